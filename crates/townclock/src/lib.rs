@@ -1,0 +1,1 @@
+//! Townclock keeps a game's town alive while nobody looks.
