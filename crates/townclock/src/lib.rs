@@ -1,1 +1,3 @@
 //! Townclock keeps a game's town alive while nobody looks.
+
+mod space;

@@ -1,0 +1,137 @@
+//! All the worlds of a town, and the portals that join them.
+
+use super::{Length, Offsite, Point, Position, Shape, Site, Terrain, WorldId};
+
+/// A way between two sites, in one world or two. Its cost is its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Portal {
+    pub from: Site,
+    pub to: Site,
+    pub one_way: bool,
+    pub length: Length,
+}
+
+/// The immutable geometry of a town.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Atlas {
+    worlds: Vec<Terrain>,
+    portals: Vec<Portal>,
+}
+
+impl Atlas {
+    pub(crate) fn new(worlds: Vec<Terrain>, portals: Vec<Portal>) -> Atlas {
+        Atlas { worlds, portals }
+    }
+
+    pub(crate) fn terrain(&self, world: WorldId) -> &Terrain {
+        &self.worlds[world.0 as usize]
+    }
+
+    pub(crate) fn worlds(&self) -> &[Terrain] {
+        &self.worlds
+    }
+
+    pub(crate) fn portals(&self) -> &[Portal] {
+        &self.portals
+    }
+
+    /// See [`Terrain::locate`].
+    pub(crate) fn locate(&self, world: WorldId, point: Point) -> Option<Position> {
+        self.terrain(world).locate(world, point)
+    }
+
+    /// Where a site is drawn.
+    pub(crate) fn point(&self, site: Site) -> Point {
+        self.terrain(site.world).point(site.node)
+    }
+
+    /// Where a walker is drawn.
+    pub(crate) fn whereabouts(&self, position: &Position) -> (WorldId, Point) {
+        match position.off.as_deref() {
+            None => (position.site.world, self.point(position.site)),
+            Some(&Offsite::Crossing { near, .. }) => (near.world, self.point(near)),
+            Some(
+                &(Offsite::Free { point, .. }
+                | Offsite::Edge { point, .. }
+                | Offsite::Leaving { point, .. }),
+            ) => (position.site.world, point),
+        }
+    }
+
+    /// The nearest walkable site, however far off.
+    pub(crate) fn nearest(&self, world: WorldId, point: Point) -> Option<Site> {
+        let node = match &self.terrain(world).shape {
+            Shape::Grid(grid) => grid.nearest(point)?,
+            Shape::Network(network) => network.nearest(point)?,
+            Shape::Bare { .. } => 0,
+        };
+        Some(Site { world, node })
+    }
+
+    /// As [`Atlas::locate`], but in a network a point that is nearer to one of these directed edges than to any
+    /// node heads for that edge's end. So nobody walks back to her last waypoint after a chat.
+    pub(crate) fn locate_along(
+        &self,
+        edges: &[(Site, Site)],
+        world: WorldId,
+        point: Point,
+    ) -> Option<Position> {
+        let terrain = self.terrain(world);
+        let plain = terrain.locate(world, point)?;
+        if !matches!(terrain.shape, Shape::Network(_)) {
+            return Some(plain);
+        }
+        let to_node = point.distance_squared(self.point(plain.site));
+        let nearest_edge = edges
+            .iter()
+            .filter(|(from, to)| from.world == world && to.world == world)
+            .map(|&(from, to)| {
+                (
+                    point.distance_squared(project(point, self.point(from), self.point(to))),
+                    from,
+                    to,
+                )
+            })
+            .filter(|&(to_edge, ..)| to_edge < to_node)
+            .min_by_key(|&(to_edge, ..)| to_edge);
+        Some(nearest_edge.map_or(plain, |(_, from, to)| {
+            let length = terrain.length_between(point, self.point(to));
+            Position::offsite(
+                to,
+                Offsite::Edge {
+                    from,
+                    point,
+                    length,
+                },
+            )
+        }))
+    }
+
+    /// One site in the box, chosen by `roll`. On a grid the roll may hit a wall, which gives none.
+    pub(crate) fn pick(&self, world: WorldId, min: Point, max: Point, roll: u64) -> Option<Site> {
+        let node = match &self.terrain(world).shape {
+            Shape::Grid(grid) => grid.pick(min, max, roll)?,
+            Shape::Network(network) => network.pick(min, max, roll)?,
+            Shape::Bare { .. } => return None,
+        };
+        Some(Site { world, node })
+    }
+}
+
+/// The point of the segment that is nearest to `point`.
+fn project(point: Point, from: Point, to: Point) -> Point {
+    let (offset, along) = (point.clamped().minus(from).wide(), to.minus(from).wide());
+    let whole = from.distance_squared(to);
+    let part = (0..3)
+        .map(|axis| offset[axis] * along[axis])
+        .sum::<i128>()
+        .max(0)
+        .unsigned_abs()
+        .min(whole);
+    let spare_bits = 64u32.saturating_sub(whole.leading_zeros());
+    from.towards(
+        to,
+        (part >> spare_bits) as u64,
+        (whole >> spare_bits) as u64,
+    )
+}

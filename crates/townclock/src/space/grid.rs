@@ -1,0 +1,161 @@
+//! Grid worlds, and the rules of a single step.
+
+use super::{Point, UNIT};
+
+/// The most cells that one grid may have.
+pub(crate) const MAX_GRID_CELLS: u64 = 1 << 24;
+
+/// Bits for [`Grid::with_closed_sides`]. Up is towards smaller y.
+pub(crate) const NO_EXIT_UP: u8 = 1;
+pub(crate) const NO_EXIT_DOWN: u8 = 1 << 1;
+pub(crate) const NO_EXIT_LEFT: u8 = 1 << 2;
+pub(crate) const NO_EXIT_RIGHT: u8 = 1 << 3;
+pub(crate) const NO_ENTRY_UP: u8 = 1 << 4;
+pub(crate) const NO_ENTRY_DOWN: u8 = 1 << 5;
+pub(crate) const NO_ENTRY_LEFT: u8 = 1 << 6;
+pub(crate) const NO_ENTRY_RIGHT: u8 = 1 << 7;
+
+/// Whether a grid allows diagonal steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Moves {
+    Four,
+    Eight,
+}
+
+/// A rectangle of cells, each with a terrain cost.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Grid {
+    origin: [i32; 2],
+    width: u32,
+    height: u32,
+    moves: Moves,
+    costs: Vec<u32>,
+    /// Empty where no side is closed.
+    sides: Vec<u8>,
+}
+
+impl Grid {
+    /// `costs` run row by row, in thousandths, with 0 for a wall. Missing cells are walls.
+    pub(crate) fn new(
+        origin: [i32; 2],
+        width: u32,
+        height: u32,
+        moves: Moves,
+        mut costs: Vec<u32>,
+    ) -> Grid {
+        costs.resize(width as usize * height as usize, 0);
+        Grid {
+            origin,
+            width,
+            height,
+            moves,
+            costs,
+            sides: Vec::new(),
+        }
+    }
+
+    /// Adds one-way ledges: for each cell, the `NO_EXIT_*` and `NO_ENTRY_*` bits of its closed sides.
+    /// A diagonal step needs both of its two-step detours to be allowed.
+    pub(crate) fn with_closed_sides(self, mut sides: Vec<u8>) -> Grid {
+        let any = sides.iter().any(|&closed| closed != 0);
+        sides.resize(if any { self.costs.len() } else { 0 }, 0);
+        Grid { sides, ..self }
+    }
+
+    pub(crate) fn origin(&self) -> [i32; 2] {
+        self.origin
+    }
+
+    pub(crate) fn width(&self) -> u32 {
+        self.width
+    }
+
+    pub(crate) fn height(&self) -> u32 {
+        self.height
+    }
+
+    pub(crate) fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    /// Every cell's cost, row by row.
+    pub(crate) fn costs(&self) -> &[u32] {
+        &self.costs
+    }
+
+    pub(super) fn point(&self, node: u32) -> Point {
+        let width = self.width.max(1);
+        let axis = |origin: i32, offset: u32| (i64::from(origin) + i64::from(offset)) * UNIT;
+        Point {
+            x: axis(self.origin[0], node % width),
+            y: axis(self.origin[1], node / width),
+            z: 0,
+        }
+    }
+
+    /// The walkable cell that holds the point.
+    pub(super) fn locate(&self, point: Point) -> Option<u32> {
+        let [column, row] = self.column_and_row(point);
+        self.walkable(column, row)
+    }
+
+    /// The walkable cell whose centre is nearest, ties going to the lower index.
+    pub(super) fn nearest(&self, point: Point) -> Option<u32> {
+        let [column, row] = self.column_and_row(point);
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let (column, row) = (column.min(width - 1).max(0), row.min(height - 1).max(0));
+        let point = Point { z: 0, ..point };
+        let mut best: Option<(u128, u32)> = None;
+        for ring in 0..width.max(height) {
+            let least = ((ring - 1).max(0) as u128 * UNIT as u128).pow(2);
+            if best.is_some_and(|(found, _)| found < least) {
+                break;
+            }
+            for y in (row - ring).max(0)..=(row + ring).min(height - 1) {
+                let stride = if (y - row).abs() == ring {
+                    1
+                } else {
+                    2 * ring as usize
+                };
+                let cells = (column - ring..=column + ring)
+                    .step_by(stride)
+                    .filter_map(|x| self.walkable(x, y));
+                best = cells
+                    .map(|node| (self.point(node).distance_squared(point), node))
+                    .chain(best)
+                    .min();
+            }
+        }
+        best.map(|(_, node)| node)
+    }
+
+    /// One of the cells whose centres lie in the box, unless it is a wall.
+    pub(super) fn pick(&self, min: Point, max: Point, roll: u64) -> Option<u32> {
+        let span = |low: i64, high: i64, origin: i32, size: u32| {
+            let first = (low.saturating_add(UNIT - 1).div_euclid(UNIT) - i64::from(origin)).max(0);
+            let last = (high.div_euclid(UNIT) - i64::from(origin)).min(i64::from(size) - 1);
+            (first <= last).then(|| (first, (last - first + 1) as u64))
+        };
+        let (left, columns) = span(min.x, max.x, self.origin[0], self.width)?;
+        let (top, rows) = span(min.y, max.y, self.origin[1], self.height)?;
+        let index = roll % (columns * rows);
+        self.walkable(
+            left + (index % columns) as i64,
+            top + (index / columns) as i64,
+        )
+    }
+
+    fn column_and_row(&self, point: Point) -> [i64; 2] {
+        let axis = |value: i64, origin: i32| {
+            value.saturating_add(UNIT / 2).div_euclid(UNIT) - i64::from(origin)
+        };
+        [axis(point.x, self.origin[0]), axis(point.y, self.origin[1])]
+    }
+
+    fn walkable(&self, column: i64, row: i64) -> Option<u32> {
+        let inside =
+            (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
+        let node = inside.then(|| row as u32 * self.width + column as u32)?;
+        (self.costs[node as usize] != 0).then_some(node)
+    }
+}

@@ -1,0 +1,17 @@
+//! Geometry, portals and routing. Nothing here knows of names, NPCs or time.
+
+mod atlas;
+mod grid;
+mod network;
+mod position;
+mod terrain;
+mod units;
+mod ways;
+
+pub(crate) use atlas::*;
+pub(crate) use grid::*;
+pub(crate) use network::*;
+pub(crate) use position::*;
+pub(crate) use terrain::*;
+pub(crate) use units::*;
+pub(crate) use ways::*;

@@ -1,0 +1,76 @@
+//! Where a walker can be: on a site, or a known way short of one.
+
+use std::sync::Arc;
+
+use super::{Length, Point};
+
+/// A world's index in the atlas.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct WorldId(pub u32);
+
+/// A portal's index in the atlas.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PortalId(pub u32);
+
+/// A cell (counted row by row), a network node, or a spot of a world with no geometry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Site {
+    pub world: WorldId,
+    pub node: u32,
+}
+
+/// A site, and how the walker stands to it if she is not exactly there.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    pub site: Site,
+    pub off: Option<Arc<Offsite>>,
+}
+
+/// The ways of not being on a site. `length` is always what she must walk to be on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Offsite {
+    /// A free position, joined to the site by a straight line.
+    Free { point: Point, length: Length },
+    /// Part-way along the step or edge from `from` to the site. It always completes.
+    Edge {
+        from: Site,
+        point: Point,
+        length: Length,
+    },
+    /// In a portal: drawn at `near` until `length` is walked, and then on the site.
+    Crossing { near: Site, length: Length },
+    /// On the last straight line from the site out to the free position `toward`. A route to that
+    /// same position goes straight on, and any other goes back to the site.
+    Leaving {
+        point: Point,
+        length: Length,
+        toward: Point,
+    },
+}
+
+impl Offsite {
+    /// What is left to walk to the site.
+    pub(crate) fn length(&self) -> Length {
+        match *self {
+            Offsite::Free { length, .. }
+            | Offsite::Edge { length, .. }
+            | Offsite::Crossing { length, .. }
+            | Offsite::Leaving { length, .. } => length,
+        }
+    }
+}
+
+impl Position {
+    pub(crate) fn offsite(site: Site, off: Offsite) -> Position {
+        Position {
+            site,
+            off: Some(Arc::new(off)),
+        }
+    }
+}
+
+impl From<Site> for Position {
+    fn from(site: Site) -> Position {
+        Position { site, off: None }
+    }
+}

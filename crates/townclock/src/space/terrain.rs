@@ -1,0 +1,60 @@
+//! One world's geometry, whatever its kind.
+
+use super::units::scaled;
+use super::{Grid, Length, Network, Offsite, Point, Position, Site, WorldId};
+
+/// The kinds of geometry.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    Grid(Grid),
+    Network(Network),
+    /// Spots that all lie at the origin, no distance apart.
+    Bare {
+        spots: u32,
+    },
+}
+
+/// A world as the router sees it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Terrain {
+    pub shape: Shape,
+    /// Millionths of distance a coordinate unit.
+    pub scale: u64,
+}
+
+impl Terrain {
+    /// Joins a point to the walkable cell that holds it, or to the nearest node.
+    pub(crate) fn locate(&self, world: WorldId, point: Point) -> Option<Position> {
+        let node = match &self.shape {
+            Shape::Grid(grid) => grid.locate(point)?,
+            Shape::Network(network) => network.nearest(point)?,
+            Shape::Bare { .. } => (point == Point::default()).then_some(0)?,
+        };
+        let (site, centre) = (Site { world, node }, self.point(node));
+        Some(if centre == point {
+            site.into()
+        } else {
+            Position::offsite(
+                site,
+                Offsite::Free {
+                    point,
+                    length: self.length_between(point, centre),
+                },
+            )
+        })
+    }
+
+    /// Where a node is.
+    pub(crate) fn point(&self, node: u32) -> Point {
+        match &self.shape {
+            Shape::Grid(grid) => grid.point(node),
+            Shape::Network(network) => network.nodes()[node as usize],
+            Shape::Bare { .. } => Point::default(),
+        }
+    }
+
+    /// The length of a straight line in this world.
+    pub(crate) fn length_between(&self, from: Point, to: Point) -> Length {
+        scaled(from.distance(to), self.scale)
+    }
+}

@@ -1,0 +1,156 @@
+//! Whole-number units, and the limits within which they stay exact.
+
+use std::ops::Add;
+
+/// Coordinates, lengths, costs and scales count millionths.
+pub(crate) const UNIT: i64 = 1_000_000;
+/// The farthest a point may lie from the origin along one axis, in whole units.
+pub(crate) const MAX_COORDINATE: i64 = 10_000_000;
+/// The largest scale of a world, in millionths. The smallest is 1.
+pub(crate) const MAX_SCALE: u64 = 10_000 * UNIT as u64;
+/// The terrain cost of ordinary ground, in thousandths.
+pub(crate) const PLAIN_COST: u32 = 1_000;
+/// The largest terrain cost, in thousandths. The smallest is 1.
+pub(crate) const MAX_COST: u32 = 10_000 * PLAIN_COST;
+
+/// Millionths of a distance unit: coordinates times the world's scale.
+pub(crate) type Length = u64;
+
+/// Coordinates within a world, in millionths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Point {
+    pub x: i64,
+    pub y: i64,
+    pub z: i64,
+}
+
+impl Point {
+    /// The centre of a grid cell.
+    pub(crate) const fn cell(x: i32, y: i32) -> Point {
+        Point {
+            x: x as i64 * UNIT,
+            y: y as i64 * UNIT,
+            z: 0,
+        }
+    }
+
+    /// The straight distance in millionths of a coordinate unit, rounded to the nearest.
+    pub(crate) fn distance(self, other: Point) -> u64 {
+        let square = self.distance_squared(other);
+        let root = square.isqrt();
+        (root as u64).saturating_add(u64::from(square - root * root > root))
+    }
+
+    pub(super) fn distance_squared(self, other: Point) -> u128 {
+        let square = |a: i64, b: i64| u128::from(a.abs_diff(b)).pow(2);
+        square(self.x, other.x)
+            .saturating_add(square(self.y, other.y))
+            .saturating_add(square(self.z, other.z))
+    }
+
+    /// The point `part / whole` of the way to `other`.
+    pub(super) fn towards(self, other: Point, part: u64, whole: u64) -> Point {
+        if part >= whole {
+            return other;
+        }
+        let axis = |from: i64, to: i64| {
+            let moved = mul_div(from.abs_diff(to), part, whole);
+            if from < to {
+                from.saturating_add_unsigned(moved)
+            } else {
+                from.saturating_sub_unsigned(moved)
+            }
+        };
+        Point {
+            x: axis(self.x, other.x),
+            y: axis(self.y, other.y),
+            z: axis(self.z, other.z),
+        }
+    }
+
+    pub(super) fn minus(self, other: Point) -> Point {
+        Point {
+            x: self.x.saturating_sub(other.x),
+            y: self.y.saturating_sub(other.y),
+            z: self.z.saturating_sub(other.z),
+        }
+    }
+
+    /// The nearest point within the coordinate limit.
+    pub(super) fn clamped(self) -> Point {
+        let axis = |value: i64| value.clamp(-MAX_COORDINATE * UNIT, MAX_COORDINATE * UNIT);
+        Point {
+            x: axis(self.x),
+            y: axis(self.y),
+            z: axis(self.z),
+        }
+    }
+
+    pub(super) fn wide(self) -> [i128; 3] {
+        [self.x.into(), self.y.into(), self.z.into()]
+    }
+}
+
+/// What a way costs and how long it is, in millionths. The cheaper is better, and then the shorter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Measure {
+    pub cost: u64,
+    pub length: Length,
+}
+
+impl Measure {
+    /// A way that costs its length.
+    pub(super) const fn plain(length: Length) -> Measure {
+        Measure {
+            cost: length,
+            length,
+        }
+    }
+
+    /// One step or edge over terrain of this cost. Only a step of no length is free.
+    pub(super) fn step(length: Length, cost: u32) -> Measure {
+        let cost = mul_div(length, cost.into(), PLAIN_COST.into());
+        Measure {
+            cost: cost.max(length.min(1)),
+            length,
+        }
+    }
+
+    pub(super) fn times(self, count: u64) -> Measure {
+        Measure {
+            cost: self.cost.saturating_mul(count),
+            length: self.length.saturating_mul(count),
+        }
+    }
+}
+
+impl Add for Measure {
+    type Output = Measure;
+
+    fn add(self, other: Measure) -> Measure {
+        Measure {
+            cost: self.cost.saturating_add(other.cost),
+            length: self.length.saturating_add(other.length),
+        }
+    }
+}
+
+/// A distance between coordinates as a length in a world of this scale.
+pub(super) fn scaled(distance: u64, scale: u64) -> Length {
+    mul_div(distance, scale, UNIT as u64)
+}
+
+/// `value * times / over`, rounded half up, saturating.
+#[inline]
+pub(super) fn mul_div(value: u64, times: u64, over: u64) -> u64 {
+    match value
+        .checked_mul(times)
+        .and_then(|product| product.checked_add(over / 2))
+    {
+        Some(narrow) => narrow / over,
+        None => {
+            let wide = u128::from(value) * u128::from(times) + u128::from(over / 2);
+            u64::try_from(wide / u128::from(over)).unwrap_or(u64::MAX)
+        }
+    }
+}

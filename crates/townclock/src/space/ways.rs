@@ -1,0 +1,68 @@
+//! Routing state: what is shut to a walker as she sets off.
+
+use std::sync::Arc;
+
+use super::{PortalId, Site};
+
+/// Cells and nodes blocked at run time. They can be left but not entered.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Obstacles {
+    /// Sorted, without repeats.
+    sites: Arc<[Site]>,
+}
+
+impl Obstacles {
+    pub(crate) fn with(&self, site: Site) -> Obstacles {
+        self.iter().chain([site]).collect()
+    }
+
+    pub(crate) fn without(&self, site: Site) -> Obstacles {
+        self.iter().filter(|&other| other != site).collect()
+    }
+
+    pub(crate) fn contains(&self, site: Site) -> bool {
+        self.sites.binary_search(&site).is_ok()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.sites.is_empty()
+    }
+
+    /// In order of world and node.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Site> {
+        self.sites.iter().copied()
+    }
+}
+
+impl FromIterator<Site> for Obstacles {
+    fn from_iter<I: IntoIterator<Item = Site>>(sites: I) -> Obstacles {
+        let mut sites: Vec<Site> = sites.into_iter().collect();
+        sites.sort();
+        sites.dedup();
+        Obstacles {
+            sites: sites.into(),
+        }
+    }
+}
+
+/// Everything besides its two ends that a route depends on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Ways {
+    /// The portals that this walker may not use, sorted.
+    pub closed: Arc<[PortalId]>,
+    pub blocked: Obstacles,
+}
+
+impl Ways {
+    pub(super) fn is_closed(&self, portal: PortalId) -> bool {
+        self.closed.binary_search(&portal).is_ok()
+    }
+}
+
+/// How far a route may stray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Roam {
+    Anywhere,
+    /// No portal is used at all.
+    OwnWorld,
+}
