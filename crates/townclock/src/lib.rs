@@ -1,3 +1,12 @@
 //! Townclock keeps a game's town alive while nobody looks.
 
+mod content;
+mod digest;
+mod error;
 mod space;
+mod text;
+mod time;
+
+pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
+pub use error::{Error, ErrorKind};
+pub use time::{Calendar, Date, Moment};

@@ -51,9 +51,7 @@ impl Atlas {
             None => (position.site.world, self.point(position.site)),
             Some(&Offsite::Crossing { near, .. }) => (near.world, self.point(near)),
             Some(
-                &(Offsite::Free { point, .. }
-                | Offsite::Edge { point, .. }
-                | Offsite::Leaving { point, .. }),
+                &(Offsite::Free { point, .. } | Offsite::Edge { point, .. } | Offsite::Leaving { point, .. }),
             ) => (position.site.world, point),
         }
     }
@@ -86,24 +84,13 @@ impl Atlas {
             .iter()
             .filter(|(from, to)| from.world == world && to.world == world)
             .map(|&(from, to)| {
-                (
-                    point.distance_squared(project(point, self.point(from), self.point(to))),
-                    from,
-                    to,
-                )
+                (point.distance_squared(project(point, self.point(from), self.point(to))), from, to)
             })
             .filter(|&(to_edge, ..)| to_edge < to_node)
             .min_by_key(|&(to_edge, ..)| to_edge);
         Some(nearest_edge.map_or(plain, |(_, from, to)| {
             let length = terrain.length_between(point, self.point(to));
-            Position::offsite(
-                to,
-                Offsite::Edge {
-                    from,
-                    point,
-                    length,
-                },
-            )
+            Position::offsite(to, Offsite::Edge { from, point, length })
         }))
     }
 
@@ -122,16 +109,7 @@ impl Atlas {
 fn project(point: Point, from: Point, to: Point) -> Point {
     let (offset, along) = (point.clamped().minus(from).wide(), to.minus(from).wide());
     let whole = from.distance_squared(to);
-    let part = (0..3)
-        .map(|axis| offset[axis] * along[axis])
-        .sum::<i128>()
-        .max(0)
-        .unsigned_abs()
-        .min(whole);
+    let part = (0..3).map(|axis| offset[axis] * along[axis]).sum::<i128>().max(0).unsigned_abs().min(whole);
     let spare_bits = 64u32.saturating_sub(whole.leading_zeros());
-    from.towards(
-        to,
-        (part >> spare_bits) as u64,
-        (whole >> spare_bits) as u64,
-    )
+    from.towards(to, (part >> spare_bits) as u64, (whole >> spare_bits) as u64)
 }

@@ -36,22 +36,9 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// `costs` run row by row, in thousandths, with 0 for a wall. Missing cells are walls.
-    pub(crate) fn new(
-        origin: [i32; 2],
-        width: u32,
-        height: u32,
-        moves: Moves,
-        mut costs: Vec<u32>,
-    ) -> Grid {
+    pub(crate) fn new(origin: [i32; 2], width: u32, height: u32, moves: Moves, mut costs: Vec<u32>) -> Grid {
         costs.resize(width as usize * height as usize, 0);
-        Grid {
-            origin,
-            width,
-            height,
-            moves,
-            costs,
-            sides: Vec::new(),
-        }
+        Grid { origin, width, height, moves, costs, sides: Vec::new() }
     }
 
     /// Adds one-way ledges: for each cell, the `NO_EXIT_*` and `NO_ENTRY_*` bits of its closed sides.
@@ -86,11 +73,7 @@ impl Grid {
     pub(super) fn point(&self, node: u32) -> Point {
         let width = self.width.max(1);
         let axis = |origin: i32, offset: u32| (i64::from(origin) + i64::from(offset)) * UNIT;
-        Point {
-            x: axis(self.origin[0], node % width),
-            y: axis(self.origin[1], node / width),
-            z: 0,
-        }
+        Point { x: axis(self.origin[0], node % width), y: axis(self.origin[1], node / width), z: 0 }
     }
 
     /// The walkable cell that holds the point.
@@ -112,18 +95,10 @@ impl Grid {
                 break;
             }
             for y in (row - ring).max(0)..=(row + ring).min(height - 1) {
-                let stride = if (y - row).abs() == ring {
-                    1
-                } else {
-                    2 * ring as usize
-                };
-                let cells = (column - ring..=column + ring)
-                    .step_by(stride)
-                    .filter_map(|x| self.walkable(x, y));
-                best = cells
-                    .map(|node| (self.point(node).distance_squared(point), node))
-                    .chain(best)
-                    .min();
+                let stride = if (y - row).abs() == ring { 1 } else { 2 * ring as usize };
+                let cells =
+                    (column - ring..=column + ring).step_by(stride).filter_map(|x| self.walkable(x, y));
+                best = cells.map(|node| (self.point(node).distance_squared(point), node)).chain(best).min();
             }
         }
         best.map(|(_, node)| node)
@@ -139,22 +114,17 @@ impl Grid {
         let (left, columns) = span(min.x, max.x, self.origin[0], self.width)?;
         let (top, rows) = span(min.y, max.y, self.origin[1], self.height)?;
         let index = roll % (columns * rows);
-        self.walkable(
-            left + (index % columns) as i64,
-            top + (index / columns) as i64,
-        )
+        self.walkable(left + (index % columns) as i64, top + (index / columns) as i64)
     }
 
     fn column_and_row(&self, point: Point) -> [i64; 2] {
-        let axis = |value: i64, origin: i32| {
-            value.saturating_add(UNIT / 2).div_euclid(UNIT) - i64::from(origin)
-        };
+        let axis =
+            |value: i64, origin: i32| value.saturating_add(UNIT / 2).div_euclid(UNIT) - i64::from(origin);
         [axis(point.x, self.origin[0]), axis(point.y, self.origin[1])]
     }
 
     fn walkable(&self, column: i64, row: i64) -> Option<u32> {
-        let inside =
-            (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
+        let inside = (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
         let node = inside.then(|| row as u32 * self.width + column as u32)?;
         (self.costs[node as usize] != 0).then_some(node)
     }

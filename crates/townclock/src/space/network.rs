@@ -32,11 +32,7 @@ pub(crate) struct Network {
 impl Network {
     /// Ties between nodes go to the lower index, so pass them sorted by id.
     pub(crate) fn new(nodes: Vec<Point>, edges: Vec<Edge>) -> Network {
-        Network {
-            nodes,
-            edges,
-            index: OnceLock::new(),
-        }
+        Network { nodes, edges, index: OnceLock::new() }
     }
 
     pub(crate) fn nodes(&self) -> &[Point] {
@@ -48,9 +44,7 @@ impl Network {
     }
 
     pub(super) fn nearest(&self, point: Point) -> Option<u32> {
-        let mut by_distance = self
-            .index()?
-            .nearest_neighbor_iter_with_distance_2(point.clamped().wide());
+        let mut by_distance = self.index()?.nearest_neighbor_iter_with_distance_2(point.clamped().wide());
         let (first, least) = by_distance.next()?;
         let ties = by_distance.take_while(|&(_, distance)| distance == least);
         Some(ties.fold(first.data, |lowest, (node, _)| lowest.min(node.data)))
@@ -62,11 +56,7 @@ impl Network {
             return None;
         }
         let bounds = AABB::from_corners(min.wide(), max.wide());
-        let mut inside: Vec<u32> = self
-            .index()?
-            .locate_in_envelope(bounds)
-            .map(|node| node.data)
-            .collect();
+        let mut inside: Vec<u32> = self.index()?.locate_in_envelope(bounds).map(|node| node.data).collect();
         let chosen = roll.checked_rem(inside.len() as u64)?;
         Some(*inside.select_nth_unstable(chosen as usize).1)
     }

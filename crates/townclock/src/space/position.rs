@@ -32,20 +32,12 @@ pub(crate) enum Offsite {
     /// A free position, joined to the site by a straight line.
     Free { point: Point, length: Length },
     /// Part-way along the step or edge from `from` to the site. It always completes.
-    Edge {
-        from: Site,
-        point: Point,
-        length: Length,
-    },
+    Edge { from: Site, point: Point, length: Length },
     /// In a portal: drawn at `near` until `length` is walked, and then on the site.
     Crossing { near: Site, length: Length },
     /// On the last straight line from the site out to the free position `toward`. A route to that
     /// same position goes straight on, and any other goes back to the site.
-    Leaving {
-        point: Point,
-        length: Length,
-        toward: Point,
-    },
+    Leaving { point: Point, length: Length, toward: Point },
 }
 
 impl Offsite {
@@ -62,10 +54,7 @@ impl Offsite {
 
 impl Position {
     pub(crate) fn offsite(site: Site, off: Offsite) -> Position {
-        Position {
-            site,
-            off: Some(Arc::new(off)),
-        }
+        Position { site, off: Some(Arc::new(off)) }
     }
 }
 

@@ -34,13 +34,7 @@ impl Terrain {
         Some(if centre == point {
             site.into()
         } else {
-            Position::offsite(
-                site,
-                Offsite::Free {
-                    point,
-                    length: self.length_between(point, centre),
-                },
-            )
+            Position::offsite(site, Offsite::Free { point, length: self.length_between(point, centre) })
         })
     }
 

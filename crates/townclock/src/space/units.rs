@@ -27,11 +27,7 @@ pub(crate) struct Point {
 impl Point {
     /// The centre of a grid cell.
     pub(crate) const fn cell(x: i32, y: i32) -> Point {
-        Point {
-            x: x as i64 * UNIT,
-            y: y as i64 * UNIT,
-            z: 0,
-        }
+        Point { x: x as i64 * UNIT, y: y as i64 * UNIT, z: 0 }
     }
 
     /// The straight distance in millionths of a coordinate unit, rounded to the nearest.
@@ -55,17 +51,9 @@ impl Point {
         }
         let axis = |from: i64, to: i64| {
             let moved = mul_div(from.abs_diff(to), part, whole);
-            if from < to {
-                from.saturating_add_unsigned(moved)
-            } else {
-                from.saturating_sub_unsigned(moved)
-            }
+            if from < to { from.saturating_add_unsigned(moved) } else { from.saturating_sub_unsigned(moved) }
         };
-        Point {
-            x: axis(self.x, other.x),
-            y: axis(self.y, other.y),
-            z: axis(self.z, other.z),
-        }
+        Point { x: axis(self.x, other.x), y: axis(self.y, other.y), z: axis(self.z, other.z) }
     }
 
     pub(super) fn minus(self, other: Point) -> Point {
@@ -79,11 +67,7 @@ impl Point {
     /// The nearest point within the coordinate limit.
     pub(super) fn clamped(self) -> Point {
         let axis = |value: i64| value.clamp(-MAX_COORDINATE * UNIT, MAX_COORDINATE * UNIT);
-        Point {
-            x: axis(self.x),
-            y: axis(self.y),
-            z: axis(self.z),
-        }
+        Point { x: axis(self.x), y: axis(self.y), z: axis(self.z) }
     }
 
     pub(super) fn wide(self) -> [i128; 3] {
@@ -101,26 +85,17 @@ pub(crate) struct Measure {
 impl Measure {
     /// A way that costs its length.
     pub(super) const fn plain(length: Length) -> Measure {
-        Measure {
-            cost: length,
-            length,
-        }
+        Measure { cost: length, length }
     }
 
     /// One step or edge over terrain of this cost. Only a step of no length is free.
     pub(super) fn step(length: Length, cost: u32) -> Measure {
         let cost = mul_div(length, cost.into(), PLAIN_COST.into());
-        Measure {
-            cost: cost.max(length.min(1)),
-            length,
-        }
+        Measure { cost: cost.max(length.min(1)), length }
     }
 
     pub(super) fn times(self, count: u64) -> Measure {
-        Measure {
-            cost: self.cost.saturating_mul(count),
-            length: self.length.saturating_mul(count),
-        }
+        Measure { cost: self.cost.saturating_mul(count), length: self.length.saturating_mul(count) }
     }
 }
 
@@ -143,10 +118,7 @@ pub(super) fn scaled(distance: u64, scale: u64) -> Length {
 /// `value * times / over`, rounded half up, saturating.
 #[inline]
 pub(super) fn mul_div(value: u64, times: u64, over: u64) -> u64 {
-    match value
-        .checked_mul(times)
-        .and_then(|product| product.checked_add(over / 2))
-    {
+    match value.checked_mul(times).and_then(|product| product.checked_add(over / 2)) {
         Some(narrow) => narrow / over,
         None => {
             let wide = u128::from(value) * u128::from(times) + u128::from(over / 2);

@@ -39,9 +39,7 @@ impl FromIterator<Site> for Obstacles {
         let mut sites: Vec<Site> = sites.into_iter().collect();
         sites.sort();
         sites.dedup();
-        Obstacles {
-            sites: sites.into(),
-        }
+        Obstacles { sites: sites.into() }
     }
 }
 

@@ -1,0 +1,82 @@
+//! The validated town. It never changes, and running towns share it.
+
+mod block;
+mod condition;
+mod entity;
+mod schedule;
+mod story;
+mod value;
+mod world;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub(crate) use block::{Block, Call, Hook, Roaming, Speed, Stop};
+pub use block::{Facing, Interrupt, Reserve, Timing};
+pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
+pub(crate) use entity::{EntityDef, NpcDef, Placement};
+pub use schedule::Source;
+pub(crate) use schedule::{CalendarEvent, OverrideDef, Schedule};
+pub(crate) use story::{Beat, BeatId, BeatOverride};
+pub use value::Value;
+pub(crate) use value::{Assignment, FactId, Kind, Variable};
+pub(crate) use world::{Door, Location, Place, World};
+
+use crate::space::{Atlas, WorldId};
+use crate::text::Name;
+use crate::time::Calendar;
+
+/// A town as its designers wrote it, validated: worlds, schedules and story.
+///
+/// Content never changes, so many running towns can share one through an [`Arc`].
+#[derive(Debug)]
+pub struct Content {
+    pub(crate) name: Name,
+    pub(crate) seed: u64,
+    /// The pace of those who name none.
+    pub(crate) speed: Speed,
+    pub(crate) calendar: Calendar,
+    /// Sorted by name, and indexed by [`FactId`].
+    pub(crate) facts: Vec<Variable>,
+    /// Indexed by [`WorldId`], as the atlas's terrains are.
+    pub(crate) worlds: Vec<World>,
+    pub(crate) world_ids: BTreeMap<Name, WorldId>,
+    /// Indexed by `PortalId`, as the atlas's portals are.
+    pub(crate) doors: Vec<Door>,
+    pub(crate) atlas: Arc<Atlas>,
+    pub(crate) routines: BTreeMap<Name, Arc<Schedule>>,
+    /// NPCs and other entities, in authored order.
+    pub(crate) entities: Vec<Arc<EntityDef>>,
+    /// In authored order.
+    pub(crate) events: Vec<CalendarEvent>,
+    /// In authored order, and indexed by [`BeatId`].
+    pub(crate) story: Vec<Beat>,
+}
+
+impl Content {
+    /// The town's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The town's calendar, which reads and writes moments.
+    pub fn calendar(&self) -> &Calendar {
+        &self.calendar
+    }
+
+    pub(crate) fn fact_id(&self, name: &str) -> Option<FactId> {
+        let index = self.facts.binary_search_by(|fact| (*fact.name).cmp(name)).ok()?;
+        Some(FactId(index as u32))
+    }
+
+    pub(crate) fn world(&self, id: WorldId) -> &World {
+        &self.worlds[id.0 as usize]
+    }
+
+    /// Hashes what the town means, not how its files are laid out.
+    pub(crate) fn digest(&self) -> u64 {
+        let space = (&self.worlds, &self.doors, &self.atlas);
+        let people = (&self.routines, &self.entities, &self.events, &self.story);
+        crate::digest::of_value(&(self.seed, self.speed, &self.calendar, &self.facts, space, people))
+    }
+}

@@ -1,0 +1,61 @@
+//! The error of a refused call.
+
+use std::fmt;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The kinds of [`Error`], for programs that act on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No entity, world, place, fact, field, hold or observer has that name.
+    UnknownName,
+    /// An argument is malformed, of the wrong type or out of range.
+    BadValue,
+    /// The moment lies before the town's clock, which never runs backwards.
+    Past,
+    /// The arguments are fine, but the town's present state does not allow the call.
+    Refused,
+    /// Story beats would set each other off without end.
+    StoryCycle,
+    /// The bytes are not a whole save that this version can read.
+    BadSave,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn bad_value(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadValue, message)
+    }
+
+    pub(crate) fn refused(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Refused, message)
+    }
+
+    /// Names what was not found, and the nearest of the names that exist.
+    pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let hint = crate::text::nearest(name, known).map(|near| format!("; did you mean `{near}`?"));
+        Self::new(ErrorKind::UnknownName, format!("unknown {what} `{name}`{}", hint.unwrap_or_default()))
+    }
+
+    /// The kind of refusal.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,12 @@
+//! Users' text: source files, places in them, JSON, and the issues found there.
+
+mod decimal;
+mod nearest;
+mod span;
+
+pub(crate) use decimal::Decimal;
+pub(crate) use nearest::nearest;
+pub(crate) use span::Span;
+
+/// An id or other short text, cheap to clone.
+pub(crate) type Name = std::sync::Arc<str>;

@@ -1,0 +1,17 @@
+//! A place in a source file.
+
+use std::hash::{Hash, Hasher};
+
+/// A byte range in one of the town's files. The default is no place: text that was made in code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    /// Counts from 1.
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Where something was written is not part of what it means, so reformatting keeps the content hash.
+impl Hash for Span {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
