@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::Error;
 use crate::space::UNIT;
-use crate::text::Name;
+use crate::text::{Decimal, Json, JsonKind, Name};
 
 /// What a fact or a field holds: true or false, a number or a text. Make one with [`From`].
 ///
@@ -111,11 +111,35 @@ impl From<String> for Value {
     }
 }
 
+/// A number out of range becomes `null`.
+impl From<&Value> for Json {
+    fn from(value: &Value) -> Self {
+        match &value.0 {
+            Kind::Bool(value) => (*value).into(),
+            Kind::Number(millionths) => Decimal(*millionths).into(),
+            Kind::Text(text) => text.into(),
+            Kind::OutOfRange => Json::NULL,
+        }
+    }
+}
+
+impl Json {
+    /// True, false, a text or a number, even one that no variable accepts.
+    pub fn to_value(&self) -> Option<Value> {
+        Some(Value(match &self.kind {
+            JsonKind::Bool(value) => Kind::Bool(*value),
+            JsonKind::Number(_) => self.as_millionths().map_or(Kind::OutOfRange, Kind::Number),
+            JsonKind::Text(text) => Kind::Text(text.clone()),
+            _ => return None,
+        }))
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Kind::Bool(value) => value.fmt(f),
-            Kind::Number(millionths) => crate::text::Decimal(*millionths).fmt(f),
+            Kind::Number(millionths) => Decimal(*millionths).fmt(f),
             Kind::Text(text) => text.fmt(f),
             Kind::OutOfRange => f.write_str("out of range"),
         }

@@ -11,6 +11,12 @@ pub(crate) struct Span {
     pub end: u32,
 }
 
+impl Span {
+    pub fn new(file: u32, bytes: std::ops::Range<usize>) -> Self {
+        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+}
+
 /// Where something was written is not part of what it means, so reformatting keeps the content hash.
 impl Hash for Span {
     fn hash<H: Hasher>(&self, _: &mut H) {}

@@ -1,0 +1,163 @@
+//! Text to a tree: lists, objects, and the slips that people make in them.
+
+use std::collections::BTreeSet;
+
+use super::scan::Scanner;
+use super::{Json, JsonKind, Member};
+use crate::Error;
+use crate::text::{Code, Finding, Span};
+
+/// How deep lists and objects may nest. Everything that walks a tree relies on it to bound its stack.
+const MAX_NESTING: usize = 128;
+
+impl Json {
+    /// Reads one value, such as a line of a script. Its spans are in no file.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let mut findings = Vec::new();
+        let json = parse_file(text, 0, &mut findings);
+        let Some(first) = findings.first() else { return Ok(json.unwrap_or_default()) };
+        let before = text.get(..first.span.start as usize).unwrap_or_default();
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let breaks = before.matches('\n').count();
+        let line = if breaks == 0 { String::new() } else { format!("line {}, ", breaks + 1) };
+        Err(Error::bad_value(format!("{line}column {column}: {}", first.sentence())))
+    }
+}
+
+/// Reads on past missing commas and repeated keys, and gives up at any other error.
+pub(crate) fn parse_file(text: &str, file: u32, findings: &mut Vec<Finding>) -> Option<Json> {
+    let whole = Parser { scanner: Scanner::new(text, file), findings }.whole();
+    whole.map_err(|finding| findings.push(finding)).ok()
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Parser<'_> {
+    fn whole(&mut self) -> Result<Json, Finding> {
+        let json = self.value(0)?;
+        self.scanner.skip_blanks()?;
+        match self.scanner.peek() {
+            None => Ok(json),
+            Some(_) => Err(self.scanner.unexpected("nothing after the value")),
+        }
+    }
+
+    fn value(&mut self, depth: usize) -> Result<Json, Finding> {
+        self.scanner.skip_blanks()?;
+        let start = self.scanner.offset;
+        let kind = if self.scanner.eat('[') {
+            JsonKind::List(self.sequence(']', depth, |parser| parser.value(depth + 1))?)
+        } else if self.scanner.eat('{') {
+            let members = self.sequence('}', depth, |parser| parser.member(depth + 1))?;
+            JsonKind::Object(self.without_repeats(members))
+        } else {
+            self.scanner.scalar()?
+        };
+        Ok(Json { kind, span: self.scanner.span_from(start) })
+    }
+
+    /// Reads from just after an opening bracket to just after `close`.
+    fn sequence<T>(
+        &mut self,
+        close: char,
+        depth: usize,
+        item: impl Fn(&mut Self) -> Result<T, Finding>,
+    ) -> Result<Vec<T>, Finding> {
+        let opening = self.scanner.span_from(self.scanner.offset - 1);
+        if depth >= MAX_NESTING {
+            let message = format!("lists and objects nest more than {MAX_NESTING} deep");
+            return Err(Finding::new(Code::Limit, opening, message));
+        }
+        let mut items = Vec::new();
+        let mut missing_comma: Option<Span> = None;
+        loop {
+            self.scanner.skip_blanks()?;
+            if self.scanner.eat(close) {
+                items.shrink_to_fit();
+                return Ok(items);
+            }
+            let Some(next) = self.scanner.peek() else {
+                let message = format!("this bracket is never closed with `{close}`");
+                return Err(Finding::new(Code::Syntax, opening, message));
+            };
+            if let Some(span) = missing_comma {
+                if next != '"' && (close == '}' || !(next.is_ascii_alphanumeric() || "{[-".contains(next))) {
+                    return Err(self.scanner.unexpected(&format!("`,` or `{close}`")));
+                }
+                self.findings.push(Finding::new(Code::Syntax, span, "a comma is missing here"));
+            }
+            items.push(item(self)?);
+            let end = self.scanner.span_from(self.scanner.offset);
+            self.scanner.skip_blanks()?;
+            missing_comma = (!self.scanner.eat(',')).then_some(end);
+        }
+    }
+
+    fn member(&mut self, depth: usize) -> Result<Member, Finding> {
+        if self.scanner.peek() != Some('"') {
+            return Err(self.scanner.unexpected("a key or `}`"));
+        }
+        let start = self.scanner.offset;
+        let key = self.scanner.text()?;
+        let key_span = self.scanner.span_from(start);
+        self.scanner.skip_blanks()?;
+        if !self.scanner.eat(':') {
+            return Err(self.scanner.unexpected("`:` after the key"));
+        }
+        Ok(Member { key, key_span, value: self.value(depth)? })
+    }
+
+    fn without_repeats(&mut self, mut members: Vec<Member>) -> Vec<Member> {
+        let is_first = |index: usize| members[..index].iter().all(|other| other.key != members[index].key);
+        if members.len() <= 16 && (0..members.len()).all(is_first) {
+            return members;
+        }
+        let mut seen = BTreeSet::new();
+        members.retain(|Member { key, key_span, .. }| {
+            let is_first = seen.insert(key.clone());
+            if !is_first {
+                let message = format!("`{key}` is given twice in this object");
+                self.findings.push(Finding::new(Code::DuplicateId, *key_span, message).within(key));
+            }
+            is_first
+        });
+        members
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Json;
+
+    #[test]
+    fn json_as_people_write_it_comes_out_strict() {
+        let text = "\u{feff}// a town\r\n{\"a\": [00, -07, 7.50, /* more */ 1e3,], \"b\": \"\\u00e9\\ud83d\\ude00\\n\",}";
+        assert_eq!(Json::parse(text).unwrap().to_string(), r#"{"a":[0,-7,7.50,1e3],"b":"é😀\n"}"#);
+    }
+
+    #[test]
+    fn slips_are_named_with_their_column() {
+        for (text, wanted) in [
+            (r#"{"a": 1 "b": 2}"#, "column 8: a comma is missing"),
+            ("{“a”: 1}", "straight quotes"),
+            ("{'a': 1}", "double quotes"),
+            ("{a: 1}", "\"a\""),
+            (r#"{"a": True}"#, "lower case"),
+            (r#"{"é": 09:40}"#, "column 7: `09:40` is not a number; a time needs double quotes"),
+            (r#"{"a": 1, "a": 2}"#, "given twice"),
+            (r#"{"a": [1}"#, "expected `,` or `]`"),
+            (r#"{"a": "maps\x"}"#, "`\\x` is not an escape"),
+            ("[\n[1]", "column 1: this bracket is never closed"),
+            ("[1]\n/*", "line 2, column 1: this comment"),
+            ("\"\\ud83d\"", "not an escape"),
+            ("", "the text ends"),
+            (&"[".repeat(100_000), "nest more than 128 deep"),
+        ] {
+            let message = Json::parse(text).unwrap_err().to_string();
+            assert!(message.contains(wanted), "{message}");
+        }
+    }
+}
