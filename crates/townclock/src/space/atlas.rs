@@ -19,7 +19,14 @@ pub(crate) struct Atlas {
 }
 
 impl Atlas {
-    pub(crate) fn new(worlds: Vec<Terrain>, portals: Vec<Portal>) -> Atlas {
+    /// A scale or a portal's length of 0 counts as one millionth, so that all movement takes time.
+    pub(crate) fn new(mut worlds: Vec<Terrain>, mut portals: Vec<Portal>) -> Atlas {
+        for world in &mut worlds {
+            world.scale = world.scale.max(1);
+        }
+        for portal in &mut portals {
+            portal.length = portal.length.max(1);
+        }
         Atlas { worlds, portals }
     }
 

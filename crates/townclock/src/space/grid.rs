@@ -1,6 +1,7 @@
 //! Grid worlds, and the rules of a single step.
 
-use super::{Point, UNIT};
+use super::units::scaled;
+use super::{Length, Point, UNIT};
 
 /// The most cells that one grid may have.
 pub(crate) const MAX_GRID_CELLS: u64 = 1 << 24;
@@ -70,10 +71,26 @@ impl Grid {
         &self.costs
     }
 
+    pub(super) fn closed_sides(&self, node: u32) -> u8 {
+        self.sides.get(node as usize).copied().unwrap_or(0)
+    }
+
     pub(super) fn point(&self, node: u32) -> Point {
         let width = self.width.max(1);
         let axis = |origin: i32, offset: u32| (i64::from(origin) + i64::from(offset)) * UNIT;
         Point { x: axis(self.origin[0], node % width), y: axis(self.origin[1], node / width), z: 0 }
+    }
+
+    /// The straight run between two cells of one row, column or diagonal.
+    pub(super) fn run(&self, from: u32, to: u32) -> Run {
+        let dx = i64::from(to % self.width) - i64::from(from % self.width);
+        let dy = i64::from(to / self.width) - i64::from(from / self.width);
+        Run {
+            from,
+            across: dx.signum(),
+            down: dy.signum() * i64::from(self.width),
+            steps: dx.abs().max(dy.abs()) as u32,
+        }
     }
 
     /// The walkable cell that holds the point.
@@ -127,5 +144,45 @@ impl Grid {
         let inside = (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
         let node = inside.then(|| row as u32 * self.width + column as u32)?;
         (self.costs[node as usize] != 0).then_some(node)
+    }
+}
+
+/// The length of one step in a world of this scale.
+pub(super) fn step_length(diagonal: bool, scale: u64) -> Length {
+    scaled(if diagonal { 1_414_214 } else { 1_000_000 }, scale)
+}
+
+/// Equal steps in a line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    from: u32,
+    /// What one step adds to a cell's index, along each axis.
+    across: i64,
+    down: i64,
+    pub steps: u32,
+}
+
+impl Run {
+    pub(super) fn step_length(self, scale: u64) -> Length {
+        step_length(self.across != 0 && self.down != 0, scale)
+    }
+
+    pub(super) fn is_parallel_to(self, other: Run) -> bool {
+        (self.across, self.down) == (other.across, other.down)
+    }
+
+    pub(super) fn cell_after(self, steps: u32) -> u32 {
+        (i64::from(self.from) + (self.across + self.down) * i64::from(steps)) as u32
+    }
+
+    /// The cells that must not be blocked once `taken` steps lie behind: each one entered, and the
+    /// two corners that a diagonal step passes.
+    pub(super) fn needs(self, taken: u32) -> impl Iterator<Item = u32> {
+        let count = if self.across != 0 && self.down != 0 { 3 } else { 1 };
+        (taken..self.steps).flat_map(move |step| {
+            let here = i64::from(self.cell_after(step));
+            let offsets = [self.across + self.down, self.across, self.down];
+            offsets.into_iter().take(count).map(move |offset| (here + offset) as u32)
+        })
     }
 }

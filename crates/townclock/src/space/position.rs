@@ -50,6 +50,16 @@ impl Offsite {
             | Offsite::Leaving { length, .. } => length,
         }
     }
+
+    /// The same kind of position, nearer to its site.
+    pub(super) fn moved(self, point: Point, length: Length) -> Offsite {
+        match self {
+            Offsite::Free { .. } => Offsite::Free { point, length },
+            Offsite::Edge { from, .. } => Offsite::Edge { from, point, length },
+            Offsite::Crossing { near, .. } => Offsite::Crossing { near, length },
+            Offsite::Leaving { toward, .. } => Offsite::Leaving { point, length, toward },
+        }
+    }
 }
 
 impl Position {

@@ -47,8 +47,9 @@ impl Terrain {
         }
     }
 
-    /// The length of a straight line in this world.
+    /// The length of a straight line in this world. Only a line of no extent has none.
     pub(crate) fn length_between(&self, from: Point, to: Point) -> Length {
-        scaled(from.distance(to), self.scale)
+        let distance = from.distance(to);
+        scaled(distance, self.scale).max(distance.min(1))
     }
 }

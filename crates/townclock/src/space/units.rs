@@ -89,23 +89,22 @@ impl Measure {
     }
 
     /// One step or edge over terrain of this cost. Only a step of no length is free.
+    #[inline]
     pub(super) fn step(length: Length, cost: u32) -> Measure {
         let cost = mul_div(length, cost.into(), PLAIN_COST.into());
         Measure { cost: cost.max(length.min(1)), length }
-    }
-
-    pub(super) fn times(self, count: u64) -> Measure {
-        Measure { cost: self.cost.saturating_mul(count), length: self.length.saturating_mul(count) }
     }
 }
 
 impl Add for Measure {
     type Output = Measure;
 
+    /// All sums whose cost saturates are equal, so adding a step never reorders two ways.
+    #[inline]
     fn add(self, other: Measure) -> Measure {
-        Measure {
-            cost: self.cost.saturating_add(other.cost),
-            length: self.length.saturating_add(other.length),
+        match self.cost.saturating_add(other.cost) {
+            u64::MAX => Measure::plain(u64::MAX),
+            cost => Measure { cost, length: self.length.saturating_add(other.length) },
         }
     }
 }
