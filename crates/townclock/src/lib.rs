@@ -1,5 +1,6 @@
 //! Townclock keeps a game's town alive while nobody looks.
 
+mod author;
 mod content;
 mod digest;
 mod error;
@@ -7,6 +8,8 @@ mod space;
 mod text;
 mod time;
 
+pub use author::Files;
 pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
+pub use text::{Excerpt, Issue, Issues, Severity};
 pub use time::{Calendar, Date, Moment};

@@ -23,7 +23,7 @@ pub(crate) use value::{Assignment, FactId, Kind, Variable};
 pub(crate) use world::{Door, Location, Place, World};
 
 use crate::space::{Atlas, WorldId};
-use crate::text::Name;
+use crate::text::{Issue, Name, Sources};
 use crate::time::Calendar;
 
 /// A town as its designers wrote it, validated: worlds, schedules and story.
@@ -51,6 +51,12 @@ pub struct Content {
     pub(crate) events: Vec<CalendarEvent>,
     /// In authored order, and indexed by [`BeatId`].
     pub(crate) story: Vec<Beat>,
+    pub(crate) beat_ids: BTreeMap<Name, BeatId>,
+    /// The named conditions, which NPCs that are made at run time may use too.
+    pub(crate) conditions: BTreeMap<Name, Arc<Condition>>,
+    /// The text that spans point into.
+    pub(crate) sources: Sources,
+    pub(crate) warnings: Vec<Issue>,
 }
 
 impl Content {
@@ -62,6 +68,11 @@ impl Content {
     /// The town's calendar, which reads and writes moments.
     pub fn calendar(&self) -> &Calendar {
         &self.calendar
+    }
+
+    /// What looked wrong as the town was read, but did not stop it.
+    pub fn warnings(&self) -> &[Issue] {
+        &self.warnings
     }
 
     pub(crate) fn fact_id(&self, name: &str) -> Option<FactId> {
@@ -76,7 +87,7 @@ impl Content {
     /// Hashes what the town means, not how its files are laid out.
     pub(crate) fn digest(&self) -> u64 {
         let space = (&self.worlds, &self.doors, &self.atlas);
-        let people = (&self.routines, &self.entities, &self.events, &self.story);
+        let people = (&self.conditions, &self.routines, &self.entities, &self.events, &self.story);
         crate::digest::of_value(&(self.seed, self.speed, &self.calendar, &self.facts, space, people))
     }
 }

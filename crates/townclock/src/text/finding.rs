@@ -88,6 +88,15 @@ impl Finding {
         Self { inner_field: Some(field.into()), ..self }
     }
 
+    /// The whole path to the field at fault, given the path to its span.
+    pub fn field_under(&self, path: String) -> String {
+        match &self.inner_field {
+            Some(inner) if path.is_empty() => inner.to_string(),
+            Some(inner) => format!("{path}.{inner}"),
+            None => path,
+        }
+    }
+
     /// The message and the help in one.
     pub fn sentence(&self) -> String {
         self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}; {help}", self.message))

@@ -1,16 +1,22 @@
 //! Users' text: source files, places in them, JSON, and the issues found there.
 
 mod decimal;
+mod decode;
 mod finding;
+mod issue;
 mod json;
 mod nearest;
+mod sources;
 mod span;
 
 pub(crate) use decimal::Decimal;
+pub(crate) use decode::decode;
 pub use finding::Severity;
 pub(crate) use finding::{Code, Finding};
+pub use issue::{Excerpt, Issue, Issues};
 pub(crate) use json::{Json, JsonKind, Member, parse_file};
 pub(crate) use nearest::nearest;
+pub(crate) use sources::Sources;
 pub(crate) use span::Span;
 
 /// An id or other short text, cheap to clone.

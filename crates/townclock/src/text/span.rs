@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 /// A byte range in one of the town's files. The default is no place: text that was made in code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Span {
     /// Counts from 1.
     pub file: u32,

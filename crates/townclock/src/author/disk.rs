@@ -1,0 +1,48 @@
+//! Towns on the file system.
+
+use std::path::{MAIN_SEPARATOR, Path};
+use std::{fs, io};
+
+use super::{Files, limits};
+use crate::{Content, Issues};
+
+impl Content {
+    /// Reads a town from the file system: a folder with a `town.json`, or that file.
+    ///
+    /// # Errors
+    ///
+    /// Every error that reading finds, with any warnings.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Issues> {
+        let path = path.as_ref();
+        let file = if path.is_dir() { path.join("town.json") } else { path.into() };
+        let name = file.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        super::read_town(&Disk, &name, read_file(&file))
+    }
+}
+
+struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        read_file(Path::new(path))
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<String>> {
+        let name = |entry: fs::DirEntry| {
+            format!("{}{}", entry.file_name().to_string_lossy(), if entry.path().is_dir() { "/" } else { "" })
+        };
+        fs::read_dir(if folder.is_empty() { "." } else { folder })?.map(|entry| entry.map(name)).collect()
+    }
+}
+
+/// Looks before it reads: a pipe would block, and a device may never end.
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    if metadata.len() > limits::FILE_BYTES as u64 {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    fs::read(path)
+}

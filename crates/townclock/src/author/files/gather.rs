@@ -1,0 +1,171 @@
+//! Follows `include`, and sorts what the files hold into sections.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use super::Library;
+use crate::author::report::Report;
+use crate::text::{Code, Finding, Json, JsonKind, Member, Span};
+
+const SETTINGS: &[&str] = &["name", "seed", "speed", "calendar"];
+const PREAMBLE: &[&str] = &["format", "$schema"];
+const SECTIONS: &[&str] = &[
+    "include",
+    "facts",
+    "conditions",
+    "worlds",
+    "maps",
+    "portals",
+    "routines",
+    "npcs",
+    "events",
+    "story",
+    "entities",
+];
+const WORLD_MARKS: &[&str] = &["grid", "network", "places", "kind", "scale"];
+const NPC_MARKS: &[&str] = &["schedules", "routine", "bindings", "state", "tags", "meta", "speed", "name"];
+
+/// What all of a town's files hold: the town file's own first, and then each include's.
+#[derive(Default)]
+pub(in crate::author) struct Sections {
+    /// The town file, with its sections taken out.
+    pub settings: Json,
+    pub facts: Vec<Member>,
+    pub conditions: Vec<Member>,
+    pub worlds: Vec<Json>,
+    pub maps: Vec<Json>,
+    pub portals: Vec<Json>,
+    pub routines: Vec<Json>,
+    pub npcs: Vec<Json>,
+    pub events: Vec<Json>,
+    pub story: Vec<Json>,
+    pub entities: Vec<Json>,
+}
+
+impl Library<'_> {
+    /// Gives nothing if the town file is too broken to read on.
+    pub fn gather(
+        &mut self,
+        path: &str,
+        bytes: io::Result<Vec<u8>>,
+        report: &mut Report,
+    ) -> Option<Sections> {
+        let mut town = self.keep(path, bytes, Span::default(), report)?.json(report)?;
+        if town.is_object() {
+            let format = report.required(&town, "a town", "format");
+            check_format(format, report)?;
+        }
+        report.object(&town, "a town", &[PREAMBLE, SETTINGS, SECTIONS])?;
+        let mut sections = Sections::default();
+        let mut pending = self.paths_of(&sections.take_from(&mut town, report), report);
+        let mut included = BTreeSet::from([path.to_owned()]);
+        while let Some((path, named_at)) = pending.pop() {
+            if !included.insert(path.clone()) {
+                continue;
+            }
+            match self.load(&path, named_at, report).and_then(|file| file.json(report)) {
+                Some(json) => pending.extend(self.paths_of(&sections.include(json, report), report)),
+                None => report.doubt_all(),
+            }
+        }
+        Some(Sections { settings: town, ..sections })
+    }
+
+    /// Last first, as a stack wants them.
+    fn paths_of(&self, includes: &[Json], report: &mut Report) -> Vec<(String, Span)> {
+        let mut paths = Vec::new();
+        for include in includes {
+            match self.find(include, report) {
+                Some(found) => paths.extend(found.into_iter().map(|path| (path, include.span))),
+                None => report.doubt_all(),
+            }
+        }
+        paths.reverse();
+        paths
+    }
+}
+
+/// Gives nothing for a later format, where every other message would mislead.
+fn check_format(format: Option<&Json>, report: &mut Report) -> Option<()> {
+    let Some(format) = format else { return Some(()) };
+    match format.as_integer() {
+        Some(1) => Some(()),
+        Some(later @ 2..) => report
+            .bad_value(format.span, format!("this version of Townclock reads format 1, not format {later}")),
+        _ => report.expected(format, "the number 1").or(Some(())),
+    }
+}
+
+impl Sections {
+    /// Takes in an included file, which is recognised by its shape, and gives its own includes.
+    fn include(&mut self, json: Json, report: &mut Report) -> Vec<Json> {
+        match json.kind {
+            JsonKind::List(items) => {
+                items.into_iter().flat_map(|item| self.include_one(item, report)).collect()
+            }
+            _ => self.include_one(json, report),
+        }
+    }
+
+    fn include_one(&mut self, mut json: Json, report: &mut Report) -> Vec<Json> {
+        let has = |keys: &[&str]| {
+            json.members().iter().any(|member| keys.iter().any(|key| key.eq_ignore_ascii_case(&member.key)))
+        };
+        let is_one_thing = has(&["id"]);
+        let is_blank =
+            json.is_object() && json.members().iter().all(|member| PREAMBLE.contains(&&*member.key));
+        let (is_part, is_world, is_npc) = (has(SECTIONS) || is_blank, has(WORLD_MARKS), has(NPC_MARKS));
+        if check_format(json.given("format"), report).is_none() {
+            report.doubt_all();
+        } else if is_part && !(is_one_thing && (is_world || is_npc)) {
+            report.object(&json, "an included file", &[PREAMBLE, SECTIONS]);
+            return self.take_from(&mut json, report);
+        } else if is_world || is_npc {
+            PREAMBLE.iter().for_each(|key| drop(json.remove(key)));
+            let is_world = is_world && json.given("schedules").is_none();
+            if is_world { &mut self.worlds } else { &mut self.npcs }.push(json);
+        } else {
+            let help = "an included file holds sections such as `npcs`, or one NPC with `schedules`, \
+                        or one world with `grid`, `network` or `places`";
+            report.add(
+                Finding::new(Code::BadValue, json.span, "cannot tell what this is").help(help.to_owned()),
+            );
+            report.doubt_all();
+        }
+        Vec::new()
+    }
+
+    /// Moves the sections out of a file, and gives its includes.
+    fn take_from(&mut self, file: &mut Json, report: &mut Report) -> Vec<Json> {
+        let mut take = |key| file.remove(key).filter(|json| !json.is_null());
+        for (key, kind, table) in
+            [("facts", "fact", &mut self.facts), ("conditions", "condition", &mut self.conditions)]
+        {
+            let Some(json) = take(key) else { continue };
+            match report.table(&json) {
+                Some(members) => table.extend_from_slice(members),
+                None => report.doubt(kind),
+            }
+        }
+        for (key, kind, list) in [
+            ("worlds", "world", &mut self.worlds),
+            ("maps", "world", &mut self.maps),
+            ("portals", "portal", &mut self.portals),
+            ("routines", "routine", &mut self.routines),
+            ("npcs", "NPC", &mut self.npcs),
+            ("events", "event", &mut self.events),
+            ("story", "beat", &mut self.story),
+            ("entities", "NPC", &mut self.entities),
+        ] {
+            match take(key) {
+                Some(Json { kind: JsonKind::List(items), .. }) => list.extend(items),
+                Some(other) => {
+                    report.list(&other);
+                    report.doubt(kind);
+                }
+                None => {}
+            }
+        }
+        take("include").map_or(Vec::new(), |includes| includes.one_or_many().to_vec())
+    }
+}

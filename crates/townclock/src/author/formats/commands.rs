@@ -1,0 +1,259 @@
+//! Command lists, as Godot games write them: each command holds until the next.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::spelling::{find, is_same_name, respell};
+use crate::author::native::{Reader, Slot, is_true, joined};
+use crate::author::report::{Report, keys};
+use crate::content::{Block, Call, Condition, Hook, Location, Schedule, Source, Subject, Timing};
+use crate::space::WorldId;
+use crate::text::{Json, JsonKind, Name};
+use crate::time::ClockTime;
+
+const NPC_KEYS: &[&str] =
+    &["id", "name", "speed", "schedules", "portrait", "dialogue_file", "base_npc_scene"];
+/// The keys that go into `meta`, and their names there.
+const META_KEYS: [(&str, &str); 3] =
+    [("portrait", "portrait"), ("dialogue_file", "dialogue"), ("base_npc_scene", "scene")];
+/// The most specific first.
+const SELECTORS: [&str; 4] = ["story_event", "date", "day_of_week", "season"];
+const SCHEDULE_KEYS: &[&str] = &["id", "name", "is_default", "commands"];
+const COMMAND_KEYS: &[&str] =
+    &["command", "start_hour", "start_minute", "map_name", "start_location", "end_location"];
+const START_KEYS: [&str; 5] =
+    ["start_animation", "start_visibility", "start_dialogue", "start_group", "start_group_method"];
+const END_KEYS: [&str; 5] =
+    ["end_animation", "end_visibility", "end_dialogue", "end_group", "end_group_method"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Command {
+    Go,
+    Spawn,
+    Remove,
+}
+
+const COMMANDS: [(&str, Command); 3] =
+    [("GO_TO_LOCATION", Command::Go), ("SPAWN_ME", Command::Spawn), ("REMOVE_ME", Command::Remove)];
+
+pub(in crate::author) fn is_command_list(schedule: &Json) -> bool {
+    find(schedule, "commands").is_some()
+}
+
+/// Turns the outside of an NPC of this format into that of a native one. Any other NPC stays as it is.
+pub(in crate::author) fn respell_command_npc(npc: &mut Json) {
+    let schedules = find(npc, "schedules").and_then(Json::as_list).unwrap_or_default();
+    let has_own_keys = schedules.is_empty() && META_KEYS.iter().any(|(key, _)| find(npc, key).is_some());
+    if !has_own_keys && !schedules.iter().any(is_command_list) {
+        return;
+    }
+    respell(npc, &[NPC_KEYS]);
+    let mut meta = npc.given("meta").cloned().unwrap_or_else(Json::empty_object);
+    for (key, name) in META_KEYS {
+        if meta.is_object()
+            && meta.get(name).is_none()
+            && let Some(value) = npc.remove(key)
+        {
+            meta.push(name, value);
+        }
+    }
+    if !meta.members().is_empty() {
+        npc.remove("meta");
+        npc.push("meta", meta);
+    }
+}
+
+impl Reader<'_> {
+    /// Gives the schedules with the most specific first. `taken` are the ids of her schedules.
+    pub fn command_lists(&mut self, listed: &[&Json], taken: &mut BTreeSet<Name>) -> Vec<Arc<Schedule>> {
+        let mut ranked = Vec::new();
+        for &json in listed {
+            let mut json = json.clone();
+            respell(&mut json, &[SCHEDULE_KEYS, &SELECTORS]);
+            // Godot exports a whole number that was never set as 0 or -1.
+            if matches!(json.get("date").and_then(Json::as_integer), Some(0 | -1)) {
+                json.remove("date");
+            }
+            if json.get("day_of_week").and_then(Json::as_integer) == Some(-1) {
+                json.remove("day_of_week");
+            }
+            self.report.object(&json, "a command list", &[SCHEDULE_KEYS, &SELECTORS]);
+            let is_default = self.report.flag(json.get("is_default")).unwrap_or(false);
+            let rank = (SELECTORS.map(|key| json.get(key).is_some()), is_default);
+            let id = self.command_list_id(&json, taken);
+            ranked.push((Reverse(rank), Arc::new(self.command_list(&json, id))));
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, schedule)| schedule).collect()
+    }
+
+    /// Its `id` or `name`, or else what selects it: `winter`, `Sun winter`, `default`.
+    fn command_list_id(&mut self, json: &Json, taken: &mut BTreeSet<Name>) -> Name {
+        let values = SELECTORS.iter().filter_map(|key| json.get(key)).flat_map(Json::one_or_many);
+        let words: Vec<String> = values.filter_map(Json::to_value).map(|value| value.to_string()).collect();
+        let given = self.report.id(json.get("id")).or_else(|| self.report.text(json.get("name")));
+        let mut id =
+            given.unwrap_or_else(|| if words.is_empty() { "default".into() } else { words.join(" ").into() });
+        while !taken.insert(id.clone()) {
+            id = format!("{id} {}", taken.len() + 1).into();
+        }
+        id
+    }
+
+    fn command_list(&mut self, json: &Json, id: Name) -> Schedule {
+        let calendar =
+            [("date", Subject::DayOfSeason), ("day_of_week", Subject::Weekday), ("season", Subject::Season)];
+        let mut parts = Vec::from_iter(json.get("story_event").and_then(|json| self.story_event(json)));
+        for (key, subject) in calendar {
+            parts.extend(json.get(key).and_then(|json| self.calendar_test(subject, json, json.span)));
+        }
+        let mut by_minute: BTreeMap<u32, Slot> = BTreeMap::new();
+        for json in self.report.list(json.get("commands")).unwrap_or_default() {
+            let Some(mut slot) = self.command(json) else { continue };
+            if let Some(Slot { block: earlier, .. }) = by_minute.remove(&slot.block.start) {
+                slot.block.on_start =
+                    followed_by(followed_by(earlier.on_start, earlier.on_arrive), slot.block.on_start);
+            }
+            by_minute.insert(slot.block.start, slot);
+        }
+        Schedule {
+            id,
+            source: Source::Routine,
+            when: (!parts.is_empty()).then(|| joined(parts, Condition::All)),
+            at_dawn: false,
+            open_ended: true,
+            blocks: self.timetable(by_minute.into_values().map(Some).collect(), json.span).blocks,
+            span: json.span,
+        }
+    }
+
+    /// An active beat, or a true fact.
+    fn story_event(&mut self, json: &Json) -> Option<Condition> {
+        let (name, town) = (self.report.text(json)?, self.town);
+        let beat = town.beat_ids.get(&name).map(|&beat| Subject::BeatActive(beat));
+        let fact = town.fact_id(&name).filter(|fact| {
+            let variable = &town.facts[fact.0 as usize];
+            variable.default.as_bool().is_some()
+                || (beat.is_none() && self.report.check_value(variable, &true.into(), json.span))
+        });
+        let parts: Vec<_> = beat
+            .into_iter()
+            .chain(fact.map(Subject::Fact))
+            .map(|subject| is_true(subject, json.span))
+            .collect();
+        if parts.is_empty()
+            && town.fact_id(&name).is_none()
+            && !self.report.doubts("beat")
+            && !self.report.doubts("fact")
+        {
+            let known = keys(&town.beat_ids).chain(town.facts.iter().map(|fact| &*fact.name));
+            return self.report.not_among(
+                json.span,
+                format!("`{name}` is neither a story beat nor a fact"),
+                &name,
+                known,
+            );
+        }
+        Some(joined(parts, Condition::Any))
+    }
+
+    fn command(&mut self, json: &Json) -> Option<Slot> {
+        let (mut json, known) = (json.clone(), [COMMAND_KEYS, &START_KEYS, &END_KEYS]);
+        respell(&mut json, &known);
+        let report = &mut *self.report;
+        let json = report.object(&json, "a command", &known)?;
+        let command = report.required(json, "a command", "command").and_then(|json| {
+            let respelt =
+                COMMANDS.iter().find(|(name, _)| json.as_str().is_some_and(|text| is_same_name(text, name)));
+            respelt.map(|&(_, command)| command).or_else(|| report.choice(json, &COMMANDS))
+        });
+        let hour = report.required(json, "a command", "start_hour");
+        let hour = report.whole(hour, 0..=47);
+        let minute = json.get("start_minute").map_or(Some(0), |json| report.whole(json, 0..=59));
+        let (on_start, on_arrive) = (hook(json, START_KEYS, report), hook(json, END_KEYS, report));
+        let mut block = Block { on_start, on_arrive, span: json.span, ..Block::default() };
+        self.direct(&mut block, command?, json);
+        self.slot(block, None, ClockTime::from_minutes(hour? * 60 + minute?), None)
+    }
+
+    /// Says where a command's block is, and how she gets there.
+    fn direct(&mut self, block: &mut Block, command: Command, json: &Json) {
+        let map = if command == Command::Remove {
+            json.get("map_name")
+        } else {
+            self.report.required(json, "this command", "map_name")
+        };
+        let world = map.and_then(|map| {
+            let name = self.report.text(map)?;
+            self.world_id(&name, map.span)
+        });
+        let mut location = |key| {
+            let json = self.report.required(json, "this command", key)?;
+            self.map_location(world?, json)
+        };
+        match command {
+            Command::Go => {
+                (block.walk_from, block.at) =
+                    (location("start_location"), Vec::from_iter(location("end_location")))
+            }
+            Command::Spawn => {
+                let has_only_end = json.get("start_location").is_none() && json.get("end_location").is_some();
+                block.at.extend(location(if has_only_end { "end_location" } else { "start_location" }));
+                block.timing = Timing::Appear;
+            }
+            Command::Remove => (block.at, block.timing) = (vec![Location::Nowhere], Timing::Appear),
+        }
+    }
+
+    /// A place's name or `[x, y]`, or a vector as Godot writes one: `"(3, 4)"` or `{"x": 3, "y": 4}`.
+    fn map_location(&mut self, world: WorldId, json: &Json) -> Option<Location> {
+        let point = match &json.kind {
+            JsonKind::Text(text) => {
+                let is_named = self.town.world(world).places.contains_key(text);
+                let vector =
+                    text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).filter(|_| !is_named);
+                return self.place_in(world, vector.unwrap_or(text), json.span).map(Location::Place);
+            }
+            JsonKind::Object(_) if find(json, "x").and(find(json, "y")).is_some() => {
+                let axes: Vec<Json> =
+                    ["x", "y", "z"].iter().filter_map(|axis| find(json, axis)).cloned().collect();
+                self.report.point_of(&axes, json.span)?
+            }
+            JsonKind::List(_) => self.report.point(json)?,
+            _ => return self.report.expected(json, "a place's name, or coordinates such as [3, 4]"),
+        };
+        self.place_at(world, point, json.span).map(Location::Place)
+    }
+}
+
+fn hook(
+    json: &Json,
+    [animation, visibility, dialogue, group, method]: [&str; 5],
+    report: &mut Report,
+) -> Hook {
+    let call = json.get(group).or(json.get(method)).and_then(|_| {
+        let [group, method] = [group, method].map(|key| {
+            let name = report.required(json, "a group call", key);
+            report.text(name)
+        });
+        Some(Call { group: group?, method: method?, once: false })
+    });
+    Hook {
+        animation: report.text(json.get(animation)),
+        visible: report.flag(json.get(visibility)),
+        say: report.text(json.get(dialogue)),
+        calls: Vec::from_iter(call),
+    }
+}
+
+/// One hook that leaves things as two would, one after the other.
+fn followed_by(mut first: Hook, second: Hook) -> Hook {
+    first.calls.extend(second.calls);
+    Hook {
+        animation: second.animation.or(first.animation),
+        visible: second.visible.or(first.visible),
+        say: second.say.or(first.say),
+        calls: first.calls,
+    }
+}

@@ -1,0 +1,62 @@
+//! What a host passes in while a town runs, read as town files are. An unknown field is an error here.
+
+use super::native::Reader;
+use super::report::Report;
+use crate::content::{EntityDef, Location, OverrideDef};
+use crate::space::{Point, WorldId};
+use crate::text::{Code, Json, Severity, Span};
+use crate::{Content, Error, ErrorKind};
+
+impl Content {
+    /// A place, walkable coordinates, `@binding` or `nowhere`.
+    pub(crate) fn location(&self, text: &str) -> Result<Location, Error> {
+        strictly(self, &text.into(), |reader, json| reader.location(json))
+    }
+
+    /// A place or coordinates, walkable or not.
+    pub(crate) fn world_point(&self, text: &str) -> Result<(WorldId, Point), Error> {
+        strictly(self, &text.into(), |reader, json| reader.world_point(json))
+    }
+
+    pub(crate) fn world_id(&self, name: &str) -> Result<WorldId, Error> {
+        strictly(self, &Json::NULL, |reader, _| reader.world_id(name, Span::default()))
+    }
+}
+
+/// One block with no times, or `{"blocks": [...]}`. The caller checks that its bindings are bound.
+pub(crate) fn read_override(content: &Content, json: &Json) -> Result<OverrideDef, Error> {
+    strictly(content, &with_spans(json)?, |reader, json| reader.override_def(json, &[]))
+}
+
+/// An object as in `entities`, or as in `npcs` if it has `schedules` or `routine`. The caller checks `in`,
+/// `npc.ID.FIELD` and that the id is free. The bindings of her schedules, and of the events that may
+/// match her, are bound.
+pub(crate) fn read_entity(content: &Content, json: &Json) -> Result<EntityDef, Error> {
+    strictly(content, &with_spans(json)?, |reader, json| reader.newcomer(json))
+}
+
+/// Fields are found by their spans, which a value that was made or changed in code lacks.
+fn with_spans(json: &Json) -> Result<Json, Error> {
+    Json::parse(&json.to_string())
+}
+
+fn strictly<T>(
+    content: &Content,
+    json: &Json,
+    read: impl FnOnce(&mut Reader, &Json) -> Option<T>,
+) -> Result<T, Error> {
+    let mut report = Report::default();
+    let value = read(&mut Reader::new(content, content.atlas.worlds(), &mut report), json);
+    let findings = report.finish();
+    // A misspelt key is the cause of the missing field that it leads to.
+    let fault = findings.iter().find(|finding| finding.code == Code::UnknownField);
+    let Some(fault) = fault.or_else(|| findings.iter().find(|finding| finding.severity == Severity::Error))
+    else {
+        return value.ok_or_else(|| Error::bad_value(format!("cannot read {}", json.describe())));
+    };
+    let is_name = matches!(fault.code, Code::UnknownName | Code::UnknownField);
+    let kind = if is_name { ErrorKind::UnknownName } else { ErrorKind::BadValue };
+    let field = if fault.span.file == 0 { json.field_at(fault.span) } else { String::new() };
+    let colon = if field.is_empty() { "" } else { ": " };
+    Err(Error::new(kind, format!("{field}{colon}{}", fault.sentence())))
+}

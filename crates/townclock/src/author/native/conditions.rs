@@ -1,0 +1,235 @@
+//! Conditions: their keys, their names and their size.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::Reader;
+use super::askers::Asker;
+use crate::author::limits;
+use crate::author::report::keys;
+use crate::author::values::{Given, all};
+use crate::content::{Condition, Kind, Subject, Test};
+use crate::space::UNIT;
+use crate::text::{Code, Finding, Json, Member, Name, Span};
+
+const KEYS: [&str; 12] =
+    ["season", "weekday", "day", "year", "story", "fired", "time", "tag", "chance", "any", "all", "not"];
+
+/// Named conditions are read when first used, since they may use each other in any order.
+#[derive(Default)]
+pub(super) struct Naming {
+    unread: BTreeMap<Name, Json>,
+    being_read: Vec<Name>,
+    faulty: BTreeSet<Name>,
+    /// How deep the reader is, through names too.
+    depth: usize,
+}
+
+/// Gives each `chance` of one owner its own salt.
+struct Dice<'a> {
+    owner: (&'a str, &'a str),
+    rolled: u32,
+}
+
+impl Reader<'_> {
+    pub(super) fn named_conditions(&mut self, members: &[Member]) {
+        for Member { key, key_span, value } in members {
+            self.report.check_id(key, *key_span);
+            if self.naming.unread.insert(key.clone(), value.clone()).is_some() {
+                self.report.duplicate(*key_span, "condition", key);
+            }
+        }
+        for Member { key, key_span, .. } in members {
+            if let Some(condition) = self.named(key, *key_span) {
+                self.check_asker(&condition, Asker::Unknown, *key_span);
+            }
+        }
+    }
+
+    /// `owner` is the kind and the id of what it belongs to. A faulty condition reads as one that never holds.
+    pub(super) fn condition<'j>(
+        &mut self,
+        json: impl Given<'j>,
+        owner: (&str, &str),
+        asker: Asker,
+    ) -> Option<Condition> {
+        let json = json.into()?;
+        let condition = self.bounded_condition(json, owner).unwrap_or(Condition::Any(Vec::new()));
+        self.check_asker(&condition, asker, json.span);
+        Some(condition)
+    }
+
+    fn bounded_condition(&mut self, json: &Json, owner: (&str, &str)) -> Option<Condition> {
+        let condition = self.part(json, &mut Dice { owner, rolled: 0 })?;
+        if fits(&condition, &mut { limits::CONDITION_PARTS }, limits::CONDITION_DEPTH) {
+            Some(condition)
+        } else {
+            self.too_large(json.span)
+        }
+    }
+
+    fn too_large(&mut self, span: Span) -> Option<Condition> {
+        let (parts, depth) = (limits::CONDITION_PARTS, limits::CONDITION_DEPTH);
+        self.report.limit(
+            span,
+            format!(
+                "with its names written out, this condition has over {parts} parts or nests over {depth} deep"
+            ),
+        )
+    }
+
+    fn part(&mut self, json: &Json, dice: &mut Dice) -> Option<Condition> {
+        if self.naming.depth >= limits::CONDITION_DEPTH {
+            return self.too_large(json.span);
+        }
+        self.naming.depth += 1;
+        let condition = if let Some(name) = json.as_name() {
+            self.named(name, json.span)
+        } else if json.is_object() {
+            all(json.members().iter().map(|member| self.clause(member, dice)))
+                .map(|parts| joined(parts, Condition::All))
+        } else {
+            self.report.expected(json, "a condition: an object, or a name from `conditions`")
+        };
+        self.naming.depth -= 1;
+        condition
+    }
+
+    pub fn named(&mut self, name: &Name, span: Span) -> Option<Condition> {
+        if let Some(json) = self.naming.unread.remove(name) {
+            self.naming.being_read.push(name.clone());
+            match self.bounded_condition(&json, ("condition", name)) {
+                Some(condition) => drop(self.conditions.to_mut().insert(name.clone(), Arc::new(condition))),
+                None => drop(self.naming.faulty.insert(name.clone())),
+            }
+            self.naming.being_read.pop();
+        }
+        if let Some(condition) = self.conditions.get(name) {
+            return Some(Condition::Named(name.clone(), condition.clone()));
+        }
+        if let Some(first) = self.naming.being_read.iter().position(|other| other == name) {
+            let circle = self.naming.being_read[first..].join("` uses `");
+            return self
+                .report
+                .bad_value(span, format!("conditions go round in a circle: `{circle}` uses `{name}`"));
+        }
+        if self.naming.faulty.contains(name) {
+            return None;
+        }
+        if self.town.fact_id(name).is_some() && !self.report.doubts("condition") {
+            let finding =
+                Finding::new(Code::UnknownName, span, format!("`{name}` is a fact, not a condition"));
+            return self
+                .report
+                .fail(finding.help(format!("say what it must be, as in {{\"{name}\": true}}")));
+        }
+        self.report.unknown(span, "condition", name, keys(&self.conditions).chain(keys(&self.naming.unread)))
+    }
+
+    fn clause(&mut self, member: &Member, dice: &mut Dice) -> Option<Condition> {
+        let Member { key, key_span, value } = member;
+        let span = Span { end: value.span.end, ..*key_span };
+        if let Some(fact) = self.town.fact_id(key) {
+            let test = self.test(value, |reader, json| reader.report.value(json))?;
+            self.check_test(&self.town.facts[fact.0 as usize], &test, span);
+            return Some(Condition::Test(Subject::Fact(fact), test, span));
+        }
+        let items = value.one_or_many();
+        match &**key {
+            "all" => all(items.iter().map(|item| self.part(item, dice))).map(Condition::All),
+            "any" => all(items.iter().map(|item| self.part(item, dice))).map(Condition::Any),
+            "not" => Some(Condition::Not(self.part(value, dice)?.into())),
+            "season" => self.calendar_test(Subject::Season, value, span),
+            "weekday" => self.calendar_test(Subject::Weekday, value, span),
+            "day" => self.calendar_test(Subject::DayOfSeason, value, span),
+            "year" => self.calendar_test(Subject::Year, value, span),
+            "time" => self.time_test(value, span),
+            "tag" => self.any_of(value, |reader, tag| Some(Condition::Tag(reader.report.text(tag)?, span))),
+            "story" | "fired" => self.any_of(value, |reader, json| {
+                let (name, ids) = (reader.report.text(json)?, &reader.town.beat_ids);
+                let beat =
+                    ids.get(&name).or_else(|| reader.report.unknown(json.span, "beat", &name, keys(ids)))?;
+                let subject =
+                    if &**key == "story" { Subject::BeatActive(*beat) } else { Subject::BeatFired(*beat) };
+                Some(is_true(subject, span))
+            }),
+            "chance" => {
+                dice.rolled += 1;
+                let salt = crate::digest::of_value(&(dice.owner, dice.rolled));
+                Some(Condition::Chance { odds: self.report.number(value, 0..=UNIT)? as u32, salt, span })
+            }
+            _ => {
+                let subject = self.field_subject(key, *key_span)?;
+                Some(Condition::Test(
+                    subject,
+                    self.test(value, |reader, json| reader.report.value(json))?,
+                    span,
+                ))
+            }
+        }
+    }
+
+    fn field_subject(&mut self, key: &str, span: Span) -> Option<Subject> {
+        if let Some(field) = key.strip_prefix("self.") {
+            return Some(Subject::OwnField(field.into()));
+        }
+        if let Some((entity, field)) = self.entity_and_field(key) {
+            return Some(Subject::Field { entity, field });
+        }
+        let facts = self.town.facts.iter().map(|fact| &*fact.name);
+        self.report.unknown(span, "fact", key, facts.chain(KEYS))
+    }
+
+    /// Splits `npc.ID.FIELD`. Both may hold dots, so a known id decides, and otherwise the last dot.
+    pub(super) fn entity_and_field(&self, key: &str) -> Option<(Name, Name)> {
+        let path = key.strip_prefix("npc.")?;
+        let is_known = |id: &str| match &self.cast {
+            Some(cast) => cast.members.contains_key(id),
+            None => self.town.entities.iter().any(|entity| &*entity.id == id),
+        };
+        let (first, last) = (path.find('.')?, path.rfind('.')?);
+        let mut dots = path.rmatch_indices('.').map(|(dot, _)| dot).filter(|_| first != last);
+        let dot = dots.find(|&dot| is_known(&path[..dot])).unwrap_or(last);
+        Some((path[..dot].into(), path[dot + 1..].into()))
+    }
+
+    /// One thing, or a list of which any will do.
+    pub(super) fn any_of(
+        &mut self,
+        json: &Json,
+        read: impl Fn(&mut Self, &Json) -> Option<Condition>,
+    ) -> Option<Condition> {
+        let items = self.alternatives(json)?;
+        all(items.iter().map(|item| read(self, item))).map(|parts| joined(parts, Condition::Any))
+    }
+
+    pub(super) fn alternatives<'j>(&mut self, json: &'j Json) -> Option<&'j [Json]> {
+        match json.one_or_many() {
+            [] => self.report.bad_value(json.span, "nothing is in an empty list, so this never holds"),
+            items => Some(items),
+        }
+    }
+}
+
+/// Several parts as one. A lone part is itself.
+pub(in crate::author) fn joined(parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition) -> Condition {
+    <[Condition; 1]>::try_from(parts).map_or_else(join, |[only]| only)
+}
+
+pub(in crate::author) fn is_true(subject: Subject, span: Span) -> Condition {
+    Condition::Test(subject, Test::OneOf(vec![crate::Value(Kind::Bool(true))]), span)
+}
+
+/// Stops as soon as `room` runs out, so that names which double at each step are refused quickly.
+fn fits(condition: &Condition, room: &mut usize, depth: usize) -> bool {
+    if *room == 0 || depth == 0 {
+        return false;
+    }
+    *room -= 1;
+    match condition {
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().all(|part| fits(part, room, depth - 1)),
+        Condition::Not(inner) => fits(inner, room, depth - 1),
+        Condition::Named(_, inner) => fits(inner, room, depth - 1),
+        _ => true,
+    }
+}

@@ -1,0 +1,110 @@
+//! Locations: `world/place`, `world/x,y`, `@binding` and `nowhere`.
+
+use std::sync::Arc;
+
+use super::Reader;
+use super::worlds::Ground;
+use crate::author::report::keys;
+use crate::author::values::{Given, coordinates, coordinates_text};
+use crate::content::{Location, Place};
+use crate::space::{Offsite, Point, WorldId};
+use crate::text::{Code, Finding, Json, Name, Span};
+
+impl<'a> Reader<'a> {
+    pub fn location<'j>(&mut self, json: impl Given<'j>) -> Option<Location> {
+        let json = json.into()?;
+        match json.as_str() {
+            Some("nowhere") => Some(Location::Nowhere),
+            Some(text) if text.starts_with('@') => {
+                let name: Name = text[1..].into();
+                self.report.check_id(&name, json.span).then_some(())?;
+                self.binding_uses.insert(json.span, name.clone());
+                Some(Location::Binding(name))
+            }
+            _ => self.place(json).map(Location::Place),
+        }
+    }
+
+    /// A named place, or coordinates at which one can stand.
+    pub fn place(&mut self, json: &Json) -> Option<Arc<Place>> {
+        let (world, rest) = self.split(json)?;
+        self.place_in(world, rest, json.span)
+    }
+
+    /// Reads what follows the `/`.
+    pub fn place_in(&mut self, world: WorldId, text: &str, span: Span) -> Option<Arc<Place>> {
+        let ground = self.ground(world)?;
+        if let Some(place) = ground.world.places.get(text) {
+            return Some(place.clone());
+        }
+        match coordinates(text) {
+            Some(point) => self.place_at(world, point, span),
+            None if self.faults.places.contains(&(world, text.into())) => None,
+            None => {
+                let message = format!("unknown place `{text}` in `{}`", ground.world.id);
+                self.report.not_among(span, message, text, keys(&ground.world.places))
+            }
+        }
+    }
+
+    pub fn place_at(&mut self, world: WorldId, point: Point, span: Span) -> Option<Arc<Place>> {
+        let ground = self.ground(world)?;
+        if let Some(place) = self.unnamed_places.get(&(world, point)) {
+            return Some(place.clone());
+        }
+        let at = ground.stand(self.report.bounded(point, span)?, span, self.report)?;
+        let place = ground.place(&coordinates_text(point), at, Vec::new(), None);
+        self.unnamed_places.insert((world, point), place.clone());
+        Some(place)
+    }
+
+    /// A named place or coordinates, whether or not one can stand there.
+    pub fn world_point(&mut self, json: &Json) -> Option<(WorldId, Point)> {
+        let (world, rest) = self.split(json)?;
+        if let Some(point) = coordinates(rest) {
+            return Some((world, self.report.bounded(point, json.span)?));
+        }
+        let at = self.place_in(world, rest, json.span)?.at.clone();
+        match at.off.as_deref() {
+            Some(&Offsite::Free { point, .. }) => Some((world, point)),
+            _ => Some((world, self.ground(world)?.terrain.point(at.site.node))),
+        }
+    }
+
+    pub fn world_id(&mut self, name: &str, span: Span) -> Option<WorldId> {
+        let ids = &self.town.world_ids;
+        ids.get(name).copied().or_else(|| self.report.unknown(span, "world", name, keys(ids)))
+    }
+
+    /// Gives nothing for a world that could not be read.
+    pub(super) fn ground(&self, id: WorldId) -> Option<Ground<'a>> {
+        let ground = Ground { id, world: self.town.world(id), terrain: &self.terrains[id.0 as usize] };
+        (!self.faults.worlds.contains(&id)).then_some(ground)
+    }
+
+    fn split<'j>(&mut self, json: &'j Json) -> Option<(WorldId, &'j str)> {
+        let text = json
+            .as_str()
+            .or_else(|| self.report.expected(json, "a location, such as \"town/bench\" or \"town/3,4\""))?;
+        if text.starts_with('@') || text == "nowhere" {
+            return self.report.bad_value(
+                json.span,
+                format!("`{text}` will not do here: name a place or coordinates in a world"),
+            );
+        }
+        let Some((world, rest)) = text.split_once('/') else {
+            let finding = Finding::new(Code::BadValue, json.span, format!("`{text}` is not a location"));
+            return self.report.fail(finding.help(self.completion(text)));
+        };
+        Some((self.world_id(world, json.span)?, rest))
+    }
+
+    /// Help for a location with no `/`. Only the first fault earns a search through every world.
+    fn completion(&self, text: &str) -> String {
+        let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds };
+        match worlds.iter().find_map(|world| world.places.get(text)) {
+            Some(place) => format!("did you mean `{}`?", place.label),
+            None => "write `world/place`, `world/x,y`, `@binding` or `nowhere`".into(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Portals: those that a town lists, and those that its maps make.
+
+use std::collections::BTreeMap;
+
+use super::askers::Asker;
+use super::{Reader, id_span};
+use crate::author::maps::Warp;
+use crate::author::values::coordinates_text;
+use crate::content::Door;
+use crate::space::{MAX_COORDINATE, Portal, Shape, Site, UNIT};
+use crate::text::{Code, Finding, Json, Name};
+
+/// How often each id has been given out.
+#[derive(Default)]
+struct DoorIds(BTreeMap<Name, u32>);
+
+impl DoorIds {
+    /// For a portal with no id: its two ends. They hold a `/`, so no authored id is the same.
+    fn derive(&mut self, from: &str, to: &str) -> Name {
+        let id: Name = format!("{from} > {to}").into();
+        match self.claim(&id) {
+            1 => id,
+            count => format!("{id} /{count}").into(),
+        }
+    }
+
+    fn claim(&mut self, id: &Name) -> u32 {
+        *self.0.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1)
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn portals(&mut self, listed: &[Json], warps: &[Warp]) -> (Vec<Door>, Vec<Portal>) {
+        let mut ids = DoorIds::default();
+        let mut portals: Vec<_> = listed.iter().filter_map(|json| self.portal(json, &mut ids)).collect();
+        portals.extend(warps.iter().filter_map(|warp| self.warp(warp, &mut ids)).flatten());
+        portals.into_iter().unzip()
+    }
+
+    fn portal(&mut self, json: &Json, ids: &mut DoorIds) -> Option<(Door, Portal)> {
+        self.report.object(json, "a portal", &[&["id", "from", "to", "when", "one_way", "cost"]])?;
+        let [from, to] = ["from", "to"].map(|key| {
+            let end = self.report.required(json, "a portal", key)?;
+            self.portal_end(end)
+        });
+        let label =
+            |end: &Option<(Site, Name)>| end.as_ref().map(|(_, label)| label.clone()).unwrap_or_default();
+        let id = match self.report.id(json.given("id")) {
+            Some(id) => {
+                if ids.claim(&id) > 1 {
+                    self.report.duplicate(id_span(json), "portal", &id);
+                }
+                id
+            }
+            None => ids.derive(&label(&from), &label(&to)),
+        };
+        let when = self.condition(json.given("when"), ("portal", &id), Asker::AnyNpc);
+        let one_way = self.report.flag(json.given("one_way")).unwrap_or(false);
+        let length = self.report.positive(json.given("cost"), MAX_COORDINATE).unwrap_or(UNIT as u64);
+        let ((from, label), (to, _)) = (from?, to?);
+        if from == to {
+            return self.report.bad_value(json.span, format!("both ends of this portal are at `{label}`"));
+        }
+        Some((Door { id, when, span: json.span }, Portal { from, to, one_way, length }))
+    }
+
+    fn portal_end(&mut self, json: &Json) -> Option<(Site, Name)> {
+        let place = self.place(json)?;
+        let (site, ground) = (place.at.site, self.ground(place.at.site.world)?);
+        if place.at.off.is_some() && matches!(ground.terrain.shape, Shape::Network(_)) {
+            let message = format!("a portal ends on a node, and `{}` is not one", place.label);
+            let nearest = &ground.world.nodes[site.node as usize];
+            let help = format!("add a node there, or use the nearest: `{}/{nearest}`", ground.world.id);
+            return self.report.fail(Finding::new(Code::BadValue, json.span, message).help(help));
+        }
+        Some((site, place.label.clone()))
+    }
+
+    fn warp(&mut self, warp: &Warp, ids: &mut DoorIds) -> Option<Vec<(Door, Portal)>> {
+        let dangling = |cause: String| {
+            Finding::new(Code::DanglingPortal, warp.span, format!("this warp is left out: {cause}"))
+        };
+        let Some(&world) = self.town.world_ids.get(&warp.to_world) else {
+            let cause = format!("the town has no world `{}`", warp.to_world);
+            return if self.report.doubts("world") { None } else { self.report.fail(dangling(cause)) };
+        };
+        let (near, far) = (self.ground(warp.from_world)?, self.ground(world)?);
+        let target = format!("{}/{}", warp.to_world, coordinates_text(warp.to));
+        let Some(to) = far.terrain.locate(world, warp.to) else {
+            return self
+                .report
+                .fail(dangling(format!("it leads to `{target}`, but {}", far.obstacle(warp.to))));
+        };
+        let portal = |&node: &u32| {
+            let start = format!("{}/{}", near.world.id, coordinates_text(near.terrain.point(node)));
+            let door = Door { id: ids.derive(&start, &target), when: None, span: warp.span };
+            (
+                door,
+                Portal {
+                    from: Site { world: near.id, node },
+                    to: to.site,
+                    one_way: true,
+                    length: UNIT as u64,
+                },
+            )
+        };
+        Some(
+            warp.cells.iter().filter(|&&node| Site { world: near.id, node } != to.site).map(portal).collect(),
+        )
+    }
+}

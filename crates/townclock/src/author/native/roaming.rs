@@ -1,0 +1,69 @@
+//! `wander` and `patrol`.
+
+use super::Reader;
+use crate::author::report::Report;
+use crate::author::values::all;
+use crate::content::{Location, Roaming, Stop};
+use crate::space::{MAX_COORDINATE, Point, UNIT};
+use crate::text::Json;
+use crate::time::{DAY_MINUTES, MINUTE};
+
+const WANDER_WAIT: i64 = 5 * MINUTE;
+
+impl Reader<'_> {
+    pub(super) fn roaming(&mut self, block: &Json) -> Option<Roaming> {
+        self.report.not_both(block, "a block", ["wander", "patrol"]);
+        let wander = block.given("wander").and_then(|json| wander(json, self.report));
+        let stops = self.report.filled_list(block.given("patrol"), "locations");
+        wander.or(stops.and_then(|stops| all(stops.iter().map(|json| self.stop(json)))).map(Roaming::Patrol))
+    }
+
+    fn stop(&mut self, json: &Json) -> Option<Stop> {
+        let wait = wait(json, self.report).unwrap_or(0);
+        let at = if json.is_object() {
+            self.report.object(json, "a stop", &[&["at", "wait"]]);
+            self.report.required(json, "a stop", "at")?
+        } else {
+            json
+        };
+        match self.location(at)? {
+            Location::Nowhere => self.report.bad_value(at.span, "a patrol cannot stop at `nowhere`"),
+            at => Some(Stop { at, wait }),
+        }
+    }
+}
+
+/// Milliseconds.
+fn wait(json: &Json, report: &mut Report) -> Option<i64> {
+    let minutes = report.number(json.given("wait"), 0..=i64::from(DAY_MINUTES) * UNIT)?;
+    Some((minutes * MINUTE + UNIT / 2) / UNIT)
+}
+
+fn wander(json: &Json, report: &mut Report) -> Option<Roaming> {
+    let wait = wait(json, report).unwrap_or(WANDER_WAIT);
+    let (area, is_box) = if json.is_object() {
+        report.object(json, "`wander`", &[&["radius", "box", "wait"]]);
+        report.not_both(json, "`wander`", ["radius", "box"]);
+        match json.given("box") {
+            Some(corners) => (corners, true),
+            None => (report.required(json, "`wander` with no `box`", "radius")?, false),
+        }
+    } else {
+        (json, json.as_list().is_some())
+    };
+    if !is_box {
+        return Some(Roaming::Radius { radius: report.positive(area, MAX_COORDINATE)? as i64, wait });
+    }
+    let corners = match area.as_list() {
+        Some([one, other]) if one.as_list().is_some() => [one, other].map(|corner| report.point(corner)),
+        Some(axes @ [_, _, _, _]) => [&axes[..2], &axes[2..]].map(|axes| report.point_of(axes, area.span)),
+        _ => return report.expected(area, "a box, such as [[0, 0], [5, 3]]"),
+    };
+    let (one, other) = (corners[0]?, corners[1]?);
+    let corner = |pick: fn(i64, i64) -> i64| Point {
+        x: pick(one.x, other.x),
+        y: pick(one.y, other.y),
+        z: pick(one.z, other.z),
+    };
+    Some(Roaming::Box { min: corner(i64::min), max: corner(i64::max), wait })
+}

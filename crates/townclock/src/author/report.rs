@@ -1,0 +1,168 @@
+//! Collects findings, so that one cause gives one message.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::limits;
+use crate::text::{Code, Finding, Name, Severity, Span, nearest};
+
+/// The kinds of name that any of a town's files may declare.
+const DECLARED_ANYWHERE: [&str; 6] = ["world", "fact", "condition", "routine", "beat", "NPC"];
+/// With no more known names than this, and none near, help lists them all.
+const FEW_NAMES: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Report {
+    /// Whose part of the town is being read.
+    pub npc: Option<Name>,
+    /// The keys that were warned of, and so ignored.
+    pub unknown_fields: BTreeSet<Span>,
+    entries: Vec<Entry>,
+    by_cause: BTreeMap<(Span, Code, Option<Name>), usize>,
+    counts: BTreeMap<Code, usize>,
+    has_errors: bool,
+    /// Kinds of name of which a declaration could not be read, so that an unknown one proves nothing.
+    in_doubt: BTreeSet<&'static str>,
+    names_compared: usize,
+}
+
+struct Entry {
+    finding: Finding,
+    other_npcs: BTreeSet<Name>,
+}
+
+impl Report {
+    /// A repeat, such as a shared routine's fault met through another NPC, joins the first.
+    pub fn add(&mut self, mut finding: Finding) {
+        finding.npc = finding.npc.or_else(|| self.npc.clone());
+        self.has_errors |= finding.severity == Severity::Error;
+        let cause = (finding.span, finding.code, finding.inner_field.clone());
+        if let Some(&index) = self.by_cause.get(&cause) {
+            let first = &mut self.entries[index];
+            if finding.severity > first.finding.severity {
+                first.finding = finding;
+            } else if first.finding.npc.is_some() && finding.npc != first.finding.npc {
+                first.other_npcs.extend(finding.npc);
+            }
+            return;
+        }
+        let count = self.counts.entry(finding.code).or_default();
+        *count += 1;
+        if *count <= limits::ISSUES_A_CODE || finding.severity > finding.code.describe().1 {
+            self.by_cause.insert(cause, self.entries.len());
+            self.entries.push(Entry { finding, other_npcs: BTreeSet::new() });
+        }
+    }
+
+    /// Gives `None`, for the reader that found the fault to return.
+    pub fn fail<T>(&mut self, finding: Finding) -> Option<T> {
+        self.add(finding);
+        None
+    }
+
+    pub fn bad_value<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
+        self.fail(Finding::new(Code::BadValue, span, message))
+    }
+
+    pub fn limit<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
+        self.fail(Finding::new(Code::Limit, span, message))
+    }
+
+    pub fn duplicate(&mut self, span: Span, kind: &str, id: &str) {
+        self.add(Finding::new(Code::DuplicateId, span, format!("another {kind} is already called `{id}`")));
+    }
+
+    /// Reports a name that is none of the `known`, unless names of its kind are in doubt.
+    pub fn unknown<'a, T>(
+        &mut self,
+        span: Span,
+        kind: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<T> {
+        if self.doubts(kind) {
+            return None;
+        }
+        self.not_among(span, format!("unknown {kind} `{name}`"), name, known)
+    }
+
+    /// An `unknown-name` in the caller's words.
+    pub fn not_among<'a, T>(
+        &mut self,
+        span: Span,
+        message: String,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Option<T> {
+        let is_repeat = self.by_cause.contains_key(&(span, Code::UnknownName, None));
+        let help = if is_repeat { None } else { self.suggest(name, known) };
+        self.fail(Finding::new(Code::UnknownName, span, message).help(help))
+    }
+
+    pub fn suggest<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        if self.names_compared > limits::NAMES_COMPARED {
+            return None;
+        }
+        let known: Vec<&str> = known.into_iter().collect();
+        self.names_compared += known.len();
+        match nearest(name, known.iter().copied()) {
+            Some(near) => Some(format!("did you mean `{near}`?")),
+            None => (1..=FEW_NAMES).contains(&known.len()).then(|| format!("write {}", either(known))),
+        }
+    }
+
+    /// Only after an error, which is then the one cause.
+    pub fn doubt(&mut self, kind: &'static str) {
+        self.in_doubt.insert(kind);
+    }
+
+    /// A file is lost, and might have declared anything.
+    pub fn doubt_all(&mut self) {
+        self.in_doubt.extend(DECLARED_ANYWHERE);
+    }
+
+    pub fn doubts(&self, kind: &str) -> bool {
+        self.in_doubt.contains(kind)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.has_errors
+    }
+
+    /// In the order of the files.
+    pub fn finish(self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = self.entries.into_iter().map(Entry::into_finding).collect();
+        findings.sort_by_key(|finding| (finding.span.file, finding.span.start));
+        for (code, count) in self.counts.into_iter().filter(|&(_, count)| count > limits::ISSUES_A_CODE) {
+            if let Some(last) = findings.iter_mut().rfind(|finding| finding.code == code) {
+                last.message +=
+                    &format!(" ({} more of this kind are not listed)", count - limits::ISSUES_A_CODE);
+            }
+        }
+        findings
+    }
+}
+
+impl Entry {
+    fn into_finding(mut self) -> Finding {
+        if let Some(other) = self.other_npcs.first() {
+            let more = self.other_npcs.len() - 1;
+            let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
+            self.finding.message += &format!(" (likewise for `{other}`{rest})");
+        }
+        self.finding
+    }
+}
+
+/// Names as alternatives: `` `a`, `b` or `c` ``.
+pub(super) fn either<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A map's keys, as the known names of a suggestion.
+pub(super) fn keys<T>(map: &BTreeMap<Name, T>) -> impl Iterator<Item = &str> {
+    map.keys().map(|name| &**name)
+}

@@ -1,0 +1,137 @@
+//! What is wrong with a town, as its designers see it.
+
+use std::fmt;
+use std::ops::{Deref, Range};
+
+use super::{Json, Severity};
+
+/// One thing that is wrong with a town, and where.
+///
+/// It displays as `town.json:12:30: error[unknown-name]: npcs[0].bindings.home: unknown world ...`,
+/// with any help on a second line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Issue {
+    /// The kind of issue, such as `unknown-name`. Codes do not change between versions.
+    pub code: &'static str,
+    /// Whether it must be mended.
+    pub severity: Severity,
+    /// The cause, in a sentence.
+    pub message: String,
+    /// The file's path, as it was read.
+    pub file: String,
+    /// Counts from 1. It is 0 if the file could not be read at all.
+    pub line: u32,
+    /// Counts characters from 1. It is 0 where `line` is.
+    pub column: u32,
+    /// The path to the value within its file, such as `npcs[0].schedules[1].blocks[2].at`. It is empty
+    /// for a whole file, and in files that are not JSON.
+    pub field: String,
+    /// The NPC whom it concerns.
+    pub npc: Option<String>,
+    /// How to mend it.
+    pub help: Option<String>,
+    /// The line at fault.
+    pub excerpt: Option<Excerpt>,
+}
+
+/// A line of a source file, for showing an [`Issue`] in place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// The line without its ending. Of a very long line, just the part around the fault.
+    pub text: String,
+    /// The bytes of `text` to underline. It is empty where something is missing.
+    pub underline: Range<usize>,
+}
+
+/// Why a town could not be read: at least one error, and any warnings, in the order of the files.
+///
+/// It derefs to a slice of [`Issue`], and displays them one after another.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Issues(pub(crate) Vec<Issue>);
+
+impl Issue {
+    /// One compact JSON object, with every field but `excerpt`. `npc` and `help` appear where they apply.
+    pub fn to_json(&self) -> String {
+        self.json().to_string()
+    }
+
+    pub(crate) fn json(&self) -> Json {
+        let mut json = Json::object([
+            ("code", self.code.into()),
+            ("severity", self.severity.name().into()),
+            ("message", self.message.as_str().into()),
+            ("file", self.file.as_str().into()),
+            ("line", self.line.into()),
+            ("column", self.column.into()),
+            ("field", self.field.as_str().into()),
+        ]);
+        for (key, text) in [("npc", &self.npc), ("help", &self.help)] {
+            if let Some(text) = text {
+                json.push(key, text.as_str());
+            }
+        }
+        json
+    }
+}
+
+impl fmt::Display for Issue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line > 0 {
+            write!(f, "{}:{}:{}: ", self.file, self.line, self.column)?;
+        } else if !self.file.is_empty() {
+            write!(f, "{}: ", self.file)?;
+        }
+        write!(f, "{}[{}]: ", self.severity.name(), self.code)?;
+        if !self.field.is_empty() {
+            write!(f, "{}: ", self.field)?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+    }
+}
+
+impl Deref for Issues {
+    type Target = [Issue];
+
+    fn deref(&self) -> &[Issue] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Issues {
+    type Item = Issue;
+    type IntoIter = std::vec::IntoIter<Issue>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Issues {
+    type Item = &'a Issue;
+    type IntoIter = std::slice::Iter<'a, Issue>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.iter()
+    }
+}
+
+impl fmt::Display for Issues {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, issue) in self.iter().enumerate() {
+            write!(f, "{}{issue}", if index > 0 { "\n" } else { "" })?;
+        }
+        Ok(())
+    }
+}
+
+/// As it displays, because this is what `unwrap`, and `?` in `main`, show to a designer.
+impl fmt::Debug for Issues {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Issues {}

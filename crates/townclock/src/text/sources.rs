@@ -1,0 +1,167 @@
+//! The text of a town's files, and the way from a span to a file, a line and a field.
+//!
+//! Reading carries only spans. Lines and fields are worked out here, for the few that need them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Excerpt, Finding, Issue, Json, Span, parse_file};
+
+/// The bytes between two remembered positions. It bounds the scan, even in a file of one line.
+const MARK_SPACING: usize = 256;
+/// The most bytes of a line that an excerpt shows on either side of where a fault begins.
+const EXCERPT_REACH: usize = 240;
+
+#[derive(Default)]
+pub(crate) struct Sources(Vec<SourceFile>);
+
+struct SourceFile {
+    path: String,
+    text: Arc<String>,
+}
+
+impl Sources {
+    /// Keeps a file, and gives its number in spans.
+    pub fn add(&mut self, path: &str, text: Arc<String>) -> u32 {
+        self.0.push(SourceFile { path: path.into(), text });
+        self.0.len() as u32
+    }
+
+    fn file(&self, span: Span) -> Option<&SourceFile> {
+        self.0.get(span.file.checked_sub(1)? as usize)
+    }
+
+    /// The path of the file that a span is in, or nothing.
+    pub fn path(&self, span: Span) -> &str {
+        self.file(span).map_or("", |file| &file.path)
+    }
+
+    /// Keep one for many spans: it indexes each file once.
+    pub fn locator(&self) -> Locator<'_> {
+        Locator { sources: self, indexes: BTreeMap::new() }
+    }
+}
+
+impl fmt::Debug for Sources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().map(|file| &file.path)).finish()
+    }
+}
+
+/// A span as people name it. For a span in no file, all is empty or 0.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub field: String,
+    pub excerpt: Option<Excerpt>,
+}
+
+pub(crate) struct Locator<'a> {
+    sources: &'a Sources,
+    indexes: BTreeMap<u32, Index>,
+}
+
+struct Index {
+    /// The line and column at each multiple of [`MARK_SPACING`].
+    marks: Vec<(u32, u32)>,
+    tree: Option<Json>,
+}
+
+impl Locator<'_> {
+    pub fn origin(&mut self, span: Span) -> Origin {
+        let Some(SourceFile { path, text }) = self.sources.file(span) else { return Origin::default() };
+        let index = self.indexes.entry(span.file).or_insert_with(|| Index::new(text, span.file));
+        let start = text.floor_char_boundary(span.start as usize);
+        let mark = start / MARK_SPACING;
+        let (line, column) = advance(index.marks[mark], text, mark * MARK_SPACING..start);
+        let field = index.tree.as_ref().map(|tree| tree.field_at(span)).unwrap_or_default();
+        Origin {
+            file: path.clone(),
+            line,
+            column,
+            field,
+            excerpt: Some(excerpt(text, start, span.end as usize)),
+        }
+    }
+
+    pub fn issue(&mut self, finding: Finding) -> Issue {
+        let Origin { file, line, column, field, excerpt } = self.origin(finding.span);
+        let field = finding.field_under(field);
+        let Finding { code, severity, message, help, npc, .. } = finding;
+        let (code, npc) = (code.describe().0, npc.map(|npc| npc.to_string()));
+        Issue { code, severity, message, file, line, column, field, npc, help, excerpt }
+    }
+}
+
+impl Index {
+    fn new(text: &str, file: u32) -> Self {
+        let mut marks = vec![(1, 1)];
+        for mark in 0..text.len() / MARK_SPACING {
+            marks.push(advance(marks[mark], text, mark * MARK_SPACING..(mark + 1) * MARK_SPACING));
+        }
+        Self { marks, tree: parse_file(text, file, &mut Vec::new()) }
+    }
+}
+
+fn advance(from: (u32, u32), text: &str, over: std::ops::Range<usize>) -> (u32, u32) {
+    let bytes = text.as_bytes();
+    over.fold(from, |(line, column), offset| match bytes[offset] {
+        b'\r' if bytes.get(offset + 1) == Some(&b'\n') => (line, column),
+        b'\n' | b'\r' => (line + 1, 1),
+        _ => (line, column + u32::from(text.is_char_boundary(offset))),
+    })
+}
+
+fn excerpt(text: &str, start: usize, end: usize) -> Excerpt {
+    let before = &text[text.floor_char_boundary(start.saturating_sub(EXCERPT_REACH))..start];
+    let after = &text[start..text.floor_char_boundary(start + EXCERPT_REACH)];
+    let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+    let after = after.split(['\n', '\r']).next().unwrap_or_default();
+    let length = after.floor_char_boundary(end.saturating_sub(start));
+    Excerpt { text: format!("{before}{after}"), underline: before.len()..before.len() + length }
+}
+
+impl Json {
+    /// The path to the innermost value that holds the span, such as `npcs[0].speed`. The tree must be
+    /// as it was parsed.
+    pub fn field_at(&self, span: Span) -> String {
+        let (mut path, mut json) = (String::new(), self);
+        loop {
+            let (items, members) = (json.as_list().unwrap_or_default(), json.members());
+            let index = items.partition_point(|item| item.span.end < span.end);
+            let member = members.get(members.partition_point(|member| member.value.span.end < span.end));
+            if let Some(item) = items.get(index).filter(|item| item.span.start <= span.start) {
+                path += &format!("[{index}]");
+                json = item;
+            } else if let Some(member) = member.filter(|member| member.key_span.start <= span.start) {
+                path += if path.is_empty() { "" } else { "." };
+                path += &member.key;
+                json = &member.value;
+            } else {
+                return path;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_become_lines_columns_and_fields_whatever_the_line_ends() {
+        for ending in ["\n", "\r\n", "\r"] {
+            let text = format!("{{{}\"é\": [1, {{\"at\": \"here\"}}]}}", ending.repeat(300));
+            let start = text.find("\"here").unwrap();
+            let mut sources = Sources::default();
+            let file = sources.add("a.json", text.into());
+            let origin = sources.locator().origin(Span::new(file, start..start + 6));
+            assert_eq!((origin.line, origin.column, &*origin.field), (301, 17, "é[1].at"));
+            let Excerpt { text, underline } = origin.excerpt.unwrap();
+            assert_eq!(&text[underline], "\"here\"");
+        }
+    }
+}
