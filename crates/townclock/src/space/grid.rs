@@ -1,5 +1,7 @@
 //! Grid worlds, and the rules of a single step.
 
+use std::sync::Arc;
+
 use super::units::scaled;
 use super::{Length, Point, UNIT};
 
@@ -30,7 +32,7 @@ pub(crate) struct Grid {
     width: u32,
     height: u32,
     moves: Moves,
-    costs: Vec<u32>,
+    costs: Arc<[u32]>,
     /// Empty where no side is closed.
     sides: Vec<u8>,
 }
@@ -39,7 +41,7 @@ impl Grid {
     /// `costs` run row by row, in thousandths, with 0 for a wall. Missing cells are walls.
     pub(crate) fn new(origin: [i32; 2], width: u32, height: u32, moves: Moves, mut costs: Vec<u32>) -> Grid {
         costs.resize(width as usize * height as usize, 0);
-        Grid { origin, width, height, moves, costs, sides: Vec::new() }
+        Grid { origin, width, height, moves, costs: costs.into(), sides: Vec::new() }
     }
 
     /// Adds one-way ledges: for each cell, the `NO_EXIT_*` and `NO_ENTRY_*` bits of its closed sides.
@@ -71,6 +73,14 @@ impl Grid {
         &self.costs
     }
 
+    pub(super) fn shared_costs(&self) -> Arc<[u32]> {
+        Arc::clone(&self.costs)
+    }
+
+    pub(super) fn has_closed_sides(&self) -> bool {
+        !self.sides.is_empty()
+    }
+
     pub(super) fn closed_sides(&self, node: u32) -> u8 {
         self.sides.get(node as usize).copied().unwrap_or(0)
     }
@@ -83,14 +93,7 @@ impl Grid {
 
     /// The straight run between two cells of one row, column or diagonal.
     pub(super) fn run(&self, from: u32, to: u32) -> Run {
-        let dx = i64::from(to % self.width) - i64::from(from % self.width);
-        let dy = i64::from(to / self.width) - i64::from(from / self.width);
-        Run {
-            from,
-            across: dx.signum(),
-            down: dy.signum() * i64::from(self.width),
-            steps: dx.abs().max(dy.abs()) as u32,
-        }
+        Run::new(self.width, from, to)
     }
 
     /// The walkable cell that holds the point.
@@ -163,12 +166,19 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn step_length(self, scale: u64) -> Length {
-        step_length(self.across != 0 && self.down != 0, scale)
+    fn new(width: u32, from: u32, to: u32) -> Run {
+        let dx = i64::from(to % width) - i64::from(from % width);
+        let dy = i64::from(to / width) - i64::from(from / width);
+        Run {
+            from,
+            across: dx.signum(),
+            down: dy.signum() * i64::from(width),
+            steps: dx.abs().max(dy.abs()) as u32,
+        }
     }
 
-    pub(super) fn is_parallel_to(self, other: Run) -> bool {
-        (self.across, self.down) == (other.across, other.down)
+    pub(super) fn step_length(self, scale: u64) -> Length {
+        step_length(self.across != 0 && self.down != 0, scale)
     }
 
     pub(super) fn cell_after(self, steps: u32) -> u32 {
@@ -185,4 +195,10 @@ impl Run {
             offsets.into_iter().take(count).map(move |offset| (here + offset) as u32)
         })
     }
+}
+
+/// The cells that must not be blocked for a walk along these corners, in a grid this wide.
+pub(super) fn cells_needed(width: u32, from: u32, corners: &[u32]) -> impl Iterator<Item = u32> {
+    let starts = [from].into_iter().chain(corners.iter().copied());
+    starts.zip(corners).flat_map(move |(start, &end)| Run::new(width, start, end).needs(0))
 }

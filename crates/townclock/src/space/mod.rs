@@ -1,13 +1,19 @@
 //! Geometry, portals and routing. Nothing here knows of names, NPCs or time.
 
 mod atlas;
+mod cache;
 mod grid;
+mod jump;
+mod local;
 mod network;
+mod overlay;
 mod position;
 mod route;
 mod route_builder;
 mod router;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod units;
 mod ways;
 

@@ -8,6 +8,7 @@ pub(crate) struct Route {
     pub(super) from: Position,
     pub(super) to: Position,
     pub(super) measure: Measure,
+    pub(super) starts_in_network: bool,
     /// Never empty, and in walking order.
     pub(super) marks: Vec<Mark>,
     /// The corners of all legs. Marks no distance apart share one.
@@ -31,8 +32,9 @@ pub(super) enum Segment {
     Start,
     /// From an origin off its site to that site.
     LeadIn,
-    /// A straight run of cells, a network's edge, or a change of spot.
+    /// A straight run of cells, or a change of spot.
     Walk,
+    Edge,
     Crossing,
     /// From the last site out to a free destination.
     LeadOut,
@@ -129,20 +131,22 @@ impl Route {
                     let begun = done.div_ceil(run.step_length(terrain.scale)) as u32;
                     !run.needs(begun).any(|node| ways.blocked.contains(Site { node, ..next.site }))
                 }
-                (Segment::Walk | Segment::Crossing, _) => done > 0 || !ways.blocked.contains(next.site),
+                (Segment::Walk | Segment::Edge | Segment::Crossing, _) => {
+                    done > 0 || !ways.blocked.contains(next.site)
+                }
                 _ => true,
             }
         };
         ways.blocked.is_empty() || ahead.windows(2).all(is_clear)
     }
 
-    /// Its directed network edges, for [`Atlas::locate_along`], which ignores the runs of other worlds.
+    /// Its directed network edges, for [`Atlas::locate_along`].
     pub(crate) fn edges(&self) -> Vec<(Site, Site)> {
         let begun = match self.from.off.as_deref() {
-            Some(&Offsite::Edge { from, .. }) => Some((from, self.from.site)),
+            Some(&Offsite::Edge { from, .. }) if self.starts_in_network => Some((from, self.from.site)),
             _ => None,
         };
-        let walks = self.marks.windows(2).filter(|pair| pair[1].by == Segment::Walk);
+        let walks = self.marks.windows(2).filter(|pair| pair[1].by == Segment::Edge);
         begun.into_iter().chain(walks.map(|pair| (pair[0].site, pair[1].site))).collect()
     }
 

@@ -1,5 +1,7 @@
 //! Assembles a route from its walks and crossings, and adds the leads at either end.
 
+use super::local::Path;
+use super::overlay::Link;
 use super::route::{Leg, Mark, Segment};
 use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, Route, Shape, Site};
 
@@ -69,7 +71,8 @@ impl<'a> RouteBuilder<'a> {
         let route = Route {
             from: from.clone(),
             to: if aims_at_crossing { ends.to.into() } else { to.clone() },
-            measure: Measure::default(),
+            measure: ends.leads(),
+            starts_in_network: matches!(atlas.terrain(world).shape, Shape::Network(_)),
             marks: vec![last],
             points: vec![point],
             legs: vec![Leg { world, first_point: 0, begins: 0, portal: None }],
@@ -83,35 +86,37 @@ impl<'a> RouteBuilder<'a> {
         builder
     }
 
-    /// Walks to each node in turn. On a grid, each lies in a straight line from the one before.
-    pub(super) fn walk(&mut self, nodes: &[u32]) {
+    pub(super) fn walk(&mut self, Path { measure, nodes }: &Path) {
+        self.route.measure = self.route.measure + *measure;
         let world = self.last.site.world;
         let terrain = self.atlas.terrain(world);
         self.route.marks.reserve_exact(nodes.len());
         self.route.points.reserve_exact(nodes.len());
         for &node in nodes {
             let (here, point) = (self.last.site.node, terrain.point(node));
-            let length = match &terrain.shape {
+            let (length, by) = match &terrain.shape {
                 Shape::Grid(grid) => {
                     let run = grid.run(here, node);
-                    run.step_length(terrain.scale).saturating_mul(run.steps.into())
+                    (run.step_length(terrain.scale).saturating_mul(run.steps.into()), Segment::Walk)
                 }
-                _ => terrain.length_between(terrain.point(here), point),
+                Shape::Network(_) => (terrain.length_between(terrain.point(here), point), Segment::Edge),
+                Shape::Bare { .. } => (0, Segment::Walk),
             };
-            self.push(Site { world, node }, point, length, Segment::Walk);
+            self.push(Site { world, node }, point, length, by);
         }
     }
 
-    pub(super) fn cross(&mut self, portal: PortalId, to: Site) {
-        self.begin_leg(to, self.atlas.portals()[portal.0 as usize].length, Some(portal));
+    pub(super) fn cross(&mut self, link: &Link) {
+        self.route.measure = self.route.measure + Measure::plain(link.length);
+        self.begin_leg(link.to, link.length, Some(link.portal));
     }
 
-    /// Walks the lead-out. `between` measures the way between the two sites.
-    pub(super) fn finish(mut self, between: Measure) -> Route {
+    /// Walks the lead-out.
+    pub(super) fn finish(mut self) -> Route {
         if let Some((point, length)) = self.ends.lead_out {
             self.push(self.ends.to, point, length, Segment::LeadOut);
         }
-        Route { measure: between + self.ends.leads(), ..self.route }
+        self.route
     }
 
     fn begin_leg(&mut self, site: Site, length: Length, portal: Option<PortalId>) {

@@ -1,38 +1,85 @@
-//! Shortest ways across all worlds.
+//! Shortest ways across all worlds: the router's three questions, and the caches in front of them.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::grid::step_length;
+use super::cache::{Cache, lock};
+use super::local::{Local, LocalScratch};
+use super::overlay::{Blockage, Blockages, Goal, Link, Overlay, OverlayScratch, Question, Trip};
 use super::route_builder::{Ends, RouteBuilder};
-use super::*;
+use super::{Atlas, Measure, Position, Roam, Route, Site, Ways};
 
 /// Changes whenever the choice among equally short routes does.
 pub(crate) const ROUTING_VERSION: u32 = 1;
 
-/// Finds routes in one atlas.
+/// Finds routes in one atlas. Every answer depends on the question alone, never on what was asked before.
 #[derive(Debug)]
 pub(crate) struct Router {
     atlas: Arc<Atlas>,
+    local: Local,
+    overlay: OnceLock<Overlay>,
+    blockages: Blockages,
+    trips: Cache<TripKey, Option<Trip>>,
+    routes: Cache<RouteKey, Option<Arc<Route>>>,
+    /// One for each thread that has searched at the same time as another.
+    spare: Mutex<Vec<Scratch>>,
 }
 
-type Hop = (Site, Option<PortalId>);
+/// Boxed, so that borrowing it from the pool moves two pointers.
+#[derive(Debug, Default)]
+struct Scratch {
+    local: Box<LocalScratch>,
+    overlay: Box<OverlayScratch>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct TripKey {
+    from: Site,
+    to: Site,
+    goal: Goal,
+    blockage: u64,
+    /// 0 with every portal open.
+    closure: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct RouteKey {
+    from: Position,
+    to: Position,
+    links: Option<Arc<[Link]>>,
+    blockage: u64,
+}
 
 impl Router {
-    pub(crate) fn new(atlas: Arc<Atlas>, _cache_bytes: usize) -> Router {
-        Router { atlas }
+    /// All caches together stay within `cache_bytes`, which may be 0.
+    pub(crate) fn new(atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
+        let share = |sixteenths: usize| cache_bytes / 16 * sixteenths;
+        Router {
+            local: Local::new(Arc::clone(&atlas), share(8)),
+            atlas,
+            overlay: OnceLock::new(),
+            blockages: Blockages::new(share(1)),
+            trips: Cache::sharded(share(4)),
+            routes: Cache::sharded(share(3)),
+            spare: Mutex::default(),
+        }
     }
 
+    /// The cost and length of the best way, without its geometry.
     pub(crate) fn measure(&self, from: &Position, to: &Position, ways: &Ways, roam: Roam) -> Option<Measure> {
         let ends = Ends::new(from, to);
-        Some(self.search(ends, ways, roam)?.0 + ends.leads())
+        let between = self.with_blockage(ways, |blockage| {
+            if self.needs_overlay(ends, roam, blockage)? {
+                Some(self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.measure)
+            } else {
+                self.with_scratch(|scratch| {
+                    self.local.measure(blockage.pair(ends.from, ends.to), &mut scratch.local)
+                })
+            }
+        })?;
+        Some(between + ends.leads())
     }
 
-    pub(crate) fn reaches(&self, from: &Position, to: &Position, ways: &Ways) -> bool {
-        self.measure(from, to, ways, Roam::Anywhere).is_some()
-    }
-
+    /// The best way. Its measure is the one that [`Router::measure`] gives.
     pub(crate) fn route(
         &self,
         from: &Position,
@@ -41,110 +88,99 @@ impl Router {
         roam: Roam,
     ) -> Option<Arc<Route>> {
         let ends = Ends::new(from, to);
-        let (measure, hops) = self.search(ends, ways, roam)?;
-        let mut builder = RouteBuilder::new(&self.atlas, from, to);
+        self.with_blockage(ways, |blockage| {
+            let links = match self.needs_overlay(ends, roam, blockage)? {
+                true => Some(self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.links),
+                false => None,
+            };
+            let key = RouteKey { from: from.clone(), to: to.clone(), links, blockage: blockage.id };
+            self.routes.get_or(&key, || {
+                let route = self.with_scratch(|scratch| self.build(&key, ends, blockage, &mut scratch.local));
+                let bytes =
+                    route.as_ref().map_or(0, Route::bytes) + key.links.as_deref().map_or(0, size_of_val);
+                (route.map(Arc::new), bytes)
+            })
+        })
+    }
+
+    /// Whether there is any way at all. Mostly this needs no search.
+    pub(crate) fn reaches(&self, from: &Position, to: &Position, ways: &Ways) -> bool {
+        let Ends { from, to, .. } = Ends::new(from, to);
+        self.with_blockage(ways, |blockage| {
+            // All questions between the same two regions share one answer.
+            let [from, to] = [from, to].map(|site| match blockage.of(site.world).nodes.is_empty() {
+                true => self.local.representative(site),
+                false => site,
+            });
+            let walks =
+                |scratch: &mut Scratch| self.local.reaches(blockage.pair(from, to), &mut scratch.local);
+            from == to
+                || from.world == to.world && self.with_scratch(walks)
+                || self.trip(from, to, Goal::Any, ways, blockage).is_some()
+        })
+    }
+
+    /// Whether portals have to be considered. None where they would have to be, and may not.
+    fn needs_overlay(&self, Ends { from, to, .. }: Ends, roam: Roam, blockage: &Blockage) -> Option<bool> {
+        match roam {
+            Roam::OwnWorld => (from.world == to.world).then_some(false),
+            Roam::Anywhere if from.world != to.world => Some(true),
+            Roam::Anywhere => Some(from != to && !self.overlay().is_self_contained(from.world, blockage)),
+        }
+    }
+
+    /// The way with every portal open is tried first, so a lock disturbs only those who would have used it.
+    fn trip(&self, from: Site, to: Site, goal: Goal, ways: &Ways, blockage: &Blockage) -> Option<Trip> {
+        let ask = |closed, closure| {
+            self.trips.get_or(&TripKey { from, to, goal, blockage: blockage.id, closure }, || {
+                let (overlay, question) = (self.overlay(), Question { from, to, goal, closed, blockage });
+                let trip = self.with_scratch(|scratch| {
+                    overlay.search(question, &self.local, &mut scratch.overlay, &mut scratch.local)
+                });
+                let bytes = trip.as_ref().map_or(0, |trip| size_of_val(&*trip.links) + 16);
+                (trip, bytes)
+            })
+        };
+        let usual = ask(&[], 0)?;
+        if usual.links.iter().any(|link| ways.is_closed(link.portal)) {
+            ask(&ways.closed, self.blockages.closure_id(&ways.closed))
+        } else {
+            Some(usual)
+        }
+    }
+
+    fn build(
+        &self,
+        key: &RouteKey,
+        ends: Ends,
+        blockage: &Blockage,
+        scratch: &mut LocalScratch,
+    ) -> Option<Route> {
+        let mut builder = RouteBuilder::new(&self.atlas, &key.from, &key.to);
         let mut here = ends.from;
-        for (index, &(site, portal)) in hops.iter().enumerate() {
-            match (portal, hops.get(index + 1), &self.atlas.terrain(site.world).shape) {
-                (Some(portal), ..) => builder.cross(portal, site),
-                (None, Some((next, None)), Shape::Grid(grid))
-                    if grid.run(here.node, site.node).is_parallel_to(grid.run(site.node, next.node)) => {}
-                _ => builder.walk(&[site.node]),
-            }
-            here = site;
+        for link in key.links.as_deref().unwrap_or_default() {
+            builder.walk(&self.local.path(blockage.pair(here, link.from), scratch)?);
+            builder.cross(link);
+            here = link.to;
         }
-        Some(Arc::new(builder.finish(measure)))
+        builder.walk(&self.local.path(blockage.pair(here, ends.to), scratch)?);
+        Some(builder.finish())
     }
 
-    fn search(&self, ends: Ends, ways: &Ways, roam: Roam) -> Option<(Measure, Vec<Hop>)> {
-        let mut settled = BTreeMap::new();
-        let mut open = BinaryHeap::from([Reverse((Measure::default(), ends.from, (ends.from, None)))]);
-        while let Some(Reverse((measure, site, came))) = open.pop() {
-            if settled.contains_key(&site) {
-                continue;
-            }
-            settled.insert(site, came);
-            if site == ends.to {
-                let (mut hops, mut here) = (Vec::new(), site);
-                while here != ends.from {
-                    hops.push((here, settled[&here].1));
-                    here = settled[&here].0;
-                }
-                hops.reverse();
-                return Some((measure, hops));
-            }
-            let mut next: Vec<_> = self
-                .steps(site, ways)
-                .into_iter()
-                .map(|(node, step)| (Site { node, ..site }, step, None))
-                .collect();
-            for (portal, id) in self.atlas.portals().iter().zip((0..).map(PortalId)) {
-                if roam == Roam::Anywhere && !ways.is_closed(id) {
-                    if portal.from == site {
-                        next.push((portal.to, Measure::plain(portal.length), Some(id)));
-                    } else if portal.to == site && !portal.one_way {
-                        next.push((portal.from, Measure::plain(portal.length), Some(id)));
-                    }
-                }
-            }
-            for (to, step, portal) in next {
-                if !ways.blocked.contains(to) && !settled.contains_key(&to) {
-                    open.push(Reverse((measure + step, to, (site, portal))));
-                }
-            }
-        }
-        None
+    fn overlay(&self) -> &Overlay {
+        let build = |scratch: &mut Scratch| Overlay::new(&self.atlas, &self.local, &mut scratch.local);
+        self.overlay.get_or_init(|| self.with_scratch(build))
     }
 
-    fn steps(&self, site: Site, ways: &Ways) -> Vec<(u32, Measure)> {
-        let terrain = self.atlas.terrain(site.world);
-        match &terrain.shape {
-            Shape::Bare { spots } => (0..*spots).map(|spot| (spot, Measure::default())).collect(),
-            Shape::Network(network) => network
-                .edges()
-                .iter()
-                .filter_map(|edge| {
-                    let to = if edge.from == site.node {
-                        edge.to
-                    } else {
-                        (edge.to == site.node && !edge.one_way).then_some(edge.from)?
-                    };
-                    Some((
-                        to,
-                        Measure::step(
-                            terrain.length_between(terrain.point(site.node), terrain.point(to)),
-                            edge.cost,
-                        ),
-                    ))
-                })
-                .collect(),
-            Shape::Grid(grid) => {
-                let step = |from: u32, side: usize| {
-                    let (dx, dy) = [(0, -1), (0, 1), (-1, 0), (1, 0)][side];
-                    let here = grid.point(from);
-                    let node = grid.locate(Point { x: here.x + dx * UNIT, y: here.y + dy * UNIT, z: 0 })?;
-                    let shut =
-                        grid.closed_sides(from) & 1 << side | grid.closed_sides(node) & 16 << (side ^ 1);
-                    (shut == 0 && !ways.blocked.contains(Site { node, ..site })).then_some(node)
-                };
-                let straight = (0..4).filter_map(|side| Some((step(site.node, side)?, false)));
-                let diagonal = [(0, 2), (0, 3), (1, 2), (1, 3)]
-                    .into_iter()
-                    .filter(|_| grid.moves() == Moves::Eight)
-                    .filter_map(|(a, b)| {
-                        step(step(site.node, a)?, b)?;
-                        Some((step(step(site.node, b)?, a)?, true))
-                    });
-                straight
-                    .chain(diagonal)
-                    .map(|(node, diagonal)| {
-                        (
-                            node,
-                            Measure::step(step_length(diagonal, terrain.scale), grid.costs()[node as usize]),
-                        )
-                    })
-                    .collect()
-            }
-        }
+    fn with_blockage<R>(&self, ways: &Ways, answer: impl FnOnce(&Blockage) -> R) -> R {
+        let digest = (!ways.blocked.is_empty()).then(|| self.blockages.digest(&ways.blocked, self.overlay()));
+        answer(digest.as_deref().unwrap_or(Blockage::NONE))
+    }
+
+    fn with_scratch<R>(&self, work: impl FnOnce(&mut Scratch) -> R) -> R {
+        let mut scratch = lock(&self.spare).pop().unwrap_or_default();
+        let result = work(&mut scratch);
+        lock(&self.spare).push(scratch);
+        result
     }
 }

@@ -13,6 +13,9 @@ pub(crate) const PLAIN_COST: u32 = 1_000;
 /// The largest terrain cost, in thousandths. The smallest is 1.
 pub(crate) const MAX_COST: u32 = 10_000 * PLAIN_COST;
 
+/// Where sums of costs stop. The one value above it is free to mean "no way".
+const SATURATED: u64 = u64::MAX - 1;
+
 /// Millionths of a distance unit: coordinates times the world's scale.
 pub(crate) type Length = u64;
 
@@ -88,6 +91,10 @@ impl Measure {
         Measure { cost: length, length }
     }
 
+    pub(super) fn is_saturated(self) -> bool {
+        self.cost >= SATURATED
+    }
+
     /// One step or edge over terrain of this cost. Only a step of no length is free.
     #[inline]
     pub(super) fn step(length: Length, cost: u32) -> Measure {
@@ -103,7 +110,7 @@ impl Add for Measure {
     #[inline]
     fn add(self, other: Measure) -> Measure {
         match self.cost.saturating_add(other.cost) {
-            u64::MAX => Measure::plain(u64::MAX),
+            SATURATED.. => Measure::plain(SATURATED),
             cost => Measure { cost, length: self.length.saturating_add(other.length) },
         }
     }

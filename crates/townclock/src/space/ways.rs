@@ -1,14 +1,17 @@
 //! Routing state: what is shut to a walker as she sets off.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{PortalId, Site};
 
 /// Cells and nodes blocked at run time. They can be left but not entered.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialOrd, Ord, Eq)]
 pub(crate) struct Obstacles {
     /// Sorted, without repeats.
     sites: Arc<[Site]>,
+    /// Follows from the sites, so that a cache can find a large set without reading it.
+    digest: u64,
 }
 
 impl Obstacles {
@@ -28,9 +31,25 @@ impl Obstacles {
         self.sites.is_empty()
     }
 
+    pub(super) fn sites(&self) -> &[Site] {
+        &self.sites
+    }
+
     /// In order of world and node.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Site> {
         self.sites.iter().copied()
+    }
+}
+
+impl PartialEq for Obstacles {
+    fn eq(&self, other: &Obstacles) -> bool {
+        self.digest == other.digest && (Arc::ptr_eq(&self.sites, &other.sites) || self.sites == other.sites)
+    }
+}
+
+impl Hash for Obstacles {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.digest.hash(state);
     }
 }
 
@@ -39,7 +58,11 @@ impl FromIterator<Site> for Obstacles {
         let mut sites: Vec<Site> = sites.into_iter().collect();
         sites.sort();
         sites.dedup();
-        Obstacles { sites: sites.into() }
+        let digest = sites.iter().fold(0u64, |digest, site| {
+            let packed = u64::from(site.world.0) << 32 | u64::from(site.node);
+            (digest.rotate_left(23) ^ !packed).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
+        Obstacles { sites: sites.into(), digest }
     }
 }
 

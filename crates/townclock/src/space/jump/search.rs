@@ -1,0 +1,240 @@
+//! A* over jump points.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::straighten::{Stride, straighten};
+use super::table::{JumpTable, rays_and_sweeps, spread};
+use crate::space::local::grid_graph::{DIRECTIONS, GridGraph, turn};
+use crate::space::{Length, Measure, Moves};
+
+/// Working memory, kept between searches.
+#[derive(Debug, Default)]
+pub(in crate::space) struct JumpSearch {
+    labels: Vec<Label>,
+    /// Only labels with this stamp belong to the latest search.
+    stamp: u16,
+    /// The estimated whole length in the high half, then the steps left, then the cell.
+    queue: BinaryHeap<Reverse<u128>>,
+    /// Cells whose estimate equals that of the cell being visited, so that they need no sorting.
+    urgent: Vec<u32>,
+    strides: Vec<Stride>,
+    visited: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Label {
+    length: Length,
+    parent: u32,
+    stamp: u16,
+    /// The ray that ends here.
+    ray: u8,
+    is_open: bool,
+}
+
+/// A cell on the way out from a jump point.
+#[derive(Clone, Copy)]
+struct Probe {
+    cell: u32,
+    /// What is left to the goal along each axis.
+    left: [i32; 2],
+    length: Length,
+}
+
+/// One search in progress. `EIGHT` is the number of moves, fixed at compile time for speed.
+struct Run<'a, const EIGHT: bool> {
+    memory: &'a mut JumpSearch,
+    grid: &'a GridGraph,
+    table: &'a JumpTable,
+    /// The cell being visited, and the estimated whole length through it.
+    parent: u32,
+    estimate: Length,
+}
+
+impl JumpSearch {
+    pub(in crate::space) fn find(
+        &mut self,
+        grid: &GridGraph,
+        table: &JumpTable,
+        from: u32,
+        to: u32,
+    ) -> Option<Measure> {
+        if self.stamp == u16::MAX {
+            self.labels.clear();
+            self.stamp = 0;
+        }
+        self.stamp += 1;
+        if self.labels.len() < grid.exits.len() {
+            self.labels.resize(grid.exits.len(), Label::default());
+        }
+        self.queue.clear();
+        self.urgent.clear();
+        self.visited = 1;
+        let length = match grid.moves {
+            Moves::Four => Run::<false> { memory: self, grid, table, parent: from, estimate: 0 }.reach(to),
+            Moves::Eight => Run::<true> { memory: self, grid, table, parent: from, estimate: 0 }.reach(to),
+        };
+        length.map(Measure::plain)
+    }
+
+    /// How many jump points the latest search visited.
+    pub(in crate::space) fn visited(&self) -> u64 {
+        self.visited
+    }
+
+    /// The corners after `from` of the way that `find` has just found, straightened.
+    pub(in crate::space) fn corners(
+        &mut self,
+        grid: &GridGraph,
+        table: &JumpTable,
+        from: u32,
+        to: u32,
+    ) -> Vec<u32> {
+        self.strides.clear();
+        let mut cell = to;
+        while cell != from {
+            let parent = self.labels[cell as usize].parent;
+            let [dx, dy] = grid.offset_between(parent, cell);
+            let sweep = match grid.moves {
+                Moves::Four => [dx, 0],
+                Moves::Eight => [dx.signum(), dy.signum()].map(|sign| sign * dx.abs().min(dy.abs())),
+            };
+            self.strides.extend([[dx - sweep[0], dy - sweep[1]], sweep].into_iter().filter_map(Stride::new));
+            cell = parent;
+        }
+        straighten(grid, table, from, self.strides.iter().rev().copied())
+    }
+}
+
+impl<const EIGHT: bool> Run<'_, EIGHT> {
+    const MOVES: Moves = if EIGHT { Moves::Eight } else { Moves::Four };
+
+    fn reach(mut self, goal: u32) -> Option<Length> {
+        let start = self.parent;
+        self.memory.labels[start as usize] = Label { stamp: self.memory.stamp, ..Label::default() };
+        let probe = Probe { cell: start, left: self.grid.offset_between(start, goal), length: 0 };
+        let (rays, sweeps) = rays_and_sweeps(Self::MOVES);
+        rays.iter().for_each(|&ray| self.cast(probe, ray));
+        sweeps.iter().for_each(|&sweep| self.sweep(probe, sweep));
+        loop {
+            let cell = match self.memory.urgent.pop() {
+                Some(cell) => cell,
+                None => {
+                    let Reverse(key) = self.memory.queue.pop()?;
+                    self.estimate = (key >> 64) as u64;
+                    key as u32
+                }
+            };
+            let label = &mut self.memory.labels[cell as usize];
+            if cell == goal {
+                return Some(label.length);
+            }
+            if std::mem::take(&mut label.is_open) {
+                let probe = Probe { cell, left: self.grid.offset_between(cell, goal), length: label.length };
+                let ray = label.ray;
+                self.parent = cell;
+                self.memory.visited += 1;
+                // Constant directions let each arm compile to straight code.
+                match ray {
+                    0 => self.visit(probe, 0),
+                    2 => self.visit(probe, 2),
+                    4 => self.visit(probe, 4),
+                    _ => self.visit(probe, 6),
+                }
+            }
+        }
+    }
+
+    /// Goes on along the ray, and round the end of the wall on either side.
+    #[inline(always)]
+    fn visit(&mut self, probe: Probe, ray: usize) {
+        let behind = self.grid.beside(probe.cell, turn(ray, 4));
+        let opened = self.grid.exits[probe.cell as usize] & !self.grid.exits[behind as usize];
+        self.cast(probe, ray);
+        self.round_wall(probe, opened, turn(ray, 2), turn(ray, 1));
+        self.round_wall(probe, opened, turn(ray, 6), turn(ray, 7));
+    }
+
+    #[inline(always)]
+    fn round_wall(&mut self, probe: Probe, opened: u8, side: usize, diagonal: usize) {
+        if opened >> side & 1 == 0 {
+            return;
+        }
+        if EIGHT {
+            self.cast(probe, side);
+            self.sweep(probe, diagonal);
+        } else {
+            self.sweep(probe, side);
+        }
+    }
+
+    /// Casts the rays off each stop of a sweep. The stops themselves need no place in the queue.
+    #[inline(always)]
+    fn sweep(&mut self, mut probe: Probe, sweep: usize) {
+        let [dx, dy] = DIRECTIONS[sweep];
+        loop {
+            let jump = i32::from(self.table.from(probe.cell)[sweep]);
+            let across = probe.left[0] * dx;
+            let to_goal_line = if EIGHT { across.min(probe.left[1] * dy) } else { across };
+            let steps = if 0 < to_goal_line && to_goal_line <= jump.abs() { to_goal_line } else { jump };
+            if steps <= 0 {
+                return;
+            }
+            probe = self.advanced(probe, sweep, steps);
+            if probe.left == [0, 0] {
+                return self.offer(probe, sweep);
+            }
+            self.cast(probe, turn(sweep, spread(Self::MOVES)));
+            self.cast(probe, turn(sweep, 8 - spread(Self::MOVES)));
+        }
+    }
+
+    /// Offers the goal if it lies on the ray, and otherwise the ray's first stop.
+    #[inline(always)]
+    fn cast(&mut self, probe: Probe, ray: usize) {
+        let [dx, dy] = DIRECTIONS[ray];
+        let jump = i32::from(self.table.from(probe.cell)[ray]);
+        let (along, aside) =
+            if dx == 0 { (probe.left[1] * dy, probe.left[0]) } else { (probe.left[0] * dx, probe.left[1]) };
+        let steps = if aside == 0 && 0 < along && along <= jump.abs() { along } else { jump };
+        if steps > 0 {
+            self.offer(self.advanced(probe, ray, steps), ray);
+        }
+    }
+
+    #[inline(always)]
+    fn advanced(&self, probe: Probe, direction: usize, steps: i32) -> Probe {
+        let [dx, dy] = DIRECTIONS[direction];
+        Probe {
+            cell: self.grid.ahead(probe.cell, direction, steps),
+            left: [probe.left[0] - dx * steps, probe.left[1] - dy * steps],
+            length: probe.length + self.grid.lengths[direction % 2] * steps as u64,
+        }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, probe: Probe, ray: usize) {
+        let JumpSearch { labels, stamp, queue, urgent, .. } = &mut *self.memory;
+        let label = &mut labels[probe.cell as usize];
+        if label.stamp == *stamp && label.length <= probe.length {
+            return;
+        }
+        *label =
+            Label { length: probe.length, parent: self.parent, stamp: *stamp, ray: ray as u8, is_open: true };
+        let [across, down] = probe.left.map(|steps| u64::from(steps.unsigned_abs()));
+        let [straight, diagonal] = self.grid.lengths;
+        let rest = if EIGHT {
+            across.abs_diff(down) * straight + across.min(down) * diagonal
+        } else {
+            (across + down) * straight
+        };
+        let estimate = probe.length + rest;
+        if estimate == self.estimate {
+            urgent.push(probe.cell);
+        } else {
+            queue.push(Reverse(
+                u128::from(estimate) << 64 | u128::from((across + down) << 32 | u64::from(probe.cell)),
+            ));
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A grid as a graph: for each cell, the steps that may leave it and enter it.
+
+use std::sync::Arc;
+
+use super::graph::Sense;
+use crate::space::grid::step_length;
+use crate::space::*;
+
+/// The eight directions, clockwise from the right. Even ones are straight.
+pub(in crate::space) const DIRECTIONS: [[i32; 2]; 8] =
+    [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+/// For each straight direction, the bits that forbid it on the cell left and on the cell entered.
+const LEDGES: [(u8, u8); 4] = [
+    (NO_EXIT_RIGHT, NO_ENTRY_LEFT),
+    (NO_EXIT_DOWN, NO_ENTRY_UP),
+    (NO_EXIT_LEFT, NO_ENTRY_RIGHT),
+    (NO_EXIT_UP, NO_ENTRY_DOWN),
+];
+
+/// The direction so many eighths of a turn clockwise.
+pub(in crate::space) const fn turn(direction: usize, eighths: usize) -> usize {
+    (direction + eighths) % 8
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::space) struct GridGraph {
+    pub width: u32,
+    pub moves: Moves,
+    /// For each cell, a bit for each direction in which she may step.
+    pub exits: Vec<u8>,
+    /// For each cell, a bit for each direction in which lies a cell from which she may step here.
+    entries: Vec<u8>,
+    /// What each direction adds to a cell's index, wrapping.
+    offsets: [u32; 8],
+    costs: Arc<[u32]>,
+    /// Of a straight step and of a diagonal one.
+    pub lengths: [Length; 2],
+    /// The least that a straight step, and a move to a diagonal neighbour, can cost.
+    cheapest: [u64; 2],
+    /// Every step costs its length and can be taken back.
+    pub is_plain: bool,
+}
+
+impl GridGraph {
+    pub(super) fn new(grid: &Grid, scale: u64) -> GridGraph {
+        let lengths = [false, true].map(|diagonal| step_length(diagonal, scale));
+        let walkable = || grid.costs().iter().copied().filter(|&cost| cost != 0);
+        let least = walkable().min().unwrap_or(PLAIN_COST);
+        let [straight, diagonal] = lengths.map(|length| Measure::step(length, least).cost);
+        let detour = straight.saturating_mul(2);
+        let mut graph = GridGraph {
+            width: grid.width(),
+            moves: grid.moves(),
+            exits: straight_exits(grid),
+            entries: vec![0; grid.costs().len()],
+            offsets: DIRECTIONS
+                .map(|[dx, dy]| (dy as u32).wrapping_mul(grid.width()).wrapping_add(dx as u32)),
+            costs: grid.shared_costs(),
+            lengths,
+            cheapest: [straight, if grid.moves() == Moves::Eight { diagonal.min(detour) } else { detour }],
+            is_plain: !grid.has_closed_sides() && walkable().all(|cost| cost == PLAIN_COST),
+        };
+        if grid.moves() == Moves::Eight {
+            graph.add_diagonals();
+        }
+        if grid.has_closed_sides() {
+            graph.mirror_exits();
+        } else {
+            graph.entries.clone_from(&graph.exits);
+        }
+        graph
+    }
+
+    fn add_diagonals(&mut self) {
+        for cell in 0..self.exits.len() as u32 {
+            for diagonal in [1, 3, 5, 7] {
+                let detour = |first, second| {
+                    self.can_step(cell, first) && self.can_step(self.beside(cell, first), second)
+                };
+                let (left, right) = (turn(diagonal, 7), turn(diagonal, 1));
+                let allowed = detour(left, right) && detour(right, left);
+                self.exits[cell as usize] |= u8::from(allowed) << diagonal;
+            }
+        }
+    }
+
+    fn mirror_exits(&mut self) {
+        for cell in 0..self.exits.len() as u32 {
+            for direction in set_bits(self.exits[cell as usize]) {
+                let entered = self.beside(cell, direction);
+                self.entries[entered as usize] |= 1 << turn(direction, 4);
+            }
+        }
+    }
+
+    /// Removes the steps that enter these cells or pass their corners.
+    pub(super) fn without(&self, blocked: &[u32]) -> GridGraph {
+        let mut graph = GridGraph { is_plain: false, ..self.clone() };
+        for &cell in blocked {
+            for direction in set_bits(self.entries[cell as usize]) {
+                let (neighbour, inwards) = (self.beside(cell, direction), turn(direction, 4));
+                graph.forbid(neighbour, inwards);
+                if direction % 2 == 0 {
+                    graph.forbid(neighbour, turn(inwards, 1));
+                    graph.forbid(neighbour, turn(inwards, 7));
+                }
+            }
+        }
+        graph
+    }
+
+    fn forbid(&mut self, cell: u32, direction: usize) {
+        if self.can_step(cell, direction) {
+            let entered = self.beside(cell, direction);
+            self.exits[cell as usize] &= !(1 << direction);
+            self.entries[entered as usize] &= !(1 << turn(direction, 4));
+        }
+    }
+
+    pub(in crate::space) fn can_step(&self, cell: u32, direction: usize) -> bool {
+        self.exits[cell as usize] >> direction & 1 == 1
+    }
+
+    pub(in crate::space) fn beside(&self, cell: u32, direction: usize) -> u32 {
+        cell.wrapping_add(self.offsets[direction])
+    }
+
+    pub(in crate::space) fn ahead(&self, cell: u32, direction: usize, steps: i32) -> u32 {
+        cell.wrapping_add(self.offsets[direction].wrapping_mul(steps as u32))
+    }
+
+    /// Columns to the right, and rows down.
+    pub(in crate::space) fn offset_between(&self, from: u32, to: u32) -> [i32; 2] {
+        let width = self.width;
+        [(to % width) as i32 - (from % width) as i32, (to / width) as i32 - (from / width) as i32]
+    }
+
+    #[inline]
+    pub(super) fn each_step(&self, cell: u32, sense: Sense, mut visit: impl FnMut(u32, Measure)) {
+        let allowed = if sense == Sense::Forwards { &self.exits } else { &self.entries };
+        for direction in set_bits(allowed[cell as usize]) {
+            let other = self.beside(cell, direction);
+            let entered = if sense == Sense::Forwards { other } else { cell };
+            visit(other, Measure::step(self.lengths[direction % 2], self.costs[entered as usize]));
+        }
+    }
+
+    /// Diagonals join nothing that their detours do not.
+    pub(super) fn each_join(&self, mut visit: impl FnMut(u32, u32, bool)) {
+        for ((&exits, &entries), cell) in self.exits.iter().zip(&self.entries).zip(0..) {
+            for direction in set_bits((exits | entries) & 0b101) {
+                visit(cell, self.beside(cell, direction), (exits & entries) >> direction & 1 == 1);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn least_cost(&self, from: u32, to: u32) -> u64 {
+        let [across, down] = self.offset_between(from, to).map(i32::unsigned_abs);
+        let straight = self.cheapest[0].saturating_mul(across.abs_diff(down).into());
+        straight.saturating_add(self.cheapest[1].saturating_mul(across.min(down).into()))
+    }
+
+    /// The median of a sample, so that a few cheap or dear cells do not count.
+    pub(super) fn usual_cost(&self) -> u64 {
+        let stride = (self.costs.len() / 512) | 1;
+        let mut sample: Vec<u32> =
+            self.costs.iter().copied().filter(|&cost| cost != 0).step_by(stride).collect();
+        sample.sort_unstable();
+        Measure::step(self.lengths[0], sample.get(sample.len() / 2).copied().unwrap_or(PLAIN_COST)).cost
+    }
+}
+
+fn straight_exits(grid: &Grid) -> Vec<u8> {
+    let (width, height, costs) = (grid.width(), grid.height(), grid.costs());
+    let mut exits = vec![0; costs.len()];
+    let mut join = |from: u32, to: u32, direction: usize| {
+        let (leaving, entering) = LEDGES[direction / 2];
+        let open = (grid.closed_sides(from) & leaving) | (grid.closed_sides(to) & entering) == 0;
+        exits[from as usize] |= u8::from(open) << direction;
+    };
+    for y in 0..height {
+        for x in 0..width {
+            let cell = y * width + x;
+            for (inside, other, direction) in
+                [(x + 1 < width, cell + 1, 0), (y + 1 < height, cell + width, 2)]
+            {
+                if inside && costs[cell as usize] != 0 && costs[other as usize] != 0 {
+                    join(cell, other, direction);
+                    join(other, cell, turn(direction, 4));
+                }
+            }
+        }
+    }
+    exits
+}
+
+fn set_bits(mut bits: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,70 @@
+//! Large tables, each built once the searches that it would have saved have cost as much as it does.
+
+use std::sync::Arc;
+
+use super::field::Field;
+use super::graph::Sense;
+use super::landmarks::Landmarks;
+use super::regions::Regions;
+use crate::space::cache::Cache;
+use crate::space::{Site, WorldId};
+
+/// `blocked` is the id of the world's [`super::Blocked`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum TableKey {
+    Field { site: Site, sense: Sense, blocked: u64 },
+    Landmarks { world: WorldId },
+    Regions { world: WorldId, blocked: u64 },
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Table {
+    Field(Arc<Field>),
+    Landmarks(Arc<Landmarks>),
+    Regions(Arc<Regions>),
+}
+
+#[derive(Debug)]
+pub(super) struct Tables {
+    built: Cache<TableKey, Table>,
+    /// Nodes visited for want of each table.
+    spent: Cache<TableKey, u64>,
+}
+
+impl Tables {
+    pub(super) fn new(budget: usize) -> Tables {
+        Tables { built: Cache::whole(budget - budget / 8), spent: Cache::sharded(budget / 8) }
+    }
+
+    pub(super) fn get(&self, key: TableKey) -> Option<Table> {
+        self.built.get(&key)
+    }
+
+    /// Notes `work` done for want of a table over so many nodes, and builds it if it is now due.
+    pub(super) fn charge(&self, key: TableKey, nodes: usize, work: u64, build: impl FnOnce() -> Table) {
+        let (price, most_bytes) = match key {
+            TableKey::Field { .. } => (nodes as u64, Field::most_bytes(nodes)),
+            // A landmark's flood is several times cheaper a node than the search that it shortens.
+            TableKey::Landmarks { .. } => (nodes as u64 * Landmarks::FLOODS / 2, Landmarks::bytes(nodes)),
+            TableKey::Regions { .. } => (nodes as u64 / 4, Regions::most_bytes(nodes)),
+        };
+        if !self.built.can_hold(most_bytes) {
+            return;
+        }
+        // Paying resets the count, so a table that was evicted has to earn its place again.
+        let pay = |spent: &mut u64| {
+            let is_due = *spent + work >= price;
+            *spent = if is_due { 0 } else { *spent + work };
+            is_due
+        };
+        match self.spent.visit(&key, pay) {
+            None => self.spent.insert(key, work, 0),
+            Some(false) => {}
+            Some(true) => {
+                let table = build();
+                let bytes = if let Table::Field(field) = &table { field.bytes() } else { most_bytes };
+                self.built.insert(key, table, bytes);
+            }
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! One world made ready for searching, and the choice of search.
+
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use super::graph::{Graph, Kind};
+use super::grid_graph::GridGraph;
+use super::landmarks::Landmarks;
+use super::regions::Regions;
+use super::search::Search;
+use super::straightest::Straightest;
+use super::tables::{Table, TableKey, Tables};
+use super::{Pair, Path};
+use crate::space::Terrain;
+use crate::space::grid::cells_needed;
+use crate::space::jump::{JumpSearch, JumpTable};
+
+/// In a world of up to this many nodes no table pays for itself.
+const TINY: usize = 256;
+/// Up to this many cells, a plain grid can afford the search that finds the fewest turns. Changing
+/// it changes routes, and so [`crate::space::ROUTING_VERSION`].
+const SMALL: usize = 4096;
+
+/// Working memory for searches within a world.
+#[derive(Debug, Default)]
+pub(in crate::space) struct LocalScratch {
+    pub(super) search: Search,
+    straightest: Straightest,
+    jumps: JumpSearch,
+    /// What the latest `find` cost, in visits to a node.
+    pub(super) work: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Want {
+    /// The path's nodes may be left out, or be any best way's.
+    Measure,
+    Geometry,
+}
+
+#[derive(Debug)]
+pub(super) struct World {
+    pub graph: Graph,
+    pub regions: Regions,
+    jumps: OnceLock<Option<JumpTable>>,
+}
+
+impl World {
+    pub(super) fn new(terrain: &Terrain) -> Option<World> {
+        let graph = Graph::new(terrain)?;
+        Some(World { regions: Regions::new(&graph), graph, jumps: OnceLock::new() })
+    }
+
+    pub(super) fn is_tiny(&self) -> bool {
+        self.graph.nodes() <= TINY
+    }
+
+    pub(super) fn is_symmetric_for(&self, pair: Pair) -> bool {
+        self.graph.is_symmetric() && pair.blocked.nodes.is_empty()
+    }
+
+    pub(super) fn graph_for(&self, pair: Pair) -> Cow<'_, Graph> {
+        match pair.blocked.nodes.as_slice() {
+            [] => Cow::Borrowed(&self.graph),
+            blocked => Cow::Owned(self.graph.without(blocked)),
+        }
+    }
+
+    pub(super) fn find(
+        &self,
+        pair: Pair,
+        want: Want,
+        tables: &Tables,
+        scratch: &mut LocalScratch,
+    ) -> Option<Path> {
+        scratch.work = 0;
+        if let Some((grid, table)) = self.jumps(want) {
+            // Blocking only takes steps away, so a best way that misses every obstacle is still one.
+            let found = scratch.jumps.find(grid, table, pair.from, pair.to);
+            scratch.work = 2 * scratch.jumps.visited();
+            let measure = found?;
+            let is_clear = pair.blocked.nodes.is_empty();
+            if is_clear && want == Want::Measure {
+                return Some(Path { measure, nodes: Vec::new() });
+            }
+            let nodes = scratch.jumps.corners(grid, table, pair.from, pair.to);
+            if is_clear
+                || !cells_needed(grid.width, pair.from, &nodes).any(|cell| pair.blocked.contains(cell))
+            {
+                return Some(Path { measure, nodes });
+            }
+        }
+        let graph = self.graph_for(pair);
+        self.seek(&graph, pair, tables, scratch);
+        let measure = scratch.search.measure(pair.to)?;
+        if want == Want::Measure {
+            return Some(Path { measure, nodes: Vec::new() });
+        }
+        let nodes = scratch.straightest.pick(&graph, &scratch.search, pair.from, pair.to)?;
+        let is_grid = matches!(graph.kind, Kind::Grid(_));
+        Some(Path { measure, nodes: if is_grid { corners(&graph, pair.from, &nodes) } else { nodes } })
+    }
+
+    fn jumps(&self, want: Want) -> Option<(&GridGraph, &JumpTable)> {
+        let threshold = if want == Want::Measure { TINY } else { SMALL };
+        match &self.graph.kind {
+            Kind::Grid(grid) if self.graph.nodes() > threshold => {
+                Some((grid, self.jumps.get_or_init(|| JumpTable::new(grid)).as_ref()?))
+            }
+            _ => None,
+        }
+    }
+
+    /// Runs A*, guided by the world's landmarks once it has earned them.
+    fn seek(&self, graph: &Graph, pair: Pair, tables: &Tables, scratch: &mut LocalScratch) {
+        let key = TableKey::Landmarks { world: pair.world };
+        let table = if self.is_tiny() { None } else { tables.get(key) };
+        let estimate = match &table {
+            Some(Table::Landmarks(landmarks)) => landmarks.estimate(pair.to),
+            _ => None,
+        };
+        let visited = match estimate {
+            Some(estimate) => scratch.search.seek(graph, pair.from, pair.to, estimate),
+            None => scratch.search.seek(graph, pair.from, pair.to, |node| graph.least_cost(node, pair.to)),
+        };
+        scratch.work += visited;
+        if table.is_none() && !self.is_tiny() {
+            tables.charge(key, graph.nodes(), visited, || {
+                // The caller has yet to read the search above, so the floods need one of their own.
+                let landmarks = Landmarks::new(&self.graph, self.regions.heartland(), &mut Search::default());
+                Table::Landmarks(Arc::new(landmarks))
+            });
+        }
+    }
+}
+
+/// The cells at which a walk turns or ends.
+fn corners(graph: &Graph, from: u32, cells: &[u32]) -> Vec<u32> {
+    let turns = |&(index, &cell): &(usize, &u32)| {
+        let before = index.checked_sub(1).map_or(from, |before| cells[before]);
+        cells.get(index + 1).is_none_or(|&after| !graph.is_in_line([before, cell, after]))
+    };
+    cells.iter().enumerate().filter(turns).map(|(_, &cell)| cell).collect()
+}

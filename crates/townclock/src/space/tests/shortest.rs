@@ -1,0 +1,126 @@
+//! Every answer equals that of Dijkstra over all worlds as one flat graph.
+
+use std::collections::BTreeMap;
+
+use super::flat::Flat;
+use super::generate::Dice;
+use super::*;
+
+/// Returns how many of the pairs had a way.
+fn compare(dice: &mut Dice, atlas: &Atlas, origins: usize, destinations: usize) -> usize {
+    let router = router(atlas, dice.one_of(&[0, 40_000, AMPLE, AMPLE]));
+    let mut found = 0;
+    for _ in 0..origins {
+        let (from, ways) = (dice.site(atlas), dice.ways(atlas));
+        let roam = if dice.chance(15) { Roam::OwnWorld } else { Roam::Anywhere };
+        let flat = Flat { atlas, ways: &ways, roam };
+        let expected = flat.measures_from(from);
+        for _ in 0..destinations {
+            let to = dice.site(atlas);
+            let (expected, case) = (expected.get(&to).copied(), (dice.0, from, to));
+            let (from, to) = (from.into(), to.into());
+            if roam == Roam::Anywhere {
+                assert_eq!(router.reaches(&from, &to, &ways), expected.is_some(), "{case:?}");
+            }
+            assert_eq!(router.measure(&from, &to, &ways, roam), expected, "{case:?}");
+            let route = router.route(&from, &to, &ways, roam);
+            assert_eq!(route.as_ref().map(|route| route.measure()), expected, "{case:?}");
+            assert_eq!(route.map(|route| flat.retrace(&route)), expected, "{case:?}");
+            found += usize::from(expected.is_some());
+        }
+    }
+    found
+}
+
+/// Compares a single world for each seed.
+fn compare_worlds(seeds: u64, destinations: usize, world: impl Fn(&mut Dice) -> Terrain) {
+    let found = (0..seeds).map(Dice).map(|mut dice| {
+        let atlas = Atlas::new(vec![world(&mut dice)], Vec::new());
+        compare(&mut dice, &atlas, 3, destinations)
+    });
+    assert!(found.sum::<usize>() > seeds as usize * destinations, "too few pairs had a way");
+}
+
+#[test]
+fn routes_across_small_towns_are_shortest() {
+    let found = (0..600).map(Dice).map(|mut dice| {
+        let atlas = dice.town();
+        compare(&mut dice, &atlas, 6, 12)
+    });
+    assert!(found.sum::<usize>() > 10_000, "too few pairs had a way");
+}
+
+#[test]
+fn routes_on_large_plain_grids_are_shortest() {
+    compare_worlds(40, 100, |dice| {
+        let (width, height) = dice.one_of(&[(70, 64), (64, 70), (300, 14), (2, 2100)]);
+        dice.grid(width, height, true)
+    });
+}
+
+#[test]
+fn jumping_misses_no_way_to_any_cell() {
+    for mut dice in (0..400).map(Dice) {
+        let atlas = Atlas::new(vec![dice.grid(21, 19, true)], Vec::new());
+        let (router, ways, from) = (router(&atlas, 0), Ways::default(), dice.site(&atlas));
+        for (to, expected) in (Flat { atlas: &atlas, ways: &ways, roam: Roam::OwnWorld }).measures_from(from)
+        {
+            assert_eq!(router.measure(&from.into(), &to.into(), &ways, Roam::OwnWorld), Some(expected));
+        }
+    }
+}
+
+#[test]
+fn routes_over_costs_and_ledges_are_shortest_with_and_without_tables() {
+    compare_worlds(40, 100, |dice| dice.grid(30, 24, false));
+}
+
+#[test]
+fn routes_on_networks_are_shortest_with_and_without_tables() {
+    compare_worlds(20, 100, |dice| dice.network(300));
+}
+
+#[test]
+fn a_shared_destination_measures_the_same_from_everywhere() {
+    for mut dice in (0..12).map(Dice) {
+        let world = if dice.chance(30) { dice.network(270) } else { dice.grid(18, 16, false) };
+        let atlas = Atlas::new(vec![world], Vec::new());
+        let (router, ways, to) = (router(&atlas, AMPLE), dice.ways(&atlas), dice.site(&atlas));
+        for _ in 0..60 {
+            let from = dice.site(&atlas);
+            let expected = Flat { atlas: &atlas, ways: &ways, roam: Roam::Anywhere }.measures_from(from);
+            assert_eq!(
+                router.measure(&from.into(), &to.into(), &ways, Roam::Anywhere),
+                expected.get(&to).copied()
+            );
+        }
+    }
+}
+
+#[test]
+fn on_a_small_grid_no_equally_short_route_has_fewer_turns() {
+    for mut dice in (0..150).map(Dice) {
+        let (width, plain) = (dice.one_of(&[2, 3, 14]), dice.chance(60));
+        let atlas = Atlas::new(vec![dice.grid(width, 12, plain)], Vec::new());
+        let (router, ways, from) = (router(&atlas, AMPLE), dice.ways(&atlas), dice.site(&atlas));
+        let flat = Flat { atlas: &atlas, ways: &ways, roam: Roam::Anywhere };
+        let best = flat.measures_from(from);
+        let mut in_order: Vec<Site> = best.keys().copied().collect();
+        in_order.sort_by_key(|site| best[site]);
+        // For each site, every heading in which a best way arrives and the runs that it has taken.
+        let mut arrivals = BTreeMap::from([(from, vec![(Point::default(), 0)])]);
+        for here in in_order {
+            let ways_here = arrivals[&here].clone();
+            let route = router.route(&from.into(), &here.into(), &ways, Roam::Anywhere).unwrap();
+            assert_eq!(ways_here.iter().map(|&(_, runs)| runs).min(), Some(route.points.len() - 1));
+            for (next, _) in
+                flat.steps(here).into_iter().filter(|(next, step)| best[&here] + *step == best[next])
+            {
+                let heading = atlas.point(next).minus(atlas.point(here));
+                let runs =
+                    ways_here.iter().map(|&(before, runs)| runs + usize::from(before != heading)).min();
+                arrivals.entry(next).or_default().push((heading, runs.unwrap()));
+            }
+        }
+    }
+}
