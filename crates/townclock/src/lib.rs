@@ -8,7 +8,7 @@ mod space;
 mod text;
 mod time;
 
-pub use author::Files;
+pub use author::{Files, build};
 pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
 pub use text::{Excerpt, Issue, Issues, Severity};

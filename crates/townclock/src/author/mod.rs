@@ -4,6 +4,7 @@
 //! what other tools wrote. No reader stops at a fault: it tells the `Report`, and goes on with a stand-in
 //! that causes no further issue.
 
+pub mod build;
 #[cfg(feature = "fs")]
 mod disk;
 mod files;

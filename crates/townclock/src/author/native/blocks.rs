@@ -29,7 +29,7 @@ const BLOCK_KEYS: &[&str] = &[
     "on_arrive",
     "on_end",
 ];
-const TIMINGS: [(&str, Timing); 3] =
+pub(in crate::author) const TIMINGS: [(&str, Timing); 3] =
     [("depart", Timing::Depart), ("arrive", Timing::Arrive), ("appear", Timing::Appear)];
 pub(in crate::author) const INTERRUPTS: [(&str, Interrupt); 3] =
     [("resume", Interrupt::Resume), ("skip", Interrupt::Skip), ("never", Interrupt::Never)];

@@ -22,6 +22,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub(super) use blocks::{INTERRUPTS, RESERVES, TIMINGS};
 pub(super) use conditions::{is_true, joined};
 pub(super) use geometry::{CellBudget, moves};
 pub(super) use timetable::{Slot, Timetable};

@@ -116,6 +116,11 @@ impl Json {
         self.members().iter().find(|member| &*member.key == key).map(|member| &member.value)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Json> {
+        let JsonKind::Object(members) = &mut self.kind else { return None };
+        members.iter_mut().find(|member| &*member.key == key).map(|member| &mut member.value)
+    }
+
     /// As [`Json::get`], but `null` counts as left out.
     pub fn given(&self, key: &str) -> Option<&Json> {
         self.get(key).filter(|value| !value.is_null())

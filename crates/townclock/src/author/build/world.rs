@@ -1,0 +1,167 @@
+//! Worlds and portals.
+
+use std::collections::BTreeMap;
+
+use super::Condition;
+use super::fields::{Fields, number, point, texts};
+use crate::Facing;
+use crate::text::Json;
+
+/// A map with its named places: a grid, a network, or places alone.
+///
+/// Coordinates are `[x, y]` or `[x, y, z]`, in whole numbers or floats.
+///
+/// ```
+/// use townclock::build::World;
+/// use townclock::{Content, Facing};
+///
+/// let green = World::grid("green", ["....#", ".,,.."])
+///     .cost(',', 3)
+///     .spots("bench", [[0, 0], [1, 0]])
+///     .facing("bench", Facing::Down);
+/// let mine = World::network("mine").node("mouth", [0, 0, 0]).node("face", [3.0, -4.0, 12.5]);
+/// let inn = World::bare("inn").interior().room("table", 4);
+/// Content::builder().world(green).world(mine.edge("mouth", "face")).world(inn).build()?;
+/// # Ok::<(), townclock::Issues>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct World {
+    fields: Fields,
+    places: BTreeMap<String, Fields>,
+}
+
+impl World {
+    /// A grid, from the top row down. `.` is walkable, and `#` and a space are not.
+    pub fn grid(id: impl AsRef<str>, rows: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        Self::bare(id).inside("grid", |grid| grid.set("rows", texts(rows)))
+    }
+
+    /// A network of waypoints. It needs at least one [`World::node`].
+    pub fn network(id: impl AsRef<str>) -> Self {
+        Self::bare(id).inside("network", |network| network)
+    }
+
+    /// A world with no geometry, whose [`World::room`]s are no distance apart.
+    pub fn bare(id: impl AsRef<str>) -> Self {
+        Self { fields: Fields::with_id(id), places: BTreeMap::new() }
+    }
+
+    /// Makes it an interior: nobody in it is a dot on the map.
+    pub fn interior(self) -> Self {
+        Self { fields: self.fields.set("kind", "interior"), ..self }
+    }
+
+    /// Sets the distance of one coordinate unit. It is 1 unless set.
+    pub fn scale(self, scale: impl Into<f64>) -> Self {
+        Self { fields: self.fields.set("scale", number(scale)), ..self }
+    }
+
+    /// Sets the coordinates of a grid's top left cell.
+    pub fn origin(self, at: [i32; 2]) -> Self {
+        self.inside("grid", |grid| grid.set("origin", point(at)))
+    }
+
+    /// Sets a grid's moves: 4, or 8 to allow diagonals. They are 4 unless set.
+    pub fn moves(self, moves: u32) -> Self {
+        self.inside("grid", |grid| grid.set("moves", moves))
+    }
+
+    /// Makes a grid's letter walkable, at this many times the cost of plain ground.
+    pub fn cost(self, letter: char, cost: impl Into<f64>) -> Self {
+        self.inside("grid", |grid| grid.declare("costs", letter.to_string(), number(cost)))
+    }
+
+    /// Adds a node to a network. It is a place too.
+    pub fn node(self, name: impl AsRef<str>, at: impl IntoIterator<Item: Into<f64>>) -> Self {
+        self.inside("network", |network| network.declare("nodes", name, point(at)))
+    }
+
+    /// Joins two nodes, both ways.
+    pub fn edge(self, from: impl AsRef<str>, to: impl AsRef<str>) -> Self {
+        self.inside("network", |network| network.add("edges", texts([from.as_ref(), to.as_ref()])))
+    }
+
+    /// Joins one node to another, one way, at this many times the cost of its length.
+    pub fn one_way_edge(self, from: impl AsRef<str>, to: impl AsRef<str>, cost: impl Into<f64>) -> Self {
+        let edge =
+            Fields::new().text("from", from).text("to", to).set("one_way", true).set("cost", number(cost));
+        self.inside("network", |network| network.add("edges", edge))
+    }
+
+    /// Names a position in a grid or a network.
+    pub fn place(self, name: impl AsRef<str>, at: impl IntoIterator<Item: Into<f64>>) -> Self {
+        self.in_place(name, "at", point(at))
+    }
+
+    /// Gives a place the spots that blocks can reserve. A place with no position of its own is at the first.
+    pub fn spots(
+        self,
+        place: impl AsRef<str>,
+        spots: impl IntoIterator<Item: IntoIterator<Item: Into<f64>>>,
+    ) -> Self {
+        self.in_place(place, "spots", spots.into_iter().map(point).collect())
+    }
+
+    /// Adds a place with this many spots to a world with no geometry.
+    pub fn room(self, name: impl AsRef<str>, spots: u32) -> Self {
+        self.in_place(name, "spots", spots.into())
+    }
+
+    /// Sets the way that those at a place look.
+    pub fn facing(self, place: impl AsRef<str>, facing: Facing) -> Self {
+        self.in_place(place, "facing", facing.name().into())
+    }
+
+    fn inside(self, key: &str, change: impl FnOnce(Fields) -> Fields) -> Self {
+        Self { fields: self.fields.inside(key, change), ..self }
+    }
+
+    fn in_place(mut self, name: impl AsRef<str>, key: &str, value: Json) -> Self {
+        let place = self.places.remove(name.as_ref()).unwrap_or_else(Fields::new);
+        self.places.insert(name.as_ref().into(), place.set(key, value));
+        self
+    }
+
+    pub(super) fn into_fields(self) -> Fields {
+        self.places.into_iter().fold(self.fields, |world, (name, place)| world.declare("places", name, place))
+    }
+}
+
+/// A way between two locations, in one world or two: a door, stairs, a ferry.
+///
+/// ```
+/// use townclock::build::{Condition, Portal};
+///
+/// let chute = Portal::new("mill/hatch", "yard/4,0").one_way().cost(3).when(Condition::tag("child"));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Portal(pub(super) Fields);
+
+impl Portal {
+    /// A portal that is always open both ways, and costs 1.
+    pub fn new(from: impl AsRef<str>, to: impl AsRef<str>) -> Self {
+        Self(Fields::new().text("from", from).text("to", to))
+    }
+
+    /// Names it. A portal with no id is known by its two ends.
+    pub fn id(self, id: impl AsRef<str>) -> Self {
+        Self(self.0.text("id", id))
+    }
+
+    /// Opens it only while a condition holds for the walker.
+    pub fn when(self, condition: Condition) -> Self {
+        Self(self.0.set("when", condition.0))
+    }
+
+    /// Lets nobody back through it.
+    pub fn one_way(self) -> Self {
+        Self(self.0.set("one_way", true))
+    }
+
+    /// Sets the length of the crossing, which is above 0.
+    pub fn cost(self, cost: impl Into<f64>) -> Self {
+        Self(self.0.set("cost", number(cost)))
+    }
+}
