@@ -1,17 +1,18 @@
 //! Caches under a byte budget. They change how fast an answer comes, never what it is.
 
-use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 /// Nothing behind the router's locks can be left half-changed, so another thread's panic is no reason to stop.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A map that forgets its oldest entries when full, sparing once those that were read again.
+/// A map that forgets entries at random when full, sparing once those that were read again. Days repeat,
+/// and forgetting the oldest would drop each answer just before it is next wanted.
 #[derive(Debug)]
 pub(super) struct Cache<K, V> {
     shards: Box<[Mutex<Shard<K, V>>]>,
@@ -20,8 +21,8 @@ pub(super) struct Cache<K, V> {
 
 #[derive(Debug)]
 struct Shard<K, V> {
-    entries: FxHashMap<K, Entry<V>>,
-    by_age: VecDeque<K>,
+    entries: IndexMap<K, Entry<V>, FxBuildHasher>,
+    evictions: u64,
     bytes: usize,
 }
 
@@ -33,8 +34,8 @@ struct Entry<V> {
 }
 
 impl<K: Clone + Eq + Hash, V> Cache<K, V> {
-    /// Both containers may be half empty just after growing, so each entry is charged twice.
-    const ENTRY_BYTES: usize = 2 * (size_of::<(K, Entry<V>)>() + size_of::<K>());
+    /// An entry with its hash, room to grow by a quarter, and its share of the index.
+    const ENTRY_BYTES: usize = size_of::<(u64, K, Entry<V>)>() * 5 / 4 + 32;
 
     /// For small entries: split, so that threads seldom wait for each other.
     pub(super) fn sharded(budget: usize) -> Self {
@@ -47,8 +48,7 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
     }
 
     fn with_shards(budget: usize, count: usize) -> Self {
-        let shard =
-            |_| Mutex::new(Shard { entries: FxHashMap::default(), by_age: VecDeque::new(), bytes: 0 });
+        let shard = |_| Mutex::new(Shard { entries: IndexMap::default(), evictions: 0, bytes: 0 });
         Cache { shards: (0..count).map(shard).collect(), shard_budget: budget / count }
     }
 
@@ -75,7 +75,10 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         }
         shard.shrink_to(self.shard_budget - bytes);
         shard.bytes += bytes;
-        shard.by_age.push_back(key.clone());
+        let count = shard.entries.len();
+        if count == shard.entries.capacity() {
+            shard.entries.reserve_exact(count / 4 + 1);
+        }
         shard.entries.insert(key, Entry { value, bytes: bytes as u32, was_read: false });
     }
 
@@ -102,15 +105,13 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
 
 impl<K: Eq + Hash, V> Shard<K, V> {
     fn shrink_to(&mut self, bytes: usize) {
-        while self.bytes > bytes
-            && let Some(key) = self.by_age.pop_front()
-            && let Some(entry) = self.entries.get_mut(&key)
-        {
-            if std::mem::take(&mut entry.was_read) {
-                self.by_age.push_back(key);
-            } else {
+        while self.bytes > bytes {
+            self.evictions += 1;
+            let index = FxBuildHasher.hash_one(self.evictions) as usize % self.entries.len();
+            let entry = &mut self.entries[index];
+            if !std::mem::take(&mut entry.was_read) {
                 self.bytes -= entry.bytes as usize;
-                self.entries.remove(&key);
+                self.entries.swap_remove_index(index);
             }
         }
     }
@@ -121,14 +122,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_cache_drops_the_oldest_entry_that_was_not_read() {
-        let cache = Cache::<u32, u32>::whole(3 * (100 + Cache::<u32, u32>::ENTRY_BYTES));
-        for key in 0..3 {
-            cache.insert(key, key * 10, 100);
+    fn a_cycle_larger_than_the_cache_still_finds_most_answers_and_stays_in_budget() {
+        let cache = Cache::<u32, u32>::whole(1000 * (100 + Cache::<u32, u32>::ENTRY_BYTES));
+        let mut misses = 0;
+        for key in (0..1100).cycle().take(11_000) {
+            let make = || {
+                misses += 1;
+                (key * 10, 100)
+            };
+            assert_eq!(cache.get_or(&key, make), key * 10);
         }
-        assert_eq!(cache.get(&0), Some(0));
-        cache.insert(3, 30, 100);
-        assert_eq!([0, 1, 2, 3].map(|key| cache.get(&key)), [Some(0), None, Some(20), Some(30)]);
+        assert!(misses < 11_000 / 2, "{misses} misses");
+        assert_eq!((0..1100).filter_map(|key| cache.get(&key)).count(), 1000);
     }
 
     #[test]

@@ -108,7 +108,7 @@ impl<'a> RouteBuilder<'a> {
 
     pub(super) fn cross(&mut self, link: &Link) {
         self.route.measure = self.route.measure + Measure::plain(link.length);
-        self.begin_leg(link.to, link.length, Some(link.portal));
+        self.begin_leg(link.to, link.length, Some(link.passage.portal));
     }
 
     /// Walks the lead-out.

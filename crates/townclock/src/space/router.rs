@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, lock};
 use super::local::{Local, LocalScratch};
-use super::overlay::{Blockage, Blockages, Goal, Link, Overlay, OverlayScratch, Question, Trip};
+use super::overlay::{Blockage, Blockages, Goal, Overlay, OverlayScratch, Passage, Question, Trip};
 use super::route_builder::{Ends, RouteBuilder};
 use super::{Atlas, Measure, Position, Roam, Route, Site, Ways};
 
@@ -45,7 +45,7 @@ struct TripKey {
 struct RouteKey {
     from: Position,
     to: Position,
-    links: Option<Arc<[Link]>>,
+    passages: Option<Arc<[Passage]>>,
     blockage: u64,
 }
 
@@ -89,15 +89,15 @@ impl Router {
     ) -> Option<Arc<Route>> {
         let ends = Ends::new(from, to);
         self.with_blockage(ways, |blockage| {
-            let links = match self.needs_overlay(ends, roam, blockage)? {
-                true => Some(self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.links),
+            let passages = match self.needs_overlay(ends, roam, blockage)? {
+                true => Some(self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.passages),
                 false => None,
             };
-            let key = RouteKey { from: from.clone(), to: to.clone(), links, blockage: blockage.id };
+            let key = RouteKey { from: from.clone(), to: to.clone(), passages, blockage: blockage.id };
             self.routes.get_or(&key, || {
                 let route = self.with_scratch(|scratch| self.build(&key, ends, blockage, &mut scratch.local));
                 let bytes =
-                    route.as_ref().map_or(0, Route::bytes) + key.links.as_deref().map_or(0, size_of_val);
+                    route.as_ref().map_or(0, Route::bytes) + key.passages.as_deref().map_or(0, size_of_val);
                 (route.map(Arc::new), bytes)
             })
         })
@@ -137,12 +137,12 @@ impl Router {
                 let trip = self.with_scratch(|scratch| {
                     overlay.search(question, &self.local, &mut scratch.overlay, &mut scratch.local)
                 });
-                let bytes = trip.as_ref().map_or(0, |trip| size_of_val(&*trip.links) + 16);
+                let bytes = trip.as_ref().map_or(0, |trip| size_of_val(&*trip.passages) + 16);
                 (trip, bytes)
             })
         };
         let usual = ask(&[], 0)?;
-        if usual.links.iter().any(|link| ways.is_closed(link.portal)) {
+        if usual.passages.iter().any(|passage| ways.is_closed(passage.portal)) {
             ask(&ways.closed, self.blockages.closure_id(&ways.closed))
         } else {
             Some(usual)
@@ -158,9 +158,10 @@ impl Router {
     ) -> Option<Route> {
         let mut builder = RouteBuilder::new(&self.atlas, &key.from, &key.to);
         let mut here = ends.from;
-        for link in key.links.as_deref().unwrap_or_default() {
+        for passage in key.passages.as_deref().unwrap_or_default() {
+            let link = passage.link(&self.atlas);
             builder.walk(&self.local.path(blockage.pair(here, link.from), scratch)?);
-            builder.cross(link);
+            builder.cross(&link);
             here = link.to;
         }
         builder.walk(&self.local.path(blockage.pair(here, ends.to), scratch)?);

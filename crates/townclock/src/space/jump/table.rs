@@ -26,6 +26,28 @@ pub(super) const fn rays_and_sweeps(moves: Moves) -> (&'static [usize], &'static
     }
 }
 
+/// What makes a jump in one direction stop.
+#[derive(Clone, Copy)]
+struct Stop {
+    direction: usize,
+    is_on_ray: bool,
+    /// Where a ray looks for an opening, or a sweep casts its rays.
+    sides: [usize; 2],
+}
+
+impl Stop {
+    fn new(moves: Moves, direction: usize) -> Stop {
+        let is_on_ray = rays_and_sweeps(moves).0.contains(&direction);
+        let angle = if is_on_ray { 2 } else { spread(moves) };
+        Stop { direction, is_on_ray, sides: [turn(direction, angle), turn(direction, 8 - angle)] }
+    }
+
+    /// A jump follows from the next cell's, so cells are worked out against the direction.
+    fn leads_to_higher_cells(self) -> bool {
+        self.direction < 4
+    }
+}
+
 impl JumpTable {
     /// None unless the grid is plain and its jumps fit the table.
     pub(in crate::space) fn new(grid: &GridGraph) -> Option<JumpTable> {
@@ -35,38 +57,71 @@ impl JumpTable {
         }
         let mut table = JumpTable { jumps: vec![[0; 8]; grid.exits.len()] };
         let (rays, sweeps) = rays_and_sweeps(grid.moves);
-        for &ray in rays {
-            let sides = 1 << turn(ray, 2) | 1 << turn(ray, 6);
-            table.fill(grid, ray, |cell, next, _| grid.exits[next] & !grid.exits[cell] & sides != 0);
-        }
-        for &sweep in sweeps {
-            let [left, right] = [8 - spread(grid.moves), spread(grid.moves)].map(|by| turn(sweep, by));
-            table.fill(grid, sweep, |_, _, onward| onward[left] > 0 || onward[right] > 0);
+        for &direction in rays.iter().chain(sweeps) {
+            let stop = Stop::new(grid.moves, direction);
+            let fill = |cell: u32| table.jumps[cell as usize][direction] = table.work_out(grid, cell, stop);
+            let cells = 0..grid.exits.len() as u32;
+            if stop.leads_to_higher_cells() { cells.rev().for_each(fill) } else { cells.for_each(fill) }
         }
         Some(table)
     }
 
-    /// `is_stop` is given a cell, the next one in this direction, and the jumps from that.
-    fn fill(
-        &mut self,
-        grid: &GridGraph,
-        direction: usize,
-        is_stop: impl Fn(usize, usize, &[i16; 8]) -> bool,
-    ) {
-        let fill_cell = |cell: u32| {
-            if grid.can_step(cell, direction) {
-                let next = grid.beside(cell, direction) as usize;
-                let onward = &self.jumps[next];
-                self.jumps[cell as usize][direction] = match onward[direction] {
-                    _ if is_stop(cell as usize, next, onward) => 1,
-                    steps @ 1.. => steps + 1,
-                    steps => steps - 1,
-                };
+    /// The table of `grid`, which is this table's grid with some steps taken away from the `changed` cells.
+    /// Each change is carried back along its line only as far as it makes a difference.
+    pub(in crate::space) fn mended(&self, grid: &GridGraph, mut changed: Vec<u32>) -> JumpTable {
+        let mut table = JumpTable { jumps: self.jumps.clone() };
+        let (rays, sweeps) = rays_and_sweeps(grid.moves);
+        let mut rays_changed = Vec::new();
+        for &direction in rays.iter().chain(sweeps) {
+            let stop = Stop::new(grid.moves, direction);
+            if !stop.is_on_ray {
+                changed.append(&mut rays_changed);
             }
+            changed.sort_unstable_by_key(|&cell| if stop.leads_to_higher_cells() { !cell } else { cell });
+            for &first in &changed {
+                let behind = |&cell: &u32| {
+                    let before = grid.beside(cell, turn(direction, 4));
+                    ((before as usize) < grid.exits.len() && grid.can_step(before, direction))
+                        .then_some(before)
+                };
+                for cell in std::iter::successors(Some(first), behind) {
+                    let jump = table.work_out(grid, cell, stop);
+                    let old = std::mem::replace(&mut table.jumps[cell as usize][direction], jump);
+                    if stop.is_on_ray && (old > 0) != (jump > 0) {
+                        rays_changed.push(cell);
+                    }
+                    if old == jump && cell != first {
+                        break;
+                    }
+                }
+            }
+        }
+        table
+    }
+
+    /// One jump, from the jumps of the next cell.
+    #[inline(always)]
+    fn work_out(&self, grid: &GridGraph, cell: u32, Stop { direction, is_on_ray, sides }: Stop) -> i16 {
+        if !grid.can_step(cell, direction) {
+            return 0;
+        }
+        let next = grid.beside(cell, direction);
+        let onward = self.from(next);
+        let is_stop = match is_on_ray {
+            true => {
+                grid.exits[next as usize] & !grid.exits[cell as usize] & (1 << sides[0] | 1 << sides[1]) != 0
+            }
+            false => onward[sides[0]] > 0 || onward[sides[1]] > 0,
         };
-        // The first four directions lead to higher indices, which must be filled first.
-        let cells = 0..grid.exits.len() as u32;
-        if direction < 4 { cells.rev().for_each(fill_cell) } else { cells.for_each(fill_cell) }
+        match onward[direction] {
+            _ if is_stop => 1,
+            steps @ 1.. => steps + 1,
+            steps => steps - 1,
+        }
+    }
+
+    pub(in crate::space) fn bytes(&self) -> usize {
+        size_of_val(self.jumps.as_slice())
     }
 
     #[inline]

@@ -110,6 +110,13 @@ impl GridGraph {
         graph
     }
 
+    /// The cells from which one can step into any of these.
+    pub(super) fn cells_before(&self, cells: &[u32]) -> Vec<u32> {
+        let around =
+            |&cell: &u32| set_bits(self.entries[cell as usize]).map(move |side| self.beside(cell, side));
+        cells.iter().flat_map(around).collect()
+    }
+
     fn forbid(&mut self, cell: u32, direction: usize) {
         if self.can_step(cell, direction) {
             let entered = self.beside(cell, direction);

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::field::Field;
 use super::graph::Sense;
+use super::grid_graph::GridGraph;
 use super::landmarks::Landmarks;
 use super::regions::Regions;
 use crate::space::cache::Cache;
+use crate::space::jump::JumpTable;
 use crate::space::{Site, WorldId};
 
 /// `blocked` is the id of the world's [`super::Blocked`].
@@ -15,6 +17,7 @@ pub(super) enum TableKey {
     Field { site: Site, sense: Sense, blocked: u64 },
     Landmarks { world: WorldId },
     Regions { world: WorldId, blocked: u64 },
+    Jumps { world: WorldId, blocked: u64 },
 }
 
 #[derive(Clone, Debug)]
@@ -22,6 +25,7 @@ pub(super) enum Table {
     Field(Arc<Field>),
     Landmarks(Arc<Landmarks>),
     Regions(Arc<Regions>),
+    Jumps(Arc<(GridGraph, JumpTable)>),
 }
 
 #[derive(Debug)]
@@ -40,6 +44,10 @@ impl Tables {
         self.built.get(&key)
     }
 
+    pub(super) fn keep(&self, key: TableKey, table: Table, bytes: usize) {
+        self.built.insert(key, table, bytes);
+    }
+
     /// Notes `work` done for want of a table over so many nodes, and builds it if it is now due.
     pub(super) fn charge(&self, key: TableKey, nodes: usize, work: u64, build: impl FnOnce() -> Table) {
         let (price, most_bytes) = match key {
@@ -47,6 +55,8 @@ impl Tables {
             // A landmark's flood is several times cheaper a node than the search that it shortens.
             TableKey::Landmarks { .. } => (nodes as u64 * Landmarks::FLOODS / 2, Landmarks::bytes(nodes)),
             TableKey::Regions { .. } => (nodes as u64 / 4, Regions::most_bytes(nodes)),
+            // They decide the shape of a route, so they can never wait to be earned.
+            TableKey::Jumps { .. } => return,
         };
         if !self.built.can_hold(most_bytes) {
             return;

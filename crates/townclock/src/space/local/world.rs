@@ -75,20 +75,16 @@ impl World {
     ) -> Option<Path> {
         scratch.work = 0;
         if let Some((grid, table)) = self.jumps(want) {
+            if pair.blocked.nodes.is_empty() {
+                return scratch.jump(grid, table, pair, want);
+            }
             // Blocking only takes steps away, so a best way that misses every obstacle is still one.
-            let found = scratch.jumps.find(grid, table, pair.from, pair.to);
-            scratch.work = 2 * scratch.jumps.visited();
-            let measure = found?;
-            let is_clear = pair.blocked.nodes.is_empty();
-            if is_clear && want == Want::Measure {
-                return Some(Path { measure, nodes: Vec::new() });
+            let usual = scratch.jump(grid, table, pair, Want::Geometry)?;
+            if !cells_needed(grid.width, pair.from, &usual.nodes).any(|cell| pair.blocked.contains(cell)) {
+                return Some(usual);
             }
-            let nodes = scratch.jumps.corners(grid, table, pair.from, pair.to);
-            if is_clear
-                || !cells_needed(grid.width, pair.from, &nodes).any(|cell| pair.blocked.contains(cell))
-            {
-                return Some(Path { measure, nodes });
-            }
+            let (grid, table) = &*obstructed(grid, table, pair, tables);
+            return scratch.jump(grid, table, pair, want);
         }
         let graph = self.graph_for(pair);
         self.seek(&graph, pair, tables, scratch);
@@ -132,6 +128,35 @@ impl World {
             });
         }
     }
+}
+
+impl LocalScratch {
+    fn jump(&mut self, grid: &GridGraph, table: &JumpTable, pair: Pair, want: Want) -> Option<Path> {
+        let found = self.jumps.find(grid, table, pair.from, pair.to);
+        self.work += 2 * self.jumps.visited();
+        let measure = found?;
+        let nodes = (want == Want::Geometry).then(|| self.jumps.corners(grid, table, pair.from, pair.to));
+        Some(Path { measure, nodes: nodes.unwrap_or_default() })
+    }
+}
+
+/// A plain grid and its jumps with the pair's obstacles in place.
+fn obstructed(
+    grid: &GridGraph,
+    table: &JumpTable,
+    pair: Pair,
+    tables: &Tables,
+) -> Arc<(GridGraph, JumpTable)> {
+    let key = TableKey::Jumps { world: pair.world, blocked: pair.blocked.id };
+    if let Some(Table::Jumps(found)) = tables.get(key) {
+        return found;
+    }
+    let narrowed = grid.without(&pair.blocked.nodes);
+    let mended = table.mended(&narrowed, grid.cells_before(&pair.blocked.nodes));
+    let bytes = mended.bytes() + 2 * narrowed.exits.len();
+    let both = Arc::new((narrowed, mended));
+    tables.keep(key, Table::Jumps(Arc::clone(&both)), bytes);
+    both
 }
 
 /// The cells at which a walk turns or ends.

@@ -15,18 +15,33 @@ use self::pockets::Pockets;
 pub(super) use self::search::{Goal, OverlayScratch, Question, Trip};
 use super::grid::cells_needed;
 use super::local::{Blocked, Local, LocalScratch, Pair};
-use super::{Atlas, Length, Measure, PortalId, Shape, Site, WorldId};
+use super::{Atlas, Length, Measure, Portal, PortalId, Shape, Site, WorldId};
 
 /// A pocket with more pairs of ways in and out than this is not worth proving dormant.
 const MOST_PAIRS: usize = 256;
 
 /// A portal in one of its directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Passage {
+    pub portal: PortalId,
+    is_backwards: bool,
+}
+
+/// A passage with its ends spelt out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Link {
     pub from: Site,
     pub to: Site,
     pub length: Length,
-    pub portal: PortalId,
+    pub passage: Passage,
+}
+
+impl Passage {
+    pub(super) fn link(self, atlas: &Atlas) -> Link {
+        let Portal { from, to, length, .. } = atlas.portals()[self.portal.0 as usize];
+        let (from, to) = if self.is_backwards { (to, from) } else { (from, to) };
+        Link { from, to, length, passage: self }
+    }
 }
 
 #[derive(Debug)]
@@ -149,11 +164,11 @@ impl Doors {
 }
 
 fn links(atlas: &Atlas) -> Vec<Link> {
-    let both_ways = atlas.portals().iter().zip(0..).flat_map(|(portal, id)| {
-        let link = Link { from: portal.from, to: portal.to, length: portal.length, portal: PortalId(id) };
-        [Some(link), (!portal.one_way).then_some(Link { from: link.to, to: link.from, ..link })]
+    let passages = atlas.portals().iter().zip(0..).flat_map(|(portal, id)| {
+        let senses = [false, true].into_iter().take(if portal.one_way { 1 } else { 2 });
+        senses.map(move |is_backwards| Passage { portal: PortalId(id), is_backwards })
     });
-    both_ways.flatten().collect()
+    passages.map(|passage| passage.link(atlas)).collect()
 }
 
 /// The part of a list, sorted by `site`, that lies in one world.

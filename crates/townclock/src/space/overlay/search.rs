@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Blockage, Link, Overlay, in_world};
+use super::{Blockage, Link, Overlay, Passage, in_world};
 use crate::space::local::{Local, LocalScratch};
 use crate::space::{Measure, PortalId, Site, WorldId};
 
@@ -36,7 +36,7 @@ pub(in crate::space) struct Question<'a> {
 #[derive(Clone, Debug)]
 pub(in crate::space) struct Trip {
     pub measure: Measure,
-    pub links: Arc<[Link]>,
+    pub passages: Arc<[Passage]>,
 }
 
 /// Working memory, kept between searches.
@@ -124,7 +124,7 @@ impl Overlay {
             let [opened, woken] =
                 [&*opened, &blockage.woken].map(|links| &links[in_world(links, world, |link| link.from)]);
             for link in standing.iter().chain(opened).chain(woken) {
-                if closed.binary_search(&link.portal).is_err()
+                if closed.binary_search(&link.passage.portal).is_err()
                     && !blockage.of(link.to.world).contains(link.to.node)
                 {
                     links.push(*link);
@@ -134,7 +134,7 @@ impl Overlay {
                 }
             }
         }
-        links.sort_unstable_by_key(|link| (link.to, link.portal));
+        links.sort_unstable_by_key(|link| (link.to, link.passage.portal));
         links.dedup();
     }
 }
@@ -203,7 +203,9 @@ impl OverlayScratch {
             match (exit, candidate.measure()) {
                 (Some(exit), _) if self.stops[exit.stop].reached.is_some() => {}
                 (Some(exit), Some(_)) => self.settle(exit.stop, candidate, destination, &least_cost),
-                (None, Some(measure)) => return Some(Trip { measure, links: self.links_to(candidate.stop) }),
+                (None, Some(measure)) => {
+                    return Some(Trip { measure, passages: self.passages_to(candidate.stop) });
+                }
                 (_, None) => {
                     let stop = &self.stops[candidate.stop as usize];
                     let (end, crossing, floor) = self.onward(exit, destination)?;
@@ -262,13 +264,13 @@ impl OverlayScratch {
         }
     }
 
-    fn links_to(&mut self, mut stop: u32) -> Arc<[Link]> {
+    fn passages_to(&mut self, mut stop: u32) -> Arc<[Passage]> {
         self.links.clear();
         while let Some(Candidate { exit: Some(exit), stop: before, .. }) = self.stops[stop as usize].reached {
             self.links.push(self.exits[exit as usize].link);
             stop = before;
         }
-        self.links.iter().rev().copied().collect()
+        self.links.iter().rev().map(|link| link.passage).collect()
     }
 }
 

@@ -60,9 +60,13 @@ fn routes_on_large_plain_grids_are_shortest() {
 
 #[test]
 fn jumping_misses_no_way_to_any_cell() {
-    for mut dice in (0..400).map(Dice) {
+    for mut dice in (0..600).map(Dice) {
         let atlas = Atlas::new(vec![dice.grid(21, 19, true)], Vec::new());
-        let (router, ways, from) = (router(&atlas, 0), Ways::default(), dice.site(&atlas));
+        let (router, from) = (router(&atlas, 0), dice.site(&atlas));
+        let mut ways = dice.ways(&atlas);
+        if dice.chance(20) {
+            ways.blocked = ways.blocked.with(from);
+        }
         for (to, expected) in (Flat { atlas: &atlas, ways: &ways, roam: Roam::OwnWorld }).measures_from(from)
         {
             assert_eq!(router.measure(&from.into(), &to.into(), &ways, Roam::OwnWorld), Some(expected));
