@@ -25,6 +25,8 @@ pub enum ErrorKind {
     StoryCycle,
     /// The bytes are not a whole save that this version can read.
     BadSave,
+    /// A file could not be read or written.
+    File,
 }
 
 impl Error {

@@ -4,12 +4,22 @@ mod author;
 mod content;
 mod digest;
 mod error;
+mod live;
+mod plan;
+mod save;
+pub mod script;
 mod space;
+mod state;
 mod text;
 mod time;
 
 pub use author::{Files, build};
 pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
+pub use live::{
+    At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, Observer, Options, Phase, Presence, Puppet,
+    Route, Snapshot, Spawn, State, Status, Step, Town,
+};
+pub use save::{LoadNote, LoadNoteKind, LoadReport, show_save};
 pub use text::{Excerpt, Issue, Issues, Severity};
 pub use time::{Calendar, Date, Moment};

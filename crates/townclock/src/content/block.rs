@@ -42,6 +42,14 @@ pub(crate) struct Block {
     pub span: Span,
 }
 
+impl Block {
+    /// Every location that it names.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        let stops = if let Some(Roaming::Patrol(stops)) = &self.roaming { &stops[..] } else { &[] };
+        self.at.iter().chain(&self.walk_from).chain(&self.otherwise).chain(stops.iter().map(|stop| &stop.at))
+    }
+}
+
 /// When an NPC sets off for a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

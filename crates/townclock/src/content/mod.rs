@@ -22,7 +22,7 @@ pub use value::Value;
 pub(crate) use value::{Assignment, FactId, Kind, Variable};
 pub(crate) use world::{Door, Location, Place, World};
 
-use crate::space::{Atlas, WorldId};
+use crate::space::{Atlas, Shape, WorldId};
 use crate::text::{Issue, Name, Sources};
 use crate::time::Calendar;
 
@@ -82,6 +82,15 @@ impl Content {
 
     pub(crate) fn world(&self, id: WorldId) -> &World {
         &self.worlds[id.0 as usize]
+    }
+
+    /// How many coordinates mean something in a world.
+    pub(crate) fn dimensions(&self, world: WorldId) -> u8 {
+        match self.atlas.terrain(world).shape {
+            Shape::Grid(_) => 2,
+            Shape::Network(_) => 3,
+            Shape::Bare { .. } => 0,
+        }
     }
 
     /// Hashes what the town means, not how its files are laid out.

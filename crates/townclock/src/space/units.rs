@@ -59,7 +59,7 @@ impl Point {
         Point { x: axis(self.x, other.x), y: axis(self.y, other.y), z: axis(self.z, other.z) }
     }
 
-    pub(super) fn minus(self, other: Point) -> Point {
+    pub(crate) fn minus(self, other: Point) -> Point {
         Point {
             x: self.x.saturating_sub(other.x),
             y: self.y.saturating_sub(other.y),

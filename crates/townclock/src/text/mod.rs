@@ -3,6 +3,7 @@
 mod decimal;
 mod decode;
 mod finding;
+mod hex;
 mod issue;
 mod json;
 mod nearest;
@@ -13,6 +14,7 @@ pub(crate) use decimal::Decimal;
 pub(crate) use decode::decode;
 pub use finding::Severity;
 pub(crate) use finding::{Code, Finding};
+pub(crate) use hex::{from_hex, to_hex};
 pub use issue::{Excerpt, Issue, Issues};
 pub(crate) use json::{Json, JsonKind, Member, parse_file};
 pub(crate) use nearest::nearest;

@@ -1,0 +1,128 @@
+//! Moving the clock. It goes from one instant at which something happens straight to the next.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{EventKind, Town};
+use crate::plan::{Job, Start};
+use crate::state::{Duty, Entity, EntityIx, Origin};
+use crate::time::Moment;
+use crate::{Error, ErrorKind};
+
+impl Town {
+    /// Moves the clock to `to`, and reports every event up to and including that instant, once and in
+    /// order. The result does not depend on how the time is cut into frames.
+    ///
+    /// # Errors
+    /// If `to` is in the past, or after day 1,000,000.
+    pub fn advance(&mut self, to: Moment) -> Result<(), Error> {
+        self.check_moment(to)?;
+        self.run_to(to);
+        self.log_advance();
+        Ok(())
+    }
+
+    /// Reaches the same state as [`advance`](Self::advance), but reports only story beats, the puppets
+    /// that come and go by it, and catch-up. Use it for sleep and fast travel.
+    ///
+    /// # Errors
+    /// If `to` is in the past, or after day 1,000,000.
+    pub fn jump(&mut self, to: Moment) -> Result<(), Error> {
+        self.check_moment(to)?;
+        self.is_jumping = true;
+        self.watch.forget_appointments();
+        self.run_to(to);
+        self.is_jumping = false;
+        self.look_at_everyone();
+        self.catch_up();
+        self.log("jump", |town| vec![("to", town.calendar().format(to).into())]);
+        Ok(())
+    }
+
+    /// Refuses a moment that the clock cannot reach.
+    pub(crate) fn check_moment(&self, moment: Moment) -> Result<(), Error> {
+        let calendar = self.calendar();
+        if moment < self.now() {
+            let name =
+                if moment < Moment::START { "a moment before day 1".into() } else { calendar.format(moment) };
+            let message = format!("{name} is in the past: it is now {}", calendar.format(self.now()));
+            return Err(Error::new(ErrorKind::Past, message));
+        }
+        if moment > Moment::LAST {
+            return Err(Error::bad_value(format!(
+                "that moment is after the last day, {}",
+                Moment::LAST.day()
+            )));
+        }
+        Ok(())
+    }
+
+    fn run_to(&mut self, target: Moment) {
+        loop {
+            let now = self.now();
+            let story = self.readers.next_story_time(now);
+            let expiry = self.expiries.first().map(|&(until, ..)| until);
+            let next = [expiry, self.agenda.next(), self.watch.next_appointment()]
+                .into_iter()
+                .flatten()
+                .fold(story, Moment::min);
+            if next > target {
+                break;
+            }
+            self.state.now = next;
+            self.expire_overrides();
+            let mut jobs = BTreeMap::new();
+            if next == now.next_rollover() {
+                self.roll_over(&mut jobs);
+            }
+            if next == story {
+                self.run_story_by_the_clock(&mut jobs);
+            }
+            let compiled = self.compile(jobs, Start::BeforeSteps);
+            self.play_instant(compiled, Start::BeforeSteps);
+        }
+        self.state.now = target;
+    }
+
+    /// The compile has known each override's end all along, so this only empties the slot.
+    fn expire_overrides(&mut self) {
+        while let Some(&(until, npc, source)) =
+            self.expiries.first().filter(|(until, ..)| *until <= self.now())
+        {
+            self.expiries.remove(&(until, npc, source));
+            self.state.entities[npc].take_slot(source);
+            if !self.is_jumping {
+                self.emit(&self.state.entities[npc].id().clone(), EventKind::OverrideExpired { source });
+            }
+        }
+    }
+
+    fn roll_over(&mut self, jobs: &mut BTreeMap<EntityIx, Job>) {
+        let today = self.now().day();
+        jobs.extend(self.state.entities.npcs().map(|npc| (npc, Job::Rollover)));
+        for &npc in jobs.keys() {
+            let entity = &self.state.entities[npc];
+            if !entity.skipped.is_empty() {
+                let still_due = entity.skipped.iter().filter(|duty| may_come_again(entity, duty, today));
+                self.state.entities[npc].skipped = still_due.cloned().collect();
+            }
+        }
+    }
+
+    /// The clock cannot be refused, so a cycle is cut short and reported.
+    pub(super) fn run_story_by_the_clock(&mut self, jobs: &mut BTreeMap<EntityIx, Job>) {
+        let settled = self.state.settle(&self.content, Vec::new()).unwrap_or_else(|cycle| {
+            self.emit(&self.content.name.clone(), EventKind::StoryCycle { message: cycle.to_string() });
+            self.state.settle_once(&self.content)
+        });
+        self.tell_story(&settled, jobs);
+        self.find_affected(self.subjects_changed(&settled), jobs);
+    }
+}
+
+fn may_come_again(npc: &Entity, duty: &Duty, today: u32) -> bool {
+    match &duty.origin {
+        Origin::Order(order) if !order.what.daily => npc.slots.iter().any(|held| Arc::ptr_eq(held, order)),
+        _ => duty.day + 1 >= today,
+    }
+}

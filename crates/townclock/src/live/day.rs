@@ -1,0 +1,128 @@
+//! The compiled day, as a list of steps to look at.
+
+use super::route::Route;
+use super::status::schedule_id;
+use super::{Coordinates, State, Town};
+use crate::Error;
+use crate::content::Source;
+use crate::plan;
+use crate::state::Duty;
+use crate::time::Moment;
+
+/// One step of an NPC's compiled day: a walk, a stay or an absence.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    town: &'a Town,
+    step: &'a plan::Step,
+    start: Moment,
+    end: Moment,
+}
+
+impl Town {
+    /// An NPC's steps from the start of today to the rollover, each beginning where the last ends.
+    /// Those before now have been played and never change. The rest are what will happen if nothing else does.
+    ///
+    /// # Errors
+    /// If she is unknown.
+    pub fn day(&self, npc: &str) -> Result<impl Iterator<Item = Step<'_>> + use<'_>, Error> {
+        let steps = &self.plans[self.state.entities.npc_named(npc)?].steps;
+        let dawn = Moment::start_of_day(self.now().day());
+        let ends = steps[1..].iter().map(|next| next.start).chain([dawn.next_rollover()]);
+        let views = steps.iter().zip(ends).map(move |(step, end)| Step {
+            town: self,
+            step,
+            start: step.start.max(dawn),
+            end,
+        });
+        Ok(views.filter(|view| view.start < view.end))
+    }
+}
+
+impl<'a> Step<'a> {
+    /// When it begins, or when the day does if it began the night before.
+    pub fn start(&self) -> Moment {
+        self.start
+    }
+
+    /// When the next step begins, or the rollover.
+    pub fn end(&self) -> Moment {
+        self.end
+    }
+
+    /// What she is doing during it.
+    pub fn state(&self) -> State {
+        State::of(self.step)
+    }
+
+    /// The source of its block; none in a gap.
+    pub fn source(&self) -> Option<Source> {
+        self.step.duty.as_ref().map(Duty::source)
+    }
+
+    /// The id of the schedule or event that its block is from; none for an override's.
+    pub fn schedule(&self) -> Option<&'a str> {
+        schedule_id(self.step.duty.as_ref()?)
+    }
+
+    /// Its block's id.
+    pub fn block(&self) -> Option<&'a str> {
+        Some(&self.step.duty.as_ref()?.block().id)
+    }
+
+    /// Its block's activity.
+    pub fn activity(&self) -> Option<&'a str> {
+        self.step.duty.as_ref()?.block().activity.as_deref()
+    }
+
+    /// When its block is due to start, after jitter.
+    pub fn due(&self) -> Option<Moment> {
+        self.step.duty.as_ref().map(|duty| duty.start)
+    }
+
+    /// Where its block sends her, as a location.
+    pub fn place(&self) -> Option<&'a str> {
+        self.step.place.as_ref().map(|place| &*place.label)
+    }
+
+    /// The index of the spot that she has at that place, if the block reserves one.
+    pub fn spot(&self) -> Option<u32> {
+        self.step.spot
+    }
+
+    /// Whether she got no spot, so that the place is the block's `else`, or none.
+    pub fn lost_seat(&self) -> bool {
+        self.step.turned_away
+    }
+
+    /// Whether she has already arrived, and this is part of wandering or patrolling.
+    pub fn is_roaming(&self) -> bool {
+        self.step.round.is_some()
+    }
+
+    /// Where she is as it begins; none if she is absent.
+    pub fn from(&self) -> Option<Coordinates<'a>> {
+        self.at(self.start)
+    }
+
+    /// Where she is as it ends; none if she is absent.
+    pub fn to(&self) -> Option<Coordinates<'a>> {
+        self.at(self.end)
+    }
+
+    /// The whole route of a walk, of which she may walk only a part during this step.
+    pub fn route(&self) -> Option<Route> {
+        Some(Route::new(&self.town.content, self.step.walk()?.route(&self.town.router)?))
+    }
+
+    fn at(&self, moment: Moment) -> Option<Coordinates<'a>> {
+        let (world, point) = self.town.context().point(self.step, moment)?;
+        Some(self.town.coordinates(world, point))
+    }
+}
+
+impl std::fmt::Debug for Step<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [start, end] = [self.start, self.end].map(|moment| self.town.calendar().format(moment));
+        write!(f, "{start} to {end}: {} {:?} {:?}", self.state().name(), self.block(), self.place())
+    }
+}

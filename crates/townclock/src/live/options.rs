@@ -1,0 +1,44 @@
+//! How a new game begins.
+
+use crate::content::Value;
+use crate::text::Name;
+
+/// Options for [`Town::with_options`](super::Town::with_options).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) seed: Option<u64>,
+    pub(super) facts: Vec<(Name, Value)>,
+    pub(super) cache_bytes: usize,
+}
+
+impl Options {
+    /// The content's own seed and facts, and route caches of at most 64 MiB.
+    pub fn new() -> Self {
+        Self { seed: None, facts: Vec::new(), cache_bytes: 64 << 20 }
+    }
+
+    /// Replaces the content's seed, so that each play-through has its own variety.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// Gives a fact another value from the very start.
+    pub fn fact(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.facts.push((name.into(), value.into()));
+        self
+    }
+
+    /// The most memory that route caches may take. It changes speed, never an answer.
+    pub fn cache_bytes(mut self, bytes: usize) -> Self {
+        self.cache_bytes = bytes;
+        self
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,91 @@
+//! The daily compile, and sampling of what it gives.
+//!
+//! Three passes, in `compile`: `resolve` says which block is in force when, `reserve` hands out spots,
+//! and `lay` turns that into steps. The first and the last read shared state and make one NPC's result,
+//! so they can run in any order, in slices or on threads.
+
+mod claim;
+mod compile;
+mod cue;
+mod doors;
+mod lay;
+mod leave_early;
+mod picks;
+mod reserve;
+mod resolve;
+mod roam;
+mod sample;
+mod seating;
+mod step;
+mod walk;
+
+use std::sync::Arc;
+
+pub(crate) use claim::{Claim, Holding, Request};
+pub(crate) use compile::{Job, Plans, Start};
+pub(crate) use cue::{Cue, CueKind};
+pub(crate) use doors::Doors;
+pub(crate) use picks::{Picks, candidates};
+pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
+pub(crate) use walk::Walk;
+
+use crate::content::Content;
+use crate::space::{Router, Ways};
+use crate::state::State;
+use crate::time::Moment;
+
+/// One NPC's compiled day.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    /// Never empty, and in order of start. Each lasts until the next; some last no time. The first
+    /// began no later than the day, and has been played.
+    pub steps: Vec<Step>,
+    pub claims: Vec<Claim>,
+    pub picks: Picks,
+    /// The routing state that the steps to come were laid under.
+    pub ways: Arc<Ways>,
+}
+
+/// What every pass reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub content: &'a Content,
+    pub router: &'a Router,
+    pub state: &'a State,
+}
+
+impl Plan {
+    /// The index of the step in force at `moment`.
+    pub fn index_at(&self, moment: Moment) -> usize {
+        step::index_at(&self.steps, moment)
+    }
+
+    pub fn step_at(&self, moment: Moment) -> &Step {
+        &self.steps[self.index_at(moment)]
+    }
+
+    /// Whether a change of doors or cells could alter what is left of the day.
+    pub fn depends_on_ways(&self, now: Moment) -> bool {
+        let is_at_rest =
+            |step: &Step| step.walk().is_none() && step.round.is_none() && step.pose() != Some(Pose::Blocked);
+        let index = self.index_at(now.plus_millis(-1));
+        index + 1 < self.steps.len()
+            || !is_at_rest(&self.steps[index])
+            || self.claims.iter().any(|claim| claim.to > now)
+    }
+
+    /// Forgets the day that is over, all but the step that she is in and the walk that her facing
+    /// comes from.
+    fn roll_over(&mut self) {
+        let last = self.steps.len() - 1;
+        let last_walk = self.steps.iter().rposition(|step| step.walk().is_some());
+        let mut index = 0;
+        self.steps.retain(|_| {
+            let kept = index == last || last_walk.is_some_and(|walk| index == walk || index == walk + 1);
+            index += 1;
+            kept
+        });
+        self.claims.clear();
+        self.picks.yesterday = std::mem::take(&mut self.picks.today);
+    }
+}

@@ -1,0 +1,49 @@
+//! Looking up where a compiled day has her.
+
+use super::{Action, Context, Plan, Pose, Step};
+use crate::content::Facing;
+use crate::space::{Point, Position, WorldId};
+use crate::time::Moment;
+
+impl Context<'_> {
+    /// Where she is drawn, unless she is absent.
+    pub fn point(&self, step: &Step, moment: Moment) -> Option<(WorldId, Point)> {
+        match &step.action {
+            Action::Walk(walk) => Some(match walk.route(self.router) {
+                Some(route) => route.sample(walk.walked(moment)),
+                None => self.content.atlas.whereabouts(&walk.from),
+            }),
+            Action::Stay(at, _) => Some(self.content.atlas.whereabouts(at)),
+            Action::Absent => None,
+        }
+    }
+
+    /// Where she is, as a walk can start from it.
+    pub fn position(&self, step: &Step, moment: Moment) -> Option<Position> {
+        match &step.action {
+            Action::Walk(walk) => Some(walk.position(&self.content.atlas, self.router, moment)),
+            Action::Stay(at, _) => Some(at.clone()),
+            Action::Absent => None,
+        }
+    }
+
+    /// The direction in which she walks during `step`.
+    pub fn heading(&self, step: &Step, moment: Moment) -> Option<Point> {
+        let walk = step.walk()?;
+        walk.route(self.router)?.heading(walk.walked(moment))
+    }
+
+    /// The way she walks; at her place the block's facing or the place's; else the way she last walked.
+    pub fn facing(&self, plan: &Plan, index: usize, moment: Moment) -> Option<Facing> {
+        let step = &plan.steps[index];
+        let is_at_place =
+            step.pose() == Some(Pose::Performing) && step.round.is_none_or(|round| round.stop == 0);
+        let authored = || step.duty.as_ref()?.block().facing.or(step.place.as_ref()?.facing);
+        is_at_place.then(authored).flatten().or_else(|| {
+            let walked = plan.steps[..=index].iter().rposition(|step| step.walk().is_some())?;
+            // She stopped as the next step began, so the stretch that she came along is just before.
+            let when = if walked == index { moment } else { plan.steps[walked + 1].start.plus_millis(-1) };
+            Facing::along(self.heading(&plan.steps[walked], when)?)
+        })
+    }
+}

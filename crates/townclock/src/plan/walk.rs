@@ -1,0 +1,62 @@
+//! A walk: two ends, a time of departure and a routing state. All else follows from those.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::content::Speed;
+use crate::space::{Atlas, Length, Position, Roam, Route, Router, Ways};
+use crate::time::{MINUTE, Moment};
+
+#[derive(Debug)]
+pub(crate) struct Walk {
+    pub from: Position,
+    pub to: Position,
+    pub depart: Moment,
+    pub speed: Speed,
+    /// As they were when she left.
+    pub ways: Arc<Ways>,
+    pub roam: Roam,
+    pub length: Length,
+    /// A day needs only lengths, so geometry waits until somebody looks.
+    pub route: OnceLock<Option<Arc<Route>>>,
+}
+
+impl Speed {
+    /// Milliseconds to walk a length, rounded up.
+    pub(crate) fn time_for(self, length: Length) -> i64 {
+        let millis = (u128::from(length) * MINUTE as u128).div_ceil(u128::from(self.0));
+        i64::try_from(millis).unwrap_or(i64::MAX)
+    }
+}
+
+impl Walk {
+    pub fn arrival(&self) -> Moment {
+        self.depart.plus_millis(self.speed.time_for(self.length))
+    }
+
+    /// How far she has come at `moment`.
+    pub fn walked(&self, moment: Moment) -> Length {
+        let millis = moment.0.saturating_sub(self.depart.0).max(0);
+        let walked = millis as u128 * u128::from(self.speed.0) / MINUTE as u128;
+        walked.min(self.length.into()) as Length
+    }
+
+    pub fn route(&self, router: &Router) -> Option<&Route> {
+        self.route.get_or_init(|| router.route(&self.from, &self.to, &self.ways, self.roam)).as_deref()
+    }
+
+    pub fn position(&self, atlas: &Atlas, router: &Router, moment: Moment) -> Position {
+        match self.walked(moment) {
+            walked if walked == self.length => self.to.clone(),
+            0 => self.from.clone(),
+            walked => {
+                self.route(router).map_or_else(|| self.from.clone(), |route| route.position_at(atlas, walked))
+            }
+        }
+    }
+
+    /// Whether what is left of it at `moment` can be walked under `ways`.
+    pub fn is_open(&self, atlas: &Atlas, router: &Router, moment: Moment, ways: &Ways) -> bool {
+        *self.ways == *ways
+            || self.route(router).is_some_and(|route| route.is_open_after(atlas, self.walked(moment), ways))
+    }
+}

@@ -1,0 +1,78 @@
+//! The frame around a save's records: magic, version, content hash, length and checksum.
+
+use super::damaged;
+use super::records::SavedTown;
+use crate::{Error, ErrorKind, digest};
+
+const MAGIC: &[u8; 8] = b"TOWNCLK\0";
+/// Rises only when an older reader would misread a save. A new optional field needs no new version.
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 28;
+const CHECKSUM_BYTES: usize = 8;
+
+pub(super) struct Header {
+    pub version: u32,
+    pub content_hash: u64,
+}
+
+pub(super) fn seal(content_hash: u64, town: &SavedTown) -> Vec<u8> {
+    let body = encode(town);
+    let mut bytes = [
+        MAGIC,
+        &VERSION.to_le_bytes()[..],
+        &content_hash.to_le_bytes(),
+        &(body.len() as u64).to_le_bytes(),
+        &body,
+    ]
+    .concat();
+    bytes.extend(digest::of_bytes(&bytes).to_le_bytes());
+    bytes
+}
+
+pub(super) fn encode(record: &impl minicbor::Encode<()>) -> Vec<u8> {
+    minicbor::to_vec(record).expect("writing records to memory cannot fail")
+}
+
+/// The checksum that a sealed save ends with.
+pub(super) fn checksum_of(bytes: &[u8]) -> u64 {
+    bytes.last_chunk().map_or(0, |last| u64::from_le_bytes(*last))
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<(Header, SavedTown), Error> {
+    let (header, body) = check(bytes)?;
+    Ok((header, minicbor::decode(body).map_err(damaged)?))
+}
+
+/// Checks the frame, and returns the records' bytes.
+pub(super) fn check(bytes: &[u8]) -> Result<(Header, &[u8]), Error> {
+    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+        return Err(Error::new(ErrorKind::BadSave, "this is not a Townclock save: it does not begin as one"));
+    }
+    if bytes.len() < HEADER_BYTES + CHECKSUM_BYTES {
+        return Err(damaged(format_args!("it is cut short, at {} bytes", bytes.len())));
+    }
+    let number = |at: usize, size: usize| {
+        bytes[at..at + size].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    };
+    let header = Header { version: number(8, 4) as u32, content_hash: number(12, 8) };
+    let (sealed, _) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
+    let (body, stated) = (&sealed[HEADER_BYTES..], number(20, 8));
+    if body.len() as u64 != stated {
+        let fault = if (body.len() as u64) < stated { "cut short" } else { "too long" };
+        return Err(damaged(format_args!(
+            "it is {fault}, with {} bytes of records where it states {stated}",
+            body.len()
+        )));
+    }
+    if digest::of_bytes(sealed) != checksum_of(bytes) {
+        return Err(damaged("its checksum does not match"));
+    }
+    if header.version > VERSION {
+        let message = format!(
+            "the save is of format {}, from a newer Townclock; this one reads up to {VERSION}",
+            header.version
+        );
+        return Err(Error::new(ErrorKind::BadSave, message));
+    }
+    Ok((header, body))
+}

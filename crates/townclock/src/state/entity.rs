@@ -1,0 +1,107 @@
+//! One entity's own state.
+
+use std::sync::Arc;
+
+use super::{Duty, Order};
+use crate::content::{EntityDef, Location, Place, Placement, Source, Value};
+use crate::text::Name;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entity {
+    pub def: Arc<EntityDef>,
+    /// The JSON that it was created from at run time. Saves hold that in place of a name in the content.
+    pub created: Option<Name>,
+    /// In the order of `def.fields`.
+    pub fields: Vec<Value>,
+    /// Always `Nowhere` for an NPC: her compiled day says where she is.
+    pub placement: Placement,
+    /// In the order given.
+    pub inventory: Vec<Name>,
+    /// Bindings made in play, sorted by name. They hide authored ones.
+    pub rebound: Vec<(Name, Arc<Place>)>,
+    /// At most one a source, highest first.
+    pub slots: Vec<Arc<Order>>,
+    pub holds: Option<Box<Holds>>,
+    /// Duties given up after an interruption.
+    pub skipped: Vec<Duty>,
+}
+
+/// The interruptions that an NPC is in.
+#[derive(Clone, Debug)]
+pub(crate) struct Holds {
+    /// Never empty.
+    pub names: Vec<Name>,
+    /// The duty that she gives up when the last is released.
+    pub skips: Option<Duty>,
+}
+
+impl Entity {
+    pub fn new(def: Arc<EntityDef>, created: Option<Name>) -> Self {
+        Self {
+            fields: def.fields.iter().map(|field| field.default.clone()).collect(),
+            placement: if def.npc.is_some() { Placement::Nowhere } else { def.placement.clone() },
+            def,
+            created,
+            inventory: Vec::new(),
+            rebound: Vec::new(),
+            slots: Vec::new(),
+            holds: None,
+            skipped: Vec::new(),
+        }
+    }
+
+    pub fn id(&self) -> &Name {
+        &self.def.id
+    }
+
+    pub fn is_npc(&self) -> bool {
+        self.def.npc.is_some()
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        self.def.field_index(name).map(|index| &self.fields[index])
+    }
+
+    /// Those made in play first, then the authored ones that they may hide.
+    pub fn bindings(&self) -> impl Iterator<Item = &(Name, Arc<Place>)> {
+        self.rebound.iter().chain(self.def.npc.iter().flat_map(|npc| &npc.bindings))
+    }
+
+    pub fn binding(&self, name: &str) -> Option<&Arc<Place>> {
+        self.bindings().find(|(bound, _)| **bound == *name).map(|(_, place)| place)
+    }
+
+    pub fn bind(&mut self, name: Name, place: Arc<Place>) {
+        match self.rebound.binary_search_by(|(bound, _)| bound.cmp(&name)) {
+            Ok(index) => self.rebound[index].1 = place,
+            Err(index) => self.rebound.insert(index, (name, place)),
+        }
+    }
+
+    /// What a location means to her: no place for `nowhere` or a binding that she lacks.
+    pub fn place<'a>(&'a self, location: &'a Location) -> Option<&'a Arc<Place>> {
+        match location {
+            Location::Place(place) => Some(place),
+            Location::Binding(name) => self.binding(name),
+            Location::Nowhere => None,
+        }
+    }
+
+    pub fn slot(&self, source: Source) -> Option<&Arc<Order>> {
+        self.slots.iter().find(|order| order.source == source)
+    }
+
+    /// Empties a slot, and returns what it held.
+    pub fn take_slot(&mut self, source: Source) -> Option<Arc<Order>> {
+        let index = self.slots.iter().position(|order| order.source == source)?;
+        Some(self.slots.remove(index))
+    }
+
+    /// Fills a slot, and returns what it held.
+    pub fn fill_slot(&mut self, order: Arc<Order>) -> Option<Arc<Order>> {
+        let replaced = self.take_slot(order.source);
+        let index = self.slots.partition_point(|other| other.source < order.source);
+        self.slots.insert(index, order);
+        replaced
+    }
+}

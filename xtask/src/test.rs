@@ -1,0 +1,20 @@
+//! The test suites.
+
+use clap::ValueEnum;
+
+use crate::cargo;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Suite {
+    /// The library's and the command line's tests, and the docs' examples
+    Rust,
+}
+
+pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
+    for suite in Suite::value_variants().iter().filter(|&&suite| only.is_none_or(|only| only == suite)) {
+        match suite {
+            Suite::Rust => cargo::run(&["test", "--workspace", "--exclude", "xtask"])?,
+        }
+    }
+    Ok(())
+}
