@@ -70,6 +70,11 @@ impl Content {
         &self.calendar
     }
 
+    /// Every fact and its authored value, by name.
+    pub fn facts(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.facts.iter().map(|fact| (&*fact.name, &fact.default))
+    }
+
     /// What looked wrong as the town was read, but did not stop it.
     pub fn warnings(&self) -> &[Issue] {
         &self.warnings

@@ -1,0 +1,122 @@
+//! Opening the town that a call names, and asking it in the script protocol.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+use townclock::{Calendar, Content, Moment, Options, Town, Value, script};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use crate::style::{WARNING, plain};
+use crate::words::count;
+
+/// `TOWN`, `--set` and `--seed`, for `#[command(flatten)]`.
+#[derive(clap::Args)]
+pub struct TownArgs {
+    /// A folder with a town.json, or that file
+    #[arg(value_name = "TOWN")]
+    pub path: PathBuf,
+    /// Start the game with a fact set; may be repeated
+    #[arg(long = "set", value_name = "FACT=VALUE")]
+    pub settings: Vec<Setting>,
+    /// Use this seed in place of the town's own
+    #[arg(long, value_name = "NUMBER")]
+    pub seed: Option<u64>,
+}
+
+/// A fact and its value, as `FACT=VALUE` gives them.
+#[derive(Clone)]
+pub struct Setting {
+    pub fact: String,
+    pub value: String,
+}
+
+impl TownArgs {
+    /// Starts a new game.
+    pub fn start(&self, out: &Output) -> Outcome<Town> {
+        self.start_with(&self.content(out)?, &[])
+    }
+
+    /// Starts a new game, and skips to the moment that `--at` names.
+    pub fn start_at(&self, at: &str, out: &Output) -> Outcome<Town> {
+        let mut town = self.start(out)?;
+        town.jump(moment(town.calendar(), at).map_err(Failure::of_argument("--at"))?)?;
+        Ok(town)
+    }
+
+    /// Starts a new game with some settings on top of those of `--set`.
+    pub fn start_with(&self, content: &Arc<Content>, more: &[Setting]) -> Outcome<Town> {
+        Ok(Town::with_options(content.clone(), &self.options(content, more)?)?)
+    }
+
+    /// Reads the town. Its warnings get one line, so that they do not drown the answer.
+    pub fn content(&self, out: &Output) -> Outcome<Arc<Content>> {
+        let content = read(&self.path)?;
+        if !content.warnings().is_empty() {
+            let warnings = count(content.warnings().len(), "warning");
+            let path = plain(&self.path.to_string_lossy());
+            out.note(format_args!(
+                "{WARNING}note{WARNING:#}: the town has {warnings}; see `townclock check {path}`"
+            ));
+        }
+        Ok(content)
+    }
+
+    fn options(&self, content: &Content, more: &[Setting]) -> Outcome<Options> {
+        let mut options = self.seed.map_or_else(Options::new, |seed| Options::new().seed(seed));
+        for Setting { fact, value } in self.settings.iter().chain(more) {
+            let is_text = content.facts().any(|(name, default)| name == fact && default.as_text().is_some());
+            options = options.fact(fact, if is_text { value.as_str().into() } else { guess(value) });
+        }
+        Ok(options)
+    }
+}
+
+impl FromStr for Setting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (fact, value) = text.split_once('=').ok_or("write a fact and its value, such as weather=rain")?;
+        Ok(Self { fact: fact.trim().into(), value: value.trim().into() })
+    }
+}
+
+/// What is neither true, false nor a number stays text, for the library to refuse by name.
+fn guess(value: &str) -> Value {
+    match (value.to_lowercase().parse::<bool>(), value.parse::<i64>(), value.parse::<f64>()) {
+        (Ok(flag), ..) => flag.into(),
+        (_, Ok(whole), _) => whole.into(),
+        (.., Ok(number)) if number.is_finite() => number.into(),
+        _ => value.into(),
+    }
+}
+
+/// Reads a town, and says nothing of its warnings.
+pub fn read(path: &Path) -> Outcome<Arc<Content>> {
+    if !path.exists() {
+        return Err(Failure::WrongCall(format!("there is no town at {}", path.display())));
+    }
+    if path.is_dir() && !path.join("town.json").exists() {
+        return Err(Failure::WrongCall(format!("{} has no town.json", path.display())));
+    }
+    Content::open(path).map(Arc::new).map_err(|issues| Failure::BadTown(issues.into_iter().collect()))
+}
+
+/// Reads `3 09:40` or `winter 12 09:40`. A bare `09:40` is on day 1.
+pub fn moment(calendar: &Calendar, text: &str) -> Result<Moment, townclock::Error> {
+    let is_bare_time = text.contains(':') && text.split_whitespace().count() == 1;
+    calendar.parse(&if is_bare_time { format!("1 {text}") } else { text.into() })
+}
+
+/// The answer to one line of a script, without its events, so that `--json` has the protocol's shapes.
+pub fn ask(town: &mut Town, line: &Json) -> Outcome<Json> {
+    let answer = script::run_line(town, &line.to_string()).expect("the line is not blank");
+    let mut json: Json = serde_json::from_str(&answer.json).expect("the library writes valid JSON");
+    if let Some(error) = json["error"].as_str() {
+        return Err(Failure::WrongCall(error.into()));
+    }
+    json.as_object_mut().and_then(|fields| fields.shift_remove("events"));
+    Ok(json)
+}
