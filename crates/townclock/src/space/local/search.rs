@@ -40,7 +40,7 @@ impl Search {
         goal: u32,
         estimate: impl Fn(u32) -> u64,
     ) -> u64 {
-        self.queue.reset(graph.usual_cost / 4);
+        self.queue.reset(graph.usual_cost / 2);
         self.run(graph, start, Sense::Forwards, Some(goal), estimate)
     }
 
