@@ -9,10 +9,25 @@ pub fn workspace() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Hands this very task to an optimised build, and exits as that does.
+pub fn rerun_optimised() -> anyhow::Result<()> {
+    let status = cargo()
+        .args(["run", "--release", "--package", "xtask", "--manifest-path"])
+        .arg(workspace().join("Cargo.toml"))
+        .arg("--")
+        .args(std::env::args_os().skip(1))
+        .env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false")
+        .status()
+        .context("cannot start cargo")?;
+    std::process::exit(status.code().unwrap_or(1))
+}
+
 pub fn run(args: &[&str]) -> anyhow::Result<()> {
-    let cargo = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
-    let status =
-        Command::new(cargo).args(args).current_dir(workspace()).status().context("cannot start cargo")?;
+    let status = cargo().args(args).current_dir(workspace()).status().context("cannot start cargo")?;
     ensure!(status.success(), "`cargo {}` failed", args.join(" "));
     Ok(())
 }

@@ -1,7 +1,12 @@
 //! Townclock's own chores. Run them as `cargo xtask TASK`.
 
+mod bench;
 mod cargo;
+mod conformance;
+mod moving_ai;
 mod test;
+
+use std::path::PathBuf;
 
 use clap::Parser;
 
@@ -13,10 +18,29 @@ enum Task {
         /// Only this suite
         suite: Option<test::Suite>,
     },
+    /// Check the library against other people's maps and scripts
+    Conformance {
+        /// The folder that holds `cases` and `data`
+        #[arg(value_parser = existing_folder)]
+        shared: PathBuf,
+    },
+    /// Time routes beside the `pathfinding` crate's A*
+    Bench {
+        /// The folder that holds `data`; without it, the maps are generated
+        #[arg(value_parser = existing_folder)]
+        shared: Option<PathBuf>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test { suite } => test::run(suite),
+        Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
+        Task::Conformance { shared } => conformance::run(&shared),
+        Task::Bench { shared } => bench::run(shared.as_deref()),
     }
+}
+
+fn existing_folder(path: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(path)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
