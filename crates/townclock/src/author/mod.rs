@@ -14,6 +14,8 @@ mod limits;
 mod maps;
 mod native;
 mod report;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use files::Files;

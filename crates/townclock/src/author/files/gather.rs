@@ -57,31 +57,21 @@ impl Library<'_> {
         }
         report.object(&town, "a town", &[PREAMBLE, SETTINGS, SECTIONS])?;
         let mut sections = Sections::default();
-        let mut pending = self.paths_of(&sections.take_from(&mut town, report), report);
+        let mut pending = self.find_all(&sections.take_from(&mut town, report), report);
+        pending.reverse();
         let mut included = BTreeSet::from([path.to_owned()]);
-        while let Some((path, named_at)) = pending.pop() {
-            if !included.insert(path.clone()) {
+        while let Some(found) = pending.pop() {
+            if found.as_ref().is_some_and(|(path, _)| !included.insert(path.clone())) {
                 continue;
             }
-            match self.load(&path, named_at, report).and_then(|file| file.json(report)) {
-                Some(json) => pending.extend(self.paths_of(&sections.include(json, report), report)),
+            match found.and_then(|(path, named_at)| self.load(&path, named_at, report)?.json(report)) {
+                Some(json) => {
+                    pending.extend(self.find_all(&sections.include(json, report), report).into_iter().rev())
+                }
                 None => report.doubt_all(),
             }
         }
         Some(Sections { settings: town, ..sections })
-    }
-
-    /// Last first, as a stack wants them.
-    fn paths_of(&self, includes: &[Json], report: &mut Report) -> Vec<(String, Span)> {
-        let mut paths = Vec::new();
-        for include in includes {
-            match self.find(include, report) {
-                Some(found) => paths.extend(found.into_iter().map(|path| (path, include.span))),
-                None => report.doubt_all(),
-            }
-        }
-        paths.reverse();
-        paths
     }
 }
 

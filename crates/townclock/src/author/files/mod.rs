@@ -9,7 +9,7 @@ use std::io;
 use std::sync::Arc;
 
 pub(super) use gather::Sections;
-pub(super) use paths::file_stem;
+pub(super) use paths::{file_stem, matches};
 
 use super::limits;
 use super::report::Report;
@@ -91,8 +91,26 @@ impl<'a> Library<'a> {
         paths::join(paths::folder_of(self.sources.path(named_at)), name)
     }
 
-    /// The paths that a name or a pattern stands for, in order.
-    pub fn find(&self, json: &Json, report: &mut Report) -> Option<Vec<String>> {
+    /// The paths that some names or patterns stand for, each once, with the span that first names it.
+    /// Gives `None` among them for a pattern that could not be followed.
+    pub fn find_all(&self, patterns: &[Json], report: &mut Report) -> Vec<Option<(String, Span)>> {
+        let (mut paths, mut seen) = (Vec::new(), BTreeSet::new());
+        for pattern in patterns {
+            let Some(found) = self.find(pattern, report) else {
+                paths.push(None);
+                continue;
+            };
+            paths.extend(
+                found
+                    .into_iter()
+                    .filter(|path| seen.insert(path.clone()))
+                    .map(|path| Some((path, pattern.span))),
+            );
+        }
+        paths
+    }
+
+    fn find(&self, json: &Json, report: &mut Report) -> Option<Vec<String>> {
         let pattern = report.filled_text(json)?;
         match paths::expand(self.files, paths::folder_of(self.sources.path(json.span)), &pattern) {
             Ok(found) if found.is_empty() => {

@@ -67,7 +67,7 @@ pub(super) fn expand(files: &dyn Files, folder: &str, pattern: &str) -> io::Resu
         if is_any_depth {
             pending.push((folder.clone(), index + 1));
         }
-        for name in names.iter().filter(|name| matches(part, name)) {
+        for name in names.iter().filter(|name| matches_entry(part, name)) {
             if name.ends_with('/') {
                 pending.push((format!("{folder}{name}"), index + usize::from(!is_any_depth)));
             } else {
@@ -78,12 +78,14 @@ pub(super) fn expand(files: &dyn Files, folder: &str, pattern: &str) -> io::Resu
     Ok(found.into_iter().collect())
 }
 
-/// Letter case is ignored, as on the systems that most designers use. So are hidden files, such as the
-/// `._mira.json` that macOS leaves beside `mira.json`.
-fn matches(pattern: &str, name: &str) -> bool {
-    if pattern.ends_with('/') != name.ends_with('/') || (name.starts_with('.') && !pattern.starts_with('.')) {
-        return false;
-    }
+/// Hidden files are passed over, such as the `._mira.json` that macOS leaves beside `mira.json`.
+fn matches_entry(pattern: &str, name: &str) -> bool {
+    let is_hidden = name.starts_with('.') && !pattern.starts_with('.');
+    pattern.ends_with('/') == name.ends_with('/') && !is_hidden && matches(pattern, name)
+}
+
+/// Matches `*` and `?`. Letter case is ignored, as on the systems that most designers use.
+pub(in crate::author) fn matches(pattern: &str, name: &str) -> bool {
     let letters = |text: &str| text.chars().map(|letter| letter.to_ascii_lowercase()).collect::<Vec<_>>();
     let (pattern, name) = (letters(pattern), letters(name));
     let (mut wanted, mut read, mut last_star) = (0, 0, None);

@@ -1,14 +1,15 @@
-//! Worlds from map editors.
+//! Maps that other tools made.
 
+#[cfg(feature = "tiled")]
+mod editor;
 mod moving_ai;
 
+#[cfg(feature = "tiled")]
+pub(super) use editor::read;
 pub(super) use moving_ai::moving_ai_rows;
 
-use super::files::Library;
-use super::native::Worlds;
-use super::report::Report;
 use crate::space::{Point, WorldId};
-use crate::text::{Json, Name, Span};
+use crate::text::{Code, Finding, Name, Span};
 
 /// A one-way exit of a map, whose far end is looked up once all worlds are known.
 pub(super) struct Warp {
@@ -20,7 +21,19 @@ pub(super) struct Warp {
     pub span: Span,
 }
 
-pub(super) fn read(json: &Json, _: &mut Worlds, _: &mut Library, report: &mut Report) -> Vec<Warp> {
+impl Warp {
+    pub fn left_out(span: Span, cause: &str) -> Finding {
+        Finding::new(Code::DanglingPortal, span, format!("this warp is left out: {cause}"))
+    }
+}
+
+#[cfg(not(feature = "tiled"))]
+pub(super) fn read(
+    json: &crate::text::Json,
+    _: &mut super::native::Worlds,
+    _: &mut super::files::Library,
+    report: &mut super::report::Report,
+) -> Vec<Warp> {
     report.doubt("world");
-    report.bad_value(json.span, "this build of Townclock cannot read Tiled maps").unwrap_or_default()
+    report.bad_value(json.span, "this build of Townclock lacks the `tiled` feature").unwrap_or_default()
 }

@@ -170,7 +170,7 @@ impl Report {
 }
 
 /// Every location that a block names.
-pub(super) fn locations_of(block: &Block) -> impl Iterator<Item = &Location> {
+pub(in crate::author) fn locations_of(block: &Block) -> impl Iterator<Item = &Location> {
     let stops = match &block.roaming {
         Some(crate::content::Roaming::Patrol(stops)) => &stops[..],
         _ => &[],

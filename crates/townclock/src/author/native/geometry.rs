@@ -14,15 +14,17 @@ use crate::text::{Code, Finding, Json, Member, Name, Span};
 pub(in crate::author) struct CellBudget(u64);
 
 impl CellBudget {
+    /// Only the first to overspend is reported.
     pub fn spend(&mut self, cells: u64, span: Span, report: &mut Report) -> Option<()> {
-        if self.0.saturating_add(cells) > limits::TOWN_CELLS {
+        let before = self.0;
+        self.0 = before.saturating_add(cells);
+        if before <= limits::TOWN_CELLS && self.0 > limits::TOWN_CELLS {
             return report.limit(
                 span,
                 format!("the town's worlds have more than {} cells in all", limits::TOWN_CELLS),
             );
         }
-        self.0 += cells;
-        Some(())
+        (self.0 <= limits::TOWN_CELLS).then_some(())
     }
 
     /// Gives the number of cells, if a grid of this size may be made.

@@ -22,6 +22,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+#[cfg(test)]
+pub(super) use blocks::locations_of;
 pub(super) use blocks::{INTERRUPTS, RESERVES, TIMINGS};
 pub(super) use conditions::{is_true, joined};
 pub(super) use geometry::{CellBudget, moves};

@@ -77,9 +77,7 @@ impl Reader<'_> {
     }
 
     fn warp(&mut self, warp: &Warp, ids: &mut DoorIds) -> Option<Vec<(Door, Portal)>> {
-        let dangling = |cause: String| {
-            Finding::new(Code::DanglingPortal, warp.span, format!("this warp is left out: {cause}"))
-        };
+        let dangling = |cause: String| Warp::left_out(warp.span, &cause);
         let Some(&world) = self.town.world_ids.get(&warp.to_world) else {
             let cause = format!("the town has no world `{}`", warp.to_world);
             return if self.report.doubts("world") { None } else { self.report.fail(dangling(cause)) };

@@ -5,7 +5,7 @@ mod parse;
 mod scan;
 mod write;
 
-pub(crate) use parse::parse_file;
+pub(crate) use parse::{MAX_NESTING, parse_file};
 
 use super::{Decimal, Name, Span};
 

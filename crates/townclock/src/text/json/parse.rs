@@ -8,7 +8,7 @@ use crate::Error;
 use crate::text::{Code, Finding, Span};
 
 /// How deep lists and objects may nest. Everything that walks a tree relies on it to bound its stack.
-const MAX_NESTING: usize = 128;
+pub(crate) const MAX_NESTING: usize = 128;
 
 impl Json {
     /// Reads one value, such as a line of a script. Its spans are in no file.

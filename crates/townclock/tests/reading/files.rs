@@ -1,0 +1,55 @@
+//! Includes, and towns on disk.
+
+use std::collections::BTreeMap;
+
+use townclock::Content;
+
+fn codes(files: &[(&str, &str)]) -> Vec<(&'static str, String)> {
+    let result = Content::read(&BTreeMap::from_iter(files.iter().copied()), files[0].0);
+    let issues = result.map_or_else(|issues| issues.to_vec(), |content| content.warnings().to_vec());
+    issues.into_iter().map(|issue| (issue.code, issue.file)).collect()
+}
+
+#[test]
+fn a_file_is_included_once_however_it_is_named() {
+    let files = [
+        ("res://t/town.json", r#"{"format": 1, "include": ["*.json", "./a.json", "more\\b.json"]}"#),
+        (
+            "res://t/a.json",
+            r#"{"include": ["more/*.json"], "npcs": [{"id": "a", "bindings": {"home": "b/cot"}}]}"#,
+        ),
+        (
+            "res://t/more/b.json",
+            r#"[{"id": "b", "places": ["cot"]}, {"include": ["../a.json", "../town.json"]}]"#,
+        ),
+    ];
+    assert_eq!(codes(&files), []);
+}
+
+#[test]
+fn a_lost_file_does_not_make_its_names_unknown() {
+    let town = (
+        "town.json",
+        r#"{"format": 1, "include": ["hut.json"], "entities": [{"id": "cup", "at": "hut/cot"}]}"#,
+    );
+    assert_eq!(codes(&[town, ("hut.json", r#"{"id": "hut", "places": ["cot"]}"#)]), []);
+    assert_eq!(
+        codes(&[town, ("hut.json", r#"{"id": "hut", "places": ["cot"}"#)]),
+        [("syntax", "hut.json".into())]
+    );
+    assert_eq!(codes(&[town, ("hut.json", r#"{"id": "hut"}"#)]), [("bad-value", "hut.json".into())]);
+    assert_eq!(codes(&[town]), [("unreadable", "town.json".into())]);
+}
+
+#[test]
+#[cfg(feature = "fs")]
+fn a_town_opens_by_its_folder_or_by_its_file() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reading/town");
+    for path in [folder.join("town.json"), folder.clone()] {
+        let content = Content::open(path).unwrap();
+        assert_eq!((content.name(), content.warnings()), ("Sampler", &[][..]));
+    }
+    let issues = Content::open(folder.join("maps")).unwrap_err();
+    assert_eq!((issues.len(), issues[0].code, issues[0].line), (1, "unreadable", 0));
+    assert!(issues[0].file.ends_with("maps/town.json"), "{issues}");
+}

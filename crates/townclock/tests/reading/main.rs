@@ -1,0 +1,6 @@
+//! Reading towns through the public API: what is refused, where, and what just works.
+
+mod builder;
+mod faults;
+mod files;
+mod sample;
