@@ -1,6 +1,7 @@
 //! Bounds on what a town may ask for, far above real use. `docs/format.md` lists them.
 
 pub(super) const FILE_BYTES: usize = 512 << 20;
+pub(super) const ID_BYTES: usize = 1_000;
 /// The folders that one pattern may search.
 pub(super) const FOLDERS_SEARCHED: usize = 100_000;
 /// The cells of all grids together.

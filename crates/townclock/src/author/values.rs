@@ -5,6 +5,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::limits;
 use super::report::{Report, either};
 use crate::space::{MAX_COORDINATE, Point, UNIT};
 use crate::text::{Code, Decimal, Finding, Json, JsonKind, Member, Name, Span};
@@ -114,6 +115,11 @@ impl Report {
 
     /// Ids must not be mistaken for the other parts of a location.
     pub fn check_id(&mut self, id: &str, span: Span) -> bool {
+        if id.len() > limits::ID_BYTES {
+            return self
+                .limit(span, format!("an id has at most {} bytes", limits::ID_BYTES))
+                .unwrap_or(false);
+        }
         let fault = match id {
             "" => "an id cannot be empty".into(),
             _ if id.contains('/') => format!("`{id}` cannot be an id, because it holds a `/`"),
@@ -225,7 +231,12 @@ pub(super) fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
 /// Reads `x,y` or `x,y,z`.
 pub(super) fn coordinates(text: &str) -> Option<Point> {
     text.contains(',').then_some(())?;
-    let axis = |part: &str| Decimal::parse(part.trim()).map(|decimal| decimal.0);
+    let axis = |part: &str| {
+        let part = part.trim().strip_prefix('+').unwrap_or(part.trim());
+        // A number too large to hold is still a coordinate, and is refused as over the limit.
+        let is_number = || part.ends_with(|last: char| last.is_ascii_digit()) && part.parse::<f64>().is_ok();
+        Decimal::parse(part).map(|decimal| decimal.0).or_else(|| is_number().then_some(i64::MAX))
+    };
     point_from(&text.split(',').map(axis).collect::<Option<Vec<i64>>>()?)
 }
 

@@ -37,7 +37,6 @@ pub use story::{Beat, CalendarEvent};
 pub use world::{Portal, World};
 
 use super::files::NoFiles;
-use crate::text::Json;
 use crate::{Content, Issues, Value};
 use fields::{Fields, number, one_of, texts, value};
 

@@ -5,7 +5,7 @@ use super::conditions::joined;
 use crate::author::values::all;
 use crate::content::{Comparison, Condition, Kind, Subject, Test, Value, Variable};
 use crate::text::{Code, Finding, Json, Member, Name, Span};
-use crate::time::{DAY_MINUTES, LAST_DAY};
+use crate::time::{ClockTime, DAY_MINUTES, LAST_DAY, MINUTE};
 
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("<", Comparison::Less),
@@ -114,36 +114,71 @@ impl Reader<'_> {
     }
 
     pub(super) fn time_test(&mut self, json: &Json, span: Span) -> Option<Condition> {
-        let during = |minute: u32| Condition::Time(minute % DAY_MINUTES, minute % DAY_MINUTES + 1, span);
         if !json.is_object() {
-            return self.any_of(json, |reader, json| reader.minute_of_day(json).map(during));
+            return self
+                .any_of(json, |reader, json| reader.report.time(json).map(|time| reader.during(time, span)));
         }
         let bounds = self.comparisons(json)?.into_iter();
-        let (mut parts, mut from, mut until) = (Vec::new(), None::<u32>, None::<u32>);
-        for (comparison, minute) in
-            all(bounds.map(|(comparison, json)| Some((comparison, self.minute_of_day(json)?))))?
-        {
-            let edge = minute + u32::from(matches!(comparison, Comparison::AtMost | Comparison::Greater));
-            match comparison {
-                Comparison::Equal => parts.push(during(minute)),
-                Comparison::Unequal => parts.push(Condition::Not(during(minute).into())),
-                Comparison::AtLeast | Comparison::Greater => from = from.max(Some(edge)),
-                Comparison::Less | Comparison::AtMost => {
-                    until = Some(until.map_or(edge, |until| until.min(edge)))
+        let bounds = all(bounds.map(|(comparison, json)| Some((comparison, self.report.time(json)?))))?;
+        let (mut parts, mut from, mut until) = (Vec::new(), None, None);
+        for (comparison, time) in bounds {
+            let is_after = matches!(comparison, Comparison::AtMost | Comparison::Greater);
+            let edge = Edge { time, past: is_after.into() };
+            let earlier = match comparison {
+                Comparison::AtLeast | Comparison::Greater => from.replace(edge),
+                Comparison::Less | Comparison::AtMost => until.replace(edge),
+                Comparison::Equal | Comparison::Unequal => {
+                    let during = self.during(time, span);
+                    parts.push(if comparison == Comparison::Equal {
+                        during
+                    } else {
+                        Condition::Not(during.into())
+                    });
+                    None
                 }
+            };
+            if earlier.is_some() {
+                return self
+                    .report
+                    .bad_value(json.span, "a time has one lower bound and one upper bound at most");
             }
         }
         if from.or(until).is_some() {
             let never = "no time of day is within these bounds";
-            parts.push(window(from, until, span).or_else(|| self.report.bad_value(json.span, never))?);
+            parts.push(self.window(from, until, span).or_else(|| self.report.bad_value(json.span, never))?);
         }
         Some(joined(parts, Condition::All))
     }
 
-    /// Minutes after the game day begins. Hours from 24 on may give 1,440 or more.
-    fn minute_of_day(&mut self, json: &Json) -> Option<u32> {
-        self.report.time(json).map(|time| self.since_day_start(time))
+    fn during(&self, time: ClockTime, span: Span) -> Condition {
+        let minute = self.since_day_start(time) % DAY_MINUTES;
+        Condition::Time(minute, minute + 1, span)
     }
+
+    /// A lone bound reaches to an end of the game day. Two run as a block does, round that end if need be.
+    fn window(&self, from: Option<Edge>, until: Option<Edge>, span: Span) -> Option<Condition> {
+        let start = from.map_or(0, |from| self.since_day_start(from.time) % DAY_MINUTES + from.past);
+        let end = match (from, until) {
+            (_, None) => DAY_MINUTES,
+            (None, Some(until)) => (self.since_day_start(until.time) + until.past).min(DAY_MINUTES),
+            (Some(from), Some(until)) => {
+                let (apart, day) = ((until.time.0 - from.time.0) / MINUTE, i64::from(DAY_MINUTES));
+                let apart = if apart < 0 { apart.rem_euclid(day) } else { apart } as u32;
+                start + (apart + until.past).saturating_sub(from.past).min(DAY_MINUTES)
+            }
+        };
+        let stretches = [(start, end.min(DAY_MINUTES)), (0, end.saturating_sub(DAY_MINUTES))];
+        let stretches = stretches.into_iter().filter(|(from, until)| from < until);
+        let parts: Vec<_> = stretches.map(|(from, until)| Condition::Time(from, until, span)).collect();
+        (!parts.is_empty()).then(|| joined(parts, Condition::Any))
+    }
+}
+
+/// Where a stretch of the day begins or ends: at a time, or `past` it by a minute.
+#[derive(Clone, Copy)]
+struct Edge {
+    time: ClockTime,
+    past: u32,
 }
 
 /// A test's values, each with whether it is a bound and so need not be one that the subject can hold.
@@ -159,20 +194,4 @@ pub(super) fn values_of(test: &Test) -> impl Iterator<Item = (&Value, bool)> {
 fn english_weekday(lower_case: &str) -> Option<usize> {
     let days = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
     days.iter().position(|day| lower_case.len() >= 3 && day.starts_with(lower_case))
-}
-
-/// The minutes from `from` up to `until`, round the end of the day if need be. Gives nothing if there are none.
-fn window(from: Option<u32>, until: Option<u32>, span: Span) -> Option<Condition> {
-    if from.zip(until).is_some_and(|(from, until)| until >= from + DAY_MINUTES) {
-        return Some(Condition::Time(0, DAY_MINUTES, span));
-    }
-    let within_day = |minute: u32| if minute > DAY_MINUTES { minute - DAY_MINUTES } else { minute };
-    let (from, until) = (within_day(from.unwrap_or(0)), within_day(until.unwrap_or(DAY_MINUTES)));
-    let stretches = if from <= until { [(from, until), (0, 0)] } else { [(from, DAY_MINUTES), (0, until)] };
-    let parts: Vec<_> = stretches
-        .into_iter()
-        .filter(|(from, until)| from < until)
-        .map(|(from, until)| Condition::Time(from, until, span))
-        .collect();
-    (!parts.is_empty()).then(|| joined(parts, Condition::Any))
 }
