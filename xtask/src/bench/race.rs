@@ -11,7 +11,7 @@ use townclock::{Content, Town};
 use super::bytes_in_use;
 
 /// Each side's best round counts.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 /// How many routes lie between two changes to the map.
 const BATCH: usize = 100;
 

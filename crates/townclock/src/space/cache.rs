@@ -70,8 +70,8 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         }
         let bytes = heap_bytes + Self::ENTRY_BYTES;
         let mut shard = self.shard(&key);
-        if shard.entries.contains_key(&key) {
-            return;
+        if let Some(replaced) = shard.entries.swap_remove(&key) {
+            shard.bytes -= replaced.bytes as usize;
         }
         shard.shrink_to(self.shard_budget - bytes);
         shard.bytes += bytes;

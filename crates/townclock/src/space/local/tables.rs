@@ -52,8 +52,8 @@ impl Tables {
     pub(super) fn charge(&self, key: TableKey, nodes: usize, work: u64, build: impl FnOnce() -> Table) {
         let (price, most_bytes) = match key {
             TableKey::Field { .. } => (nodes as u64, Field::most_bytes(nodes)),
-            // A landmark's flood is several times cheaper a node than the search that it shortens.
-            TableKey::Landmarks { .. } => (nodes as u64 * Landmarks::FLOODS / 2, Landmarks::bytes(nodes)),
+            // For one more column. Every later search in the world gains from it.
+            TableKey::Landmarks { .. } => (nodes as u64 / 2, Landmarks::bytes(nodes)),
             TableKey::Regions { .. } => (nodes as u64 / 4, Regions::most_bytes(nodes)),
             // They decide the shape of a route, so they can never wait to be earned.
             TableKey::Jumps { .. } => return,

@@ -110,21 +110,27 @@ impl World {
     /// Runs A*, guided by the world's landmarks once it has earned them.
     fn seek(&self, graph: &Graph, pair: Pair, tables: &Tables, scratch: &mut LocalScratch) {
         let key = TableKey::Landmarks { world: pair.world };
-        let table = if self.is_tiny() { None } else { tables.get(key) };
-        let estimate = match &table {
-            Some(Table::Landmarks(landmarks)) => landmarks.estimate(pair.to),
+        let landmarks = match (!self.is_tiny()).then(|| tables.get(key)).flatten() {
+            Some(Table::Landmarks(landmarks)) => Some(landmarks),
             _ => None,
         };
-        let visited = match estimate {
-            Some(estimate) => scratch.search.seek(graph, pair.from, pair.to, estimate),
-            None => scratch.search.seek(graph, pair.from, pair.to, |node| graph.least_cost(node, pair.to)),
+        let is_complete = landmarks.as_ref().is_some_and(|landmarks| landmarks.is_complete());
+        let (Pair { from, to, .. }, search) = (pair, &mut scratch.search);
+        let straight = |node| graph.least_cost(node, to);
+        let visited = match landmarks.as_ref().and_then(|landmarks| landmarks.estimate(to)) {
+            Some(estimate) if is_complete => search.seek(graph, from, to, estimate),
+            Some(estimate) => search.seek(graph, from, to, |node| estimate(node).max(straight(node))),
+            None => search.seek(graph, from, to, straight),
         };
         scratch.work += visited;
-        if table.is_none() && !self.is_tiny() {
+        if !is_complete && !self.is_tiny() {
             tables.charge(key, graph.nodes(), visited, || {
-                // The caller has yet to read the search above, so the floods need one of their own.
-                let landmarks = Landmarks::new(&self.graph, self.regions.heartland(), &mut Search::default());
-                Table::Landmarks(Arc::new(landmarks))
+                // The caller has yet to read the search above, so the flood needs one of its own.
+                let search = &mut Search::default();
+                Table::Landmarks(Arc::new(match landmarks {
+                    Some(landmarks) => Landmarks::clone(&landmarks).grown(&self.graph, search),
+                    None => Landmarks::new(&self.graph, self.regions.heartland(), search),
+                }))
             });
         }
     }
