@@ -1,7 +1,7 @@
 //! Answers and events as JSON.
 
 use crate::Error;
-use crate::content::{Content, Facing, Source, Value};
+use crate::content::{Content, Facing, Source, Speed, Value};
 use crate::live::{Coordinates, Event, EventKind, HookEvent, Phase, Route, Spawn, Step, Town};
 use crate::space::UNIT;
 use crate::text::{Decimal, Json};
@@ -78,7 +78,7 @@ pub(super) fn step(calendar: &Calendar, step: &Step) -> Json {
     ])
 }
 
-pub(super) fn route(route: Option<&Route>) -> Fields {
+pub(super) fn route(route: Option<&Route>, speed: Speed) -> Fields {
     let legs = route.iter().flat_map(|route| &route.legs).map(|leg| {
         let points =
             leg.points.iter().filter(|_| leg.dimensions > 0).map(|&point| position(point, leg.dimensions));
@@ -87,6 +87,7 @@ pub(super) fn route(route: Option<&Route>) -> Fields {
     vec![
         ("cost", route.map(|route| number(route.cost)).into()),
         ("length", route.map(|route| number(route.length)).into()),
+        ("minutes", route.map(|route| number(route.length * UNIT as f64 / speed.0 as f64)).into()),
         ("legs", legs.collect()),
     ]
 }

@@ -15,8 +15,16 @@
 mod answers;
 mod expect;
 mod line;
+mod lines;
 mod ops;
+mod random;
+mod verify;
 
+pub use lines::{Lines, lines};
+pub use random::RandomPlay;
+pub use verify::{Mismatch, Verifier};
+
+use crate::Error;
 use crate::live::{EventKind, Town};
 use crate::text::Json;
 use line::Line;
@@ -36,12 +44,19 @@ pub struct Answer {
 /// The `save` and `load` ops write and read the file that their `path` names, so treat a script as you
 /// would a program.
 pub fn run_line(town: &mut Town, line: &str) -> Option<Answer> {
-    let text = line.trim_start_matches('\u{feff}').trim();
-    if text.is_empty() || text.starts_with("//") {
-        return None;
-    }
-    let mut parsed = Json::parse(text);
-    let expected = parsed.as_mut().ok().and_then(|json| json.remove("expect"));
+    let (json, failure) = answer(town, parse(line)?);
+    Some(Answer { json: json.to_string(), failure })
+}
+
+fn parse(line: &str) -> Option<Result<Json, Error>> {
+    let text = line.trim_start_matches('\u{feff}').trim_end();
+    let is_blank = text.is_empty() || text.trim_start().starts_with("//");
+    (!is_blank).then(|| Json::parse(text))
+}
+
+/// The answer, and why the line counts as failed.
+fn answer(town: &mut Town, mut parsed: Result<Json, Error>) -> (Json, Option<String>) {
+    let expected = parsed.as_mut().ok().and_then(|json| json.remove("expect")).filter(|json| !json.is_null());
     let (answer, fault) = match parsed.and_then(|json| ops::run(town, &Line::new(json)?)) {
         Ok(fields) => {
             let events: Vec<_> = town.take_events().collect();
@@ -65,5 +80,8 @@ pub fn run_line(town: &mut Town, line: &str) -> Option<Answer> {
         }
     };
     let failure = fault.or_else(|| expect::mismatch(&expected?, &answer));
-    Some(Answer { json: answer.to_string(), failure })
+    (answer, failure)
 }
+
+#[cfg(test)]
+mod tests;

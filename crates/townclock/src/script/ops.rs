@@ -63,11 +63,14 @@ const OPS: &[(&str, Option<&[&str]>, Op)] = &[
     ("hash", Some(&[]), |town, _| Ok(vec![("hash", format!("{:016x}", town.hash()).into())])),
 ];
 
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    OPS.iter().map(|(name, ..)| *name)
+}
+
 pub(super) fn run(town: &mut Town, line: &Line) -> Result<Fields, Error> {
     let name = line.text("op")?;
     let known = OPS.iter().find(|(known, ..)| *known == name);
-    let (_, keys, op) =
-        known.ok_or_else(|| Error::unknown("op", name, OPS.iter().map(|(name, ..)| *name)))?;
+    let (_, keys, op) = known.ok_or_else(|| Error::unknown("op", name, names()))?;
     keys.map_or(Ok(()), |keys| line.allow(keys))?;
     op(town, line)
 }
@@ -87,11 +90,14 @@ fn hold_name(line: &Line) -> Result<&str, Error> {
 
 fn route(town: &mut Town, line: &Line) -> Result<Fields, Error> {
     let (from, to) = (line.text("from")?, line.text("to")?);
-    let route = match line.optional_text("npc")? {
-        Some(npc) => town.route_for(npc, from, to)?,
-        None => town.route(from, to)?,
+    let (route, walker) = match line.optional_text("npc")? {
+        Some(npc) => {
+            let entities = &town.state.entities;
+            (town.route_for(npc, from, to)?, entities[entities.npc_named(npc)?].def.npc.as_ref())
+        }
+        None => (town.route(from, to)?, None),
     };
-    Ok(answers::route(route.as_ref()))
+    Ok(answers::route(route.as_ref(), walker.map_or(town.content.speed, |walker| walker.speed)))
 }
 
 fn get(town: &mut Town, line: &Line) -> Result<Fields, Error> {
