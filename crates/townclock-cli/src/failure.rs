@@ -1,6 +1,7 @@
 //! The ways in which a command fails, and their exit codes.
 
 use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
 use serde_json::json;
@@ -34,6 +35,14 @@ impl Failure {
         move |error| match error.into() {
             Self::WrongCall(message) => Self::WrongCall(format!("{name}: {message}")),
             other => other,
+        }
+    }
+
+    /// A file that the call names could not be read.
+    pub fn unreadable(path: &Path, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::WrongCall(format!("there is no file {}", path.display())),
+            _ => Self::Failed(format!("cannot read {}: {error}", path.display())),
         }
     }
 

@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod issues;
 mod output;
+mod script;
 mod style;
 mod table;
 mod town;

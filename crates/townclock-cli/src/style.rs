@@ -4,6 +4,8 @@ use anstyle::{AnsiColor, Style};
 
 pub const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub const ADDED: Style = AnsiColor::Green.on_default();
+pub const REMOVED: Style = AnsiColor::Red.on_default();
 pub const STRONG: Style = Style::new().bold();
 
 /// Replaces each character that a terminal would obey with one that it shows.

@@ -64,7 +64,8 @@ impl TownArgs {
         Ok(content)
     }
 
-    fn options(&self, content: &Content, more: &[Setting]) -> Outcome<Options> {
+    /// What `--set` and `--seed` ask for, with more settings on top.
+    pub fn options(&self, content: &Content, more: &[Setting]) -> Outcome<Options> {
         let mut options = self.seed.map_or_else(Options::new, |seed| Options::new().seed(seed));
         for Setting { fact, value } in self.settings.iter().chain(more) {
             let is_text = content.facts().any(|(name, default)| name == fact && default.as_text().is_some());

@@ -2,6 +2,21 @@
 
 use townclock::{Coordinates, Town};
 
+/// In milliseconds.
+pub const MINUTE: i64 = 60_000;
+/// In milliseconds.
+pub const DAY: i64 = 24 * 60 * MINUTE;
+
+/// `40s`, `14m` or `3h 05m`, to the nearest of the last unit.
+pub fn duration(millis: i64) -> String {
+    match (millis.saturating_add(500) / 1_000, millis.saturating_add(MINUTE / 2) / MINUTE) {
+        (seconds @ ..60, _) => format!("{seconds}s"),
+        (_, minutes @ ..60) => format!("{minutes}m"),
+        (_, minutes) if minutes % 60 == 0 => format!("{}h", minutes / 60),
+        (_, minutes) => format!("{}h {:02}m", minutes / 60, minutes % 60),
+    }
+}
+
 /// `1 error`, `2 errors`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -14,15 +29,15 @@ pub fn number(number: f64) -> String {
 }
 
 /// `3,4.5`, as locations write it.
-pub fn point(position: [f64; 3], dimensions: u8) -> String {
-    position.into_iter().take(dimensions.into()).map(number).collect::<Vec<_>>().join(",")
+pub fn point(coordinates: impl Iterator<Item = f64>) -> String {
+    coordinates.map(number).collect::<Vec<_>>().join(",")
 }
 
 /// `town/3,4.5`, or just the world if it has no geometry.
 pub fn location(at: Coordinates) -> String {
     match at.dimensions {
         0 => at.world.into(),
-        _ => format!("{}/{}", at.world, point(at.position, at.dimensions)),
+        _ => format!("{}/{}", at.world, point(at.position.into_iter().take(at.dimensions.into()))),
     }
 }
 

@@ -1,0 +1,83 @@
+//! A day's steps as the rows of a table.
+
+use std::ops::Range;
+
+use townclock::{Calendar, Moment, Source, State, Step};
+
+use crate::words::{self, DAY, MINUTE};
+
+pub const HEADINGS: [&str; 8] = ["From", "To", "Lasts", "State", "Activity", "Place", "Source", "Block"];
+
+/// One step, or a run of steps of wandering or patrolling.
+pub struct Row {
+    /// Milliseconds since the day began.
+    pub span: Range<i64>,
+    pub state: State,
+    pub is_roaming: bool,
+    pub source: Option<Source>,
+    pub cells: [String; HEADINGS.len()],
+}
+
+pub fn of_steps<'a>(calendar: &Calendar, steps: impl Iterator<Item = Step<'a>>, folds: bool) -> Vec<Row> {
+    let steps: Vec<Step> = steps.collect();
+    let runs = steps.chunk_by(|one, next| {
+        let errand = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.is_roaming());
+        // A recompile can cut one walk or stay in two.
+        let goes_on = one.state() == next.state() && one.spot() == next.spot();
+        folds && errand(one) == errand(next) && (one.is_roaming() || goes_on)
+    });
+    runs.map(|run| row(calendar, run, folds && run[0].is_roaming())).collect()
+}
+
+fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {
+    let (step, end) = (run[0], run[run.len() - 1].end());
+    let dawn = Moment::start_of_day(step.start().day()).millis();
+    let span = step.start().millis() - dawn..end.millis() - dawn;
+    let place = match step.to().filter(|_| step.is_roaming() && !is_roaming) {
+        Some(stop) => words::location(stop),
+        None => step.place().unwrap_or_default().into(),
+    };
+    let to =
+        Some(clock(calendar, end)).filter(|to| span.end < DAY || to != "00:00").unwrap_or("24:00".into());
+    let cells = [
+        clock(calendar, step.start()),
+        to,
+        words::duration(span.end - span.start),
+        if is_roaming { "roaming" } else { step.state().name() }.into(),
+        step.activity().unwrap_or_default().into(),
+        if step.lost_seat() { format!("{place} (no seat)").trim_start().into() } else { place },
+        step.source().map_or("", Source::name).into(),
+        [step.schedule(), step.block()].into_iter().flatten().collect::<Vec<_>>().join("/"),
+    ];
+    Row { span, state: step.state(), is_roaming, source: step.source(), cells }
+}
+
+/// Without seconds, as a clock on a wall shows it.
+pub fn clock(calendar: &Calendar, moment: Moment) -> String {
+    calendar.format_time(moment.plus_millis(-(moment.millis() % MINUTE)))
+}
+
+/// Both days' rows in order of time: `-` for those only of the first, `+` for those only of the second.
+pub fn merge<'a>(mut before: &'a [Row], mut after: &'a [Row]) -> Vec<(&'static str, &'a Row)> {
+    let (mut merged, mut added) = (Vec::new(), Vec::new());
+    loop {
+        match (before.first(), after.first()) {
+            (Some(old), Some(new)) if old.cells == new.cells => {
+                merged.append(&mut added);
+                merged.push(("", old));
+                (before, after) = (&before[1..], &after[1..]);
+            }
+            (Some(old), new) if new.is_none_or(|new| old.span.end <= new.span.end) => {
+                merged.push(("-", old));
+                before = &before[1..];
+            }
+            (_, Some(new)) => {
+                added.push(("+", new));
+                after = &after[1..];
+            }
+            _ => break,
+        }
+    }
+    merged.append(&mut added);
+    merged
+}

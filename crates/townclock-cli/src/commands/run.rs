@@ -1,0 +1,51 @@
+//! `townclock run`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use serde_json::json;
+use townclock::script::run_line;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use crate::script::Script;
+use crate::style::{ERROR, plain};
+use crate::town::TownArgs;
+use crate::words::count;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    town: TownArgs,
+    /// One JSON object a line; - is standard input
+    #[arg(default_value = "-")]
+    script: PathBuf,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Outcome {
+    let mut script = Script::open(&args.script)?;
+    let (mut town, name) = (args.town.start(out)?, plain(&script.name));
+    if args.script.as_os_str() == "-" && io::stdin().is_terminal() {
+        out.note(r#"Type one JSON object a line, such as {"op": "advance", "to": "1 09:40"}."#);
+    }
+    let (mut played, mut failed) = (0, 0);
+    for line in script.lines() {
+        let (number, line) = line?;
+        let (answer, failure) = match line.map(|line| run_line(&mut town, &line)) {
+            Ok(None) => continue,
+            Ok(Some(answer)) => (answer.json, answer.failure),
+            Err(error) => (json!({"ok": false, "error": error}).to_string(), Some(error)),
+        };
+        out.json_text(&answer)?;
+        played += 1;
+        if let Some(failure) = failure {
+            out.note(format_args!("{name}:{number}: {ERROR}error{ERROR:#}: {}", plain(&failure)));
+            failed += 1;
+        }
+    }
+    if failed == 0 {
+        return Ok(());
+    }
+    out.note(format_args!("{ERROR}error{ERROR:#}: {failed} of {} failed", count(played, "line")));
+    Err(Failure::Reported)
+}

@@ -1,0 +1,43 @@
+//! Reading the script that a call names.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use townclock::script;
+
+use crate::failure::{Failure, Outcome};
+
+pub struct Script {
+    /// How messages name it.
+    pub name: String,
+    reader: Box<dyn BufRead>,
+}
+
+/// A line's number, and its text or why it is too long to have one.
+pub type Line = (u64, Result<String, String>);
+
+impl Script {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Outcome<Self> {
+        if path == "-" {
+            return Ok(Self { name: "<stdin>".into(), reader: Box::new(io::stdin().lock()) });
+        }
+        let name = path.display().to_string();
+        match File::open(path) {
+            Ok(_) if path.is_dir() => Err(Failure::WrongCall(format!("{name} is a folder, not a script"))),
+            Ok(file) => Ok(Self { name, reader: Box::new(BufReader::new(file)) }),
+            Err(error) => Err(Failure::unreadable(path, &error)),
+        }
+    }
+
+    pub fn lines(&mut self) -> impl Iterator<Item = Outcome<Line>> + use<'_> {
+        let name = &self.name;
+        (1..).zip(script::lines(&mut self.reader)).map(move |(number, line)| match line {
+            Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
+                Err(Failure::unreadable(Path::new(name), &error))
+            }
+            line => Ok((number, line.map_err(|error| error.to_string()))),
+        })
+    }
+}
