@@ -38,6 +38,15 @@ impl Terrain {
         })
     }
 
+    /// How many nodes it numbers, walls included.
+    pub(super) fn nodes(&self) -> usize {
+        match &self.shape {
+            Shape::Grid(grid) => grid.costs().len(),
+            Shape::Network(network) => network.nodes().len(),
+            Shape::Bare { spots } => (*spots).max(1) as usize,
+        }
+    }
+
     /// Where a node is.
     pub(crate) fn point(&self, node: u32) -> Point {
         match &self.shape {

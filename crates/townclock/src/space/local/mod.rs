@@ -1,5 +1,6 @@
 //! Ways within one world, with no portal. This file picks the cheapest means to each answer.
 
+mod across;
 mod buckets;
 mod field;
 mod graph;
@@ -98,6 +99,10 @@ impl Local {
         }
     }
 
+    pub(super) fn nodes_in(&self, world: WorldId) -> usize {
+        self.atlas.terrain(world).nodes()
+    }
+
     /// A site that reaches, and is reached from, the same sites while nothing in its world is blocked.
     pub(super) fn representative(&self, site: Site) -> Site {
         Site {
@@ -123,7 +128,7 @@ impl Local {
             scratch.work = 0;
             let found = self.measure(pair, scratch).is_some();
             if !is_clear && table.is_none() {
-                let build = || Table::Regions(Arc::new(Regions::new(&world.graph_for(pair))));
+                let build = || Table::Regions(Arc::new(Regions::new(&world.graph_with(pair.blocked))));
                 self.tables.charge(key, world.graph.nodes(), scratch.work + 1, build);
             }
             found
@@ -173,7 +178,12 @@ impl Local {
         let found = world.find(pair, Want::Measure, &self.tables, scratch);
         for (node, sense, _) in ends {
             self.tables.charge(key(node, sense), world.graph.nodes(), scratch.work, || {
-                Table::Field(Arc::new(Field::new(&world.graph_for(pair), node, sense, &mut scratch.search)))
+                Table::Field(Arc::new(Field::new(
+                    &world.graph_with(pair.blocked),
+                    node,
+                    sense,
+                    &mut scratch.search,
+                )))
             });
         }
         Some(found?.measure)

@@ -10,7 +10,7 @@ use super::regions::Regions;
 use super::search::Search;
 use super::straightest::Straightest;
 use super::tables::{Table, TableKey, Tables};
-use super::{Pair, Path};
+use super::{Blocked, Pair, Path};
 use crate::space::Terrain;
 use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
@@ -59,8 +59,8 @@ impl World {
         self.graph.is_symmetric() && pair.blocked.nodes.is_empty()
     }
 
-    pub(super) fn graph_for(&self, pair: Pair) -> Cow<'_, Graph> {
-        match pair.blocked.nodes.as_slice() {
+    pub(super) fn graph_with(&self, blocked: &Blocked) -> Cow<'_, Graph> {
+        match blocked.nodes.as_slice() {
             [] => Cow::Borrowed(&self.graph),
             blocked => Cow::Owned(self.graph.without(blocked)),
         }
@@ -86,7 +86,7 @@ impl World {
             let (grid, table) = &*obstructed(grid, table, pair, tables);
             return scratch.jump(grid, table, pair, want);
         }
-        let graph = self.graph_for(pair);
+        let graph = self.graph_with(pair.blocked);
         self.seek(&graph, pair, tables, scratch);
         let measure = scratch.search.measure(pair.to)?;
         if want == Want::Measure {

@@ -100,6 +100,9 @@ impl Overlay {
         };
         self.gather_links(question, scratch);
         let origin = scratch.lay_out_stops(question.from);
+        if scratch.is_too_dense(local) {
+            return scratch.flood(question, local);
+        }
         scratch.find_floors(question.to, least_cost);
         scratch.find_trip(origin, question.to, least_cost, |from, to| match question.goal {
             Goal::Shortest => local.measure(pair(from, to), local_scratch),
@@ -159,6 +162,30 @@ impl OverlayScratch {
         }
         self.exits.sort_unstable();
         index
+    }
+
+    /// Whether the walks between portals outnumber the nodes that a flood would visit.
+    fn is_too_dense(&self, local: &Local) -> bool {
+        let (mut walks, mut nodes) = (0, 0);
+        for stops in self.stops.chunk_by(|a, b| a.site.world == b.site.world) {
+            let world = stops[0].site.world;
+            walks += stops.len() as u64 * in_world(&self.exits, world, |exit| exit.link.from).len() as u64;
+            nodes += local.nodes_in(world) as u64;
+        }
+        walks > nodes && nodes <= u32::MAX.into()
+    }
+
+    fn flood(&self, Question { from, to, blockage, .. }: Question, local: &Local) -> Option<Trip> {
+        let worlds =
+            self.stops.chunk_by(|a, b| a.site.world == b.site.world).map(|stops| stops[0].site.world);
+        let gates: Vec<_> =
+            self.exits.iter().map(|Exit { link, .. }| (link.from, link.to, link.length)).collect();
+        let (measure, taken) =
+            local.flood_across(worlds.map(|world| (world, blockage.of(world))), &gates, [from, to])?;
+        Some(Trip {
+            measure,
+            passages: taken.into_iter().map(|gate| self.exits[gate].link.passage).collect(),
+        })
     }
 
     fn find_floors(&mut self, destination: Site, least_cost: impl Fn(Site, Site) -> Option<u64>) {

@@ -51,6 +51,20 @@ fn routes_across_small_towns_are_shortest() {
 }
 
 #[test]
+fn routes_are_shortest_in_towns_thick_with_portals() {
+    let found = (0..100).map(Dice).map(|mut dice| {
+        let town = dice.town();
+        let portal = |_| Portal {
+            one_way: dice.chance(50),
+            ..door(dice.site(&town), dice.site(&town), 1 + dice.below(9))
+        };
+        let atlas = Atlas::new(town.worlds().to_vec(), (0..60).map(portal).collect());
+        compare(&mut dice, &atlas, 4, 12)
+    });
+    assert!(found.sum::<usize>() > 2_000, "too few pairs had a way");
+}
+
+#[test]
 fn routes_on_large_plain_grids_are_shortest() {
     compare_worlds(40, 100, |dice| {
         let (width, height) = dice.one_of(&[(70, 64), (64, 70), (300, 14), (2, 2100)]);
