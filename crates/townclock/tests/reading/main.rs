@@ -3,4 +3,5 @@
 mod builder;
 mod faults;
 mod files;
+mod manual;
 mod sample;
