@@ -16,7 +16,9 @@ pub use finding::Severity;
 pub(crate) use finding::{Code, Finding};
 pub(crate) use hex::{from_hex, to_hex};
 pub use issue::{Excerpt, Issue, Issues};
-pub(crate) use json::{Json, JsonKind, MAX_NESTING, Member, parse_file};
+#[cfg(feature = "tiled")]
+pub(crate) use json::MAX_NESTING;
+pub(crate) use json::{Json, JsonKind, Member, parse_file};
 pub(crate) use nearest::nearest;
 pub(crate) use sources::Sources;
 pub(crate) use span::Span;

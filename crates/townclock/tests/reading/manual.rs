@@ -4,9 +4,9 @@ use std::path::Path;
 
 use townclock::Content;
 
-
 fn examples(page: &str, language: &str) -> Vec<String> {
-    let page = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page)).unwrap();
+    let page =
+        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page)).unwrap();
     let blocks = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     blocks.filter(|(label, _)| label.trim() == language).map(|(_, text)| text.into()).collect()
 }

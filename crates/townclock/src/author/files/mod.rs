@@ -9,6 +9,7 @@ use std::io;
 use std::sync::Arc;
 
 pub(super) use gather::Sections;
+#[cfg(feature = "tiled")]
 pub(super) use paths::{file_stem, matches};
 
 use super::limits;

@@ -26,9 +26,10 @@ use std::sync::Arc;
 pub(super) use blocks::locations_of;
 pub(super) use blocks::{INTERRUPTS, RESERVES, TIMINGS};
 pub(super) use conditions::{is_true, joined};
-pub(super) use geometry::{CellBudget, moves};
 pub(super) use timetable::{Slot, Timetable};
-pub(super) use worlds::{Draft, Worlds};
+pub(super) use worlds::Worlds;
+#[cfg(feature = "tiled")]
+pub(super) use {geometry::CellBudget, geometry::moves, worlds::Draft};
 
 use super::files::{Library, Sections};
 use super::report::Report;

@@ -5,7 +5,9 @@ mod parse;
 mod scan;
 mod write;
 
-pub(crate) use parse::{MAX_NESTING, parse_file};
+#[cfg(feature = "tiled")]
+pub(crate) use parse::MAX_NESTING;
+pub(crate) use parse::parse_file;
 
 use super::{Decimal, Name, Span};
 
