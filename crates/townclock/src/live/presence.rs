@@ -220,11 +220,11 @@ impl Town {
         else {
             return next_step;
         };
-        let portal = route
-            .next_leg_at(walk.walked(now))
-            .map(|length| walk.depart.plus_millis(walk.speed.time_for(length)));
-        let edge = leeway.map(|leeway| {
-            let scale = self.content.atlas.terrain(route.sample(walk.walked(now)).0).scale;
+        let (walked, next_leg) = (walk.walked(now), route.next_leg_at(walk.walked(now)));
+        let portal = next_leg.map(|length| walk.depart.plus_millis(walk.speed.time_for(length)));
+        let is_crossing = next_leg.is_some_and(|length| route.sample(length - 1) == route.sample(walked));
+        let edge = leeway.filter(|_| !is_crossing).map(|leeway| {
+            let scale = self.content.atlas.terrain(route.sample(walked).0).scale;
             let millis = u128::from(leeway) * u128::from(scale) / UNIT as u128 * MINUTE as u128
                 / u128::from(walk.speed.0);
             now.plus_millis(i64::try_from(millis).unwrap_or(i64::MAX))

@@ -45,7 +45,7 @@ impl Layer<'_> {
         self.steps
     }
 
-    fn decide(&mut self, errand: &Errand, moment: Moment) {
+    pub fn decide(&mut self, errand: &Errand, moment: Moment) {
         let stage = if self.last().duty == errand.duty { self.last().stage } else { Stage::Waiting };
         if self.npc.holds.is_some() {
             return self.hold(errand, moment, stage);

@@ -1,11 +1,11 @@
 //! When she leaves for a block that she should be at by its start.
 
-use super::Action;
 use super::claim::Errand;
 use super::lay::Layer;
 use super::step::index_at;
+use super::{Action, Step};
 use crate::content::Timing;
-use crate::space::Roam;
+use crate::space::{Position, Roam};
 use crate::time::Moment;
 
 impl Layer<'_> {
@@ -37,22 +37,26 @@ impl Layer<'_> {
         let first = (search_from..self.steps.len()).find(has_arrived)?;
         let earliest = free_from.max(self.steps[first].start);
         let speed = self.speed(Some(duty.block()));
-        // The last place where she stands and from which she is on time; failing that, she goes at once.
-        let (mut kept, mut departure) = (first, earliest);
-        for index in (first..self.steps.len()).rev() {
-            let at = match &self.steps[index].action {
-                Action::Stay(at, _) => at,
-                Action::Walk(_) => continue,
-                Action::Absent => return None,
-            };
+        let latest_from = |at: &Position| {
             let length = self.context.router.measure(at, destination, self.ways, Roam::Anywhere)?.length;
-            let latest = duty.start.plus_millis(-speed.time_for(length));
-            if latest >= self.steps[index].start.max(earliest) {
-                (kept, departure) = (index, latest);
-                break;
-            }
+            Some(duty.start.plus_millis(-speed.time_for(length)))
+        };
+        if matches!(self.last().action, Action::Absent) {
+            return None;
         }
+        // The last place where she stands and from which she is on time; failing that, she goes at once.
+        let on_time = (first..self.steps.len()).rev().find_map(|index| {
+            let Step { start, action: Action::Stay(at, _), .. } = &self.steps[index] else { return None };
+            latest_from(at).filter(|&latest| latest >= earliest.max(*start)).map(|latest| (index, latest))
+        });
+        let at_once =
+            || latest_from(&self.context.position(&self.steps[first], earliest)?).map(|_| (first, earliest));
+        let (kept, departure) = on_time.or_else(at_once)?;
         self.steps.truncate(kept + 1);
+        // The block that she waits in must still end on time.
+        if let Some(gap) = before.last().filter(|last| last.duty.is_none() && last.from < departure) {
+            self.decide(gap, gap.from.max(self.last().start));
+        }
         Some(departure)
     }
 }

@@ -78,6 +78,7 @@ impl State {
                 if self.is_over(content, beat, &self.beats[index]) {
                     self.beats[index].active = false;
                     settled.happenings.push(Happening::Ended(id));
+                    self.note_lapses(content);
                 }
                 let holds = beat.when.holds(&Situation::of_town(content, self));
                 let progress = &mut self.beats[index];
@@ -88,10 +89,20 @@ impl State {
                     progress.fired_on = Some(self.now.day());
                     settled.happenings.push(Happening::Fired(id));
                     self.assign(&beat.set, settled);
+                    self.note_lapses(content);
                 }
             }
             if settled.happenings.len() == happened {
                 return firings;
+            }
+        }
+    }
+
+    /// A condition that one beat makes false and the next makes true again has come true anew.
+    fn note_lapses(&mut self, content: &Content) {
+        for (index, beat) in content.story.iter().enumerate().filter(|(_, beat)| beat.repeat) {
+            if self.beats[index].held && !beat.when.holds(&Situation::of_town(content, self)) {
+                self.beats[index].held = false;
             }
         }
     }

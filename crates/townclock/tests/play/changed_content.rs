@@ -1,0 +1,150 @@
+//! Loading a save into patched or modded content.
+
+use serde_json::{Value, json};
+use townclock::Town;
+
+use crate::kit::*;
+
+/// Ann crosses the yard from (0, 0) to (8, 0), from 08:00.
+fn before() -> Value {
+    let mut ann = villager("ann", [plain("08:00-17:00 yard/shed"), plain("17:00-08:00 yard/gate")]);
+    ann["state"] = json!({"hearts": 0});
+    village(json!({
+        "worlds": [{"id": "yard", "grid": {"rows": [".........", "........."]}, "places": {"gate": [0, 0], "shed": [8, 0], "pump": [3, 1]}}],
+        "npcs": [ann, shopkeeper("bo")],
+        "entities": [{"id": "hat", "in": "bo"}],
+    }))
+}
+
+const YARD: usize = 2;
+
+fn played() -> Game {
+    let mut game = Game::of(Town::new(content(&before())).unwrap());
+    game.at("1 08:06").run(json!({"op": "set", "id": "ann", "values": {"hearts": 3}}));
+    game
+}
+
+/// Loads `game`'s save into the patched town. Returns that, and the report's lines as `kind id`.
+fn patched(game: &Game, patch: impl FnOnce(&mut Value)) -> (Game, Vec<String>) {
+    let mut town = before();
+    patch(&mut town);
+    let (town, report) = Town::from_save(content(&town), &game.town.save()).unwrap();
+    assert!(report.content_changed);
+    let (again, second_report) = Town::from_save(town.content().clone(), &town.save()).unwrap();
+    assert!(!second_report.content_changed && again.save() == town.save());
+    (Game::of(town), report.notes.iter().map(|note| format!("{} {}", note.kind.name(), note.id)).collect())
+}
+
+#[test]
+fn reordered_npcs_and_worlds_change_nothing() {
+    let (mut game, notes) = patched(&played(), |town| {
+        ["npcs", "worlds"].iter().for_each(|list| town[list].as_array_mut().unwrap().reverse())
+    });
+    assert_eq!(notes, NOTHING);
+    game.is("ann", "walking yard 6").is("bo", "walking lane 6").has("hat", json!({"in": "bo"}));
+}
+
+#[test]
+fn an_added_npc_stands_where_her_day_has_her() {
+    let (mut game, notes) =
+        patched(&played(), |town| town["npcs"].as_array_mut().unwrap().push(shopkeeper("cy")));
+    assert_eq!(notes, ["added cy"]);
+    game.is("cy", "performing lane 20").is("bo", "walking lane 6");
+}
+
+#[test]
+fn a_removed_npcs_state_is_carried_along_until_she_is_back() {
+    let mut game = played();
+    game.run(json!({"op": "bind", "npc": "ann", "name": "nook", "at": "yard/pump"}));
+    game.run(json!({"op": "give", "id": "hat", "to": "ann"}));
+    game.set(json!({"rain": true}));
+    let (mut without, notes) = patched(&game, |town| {
+        town["npcs"].as_array_mut().unwrap().remove(0);
+        town["facts"].as_object_mut().unwrap().remove("rain");
+    });
+    assert_eq!(notes, ["carried ann", "carried rain"]);
+    without.at("3 12:00").refuses(json!({"op": "create", "id": "ann"}), "taken");
+    let (mut back, notes) = patched(&without, |_| {});
+    assert_eq!(notes, ["added ann"]);
+    back.is("ann", "performing yard 8").has("ann", json!({"inventory": ["hat"]}));
+    back.run(json!({"op": "get", "id": "ann", "expect": {"values": {"hearts": 3}}}));
+    back.run(json!({"op": "get", "expect": {"values": {"rain": true}}}));
+    back.run(json!({"op": "route", "npc": "ann", "from": "yard/gate", "to": "@nook", "expect": {"cost": 4}}));
+}
+
+#[test]
+fn she_turns_towards_a_place_that_has_moved() {
+    let (mut game, notes) = patched(&played(), |town| town["worlds"][YARD]["places"]["shed"] = json!([2, 0]));
+    assert_eq!(notes, ["replanned ann"]);
+    game.is("ann", "walking yard 6").at("1 08:10").is("ann", "performing yard 2");
+}
+
+#[test]
+fn an_override_and_a_binding_to_a_deleted_place_are_dropped() {
+    let mut game = played();
+    game.run(json!({"op": "override", "npc": "ann", "source": "quest", "at": "yard/pump"}));
+    game.run(json!({"op": "bind", "npc": "bo", "name": "home", "at": "yard/pump"}));
+    game.at("1 09:00");
+    let (mut game, notes) =
+        patched(&game, |town| _ = town["worlds"][YARD]["places"].as_object_mut().unwrap().remove("pump"));
+    assert_eq!(notes, ["dropped ann", "dropped bo", "replanned ann", "replanned bo"]);
+    game.has("ann", json!({"position": [3, 1], "block": "shed"})).at("1 18:00").is("bo", "performing lane 0");
+}
+
+#[test]
+fn a_wall_across_a_saved_walk_sends_it_round_from_its_start() {
+    let (mut game, notes) =
+        patched(&played(), |town| town["worlds"][YARD]["grid"]["rows"][0] = json!("......#.."));
+    assert_eq!(notes, ["moved ann", "replanned ann"]);
+    game.has("ann", json!({"state": "walking", "position": [5, 1]}))
+        .at("1 08:10")
+        .is("ann", "performing yard 8");
+}
+
+#[test]
+fn a_wall_with_no_way_round_leaves_her_blocked_at_the_start() {
+    let (mut game, notes) =
+        patched(&played(), |town| town["worlds"][YARD]["grid"]["rows"] = json!(["......#..", "......#.."]));
+    assert_eq!(notes, ["moved ann", "replanned ann"]);
+    game.is("ann", "blocked yard 0");
+}
+
+#[test]
+fn a_wall_built_where_she_stands_moves_her_aside() {
+    let mut game = played();
+    game.run(json!({"op": "interrupt", "npc": "ann"}));
+    let (mut game, notes) =
+        patched(&game, |town| town["worlds"][YARD]["grid"]["rows"][0] = json!(".....###."));
+    assert_eq!(notes, ["moved ann"]);
+    game.has("ann", json!({"state": "interrupted", "position": [6, 1]}));
+}
+
+#[test]
+fn when_her_world_is_gone_she_starts_afresh() {
+    let (mut game, notes) = patched(&played(), |town| {
+        town["worlds"].as_array_mut().unwrap().pop();
+        town["npcs"][0]["schedules"][0]["blocks"] = json!([plain("00:00-24:00 lane/well")]);
+    });
+    assert_eq!(notes, ["moved ann"]);
+    game.is("ann", "performing lane 10");
+}
+
+#[test]
+fn an_added_field_starts_at_its_default_and_a_retyped_one_is_reset() {
+    let (mut game, notes) = patched(&played(), |town| town["npcs"][0]["state"]["mood"] = json!("calm"));
+    assert_eq!(notes, ["added ann"]);
+    game.run(json!({"op": "get", "id": "ann", "expect": {"values": {"hearts": 3, "mood": "calm"}}}));
+    let (mut game, notes) = patched(&played(), |town| town["npcs"][0]["state"]["hearts"] = json!(false));
+    assert_eq!(notes, ["dropped ann"]);
+    game.run(json!({"op": "get", "id": "ann", "expect": {"values": {"hearts": false}}}));
+}
+
+#[test]
+fn a_patch_fires_no_hook_again_but_a_new_beat_fires() {
+    let mut game = played();
+    game.at("1 12:00");
+    let (mut game, notes) =
+        patched(&game, |town| town["story"] = json!([{"id": "news", "when": {"npc.ann.hearts": 3}}]));
+    assert_eq!(notes, ["added news"]);
+    assert_eq!(game.heard(&["hook", "story"]), ["1 12:00 news story", "1 12:00 bo open (catch-up)"]);
+}

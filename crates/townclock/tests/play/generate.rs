@@ -1,0 +1,239 @@
+//! Random towns that use every feature, and random inputs for them.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use townclock::Town;
+
+use crate::kit::content;
+
+pub const SOURCES: [&str; 5] = ["story", "quest", "calendar", "work", "routine"];
+const NPCS: usize = 6;
+const SIDE: usize = 9;
+const FLAGS: [&str; 3] = ["a", "b", "c"];
+
+pub struct Sample {
+    pub json: Value,
+    /// Locations where one can stand.
+    pub spots: Vec<String>,
+}
+
+pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+    &items[rng.usize(..items.len())]
+}
+
+pub fn clock(minute: u32) -> String {
+    format!("{:02}:{:02}", minute / 60 % 24, minute % 60)
+}
+
+/// Up to `most` stretches round the clock that do not overlap, as minutes of start and end.
+pub fn stretches(rng: &mut Rng, most: usize) -> Vec<(u32, u32)> {
+    let mut starts: Vec<u32> = (0..rng.usize(1..=most)).map(|_| rng.u32(..144) * 10).collect();
+    starts.extend(rng.bool().then(|| (starts[0] + 10) % 1_440));
+    starts.sort();
+    starts.dedup();
+    let ends = starts.iter().skip(1).copied().chain([starts[0] + 1_435]);
+    starts
+        .iter()
+        .zip(ends)
+        .map(|(&from, next)| (from, if rng.u8(..3) == 0 { rng.u32(from + 1..=next) } else { next }))
+        .collect()
+}
+
+impl Sample {
+    /// With `leaps`, blocks may `appear` or be `nowhere`.
+    pub fn new(rng: &mut Rng, leaps: bool) -> Self {
+        let mut sample = Self { json: Value::Null, spots: Vec::new() };
+        let worlds =
+            [sample.grid(rng, "green", 8), sample.grid(rng, "hall", 4), sample.network(rng), sample.loft()];
+        let sites: Vec<&String> = sample.spots.iter().filter(|spot| !spot.contains('.')).collect();
+        let mut ends: Vec<_> = ["hall/", "mine/", "loft/"]
+            .map(|world| (sites[0], *sites.iter().find(|site| site.starts_with(world)).unwrap()))
+            .into();
+        ends.extend(
+            (0..5)
+                .map(|_| (*pick(rng, &sites), *pick(rng, &sites)))
+                .filter(|(from, to)| from != to && !to.ends_with("bench") && !from.ends_with("bench")),
+        );
+        let portals: Vec<_> = (0..).zip(ends).map(|(index, (from, to))| {
+            let when = pick(rng, &[Value::Null, Value::Null, json!({"a": false}), json!({"tag": "keyed"}), json!({"weekday": ["Mon", "Wed"]}), json!({"self.mood": 0})]).clone();
+            json!({"id": format!("p{index}"), "from": from, "to": to, "cost": rng.u8(1..6), "one_way": index > 2 && rng.bool(), "when": when})
+        }).collect();
+        let npcs: Vec<_> = (0..NPCS).map(|index| sample.npc(rng, index, leaps)).collect();
+        sample.json = json!({
+            "format": 1, "seed": rng.u32(..), "speed": pick(rng, &[0.13, 0.5, 3.0]),
+            "calendar": {"day_start": pick(rng, &["00:00", "06:00"])},
+            "facts": {"a": false, "b": false, "c": false},
+            "worlds": worlds, "portals": portals, "npcs": npcs,
+            "routines": [{"id": "idler", "blocks": sample.blocks(rng, leaps)}],
+            "events": [{"id": "fair", "when": {"any": [{"chance": 0.3}, {"c": true}]}, "who": {"tag": "keyed"}, "blocks": sample.blocks(rng, leaps)}],
+            "story": [
+                {"id": "dusk", "repeat": true, "when": {"time": {">=": "19:00"}, "b": true}, "until": {"time": "23:00"}, "set": {"a": true},
+                 "overrides": [{"npc": "n0", "at": sample.spot(rng), "minutes": 300}], "call": {"group": "bell", "method": "ring"}},
+                {"id": "news", "when": {"npc.n1.mood": 2}, "days": 2, "set": {"npc.n2.mood": 1}},
+            ],
+            "entities": [{"id": "box", "at": sample.spot(rng)}, {"id": "key", "in": "n0"}],
+        });
+        sample
+    }
+
+    pub fn town(&self) -> Town {
+        Town::new(content(&self.json)).unwrap()
+    }
+
+    fn spot(&self, rng: &mut Rng) -> String {
+        pick(rng, &self.spots).clone()
+    }
+
+    fn grid(&mut self, rng: &mut Rng, id: &str, moves: u8) -> Value {
+        let letters: &[char] =
+            if rng.bool() { &['.', '.', '.', '.', '.', '#'] } else { &['.', '.', '.', ',', ',', '#'] };
+        let rows: Vec<String> = (0..SIDE)
+            .map(|y| (0..SIDE).map(|_| if y == 0 { '.' } else { *pick(rng, letters) }).collect())
+            .collect();
+        for _ in 0..10 {
+            let (x, y) = (rng.usize(..SIDE), rng.usize(..SIDE));
+            self.spots.extend((rows[y].as_bytes()[x] != b'#').then(|| format!("{id}/{x},{y}")));
+        }
+        self.spots.extend([format!("{id}/bench"), format!("{id}/6.25,0.125")]);
+        json!({"id": id, "grid": {"rows": rows, "moves": moves, "costs": {",": 2.5}}, "places": {"bench": {"spots": [[1, 0], [2, 0]]}, "stool": [2, 0]}})
+    }
+
+    fn network(&mut self, rng: &mut Rng) -> Value {
+        let name = |node: usize| format!("v{node}");
+        let nodes: serde_json::Map<_, _> =
+            (0..6).map(|node| (name(node), json!([node * 3, rng.i8(-4..4), rng.i8(-4..4)]))).collect();
+        let edges: Vec<_> = (1..6)
+            .map(|node| json!([name(node), name(rng.usize(..node))]))
+            .chain([json!({"from": "v0", "to": "v5", "one_way": true})])
+            .collect();
+        self.spots.extend(
+            (0..6)
+                .map(|node| format!("mine/v{node}"))
+                .chain(["mine/4.5,1,1".into(), "mine/12.5,-6,0".into()]),
+        );
+        json!({"id": "mine", "kind": "interior", "scale": 1.5, "network": {"nodes": nodes, "edges": edges}})
+    }
+
+    fn loft(&mut self) -> Value {
+        self.spots.extend(["loft/hatch".into(), "loft/cots".into()]);
+        json!({"id": "loft", "kind": "interior", "places": {"hatch": {}, "cots": {"spots": 2}}})
+    }
+
+    fn npc(&self, rng: &mut Rng, index: usize, leaps: bool) -> Value {
+        let whens = [
+            json!({"a": true}),
+            json!({"b": true}),
+            json!({"weekday": ["Tue", "Thu"]}),
+            json!({"self.mood": {">": 0}}),
+            json!({"story": "news"}),
+            json!({"chance": 0.5}),
+        ];
+        let mut schedules: Vec<_> = (0..rng.usize(..3)).map(|n| {
+            let mut schedule = json!({"id": format!("s{n}"), "source": pick(rng, &SOURCES[2..]), "when": pick(rng, &whens), "blocks": self.blocks(rng, leaps)});
+            if rng.u8(..4) == 0 {
+                schedule["decide"] = json!("dawn");
+            }
+            schedule
+        }).collect();
+        schedules.push(json!({"id": "usual", "blocks": self.blocks(rng, leaps)}));
+        json!({"id": format!("n{index}"), "tags": &["keyed"][..index % 2], "state": {"mood": 0}, "bindings": {"home": self.spot(rng)}, "schedules": schedules})
+    }
+
+    fn blocks(&self, rng: &mut Rng, leaps: bool) -> Vec<Value> {
+        let times = stretches(rng, 5);
+        let timed = |(from, to)| {
+            let mut block = self.block(rng, leaps);
+            (block["from"], block["to"], block["jitter"]) =
+                (json!(clock(from)), json!(clock(to)), json!(pick(rng, &[0, 0, 25])));
+            block
+        };
+        times.into_iter().map(timed).collect()
+    }
+
+    fn block(&self, rng: &mut Rng, leaps: bool) -> Value {
+        let call = |method: &str, rng: &mut Rng| json!({"group": pick(rng, &["door", "lamp"]), "method": method, "once": rng.u8(..5) == 0});
+        let mut block = json!({
+            "at": self.spot(rng), "priority": rng.u8(..3),
+            "timing": pick(rng, &["depart", "arrive", "appear"][..2 + usize::from(leaps)]),
+            "interrupt": pick(rng, &["resume", "resume", "skip", "never"]),
+        });
+        match rng.u8(..12) {
+            0 => block["at"] = json!("@home"),
+            1 => block["at"] = json!({"one_of": [self.spot(rng), self.spot(rng)]}),
+            2 if leaps => block["at"] = json!("nowhere"),
+            3 => block["wander"] = json!({"radius": 3, "wait": 30}),
+            4 => block["patrol"] = json!([{"at": self.spot(rng), "wait": 20}, self.spot(rng)]),
+            5 => block["speed"] = json!(0.3),
+            6..10 => {
+                let seats = ["green/bench", "green/stool", "hall/bench", "loft/cots"];
+                (block["at"], block["reserve"]) =
+                    (json!(pick(rng, &seats)), json!(pick(rng, &["exclusive", "exclusive", "shared"])));
+                if rng.bool() {
+                    block["else"] = json!(pick(rng, &seats));
+                }
+            }
+            _ => {}
+        }
+        if rng.bool() {
+            block["on_start"] = json!({"animation": pick(rng, &["run", ""]), "call": call("start", rng)});
+            block["on_arrive"] = json!({"say": "Here.", "visible": rng.bool()});
+            block["on_end"] = json!({"call": call("end", rng)});
+        }
+        block
+    }
+
+    /// A line that changes the town. Many are refused, as a host's are.
+    pub fn input(&self, rng: &mut Rng, town: &Town, leaps: bool) -> Value {
+        let npc = format!("n{}", rng.usize(..=NPCS));
+        let (hold, at, source) = (pick(rng, &["chat", "fight"]), self.spot(rng), pick(rng, &SOURCES));
+        let later = |rng: &mut Rng| town.calendar().format(town.now().plus_millis(rng.i64(0..90_000_000)));
+        match rng.u8(..if leaps { 22 } else { 18 }) {
+            0..3 => json!({"op": "set", "values": {*pick(rng, &FLAGS): rng.bool()}}),
+            3 => json!({"op": "set", "id": npc, "values": {"mood": rng.u8(..3)}}),
+            4..6 => {
+                let mut line = if rng.u8(..3) == 0 {
+                    json!({"blocks": self.blocks(rng, leaps)})
+                } else {
+                    self.block(rng, leaps)
+                };
+                (line["op"], line["npc"], line["source"]) = (json!("override"), json!(npc), json!(source));
+                (line["from"], line["until"]) =
+                    (json!((rng.u8(..3) == 0).then(|| later(rng))), json!(rng.bool().then(|| later(rng))));
+                line
+            }
+            6..8 => json!({"op": "clear", "npc": npc, "source": source}),
+            8 => json!({"op": "bind", "npc": npc, "name": "home", "at": at}),
+            9..11 => {
+                json!({"op": "interrupt", "npc": npc, "hold": hold, "priority": rng.u8(..3), "force": rng.bool()})
+            }
+            11..15 => json!({"op": "release", "npc": npc, "hold": hold}),
+            15 => json!({"op": "block", "at": at}),
+            16 => json!({"op": "unblock", "at": at}),
+            17 => {
+                json!({"op": "give", "id": pick(rng, &["box", "key"]), "to": pick(rng, &["box", "key", "n1"])})
+            }
+            18 => json!({"op": pick(rng, &["release", "resync"]), "npc": npc, "hold": hold, "at": at}),
+            19 => json!({"op": "place", "id": pick(rng, &[&npc, "box"]), "at": at}),
+            20 => {
+                json!({"op": "create", "id": npc, "routine": "idler", "bindings": {"home": at}, "state": {"mood": 0}, "at": rng.bool().then(|| self.spot(rng))})
+            }
+            _ => json!({"op": "remove", "id": npc}),
+        }
+    }
+}
+
+/// How long passes between two inputs: no time, up to a whole minute, or any time.
+pub fn pause(rng: &mut Rng, town: &Town) -> i64 {
+    let to_whole_minute = 60_000 - town.now().millis() % 60_000;
+    let to_next_step = town
+        .npcs()
+        .flat_map(|npc| town.day(npc).unwrap())
+        .map(|step| step.end().millis() - town.now().millis());
+    match rng.u8(..8) {
+        0 => 0,
+        1 => to_whole_minute,
+        2 => to_next_step.filter(|&wait| wait > 0).min().unwrap_or(0),
+        3 | 4 => to_next_step.filter(|&wait| wait > 0).min().unwrap_or(0) + rng.i64(0..600_000),
+        _ => rng.i64(0..14_400_000),
+    }
+}

@@ -1,0 +1,138 @@
+//! Saves, snapshots and recordings, with unchanged content.
+
+use serde_json::{Value, json};
+use townclock::{ErrorKind, Town, script, show_save};
+
+use crate::kit::*;
+
+fn busy() -> Game {
+    let mut game = Game::with([
+        shopkeeper("ann"),
+        worker("bo", [block("08:00-17:00 inn/table", json!({"reserve": "exclusive"}))]),
+    ]);
+    game.at("1 07:00").run(
+        json!({"op": "override", "npc": "ann", "source": "quest", "at": "lane/well", "from": "1 12:00"}),
+    );
+    game.at("1 08:12:30");
+    game
+}
+
+#[test]
+fn no_scheduled_npcs_position_is_in_a_save() {
+    let mut game = busy();
+    let records = |town: &Town| serde_json::from_str::<Value>(&show_save(&town.save()).unwrap()).unwrap();
+    let (mut earlier, mut later) = (
+        records(&game.is("ann", "walking lane 12.5").town),
+        records(&game.at("1 08:17").is("ann", "walking lane 17").town),
+    );
+    assert_ne!(earlier["now"].take(), later["now"].take());
+    assert_eq!(earlier, later);
+}
+
+/// Her route was the shortest when she left, but is not now. A compile could not come up with it.
+#[test]
+fn a_load_plays_the_saved_day() {
+    let town = json!({"npcs": [worker("ann", [plain("08:00-17:00 inn/bar")])], "portals": [{"id": "back", "from": "lane/40,0", "to": "inn/9,0"}]});
+    let mut game = Game::new(town.clone());
+    game.set(json!({"locked": true})).at("1 08:10").set(json!({"locked": false}));
+    let mut loaded = Game::new(town);
+    assert_eq!(loaded.town.load(&game.town.save()).unwrap().notes, []);
+    assert_eq!(loaded.town.save(), game.town.save());
+    loaded.at("1 08:35").is("ann", "walking lane 35");
+}
+
+#[test]
+fn every_truncation_and_bit_flip_is_refused_with_a_cause_and_changes_nothing() {
+    let save = busy().town.save();
+    let mut town = busy().at("2 09:00").town.clone();
+    let before = town.save();
+    let cuts = (0..save.len()).map(|length| save[..length].to_vec());
+    let flips = (0..save.len() * 8).map(|bit| {
+        let mut flipped = save.clone();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        flipped
+    });
+    for bad in cuts.chain(flips).chain([[&save[..], &[0]].concat()]) {
+        let error = town.load(&bad).unwrap_err();
+        let causes = ["cut short", "too long", "checksum", "not a Townclock save"];
+        assert!(
+            error.kind() == ErrorKind::BadSave
+                && causes.iter().any(|cause| error.to_string().contains(cause)),
+            "{error}"
+        );
+    }
+    assert!(town.save() == before && town.take_events().len() == 0);
+}
+
+#[test]
+fn peers_agree_on_the_hash_until_their_inputs_differ() {
+    let (mut one, mut other) = (busy(), busy());
+    other.run(json!({"op": "observe", "id": "me", "world": "inn"}));
+    assert_eq!(one.at("3 09:00").town.hash(), other.jump("3 09:00").town.hash());
+    assert_ne!(one.set(json!({"rain": true})).town.hash(), other.town.hash());
+}
+
+#[test]
+fn the_hash_ignores_how_the_files_are_laid_out() {
+    let town = village(json!({"npcs": [shopkeeper("ann")]}));
+    let spaced = format!("// A comment.\r\n{town:#}").replace('\n', "\r\n");
+    let hash = |text: &str| Town::new(townclock::Content::from_json(text).unwrap()).unwrap().hash();
+    assert_eq!(hash(&town.to_string()), hash(&spaced));
+}
+
+#[test]
+fn a_snapshot_rewinds_the_town_and_its_puppets() {
+    let mut game = busy();
+    game.run(json!({"op": "observe", "id": "me", "world": "inn"}));
+    let (snapshot, then) = (game.town.snapshot(), game.town.save());
+    let later = game.set(json!({"rain": true})).at("2 10:00").town.save();
+    game.heard(&[]);
+    game.town.restore(&snapshot).unwrap();
+    assert_eq!(game.town.save(), then);
+    assert_eq!(game.heard(&["spawn", "despawn"]), ["1 08:12:30 bo despawn"]);
+    assert_eq!(game.set(json!({"rain": true})).at("2 10:00").town.save(), later);
+    assert_eq!(busy().town.restore(&snapshot).unwrap_err().kind(), ErrorKind::Refused);
+}
+
+#[test]
+fn a_recording_replays_on_its_own_and_logs_no_frames() {
+    let mut game = busy();
+    game.town.start_recording();
+    for _ in 0..500 {
+        game.town.advance(game.town.now().plus_millis(1_017)).unwrap();
+    }
+    game.run(json!({"op": "interrupt", "npc": "ann"}));
+    game.town.place("ann", ("lane", [3.25, 0.0])).unwrap();
+    game.jump("2 10:00").at("2 11:00");
+    let recording = game.town.stop_recording().unwrap();
+    let ops: Vec<Value> =
+        recording.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["op"].take()).collect();
+    assert_eq!(ops, ["load", "advance", "interrupt", "place", "jump", "advance", "hash"]);
+    let mut replay = Town::new(game.town.content().clone()).unwrap();
+    assert!(recording.lines().all(|line| script::run_line(&mut replay, line).unwrap().failure.is_none()));
+    assert_eq!(replay.save(), game.town.save());
+}
+
+#[test]
+fn saving_to_a_file_keeps_the_previous_one_and_a_damaged_one_does_not_push_it_out() {
+    let folder =
+        std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("saves-{}", std::process::id()));
+    std::fs::create_dir_all(&folder).unwrap();
+    let (path, backup) = (folder.join("slot.save"), folder.join("slot.save.bak"));
+    let mut game = busy();
+    let first = game.town.save();
+    game.town.save_to(&path).unwrap();
+    game.at("1 12:00").town.save_to(&path).unwrap();
+    assert_eq!(
+        (std::fs::read(&path).unwrap(), std::fs::read(&backup).unwrap()),
+        (game.town.save(), first.clone())
+    );
+
+    std::fs::write(&path, &first[..50]).unwrap();
+    assert!(game.town.load_from(&path).unwrap_err().to_string().contains("slot.save.bak"));
+    game.town.save_to(&path).unwrap();
+    assert_eq!(std::fs::read(&backup).unwrap(), first);
+    assert_eq!(game.town.save_to(folder.join("missing/slot.save")).unwrap_err().kind(), ErrorKind::File);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+    std::fs::remove_dir_all(folder).unwrap();
+}

@@ -1,0 +1,153 @@
+//! Reservations.
+
+use serde_json::{Value, json};
+
+use crate::kit::*;
+
+fn guest(id: &str, text: &str, extra: Value) -> Value {
+    let mut seat = block(text, extra);
+    seat.as_object_mut().unwrap().entry("reserve").or_insert("exclusive".into());
+    worker(id, [seat])
+}
+
+fn diner(id: &str) -> Value {
+    guest(id, "18:00-22:00 inn/chair", json!({}))
+}
+
+#[test]
+fn several_npcs_do_not_take_one_chair() {
+    let mut game = Game::with([
+        diner("cy"),
+        diner("ann"),
+        guest("bo", "18:00-22:00 inn/5,0", json!({"else": "inn/bar"})),
+    ]);
+    game.at("1 20:00").is("ann", "performing inn 5").is("bo", "performing inn 2").is("cy", "idle lane 0");
+    assert_eq!(game.heard(&["lost-seat"]), ["1 18:00 cy lost-seat", "1 18:00 bo lost-seat"]);
+}
+
+#[test]
+fn claims_are_served_by_source_then_priority_then_start_then_id() {
+    let routine = villager(
+        "routine",
+        [
+            block("17:00-22:00 inn/chair", json!({"reserve": "exclusive", "priority": 9})),
+            plain("22:00-17:00 lane/home"),
+        ],
+    );
+    let mut guests = vec![
+        guest("priority", "18:30-22:00 inn/chair", json!({"priority": 1})),
+        guest("sooner", "17:59-22:00 inn/chair", json!({})),
+        diner("a"),
+        diner("b"),
+        routine,
+    ];
+    while !guests.is_empty() {
+        let winner = guests[0]["id"].as_str().unwrap().to_string();
+        Game::with(guests.iter().rev().cloned()).at("1 21:00").is(&winner, "performing inn 5");
+        guests.remove(0);
+    }
+}
+
+#[test]
+fn shared_blocks_spread_then_double_up_but_keep_off_exclusive_spots() {
+    let sharer = |id| guest(id, "18:00-22:00 inn/table", json!({"reserve": "shared"}));
+    let mut game = Game::with([sharer("a"), sharer("b"), sharer("c")]);
+    game.at("1 20:00").is("a", "performing inn 7").is("b", "performing inn 8").is("c", "performing inn 7");
+    let mut game = Game::with([guest("a", "18:00-22:00 inn/table", json!({})), sharer("b"), sharer("c")]);
+    game.at("1 20:00").is("a", "performing inn 7").is("b", "performing inn 8").is("c", "performing inn 8");
+}
+
+#[test]
+fn losers_spread_over_the_free_spots_of_their_else() {
+    let loser = |id| guest(id, "18:00-22:00 inn/chair", json!({"else": "inn/table"}));
+    let mut game = Game::with([diner("a"), loser("b"), loser("c")]);
+    game.at("1 20:00").is("b", "performing inn 7").is("c", "performing inn 8");
+    game.run(
+        json!({"op": "override", "npc": "a", "source": "quest", "at": "inn/8,0", "reserve": "exclusive"}),
+    );
+    game.at("1 21:00").is("a", "performing inn 8").is("b", "performing inn 5").is("c", "performing inn 7");
+}
+
+#[test]
+fn a_bed_is_not_assigned_behind_a_locked_door() {
+    let yard =
+        json!({"id": "yard", "grid": {"rows": ["..#.."]}, "places": {"beds": {"spots": [[4, 0], [1, 0]]}}});
+    let sleeper = |id| {
+        villager(
+            id,
+            [
+                block("22:00-06:00 yard/beds", json!({"reserve": "exclusive", "timing": "depart"})),
+                plain("06:00-22:00 yard/0,0"),
+            ],
+        )
+    };
+    let mut game = Game::new(json!({
+        "calendar": {"day_start": "06:00"}, "facts": {"locked": true}, "worlds": [yard], "npcs": [sleeper("ann"), sleeper("bo")],
+        "portals": [{"id": "dorm", "from": "yard/0,0", "to": "yard/3,0", "when": {"locked": false}}],
+    }));
+    game.at("1 23:00").is("ann", "performing yard 1").is("bo", "idle yard 0");
+    game.set(json!({"locked": false}))
+        .at("1 23:10")
+        .is("ann", "performing yard 1")
+        .is("bo", "performing yard 4");
+}
+
+#[test]
+fn with_every_spot_out_of_reach_she_is_blocked() {
+    let mut game = Game::new(json!({"facts": {"locked": true}, "npcs": [diner("ann")]}));
+    game.at("1 19:00")
+        .is("ann", "blocked lane 0")
+        .set(json!({"locked": false}))
+        .at("1 19:36")
+        .is("ann", "performing inn 5");
+}
+
+#[test]
+fn whoever_has_set_off_keeps_her_spot_through_recompiles_interruptions_and_the_rollover() {
+    let rival = json!({"id": "late", "source": "work", "when": {"rain": true}, "blocks": [block("21:00-03:00 inn/chair", json!({"reserve": "exclusive", "priority": 9}))]});
+    let mut game = Game::with([guest("zed", "22:00-02:00 inn/chair", json!({})), npc("ann", [rival])]);
+    game.at("1 22:05").set(json!({"rain": true})).run(json!({"op": "interrupt", "npc": "zed"}));
+    game.at("2 00:30").is("ann", "idle lane 0").run(json!({"op": "release", "npc": "zed"}));
+    game.at("2 01:59").is("zed", "performing inn 5").is("ann", "idle lane 0");
+    game.at("2 02:36").is("ann", "performing inn 5");
+}
+
+#[test]
+fn a_higher_source_takes_a_free_spot_first_and_a_held_one_only_from_when_it_needs_it() {
+    let summon = |npc, from| json!({"op": "override", "npc": npc, "source": "quest", "at": "inn/table", "reserve": "exclusive", "from": from});
+    let mut game = Game::with([
+        guest("ann", "18:00-23:00 inn/table", json!({"else": "inn/bar"})),
+        npc("bo", []),
+        npc("cy", []),
+    ]);
+    game.at("1 19:00").run(summon("bo", "1 19:00"));
+    game.run(summon("cy", "1 21:00"));
+    game.at("1 20:59").is("ann", "performing inn 7").is("bo", "performing inn 8");
+    game.at("1 22:00").is("ann", "performing inn 2").is("cy", "performing inn 7");
+    assert_eq!(game.heard(&["lost-seat"]), ["1 21:00 ann lost-seat"]);
+}
+
+#[test]
+fn a_seat_that_falls_free_goes_to_whoever_was_turned_away() {
+    let mut game = Game::with([
+        guest("ann", "08:00-16:05 inn/chair", json!({})),
+        guest("bo", "16:00-22:00 inn/chair", json!({})),
+        diner("cy"),
+    ]);
+    game.at("1 16:04").is("bo", "idle lane 0").at("1 16:41").is("bo", "performing inn 5");
+    game.at("1 19:00").run(json!({"op": "remove", "id": "bo"}));
+    game.at("1 19:36").is("cy", "performing inn 5");
+}
+
+#[test]
+fn spots_of_a_world_with_no_geometry_are_counted() {
+    let loft = json!({"id": "loft", "kind": "interior", "places": {"hatch": {}, "cots": {"spots": 2}}});
+    let sleepers = ["a", "b", "c"].map(|id| guest(id, "22:00-23:30 loft/cots", json!({})));
+    let mut game = Game::new(
+        json!({"worlds": [loft], "npcs": sleepers, "portals": [{"id": "ladder", "from": "lane/well", "to": "loft/hatch"}]}),
+    );
+    game.at("1 22:11")
+        .has("a", json!({"world": "loft", "spot": 0}))
+        .has("b", json!({"state": "performing", "spot": 1}))
+        .is("c", "idle lane 0");
+}
