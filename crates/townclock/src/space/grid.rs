@@ -87,8 +87,8 @@ impl Grid {
 
     pub(super) fn point(&self, node: u32) -> Point {
         let width = self.width.max(1);
-        let axis = |origin: i32, offset: u32| (i64::from(origin) + i64::from(offset)) * UNIT;
-        Point { x: axis(self.origin[0], node % width), y: axis(self.origin[1], node / width), z: 0 }
+        let [left, top] = self.origin;
+        Point::cell(left.saturating_add_unsigned(node % width), top.saturating_add_unsigned(node / width))
     }
 
     /// The straight run between two cells of one row, column or diagonal.
