@@ -4,6 +4,7 @@ mod author;
 mod content;
 mod digest;
 mod error;
+mod inspect;
 mod live;
 mod plan;
 mod save;
@@ -16,10 +17,13 @@ mod time;
 pub use author::{Files, build};
 pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
+pub use inspect::{
+    CheckProgress, CheckReport, Contender, Coverage, Failing, Search, Seat, Spell, Standing, Why,
+};
 pub use live::{
     At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, Observer, Options, Phase, Presence, Puppet,
     Route, Snapshot, Spawn, State, Status, Step, Town,
 };
 pub use save::{LoadNote, LoadNoteKind, LoadReport, show_save};
-pub use text::{Excerpt, Issue, Issues, Severity};
+pub use text::{Example, Excerpt, Issue, Issues, Severity};
 pub use time::{Calendar, Date, Moment};

@@ -1,21 +1,30 @@
 //! The subcommands, a file each.
 
+mod check;
 mod day;
+mod find;
 mod route;
 mod run;
 mod save;
 mod verify;
 mod whereabouts;
+mod why;
 
 use crate::failure::Outcome;
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Prove that every routine works, on every day and whatever the facts
+    Check(check::Args),
     /// Say where everyone is at a moment, or all about one NPC or entity
     Where(whereabouts::Args),
     /// List an NPC's steps for a day, or compare two days
     Day(day::Args),
+    /// Explain what an NPC is doing at a moment: which schedule won, and why the others lost
+    Why(why::Args),
+    /// Search the days to come for visitors, visits, meetings and staff
+    Find(find::Args),
     /// Find the shortest way between two locations
     Route(route::Args),
     /// Play a script, and answer each line with one of JSON
@@ -30,8 +39,11 @@ pub enum Command {
 impl Command {
     pub fn run(self, out: &mut Output) -> Outcome {
         match self {
+            Self::Check(args) => check::run(&args, out),
             Self::Where(args) => whereabouts::run(&args, out),
             Self::Day(args) => day::run(&args, out),
+            Self::Why(args) => why::run(&args, out),
+            Self::Find(args) => find::run(&args, out),
             Self::Route(args) => route::run(&args, out),
             Self::Run(args) => run::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),

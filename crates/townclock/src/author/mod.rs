@@ -74,13 +74,13 @@ fn read_town(files: &dyn Files, path: &str, bytes: std::io::Result<Vec<u8>>) -> 
     let town = library.gather(path, bytes, &mut report);
     let content = town.map(|town| native::read(town, &mut library, &mut report));
     let (sources, is_valid) = (library.into_sources(), !report.has_errors());
-    let mut locator = sources.locator();
+    let (mut locator, allowances) = (sources.locator(), report.allowances.clone());
     let mut issues: Vec<_> = report.finish().into_iter().map(|finding| locator.issue(finding)).collect();
     for issue in issues.iter_mut().filter(|issue| issue.file.is_empty()) {
         issue.file = path.into();
     }
     match content {
-        Some(content) if is_valid => Ok(Content { sources, warnings: issues, ..content }),
+        Some(content) if is_valid => Ok(Content { sources, warnings: issues, allowances, ..content }),
         _ => Err(Issues(issues)),
     }
 }

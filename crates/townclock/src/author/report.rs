@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits;
-use crate::text::{Code, Finding, Name, Severity, Span, nearest};
+use crate::text::{Allowances, Code, Finding, Name, Severity, Span, nearest};
 
 /// The kinds of name that any of a town's files may declare.
 const DECLARED_ANYWHERE: [&str; 6] = ["world", "fact", "condition", "routine", "beat", "NPC"];
@@ -16,6 +16,7 @@ pub(super) struct Report {
     pub npc: Option<Name>,
     /// The keys that were warned of, and so ignored.
     pub unknown_fields: BTreeSet<Span>,
+    pub allowances: Allowances,
     entries: Vec<Entry>,
     by_cause: BTreeMap<(Span, Code, Option<Name>), usize>,
     counts: BTreeMap<Code, usize>,
@@ -131,6 +132,9 @@ impl Report {
     /// In the order of the files.
     pub fn finish(self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = self.entries.into_iter().map(Entry::into_finding).collect();
+        findings.retain(|finding| {
+            finding.severity == Severity::Error || !self.allowances.covers(finding.code, finding.span)
+        });
         findings.sort_by_key(|finding| (finding.span.file, finding.span.start));
         for (code, count) in self.counts.into_iter().filter(|&(_, count)| count > limits::ISSUES_A_CODE) {
             if let Some(last) = findings.iter_mut().rfind(|finding| finding.code == code) {

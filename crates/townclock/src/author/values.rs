@@ -36,9 +36,30 @@ impl Report {
                         .help(help),
                 );
                 self.unknown_fields.insert(*key_span);
+            } else if &**key == "allow" {
+                self.allow(json);
             }
         }
         Some(json)
+    }
+
+    /// Notes the warnings that an object allows within itself.
+    fn allow(&mut self, object: &Json) {
+        for json in object.given("allow").map_or(&[][..], Json::one_or_many) {
+            let Some(name) = self.text(json) else { continue };
+            match Code::named(&name) {
+                Some(code) if code.describe().1 == crate::Severity::Warning => {
+                    self.allowances.add(code, object.span)
+                }
+                Some(_) => {
+                    _ = self.bad_value::<()>(
+                        json.span,
+                        format!("`{name}` is an error, and only warnings can be allowed"),
+                    )
+                }
+                None => _ = self.unknown::<()>(json.span, "warning", &name, Code::warnings()),
+            }
+        }
     }
 
     pub fn required<'j>(&mut self, object: &'j Json, what: &str, key: &str) -> Option<&'j Json> {

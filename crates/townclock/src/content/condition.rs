@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{BeatId, FactId, Value};
+use super::{BeatId, FactId, Kind, Value};
 use crate::text::{Name, Span};
+use crate::time::Calendar;
 
 #[derive(Clone, Debug, Hash)]
 pub(crate) enum Condition {
@@ -85,6 +86,25 @@ impl Condition {
         }
     }
 
+    /// The answer, if the parts that `leaf` knows decide it.
+    pub fn settled_by(&self, leaf: &impl Fn(&Self) -> Option<bool>) -> Option<bool> {
+        let several = |parts: &[Self], decisive: bool| {
+            let mut is_open = false;
+            let is_decided = parts.iter().map(|part| part.settled_by(leaf)).any(|answer| {
+                is_open |= answer.is_none();
+                answer == Some(decisive)
+            });
+            if is_decided { Some(decisive) } else { (!is_open).then_some(!decisive) }
+        };
+        match self {
+            Self::All(parts) => several(parts, false),
+            Self::Any(parts) => several(parts, true),
+            Self::Not(inner) => inner.settled_by(leaf).map(|answer| !answer),
+            Self::Named(_, inner) => inner.settled_by(leaf),
+            _ => leaf(self),
+        }
+    }
+
     /// Visits every part that has no parts of its own.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {
@@ -96,7 +116,29 @@ impl Condition {
     }
 }
 
+impl Subject {
+    /// Its value on a game day, if it is one of the calendar's.
+    pub fn on_day(&self, calendar: &Calendar, day: u32) -> Option<Value> {
+        match self {
+            Self::Season => Some(Value(Kind::Text(calendar.season_of(day).0.name.clone()))),
+            Self::Weekday => Some(Value(Kind::Text(calendar.weekday_of(day).clone()))),
+            Self::DayOfSeason => Some(i64::from(calendar.season_of(day).1).into()),
+            Self::Year => Some(i64::from(calendar.date(day).year).into()),
+            _ => None,
+        }
+    }
+}
+
 impl Test {
+    /// The values that it names.
+    pub fn constants(&self) -> impl Iterator<Item = &Value> {
+        let (allowed, bounds) = match self {
+            Self::OneOf(allowed) => (&allowed[..], &[][..]),
+            Self::Compare(bounds) => (&[][..], &bounds[..]),
+        };
+        allowed.iter().chain(bounds.iter().map(|(_, bound)| bound))
+    }
+
     pub fn passes(&self, value: &Value) -> bool {
         match self {
             Self::OneOf(allowed) => allowed.contains(value),

@@ -23,7 +23,7 @@ pub(crate) use value::{Assignment, FactId, Kind, Variable};
 pub(crate) use world::{Door, Location, Place, World};
 
 use crate::space::{Atlas, Shape, WorldId};
-use crate::text::{Issue, Name, Sources};
+use crate::text::{Allowances, Issue, Name, Sources};
 use crate::time::Calendar;
 
 /// A town as its designers wrote it, validated: worlds, schedules and story.
@@ -57,6 +57,7 @@ pub struct Content {
     /// The text that spans point into.
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Issue>,
+    pub(crate) allowances: Allowances,
 }
 
 impl Content {
@@ -78,6 +79,11 @@ impl Content {
     /// What looked wrong as the town was read, but did not stop it.
     pub fn warnings(&self) -> &[Issue] {
         &self.warnings
+    }
+
+    /// The paths of the files that it was read from, for watching them.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.sources.paths()
     }
 
     pub(crate) fn fact_id(&self, name: &str) -> Option<FactId> {

@@ -63,7 +63,7 @@ impl Town {
         }
     }
 
-    fn end(&mut self, beat: &Beat, jobs: &mut Jobs) {
+    pub(super) fn end(&mut self, beat: &Beat, jobs: &mut Jobs) {
         self.emit(&beat.id, EventKind::StoryEnded);
         for given in &beat.overrides {
             let Some(npc) = self.state.entities.find(&given.npc) else { continue };

@@ -111,6 +111,9 @@ impl Town {
 
     /// The clock cannot be refused, so a cycle is cut short and reported.
     pub(super) fn run_story_by_the_clock(&mut self, jobs: &mut BTreeMap<EntityIx, Job>) {
+        if self.follow_staging(jobs) {
+            return;
+        }
         let settled = self.state.settle(&self.content, Vec::new()).unwrap_or_else(|cycle| {
             self.emit(&self.content.name.clone(), EventKind::StoryCycle { message: cycle.to_string() });
             self.state.settle_once(&self.content)

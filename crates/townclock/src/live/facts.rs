@@ -151,7 +151,7 @@ impl Town {
             .ok_or_else(|| Error::unknown("fact", name, self.facts().map(|(name, _)| name)))
     }
 
-    fn field_named(&self, ix: EntityIx, name: &str) -> Result<(usize, &Variable), Error> {
+    pub(super) fn field_named(&self, ix: EntityIx, name: &str) -> Result<(usize, &Variable), Error> {
         let def = &self.state.entities[ix].def;
         let unknown = || {
             Error::unknown(

@@ -6,6 +6,7 @@ mod clock;
 mod day;
 mod entities;
 mod event;
+mod example;
 mod facts;
 mod holds;
 mod observers;

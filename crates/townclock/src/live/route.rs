@@ -34,7 +34,7 @@ pub struct Leg {
 }
 
 impl Route {
-    pub(super) fn new(content: &Content, route: &space::Route) -> Self {
+    pub(crate) fn new(content: &Content, route: &space::Route) -> Self {
         let legs = route.legs().map(|(world, points)| Leg {
             world: content.world(world).id.clone(),
             points: points.iter().copied().map(to_floats).collect(),

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::lay::Layer;
 use super::resolve::Stretch;
 use super::seating::Seating;
-use super::{Action, Context, Doors, Picks, Plan, Pose, Stage, Step};
+use super::{Action, Context, Doors, PerSource, Picks, Plan, Pose, Stage, Step};
 use crate::content::Content;
-use crate::space::{PortalId, Position};
+use crate::space::{PortalId, Position, Ways};
 use crate::state::{Entity, EntityIx, Situation};
 use crate::time::Moment;
 
@@ -21,6 +21,15 @@ pub(crate) struct Plans {
     pub(super) seating: Seating,
     /// The portals that have a condition.
     locked: Arc<[PortalId]>,
+    /// For these NPCs no condition is judged. The proof has judged them, for many cases at once.
+    pub dictated: BTreeMap<EntityIx, Verdict>,
+}
+
+/// What conditions decide about an NPC's day.
+#[derive(Clone, Debug)]
+pub(crate) struct Verdict {
+    pub schedules: PerSource,
+    pub ways: Arc<Ways>,
 }
 
 /// Why an NPC is compiled.
@@ -59,7 +68,17 @@ impl Plans {
             .zip(&content.doors)
             .filter(|(_, door)| door.when.is_some())
             .map(|(index, _)| PortalId(index));
-        Self { days: Vec::new(), seating: Seating::new(content), locked: locked.collect() }
+        Self {
+            days: Vec::new(),
+            seating: Seating::new(content),
+            locked: locked.collect(),
+            dictated: BTreeMap::new(),
+        }
+    }
+
+    /// For days that are all [`dictated`](Self::dictated).
+    pub fn with_no_locks(content: &Content) -> Self {
+        Self { locked: Arc::default(), ..Self::new(content) }
     }
 
     pub fn get(&self, npc: EntityIx) -> Option<&Plan> {
@@ -119,6 +138,7 @@ impl Plans {
         }
         let now = context.state.now;
         let lay = |(ix, job): (EntityIx, Job)| {
+            let dictated = self.dictated.get(&ix).map(|verdict| verdict.ways.clone());
             let (npc, plan) = (&context.state.entities[ix], &mut self[ix]);
             let played = start.played(plan, now);
             plan.steps.truncate(played);
@@ -129,7 +149,7 @@ impl Plans {
             let is_new = matches!(job, Job::New(None));
             let moved_to = if let Job::MovedTo(position) = job { Some(position) } else { None };
             let steps = std::mem::take(&mut plan.steps);
-            plan.ways = doors.ways(Some(npc));
+            plan.ways = dictated.unwrap_or_else(|| doors.ways(Some(npc)));
             plan.steps =
                 Layer { context, npc, ways: &plan.ways, steps, played, moved_to, is_new }.lay(&errands);
             (ix, played)
@@ -147,7 +167,8 @@ impl Plans {
         start: Start,
     ) -> Vec<Stretch> {
         let (npc, now) = (&context.state.entities[ix], context.state.now);
-        let ways = doors.ways(Some(npc));
+        let verdict = self.dictated.get(&ix).cloned();
+        let ways = verdict.as_ref().map_or_else(|| doors.ways(Some(npc)), |verdict| verdict.ways.clone());
         if matches!(job, Job::New(_)) {
             let steps = vec![Step::first(now, Action::Absent)];
             self.insert(
@@ -161,10 +182,14 @@ impl Plans {
         if matches!(job, Job::Rollover) {
             plan.roll_over();
         }
-        if matches!(job, Job::Rollover | Job::New(_)) {
-            plan.picks.judge_dawn(situation);
+        if let Some(verdict) = verdict {
+            plan.picks.today = verdict.schedules;
+        } else {
+            if matches!(job, Job::Rollover | Job::New(_)) {
+                plan.picks.judge_dawn(situation);
+            }
+            plan.picks.judge_today(situation);
         }
-        plan.picks.judge_today(situation);
         let current = start.played(plan, now) - 1;
         let stretches = context.resolve(npc, &plan.picks, &plan.steps[current]);
         if let Job::New(at) = job {

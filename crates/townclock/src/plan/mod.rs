@@ -22,10 +22,11 @@ mod walk;
 use std::sync::Arc;
 
 pub(crate) use claim::{Claim, Holding, Request};
-pub(crate) use compile::{Job, Plans, Start};
+pub(crate) use compile::{Job, Plans, Start, Verdict};
 pub(crate) use cue::{Cue, CueKind};
 pub(crate) use doors::Doors;
-pub(crate) use picks::{Picks, candidates};
+pub(crate) use picks::{Candidate, PerSource, Picks, candidates};
+pub(crate) use reserve::Venues;
 pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
 pub(crate) use walk::Walk;
 

@@ -6,7 +6,7 @@ use crate::content::{Condition, Content, Schedule, Source};
 use crate::state::{Entity, Situation};
 
 /// One schedule or none for each of [`Source::AUTHORED`].
-type PerSource = [Option<Arc<Schedule>>; 3];
+pub(crate) type PerSource = [Option<Arc<Schedule>>; 3];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Picks {

@@ -14,7 +14,7 @@ pub(super) type Venue = Position;
 
 /// The venue of each spot of a place that has several. Any other spot is a venue by itself.
 #[derive(Debug, Default)]
-pub(super) struct Venues(HashMap<Position, Venue>);
+pub(crate) struct Venues(HashMap<Position, Venue>);
 
 impl Venues {
     pub fn new(content: &Content) -> Self {

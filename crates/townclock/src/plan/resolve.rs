@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Context, Picks, Stage, Step};
 use crate::content::{Location, Place, Source};
-use crate::state::{Dice, Duty, Entity, Order, Origin};
+use crate::state::{Dice, Duty, Entity, Order, Origin, Roll};
 use crate::time::{MINUTE, Moment};
 
 /// A time during which one duty is in force.
@@ -41,6 +41,13 @@ impl Context<'_> {
         day
     }
 
+    /// The duty that these schedules and her slots have for this instant, wherever she is.
+    pub fn duty_due(&self, npc: &Entity, picks: &Picks) -> Option<Duty> {
+        let now = self.state.now;
+        let first = self.resolve(npc, picks, &Step::first(now, super::Action::Absent)).into_iter().next()?;
+        (first.from == now).then_some(first.duty)
+    }
+
     /// The dice for one NPC's block on one day.
     pub(super) fn dice(&self, npc: &Entity, duty: &Duty, purpose: &str) -> Dice {
         Dice::new(self.state.seed).name(npc.id()).number(duty.day).name(&duty.block().id).name(purpose)
@@ -52,9 +59,12 @@ impl Context<'_> {
     }
 
     fn location<'a>(&self, npc: &Entity, duty: &'a Duty) -> &'a Location {
-        match &duty.block().at[..] {
-            [only] => only,
-            choices => &choices[self.dice(npc, duty, "one_of").below(choices.len() as u64) as usize],
+        match (&duty.block().at[..], &self.state.rolls) {
+            ([only], _) => only,
+            (choices, Some(rolls)) => {
+                &choices[rolls.get(&Roll::choice(npc.id(), duty, self.state.now)) as usize]
+            }
+            (choices, None) => &choices[self.dice(npc, duty, "one_of").below(choices.len() as u64) as usize],
         }
     }
 
@@ -114,7 +124,11 @@ impl Context<'_> {
             });
             let minutes_to = |moment: Moment| (moment.0 - run.from.0) / MINUTE;
             let (low, high) = (minutes_to(earliest.max(dawn)), minutes_to(run.to.min(rollover)) - 1);
-            let shift = self.dice(npc, &run.duty, "jitter").between(low.max(-most), high.min(most));
+            let (low, high) = (low.max(-most), high.min(most));
+            let shift = match &self.state.rolls {
+                Some(rolls) => rolls.jitter(npc.id(), run.from, low, high),
+                None => self.dice(npc, &run.duty, "jitter").between(low, high),
+            };
             let start = run.from.plus_minutes(shift);
             if let Some(previous) = previous.filter(|previous| previous.to == run.from) {
                 previous.to = start;

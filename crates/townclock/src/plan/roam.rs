@@ -38,7 +38,10 @@ impl Layer<'_> {
     }
 
     pub(super) fn first_round(&self, duty: &Duty, moment: Moment) -> Option<Round> {
-        duty.block().roaming.as_ref()?;
+        let patrols = matches!(duty.block().roaming.as_ref()?, Roaming::Patrol(_));
+        if !patrols && self.context.state.rolls.is_some() {
+            return None;
+        }
         Some(self.reach_stop(duty, Round { stop: 0, lap_start: moment, leaves: None }, moment))
     }
 

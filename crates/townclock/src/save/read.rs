@@ -136,6 +136,8 @@ impl<'a> Reader<'a> {
             calls_noted: saved.calls.len() as u64,
             orders_given: saved.overrides_given,
             ids_generated: saved.ids_generated,
+            rolls: None,
+            staging: None,
             strangers: Arc::new(Strangers { entity_ids, encoded: envelope::encode(&self.carried) }),
         };
         (state, self.report)

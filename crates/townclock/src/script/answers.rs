@@ -7,7 +7,7 @@ use crate::space::UNIT;
 use crate::text::{Decimal, Json};
 use crate::time::Calendar;
 
-pub(super) type Fields = Vec<(&'static str, Json)>;
+pub(crate) type Fields = Vec<(&'static str, Json)>;
 
 pub(super) fn whereabouts(town: &Town, id: &str) -> Result<Fields, Error> {
     let status = town.status(id)?;
@@ -78,7 +78,7 @@ pub(super) fn step(calendar: &Calendar, step: &Step) -> Json {
     ])
 }
 
-pub(super) fn route(route: Option<&Route>, speed: Speed) -> Fields {
+pub(crate) fn route(route: Option<&Route>, speed: Speed) -> Fields {
     let legs = route.iter().flat_map(|route| &route.legs).map(|leg| {
         let points =
             leg.points.iter().filter(|_| leg.dimensions > 0).map(|&point| position(point, leg.dimensions));

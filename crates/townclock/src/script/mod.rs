@@ -12,7 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answers;
+pub(crate) mod answers;
 mod expect;
 mod line;
 mod lines;

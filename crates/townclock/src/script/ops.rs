@@ -3,6 +3,7 @@
 use super::answers::{self, Fields};
 use super::line::{Line, required};
 use crate::Error;
+use crate::inspect::Search;
 use crate::live::{Hold, Observer, Town};
 use crate::text::{Json, from_hex, to_hex};
 
@@ -24,6 +25,12 @@ const OPS: &[(&str, Option<&[&str]>, Op)] = &[
         )])
     }),
     ("route", Some(&["from", "to", "npc"]), route),
+    ("why", Some(&["npc", "at"]), |town, line| {
+        Ok(town
+            .why_at(line.text("npc")?, line.moment("at", town.calendar())?.unwrap_or(town.now()))?
+            .fields())
+    }),
+    ("find", Some(&["npc", "at", "meets", "staffed", "activity", "from", "to"]), find),
     ("get", Some(&["id"]), get),
     ("set", Some(&["id", "values"]), |town, line| match line.optional_text("id")? {
         Some(id) => done(town.set_fields(id, line.values()?)),
@@ -98,6 +105,28 @@ fn route(town: &mut Town, line: &Line) -> Result<Fields, Error> {
         None => (town.route(from, to)?, None),
     };
     Ok(answers::route(route.as_ref(), walker.map_or(town.content.speed, |walker| walker.speed)))
+}
+
+fn find(town: &mut Town, line: &Line) -> Result<Fields, Error> {
+    let [npc, at, meets, staffed, activity] =
+        ["npc", "at", "meets", "staffed", "activity"].map(|key| line.optional_text(key));
+    let search = match (npc?, at?, meets?, staffed?, activity?) {
+        (None, Some(at), None, None, None) => Search::Visitors { at },
+        (Some(npc), Some(at), None, None, None) => Search::NextVisit { npc, at },
+        (Some(npc), None, Some(other), None, None) => Search::NextMeeting { npc, other },
+        (None, None, None, Some(at), activity) => Search::Staffed { at, activity },
+        _ => {
+            return Err(Error::bad_value(
+                "`find` takes `at`; `npc` and `at`; `npc` and `meets`; or `staffed`, and optionally `activity`",
+            ));
+        }
+    };
+    let from = line.moment("from", town.calendar())?.unwrap_or(town.now());
+    let to = line.moment("to", town.calendar())?.unwrap_or(search.usual_end(town.calendar(), from));
+    Ok(vec![(
+        "found",
+        town.find(search, from..to)?.iter().map(|spell| spell.json(town.calendar())).collect(),
+    )])
 }
 
 fn get(town: &mut Town, line: &Line) -> Result<Fields, Error> {

@@ -6,7 +6,7 @@ use super::cache::{Cache, lock};
 use super::local::{Local, LocalScratch};
 use super::overlay::{Blockage, Blockages, Goal, Overlay, OverlayScratch, Passage, Question, Trip};
 use super::route_builder::{Ends, RouteBuilder};
-use super::{Atlas, Measure, Position, Roam, Route, Site, Ways};
+use super::{Atlas, Measure, PortalId, Position, Roam, Route, Site, Ways};
 
 /// Changes whenever the choice among equally short routes does.
 pub(crate) const ROUTING_VERSION: u32 = 1;
@@ -101,6 +101,22 @@ impl Router {
                 (route.map(Arc::new), bytes)
             })
         })
+    }
+
+    /// The portals that the best way crosses, in order.
+    pub(crate) fn portals(
+        &self,
+        from: &Position,
+        to: &Position,
+        ways: &Ways,
+    ) -> impl Iterator<Item = PortalId> + use<> {
+        let ends = Ends::new(from, to);
+        let trip = self.with_blockage(ways, |blockage| {
+            let is_needed = self.needs_overlay(ends, Roam::Anywhere, blockage)?;
+            is_needed.then(|| self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage))?
+        });
+        trip.into_iter()
+            .flat_map(|trip| (0..trip.passages.len()).map(move |index| trip.passages[index].portal))
     }
 
     /// Whether there is any way at all. Mostly this needs no search.

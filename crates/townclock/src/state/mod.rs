@@ -4,7 +4,9 @@ mod dice;
 mod duty;
 mod entities;
 mod entity;
+mod rolls;
 mod situation;
+mod staging;
 mod story;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +16,9 @@ pub(crate) use dice::{DICE_VERSION, Dice};
 pub(crate) use duty::{Duty, Order, Origin};
 pub(crate) use entities::{Entities, EntityIx};
 pub(crate) use entity::{Entity, Holds};
+pub(crate) use rolls::{Roll, Rolls};
 pub(crate) use situation::Situation;
+pub(crate) use staging::{Act, Progress, Staging, turning_minutes};
 pub(crate) use story::{BeatState, Happening, Settled, Slot, Write};
 
 use crate::content::{Call, Content, Value};
@@ -43,6 +47,10 @@ pub(crate) struct State {
     /// How many ids have been generated.
     pub ids_generated: u64,
     pub strangers: Arc<Strangers>,
+    /// In place of the seed, in the proof and its examples. Never saved.
+    pub rolls: Option<Arc<Rolls>>,
+    /// The example that is being played. Never saved.
+    pub staging: Option<Arc<Staging>>,
 }
 
 /// Saved state that this content has no use for, such as a mod's that is switched off. Each later
@@ -84,6 +92,8 @@ impl State {
             orders_given: 0,
             ids_generated: 0,
             strangers: Arc::default(),
+            rolls: None,
+            staging: None,
         }
     }
 

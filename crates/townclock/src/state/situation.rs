@@ -1,7 +1,7 @@
 //! The state as a condition sees it.
 
-use super::{Dice, Entity, State};
-use crate::content::{Content, Kind, Scope, Subject, Value};
+use super::{Dice, Entity, Roll, State};
+use crate::content::{Content, Scope, Subject, Value};
 use crate::space::UNIT;
 
 #[derive(Clone, Copy)]
@@ -31,12 +31,10 @@ impl<'a> Situation<'a> {
 
 impl Scope for Situation<'_> {
     fn value(&self, subject: &Subject) -> Option<Value> {
-        let (calendar, day) = (&self.content.calendar, self.state.now.day());
         match subject {
-            Subject::Season => Some(Value(Kind::Text(calendar.season_of(day).0.name.clone()))),
-            Subject::Weekday => Some(Value(Kind::Text(calendar.weekday_of(day).clone()))),
-            Subject::DayOfSeason => Some(i64::from(calendar.season_of(day).1).into()),
-            Subject::Year => Some(i64::from(calendar.date(day).year).into()),
+            Subject::Season | Subject::Weekday | Subject::DayOfSeason | Subject::Year => {
+                subject.on_day(&self.content.calendar, self.state.now.day())
+            }
             Subject::Fact(fact) => Some(self.state.facts[fact.0 as usize].clone()),
             Subject::BeatActive(beat) => Some(self.state.beats[beat.0 as usize].active.into()),
             Subject::BeatFired(beat) => Some(self.state.beats[beat.0 as usize].fired_on.is_some().into()),
@@ -57,6 +55,10 @@ impl Scope for Situation<'_> {
 
     fn is_lucky(&self, odds: u32, salt: u64) -> bool {
         let roller = self.who.filter(|_| self.own_luck).map_or("", |who| who.id());
+        if let Some(rolls) = &self.state.rolls {
+            let is_sure = i64::from(odds) >= UNIT;
+            return is_sure || odds > 0 && rolls.get(&Roll::Chance { roller: roller.into(), salt }) == 1;
+        }
         let dice = Dice::new(self.state.seed).name(roller).number(self.state.now.day()).number(salt);
         dice.below(UNIT as u64) < u64::from(odds)
     }

@@ -17,7 +17,7 @@ pub(crate) struct BeatState {
 }
 
 /// A fact, or an entity's field by its index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Slot {
     Fact(FactId),
     Field(EntityIx, usize),
@@ -132,7 +132,15 @@ impl State {
         }
     }
 
-    fn write(&mut self, slot: Slot, value: Value, settled: &mut Settled) {
+    pub fn read(&self, slot: Slot) -> &Value {
+        match slot {
+            Slot::Fact(fact) => &self.facts[fact.0 as usize],
+            Slot::Field(ix, index) => &self.entities[ix].fields[index],
+        }
+    }
+
+    /// Sets off no beat.
+    pub fn write(&mut self, slot: Slot, value: Value, settled: &mut Settled) {
         let held = self.slot_mut(slot);
         if *held != value {
             settled.replaced.push((slot, std::mem::replace(held, value)));

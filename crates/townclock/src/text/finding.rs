@@ -21,44 +21,63 @@ impl Severity {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Code {
-    Syntax,
-    MissingField,
-    BadValue,
-    DuplicateId,
-    Limit,
-    Unreadable,
-    UnknownField,
-    UnusedField,
-    UnknownName,
-    OffWalkable,
-    EmptyBlock,
-    Overlap,
-    Gap,
-    DanglingPortal,
+macro_rules! codes {
+    ($($code:ident $name:literal $severity:ident,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) enum Code {
+            $($code,)+
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$code,)+];
+
+            /// Its name, and its usual severity.
+            pub fn describe(self) -> (&'static str, Severity) {
+                match self {
+                    $(Self::$code => ($name, Severity::$severity),)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Syntax "syntax" Error,
+    MissingField "missing-field" Error,
+    BadValue "bad-value" Error,
+    DuplicateId "duplicate-id" Error,
+    Limit "limit" Error,
+    Unreadable "unreadable" Error,
+    UnknownField "unknown-field" Warning,
+    UnusedField "unused-field" Warning,
+    UnknownName "unknown-name" Error,
+    OffWalkable "off-walkable" Error,
+    EmptyBlock "empty-block" Error,
+    Overlap "overlap" Error,
+    Gap "gap" Warning,
+    DanglingPortal "dangling-portal" Warning,
+    Unreachable "unreachable" Error,
+    NeverArrives "never-arrives" Error,
+    Late "late" Warning,
+    Teleport "teleport" Warning,
+    Overbooked "overbooked" Error,
+    SharedSpot "shared-spot" Warning,
+    Shadowed "shadowed" Warning,
+    NoSchedule "no-schedule" Warning,
+    EventClash "event-clash" Warning,
+    StoryCycle "story-cycle" Error,
+    Unproved "unproved" Warning,
 }
 
 impl Code {
-    /// Its name, and its usual severity.
-    pub fn describe(self) -> (&'static str, Severity) {
-        use Severity::{Error, Warning};
-        match self {
-            Self::Syntax => ("syntax", Error),
-            Self::MissingField => ("missing-field", Error),
-            Self::BadValue => ("bad-value", Error),
-            Self::DuplicateId => ("duplicate-id", Error),
-            Self::Limit => ("limit", Error),
-            Self::Unreadable => ("unreadable", Error),
-            Self::UnknownField => ("unknown-field", Warning),
-            Self::UnusedField => ("unused-field", Warning),
-            Self::UnknownName => ("unknown-name", Error),
-            Self::OffWalkable => ("off-walkable", Error),
-            Self::EmptyBlock => ("empty-block", Error),
-            Self::Overlap => ("overlap", Error),
-            Self::Gap => ("gap", Warning),
-            Self::DanglingPortal => ("dangling-portal", Warning),
-        }
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.describe().0 == name)
+    }
+
+    /// The names of those that are usually warnings.
+    pub fn warnings<'a>() -> impl Iterator<Item = &'a str> {
+        let described = Self::ALL.iter().map(|code| code.describe());
+        described.filter(|(_, severity)| *severity == Severity::Warning).map(|(name, _)| name)
     }
 }
 

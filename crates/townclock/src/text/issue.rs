@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, Range};
 
-use super::{Json, Severity};
+use super::{Example, Json, Severity};
 
 /// One thing that is wrong with a town, and where.
 ///
@@ -31,6 +31,8 @@ pub struct Issue {
     pub npc: Option<String>,
     /// How to mend it.
     pub help: Option<String>,
+    /// A case in which it happens, for what the proof finds.
+    pub example: Option<Example>,
     /// The line at fault.
     pub excerpt: Option<Excerpt>,
 }
@@ -52,7 +54,7 @@ pub struct Excerpt {
 pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issue {
-    /// One compact JSON object, with every field but `excerpt`. `npc` and `help` appear where they apply.
+    /// One compact JSON object, with every field but `excerpt`. `npc`, `help` and `example` appear where they apply.
     pub fn to_json(&self) -> String {
         self.json().to_string()
     }
@@ -71,6 +73,9 @@ impl Issue {
             if let Some(text) = text {
                 json.push(key, text.as_str());
             }
+        }
+        if let Some(example) = &self.example {
+            json.push("example", example.json.clone());
         }
         json
     }

@@ -1,7 +1,9 @@
 //! Users' text: source files, places in them, JSON, and the issues found there.
 
+mod allowances;
 mod decimal;
 mod decode;
+mod example;
 mod finding;
 mod hex;
 mod issue;
@@ -10,8 +12,10 @@ mod nearest;
 mod sources;
 mod span;
 
+pub(crate) use allowances::Allowances;
 pub(crate) use decimal::Decimal;
 pub(crate) use decode::decode;
+pub use example::Example;
 pub use finding::Severity;
 pub(crate) use finding::{Code, Finding};
 pub(crate) use hex::{from_hex, to_hex};
@@ -20,7 +24,7 @@ pub use issue::{Excerpt, Issue, Issues};
 pub(crate) use json::MAX_NESTING;
 pub(crate) use json::{Json, JsonKind, Member, parse_file};
 pub(crate) use nearest::nearest;
-pub(crate) use sources::Sources;
+pub(crate) use sources::{Locator, Sources};
 pub(crate) use span::Span;
 
 /// An id or other short text, cheap to clone.

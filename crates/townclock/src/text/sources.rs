@@ -37,6 +37,10 @@ impl Sources {
         self.file(span).map_or("", |file| &file.path)
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| &*file.path)
+    }
+
     /// Keep one for many spans: it indexes each file once.
     pub fn locator(&self) -> Locator<'_> {
         Locator { sources: self, indexes: BTreeMap::new() }
@@ -92,7 +96,7 @@ impl Locator<'_> {
         let field = finding.field_under(field);
         let Finding { code, severity, message, help, npc, .. } = finding;
         let (code, npc) = (code.describe().0, npc.map(|npc| npc.to_string()));
-        Issue { code, severity, message, file, line, column, field, npc, help, excerpt }
+        Issue { code, severity, message, file, line, column, field, npc, help, example: None, excerpt }
     }
 }
 

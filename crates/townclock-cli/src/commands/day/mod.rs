@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anstyle::Style;
 use serde_json::{Value, json};
-use townclock::{Content, Moment, Town};
+use townclock::{Content, Example, Moment, Town};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
@@ -29,6 +29,9 @@ pub struct Args {
     /// Compare with another day (85), or with a fact changed (weather=rain); may be repeated
     #[arg(long, value_name = "DAY|FACT=VALUE")]
     diff: Vec<String>,
+    /// Play the case in which `check` found an issue: its `example`, as JSON
+    #[arg(long, value_name = "JSON", value_parser = Example::from_json, conflicts_with_all = ["day", "diff", "settings", "seed"])]
+    example: Option<Example>,
     /// List each step of wandering and patrolling, in place of one row for all
     #[arg(long)]
     all_steps: bool,
@@ -76,7 +79,13 @@ fn read_diff(given: &[String], content: &Content) -> Outcome<(Option<u32>, Vec<S
 
 impl Day {
     fn play(args: &Args, content: &Arc<Content>, day: u32, changes: Vec<Setting>) -> Outcome<Self> {
-        let mut town = args.town.start_with(content, &changes)?;
+        let (mut town, day) = match &args.example {
+            Some(example) => {
+                let town = Town::from_example(content.clone(), example);
+                (town.map_err(Failure::of_argument("--example"))?, example.day())
+            }
+            None => (args.town.start_with(content, &changes)?, day),
+        };
         // An unknown NPC is refused before a long skip, not after it.
         drop(town.day(&args.npc)?);
         town.jump(Moment::start_of_day(day + 1).plus_millis(-1))?;

@@ -55,7 +55,8 @@ impl Library<'_> {
             let format = report.required(&town, "a town", "format");
             check_format(format, report)?;
         }
-        report.object(&town, "a town", &[PREAMBLE, SETTINGS, SECTIONS])?;
+        report.object(&town, "a town", &[PREAMBLE, SETTINGS, SECTIONS, &["allow"]])?;
+        report.allowances.spread(town.span);
         let mut sections = Sections::default();
         let mut pending = self.find_all(&sections.take_from(&mut town, report), report);
         pending.reverse();

@@ -19,7 +19,7 @@ const META_KEYS: [(&str, &str); 3] =
     [("portrait", "portrait"), ("dialogue_file", "dialogue"), ("base_npc_scene", "scene")];
 /// The most specific first.
 const SELECTORS: [&str; 4] = ["story_event", "date", "day_of_week", "season"];
-const SCHEDULE_KEYS: &[&str] = &["id", "name", "is_default", "commands"];
+const SCHEDULE_KEYS: &[&str] = &["id", "name", "is_default", "commands", "allow"];
 const COMMAND_KEYS: &[&str] =
     &["command", "start_hour", "start_minute", "map_name", "start_location", "end_location"];
 const START_KEYS: [&str; 5] =
@@ -159,7 +159,7 @@ impl Reader<'_> {
     }
 
     fn command(&mut self, json: &Json) -> Option<Slot> {
-        let (mut json, known) = (json.clone(), [COMMAND_KEYS, &START_KEYS, &END_KEYS]);
+        let (mut json, known) = (json.clone(), [COMMAND_KEYS, &START_KEYS, &END_KEYS, &["allow"]]);
         respell(&mut json, &known);
         let report = &mut *self.report;
         let json = report.object(&json, "a command", &known)?;

@@ -28,6 +28,7 @@ const BLOCK_KEYS: &[&str] = &[
     "on_start",
     "on_arrive",
     "on_end",
+    "allow",
 ];
 pub(in crate::author) const TIMINGS: [(&str, Timing); 3] =
     [("depart", Timing::Depart), ("arrive", Timing::Arrive), ("appear", Timing::Appear)];
@@ -58,7 +59,7 @@ impl Reader<'_> {
     pub fn override_def(&mut self, json: &Json, extra_keys: &[&str]) -> Option<OverrideDef> {
         let daily = json.given("blocks").is_some();
         let blocks = if let Some(blocks) = json.given("blocks") {
-            self.report.object(json, "an override with `blocks`", &[&["blocks"], extra_keys]);
+            self.report.object(json, "an override with `blocks`", &[&["blocks", "allow"], extra_keys]);
             self.report.filled_list(blocks, "blocks")?;
             self.blocks(blocks, json.span).blocks
         } else {

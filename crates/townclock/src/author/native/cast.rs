@@ -12,7 +12,7 @@ use crate::content::{
 use crate::text::{Code, Finding, Json, Member, Name, Span};
 
 const SHARED_KEYS: &[&str] = &["id", "name", "tags", "meta", "state"];
-const NPC_KEYS: &[&str] = &["speed", "bindings", "schedules", "routine"];
+const NPC_KEYS: &[&str] = &["speed", "bindings", "schedules", "routine", "allow"];
 
 /// What others may know of an entity.
 pub(super) struct Profile {

@@ -28,7 +28,7 @@ impl Reader<'_> {
         self.report.object(
             json,
             "an event",
-            &[&["id", "when", "who", "decide", "full_day", "blocks", "use"]],
+            &[&["id", "when", "who", "decide", "full_day", "blocks", "use", "allow"]],
         )?;
         let id = id_of(json);
         let when = self.condition(json.given("when"), ("event", &id), Asker::AnyNpc);
@@ -53,22 +53,9 @@ impl Reader<'_> {
 
 /// The answer for this NPC, if her tags and the fields that she lacks decide it for good.
 fn settled(condition: &Condition, npc: &Profile) -> Option<bool> {
-    let several = |parts: &[Condition], decisive: bool| {
-        let mut answers = parts.iter().map(|part| settled(part, npc));
-        let mut is_open = false;
-        let is_decided = answers.any(|answer| {
-            is_open |= answer.is_none();
-            answer == Some(decisive)
-        });
-        if is_decided { Some(decisive) } else { (!is_open).then_some(!decisive) }
-    };
-    match condition {
-        Condition::All(parts) => several(parts, false),
-        Condition::Any(parts) => several(parts, true),
-        Condition::Not(inner) => settled(inner, npc).map(|answer| !answer),
-        Condition::Named(_, inner) => settled(inner, npc),
+    condition.settled_by(&|leaf| match leaf {
         Condition::Tag(tag, _) => Some(npc.tags.contains(tag)),
         Condition::Test(Subject::OwnField(field), ..) if npc.find_field(field).is_none() => Some(false),
         _ => None,
-    }
+    })
 }

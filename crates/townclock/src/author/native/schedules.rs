@@ -11,7 +11,7 @@ use crate::author::report::{Report, keys};
 use crate::content::{Schedule, Source};
 use crate::text::{Json, Name};
 
-const KEYS: &[&str] = &["id", "source", "when", "decide", "full_day", "blocks", "use"];
+const KEYS: &[&str] = &["id", "source", "when", "decide", "full_day", "blocks", "use", "allow"];
 
 /// Where a schedule's blocks come from.
 #[derive(Default)]

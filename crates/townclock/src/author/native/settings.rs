@@ -38,6 +38,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         conditions: Default::default(),
         sources: Default::default(),
         warnings: Default::default(),
+        allowances: Default::default(),
     }
 }
 

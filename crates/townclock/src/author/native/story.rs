@@ -9,7 +9,8 @@ use crate::content::{Assignment, Beat, BeatOverride, Hook};
 use crate::text::{Code, Finding, Json, Member, Name};
 use crate::time::{DAY_MINUTES, LAST_DAY};
 
-const KEYS: &[&str] = &["id", "when", "repeat", "until", "days", "set", "overrides", "hook", "say", "call"];
+const KEYS: &[&str] =
+    &["id", "when", "repeat", "until", "days", "set", "overrides", "hook", "say", "call", "allow"];
 
 impl Reader<'_> {
     pub(super) fn story(&mut self, items: &[Json]) -> Vec<Beat> {

@@ -21,6 +21,8 @@ pub(super) const MOVES: &[(&str, usize, Move)] = &[
     ("jump", 8, |pick| Some(go_on(pick))),
     ("where", 2, |pick| Some(vec![("id", pick.entity(|_| true)?.id().into())])),
     ("day", 1, an_npc),
+    ("why", 1, an_npc),
+    ("find", 1, |pick| Some(vec![("at", pick.location()?.into())])),
     ("get", 1, |pick| Some(vec![("id", pick.sometimes(2, Choices::npc))])),
     ("route", 1, |pick| {
         let npc = pick.sometimes(2, Choices::npc);

@@ -1,0 +1,76 @@
+//! `townclock find`.
+
+use townclock::{Moment, Search};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use crate::table::Table;
+use crate::town::{TownArgs, moment};
+use crate::words::duration;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("question").required(true))]
+pub struct Args {
+    #[command(flatten)]
+    town: TownArgs,
+    /// The NPC whose next visit or meeting to find
+    #[arg(conflicts_with = "staffed")]
+    npc: Option<String>,
+    /// Who is in this world or at this place; with an NPC, when she is next there
+    #[arg(long, alias = "in", value_name = "WORLD|PLACE", group = "question")]
+    at: Option<String>,
+    /// When the NPC is next at one place with this other
+    #[arg(long, value_name = "NPC", group = "question", requires = "npc")]
+    meets: Option<String>,
+    /// When anybody is at work in this world or at this place
+    #[arg(long, value_name = "WORLD|PLACE", group = "question")]
+    staffed: Option<String>,
+    /// Count as staff only those with this activity
+    #[arg(long, conflicts_with_all = ["at", "meets"])]
+    activity: Option<String>,
+    /// Where the search begins; the start of day 1 if left out
+    #[arg(long, value_name = "MOMENT")]
+    from: Option<String>,
+    /// Where it ends; if left out, a year on for the next visit or meeting, and else at the end of that day
+    #[arg(long, value_name = "MOMENT")]
+    to: Option<String>,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Outcome {
+    let search = match (&args.npc, &args.at, &args.meets, &args.staffed) {
+        (Some(npc), Some(at), ..) => Search::NextVisit { npc, at },
+        (Some(npc), _, Some(other), _) => Search::NextMeeting { npc, other },
+        (_, Some(at), ..) => Search::Visitors { at },
+        (.., at) => {
+            Search::Staffed { at: at.as_deref().unwrap_or_default(), activity: args.activity.as_deref() }
+        }
+    };
+    let mut town = args.town.start(out)?;
+    let calendar = town.calendar().clone();
+    let read = |name, text: &Option<String>| {
+        text.as_ref().map(|text| moment(&calendar, text).map_err(Failure::of_argument(name))).transpose()
+    };
+    let from = read("--from", &args.from)?.unwrap_or(Moment::START);
+    let to = read("--to", &args.to)?.unwrap_or(search.usual_end(&calendar, from));
+    town.jump(from)?;
+    let found = town.find(search, from..to)?;
+    if out.is_json() {
+        let spells: Vec<String> = found.iter().map(|spell| spell.to_json(&calendar)).collect();
+        return out.json_text(&format!(r#"{{"ok":true,"found":[{}]}}"#, spells.join(",")));
+    } else if found.is_empty() {
+        return out.line(format_args!(
+            "Nothing found from {} to {}.",
+            calendar.format(from),
+            calendar.format(to)
+        ));
+    }
+    let mut table = Table::new(&["From", "To", "For", "Date", "Where", "Who"]);
+    for spell in found {
+        let [from, to] = [spell.from, spell.to]
+            .map(|moment| calendar.format(moment.plus_millis(-(moment.millis() % 1_000))));
+        let (lasts, date) =
+            (duration(spell.to.millis() - spell.from.millis()), calendar.date(spell.from.day()));
+        table.row([from, to, lasts, date.to_string(), spell.at, spell.npcs.join(", ")]);
+    }
+    out.line(table)
+}

@@ -1,0 +1,139 @@
+//! Checking a town, and what a check reports.
+
+use std::ops::ControlFlow;
+
+use crate::Error;
+use crate::content::Content;
+use crate::text::{Code, Issue, Json, Severity};
+use crate::time::DAY_MINUTES;
+
+/// What a check found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// What reading found and then what the proof found, each in the order of the files.
+    pub issues: Vec<Issue>,
+    /// A row for each schedule of each NPC.
+    pub schedules: Vec<Coverage>,
+}
+
+/// How much of a day one schedule covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The NPC's id.
+    pub npc: String,
+    /// The schedule's id.
+    pub schedule: String,
+    /// How many blocks it has.
+    pub blocks: usize,
+    /// Of the day's 1,440.
+    pub covered_minutes: u32,
+    /// The rest.
+    pub gap_minutes: u32,
+}
+
+/// How far a check has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CheckProgress {
+    /// What is being counted: `NPCs`, and then `venues`, `spots` and `story circles`.
+    pub stage: &'static str,
+    /// How many are proved.
+    pub done: usize,
+    /// How many this stage has.
+    pub total: usize,
+}
+
+impl Content {
+    /// The work that [`check`](Self::check) allows for each NPC: about 40,000 compiled days of ten steps.
+    pub const CHECK_BUDGET: u64 = 4_000_000;
+
+    /// Proves that the town's routines work, on every day of its calendar and whatever its facts are.
+    ///
+    /// ```
+    /// # use townclock::Content;
+    /// let content = Content::from_json(r#"{"format": 1,
+    ///   "worlds": [{"id": "bank", "places": ["hut"]}, {"id": "isle", "places": ["tower"]}],
+    ///   "npcs": [{"id": "odo", "schedules": [{"blocks": [
+    ///     {"from": "06:00", "at": "isle/tower"}, {"from": "18:00", "at": "bank/hut"}]}]}]}"#)?;
+    /// assert_eq!(content.check().issues[0].code, "unreachable");
+    /// # Ok::<(), townclock::Issues>(())
+    /// ```
+    pub fn check(&self) -> CheckReport {
+        self.check_with(Self::CHECK_BUDGET, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`check`](Self::check), with another budget, and a callback that may stop it. A budget counts
+    /// work and not time, so it gives the same report on any machine. Whatever is left is reported as `unproved`.
+    pub fn check_with(
+        &self,
+        budget: u64,
+        mut watcher: impl FnMut(CheckProgress) -> ControlFlow<()>,
+    ) -> CheckReport {
+        let mut locator = self.sources.locator();
+        let proved = super::proof::prove(self, budget, &mut watcher);
+        let proved = proved.into_iter().map(|(finding, example)| Issue { example, ..locator.issue(finding) });
+        let schedules = self.entities.iter().flat_map(|def| {
+            def.npc.iter().flat_map(|npc| &npc.schedules).map(|schedule| {
+                let covered_minutes = schedule.blocks.iter().map(|block| block.minutes).sum();
+                Coverage {
+                    npc: def.id.to_string(),
+                    schedule: schedule.id.to_string(),
+                    blocks: schedule.blocks.len(),
+                    covered_minutes,
+                    gap_minutes: DAY_MINUTES.saturating_sub(covered_minutes),
+                }
+            })
+        });
+        CheckReport {
+            issues: self.warnings.iter().cloned().chain(proved).collect(),
+            schedules: schedules.collect(),
+        }
+    }
+}
+
+impl CheckReport {
+    /// Whether any issue is an error.
+    pub fn has_errors(&self) -> bool {
+        self.issues.iter().any(|issue| issue.severity == Severity::Error)
+    }
+
+    /// Makes errors of the warnings with this code, or of all of them for `warnings`.
+    ///
+    /// # Errors
+    /// If there is no such code.
+    pub fn deny(&mut self, code: &str) -> Result<(), Error> {
+        if code != "warnings" && Code::named(code).is_none() {
+            return Err(Error::unknown("warning", code, Code::warnings().chain(["warnings"])));
+        }
+        let denied = self.issues.iter_mut().filter(|issue| code == "warnings" || issue.code == code);
+        denied.for_each(|issue| issue.severity = Severity::Error);
+        Ok(())
+    }
+
+    /// One compact JSON object, with `issues` and `schedules`.
+    pub fn to_json(&self) -> String {
+        let schedules = self.schedules.iter().map(|row| {
+            Json::object([
+                ("npc", row.npc.as_str().into()),
+                ("schedule", row.schedule.as_str().into()),
+                ("blocks", row.blocks.into()),
+                ("covered_minutes", row.covered_minutes.into()),
+                ("gap_minutes", row.gap_minutes.into()),
+            ])
+        });
+        Json::object([
+            ("issues", self.issues.iter().map(Issue::json).collect()),
+            ("schedules", schedules.collect()),
+        ])
+        .to_string()
+    }
+}
+
+/// The report on a town that could not be read.
+impl FromIterator<Issue> for CheckReport {
+    fn from_iter<I: IntoIterator<Item = Issue>>(issues: I) -> Self {
+        Self { issues: issues.into_iter().collect(), schedules: Vec::new() }
+    }
+}

@@ -1,0 +1,212 @@
+//! Searching the future.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::movements::Sojourn;
+use crate::Error;
+use crate::content::{Place, Source};
+use crate::live::Town;
+use crate::space::WorldId;
+use crate::state::EntityIx;
+use crate::text::{Json, Name};
+use crate::time::{Calendar, DAY, Moment};
+
+/// The most days ahead that a search may end, since it compiles each.
+const HORIZON: u32 = 10_000;
+
+/// What [`Town::find`] looks for. `at` is a world's id or a location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Search<'a> {
+    /// Every spell that any NPC spends `at` a place, or in a world, where passing through counts.
+    Visitors { at: &'a str },
+    /// The first such spell of one `npc`.
+    NextVisit { npc: &'a str, at: &'a str },
+    /// The first spell that `npc` and `other` spend at one place. Passing in the street does not count.
+    NextMeeting { npc: &'a str, other: &'a str },
+    /// The spells in which anybody is there for a block with this `activity`. With none given, that is a
+    /// block of the work source or one whose activity is `work`.
+    Staffed { at: &'a str, activity: Option<&'a str> },
+}
+
+/// An unbroken time that a search found, cut to the time that was searched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spell {
+    /// Its first instant.
+    pub from: Moment,
+    /// The instant after its last.
+    pub to: Moment,
+    /// The world or the location.
+    pub at: String,
+    /// The visitor, the two who meet, or all who take a turn as staff.
+    pub npcs: Vec<Arc<str>>,
+}
+
+enum Area {
+    World(WorldId),
+    Place(Arc<Place>),
+}
+
+impl Search<'_> {
+    /// Where a search from `from` ends if nobody says: a year on for the next of something, and else at the rollover.
+    pub fn usual_end(&self, calendar: &Calendar, from: Moment) -> Moment {
+        let days = if self.wants_first() { calendar.days_in_year().min(HORIZON / 2) } else { 0 };
+        Moment::start_of_day(from.day().saturating_add(1 + days)).min(Moment::LAST)
+    }
+
+    fn wants_first(&self) -> bool {
+        matches!(self, Self::NextVisit { .. } | Self::NextMeeting { .. })
+    }
+}
+
+impl Spell {
+    /// One compact JSON object, with `from`, `to`, `at` and `npcs`.
+    pub fn to_json(&self, calendar: &Calendar) -> String {
+        self.json(calendar).to_string()
+    }
+
+    pub(crate) fn json(&self, calendar: &Calendar) -> Json {
+        Json::object([
+            ("from", calendar.format(self.from).into()),
+            ("to", calendar.format(self.to).into()),
+            ("at", self.at.as_str().into()),
+            ("npcs", self.npcs.iter().collect()),
+        ])
+    }
+}
+
+impl Area {
+    fn holds(&self, sojourn: &Sojourn) -> bool {
+        match self {
+            Self::World(world) => sojourn.world == *world,
+            Self::Place(place) => {
+                sojourn.place == Some(place)
+                    || sojourn.at.is_some_and(|at| place.at == *at || place.spots.contains(at))
+            }
+        }
+    }
+}
+
+impl Town {
+    /// Searches a time to come, as it will be if the host does nothing until then. It changes nothing.
+    /// Spells come in order of their start. The cost is that of jumping a clone through that time.
+    ///
+    /// # Errors
+    /// If an NPC, a world or a place is unknown, or the time is empty, begins in the past or ends more
+    /// than 10,000 days from now.
+    pub fn find(&self, search: Search, during: Range<Moment>) -> Result<Vec<Spell>, Error> {
+        self.check_search_time(&during)?;
+        let (mut future, mut spells, mut from) = (self.clone(), Vec::<Spell>::new(), during.start);
+        // Names are checked before any day is compiled.
+        self.pieces(search, &(self.now()..self.now()))?;
+        let mut latest: BTreeMap<(Option<Name>, String), usize> = BTreeMap::new();
+        while from < during.end {
+            // Beats may change a day as it goes, so each is read when it is over.
+            let window = from..from.next_rollover().min(during.end);
+            future.jump(window.end.plus_millis(-1))?;
+            future.take_events().for_each(drop);
+            let mut pieces = future.pieces(search, &window)?;
+            pieces.sort_by_key(|piece| piece.from);
+            for piece in pieces {
+                let whose = piece.npcs.first().filter(|_| !matches!(search, Search::Staffed { .. })).cloned();
+                let index = latest.entry((whose, piece.at.clone())).or_insert(spells.len());
+                match spells.get_mut(*index).filter(|spell| spell.to >= piece.from) {
+                    Some(spell) => {
+                        spell.to = spell.to.max(piece.to);
+                        let newcomers: Vec<_> =
+                            piece.npcs.into_iter().filter(|npc| !spell.npcs.contains(npc)).collect();
+                        spell.npcs.extend(newcomers);
+                    }
+                    None => {
+                        *index = spells.len();
+                        spells.push(piece);
+                    }
+                }
+            }
+            from = window.end;
+            if search.wants_first() && spells.first().is_some_and(|first| first.to < from) {
+                break;
+            }
+        }
+        spells.truncate(if search.wants_first() { 1 } else { usize::MAX });
+        Ok(spells)
+    }
+
+    fn check_search_time(&self, during: &Range<Moment>) -> Result<(), Error> {
+        self.check_moment(during.start)?;
+        if during.is_empty() {
+            let [from, to] = [during.start, during.end].map(|moment| self.calendar().format(moment));
+            return Err(Error::bad_value(format!(
+                "the search would end at {to}, no later than it begins at {from}"
+            )));
+        } else if during.end > self.now().plus_millis(i64::from(HORIZON) * DAY) {
+            return Err(Error::bad_value(format!("a search ends at most {HORIZON} days from now")));
+        }
+        Ok(())
+    }
+
+    /// What it finds within a window of today, a step at a time.
+    fn pieces(&self, search: Search, window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
+        let entities = &self.state.entities;
+        let (npcs, at): (Vec<EntityIx>, _) = match search {
+            Search::NextMeeting { npc, other } => {
+                return self.meetings([entities.npc_named(npc)?, entities.npc_named(other)?], window);
+            }
+            Search::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
+            Search::Visitors { at } | Search::Staffed { at, .. } => (entities.npcs().collect(), at),
+        };
+        let area = match at.contains('/') || at.starts_with('@') {
+            true => Area::Place(self.place_at(
+                at.into(),
+                npcs.first().filter(|_| search.wants_first()).map(|&npc| &entities[npc]),
+            )?),
+            false => Area::World(self.content.world_id(at)?),
+        };
+        let counts = |sojourn: &Sojourn| {
+            let Search::Staffed { activity, .. } = search else { return true };
+            sojourn.duty.filter(|_| sojourn.place.is_some()).is_some_and(|duty| {
+                duty.block().activity.as_deref() == activity.or(Some("work"))
+                    || activity.is_none() && duty.source() == Source::Work
+            })
+        };
+        let at = if let Area::Place(place) = &area { &*place.label } else { at };
+        let found = npcs.into_iter().flat_map(|npc| {
+            let there = self
+                .sojourns(npc, window)
+                .into_iter()
+                .filter(|sojourn| area.holds(sojourn) && counts(sojourn));
+            there.map(move |sojourn| self.spell(sojourn.during, at.into(), &[npc]))
+        });
+        Ok(found.collect())
+    }
+
+    fn meetings(&self, npcs: [EntityIx; 2], window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
+        if npcs[0] == npcs[1] {
+            return Err(Error::bad_value("a meeting takes two different NPCs"));
+        }
+        let [first, second] = npcs.map(|npc| self.sojourns(npc, window));
+        let pairs = first.iter().flat_map(|one| second.iter().map(move |other| (one, other)));
+        let met = pairs.filter_map(|(one, other)| {
+            let during = one.during.start.max(other.during.start)..one.during.end.min(other.during.end);
+            let hosts = |host: &Sojourn, guest| {
+                host.place
+                    .filter(|&place| Area::Place(place.clone()).holds(guest))
+                    .map(|place| place.label.to_string())
+            };
+            let on_one_spot = || one.at.filter(|_| one.at == other.at).map(|at| self.content.label(at));
+            let at = (!during.is_empty())
+                .then(|| hosts(one, other).or_else(|| hosts(other, one)).or_else(on_one_spot))??;
+            Some(self.spell(during, at, &npcs))
+        });
+        Ok(met.collect())
+    }
+
+    fn spell(&self, during: Range<Moment>, at: String, npcs: &[EntityIx]) -> Spell {
+        let npcs = npcs.iter().map(|&npc| self.state.entities[npc].id().clone()).collect();
+        Spell { from: during.start, to: during.end, at, npcs }
+    }
+}

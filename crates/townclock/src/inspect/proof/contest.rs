@@ -1,0 +1,111 @@
+//! Schedules that never apply, and events that apply at once.
+
+use super::Prover;
+use super::casting::Contender;
+use super::life::Life;
+use super::sets::Set;
+use super::witness::Lead;
+use crate::inspect::phrases::listed;
+use crate::text::{Code, Finding};
+
+impl Prover<'_> {
+    pub fn report_contests(&mut self, life: &Life) {
+        let contenders = &life.casting.contenders;
+        let own = contenders.partition_point(|contender| !contender.is_event);
+        for (index, contender) in contenders.iter().enumerate() {
+            let applies =
+                !contender.wins.is_empty() || self.applies_after_a_change(contender, &contenders[..index]);
+            if contender.is_event {
+                self.applying_events[index - own] |= applies;
+                contenders[own..index].iter().for_each(|winner| self.report_clash(life, winner, contender));
+            } else if !applies && life.is_whole && !self.logic.sets.timeline.is_cut_short {
+                self.report_shadowed(life, contender, &contenders[..index]);
+            }
+        }
+    }
+
+    /// One schedule judged at dawn and another judged all day may part ways when a fact changes in between.
+    fn applies_after_a_change(&mut self, contender: &Contender, earlier: &[Contender]) -> bool {
+        let (sets, schedule) = (&mut self.logic.sets, &contender.schedule);
+        let rivals = earlier.iter().filter(|other| other.schedule.source == schedule.source);
+        let (mut left, mut judged_apart) = (contender.holds, Set::NONE);
+        for other in rivals {
+            match other.schedule.at_dawn == schedule.at_dawn {
+                true => left = sets.minus(left, other.holds),
+                false => judged_apart = sets.or(judged_apart, other.holds),
+            }
+        }
+        let escapes = sets.not(judged_apart);
+        !sets.and(left, sets.days_of(escapes)).is_empty()
+    }
+
+    fn report_shadowed(&mut self, life: &Life, contender: &Contender, earlier: &[Contender]) {
+        let (schedule, sets) = (&contender.schedule, &mut self.logic.sets);
+        let hides = |other: &&Contender| {
+            other.schedule.source == schedule.source && !sets.and(other.wins, contender.holds).is_empty()
+        };
+        let names: Vec<String> =
+            earlier.iter().filter(hides).map(|other| format!("`{}`", other.schedule.id)).collect();
+        let (reason, help) = match names.first() {
+            None => ("its condition never holds".into(), "mend its `when`, or remove it".into()),
+            Some(first) => (
+                format!("whenever it could, {} comes first", listed(&names, "or")),
+                format!(
+                    "the first schedule that holds applies; move this one above {first}, or narrow that one's `when`"
+                ),
+            ),
+        };
+        if !self.is_allowed(Code::Shadowed, schedule.span, life.npc, None) {
+            let message =
+                format!("{}'s schedule `{}` never applies: {reason}", self.name(life.npc), schedule.id);
+            let finding = Finding::new(Code::Shadowed, schedule.span, message).help(Some(help));
+            self.causes.add(self.with_case(finding, life.npc, Set::NONE, None).0, None);
+        }
+    }
+
+    fn report_clash(&mut self, life: &Life, winner: &Contender, loser: &Contender) {
+        let both = self.logic.sets.and(winner.wins, loser.holds);
+        let [first, second] = [winner, loser].map(|contender| &contender.schedule);
+        if both.is_empty()
+            || [first, second]
+                .iter()
+                .any(|event| self.is_allowed(Code::EventClash, event.span, life.npc, None))
+        {
+            return;
+        }
+        let lived = self.logic.sets.union(life.days.iter().map(|day| day.occurs));
+        let (both, key) =
+            (self.logic.sets.and(both, lived), (Code::EventClash, second.span, Some(first.id.clone())));
+        if both.is_empty() || !self.causes.is_worst(&key, self.logic.entities[life.npc].id(), 0) {
+            return;
+        }
+        let witness = self.plainest_witness(&[Lead { life, days: (0..life.days.len()).collect() }], both);
+        let (name, first, id) = (self.name(life.npc), &first.id, &second.id);
+        let finding = Finding::new(
+            key.0,
+            key.1,
+            format!("{name} misses event `{id}`, since event `{first}` comes first"),
+        )
+        .help(
+            "only one event applies to an NPC on a day; narrow a `when` or a `who`, or join the two"
+                .to_owned(),
+        );
+        let (finding, example) = self.with_case(finding, life.npc, both, witness.as_ref());
+        self.causes.tell(key, finding, example, 0);
+    }
+
+    /// Only once every NPC's life is known in full.
+    pub fn report_unused_events(&mut self) {
+        for (event, &applies) in self.content.events.iter().zip(&self.applying_events) {
+            let span = event.schedule.span;
+            if !applies
+                && !self.content.allowances.covers(Code::Shadowed, span)
+                && !self.causes.has(Code::EventClash, span)
+            {
+                let message = format!("event `{}` never applies to anyone", event.schedule.id);
+                let help = "mend its `when` or its `who`; an NPC's own calendar schedules and earlier events come first";
+                self.causes.add(Finding::new(Code::Shadowed, span, message).help(help.to_owned()), None);
+            }
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! Reads a compiled day: what went wrong in it, where she stood, and what else could have changed it.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::stage::Stage;
+use crate::content::{BeatId, Block, Place, Reserve, Roaming, Source, Timing};
+use crate::plan::{self, Action, Pose, Step};
+use crate::space::{PortalId, Position, Roam};
+use crate::state::{Duty, EntityIx, Origin, Roll};
+use crate::text::{Code, Name};
+use crate::time::Moment;
+
+/// Milliseconds since the day began.
+pub(super) type Time = i64;
+
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub duty: Option<Duty>,
+    pub trouble: Trouble,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Trouble {
+    NoWay {
+        from: Position,
+        to: Arc<Place>,
+    },
+    /// She is still on her way when the block ends.
+    Overtaken(Trip),
+    Late(Trip),
+    Teleport {
+        from: Position,
+        to: Arc<Place>,
+    },
+    TurnedAway {
+        from: Arc<Place>,
+        during: Range<Time>,
+    },
+    NoSchedule,
+    Ousted {
+        first: Name,
+        by: BeatId,
+        at: Time,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Trip {
+    pub from: Position,
+    pub to: Arc<Place>,
+    pub leaves: Time,
+    pub arrives: Time,
+    pub deadline: Time,
+    /// The source of the block that she leaves.
+    pub leaving: Option<Source>,
+}
+
+/// A time during which she stands in sight on one spot.
+#[derive(Clone, Debug)]
+pub(super) struct Stand {
+    pub at: Position,
+    pub during: Range<Time>,
+    pub duty: Option<Duty>,
+}
+
+/// A time for which she asks for a spot.
+#[derive(Clone, Debug)]
+pub(super) struct Wish {
+    pub place: Arc<Place>,
+    pub during: Range<Time>,
+    pub duty: Duty,
+    pub due: Time,
+}
+
+impl Trouble {
+    pub fn code(&self) -> Code {
+        match self {
+            Self::NoWay { .. } => Code::Unreachable,
+            Self::Overtaken(_) => Code::NeverArrives,
+            Self::Late(_) => Code::Late,
+            Self::Teleport { .. } => Code::Teleport,
+            Self::TurnedAway { .. } => Code::Overbooked,
+            Self::NoSchedule => Code::NoSchedule,
+            Self::Ousted { .. } => Code::EventClash,
+        }
+    }
+
+    /// Whether one message would be true of both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::NoWay { to, .. }, Self::NoWay { to: other, .. }) => to == other,
+            _ => self == other,
+        }
+    }
+
+    /// Of one cause's cases, the worst is shown, so that its fix mends them all.
+    pub fn badness(&self) -> Time {
+        match self {
+            Self::Overtaken(trip) | Self::Late(trip) => trip.arrives - trip.deadline,
+            Self::TurnedAway { during, .. } => during.end - during.start,
+            _ => 0,
+        }
+    }
+}
+
+impl Stage<'_> {
+    /// Her steps that fill some of today, each with the time that it fills.
+    fn todays_steps(&self, npc: EntityIx) -> impl Iterator<Item = (&Step, Range<Time>)> {
+        let (steps, dawn) = (&self.plans[npc].steps, self.dawn());
+        let ends = steps[1..].iter().map(|next| next.start).chain([dawn.next_rollover()]);
+        let timed = steps
+            .iter()
+            .zip(ends)
+            .map(move |(step, end)| (step, (step.start.0 - dawn.0).max(0)..end.0 - dawn.0));
+        timed.filter(|(_, during)| !during.is_empty())
+    }
+
+    fn time(&self, moment: Moment) -> Time {
+        moment.0 - self.dawn().0
+    }
+
+    pub fn faults(&self, npc: EntityIx) -> Vec<Fault> {
+        let (plan, mut faults) = (&self.plans[npc], Vec::new());
+        let mut note = |duty: &Option<Duty>, trouble: Option<Trouble>| {
+            faults.extend(trouble.map(|trouble| Fault { duty: duty.clone(), trouble }));
+        };
+        for (step, during) in self.todays_steps(npc) {
+            note(&step.duty, self.no_way(npc, step));
+            note(&step.duty, self.turned_away(npc, step, during));
+        }
+        for (index, pair) in plan.steps.windows(2).enumerate() {
+            let [step, next] = pair else { continue };
+            let leaving =
+                index.checked_sub(1).and_then(|before| Some(plan.steps[before].duty.as_ref()?.source()));
+            note(&step.duty, self.too_slow(step, next, leaving));
+            note(&next.duty, self.teleport(npc, step, next));
+        }
+        let has_nothing =
+            plan.picks.today.iter().all(Option::is_none) && self.state.entities[npc].slots.is_empty();
+        note(&None, has_nothing.then_some(Trouble::NoSchedule));
+        for ousting in self.oustings.iter().filter(|ousting| ousting.npc == npc) {
+            let (first, by, at) = (ousting.ousted.beat.clone(), ousting.by, self.time(ousting.at));
+            note(&None, first.map(|first| Trouble::Ousted { first, by, at }));
+        }
+        faults
+    }
+
+    fn no_way(&self, npc: EntityIx, step: &Step) -> Option<Trouble> {
+        let Action::Stay(at, pose) = &step.action else { return None };
+        let to = match (&step.duty.as_ref()?.block().roaming, step.round) {
+            _ if *pose == Pose::Blocked => step.place.as_ref()?,
+            (Some(Roaming::Patrol(stops)), Some(round)) if round.stop > 0 => {
+                let stop = &stops[(round.stop as usize - 1) % stops.len()];
+                self.state.entities[npc].place(&stop.at).filter(|place| place.at != *at)?
+            }
+            _ => return None,
+        };
+        Some(Trouble::NoWay { from: at.clone(), to: to.clone() })
+    }
+
+    fn turned_away(&self, npc: EntityIx, step: &Step, during: Range<Time>) -> Option<Trouble> {
+        let duty = step.duty.as_ref().filter(|duty| step.turned_away && duty.block().otherwise.is_none())?;
+        let claim = self.plans[npc].claims.iter().find(|claim| claim.duty == *duty)?;
+        Some(Trouble::TurnedAway { from: claim.wish.place.clone(), during })
+    }
+
+    /// What a higher source leaves of a block is not held against it, so she must have set off by its start.
+    fn too_slow(&self, step: &Step, next: &Step, leaving: Option<Source>) -> Option<Trouble> {
+        let (walk, duty, to) = (step.walk()?, step.duty.as_ref()?, step.place.as_ref()?);
+        if step.stage != plan::Stage::Begun || walk.depart > duty.start {
+            return None;
+        }
+        let trip = |deadline| Trip {
+            from: walk.from.clone(),
+            to: to.clone(),
+            leaves: self.time(walk.depart),
+            arrives: self.time(walk.arrival()),
+            deadline: self.time(deadline),
+            leaving,
+        };
+        if next.duty == step.duty {
+            let is_late = next.stage == plan::Stage::Arrived && next.start > duty.start;
+            return (is_late && duty.block().timing == Timing::Arrive)
+                .then(|| Trouble::Late(trip(duty.start)));
+        }
+        let is_called_away = match &duty.origin {
+            Origin::Order(order) if !order.what.daily => next.start < order.until,
+            _ => next.duty.as_ref().is_some_and(|next| next.outranks(duty)),
+        };
+        (!is_called_away).then(|| Trouble::Overtaken(trip(next.start)))
+    }
+
+    fn teleport(&self, npc: EntityIx, step: &Step, next: &Step) -> Option<Trouble> {
+        let duty = next.duty.as_ref().filter(|duty| duty.origin.is_open_ended() && step.duty != next.duty)?;
+        let start = duty.block().walk_from.as_ref().or(duty.block().at.first())?;
+        let to = self.state.entities[npc].place(start).filter(|_| next.start > Moment::START)?;
+        // A command that is overtaken is at fault itself, so it counts as having ended where it should.
+        let from = match &step.action {
+            Action::Walk(walk) => &walk.to,
+            Action::Stay(at, _) => at,
+            Action::Absent => return None,
+        };
+        let ends = (from.site, to.at.site);
+        let is_across_a_portal = || {
+            let mut portals = self.content.atlas.portals().iter();
+            portals.any(|portal| {
+                (portal.from, portal.to) == ends || !portal.one_way && (portal.to, portal.from) == ends
+            })
+        };
+        (*from != to.at && !is_across_a_portal())
+            .then(|| Trouble::Teleport { from: from.clone(), to: to.clone() })
+    }
+
+    /// `idles_in_place` says that in a gap she stands just where the proof has her.
+    pub fn stands(&self, npc: EntityIx, idles_in_place: bool) -> Vec<Stand> {
+        let stand = |(step, during): (&Step, _)| {
+            let Action::Stay(at, pose) = &step.action else { return None };
+            let counts = match &step.duty {
+                Some(duty) => *pose == Pose::Performing && duty.block().roaming.is_none(),
+                None => idles_in_place,
+            };
+            (counts && step.look.visible).then(|| Stand { at: at.clone(), during, duty: step.duty.clone() })
+        };
+        self.todays_steps(npc).filter_map(stand).collect()
+    }
+
+    pub fn wishes(&self, npc: EntityIx) -> Vec<Wish> {
+        let claims = self.plans[npc].claims.iter();
+        let within_reach =
+            claims.filter(|claim| claim.wish.out_of_reach.len() < claim.wish.place.spots.len());
+        let wish = |claim: &plan::Claim| Wish {
+            place: claim.wish.place.clone(),
+            during: self.time(claim.from)..self.time(claim.to),
+            duty: claim.duty.clone(),
+            due: self.time(claim.duty.start),
+        };
+        within_reach.map(wish).collect()
+    }
+
+    /// The doors with a condition that the day went through, or counted on. Shutting any other changes nothing.
+    pub fn doors_used(&self, npc: EntityIx) -> Vec<PortalId> {
+        let (plan, mut used) = (&self.plans[npc], Vec::new());
+        for (step, _) in self.todays_steps(npc) {
+            if let Some(walk) = step.walk().filter(|walk| walk.roam == Roam::Anywhere) {
+                used.extend(self.router.portals(&walk.from, &walk.to, &walk.ways));
+            }
+        }
+        if !plan.claims.is_empty() {
+            let mut positions =
+                self.todays_steps(npc).map(|(step, _)| self.context().position(step, self.dawn()));
+            let here =
+                self.context().position(&plan.steps[0], self.dawn()).or_else(|| positions.find_map(|at| at));
+            let requests = plan.claims.iter().flat_map(|claim| claim.fallback.iter().chain([&claim.wish]));
+            for (here, request) in here.iter().cycle().zip(requests) {
+                request
+                    .place
+                    .spots
+                    .iter()
+                    .for_each(|spot| used.extend(self.router.portals(here, spot, &plan.ways)));
+            }
+        }
+        used.retain(|portal| self.content.doors[portal.0 as usize].when.is_some());
+        used
+    }
+
+    /// The dice that the day depends on, each with the outcomes to try besides 0.
+    pub fn dice_used(&self, npc: EntityIx) -> Vec<(Roll, BTreeSet<u32>)> {
+        let (plan, entity) = (&self.plans[npc], &self.state.entities[npc]);
+        let duties = self.todays_steps(npc).flat_map(|(step, _)| &step.duty);
+        let mut dice: Vec<_> = duties
+            .filter(|duty| duty.block().at.len() > 1)
+            .map(|duty| {
+                (Roll::choice(entity.id(), duty, self.state.now), (1..duty.block().at.len() as u32).collect())
+            })
+            .collect();
+        let schedules = plan.picks.today.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
+        let last_night = plan.picks.yesterday.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
+        let orders = entity.slots.iter().flat_map(|order| order.what.blocks.iter());
+        let day = crate::time::DAY_MINUTES;
+        let blocks = schedules.chain(orders).chain(last_night.filter(|block| block.start >= day));
+        // A walk has least time when all before it starts late and all after it early: one turn for each gap.
+        let mut turns: BTreeSet<u32> =
+            blocks.filter(|block| block.jitter > 0).map(|block| block.start % day + 2).collect();
+        if !turns.is_empty() {
+            turns.insert(1);
+            dice.push((Roll::Jitter { npc: entity.id().clone() }, turns));
+        }
+        dice
+    }
+}
+
+impl Stand {
+    /// The same on every day that has this stand.
+    pub fn identity(&self) -> (Position, Range<Time>, Option<*const Block>) {
+        (
+            self.at.clone(),
+            self.during.clone(),
+            self.duty.as_ref().map(|duty| std::ptr::from_ref(duty.block())),
+        )
+    }
+
+    pub fn is_reserved(&self) -> bool {
+        self.duty.as_ref().is_some_and(|duty| duty.block().reserve != Reserve::None)
+    }
+}

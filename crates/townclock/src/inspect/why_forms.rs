@@ -1,0 +1,183 @@
+//! An explanation as JSON, and as text.
+
+use std::fmt;
+
+use super::phrases::{counted, listed, minutes};
+use super::why::{Contender, Failing, Seat, Standing, Why};
+use crate::content::Source;
+use crate::script::answers::{self, Fields};
+use crate::text::Json;
+
+impl Standing {
+    /// The word for it in JSON: `won`, `outranked`, `no-block`, `not-first` or `unmet`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Won => "won",
+            Self::Outranked => "outranked",
+            Self::NoBlock => "no-block",
+            Self::NotFirst => "not-first",
+            Self::Unmet => "unmet",
+        }
+    }
+}
+
+impl Why {
+    /// One compact JSON object, in which `slots` lists the five sources, each with its contenders.
+    pub fn to_json(&self) -> String {
+        Json::object(self.fields()).to_string()
+    }
+
+    pub(crate) fn fields(&self) -> Fields {
+        let moment = |moment| Json::from(self.calendar.format(moment));
+        let slots = Source::ALL.map(|source| {
+            Json::object([
+                ("source", source.name().into()),
+                ("won", (self.source == Some(source)).into()),
+                ("contenders", self.in_slot(source).map(Contender::json).collect()),
+            ])
+        });
+        let seat = self.seat.as_ref().map(|seat| {
+            Json::object([
+                ("place", seat.place.as_str().into()),
+                ("spots", seat.spots.into()),
+                ("spot", seat.spot.into()),
+                ("free_at", seat.free_at.map(moment).into()),
+                ("others", seat.others.iter().map(String::as_str).collect()),
+            ])
+        });
+        let route = self.walk.as_ref().map(|(route, during)| {
+            let times = [("leaves", moment(during.start)), ("arrives", moment(during.end))];
+            Json::object(times.into_iter().chain(answers::route(Some(route), self.speed)))
+        });
+        let doors = self.shut_doors.iter().map(|(id, failing)| {
+            Json::object([
+                ("portal", id.as_str().into()),
+                ("failing", failing.iter().map(Failing::json).collect()),
+            ])
+        });
+        vec![
+            ("npc", self.npc.as_str().into()),
+            ("time", moment(self.time)),
+            ("summary", self.summary.as_str().into()),
+            ("source", self.source.map(Source::name).into()),
+            ("slots", slots.into_iter().collect()),
+            ("seat", seat.into()),
+            ("route", route.into()),
+            ("shut_doors", doors.collect()),
+        ]
+    }
+
+    fn in_slot(&self, source: Source) -> impl Iterator<Item = &Contender> {
+        self.contenders.iter().filter(move |contender| contender.source == source)
+    }
+
+    fn seat_words(&self, Seat { place, spots, spot, free_at, others }: &Seat) -> String {
+        let mut words = match spot {
+            Some(spot) => format!("spot {} of {spots} at {place}", spot + 1),
+            None => format!("turned away from {place}, which has {}", counted(*spots as u64, "spot")),
+        };
+        if !others.is_empty() {
+            words += &format!(
+                "; {} by {}",
+                if spot.is_some() { "also used" } else { "taken" },
+                listed(others, "and")
+            );
+        }
+        free_at.iter().for_each(|&moment| {
+            words += &format!("; one falls free at {}", self.calendar.format_time(moment))
+        });
+        words
+    }
+}
+
+impl Contender {
+    fn json(&self) -> Json {
+        Json::object([
+            ("kind", self.kind.into()),
+            ("id", self.id.as_str().into()),
+            ("standing", self.standing.name().into()),
+            ("reason", self.reason.as_str().into()),
+            ("block", self.block.as_deref().into()),
+            ("failing", self.failing.iter().map(Failing::json).collect()),
+            ("file", self.file.as_str().into()),
+            ("line", self.line.into()),
+        ])
+    }
+}
+
+impl Failing {
+    fn json(&self) -> Json {
+        Json::object([
+            ("subject", self.subject.as_str().into()),
+            ("actual", self.actual.as_ref().into()),
+            ("need", self.need.as_str().into()),
+            ("message", self.to_string().into()),
+            ("file", self.file.as_str().into()),
+            ("line", self.line.into()),
+        ])
+    }
+}
+
+impl fmt::Display for Failing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let actual = self.actual.as_ref().map_or("missing".into(), ToString::to_string);
+        write!(f, "{} is {actual}, and {}", self.subject, self.need)
+    }
+}
+
+impl fmt::Display for Why {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (calendar, day) = (&self.calendar, self.time.day());
+        writeln!(f, "Day {day} ({}), {}", calendar.date(day), calendar.format_time(self.time))?;
+        writeln!(f, "{}.\n", self.summary)?;
+        for source in Source::ALL {
+            let mut heading = source.name();
+            for Contender { kind, id, standing, reason, failing, file, line, .. } in self.in_slot(source) {
+                let mark = if *standing == Standing::Won { "won " } else { "lost" };
+                writeln!(
+                    f,
+                    "{:<9} {mark}  {kind} `{id}`: {reason}{}",
+                    std::mem::take(&mut heading),
+                    place(file, *line)
+                )?;
+                write_failing(f, failing)?;
+            }
+            if !heading.is_empty() {
+                writeln!(f, "{heading:<9} empty")?;
+            }
+        }
+        self.seat.iter().try_for_each(|seat| write!(f, "\nseat      {}\n", self.seat_words(seat)))?;
+        if let Some((route, during)) = &self.walk {
+            let [leaves, arrives] = [during.start, during.end].map(|moment| calendar.format_time(moment));
+            let taken = minutes(during.end.millis().saturating_sub(during.start.millis()));
+            writeln!(
+                f,
+                "\nroute     leaves at {leaves} and arrives at {arrives}: {taken}, length {}",
+                route.length
+            )?;
+            for leg in &route.legs {
+                let points = leg.points.iter().filter(|_| leg.dimensions > 0).map(|point| {
+                    point.iter().take(leg.dimensions.into()).map(f64::to_string).collect::<Vec<_>>().join(",")
+                });
+                writeln!(
+                    f,
+                    "          {}",
+                    format!("{}  {}", leg.world, points.collect::<Vec<_>>().join(" > ")).trim_end()
+                )?;
+            }
+        }
+        for (id, failing) in &self.shut_doors {
+            writeln!(f, "\nshut      portal `{id}`")?;
+            write_failing(f, failing)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_failing(f: &mut fmt::Formatter<'_>, failing: &[Failing]) -> fmt::Result {
+    failing.iter().try_for_each(|part| writeln!(f, "{:18}{part}{}", "", place(&part.file, part.line)))
+}
+
+fn place(file: &str, line: u32) -> String {
+    if line == 0 { String::new() } else { format!(" ({file}:{line})") }
+}

@@ -1,0 +1,84 @@
+//! Loaded dice: how the proof tries each roll, and how its examples come out the same again.
+
+use std::collections::BTreeMap;
+
+use super::Duty;
+use crate::text::{Json, Name};
+use crate::time::Moment;
+
+/// Something that dice decide on one day.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Roll {
+    /// Which of a block's `of` locations she takes. `earlier` is for a block that began before today.
+    Choice { npc: Name, block: Name, of: u32, earlier: bool },
+    /// 0 moves no start. Otherwise blocks start as late as they can if they are due before the minute
+    /// of the day that is one less, and else as early.
+    Jitter { npc: Name },
+    /// 1 is lucky. The town rolls under the empty name.
+    Chance { roller: Name, salt: u64 },
+}
+
+/// How one day's dice fall. What is left out comes out 0, and nobody wanders.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Rolls(pub BTreeMap<Roll, u32>);
+
+impl Roll {
+    pub fn choice(npc: &Name, duty: &Duty, now: Moment) -> Self {
+        let (block, earlier) = (duty.block(), duty.day < now.day());
+        Self::Choice { npc: npc.clone(), block: block.id.clone(), of: block.at.len() as u32, earlier }
+    }
+}
+
+impl Rolls {
+    pub fn get(&self, roll: &Roll) -> u32 {
+        self.0.get(roll).copied().unwrap_or(0)
+    }
+
+    /// The minutes, from `low` to `high`, by which a start moves.
+    pub fn jitter(&self, npc: &Name, due: Moment, low: i64, high: i64) -> i64 {
+        match self.get(&Roll::Jitter { npc: npc.clone() }) {
+            0 => 0.max(low).min(high),
+            turn if due.minute_of_day() < turn - 1 => high,
+            _ => low,
+        }
+    }
+}
+
+/// Rolls as JSON.
+impl Roll {
+    /// With how it came out, as an example lists it.
+    pub fn json(&self, outcome: u32) -> Json {
+        match self {
+            Self::Choice { npc, block, of, earlier } => Json::object([
+                ("npc", npc.into()),
+                (if *earlier { "earlier_block" } else { "block" }, block.into()),
+                ("choice", (outcome + 1).into()),
+                ("of", (*of).into()),
+            ]),
+            Self::Jitter { npc } => {
+                Json::object([("npc", npc.into()), ("late_before_minute", outcome.saturating_sub(1).into())])
+            }
+            Self::Chance { roller, salt } => Json::object(
+                [("npc", roller.into()), ("lucky", format!("{salt:016x}").into())]
+                    .into_iter()
+                    .skip(roller.is_empty().into()),
+            ),
+        }
+    }
+
+    pub fn from_json(json: &Json) -> Option<(Self, u32)> {
+        let name = |key| json.get(key)?.as_name().cloned();
+        let number = |key| u32::try_from(json.get(key)?.as_integer()?).ok();
+        if let Some(salt) = name("lucky") {
+            let salt = u64::from_str_radix(&salt, 16).ok()?;
+            return Some((Self::Chance { roller: name("npc").unwrap_or_default(), salt }, 1));
+        }
+        let npc = name("npc")?;
+        if let Some(minute) = number("late_before_minute") {
+            return Some((Self::Jitter { npc }, minute.checked_add(1)?));
+        }
+        let (block, earlier) = (name("block").or(name("earlier_block"))?, name("block").is_none());
+        let (of, choice) = (number("of")?, number("choice")?.checked_sub(1)?);
+        (choice < of).then_some((Self::Choice { npc, block, of, earlier }, choice))
+    }
+}
