@@ -79,7 +79,7 @@ impl Failure {
 impl From<townclock::Error> for Failure {
     fn from(error: townclock::Error) -> Self {
         match error.kind() {
-            ErrorKind::UnknownName | ErrorKind::BadValue | ErrorKind::Past => {
+            ErrorKind::UnknownName | ErrorKind::BadValue | ErrorKind::Past | ErrorKind::Refused => {
                 Self::WrongCall(error.to_string())
             }
             _ => Self::Failed(error.to_string()),

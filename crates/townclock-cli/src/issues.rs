@@ -20,7 +20,7 @@ pub fn render(issue: &Issue) -> String {
     let level = if issue.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(plain(&issue.message)).id(issue.code));
     let (file, line, column) = (plain(&issue.file), issue.line as usize, issue.column as usize);
-    let is_whole_line = |before: &str| before.chars().count() + 1 == column;
+    let mut column_in_excerpt = column;
     if let Some(excerpt) = &issue.excerpt {
         let (text, underline) = (&excerpt.text, &excerpt.underline);
         let [before, marked, after] =
@@ -29,17 +29,15 @@ pub fn render(issue: &Issue) -> String {
         let label = (!issue.field.is_empty()).then(|| plain(&issue.field));
         let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len()).label(label);
         let snippet = Snippet::source(format!("{before}{marked}{after}")).line_start(line).annotation(mark);
-        // The renderer counts the column within the text that it is given.
-        group = if is_whole_line(&before) {
-            group.element(snippet.path(file))
-        } else {
-            group.element(Origin::path(file).line(line).char_column(column)).element(snippet)
-        };
+        column_in_excerpt = before.chars().count() + 1;
+        group = group.element(snippet.path(&file));
     } else if line > 0 {
-        group = group.element(Origin::path(file).line(line).char_column(column));
+        group = group.element(Origin::path(&file).line(line).char_column(column));
     } else if !file.is_empty() {
-        group = group.element(Origin::path(file));
+        group = group.element(Origin::path(&file));
     }
     let help = issue.help.iter().map(|help| Level::HELP.message(plain(help)));
-    Renderer::styled().render(&[group.elements(help)])
+    // The renderer counts the column within the excerpt, which for a long line is only a part of it.
+    let [counted, actual] = [column_in_excerpt, column].map(|column| format!("{file}:{line}:{column}"));
+    Renderer::styled().render(&[group.elements(help)]).replacen(&counted, &actual, 1)
 }

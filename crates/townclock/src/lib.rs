@@ -1,4 +1,5 @@
-//! Townclock keeps a game's town alive while nobody looks.
+// Cargo moves the README when it packages the crate, and this variable follows it.
+#![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 
 mod author;
 mod content;

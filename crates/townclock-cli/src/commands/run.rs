@@ -25,7 +25,8 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let mut script = Script::open(&args.script)?;
     let (mut town, name) = (args.town.start(out)?, plain(&script.name));
-    if args.script.as_os_str() == "-" && io::stdin().is_terminal() {
+    let is_stdin = args.script.as_os_str() == "-";
+    if is_stdin && io::stdin().is_terminal() {
         out.note(r#"Type one JSON object a line, such as {"op": "advance", "to": "1 09:40"}."#);
     }
     let (mut played, mut failed) = (0, 0);
@@ -42,6 +43,9 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
             out.note(format_args!("{name}:{number}: {ERROR}error{ERROR:#}: {}", plain(&failure)));
             failed += 1;
         }
+    }
+    if played == 0 && !is_stdin {
+        return Err(Failure::Failed(format!("{} has no lines to play", script.name)));
     }
     if failed == 0 {
         return Ok(());

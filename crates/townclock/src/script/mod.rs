@@ -50,8 +50,14 @@ pub fn run_line(town: &mut Town, line: &str) -> Option<Answer> {
 
 fn parse(line: &str) -> Option<Result<Json, Error>> {
     let text = line.trim_start_matches('\u{feff}').trim_end();
-    let is_blank = text.is_empty() || text.trim_start().starts_with("//");
-    (!is_blank).then(|| Json::parse(text))
+    match text.trim_start() {
+        "" => None,
+        comment if comment.starts_with("//") => None,
+        "[" | "{" => {
+            Some(Err(Error::bad_value("a script has one whole object on each line, and no list around them")))
+        }
+        _ => Some(Json::parse(text)),
+    }
 }
 
 /// The answer, and why the line counts as failed.

@@ -58,6 +58,7 @@ fn a_refusal_fails_unless_it_is_expected() {
 fn a_malformed_line_names_its_cause() {
     for (line, cause) in [
         (r#"   {"op": }"#, "column 11"),
+        ("[", "one whole object on each line"),
         ("[1]", "a line is an object"),
         (r#"{"to": "1 09:00"}"#, "no `op`"),
         (r#"{"op": "advnce"}"#, "did you mean `advance`"),

@@ -1,0 +1,65 @@
+//! The calls that the docs show, with their output, are true.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{ROOT, call, command, feed, file};
+
+fn fenced(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(Path::new(ROOT).join(page)).unwrap().replace("\r\n", "\n");
+    let blocks = text.split("```").skip(1).step_by(2);
+    blocks.filter_map(|block| block.strip_prefix(&format!("{language}\n"))).map(String::from).collect()
+}
+
+/// Splits at spaces that are not between double quotes.
+fn words(line: &str) -> Vec<&str> {
+    let parts = line.split('"').enumerate();
+    parts
+        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .collect()
+}
+
+/// A line of `...` stands for any number of lines.
+fn matches(shown: &[&str], real: &[&str]) -> bool {
+    match shown {
+        [] => real.is_empty(),
+        ["...", rest @ ..] => (0..=real.len()).any(|skipped| matches(rest, &real[skipped..])),
+        [line, rest @ ..] => real.first() == Some(line) && matches(rest, &real[1..]),
+    }
+}
+
+#[test]
+fn every_console_block_shows_the_real_output() {
+    for page in ["README.md", "docs/cli.md", "docs/scripts.md"] {
+        let blocks = fenced(page, "console");
+        assert!(!blocks.is_empty(), "{page}");
+        for block in blocks {
+            let (line, shown) = block.split_once('\n').unwrap();
+            let (input, line) = line
+                .strip_prefix("$ echo '")
+                .and_then(|rest| rest.split_once("' | "))
+                .unwrap_or(("", &line[2..]));
+            let args = line.strip_prefix("cargo run -- ").or(line.strip_prefix("townclock ")).unwrap();
+            let reply = feed(&mut command(&words(args)), input);
+            let real = reply.stdout + &reply.stderr;
+            let [shown, lines] = [shown, &real].map(|text| text.lines().collect::<Vec<_>>());
+            assert!(matches(&shown, &lines), "{page}: `{line}` now prints:\n{real}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_s_town_does_what_the_readme_says() {
+    let town = file("readme.json", &fenced("README.md", "jsonc")[0]);
+    let mira =
+        |at, weather| call(&["where", &town, "mira", "--at", at, "--set", weather, "--json"]).ok().json();
+    assert_eq!(mira("05:55", "raining=false")["state"], "walking");
+    assert_eq!(mira("06:00", "raining=false")["position"], serde_json::json!([3, 0]));
+    assert_eq!(mira("16:00", "raining=false")["place"], "town/pond");
+    assert_eq!(mira("16:00", "raining=true")["place"], "town/cottage");
+}
+
+#[test]
+fn the_script_that_the_docs_show_passes() {
+    crate::support::play(&fenced("docs/scripts.md", "jsonl")[0]).ok();
+}

@@ -1,0 +1,12 @@
+//! The `townclock` binary, as its users call it. This is one test binary, so that it links once.
+
+mod bad_input;
+mod day;
+mod docs;
+mod millbrook;
+mod route;
+mod run;
+mod saves;
+mod support;
+mod verify;
+mod whereabouts;
