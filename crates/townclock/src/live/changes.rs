@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{EventKind, HookEvent, Town};
 use crate::content::{Beat, Source, Subject};
-use crate::plan::{Job, Start};
+use crate::plan::{Context, Job, Start};
 use crate::state::{EntityIx, Happening, Settled, Situation, Slot};
 use crate::time::Moment;
 
@@ -99,7 +99,7 @@ impl Town {
     }
 
     /// Adds a job for each NPC to whom another schedule now applies, or for whom a door has changed.
-    pub(super) fn find_affected(&self, changed: Changed, jobs: &mut Jobs) {
+    pub(super) fn find_affected(&mut self, changed: Changed, jobs: &mut Jobs) {
         let (entities, readers) = (&self.state.entities, &self.readers);
         let owners = || changed.owners.iter().copied().filter(|&ix| entities[ix].is_npc());
         let mut suspects: BTreeSet<EntityIx> = owners().collect();
@@ -116,20 +116,69 @@ impl Town {
             }
         }
         if changed.subjects.iter().any(|subject| readers.a_door_reads(subject)) {
-            self.find_rerouted(entities.npcs(), jobs);
+            self.find_rerouted(entities.npcs().collect(), jobs);
         } else if !changed.owners.is_empty() {
-            self.find_rerouted(owners(), jobs);
+            self.find_rerouted(owners().collect(), jobs);
         }
     }
 
-    /// Adds a job for each of `npcs` whose ways have changed and who still has somewhere to go.
-    pub(super) fn find_rerouted(&self, npcs: impl Iterator<Item = EntityIx>, jobs: &mut Jobs) {
-        let mut doors = self.plans.doors(self.context());
+    /// Adds a job for each of `npcs` for whom a change of doors or cells makes a difference.
+    pub(super) fn find_rerouted(&mut self, npcs: Vec<EntityIx>, jobs: &mut Jobs) {
+        let context = Context { content: &self.content, router: &self.router, state: &self.state };
+        let mut doors = self.plans.doors(context);
         for npc in npcs {
-            let Some(plan) = self.plans.get(npc).filter(|_| !jobs.contains_key(&npc)) else { continue };
-            if plan.depends_on_ways(self.now()) && doors.ways(Some(&self.state.entities[npc])) != plan.ways {
-                jobs.insert(npc, Job::Changed);
+            let ways = doors.ways(Some(&context.state.entities[npc]));
+            match self.plans.get(npc).filter(|plan| plan.ways != ways && !jobs.contains_key(&npc)) {
+                Some(plan) if context.would_reroute(plan, &ways) => _ = jobs.insert(npc, Job::Changed),
+                Some(_) => self.plans[npc].ways = ways,
+                None => {}
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Content, Town};
+
+    const TOWN: &str = r#"{"format": 1, "facts": {"rain": false, "locked": false, "idle": false},
+        "worlds": [{"id": "lane", "grid": {"rows": ["....."]}}, {"id": "inn", "grid": {"rows": ["..."]}}],
+        "portals": [{"id": "door", "from": "lane/4,0", "to": "inn/0,0", "when": {"locked": false}}],
+        "routines": [{"id": "out", "blocks": [{"from": "08:00", "at": "lane/3,0"}, {"from": "20:00", "at": "lane/0,0"}]},
+                     {"id": "in", "blocks": [{"from": "08:00", "at": "inn/2,0"}, {"from": "20:00", "at": "lane/0,0"}]}],
+        "npcs": [{"id": "drinker", "routine": "in"}, {"id": "stroller", "routine": "out", "state": {"mood": 0}},
+                 {"id": "shy", "routine": "out", "schedules": [{"id": "wet", "when": {"rain": true}, "use": "in"}]}]}"#;
+
+    /// A compile lays the steps to come anew, so their walks are new allocations.
+    fn recompiled(change: impl FnOnce(&mut Town)) -> Vec<String> {
+        let before = Town::new(Content::from_json(TOWN).unwrap()).unwrap();
+        let mut after = before.clone();
+        change(&mut after);
+        let next_walk = |town: &Town, npc| {
+            town.plans[npc].steps.iter().find_map(|step| step.walk()).map(std::sync::Arc::as_ptr)
+        };
+        let npcs =
+            before.state.entities.npcs().filter(|&npc| next_walk(&before, npc) != next_walk(&after, npc));
+        npcs.map(|npc| before.state.entities[npc].id().to_string()).collect()
+    }
+
+    #[test]
+    fn a_change_recompiles_those_whom_it_affects_and_no_others() {
+        assert_eq!(recompiled(|town| town.set_fact("rain", true).unwrap()), ["shy"]);
+        assert_eq!(recompiled(|town| town.set_fact("locked", true).unwrap()), ["drinker"]);
+        assert_eq!(recompiled(|town| town.block("inn/1,0").unwrap()), ["drinker"]);
+        assert_eq!(recompiled(|town| town.bind("stroller", "home", "inn/1,0").unwrap()), ["stroller"]);
+        assert!(recompiled(|town| town.set_fact("idle", true).unwrap()).is_empty());
+        assert!(recompiled(|town| town.set_field("stroller", "mood", 1).unwrap()).is_empty());
+    }
+
+    #[test]
+    fn a_load_does_not_recompile_the_saved_day() {
+        let mut town = Town::new(Content::from_json(TOWN).unwrap()).unwrap();
+        let npc = town.state.entities.find("drinker").unwrap();
+        // No compile would leave out her walk home.
+        town.plans[npc].steps.truncate(4);
+        let (loaded, _) = Town::from_save(town.content.clone(), &town.save()).unwrap();
+        assert_eq!(loaded.day("drinker").unwrap().last().unwrap().place(), Some("inn/2,0"));
     }
 }

@@ -119,7 +119,7 @@ impl Town {
         let blocked = &mut self.state.blocked;
         *blocked = if is_blocked { blocked.with(site) } else { blocked.without(site) };
         let mut jobs = Jobs::new();
-        self.find_rerouted(self.state.entities.npcs(), &mut jobs);
+        self.find_rerouted(self.state.entities.npcs().collect(), &mut jobs);
         self.recompile(jobs);
         self.log(if is_blocked { "block" } else { "unblock" }, |_| vec![("at", at.to_string().into())]);
         Ok(())

@@ -117,13 +117,7 @@ impl Context<'_> {
         let Some(here) = here().or_else(first_appearance) else { return Vec::new() };
         let claim = |stretch: &Stretch| {
             let block = stretch.duty.block();
-            let request = |place: &Arc<Place>| {
-                let has_no_way =
-                    |spot| block.timing != Timing::Appear && !self.router.reaches(&here, spot, ways);
-                let out_of_reach =
-                    (0..).zip(&place.spots).filter(|(_, spot)| has_no_way(spot)).map(|(index, _)| index);
-                Request { place: place.clone(), out_of_reach: out_of_reach.collect() }
-            };
+            let request = |place| self.request(&stretch.duty, place, &here, ways);
             Some(Claim {
                 duty: stretch.duty.clone(),
                 // Whoever leaves early claims her spot for no longer than the block.
@@ -136,6 +130,14 @@ impl Context<'_> {
             })
         };
         stretches.iter().filter(reserves).filter_map(claim).collect()
+    }
+
+    pub(super) fn request(&self, duty: &Duty, place: &Arc<Place>, here: &Position, ways: &Ways) -> Request {
+        let has_no_way =
+            |spot| duty.block().timing != Timing::Appear && !self.router.reaches(here, spot, ways);
+        let out_of_reach =
+            (0..).zip(&place.spots).filter(|(_, spot)| has_no_way(spot)).map(|(index, _)| index);
+        Request { place: place.clone(), out_of_reach: out_of_reach.collect() }
     }
 
     /// Her errands from now to the rollover, with no time left out.

@@ -19,7 +19,7 @@ pub(super) struct Layer<'a> {
     pub ways: &'a Arc<Ways>,
     /// Begins as the steps already played.
     pub steps: Vec<Step>,
-    /// How many those are.
+    /// How many of them can no longer be taken back.
     pub played: usize,
     /// Where the host says that she now is. The first step laid begins there.
     pub moved_to: Option<Position>,
@@ -35,7 +35,10 @@ impl Layer<'_> {
             began.push(moment);
             loop {
                 self.decide(errand, moment);
-                (self.moved_to, self.is_new) = (None, false);
+                if self.moved_to.take().is_some() && moment == self.context.state.now {
+                    self.played = self.steps.len();
+                }
+                self.is_new = false;
                 match self.last().runs_out().filter(|&end| end < errand.to) {
                     Some(end) => moment = end.max(moment),
                     None => break,

@@ -31,7 +31,9 @@ impl Layer<'_> {
             |&index: &usize| self.steps[index].walk().is_none() || self.steps[index].round.is_some();
         // A stroll that this compile has only just begun can be taken back too.
         let in_force = index_at(&self.steps, free_from);
-        let is_mid_round = self.steps[self.played - 1..=in_force].iter().all(|step| step.round.is_some());
+        let since_played = &self.steps[self.played - 1..=in_force];
+        let is_mid_round =
+            since_played.iter().all(|step| step.round.is_some() && step.duty == since_played[0].duty);
         let search_from =
             if is_mid_round && free_from == self.context.state.now { self.played - 1 } else { in_force };
         let first = (search_from..self.steps.len()).find(has_arrived)?;

@@ -11,6 +11,7 @@ mod doors;
 mod lay;
 mod leave_early;
 mod picks;
+mod reroute;
 mod reserve;
 mod resolve;
 mod roam;
@@ -43,7 +44,7 @@ pub(crate) struct Plan {
     pub steps: Vec<Step>,
     pub claims: Vec<Claim>,
     pub picks: Picks,
-    /// The routing state that the steps to come were laid under.
+    /// Her routing state when last looked at. The steps to come suit it.
     pub ways: Arc<Ways>,
 }
 
@@ -63,16 +64,6 @@ impl Plan {
 
     pub fn step_at(&self, moment: Moment) -> &Step {
         &self.steps[self.index_at(moment)]
-    }
-
-    /// Whether a change of doors or cells could alter what is left of the day.
-    pub fn depends_on_ways(&self, now: Moment) -> bool {
-        let is_at_rest =
-            |step: &Step| step.walk().is_none() && step.round.is_none() && step.pose() != Some(Pose::Blocked);
-        let index = self.index_at(now.plus_millis(-1));
-        index + 1 < self.steps.len()
-            || !is_at_rest(&self.steps[index])
-            || self.claims.iter().any(|claim| claim.to > now)
     }
 
     /// Forgets the day that is over, all but the step that she is in and the walk that her facing

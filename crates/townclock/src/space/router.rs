@@ -136,6 +136,24 @@ impl Router {
         })
     }
 
+    /// Whether the route is surely the same under both routing states. It needs no geometry.
+    pub(crate) fn is_same_under(&self, from: &Position, to: &Position, both: [&Ways; 2], roam: Roam) -> bool {
+        let ends = Ends::new(from, to);
+        let [one, other] = both.map(|ways| {
+            self.with_blockage(ways, |blockage| {
+                let passages = match self.needs_overlay(ends, roam, blockage)? {
+                    true => self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.passages,
+                    false => Arc::default(),
+                };
+                let entered = passages.iter().map(|passage| passage.link(&self.atlas).to.world);
+                let obstacles: Vec<_> =
+                    entered.chain([ends.from.world]).map(|world| blockage.of(world).nodes.clone()).collect();
+                Some((passages, obstacles))
+            })
+        });
+        one == other
+    }
+
     /// Whether portals have to be considered. None where they would have to be, and may not.
     fn needs_overlay(&self, Ends { from, to, .. }: Ends, roam: Roam, blockage: &Blockage) -> Option<bool> {
         match roam {
