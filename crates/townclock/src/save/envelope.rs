@@ -76,3 +76,34 @@ pub(super) fn check(bytes: &[u8]) -> Result<(Header, &[u8]), Error> {
     }
     Ok((header, body))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+        bytes.truncate(bytes.len() - CHECKSUM_BYTES);
+        let length = (bytes.len() - HEADER_BYTES) as u64;
+        bytes[20..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
+        bytes.extend(digest::of_bytes(&bytes).to_le_bytes());
+        bytes
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_as_such() {
+        let mut bytes = seal(0, &SavedTown::default());
+        bytes[8] += 1;
+        let error = open(&resealed(bytes)).err().unwrap();
+        assert!(error.to_string().contains("format 2, from a newer Townclock"), "{error}");
+    }
+
+    #[test]
+    fn a_field_that_a_later_version_adds_is_passed_over() {
+        let town = SavedTown { now: 5, ..SavedTown::default() };
+        let mut bytes = seal(0, &town);
+        // One more element in the outermost array: the number 7.
+        bytes[HEADER_BYTES] += 1;
+        bytes.insert(bytes.len() - CHECKSUM_BYTES, 7);
+        assert_eq!(open(&resealed(bytes)).unwrap().1, town);
+    }
+}

@@ -14,6 +14,7 @@ mod model;
 mod overrides;
 mod presence;
 mod saves;
+mod seat_model;
 mod seats;
 mod story;
 mod variety;

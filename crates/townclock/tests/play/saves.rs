@@ -29,9 +29,9 @@ fn no_scheduled_npcs_position_is_in_a_save() {
     assert_eq!(earlier, later);
 }
 
-/// Her route was the shortest when she left, but is not now. A compile could not come up with it.
+/// Her route was the shortest when she left, but is not now.
 #[test]
-fn a_load_plays_the_saved_day() {
+fn a_load_keeps_the_route_that_she_left_with() {
     let town = json!({"npcs": [worker("ann", [plain("08:00-17:00 inn/bar")])], "portals": [{"id": "back", "from": "lane/40,0", "to": "inn/9,0"}]});
     let mut game = Game::new(town.clone());
     game.set(json!({"locked": true})).at("1 08:10").set(json!({"locked": false}));
@@ -135,4 +135,20 @@ fn saving_to_a_file_keeps_the_previous_one_and_a_damaged_one_does_not_push_it_ou
     assert_eq!(game.town.save_to(folder.join("missing/slot.save")).unwrap_err().kind(), ErrorKind::File);
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
     std::fs::remove_dir_all(folder).unwrap();
+}
+
+/// The fixture is never made again. If this fails, the change breaks players' saves.
+#[test]
+fn a_format_1_save_opens_whole() {
+    let content = townclock::Content::from_json(include_str!("../fixtures/format-1/town.json")).unwrap();
+    let (mut town, report) =
+        Town::from_save(content, include_bytes!("../fixtures/format-1/town.save")).unwrap();
+    assert_eq!(report.notes, []);
+    for line in include_str!("../fixtures/format-1/after.jsonl").lines() {
+        assert_eq!(script::run_line(&mut town, line).and_then(|answer| answer.failure), None, "{line}");
+    }
+    assert_eq!(
+        town.status(town.entities().nth(6).unwrap()).unwrap().exact.unwrap().position,
+        [1.5, 2.0, 3.0]
+    );
 }
