@@ -28,3 +28,7 @@ pub use live::{
 pub use save::{LoadNote, LoadNoteKind, LoadReport, show_save};
 pub use text::{Example, Excerpt, Issue, Issues, Severity};
 pub use time::{Calendar, Date, Moment};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct RustGuide;
