@@ -24,3 +24,9 @@ pub(super) const CONDITION_DEPTH: usize = 100;
 pub(super) const ISSUES_A_CODE: usize = 10_000;
 /// The names compared in search of suggestions, so that a large town full of slips is still refused quickly.
 pub(super) const NAMES_COMPARED: usize = 2_000_000;
+/// As many as Excel has.
+#[cfg(feature = "csv")]
+pub(super) const SHEET_COLUMNS: usize = 16_384;
+/// The rows above a sheet's headings.
+#[cfg(feature = "csv")]
+pub(super) const SHEET_TITLE_ROWS: usize = 100;

@@ -26,6 +26,9 @@ use files::{Library, NoFiles};
 use report::Report;
 
 impl Content {
+    /// A JSON Schema of town files and the files that they include, for completion in editors.
+    pub const SCHEMA: &str = include_str!("../../schema.json");
+
     /// Reads a town that is all in one text. Issues call it `town.json`.
     ///
     /// ```

@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits;
-use crate::text::{Allowances, Code, Finding, Name, Severity, Span, nearest};
+use crate::text::{Allowances, Code, Finding, Json, Name, Severity, Span, nearest};
 
 /// The kinds of name that any of a town's files may declare.
 const DECLARED_ANYWHERE: [&str; 6] = ["world", "fact", "condition", "routine", "beat", "NPC"];
 /// With no more known names than this, and none near, help lists them all.
 const FEW_NAMES: usize = 8;
+
+/// The place of a value that stands in for one whose fault has been reported.
+const EXCUSED: Span = Span { file: u32::MAX, start: 0, end: 0 };
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -17,6 +20,9 @@ pub(super) struct Report {
     /// The keys that were warned of, and so ignored.
     pub unknown_fields: BTreeSet<Span>,
     pub allowances: Allowances,
+    /// The keys of each kind of object met, for comparing with the schema.
+    #[cfg(test)]
+    pub known_fields: BTreeSet<BTreeSet<String>>,
     entries: Vec<Entry>,
     by_cause: BTreeMap<(Span, Code, Option<Name>), usize>,
     counts: BTreeMap<Code, usize>,
@@ -34,6 +40,9 @@ struct Entry {
 impl Report {
     /// A repeat, such as a shared routine's fault met through another NPC, joins the first.
     pub fn add(&mut self, mut finding: Finding) {
+        if finding.span == EXCUSED && self.has_errors {
+            return;
+        }
         finding.npc = finding.npc.or_else(|| self.npc.clone());
         self.has_errors |= finding.severity == Severity::Error;
         let cause = (finding.span, finding.code, finding.inner_field.clone());
@@ -54,6 +63,11 @@ impl Report {
         }
     }
 
+    /// For a format to put in its native tree after an error. No field accepts it, and none says so.
+    pub fn stand_in() -> Json {
+        Json::from_iter([Json::NULL.at(EXCUSED)]).at(EXCUSED)
+    }
+
     /// Gives `None`, for the reader that found the fault to return.
     pub fn fail<T>(&mut self, finding: Finding) -> Option<T> {
         self.add(finding);
@@ -66,6 +80,11 @@ impl Report {
 
     pub fn limit<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
         self.fail(Finding::new(Code::Limit, span, message))
+    }
+
+    #[cfg(not(all(feature = "csv", feature = "ldtk", feature = "tiled")))]
+    pub fn lacks_feature<T>(&mut self, span: Span, feature: &str) -> Option<T> {
+        self.bad_value(span, format!("this build of Townclock lacks the `{feature}` feature"))
     }
 
     pub fn duplicate(&mut self, span: Span, kind: &str, id: &str) {

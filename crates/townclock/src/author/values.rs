@@ -28,6 +28,8 @@ impl Report {
             return self.expected(json, &format!("{what}, as an object"));
         }
         let known = || known.iter().flat_map(|keys| keys.iter().copied());
+        #[cfg(test)]
+        self.known_fields.insert(known().map(String::from).collect());
         for Member { key, key_span, .. } in json.members() {
             if !known().any(|known| known == &**key) {
                 let help = self.suggest(key, known());

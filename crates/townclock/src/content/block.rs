@@ -1,5 +1,8 @@
 //! A block: one stretch of a day, with where to be and what to do there.
 
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
 use super::Location;
 use crate::space::Point;
 use crate::text::{Name, Span};
@@ -36,9 +39,9 @@ pub(crate) struct Block {
     pub interaction: Option<Name>,
     pub dialogue: Option<Name>,
     pub tags: Vec<Name>,
-    pub on_start: Hook,
-    pub on_arrive: Hook,
-    pub on_end: Hook,
+    pub on_start: BoxedHook,
+    pub on_arrive: BoxedHook,
+    pub on_end: BoxedHook,
     pub span: Span,
 }
 
@@ -153,6 +156,32 @@ pub(crate) struct Hook {
     pub visible: Option<bool>,
     pub say: Option<Name>,
     pub calls: Vec<Call>,
+}
+
+/// A hook that takes no room when it is empty, as most of a large town's are.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BoxedHook(Option<Box<Hook>>);
+
+static NO_HOOK: Hook = Hook { animation: None, visible: None, say: None, calls: Vec::new() };
+
+impl From<Hook> for BoxedHook {
+    fn from(hook: Hook) -> Self {
+        Self((hook != NO_HOOK).then(|| hook.into()))
+    }
+}
+
+impl Deref for BoxedHook {
+    type Target = Hook;
+
+    fn deref(&self) -> &Hook {
+        self.0.as_deref().unwrap_or(&NO_HOOK)
+    }
+}
+
+impl Hash for BoxedHook {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Hook::hash(self, state);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,12 +1,13 @@
 //! NPCs and other entities, as authored or as created at run time.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Place, Schedule, Speed, Variable};
 use crate::space::{Point, WorldId};
-use crate::text::{Name, Span};
+use crate::text::{Json, Name, Span};
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub(crate) struct EntityDef {
     pub id: Name,
     pub name: Option<Name>,
@@ -39,6 +40,16 @@ pub(crate) enum Placement {
     At(WorldId, Point),
     /// In that entity's inventory.
     In(Name),
+}
+
+/// The host gets `meta` as it was written, but the order of its keys is no part of what the town means.
+impl Hash for EntityDef {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { id, name, tags, meta, fields, npc, placement, span: _ } = self;
+        let meta =
+            meta.as_ref().and_then(|meta| Json::parse(meta).ok()).map(|meta| meta.sorted().to_string());
+        (id, name, tags, meta, fields, npc, placement).hash(state);
+    }
 }
 
 impl EntityDef {

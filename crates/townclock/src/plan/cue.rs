@@ -42,9 +42,9 @@ impl<'a> Cue<'a> {
     pub fn hook(&self) -> Option<&'a Hook> {
         let block = self.duty.block();
         match self.kind {
-            CueKind::End => Some(&block.on_end),
-            CueKind::Start => Some(&block.on_start),
-            CueKind::Arrive => Some(&block.on_arrive),
+            CueKind::End => Some(&*block.on_end),
+            CueKind::Start => Some(&*block.on_start),
+            CueKind::Arrive => Some(&*block.on_arrive),
             CueKind::LostSeat | CueKind::Blocked => None,
         }
     }

@@ -64,7 +64,8 @@ pub(super) fn check(bytes: &[u8]) -> Result<(Header, &[u8]), Error> {
             body.len()
         )));
     }
-    if digest::of_bytes(sealed) != checksum_of(bytes) {
+    // A fuzzer could never guess the checksum, and so would never reach the records.
+    if digest::of_bytes(sealed) != checksum_of(bytes) && !cfg!(fuzzing) {
         return Err(damaged("its checksum does not match"));
     }
     if header.version > VERSION {

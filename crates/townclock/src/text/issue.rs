@@ -25,7 +25,7 @@ pub struct Issue {
     /// Counts characters from 1. It is 0 where `line` is.
     pub column: u32,
     /// The path to the value within its file, such as `npcs[0].schedules[1].blocks[2].at`. It is empty
-    /// for a whole file, and in files that are not JSON.
+    /// for a whole file and in XML. In a spreadsheet it is such as `row 5, column C (from)`.
     pub field: String,
     /// The NPC whom it concerns.
     pub npc: Option<String>,

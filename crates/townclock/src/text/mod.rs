@@ -1,6 +1,7 @@
 //! Users' text: source files, places in them, JSON, and the issues found there.
 
 mod allowances;
+mod cells;
 mod decimal;
 mod decode;
 mod example;
@@ -13,6 +14,7 @@ mod sources;
 mod span;
 
 pub(crate) use allowances::Allowances;
+pub(crate) use cells::CellNames;
 pub(crate) use decimal::Decimal;
 pub(crate) use decode::decode;
 pub use example::Example;

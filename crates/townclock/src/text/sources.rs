@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Excerpt, Finding, Issue, Json, Span, parse_file};
+use super::{CellNames, Excerpt, Finding, Issue, Json, Span, parse_file};
 
 /// The bytes between two remembered positions. It bounds the scan, even in a file of one line.
 const MARK_SPACING: usize = 256;
@@ -19,13 +19,21 @@ pub(crate) struct Sources(Vec<SourceFile>);
 struct SourceFile {
     path: String,
     text: Arc<String>,
+    /// Present if it is a spreadsheet.
+    cells: Option<CellNames>,
 }
 
 impl Sources {
     /// Keeps a file, and gives its number in spans.
     pub fn add(&mut self, path: &str, text: Arc<String>) -> u32 {
-        self.0.push(SourceFile { path: path.into(), text });
+        self.0.push(SourceFile { path: path.into(), text, cells: None });
         self.0.len() as u32
+    }
+
+    /// Makes issues in the file of this span name rows and columns.
+    #[cfg(feature = "csv")]
+    pub fn name_cells(&mut self, span: Span, cells: CellNames) {
+        self.0[span.file as usize - 1].cells = Some(cells);
     }
 
     fn file(&self, span: Span) -> Option<&SourceFile> {
@@ -76,12 +84,15 @@ struct Index {
 
 impl Locator<'_> {
     pub fn origin(&mut self, span: Span) -> Origin {
-        let Some(SourceFile { path, text }) = self.sources.file(span) else { return Origin::default() };
+        let Some(SourceFile { path, text, cells }) = self.sources.file(span) else {
+            return Origin::default();
+        };
         let index = self.indexes.entry(span.file).or_insert_with(|| Index::new(text, span.file));
         let start = text.floor_char_boundary(span.start as usize);
         let mark = start / MARK_SPACING;
         let (line, column) = advance(index.marks[mark], text, mark * MARK_SPACING..start);
-        let field = index.tree.as_ref().map(|tree| tree.field_at(span)).unwrap_or_default();
+        let in_sheet = cells.as_ref().map(|cells| cells.name(span));
+        let field = in_sheet.or_else(|| Some(index.tree.as_ref()?.field_at(span))).unwrap_or_default();
         Origin {
             file: path.clone(),
             line,

@@ -3,5 +3,13 @@
 mod builder;
 mod faults;
 mod files;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod manual;
+mod records;
 mod sample;
+#[cfg(feature = "csv")]
+mod sheets;
+mod spoil;
+#[cfg(feature = "tiled")]
+mod tiled;

@@ -15,7 +15,11 @@ fn examples(page: &str, language: &str) -> Vec<String> {
 fn the_examples_of_town_files_make_one_town() {
     let texts = [examples("format.md", "jsonc"), examples("schedule-formats.md", "jsonc")].concat();
     let paths = ["town.json".into()].into_iter().chain((1..).map(|part| format!("parts/{part}.json")));
-    let files: std::collections::BTreeMap<String, String> = paths.zip(texts).collect();
+    let mut files: std::collections::BTreeMap<String, String> = paths.zip(texts).collect();
+    if cfg!(feature = "csv") {
+        files.insert("parts/sheet.json".into(), r#"{"include": "staff.csv"}"#.into());
+        files.insert("parts/staff.csv".into(), examples("schedule-formats.md", "csv").remove(0));
+    }
     assert_eq!(Content::read(&files, "town.json").unwrap().warnings(), []);
 }
 

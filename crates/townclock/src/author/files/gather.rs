@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use super::Library;
+use super::{File, Library};
+use crate::author::formats::{self, LooseSchedule};
 use crate::author::report::Report;
 use crate::text::{Code, Finding, Json, JsonKind, Member, Span};
 
@@ -37,6 +38,7 @@ pub(in crate::author) struct Sections {
     pub portals: Vec<Json>,
     pub routines: Vec<Json>,
     pub npcs: Vec<Json>,
+    pub loose_schedules: Vec<LooseSchedule>,
     pub events: Vec<Json>,
     pub story: Vec<Json>,
     pub entities: Vec<Json>,
@@ -65,14 +67,46 @@ impl Library<'_> {
             if found.as_ref().is_some_and(|(path, _)| !included.insert(path.clone())) {
                 continue;
             }
-            match found.and_then(|(path, named_at)| self.load(&path, named_at, report)?.json(report)) {
-                Some(json) => {
-                    pending.extend(self.find_all(&sections.include(json, report), report).into_iter().rev())
-                }
+            match found.and_then(|(path, named_at)| self.include(&path, named_at, &mut sections, report)) {
+                Some(includes) => pending.extend(self.find_all(&includes, report).into_iter().rev()),
                 None => report.doubt_all(),
             }
         }
         Some(Sections { settings: town, ..sections })
+    }
+
+    /// Gives the file's own includes, or nothing if it could not be read.
+    fn include(
+        &mut self,
+        path: &str,
+        named_at: Span,
+        sections: &mut Sections,
+        report: &mut Report,
+    ) -> Option<Vec<Json>> {
+        let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+        if ["xlsx", "xls", "ods", "numbers"].contains(&&*extension) {
+            let finding = Finding::new(Code::BadValue, named_at, format!("`{path}` is a workbook"));
+            return report.fail(finding.help("save the sheet as CSV, and include that".to_owned()));
+        }
+        let file = self.load(path, named_at, report)?;
+        if ["csv", "tsv", "tab", "txt"].contains(&&*extension) && !file.text.trim_start().starts_with('{') {
+            sections.loose_schedules.extend(self.sheet(&file, report)?);
+            return Some(Vec::new());
+        }
+        Some(sections.include(file.json(report)?, report))
+    }
+
+    #[cfg(feature = "csv")]
+    fn sheet(&mut self, file: &File, report: &mut Report) -> Option<Vec<LooseSchedule>> {
+        let mut names = Default::default();
+        let schedules = formats::read_sheet(file, &mut names, report);
+        self.sources.name_cells(file.span(0..0), names);
+        schedules
+    }
+
+    #[cfg(not(feature = "csv"))]
+    fn sheet(&mut self, file: &File, report: &mut Report) -> Option<Vec<LooseSchedule>> {
+        report.lacks_feature(file.span(0..0), "csv")
     }
 }
 
@@ -108,6 +142,9 @@ impl Sections {
         let (is_part, is_world, is_npc) = (has(SECTIONS) || is_blank, has(WORLD_MARKS), has(NPC_MARKS));
         if check_format(json.given("format"), report).is_none() {
             report.doubt_all();
+        } else if !is_one_thing && formats::is_definition(&json) {
+            PREAMBLE.iter().for_each(|key| drop(json.remove(key)));
+            self.loose_schedules.extend(formats::read_definition(json, report));
         } else if is_part && !(is_one_thing && (is_world || is_npc)) {
             report.object(&json, "an included file", &[PREAMBLE, SECTIONS]);
             return self.take_from(&mut json, report);

@@ -9,7 +9,7 @@ use std::io;
 use std::sync::Arc;
 
 pub(super) use gather::Sections;
-#[cfg(feature = "tiled")]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use paths::{file_stem, matches};
 
 use super::limits;

@@ -12,7 +12,7 @@ pub(super) fn folder_of(path: &str) -> &str {
 }
 
 /// A file's name without its folder or its extension.
-#[cfg(feature = "tiled")]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(in crate::author) fn file_stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)

@@ -113,7 +113,8 @@ impl Reader<'_> {
             let Some(mut slot) = self.command(json) else { continue };
             if let Some(Slot { block: earlier, .. }) = by_minute.remove(&slot.block.start) {
                 slot.block.on_start =
-                    followed_by(followed_by(earlier.on_start, earlier.on_arrive), slot.block.on_start);
+                    followed_by(&followed_by(&earlier.on_start, &earlier.on_arrive), &slot.block.on_start)
+                        .into();
             }
             by_minute.insert(slot.block.start, slot);
         }
@@ -171,7 +172,7 @@ impl Reader<'_> {
         let hour = report.required(json, "a command", "start_hour");
         let hour = report.whole(hour, 0..=47);
         let minute = json.get("start_minute").map_or(Some(0), |json| report.whole(json, 0..=59));
-        let (on_start, on_arrive) = (hook(json, START_KEYS, report), hook(json, END_KEYS, report));
+        let [on_start, on_arrive] = [START_KEYS, END_KEYS].map(|keys| hook(json, keys, report).into());
         let mut block = Block { on_start, on_arrive, span: json.span, ..Block::default() };
         self.direct(&mut block, command?, json);
         self.slot(block, None, ClockTime::from_minutes(hour? * 60 + minute?), None)
@@ -248,12 +249,11 @@ fn hook(
 }
 
 /// One hook that leaves things as two would, one after the other.
-fn followed_by(mut first: Hook, second: Hook) -> Hook {
-    first.calls.extend(second.calls);
+fn followed_by(first: &Hook, second: &Hook) -> Hook {
     Hook {
-        animation: second.animation.or(first.animation),
+        animation: second.animation.as_ref().or(first.animation.as_ref()).cloned(),
         visible: second.visible.or(first.visible),
-        say: second.say.or(first.say),
-        calls: first.calls,
+        say: second.say.as_ref().or(first.say.as_ref()).cloned(),
+        calls: [&first.calls[..], &second.calls].concat(),
     }
 }

@@ -10,6 +10,13 @@ pub(super) fn is_same_name(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
+/// The same for names that look alike but for letter case. A Mac may save `é` as `e` and an accent.
+pub(super) fn folded(name: &str) -> String {
+    #[cfg(feature = "csv")]
+    let name: String = unicode_normalization::UnicodeNormalization::nfkc(name).collect();
+    name.trim().to_lowercase()
+}
+
 /// Finds a member however its key is spelt.
 pub(super) fn find<'j>(object: &'j Json, key: &str) -> Option<&'j Json> {
     object.members().iter().find(|member| is_same_name(&member.key, key)).map(|member| &member.value)

@@ -1,10 +1,10 @@
 //! Maps that other tools made.
 
-#[cfg(feature = "tiled")]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod editor;
 mod moving_ai;
 
-#[cfg(feature = "tiled")]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use editor::read;
 pub(super) use moving_ai::moving_ai_rows;
 
@@ -18,6 +18,8 @@ pub(super) struct Warp {
     pub cells: Vec<u32>,
     pub to_world: Name,
     pub to: Point,
+    /// It steps over the edge of a level, where a wall beyond is no fault.
+    pub may_meet_a_wall: bool,
     pub span: Span,
 }
 
@@ -27,7 +29,7 @@ impl Warp {
     }
 }
 
-#[cfg(not(feature = "tiled"))]
+#[cfg(not(any(feature = "ldtk", feature = "tiled")))]
 pub(super) fn read(
     json: &crate::text::Json,
     _: &mut super::native::Worlds,
@@ -35,5 +37,7 @@ pub(super) fn read(
     report: &mut super::report::Report,
 ) -> Vec<Warp> {
     report.doubt("world");
-    report.bad_value(json.span, "this build of Townclock lacks the `tiled` feature").unwrap_or_default()
+    report
+        .lacks_feature(json.span, if json.given("ldtk").is_some() { "ldtk" } else { "tiled" })
+        .unwrap_or_default()
 }

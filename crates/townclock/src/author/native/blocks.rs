@@ -4,7 +4,7 @@ use super::{Reader, Slot, Timetable, id_span};
 use crate::author::limits;
 use crate::author::report::Report;
 use crate::content::{Block, Call, Hook, Interrupt, Location, OverrideDef, Reserve, Timing};
-use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
+use crate::text::{Code, Decimal, Finding, Json, JsonKind, Member, Name, Span};
 
 const BLOCK_KEYS: &[&str] = &[
     "id",
@@ -69,7 +69,7 @@ impl Reader<'_> {
         };
         let mut saved = self.without_unknown_fields(json);
         extra_keys.iter().for_each(|key| drop(saved.remove(key)));
-        Some(OverrideDef { blocks, daily, json: saved.to_string().into() })
+        Some(OverrideDef { blocks, daily, json: saved.sorted().to_string().into() })
     }
 
     /// A town file's unknown field is only a warning, but would be an error when a save is read back.
@@ -83,7 +83,8 @@ impl Reader<'_> {
                     .filter(is_known)
                     .map(|member| (member.key.clone(), self.without_unknown_fields(&member.value))),
             ),
-            _ => json.clone(),
+            // 7.0 and 7 are one number.
+            _ => json.as_millionths().map_or_else(|| json.clone(), |number| Decimal(number).into()),
         }
     }
 
@@ -103,7 +104,7 @@ impl Reader<'_> {
             ["activity", "tag", "behavior", "interaction", "dialogue"]
                 .map(|key| report.text(json.given(key)));
         let [on_start, on_arrive, on_end] =
-            ["on_start", "on_arrive", "on_end"].map(|key| report.hook(json.given(key)));
+            ["on_start", "on_arrive", "on_end"].map(|key| report.hook(json.given(key)).into());
         Block {
             at,
             timing: report.choice(json.given("timing"), &TIMINGS).unwrap_or_default(),
@@ -137,7 +138,10 @@ impl Reader<'_> {
         } else {
             std::slice::from_ref(json)
         };
-        listed.iter().filter_map(|json| self.location(json)).collect()
+        // `collect` would leave room for four, in each of a town's very many blocks.
+        let mut locations = Vec::with_capacity(listed.len());
+        locations.extend(listed.iter().filter_map(|json| self.location(json)));
+        locations
     }
 }
 

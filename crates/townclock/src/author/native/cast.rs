@@ -61,13 +61,13 @@ impl Profile {
 
 impl Reader<'_> {
     /// Each item comes with whether it is listed among `npcs`.
-    pub(super) fn declare_cast<'j>(
+    pub(super) fn declare_cast(
         &mut self,
-        items: impl Iterator<Item = (&'j Json, bool)>,
-    ) -> Vec<(&'j Json, Arc<Profile>)> {
+        items: impl Iterator<Item = (Json, bool)>,
+    ) -> Vec<(Json, Arc<Profile>)> {
         let (mut cast, mut declared) = (Cast::default(), Vec::new());
         for (json, is_npc) in items {
-            let Some(profile) = self.profile(json, is_npc).map(Arc::new) else {
+            let Some(profile) = self.profile(&json, is_npc).map(Arc::new) else {
                 self.report.doubt("NPC");
                 continue;
             };
@@ -80,7 +80,7 @@ impl Reader<'_> {
                     .or_insert_with(|| field.clone());
             }
             if cast.members.contains_key(&profile.id) {
-                self.report.duplicate(id_span(json), "NPC or entity", &profile.id);
+                self.report.duplicate(id_span(&json), "NPC or entity", &profile.id);
             } else {
                 cast.members.insert(profile.id.clone(), profile.clone());
             }
@@ -91,9 +91,10 @@ impl Reader<'_> {
         declared
     }
 
-    pub(super) fn complete_cast(&mut self, declared: &[(&Json, Arc<Profile>)]) -> Vec<Arc<EntityDef>> {
+    /// Each tree is dropped once it is read, so that a large town's entities reuse the memory of their trees.
+    pub(super) fn complete_cast(&mut self, declared: Vec<(Json, Arc<Profile>)>) -> Vec<Arc<EntityDef>> {
         let entities: Vec<_> =
-            declared.iter().map(|(json, profile)| Arc::new(self.entity(json, profile))).collect();
+            declared.into_iter().map(|(json, profile)| Arc::new(self.entity(&json, &profile))).collect();
         self.report.npc = None;
         self.check_inventories(&entities);
         entities
@@ -151,7 +152,8 @@ impl Reader<'_> {
     }
 
     fn npc(&mut self, json: &Json, profile: &Profile) -> NpcDef {
-        let schedules = self.schedules_of(json, profile);
+        let mut schedules = self.schedules_of(json, profile);
+        schedules.shrink_to_fit();
         schedules
             .iter()
             .for_each(|schedule| self.check_bindings(&schedule.blocks, profile, ("schedule", &schedule.id)));

@@ -50,7 +50,7 @@ impl Reader<'_> {
                 .report
                 .bad_value(json.span, "this compares nothing; write comparisons such as {\">=\": 2}");
         }
-        all(json.members().iter().map(|Member { key, key_span, value }| {
+        all(json.sorted_members().into_iter().map(|Member { key, key_span, value }| {
             let sign = Json::from(if &**key == "=" { "==" } else { key }).at(*key_span);
             Some((self.report.choice(&sign, &COMPARISONS)?, value))
         }))

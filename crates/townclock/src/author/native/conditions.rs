@@ -86,7 +86,7 @@ impl Reader<'_> {
         let condition = if let Some(name) = json.as_name() {
             self.named(name, json.span)
         } else if json.is_object() {
-            all(json.members().iter().map(|member| self.clause(member, dice)))
+            all(json.sorted_members().into_iter().map(|member| self.clause(member, dice)))
                 .map(|parts| joined(parts, Condition::All))
         } else {
             self.report.expected(json, "a condition: an object, or a name from `conditions`")

@@ -11,14 +11,14 @@ use crate::content::{CalendarEvent, Condition, Location, Schedule, Source, Subje
 use crate::text::Json;
 
 impl Reader<'_> {
-    pub(super) fn events(&mut self, items: &[Json], cast: &[(&Json, Arc<Profile>)]) -> Vec<CalendarEvent> {
+    pub(super) fn events(&mut self, items: &[Json], cast: &[Arc<Profile>]) -> Vec<CalendarEvent> {
         declare(items, "event", self.report);
         let events: Vec<_> = items.iter().filter_map(|json| self.event(json)).collect();
         for event in &events {
             let mut locations = event.schedule.blocks.iter().flat_map(locations_of);
             if locations.any(|location| matches!(location, Location::Binding(_))) {
-                let npcs = cast.iter().filter(|(_, profile)| profile.is_npc);
-                npcs.for_each(|(_, npc)| self.check_event_bindings(event, npc));
+                let npcs = cast.iter().filter(|profile| profile.is_npc);
+                npcs.for_each(|npc| self.check_event_bindings(event, npc));
             }
         }
         events

@@ -28,7 +28,7 @@ pub(super) use blocks::{INTERRUPTS, RESERVES, TIMINGS};
 pub(super) use conditions::{is_true, joined};
 pub(super) use timetable::{Slot, Timetable};
 pub(super) use worlds::Worlds;
-#[cfg(feature = "tiled")]
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use {geometry::CellBudget, geometry::moves, worlds::Draft};
 
 use super::files::{Library, Sections};
@@ -95,16 +95,19 @@ pub(super) fn read(mut sections: Sections, library: &mut Library, report: &mut R
         sections.maps.iter().flat_map(|json| maps::read(json, &mut worlds, library, report)).collect();
     let Worlds { worlds, ids, terrains, faults, .. } = worlds;
     (town.worlds, town.world_ids) = (worlds, ids);
+    let has_lost_places = !faults.worlds.is_empty() || !faults.places.is_empty() || report.doubts("world");
+    formats::join(sections.loose_schedules, &mut sections.npcs, &town, has_lost_places, report);
 
     let mut reader = Reader { faults, ..Reader::new(&town, &terrains, report) };
-    let people = sections.npcs.iter().map(|json| (json, true));
-    let cast = reader.declare_cast(people.chain(sections.entities.iter().map(|json| (json, false))));
+    let people = sections.npcs.into_iter().map(|json| (json, true));
+    let cast = reader.declare_cast(people.chain(sections.entities.into_iter().map(|json| (json, false))));
     reader.named_conditions(&sections.conditions);
     let (doors, portals) = reader.portals(&sections.portals, &warps);
     reader.routines(&sections.routines);
-    let entities = reader.complete_cast(&cast);
+    let profiles: Vec<_> = cast.iter().map(|(_, profile)| profile.clone()).collect();
+    let entities = reader.complete_cast(cast);
     reader.warn_of_gaps_in_unused_routines();
-    let events = reader.events(&sections.events, &cast);
+    let events = reader.events(&sections.events, &profiles);
     let story = reader.story(&sections.story);
 
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());

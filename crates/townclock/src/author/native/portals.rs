@@ -85,6 +85,9 @@ impl Reader<'_> {
         let (near, far) = (self.ground(warp.from_world)?, self.ground(world)?);
         let target = format!("{}/{}", warp.to_world, coordinates_text(warp.to));
         let Some(to) = far.terrain.locate(world, warp.to) else {
+            if warp.may_meet_a_wall {
+                return None;
+            }
             return self
                 .report
                 .fail(dangling(format!("it leads to `{target}`, but {}", far.obstacle(warp.to))));

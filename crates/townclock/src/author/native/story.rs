@@ -22,14 +22,15 @@ impl Reader<'_> {
         let id = id_of(json);
         let when = self.report.required(json, "a beat", "when");
         let when = self.condition(when, ("beat", &id), Asker::Beat);
-        let set = self.report.table(json.given("set")).unwrap_or_default();
+        let set = json.given("set").filter(|set| self.report.table(*set).is_some());
+        let set = set.map(Json::sorted_members).unwrap_or_default();
         let (overrides, mut filled) =
             (self.report.list(json.given("overrides")).unwrap_or_default(), BTreeSet::new());
         Some(Beat {
             repeat: self.report.flag(json.given("repeat")).unwrap_or(false),
             until: self.condition(json.given("until"), ("end of beat", &id), Asker::Beat),
             days: self.report.count(json.given("days"), 1, LAST_DAY),
-            set: set.iter().filter_map(|member| self.assignment(member)).collect(),
+            set: set.into_iter().filter_map(|member| self.assignment(member)).collect(),
             overrides: overrides
                 .iter()
                 .filter_map(|json| self.beat_override(json, &id, &mut filled))

@@ -19,7 +19,7 @@ fn every_method_writes_the_field_that_a_file_would() {
     let mine = World::network("mine").scale(2).node("mouth", [0, 0]).node("face", [0.5, 1.0, 2.0]);
     let odd = [Condition::chance(0.25), !Condition::one_of("day", [1, 2]), Condition::at_most("gold", 3)];
     let beat =
-        Beat::new("b", Condition::all([Condition::time("09:00", "10:00"), Condition::at_least("gold", 1)]));
+        Beat::new("b", Condition::all([Condition::at_least("gold", 1), Condition::time("09:00", "10:00")]));
     let beat =
         beat.repeat().until(Condition::fired("b")).days(2).set("sky", "wet").hook(Hook::new().say("hi"));
     let fair =

@@ -275,3 +275,33 @@ fn how_a_file_is_saved_does_not_change_the_town() {
         assert_eq!(Content::read(&files, "town.json").unwrap().digest(), sample().digest());
     }
 }
+
+#[test]
+fn the_order_of_keys_does_not_change_the_content() {
+    use crate::text::{Json, JsonKind};
+
+    fn reversed(json: &Json) -> Json {
+        match &json.kind {
+            JsonKind::List(items) => items.iter().map(reversed).collect(),
+            JsonKind::Object(members) => {
+                Json::object(members.iter().rev().map(|member| (member.key.clone(), reversed(&member.value))))
+            }
+            _ => json.clone(),
+        }
+    }
+    let dice = r#"{"format": 1, "facts": {"a": 0, "b": 0},
+        "conditions": {"lucky": {"chance": 0.5, "not": {"chance": 0.1}, "a": {">": 1, "<": 5}}},
+        "npcs": [{"id": "ann", "meta": {"x": 1, "y": {"p": 1, "q": 2}}}],
+        "story": [{"id": "go", "when": "lucky", "set": {"a": 1, "b": 2},
+                   "overrides": [{"npc": "ann", "at": "nowhere", "speed": 2}]}]}"#;
+    let mut files = super::sample_files();
+    files.insert("dice.json", dice.into());
+    let mut turned = files.clone();
+    for (_, bytes) in turned.iter_mut().filter(|(path, _)| path.ends_with(".json")) {
+        *bytes = reversed(&Json::parse(str::from_utf8(bytes).unwrap()).unwrap()).to_string().into();
+    }
+    for town in ["town.json", "dice.json"] {
+        let [one, other] = [&files, &turned].map(|files| crate::Content::read(files, town).unwrap().digest());
+        assert_eq!(one, other, "{town}");
+    }
+}

@@ -4,6 +4,8 @@ mod builder;
 mod input;
 mod meaning;
 mod mutation;
+#[cfg(feature = "tiled")]
+mod schema;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -114,6 +114,24 @@ impl Json {
         if let JsonKind::Object(members) = &self.kind { members } else { &[] }
     }
 
+    /// An object's members by key, for readers whose result must not depend on the written order.
+    pub fn sorted_members(&self) -> Vec<&Member> {
+        let mut members = Vec::from_iter(self.members());
+        members.sort_by_key(|member| &member.key);
+        members
+    }
+
+    /// The same value with the keys of every object sorted.
+    pub fn sorted(&self) -> Self {
+        match &self.kind {
+            JsonKind::List(items) => items.iter().map(Self::sorted).collect(),
+            JsonKind::Object(_) => Self::object(
+                self.sorted_members().into_iter().map(|member| (member.key.clone(), member.value.sorted())),
+            ),
+            _ => self.clone(),
+        }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Json> {
         self.members().iter().find(|member| &*member.key == key).map(|member| &member.value)
     }

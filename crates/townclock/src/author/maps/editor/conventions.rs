@@ -1,61 +1,89 @@
 //! One item of a town's `maps`: which files, and what their layers and objects mean.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::level::{Layer, Level, Object};
-use crate::author::files::matches;
+use super::cover::Cover;
+use super::ledges::Ledges;
+use super::level::{Layer, Level, Properties, Tile};
+use super::patterns::{Patterns, optional};
+use super::warps::WarpRule;
 use crate::author::native::moves;
 use crate::author::report::Report;
 use crate::author::values::all;
 use crate::space::Moves;
 use crate::text::{Code, Finding, Json, Name, Span};
 
-const KEYS: &[&str] = &["tiled", "moves", "kind", "scale", "blocked", "walkable", "portals", "places"];
+const WHAT: &str = "an item of `maps`";
+const KEYS: &[&str] = &[
+    "tiled",
+    "ldtk",
+    "moves",
+    "kind",
+    "scale",
+    "blocked",
+    "walkable",
+    "ledges",
+    "portals",
+    "places",
+    "neighbours",
+];
+
+#[derive(Clone, Copy)]
+pub(super) enum Editor {
+    Tiled,
+    Ldtk,
+}
 
 pub(super) struct Conventions<'j> {
+    pub editor: Editor,
     pub files: &'j [Json],
     pub moves: Moves,
     /// With none, all is walkable that is not blocked.
     pub walkable: Option<Cover>,
     pub blocked: Cover,
+    pub ledges: Option<Ledges>,
     pub warps: Vec<WarpRule>,
-    pub places: Patterns,
+    pub places: Option<PlaceRule>,
+    /// Levels that touch are joined.
+    pub neighbours: bool,
 }
 
-/// Names in any letter case, with `*` and `?`.
-#[derive(Default)]
-pub(super) struct Patterns(Vec<(Name, Span)>);
-
-/// The cells under the tiles and the objects of some layers, and under objects of some types.
-#[derive(Default)]
-pub(super) struct Cover {
-    layers: Patterns,
-    objects: Patterns,
-}
-
-pub(super) struct WarpRule {
+pub(super) struct PlaceRule {
     pub types: Patterns,
-    /// The properties that hold the far end's world, x and y.
-    pub properties: [Name; 3],
+    /// The property that holds a place's name, in place of its object's own.
+    pub name: Option<Name>,
 }
 
 impl<'j> Conventions<'j> {
     pub fn read(json: &'j Json, report: &mut Report) -> Option<Self> {
-        report.object(json, "an item of `maps`", &[KEYS])?;
-        let files = report.required(json, "an item of `maps`", "tiled");
-        let moves = moves(json.given("moves"), report).unwrap_or(Moves::Four);
+        report.object(json, WHAT, &[KEYS])?;
+        report.not_both(json, WHAT, ["tiled", "ldtk"]);
+        let (editor, files) = match json.given("ldtk") {
+            Some(files) => (Editor::Ldtk, Some(files)),
+            None => (Editor::Tiled, report.required(json, "an item of `maps` with no `ldtk`", "tiled")),
+        };
         let [walkable, blocked] =
-            ["walkable", "blocked"].map(|key| json.given(key).map(|json| Cover::read(json, report)));
+            ["walkable", "blocked"].map(|key| optional(json.given(key), |json| Cover::read(json, report)));
         let warps = json.given("portals").map_or(&[][..], Json::one_or_many);
-        let warps = warps.iter().filter_map(|json| WarpRule::read(json, report)).collect();
-        let places = json.given("places").map_or(Some(Patterns::default()), |json| {
-            report.object(json, "`places`", &[&["type"]])?;
-            let types = report.required(json, "`places`", "type")?;
-            Patterns::read(Some(types), report)
+        let ledges = optional(json.given("ledges"), |json| Ledges::read(json, report));
+        let places = optional(json.given("places"), |json| {
+            report.object(json, "`places`", &[&["type", "name"]])?;
+            let (types, name) =
+                (report.required(json, "`places`", "type")?, report.filled_text(json.given("name")));
+            Some(PlaceRule { types: Patterns::read(Some(types), report)?, name })
         });
-        let walkable = walkable.map_or(Some(None), |cover| cover.map(Some))?;
-        let blocked = blocked.unwrap_or(Some(Cover::default()))?;
-        Some(Self { files: files?.one_or_many(), moves, walkable, blocked, warps, places: places? })
+        Some(Self {
+            editor,
+            moves: moves(json.given("moves"), report).unwrap_or(Moves::Four),
+            warps: warps.iter().filter_map(|json| WarpRule::read(json, report)).collect(),
+            neighbours: report.flag(json.given("neighbours")).unwrap_or(true),
+            files: files?.one_or_many(),
+            walkable: walkable?,
+            blocked: blocked?.unwrap_or_default(),
+            ledges: ledges?,
+            places: places?,
+        })
     }
 
     fn covers(&self) -> impl Iterator<Item = &Cover> {
@@ -63,90 +91,82 @@ impl<'j> Conventions<'j> {
     }
 
     fn object_types(&self) -> impl Iterator<Item = &Patterns> {
-        let warps = self.warps.iter().map(|rule| &rule.types);
-        self.covers().map(|cover| &cover.objects).chain(warps).chain([&self.places])
+        let others =
+            self.warps.iter().map(|rule| &rule.types).chain(self.places.iter().map(|rule| &rule.types));
+        self.covers().map(|cover| &cover.objects).chain(others)
     }
 
-    /// Whether a layer with these names matters as a whole.
-    pub fn wants_layer(&self, names: &[Name]) -> bool {
-        self.covers().any(|cover| names.iter().any(|name| cover.layers.hold(name)))
+    /// Whether what is on a layer may matter, whatever its type.
+    pub fn wants_layer(&self, layer: &Layer) -> bool {
+        self.ledges.is_some() || self.covers().any(|cover| cover.may_hold(layer))
     }
 
-    pub fn wants_objects(&self) -> bool {
-        self.object_types().any(|types| !types.0.is_empty())
+    pub fn wants_objects_of(&self, layer: &Layer) -> bool {
+        self.wants_layer(layer) || self.object_types().any(|types| !types.is_empty())
     }
 
-    /// A layer that no map has is an error, since everyone would walk through walls. A type that no object
-    /// has is only a warning. Gives whether there was no error.
+    pub fn wants_tilesets(&self) -> bool {
+        self.ledges.is_some() || self.covers().any(Cover::looks_at_tiles)
+    }
+
+    /// A layer that no map has is an error, since everyone would walk through walls. Any other name that
+    /// nothing has is only a warning. Gives whether there was no error.
     pub fn check_names(&self, levels: &[&Level], report: &mut Report) -> bool {
-        let layers = levels.iter().flat_map(|level| &level.layers).flat_map(|layer| &layer.names);
-        let layers: BTreeSet<&str> = layers.map(|name| &**name).collect();
-        let types: BTreeSet<&str> =
-            levels.iter().flat_map(|level| level.objects()).map(|object| &*object.kind).collect();
-        for (name, span) in self.object_types().flat_map(|patterns| patterns.missing_from(&types)) {
-            let help = report.suggest(name, types.iter().copied().filter(|kind| !kind.is_empty()));
-            report.add(
-                Finding::new(
-                    Code::UnusedField,
-                    *span,
-                    format!("none of these maps has an object of type `{name}`"),
-                )
-                .help(help),
-            );
-        }
-        let missing = self.covers().flat_map(|cover| cover.layers.missing_from(&layers));
+        let layers = || levels.iter().flat_map(|level| &level.layers);
+        let names: BTreeSet<&str> = layers().flat_map(|layer| &layer.names).map(|name| &**name).collect();
+        let missing = self.covers().flat_map(|cover| cover.layers.missing_from(&names));
         let reported = missing.map(|(name, span)| {
             report.not_among::<()>(
                 *span,
                 format!("none of these maps has a layer `{name}`"),
                 name,
-                layers.iter().copied(),
+                names.iter().copied(),
             )
         });
-        all(reported).is_some()
-    }
-}
-
-impl Patterns {
-    fn read(json: Option<&Json>, report: &mut Report) -> Option<Self> {
-        let listed = json.map_or(&[][..], Json::one_or_many);
-        report.each(listed, |report, json| Some((report.filled_text(json)?, json.span))).map(Self)
-    }
-
-    pub fn hold(&self, name: &str) -> bool {
-        self.0.iter().any(|(pattern, _)| matches(pattern, name))
-    }
-
-    fn missing_from(&self, names: &BTreeSet<&str>) -> impl Iterator<Item = &(Name, Span)> {
-        self.0.iter().filter(|(pattern, _)| !names.iter().any(|name| matches(pattern, name)))
-    }
-}
-
-impl Cover {
-    fn read(json: &Json, report: &mut Report) -> Option<Self> {
-        report.object(json, "a set of cells", &[&["layers", "objects"]])?;
-        if json.given("objects").is_none() {
-            report.required(json, "a set of cells with no `objects`", "layers")?;
+        let is_sound = all(reported).is_some();
+        if is_sound {
+            self.warn_of_unused(&Vec::from_iter(layers()), report);
         }
-        let [layers, objects] = ["layers", "objects"].map(|key| Patterns::read(json.given(key), report));
-        Some(Self { layers: layers?, objects: objects? })
+        is_sound
     }
 
-    pub fn holds_layer(&self, layer: &Layer) -> bool {
-        layer.names.iter().any(|name| self.layers.hold(name))
-    }
+    fn warn_of_unused(&self, layers: &[&Layer], report: &mut Report) {
+        let objects = || layers.iter().flat_map(|layer| &layer.objects);
+        let mut seen = BTreeSet::new();
+        let tilesets = layers
+            .iter()
+            .flat_map(|layer| &*layer.tilesets.0)
+            .filter(|(_, set)| seen.insert(Rc::as_ptr(set)));
+        let tiles: Vec<&Tile> = tilesets.flat_map(|(_, set)| set.tiles.values()).collect();
 
-    pub fn holds_object(&self, object: &Object) -> bool {
-        self.objects.hold(&object.kind)
+        let types = objects().map(|object| &*object.kind).collect();
+        self.object_types().for_each(|wanted| warn_of_missing(wanted, &types, "an object of type", report));
+        let values = tiles.iter().flat_map(|tile| &tile.names).map(|name| &**name).collect();
+        self.covers()
+            .for_each(|cover| warn_of_missing(&cover.values, &values, "a value or tile class", report));
+
+        let of_tiles =
+            tiles.iter().map(|tile| &tile.properties).chain(objects().map(|object| &object.properties));
+        let properties: Vec<&Properties> =
+            of_tiles.chain(layers.iter().map(|layer| &layer.properties)).collect();
+        let traits = self.covers().flat_map(|cover| &cover.properties);
+        let unmet = traits.filter(|traits| !properties.iter().any(|properties| traits.hold(properties)));
+        let is_known = |name: &Name| properties.iter().any(|properties| properties.get(name).is_some());
+        let ledges =
+            self.ledges.iter().filter(|ledges| !ledges.enter.iter().chain(&ledges.exit).any(is_known));
+        for span in unmet.map(|traits| traits.span).chain(ledges.map(|ledges| ledges.span)) {
+            report.add(unused(span, "anything with these properties"));
+        }
     }
 }
 
-impl WarpRule {
-    fn read(json: &Json, report: &mut Report) -> Option<Self> {
-        report.object(json, "`portals`", &[&["type", "world", "x", "y"]])?;
-        let [types, world, x, y] =
-            ["type", "world", "x", "y"].map(|key| report.required(json, "`portals`", key));
-        let [world, x, y] = [world, x, y].map(|property| report.filled_text(property));
-        Some(Self { types: Patterns::read(Some(types?), report)?, properties: [world?, x?, y?] })
+fn warn_of_missing(wanted: &Patterns, names: &BTreeSet<&str>, what: &str, report: &mut Report) {
+    for (name, span) in wanted.missing_from(names) {
+        let help = report.suggest(name, names.iter().copied().filter(|name| !name.is_empty()));
+        report.add(unused(*span, &format!("{what} `{name}`")).help(help));
     }
+}
+
+fn unused(span: Span, what: &str) -> Finding {
+    Finding::new(Code::UnusedField, span, format!("none of these maps has {what}"))
 }

@@ -1,42 +1,50 @@
-//! Makes a world of a level: its walls, its places and its warps.
+//! Makes a world of a level: its walls, its ledges, its places and its warps.
 
-use super::Warp;
-use super::conventions::{Conventions, Cover, WarpRule};
-use super::level::{Level, Object};
+use std::collections::BTreeMap;
+
+use super::conventions::{Conventions, PlaceRule};
+use super::cover::Cover;
+use super::ledges::{Ledges, SOLID};
+use super::level::{Layer, Level, Object, TILE_BITS};
 use super::outline::Figure;
-use crate::author::files::file_stem;
+use super::warps::{FarEnd, Targets};
+use super::{Named, Warp, neighbours};
 use crate::author::limits;
 use crate::author::native::{CellBudget, Draft, Worlds};
 use crate::author::report::Report;
-use crate::space::{Grid, PLAIN_COST, Point, Shape, WorldId};
-use crate::text::{Code, Decimal, Finding, Json, Member};
+use crate::space::{Grid, PLAIN_COST, Shape, WorldId};
+use crate::text::{Code, Finding, Json, Member, Span};
 
-/// `level` is `None` if it could not be read.
+/// `others` and `targets` are of the same item of `maps`.
 pub(super) fn add_world(
     mut draft: Draft,
-    level: Option<Level>,
+    level: &Level,
+    (others, targets): (&[Named], &Targets),
     conventions: &Conventions,
     worlds: &mut Worlds,
     report: &mut Report,
 ) -> Vec<Warp> {
-    let Some(level) = &level else {
-        worlds.add(draft, &[], report);
-        return Vec::new();
-    };
     let [width, height] = level.size;
     let ground = if conventions.walkable.is_some() { 0 } else { PLAIN_COST };
     let costs = vec![ground; width as usize * height as usize];
     let mut floor = Floor { level, costs, budget: &mut worlds.budget, report };
     conventions.walkable.iter().for_each(|cover| floor.paint(cover, PLAIN_COST));
     floor.paint(&conventions.blocked, 0);
+    let sides = conventions.ledges.as_ref().map(|ledges| floor.close_sides(ledges)).unwrap_or_default();
 
-    let places = level.objects().filter(|object| conventions.places.hold(&object.kind));
-    let places: Vec<Member> = places.filter_map(|object| floor.place(object)).collect();
-    let rule_of = |object: &Object| conventions.warps.iter().find(|rule| rule.types.hold(&object.kind));
-    let warps: Vec<Warp> =
-        level.objects().filter_map(|object| floor.warp(object, rule_of(object)?)).collect();
+    let (mut places, mut warps) = (Vec::new(), Vec::new());
+    for object in level.objects() {
+        let rule = conventions.places.as_ref().filter(|rule| rule.types.hold(&object.kind));
+        places.extend(rule.and_then(|rule| floor.place(object, rule)));
+        let far_end = conventions.warps.iter().find_map(|rule| rule.far_end(object, level.project, targets));
+        warps.extend(far_end.and_then(|far_end| floor.warp(object, far_end)));
+    }
+    if conventions.neighbours && level.plot.is_some() {
+        floor.join_neighbours(others, draft.span, &mut warps);
+    }
 
-    draft.shape = Some(Shape::Grid(Grid::new([0, 0], width, height, conventions.moves, floor.costs)));
+    let grid = Grid::new(level.origin, width, height, conventions.moves, floor.costs);
+    draft.shape = Some(Shape::Grid(grid.with_closed_sides(sides)));
     let Some(from_world) = worlds.add(draft, &places, report) else { return Vec::new() };
     warps.into_iter().map(|warp| Warp { from_world, ..warp }).collect()
 }
@@ -51,15 +59,10 @@ struct Floor<'a> {
 impl Floor<'_> {
     fn paint(&mut self, cover: &Cover, cost: u32) {
         for layer in &self.level.layers {
-            let is_whole = cover.holds_layer(layer);
-            if is_whole {
-                self.costs
-                    .iter_mut()
-                    .zip(&layer.tiles)
-                    .filter(|(_, filled)| **filled)
-                    .for_each(|(cell, _)| *cell = cost);
-            }
-            for object in layer.objects.iter().filter(|object| is_whole || cover.holds_object(object)) {
+            lay(layer, &mut self.costs, |tile| {
+                cover.holds_tile(layer, layer.tilesets.tile(tile)).then_some(cost)
+            });
+            for object in layer.objects.iter().filter(|object| cover.holds_object(layer, object)) {
                 if matches!(object.outline.figure, Figure::Line) {
                     let message = "a line covers no cell, so this one is left out";
                     self.report.add(Finding::new(Code::UnusedField, object.span, message));
@@ -69,6 +72,24 @@ impl Floor<'_> {
                 }
             }
         }
+    }
+
+    /// In each cell the topmost tile or object that lists sides decides, so a bridge can cross a cliff.
+    fn close_sides(&mut self, ledges: &Ledges) -> Vec<u8> {
+        let mut sides = vec![0; self.costs.len()];
+        for layer in &self.level.layers {
+            lay(layer, &mut sides, |tile| {
+                ledges.closed_sides(&layer.tilesets.tile(tile)?.properties, tile, self.report)
+            });
+            for object in &layer.objects {
+                let Some(closed) = ledges.closed_sides(&object.properties, 0, self.report) else { continue };
+                self.covered(object).into_iter().flatten().for_each(|node| sides[node as usize] = closed);
+            }
+        }
+        for (closed, cost) in sides.iter_mut().zip(&mut self.costs).filter(|(closed, _)| **closed == SOLID) {
+            (*closed, *cost) = (0, 0);
+        }
+        sides
     }
 
     /// The search is paid for in cells, since a small file can hold very many large objects.
@@ -83,19 +104,24 @@ impl Floor<'_> {
         Some(outline.cells(*cell_size, *size).map(|[column, row]| row * size[0] + column).collect())
     }
 
+    /// A marker too small to hold any cell's centre has the cell that its middle is in.
     fn standing_room(&mut self, object: &Object) -> Option<Vec<u32>> {
         let mut nodes = self.covered(object)?;
+        if nodes.is_empty() && !matches!(object.outline.figure, Figure::Line) {
+            nodes.extend(self.level.node(object.outline.middle_cell(self.level.cell_size)));
+        }
         nodes.retain(|&node| self.costs[node as usize] != 0);
         self.budget.spend(nodes.len() as u64 * limits::CELLS_A_RECORD, object.span, self.report)?;
         Some(nodes)
     }
 
     /// A place as a town file gives it. Its spots are the walkable cells covered, and it is at the middlemost.
-    fn place(&mut self, object: &Object) -> Option<Member> {
-        let width = self.level.size[0];
-        let cells =
-            self.standing_room(object)?.into_iter().map(|node| [node % width, node / width].map(i64::from));
-        let cells: Vec<[i64; 2]> = cells.collect();
+    fn place(&mut self, object: &Object, rule: &PlaceRule) -> Option<Member> {
+        let (level, width) = (self.level, self.level.size[0]);
+        let name = rule.name.as_ref().and_then(|name| object.properties.filled(name)).unwrap_or(&object.name);
+        let cells = self.standing_room(object)?.into_iter();
+        let cells: Vec<_> =
+            cells.map(|node| level.coordinates([node % width, node / width].map(i64::from))).collect();
         let middle = [0, 1]
             .map(|axis| 2 * cells.iter().map(|cell| cell[axis]).sum::<i64>() / cells.len().max(1) as i64);
         let at = cells
@@ -104,45 +130,48 @@ impl Floor<'_> {
         let point = |cell: &[i64; 2]| Json::from_iter(*cell).at(object.span);
         let mut value =
             Json::object([("at", at.map(point).into()), ("spots", cells.iter().map(point).collect())]);
-        value.push("facing", Json::from(object.property("facing")).at(object.span));
+        value.push("facing", Json::from(object.properties.filled("facing")).at(object.span));
+        value.span = object.span;
         if at.is_none() {
-            let message = format!("the place `{}` covers the centre of no walkable cell", object.name);
+            let message = format!("the place `{name}` covers the centre of no walkable cell");
             self.report.add(Finding::new(Code::OffWalkable, object.span, message));
-            // Off the map, it is declared but faulty: its own `off-walkable` joins this one, and its uses raise none.
-            value = Json::from_iter([-1, -1]);
+            value = Report::stand_in();
         }
-        Some(Member { key: object.name.clone(), key_span: object.span, value: value.at(object.span) })
+        Some(Member { key: name.into(), key_span: object.span, value })
     }
 
-    /// Its `from_world` is for the caller to fill in.
-    fn warp(&mut self, object: &Object, rule: &WarpRule) -> Option<Warp> {
+    fn warp(&mut self, object: &Object, far_end: Result<FarEnd, String>) -> Option<Warp> {
         let cells = self.standing_room(object)?;
-        let warp = far_end(object, rule).and_then(|(to_world, to)| {
-            if cells.is_empty() {
-                return Err("it covers the centre of no walkable cell".into());
+        match far_end {
+            Ok(far_end) if !cells.is_empty() => Some(warp(cells, far_end, object.span)),
+            Ok(_) => {
+                self.report.fail(Warp::left_out(object.span, "it covers the centre of no walkable cell"))
             }
-            Ok(Warp {
-                from_world: WorldId::default(),
-                cells,
-                to_world: to_world.into(),
-                to,
-                span: object.span,
-            })
-        });
-        warp.map_err(|cause| self.report.add(Warp::left_out(object.span, &cause))).ok()
+            Err(cause) => self.report.fail(Warp::left_out(object.span, &cause)),
+        }
+    }
+
+    fn join_neighbours(&mut self, others: &[Named], span: Span, warps: &mut Vec<Warp>) -> Option<()> {
+        self.budget.spend(others.len() as u64, span, self.report)?;
+        for (node, far_end) in neighbours::crossings(self.level, others) {
+            self.budget.spend(limits::CELLS_A_RECORD, span, self.report)?;
+            if self.costs[node as usize] != 0 {
+                warps.push(Warp { may_meet_a_wall: true, ..warp(vec![node], far_end, span) });
+            }
+        }
+        Some(())
     }
 }
 
-fn far_end<'o>(object: &'o Object, rule: &WarpRule) -> Result<(&'o str, Point), String> {
-    let [world, x, y] = &rule.properties;
-    let property = |name: &str| object.property(name).ok_or_else(|| format!("it has no property `{name}`"));
-    let axis = |name: &str| {
-        let text = property(name)?;
-        Decimal::parse(text)
-            .map(|number| number.0)
-            .ok_or_else(|| format!("its `{name}` is `{text}`, not a number"))
-    };
-    let world = property(world)?;
-    let is_file = world.to_ascii_lowercase().ends_with(".tmx");
-    Ok((if is_file { file_stem(world) } else { world }, Point { x: axis(x)?, y: axis(y)?, z: 0 }))
+/// Its `from_world` is for the caller to fill in.
+fn warp(cells: Vec<u32>, (to_world, to): FarEnd, span: Span) -> Warp {
+    Warp { from_world: WorldId::default(), cells, to_world, to, may_meet_a_wall: false, span }
+}
+
+/// Sets each cell to what its tile means, if it means anything. Each kind of tile is asked about once.
+fn lay<T: Copy>(layer: &Layer, cells: &mut [T], mut meaning: impl FnMut(u32) -> Option<T>) {
+    let mut known = BTreeMap::new();
+    for (cell, &tile) in cells.iter_mut().zip(&layer.tiles).filter(|(_, tile)| *tile & TILE_BITS != 0) {
+        *cell = known.entry(tile).or_insert_with(|| meaning(tile)).unwrap_or(*cell);
+    }
 }

@@ -18,6 +18,7 @@ pub(super) struct Outline {
 }
 
 /// Relative to the origin, before rotation.
+#[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "LDtk has only rectangles"))]
 pub(super) enum Figure {
     Point,
     Rectangle {
@@ -44,6 +45,17 @@ impl Outline {
             let within = |cell: Option<i64>| cell.unwrap_or(0).clamp(0, grid_size[axis].into()) as u32;
             within(cells.clone().min())..within(cells.max().map(|last| last + 1))
         })
+    }
+
+    /// The column and the row of the middle of the box around it, on the map or not.
+    pub fn middle_cell(&self, cell_size: [i64; 2]) -> [i64; 2] {
+        let corners = self.figure.corners();
+        let middle = [0, 1].map(|axis| {
+            let along = || corners.iter().map(|corner| corner[axis]);
+            along().min().unwrap_or(0).midpoint(along().max().unwrap_or(0))
+        });
+        let middle = rotate(middle, sine_and_cosine(self.rotation));
+        [0, 1].map(|axis| (self.origin[axis] + middle[axis]).div_euclid(cell_size[axis]))
     }
 
     /// The cells whose centres it holds, row by row. A point covers the cell that it is in.

@@ -1,126 +1,106 @@
 //! Maps from the Tiled editor.
 
+mod element;
+mod json;
 mod objects;
+mod shelf;
 mod tiles;
 mod xml;
 
-use super::conventions::Conventions;
-use super::level::{Layer, Level};
+pub(super) use shelf::Shelf;
+
+use super::Desk;
+use super::level::{Layer, Level, MAX_CELL_PIXELS, Tilesets};
 use crate::author::files::File;
-use crate::author::native::CellBudget;
-use crate::author::report::Report;
 use crate::author::values::all;
 use crate::space::UNIT;
-use crate::text::{Code, Decimal, Finding, Name};
-use xml::Element;
+use crate::text::{Code, Finding};
+use element::Element;
+use tiles::Area;
 
-/// The most pixels of any position or size.
-const MAX_PIXELS: i64 = 1_000_000_000;
-/// The most pixels along the side of a cell.
-const MAX_CELL_PIXELS: u32 = 65_536;
-
-pub(super) fn read(
-    file: &File,
-    conventions: &Conventions,
-    budget: &mut CellBudget,
-    report: &mut Report,
-) -> Option<Level> {
-    if file.text.trim_start().starts_with('{') {
-        return unsupported(file.span(0..0), "maps in JSON", "save the map as a .tmx file", report);
+pub(super) fn read(file: &File, shelf: &mut Shelf, desk: &mut Desk) -> Option<Level> {
+    let report = &mut *desk.report;
+    let map = &Element::root(file, "map", report)?;
+    let is_isometric = match map.attribute("orientation") {
+        None | Some("orthogonal") => false,
+        Some("isometric") => true,
+        Some(other) => {
+            let finding =
+                Finding::new(Code::BadValue, map.span, format!("Townclock does not read {other:.20} maps"));
+            return report
+                .fail(finding.help("only orthogonal and isometric maps are square grids".to_owned()));
+        }
+    };
+    let (is_infinite, mut chunks) = (matches!(map.attribute("infinite"), Some("1" | "true")), None);
+    if is_infinite {
+        Area::take_in_chunks(&mut chunks, map, report)?;
     }
-    let document = xml::parse(file).map_err(|finding| report.add(finding)).ok()?;
-    let not_a_map =
-        || Finding::new(Code::Syntax, file.span(0..0), "this is not a Tiled map: it has no `<map>`");
-    let map = document.child("map").or_else(|| report.fail(not_a_map()))?;
-    if let Some(other) = map.attribute("orientation").filter(|&orientation| orientation != "orthogonal") {
-        return unsupported(map.span, &format!("{other} maps"), "only orthogonal maps are grids", report);
-    }
-    if map.attribute("infinite") == Some("1") {
-        return unsupported(map.span, "infinite maps", "untick Infinite in Map Properties", report);
-    }
-    let [width, height] = ["width", "height"].map(|name| whole(map, name, u32::MAX, report));
-    let [across, down] = ["tilewidth", "tileheight"].map(|name| whole(map, name, MAX_CELL_PIXELS, report));
-    let (size, cell_size) = ([width?, height?], [across?, down?].map(|pixels| i64::from(pixels) * UNIT));
-    let cells = budget.grid([0, 0], size, map.span, report)?;
-    let mut walk = Walk { conventions, report, cells, layers: Vec::new() };
-    walk.group(map, &[], [0, 0])?;
-    Some(Level { size, cell_size, layers: walk.layers })
+    let area = chunks
+        .or_else(|| Some(Area { origin: [0, 0], size: map.size(["width", "height"], u32::MAX, report)? }));
+    let [across, down] = map.size(["tilewidth", "tileheight"], MAX_CELL_PIXELS, report)?;
+    // On an isometric map, objects are measured in the tile's height along both axes.
+    let cell_size = [if is_isometric { down } else { across }, down].map(|pixels| i64::from(pixels) * UNIT);
+    let area @ Area { origin, size } = area?;
+    desk.budget.grid(origin, size, map.span, report)?;
+    let mut walk =
+        Walk { desk, shelf, map, area, is_infinite, is_isometric, tilesets: None, layers: Vec::new() };
+    walk.group(map, &Layer::default(), [0, 1].map(|axis| -i64::from(origin[axis]) * cell_size[axis]))?;
+    Some(Level { origin, size, cell_size, layers: walk.layers, project: map.span.file, plot: None })
 }
 
 /// Flattens groups into a list of layers.
-struct Walk<'a> {
-    conventions: &'a Conventions<'a>,
-    report: &'a mut Report,
-    cells: usize,
+struct Walk<'a, 'd, 'f> {
+    desk: &'a mut Desk<'d, 'f>,
+    shelf: &'a mut Shelf,
+    map: &'a Element,
+    area: Area,
+    is_infinite: bool,
+    is_isometric: bool,
+    /// Opened when first needed, so that a town which needs none can ship without them.
+    tilesets: Option<Option<Tilesets>>,
     layers: Vec<Layer>,
 }
 
-impl Walk<'_> {
-    fn group(&mut self, group: &Element, names: &[Name], offset: [i64; 2]) -> Option<()> {
+impl Walk<'_, '_, '_> {
+    fn tilesets(&mut self) -> Option<Tilesets> {
+        self.tilesets.get_or_insert_with(|| self.shelf.tilesets(self.map, self.desk)).clone()
+    }
+
+    fn group(&mut self, group: &Element, outer: &Layer, offset: [i64; 2]) -> Option<()> {
         let layers =
             group.children.iter().filter(|child| matches!(&*child.name, "layer" | "objectgroup" | "group"));
-        all(layers.map(|layer| self.layer(layer, names, offset))).map(drop)
+        all(layers.map(|layer| self.layer(layer, outer, offset))).map(drop)
     }
 
     /// A layer's offset moves its objects. Its tiles keep their cells: there an offset is only for drawing.
-    fn layer(&mut self, element: &Element, outer_names: &[Name], outer_offset: [i64; 2]) -> Option<()> {
-        let names = [outer_names, &[element.attribute("name").unwrap_or_default().into()]].concat();
-        let [x, y] = pair(element, ["offsetx", "offsety"], self.report)?;
-        let offset = [outer_offset[0] + x, outer_offset[1] + y];
-        let is_wanted = self.conventions.wants_layer(&names);
-        let mut layer = Layer { names, tiles: Vec::new(), objects: Vec::new() };
+    fn layer(&mut self, element: &Element, outer: &Layer, outer_offset: [i64; 2]) -> Option<()> {
+        let names = [&outer.names[..], &[element.attribute("name").unwrap_or_default().into()]].concat();
+        let [x, y] = element.pair(["offsetx", "offsety"], self.desk.report)?;
+        let offset =
+            if self.is_isometric { outer_offset } else { [outer_offset[0] + x, outer_offset[1] + y] };
+        let mut layer =
+            Layer { names, properties: element.properties(outer.properties.clone()), ..Layer::default() };
+        self.desk.budget.spend(
+            layer.properties.weight() + layer.names.len() as u64,
+            element.span,
+            self.desk.report,
+        )?;
+        let conventions = self.desk.conventions;
         match &*element.name {
-            "group" => self.group(element, &layer.names, offset)?,
-            "layer" if is_wanted => layer.tiles = tiles::filled(element, self.cells, self.report)?,
-            "objectgroup" if is_wanted || self.conventions.wants_objects() => {
-                layer.objects =
-                    all(element.all("object").map(|object| objects::read(object, offset, self.report)))?;
+            "group" => self.group(element, &layer, offset)?,
+            "layer" if conventions.wants_layer(&layer) => {
+                layer.tiles =
+                    tiles::read(element, self.area, self.is_infinite, self.desk.budget, self.desk.report)?;
+                if conventions.wants_tilesets() {
+                    layer.tilesets = self.tilesets()?;
+                }
+            }
+            "objectgroup" if conventions.wants_objects_of(&layer) => {
+                layer.objects = all(element.all("object").map(|object| self.object(object, offset)))?;
             }
             _ => {}
         }
         self.layers.push(layer);
         Some(())
     }
-}
-
-fn unsupported<T>(span: crate::text::Span, what: &str, help: &str, report: &mut Report) -> Option<T> {
-    report.fail(
-        Finding::new(Code::BadValue, span, format!("Townclock does not read {what}")).help(help.to_owned()),
-    )
-}
-
-fn required<'e>(element: &'e Element, name: &str, report: &mut Report) -> Option<&'e str> {
-    let missing =
-        || Finding::new(Code::MissingField, element.span, format!("`<{}>` needs `{name}`", element.name));
-    element.attribute(name).or_else(|| report.fail(missing().within(name)))
-}
-
-fn bad_attribute<T>(element: &Element, name: &str, wanted: &str, report: &mut Report) -> Option<T> {
-    report.fail(Finding::new(Code::BadValue, element.span, format!("expected {wanted}")).within(name))
-}
-
-fn whole(element: &Element, name: &str, most: u32, report: &mut Report) -> Option<u32> {
-    let number =
-        required(element, name, report)?.trim().parse().ok().filter(|number| (1..=most).contains(number));
-    number.or_else(|| bad_attribute(element, name, &format!("a whole number from 1 to {most}"), report))
-}
-
-/// Millionths.
-fn bounded(text: &str) -> Option<i64> {
-    let number = Decimal::parse(text.trim())?.0;
-    (-MAX_PIXELS * UNIT..=MAX_PIXELS * UNIT).contains(&number).then_some(number)
-}
-
-/// Millionths, or 0 if it is left out.
-fn number(element: &Element, name: &str, report: &mut Report) -> Option<i64> {
-    let wanted = || format!("a number from -{MAX_PIXELS} to {MAX_PIXELS}");
-    element
-        .attribute(name)
-        .map_or(Some(0), bounded)
-        .or_else(|| bad_attribute(element, name, &wanted(), report))
-}
-
-fn pair(element: &Element, names: [&str; 2], report: &mut Report) -> Option<[i64; 2]> {
-    let [first, second] = names.map(|name| number(element, name, report));
-    Some([first?, second?])
 }

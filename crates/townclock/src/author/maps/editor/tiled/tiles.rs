@@ -1,34 +1,149 @@
-//! The tiles of a layer.
+//! The tiles of a layer, in every encoding.
 
-use super::unsupported;
-use super::xml::Element;
+use std::io::Read;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::read::{GzDecoder, ZlibDecoder};
+use ruzstd::decoding::StreamingDecoder;
+
+use super::element::Element;
+use crate::author::native::CellBudget;
 use crate::author::report::Report;
+use crate::space::{MAX_COORDINATE, MAX_GRID_CELLS};
 use crate::text::{Code, Finding};
 
-/// The top four bits of a tile's number say how it is flipped.
-const TILE_BITS: u32 = u32::MAX >> 4;
+const TILE_BYTES: usize = 4;
 
-/// Whether each of a map's `cells` has a tile, row by row.
-pub(super) fn filled(layer: &Element, cells: usize, report: &mut Report) -> Option<Vec<bool>> {
-    let syntax = |message: String| Finding::new(Code::Syntax, layer.span, message);
-    let data = layer.child("data").or_else(|| report.fail(syntax("this layer has no `<data>`".into())))?;
-    let is_filled = |text: &str| match text.trim().parse::<u32>() {
-        Ok(tile) => Ok(tile & TILE_BITS != 0),
-        Err(_) => Err(syntax(format!("`{:.20}` in this layer is not a tile's number", text.trim()))),
-    };
-    let tiles: Result<Vec<bool>, Finding> = match data.attribute("encoding") {
-        Some("csv") => data.content.trim().trim_end_matches(',').split(',').map(is_filled).collect(),
-        None => data.all("tile").map(|tile| is_filled(tile.attribute("gid").unwrap_or("0"))).collect(),
-        Some(other) => {
-            let help = "set Tile Layer Format to CSV in Map Properties";
-            return unsupported(data.span, &format!("layers in {other}"), help, report);
-        }
-    };
-    match tiles {
-        Ok(tiles) if tiles.len() == cells => Some(tiles),
-        Ok(tiles) => {
-            report.fail(syntax(format!("the map has {cells} cells, but this layer has {}", tiles.len())))
-        }
-        Err(finding) => report.fail(finding),
+/// A rectangle of cells.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    pub origin: [i32; 2],
+    pub size: [u32; 2],
+}
+
+impl Area {
+    fn of_chunk(chunk: &Element, report: &mut Report) -> Option<Self> {
+        let [x, y] = ["x", "y"].map(|name| chunk.whole(name, -MAX_COORDINATE..=MAX_COORDINATE, report));
+        Some(Self {
+            origin: [x? as i32, y? as i32],
+            size: chunk.size(["width", "height"], MAX_COORDINATE as u32, report)?,
+        })
     }
+
+    /// Grows to hold every chunk within an element.
+    pub fn take_in_chunks(area: &mut Option<Self>, element: &Element, report: &mut Report) -> Option<()> {
+        for chunk in element.all("chunk") {
+            let chunk = Self::of_chunk(chunk, report)?;
+            let before = area.unwrap_or(chunk);
+            let origin = [0, 1].map(|axis| before.origin[axis].min(chunk.origin[axis]));
+            let reach = |area: Self, axis: usize| area.origin[axis].abs_diff(origin[axis]) + area.size[axis];
+            *area =
+                Some(Self { origin, size: [0, 1].map(|axis| reach(before, axis).max(reach(chunk, axis))) });
+        }
+        element.children.iter().try_for_each(|child| Self::take_in_chunks(area, child, report))
+    }
+}
+
+/// Each cell's tile, row by row. `map` holds every chunk.
+pub(super) fn read(
+    layer: &Element,
+    map: Area,
+    is_infinite: bool,
+    budget: &mut CellBudget,
+    report: &mut Report,
+) -> Option<Vec<u32>> {
+    let count = budget.grid(map.origin, map.size, layer.span, report)?;
+    let data = layer.child("data");
+    if !is_infinite {
+        let data =
+            data.or_else(|| report.fail(Finding::new(Code::Syntax, layer.span, "this layer has no data")))?;
+        return decode(data, data, count)
+            .map_err(|(code, message)| report.add(Finding::new(code, layer.span, message)))
+            .ok();
+    }
+    let mut cells = vec![0; count];
+    for (data, chunk) in data.into_iter().flat_map(|data| data.all("chunk").map(move |chunk| (data, chunk))) {
+        let Area { origin, size } = Area::of_chunk(chunk, report)?;
+        let tiles = decode(data, chunk, budget.grid(origin, size, chunk.span, report)?);
+        let tiles =
+            tiles.map_err(|(code, message)| report.add(Finding::new(code, chunk.span, message))).ok()?;
+        let [left, top] = [0, 1].map(|axis| origin[axis].abs_diff(map.origin[axis]) as usize);
+        for (row, tiles) in
+            cells.chunks_mut(map.size[0] as usize).skip(top).zip(tiles.chunks(size[0] as usize))
+        {
+            row[left..left + tiles.len()].copy_from_slice(tiles);
+        }
+    }
+    Some(cells)
+}
+
+type Fault = (Code, String);
+
+/// `data` says how the tiles in `holder` are written.
+fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, Fault> {
+    let number = |text: &str| {
+        let text = text.trim().trim_end_matches(".0");
+        // Some exporters write a flipped tile as a signed number, or every number with a fraction.
+        let number = text.parse().or_else(|_| text.parse().map(i32::cast_unsigned));
+        number.map_err(|_| (Code::Syntax, format!("`{text:.20}` in this layer is not a tile's number")))
+    };
+    let tiles: Vec<u32> = match data.attribute("encoding") {
+        Some("csv") => {
+            holder.content.trim().trim_end_matches(',').split(',').map(number).collect::<Result<_, _>>()?
+        }
+        None => holder
+            .all("tile")
+            .map(|tile| number(tile.attribute("gid").unwrap_or("0")))
+            .collect::<Result<_, _>>()?,
+        Some("base64") => {
+            let packed = STANDARD.decode(holder.content.split_whitespace().collect::<String>());
+            let packed =
+                packed.map_err(|error| (Code::Syntax, format!("this layer is not sound base64: {error}")))?;
+            let bytes =
+                unpack(packed, data.attribute("compression").unwrap_or_default(), count * TILE_BYTES)?;
+            bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+        }
+        Some(other) => {
+            return Err((Code::BadValue, format!("`{other:.20}` is not an encoding that Tiled has")));
+        }
+    };
+    if tiles.len() != count {
+        let whole = if holder.name == "chunk" { "chunk" } else { "map" };
+        return Err((
+            Code::Syntax,
+            format!("the {whole} has {count} cells, but this layer has {}", tiles.len()),
+        ));
+    }
+    Ok(tiles)
+}
+
+/// Stops just past `room`, however much more there would be.
+fn unpack(packed: Vec<u8>, compression: &str, room: usize) -> Result<Vec<u8>, Fault> {
+    let damaged = |error: &dyn std::fmt::Display| {
+        (Code::Syntax, format!("this layer is not sound {compression}: {error}"))
+    };
+    let reader: Box<dyn Read> = match compression {
+        "" => return Ok(packed),
+        "gzip" => Box::new(GzDecoder::new(&*packed)),
+        "zlib" => Box::new(ZlibDecoder::new(&*packed)),
+        "zstd" => {
+            // The decoder works a window ahead of what it gives, so that is bounded too.
+            let window = (2 * room as u64).clamp(8 << 20, MAX_GRID_CELLS * TILE_BYTES as u64);
+            Box::new(
+                StreamingDecoder::new_with_max_window_size(&*packed, window)
+                    .map_err(|error| damaged(&error))?,
+            )
+        }
+        other => return Err((Code::BadValue, format!("`{other:.20}` is not a compression that Tiled has"))),
+    };
+    let mut bytes = Vec::new();
+    reader.take(room as u64 + 1).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
+    if bytes.len() > room {
+        return Err((
+            Code::Limit,
+            format!("this layer unpacks to more than the {room} bytes that its cells need"),
+        ));
+    }
+    Ok(bytes)
 }

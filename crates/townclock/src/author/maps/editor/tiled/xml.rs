@@ -1,35 +1,14 @@
 //! XML as a tree of elements with spans.
 
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::element::Element;
 use crate::author::files::File;
 use crate::text::{Code, Finding, MAX_NESTING, Span};
 
-#[derive(Default)]
-pub(super) struct Element<'f> {
-    pub name: String,
-    attributes: Vec<(String, String)>,
-    pub children: Vec<Element<'f>>,
-    /// All between its tags, as written.
-    pub content: &'f str,
-    /// Its opening tag.
-    pub span: Span,
-}
-
-impl<'f> Element<'f> {
-    pub fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
-    }
-
-    pub fn all(&self, name: &str) -> impl Iterator<Item = &Element<'f>> {
-        self.children.iter().filter(move |child| child.name == name)
-    }
-
-    pub fn child(&self, name: &str) -> Option<&Element<'f>> {
-        self.all(name).next()
-    }
-
+impl Element {
     fn open(tag: &BytesStart, span: Span) -> Result<Self, quick_xml::Error> {
         let attributes = tag.attributes().map(|attribute| {
             let attribute = attribute?;
@@ -44,7 +23,7 @@ impl<'f> Element<'f> {
 }
 
 /// Gives a nameless element that holds the whole document.
-pub(super) fn parse(file: &File) -> Result<Element<'_>, Finding> {
+pub(super) fn parse(file: &File) -> Result<Element, Finding> {
     let mut reader = Reader::from_str(&file.text);
     let (mut current, mut outer) = (Element::default(), Vec::new());
     loop {
@@ -67,7 +46,10 @@ pub(super) fn parse(file: &File) -> Result<Element<'_>, Finding> {
             }
             Event::Empty(tag) => current.children.push(Element::open(&tag, span).map_err(syntax)?),
             Event::End(_) => {
-                current.content = file.text.get(current.span.end as usize..start).unwrap_or_default();
+                if current.children.is_empty() {
+                    let text = file.text.get(current.span.end as usize..start).unwrap_or_default();
+                    current.content = unescape(text).unwrap_or(text.into()).into();
+                }
                 let closed = std::mem::replace(&mut current, outer.pop().unwrap_or_default());
                 current.children.push(closed);
             }

@@ -1,0 +1,137 @@
+//! Block records, as Unreal exports its structs: a definition is one schedule of one NPC.
+
+use super::LooseSchedule;
+use super::spelling::{find, respell};
+use crate::author::report::Report;
+use crate::text::{Code, Finding, Json, JsonKind};
+use crate::time::ClockTime;
+
+const DEFINITION: &str = "a schedule definition";
+const BLOCK: &str = "a block record";
+/// `Name` is the row's, in a data table.
+const DEFINITION_KEYS: &[&str] =
+    &["ScheduleId", "NPCId", "DayPatternId", "bRequireFullDayCoverage", "Blocks", "Name"];
+const BLOCK_KEYS: &[&str] = &[
+    "BlockId",
+    "ActivityType",
+    "ActivityTag",
+    "LocationId",
+    "BehaviorTag",
+    "InteractionTag",
+    "StartTime",
+    "EndTime",
+    "Priority",
+    "InterruptionPolicy",
+    "ReservationPolicy",
+    "AuthoringTags",
+];
+
+pub(in crate::author) fn is_definition(json: &Json) -> bool {
+    ["ScheduleId", "NPCId", "DayPatternId", "bRequireFullDayCoverage"]
+        .iter()
+        .any(|key| find(json, key).is_some())
+}
+
+pub(in crate::author) fn read_definition(mut json: Json, report: &mut Report) -> Option<LooseSchedule> {
+    tidy(&mut json, DEFINITION_KEYS);
+    report.npc = json.get("NPCId").and_then(Json::as_name).cloned();
+    report.object(&json, DEFINITION, &[DEFINITION_KEYS]);
+    let [id, npc, blocks] =
+        ["ScheduleId", "NPCId", "Blocks"].map(|key| report.required(&json, DEFINITION, key));
+    let npc = npc.filter(|npc| report.id(*npc).is_some());
+    let blocks = report.filled_list(blocks, "blocks").map_or_else(Report::stand_in, |blocks| {
+        blocks.iter().map(|json| block(json.clone(), report)).collect()
+    });
+    let pattern = json.get("DayPatternId").filter(|pattern| report.text(*pattern).is_some());
+    let schedule = Json::object([
+        ("id", id.cloned().into()),
+        ("when", pattern.cloned().into()),
+        ("full_day", json.get("bRequireFullDayCoverage").cloned().into()),
+        ("blocks", blocks),
+    ]);
+    report.npc = None;
+    if npc.is_none() {
+        report.doubt("NPC");
+    }
+    Some(LooseSchedule { npc: npc?.clone(), schedule: schedule.at(json.span) })
+}
+
+fn block(mut json: Json, report: &mut Report) -> Json {
+    tidy(&mut json, BLOCK_KEYS);
+    if report.object(&json, BLOCK, &[BLOCK_KEYS]).is_none() {
+        return Report::stand_in();
+    }
+    let [id, activity, tag, at, from] = ["BlockId", "ActivityType", "ActivityTag", "LocationId", "StartTime"]
+        .map(|key| report.required(&json, BLOCK, key));
+    let activity = activity.map(enum_value);
+    if let Some(activity) = &activity
+        && activity.as_str().is_some_and(|name| name.eq_ignore_ascii_case("Invalid"))
+    {
+        let finding = Finding::new(Code::BadValue, activity.span, "this block's `ActivityType` is `Invalid`");
+        report.add(finding.help("choose what she does".to_owned()));
+    }
+    let at = at.filter(|at| report.text(*at).is_some()).cloned();
+    let tags = json.get("AuthoringTags").map(|tags| {
+        let tags = find(tags, "GameplayTags").unwrap_or(tags).one_or_many();
+        tags.iter().map(tag_name).filter(|tag| !is_none(tag)).collect::<Json>()
+    });
+    let copy = |key| json.get(key).cloned().into();
+    let policy = |key| json.get(key).map(enum_value).filter(|policy| !is_none(policy)).into();
+    Json::object([
+        ("id", id.cloned().into()),
+        ("from", from.and_then(|from| time(from, report)).unwrap_or_else(Report::stand_in)),
+        ("to", json.get("EndTime").map(|to| time(to, report).unwrap_or_else(Report::stand_in)).into()),
+        ("at", at.unwrap_or_else(Report::stand_in)),
+        ("activity", activity.into()),
+        ("tag", tag.cloned().into()),
+        ("behavior", copy("BehaviorTag")),
+        ("interaction", copy("InteractionTag")),
+        ("priority", copy("Priority")),
+        ("interrupt", policy("InterruptionPolicy")),
+        ("reserve", policy("ReservationPolicy")),
+        ("tags", tags.into()),
+    ])
+    .at(json.span)
+}
+
+/// Spells the keys as in `known`, unwraps tags, and drops what is blank or `None`.
+fn tidy(json: &mut Json, known: &[&str]) {
+    if let JsonKind::Object(members) = &mut json.kind {
+        for member in members
+            .iter_mut()
+            .filter(|member| !member.value.members().is_empty() || member.value.as_str().is_some())
+        {
+            member.value = tag_name(&member.value);
+        }
+        members.retain(|member| !is_none(&member.value));
+    }
+    respell(json, &[known]);
+}
+
+/// An unset name, as Unreal writes it.
+fn is_none(json: &Json) -> bool {
+    json.as_str().is_some_and(|text| text.trim().is_empty() || text.trim().eq_ignore_ascii_case("None"))
+}
+
+/// The name in `{"TagName": "A.B"}` or `(TagName="A.B")`. Any other value is itself.
+fn tag_name(json: &Json) -> Json {
+    let in_text = json.as_str().and_then(|text| text.strip_prefix("(TagName=")?.strip_suffix(')'));
+    let in_text = in_text.map(|name| Json::from(name.trim_matches('"')).at(json.span));
+    in_text.unwrap_or_else(|| find(json, "TagName").unwrap_or(json).clone())
+}
+
+/// `Eat` for `EActivityType::Eat`.
+fn enum_value(json: &Json) -> Json {
+    let value = json.as_str().and_then(|text| text.rsplit_once("::"));
+    value.map_or_else(|| json.clone(), |(_, value)| Json::from(value).at(json.span))
+}
+
+fn time(json: &Json, report: &mut Report) -> Option<Json> {
+    let (mut json, keys) = (json.clone(), ["Hour", "Minute"]);
+    respell(&mut json, &[&keys]);
+    let json = report.object(&json, "a time", &[&keys])?;
+    let hour = report.required(json, "a time", "Hour");
+    let hour = report.whole(hour, 0..=23);
+    let minute = json.get("Minute").map_or(Some(0), |minute| report.whole(minute, 0..=59));
+    Some(Json::from(ClockTime::from_minutes(hour? * 60 + minute?).to_string()).at(json.span))
+}

@@ -1,0 +1,71 @@
+//! The ways in which a town picks out a map's layers, objects and properties.
+
+use std::collections::BTreeSet;
+
+use super::level::Properties;
+use crate::author::files::matches;
+use crate::author::report::Report;
+use crate::author::values::all;
+use crate::text::{Json, Name, Span};
+
+/// Names in any letter case, with `*` and `?`.
+#[derive(Default)]
+pub(super) struct Patterns(Vec<(Name, Span)>);
+
+/// Properties that something must have: for each name here, one with one of the values.
+pub(super) struct Traits {
+    wanted: Vec<(Name, Patterns)>,
+    pub span: Span,
+}
+
+impl Patterns {
+    /// A number, true and false stand for their texts.
+    pub fn read(json: Option<&Json>, report: &mut Report) -> Option<Self> {
+        let listed = json.map_or(&[][..], Json::one_or_many);
+        let pattern = |report: &mut Report, json: &Json| match json.to_value() {
+            Some(value) if json.as_str().is_none() => Some((value.to_string().into(), json.span)),
+            _ => Some((report.filled_text(json)?, json.span)),
+        };
+        report.each(listed, pattern).map(Self)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn hold(&self, name: &str) -> bool {
+        self.0.iter().any(|(pattern, _)| matches(pattern, name))
+    }
+
+    pub fn hold_any(&self, names: &[Name]) -> bool {
+        names.iter().any(|name| self.hold(name))
+    }
+
+    pub fn missing_from(&self, names: &BTreeSet<&str>) -> impl Iterator<Item = &(Name, Span)> {
+        self.0.iter().filter(|(pattern, _)| !names.iter().any(|name| matches(pattern, name)))
+    }
+}
+
+impl Traits {
+    pub fn read(json: &Json, report: &mut Report) -> Option<Self> {
+        if json.members().is_empty() {
+            return report.expected(json, "properties and their values, such as {\"solid\": true}");
+        }
+        let wanted = json
+            .members()
+            .iter()
+            .map(|member| Some((member.key.clone(), Patterns::read(Some(&member.value), report)?)));
+        Some(Self { wanted: all(wanted)?, span: json.span })
+    }
+
+    pub fn hold(&self, properties: &Properties) -> bool {
+        self.wanted.iter().all(|(name, values)| {
+            properties.0.iter().any(|(key, value)| matches(name, key) && values.hold(value.trim()))
+        })
+    }
+}
+
+/// Reads an optional field with `read`. The outer `None` is a fault.
+pub(super) fn optional<T>(json: Option<&Json>, read: impl FnOnce(&Json) -> Option<T>) -> Option<Option<T>> {
+    json.map_or(Some(None), |json| read(json).map(Some))
+}

@@ -1,0 +1,78 @@
+//! LDtk's projects.
+
+use crate::spoil::{Folder, cost, drawn};
+
+fn keep() -> Folder {
+    Folder::new(&[
+        ("town.json", include_str!("editors/ldtk.json")),
+        ("keep.ldtk", include_str!("editors/keep.ldtk")),
+        ("keep/Cellar.ldtkl", include_str!("editors/keep/Cellar.ldtkl")),
+    ])
+}
+
+#[test]
+fn walls_come_from_values_by_name_or_number_and_from_tiles() {
+    let walls = r#""layers": ["Collisions"], "values": ["wall"]"#;
+    for (blocked, gate, hall) in [
+        (walls, ".. .. ..", "#. .."),
+        (r#""values": 2"#, ".# .. ..", ".. .."),
+        (r#""layers": "Collisions""#, ".# .. ..", "#. .."),
+        (r#""layers": "Props""#, ".. #. #.", ".. .."),
+        (r#""values": "crate""#, ".. #. ..", ".. .."),
+    ] {
+        let town = keep().change("town.json", walls, blocked).town();
+        assert_eq!(
+            [drawn(&town, "Gate", 0..2, 0..3), drawn(&town, "Hall", 0..2, 0..2)],
+            [gate, hall],
+            "{blocked}"
+        );
+    }
+}
+
+#[test]
+fn levels_join_where_they_touch_at_one_depth_and_by_references() {
+    let town = keep().town();
+    assert_eq!(cost(&town, "Gate/1,2", "Hall/0,1"), Some(1.0));
+    assert_eq!(cost(&town, "Hall/0,1", "Gate/1,1"), Some(2.0));
+    assert_eq!(cost(&town, "Gate/1,2", "Cellar/cask"), Some(4.0));
+    assert_eq!(cost(&town, "Cellar/cask", "Hall/1,0"), None);
+    let level = keep().change("keep.ldtk", r#""worldDepth": -1"#, r#""worldDepth": 0"#).town();
+    assert_eq!(cost(&level, "Cellar/cask", "Hall/1,0"), Some(2.0));
+    let apart = keep().change("town.json", r#""ldtk""#, r#""neighbours": false, "ldtk""#).town();
+    assert_eq!(cost(&apart, "Gate/1,2", "Hall/0,1"), None);
+}
+
+#[test]
+fn levels_in_a_row_or_a_column_join_in_their_order() {
+    let laid = |layout| keep().change("keep.ldtk", "Free", layout).town();
+    assert_eq!(cost(&laid("LinearHorizontal"), "Gate/1,1", "Hall/0,1"), Some(1.0));
+    assert_eq!(cost(&laid("LinearVertical"), "Gate/1,2", "Hall/1,0"), Some(1.0));
+}
+
+#[test]
+fn several_worlds_put_their_names_before_their_levels() {
+    let worlds = r#""worlds": [{"identifier": "Sky", "levels": []}, {"identifier": "Land", "levels": ["#;
+    let folder =
+        keep().change("keep.ldtk", r#""worlds": [],"#, "").change("keep.ldtk", r#""levels": ["#, worlds);
+    let town = folder.change("keep.ldtk", r#"ldtkl"}]"#, r#"ldtkl"}]}]"#).town();
+    assert_eq!(cost(&town, "Land.Gate/1,2", "Land.Cellar/cask"), Some(4.0));
+}
+
+#[test]
+fn faults_are_named_in_their_own_file() {
+    keep().raises(
+        "keep.ldtk",
+        &[
+            (
+                "[1, 0, 0, 0]",
+                "[1, 0, 0]",
+                "levels[1].layerInstances[1].intGridCsv: this layer has 4 cells, but 3 values",
+            ),
+            (r#""foot""#, r#""head""#, "warning[dangling-portal]"),
+            ("keep/Cellar", "keep/Celar", "did you mean `Cellar.ldtkl`?"),
+            (r#""pxWid": 32, "pxHei": 48"#, r#""pxWid": 900000, "pxHei": 900000"#, "error[limit]"),
+            (r#""defs""#, r#""other""#, "not an LDtk project"),
+        ],
+    );
+    keep().raises("keep/Cellar.ldtkl", &[("[20, 4]", "[20]", "keep/Cellar.ldtkl:5:")]);
+}

@@ -1,0 +1,69 @@
+//! Small towns in memory, and what one change to them does.
+
+use std::collections::BTreeMap;
+
+use townclock::{Content, Town};
+
+#[derive(Clone)]
+pub struct Folder(BTreeMap<&'static str, Vec<u8>>);
+
+impl Folder {
+    /// One of the files is `town.json`.
+    pub fn new(files: &[(&'static str, &str)]) -> Self {
+        Self(files.iter().map(|&(path, text)| (path, text.into())).collect())
+    }
+
+    pub fn with(&self, path: &'static str, bytes: impl Into<Vec<u8>>) -> Self {
+        let mut files = self.0.clone();
+        files.insert(path, bytes.into());
+        Self(files)
+    }
+
+    /// Changes the first `old` in a file.
+    pub fn change(&self, path: &'static str, old: &str, new: &str) -> Self {
+        let text = str::from_utf8(&self.0[path]).unwrap();
+        assert!(text.contains(old), "{path} lacks {old}");
+        self.with(path, text.replacen(old, new, 1))
+    }
+
+    /// It must read with no warning.
+    #[track_caller]
+    pub fn town(&self) -> Town {
+        let content = Content::read(&self.0, "town.json").unwrap();
+        assert_eq!(content.warnings(), []);
+        Town::new(content).unwrap()
+    }
+
+    /// A new game's hash, which covers the content's too.
+    #[track_caller]
+    pub fn hash(&self) -> u64 {
+        self.town().hash()
+    }
+
+    /// Each change to the file must raise one issue, which shows the words given.
+    #[track_caller]
+    pub fn raises(&self, path: &'static str, cases: &[(&str, &str, &str)]) {
+        let failures = cases.iter().filter_map(|&(old, new, words)| {
+            let result = Content::read(&self.change(path, old, new).0, "town.json");
+            let issues = result.map_or_else(|issues| issues.to_vec(), |content| content.warnings().to_vec());
+            let shown: Vec<String> = issues.iter().map(ToString::to_string).collect();
+            (!matches!(&shown[..], [only] if only.contains(words))).then(|| format!("{new}: {shown:#?}"))
+        });
+        let failures: Vec<String> = failures.collect();
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
+    }
+}
+
+/// Of the shortest way, if there is one.
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub fn cost(town: &Town, from: &str, to: &str) -> Option<f64> {
+    town.route(from, to).unwrap().map(|route| route.cost)
+}
+
+/// A world's walls as `#`, with a space between rows.
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub fn drawn(town: &Town, world: &str, columns: std::ops::Range<i32>, rows: std::ops::Range<i32>) -> String {
+    let letter = |at: String| if town.route(&*at, &*at).is_ok() { '.' } else { '#' };
+    let row = |y| columns.clone().map(|x| letter(format!("{world}/{x},{y}"))).collect::<String>();
+    rows.map(row).collect::<Vec<_>>().join(" ")
+}
