@@ -3,9 +3,11 @@
 mod check;
 mod day;
 mod find;
+mod init;
 mod route;
 mod run;
 mod save;
+mod schema;
 mod verify;
 mod whereabouts;
 mod why;
@@ -34,6 +36,10 @@ pub enum Command {
     /// Look into saves
     #[command(subcommand)]
     Save(save::Command),
+    /// Write a small starter town, overwriting nothing
+    Init(init::Args),
+    /// Print the JSON Schema of town files, for completion in editors
+    Schema,
 }
 
 impl Command {
@@ -47,6 +53,8 @@ impl Command {
             Self::Route(args) => route::run(&args, out),
             Self::Run(args) => run::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),
+            Self::Init(args) => init::run(&args, out),
+            Self::Schema => schema::run(out),
             Self::Save(command) => save::run(&command, out),
         }
     }

@@ -7,6 +7,7 @@ mod millbrook;
 mod route;
 mod run;
 mod saves;
+mod starter;
 mod support;
 mod verify;
 mod whereabouts;
