@@ -1,9 +1,12 @@
 //! Checks against other people's data, through the library's public API.
 
 mod cases;
+mod editor_maps;
+mod game_maps;
 mod mana_maps;
 mod mana_week;
 mod published_lengths;
+mod tiled_formats;
 
 use std::path::{Path, PathBuf};
 
@@ -12,8 +15,13 @@ use anyhow::{Context, ensure};
 /// Each check is given the data folder, and reports one verdict for each thing that it tries.
 type Check = fn(&Path, &mut Tally) -> anyhow::Result<()>;
 
-const CHECKS: [(&str, Check); 3] =
-    [("cases", cases::check), ("movingai", published_lengths::check), ("tmw", mana_week::check)];
+const CHECKS: [(&str, Check); 5] = [
+    ("cases", cases::check),
+    ("movingai", published_lengths::check),
+    ("tmw", mana_week::check),
+    ("tiled-formats", tiled_formats::check),
+    ("games", game_maps::check),
+];
 
 #[derive(Default)]
 struct Tally {
