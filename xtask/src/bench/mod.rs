@@ -2,6 +2,7 @@
 
 mod grids;
 mod network;
+mod proof;
 mod race;
 
 use std::alloc::System;
@@ -18,6 +19,8 @@ static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const PUBLISHED: [&str; 4] = ["arena2", "brc202d", "Berlin_0_256", "32room_000"];
 
 pub fn run(shared: Option<&Path>) -> anyhow::Result<()> {
+    proof::run()?;
+    println!();
     let grounds = match shared {
         Some(shared) => {
             let read = |name| Ground::read(&shared.join("data/movingai"), name);

@@ -30,7 +30,7 @@ fn matches(shown: &[&str], real: &[&str]) -> bool {
 
 #[test]
 fn every_console_block_shows_the_real_output() {
-    for page in ["README.md", "docs/cli.md", "docs/scripts.md"] {
+    for page in ["README.md", "docs/cli.md", "docs/scripts.md", "docs/explaining.md"] {
         let blocks = fenced(page, "console");
         assert!(!blocks.is_empty(), "{page}");
         for block in blocks {

@@ -3,6 +3,7 @@
 mod bad_input;
 mod day;
 mod docs;
+mod inspect;
 mod millbrook;
 mod route;
 mod run;

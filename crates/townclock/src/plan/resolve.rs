@@ -126,7 +126,7 @@ impl Context<'_> {
             let (low, high) = (minutes_to(earliest.max(dawn)), minutes_to(run.to.min(rollover)) - 1);
             let (low, high) = (low.max(-most), high.min(most));
             let shift = match &self.state.rolls {
-                Some(rolls) => rolls.jitter(npc.id(), run.from, low, high),
+                Some(rolls) => rolls.jitter(npc.id(), &run.duty.block().id, low, high),
                 None => self.dice(npc, &run.duty, "jitter").between(low, high),
             };
             let start = run.from.plus_minutes(shift);

@@ -16,7 +16,7 @@ pub(crate) use dice::{DICE_VERSION, Dice};
 pub(crate) use duty::{Duty, Order, Origin};
 pub(crate) use entities::{Entities, EntityIx};
 pub(crate) use entity::{Entity, Holds};
-pub(crate) use rolls::{Roll, Rolls};
+pub(crate) use rolls::{EARLIEST, LATEST, Roll, Rolls};
 pub(crate) use situation::Situation;
 pub(crate) use staging::{Act, Progress, Staging, turning_minutes};
 pub(crate) use story::{BeatState, Happening, Settled, Slot, Write};

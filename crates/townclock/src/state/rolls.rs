@@ -6,14 +6,16 @@ use super::Duty;
 use crate::text::{Json, Name};
 use crate::time::Moment;
 
+pub(crate) const EARLIEST: u32 = 1;
+pub(crate) const LATEST: u32 = 2;
+
 /// Something that dice decide on one day.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Roll {
     /// Which of a block's `of` locations she takes. `earlier` is for a block that began before today.
     Choice { npc: Name, block: Name, of: u32, earlier: bool },
-    /// 0 moves no start. Otherwise blocks start as late as they can if they are due before the minute
-    /// of the day that is one less, and else as early.
-    Jitter { npc: Name },
+    /// 0 leaves a block's start, [`EARLIEST`] and [`LATEST`] move it as far as it goes.
+    Jitter { npc: Name, block: Name },
     /// 1 is lucky. The town rolls under the empty name.
     Chance { roller: Name, salt: u64 },
 }
@@ -35,11 +37,11 @@ impl Rolls {
     }
 
     /// The minutes, from `low` to `high`, by which a start moves.
-    pub fn jitter(&self, npc: &Name, due: Moment, low: i64, high: i64) -> i64 {
-        match self.get(&Roll::Jitter { npc: npc.clone() }) {
-            0 => 0.max(low).min(high),
-            turn if due.minute_of_day() < turn - 1 => high,
-            _ => low,
+    pub fn jitter(&self, npc: &Name, block: &Name, low: i64, high: i64) -> i64 {
+        match self.get(&Roll::Jitter { npc: npc.clone(), block: block.clone() }) {
+            EARLIEST => low,
+            LATEST => high,
+            _ => 0.max(low).min(high),
         }
     }
 }
@@ -55,9 +57,11 @@ impl Roll {
                 ("choice", (outcome + 1).into()),
                 ("of", (*of).into()),
             ]),
-            Self::Jitter { npc } => {
-                Json::object([("npc", npc.into()), ("late_before_minute", outcome.saturating_sub(1).into())])
-            }
+            Self::Jitter { npc, block } => Json::object([
+                ("npc", npc.into()),
+                ("block", block.into()),
+                ("jitter", if outcome == EARLIEST { "earliest" } else { "latest" }.into()),
+            ]),
             Self::Chance { roller, salt } => Json::object(
                 [("npc", roller.into()), ("lucky", format!("{salt:016x}").into())]
                     .into_iter()
@@ -74,8 +78,11 @@ impl Roll {
             return Some((Self::Chance { roller: name("npc").unwrap_or_default(), salt }, 1));
         }
         let npc = name("npc")?;
-        if let Some(minute) = number("late_before_minute") {
-            return Some((Self::Jitter { npc }, minute.checked_add(1)?));
+        if let Some(extreme) = name("jitter") {
+            let (_, outcome) = [("earliest", EARLIEST), ("latest", LATEST)]
+                .into_iter()
+                .find(|(word, _)| *word == &*extreme)?;
+            return Some((Self::Jitter { npc, block: name("block")? }, outcome));
         }
         let (block, earlier) = (name("block").or(name("earlier_block"))?, name("block").is_none());
         let (of, choice) = (number("of")?, number("choice")?.checked_sub(1)?);

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::Prover;
 use super::casting::Casting;
+use super::handover::{Handover, Likeness};
 use super::outcome::{Fault, Stand, Wish};
 use super::sets::{Facts, Set, Sets};
-use super::stage::{Handover, Likeness, Part, Terms};
+use super::stage::{Part, Terms};
 use crate::content::Reserve;
 use crate::space::PortalId;
-use crate::state::EntityIx;
+use crate::state::{EntityIx, Roll};
 
 /// The work that one step of a compiled day counts for.
 pub(super) const WORK_A_STEP: usize = 10;
@@ -58,6 +59,7 @@ struct Trial {
     set: Set,
     closed: Vec<PortalId>,
     open: Vec<PortalId>,
+    has_jittered: bool,
 }
 
 /// What is kept for each dawn while her life is explored.
@@ -157,6 +159,7 @@ impl Prover<'_> {
         let idles_in_place = life.casting.contenders.iter().filter(|one| !one.wins.is_empty()).all(|one| {
             one.schedule.blocks.iter().all(|block| block.roaming.is_none() && block.reserve == Reserve::None)
         });
+        let first_day = life.days.len();
         while let Some(mut trial) = trials.pop_front() {
             let part = Part { npc, after: after.as_ref(), terms: &trial.terms, closed: &trial.closed };
             let steps = self.stage.play(&[part]);
@@ -166,26 +169,24 @@ impl Prover<'_> {
             } else if trial.set.is_empty() {
                 continue;
             }
-            for (roll, outcomes) in self.stage.dice_used(npc) {
-                if !trial.terms.rolls.0.contains_key(&roll) {
-                    for outcome in outcomes {
-                        let mut other = trial.clone();
-                        other.terms.rolls.0.insert(roll.clone(), outcome);
-                        trials.push_back(other);
-                    }
-                    trial.terms.rolls.0.insert(roll, 0);
-                }
-            }
+            self.split_by_dice(npc, &mut trial, &mut trials);
             let stage = &self.stage;
             let to = *dawn_ids.entry(stage.likeness(npc)).or_insert_with(|| {
                 life.dawns.push(Dawn { handover: Some(stage.handover(npc)), exits: Vec::new() });
                 life.dawns.len() - 1
             });
-            join(&mut self.logic.sets, &mut life.dawns[from].exits, to, trial.set);
             let (faults, stands, wishes) =
                 (stage.faults(npc), stage.stands(npc, idles_in_place), stage.wishes(npc));
             let Trial { terms, set, .. } = trial;
             life.days.push(Day { from, to, terms, set, occurs: Set::NONE, faults, stands, wishes });
+        }
+        let (days, exits) = (&life.days[first_day..], &mut life.dawns[from].exits);
+        match days.first() {
+            // Doors and dice seldom change how a day ends, and then their cases need no putting together again.
+            Some(first) if days.iter().all(|day| day.to == first.to) => {
+                join(&mut self.logic.sets, exits, first.to, life.casting.ways[way].1)
+            }
+            _ => days.iter().for_each(|day| join(&mut self.logic.sets, exits, day.to, day.set)),
         }
     }
 
@@ -205,9 +206,30 @@ impl Prover<'_> {
                 set,
                 closed: Vec::new(),
                 open: Vec::new(),
+                has_jittered: false,
             }
         };
         both.into_iter().filter(|(_, set)| !set.is_empty()).map(trial).collect()
+    }
+
+    /// Queues the other ways in which the dice of a trial just played can fall.
+    fn split_by_dice(&mut self, npc: EntityIx, trial: &mut Trial, trials: &mut VecDeque<Trial>) {
+        let mut queue = |trial: &Trial, rolls: Vec<(Roll, u32)>| {
+            if self.logic.sets.spend(1 + rolls.len() + trial.terms.rolls.0.len()) {
+                let mut other = trial.clone();
+                other.terms.rolls.0.extend(rolls);
+                trials.push_back(other);
+            }
+        };
+        if !std::mem::replace(&mut trial.has_jittered, true) {
+            self.stage.jitters(npc).into_iter().for_each(|rolls| queue(trial, rolls));
+        }
+        for (roll, count) in self.stage.choices_used(npc) {
+            if !trial.terms.rolls.0.contains_key(&roll) {
+                (1..count).for_each(|choice| queue(trial, vec![(roll.clone(), choice)]));
+                trial.terms.rolls.0.insert(roll, 0);
+            }
+        }
     }
 
     /// Narrows a trial just played to the cases in which its doors are open, and queues the others.

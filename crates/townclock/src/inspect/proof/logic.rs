@@ -45,6 +45,8 @@ pub(super) struct Logic<'a> {
     /// What beats write, and with which values.
     pub written: BTreeMap<Slot, BTreeSet<&'a Value>>,
     pub has_chances: bool,
+    /// Sets ask about these last, so that all NPCs share the parts that are about doors.
+    door_facts: BTreeSet<Slot>,
 }
 
 impl<'a> Logic<'a> {
@@ -61,8 +63,16 @@ impl<'a> Logic<'a> {
             calendar_tests: FxHashMap::default(),
             open_doors: FxHashMap::default(),
             written: BTreeMap::new(),
+            door_facts: BTreeSet::new(),
             has_chances: leaves.iter().any(|leaf| matches!(leaf, Condition::Chance { .. })),
         };
+        for when in content.doors.iter().flat_map(|door| &door.when) {
+            when.for_each_leaf(&mut |leaf| {
+                if let Condition::Test(Subject::Fact(fact), ..) = leaf {
+                    logic.door_facts.insert(Slot::Fact(*fact));
+                }
+            });
+        }
         for leaf in leaves {
             let Condition::Test(subject, test, _) = leaf else { continue };
             let name = match subject {
@@ -245,7 +255,8 @@ impl<'a> Logic<'a> {
             Unknown::Beat(beat) => (super::story::moves(&self.content.story[beat.0 as usize]), Vec::new()),
             Unknown::Chance(_) => (Overnight::RolledAgain, Vec::new()),
         };
-        let var = self.sets.new_var(overnight);
+        let is_for_doors = matches!(&unknown, Unknown::Slot(slot) if self.door_facts.contains(slot) && !self.written.contains_key(slot));
+        let var = self.sets.new_var(overnight, is_for_doors);
         self.unknowns.push((unknown.clone(), choices));
         self.vars.insert(unknown, var);
         var

@@ -9,6 +9,7 @@ mod casting;
 mod causes;
 mod contest;
 mod cycles;
+mod handover;
 mod life;
 mod logic;
 mod messages;
@@ -168,7 +169,6 @@ impl<'a> Prover<'a> {
     fn prove_npc(&mut self, npc: EntityIx, spots: &mut Spots) -> Life {
         let mut life = self.explore(npc);
         self.note_stands(&life, spots);
-        life.is_whole &= !self.logic.sets.is_spent();
         self.logic.sets.grant(self.budget);
         self.report_contests(&life);
         life.is_whole &= !self.logic.sets.is_spent();

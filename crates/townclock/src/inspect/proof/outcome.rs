@@ -8,9 +8,12 @@ use super::stage::Stage;
 use crate::content::{BeatId, Block, Place, Reserve, Roaming, Source, Timing};
 use crate::plan::{self, Action, Pose, Step};
 use crate::space::{PortalId, Position, Roam};
-use crate::state::{Duty, EntityIx, Origin, Roll};
+use crate::state::{Duty, EARLIEST, EntityIx, LATEST, Origin, Roll};
 use crate::text::{Code, Name};
-use crate::time::Moment;
+use crate::time::{DAY_MINUTES, Moment};
+
+/// Up to this many blocks with jitter in one day, every combination of their extremes is tried.
+const FEW_JITTERS: usize = 4;
 
 /// Milliseconds since the day began.
 pub(super) type Time = i64;
@@ -127,14 +130,16 @@ impl Stage<'_> {
             faults.extend(trouble.map(|trouble| Fault { duty: duty.clone(), trouble }));
         };
         for (step, during) in self.todays_steps(npc) {
-            note(&step.duty, self.no_way(npc, step));
+            note(&step.duty, self.no_way(npc, step).filter(|_| step.round.is_none()));
             note(&step.duty, self.turned_away(npc, step, during));
+        }
+        // A patrol may spend no time at a stop that it cannot reach.
+        for step in plan.steps.iter().filter(|step| step.round.is_some() && step.start >= self.dawn()) {
+            note(&step.duty, self.no_way(npc, step));
         }
         for (index, pair) in plan.steps.windows(2).enumerate() {
             let [step, next] = pair else { continue };
-            let leaving =
-                index.checked_sub(1).and_then(|before| Some(plan.steps[before].duty.as_ref()?.source()));
-            note(&step.duty, self.too_slow(step, next, leaving));
+            note(&step.duty, self.too_slow(&plan.steps[..=index], next));
             note(&next.duty, self.teleport(npc, step, next));
         }
         let has_nothing =
@@ -167,18 +172,22 @@ impl Stage<'_> {
     }
 
     /// What a higher source leaves of a block is not held against it, so she must have set off by its start.
-    fn too_slow(&self, step: &Step, next: &Step, leaving: Option<Source>) -> Option<Trouble> {
+    fn too_slow(&self, so_far: &[Step], next: &Step) -> Option<Trouble> {
+        let step = so_far.last()?;
         let (walk, duty, to) = (step.walk()?, step.duty.as_ref()?, step.place.as_ref()?);
-        if step.stage != plan::Stage::Begun || walk.depart > duty.start {
-            return None;
-        }
+        // A door that shuts at dawn breaks one journey into two walks.
+        let journey = so_far.iter().rev().take_while(|earlier| {
+            earlier.duty == step.duty && earlier.stage == plan::Stage::Begun && earlier.walk().is_some()
+        });
+        let (before, journey) = so_far.split_at(so_far.len() - journey.count());
+        let first = journey.first().filter(|first| first.start <= duty.start)?.walk()?;
         let trip = |deadline| Trip {
-            from: walk.from.clone(),
+            from: first.from.clone(),
             to: to.clone(),
-            leaves: self.time(walk.depart),
+            leaves: self.time(first.depart),
             arrives: self.time(walk.arrival()),
             deadline: self.time(deadline),
-            leaving,
+            leaving: before.last().and_then(|before| before.duty.as_ref()).map(Duty::source),
         };
         if next.duty == step.duty {
             let is_late = next.stage == plan::Stage::Arrived && next.start > duty.start;
@@ -265,29 +274,43 @@ impl Stage<'_> {
         used
     }
 
-    /// The dice that the day depends on, each with the outcomes to try besides 0.
-    pub fn dice_used(&self, npc: EntityIx) -> Vec<(Roll, BTreeSet<u32>)> {
-        let (plan, entity) = (&self.plans[npc], &self.state.entities[npc]);
-        let duties = self.todays_steps(npc).flat_map(|(step, _)| &step.duty);
-        let mut dice: Vec<_> = duties
-            .filter(|duty| duty.block().at.len() > 1)
-            .map(|duty| {
-                (Roll::choice(entity.id(), duty, self.state.now), (1..duty.block().at.len() as u32).collect())
-            })
-            .collect();
-        let schedules = plan.picks.today.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
-        let last_night = plan.picks.yesterday.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
+    /// The `one_of`s that the day depends on, each with how many choices it has.
+    pub fn choices_used(&self, npc: EntityIx) -> Vec<(Roll, u32)> {
+        let (id, duties) =
+            (self.state.entities[npc].id(), self.todays_steps(npc).flat_map(|(step, _)| &step.duty));
+        let choices = duties.map(|duty| (duty, duty.block().at.len() as u32)).filter(|&(_, count)| count > 1);
+        choices.map(|(duty, count)| (Roll::choice(id, duty, self.state.now), count)).collect()
+    }
+
+    /// The extremes of jitter that are worth trying on the day.
+    pub fn jitters(&self, npc: EntityIx) -> Vec<Vec<(Roll, u32)>> {
+        let (picks, entity) = (&self.plans[npc].picks, &self.state.entities[npc]);
+        let today = picks.today.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
+        let last_night = picks.yesterday.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
         let orders = entity.slots.iter().flat_map(|order| order.what.blocks.iter());
-        let day = crate::time::DAY_MINUTES;
-        let blocks = schedules.chain(orders).chain(last_night.filter(|block| block.start >= day));
-        // A walk has least time when all before it starts late and all after it early: one turn for each gap.
-        let mut turns: BTreeSet<u32> =
-            blocks.filter(|block| block.jitter > 0).map(|block| block.start % day + 2).collect();
-        if !turns.is_empty() {
-            turns.insert(1);
-            dice.push((Roll::Jitter { npc: entity.id().clone() }, turns));
+        let blocks = today.chain(orders).chain(last_night.filter(|block| block.start >= DAY_MINUTES));
+        let moving: BTreeSet<_> = blocks
+            .filter(|block| block.jitter > 0)
+            .map(|block| (block.start % DAY_MINUTES, &block.id))
+            .collect();
+        let pattern = |is_late: &dyn Fn(usize) -> bool| {
+            let roll = |block: &Name| Roll::Jitter { npc: entity.id().clone(), block: block.clone() };
+            moving
+                .iter()
+                .enumerate()
+                .map(|(index, (_, id))| (roll(id), if is_late(index) { LATEST } else { EARLIEST }))
+                .collect()
+        };
+        match moving.len() {
+            0 => Vec::new(),
+            count @ ..=FEW_JITTERS => {
+                (0..1 << count).map(|mask| pattern(&|index| mask >> index & 1 == 1)).collect()
+            }
+            // A walk has least time when all before it start late and all after it early. The reverse lets blocks swap places.
+            count => (0..count)
+                .flat_map(|gap| [pattern(&|index| index < gap), pattern(&|index| index >= gap)])
+                .collect(),
         }
-        dice
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Prover;
 use super::life::{Life, WORK_A_STEP};
-use super::outcome::{Time, Wish};
+use super::outcome::{Time, Trouble, Wish};
 use super::sets::{Set, Values};
 use super::stage::Part;
 use super::witness::Lead;
@@ -39,7 +39,10 @@ impl Prover<'_> {
         for life in lives {
             self.logic.sets.grant(u64::MAX);
             let id: Name = self.logic.entities[life.npc].id().clone();
-            for (index, day) in life.days.iter().enumerate().filter(|(_, day)| !day.occurs.is_empty()) {
+            // A new game's first day comes last, so that messages speak of ordinary days where they can.
+            let (first, later): (Vec<_>, Vec<_>) =
+                life.days.iter().enumerate().partition(|(_, day)| day.from == 0);
+            for (index, day) in later.into_iter().chain(first).filter(|(_, day)| !day.occurs.is_empty()) {
                 for wish in &day.wishes {
                     let (block, during) = (wish.duty.block(), (wish.during.start, wish.during.end));
                     let rank = (wish.duty.source(), Reverse(block.priority), wish.due, id.clone());
@@ -81,13 +84,14 @@ impl Prover<'_> {
                     Some((rivals, sets.and(bid.set, enough))).filter(|(_, set)| !set.is_empty())
                 });
                 if let Some((rivals, set)) = crowded {
-                    // Going elsewhere changes her walks, so then each of her days is tried.
-                    let goes_elsewhere = rivals == spots && bid.wish.duty.block().otherwise.is_some();
+                    // Another spot or an `else` changes her walks, so then each of her days is tried.
+                    let goes_elsewhere = rivals < spots || bid.wish.duty.block().otherwise.is_some();
                     for &day in &bid.days {
-                        let set = self.logic.sets.and(set, bid.life.days[day].occurs);
-                        if !set.is_empty()
-                            && tried.insert((index, rivals, counts_shared, goes_elsewhere.then_some(day)))
-                        {
+                        let (set, variant) = (
+                            self.logic.sets.and(set, bid.life.days[day].occurs),
+                            goes_elsewhere.then_some(day),
+                        );
+                        if !set.is_empty() && tried.insert((index, rivals, counts_shared, variant)) {
                             self.play_scenes(&bids[..=index], day, time, set);
                         }
                     }
@@ -119,20 +123,10 @@ impl Prover<'_> {
             let Some(place) = sets.places_of(set).next() else { continue };
             let Some((_, values)) = sets.nearest(set, place, &Values::new()) else { continue };
             let is_in = |set| sets.is_on(sets.days_with(set, &values), place);
-            let mut cast = vec![(bid.life, day)];
-            let (at_once, others): (Vec<&Bid>, _) =
-                ahead.iter().partition(|rival| rival.wish.during.contains(&time));
-            for rival in at_once.into_iter().chain(others).filter(|rival| is_in(rival.set)) {
-                if cast.len() > MOST_RIVALS.max(bid.wish.place.spots.len()) {
-                    break;
-                } else if cast.iter().all(|(life, _)| life.npc != rival.life.npc) {
-                    let day = rival.days.iter().find(|&&day| is_in(rival.life.days[day].occurs));
-                    cast.extend(day.map(|&day| (rival.life, day)));
-                }
-            }
+            let cast = cast(bid, day, ahead, time, is_in);
             let closed: Vec<_> =
-                cast.iter().map(|(life, _)| self.closed_doors(life.npc, &values, place)).collect();
-            let parts = cast.iter().zip(&closed).map(|(&(life, day), closed)| {
+                cast.iter().map(|(bid, _)| self.closed_doors(bid.life.npc, &values, place)).collect();
+            let parts = cast.iter().zip(&closed).map(|(&(Bid { life, .. }, day), closed)| {
                 let day = &life.days[day];
                 Part {
                     npc: life.npc,
@@ -153,21 +147,63 @@ impl Prover<'_> {
     }
 
     /// Reports what befell the first of the cast.
-    fn report_scene(&mut self, cast: &[(&Life, usize)], set: Set, values: &Values, place: u32) {
-        let (life, day) = cast[0];
+    fn report_scene<'b>(&mut self, cast: &[(&'b Bid, usize)], set: Set, values: &Values, place: u32) {
+        let (&Bid { life, .. }, day) = cast[0];
         for fault in self.stage.faults(life.npc) {
             let is_her_own = life.days[day].faults.iter().any(|own| own.trouble == fault.trouble);
             let Some(key) = self.key_of(life.npc, &fault).filter(|_| !is_her_own) else { continue };
             let badness = fault.trouble.badness();
             if self.causes.is_worst(&key, self.logic.entities[life.npc].id(), badness) {
                 let work_left = self.logic.sets.work_left();
-                let leads: Vec<Lead> =
-                    cast.iter().map(|&(life, day)| Lead { life, days: vec![day] }).collect();
-                let played = self.logic.just(values, place);
-                let witness = self.plainest_witness(&leads, played);
-                self.tell_fault(key, life.npc, &fault, set, witness.as_ref(), badness);
+                // The claims alone turn her away, on whichever days they are made. A walk needs these very days.
+                let is_by_claims = matches!(&fault.trouble, Trouble::TurnedAway { during, .. } if cast[0].0.wish.during.contains(&during.start));
+                let lead = |&(bid, day): &(&'b Bid, usize)| Lead {
+                    life: bid.life,
+                    days: if is_by_claims { bid.days.clone() } else { vec![day] },
+                };
+                let played = if is_by_claims { set } else { self.logic.just(values, place) };
+                let witness = self.plainest_witness(&cast.iter().map(lead).collect::<Vec<_>>(), played);
+                if witness.is_some() || self.logic.sets.is_spent() {
+                    self.tell_fault(key, life.npc, &fault, set, witness.as_ref(), badness);
+                }
                 self.logic.sets.grant(work_left);
             }
         }
     }
+}
+
+/// A bid's NPC on one of her days, and each rival who can bear on her seat, on the plainest day that `is_in` allows.
+fn cast<'a>(
+    bid: &'a Bid<'a>,
+    day: usize,
+    ahead: &'a [Bid<'a>],
+    time: Time,
+    is_in: impl Fn(Set) -> bool,
+) -> Vec<(&'a Bid<'a>, usize)> {
+    let plainest = |rival: &Bid| {
+        let possible = rival.days.iter().filter(|&&day| is_in(rival.life.days[day].occurs));
+        possible
+            .map(|&day| {
+                (rival.life.days[day].terms.rolls.0.values().filter(|&&outcome| outcome > 0).count(), day)
+            })
+            .min()
+    };
+    let mut rivals: Vec<_> = ahead
+        .iter()
+        .filter(|rival| is_in(rival.set))
+        .filter_map(|rival| Some((rival, plainest(rival)?)))
+        .collect();
+    rivals.sort_by_key(|(rival, (rolls, _))| (!rival.wish.during.contains(&time), *rolls));
+    let (mut cast, mut during) = (vec![(bid, day)], bid.wish.during.clone());
+    for (rival @ Bid { life, wish, .. }, (_, day)) in rivals {
+        let overlaps = wish.during.start < during.end && during.start < wish.during.end;
+        if overlaps
+            && cast.len() <= MOST_RIVALS.max(bid.wish.place.spots.len())
+            && cast.iter().all(|(other, _)| other.life.npc != life.npc)
+        {
+            during = during.start.min(wish.during.start)..during.end.max(wish.during.end);
+            cast.push((rival, day));
+        }
+    }
+    cast
 }

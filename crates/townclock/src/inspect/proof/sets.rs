@@ -68,6 +68,8 @@ enum Op {
 pub(super) struct Sets {
     pub timeline: Timeline,
     vars: Vec<Overnight>,
+    /// By variable. Those marked are asked after all the others.
+    comes_last: Vec<bool>,
     nodes: IndexSet<Node, FxBuildHasher>,
     summaries: Vec<Summary>,
     results: FxHashMap<(Set, Op), Set>,
@@ -91,6 +93,7 @@ impl Sets {
         let mut sets = Self {
             timeline,
             vars: Vec::new(),
+            comes_last: Vec::new(),
             nodes,
             summaries: Vec::new(),
             results,
@@ -122,7 +125,8 @@ impl Sets {
         self.work_left.is_none()
     }
 
-    pub fn new_var(&mut self, overnight: Overnight) -> Var {
+    pub fn new_var(&mut self, overnight: Overnight, comes_last: bool) -> Var {
+        self.comes_last.push(comes_last);
         self.vars.push(overnight);
         Var(self.vars.len() as u32 - 1)
     }
@@ -278,7 +282,9 @@ impl Sets {
                     let days = a.iter().zip(b).map(|(&a, &b)| bits(a, b)).collect();
                     return sets.intern(Node::Days(days));
                 }
-                (Node::Split(first, _), Node::Split(var, parts)) if var < first => (*var, parts.len()),
+                (Node::Split(first, _), Node::Split(var, parts)) if sets.rank(*var) < sets.rank(*first) => {
+                    (*var, parts.len())
+                }
                 (Node::Split(var, parts), _) | (_, Node::Split(var, parts)) => (*var, parts.len()),
             };
             let parts =
@@ -286,6 +292,10 @@ impl Sets {
             let parts = parts.collect();
             sets.split(var, parts)
         })
+    }
+
+    fn rank(&self, var: Var) -> (bool, Var) {
+        (self.comes_last[var.0 as usize], var)
     }
 
     fn part(&self, set: Set, var: Var, value: usize) -> Set {

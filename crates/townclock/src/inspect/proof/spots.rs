@@ -20,21 +20,22 @@ pub(super) struct Presence {
     npc: EntityIx,
     pub span: Span,
     stand: Stand,
-    set: Set,
+    /// The cases of each day that has it. Most spots have one user, so they are joined only on need.
+    sets: Vec<Set>,
 }
 
 impl Prover<'_> {
-    pub fn note_stands(&mut self, life: &Life, spots: &mut Spots) {
+    pub fn note_stands(&self, life: &Life, spots: &mut Spots) {
         let (mut rows, mut found) = (FxHashMap::default(), Vec::new());
         for day in life.days.iter().filter(|day| !day.occurs.is_empty()) {
             for stand in &day.stands {
                 let row = *rows.entry(stand.identity()).or_insert(found.len());
-                found.extend((row == found.len()).then_some((stand, Set::NONE)));
-                found[row].1 = self.logic.sets.or(found[row].1, day.occurs);
+                found.extend((row == found.len()).then_some((stand, Vec::new())));
+                found[row].1.push(day.occurs);
             }
         }
         let npc = life.npc;
-        for (stand, set) in found {
+        for (stand, sets) in found {
             let span =
                 stand.duty.as_ref().map_or(self.logic.entities[npc].def.span, |duty| duty.block().span);
             if !self.is_allowed(Code::SharedSpot, span, npc, stand.duty.as_ref()) {
@@ -42,7 +43,7 @@ impl Prover<'_> {
                     npc,
                     span,
                     stand: stand.clone(),
-                    set,
+                    sets,
                 });
             }
         }
@@ -65,8 +66,12 @@ impl Prover<'_> {
                 reserved.retain(is_there);
             }
             for &host in unreserved.iter().chain(reserved.iter().take_while(|_| !is_reserved)) {
-                let both =
-                    if host.npc == comer.npc { Set::NONE } else { self.logic.sets.and(host.set, comer.set) };
+                let both = if host.npc == comer.npc {
+                    Set::NONE
+                } else {
+                    let [a, b] = [host, comer].map(|one| self.logic.sets.union(one.sets.iter().copied()));
+                    self.logic.sets.and(a, b)
+                };
                 if !both.is_empty() && self.report_meeting(host, comer, both) {
                     return true;
                 } else if !self.logic.sets.spend(1) {

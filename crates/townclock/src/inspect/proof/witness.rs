@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Prover;
 use super::life::{Frontier, Life};
 use super::logic::Unknown;
-use super::sets::{Facts, Set, Values};
+use super::sets::{Facts, Set, Sets, Values};
 use crate::state::{Progress, Rolls, Slot};
 use crate::text::{Example, Json, Name};
 
@@ -49,18 +49,19 @@ impl Prover<'_> {
             let (place, sets) = (timeline.place_of(day), &mut self.logic.sets);
             if sets.is_on(possible, place) {
                 let met = leads.iter().zip(&trails).fold(possible, |all, (lead, trail)| {
-                    let cases: Vec<Set> =
-                        lead.days.iter().map(|&index| cases_of(sets, lead.life, trail, day, index)).collect();
-                    let any = sets.union(cases);
+                    let any = any_of(sets, lead.life, trail, day, &lead.days);
                     sets.and(all, any)
                 });
                 if sets.is_on(met, place) {
-                    return self.trace_back(leads, &trails, day, met);
+                    let found = self.trace_back(leads, &trails, day, met);
+                    if found.is_some() || !self.logic.sets.spend(day as usize) {
+                        return found;
+                    }
                 }
             }
             for (lead, trail) in leads.iter().zip(&mut trails) {
                 let mut next = Frontier::new();
-                lead.life.next(sets, &trail[trail.len() - 1], place, facts, &mut next);
+                lead.life.next(&mut self.logic.sets, &trail[trail.len() - 1], place, facts, &mut next);
                 trail.push(next);
             }
         }
@@ -87,20 +88,19 @@ impl Prover<'_> {
             let sets = &mut self.logic.sets;
             let (place, mut rolls) = (sets.timeline.place_of(day), Rolls::default());
             let mut agreed = if day == last { met } else { Set::ALL };
-            if day == last {
-                like = sets.nearest(met, place, &like)?.1;
+            for ((lead, trail), options) in leads.iter().zip(trails).zip(&options) {
+                let any = any_of(sets, lead.life, trail, day, options);
+                agreed = sets.and(agreed, any);
             }
+            // There is none where two NPCs' days call for pasts that disagree.
+            like = sets.nearest(agreed, place, &like)?.1;
             for ((Lead { life, .. }, trail), options) in leads.iter().zip(trails).zip(&mut options) {
                 let mut best = None;
                 for &index in &*options {
                     let own = cases_of(sets, life, trail, day, index);
                     let both = sets.and(agreed, own);
-                    // Where two NPCs' pasts disagree, the first has her way.
-                    let rank = match sets.nearest(both, place, &like) {
-                        Some((distance, _)) => (distance, index, both),
-                        None if sets.is_on(own, place) => (u64::MAX, index, agreed),
-                        None => continue,
-                    };
+                    let Some((distance, _)) = sets.nearest(both, place, &like) else { continue };
+                    let rank = (distance, index, both);
                     best = best.filter(|best| *best < rank).or(Some(rank));
                     if rank.0 == 0 {
                         break;
@@ -189,8 +189,15 @@ impl Prover<'_> {
     }
 }
 
+fn any_of(sets: &mut Sets, life: &Life, trail: &[Frontier], day: u32, indexes: &[usize]) -> Set {
+    indexes.iter().fold(Set::NONE, |any, &index| {
+        let cases = cases_of(sets, life, trail, day, index);
+        sets.or(any, cases)
+    })
+}
+
 /// The cases in which one of her days can be lived on a game day.
-fn cases_of(sets: &mut super::sets::Sets, life: &Life, trail: &[Frontier], day: u32, index: usize) -> Set {
+fn cases_of(sets: &mut Sets, life: &Life, trail: &[Frontier], day: u32, index: usize) -> Set {
     let known = trail[day as usize - 1].iter().find(|(dawn, _)| *dawn == life.days[index].from);
     known.map_or(Set::NONE, |&(_, known)| sets.and(known, life.days[index].set))
 }

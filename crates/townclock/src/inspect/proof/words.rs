@@ -13,6 +13,8 @@ use crate::time::{DAY, Date, MINUTE, Moment};
 
 /// More dates than this are not listed.
 const FEW: usize = 6;
+/// With more clauses than this, those that state a default are left out.
+const FEW_CLAUSES: usize = 3;
 
 impl Prover<'_> {
     pub fn name(&self, npc: EntityIx) -> &str {
@@ -35,10 +37,18 @@ impl Prover<'_> {
                 !sets.is_on(sets.days_with(set, &changed), place)
             })
         };
-        let needed = sets.vars_along(set, values).into_iter().filter(matters);
-        let mut clauses: Vec<String> = needed.map(|var| self.clause(var, values, "is")).collect();
-        if rolls.0.keys().any(|roll| matches!(roll, Roll::Jitter { .. })) {
-            clauses.push("jitter is at its worst".into());
+        let is_chance = |var: &Var| matches!(self.logic.unknown(*var), Unknown::Chance(_));
+        let (chances, mut needed): (Vec<Var>, Vec<Var>) =
+            sets.vars_along(set, values).into_iter().filter(matters).partition(is_chance);
+        if needed.len() > FEW_CLAUSES {
+            needed.retain(|var| values.contains_key(var));
+        }
+        let mut clauses: Vec<String> =
+            needed.into_iter().filter_map(|var| self.clause(var, values, "is")).collect();
+        if !chances.is_empty() || !rolls.0.is_empty() {
+            let is_jitter =
+                chances.is_empty() && rolls.0.keys().all(|roll| matches!(roll, Roll::Jitter { .. }));
+            clauses.push(if is_jitter { "jitter is at its worst" } else { "the dice fall that way" }.into());
         }
         let mut words = self.day_words(sets.days_with(set, values), witness.day());
         if !clauses.is_empty() {
@@ -48,16 +58,16 @@ impl Prover<'_> {
         let changed = witness.days.iter().rev().find_map(|(before, _)| {
             let vars: BTreeSet<&Var> = before.keys().chain(values.keys()).filter(is_slot).collect();
             let differing = vars.into_iter().filter(|var| before.get(var) != values.get(var));
-            Some(differing.map(|&var| self.clause(var, before, "was")).collect::<Vec<_>>())
+            Some(differing.filter_map(|&var| self.clause(var, before, "was")).collect::<Vec<_>>())
                 .filter(|all| !all.is_empty())
         });
         changed.iter().for_each(|clauses| words += &format!(", after a day when {}", listed(clauses, "and")));
         words
     }
 
-    fn clause(&self, var: Var, values: &Values, verb: &str) -> String {
+    fn clause(&self, var: Var, values: &Values, verb: &str) -> Option<String> {
         let value = values.get(&var).map_or(0, |&value| value as usize);
-        match self.logic.unknown(var) {
+        Some(match self.logic.unknown(var) {
             &Unknown::Slot(slot) => {
                 let (name, value) = (&self.logic.variable(slot).name, &self.logic.choices(var)[value]);
                 match slot {
@@ -75,8 +85,8 @@ impl Prover<'_> {
                 };
                 format!("beat `{}` {words}", self.content.story[beat.0 as usize].id)
             }
-            Unknown::Chance(_) => if value == 0 { "a chance fails" } else { "a chance comes up" }.into(),
-        }
+            Unknown::Chance(_) => return None,
+        })
     }
 
     /// The shortest description that fits these days exactly, or else the date of one.

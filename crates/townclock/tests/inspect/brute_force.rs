@@ -1,0 +1,152 @@
+//! On small random towns the proof says what playing every day says: no miss, and no false alarm.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use townclock::{Content, Example, Issue, Moment, Options, Town};
+
+use crate::random::{Flavour, ROUND, Sketch, sketch};
+use crate::symptoms::{Diary, Symptom, live_day, symptoms};
+
+const WALKS: &[&str] = &["unreachable", "never-arrives", "late"];
+const FACTS: [[bool; 2]; 4] = [[false, false], [true, false], [false, true], [true, true]];
+
+struct Trial {
+    sketch: Sketch,
+    content: Arc<Content>,
+    issues: Vec<Issue>,
+    codes: Vec<&'static str>,
+}
+
+fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl Iterator<Item = (u64, Trial)> {
+    let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
+    (0..count).map(move |seed| {
+        let sketch = sketch(seed, flavour);
+        let content = Arc::new(Content::from_json(&sketch.json).unwrap());
+        let mut issues = content.check_with(50 * Content::CHECK_BUDGET, |_| ControlFlow::Continue(())).issues;
+        assert!(issues.iter().all(|issue| issue.code != "unproved"), "seed {seed}");
+        issues.retain(|issue| codes.contains(&issue.code));
+        (seed, Trial { sketch, content, issues, codes: codes.to_vec() })
+    })
+}
+
+fn symptom(issue: &Issue) -> Symptom {
+    (issue.code, if WALKS.contains(&issue.code) { issue.field.clone() } else { String::new() })
+}
+
+impl Trial {
+    fn proved(&self) -> BTreeSet<Symptom> {
+        self.issues.iter().map(symptom).collect()
+    }
+
+    fn seen(&self, diary: &Diary, day: u32) -> impl Iterator<Item = Symptom> {
+        symptoms(&self.sketch, diary, day, false).into_iter().filter(|(code, _)| self.codes.contains(code))
+    }
+
+    /// Plays an example's day, and the day before it for walks that cross the rollover.
+    fn play(&self, json: &serde_json::Value) -> Diary {
+        let (mut diary, day) = (Diary::default(), json["day"].as_u64().unwrap());
+        let mut acts = json["earlier"].as_array().cloned().unwrap_or_default();
+        let mut eve = acts.pop().unwrap_or(json.clone());
+        acts.extend((eve["day"].as_u64() < Some(day - 1)).then(|| eve.clone()));
+        (eve["day"], eve["earlier"]) = ((day - 1).into(), acts.into());
+        for json in [&eve, json].into_iter().filter(|json| json["day"] != 0) {
+            let example = Example::from_json(&json.to_string()).unwrap();
+            live_day(&mut Town::from_example(self.content.clone(), &example).unwrap(), &mut diary);
+        }
+        diary
+    }
+
+    /// Every value of the facts after every way in which a day can end.
+    fn search_all_histories(&self) -> BTreeSet<Symptom> {
+        let (mut found, mut ends, mut pasts) =
+            (BTreeSet::new(), BTreeSet::new(), VecDeque::from([Vec::new()]));
+        while let Some(past) = pasts.pop_front() {
+            let day = past.len() as u32 + 1;
+            for [x, y] in FACTS {
+                let today = serde_json::json!({"day": day, "facts": {"x": x, "y": y}});
+                let mut example = today.clone();
+                example["earlier"] = past.clone().into();
+                let diary = self.play(&example);
+                found.extend(self.seen(&diary, day));
+                if ends.insert((day % ROUND, x, y, diary.map(|pages| pages.last().unwrap().ends_at.clone())))
+                {
+                    pasts.push_back([past.clone(), vec![today]].concat());
+                }
+            }
+        }
+        found
+    }
+
+    /// Ordinary games, with the town's own dice and story, and facts that never change.
+    fn play_games(&self, seeds: u64) -> BTreeSet<Symptom> {
+        let games = (0..seeds)
+            .flat_map(|seed| FACTS.map(|[x, y]| Options::new().seed(seed).fact("x", x).fact("y", y)));
+        let seen_in = |options| {
+            let (mut town, mut diary) =
+                (Town::with_options(self.content.clone(), &options).unwrap(), Diary::default());
+            for day in 1..=2 * ROUND + 1 {
+                town.jump(Moment::start_of_day(day)).unwrap();
+                live_day(&mut town, &mut diary);
+            }
+            self.seen(&diary, 1).collect::<Vec<_>>()
+        };
+        games.flat_map(seen_in).collect()
+    }
+
+    fn assert_examples_reproduce(&self, seed: u64) {
+        for issue in &self.issues {
+            let example = issue.example.as_ref().unwrap();
+            let diary = self.play(&serde_json::from_str(&example.to_json()).unwrap());
+            let shows = symptoms(&self.sketch, &diary, example.day(), true).contains(&symptom(issue));
+            assert!(shows, "seed {seed}: {issue}\n{}\n{}", example.to_json(), self.sketch.json);
+        }
+    }
+
+    fn assert_no_miss(&self, seed: u64, seen: &BTreeSet<Symptom>) {
+        let proved = self.proved();
+        let missed: Vec<_> = seen.difference(&proved).collect();
+        assert!(missed.is_empty(), "seed {seed} misses {missed:?}\n{}", self.sketch.json);
+    }
+}
+
+/// Also requires that the towns are no formality: each code is raised somewhere.
+fn agree(
+    flavour: Flavour,
+    codes: &[&'static str],
+    count: u64,
+    brute_force: impl Fn(&Trial) -> BTreeSet<Symptom>,
+) {
+    let mut raised = BTreeSet::new();
+    for (seed, trial) in trials(flavour, codes, count) {
+        trial.assert_no_miss(seed, &brute_force(&trial));
+        trial.assert_examples_reproduce(seed);
+        raised.extend(trial.issues.iter().map(|issue| issue.code));
+    }
+    assert_eq!(raised.len(), codes.len());
+}
+
+#[test]
+fn the_proof_finds_just_what_every_history_of_facts_shows() {
+    agree(Flavour::Plain, &[WALKS, &["shared-spot"]].concat(), 25, |trial| {
+        let seen = trial.search_all_histories();
+        assert!(seen.is_superset(&trial.play_games(1)), "{}", trial.sketch.json);
+        seen
+    });
+}
+
+#[test]
+fn the_proof_finds_just_the_seats_that_some_history_overbooks() {
+    agree(Flavour::Seats, &["overbooked"], 25, Trial::search_all_histories);
+}
+
+#[test]
+fn no_seed_shows_what_the_proof_missed() {
+    agree(Flavour::Dice, WALKS, 25, |trial| trial.play_games(8));
+}
+
+#[test]
+fn no_story_shows_what_the_proof_missed() {
+    agree(Flavour::Story, WALKS, 50, |trial| trial.play_games(1));
+}

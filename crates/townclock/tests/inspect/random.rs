@@ -1,0 +1,120 @@
+//! Small seeded towns. Each block's id is its path in the file, which is how issues name it.
+
+use fastrand::Rng;
+
+/// Weekdays and seasons come round together after this many days.
+pub const ROUND: u32 = 6;
+pub const NPCS: [&str; 3] = ["n0", "n1", "n2"];
+/// Each with its world and its cell.
+pub const PLACES: [(&str, &str, f64); 6] = [
+    ("a/p", "a", 0.0),
+    ("a/q", "a", 17.0),
+    ("a/r", "a", 49.0),
+    ("b/p", "b", 0.0),
+    ("b/q", "b", 29.0),
+    ("c/p", "c", 3.0),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flavour {
+    Plain,
+    Seats,
+    Dice,
+    Story,
+}
+
+pub struct Sketch {
+    pub json: String,
+    /// The ids of the blocks with `arrive`.
+    pub arrivals: Vec<String>,
+}
+
+pub fn sketch(seed: u64, flavour: Flavour) -> Sketch {
+    let (mut rng, mut arrivals) = (Rng::with_seed(seed), Vec::new());
+    let npcs = NPCS.iter().enumerate().map(|(npc, id)| {
+        let schedules = (0..3).map(|index| {
+            let path = format!("npcs[{npc}].schedules[{index}]");
+            let when = if index == 2 && rng.u8(..8) > 0 { "{}".into() } else { condition(&mut rng, flavour) };
+            let source = if index == 0 { "work" } else { "routine" };
+            let blocks = blocks(&mut rng, flavour, &path, index == 0, &mut arrivals);
+            format!(r#"{{"source": "{source}", "when": {when}, "blocks": [{blocks}]}}"#)
+        });
+        format!(r#"{{"id": "{id}", "schedules": [{}]}}"#, schedules.collect::<Vec<_>>().join(",\n"))
+    });
+    let npcs = npcs.collect::<Vec<_>>().join(",\n");
+    let [ab, ac, bc] = [(); 3].map(|()| if rng.bool() { "{}".into() } else { condition(&mut rng, flavour) });
+    let beat = format!(
+        r#"{{"id": "call", "when": {}, "repeat": {}, {}, "overrides": [{{"npc": "n0", "id": "story[0].overrides[0]", "at": "c/p", "minutes": {}}}]}}"#,
+        condition(&mut rng, Flavour::Plain),
+        rng.bool(),
+        rng.choice([r#""days": 1"#, r#""days": 2"#, r#""until": {"weekday": "C"}"#]).unwrap(),
+        rng.choice([40, 1500]).unwrap(),
+    );
+    let (story, row) = (if flavour == Flavour::Story { &*beat } else { "" }, ".".repeat(50));
+    let json = format!(
+        r#"{{"format": 1, "speed": 1, "allow": "gap", "facts": {{"x": false, "y": false}}, "story": [{story}],
+          "calendar": {{"weekdays": ["A", "B", "C"], "seasons": [{{"name": "wet", "days": 1}}, {{"name": "dry", "days": 1}}]}},
+          "worlds": [{{"id": "a", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [17, 0], "r": [49, 0],
+                         "seats": {{"spots": [[30, 0], [33, 0]]}}}}}},
+                     {{"id": "b", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [29, 0]}}}},
+                     {{"id": "c", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [3, 0]}}}}],
+          "portals": [{{"id": "ab", "from": "a/r", "to": "b/p", "when": {ab}}}, {{"id": "ac", "from": "a/p", "to": "c/p", "when": {ac}}},
+                      {{"id": "bc", "from": "b/q", "to": "c/40,0", "when": {bc}}}],
+          "npcs": [{npcs}]}}"#
+    );
+    Sketch { json, arrivals }
+}
+
+fn condition(rng: &mut Rng, flavour: Flavour) -> String {
+    let mut test = || match rng.u8(..5) {
+        0 => format!(r#"{{"weekday": "{}"}}"#, rng.choice(["A", "B", "C"]).unwrap()),
+        1 => format!(r#"{{"season": "{}"}}"#, rng.choice(["wet", "dry"]).unwrap()),
+        2 if flavour == Flavour::Dice => r#"{"chance": 0.5}"#.into(),
+        2 if flavour == Flavour::Story => {
+            format!(r#"{{"{}": "call"}}"#, rng.choice(["story", "fired"]).unwrap())
+        }
+        _ => format!(r#"{{"{}": {}}}"#, rng.choice(["x", "y"]).unwrap(), rng.bool()),
+    };
+    let (first, second) = (test(), test());
+    match rng.u8(..4) {
+        0 => format!(r#"{{"all": [{first}, {second}]}}"#),
+        1 => format!(r#"{{"any": [{first}, {{"not": {second}}}]}}"#),
+        _ => first,
+    }
+}
+
+/// Starts crowd around midnight and noon, so that walks are cut short and cross the rollover.
+fn blocks(
+    rng: &mut Rng,
+    flavour: Flavour,
+    path: &str,
+    is_partial: bool,
+    arrivals: &mut Vec<String>,
+) -> String {
+    let mut starts: Vec<u32> =
+        (0..3).map(|_| (rng.choice([690, 1380]).unwrap() + 10 * rng.u32(..14)) % 1440).collect();
+    starts.sort();
+    starts.dedup();
+    let clock = |minute: u32| format!("{:02}:{:02}", minute / 60, minute % 60);
+    let blocks = starts.iter().enumerate().map(|(index, &start)| {
+        let id = format!("{path}.blocks[{index}]");
+        let mut place = || format!(r#""{}""#, rng.choice(PLACES).unwrap().0);
+        let (first, second) = (place(), place());
+        let mut fields = match flavour {
+            Flavour::Seats if rng.bool() => r#""at": "a/seats", "reserve": "exclusive""#.into(),
+            Flavour::Dice if rng.u8(..6) == 0 => format!(r#""at": {{"one_of": [{first}, {second}]}}"#),
+            Flavour::Dice if rng.u8(..4) == 0 => format!(r#""at": {first}, "jitter": 3"#),
+            _ => format!(r#""at": {first}"#),
+        };
+        let room = (starts[(index + 1) % starts.len()] + 1439 - start) % 1440 + 1;
+        if is_partial || rng.u8(..5) == 0 {
+            fields += &format!(r#", "to": "{}""#, clock(start + room.min(10 * rng.u32(3..12))));
+        }
+        if flavour != Flavour::Seats && rng.u8(..3) == 0 {
+            fields += r#", "timing": "arrive""#;
+            arrivals.push(id.clone());
+        }
+        format!(r#"{{"id": "{id}", "from": "{}", {fields}}}"#, clock(start))
+    });
+    blocks.collect::<Vec<_>>().join(", ")
+}

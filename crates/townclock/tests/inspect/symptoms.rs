@@ -1,0 +1,96 @@
+//! Faults as a host would see them in a day's steps, with no help from the proof.
+
+use std::collections::BTreeSet;
+
+use townclock::{Moment, Source, State, Town};
+
+use crate::finish_day;
+use crate::random::{NPCS, PLACES, Sketch};
+
+/// A code, and the block at fault where the code has one message for each block.
+pub type Symptom = (&'static str, String);
+
+#[derive(Clone, Debug)]
+pub struct Seen {
+    start: Moment,
+    end: Moment,
+    state: State,
+    source: Option<Source>,
+    duty: Option<(String, Moment)>,
+    lost_seat: bool,
+    pub ends_at: Option<(String, i64)>,
+    ends_at_its_place: bool,
+}
+
+/// Each NPC's steps so far.
+pub type Diary = [Vec<Seen>; 3];
+
+/// Plays the rest of today and writes it down. A step that goes on from yesterday stays one step.
+pub fn live_day(town: &mut Town, diary: &mut Diary) {
+    finish_day(town);
+    for (npc, pages) in NPCS.iter().zip(diary) {
+        for (index, step) in town.day(npc).unwrap().enumerate() {
+            let to = step.to().map(|at| (at.world, at.position[0]));
+            let mut seen = Seen {
+                start: step.start(),
+                end: step.end(),
+                state: step.state(),
+                source: step.source(),
+                duty: step.block().map(String::from).zip(step.due()),
+                lost_seat: step.lost_seat(),
+                ends_at: to.map(|(world, x)| (world.into(), x as i64)),
+                ends_at_its_place: PLACES
+                    .iter()
+                    .any(|&(place, world, x)| (step.place(), to) == (Some(place), Some((world, x)))),
+            };
+            // After the rollover, a night block tells its due time without the jitter that it had.
+            if let (Some((block, due)), Some((last_block, last_due))) =
+                (&mut seen.duty, pages.last().and_then(|last| last.duty.as_ref()))
+                && block == last_block
+                && due.millis().abs_diff(last_due.millis()) < 3_600_000
+            {
+                *due = *last_due;
+            }
+            let is_same_walk =
+                |last: &mut Seen| (last.state, &last.duty) == (seen.state, &seen.duty) && index == 0;
+            seen.start = pages.pop_if(is_same_walk).map_or(seen.start, |last| last.start);
+            pages.push(seen);
+        }
+    }
+}
+
+/// What shows from the start of `day` on.
+pub fn symptoms(sketch: &Sketch, diary: &Diary, day: u32, counts_unclear: bool) -> BTreeSet<Symptom> {
+    let (dawn, mut found) = (Moment::start_of_day(day), BTreeSet::new());
+    for pages in diary {
+        for (index, step) in pages.iter().enumerate().filter(|(_, step)| step.end >= dawn) {
+            let Some((block, due)) = &step.duty else { continue };
+            let mut note = |code, happens: bool| found.extend(happens.then(|| (code, block.clone())));
+            note("unreachable", step.state == State::Blocked && step.end > dawn);
+            if let Some(next) =
+                pages.get(index + 1).filter(|_| step.state == State::Walking && step.start <= *due)
+            {
+                let leaves_at_once =
+                    step.ends_at_its_place && next.duty.as_ref().is_some_and(|(_, due)| *due > next.start);
+                let arrives = next.duty == step.duty && next.state == State::Performing || leaves_at_once;
+                // A higher block's early start hides whatever took over in the same instant.
+                let is_unclear = next.duty.as_ref().is_some_and(|(_, due)| *due > next.start);
+                let is_called_away =
+                    next.source.is_some() && next.source < step.source && !(is_unclear && counts_unclear);
+                note("late", arrives && next.start > *due && sketch.arrivals.contains(block));
+                note("never-arrives", !arrives && next.duty != step.duty && !is_called_away);
+            }
+            found.extend((step.lost_seat && step.end > dawn).then(|| ("overbooked", String::new())));
+        }
+    }
+    let stands = |npc: usize| {
+        diary[npc]
+            .iter()
+            .filter(|step| matches!(step.state, State::Performing | State::Idle) && step.end > dawn)
+    };
+    let meet = |&(a, b): &(usize, usize)| {
+        stands(a).any(|a| stands(b).any(|b| a.ends_at == b.ends_at && a.start < b.end && b.start < a.end))
+    };
+    found.extend([(0, 1), (0, 2), (1, 2)].iter().any(meet).then(|| ("shared-spot", String::new())));
+    found
+}

@@ -1,0 +1,95 @@
+//! Times the proof of a large town beside loading it and compiling its first day.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use fastrand::Rng;
+use serde_json::{Value, json};
+use townclock::{Content, Town};
+
+const NPCS: usize = 2_400;
+const FACTS: usize = 40;
+/// The first so many facts each shut a gate.
+const GATES: usize = 6;
+/// Districts stand in a ring. Each is joined to the next by a gate, and by a long way that never shuts.
+const DISTRICTS: usize = GATES;
+const SIDE: usize = 64;
+const ROUNDS: usize = 3;
+const TARGET: f64 = 20.0;
+
+pub fn run() -> anyhow::Result<()> {
+    let text = town().to_string();
+    let (mut loading, mut proving) = (Duration::MAX, Duration::MAX);
+    for _ in 0..ROUNDS {
+        let start = Instant::now();
+        let content = Arc::new(Content::from_json(&text)?);
+        let town = Town::new(content.clone())?;
+        loading = loading.min(start.elapsed());
+        drop(town);
+        let start = Instant::now();
+        let report = content.check();
+        proving = proving.min(start.elapsed());
+        ensure!(report.issues.is_empty(), "the town is not proved clean: {}", report.issues[0]);
+    }
+    let ratio = proving.div_duration_f64(loading);
+    println!("| Work | Proof, ms | Load and first day, ms | Times as long | Target |");
+    println!("|---|--:|--:|--:|---|");
+    println!(
+        "| Prove {NPCS} NPCs over 112 days, {FACTS} facts, {GATES} on doors | {:.0} | {:.0} | {ratio:.1} | under {TARGET}: {} |",
+        proving.as_secs_f64() * 1e3,
+        loading.as_secs_f64() * 1e3,
+        if ratio < TARGET { "met" } else { "MISSED" },
+    );
+    Ok(())
+}
+
+fn town() -> Value {
+    let mut rng = Rng::with_seed(1);
+    // Houses of 4 by 4 cells, with streets between them.
+    let is_house = |x: usize, y: usize| x % 8 >= 4 && y % 8 >= 4;
+    let rows: Vec<String> =
+        (0..SIDE).map(|y| (0..SIDE).map(|x| if is_house(x, y) { '#' } else { '.' }).collect()).collect();
+    let worlds: Vec<Value> =
+        (0..DISTRICTS).map(|index| json!({"id": format!("d{index}"), "grid": {"rows": rows}})).collect();
+    let portals = (0..DISTRICTS).flat_map(|index| {
+        let way = |y| (format!("d{index}/{},{y}", SIDE - 1), format!("d{}/0,{y}", (index + 1) % DISTRICTS));
+        let [gate, road] = [32, 0].map(way);
+        [
+            json!({"id": format!("gate{index}"), "from": gate.0, "to": gate.1, "when": {format!("f{index}"): false}}),
+            json!({"id": format!("road{index}"), "from": road.0, "to": road.1, "cost": 40}),
+        ]
+    });
+    // Everyone has spots of her own, so the town is clean.
+    let mut free: Vec<Vec<String>> = (0..DISTRICTS)
+        .map(|district| {
+            let cells =
+                (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE)).filter(|&(x, y)| !is_house(x, y));
+            let mut spots: Vec<String> = cells.map(|(x, y)| format!("d{district}/{x},{y}")).collect();
+            rng.shuffle(&mut spots);
+            spots
+        })
+        .collect();
+    let npcs: Vec<Value> = (0..NPCS).map(|index| npc(index, &mut free, &mut rng)).collect();
+    let facts: serde_json::Map<_, _> = (0..FACTS).map(|index| (format!("f{index}"), false.into())).collect();
+    let fair = json!({"id": "fair", "when": {"season": "fall", "day": 16}, "blocks": [{"from": "10:00", "to": "16:00", "at": "@stall"}]});
+    json!({"format": 1, "facts": facts, "worlds": worlds, "portals": portals.collect::<Vec<_>>(), "npcs": npcs, "events": [fair]})
+}
+
+/// She works up to two districts away, and has a day for weekends, one for winter and one for a fact.
+fn npc(index: usize, free: &mut [Vec<String>], rng: &mut Rng) -> Value {
+    let [home, work, inn, park, stall] = [0, 2, 1, 1, 3].map(|reach| {
+        let offset = rng.usize(..=2 * reach) + DISTRICTS - reach;
+        free[(index + offset) % DISTRICTS].pop()
+    });
+    let day = |wakes: &str, morning: &str, evening: &str| json!([{"from": wakes, "at": "@home"}, {"from": "09:00", "at": morning}, {"from": "18:00", "at": evening}, {"from": "22:00", "at": "@home"}]);
+    let [first, second] = [(); 2].map(|()| format!("f{}", rng.usize(GATES..FACTS)));
+    json!({"id": format!("n{index}"), "bindings": {"home": home, "work": work, "inn": inn, "park": park, "stall": stall},
+    "schedules": [
+        {"source": "work", "when": {"not": {"weekday": ["Sat", "Sun"]}, first: false},
+         "blocks": [{"from": "08:30", "to": "17:00", "at": "@work", "timing": "arrive"}]},
+        {"when": {"weekday": ["Sat", "Sun"]}, "blocks": day("08:00", "@park", "@inn")},
+        {"when": {second: true}, "blocks": day("06:00", "@inn", "@park")},
+        {"when": {"season": "winter"}, "blocks": day("06:00", "@home", "@inn")},
+        {"blocks": day("06:00", "@park", "@home")}]})
+}
