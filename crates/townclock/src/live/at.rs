@@ -87,6 +87,9 @@ impl Town {
             (Location::Binding(name), Some(npc)) => {
                 npc.binding(&name).cloned().ok_or_else(|| unbound(npc, &name))
             }
+            (Location::Binding(_), None) => {
+                Err(Error::bad_value(format!("`{at}` is an NPC's binding, and no NPC is named")))
+            }
             _ => Err(Error::bad_value(format!(
                 "`{at}` does not name a position here; write world/place or world/x,y"
             ))),

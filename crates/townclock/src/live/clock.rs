@@ -1,11 +1,11 @@
 //! Moving the clock. It goes from one instant at which something happens straight to the next.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::{EventKind, Town};
+use crate::content::Source;
 use crate::plan::{Job, Start};
-use crate::state::{Duty, Entity, EntityIx, Origin};
+use crate::state::EntityIx;
 use crate::time::Moment;
 use crate::{Error, ErrorKind};
 
@@ -86,14 +86,15 @@ impl Town {
 
     /// The compile has known each override's end all along, so this only empties the slot.
     fn expire_overrides(&mut self) {
-        while let Some(&(until, npc, source)) =
-            self.expiries.first().filter(|(until, ..)| *until <= self.now())
-        {
-            self.expiries.remove(&(until, npc, source));
-            self.state.entities[npc].take_slot(source);
-            if !self.is_jumping {
-                self.emit(&self.state.entities[npc].id().clone(), EventKind::OverrideExpired { source });
-            }
+        while let Some(&(_, npc, source)) = self.expiries.first().filter(|(until, ..)| *until <= self.now()) {
+            self.expire(npc, source);
+        }
+    }
+
+    pub(super) fn expire(&mut self, npc: EntityIx, source: Source) {
+        self.empty_slot(npc, source);
+        if !self.is_jumping {
+            self.emit(&self.state.entities[npc].id().clone(), EventKind::OverrideExpired { source });
         }
     }
 
@@ -101,10 +102,9 @@ impl Town {
         let today = self.now().day();
         jobs.extend(self.state.entities.npcs().map(|npc| (npc, Job::Rollover)));
         for &npc in jobs.keys() {
-            let entity = &self.state.entities[npc];
-            if !entity.skipped.is_empty() {
-                let still_due = entity.skipped.iter().filter(|duty| may_come_again(entity, duty, today));
-                self.state.entities[npc].skipped = still_due.cloned().collect();
+            // Writing would copy an entity that a snapshot shares.
+            if !self.state.entities[npc].skipped.is_empty() {
+                self.state.entities[npc].skipped.retain(|duty| duty.day + 1 >= today);
             }
         }
     }
@@ -123,9 +123,17 @@ impl Town {
     }
 }
 
-fn may_come_again(npc: &Entity, duty: &Duty, today: u32) -> bool {
-    match &duty.origin {
-        Origin::Order(order) if !order.what.daily => npc.slots.iter().any(|held| Arc::ptr_eq(held, order)),
-        _ => duty.day + 1 >= today,
+#[cfg(test)]
+mod tests {
+    use crate::{Content, Town};
+
+    #[test]
+    fn the_clock_has_nothing_to_do_for_an_npc_whom_nobody_observes() {
+        let town = r#"{"format": 1, "worlds": [{"id": "lane", "grid": {"rows": ["....."]}}], "npcs": [{"id": "ann",
+            "schedules": [{"blocks": [{"from": "08:00", "at": "lane/4,0", "on_start": {"say": "Off."}}, {"from": "20:00", "at": "lane/0,0"}]}]}]}"#;
+        let mut town = Town::new(Content::from_json(town).unwrap()).unwrap();
+        assert_eq!((town.agenda.next(), town.watch.next_appointment()), (None, None));
+        town.follow("ann", true).unwrap();
+        assert_eq!(town.agenda.next(), town.calendar().parse("1 08:00").ok());
     }
 }

@@ -97,7 +97,7 @@ impl Town {
         Ok(id)
     }
 
-    /// Removes an entity or an NPC. What it held is left where it was, and her spots go to others.
+    /// Removes an entity or an NPC. What it held is left where it was. Her block ends, and her spots go to others.
     ///
     /// # Errors
     /// If the entity is unknown.
@@ -122,6 +122,7 @@ impl Town {
         for source in Source::ALL {
             entity.slot(source).inspect(|order| _ = self.expiries.remove(&(order.until, ix, source)));
         }
+        self.report_removal(ix, entity.id());
         self.followed.remove(id);
         self.agenda.set(ix, None);
         self.plans.remove(ix);

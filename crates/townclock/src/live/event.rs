@@ -76,7 +76,7 @@ pub enum EventKind {
         /// When the old one would have ended, if ever.
         until: Option<Moment>,
     },
-    /// An override's time ran out.
+    /// An override's time ran out, or she gave it up after an interruption.
     #[non_exhaustive]
     OverrideExpired {
         /// The slot.

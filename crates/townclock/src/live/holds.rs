@@ -4,7 +4,7 @@ use super::{At, Town};
 use crate::content::Interrupt;
 use crate::plan::{Action, Job, Pose, Stage};
 use crate::space::{Offsite, Position, Site};
-use crate::state::{EntityIx, Holds};
+use crate::state::{Duty, EntityIx, Holds, Origin};
 use crate::text::Name;
 use crate::{Error, ErrorKind};
 
@@ -120,13 +120,12 @@ impl Town {
             return Err(Error::new(ErrorKind::UnknownName, message));
         }
         let position = at.map(|at| self.position_for(ix, at)).transpose()?;
-        let entity = &mut self.state.entities[ix];
-        if let Some(mut holds) = entity.holds.take() {
+        if let Some(mut holds) = self.state.entities[ix].holds.take() {
             holds.names.retain(|name| **name != *hold);
-            if holds.names.is_empty() {
-                entity.skipped.extend(holds.skips);
-            } else {
-                entity.holds = Some(holds);
+            if !holds.names.is_empty() {
+                self.state.entities[ix].holds = Some(holds);
+            } else if let Some(duty) = holds.skips {
+                self.give_up(ix, duty);
             }
         }
         self.watch.forget_drift(ix);
@@ -135,6 +134,19 @@ impl Town {
             vec![("npc", npc.into()), ("hold", hold.into()), ("at", at.map(|at| at.to_string()).into())]
         });
         Ok(())
+    }
+
+    /// An override of one block has no other day to come back on, so giving it up ends it.
+    fn give_up(&mut self, npc: EntityIx, duty: Duty) {
+        match &duty.origin {
+            Origin::Order(order) if !order.what.daily => {
+                if self.state.entities[npc].slot(order.source).is_some_and(|held| held.serial == order.serial)
+                {
+                    self.expire(npc, order.source);
+                }
+            }
+            _ => self.state.entities[npc].skipped.push(duty),
+        }
     }
 
     /// The names of the holds on an NPC, oldest first.
@@ -167,7 +179,10 @@ impl Town {
         let position = self.position_for(npc, at)?;
         let current = self.plans[npc].index_at(self.now());
         for step in &mut self.plans[npc].steps[current..] {
-            step.action = Action::Stay(position.clone(), Pose::Held);
+            if !matches!(&step.action, Action::Stay(at, _) if *at == position) {
+                step.action = Action::Stay(position.clone(), Pose::Held);
+                step.round.iter_mut().for_each(|round| round.leaves = None);
+            }
         }
         Ok(())
     }

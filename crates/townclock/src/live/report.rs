@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Event, EventKind, HookEvent, Phase, Town};
-use crate::plan::{Cue, CueKind, Start};
-use crate::state::EntityIx;
+use crate::plan::{Action, Cue, CueKind, Start, Step};
+use crate::state::{EntityIx, State};
+use crate::text::Name;
 
 impl Town {
     /// Reports the present instant: puppets come, steps begin, puppets go. `compiled` lists those just
@@ -46,20 +47,19 @@ impl Town {
             }
             cues.sort_by_key(|(_, cue)| cue.kind);
             for (npc, cue) in cues {
+                let is_watched = (!self.is_jumping).then(|| self.is_watched(npc));
                 let id = self.state.entities[npc].id().clone();
-                cue.hook()
-                    .iter()
-                    .flat_map(|hook| &hook.calls)
-                    .for_each(|call| self.state.note_call(&id, call));
-                if !self.is_jumping {
-                    let kinds = events_of(&cue, self.is_watched(npc));
-                    self.events.extend(kinds.into_iter().map(|kind| Event {
-                        time: now,
-                        id: id.clone(),
-                        kind,
-                    }));
-                }
+                report_cue(&mut self.state, &mut self.events, &id, &cue, is_watched);
             }
+        }
+    }
+
+    /// Ends the block of an NPC who has just been removed, so that her shop does not stay open for good.
+    pub(super) fn report_removal(&mut self, npc: EntityIx, id: &Name) {
+        let Some(plan) = self.plans.get(npc) else { return };
+        let is_watched = self.watch.has_puppet(npc) || self.followed.contains(id);
+        for cue in Cue::between(plan.step_at(self.now()), &Step::first(self.now(), Action::Absent)) {
+            report_cue(&mut self.state, &mut self.events, id, &cue, Some(is_watched));
         }
     }
 
@@ -91,6 +91,13 @@ impl Town {
             Event { time: self.state.now, id: call.caller.clone(), kind: EventKind::Hook(Box::new(hook)) }
         }));
     }
+}
+
+/// `is_watched` is none in a jump, which only notes calls for catch-up.
+fn report_cue(state: &mut State, events: &mut Vec<Event>, id: &Name, cue: &Cue, is_watched: Option<bool>) {
+    cue.hook().iter().flat_map(|hook| &hook.calls).for_each(|call| state.note_call(id, call));
+    let kinds = is_watched.into_iter().flat_map(|is_watched| events_of(cue, is_watched));
+    events.extend(kinds.map(|kind| Event { time: state.now, id: id.clone(), kind }));
 }
 
 fn events_of(cue: &Cue, is_watched: bool) -> Vec<EventKind> {

@@ -74,7 +74,7 @@ impl Layer<'_> {
     /// She stays where she is, part-way along an edge if need be, while her duties come and go.
     fn hold(&mut self, errand: &Errand, moment: Moment, stage: Stage) {
         let action = self.here(moment).map_or(Action::Absent, |here| Action::Stay(here, Pose::Held));
-        let round = self.round_under_way(errand).map(|round| Round { leaves: None, ..round });
+        let round = self.round_under_way(errand);
         self.push(errand, moment, action, stage, round);
     }
 
@@ -83,7 +83,9 @@ impl Layer<'_> {
         let is_absent = matches!(self.last().action, Action::Absent) && self.moved_to.is_none();
         let command_start = block.walk_from.as_ref().and_then(|location| self.npc.place(location));
         let began_before_her = self.is_new && duty.start < moment;
-        if let Some(start) = command_start.filter(|_| stage == Stage::Waiting && !began_before_her) {
+        let starts_afresh =
+            || stage == Stage::Waiting && !began_before_her && !self.can_walk_back(duty, destination, moment);
+        if let Some(start) = command_start.filter(|_| starts_afresh()) {
             (self.moved_to, stage) = (Some(start.at.clone()), Stage::Begun);
         } else if is_absent || self.is_new || stage == Stage::Waiting && block.timing == Timing::Appear {
             self.moved_to = Some(destination.clone());
@@ -100,6 +102,15 @@ impl Layer<'_> {
             Some(walk) => self.push(errand, moment, walk, stage.max(Stage::Begun), None),
             None => self.push(errand, moment, self.halt(moment, Some(duty), Pose::Blocked), stage, None),
         }
+    }
+
+    /// Whether she was called away from this command after its start, and has a way to its end.
+    fn can_walk_back(&self, duty: &Duty, destination: &Position, moment: Moment) -> bool {
+        let was_in_it = |step: &Step| step.stage >= Stage::Begun && step.duty.as_ref() == Some(duty);
+        let began_earlier =
+            duty.start < Moment::start_of_day(moment.day()) || self.steps.iter().any(was_in_it);
+        began_earlier
+            && self.head_for(destination, moment, self.speed(Some(duty.block())), Roam::OwnWorld).is_some()
     }
 
     /// The walk that she is on, or a new way to the same end if that one has closed.
@@ -120,7 +131,7 @@ impl Layer<'_> {
             return Some(Action::Walk(walk.clone()));
         }
         let from = self.here(moment)?;
-        // Only an interruption can leave her off the map that a walk should keep to.
+        // An interruption or an override can leave her off the map that a walk should keep to.
         let roam = if from.site.world == to.site.world { roam } else { Roam::Anywhere };
         let length = if from == *to { 0 } else { router.measure(&from, to, self.ways, roam)?.length };
         if length == 0 {

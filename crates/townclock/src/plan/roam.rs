@@ -33,8 +33,13 @@ impl Layer<'_> {
     /// Her round so far, if she is already roaming on this very errand.
     pub(super) fn round_under_way(&self, errand: &Errand) -> Option<Round> {
         let last = self.last();
+        let is_same = (&last.duty, &last.place, last.spot) == (&errand.duty, &errand.place, errand.spot);
+        // A wait at a stop goes on through an interruption, unless the host moves her.
+        let stays_put =
+            self.moved_to.as_ref().is_none_or(|to| matches!(&last.action, Action::Stay(at, _) if at == to));
         last.round
-            .filter(|_| (&last.duty, &last.place, last.spot) == (&errand.duty, &errand.place, errand.spot))
+            .filter(|_| is_same)
+            .map(|round| Round { leaves: round.leaves.filter(|_| stays_put), ..round })
     }
 
     pub(super) fn first_round(&self, duty: &Duty, moment: Moment) -> Option<Round> {
@@ -54,23 +59,32 @@ impl Layer<'_> {
         mut round: Round,
     ) {
         let last = self.last();
-        let is_undisturbed = self.moved_to.is_none();
-        if round.leaves.is_some_and(|leaves| leaves > moment) && is_undisturbed {
-            return;
+        if let Action::Stay(at, _) = &last.action
+            && round.leaves.is_some_and(|leaves| leaves > moment)
+        {
+            let wait = Action::Stay(at.clone(), Pose::Performing);
+            return self.push(errand, moment, wait, Stage::Arrived, Some(round));
         }
         if round.leaves.is_some_and(|leaves| leaves <= moment) {
             let lap_start = if ends_lap(duty, round.stop) { moment } else { round.lap_start };
             round = Round { stop: round.stop.saturating_add(1), lap_start, leaves: None };
         }
         let speed = self.speed(Some(duty.block()));
-        let under_way = last.walk().filter(|_| is_undisturbed).map(|walk| (walk.to.clone(), walk.roam));
-        let action = under_way
-            .or_else(|| self.stop(duty, base, round.stop, moment))
-            .and_then(|(to, roam)| self.head_for(&to, moment, speed, roam))
-            // A stop that cannot be reached is waited out where she is.
-            .unwrap_or_else(|| self.halt(moment, Some(duty), Pose::Idle));
+        let under_way =
+            last.walk().filter(|_| self.moved_to.is_none()).map(|walk| (walk.to.clone(), walk.roam));
+        // A patrol waits out a stop that she cannot reach. With no way back to her place at all, she is blocked.
+        let is_patrolling = round.stop > 0 && matches!(duty.block().roaming, Some(Roaming::Patrol(_)));
+        let pose_if_cut_off = if is_patrolling || under_way.is_some() { Pose::Idle } else { Pose::Blocked };
+        let action = match under_way.or_else(|| self.stop(duty, base, round.stop, moment)) {
+            Some((to, roam)) => self
+                .head_for(&to, moment, speed, roam)
+                .unwrap_or_else(|| self.halt(moment, Some(duty), pose_if_cut_off)),
+            None => self.halt(moment, Some(duty), Pose::Idle),
+        };
         let (action, round) = match action {
-            Action::Stay(at, _) => (Action::Stay(at, Pose::Performing), self.reach_stop(duty, round, moment)),
+            Action::Stay(at, Pose::Idle) => {
+                (Action::Stay(at, Pose::Performing), self.reach_stop(duty, round, moment))
+            }
             other => (other, Round { leaves: None, ..round }),
         };
         self.push(errand, moment, action, Stage::Arrived, Some(round));
@@ -143,6 +157,7 @@ impl Layer<'_> {
                     stays_inside()
                 } else {
                     router.measure(base, to, self.ways, Roam::OwnWorld).is_some()
+                        && router.reaches(&here, to, self.ways)
                 }
         };
         let picks = (0..WANDER_TRIES)

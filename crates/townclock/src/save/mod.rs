@@ -3,6 +3,7 @@
 #[cfg(feature = "fs")]
 mod disk;
 mod envelope;
+mod likeness;
 mod read;
 mod read_day;
 mod read_space;

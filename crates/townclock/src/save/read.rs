@@ -28,7 +28,15 @@ pub(super) fn into_town(
     let content = town.content.clone();
     let content_changed =
         !is_same_content || (saved.routing_version, saved.dice_version) != (ROUTING_VERSION, DICE_VERSION);
-    let report = LoadReport { content_changed, notes: Vec::new() };
+    let mut report = LoadReport { content_changed, notes: Vec::new() };
+    if saved.day_start != content.calendar.day_start.0 {
+        let now = content.calendar.format(Moment(saved.now));
+        report.note(
+            Moved,
+            "day_start",
+            format!("`day_start` has changed, and the clock with it: it is now {now}"),
+        );
+    }
     let mut reader = Reader { content: &content, saved, report, carried: Belongings::default() };
     let (entities, days) = reader.entities(town)?;
     let (state, mut report) = reader.state(entities);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::records::*;
 use super::report::LoadNoteKind::{Dropped, Moved};
-use super::{LoadReport, damaged, read_space};
+use super::{LoadReport, damaged, likeness, read_space};
 use crate::Error;
 use crate::content::{Content, Schedule, Source, Speed};
 use crate::plan::{
@@ -88,8 +88,13 @@ impl NpcReader<'_> {
             let source = Source::ALL[given.source as usize];
             let (from, until) = (moment(given.from)?, given.until.map_or(Ok(Moment::NEVER), moment)?);
             let is_live = given.in_slot && until > self.now;
-            match Json::parse(&given.json).and_then(|json| crate::author::read_override(self.content, &json))
-            {
+            let what = match given.beat.as_deref().filter(|beat| !self.content.beat_ids.contains_key(*beat)) {
+                // Nothing else would ever take it back.
+                Some(beat) => Err(Error::unknown("beat", beat, [])),
+                None => Json::parse(&given.json)
+                    .and_then(|json| crate::author::read_override(self.content, &json)),
+            };
+            match what {
                 Ok(what) => {
                     let beat = given.beat.as_deref().map(Name::from);
                     let order = Arc::new(Order {
@@ -130,7 +135,10 @@ impl NpcReader<'_> {
             None => saved.override_serial.and_then(|serial| orders.get(&serial)).cloned().map(Origin::Order),
         };
         let duty = origin.filter(|_| day <= Moment::LAST.day() + 2).and_then(|origin| {
-            let index = origin.blocks().iter().position(|block| *block.id == saved.block)? as u32;
+            let by_id = origin.blocks().iter().position(|block| *block.id == saved.block);
+            let by_likeness =
+                || origin.blocks().iter().position(|block| likeness::of_block(block) == saved.likeness);
+            let index = by_id.or_else(by_likeness)? as u32;
             Some(Duty { origin, index, day, start })
         });
         if duty.is_none() && !self.content_changed {
@@ -140,9 +148,17 @@ impl NpcReader<'_> {
     }
 
     fn schedule(&self, npc: &Entity, saved: &SavedSchedule) -> Option<Arc<Schedule>> {
-        let found = candidates(self.content, npc)
-            .find(|found| found.is_event == saved.is_event && *found.schedule.id == saved.id);
-        found.map(|found| found.schedule.clone())
+        let source = Source::ALL[saved.source as usize];
+        let of_its_kind = || {
+            let all = candidates(self.content, npc).filter(|found| found.is_event == saved.is_event);
+            all.map(|found| found.schedule).filter(|schedule| schedule.source == source)
+        };
+        let is_alike = |schedule: &&Arc<Schedule>| {
+            !self.content_changed || likeness::of_schedule(schedule) == saved.likeness
+        };
+        let by_id = of_its_kind().find(|schedule| *schedule.id == saved.id);
+        let by_likeness = || of_its_kind().filter(|_| self.content_changed).find(is_alike);
+        by_id.filter(is_alike).or_else(by_likeness).or(by_id).cloned()
     }
 
     fn steps(

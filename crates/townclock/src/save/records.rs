@@ -21,6 +21,8 @@ record!(SavedTown {
     10 ids_generated: u64,
     /// The routing states that walks began under.
     11 ways: Vec<SavedWays>,
+    /// Milliseconds after midnight.
+    12 day_start: i64,
 });
 
 record!(
@@ -108,6 +110,9 @@ record!(SavedOverride {
 record!(SavedSchedule {
     0 id: String,
     1 is_event: bool,
+    2 source: SavedSource,
+    /// Finds it again if its id has changed, as the id of an unnamed one does when another is put above it.
+    3 likeness: u32,
 });
 
 record!(
@@ -118,6 +123,8 @@ record!(
         2 due: i64,
         3 schedule: Option<SavedSchedule>,
         4 override_serial: Option<u64>,
+        /// Finds the block again if its id has changed, as the id of an unnamed one does with its start.
+        5 likeness: u32,
     }
 );
 

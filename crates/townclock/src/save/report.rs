@@ -34,7 +34,7 @@ pub enum LoadNoteKind {
     Carried,
     /// The saved value no longer makes sense, and was dropped or reset.
     Dropped,
-    /// The map has changed under her, so she is not where she was.
+    /// The map has changed, so she is not where she was; or `day_start` has, so the clock is not.
     Moved,
     /// The rest of her day no longer fitted, and was compiled anew.
     Replanned,

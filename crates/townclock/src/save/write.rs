@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::likeness;
 use super::records::*;
 use super::show::Millionths;
 use crate::content::{Content, Kind, Placement, Schedule, Source, Value};
@@ -29,6 +30,7 @@ pub(super) fn town(town: &Town) -> SavedTown {
     ways.sort_by_key(|(_, index)| **index);
     SavedTown {
         now: state.now.0,
+        day_start: content.calendar.day_start.0,
         seed: state.seed,
         routing_version: ROUTING_VERSION,
         dice_version: DICE_VERSION,
@@ -201,6 +203,7 @@ impl<'a> Writer<'a> {
             block: duty.block().id.to_string(),
             day: duty.day,
             due: duty.start.0,
+            likeness: likeness::of_block(duty.block()),
             ..SavedDuty::default()
         };
         match &duty.origin {
@@ -220,7 +223,12 @@ impl<'a> Writer<'a> {
     fn schedule(&self, schedule: &Arc<Schedule>) -> SavedSchedule {
         let is_event = schedule.source == Source::Calendar
             && self.content.events.iter().any(|event| Arc::ptr_eq(&event.schedule, schedule));
-        SavedSchedule { id: schedule.id.to_string(), is_event }
+        SavedSchedule {
+            id: schedule.id.to_string(),
+            is_event,
+            source: source(schedule.source),
+            likeness: likeness::of_schedule(schedule),
+        }
     }
 
     fn walk(&mut self, walk: &'a Walk) -> SavedWalk {

@@ -25,7 +25,15 @@ impl Line {
         let stray =
             self.0.members().iter().find(|member| &*member.key != "op" && !keys.contains(&&*member.key));
         stray.map_or(Ok(()), |member| {
-            Err(Error::unknown("field", &member.key, keys.iter().copied().chain(["expect"])))
+            let known = || keys.iter().copied().chain(["expect"]);
+            let error = Error::unknown("field", &member.key, known());
+            match crate::text::nearest(&member.key, known()) {
+                Some(_) => Err(error),
+                None => Err(Error::new(
+                    error.kind(),
+                    format!("{error}; this op takes {}", known().collect::<Vec<_>>().join(", ")),
+                )),
+            }
         })
     }
 

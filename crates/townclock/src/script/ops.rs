@@ -143,6 +143,11 @@ fn get(town: &mut Town, line: &Line) -> Result<Fields, Error> {
 fn set_override(town: &mut Town, line: &Line) -> Result<Fields, Error> {
     let (from, until) = (line.moment("from", town.calendar())?, line.moment("until", town.calendar())?);
     let what = line.rest(&["npc", "source", "from", "until"]);
+    if let Some(key) = ["to", "minutes"].into_iter().find(|key| what.get(key).is_some()) {
+        return Err(Error::bad_value(format!(
+            r#"an override has no `{key}`; give its end as `until`, such as "3 09:40""#
+        )));
+    }
     done(town.override_with(line.text("npc")?, line.source()?, &what, from, until))
 }
 

@@ -148,3 +148,32 @@ fn a_patch_fires_no_hook_again_but_a_new_beat_fires() {
     assert_eq!(notes, ["added news"]);
     assert_eq!(game.heard(&["hook", "story"]), ["1 12:00 news story", "1 12:00 bo open (catch-up)"]);
 }
+
+#[test]
+fn unnamed_schedules_and_blocks_are_known_again_by_what_they_say() {
+    let shift = |from: &str, at: &str, method: &str| json!({"from": from, "to": "17:00", "at": at, "on_start": call("shop", method), "on_end": call("shop", "close")});
+    let job = |from| json!({"source": "work", "blocks": [shift(from, "lane/shop", "open")]});
+    let winter = json!({"source": "work", "when": {"season": "winter"}, "blocks": [shift("09:00", "lane/well", "skate")]});
+    let save = Game::with([npc("ann", [job("09:00")])]).at("1 10:00").town.save();
+    for schedules in [vec![winter, job("09:00")], vec![job("08:30")]] {
+        let (town, _) =
+            Town::from_save(content(&village(json!({"npcs": [npc("ann", schedules)]}))), &save).unwrap();
+        assert_eq!(Game::of(town).heard(&["hook"]), ["1 10:00 ann open (catch-up)"]);
+    }
+}
+
+#[test]
+fn a_deleted_beat_takes_its_override_with_it() {
+    let plea = json!([{"id": "plea", "when": {"day": 1}, "days": 1, "overrides": [{"npc": "bo", "at": "lane/field"}]}]);
+    let (game, _) = patched(&played(), |town| town["story"] = plea);
+    let (mut game, notes) = patched(&game, |_| {});
+    assert_eq!(notes, ["dropped bo", "carried plea", "replanned bo"]);
+    game.has("bo", json!({"source": "work"}));
+}
+
+#[test]
+fn a_changed_day_start_moves_the_clock_and_says_so() {
+    let (game, notes) = patched(&played(), |town| town["calendar"] = json!({"day_start": "06:00"}));
+    assert_eq!(notes[0], "moved day_start");
+    assert_eq!(game.town.calendar().format(game.town.now()), "1 14:06");
+}

@@ -179,6 +179,12 @@ fn before_the_days_first_command_she_stays_as_the_day_before_ended() {
     game.at("1 08:00").is("odo", "walking lane 0");
     game.at("2 10:59").is("odo", "performing lane 10").at("2 11:05").is("odo", "walking lane 5");
     game.at("3 07:59").is("odo", "performing lane 60");
+
+    // Called away from a command, she walks back to its end and does not start it again.
+    game.at("3 09:00").run(
+        json!({"op": "override", "npc": "odo", "source": "quest", "at": "lane/field", "until": "3 10:00"}),
+    );
+    game.at("3 10:05").is("odo", "walking lane 55");
 }
 
 #[test]

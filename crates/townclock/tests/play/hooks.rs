@@ -100,3 +100,13 @@ fn animation_and_visibility_last_until_set_again() {
     game.jump("1 08:20").has("ann", json!({"animation": "sweep", "visible": false}));
     game.jump("2 07:00").has("ann", json!({"animation": "sweep", "visible": true}));
 }
+
+#[test]
+fn removing_the_shopkeeper_closes_her_shop() {
+    let mut game = Game::with([shopkeeper("ann")]);
+    game.at("1 10:00").run(json!({"op": "remove", "id": "ann"}));
+    assert_eq!(
+        game.jump("2 10:00").heard(&["hook"]),
+        ["1 08:20 ann open", "1 10:00 ann close", "2 10:00 ann close (catch-up)"]
+    );
+}

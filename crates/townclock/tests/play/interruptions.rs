@@ -104,3 +104,16 @@ fn resync_replans_from_where_the_puppet_stands() {
 fn an_absent_npc_cannot_be_interrupted() {
     Game::with([villager("ann", [plain("00:00-24:00 nowhere")])]).refuses(hold("chat"), "absent");
 }
+
+#[test]
+fn giving_up_an_override_of_one_block_empties_its_slot() {
+    let mut game = farmer(json!({}));
+    game.run(
+        json!({"op": "override", "npc": "ann", "source": "quest", "at": "lane/well", "interrupt": "skip"}),
+    );
+    game.at("1 01:00").run(hold("chat"));
+    game.run(release("chat"));
+    assert_eq!(game.heard(&["override-expired"]), ["1 01:00 ann override-expired"]);
+    game.at("1 02:00").is("ann", "performing lane 0");
+    game.run(json!({"op": "clear", "npc": "ann", "source": "quest", "expect": {"cleared": false}}));
+}

@@ -154,3 +154,24 @@ fn a_patrol_cut_short_for_an_arrive_block_still_ends_on_time() {
     game.at("1 08:40").is("ann", "idle lane 10").at("1 09:00").is("ann", "performing lane 0");
     assert_eq!(game.heard(&["hook"]), ["1 08:30 ann shut"]);
 }
+
+#[test]
+fn a_wanderer_cut_off_from_her_area_is_blocked_until_a_way_opens() {
+    let mut game = Game::with([villager("ann", [block("00:00-24:00 lane/home", json!({"wander": 2}))])]);
+    game.at("1 09:00").run(json!({"op": "interrupt", "npc": "ann"}));
+    game.run(json!({"op": "block", "at": "lane/5,0"}));
+    game.run(json!({"op": "release", "npc": "ann", "at": "lane/well"}));
+    game.at("1 12:00").is("ann", "blocked lane 10").run(json!({"op": "unblock", "at": "lane/5,0"}));
+    game.at("1 12:03").is("ann", "walking lane 7");
+    assert_eq!(game.heard(&["blocked"]), ["1 09:00 ann blocked"]);
+}
+
+#[test]
+fn a_chat_does_not_restart_the_wait_at_a_stop() {
+    let rounds = json!({"patrol": [{"at": "lane/well", "wait": 30}, "lane/shop"]});
+    let mut game = Game::with([worker("ann", [block("08:00-17:00 lane/well", rounds)])]);
+    game.at("1 08:30").run(json!({"op": "interrupt", "npc": "ann"}));
+    game.run(json!({"op": "place", "id": "ann", "at": "lane/well"}));
+    game.at("1 08:35").run(json!({"op": "release", "npc": "ann", "at": "lane/well"}));
+    game.at("1 08:39").is("ann", "performing lane 10").at("1 08:42").is("ann", "walking lane 12");
+}
