@@ -56,6 +56,24 @@ impl Town {
         self.create_with(json)
     }
 
+    /// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or
+    /// a `routine`, and returns its id. An NPC with an `at` walks from there.
+    ///
+    /// ```
+    /// # use townclock::{Content, Town};
+    /// # let mut town = Town::new(Content::from_json(r#"{"format": 1, "worlds": [{"id": "inn", "places": ["bar"]}]}"#)?)?;
+    /// let mug = town.create_from_json(r#"{"at": "inn/bar", "state": {"full": true}}"#)?;
+    /// assert_eq!(town.field(&mug, "full")?.as_bool(), Some(true));
+    /// assert!(town.create_from_json("7").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is not a JSON object, and as [`create_entity`](Self::create_entity).
+    pub fn create_from_json(&mut self, text: &str) -> Result<Arc<str>, Error> {
+        self.create_with(Json::parse_object(text)?)
+    }
+
     pub(crate) fn create_with(&mut self, given: Json) -> Result<Name, Error> {
         let mut json = given.clone();
         let is_npc = json.given("schedules").or(json.given("routine")).is_some();

@@ -15,6 +15,10 @@ impl Fields {
         Self::new().text("id", id)
     }
 
+    pub fn parse(text: &str) -> Result<Self, crate::Error> {
+        Json::parse_object(text).map(Self)
+    }
+
     pub fn json(&self) -> &Json {
         &self.0
     }

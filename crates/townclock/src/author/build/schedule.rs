@@ -279,6 +279,26 @@ impl Override {
         Self::of(Block::at(location))
     }
 
+    /// Reads one as a script's `override` line has it: a block's fields, or `blocks`. The town that is
+    /// given it checks the fields.
+    ///
+    /// ```
+    /// # use townclock::{Content, Source, Town, build::Override};
+    /// # let mut town = Town::new(Content::from_json(r#"{"format": 1, "worlds": [{"id": "inn", "places": ["bar"]}],
+    /// #   "npcs": [{"id": "mira", "schedules": []}]}"#)?)?;
+    /// let errand = Override::from_json(r#"{"at": "inn/bar", "activity": "pour"}"#)?;
+    /// town.set_override("mira", Source::Quest, &errand, ..)?;
+    /// assert_eq!(town.status("mira")?.activity, Some("pour"));
+    /// assert!(Override::from_json("[]").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is not a JSON object.
+    pub fn from_json(text: &str) -> Result<Self, crate::Error> {
+        Fields::parse(text).map(Self)
+    }
+
     /// She follows one block, which has no times.
     pub fn of(block: Block) -> Self {
         Self(block.0)

@@ -22,6 +22,15 @@ impl Json {
         let line = if breaks == 0 { String::new() } else { format!("line {}, ", breaks + 1) };
         Err(Error::bad_value(format!("{line}column {column}: {}", first.sentence())))
     }
+
+    /// As [`parse`](Self::parse), for a text that must be an object.
+    pub fn parse_object(text: &str) -> Result<Self, Error> {
+        let json = Self::parse(text)?;
+        if json.is_object() {
+            return Ok(json);
+        }
+        Err(Error::bad_value(format!("expected an object, not {}", json.describe())))
+    }
 }
 
 /// Reads on past missing commas and repeated keys, and gives up at any other error.
