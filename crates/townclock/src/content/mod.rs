@@ -76,6 +76,17 @@ impl Content {
         self.facts.iter().map(|fact| (&*fact.name, &fact.default))
     }
 
+    /// The id of every world, in authored order.
+    ///
+    /// ```
+    /// let town = r#"{"format": 1, "worlds": [{"id": "inn"}, {"id": "hut"}]}"#;
+    /// assert!(townclock::Content::from_json(town)?.worlds().eq(["inn", "hut"]));
+    /// # Ok::<(), townclock::Issues>(())
+    /// ```
+    pub fn worlds(&self) -> impl Iterator<Item = &str> {
+        self.worlds.iter().map(|world| &*world.id)
+    }
+
     /// What looked wrong as the town was read, but did not stop it.
     pub fn warnings(&self) -> &[Issue] {
         &self.warnings
