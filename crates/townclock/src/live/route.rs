@@ -72,6 +72,25 @@ impl Town {
         self.route_of(Some(&self.state.entities[self.state.entities.npc_named(npc)?]), from.into(), to.into())
     }
 
+    /// An NPC's pace, or with none the town's, in distance a game minute. A block may set another.
+    ///
+    /// ```
+    /// # use townclock::{Content, Town};
+    /// let town = r#"{"format": 1, "speed": 3, "npcs": [{"id": "odo", "speed": 4.5, "schedules": []}]}"#;
+    /// let town = Town::new(Content::from_json(town)?)?;
+    /// assert_eq!((town.speed(None)?, town.speed(Some("odo"))?), (3.0, 4.5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If she is unknown.
+    pub fn speed(&self, npc: Option<&str>) -> Result<f64, Error> {
+        let entities = &self.state.entities;
+        let walker =
+            npc.map(|npc| entities.npc_named(npc)).transpose()?.and_then(|ix| entities[ix].def.npc.as_ref());
+        Ok(walker.map_or(self.content.speed, |walker| walker.speed).0 as f64 / UNIT as f64)
+    }
+
     fn route_of(&self, walker: Option<&Entity>, from: At, to: At) -> Result<Option<Route>, Error> {
         let (from, to) = (self.place_at(from, walker)?, self.place_at(to, walker)?);
         let ways = self.plans.doors(self.context()).ways(walker);
