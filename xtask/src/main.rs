@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod conformance;
+mod godot;
 mod moving_ai;
 mod test;
 
@@ -17,6 +18,17 @@ enum Task {
     Test {
         /// Only this suite
         suite: Option<test::Suite>,
+    },
+    /// Build the Godot addon's zip
+    Godot,
+    /// Start the Godot demo
+    Demo {
+        /// Use an optimised build of the extension
+        #[arg(long)]
+        release: bool,
+        /// Arguments for Godot, such as --editor
+        #[arg(last = true)]
+        arguments: Vec<String>,
     },
     /// Check the library against other people's maps and scripts
     Conformance {
@@ -35,6 +47,8 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test { suite } => test::run(suite),
+        Task::Godot => godot::package(),
+        Task::Demo { release, arguments } => godot::demo(release, &arguments),
         Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
         Task::Conformance { shared } => conformance::run(&shared),
         Task::Bench { shared } => bench::run(shared.as_deref()),

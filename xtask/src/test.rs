@@ -8,12 +8,17 @@ use crate::cargo;
 pub enum Suite {
     /// The library's and the command line's tests, and the docs' examples
     Rust,
+    /// The addon and its demo, in the real engine
+    Godot,
 }
 
 pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
     for suite in Suite::value_variants().iter().filter(|&&suite| only.is_none_or(|only| only == suite)) {
         match suite {
-            Suite::Rust => cargo::run(&["test", "--workspace", "--exclude", "xtask"])?,
+            Suite::Rust => {
+                cargo::run(&["test", "--workspace", "--exclude", "xtask", "--exclude", "townclock-godot"])?
+            }
+            Suite::Godot => crate::godot::test()?,
         }
     }
     Ok(())

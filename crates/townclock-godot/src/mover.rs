@@ -1,0 +1,126 @@
+//! Moving a level's puppets, in one call a frame.
+
+use godot::prelude::*;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use townclock::{Facing, Puppet, State};
+
+use crate::convert::{text, vector};
+use crate::town::TownclockTown;
+
+/// Moves all the puppets of one world in one call.
+///
+/// [TownclockLevel] uses one. You need it only to write a level of your own.
+#[derive(GodotClass)]
+#[class(init, tool)]
+pub struct TownclockMover {
+    rows: IndexMap<String, Row, FxBuildHasher>,
+}
+
+struct Row {
+    body: Body,
+    on_look: Callable,
+    placed_at: Option<Vector3>,
+    look: Option<Look>,
+}
+
+#[derive(Clone)]
+enum Body {
+    Flat(Gd<Node2D>),
+    Solid(Gd<Node3D>),
+    MovesItself,
+}
+
+struct Look {
+    state: State,
+    facing: Option<Facing>,
+    heading: [f64; 3],
+    animation: Option<Box<str>>,
+    visible: bool,
+}
+
+/// What a frame does to the scene. That can run the game's scripts, so it waits until the town is free.
+#[derive(Default)]
+struct Changes {
+    moves: Vec<(usize, Vector3)>,
+    looks: Vec<(Callable, [Variant; 5])>,
+}
+
+#[godot_api]
+impl TownclockMover {
+    /// Takes on the puppet of the entity `id`. `body` is the `Node2D` or `Node3D` to move, or null for one
+    /// that moves itself. `on_look` is called with its state, facing, heading, animation and visibility at
+    /// the next update, and whenever one of them changes.
+    #[func]
+    fn add(&mut self, id: String, body: Option<Gd<Node>>, on_look: Callable) {
+        let flat = body.clone().and_then(|body| body.try_cast().ok()).map(Body::Flat);
+        let solid = || body.and_then(|body| body.try_cast().ok()).map(Body::Solid);
+        let body = flat.or_else(solid).unwrap_or(Body::MovesItself);
+        self.rows.insert(id, Row { body, on_look, placed_at: None, look: None });
+    }
+
+    /// Lets go of a puppet.
+    #[func]
+    fn remove(&mut self, id: String) {
+        self.rows.swap_remove(&id);
+    }
+
+    /// Puts each body where `town` has it in `world`. `to_parent` takes the town's coordinates to those of
+    /// the bodies' parent; a `Node2D` gets x and y.
+    #[func(gd_self)]
+    fn update(this: Gd<Self>, town: Gd<TownclockTown>, world: String, to_parent: Transform3D) {
+        let changes = this.clone().bind_mut().changes(&town.bind(), &world, to_parent);
+        let mover = this.bind();
+        for (index, at) in changes.moves {
+            match &mover.rows[index].body {
+                Body::Flat(body) if body.is_instance_valid() => {
+                    body.clone().set_position(Vector2::new(at.x, at.y))
+                }
+                Body::Solid(body) if body.is_instance_valid() => body.clone().set_position(at),
+                _ => {}
+            }
+        }
+        drop(mover);
+        for (on_look, look) in changes.looks.iter().filter(|(on_look, _)| on_look.is_valid()) {
+            on_look.call(look);
+        }
+    }
+}
+
+impl TownclockMover {
+    fn changes(&mut self, town: &TownclockTown, world: &str, to_parent: Transform3D) -> Changes {
+        let mut changes = Changes::default();
+        for puppet in town.puppets_in(world) {
+            let Some((index, _, row)) = self.rows.get_full_mut(puppet.id) else { continue };
+            let at = to_parent * vector(puppet.at.position);
+            if row.placed_at.replace(at) != Some(at) {
+                changes.moves.push((index, at));
+            }
+            if !row.look.as_ref().is_some_and(|look| look.is_of(&puppet)) {
+                changes.looks.push((row.on_look.clone(), row.look.insert(Look::of(&puppet)).arguments()));
+            }
+        }
+        changes
+    }
+}
+
+impl Look {
+    fn of(&Puppet { state, facing, heading, animation, visible, .. }: &Puppet) -> Self {
+        Self { state, facing, heading, animation: animation.map(Box::from), visible }
+    }
+
+    fn is_of(&self, puppet: &Puppet) -> bool {
+        (self.state, self.facing, self.heading, self.animation.as_deref(), self.visible)
+            == (puppet.state, puppet.facing, puppet.heading, puppet.animation, puppet.visible)
+    }
+
+    fn arguments(&self) -> [Variant; 5] {
+        [
+            self.state.name().to_variant(),
+            text(self.facing.map(Facing::name)).to_variant(),
+            vector(self.heading).to_variant(),
+            text(self.animation.as_deref()).to_variant(),
+            self.visible.to_variant(),
+        ]
+    }
+}

@@ -1,0 +1,83 @@
+//! The town's clock and calendar.
+
+use godot::prelude::*;
+use townclock::{Calendar, Moment};
+
+use super::TownclockTown;
+use crate::convert::{Outcome, moment, record};
+
+#[godot_api(secondary)]
+impl TownclockTown {
+    /// The present moment, in game milliseconds since day 1 began.
+    #[func]
+    fn now(&self) -> i64 {
+        self.ask("now", |town| Ok(town.now().millis()))
+    }
+
+    /// Moves the clock to a moment, with every event on the way. The autoload does this each frame.
+    #[func]
+    fn advance(&mut self, to: Variant) -> bool {
+        self.tell("advance", |town| Ok(town.advance(moment(town.calendar(), &to)?)?))
+    }
+
+    /// Reaches the same state as [method advance], but reports only story beats, puppets and catch-up. Use
+    /// it for sleep and fast travel.
+    #[func]
+    fn jump(&mut self, to: Variant) -> bool {
+        let is_done = self.tell("jump", |town| Ok(town.jump(moment(town.calendar(), &to)?)?));
+        self.cut(is_done)
+    }
+
+    /// Reads a moment, such as `"3 09:40"` or `"winter 12 09:40"`. It is -1 if the text is not one.
+    #[func]
+    fn parse_moment(&self, text: String) -> i64 {
+        self.ask("parse_moment", |town| Ok(Some(town.calendar().parse(&text)?.millis()))).unwrap_or(-1)
+    }
+
+    /// The next moment after now at which the clock shows `time`, such as `"06:00"`. It is -1 if the text
+    /// is not a time.
+    #[func]
+    fn next_moment(&self, time: String) -> i64 {
+        let next = self.ask("next_moment", |town| {
+            let on = |day: u32| town.calendar().parse(&format!("{day} {time}"));
+            let today = on(town.now().day())?;
+            Ok(Some(if today > town.now() { today } else { on(town.now().day() + 1)? }))
+        });
+        next.map_or(-1, Moment::millis)
+    }
+
+    /// Writes a moment as calls take it: `"3 09:40"`, with seconds where there are any.
+    #[func]
+    fn format_moment(&self, moment: i64) -> String {
+        self.ask("format_moment", |town| Ok(town.calendar().format(since_start(moment)?)))
+    }
+
+    /// A moment as the calendar and a clock show it: `game_day` (counted from 1), `year`, `season`, `day`
+    /// (of the season), `weekday`, `hour`, `minute`, and `time` (`"09:40"`).
+    #[func]
+    fn date(&self, moment: i64) -> VarDictionary {
+        self.ask("date", |town| Ok(date(town.calendar(), since_start(moment)?)))
+    }
+}
+
+fn since_start(millis: i64) -> Outcome<Moment> {
+    if millis < 0 {
+        Err(format!("{millis} is before day 1"))?;
+    }
+    Ok(Moment::from_millis(millis))
+}
+
+fn date(calendar: &Calendar, moment: Moment) -> VarDictionary {
+    let (date, minutes) = (calendar.date(moment.day()), calendar.millis_since_midnight(moment) / 60_000);
+    let (hour, minute) = (minutes / 60, minutes % 60);
+    record([
+        ("game_day", moment.day().to_variant()),
+        ("year", date.year.to_variant()),
+        ("season", date.season.to_variant()),
+        ("day", date.day.to_variant()),
+        ("weekday", date.weekday.to_variant()),
+        ("hour", hour.to_variant()),
+        ("minute", minute.to_variant()),
+        ("time", format!("{hour:02}:{minute:02}").to_variant()),
+    ])
+}

@@ -1,0 +1,216 @@
+//! The town as a node: opening it, its events, and how a refused call is reported.
+
+mod clock;
+mod inputs;
+mod inspection;
+mod presence;
+mod queries;
+mod saves;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use godot::prelude::*;
+use townclock::{Content, Issue, Options, Town};
+
+use crate::convert::{self, Outcome};
+use crate::files::ProjectFiles;
+use crate::records;
+use inspection::Proof;
+use presence::View;
+
+/// A running town: its facts, NPCs, entities and saves.
+///
+/// The `Townclock` autoload is one, with a clock and signals added: see [TownclockAutoload]. Make another
+/// to look at a town without touching the game's.
+///
+/// A wrong call pushes an error that names the cause, changes nothing, and returns false, null or an empty
+/// value; [method last_error] has the cause too. A location is written as in town files: `"bakery/oven"` or
+/// `"town/3,4"`. A moment is an int of game milliseconds, and calls also take it as text: `"3 09:40"`.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node)]
+pub struct TownclockTown {
+    town: Option<Town>,
+    path: String,
+    files: ProjectFiles,
+    issues: Vec<Issue>,
+    /// Of the files as last read, if they could be.
+    proof: Option<Proof>,
+    /// The host's side of the town, which a reopened one must be told again.
+    views: BTreeMap<String, View>,
+    followed: BTreeSet<String>,
+    /// Events already taken from the town, and the adapter's own.
+    outbox: Array<VarDictionary>,
+    last_error: RefCell<String>,
+}
+
+#[godot_api]
+impl TownclockTown {
+    /// Reads the town file at `path` and starts a new game. If the files have errors, it returns false,
+    /// [method issues] lists them, and any town that was running goes on. Observers stay.
+    #[func]
+    fn open(&mut self, path: String) -> bool {
+        self.read(path).is_some_and(|content| self.start("open", Town::new(content).map_err(Into::into)))
+    }
+
+    /// Starts the open town again from day 1. `options` may have a `seed`, and `facts` to begin with.
+    #[func]
+    fn new_game(&mut self, options: AnyDictionary) -> bool {
+        let town = self
+            .running()
+            .and_then(|town| Ok(Town::with_options(town.content().clone(), &read_options(&options)?)?));
+        self.start("new_game", town)
+    }
+
+    /// Reads the town's files again, and plays on from the present state as a load into changed content
+    /// does. If the files have errors, it returns false, [method issues] lists them, and the last good town
+    /// goes on.
+    #[func]
+    fn reload(&mut self) -> bool {
+        self.read(self.path.clone()).is_some_and(|content| {
+            let town = match &self.town {
+                Some(old) => Town::from_save(content, &old.save()).map(|(town, _)| town),
+                None => Town::new(content),
+            };
+            self.start("reload", town.map_err(Into::into))
+        })
+    }
+
+    /// Whether a town is running.
+    #[func]
+    fn is_open(&self) -> bool {
+        self.town.is_some()
+    }
+
+    /// What the last [method open] or [method reload] found wrong. Each has `code`, `severity`, `message`,
+    /// `file`, `line`, `column`, `field`, `text` (all of it, to print), and perhaps `npc` and `help`.
+    #[func]
+    fn issues(&self) -> Array<VarDictionary> {
+        self.issues.iter().map(records::issue).collect()
+    }
+
+    /// The path that [method open] was last given.
+    #[func]
+    fn town_file(&self) -> String {
+        self.path.clone()
+    }
+
+    /// The files that the town was last read from.
+    #[func]
+    fn files(&self) -> PackedStringArray {
+        self.files.paths()
+    }
+
+    /// Whether one of those files has changed since, or one has been added beside them.
+    #[func]
+    fn files_changed(&self) -> bool {
+        self.files.have_changed()
+    }
+
+    /// Why the latest refused call was refused.
+    #[func]
+    fn last_error(&self) -> String {
+        self.last_error.borrow().clone()
+    }
+
+    /// Takes the events since the last call, oldest first. Each has `type`, `time` and `id`, and the fields
+    /// that scripts give it. One more type, `cut`, follows whatever breaks the flow of time: a jump, a
+    /// load, a new game. The autoload takes these itself, and emits them as signals.
+    #[func]
+    fn take_events(&mut self) -> Array<VarDictionary> {
+        self.collect_events();
+        std::mem::take(&mut self.outbox)
+    }
+}
+
+impl TownclockTown {
+    fn running(&self) -> Outcome<&Town> {
+        Ok(self.town.as_ref().ok_or(NOT_OPEN)?)
+    }
+
+    /// Pushes a refusal as an error, and gives the empty value in place of an answer.
+    fn answer<T: Default>(&self, call: &str, outcome: Outcome<T>) -> T {
+        outcome.unwrap_or_else(|cause| {
+            self.last_error.replace(cause.to_string());
+            godot::global::push_error(&[format!("Townclock.{call}: {cause}").to_variant()]);
+            T::default()
+        })
+    }
+
+    fn ask<T: Default>(&self, call: &str, question: impl FnOnce(&Town) -> Outcome<T>) -> T {
+        self.answer(call, self.running().and_then(question))
+    }
+
+    fn act<T: Default>(&mut self, call: &str, action: impl FnOnce(&mut Town) -> Outcome<T>) -> T {
+        let outcome = self.town.as_mut().map_or_else(|| Err(NOT_OPEN.into()), action);
+        self.answer(call, outcome)
+    }
+
+    /// As `act`, for a call that answers only whether it was done.
+    fn tell(&mut self, call: &str, input: impl FnOnce(&mut Town) -> Outcome<()>) -> bool {
+        self.act(call, |town| input(town).map(|()| true))
+    }
+
+    fn read(&mut self, path: String) -> Option<Arc<Content>> {
+        self.files = ProjectFiles::default();
+        let content = Content::read(&self.files, &path).map(Arc::new);
+        self.proof = content.as_ref().ok().cloned().map(Proof::of);
+        self.path = path;
+        self.issues = match &content {
+            Ok(content) => content.warnings().to_vec(),
+            Err(issues) => {
+                self.last_error.replace(issues.to_string());
+                issues.to_vec()
+            }
+        };
+        content.ok()
+    }
+
+    /// Puts another town in place of the running one, whose puppets all go.
+    fn start(&mut self, call: &str, town: Outcome<Town>) -> bool {
+        let Some(mut town) = self.answer(call, town.map(Some)) else { return false };
+        self.collect_events();
+        if let Some(old) = &self.town {
+            self.outbox
+                .extend(old.puppets().map(|puppet| records::plain_event("despawn", town.now(), puppet.id)));
+        }
+        // An edit may have taken a world or an NPC away, and the next may bring it back.
+        self.views.iter().for_each(|(id, view)| _ = town.observe(id, view.observer()));
+        self.followed.iter().for_each(|npc| _ = town.follow(npc, true));
+        self.town = Some(town);
+        self.cut(true)
+    }
+
+    fn collect_events(&mut self) {
+        if let Some(town) = &mut self.town {
+            self.outbox.extend(town.take_events().map(|event| records::event(&event)));
+        }
+    }
+
+    /// Reports a break in the flow of time, if the call that makes one was done.
+    fn cut(&mut self, is_done: bool) -> bool {
+        if let Some(now) = self.town.as_ref().map(Town::now).filter(|_| is_done) {
+            self.collect_events();
+            self.outbox.push(&records::plain_event("cut", now, ""));
+        }
+        is_done
+    }
+}
+
+const NOT_OPEN: &str = "no town is open; see issues() for why, or call open()";
+
+fn read_options(given: &AnyDictionary) -> Outcome<Options> {
+    let mut options = Options::new();
+    for (key, value) in given.iter_shared() {
+        options = match key.to_string().as_str() {
+            "seed" => options.seed(value.try_to::<i64>().map_err(|_| "`seed` is an int")?.cast_unsigned()),
+            "facts" => {
+                let facts = convert::values(&value.try_to().map_err(|_| "`facts` is a Dictionary")?)?;
+                facts.into_iter().fold(options, |options, (name, value)| options.fact(&name, value))
+            }
+            key => Err(format!("unknown option `{key}`; the options are `seed` and `facts`"))?,
+        };
+    }
+    Ok(options)
+}

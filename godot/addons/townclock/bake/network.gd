@@ -1,0 +1,187 @@
+@tool
+extends RefCounted
+## Bakes a 3D level's waypoints and navigation mesh to a network.
+##
+## A mesh's nodes lie along the edges that its polygons share, and at its places. A polygon is
+## convex, so each node in one is joined to every other.
+
+const Survey := preload("survey.gd")
+const Space := preload("../nodes/space.gd")
+const MOST_NODES_AN_EDGE := 5
+## How far a place may be from the mesh, which an agent's radius keeps clear of walls.
+const REACH := 2.0
+
+var _survey: Survey
+var _level: TownclockLevel3D
+var _nodes: Dictionary[String, Vector3] = {}
+## By their ends, so that none is listed twice.
+var _edges: Dictionary[Array, Variant] = {}
+var _polygons: Array[PackedVector3Array] = []
+## The names of the nodes in each polygon.
+var _members: Array[Array] = []
+
+
+func _init(survey: Survey) -> void:
+	_survey = survey
+	_level = survey.level
+
+
+## The world's [code]network[/code] and [code]places[/code]. Without [param with_mesh] it only looks
+## for the problems that are quick to find.
+func bake(with_mesh: bool) -> Dictionary:
+	var waypoints := _survey.places.values().filter(
+		func(node: Node) -> bool: return node is TownclockWaypoint3D
+	)
+	var region := _level.navigation
+	if region == null and waypoints.is_empty():
+		_survey.complain(_level, "Add TownclockWaypoint3D nodes, or choose a Navigation region.")
+	elif region and (region.navigation_mesh == null or region.navigation_mesh.get_polygon_count() == 0):
+		_survey.complain(_level, "Bake the navigation mesh of `%s` first." % region.name)
+	elif region and with_mesh:
+		_read_mesh(region)
+	for waypoint: TownclockWaypoint3D in waypoints:
+		_nodes[waypoint.name] = _level.position_of(waypoint)
+		_link(waypoint, waypoint.links, false)
+		_link(waypoint, waypoint.one_way_links, true)
+	var places := _survey.place_table(_locate)
+	if region == null:
+		_join_loose(waypoints)
+	for members: Array in _members:
+		for first: int in members.size():
+			for second: int in first:
+				_join(members[second], members[first])
+	var nodes := {}
+	for node_name: String in _nodes:
+		nodes[node_name] = _coordinates(_nodes[node_name])
+		# A node is a place already.
+		if places.get(node_name) is String:
+			places.erase(node_name)
+	return {"network": {"nodes": nodes, "edges": _edges.values()}, "places": places}
+
+
+func _coordinates(at: Vector3) -> Array:
+	return [Survey.tidy(at.x), Survey.tidy(at.y), Survey.tidy(at.z)]
+
+
+func _join(from: String, to: String) -> void:
+	if from != to and [to, from] not in _edges:
+		_edges.get_or_add([from, to], [from, to])
+
+
+func _link(from: TownclockWaypoint3D, others: Array[Marker3D], one_way: bool) -> void:
+	for to: Marker3D in others:
+		if to is not TownclockWaypoint3D or to == from or _survey.places.get(to.name) != to:
+			_survey.complain(from, "Each link must be another waypoint of this world.")
+		elif one_way or from.link_cost != 1.0:
+			var edge := {
+				"from": String(from.name),
+				"to": String(to.name),
+				"one_way": one_way,
+				"cost": Survey.tidy(from.link_cost)
+			}
+			if not one_way:
+				_edges.erase([edge.to, edge.from])
+			_edges[[edge.from, edge.to, one_way] if one_way else [edge.from, edge.to]] = edge
+		else:
+			_join(from.name, to.name)
+
+
+## A door must be a node, so one with no links joins the nearest waypoint that has some.
+func _join_loose(waypoints: Array) -> void:
+	var linked := {}
+	for ends: Array in _edges:
+		linked[ends[0]] = true
+		linked[ends[1]] = true
+	for waypoint: Node in waypoints:
+		var own := String(waypoint.name)
+		if own in linked or waypoints.size() == 1:
+			continue
+		var others := (
+			linked.keys()
+			if linked
+			else _nodes.keys().filter(func(other: String) -> bool: return other != own)
+		)
+		others.sort_custom(
+			func(a: String, b: String) -> bool:
+				return _nodes[a].distance_to(_nodes[own]) < _nodes[b].distance_to(_nodes[own])
+		)
+		if Survey.is_door(waypoint):
+			_join(own, others[0])
+		elif (
+			linked
+			or not others.any(func(other: String) -> bool: return Survey.is_door(_survey.places[other]))
+		):
+			_survey.complain(waypoint, "Link this waypoint to another.")
+
+
+## A node's name where the place or the spot is one, and otherwise its coordinates.
+func _locate(node: Node, place: Node) -> Variant:
+	var at := _level.position_of(node)
+	var node_name := String(node.name) if node == place else "%s.%s" % [place.name, node.name]
+	if _polygons:
+		var polygon := _polygon_near(at)
+		if polygon != -1:
+			_nodes[node_name] = at
+			_members[polygon].append(node_name)
+		elif node is not TownclockWaypoint3D:
+			_survey.complain(place, "`%s` is more than %d m from the navigation mesh." % [node.name, REACH])
+	return node_name if node_name in _nodes else _coordinates(at)
+
+
+func _read_mesh(region: NavigationRegion3D) -> void:
+	var mesh := region.navigation_mesh
+	var to_town := _level.town_to_global().affine_inverse() * Space.global_of(region)
+	var vertices := to_town * mesh.get_vertices()
+	var first_with_edge: Dictionary[Array, int] = {}
+	for index: int in mesh.get_polygon_count():
+		var corners: PackedVector3Array = []
+		for vertex: int in mesh.get_polygon(index):
+			corners.append(vertices[vertex].snappedf(0.001))
+		_polygons.append(corners)
+		_members.append([])
+		for corner: int in corners.size():
+			var edge := [corners[corner - 1], corners[corner]]
+			edge.sort()
+			var neighbour: int = first_with_edge.get_or_add(edge, index)
+			if neighbour != index:
+				_add_nodes_along(edge[0], edge[1], [neighbour, index])
+	for index: int in _polygons.size():
+		if _members[index].is_empty():
+			_add_nodes_along(_polygons[index][0], _polygons[index][2], [index])
+
+
+func _add_nodes_along(from: Vector3, to: Vector3, polygons: Array[int]) -> void:
+	var count := clampi(ceili(from.distance_to(to) / _level.node_spacing), 1, MOST_NODES_AN_EDGE)
+	for step: int in count:
+		# No scene node's name has a full stop, so these are apart from the places.
+		var node_name := ".%d" % _nodes.size()
+		_nodes[node_name] = from.lerp(to, (step + 0.5) / count)
+		for polygon: int in polygons:
+			_members[polygon].append(node_name)
+
+
+## The index of the nearest polygon, or -1 if none is within reach.
+func _polygon_near(at: Vector3) -> int:
+	var nearest := -1
+	var least := REACH
+	for index: int in _polygons.size():
+		var distance := _distance(at, _polygons[index])
+		if distance < least:
+			nearest = index
+			least = distance
+	return nearest
+
+
+func _distance(at: Vector3, corners: PackedVector3Array) -> float:
+	var least := INF
+	for corner: int in corners.size():
+		var on_edge := Geometry3D.get_closest_point_to_segment(at, corners[corner - 1], corners[corner])
+		least = minf(least, at.distance_to(on_edge))
+		if corner >= 2:
+			var reach := Vector3.UP * REACH
+			var below: Variant = Geometry3D.segment_intersects_triangle(
+				at + reach, at - reach, corners[0], corners[corner - 1], corners[corner]
+			)
+			if below != null:
+				least = minf(least, at.distance_to(below))
+	return least

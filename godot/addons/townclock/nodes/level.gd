@@ -1,0 +1,295 @@
+@tool
+@icon("../icons/town.svg")
+class_name TownclockLevel
+extends Node
+## Makes its scene one of the town's worlds. Add a [TownclockLevel2D] or a [TownclockLevel3D].
+##
+## In the editor, saving the scene bakes its map, places and doors to a world file. In the game, the
+## level observes that world: it spawns, moves and frees a puppet for everyone in it, and the group
+## calls that the scene has missed are made again, so a shop that loads at noon is open.
+## [br][br]
+## A puppet's scene is the first of: the [code]scene[/code] in the entity's [code]meta[/code]
+## ([code]scene_2d[/code] or [code]scene_3d[/code] where it has both kinds), its own file in
+## [member scene_folder], [member default_scene], and a plain stand-in.
+
+## A puppet has entered the scene.
+signal puppet_spawned(puppet: TownclockPuppet)
+## A puppet is about to be freed.
+signal puppet_despawned(puppet: TownclockPuppet)
+
+const Space := preload("space.gd")
+## Every level that is running is in this group.
+const GROUP := &"townclock_levels"
+
+## The world's id. If empty, it is the scene's file name without its ending.
+@export var world := ""
+## NPCs in an interior have no dot on the map.
+@export var interior := false
+## How much distance a cell, or a 3D unit, counts for. NPCs' speeds are distances a game minute.
+@export_range(0.001, 100.0, 0.001, "or_greater") var distance_scale := 1.0
+## Turn this off for a world that the town's files describe themselves.
+@export var bakes := true
+
+@export_group("Puppets")
+## A folder of scenes named after their entities, such as [code]mira.tscn[/code].
+@export_dir var scene_folder := ""
+## The scene for entities that have none of their own.
+@export var default_scene: PackedScene
+## Puppets become children of this node. If empty, it is the scene's root.
+@export var puppet_parent: Node
+## With a focus, usually the player, only those within [member radius] of it get puppets.
+@export var focus: Node
+## In cells, or 3D units.
+@export_range(0.0, 200.0, 0.5, "or_greater") var radius := 30.0
+
+var _town: TownclockAutoload
+var _world := ""
+var _mover: TownclockMover
+var _puppets: Dictionary[String, TownclockPuppet] = {}
+var _has_focus := false
+
+
+## The level of the scene that [param root] is the root of, or null.
+static func of_scene(root: Node) -> TownclockLevel:
+	if root == null or root is TownclockLevel:
+		return root
+	for level: Node in root.find_children("*", "TownclockLevel", true, false):
+		if level.scene_root() == root:
+			return level
+	return null
+
+
+func _enter_tree() -> void:
+	if Engine.is_editor_hint():
+		return
+	# Group calls must find the whole scene ready.
+	if not scene_root().is_node_ready():
+		scene_root().ready.connect(_start, CONNECT_ONE_SHOT)
+	else:
+		_start.call_deferred()
+
+
+func _exit_tree() -> void:
+	_stop()
+
+
+func _process(_delta: float) -> void:
+	if _town == null:
+		return
+	if _has_focus or is_instance_valid(focus):
+		_observe()
+	_move_puppets()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return TownclockBaker.problems_of(self)
+
+
+## The id of this level's world.
+func world_id() -> String:
+	return world if world else scene_root().scene_file_path.get_file().get_basename()
+
+
+## The root of the scene that this level belongs to.
+func scene_root() -> Node:
+	if owner:
+		return owner
+	return self if scene_file_path or get_parent() == null else get_parent()
+
+
+## An entity's puppet, or null if it has none here.
+func puppet(id: String) -> TownclockPuppet:
+	return _puppets.get(id)
+
+
+## Every puppet in this level.
+func puppets() -> Array[TownclockPuppet]:
+	var all: Array[TownclockPuppet] = []
+	all.assign(_puppets.values())
+	return all
+
+
+## Where a node stands, as a location for [method TownclockTown.place] and the like.
+func location_of(node: Node) -> String:
+	var at := position_of(node)
+	return "%s/%.4f,%.4f,%.4f" % [world_id(), at.x, at.y, at.z]
+
+
+## Where a node stands, in the town's coordinates.
+func position_of(node: Node) -> Vector3:
+	return town_to_global().affine_inverse() * Space.global_of(node).origin
+
+
+## Takes the town's coordinates to the scene's global ones. In 2D, z is 0.
+func town_to_global() -> Transform3D:
+	return Space.global_of(scene_root())
+
+
+## Takes the town's coordinates to those of the puppets' parent.
+func town_to_parent() -> Transform3D:
+	return Space.global_of(_parent()).affine_inverse() * town_to_global()
+
+
+## Whether the world is a network in three dimensions, and not a grid.
+func is_3d() -> bool:
+	return false
+
+
+func _start() -> void:
+	if _town or not is_inside_tree():
+		return
+	_world = world_id()
+	# The scene that this one replaces may not have been freed yet.
+	for other: TownclockLevel in get_tree().get_nodes_in_group(GROUP):
+		if other._world == _world:
+			other._stop()
+	_town = TownclockAutoload.find()
+	if _town == null:
+		push_error("%s needs the Townclock autoload: enable the plugin in Project Settings" % get_path())
+		return
+	add_to_group(GROUP)
+	_mover = TownclockMover.new()
+	for link: Array in _links():
+		link[0].connect(link[1])
+	_observe()
+	_town.deliver_events()
+	_spawn_missing()
+
+
+func _stop() -> void:
+	if _town == null:
+		return
+	remove_from_group(GROUP)
+	for link: Array in _links():
+		link[0].disconnect(link[1])
+	for id: String in _puppets.keys():
+		_despawn(id)
+	if _town.is_observing(_observer()):
+		_town.unobserve(_observer())
+	_town = null
+
+
+func _links() -> Array[Array]:
+	return [
+		[_town.spawned, _spawn],
+		[_town.despawned, _despawn],
+		[_town.said, _on_said],
+		[_town.block_arrived, _on_block_arrived],
+		[_town.cut, _on_cut],
+		[_town.reloaded, _on_reloaded],
+	]
+
+
+func _observer() -> String:
+	return "level of " + _world
+
+
+func _observe() -> void:
+	_has_focus = is_instance_valid(focus)
+	var centre := position_of(focus) if _has_focus else Vector3.ZERO
+	# One error is enough for a world that the town lacks.
+	set_process(_town.observe(_observer(), _world, centre, radius if _has_focus else -1.0))
+
+
+func _parent() -> Node:
+	return puppet_parent if is_instance_valid(puppet_parent) else scene_root()
+
+
+func _move_puppets() -> void:
+	_mover.update(_town, _world, town_to_parent())
+
+
+## Those whom another observer already covered had their events before this level began.
+func _spawn_missing() -> void:
+	if _town == null:
+		return
+	for id: String in _town.puppet_ids(_world):
+		_spawn(id, _world)
+	_move_puppets()
+
+
+func _spawn(id: String, in_world: String) -> void:
+	# The event may be older than the clock, and she may have gone again.
+	if in_world != _world or id in _puppets or not _town.position_in(id, _world).is_finite():
+		return
+	var status := _town.status(id)
+	var body := _make_body(status)
+	var new_puppet := TownclockPuppet.attach(body, id, self, _town)
+	body.name = id.validate_node_name()
+	Space.put(body, town_to_parent() * status.position)
+	_puppets[id] = new_puppet
+	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet.show_look)
+	body.tree_exiting.connect(_forget.bind(id, new_puppet))
+	_parent().add_child(body)
+	puppet_spawned.emit(new_puppet)
+
+
+func _despawn(id: String) -> void:
+	var leaving := puppet(id)
+	if leaving:
+		puppet_despawned.emit(leaving)
+		_forget(id, leaving)
+		leaving.retire()
+
+
+## Also called for a body that the game frees itself.
+func _forget(id: String, leaving: TownclockPuppet) -> void:
+	if puppet(id) == leaving:
+		_puppets.erase(id)
+		_mover.remove(id)
+
+
+func _make_body(status: TownclockStatus) -> Node:
+	var kind := "Node3D" if is_3d() else "Node2D"
+	var scene := _scene_of(status)
+	var body := scene.instantiate() if scene else null
+	if body and body.is_class(kind):
+		return body
+	if body:
+		push_error(
+			(
+				"Townclock: the root of %s, the scene of `%s`, must be a %s"
+				% [scene.resource_path, status.id, kind]
+			)
+		)
+		body.free()
+	return _stand_in(status)
+
+
+func _scene_of(status: TownclockStatus) -> PackedScene:
+	var named: Variant = status.meta.get("scene_3d" if is_3d() else "scene_2d", status.meta.get("scene"))
+	if named is String and named:
+		if ResourceLoader.exists(named, "PackedScene"):
+			return load(named) as PackedScene
+		push_error("Townclock: the scene of `%s` does not exist: %s" % [status.id, named])
+	var own := scene_folder.path_join(status.id + ".tscn")
+	return load(own) if scene_folder and ResourceLoader.exists(own) else default_scene
+
+
+func _stand_in(_status: TownclockStatus) -> Node:
+	return Node2D.new()
+
+
+func _on_said(npc: String, line: String) -> void:
+	if npc in _puppets:
+		_puppets[npc].said.emit(line)
+
+
+## One activity may follow another with no walk between.
+func _on_block_arrived(npc: String, _block: String) -> void:
+	if npc in _puppets:
+		_puppets[npc].animate()
+
+
+func _on_cut() -> void:
+	for each: TownclockPuppet in puppets():
+		if each.moves_itself():
+			each.snap()
+		each.animate()
+	_move_puppets()
+
+
+## The edit may have added this level's world.
+func _on_reloaded(succeeded: bool) -> void:
+	if succeeded and not _town.is_observing(_observer()):
+		_observe()

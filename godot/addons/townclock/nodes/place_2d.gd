@@ -1,0 +1,24 @@
+@tool
+@icon("../icons/place_2d.svg")
+class_name TownclockPlace2D
+extends Marker2D
+## A place that schedules can name, as [code]world/place[/code].
+##
+## The place is named after the node. Drag it and save the scene, and NPCs go to the new position.
+## Plain [Marker2D] children are its spots: the seats or beds that blocks can reserve.
+
+## The way that NPCs face while they are here.
+@export_enum("none", "up", "down", "left", "right") var facing := "none"
+
+
+func _init() -> void:
+	set_notify_transform(Engine.is_editor_hint())
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_TRANSFORM_CHANGED or what == NOTIFICATION_PATH_RENAMED:
+		update_configuration_warnings()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	return TownclockBaker.problems_of(self)

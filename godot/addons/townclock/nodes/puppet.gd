@@ -1,0 +1,242 @@
+@tool
+@icon("../icons/puppet.svg")
+class_name TownclockPuppet
+extends Node
+## Ties a scene to an entity of the town. Add it under the root of an NPC's or an item's scene.
+##
+## A [TownclockLevel] adds one to any scene that has none, so you need it only to change an option
+## or to connect a signal.
+## [br][br]
+## It plays the first of these animations that the scene has. Walking: [code]walk[/code]. Standing:
+## the one that the schedule's hooks have set, the block's activity, [code]idle[/code]. Each name is
+## tried with the facing first: [code]walk_left[/code], then [code]walk_side[/code] (drawn facing
+## right, and mirrored on a sprite), then [code]walk[/code].
+
+## Its state, facing, heading, animation or visibility has changed.
+signal look_changed
+## A hook gives it a line to say.
+signal said(line: String)
+
+enum Movement {
+	## [constant PHYSICS] for a rigid body, and otherwise [constant PLACED].
+	AUTOMATIC,
+	## The level puts the body where the town has it.
+	PLACED,
+	## Your script moves the body towards [method target_2d] or [method target_3d], and its position
+	## is written back. A navigation agent in the scene is given that target.
+	STEERED,
+	## Physics moves the body, and its position is written back. For things, not for NPCs.
+	PHYSICS,
+}
+
+const Space := preload("space.gd")
+const _ANIMATORS: Array[String] = ["AnimatedSprite2D", "AnimatedSprite3D", "AnimationPlayer"]
+## In the town's coordinates. Smaller moves are not written back.
+const _LEAST_MOVE := 0.001
+
+## What moves the body.
+@export var movement := Movement.AUTOMATIC
+## An [AnimatedSprite2D], an [AnimatedSprite3D] or an [AnimationPlayer]. If empty, the scene's first.
+@export var animator: Node:
+	set(value):
+		animator = value
+		update_configuration_warnings()
+## Turn this off to animate the body yourself, from [signal look_changed].
+@export var animates := true
+## The hooks' animations that take the place of [code]walk[/code]. Others wait until she stands.
+@export var walking_animations: PackedStringArray = ["run"]
+## Whether a placed 3D body is turned so that its front, -Z, points the way that it faces.
+@export var turns := true
+
+## The entity's id. It is set before the scene enters the tree.
+var id := ""
+## The root of the entity's scene.
+var body: Node
+## The level that spawned it.
+var level: TownclockLevel
+## As [member TownclockStatus.state].
+var state := ""
+## As [member TownclockStatus.facing].
+var facing := ""
+## The direction of its walk in the town's coordinates, or zero when it stands.
+var heading := Vector3.ZERO
+## The animation that hooks have set, or empty.
+var animation := ""
+
+var _town: TownclockTown
+var _world := ""
+var _agent: Node
+var _playing := ""
+## Where the town had the entity, and where the body was, at the last write-back.
+var _agreed := Vector3.INF
+var _reported := Vector3.INF
+
+
+## Finds or adds the puppet node of a new [param root]. The level calls this.
+static func attach(root: Node, entity: String, to: TownclockLevel, town: TownclockTown) -> TownclockPuppet:
+	var puppet: TownclockPuppet = _first_of(root, ["TownclockPuppet"])
+	if puppet == null:
+		puppet = TownclockPuppet.new()
+		root.add_child(puppet)
+	puppet.id = entity
+	puppet.body = root
+	puppet.level = to
+	puppet._town = town
+	puppet._world = to.world_id()
+	puppet._agreed = town.position_in(entity, puppet._world)
+	if puppet.animator == null:
+		puppet.animator = _first_of(root, _ANIMATORS)
+	if puppet.movement == Movement.AUTOMATIC:
+		var is_rigid := root is RigidBody2D or root is RigidBody3D
+		puppet.movement = Movement.PHYSICS if is_rigid else Movement.PLACED
+	if puppet.movement == Movement.STEERED:
+		puppet._agent = _first_of(root, ["NavigationAgent2D", "NavigationAgent3D"])
+	return puppet
+
+
+static func _first_of(root: Node, types: Array[String]) -> Node:
+	for type: String in types:
+		if root.is_class(type):
+			return root
+		for found: Node in root.find_children("*", type, true, false):
+			return found
+	return null
+
+
+func _ready() -> void:
+	set_physics_process(_town != null and moves_itself())
+	# The agent must have its target before the body's script asks it the way.
+	process_physics_priority = -1
+
+
+func _physics_process(_delta: float) -> void:
+	if movement == Movement.PHYSICS and _town.position_in(id, _world) != _agreed:
+		snap()
+	write_back()
+	if _agent is NavigationAgent2D:
+		_agent.target_position = target_2d()
+	elif _agent:
+		_agent.target_position = target_3d()
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	var warnings: PackedStringArray = []
+	if owner is not Node2D and owner is not Node3D:
+		warnings.append("The root of a puppet's scene must be a Node2D or a Node3D.")
+	if animator and not _ANIMATORS.any(animator.is_class):
+		warnings.append(
+			"The animator must be an AnimatedSprite2D, an AnimatedSprite3D or an AnimationPlayer."
+		)
+	return warnings
+
+
+## Where the entity is now, and doing what.
+func status() -> TownclockStatus:
+	return _town.status(id)
+
+
+## Whether your script or physics moves the body, and not the level.
+func moves_itself() -> bool:
+	return movement == Movement.STEERED or movement == Movement.PHYSICS
+
+
+## The global position at which a 2D body should be now.
+func target_2d() -> Vector2:
+	return Space.flatten(target_3d())
+
+
+## The global position at which a 3D body should be now.
+func target_3d() -> Vector3:
+	var at := _town.position_in(id, _world)
+	return level.town_to_global() * at if at.is_finite() else Space.global_of(body).origin
+
+
+## Puts the body where the town has it.
+func snap() -> void:
+	_agreed = _town.position_in(id, _world)
+	if _agreed.is_finite():
+		Space.put(body, level.town_to_parent() * _agreed)
+		body.reset_physics_interpolation()
+		_reported = level.position_of(body)
+
+
+## Tells the town where the body stands: see [method TownclockTown.place]. A body that moves itself
+## does so by itself.
+func write_back() -> void:
+	var sampled := _town.position_in(id, _world)
+	var here := level.position_of(body)
+	# What has been picked up must not be dropped again by a puppet that is about to go.
+	if not sampled.is_finite() or (sampled == _agreed and here.distance_to(_reported) < _LEAST_MOVE):
+		return
+	var location := level.location_of(body)
+	if status().state != "interrupted" or _town.can_stand(location):
+		_town.place(id, location)
+	_agreed = _town.position_in(id, _world)
+	_reported = here
+
+
+## Replans her walk from where the body stands, when it has been held up.
+func resync() -> bool:
+	return _town.resync(id, level.location_of(body))
+
+
+## Plays the animation that fits what it is doing now.
+func animate() -> void:
+	if not animates or not is_instance_valid(animator) or not _town.has_entity(id):
+		return
+	var wanted: Array[String] = ["idle"]
+	if state == "walking":
+		wanted.assign([animation if animation in walking_animations else "", "walk", "idle"])
+	elif state != "interrupted":
+		wanted.assign([animation, status().activity if state == "performing" else "", "idle"])
+	var side := "_side" if facing in ["left", "right"] else ""
+	for base: String in wanted:
+		for ending: String in ["_" + (facing if facing else "down"), side, ""]:
+			if base and _play(base + ending, ending == "_side"):
+				return
+
+
+## Takes the entity's new look. The level calls this.
+func show_look(
+	new_state: String, new_facing: String, new_heading: Vector3, hooked: String, is_visible: bool
+) -> void:
+	state = new_state
+	facing = new_facing
+	heading = new_heading
+	animation = hooked
+	body.visible = is_visible
+	if turns and body is Node3D and not moves_itself():
+		_turn()
+	animate()
+	look_changed.emit()
+
+
+## Frees the body. The level calls this.
+func retire() -> void:
+	# A rigid body keeps the last of its fall, unless the town has moved it since.
+	if movement == Movement.PHYSICS and _town.position_in(id, _world) == _agreed:
+		write_back()
+	set_physics_process(false)
+	body.hide()
+	body.queue_free()
+
+
+func _turn() -> void:
+	var ways := {"up": Vector3.FORWARD, "down": Vector3.BACK, "left": Vector3.LEFT, "right": Vector3.RIGHT}
+	var way: Vector3 = level.town_to_parent().basis * (heading if heading else ways.get(facing, Vector3.ZERO))
+	if way.x or way.z:
+		body.rotation.y = atan2(-way.x, -way.z)
+
+
+func _play(clip: String, is_sideways: bool) -> bool:
+	var is_player := animator is AnimationPlayer
+	var clips: Object = animator if is_player else animator.get("sprite_frames")
+	if clips == null or not clips.has_animation(clip):
+		return false
+	if not is_player:
+		animator.flip_h = is_sideways and facing == "left"
+	# An animation that has run to its end stays there.
+	if clip != _playing:
+		_playing = clip
+		animator.play(clip)
+	return true

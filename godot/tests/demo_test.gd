@@ -1,0 +1,132 @@
+extends "support/town_case.gd"
+## The demo, played by its keys.
+
+const Game := preload("res://demo/main.gd")
+const STALE := "the demo's maps differ from examples/millbrook; make them anew with tools/make_maps.gd"
+
+var _game: Game
+
+
+func before_each() -> void:
+	super()
+	_game = load("res://demo/main.tscn").instantiate()
+	add_child(_game)
+
+
+func test_the_baked_town_lives_the_same_week_as_the_example() -> void:
+	var example := TownclockTown.new()
+	add_child(example)
+	example.open(repository("examples/millbrook/town.json"))
+	_game.free()
+	Townclock.new_game({})
+	equal([Townclock.npcs(), Townclock.worlds()], [example.npcs(), example.worlds()])
+	for day: int in range(1, 8):
+		for town: TownclockTown in [example, Townclock]:
+			town.jump("%d 00:00" % day)
+			town.set_fact("bridge_out", day == 3)
+		for npc: String in example.npcs():
+			check(Townclock.day(npc) == example.day(npc), "%s on day %d: %s" % [npc, day, STALE])
+
+
+func test_the_player_walks_through_a_door_and_back() -> void:
+	_game.stage.show_world("town", Vector3(29, 19.5, 0))
+	await _hold(KEY_W, "bakery")
+	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().y < 6.0)
+	await _hold(KEY_S, "town")
+	near(_game.stage.player_position(), Vector3(29, 18, 0), 1.0)
+
+
+func test_the_player_walks_into_the_mine_and_down_it() -> void:
+	_game.stage.show_world("town", Vector3(57, 7, 0))
+	await _hold(KEY_W, "mine")
+	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().y < -2.0)
+
+
+func test_following_a_villager_from_bed_to_work_crosses_three_scenes() -> void:
+	Townclock.advance("1 06:00")
+	_game.stage.show_world("cottage", Vector3(2, 1, 0))
+	_press(KEY_F)
+	equal([_game.followed, Townclock.status("bram").activity], ["bram", "sleep"])
+	var worlds: Array[String] = []
+	for _each: int in 80:
+		Townclock.skip(3.0)
+		await frames()
+		if _game.stage.level.world_id() not in worlds:
+			worlds.append(_game.stage.level.world_id())
+	equal(worlds, ["cottage", "town", "mine"])
+	near(_game.stage.level.puppet("bram").body.position, Vector3(1, -7, -25))
+
+
+func test_talking_stops_a_walker_until_the_talk_ends() -> void:
+	Townclock.advance(mid_commute(Townclock))
+	var met := Townclock.status("bram").position
+	_game.stage.show_world("town", met)
+	await frames()
+	_press(KEY_E)
+	Townclock.skip(5.0)
+	equal([Townclock.status("bram").position, Townclock.field("bram", "met_player")], [met, true])
+	_press(KEY_E)
+	Townclock.skip(1.0)
+	check(Townclock.status("bram").position != met, "he walks on")
+
+
+func test_a_dropped_item_is_found_again_after_a_nights_sleep_elsewhere() -> void:
+	_game.stage.show_world("town", Vector3(30, 6, 0))
+	_press(KEY_E)
+	equal(Townclock.inventory(Game.PLAYER), PackedStringArray(["kite"]))
+	_game.stage.show_world("mill", Vector3(5, 3, 0))
+	_press(KEY_Q)
+	await until(func() -> bool: return Townclock.status("kite").position.y > 3.3, "it slides")
+	_game.stage.show_world("hut", Vector3(4, 2, 0))
+	var left_at := Townclock.status("kite").position
+	_press(KEY_Z)
+	equal(Townclock.format_moment(Townclock.now()), "1 06:00")
+	_game.stage.show_world("mill", Vector3(5, 3, 0))
+	near(_game.stage.level.position_of(_game.stage.level.puppet("kite").body), left_at)
+
+
+func test_the_map_has_moving_dots_from_indoors() -> void:
+	Townclock.advance(mid_commute(Townclock))
+	_game.stage.show_world("bakery", Vector3(3, 5, 0))
+	_press(KEY_M)
+	var before: Dictionary = _game.hud.map.dots()
+	Townclock.skip(1.0)
+	await frames()
+	check(_game.hud.map.visible and "mira" not in before, "those indoors have no dot")
+	check(_game.hud.map.dots().bram != before.bram, "Bram's dot moves")
+
+
+func test_saving_and_loading_in_mid_walk_restores_the_scene() -> void:
+	Townclock.advance(mid_commute(Townclock))
+	await frames()
+	var walker: Vector2 = _game.stage.level.puppet("bram").body.position
+	_press(KEY_F5)
+	_game.stage.show_world("tavern", Vector3(4, 6, 0))
+	Townclock.advance("1 20:00")
+	_press(KEY_F9)
+	await frames()
+	near(_game.stage.level.puppet("bram").body.position, walker)
+	equal(_game.stage.level.puppet("bram").state, "walking")
+
+
+func _send(key: Key, is_pressed: bool) -> void:
+	var event := InputEventKey.new()
+	event.physical_keycode = key
+	event.pressed = is_pressed
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+
+
+func _press(key: Key) -> void:
+	_send(key, true)
+	_send(key, false)
+
+
+func _hold_until(key: Key, holds: Callable) -> void:
+	_send(key, true)
+	await until(holds, "the player gets there")
+	_send(key, false)
+
+
+func _hold(key: Key, world: String) -> void:
+	await _hold_until(key, func() -> bool: return _game.stage.level.world_id() == world)

@@ -1,0 +1,193 @@
+@tool
+extends "../support/case.gd"
+## The tutorial's steps, and the editor's tools, in a new project with the zip unpacked in it.
+##
+## Each test goes on from the one before. With a window, and a folder in TOWNCLOCK_SHOTS, they also
+## take the tutorial's screenshots.
+
+const Plugin := preload("res://addons/townclock/editor/plugin.gd")
+const MIRA := "res://town/npcs/mira.json"
+
+
+func test_enabling_the_plugin_adds_the_autoload_and_a_town() -> void:
+	EditorInterface.set_plugin_enabled("townclock", true)
+	await _settle()
+	check(ProjectSettings.has_setting("autoload/Townclock"), "there is an autoload")
+	check(_plugin().dock.town.is_open(), "the first town can be read")
+
+
+func test_saving_a_scene_bakes_it() -> void:
+	write("res://follow_mira.gd", _from_tutorial("gdscript"))
+	await _make_scene(
+		"bakery", Rect2i(0, 0, 8, 6), {oven = Vector2i(2, 1)}, "door", Vector2i(5, 5), "street/bakery_door"
+	)
+	await _make_scene(
+		"street", Rect2i(0, 0, 18, 8), {well = Vector2i(15, 6)}, "bakery_door", Vector2i(3, 0), "bakery/door"
+	)
+	equal(_plugin().dock.town.worlds(), PackedStringArray(["bakery", "street"]))
+
+
+func test_the_slider_shows_the_npc_on_her_way_in_the_open_scene() -> void:
+	write(MIRA, _from_tutorial("json"))
+	var dock := _plugin().dock
+	await until(func() -> bool: return "mira" in dock.town.npcs(), "the dock sees the new file")
+	dock.slider.value = 8 * 60 + 3
+	equal(
+		[dock.town.puppet_ids("street"), dock.town.status("mira").state],
+		[PackedStringArray(["mira"]), "walking"]
+	)
+	equal(dock.previewed_level().world_id(), "street")
+	check(_plugin()._build(), "Play may go ahead")
+	equal(dock.issues(), [])
+	await _shoot("editor")
+	dock.slider.value = 6 * 60
+	equal(dock.town.puppet_ids("street"), PackedStringArray())
+
+
+func test_dragging_a_marker_moves_the_destination() -> void:
+	var dock := _plugin().dock
+	dock.slider.value = 8 * 60 + 6
+	EditorInterface.get_edited_scene_root().get_node("well").position += Vector2(-32, -64)
+	await _save()
+	equal(dock.town.status("mira").position, Vector3(14, 4, 0))
+
+
+func test_a_marker_off_the_map_stops_play_and_the_dock_selects_it() -> void:
+	var well := EditorInterface.get_edited_scene_root().get_node("well")
+	well.position.y += 320
+	await _save()
+	contains(well._get_configuration_warnings()[0], "nobody can stand")
+	check(not _plugin()._build(), "Play is stopped")
+	expect_error("nobody can stand")
+	await _open_first_finding()
+	equal(EditorInterface.get_inspector().get_edited_object(), well)
+	well.position.y -= 320
+	await _save()
+	equal(_plugin().dock.issues(), [])
+
+
+func test_a_slip_in_a_schedule_stops_play_and_the_dock_opens_its_line() -> void:
+	var text := FileAccess.get_file_as_string(MIRA)
+	write(MIRA, text.replace("street/well", "street/wel"))
+	check(not _plugin()._build(), "Play is stopped")
+	expect_error("did you mean `well`?")
+	await _open_first_finding()
+	var code: CodeEdit = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
+	contains(code.get_line(code.get_caret_line()), "street/wel")
+	await _shoot("dock")
+	code.text = text
+	code.tag_saved_version()
+	write(MIRA, text)
+	check(_plugin()._build(), "Play may go ahead")
+
+
+func test_the_dock_lists_what_only_the_proof_finds() -> void:
+	var text := FileAccess.get_file_as_string(MIRA)
+	var dock := _plugin().dock
+	write(MIRA, text.replace('"name": "Mira"', '"speed": 0.5'))
+	await until(func() -> bool: return not dock.errors().is_empty(), "the proof ends")
+	equal(dock.findings.get_root().get_first_child().get_text(1), "never-arrives")
+	write(MIRA, text)
+	await until(func() -> bool: return dock.issues().is_empty(), "the mended file is read")
+
+
+func test_the_slider_works_in_a_3d_scene() -> void:
+	var root := Node3D.new()
+	add(root, TownclockLevel3D.new(), "Level")
+	var stairs := add(root, TownclockWaypoint3D.new(), "stairs", {position = Vector3(-3, 1, 0)})
+	var turn := add(root, TownclockWaypoint3D.new(), "turn", {position = Vector3(0, 0, -2)})
+	turn.links.assign([stairs, add(root, TownclockWaypoint3D.new(), "casks", {position = Vector3(3, 0, 1)})])
+	await _open(root, "cellar")
+	var blocks := [{from = "08:00", at = "cellar/casks"}, {from = "20:00", at = "cellar/stairs"}]
+	write(
+		"res://town/npcs/odo.json", JSON.stringify({id = "odo", speed = 1, schedules = [{blocks = blocks}]})
+	)
+	await _save()
+	EditorInterface.set_main_screen_editor("3D")
+	_plugin().dock.slider.value = 8 * 60 + 2
+	await _shoot("editor-3d")
+	equal(
+		[_plugin().dock.previewed_level().world_id(), _plugin().dock.town.status("odo").state],
+		["cellar", "walking"]
+	)
+
+
+func test_the_extensions_classes_have_built_in_help() -> void:
+	EditorInterface.get_script_editor().goto_help("class_name:TownclockTown")
+	await _settle()
+	var pages := EditorInterface.get_script_editor().find_children("*", "RichTextLabel", true, false)
+	var words := "".join(pages.map(func(page: RichTextLabel) -> String: return page.get_parsed_text()))
+	contains(words, "Sets several facts at once")
+	await _shoot("help")
+
+
+func test_the_project_is_set_to_play() -> void:
+	ProjectSettings.set_setting("townclock/clock/start_at", "1 07:59")
+	ProjectSettings.set_setting("application/run/main_scene", "res://bakery.tscn")
+	equal(ProjectSettings.save(), OK)
+
+
+func _plugin() -> Plugin:
+	var is_ours := func(node: Node) -> bool: return node.get_script() == Plugin
+	return get_parent().get_parent().get_children().filter(is_ours)[0]
+
+
+## The tutorial's first block of code in a language.
+func _from_tutorial(language: String) -> String:
+	var page := FileAccess.get_file_as_string(OS.get_environment("TOWNCLOCK_TUTORIAL"))
+	return page.get_slice("```%s\n" % language, 1).get_slice("```", 0)
+
+
+func _settle() -> void:
+	await frames(10)
+	while EditorInterface.get_resource_filesystem().is_scanning():
+		await frames(10)
+
+
+func _save() -> void:
+	EditorInterface.save_scene_as(EditorInterface.get_edited_scene_root().scene_file_path, false)
+	await _settle()
+
+
+func _open(root: Node, world: String) -> void:
+	root.name = world.capitalize()
+	var scene := PackedScene.new()
+	scene.pack(root)
+	root.free()
+	ResourceSaver.save(scene, "res://%s.tscn" % world)
+	EditorInterface.open_scene_from_path("res://%s.tscn" % world)
+	await _settle()
+
+
+func _make_scene(
+	world: String, cells: Rect2i, places: Dictionary, door: String, at: Vector2i, leads_to: String
+) -> void:
+	await _open(Node2D.new(), world)
+	var root := EditorInterface.get_edited_scene_root()
+	root.set_script(load("res://follow_mira.gd"))
+	var ground := add_layer(root, "Ground", cells)
+	add(root, TownclockLevel2D.new(), "Level", {walkable = ground})
+	for place: String in places:
+		add(root, TownclockPlace2D.new(), place, {position = ground.map_to_local(places[place])})
+	EditorInterface.edit_node(
+		add(root, TownclockDoor2D.new(), door, {position = ground.map_to_local(at), leads_to = leads_to})
+	)
+	await _save()
+
+
+func _open_first_finding() -> void:
+	var findings := _plugin().dock.findings
+	findings.get_root().get_first_child().select(0)
+	findings.item_activated.emit()
+	await _settle()
+
+
+func _shoot(shot: String) -> void:
+	if shot == "editor":
+		EditorInterface.set_main_screen_editor("2D")
+	_plugin().make_bottom_panel_item_visible(_plugin().dock)
+	await _settle()
+	var folder := OS.get_environment("TOWNCLOCK_SHOTS")
+	if folder:
+		await get_tree().create_timer(1.0).timeout
+		get_viewport().get_texture().get_image().save_png(folder.path_join("godot-%s.png" % shot))

@@ -1,0 +1,91 @@
+extends SceneTree
+## Makes the demo's scenes anew from the maps of examples/millbrook, and bakes them:
+## [code]godot --headless --path godot --script tools/make_maps.gd[/code]
+
+const SpriteArt := preload("sprite_art.gd")
+const GridScene := preload("grid_scene.gd")
+const NetworkScene := preload("network_scene.gd")
+const EXAMPLE := "../examples/millbrook"
+## Animations that borrow another's frames.
+const ALIKE := {"dig": "work", "dig_up": "work_up", "write": "read", "drink": "eat"}
+
+
+func _initialize() -> void:
+	_save(_people_frames(), "res://demo/art/people.tres")
+	_save(
+		GridScene.tile_set(
+			_read("worlds/town.json").grid.costs.merged(_read("worlds/cottage.json").grid.costs)
+		),
+		GridScene.TILES
+	)
+	var worlds: Dictionary[String, Dictionary] = {}
+	for file: String in DirAccess.get_files_at(_path("worlds")):
+		var world := _read("worlds/" + file)
+		if "grid" in world or "network" in world:
+			worlds[world.id] = world
+	for id: String in worlds:
+		var doors := _doors_of(id, worlds)
+		var maker: RefCounted = GridScene.new() if "grid" in worlds[id] else NetworkScene.new()
+		var map: Node = maker.build(worlds[id], doors)
+		var scene := PackedScene.new()
+		scene.pack(map)
+		_save(scene, "res://demo/maps/%s.tscn" % id)
+		map.free()
+	var baker := TownclockBaker.new()
+	baker.bake_all("res://demo")
+	for issue: Dictionary in baker.issues:
+		printerr(issue.text)
+	quit(baker.issues.size())
+
+
+func _path(file: String) -> String:
+	return ProjectSettings.globalize_path("res://").path_join(EXAMPLE).path_join(file)
+
+
+func _read(file: String) -> Dictionary:
+	var comments := RegEx.create_from_string("(?m)^\\s*//.*$")
+	return JSON.parse_string(comments.sub(FileAccess.get_file_as_string(_path(file)), "", true))
+
+
+func _save(resource: Resource, path: String) -> void:
+	if ResourceSaver.save(resource, path) != OK:
+		push_error("Cannot write " + path)
+
+
+## The properties of a world's door nodes, by where they stand. A portal between two scenes is a door
+## in each.
+func _doors_of(world: String, scenes: Dictionary) -> Dictionary[String, Dictionary]:
+	var doors: Dictionary[String, Dictionary] = {}
+	for portal: Dictionary in _read("doors.json").portals:
+		var far_world: String = portal.to.get_slice("/", 0)
+		var is_pair: bool = far_world in scenes and far_world != portal.from.get_slice("/", 0)
+		for ends: Array in [[portal.from, portal.to], [portal.to, portal.from]].slice(0, 2 if is_pair else 1):
+			if ends[0].get_slice("/", 0) == world:
+				doors[ends[0].get_slice("/", 1)] = {
+					"name": portal.id,
+					"leads_to": ends[1],
+					"one_way": is_pair,
+					"cost": portal.get("cost", 1.0),
+					"condition": JSON.stringify(portal.when) if "when" in portal else "",
+				}
+	return doors
+
+
+func _people_frames() -> SpriteFrames:
+	var frames := SpriteFrames.new()
+	frames.remove_animation("default")
+	var poses := ALIKE.duplicate()
+	for pose: String in SpriteArt.POSES:
+		poses[pose] = pose
+		poses[pose.replace("walk", "idle")] = pose
+	var cuts: Dictionary[Vector2, AtlasTexture] = {}
+	for animation: String in poses:
+		frames.add_animation(animation)
+		frames.set_animation_speed(animation, 8.0 if animation.begins_with("walk") else 3.0)
+		for frame: int in 1 if animation.begins_with("idle") else 4:
+			var corner := Vector2(frame, SpriteArt.POSES.find(poses[animation])) * 24.0
+			var cut: AtlasTexture = cuts.get_or_add(corner, AtlasTexture.new())
+			cut.atlas = load("res://demo/art/people.png")
+			cut.region = Rect2(corner, Vector2(24, 24))
+			frames.add_frame(animation, cut)
+	return frames

@@ -1,0 +1,29 @@
+extends SceneTree
+## Photographs the demo, in a window: [code]godot --path godot --script tools/screenshots.gd -- FOLDER[/code]
+
+var _game: Node
+var _town: TownclockAutoload
+
+
+func _initialize() -> void:
+	_game = load("res://demo/main.tscn").instantiate()
+	root.add_child(_game)
+	await process_frame
+	_town = TownclockAutoload.find()
+	_town.paused = true
+	await _shoot("map", "1 08:12", "bakery", Vector3(3, 5, 0))
+	await _shoot("mine", "1 09:30", "mine", Vector3(0.3, -6.3, -19.4))
+	await _shoot("overlay", "1 13:06", "town", Vector3(27, 23, 0))
+	await _shoot("demo", "6 10:40", "town", Vector3(21.5, 19, 0))
+	quit()
+
+
+func _shoot(shot: String, moment: String, world: String, at: Vector3) -> void:
+	_town.jump(moment)
+	_game.hud.map.visible = shot == "map"
+	_town.overlay.npc = "tobias"
+	_town.overlay.is_open = shot == "overlay"
+	_game.stage.show_world(world, at)
+	await create_timer(0.4).timeout
+	await RenderingServer.frame_post_draw
+	root.get_texture().get_image().save_png(OS.get_cmdline_user_args()[0].path_join("godot-%s.png" % shot))
