@@ -16,6 +16,11 @@ func test_every_call_gives_the_same_answer_in_millbrook() -> void:
 	equal(_compare_all(repository("examples/millbrook"), repository("godot/tests/data")), 1)
 
 
+func test_millbrooks_scripts_give_the_same_answers() -> void:
+	var town := repository("examples/millbrook")
+	check(_compare_all(town, town.path_join("scripts")) > 0, "the scripts are found")
+
+
 func _compare_all(town: String, folder: String) -> int:
 	var scripts := Array(DirAccess.get_files_at(folder)).filter(
 		func(file: String) -> bool: return file.ends_with(".jsonl")
