@@ -36,11 +36,14 @@ enum Task {
         #[arg(value_parser = existing_folder)]
         shared: PathBuf,
     },
-    /// Time routes beside the `pathfinding` crate's A*
+    /// Time the proof of a large town, and routes beside the `pathfinding` crate's A*
     Bench {
         /// The folder that holds `data`; without it, the maps are generated
         #[arg(value_parser = existing_folder)]
         shared: Option<PathBuf>,
+        /// Only this table
+        #[arg(long)]
+        only: Option<bench::Table>,
     },
 }
 
@@ -51,7 +54,7 @@ fn main() -> anyhow::Result<()> {
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
         Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
         Task::Conformance { shared } => conformance::run(&shared),
-        Task::Bench { shared } => bench::run(shared.as_deref()),
+        Task::Bench { shared, only } => bench::run(shared.as_deref(), only),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Times one-off routes beside the `pathfinding` crate's A*, in one run.
+//! Times the proof, and one-off routes beside the `pathfinding` crate's A*, in one run.
 
 mod grids;
 mod network;
@@ -18,9 +18,25 @@ static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 const PUBLISHED: [&str; 4] = ["arena2", "brc202d", "Berlin_0_256", "32room_000"];
 
-pub fn run(shared: Option<&Path>) -> anyhow::Result<()> {
-    proof::run()?;
-    println!();
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Table {
+    Proof,
+    Routes,
+}
+
+pub fn run(shared: Option<&Path>, only: Option<Table>) -> anyhow::Result<()> {
+    match only {
+        Some(Table::Proof) => proof::run(),
+        Some(Table::Routes) => routes(shared),
+        None => {
+            proof::run()?;
+            println!();
+            routes(shared)
+        }
+    }
+}
+
+fn routes(shared: Option<&Path>) -> anyhow::Result<()> {
     let grounds = match shared {
         Some(shared) => {
             let read = |name| Ground::read(&shared.join("data/movingai"), name);

@@ -31,7 +31,9 @@ impl Context<'_> {
             if let Some(order) = npc.slot(source) {
                 put_under(self.order_layer(npc, order));
             }
-            if let Some(index) = Source::AUTHORED.iter().position(|&authored| authored == source) {
+            if let Some(index) = Source::AUTHORED.iter().position(|&authored| authored == source)
+                && (picks.today[index].is_some() || picks.yesterday[index].is_some())
+            {
                 let [today, yesterday] = [&picks.today, &picks.yesterday]
                     .map(|picked| picked[index].clone().map(Origin::Schedule));
                 put_under(self.daily_layer(npc, today.as_ref(), yesterday.as_ref()));

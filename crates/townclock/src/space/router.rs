@@ -11,6 +11,10 @@ use super::{Atlas, Measure, PortalId, Position, Roam, Route, Site, Ways};
 /// Changes whenever the choice among equally short routes does.
 pub(crate) const ROUTING_VERSION: u32 = 1;
 
+/// A walker who runs into more locks than this is routed round all of hers at once, which bounds the searches.
+const FEW_LOCKS: usize = 3;
+const NO_PORTAL: PortalId = PortalId(u32::MAX);
+
 /// Finds routes in one atlas. Every answer depends on the question alone, never on what was asked before.
 #[derive(Debug)]
 pub(crate) struct Router {
@@ -37,8 +41,16 @@ struct TripKey {
     to: Site,
     goal: Goal,
     blockage: u64,
-    /// 0 with every portal open.
-    closure: u64,
+    closure: Closure,
+}
+
+/// The portals that a search leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Closure {
+    /// Sorted, and filled up with [`NO_PORTAL`].
+    Few([PortalId; FEW_LOCKS]),
+    /// The id of the set.
+    Many(u64),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -164,8 +176,9 @@ impl Router {
     }
 
     /// The way with every portal open is tried first, so a lock disturbs only those who would have used it.
+    /// Then only the locks that she runs into are closed, so the answer is shared whatever the others are.
     fn trip(&self, from: Site, to: Site, goal: Goal, ways: &Ways, blockage: &Blockage) -> Option<Trip> {
-        let ask = |closed, closure| {
+        let ask = |closed: &[PortalId], closure| {
             self.trips.get_or(&TripKey { from, to, goal, blockage: blockage.id, closure }, || {
                 let (overlay, question) = (self.overlay(), Question { from, to, goal, closed, blockage });
                 let trip = self.with_scratch(|scratch| {
@@ -175,11 +188,20 @@ impl Router {
                 (trip, bytes)
             })
         };
-        let usual = ask(&[], 0)?;
-        if usual.passages.iter().any(|passage| ways.is_closed(passage.portal)) {
-            ask(&ways.closed, self.blockages.closure_id(&ways.closed))
-        } else {
-            Some(usual)
+        let (mut met, mut count) = ([NO_PORTAL; FEW_LOCKS], 0);
+        loop {
+            let (trip, known) = (ask(&met[..count], Closure::Few(met))?, count);
+            for passage in trip.passages.iter().filter(|passage| ways.is_closed(passage.portal)) {
+                if count == FEW_LOCKS || !trip.is_stable {
+                    return ask(&ways.closed, Closure::Many(self.blockages.closure_id(&ways.closed)));
+                }
+                met[count] = passage.portal;
+                count += 1;
+            }
+            if count == known {
+                return Some(trip);
+            }
+            met.sort_unstable();
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Prover;
 use super::life::Life;
 use super::outcome::{Fault, Time, Trouble};
+use super::overlap::Overlap;
 use super::sets::{Facts, Set};
 use super::witness::{Lead, Witness};
 use crate::state::{Duty, EntityIx, Origin};
@@ -130,7 +131,7 @@ impl Prover<'_> {
             });
             let (_, fault) = *shown.unwrap_or(&cases[0]);
             let alike = cases.iter().filter(|(_, other)| other.trouble.is_like(&fault.trouble));
-            let set = self.logic.sets.union(alike.map(|(day, _)| life.days[*day].occurs));
+            let set = Overlap::union(&mut self.logic.sets, alike.map(|(day, _)| life.days[*day].occurs));
             self.tell_fault(key, life.npc, fault, set, witness.as_ref(), worst);
         }
     }

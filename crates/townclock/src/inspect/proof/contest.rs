@@ -3,6 +3,7 @@
 use super::Prover;
 use super::casting::Contender;
 use super::life::Life;
+use super::overlap::Overlap;
 use super::sets::Set;
 use super::witness::Lead;
 use crate::inspect::phrases::listed;
@@ -73,7 +74,7 @@ impl Prover<'_> {
         {
             return;
         }
-        let lived = self.logic.sets.union(life.days.iter().map(|day| day.occurs));
+        let lived = Overlap::union(&mut self.logic.sets, life.days.iter().map(|day| day.occurs));
         let (both, key) =
             (self.logic.sets.and(both, lived), (Code::EventClash, second.span, Some(first.id.clone())));
         if both.is_empty() || !self.causes.is_worst(&key, self.logic.entities[life.npc].id(), 0) {

@@ -9,11 +9,12 @@ use super::Prover;
 use super::casting::Casting;
 use super::handover::{Handover, Likeness};
 use super::outcome::{Fault, Stand, Wish};
+use super::overlap::Overlap;
 use super::sets::{Facts, Set, Sets};
 use super::stage::{Part, Terms};
 use crate::content::Reserve;
 use crate::space::PortalId;
-use crate::state::{EntityIx, Roll};
+use crate::state::{EntityIx, Roll, Rolls};
 
 /// The work that one step of a compiled day counts for.
 pub(super) const WORK_A_STEP: usize = 10;
@@ -41,9 +42,9 @@ pub(super) struct Day {
     pub to: usize,
     pub terms: Terms,
     /// The cases in which it follows its dawn.
-    pub set: Set,
+    pub set: Overlap,
     /// Those of them in which she can come to that dawn.
-    pub occurs: Set,
+    pub occurs: Overlap,
     pub faults: Vec<Fault>,
     pub stands: Vec<Stand>,
     pub wishes: Vec<Wish>,
@@ -56,7 +57,7 @@ pub(super) type Frontier = Vec<(usize, Set)>;
 #[derive(Clone)]
 struct Trial {
     terms: Terms,
-    set: Set,
+    set: Overlap,
     closed: Vec<PortalId>,
     open: Vec<PortalId>,
     has_jittered: bool,
@@ -133,7 +134,9 @@ impl Prover<'_> {
         self.logic.sets.grant(self.budget);
         let reached: Vec<Set> =
             visits.iter().map(|visit| gather(&mut self.logic.sets, &visit.seen)).collect();
-        life.days.iter_mut().for_each(|day| day.occurs = self.logic.sets.and(day.set, reached[day.from]));
+        life.days
+            .iter_mut()
+            .for_each(|day| day.occurs = day.set.within(&mut self.logic.sets, reached[day.from]));
         life.is_whole &= !self.logic.sets.is_spent();
         life
     }
@@ -159,10 +162,18 @@ impl Prover<'_> {
         let idles_in_place = life.casting.contenders.iter().filter(|one| !one.wins.is_empty()).all(|one| {
             one.schedule.blocks.iter().all(|block| block.roaming.is_none() && block.reserve == Reserve::None)
         });
-        let first_day = life.days.len();
+        let (first_day, mut last_played) = (life.days.len(), None::<(bool, Rolls)>);
         while let Some(mut trial) = trials.pop_front() {
             let part = Part { npc, after: after.as_ref(), terms: &trial.terms, closed: &trial.closed };
-            let steps = self.stage.play(&[part]);
+            let Terms { is_released, rolls, .. } = &trial.terms;
+            let is_like_last =
+                last_played.as_ref().is_some_and(|last| (&last.0, &last.1) == (is_released, rolls));
+            let steps = if is_like_last {
+                self.stage.play_with_other_doors(part)
+            } else {
+                last_played = Some((*is_released, rolls.clone()));
+                self.stage.play(&[part])
+            };
             self.split_by_doors(npc, &mut trial, &mut trials);
             if !self.logic.sets.spend(steps * WORK_A_STEP) {
                 return;
@@ -178,7 +189,7 @@ impl Prover<'_> {
             let (faults, stands, wishes) =
                 (stage.faults(npc), stage.stands(npc, idles_in_place), stage.wishes(npc));
             let Trial { terms, set, .. } = trial;
-            life.days.push(Day { from, to, terms, set, occurs: Set::NONE, faults, stands, wishes });
+            life.days.push(Day { from, to, terms, set, occurs: Set::NONE.into(), faults, stands, wishes });
         }
         let (days, exits) = (&life.days[first_day..], &mut life.dawns[from].exits);
         match days.first() {
@@ -186,7 +197,10 @@ impl Prover<'_> {
             Some(first) if days.iter().all(|day| day.to == first.to) => {
                 join(&mut self.logic.sets, exits, first.to, life.casting.ways[way].1)
             }
-            _ => days.iter().for_each(|day| join(&mut self.logic.sets, exits, day.to, day.set)),
+            _ => days.iter().for_each(|day| {
+                let set = day.set.joined(&mut self.logic.sets);
+                join(&mut self.logic.sets, exits, day.to, set);
+            }),
         }
     }
 
@@ -199,11 +213,11 @@ impl Prover<'_> {
         };
         let both =
             [(false, self.logic.sets.minus(*set, is_over)), (true, self.logic.sets.and(*set, is_over))];
-        let trial = |(is_released, set)| {
+        let trial = |(is_released, set): (bool, Set)| {
             let rolls = after.map(|after| after.rolls.clone()).unwrap_or_default();
             Trial {
                 terms: Terms { is_released, rolls, ..terms.clone() },
-                set,
+                set: set.into(),
                 closed: Vec::new(),
                 open: Vec::new(),
                 has_jittered: false,
@@ -240,13 +254,13 @@ impl Prover<'_> {
                 continue;
             }
             let open = self.logic.is_open(door, npc);
-            let shut = self.logic.sets.minus(trial.set, open);
+            let [open, shut] = trial.set.split(&mut self.logic.sets, open);
             if !shut.is_empty() {
                 let mut other = Trial { set: shut, ..trial.clone() };
                 other.closed.insert(index, door);
                 trials.push_back(other);
             }
-            trial.set = self.logic.sets.and(trial.set, open);
+            trial.set = open;
             trial.open.push(door);
         }
     }

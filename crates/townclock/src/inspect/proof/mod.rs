@@ -14,6 +14,7 @@ mod life;
 mod logic;
 mod messages;
 mod outcome;
+mod overlap;
 mod seats;
 mod sets;
 mod spots;

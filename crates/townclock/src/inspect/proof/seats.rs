@@ -51,7 +51,8 @@ impl Prover<'_> {
                         .entry((rank, during, block.span, wish.place.label.clone()))
                         .or_insert(Bid { life, wish, days: Vec::new(), set: Set::NONE });
                     bid.days.push(index);
-                    bid.set = self.logic.sets.or(bid.set, day.occurs);
+                    let occurs = day.occurs.joined(&mut self.logic.sets);
+                    bid.set = self.logic.sets.or(bid.set, occurs);
                 }
             }
         }
@@ -87,10 +88,9 @@ impl Prover<'_> {
                     // Another spot or an `else` changes her walks, so then each of her days is tried.
                     let goes_elsewhere = rivals < spots || bid.wish.duty.block().otherwise.is_some();
                     for &day in &bid.days {
-                        let (set, variant) = (
-                            self.logic.sets.and(set, bid.life.days[day].occurs),
-                            goes_elsewhere.then_some(day),
-                        );
+                        let occurs = bid.life.days[day].occurs.joined(&mut self.logic.sets);
+                        let (set, variant) =
+                            (self.logic.sets.and(set, occurs), goes_elsewhere.then_some(day));
                         if !set.is_empty() && tried.insert((index, rivals, counts_shared, variant)) {
                             self.play_scenes(&bids[..=index], day, time, set);
                         }
@@ -181,7 +181,7 @@ fn cast<'a>(
     is_in: impl Fn(Set) -> bool,
 ) -> Vec<(&'a Bid<'a>, usize)> {
     let plainest = |rival: &Bid| {
-        let possible = rival.days.iter().filter(|&&day| is_in(rival.life.days[day].occurs));
+        let possible = rival.days.iter().filter(|&&day| rival.life.days[day].occurs.has(&is_in));
         possible
             .map(|&day| {
                 (rival.life.days[day].terms.rolls.0.values().filter(|&&outcome| outcome > 0).count(), day)

@@ -54,6 +54,8 @@ struct Summary {
     /// The days on which it has any case.
     days: Set,
     has_beats: bool,
+    /// A bit for each variable that it asks about. Some variables share a bit.
+    vars: u32,
     depth: u32,
 }
 
@@ -178,6 +180,11 @@ impl Sets {
     /// Every case on the days on which `set` has any.
     pub fn days_of(&self, set: Set) -> Set {
         self.summaries[set.0 as usize].days
+    }
+
+    /// If not, the two have a case in common on every day on which each has any.
+    pub fn may_share_a_var(&self, a: Set, b: Set) -> bool {
+        self.summaries[a.0 as usize].vars & self.summaries[b.0 as usize].vars != 0
     }
 
     /// Whether it has any case on the days with this place.
@@ -331,16 +338,19 @@ impl Sets {
             return Set(index as u32);
         }
         let (summary, size) = match &node {
-            Node::Days(bits) => {
-                (Summary { days: Set(self.nodes.len() as u32), has_beats: false, depth: 0 }, bits.len())
-            }
+            Node::Days(bits) => (
+                Summary { days: Set(self.nodes.len() as u32), has_beats: false, vars: 0, depth: 0 },
+                bits.len(),
+            ),
             Node::Split(var, parts) => {
                 let has_beats = matches!(self.vars[var.0 as usize], Overnight::Moves(_));
-                let mut all = Summary { days: Set::NONE, has_beats, depth: 1 };
+                let vars = 1 << (var.0 % 16 + 16 * u32::from(self.comes_last[var.0 as usize]));
+                let mut all = Summary { days: Set::NONE, has_beats, vars, depth: 1 };
                 for part in parts {
-                    let Summary { days, has_beats, depth } = self.summaries[part.0 as usize];
+                    let Summary { days, has_beats, vars, depth } = self.summaries[part.0 as usize];
                     all.days = self.or(all.days, days);
                     all.has_beats |= has_beats;
+                    all.vars |= vars;
                     all.depth = all.depth.max(depth + 1);
                 }
                 if all.depth > MOST_DEPTH || !self.spend(parts.len() / 8) {

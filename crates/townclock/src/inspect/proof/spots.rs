@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Prover;
 use super::life::Life;
 use super::outcome::Stand;
+use super::overlap::Overlap;
 use super::sets::Set;
 use super::witness::Lead;
 use crate::space::Position;
@@ -21,7 +22,7 @@ pub(super) struct Presence {
     pub span: Span,
     stand: Stand,
     /// The cases of each day that has it. Most spots have one user, so they are joined only on need.
-    sets: Vec<Set>,
+    sets: Vec<Overlap>,
 }
 
 impl Prover<'_> {
@@ -69,7 +70,8 @@ impl Prover<'_> {
                 let both = if host.npc == comer.npc {
                     Set::NONE
                 } else {
-                    let [a, b] = [host, comer].map(|one| self.logic.sets.union(one.sets.iter().copied()));
+                    let [a, b] = [host, comer]
+                        .map(|one| Overlap::union(&mut self.logic.sets, one.sets.iter().copied()));
                     self.logic.sets.and(a, b)
                 };
                 if !both.is_empty() && self.report_meeting(host, comer, both) {

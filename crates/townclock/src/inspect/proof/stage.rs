@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::handover::Handover;
 use crate::content::{BeatId, Content, Source};
-use crate::plan::{Context, Job, PerSource, Plans, Start, Verdict};
+use crate::plan::{Context, Draft, Job, PerSource, Plans, Start, Verdict};
 use crate::space::{PortalId, Router, Ways};
 use crate::state::{EntityIx, Order, Rolls, State};
 use crate::time::Moment;
@@ -51,6 +51,8 @@ pub(super) struct Stage<'a> {
     pub plans: Plans,
     pub oustings: Vec<Ousting>,
     all_open: Arc<Ways>,
+    /// Of the day last played, once it has been played with other doors.
+    draft: Option<Draft>,
 }
 
 impl<'a> Stage<'a> {
@@ -62,6 +64,7 @@ impl<'a> Stage<'a> {
             plans: Plans::with_no_locks(content),
             oustings: Vec::new(),
             all_open: Arc::default(),
+            draft: None,
         }
     }
 
@@ -77,16 +80,14 @@ impl<'a> Stage<'a> {
     pub fn play(&mut self, parts: &[Part]) -> usize {
         std::mem::take(&mut self.plans.dictated).into_keys().for_each(|npc| self.plans.remove(npc));
         self.oustings.clear();
+        self.draft = None;
         let dawn =
             Moment::start_of_day(if parts.iter().any(|part| part.after.is_some()) { TODAY } else { 1 });
         let rolls = parts.iter().flat_map(|part| part.terms.rolls.0.clone());
         self.state.rolls = Some(Arc::new(Rolls(rolls.collect())));
         let (mut jobs, mut firings) = (BTreeMap::new(), BTreeMap::<u32, Vec<_>>::new());
         for &Part { npc, after, terms, closed } in parts {
-            let ways = match closed {
-                [] => self.all_open.clone(),
-                _ => Arc::new(Ways { closed: closed.into(), blocked: self.all_open.blocked.clone() }),
-            };
+            let ways = self.ways(closed);
             self.plans.dictated.insert(npc, Verdict { schedules: terms.schedules.clone(), ways });
             let order = after.and_then(|after| after.order.clone()).filter(|_| !terms.is_released);
             if order.is_some() || !self.state.entities[npc].slots.is_empty() {
@@ -106,6 +107,27 @@ impl<'a> Stage<'a> {
             self.compile_at(dawn.plus_minutes(minute.into()), firing, BTreeMap::new());
         }
         parts.iter().map(|part| self.plans[part.npc].steps.len()).sum()
+    }
+
+    /// As [`play`](Self::play), for a part that differs from the last one in nothing but its doors.
+    pub fn play_with_other_doors(&mut self, part: Part) -> usize {
+        // Doors have a say in claims, and an override is compiled on top of the steps before it.
+        if !self.plans[part.npc].claims.is_empty() || !part.terms.firing.is_empty() {
+            return self.play(&[part]);
+        }
+        let context = Context { content: self.content, router: &self.router, state: &self.state };
+        let ways = self.ways(part.closed);
+        let draft =
+            self.draft.get_or_insert_with(|| self.plans.draft(context, part.npc, part.after.is_none()));
+        self.plans.lay_again(context, draft, ways);
+        self.plans[part.npc].steps.len()
+    }
+
+    fn ways(&self, closed: &[PortalId]) -> Arc<Ways> {
+        match closed {
+            [] => self.all_open.clone(),
+            _ => Arc::new(Ways { closed: closed.into(), blocked: self.all_open.blocked.clone() }),
+        }
     }
 
     fn compile_at(

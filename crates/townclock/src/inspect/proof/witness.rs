@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Prover;
 use super::life::{Frontier, Life};
 use super::logic::Unknown;
+use super::overlap::Overlap;
 use super::sets::{Facts, Set, Sets, Values};
 use crate::state::{Progress, Rolls, Slot};
 use crate::text::{Example, Json, Name};
@@ -39,7 +40,7 @@ impl Prover<'_> {
         sets.grant(self.budget);
         let timeline = sets.timeline;
         let possible = leads.iter().fold(within, |all, lead| {
-            let any = sets.union(lead.days.iter().map(|&day| lead.life.days[day].occurs));
+            let any = Overlap::union(sets, lead.days.iter().map(|&day| lead.life.days[day].occurs));
             sets.and(all, any)
         });
         let last_day = leads.iter().map(|lead| lead.life.last_day).max()? + timeline.places();
@@ -199,5 +200,5 @@ fn any_of(sets: &mut Sets, life: &Life, trail: &[Frontier], day: u32, indexes: &
 /// The cases in which one of her days can be lived on a game day.
 fn cases_of(sets: &mut Sets, life: &Life, trail: &[Frontier], day: u32, index: usize) -> Set {
     let known = trail[day as usize - 1].iter().find(|(dawn, _)| *dawn == life.days[index].from);
-    known.map_or(Set::NONE, |&(_, known)| sets.and(known, life.days[index].set))
+    known.map_or(Set::NONE, |&(_, known)| life.days[index].set.within(sets, known).joined(sets))
 }

@@ -37,6 +37,8 @@ pub(in crate::space) struct Question<'a> {
 pub(in crate::space) struct Trip {
     pub measure: Measure,
     pub passages: Arc<[Passage]>,
+    /// Closing portals that it does not take would give this same way, and not another as short.
+    pub is_stable: bool,
 }
 
 /// Working memory, kept between searches.
@@ -185,6 +187,7 @@ impl OverlayScratch {
         Some(Trip {
             measure,
             passages: taken.into_iter().map(|gate| self.exits[gate].link.passage).collect(),
+            is_stable: false,
         })
     }
 
@@ -231,7 +234,11 @@ impl OverlayScratch {
                 (Some(exit), _) if self.stops[exit.stop].reached.is_some() => {}
                 (Some(exit), Some(_)) => self.settle(exit.stop, candidate, destination, &least_cost),
                 (None, Some(measure)) => {
-                    return Some(Trip { measure, passages: self.passages_to(candidate.stop) });
+                    return Some(Trip {
+                        measure,
+                        passages: self.passages_to(candidate.stop),
+                        is_stable: true,
+                    });
                 }
                 (_, None) => {
                     let stop = &self.stops[candidate.stop as usize];

@@ -44,3 +44,35 @@ fn routes_do_not_change_as_a_world_earns_its_tables() {
         assert_pure(&mut dice, &Atlas::new(vec![world], Vec::new()));
     }
 }
+
+#[test]
+fn locking_every_door_that_a_detour_does_not_use_leaves_it_as_it_is() {
+    let mut detours = 0;
+    for mut dice in (0..40).map(Dice) {
+        // Open ground has many ties, and room enough that no search is a flood.
+        let bare = Atlas::new((0..3).map(|_| open_ground(Moves::Four, 20, 20)).collect(), Vec::new());
+        let join = |index: u32| {
+            let [from, to] = [index % 3, (index + 1) % 3].map(|world| dice.site_in(&bare, WorldId(world)));
+            door(from, to, 1)
+        };
+        let atlas = Atlas::new(bare.worlds().to_vec(), (0..15).map(join).collect());
+        let router = router(&atlas, AMPLE);
+        for _ in 0..100 {
+            let (from, to) = (dice.position(&atlas), dice.position(&atlas));
+            let taken = |closed: &[PortalId]| {
+                let ways = Ways { closed: closed.into(), ..Ways::default() };
+                (
+                    router.portals(&from, &to, &ways).collect::<Vec<_>>(),
+                    router.measure(&from, &to, &ways, Roam::Anywhere),
+                )
+            };
+            let Some(&first) = taken(&[]).0.first() else { continue };
+            let detour = taken(&[first]);
+            let all = (0..atlas.portals().len() as u32).map(PortalId);
+            let unused: Vec<_> = all.filter(|portal| !detour.0.contains(portal)).collect();
+            assert_eq!(taken(&unused), detour);
+            detours += usize::from(detour.1.is_some());
+        }
+    }
+    assert!(detours > 100, "{detours} detours");
+}
