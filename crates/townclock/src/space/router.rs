@@ -1,5 +1,6 @@
 //! Shortest ways across all worlds: the router's three questions, and the caches in front of them.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, lock};
@@ -81,7 +82,7 @@ impl Router {
         let ends = Ends::new(from, to);
         let between = self.with_blockage(ways, |blockage| {
             if self.needs_overlay(ends, roam, blockage)? {
-                Some(self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.measure)
+                self.trip([ends.from, ends.to], Goal::Shortest, ways, blockage, |trip| trip.measure)
             } else {
                 self.with_scratch(|scratch| {
                     self.local.measure(blockage.pair(ends.from, ends.to), &mut scratch.local)
@@ -102,7 +103,7 @@ impl Router {
         let ends = Ends::new(from, to);
         self.with_blockage(ways, |blockage| {
             let passages = match self.needs_overlay(ends, roam, blockage)? {
-                true => Some(self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.passages),
+                true => Some(self.passages(ends, ways, blockage)?),
                 false => None,
             };
             let key = RouteKey { from: from.clone(), to: to.clone(), passages, blockage: blockage.id };
@@ -123,12 +124,11 @@ impl Router {
         ways: &Ways,
     ) -> impl Iterator<Item = PortalId> + use<> {
         let ends = Ends::new(from, to);
-        let trip = self.with_blockage(ways, |blockage| {
+        let passages = self.with_blockage(ways, |blockage| {
             let is_needed = self.needs_overlay(ends, Roam::Anywhere, blockage)?;
-            is_needed.then(|| self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage))?
+            is_needed.then(|| self.passages(ends, ways, blockage))?
         });
-        trip.into_iter()
-            .flat_map(|trip| (0..trip.passages.len()).map(move |index| trip.passages[index].portal))
+        passages.into_iter().flat_map(|passages| (0..passages.len()).map(move |index| passages[index].portal))
     }
 
     /// Whether there is any way at all. Mostly this needs no search.
@@ -144,7 +144,7 @@ impl Router {
                 |scratch: &mut Scratch| self.local.reaches(blockage.pair(from, to), &mut scratch.local);
             from == to
                 || from.world == to.world && self.with_scratch(walks)
-                || self.trip(from, to, Goal::Any, ways, blockage).is_some()
+                || self.trip([from, to], Goal::Any, ways, blockage, |_| ()).is_some()
         })
     }
 
@@ -154,7 +154,7 @@ impl Router {
         let [one, other] = both.map(|ways| {
             self.with_blockage(ways, |blockage| {
                 let passages = match self.needs_overlay(ends, roam, blockage)? {
-                    true => self.trip(ends.from, ends.to, Goal::Shortest, ways, blockage)?.passages,
+                    true => self.passages(ends, ways, blockage)?,
                     false => Arc::default(),
                 };
                 let entered = passages.iter().map(|passage| passage.link(&self.atlas).to.world);
@@ -177,32 +177,62 @@ impl Router {
 
     /// The way with every portal open is tried first, so a lock disturbs only those who would have used it.
     /// Then only the locks that she runs into are closed, so the answer is shared whatever the others are.
-    fn trip(&self, from: Site, to: Site, goal: Goal, ways: &Ways, blockage: &Blockage) -> Option<Trip> {
-        let ask = |closed: &[PortalId], closure| {
-            self.trips.get_or(&TripKey { from, to, goal, blockage: blockage.id, closure }, || {
-                let (overlay, question) = (self.overlay(), Question { from, to, goal, closed, blockage });
-                let trip = self.with_scratch(|scratch| {
-                    overlay.search(question, &self.local, &mut scratch.overlay, &mut scratch.local)
-                });
-                let bytes = trip.as_ref().map_or(0, |trip| size_of_val(&*trip.passages) + 16);
-                (trip, bytes)
-            })
-        };
-        let (mut met, mut count) = ([NO_PORTAL; FEW_LOCKS], 0);
+    fn trip<R>(
+        &self,
+        [from, to]: [Site; 2],
+        goal: Goal,
+        ways: &Ways,
+        blockage: &Blockage,
+        read: impl Fn(&Trip) -> R,
+    ) -> Option<R> {
+        let mut met = [NO_PORTAL; FEW_LOCKS];
         loop {
-            let (trip, known) = (ask(&met[..count], Closure::Few(met))?, count);
-            for passage in trip.passages.iter().filter(|passage| ways.is_closed(passage.portal)) {
-                if count == FEW_LOCKS || !trip.is_stable {
-                    return ask(&ways.closed, Closure::Many(self.blockages.closure_id(&ways.closed)));
+            let count = met.iter().take_while(|&&portal| portal != NO_PORTAL).count();
+            let question = Question { from, to, goal, closed: &met[..count], blockage };
+            let outcome = self.read_trip(question, Closure::Few(met), |trip| {
+                let mut locks = trip
+                    .passages
+                    .iter()
+                    .map(|passage| passage.portal)
+                    .filter(|&portal| ways.is_closed(portal))
+                    .peekable();
+                if locks.peek().is_none() {
+                    return ControlFlow::Break(read(trip));
                 }
-                met[count] = passage.portal;
-                count += 1;
+                let mut more = met;
+                more[count..].iter_mut().zip(&mut locks).for_each(|(free, portal)| *free = portal);
+                more.sort_unstable();
+                ControlFlow::Continue((trip.is_stable && locks.next().is_none()).then_some(more))
+            })?;
+            match outcome {
+                ControlFlow::Break(answer) => return Some(answer),
+                ControlFlow::Continue(Some(more)) => met = more,
+                ControlFlow::Continue(None) => {
+                    let closure = Closure::Many(self.blockages.closure_id(&ways.closed));
+                    return self.read_trip(Question { closed: &ways.closed, ..question }, closure, read);
+                }
             }
-            if count == known {
-                return Some(trip);
-            }
-            met.sort_unstable();
         }
+    }
+
+    /// A known trip is read where it lies, since most readers want only its measure.
+    fn read_trip<R>(&self, question: Question, closure: Closure, read: impl Fn(&Trip) -> R) -> Option<R> {
+        let Question { from, to, goal, blockage, .. } = question;
+        let key = TripKey { from, to, goal, blockage: blockage.id, closure };
+        self.trips.visit(&key, |trip| trip.as_ref().map(&read)).unwrap_or_else(|| {
+            let overlay = self.overlay();
+            let trip = self.with_scratch(|scratch| {
+                overlay.search(question, &self.local, &mut scratch.overlay, &mut scratch.local)
+            });
+            let answer = trip.as_ref().map(read);
+            let bytes = trip.as_ref().map_or(0, |trip| size_of_val(&*trip.passages) + 16);
+            self.trips.insert(key, trip, bytes);
+            answer
+        })
+    }
+
+    fn passages(&self, ends: Ends, ways: &Ways, blockage: &Blockage) -> Option<Arc<[Passage]>> {
+        self.trip([ends.from, ends.to], Goal::Shortest, ways, blockage, |trip| trip.passages.clone())
     }
 
     fn build(

@@ -232,7 +232,9 @@ impl Stage<'_> {
             };
             (counts && step.look.visible).then(|| Stand { at: at.clone(), during, duty: step.duty.clone() })
         };
-        self.todays_steps(npc).filter_map(stand).collect()
+        let mut stands = Vec::with_capacity(self.plans[npc].steps.len());
+        stands.extend(self.todays_steps(npc).filter_map(stand));
+        stands
     }
 
     pub fn wishes(&self, npc: EntityIx) -> Vec<Wish> {
@@ -250,7 +252,8 @@ impl Stage<'_> {
 
     /// The doors with a condition that the day went through, or counted on. Shutting any other changes nothing.
     pub fn doors_used(&self, npc: EntityIx) -> Vec<PortalId> {
-        let (plan, mut used) = (&self.plans[npc], Vec::new());
+        let plan = &self.plans[npc];
+        let mut used = Vec::with_capacity(2 * plan.steps.len());
         for (step, _) in self.todays_steps(npc) {
             if let Some(walk) = step.walk().filter(|walk| walk.roam == Roam::Anywhere) {
                 used.extend(self.router.portals(&walk.from, &walk.to, &walk.ways));

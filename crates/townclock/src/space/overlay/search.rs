@@ -205,8 +205,10 @@ impl OverlayScratch {
 
     /// Tells the stops of a world that at least `onward` is left to pay from `via`.
     fn lower_floors(&mut self, via: Site, onward: u64, least_cost: impl Fn(Site, Site) -> Option<u64>) {
-        for index in in_world(&self.stops, via.world, |stop| stop.site) {
-            let stop = &mut self.stops[index];
+        let first = self.stops.partition_point(|stop| stop.site.world < via.world);
+        for (index, stop) in
+            (first..).zip(&mut self.stops[first..]).take_while(|(_, stop)| stop.site.world == via.world)
+        {
             let improves = |floor: u64| stop.floor.is_none_or(|known| floor < known);
             if improves(onward)
                 && let Some(floor) = least_cost(stop.site, via).map(|cost| cost.saturating_add(onward))
