@@ -21,20 +21,14 @@ pub struct Step<'a> {
 impl Town {
     /// An NPC's steps from the start of today to the rollover, each beginning where the last ends.
     /// Those before now have been played and never change. The rest are what will happen if nothing else does.
+    /// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
     ///
     /// # Errors
     /// If she is unknown.
     pub fn day(&self, npc: &str) -> Result<impl Iterator<Item = Step<'_>> + use<'_>, Error> {
-        let steps = &self.plans[self.state.entities.npc_named(npc)?].steps;
-        let dawn = Moment::start_of_day(self.now().day());
-        let ends = steps[1..].iter().map(|next| next.start).chain([dawn.next_rollover()]);
-        let views = steps.iter().zip(ends).map(move |(step, end)| Step {
-            town: self,
-            step,
-            start: step.start.max(dawn),
-            end,
-        });
-        Ok(views.filter(|view| view.start < view.end))
+        let plan = &self.plans[self.state.entities.npc_named(npc)?];
+        let steps = plan.steps_of_day(self.now().day());
+        Ok(steps.map(|(step, during)| Step { town: self, step, start: during.start, end: during.end }))
     }
 }
 

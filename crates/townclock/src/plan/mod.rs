@@ -21,6 +21,7 @@ mod seating;
 mod step;
 mod walk;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use claim::{Claim, Holding, Request};
@@ -66,6 +67,24 @@ impl Plan {
 
     pub fn step_at(&self, moment: Moment) -> &Step {
         &self.steps[self.index_at(moment)]
+    }
+
+    /// The steps that show on `day`, each with the time that it fills. One that lasts no time shows only
+    /// if it is all there is to tell that she arrived, or was blocked.
+    pub fn steps_of_day(&self, day: u32) -> impl Iterator<Item = (&Step, Range<Moment>)> {
+        let dawn = Moment::start_of_day(day);
+        self.steps.iter().enumerate().filter_map(move |(index, step)| {
+            let next = self.steps.get(index + 1);
+            let during = step.start.max(dawn)..next.map_or(dawn.next_rollover(), |next| next.start);
+            let is_telling = || {
+                let mut cues =
+                    self.steps[..index].last().into_iter().flat_map(|before| Cue::between(before, step));
+                step.start >= dawn
+                    && next.is_some_and(|next| next.duty != step.duty)
+                    && cues.any(|cue| matches!(cue.kind, CueKind::Arrive | CueKind::Blocked))
+            };
+            (!during.is_empty() || is_telling()).then_some((step, during))
+        })
     }
 
     /// Forgets the day that is over, all but the step that she is in and the walk that her facing

@@ -39,6 +39,13 @@ impl Context<'_> {
                 put_under(self.daily_layer(npc, today.as_ref(), yesterday.as_ref()));
             }
         }
+        // Last night's block keeps the start that yesterday's jitter gave it.
+        if let Some(duty) = current.duty.as_ref().filter(|duty| duty.start < Moment::start_of_day(now.day()))
+        {
+            day.iter_mut()
+                .filter(|stretch| stretch.duty == *duty)
+                .for_each(|stretch| stretch.duty.start = duty.start);
+        }
         keep_early_departure(&mut day, current, now);
         day
     }

@@ -5,15 +5,7 @@ use fastrand::Rng;
 /// Weekdays and seasons come round together after this many days.
 pub const ROUND: u32 = 6;
 pub const NPCS: [&str; 3] = ["n0", "n1", "n2"];
-/// Each with its world and its cell.
-pub const PLACES: [(&str, &str, f64); 6] = [
-    ("a/p", "a", 0.0),
-    ("a/q", "a", 17.0),
-    ("a/r", "a", 49.0),
-    ("b/p", "b", 0.0),
-    ("b/q", "b", 29.0),
-    ("c/p", "c", 3.0),
-];
+const PLACES: [&str; 6] = ["a/p", "a/q", "a/r", "b/p", "b/q", "c/p"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Flavour {
@@ -98,7 +90,7 @@ fn blocks(
     let clock = |minute: u32| format!("{:02}:{:02}", minute / 60, minute % 60);
     let blocks = starts.iter().enumerate().map(|(index, &start)| {
         let id = format!("{path}.blocks[{index}]");
-        let mut place = || format!(r#""{}""#, rng.choice(PLACES).unwrap().0);
+        let mut place = || format!(r#""{}""#, rng.choice(PLACES).unwrap());
         let (first, second) = (place(), place());
         let mut fields = match flavour {
             Flavour::Seats if rng.bool() => r#""at": "a/seats", "reserve": "exclusive""#.into(),

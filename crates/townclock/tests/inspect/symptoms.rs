@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use townclock::{Moment, Source, State, Town};
 
 use crate::finish_day;
-use crate::random::{NPCS, PLACES, Sketch};
+use crate::random::{NPCS, Sketch};
 
 /// A code, and the block at fault where the code has one message for each block.
 pub type Symptom = (&'static str, String);
@@ -19,7 +19,6 @@ pub struct Seen {
     duty: Option<(String, Moment)>,
     lost_seat: bool,
     pub ends_at: Option<(String, i64)>,
-    ends_at_its_place: bool,
 }
 
 /// Each NPC's steps so far.
@@ -39,18 +38,7 @@ pub fn live_day(town: &mut Town, diary: &mut Diary) {
                 duty: step.block().map(String::from).zip(step.due()),
                 lost_seat: step.lost_seat(),
                 ends_at: to.map(|(world, x)| (world.into(), x as i64)),
-                ends_at_its_place: PLACES
-                    .iter()
-                    .any(|&(place, world, x)| (step.place(), to) == (Some(place), Some((world, x)))),
             };
-            // After the rollover, a night block tells its due time without the jitter that it had.
-            if let (Some((block, due)), Some((last_block, last_due))) =
-                (&mut seen.duty, pages.last().and_then(|last| last.duty.as_ref()))
-                && block == last_block
-                && due.millis().abs_diff(last_due.millis()) < 3_600_000
-            {
-                *due = *last_due;
-            }
             let is_same_walk =
                 |last: &mut Seen| (last.state, &last.duty) == (seen.state, &seen.duty) && index == 0;
             seen.start = pages.pop_if(is_same_walk).map_or(seen.start, |last| last.start);
@@ -66,13 +54,11 @@ pub fn symptoms(sketch: &Sketch, diary: &Diary, day: u32, counts_unclear: bool) 
         for (index, step) in pages.iter().enumerate().filter(|(_, step)| step.end >= dawn) {
             let Some((block, due)) = &step.duty else { continue };
             let mut note = |code, happens: bool| found.extend(happens.then(|| (code, block.clone())));
-            note("unreachable", step.state == State::Blocked && step.end > dawn);
+            note("unreachable", step.state == State::Blocked && (step.end > dawn || step.start == dawn));
             if let Some(next) =
                 pages.get(index + 1).filter(|_| step.state == State::Walking && step.start <= *due)
             {
-                let leaves_at_once =
-                    step.ends_at_its_place && next.duty.as_ref().is_some_and(|(_, due)| *due > next.start);
-                let arrives = next.duty == step.duty && next.state == State::Performing || leaves_at_once;
+                let arrives = next.duty == step.duty && next.state == State::Performing;
                 // A higher block's early start hides whatever took over in the same instant.
                 let is_unclear = next.duty.as_ref().is_some_and(|(_, due)| *due > next.start);
                 let is_called_away =
@@ -84,9 +70,9 @@ pub fn symptoms(sketch: &Sketch, diary: &Diary, day: u32, counts_unclear: bool) 
         }
     }
     let stands = |npc: usize| {
-        diary[npc]
-            .iter()
-            .filter(|step| matches!(step.state, State::Performing | State::Idle) && step.end > dawn)
+        diary[npc].iter().filter(|step| {
+            matches!(step.state, State::Performing | State::Idle) && step.end > dawn.max(step.start)
+        })
     };
     let meet = |&(a, b): &(usize, usize)| {
         stands(a).any(|a| stands(b).any(|b| a.ends_at == b.ends_at && a.start < b.end && b.start < a.end))

@@ -103,7 +103,7 @@ fn law_2_a_position_is_read_from_the_compiled_day() {
         let morning = sample.town();
         for npc in morning.npcs() {
             let mut town = morning.clone();
-            for step in morning.day(npc).unwrap() {
+            for step in morning.day(npc).unwrap().filter(|step| step.start() < step.end()) {
                 town.advance(step.start()).unwrap();
                 let status = town.status(npc).unwrap();
                 assert_eq!(

@@ -72,7 +72,8 @@ struct Npc {
 impl Streets {
     fn is_open(&self, from: usize, to: usize) -> bool {
         let door = if (from + 1) % RING == to { from } else { to };
-        !self.blocked.contains(&to) && !(door % LENGTH == LENGTH - 1 && self.facts[door / LENGTH])
+        let is_locked = door % LENGTH == LENGTH - 1 && self.facts[door / LENGTH];
+        !is_locked && !self.blocked.contains(&to)
     }
 
     fn leads(&self, from: usize, path: &VecDeque<usize>) -> bool {

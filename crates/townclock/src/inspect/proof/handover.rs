@@ -1,8 +1,9 @@
 //! From the end of one day to the start of the next.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::stage::{Stage, TODAY};
+use super::stage::{Part, Stage, TODAY};
 use crate::content::{Block, Reserve, Source, Speed, Timing};
 use crate::plan::{self, Action, Plan, Walk};
 use crate::space::{Position, Ways};
@@ -152,6 +153,19 @@ impl Stage<'_> {
             plan: Arc::new(plan),
             order: self.lasting_order(npc).map(shift_order),
             rolls: self.lasting_rolls(npc),
+        }
+    }
+
+    /// Each ended yesterday alone, and so on her place's first spot. Together they would have had one each.
+    pub fn spread_sitters(&mut self, parts: &[Part]) {
+        let mut taken = BTreeSet::new();
+        for part in parts.iter().filter(|part| part.after.is_some()) {
+            let step = &self.plans[part.npc].steps[0];
+            let (Some(place), Some(own)) = (&step.place, step.spot) else { continue };
+            let mut spots = std::iter::once(own).chain(0..place.spots.len() as u32);
+            if let Some(spot) = spots.find(|&spot| taken.insert(place.spots[spot as usize].clone())) {
+                self.plans[part.npc].steps[0].spot = Some(spot);
+            }
         }
     }
 

@@ -10,6 +10,7 @@ mod causes;
 mod contest;
 mod cycles;
 mod handover;
+mod joint;
 mod life;
 mod logic;
 mod messages;

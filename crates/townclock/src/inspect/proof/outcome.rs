@@ -111,13 +111,8 @@ impl Trouble {
 impl Stage<'_> {
     /// Her steps that fill some of today, each with the time that it fills.
     fn todays_steps(&self, npc: EntityIx) -> impl Iterator<Item = (&Step, Range<Time>)> {
-        let (steps, dawn) = (&self.plans[npc].steps, self.dawn());
-        let ends = steps[1..].iter().map(|next| next.start).chain([dawn.next_rollover()]);
-        let timed = steps
-            .iter()
-            .zip(ends)
-            .map(move |(step, end)| (step, (step.start.0 - dawn.0).max(0)..end.0 - dawn.0));
-        timed.filter(|(_, during)| !during.is_empty())
+        let steps = self.plans[npc].steps_of_day(self.state.now.day());
+        steps.map(|(step, during)| (step, self.time(during.start)..self.time(during.end)))
     }
 
     fn time(&self, moment: Moment) -> Time {
@@ -230,7 +225,11 @@ impl Stage<'_> {
                 Some(duty) => *pose == Pose::Performing && duty.block().roaming.is_none(),
                 None => idles_in_place,
             };
-            (counts && step.look.visible).then(|| Stand { at: at.clone(), during, duty: step.duty.clone() })
+            (counts && step.look.visible && !Range::is_empty(&during)).then(|| Stand {
+                at: at.clone(),
+                during,
+                duty: step.duty.clone(),
+            })
         };
         let mut stands = Vec::with_capacity(self.plans[npc].steps.len());
         stands.extend(self.todays_steps(npc).filter_map(stand));

@@ -102,6 +102,9 @@ impl<'a> Stage<'a> {
                     .push((npc, beat));
             }
         }
+        if parts.len() > 1 {
+            self.spread_sitters(parts);
+        }
         self.compile_at(dawn, firings.remove(&0).unwrap_or_default(), jobs);
         for (minute, firing) in firings {
             self.compile_at(dawn.plus_minutes(minute.into()), firing, BTreeMap::new());

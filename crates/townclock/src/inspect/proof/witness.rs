@@ -71,7 +71,9 @@ impl Prover<'_> {
 
     /// With facts that never change if there is such a case, since that is the easiest to follow.
     pub fn plainest_witness(&mut self, leads: &[Lead], within: Set) -> Option<Witness> {
-        self.witness(leads, within, Facts::Steady).or_else(|| self.witness(leads, within, Facts::Free))
+        self.witness(leads, within, Facts::Steady)
+            .or_else(|| self.witness(leads, within, Facts::Free))
+            .or_else(|| self.joint_witness(leads, within))
     }
 
     /// Goes back a day at a time, changing as little as it can.
@@ -125,7 +127,7 @@ impl Prover<'_> {
         Some(Witness { days, chosen })
     }
 
-    fn likely_yesterday(&self, today: &Values) -> Values {
+    pub fn likely_yesterday(&self, today: &Values) -> Values {
         let before =
             |(&var, &value): (_, &u32)| match (self.logic.unknown(var), Progress::ALL.get(value as usize)) {
                 (Unknown::Chance(_), _) | (Unknown::Beat(_), Some(Progress::Fires)) => None,
