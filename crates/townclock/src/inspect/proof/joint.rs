@@ -89,7 +89,7 @@ fn days_together(
     for (lead, &dawn) in leads.iter().zip(dawns) {
         for (chosen, set) in std::mem::take(&mut all) {
             for (index, day) in lead.life.days.iter().enumerate().filter(|(_, day)| day.from == dawn) {
-                let both = sets.and(set, day.set);
+                let both = day.set.within(sets, set).joined(sets);
                 if !sets.spend(1) {
                     return None;
                 } else if sets.is_on(both, place) {
