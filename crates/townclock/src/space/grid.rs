@@ -46,6 +46,7 @@ impl Grid {
 
     /// Adds one-way ledges: for each cell, the `NO_EXIT_*` and `NO_ENTRY_*` bits of its closed sides.
     /// A diagonal step needs both of its two-step detours to be allowed.
+    #[cfg(any(test, feature = "ldtk", feature = "tiled"))]
     pub(crate) fn with_closed_sides(self, mut sides: Vec<u8>) -> Grid {
         let any = sides.iter().any(|&closed| closed != 0);
         sides.resize(if any { self.costs.len() } else { 0 }, 0);

@@ -105,6 +105,7 @@ impl<'j> Conventions<'j> {
         self.wants_layer(layer) || self.object_types().any(|types| !types.is_empty())
     }
 
+    #[cfg(feature = "tiled")]
     pub fn wants_tilesets(&self) -> bool {
         self.ledges.is_some() || self.covers().any(Cover::looks_at_tiles)
     }

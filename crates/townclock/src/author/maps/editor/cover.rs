@@ -37,6 +37,7 @@ impl Cover {
     }
 
     /// Whether it tells one tile from another.
+    #[cfg(feature = "tiled")]
     pub fn looks_at_tiles(&self) -> bool {
         self.shapes || self.properties.is_some() || !self.values.is_empty()
     }
