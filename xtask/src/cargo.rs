@@ -1,12 +1,37 @@
 //! Running Cargo in the workspace.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
 
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Dev,
+    Release,
+}
+
+impl Profile {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dev => "dev",
+            Self::Release => "release",
+        }
+    }
+
+    /// Where its builds are put.
+    pub fn folder(self) -> PathBuf {
+        target().join(if matches!(self, Self::Dev) { "debug" } else { self.name() })
+    }
+}
+
 pub fn workspace() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+pub fn target() -> PathBuf {
+    let target = workspace().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    std::fs::canonicalize(&target).unwrap_or(target)
 }
 
 fn cargo() -> Command {

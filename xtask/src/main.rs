@@ -3,9 +3,11 @@
 mod bench;
 mod cargo;
 mod conformance;
+mod files;
 mod godot;
 mod moving_ai;
 mod test;
+mod tools;
 
 use std::path::PathBuf;
 

@@ -1,25 +1,18 @@
 //! Finding, installing and running Godot and its linter.
 
 use std::env;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
+
+use crate::tools::{cache, can_install, on_path, succeed};
 
 pub const HOW_TO_GET: &str = "there is no Godot: put Godot 4.6 on PATH as `godot`, or name it in GODOT. \
                               As root on Debian or Ubuntu, it is installed for you";
-const TIME_LIMIT: Duration = Duration::from_secs(300);
 const GDTOOLKIT: &str = "gdtoolkit==4.5.0";
 
 pub struct Engine(PathBuf);
-
-/// What a program printed on both its streams, in order.
-pub struct Output {
-    pub text: String,
-    pub succeeded: bool,
-}
 
 impl Engine {
     pub fn find() -> anyhow::Result<Option<Self>> {
@@ -66,49 +59,4 @@ pub fn gdlint() -> anyhow::Result<Command> {
         succeed(Command::new(environment.join("bin/pip")).args(["install", GDTOOLKIT])).with_context(hint)?;
     }
     Ok(Command::new(linter))
-}
-
-/// Runs a program to its end. A script that fails to parse leaves Godot running, so there is a time limit.
-pub fn run(command: &mut Command) -> anyhow::Result<Output> {
-    let (mut reader, writer) = std::io::pipe()?;
-    let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn();
-    let mut child = child.with_context(|| format!("cannot start {}", command.get_program().display()))?;
-    // The pipe ends only when the command's own ends of it are closed too.
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    let reading = std::thread::spawn(move || {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
-    });
-    let start = Instant::now();
-    while child.try_wait()?.is_none() {
-        if start.elapsed() > TIME_LIMIT {
-            child.kill()?;
-        }
-        std::thread::sleep(Duration::from_millis(50));
-    }
-    let Ok(text) = reading.join() else { bail!("cannot read the program's output") };
-    let status = child.wait()?;
-    let ending = if status.success() { String::new() } else { format!("\nIt ended with {status}.") };
-    Ok(Output { text: text? + &ending, succeeded: status.success() })
-}
-
-pub fn succeed(command: &mut Command) -> anyhow::Result<String> {
-    let output = run(command)?;
-    ensure!(output.succeeded, "{}", output.text);
-    Ok(output.text)
-}
-
-fn on_path(program: impl AsRef<Path>) -> Option<PathBuf> {
-    let name = program.as_ref().with_added_extension(env::consts::EXE_EXTENSION);
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
-}
-
-fn cache() -> PathBuf {
-    let usual = || env::home_dir().unwrap_or_else(super::scratch).join(".cache");
-    env::var_os("XDG_CACHE_HOME").map_or_else(usual, PathBuf::from).join("townclock")
-}
-
-fn can_install() -> bool {
-    let is_root = || succeed(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0");
-    cfg!(target_arch = "x86_64") && Path::new("/etc/debian_version").exists() && is_root()
 }

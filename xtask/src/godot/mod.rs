@@ -9,12 +9,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 
+use crate::cargo::{self, Profile};
 use engine::Engine;
 pub use suite::test;
 
 /// Builds the addon's zip.
 pub fn package() -> anyhow::Result<()> {
-    project::install_extension(project::Profile::Release)?;
+    project::install_extension(Profile::Release)?;
     let zip = scratch().join(format!("townclock-{}.zip", env!("CARGO_PKG_VERSION")));
     project::zip_addon(&zip)?;
     println!("Unpack this in a Godot project's folder: {}", zip.display());
@@ -24,10 +25,7 @@ pub fn package() -> anyhow::Result<()> {
 /// Starts the demo. `arguments` go to Godot, such as `--editor`.
 pub fn demo(is_release: bool, arguments: &[String]) -> anyhow::Result<()> {
     let engine = Engine::find()?.context(engine::HOW_TO_GET)?;
-    let import = project::prepare(
-        &engine,
-        if is_release { project::Profile::Release } else { project::Profile::Dev },
-    )?;
+    let import = project::prepare(&engine, if is_release { Profile::Release } else { Profile::Dev })?;
     ensure!(import.succeeded, "Godot could not import the project:\n{}", import.text);
     let status =
         engine.windowed(&project::folder()).args(arguments).status().context("cannot start Godot")?;
@@ -35,11 +33,6 @@ pub fn demo(is_release: bool, arguments: &[String]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn target() -> PathBuf {
-    crate::cargo::workspace().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
-}
-
 fn scratch() -> PathBuf {
-    let target = target();
-    std::fs::canonicalize(&target).unwrap_or(target).join("godot")
+    cargo::target().join("godot")
 }

@@ -1,26 +1,17 @@
 //! The Godot project in `godot/`: what is built or copied into it, and the zip that is made of it.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use walkdir::WalkDir;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
-use super::engine::{self, Engine, Output};
-use crate::cargo;
+use super::engine::Engine;
+use crate::cargo::{self, Profile};
+use crate::files::{self, copy, files_in};
+use crate::tools::{self, Output};
 
 const ADDON: &str = "addons/townclock";
 /// The one world of Millbrook that has no geometry, and so no scene.
 const UNBAKED_WORLD: &str = "worlds/archive.json";
-
-#[derive(Clone, Copy)]
-pub enum Profile {
-    Dev,
-    Release,
-}
 
 pub fn folder() -> PathBuf {
     cargo::workspace().join("godot")
@@ -39,55 +30,18 @@ pub fn prepare(engine: &Engine, profile: Profile) -> anyhow::Result<Output> {
     let list = folder().join(".godot/extension_list.cfg");
     fs::create_dir_all(folder().join(".godot"))?;
     fs::write(list, format!("res://{ADDON}/townclock.gdextension\n"))?;
-    engine::run(engine.headless(&folder()).arg("--import"))
+    tools::run(engine.headless(&folder()).arg("--import"))
 }
 
 pub fn install_extension(profile: Profile) -> anyhow::Result<()> {
-    let (name, built) = match profile {
-        Profile::Dev => ("dev", "debug"),
-        Profile::Release => ("release", "release"),
-    };
-    cargo::run(&["build", "--package", "townclock-godot", "--profile", name])?;
-    copy(&super::target().join(built).join(extension_name()), &folder().join(extension()))
+    cargo::run(&["build", "--package", "townclock-godot", "--profile", profile.name()])?;
+    copy(&profile.folder().join(extension_name()), &folder().join(extension()))
 }
 
 pub fn zip_addon(path: &Path) -> anyhow::Result<()> {
-    fs::create_dir_all(super::scratch())?;
-    let mut zip =
-        ZipWriter::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?);
     let addon = folder().join(ADDON);
     let own = files_in(&addon)?.into_iter().map(|file| (addon.join(&file), file));
-    let licences =
-        ["LICENSE-MIT", "LICENSE-APACHE"].map(|file| (cargo::workspace().join(file), file.to_owned()));
-    for (source, name) in own.chain(licences) {
-        zip.start_file(format!("{ADDON}/{name}"), SimpleFileOptions::default())?;
-        std::io::copy(&mut File::open(source)?, &mut zip)?;
-    }
-    zip.finish()?;
-    Ok(())
-}
-
-/// The paths of the files under a folder, from there, in order.
-pub fn files_in(folder: &Path) -> anyhow::Result<Vec<String>> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            files.push(entry.path().strip_prefix(folder)?.to_string_lossy().replace('\\', "/"));
-        }
-    }
-    Ok(files)
-}
-
-/// It replaces the file and does not write over it, since a running editor may have it loaded.
-pub fn copy(from: &Path, to: &Path) -> anyhow::Result<()> {
-    let draft = to.with_added_extension("new");
-    let copied = || {
-        to.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::copy(from, &draft)?;
-        fs::rename(&draft, to)
-    };
-    copied().with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+    files::zip_with_licences(path, ADDON, own)
 }
 
 fn extension_name() -> String {

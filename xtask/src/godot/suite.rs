@@ -7,10 +7,12 @@ use std::process::Command;
 
 use anyhow::ensure;
 
-use super::engine::{self, Engine, Output};
-use super::project::{self, Profile};
+use super::engine::{self, Engine};
+use super::project;
 use super::tally::{Tally, quiet};
-use crate::cargo;
+use crate::cargo::{self, Profile};
+use crate::files;
+use crate::tools::{self, Output};
 
 /// A project as the project manager makes it, but for the plugin that plays the reader of the tutorial.
 const EMPTY_PROJECT: &str = r#"config_version=5
@@ -23,37 +25,28 @@ renderer/rendering_method="gl_compatibility"
 "#;
 
 pub fn test() -> anyhow::Result<()> {
-    let Some(engine) = Engine::find()? else {
-        let notice = format!("THE GODOT SUITE DID NOT RUN: {}.", engine::HOW_TO_GET);
-        ensure!(env::var_os("CI").is_none(), "{notice}");
-        eprintln!("\n{0}\n{notice}\n{0}\n", "!".repeat(80));
-        return Ok(());
-    };
-    let scratch = super::scratch().join("test");
-    if scratch.exists() {
-        fs::remove_dir_all(&scratch)?;
-    }
-    fs::create_dir_all(&scratch)?;
+    let Some(engine) = Engine::find()? else { return tools::skip("GODOT", engine::HOW_TO_GET) };
+    let scratch = files::empty_folder(super::scratch().join("test"))?;
     cargo::run(&["build", "--package", "townclock-cli"])?;
     let import = project::prepare(&engine, Profile::Dev)?;
 
     let mut tally = Tally::default();
     tally.record("gdlint finds nothing", lint());
     tally.record("the project imports with no error", quiet(&import));
-    tally.record_run("game", engine::run(&mut tests(&engine, &project::folder())));
+    tally.record_run("game", tools::run(&mut tests(&engine, &project::folder())));
     tally.record_run("export", exported(&engine, &scratch.join("export")));
     let tutorial = scratch.join("tutorial");
     tally.record_run("tutorial in the editor", follow_tutorial(&engine, &tutorial));
     tally.record("the headless command bakes every scene", bake_headless(&engine, &tutorial));
     tally.record_run(
         "tutorial's game",
-        engine::run(tests(&engine, &tutorial).arg("res://tests/tutorial/play_test.gd")),
+        tools::run(tests(&engine, &tutorial).arg("res://tests/tutorial/play_test.gd")),
     );
     tally.finish()
 }
 
 fn lint() -> anyhow::Result<()> {
-    engine::succeed(engine::gdlint()?.current_dir(project::folder()).arg(".")).map(drop)
+    tools::succeed(engine::gdlint()?.current_dir(project::folder()).arg(".")).map(drop)
 }
 
 /// Frames come as fast as they can, each a sixtieth of a second long to the game.
@@ -66,11 +59,11 @@ fn tests(engine: &Engine, folder: &Path) -> Command {
 
 /// Runs the demo from a folder that holds only its pack and the extension.
 fn exported(engine: &Engine, folder: &Path) -> anyhow::Result<Output> {
-    project::copy(&project::folder().join(project::extension()), &folder.join(project::extension()))?;
+    files::copy(&project::folder().join(project::extension()), &folder.join(project::extension()))?;
     let pack = folder.join("millbrook.pck");
-    quiet(&engine::run(engine.headless(&project::folder()).args(["--export-pack", "Linux"]).arg(&pack))?)?;
+    quiet(&tools::run(engine.headless(&project::folder()).args(["--export-pack", "Linux"]).arg(&pack))?)?;
     let test = ["--script", "res://tests/run.gd", "--", "res://tests/exported/pack_test.gd"];
-    engine::run(engine.headless(folder).arg("--main-pack").arg(&pack).args(test))
+    tools::run(engine.headless(folder).arg("--main-pack").arg(&pack).args(test))
 }
 
 fn follow_tutorial(engine: &Engine, folder: &Path) -> anyhow::Result<Output> {
@@ -84,24 +77,21 @@ fn follow_tutorial(engine: &Engine, folder: &Path) -> anyhow::Result<Output> {
             .iter()
             .any(|start| file.starts_with(start))
     };
-    for file in project::files_in(&tests)?.into_iter().filter(is_needed) {
-        project::copy(&tests.join(&file), &folder.join("tests").join(file))?;
+    for file in files::files_in(&tests)?.into_iter().filter(is_needed) {
+        files::copy(&tests.join(&file), &folder.join("tests").join(file))?;
     }
     let page = cargo::workspace().join("docs/godot-tutorial.md");
-    engine::run(engine.headless(folder).env("TOWNCLOCK_TUTORIAL", page).arg("--editor"))
+    tools::run(engine.headless(folder).env("TOWNCLOCK_TUTORIAL", page).arg("--editor"))
 }
 
 fn bake_headless(engine: &Engine, folder: &Path) -> anyhow::Result<()> {
     let worlds = folder.join("town/worlds");
     let read = || -> anyhow::Result<Vec<_>> {
-        project::files_in(&worlds)?
-            .into_iter()
-            .map(|file| Ok((fs::read(worlds.join(&file))?, file)))
-            .collect()
+        files::files_in(&worlds)?.into_iter().map(|file| Ok((fs::read(worlds.join(&file))?, file))).collect()
     };
     let by_the_editor = read()?;
     fs::remove_dir_all(&worlds)?;
-    quiet(&engine::run(engine.headless(folder).args(["--script", "addons/townclock/bake/bake_all.gd"]))?)?;
+    quiet(&tools::run(engine.headless(folder).args(["--script", "addons/townclock/bake/bake_all.gd"]))?)?;
     ensure!(!by_the_editor.is_empty() && read()? == by_the_editor, "its files differ from the editor's");
     Ok(())
 }

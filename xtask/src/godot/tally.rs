@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure};
 
-use super::engine::Output;
+use crate::tools::Output;
 
 const TROUBLE: [&str; 4] = ["ERROR:", "WARNING:", "leaked", "still in use"];
 

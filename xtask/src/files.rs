@@ -1,0 +1,74 @@
+//! Listing, copying and zipping files.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use walkdir::WalkDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::cargo;
+
+/// The paths of the files under a folder, from there, in order.
+pub fn files_in(folder: &Path) -> anyhow::Result<Vec<String>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.push(entry.path().strip_prefix(folder)?.to_string_lossy().replace('\\', "/"));
+        }
+    }
+    Ok(files)
+}
+
+/// It replaces the file and does not write over it, since a running editor may have it loaded.
+pub fn copy(from: &Path, to: &Path) -> anyhow::Result<()> {
+    let draft = to.with_added_extension("new");
+    let copied = || {
+        to.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::copy(from, &draft)?;
+        fs::rename(&draft, to)
+    };
+    copied().with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
+}
+
+#[allow(dead_code, reason = "for the C and viewer suites")]
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, contents));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file of the workspace, as text.
+#[allow(dead_code, reason = "for the C and viewer suites")]
+pub fn source(path: &str) -> anyhow::Result<String> {
+    fs::read_to_string(cargo::workspace().join(path)).with_context(|| format!("cannot read {path}"))
+}
+
+pub fn empty_folder(folder: PathBuf) -> anyhow::Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// Zips files, each with its name under `top`.
+pub fn zip_with_licences(
+    path: &Path,
+    top: &str,
+    files: impl Iterator<Item = (PathBuf, String)>,
+) -> anyhow::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut zip =
+        ZipWriter::new(File::create(path).with_context(|| format!("cannot write {}", path.display()))?);
+    let licences =
+        ["LICENSE-MIT", "LICENSE-APACHE"].map(|file| (cargo::workspace().join(file), file.to_owned()));
+    for (source, name) in files.chain(licences) {
+        let mode = if name.starts_with("bin/") { 0o755 } else { 0o644 };
+        zip.start_file(format!("{top}/{name}"), SimpleFileOptions::default().unix_permissions(mode))?;
+        std::io::copy(&mut File::open(source)?, &mut zip)?;
+    }
+    zip.finish()?;
+    Ok(())
+}

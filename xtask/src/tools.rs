@@ -1,0 +1,92 @@
+//! Finding, installing and running outside programs.
+
+use std::env;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail, ensure};
+
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+/// What a program printed on both its streams, in order.
+pub struct Output {
+    pub text: String,
+    pub succeeded: bool,
+}
+
+/// Runs a program to its end. A script that fails to parse leaves Godot running, so there is a time limit.
+pub fn run(command: &mut Command) -> anyhow::Result<Output> {
+    let (mut reader, writer) = std::io::pipe()?;
+    let child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn();
+    let mut child = child.with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    // The pipe ends only when the command's own ends of it are closed too.
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let reading = std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
+    });
+    let start = Instant::now();
+    while child.try_wait()?.is_none() {
+        if start.elapsed() > TIME_LIMIT {
+            child.kill()?;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    let Ok(text) = reading.join() else { bail!("cannot read the program's output") };
+    let status = child.wait()?;
+    let ending = if status.success() { String::new() } else { format!("\nIt ended with {status}.") };
+    Ok(Output { text: text? + &ending, succeeded: status.success() })
+}
+
+pub fn succeed(command: &mut Command) -> anyhow::Result<String> {
+    let output = run(command)?;
+    ensure!(output.succeeded, "{}", output.text);
+    Ok(output.text)
+}
+
+pub fn on_path(program: impl AsRef<Path>) -> Option<PathBuf> {
+    let name = program.as_ref().with_added_extension(env::consts::EXE_EXTENSION);
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
+}
+
+pub fn cache() -> PathBuf {
+    let usual = || env::home_dir().unwrap_or_else(crate::cargo::target).join(".cache");
+    env::var_os("XDG_CACHE_HOME").map_or_else(usual, PathBuf::from).join("townclock")
+}
+
+pub fn can_install() -> bool {
+    let is_root = || succeed(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0");
+    cfg!(target_arch = "x86_64") && Path::new("/etc/debian_version").exists() && is_root()
+}
+
+/// Makes sure of some Debian packages, each given with a program of its own or a file's full path.
+#[allow(dead_code, reason = "for the C and viewer suites")]
+pub fn require(needs: &[(&str, &str)]) -> anyhow::Result<()> {
+    let is_missing =
+        |sign: &str| on_path(sign).is_none() && !(sign.starts_with('/') && Path::new(sign).exists());
+    let missing: Vec<_> =
+        needs.iter().filter(|(_, sign)| is_missing(sign)).map(|&(package, _)| package).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let names = missing.join(" ");
+    ensure!(
+        can_install(),
+        "these are missing: {names}. As root on Debian or Ubuntu, they are installed for you"
+    );
+    println!("Installing {names}.");
+    succeed(Command::new("apt-get").arg("update"))?;
+    let install = ["install", "--yes", "--no-install-recommends"];
+    succeed(Command::new("apt-get").args(install).args(missing).env("DEBIAN_FRONTEND", "noninteractive"))
+        .map(drop)
+}
+
+/// A suite that lacks its programs fails in CI, and is skipped loudly elsewhere.
+pub fn skip(suite: &str, cause: impl std::fmt::Display) -> anyhow::Result<()> {
+    let notice = format!("THE {suite} SUITE DID NOT RUN: {cause}.");
+    ensure!(env::var_os("CI").is_none(), "{notice}");
+    eprintln!("\n{0}\n{notice}\n{0}\n", "!".repeat(80));
+    Ok(())
+}
