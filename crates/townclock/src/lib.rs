@@ -2,6 +2,7 @@
 #![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 
 mod author;
+mod chunks;
 mod content;
 mod digest;
 mod error;
@@ -13,6 +14,7 @@ pub mod script;
 mod space;
 mod state;
 mod text;
+mod threads;
 mod time;
 
 pub use author::{Files, build};

@@ -22,7 +22,7 @@ fn a_wrong_call_names_its_cause_and_exits_with_2_in_text_and_in_json() {
         (&["day", MILLBROOK, "pip", "--diff", "2", "--diff", "3"], "two days"),
         (&["route", MILLBROOK, "town/frod", "town/ford"], "did you mean `ford`"),
         (&["route", MILLBROOK, "town/41,20", "town/ford"], "nobody can stand"),
-        (&["route", MILLBROOK, "@bed", "town/ford"], "does not name a position"),
+        (&["route", MILLBROOK, "@bed", "town/ford"], "is an NPC's binding"),
         (&["run", MILLBROOK, "no-such.jsonl"], "there is no file no-such.jsonl"),
         (&["verify", MILLBROOK, "--lines", "0"], "--lines"),
         (&["verify", MILLBROOK, "script.jsonl", "--lines", "5"], "cannot be used with"),

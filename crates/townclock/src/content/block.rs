@@ -46,6 +46,15 @@ pub(crate) struct Block {
 }
 
 impl Block {
+    /// The group calls of all its hooks.
+    pub fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.hooks().into_iter().flat_map(|hook| &hook.calls)
+    }
+
+    pub fn hooks(&self) -> [&Hook; 3] {
+        [&self.on_start, &self.on_arrive, &self.on_end]
+    }
+
     /// Every location that it names.
     pub fn locations(&self) -> impl Iterator<Item = &Location> {
         let stops = if let Some(Roaming::Patrol(stops)) = &self.roaming { &stops[..] } else { &[] };

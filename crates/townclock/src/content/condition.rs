@@ -105,6 +105,17 @@ impl Condition {
         }
     }
 
+    pub fn has_leaf(&self, is_wanted: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.for_each_leaf(&mut |leaf| is_found |= is_wanted(leaf));
+        is_found
+    }
+
+    /// Whether it reads the tags or the fields of whoever it is asked about.
+    pub fn looks_at_walker(&self) -> bool {
+        self.has_leaf(|leaf| matches!(leaf, Self::Tag(..) | Self::Test(Subject::OwnField(_), ..)))
+    }
+
     /// Visits every part that has no parts of its own.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {

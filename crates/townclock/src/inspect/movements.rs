@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::why::Seat;
 use crate::content::{Place, Speed};
 use crate::live::{Route, Town};
-use crate::plan::{Action, Pose, Stage, Step, Walk};
+use crate::plan::{Action, DayRef, Pose, Stage, Step, Walk};
 use crate::space::{PortalId, Position, Ways, WorldId};
 use crate::state::{Duty, EntityIx};
 use crate::time::Moment;
@@ -74,7 +74,7 @@ impl Town {
             .find(|claim| Some(&claim.duty) == step.duty.as_ref() && claim.to > now)?;
         let place = &claim.wish.place;
         let holds_one = |&other: &EntityIx| {
-            self.plans[other].claims.iter().any(|theirs| {
+            self.plans.day(other).map(DayRef::claims).unwrap_or_default().iter().any(|theirs| {
                 let mut held = theirs.holdings.iter().filter(|held| held.to > now && held.from < claim.to);
                 other != npc
                     && held.any(|held| place.spots.contains(&theirs.wish.place.spots[held.spot as usize]))

@@ -204,7 +204,7 @@ impl<'a> Inquiry<'a> {
             let mut only = Picks::default();
             only.today[index].clone_from(&self.picks.today[index]);
             only.yesterday[index].clone_from(&self.picks.yesterday[index]);
-            let due = self.town.context().duty_due(&Entity { slots: Vec::new(), ..self.npc.clone() }, &only);
+            let due = self.town.context().duty_due(&self.npc.with_slots(Vec::new()), &only);
             let duty = self
                 .current
                 .filter(|duty| duty.source() == source && matches!(duty.origin, Origin::Schedule(_)));
@@ -217,7 +217,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn order(&mut self, order: &Arc<Order>) -> Contender {
-        let (town, alone) = (self.town, Entity { slots: vec![order.clone()], ..self.npc.clone() });
+        let (town, alone) = (self.town, self.npc.with_slots(vec![order.clone()]));
         let is_its = |duty: &&Duty| matches!(&duty.origin, Origin::Order(own) if own.serial == order.serial);
         let duty = self
             .current

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{EventKind, HookEvent, Town};
 use crate::content::{Beat, Source, Subject};
-use crate::plan::{Context, Job, Start};
+use crate::plan::{Job, Start};
 use crate::state::{EntityIx, Happening, Settled, Situation, Slot};
 use crate::time::Moment;
 
@@ -21,8 +21,18 @@ pub(super) struct Changed {
 impl Town {
     /// Ends a host's input: compiles `jobs` from now, and reports what that brings about.
     pub(super) fn recompile(&mut self, jobs: Jobs) {
-        let compiled = self.compile(jobs, Start::AfterSteps);
-        self.play_instant(compiled, Start::AfterSteps);
+        self.compile_and_play(jobs, Start::AfterSteps);
+    }
+
+    pub(super) fn compile_and_play(&mut self, jobs: Jobs, start: Start) {
+        let mut compiled = self.compile(jobs.into_iter().collect(), start);
+        if let Some(detour) = self.detour.take() {
+            self.begin_detour(detour, &mut compiled, start);
+        }
+        self.play_instant(compiled, start);
+        if !self.spare_time.is_granted() {
+            self.finish_detour();
+        }
     }
 
     pub(super) fn recompile_one(&mut self, npc: EntityIx, job: Job) {
@@ -51,7 +61,7 @@ impl Town {
                     method: Some(call.method.clone()),
                     ..HookEvent::default()
                 };
-                self.emit(&beat.id, EventKind::Hook(Box::new(hook)));
+                self.emit(&beat.id, EventKind::Hook(hook));
             }
         }
         let now = self.now();
@@ -111,28 +121,18 @@ impl Town {
         }
         for npc in suspects {
             let situation = Situation::of_npc(&self.content, &self.state, &entities[npc]);
-            if !jobs.contains_key(&npc) && !self.plans[npc].picks.still_apply(situation) {
+            let has_lapsed = || self.plans.day(npc).is_some_and(|day| !day.picks().still_apply(situation));
+            if !jobs.contains_key(&npc) && has_lapsed() {
                 jobs.insert(npc, Job::Changed);
             }
         }
+        let owners = Vec::from_iter(owners());
         if changed.subjects.iter().any(|subject| readers.a_door_reads(subject)) {
-            self.find_rerouted(entities.npcs().collect(), jobs);
-        } else if !changed.owners.is_empty() {
-            self.find_rerouted(owners().collect(), jobs);
+            let is_personal = changed.subjects.iter().any(|subject| readers.a_personal_door_reads(subject));
+            self.follow_doors(is_personal, jobs);
         }
-    }
-
-    /// Adds a job for each of `npcs` for whom a change of doors or cells makes a difference.
-    pub(super) fn find_rerouted(&mut self, npcs: Vec<EntityIx>, jobs: &mut Jobs) {
-        let context = Context { content: &self.content, router: &self.router, state: &self.state };
-        let mut doors = self.plans.doors(context);
-        for npc in npcs {
-            let ways = doors.ways(Some(&context.state.entities[npc]));
-            match self.plans.get(npc).filter(|plan| plan.ways != ways && !jobs.contains_key(&npc)) {
-                Some(plan) if context.would_reroute(plan, &ways) => _ = jobs.insert(npc, Job::Changed),
-                Some(_) => self.plans[npc].ways = ways,
-                None => {}
-            }
+        if !owners.is_empty() {
+            self.find_rerouted(owners, jobs);
         }
     }
 }
@@ -149,9 +149,14 @@ mod tests {
         "npcs": [{"id": "drinker", "routine": "in"}, {"id": "stroller", "routine": "out", "state": {"mood": 0}},
                  {"id": "shy", "routine": "out", "schedules": [{"id": "wet", "when": {"rain": true}, "use": "in"}]}]}"#;
 
-    /// A compile lays the steps to come anew, so their walks are new allocations.
+    /// A compile lays the steps to come anew, so their walks are new allocations. The group call keeps the
+    /// days from being packed.
     fn recompiled(change: impl FnOnce(&mut Town)) -> Vec<String> {
-        let before = Town::new(Content::from_json(TOWN).unwrap()).unwrap();
+        let town = TOWN.replace(
+            r#""from": "20:00""#,
+            r#""on_start": {"call": {"group": "lamps", "method": "light"}}, "from": "20:00""#,
+        );
+        let before = Town::new(Content::from_json(&town).unwrap()).unwrap();
         let mut after = before.clone();
         change(&mut after);
         let next_walk = |town: &Town, npc| {

@@ -1,11 +1,10 @@
 //! Moving the clock. It goes from one instant at which something happens straight to the next.
 
-use std::collections::BTreeMap;
-
+use super::changes::Jobs;
 use super::{EventKind, Town};
 use crate::content::Source;
 use crate::plan::{Job, Start};
-use crate::state::EntityIx;
+use crate::state::{EntityIx, Settled};
 use crate::time::Moment;
 use crate::{Error, ErrorKind};
 
@@ -18,6 +17,7 @@ impl Town {
     pub fn advance(&mut self, to: Moment) -> Result<(), Error> {
         self.check_moment(to)?;
         self.run_to(to);
+        self.spare_time.note_advance();
         self.log_advance();
         Ok(())
     }
@@ -31,6 +31,7 @@ impl Town {
         self.check_moment(to)?;
         self.is_jumping = true;
         self.watch.forget_appointments();
+        self.pass_quiet_days(to);
         self.run_to(to);
         self.is_jumping = false;
         self.look_at_everyone();
@@ -57,7 +58,7 @@ impl Town {
         Ok(())
     }
 
-    fn run_to(&mut self, target: Moment) {
+    pub(super) fn run_to(&mut self, target: Moment) {
         loop {
             let now = self.now();
             let story = self.readers.next_story_time(now);
@@ -71,21 +72,21 @@ impl Town {
             }
             self.state.now = next;
             self.expire_overrides();
-            let mut jobs = BTreeMap::new();
             if next == now.next_rollover() {
-                self.roll_over(&mut jobs);
+                self.roll_over();
+                continue;
             }
+            let mut jobs = Jobs::new();
             if next == story {
                 self.run_story_by_the_clock(&mut jobs);
             }
-            let compiled = self.compile(jobs, Start::BeforeSteps);
-            self.play_instant(compiled, Start::BeforeSteps);
+            self.compile_and_play(jobs, Start::BeforeSteps);
         }
         self.state.now = target;
     }
 
     /// The compile has known each override's end all along, so this only empties the slot.
-    fn expire_overrides(&mut self) {
+    pub(super) fn expire_overrides(&mut self) {
         while let Some(&(_, npc, source)) = self.expiries.first().filter(|(until, ..)| *until <= self.now()) {
             self.expire(npc, source);
         }
@@ -98,28 +99,49 @@ impl Town {
         }
     }
 
-    fn roll_over(&mut self, jobs: &mut BTreeMap<EntityIx, Job>) {
-        let today = self.now().day();
-        jobs.extend(self.state.entities.npcs().map(|npc| (npc, Job::Rollover)));
-        for &npc in jobs.keys() {
-            // Writing would copy an entity that a snapshot shares.
-            if !self.state.entities[npc].skipped.is_empty() {
-                self.state.entities[npc].skipped.retain(|duty| duty.day + 1 >= today);
-            }
+    fn roll_over(&mut self) {
+        self.forget_old_skips();
+        self.settle_by_the_clock(&mut Jobs::new());
+        self.note_doors();
+        self.spare_time.litter.clear();
+        self.plans.finish_detour();
+        let compiled = if self.adopt_tomorrow() {
+            Vec::new()
+        } else {
+            self.plans.forget_claims();
+            self.compile(
+                self.state.entities.npcs().map(|npc| (npc, Job::Rollover)).collect(),
+                Start::BeforeSteps,
+            )
+        };
+        self.play_instant(compiled, Start::BeforeSteps);
+    }
+
+    pub(super) fn forget_old_skips(&mut self) {
+        let (today, entities) = (self.now().day(), &mut self.state.entities);
+        for npc in
+            Vec::from_iter(entities.iter().filter(|(_, npc)| !npc.skipped.is_empty()).map(|(ix, _)| ix))
+        {
+            entities[npc].skipped.retain(|duty| duty.day + 1 >= today);
         }
     }
 
+    pub(super) fn run_story_by_the_clock(&mut self, jobs: &mut Jobs) {
+        let settled = self.settle_by_the_clock(jobs);
+        self.find_affected(self.subjects_changed(&settled), jobs);
+    }
+
     /// The clock cannot be refused, so a cycle is cut short and reported.
-    pub(super) fn run_story_by_the_clock(&mut self, jobs: &mut BTreeMap<EntityIx, Job>) {
+    pub(super) fn settle_by_the_clock(&mut self, jobs: &mut Jobs) -> Settled {
         if self.follow_staging(jobs) {
-            return;
+            return Settled::default();
         }
         let settled = self.state.settle(&self.content, Vec::new()).unwrap_or_else(|cycle| {
             self.emit(&self.content.name.clone(), EventKind::StoryCycle { message: cycle.to_string() });
             self.state.settle_once(&self.content)
         });
         self.tell_story(&settled, jobs);
-        self.find_affected(self.subjects_changed(&settled), jobs);
+        settled
     }
 }
 

@@ -107,7 +107,7 @@ impl Town {
         self.state.ids_generated = ids_generated;
         Arc::make_mut(&mut self.readers).add(&def);
         let jobs = Jobs::from_iter(def.npc.is_some().then_some((ix, Job::New(start))));
-        self.finish_change(&settled, fields_of(&self.state.entities[ix]), jobs);
+        self.finish_change(&settled, self.state.entities[ix].field_subjects().collect(), jobs);
         self.look_at(&[ix]);
         self.log("create", |_| {
             given.members().iter().map(|member| (&*member.key, member.value.clone())).collect()
@@ -145,7 +145,7 @@ impl Town {
         self.agenda.set(ix, None);
         self.plans.remove(ix);
         self.look_at(&[&[ix], &held[..]].concat());
-        self.finish_change(&settled, fields_of(&entity), Jobs::new());
+        self.finish_change(&settled, entity.field_subjects().collect(), Jobs::new());
         if self.state.entities.is_mostly_empty_rows() {
             self.plans.renumber(self.state.entities.iter().map(|(ix, _)| ix));
             self.state.entities.compact();
@@ -225,7 +225,7 @@ impl Town {
     }
 
     fn beats_read_fields(&self, entity: &Entity) -> bool {
-        fields_of(entity).iter().any(|field| self.readers.a_beat_reads(field))
+        entity.field_subjects().any(|field| self.readers.a_beat_reads(&field))
     }
 
     /// An entity's coming or going sets off beats only if they read its fields. Only then can it be
@@ -242,14 +242,4 @@ impl Town {
         self.find_affected(changed, &mut jobs);
         self.recompile(jobs);
     }
-}
-
-/// How conditions name an entity's fields.
-fn fields_of(entity: &Entity) -> Vec<Subject> {
-    entity
-        .def
-        .fields
-        .iter()
-        .map(|field| Subject::Field { entity: entity.id().clone(), field: field.name.clone() })
-        .collect()
 }

@@ -30,7 +30,7 @@ pub enum EventKind {
     /// The entity's puppet is no longer needed.
     Despawn,
     /// A block's or a beat's hook fired.
-    Hook(Box<HookEvent>),
+    Hook(HookEvent),
     /// She set off for a block, arrived at it, or it ended.
     #[non_exhaustive]
     Block {

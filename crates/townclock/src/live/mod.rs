@@ -4,6 +4,7 @@ mod at;
 mod changes;
 mod clock;
 mod day;
+mod detours;
 mod entities;
 mod event;
 mod example;
@@ -12,7 +13,9 @@ mod holds;
 mod observers;
 mod options;
 mod overrides;
+mod prepare;
 mod presence;
+mod quiet_days;
 mod readers;
 mod recording;
 mod report;
@@ -20,6 +23,7 @@ mod route;
 mod snapshot;
 mod status;
 mod timetable;
+mod tomorrow;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -37,14 +41,16 @@ pub use status::{Coordinates, Presence, Puppet, State, Status};
 
 use crate::Error;
 use crate::content::{Content, Source};
-use crate::plan::{Context, Job, Plans, Start};
-use crate::space::Router;
+use crate::plan::{Context, Detour, Job, Plans, Start};
+use crate::space::{PortalId, Router};
 use crate::state::{self, EntityIx};
 use crate::text::Name;
 use crate::time::{Calendar, Moment};
+use prepare::SpareTime;
 use presence::Watch;
 use readers::Readers;
 use recording::Recording;
+use report::Scratch;
 use timetable::Timetable;
 
 /// A running town: a clock, and what play has changed.
@@ -68,6 +74,9 @@ pub struct Town {
     /// When each NPC next has something to report.
     agenda: Timetable<Moment>,
     expiries: BTreeSet<(Moment, EntityIx, Source)>,
+    closed_to_all: Arc<[PortalId]>,
+    /// One that the present instant has brought, until its compile.
+    detour: Option<Detour>,
 
     // The host's side, which is not saved.
     watch: Watch,
@@ -76,6 +85,9 @@ pub struct Town {
     /// In a jump, which reports only the story.
     is_jumping: bool,
     recording: Option<Recording>,
+    threads: usize,
+    spare_time: SpareTime,
+    scratch: Scratch,
 }
 
 impl Town {
@@ -87,7 +99,7 @@ impl Town {
         Self::with_options(content, &Options::new())
     }
 
-    /// Starts a new game with another seed, other facts or another cache size.
+    /// Starts a new game with other [`Options`].
     ///
     /// # Errors
     /// If a fact or its value is unknown, or story beats set each other off without end.
@@ -103,31 +115,59 @@ impl Town {
 
     /// A town with no day compiled yet. It must be opened, or loaded into.
     pub(crate) fn unopened(content: Arc<Content>, options: &Options) -> Self {
+        let router = Arc::new(Router::new(content.atlas.clone(), options.cache_bytes));
+        let (state, plans) =
+            (state::State::new(&content, options.seed.unwrap_or(content.seed)), Plans::new(&content));
+        Self { threads: options.threads, ..Self::of_parts(content, router, state, plans) }
+    }
+
+    /// A copy in which the story can be played ahead. It has no compiled days and no host.
+    fn with_no_days(&self) -> Self {
+        let town = Self::of_parts(
+            self.content.clone(),
+            self.router.clone(),
+            self.state.clone(),
+            self.plans.emptied(),
+        );
+        Self { readers: self.readers.clone(), expiries: self.expiries.clone(), is_jumping: true, ..town }
+    }
+
+    fn of_parts(content: Arc<Content>, router: Arc<Router>, state: state::State, plans: Plans) -> Self {
         Self {
-            router: Arc::new(Router::new(content.atlas.clone(), options.cache_bytes)),
+            content,
+            router,
             content_digest: Arc::default(),
-            state: state::State::new(&content, options.seed.unwrap_or(content.seed)),
-            plans: Plans::new(&content),
+            state,
+            plans,
             readers: Arc::default(),
             agenda: Timetable::default(),
             expiries: BTreeSet::new(),
+            closed_to_all: Arc::default(),
+            detour: None,
             watch: Watch::default(),
             followed: BTreeSet::new(),
             events: Vec::new(),
             is_jumping: false,
             recording: None,
-            content,
+            threads: 1,
+            spare_time: SpareTime::default(),
+            scratch: Scratch::default(),
         }
     }
 
     /// Everyone already stands at her place, so the hooks that put her there count only as catch-up.
     fn open_day_one(&mut self) {
+        self.note_doors();
         let jobs = self.state.entities.npcs().map(|npc| (npc, Job::New(None))).collect();
-        let compiled = self.compile(jobs, Start::BeforeSteps);
+        let mut compiled = self.compile(jobs, Start::BeforeSteps);
+        compiled.sort_unstable();
         for &(npc, _) in &compiled {
-            let (id, plan) = (self.state.entities[npc].id().clone(), &self.plans[npc]);
-            let hooks = plan.step_at(Moment::START).duty.iter().flat_map(|duty| duty.hooks_before());
-            hooks.flat_map(|hook| &hook.calls).for_each(|call| self.state.note_call(&id, call));
+            let Some(day) = self.plans.day(npc) else { continue };
+            if let Some(duty) = &day.step_at(Moment::START).duty {
+                for call in duty.hooks_before().flat_map(|hook| &hook.calls) {
+                    self.state.note_call(&self.state.entities[npc].id().clone(), call);
+                }
+            }
         }
         let story = self.events.len();
         self.play_instant(compiled, Start::BeforeSteps);
@@ -161,9 +201,10 @@ impl Town {
         Context { content: &self.content, router: &self.router, state: &self.state }
     }
 
-    fn compile(&mut self, jobs: BTreeMap<EntityIx, Job>, start: Start) -> Vec<(EntityIx, usize)> {
+    /// `jobs` are in order of row.
+    fn compile(&mut self, jobs: Vec<(EntityIx, Job)>, start: Start) -> Vec<(EntityIx, usize)> {
         let context = Context { content: &self.content, router: &self.router, state: &self.state };
-        self.plans.compile(context, jobs, start)
+        self.plans.compile(context, jobs, start, self.threads)
     }
 
     fn emit(&mut self, id: &Name, kind: EventKind) {

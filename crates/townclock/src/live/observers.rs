@@ -53,10 +53,13 @@ impl Town {
         });
         let view = View { world, circle: circle.transpose()? };
         let was_observed = self.watch.observes(world);
-        match self.watch.set_view(id, view) {
-            Some(due) => self.look_at(&due),
-            None => self.look_at_everyone(),
+        let mut due = std::mem::take(&mut self.scratch.passed);
+        match self.watch.set_view(id, view, &mut due) {
+            true => self.look_at(&due),
+            false => self.look_at_everyone(),
         }
+        due.clear();
+        self.scratch.passed = due;
         if !was_observed {
             self.catch_up();
         }
@@ -69,7 +72,7 @@ impl Town {
     /// # Errors
     /// If there is none of that id.
     pub fn unobserve(&mut self, id: &str) -> Result<(), Error> {
-        if self.watch.views.remove(id).is_none() {
+        if self.watch.remove_view(id).is_none() {
             return Err(Error::unknown("observer", id, self.watch.views.keys().map(|id| &**id)));
         }
         self.look_at_everyone();

@@ -10,12 +10,13 @@ pub struct Options {
     pub(super) seed: Option<u64>,
     pub(super) facts: Vec<(Name, Value)>,
     pub(super) cache_bytes: usize,
+    pub(super) threads: usize,
 }
 
 impl Options {
-    /// The content's own seed and facts, and route caches of at most 64 MiB.
+    /// The content's own seed and facts, route caches of at most 64 MiB, and no thread but the caller's.
     pub fn new() -> Self {
-        Self { seed: None, facts: Vec::new(), cache_bytes: 64 << 20 }
+        Self { seed: None, facts: Vec::new(), cache_bytes: 64 << 20, threads: 1 }
     }
 
     /// Replaces the content's seed, so that each play-through has its own variety.
@@ -33,6 +34,13 @@ impl Options {
     /// The most memory that route caches may take. It changes speed, never an answer.
     pub fn cache_bytes(mut self, bytes: usize) -> Self {
         self.cache_bytes = bytes;
+        self
+    }
+
+    /// How many threads, the caller's included, may share the compile of a large town's day. None outlives
+    /// the call that starts it. It changes speed, never an answer.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
         self
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::timetable::Timetable;
 use super::{EventKind, Spawn, Town};
 use crate::content::Placement;
+use crate::plan::DayRef;
 use crate::space::{Point, UNIT, WorldId};
 use crate::state::EntityIx;
 use crate::text::Name;
@@ -28,10 +29,12 @@ pub(super) struct Circle {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Watch {
     pub views: BTreeMap<Name, View>,
+    /// Those of the views, sorted.
+    worlds: Vec<WorldId>,
     /// With the id that the host knows each by, and the world that it was spawned in.
     pub puppets: BTreeMap<EntityIx, (Name, WorldId)>,
     drifts: BTreeMap<EntityIx, Point>,
-    by_time: Timetable<Moment>,
+    pub by_time: Timetable<Moment>,
     by_travel: Timetable<u64>,
     /// How far all observers have moved in all.
     travelled: u64,
@@ -51,38 +54,53 @@ impl Watch {
     }
 
     pub fn observes(&self, world: WorldId) -> bool {
-        self.views.values().any(|view| view.world == world)
+        self.worlds.contains(&world)
+    }
+
+    pub fn worlds(&self) -> &[WorldId] {
+        &self.worlds
     }
 
     pub fn has_puppet(&self, ix: EntityIx) -> bool {
         self.puppets.contains_key(&ix)
     }
 
-    /// Returns those whom the change may affect, or none if that may be anyone.
-    pub fn set_view(&mut self, id: &str, view: View) -> Option<Vec<EntityIx>> {
-        let Some(held) = self.views.get_mut(id) else {
+    /// Lists in `due` those whom the change may affect. Returns false if that may be anyone.
+    pub fn set_view(&mut self, id: &str, view: View, due: &mut Vec<EntityIx>) -> bool {
+        let Some(held) = self.views.get_mut(id).filter(|held| held.world == view.world) else {
             self.views.insert(id.into(), view);
-            return None;
+            self.list_worlds();
+            return false;
         };
-        let old = std::mem::replace(held, view);
-        let moved = match (old.circle, view.circle) {
-            _ if old.world != view.world => return None,
+        let moved = match (std::mem::replace(held, view).circle, view.circle) {
             (Some(old), Some(new)) => {
                 old.centre.distance(new.centre) + 2 * old.radius.abs_diff(new.radius) + 1
             }
             (None, None) => 0,
-            _ => return None,
+            _ => return false,
         };
         self.travelled = self.travelled.saturating_add(moved);
-        Some(self.by_travel.take_due(self.travelled))
+        due.extend(self.by_travel.take_due(self.travelled));
+        true
+    }
+
+    pub fn remove_view(&mut self, id: &str) -> Option<View> {
+        self.views.remove(id).inspect(|_| self.list_worlds())
+    }
+
+    fn list_worlds(&mut self) {
+        self.worlds = self.views.values().map(|view| view.world).collect();
+        self.worlds.sort_unstable();
+        self.worlds.dedup();
     }
 
     pub fn next_appointment(&self) -> Option<Moment> {
         self.by_time.next()
     }
 
-    pub fn take_appointments(&mut self, now: Moment) -> Vec<EntityIx> {
-        self.by_time.take_due(now)
+    fn make_appointment(&mut self, ix: EntityIx, time: Option<Moment>, leeway: Option<u64>) {
+        self.by_time.set(ix, time);
+        self.by_travel.set(ix, leeway.map(|leeway| self.travelled.saturating_add(leeway)));
     }
 
     pub fn forget_appointments(&mut self) {
@@ -129,8 +147,8 @@ impl Watch {
 impl Town {
     /// Where an entity is drawn now, unless it is absent or held.
     pub(crate) fn whereabouts(&self, ix: EntityIx) -> Option<(WorldId, Point)> {
-        match (self.plans.get(ix), &self.state.entities.get(ix)?.placement) {
-            (Some(plan), _) => self.context().point(plan.step_at(self.now()), self.now()),
+        match (self.plans.day(ix), &self.state.entities.get(ix)?.placement) {
+            (Some(day), _) => day.point(self.context(), self.now()),
             (None, &Placement::At(world, point)) => Some((world, point)),
             (None, _) => None,
         }
@@ -138,8 +156,11 @@ impl Town {
 
     /// Brings these entities' puppets up to date.
     pub(super) fn look_at(&mut self, entities: &[EntityIx]) {
-        let leaving = self.spawn_covered(entities.to_vec());
-        self.despawn(leaving);
+        let mut leaving = std::mem::take(&mut self.scratch.to_watch);
+        leaving.extend(entities);
+        self.spawn_covered(&mut leaving);
+        self.despawn(leaving.drain(..));
+        self.scratch.to_watch = leaving;
         entities.iter().for_each(|&ix| self.put_on_agenda(ix));
     }
 
@@ -151,21 +172,26 @@ impl Town {
                 .is_some_and(|(own, point)| own == world && self.watch.sight(own, point, true).is_covered);
             (!stays).then_some(ix)
         };
-        self.despawn(self.watch.puppets.iter().filter_map(is_gone).collect());
+        self.despawn(Vec::from_iter(self.watch.puppets.iter().filter_map(is_gone)));
         self.look_at(&self.state.entities.iter().map(|(ix, _)| ix).collect::<Vec<_>>());
     }
 
-    /// Spawns those of `entities` who are now covered, and returns those whose puppets are to go.
-    pub(super) fn spawn_covered(&mut self, mut entities: Vec<EntityIx>) -> Vec<EntityIx> {
+    /// Spawns those of `entities` who are now covered, and keeps in the list those whose puppets are to go.
+    pub(super) fn spawn_covered(&mut self, entities: &mut Vec<EntityIx>) {
         entities.sort_unstable();
         entities.dedup();
         entities.retain(|&ix| {
-            let whereabouts = self.watch.has_observers().then(|| self.whereabouts(ix)).flatten();
             let shown_in = self.watch.puppets.get(&ix).map(|&(_, world)| world);
+            let soonest = self.first_in_an_observed_world(ix);
+            if soonest != Some(self.now()) {
+                self.watch.make_appointment(ix, soonest, None);
+                return shown_in.is_some();
+            }
+            let whereabouts = self.whereabouts(ix);
             let sighting = whereabouts.map_or_else(Sighting::default, |(world, point)| {
                 self.watch.sight(world, point, shown_in == Some(world))
             });
-            self.make_appointment(ix, sighting.leeway);
+            self.watch.make_appointment(ix, self.next_possible_change(ix, sighting.leeway), sighting.leeway);
             match whereabouts.filter(|_| sighting.is_covered) {
                 Some((world, _)) if shown_in != Some(world) => self.spawn(ix, world),
                 Some(_) => {}
@@ -173,12 +199,20 @@ impl Town {
             }
             false
         });
-        entities
+    }
+
+    /// No sooner than this can it be in one, today.
+    fn first_in_an_observed_world(&self, ix: EntityIx) -> Option<Moment> {
+        let now = self.watch.has_observers().then(|| self.now())?;
+        self.plans.day(ix).map_or(Some(now), |day| day.first_in(self.context(), self.watch.worlds(), now))
     }
 
     fn spawn(&mut self, ix: EntityIx, world: WorldId) {
         // Each world is a scene of its own, so a puppet does not follow her into the next.
-        self.despawn(vec![ix]);
+        self.despawn([ix]);
+        // A puppet is read every frame.
+        self.plans.day(ix).map(DayRef::open);
+        self.spare_time.route_later(ix);
         let (def, status) = (self.state.entities[ix].def.clone(), self.status_of(ix));
         let spawn = Spawn {
             world: self.content.world(world).id.clone(),
@@ -195,7 +229,7 @@ impl Town {
         self.emit(&def.id, EventKind::Spawn(Box::new(spawn)));
     }
 
-    pub(super) fn despawn(&mut self, entities: Vec<EntityIx>) {
+    pub(super) fn despawn(&mut self, entities: impl IntoIterator<Item = EntityIx>) {
         for ix in entities {
             if let Some((id, _)) = self.watch.puppets.remove(&ix) {
                 self.watch.forget_drift(ix);
@@ -204,20 +238,11 @@ impl Town {
         }
     }
 
-    fn make_appointment(&mut self, ix: EntityIx, leeway: Option<u64>) {
-        let time = self.watch.has_observers().then(|| self.next_possible_change(ix, leeway)).flatten();
-        self.watch.by_time.set(ix, time);
-        self.watch.by_travel.set(ix, leeway.map(|leeway| self.watch.travelled.saturating_add(leeway)));
-    }
-
     /// Her next step, her next portal, or the time that she takes to walk `leeway`.
     fn next_possible_change(&self, npc: EntityIx, leeway: Option<u64>) -> Option<Moment> {
-        let (plan, now) = (self.plans.get(npc)?, self.now());
-        let index = plan.index_at(now);
-        let next_step = plan.steps.get(index + 1).map(|step| step.start);
-        let Some((walk, route)) =
-            plan.steps[index].walk().and_then(|walk| Some((walk, walk.route(&self.router)?)))
-        else {
+        let (day, now) = (self.plans.day(npc)?, self.now());
+        let (step, next_step) = (day.step_at(now), day.next_step(now));
+        let Some((walk, route)) = step.walk().and_then(|walk| Some((walk, walk.route(&self.router)?))) else {
             return next_step;
         };
         let (walked, next_leg) = (walk.walked(now), route.next_leg_at(walk.walked(now)));

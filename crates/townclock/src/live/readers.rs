@@ -13,6 +13,8 @@ pub(super) struct Readers {
     npcs: BTreeMap<Subject, BTreeSet<Name>>,
     events: BTreeSet<Subject>,
     doors: BTreeSet<Subject>,
+    /// What is read by the locks that also look at the walker.
+    personal_doors: BTreeSet<Subject>,
     beats: BTreeSet<Subject>,
     /// The minutes of the day at which a beat's `time` starts or stops holding.
     story_minutes: BTreeSet<u32>,
@@ -24,7 +26,9 @@ impl Readers {
         entities.iter().for_each(|(_, entity)| readers.add(&entity.def));
         let events = content.events.iter().flat_map(|event| event.schedule.when.iter().chain(&event.who));
         readers.events = subjects(events);
-        readers.doors = subjects(content.doors.iter().flat_map(|door| &door.when));
+        let locks = || content.doors.iter().flat_map(|door| &door.when);
+        readers.doors = subjects(locks());
+        readers.personal_doors = subjects(locks().filter(|when| when.looks_at_walker()));
         let story = || content.story.iter().flat_map(|beat| std::iter::once(&beat.when).chain(&beat.until));
         readers.beats = subjects(story());
         for condition in story() {
@@ -60,6 +64,15 @@ impl Readers {
 
     pub fn a_door_reads(&self, subject: &Subject) -> bool {
         self.doors.contains(subject)
+    }
+
+    pub fn a_personal_door_reads(&self, subject: &Subject) -> bool {
+        self.personal_doors.contains(subject)
+    }
+
+    /// Whether anyone's day may depend on it.
+    pub fn a_day_reads(&self, subject: &Subject) -> bool {
+        self.npcs.contains_key(subject) || self.an_event_reads(subject) || self.a_door_reads(subject)
     }
 
     pub fn a_beat_reads(&self, subject: &Subject) -> bool {

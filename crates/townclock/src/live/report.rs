@@ -1,55 +1,87 @@
 //! Turning the steps that begin at this instant into events.
 
-use std::collections::BTreeMap;
-
 use super::{Event, EventKind, HookEvent, Phase, Town};
+use crate::content::Call;
 use crate::plan::{Action, Cue, CueKind, Start, Step};
 use crate::state::{EntityIx, State};
 use crate::text::Name;
 
+/// Lists that are kept between instants, so that a frame allocates nothing. They are empty then.
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    pub to_watch: Vec<EntityIx>,
+    /// Those whom a moving observer may have reached or left.
+    pub passed: Vec<EntityIx>,
+    /// Each NPC with something to report, and her first step that is not yet played.
+    unplayed: Vec<(EntityIx, usize)>,
+    /// Each with the step that brings it.
+    cues: Vec<(CueKind, EntityIx, usize)>,
+}
+
+/// A list longer than this is from a rollover, and is not worth its room.
+const MOST_KEPT: usize = 4096;
+
 impl Town {
     /// Reports the present instant: puppets come, steps begin, puppets go. `compiled` lists those just
-    /// compiled, each with her first step that is not yet played.
+    /// compiled, each with her first step that is not yet played. Of two entries for one, the lower counts.
     pub(super) fn play_instant(&mut self, compiled: Vec<(EntityIx, usize)>, start: Start) {
-        let now = self.now();
-        let mut to_watch = self.watch.take_appointments(now);
+        let (now, mut scratch) = (self.now(), std::mem::take(&mut self.scratch));
+        let Scratch { to_watch, unplayed, cues, .. } = &mut scratch;
+        to_watch.extend(self.watch.by_time.take_due(now));
+        // Her step is found later, and only if need be, since that opens her day.
+        unplayed
+            .extend(self.agenda.take_due(now).chain(to_watch.iter().copied()).map(|npc| (npc, usize::MAX)));
         if self.watch.has_observers() && !self.is_jumping {
             to_watch.extend(compiled.iter().map(|&(npc, _)| npc));
+            let puppets = compiled.iter().filter(|(npc, _)| self.watch.has_puppet(*npc));
+            puppets.for_each(|&(npc, _)| self.spare_time.route_later(npc));
         }
-        let mut unplayed: BTreeMap<EntityIx, usize> = compiled.into_iter().collect();
-        for npc in self.agenda.take_due(now).into_iter().chain(to_watch.iter().copied()) {
-            if let Some(plan) = self.plans.get(npc) {
-                unplayed.entry(npc).or_insert_with(|| start.played(plan, now));
+        unplayed.extend(compiled);
+        unplayed.sort_unstable();
+        unplayed.dedup_by_key(|(npc, _)| *npc);
+        self.spawn_covered(to_watch);
+        unplayed.retain_mut(|(npc, first)| {
+            let Some(day) = self.plans.day(*npc).filter(|day| !day.is_silent() || self.is_watched(*npc))
+            else {
+                self.agenda.set(*npc, None);
+                return false;
+            };
+            if *first == usize::MAX {
+                *first = start.played(day.open(), now);
             }
-        }
-        let leaving = self.spawn_covered(to_watch);
-        self.report_steps(&unplayed);
-        self.despawn(leaving);
-        unplayed.into_keys().for_each(|npc| self.put_on_agenda(npc));
+            true
+        });
+        self.report_steps(unplayed, cues);
+        self.despawn(to_watch.drain(..));
+        unplayed.drain(..).for_each(|(npc, _)| self.put_on_agenda(npc));
+        to_watch.shrink_to(MOST_KEPT);
+        unplayed.shrink_to(MOST_KEPT);
+        self.scratch = scratch;
     }
 
     /// One NPC may have several steps in an instant, so this goes round by round.
-    fn report_steps(&mut self, unplayed: &BTreeMap<EntityIx, usize>) {
-        let now = self.now();
-        let mut due: Vec<(EntityIx, usize)> = unplayed.iter().map(|(&npc, &index)| (npc, index)).collect();
-        loop {
-            due.retain(|&(npc, index)| {
-                self.plans[npc].steps.get(index).is_some_and(|step| step.start <= now)
-            });
-            if due.is_empty() {
-                return;
+    fn report_steps(
+        &mut self,
+        unplayed: &mut [(EntityIx, usize)],
+        cues: &mut Vec<(CueKind, EntityIx, usize)>,
+    ) {
+        let (now, mut is_over) = (self.now(), false);
+        while !std::mem::replace(&mut is_over, true) {
+            for (npc, index) in unplayed.iter_mut() {
+                if let [before, step, ..] = &self.plans[*npc].steps[*index - 1..]
+                    && step.start <= now
+                {
+                    cues.extend(Cue::between(before, step).map(|cue| (cue.kind, *npc, *index)));
+                    (*index, is_over) = (*index + 1, false);
+                }
             }
-            let mut cues: Vec<(EntityIx, Cue)> = Vec::new();
-            for (npc, index) in &mut due {
-                let steps = &self.plans[*npc].steps;
-                cues.extend(Cue::between(&steps[*index - 1], &steps[*index]).map(|cue| (*npc, cue)));
-                *index += 1;
-            }
-            cues.sort_by_key(|(_, cue)| cue.kind);
-            for (npc, cue) in cues {
+            cues.sort_unstable();
+            for (kind, npc, index) in cues.drain(..) {
                 let is_watched = (!self.is_jumping).then(|| self.is_watched(npc));
-                let id = self.state.entities[npc].id().clone();
-                report_cue(&mut self.state, &mut self.events, &id, &cue, is_watched);
+                let (id, steps) = (self.state.entities[npc].id().clone(), &self.plans[npc].steps);
+                for cue in Cue::between(&steps[index - 1], &steps[index]).filter(|cue| cue.kind == kind) {
+                    report_cue(&mut self.state, &mut self.events, &id, &cue, is_watched);
+                }
             }
         }
     }
@@ -65,16 +97,19 @@ impl Town {
 
     /// Books her next step that the host would hear of. Until then she costs nothing.
     pub(super) fn put_on_agenda(&mut self, npc: EntityIx) {
-        let Some(plan) = self.plans.get(npc) else { return };
-        let is_watched = self.is_watched(npc);
-        let to_come = plan.steps[plan.index_at(self.now())..].windows(2);
-        let mut heard = to_come
-            .filter(|pair| Cue::between(&pair[0], &pair[1]).any(|cue| is_watched || cue.is_for_everyone()));
-        self.agenda.set(npc, heard.next().map(|pair| pair[1].start));
+        let Some(day) = self.plans.day(npc) else { return };
+        self.agenda.set(npc, day.next_heard(self.now(), self.is_watched(npc)));
     }
 
     fn is_watched(&self, npc: EntityIx) -> bool {
-        self.watch.has_puppet(npc) || self.followed.contains(self.state.entities[npc].id())
+        self.watch.has_puppet(npc)
+            || !self.followed.is_empty() && self.followed.contains(self.state.entities[npc].id())
+    }
+
+    /// Whatever has a puppet or is followed. One may come twice.
+    pub(super) fn watched(&self) -> impl Iterator<Item = EntityIx> {
+        let followed = self.followed.iter().filter_map(|id| self.state.entities.find(id));
+        self.watch.puppets.keys().copied().chain(followed)
     }
 
     /// Repeats the latest call to each group, so that a scene that has just loaded can catch up.
@@ -88,7 +123,7 @@ impl Town {
                 catch_up: true,
                 ..HookEvent::default()
             };
-            Event { time: self.state.now, id: call.caller.clone(), kind: EventKind::Hook(Box::new(hook)) }
+            Event { time: self.state.now, id: call.caller.clone(), kind: EventKind::Hook(hook) }
         }));
     }
 }
@@ -96,37 +131,39 @@ impl Town {
 /// `is_watched` is none in a jump, which only notes calls for catch-up.
 fn report_cue(state: &mut State, events: &mut Vec<Event>, id: &Name, cue: &Cue, is_watched: Option<bool>) {
     cue.hook().iter().flat_map(|hook| &hook.calls).for_each(|call| state.note_call(id, call));
-    let kinds = is_watched.into_iter().flat_map(|is_watched| events_of(cue, is_watched));
-    events.extend(kinds.map(|kind| Event { time: state.now, id: id.clone(), kind }));
+    if let Some(is_watched) = is_watched {
+        events_of(cue, is_watched, |kind| events.push(Event { time: state.now, id: id.clone(), kind }));
+    }
 }
 
-fn events_of(cue: &Cue, is_watched: bool) -> Vec<EventKind> {
-    let block = cue.duty.block().id.clone();
+fn events_of(cue: &Cue, is_watched: bool, mut emit: impl FnMut(EventKind)) {
+    let block = || cue.duty.block().id.clone();
     let on = match cue.kind {
-        CueKind::Blocked => return vec![EventKind::Blocked { block }],
-        CueKind::LostSeat => return vec![EventKind::LostSeat { block }],
+        CueKind::Blocked => return emit(EventKind::Blocked { block: block() }),
+        CueKind::LostSeat => return emit(EventKind::LostSeat { block: block() }),
         CueKind::Start => Phase::Start,
         CueKind::Arrive => Phase::Arrive,
         CueKind::End => Phase::End,
     };
-    let Some(hook) = cue.hook() else { return Vec::new() };
-    let bare = HookEvent { on: Some(on), block: Some(block.clone()), ..HookEvent::default() };
-    let mut hooks: Vec<HookEvent> = hook
-        .calls
-        .iter()
-        .map(|call| HookEvent {
-            group: Some(call.group.clone()),
-            method: Some(call.method.clone()),
-            ..bare.clone()
-        })
-        .collect();
-    if is_watched && (hook.animation.is_some() || hook.visible.is_some() || hook.say.is_some()) {
-        if hooks.is_empty() {
-            hooks.push(bare);
-        }
-        (hooks[0].animation, hooks[0].visible, hooks[0].say) =
-            (hook.animation.clone(), hook.visible, hook.say.clone());
+    let Some(hook) = cue.hook() else { return };
+    if is_watched {
+        emit(EventKind::Block { on, block: block(), source: cue.duty.source() });
     }
-    let change = is_watched.then(|| EventKind::Block { on, block, source: cue.duty.source() });
-    change.into_iter().chain(hooks.into_iter().map(|hook| EventKind::Hook(Box::new(hook)))).collect()
+    // What it does to her body goes with the first call, or alone if there is none.
+    let has_body = hook.animation.is_some() || hook.visible.is_some() || hook.say.is_some();
+    let mut body = Some(hook).filter(|_| is_watched && has_body);
+    let alone = (body.is_some() && hook.calls.is_empty()).then_some(None::<&Call>);
+    for call in hook.calls.iter().map(Some).chain(alone) {
+        let body = body.take();
+        emit(EventKind::Hook(HookEvent {
+            on: Some(on),
+            block: Some(block()),
+            animation: body.and_then(|hook| hook.animation.clone()),
+            visible: body.and_then(|hook| hook.visible),
+            say: body.and_then(|hook| hook.say.clone()),
+            group: call.map(|call| call.group.clone()),
+            method: call.map(|call| call.method.clone()),
+            catch_up: false,
+        }));
+    }
 }

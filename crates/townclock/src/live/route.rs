@@ -93,7 +93,7 @@ impl Town {
 
     fn route_of(&self, walker: Option<&Entity>, from: At, to: At) -> Result<Option<Route>, Error> {
         let (from, to) = (self.place_at(from, walker)?, self.place_at(to, walker)?);
-        let ways = self.plans.doors(self.context()).ways(walker);
+        let ways = self.plans.doors(self.context()).ways(self.context(), walker);
         let route = self.router.route(&from.at, &to.at, &ways, Roam::Anywhere);
         Ok(route.map(|route| Route::new(&self.content, &route)))
     }

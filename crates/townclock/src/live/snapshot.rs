@@ -14,7 +14,7 @@ use crate::state::State;
 
 /// A town's state at one instant, in memory, for rewind and rollback.
 ///
-/// It shares with the town whatever neither has changed since, so taking one costs two pointers an entity.
+/// It shares with the town whatever neither has changed since, so taking one costs two pointers for every 128 entities.
 #[derive(Clone)]
 pub struct Snapshot {
     content: Arc<Content>,
@@ -72,6 +72,7 @@ impl Town {
             .flat_map(|(ix, entity)| entity.slots.iter().map(move |order| (order.until, ix, order.source)));
         self.expiries = orders.collect();
         self.agenda = Timetable::default();
+        self.spare_time.forget();
         self.watch.forget_appointments();
         let mut puppets = BTreeMap::new();
         for (id, world) in std::mem::take(&mut self.watch.puppets).into_values() {
@@ -81,6 +82,7 @@ impl Town {
             }
         }
         self.watch.puppets = puppets;
+        self.note_doors();
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where anyone is, and doing what.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Town;
@@ -177,38 +178,55 @@ impl Town {
 
     /// The NPCs who are in an overworld with no puppet, and where: the dots for a map.
     pub fn dots(&self) -> impl Iterator<Item = (&str, Coordinates<'_>)> {
-        self.state.entities.npcs().filter(|&npc| !self.watch.has_puppet(npc)).filter_map(|npc| {
+        let (context, now) = (self.context(), self.now());
+        self.plans.iter().filter_map(move |(npc, day)| {
+            let is_dot = |&(world, _): &(WorldId, Point)| !self.content.world(world).interior;
             let (world, point) =
-                self.whereabouts(npc).filter(|&(world, _)| !self.content.world(world).interior)?;
+                day.point(context, now).filter(is_dot).filter(|_| !self.watch.has_puppet(npc))?;
             Some((&**self.state.entities[npc].id(), self.coordinates(world, point)))
         })
     }
 
     fn puppet(&self, ix: EntityIx) -> Option<Puppet<'_>> {
-        let (world, point) = self.whereabouts(ix)?;
-        let (context, now) = (self.context(), self.now());
-        let current = self.plans.get(ix).map(|plan| (plan, plan.index_at(now)));
-        let step = current.map(|(plan, index)| &plan.steps[index]);
-        let heading = step.and_then(|step| context.heading(step, now)).map_or([0.0; 3], |direction| {
+        let Some(day) = self.plans.day(ix) else {
+            return self.whereabouts(ix).map(|(world, point)| Puppet {
+                id: self.state.entities[ix].id(),
+                at: self.coordinates(world, point),
+                state: State::Idle,
+                heading: [0.0; 3],
+                facing: None,
+                animation: None,
+                visible: true,
+            });
+        };
+        let (context, now, plan) = (self.context(), self.now(), day.plan());
+        let index = plan.index_at(now);
+        let step = &plan.steps[index];
+        let (world, point) = context.point(step, now)?;
+        let direction = context.heading(step, now);
+        let heading = direction.map_or([0.0; 3], |direction| {
             let length = to_floats(direction).iter().map(|part| part * part).sum::<f64>().sqrt();
             to_floats(direction).map(|part| if length > 0.0 { part / length } else { 0.0 })
         });
+        let look = match &plan {
+            Cow::Borrowed(plan) => &plan.steps[index].look,
+            Cow::Owned(_) => day.glimpse(now).look,
+        };
         Some(Puppet {
             id: self.state.entities[ix].id(),
             at: self.coordinates(world, point),
-            state: step.map_or(State::Idle, State::of),
+            state: State::of(step),
             heading,
-            facing: current.and_then(|(plan, index)| context.facing(plan, index, now)),
-            animation: step.and_then(|step| step.look.animation.as_deref()),
-            visible: step.is_none_or(|step| step.look.visible),
+            facing: direction.map_or_else(|| context.facing(&plan, index, now), Facing::along),
+            animation: look.animation.as_deref(),
+            visible: look.visible,
         })
     }
 
     pub(crate) fn status_of(&self, ix: EntityIx) -> Status<'_> {
         let (entity, puppet) = (&self.state.entities[ix], self.puppet(ix));
-        let step = self.plans.get(ix).map(|plan| plan.step_at(self.now()));
-        let duty = step.and_then(|step| step.duty.as_ref());
-        let block = duty.map(Duty::block);
+        let glimpse = self.plans.day(ix).map(|day| day.glimpse(self.now()));
+        let (glimpse, block) = (glimpse.as_ref(), glimpse.as_ref().and_then(|glimpse| glimpse.block));
         let of_block = |field: fn(&Block) -> &Option<Name>| block.and_then(|block| field(block).as_deref());
         let presence = match puppet.map(|puppet| puppet.at) {
             None => Presence::Absent,
@@ -225,19 +243,19 @@ impl Town {
             presence,
             exact: puppet.map(|puppet| puppet.at),
             held_by: if let Placement::In(holder) = &entity.placement { Some(holder) } else { None },
-            source: duty.map(Duty::source),
-            schedule: duty.and_then(schedule_id),
+            source: glimpse.and_then(|glimpse| glimpse.source),
+            schedule: glimpse.and_then(|glimpse| glimpse.schedule).map(|id| &**id),
             block: block.map(|block| &*block.id),
-            place: step.and_then(|step| step.place.as_ref()).map(|place| &*place.label),
-            spot: step.and_then(|step| step.spot),
+            place: glimpse.and_then(|glimpse| glimpse.place).map(|place| &*place.label),
+            spot: glimpse.and_then(|glimpse| glimpse.spot),
             activity: of_block(|block| &block.activity),
             tag: of_block(|block| &block.tag),
             tags: block.map_or(&[], |block| &block.tags),
             behavior: of_block(|block| &block.behavior),
             interaction: of_block(|block| &block.interaction),
             dialogue: of_block(|block| &block.dialogue),
-            visible: step.is_none_or(|step| step.look.visible),
-            animation: step.and_then(|step| step.look.animation.as_deref()),
+            visible: glimpse.is_none_or(|glimpse| glimpse.look.visible),
+            animation: glimpse.and_then(|glimpse| glimpse.look.animation.as_deref()),
             facing: puppet.and_then(|puppet| puppet.facing),
             meta: entity.def.meta.as_deref(),
         }

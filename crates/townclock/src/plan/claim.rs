@@ -133,11 +133,10 @@ impl Context<'_> {
     }
 
     pub(super) fn request(&self, duty: &Duty, place: &Arc<Place>, here: &Position, ways: &Ways) -> Request {
-        let has_no_way =
-            |spot| duty.block().timing != Timing::Appear && !self.router.reaches(here, spot, ways);
+        let walks = duty.block().timing != Timing::Appear;
         let out_of_reach =
-            (0..).zip(&place.spots).filter(|(_, spot)| has_no_way(spot)).map(|(index, _)| index);
-        Request { place: place.clone(), out_of_reach: out_of_reach.collect() }
+            if walks { self.router.out_of_reach(here, &place.spots, ways) } else { Vec::new() };
+        Request { place: place.clone(), out_of_reach }
     }
 
     /// Her errands from now to the rollover, with no time left out.

@@ -29,6 +29,7 @@ pub(super) struct Layer<'a> {
 
 impl Layer<'_> {
     pub fn lay(mut self, errands: &[Errand]) -> Vec<Step> {
+        self.steps.reserve(2 * errands.len());
         let mut began = Vec::with_capacity(errands.len());
         for (index, errand) in errands.iter().enumerate() {
             let mut moment = self.leave_early(errand, &errands[..index], &began).unwrap_or(errand.from);
@@ -133,7 +134,7 @@ impl Layer<'_> {
         let from = self.here(moment)?;
         // An interruption or an override can leave her off the map that a walk should keep to.
         let roam = if from.site.world == to.site.world { roam } else { Roam::Anywhere };
-        let length = if from == *to { 0 } else { router.measure(&from, to, self.ways, roam)?.length };
+        let length = if from == *to { 0 } else { router.length(&from, to, self.ways, roam)? };
         if length == 0 {
             return Some(Action::Stay(to.clone(), Pose::Idle));
         }

@@ -40,7 +40,7 @@ impl Layer<'_> {
         let earliest = free_from.max(self.steps[first].start);
         let speed = self.speed(Some(duty.block()));
         let latest_from = |at: &Position| {
-            let length = self.context.router.measure(at, destination, self.ways, Roam::Anywhere)?.length;
+            let length = self.context.router.length(at, destination, self.ways, Roam::Anywhere)?;
             Some(duty.start.plus_millis(-speed.time_for(length)))
         };
         if matches!(self.last().action, Action::Absent) {

@@ -7,34 +7,43 @@
 mod claim;
 mod compile;
 mod cue;
+mod day;
+mod detour;
 mod doors;
 mod draft;
 mod lay;
 mod leave_early;
+mod packed;
 mod picks;
+mod plans;
 mod reroute;
 mod reserve;
 mod resolve;
+mod resume;
 mod roam;
 mod sample;
 mod seating;
 mod step;
+mod unpack;
 mod walk;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use claim::{Claim, Holding, Request};
-pub(crate) use compile::{Job, Plans, Start, Verdict};
+pub(crate) use compile::{Compile, Job, Start};
 pub(crate) use cue::{Cue, CueKind};
+pub(crate) use day::DayRef;
+pub(crate) use detour::Detour;
 pub(crate) use doors::Doors;
 pub(crate) use draft::Draft;
 pub(crate) use picks::{Candidate, PerSource, Picks, candidates};
+pub(crate) use plans::{Litter, Plans, Verdict};
 pub(crate) use reserve::Venues;
 pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
 pub(crate) use walk::Walk;
 
-use crate::content::Content;
+use crate::content::{Content, Timing};
 use crate::space::{Router, Ways};
 use crate::state::State;
 use crate::time::Moment;
@@ -87,9 +96,33 @@ impl Plan {
         })
     }
 
+    fn has_calls(&self) -> bool {
+        let mut blocks = self.steps.iter().flat_map(|step| &step.duty).map(|duty| duty.block());
+        blocks.any(|block| block.calls().next().is_some())
+    }
+
+    /// Whether another route could change when the host hears of her, even unwatched.
+    fn is_timed_by_routes(&self) -> bool {
+        let leaves_early =
+            |step: &Step| step.duty.as_ref().is_some_and(|duty| duty.block().timing == Timing::Arrive);
+        let is_timed =
+            |step: &Step| step.pose() == Some(Pose::Blocked) || step.turned_away && leaves_early(step);
+        self.has_calls() || self.steps.iter().any(is_timed)
+    }
+
+    /// Whether the two have the same steps and claims.
+    fn is_alike(&self, other: &Self) -> bool {
+        let more = |step: &Step| {
+            let walk = step.walk().map(|walk| (walk.ways.clone(), walk.speed, walk.length, walk.roam));
+            (step.start, step.duty.as_ref().map(|duty| duty.start), step.look.clone(), walk)
+        };
+        (self.steps.len(), &self.claims, &self.ways) == (other.steps.len(), &other.claims, &other.ways)
+            && self.steps.iter().zip(&other.steps).all(|(a, b)| a.continues(b) && more(a) == more(b))
+    }
+
     /// Forgets the day that is over, all but the step that she is in and the walk that her facing
     /// comes from.
-    fn roll_over(&mut self) {
+    fn rolled_over(mut self) -> Self {
         let last = self.steps.len() - 1;
         let last_walk = self.steps.iter().rposition(|step| step.walk().is_some());
         let mut index = 0;
@@ -100,5 +133,6 @@ impl Plan {
         });
         self.claims.clear();
         self.picks.yesterday = std::mem::take(&mut self.picks.today);
+        self
     }
 }

@@ -1,7 +1,10 @@
 //! The second pass: who gets which spot. It is the only one in which NPCs affect each other.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Claim, Holding, Request, Stage, Step};
 use crate::content::{Content, Place, Reserve};
@@ -14,7 +17,7 @@ pub(super) type Venue = Position;
 
 /// The venue of each spot of a place that has several. Any other spot is a venue by itself.
 #[derive(Debug, Default)]
-pub(crate) struct Venues(HashMap<Position, Venue>);
+pub(crate) struct Venues(FxHashMap<Position, Venue>);
 
 impl Venues {
     pub fn new(content: &Content) -> Self {
@@ -44,6 +47,8 @@ impl Venues {
 /// A claim as the venue sees it.
 pub(super) struct Bid<'a> {
     pub npc: EntityIx,
+    /// Among her claims.
+    pub index: usize,
     pub id: &'a str,
     pub claim: &'a Claim,
     /// The step that she is in.
@@ -75,28 +80,57 @@ struct Booking {
     alone: bool,
 }
 
+#[derive(Default)]
+struct Seat {
+    bookings: Vec<Booking>,
+    /// Who has set off for it, and until when. A higher source takes these last.
+    keepers: Vec<(EntityIx, Moment)>,
+}
+
 /// One venue's spots, as they are handed out.
 pub(super) struct Ledger<'a> {
     now: Moment,
-    bookings: HashMap<&'a Position, Vec<Booking>>,
-    /// Who has set off for each spot, and until when. A higher source takes these last.
-    kept: HashMap<&'a Position, Vec<(EntityIx, Moment)>>,
+    seats: Vec<Seat>,
+    /// For each seat, the time of its latest booking. Most seats that are taken can be passed over by this alone.
+    latest: Vec<(Moment, Moment)>,
+    by_position: FxHashMap<&'a Position, usize>,
+    /// For each place met so far, the seat of each of its spots.
+    by_place: FxHashMap<*const Place, Vec<usize>>,
+    /// The seat that each NPC leaves at each time.
+    leaving: FxHashMap<(EntityIx, Moment), usize>,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(now: Moment) -> Self {
-        Self { now, bookings: HashMap::new(), kept: HashMap::new() }
+        let (by_position, by_place, leaving) = Default::default();
+        Self { now, seats: Vec::new(), latest: Vec::new(), by_position, by_place, leaving }
+    }
+
+    /// Gives each spot of these requests a seat, which places that overlap share.
+    fn furnish(&mut self, requests: impl Iterator<Item = &'a Request>) {
+        for Request { place, .. } in requests {
+            let seat = |spot| {
+                let next = self.by_position.len();
+                *self.by_position.entry(spot).or_insert(next)
+            };
+            self.by_place.entry(Arc::as_ptr(place)).or_insert_with(|| place.spots.iter().map(seat).collect());
+        }
+        self.seats.resize_with(self.by_position.len(), Seat::default);
+        self.latest.resize(self.by_position.len(), (Moment::NEVER, Moment::NEVER));
+    }
+
+    fn seats_of(&self, request: &Request) -> &[usize] {
+        &self.by_place[&Arc::as_ptr(&request.place)]
     }
 
     /// Serves first choices. Returns each bid's holdings, in the order of `bids`.
     pub fn serve_wishes(mut self, bids: &[Bid<'a>]) -> Vec<Vec<Holding>> {
         let now = self.now;
+        self.furnish(bids.iter().map(|bid| &bid.claim.wish));
         for bid in bids {
             if let Some(spot) = bid.kept_spot(&bid.claim.wish, now) {
-                self.kept
-                    .entry(&bid.claim.wish.place.spots[spot as usize])
-                    .or_default()
-                    .push((bid.npc, bid.claim.to));
+                let seat = self.seats_of(&bid.claim.wish)[spot as usize];
+                self.seats[seat].keepers.push((bid.npc, bid.claim.to));
             }
         }
         let mut granted = vec![Vec::new(); bids.len()];
@@ -109,6 +143,9 @@ impl<'a> Ledger<'a> {
     /// Spreads those whose `else` is here over the spots that none of `wishes` has to herself.
     pub fn serve_fallbacks(mut self, wishes: &[Bid<'a>], bids: &[Bid<'a>]) -> Vec<Option<u32>> {
         let now = self.now;
+        self.furnish(
+            wishes.iter().map(|bid| &bid.claim.wish).chain(bids.iter().flat_map(|bid| &bid.claim.fallback)),
+        );
         for bid in wishes {
             for holding in &bid.claim.holdings {
                 self.book(&bid.claim.wish, *holding, &bid.booking(now));
@@ -124,7 +161,7 @@ impl<'a> Ledger<'a> {
             };
             let wanted = Booking { npc: bid.npc, from, to, alone: false };
             let is_free =
-                |spot: &u32| self.conflicts(&request.place.spots[*spot as usize], &wanted).next().is_none();
+                |spot: &u32| self.conflicts(self.seats_of(request)[*spot as usize], &wanted).next().is_none();
             granted[index] = kept_spot(bid)
                 .filter(is_free)
                 .or_else(|| Some(self.best_spot(request, &wanted)?.spot).filter(is_free));
@@ -140,7 +177,7 @@ impl<'a> Ledger<'a> {
         let mut wanted = bid.booking(self.now);
         let mut holdings = Vec::new();
         if let Some(spot) = bid.kept_spot(&claim.wish, self.now) {
-            let conflicts = self.conflicts(&claim.wish.place.spots[spot as usize], &wanted);
+            let conflicts = self.conflicts(self.seats_of(&claim.wish)[spot as usize], &wanted);
             let until = conflicts.map(|other| other.from).min().unwrap_or(wanted.to);
             if until > wanted.from {
                 holdings.push(Holding { spot, from: wanted.from, to: until });
@@ -157,28 +194,51 @@ impl<'a> Ledger<'a> {
     /// The spot that is hers soonest for all the rest of her time. A short overlap, as jitter makes
     /// at a change of shift, then costs her a short wait and not the whole block.
     fn best_spot(&self, request: &Request, wanted: &Booking) -> Option<Holding> {
-        let ranked = request.reachable_spots().map(|(spot, position)| {
-            let from = self.conflicts(position, wanted).map(|other| other.to).fold(wanted.from, Moment::max);
-            let bookings = self.bookings.get(position).map_or(&[][..], Vec::as_slice);
+        let seats = self.seats_of(request);
+        let free_from =
+            |seat| self.conflicts(seat, wanted).map(|other| other.to).fold(wanted.from, Moment::max);
+        let rank = |spot: u32, from: Moment| {
+            let Seat { bookings, keepers } = &self.seats[seats[spot as usize]];
             let crowd = bookings.iter().filter(|other| other.to > from && other.from < wanted.to).count();
-            let keepers = self.kept.get(position).map_or(&[][..], Vec::as_slice);
             let evicts = keepers.iter().any(|&(keeper, until)| keeper != wanted.npc && until > from);
             let stays_put = bookings.iter().any(|other| other.npc == wanted.npc && other.to == from);
             (from, crowd, evicts, !stays_put, spot)
-        });
-        let (from, .., spot) = ranked.min()?;
+        };
+        let spots = || request.reachable_spots().map(|(spot, _)| spot);
+        // No spot outranks one that nobody wants at that time, unless it too is such a one and she is in it.
+        let is_untouched = |spot: &u32| {
+            let (from, to) = self.latest[seats[*spot as usize]];
+            (to <= wanted.from || from >= wanted.to) && matches!(rank(*spot, wanted.from), (_, 0, false, ..))
+        };
+        let own = self.leaving.get(&(wanted.npc, wanted.from));
+        let own = own.and_then(|own| spots().find(|&spot| seats[spot as usize] == *own));
+        let (from, spot) = match own.into_iter().chain(spots()).find(is_untouched) {
+            Some(spot) => (wanted.from, spot),
+            None => {
+                let mut best = None;
+                for spot in spots() {
+                    let from = free_from(seats[spot as usize]);
+                    if from < wanted.to && best.is_none_or(|(soonest, _, _, _, _)| from <= soonest) {
+                        best = best.into_iter().chain([rank(spot, from)]).min();
+                    }
+                }
+                best.map(|(from, .., spot)| (from, spot))?
+            }
+        };
         (from < wanted.to).then_some(Holding { spot, from, to: wanted.to })
     }
 
-    fn conflicts(&self, spot: &Position, wanted: &Booking) -> impl Iterator<Item = &Booking> {
-        let bookings = self.bookings.get(spot).into_iter().flatten();
+    fn conflicts(&self, seat: usize, wanted: &Booking) -> impl Iterator<Item = &Booking> {
+        let bookings = self.seats[seat].bookings.iter();
         bookings
             .filter(|other| (other.alone || wanted.alone) && other.from < wanted.to && other.to > wanted.from)
     }
 
-    fn book(&mut self, request: &'a Request, holding: Holding, wanted: &Booking) {
-        let booking = Booking { from: holding.from, to: holding.to, ..*wanted };
-        self.bookings.entry(&request.place.spots[holding.spot as usize]).or_default().push(booking);
+    fn book(&mut self, request: &Request, Holding { spot, from, to }: Holding, wanted: &Booking) {
+        let seat = self.seats_of(request)[spot as usize];
+        self.seats[seat].bookings.push(Booking { from, to, ..*wanted });
+        self.latest[seat] = (from, to);
+        self.leaving.insert((wanted.npc, to), seat);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Looking up where a compiled day has her.
 
-use super::{Action, Context, Plan, Pose, Step};
+use super::{Action, Context, Plan, Pose, Step, Walk};
 use crate::content::Facing;
 use crate::space::{Point, Position, WorldId};
 use crate::time::Moment;
@@ -9,12 +9,16 @@ impl Context<'_> {
     /// Where she is drawn, unless she is absent.
     pub fn point(&self, step: &Step, moment: Moment) -> Option<(WorldId, Point)> {
         match &step.action {
-            Action::Walk(walk) => Some(match walk.route(self.router) {
-                Some(route) => route.sample(walk.walked(moment)),
-                None => self.content.atlas.whereabouts(&walk.from),
-            }),
+            Action::Walk(walk) => Some(self.point_on(walk, moment)),
             Action::Stay(at, _) => Some(self.content.atlas.whereabouts(at)),
             Action::Absent => None,
+        }
+    }
+
+    pub(super) fn point_on(&self, walk: &Walk, moment: Moment) -> (WorldId, Point) {
+        match walk.route(self.router) {
+            Some(route) => route.sample(walk.walked(moment)),
+            None => self.content.atlas.whereabouts(&walk.from),
         }
     }
 

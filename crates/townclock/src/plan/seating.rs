@@ -1,10 +1,13 @@
 //! Keeps track of who has claims where, so that a change settles only the venues that it touches.
 
-use std::collections::{BTreeSet, HashMap};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::reserve::{Bid, Ledger, Venue, Venues};
-use super::{Claim, Context, Holding, Plans, Request, Start};
+use super::{Claim, Context, Holding, Plans, Request, Start, Step};
 use crate::content::Content;
 use crate::state::EntityIx;
 use crate::time::Moment;
@@ -12,14 +15,19 @@ use crate::time::Moment;
 #[derive(Clone, Debug)]
 pub(super) struct Seating {
     venues: Arc<Venues>,
-    /// Who has a claim at each venue, as first choice or as `else`.
-    claimants: Arc<HashMap<Venue, BTreeSet<EntityIx>>>,
+    /// Sorted: who has a claim at each venue, as first choice or as `else`.
+    claimants: Arc<FxHashMap<Venue, Arc<Vec<EntityIx>>>>,
     /// Venues whose claims have changed since they were settled.
     unsettled: BTreeSet<Venue>,
 }
 
-/// An NPC, and the index of one of her claims.
-type ClaimKey = (EntityIx, usize);
+/// One who has a claim at a venue, with all her claims and the step that she is in.
+struct Claimant<'a> {
+    npc: EntityIx,
+    id: &'a str,
+    claims: Cow<'a, [Claim]>,
+    current: Cow<'a, Step>,
+}
 
 impl Seating {
     pub fn new(content: &Content) -> Self {
@@ -32,14 +40,21 @@ impl Seating {
 
     pub fn list(&mut self, npc: EntityIx, claims: &[Claim]) {
         for venue in venues_of(&self.venues, claims) {
-            Arc::make_mut(&mut self.claimants).entry(venue).or_default().insert(npc);
+            let npcs = Arc::make_mut(&mut self.claimants).entry(venue).or_default();
+            // Mostly they come in order of row.
+            let place = if npcs.last() < Some(&npc) { Err(npcs.len()) } else { npcs.binary_search(&npc) };
+            if let Err(index) = place {
+                Arc::make_mut(npcs).insert(index, npc);
+            }
         }
     }
 
     pub fn unlist(&mut self, npc: EntityIx, claims: &[Claim]) {
         for venue in venues_of(&self.venues, claims) {
             let claimants = Arc::make_mut(&mut self.claimants);
-            if claimants.get_mut(&venue).is_some_and(|npcs| npcs.remove(&npc) && npcs.is_empty()) {
+            let Some(npcs) = claimants.get_mut(&venue).map(Arc::make_mut) else { continue };
+            npcs.retain(|&other| other != npc);
+            if npcs.is_empty() {
                 claimants.remove(&venue);
             }
         }
@@ -52,62 +67,54 @@ impl Seating {
     pub fn unsettle(&mut self, claims: &[Claim]) {
         self.unsettled.extend(venues_of(&self.venues, claims));
     }
+
+    /// Gives her new claims. Those that ask what an old one asked keep what it was granted.
+    pub fn replace_claims(&mut self, npc: EntityIx, mut old: Vec<Claim>, new: &mut [Claim], now: Moment) {
+        if venues_of(&self.venues, &old).ne(venues_of(&self.venues, new)) {
+            self.unlist(npc, &old);
+            self.list(npc, new);
+        }
+        old.retain(|claim| claim.to > now);
+        for claim in new {
+            match old.iter().position(|before| before.asks_the_same(claim, now)) {
+                Some(index) => *claim = old.swap_remove(index),
+                None => self.unsettle(std::slice::from_ref(claim)),
+            }
+        }
+        self.unsettle(&old);
+    }
 }
 
 impl Plans {
-    /// Gives her new claims. Those that ask what an old one asked keep what it was granted.
-    pub(super) fn replace_claims(
-        &mut self,
-        npc: EntityIx,
-        mut old: Vec<Claim>,
-        mut new: Vec<Claim>,
-        now: Moment,
-    ) {
-        self.seating.unlist(npc, &old);
-        self.seating.list(npc, &new);
-        old.retain(|claim| claim.to > now);
-        for claim in &mut new {
-            match old.iter().position(|before| before.asks_the_same(claim, now)) {
-                Some(index) => *claim = old.swap_remove(index),
-                None => self.seating.unsettle(std::slice::from_ref(claim)),
-            }
+    /// Settles one venue whose claims have changed. Returns those whose spots changed.
+    ///
+    /// Losing a first choice unsettles the `else`, but an `else` unsettles nothing, so all are settled in the end.
+    pub(super) fn settle_a_venue(&mut self, context: Context, start: Start) -> Vec<EntityIx> {
+        let (now, mut reseated) = (context.state.now, Vec::new());
+        let Some(venue) = self.seating.unsettled.pop_first() else { return reseated };
+        let claimants = self.claimants(context, &venue, start);
+        let wishes = self.bids(&claimants, &venue, now, |claim| Some(&claim.wish));
+        let has_fallbacks = !self.bids(&claimants, &venue, now, |claim| claim.fallback.as_ref()).is_empty();
+        let granted = Ledger::new(now).serve_wishes(&wishes);
+        let is_news = |(bid, holdings): &(&Bid, Vec<Holding>)| {
+            let to_come = bid.claim.holdings.iter().filter(|held| held.to > now);
+            to_come.map(|held| Holding { from: held.from.max(now), ..*held }).ne(holdings.iter().copied())
+        };
+        let news = wishes.iter().zip(granted).filter(is_news);
+        for (npc, index, holdings) in
+            Vec::from_iter(news.map(|(bid, holdings)| (bid.npc, bid.index, holdings)))
+        {
+            let claim = &mut self[npc].claims[index];
+            claim.holdings = holdings;
+            let fallback = claim.fallback.as_ref().map(|request| request.place.clone());
+            let fallback = fallback.map(|place| self.seating.venues.of(&place));
+            self.seating.unsettled.extend(fallback.filter(|other| *other != venue));
+            reseated.push(npc);
         }
-        self.seating.unsettle(&old);
-        self[npc].claims = new;
-    }
-
-    /// Settles every venue whose claims have changed. Returns those whose spots changed.
-    pub(super) fn reserve(&mut self, context: Context, start: Start) -> BTreeSet<EntityIx> {
-        let mut reseated = BTreeSet::new();
-        // Losing a first choice unsettles the `else`, but an `else` unsettles nothing, so this ends.
-        while let Some(venue) = self.seating.unsettled.pop_first() {
-            self.settle_wishes(context, &venue, start, &mut reseated);
+        if has_fallbacks {
             self.settle_fallbacks(context, &venue, start, &mut reseated);
         }
         reseated
-    }
-
-    fn settle_wishes(
-        &mut self,
-        context: Context,
-        venue: &Venue,
-        start: Start,
-        reseated: &mut BTreeSet<EntityIx>,
-    ) {
-        let now = context.state.now;
-        let (keys, bids) = self.bids(context, venue, start, |claim| Some(&claim.wish));
-        let granted = Ledger::new(now).serve_wishes(&bids);
-        for ((npc, index), holdings) in keys.into_iter().zip(granted) {
-            let claim = &self[npc].claims[index];
-            let to_come = claim.holdings.iter().filter(|held| held.to > now);
-            if to_come.map(|held| Holding { from: held.from.max(now), ..*held }).ne(holdings.iter().copied())
-            {
-                let fallback = claim.fallback.as_ref().map(|request| self.seating.venues.of(&request.place));
-                self.seating.unsettled.extend(fallback.filter(|other| other != venue));
-                self[npc].claims[index].holdings = holdings;
-                reseated.insert(npc);
-            }
-        }
     }
 
     fn settle_fallbacks(
@@ -115,44 +122,49 @@ impl Plans {
         context: Context,
         venue: &Venue,
         start: Start,
-        reseated: &mut BTreeSet<EntityIx>,
+        reseated: &mut Vec<EntityIx>,
     ) {
-        let (keys, bids) = self.bids(context, venue, start, |claim| claim.fallback.as_ref());
-        if bids.is_empty() {
-            return;
+        let (now, claimants) = (context.state.now, self.claimants(context, venue, start));
+        let bids = self.bids(&claimants, venue, now, |claim| claim.fallback.as_ref());
+        let wishes = self.bids(&claimants, venue, now, |claim| Some(&claim.wish));
+        let granted = Ledger::new(now).serve_fallbacks(&wishes, &bids);
+        let news = bids.iter().zip(granted).filter(|(bid, spare)| bid.claim.spare != *spare);
+        for (npc, index, spare) in Vec::from_iter(news.map(|(bid, spare)| (bid.npc, bid.index, spare))) {
+            self[npc].claims[index].spare = spare;
+            reseated.push(npc);
         }
-        let (_, wishes) = self.bids(context, venue, start, |claim| Some(&claim.wish));
-        let granted = Ledger::new(context.state.now).serve_fallbacks(&wishes, &bids);
-        for ((npc, index), spare) in keys.into_iter().zip(granted) {
-            if self[npc].claims[index].spare != spare {
-                self[npc].claims[index].spare = spare;
-                reseated.insert(npc);
-            }
-        }
+    }
+
+    fn claimants<'a>(&'a self, context: Context<'a>, venue: &Venue, start: Start) -> Vec<Claimant<'a>> {
+        let claimant = |&npc: &EntityIx| {
+            let (day, id) = (self.day(npc)?, &**context.state.entities[npc].id());
+            Some(Claimant {
+                npc,
+                id,
+                claims: day.claims(),
+                current: day.step_at(start.played_until(context.state.now)),
+            })
+        };
+        self.seating.claimants.get(venue).iter().flat_map(|npcs| npcs.iter()).filter_map(claimant).collect()
     }
 
     /// The live claims whose `request` is for this venue.
     fn bids<'a>(
-        &'a self,
-        context: Context<'a>,
+        &self,
+        claimants: &'a [Claimant],
         venue: &Venue,
-        start: Start,
+        now: Moment,
         request: fn(&Claim) -> Option<&Request>,
-    ) -> (Vec<ClaimKey>, Vec<Bid<'a>>) {
-        let now = context.state.now;
-        let is_here = |claim: &Claim| {
-            claim.to > now
-                && request(claim).is_some_and(|request| self.seating.venues.of(&request.place) == *venue)
-        };
-        let claimants = self.seating.claimants.get(venue).into_iter().flatten();
-        claimants
-            .flat_map(|&npc| {
-                let (plan, id) = (&self[npc], &**context.state.entities[npc].id());
-                let current = &plan.steps[start.played(plan, now) - 1];
-                let claims = plan.claims.iter().enumerate().filter(|(_, claim)| is_here(claim));
-                claims.map(move |(index, claim)| ((npc, index), Bid { npc, id, claim, current }))
-            })
-            .unzip()
+    ) -> Vec<Bid<'a>> {
+        let mut bids = Vec::new();
+        for Claimant { npc, id, claims, current } in claimants {
+            for (index, claim) in claims.iter().enumerate().filter(|(_, claim)| claim.to > now) {
+                if request(claim).is_some_and(|request| self.seating.venues.of(&request.place) == *venue) {
+                    bids.push(Bid { npc: *npc, index, id, claim, current });
+                }
+            }
+        }
+        bids
     }
 }
 

@@ -69,6 +69,8 @@ pub(crate) struct Look {
 }
 
 impl Look {
+    pub const PLAIN: Self = Self { animation: None, visible: true };
+
     pub fn apply(&mut self, hook: &Hook) {
         if let Some(animation) = &hook.animation {
             self.animation = (!animation.is_empty()).then(|| animation.clone());
@@ -89,7 +91,7 @@ impl Step {
             spot: None,
             turned_away: false,
             round: None,
-            look: Look { animation: None, visible: true },
+            look: Look::PLAIN,
         }
     }
 

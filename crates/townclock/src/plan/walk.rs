@@ -23,8 +23,15 @@ pub(crate) struct Walk {
 impl Speed {
     /// Milliseconds to walk a length, rounded up.
     pub(crate) fn time_for(self, length: Length) -> i64 {
-        let millis = (u128::from(length) * MINUTE as u128).div_ceil(u128::from(self.0));
+        // Wide division is several times slower, and seldom needed.
+        let narrow = length.checked_mul(MINUTE as u64).map(|product| product.div_ceil(self.0).into());
+        let millis = narrow.unwrap_or_else(|| (u128::from(length) * MINUTE as u128).div_ceil(self.0.into()));
         i64::try_from(millis).unwrap_or(i64::MAX)
+    }
+
+    /// Whether so many milliseconds are enough for a length.
+    pub(super) fn covers(self, length: Length, millis: i64) -> bool {
+        millis.max(0) as u128 * u128::from(self.0) >= u128::from(length) * MINUTE as u128
     }
 }
 
@@ -36,7 +43,9 @@ impl Walk {
     /// How far she has come at `moment`.
     pub fn walked(&self, moment: Moment) -> Length {
         let millis = moment.0.saturating_sub(self.depart.0).max(0);
-        let walked = millis as u128 * u128::from(self.speed.0) / MINUTE as u128;
+        let narrow =
+            (millis as u64).checked_mul(self.speed.0).map(|product| (product / MINUTE as u64).into());
+        let walked = narrow.unwrap_or_else(|| millis as u128 * u128::from(self.speed.0) / MINUTE as u128);
         walked.min(self.length.into()) as Length
     }
 

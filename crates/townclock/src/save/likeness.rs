@@ -10,7 +10,7 @@ pub(super) fn of_block(block: &Block) -> u32 {
         Location::Binding(name) => name,
         Location::Nowhere => "",
     });
-    let calls = [&block.on_start, &block.on_arrive, &block.on_end].into_iter().flat_map(|hook| &hook.calls);
+    let calls = block.calls();
     let words =
         places.chain(block.activity.as_deref()).chain(calls.flat_map(|call| [&*call.group, &*call.method]));
     words.fold(0, |likeness, word| join(likeness, of_bytes(word.as_bytes()) as u32))

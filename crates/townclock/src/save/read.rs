@@ -48,22 +48,21 @@ pub(super) fn into_town(
     }
 
     let mut plans = Plans::new(&content);
-    let mut doors = plans.doors(Context { content: &content, router: &town.router, state: &state });
+    let context = Context { content: &content, router: &town.router, state: &state };
+    let mut doors = plans.doors(context);
     let job = |npc| (npc, if days.contains_key(&npc) { Job::Changed } else { Job::New(None) });
     let jobs = (content_changed || days.len() < state.entities.npcs().count())
         .then(|| state.entities.npcs().map(job).collect());
     for (npc, mut plan) in days {
-        plan.ways = doors.ways(Some(&state.entities[npc]));
+        plan.ways = doors.ways(context, Some(&state.entities[npc]));
         plans.insert(npc, Arc::new(plan));
+        plans.pack(context, npc);
     }
     let as_saved = content_changed.then(|| plans.clone());
     town.take_over(state, plans, jobs);
     for (ix, npc) in town.state.entities.iter() {
-        if as_saved
-            .as_ref()
-            .and_then(|plans| plans.get(ix))
-            .is_some_and(|plan| !goes_on_alike(plan, &town.plans[ix], town.now()))
-        {
+        let both = as_saved.as_ref().and_then(|plans| plans.day(ix)).zip(town.plans.day(ix));
+        if both.is_some_and(|(before, after)| !goes_on_alike(&before.plan(), &after.plan(), town.now())) {
             report.note(
                 Replanned,
                 npc.id(),
@@ -331,7 +330,10 @@ impl<'a> Reader<'a> {
             .map(|field| (field, true))
             .chain(loose.into_iter().map(|field| (field, false)));
         let mut unknown = Vec::new();
-        entity.fields = self.values(&entity.def.fields, Some(id), saved_fields, &mut unknown);
+        let fields = self.values(&entity.def.fields, Some(id), saved_fields, &mut unknown);
+        if fields != entity.fields {
+            entity.fields = fields;
+        }
         self.carried.fields.extend(unknown.into_iter().map(|field| LooseField { entity: id.into(), field }));
         if entity.is_npc() || record.npc.is_some() {
             return entity;

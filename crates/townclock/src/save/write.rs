@@ -8,7 +8,7 @@ use super::records::*;
 use super::show::Millionths;
 use crate::content::{Content, Kind, Placement, Schedule, Source, Value};
 use crate::live::Town;
-use crate::plan::{Action, Claim, Plan, Pose, Request, Stage, Step, Walk};
+use crate::plan::{Action, Claim, DayRef, Plan, Pose, Request, Stage, Step, Walk};
 use crate::space::{Length, Offsite, Point, Position, ROUTING_VERSION, Roam, Site, Ways};
 use crate::state::{DICE_VERSION, Duty, Entity, Order, Origin};
 use crate::time::Moment;
@@ -16,8 +16,11 @@ use crate::time::Moment;
 pub(super) fn town(town: &Town) -> SavedTown {
     let (content, state) = (&*town.content, &town.state);
     let mut writer = Writer { content, ways: BTreeMap::new() };
-    let entities =
-        state.entities.iter().map(|(ix, entity)| writer.entity(entity, town.plans.get(ix))).collect();
+    let entities = state
+        .entities
+        .iter()
+        .map(|(ix, entity)| writer.entity(entity, town.plans.day(ix).map(DayRef::plan).as_deref()))
+        .collect();
     let beats = content.story.iter().zip(&state.beats).map(|(beat, progress)| SavedBeat {
         id: beat.id.to_string(),
         active: progress.active,
@@ -57,10 +60,10 @@ pub(super) fn town(town: &Town) -> SavedTown {
     }
 }
 
-struct Writer<'a> {
-    content: &'a Content,
+struct Writer<'c> {
+    content: &'c Content,
     /// Each routing state met so far, with its index in the save.
-    ways: BTreeMap<&'a Ways, u32>,
+    ways: BTreeMap<Arc<Ways>, u32>,
 }
 
 /// What one NPC's records refer to.
@@ -71,8 +74,8 @@ struct Tables<'a> {
     walks: Vec<&'a Arc<Walk>>,
 }
 
-impl<'a> Writer<'a> {
-    fn entity(&mut self, entity: &'a Entity, plan: Option<&'a Plan>) -> SavedEntity {
+impl Writer<'_> {
+    fn entity<'a>(&mut self, entity: &'a Entity, plan: Option<&'a Plan>) -> SavedEntity {
         let fields = entity.def.fields.iter().zip(&entity.fields).filter(|(field, _)| field.saved);
         let (at, held_by) = match &entity.placement {
             Placement::Nowhere => (None, None),
@@ -97,7 +100,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn npc(&mut self, npc: &'a Entity, plan: &'a Plan) -> SavedNpc {
+    fn npc<'a>(&mut self, npc: &'a Entity, plan: &'a Plan) -> SavedNpc {
         let mut tables = Tables::default();
         tables.orders.extend(npc.slots.iter().map(|order| (order.serial, &**order)));
         let day = self.day(plan, &mut tables);
@@ -131,7 +134,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn day(&mut self, plan: &'a Plan, tables: &mut Tables<'a>) -> SavedDay {
+    fn day<'a>(&mut self, plan: &'a Plan, tables: &mut Tables<'a>) -> SavedDay {
         let [today, yesterday, decided_at_dawn] =
             [&plan.picks.today, &plan.picks.yesterday, &plan.picks.at_dawn]
                 .map(|picked| picked.iter().flatten().map(|schedule| self.schedule(schedule)).collect());
@@ -141,7 +144,7 @@ impl<'a> Writer<'a> {
         SavedDay { today, yesterday, decided_at_dawn, walks, steps, claims }
     }
 
-    fn step(&self, step: &'a Step, tables: &mut Tables<'a>) -> SavedStep {
+    fn step<'a>(&self, step: &'a Step, tables: &mut Tables<'a>) -> SavedStep {
         if let Some(walk) =
             step.walk().filter(|walk| tables.walks.last().is_none_or(|last| !Arc::ptr_eq(last, walk)))
         {
@@ -178,7 +181,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn claim(&self, claim: &'a Claim, tables: &mut Tables<'a>) -> SavedClaim {
+    fn claim<'a>(&self, claim: &'a Claim, tables: &mut Tables<'a>) -> SavedClaim {
         let request = |request: &Request| SavedRequest {
             place: request.place.label.to_string(),
             out_of_reach: request.out_of_reach.clone(),
@@ -198,7 +201,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn duty(&self, duty: &'a Duty, tables: &mut Tables<'a>) -> u32 {
+    fn duty<'a>(&self, duty: &'a Duty, tables: &mut Tables<'a>) -> u32 {
         let mut saved = SavedDuty {
             block: duty.block().id.to_string(),
             day: duty.day,
@@ -231,7 +234,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn walk(&mut self, walk: &'a Walk) -> SavedWalk {
+    fn walk(&mut self, walk: &Walk) -> SavedWalk {
         let next = self.ways.len() as u32;
         SavedWalk {
             from: self.position(&walk.from),
@@ -239,7 +242,7 @@ impl<'a> Writer<'a> {
             depart: walk.depart.0,
             speed: length(walk.speed.0),
             length: length(walk.length),
-            ways: *self.ways.entry(&walk.ways).or_insert(next),
+            ways: *self.ways.entry(walk.ways.clone()).or_insert(next),
             keeps_to_its_world: walk.roam == Roam::OwnWorld,
         }
     }

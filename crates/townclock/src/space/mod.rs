@@ -4,6 +4,7 @@ mod atlas;
 mod cache;
 mod grid;
 mod jump;
+mod lengths;
 mod local;
 mod network;
 mod overlay;

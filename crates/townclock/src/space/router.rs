@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::cache::{Cache, lock};
+use super::lengths::{self, Lengths};
 use super::local::{Local, LocalScratch};
 use super::overlay::{Blockage, Blockages, Goal, Overlay, OverlayScratch, Passage, Question, Trip};
 use super::route_builder::{Ends, RouteBuilder};
-use super::{Atlas, Measure, PortalId, Position, Roam, Route, Site, Ways};
+use super::{Atlas, Length, Measure, PortalId, Position, Roam, Route, Site, Ways, WorldId};
 
 /// Changes whenever the choice among equally short routes does.
 pub(crate) const ROUTING_VERSION: u32 = 1;
@@ -23,6 +24,7 @@ pub(crate) struct Router {
     local: Local,
     overlay: OnceLock<Overlay>,
     blockages: Blockages,
+    lengths: Lengths,
     trips: Cache<TripKey, Option<Trip>>,
     routes: Cache<RouteKey, Option<Arc<Route>>>,
     /// One for each thread that has searched at the same time as another.
@@ -65,14 +67,15 @@ struct RouteKey {
 impl Router {
     /// All caches together stay within `cache_bytes`, which may be 0.
     pub(crate) fn new(atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
-        let share = |sixteenths: usize| cache_bytes / 16 * sixteenths;
+        let share = |parts: usize| cache_bytes / 32 * parts;
         Router {
-            local: Local::new(Arc::clone(&atlas), share(8)),
+            local: Local::new(Arc::clone(&atlas), share(14)),
             atlas,
             overlay: OnceLock::new(),
             blockages: Blockages::new(share(1)),
+            lengths: Lengths::new(share(8)),
             trips: Cache::sharded(share(4)),
-            routes: Cache::sharded(share(3)),
+            routes: Cache::sharded(share(5)),
             spare: Mutex::default(),
         }
     }
@@ -90,6 +93,44 @@ impl Router {
             }
         })?;
         Some(between + ends.leads())
+    }
+
+    /// The length of the best way. The parts within rooms are looked up, so that all who share two doors
+    /// share the way between them.
+    pub(crate) fn length(&self, from: &Position, to: &Position, ways: &Ways, roam: Roam) -> Option<Length> {
+        let ends = Ends::new(from, to);
+        let (indoors, doors) = match roam {
+            Roam::Anywhere => self.step_outside([ends.from, ends.to], ways)?,
+            Roam::OwnWorld => (0, [ends.from, ends.to]),
+        };
+        if doors == [ends.from, ends.to] {
+            return Some(self.measure(from, to, ways, roam)?.length);
+        }
+        let measure = || Some(self.measure(&doors[0].into(), &doors[1].into(), ways, roam)?.length);
+        let [from, to] = doors.map(|site| self.local.doorways().number(site));
+        let between = match lengths::Key::new(from, to, self.blockages.id_of(ways)) {
+            Some(key) => self.lengths.get_or(key, measure),
+            None => measure(),
+        };
+        Some(between?.saturating_add(indoors).saturating_add(ends.leads().length))
+    }
+
+    /// Moves each end that is in a room to just outside its door, and gives the length that this leaves
+    /// out. None if there is no way through such a door.
+    fn step_outside(&self, [mut from, mut to]: [Site; 2], ways: &Ways) -> Option<(Length, [Site; 2])> {
+        let room = |world| self.local.doorways().room(world).filter(|_| !ways.blocked.touches(world));
+        let mut indoors = 0;
+        if let Some(room) = room(from.world).filter(|_| from.world != to.world) {
+            let is_open = !ways.is_closed(room.portal) && !ways.blocked.contains(room.outside);
+            indoors = room.way_out(&self.atlas, from.node).filter(|_| is_open)?;
+            from = room.outside;
+        }
+        if let Some(room) = room(to.world).filter(|_| from.world != to.world) {
+            let length = room.way_in(&self.atlas, to.node).filter(|_| !ways.is_closed(room.portal))?;
+            indoors = indoors.saturating_add(length);
+            to = room.outside;
+        }
+        Some((indoors, [from, to]))
     }
 
     /// The best way. Its measure is the one that [`Router::measure`] gives.
@@ -134,6 +175,7 @@ impl Router {
     /// Whether there is any way at all. Mostly this needs no search.
     pub(crate) fn reaches(&self, from: &Position, to: &Position, ways: &Ways) -> bool {
         let Ends { from, to, .. } = Ends::new(from, to);
+        let Some((_, [from, to])) = self.step_outside([from, to], ways) else { return false };
         self.with_blockage(ways, |blockage| {
             // All questions between the same two regions share one answer.
             let [from, to] = [from, to].map(|site| match blockage.of(site.world).nodes.is_empty() {
@@ -146,6 +188,43 @@ impl Router {
                 || from.world == to.world && self.with_scratch(walks)
                 || self.trip([from, to], Goal::Any, ways, blockage, |_| ()).is_some()
         })
+    }
+
+    /// The indexes of the spots to which there is no way.
+    pub(crate) fn out_of_reach(&self, from: &Position, spots: &[Position], ways: &Ways) -> Vec<u32> {
+        // Neighbouring spots mostly lie in one region, and then share one answer.
+        let mut last = None;
+        let mut reaches = |spot: &Position| {
+            let is_plain = spot.off.is_none() && !ways.blocked.touches(spot.site.world);
+            let region = (is_plain && spots.len() > 1).then(|| self.local.representative(spot.site));
+            let known = last.filter(|&(other, _)| region.is_some() && region == other);
+            let answer = known.map_or_else(|| self.reaches(from, spot, ways), |(_, answer)| answer);
+            last = Some((region, answer));
+            answer
+        };
+        (0..).zip(spots).filter(|(_, spot)| !reaches(spot)).map(|(index, _)| index).collect()
+    }
+
+    /// Whether a best way between two worlds could enter this one. It needs no search.
+    pub(crate) fn may_enter(&self, world: WorldId, ends: [WorldId; 2], ways: &Ways) -> bool {
+        ends.contains(&world)
+            || self.overlay().may_pass(world, ends)
+            || self.with_blockage(ways, Blockage::wakes_pockets)
+    }
+
+    /// No best way between two sites is longer. None where some way cannot be walked back.
+    pub(crate) fn longest_way(&self, ways: &Ways) -> Option<Length> {
+        self.local.longest_way(ways)
+    }
+
+    /// Does `work` without pausing to build a large table. That changes speed, never an answer.
+    pub(crate) fn in_a_hurry<R>(&self, work: impl FnOnce() -> R) -> R {
+        let was_hurried = self.local.set_hurried(true);
+        let result = work();
+        if !was_hurried {
+            self.local.set_hurried(false);
+        }
+        result
     }
 
     /// Whether the route is surely the same under both routing states. It needs no geometry.
@@ -208,7 +287,7 @@ impl Router {
                 ControlFlow::Break(answer) => return Some(answer),
                 ControlFlow::Continue(Some(more)) => met = more,
                 ControlFlow::Continue(None) => {
-                    let closure = Closure::Many(self.blockages.closure_id(&ways.closed));
+                    let closure = Closure::Many(self.blockages.id_of(ways));
                     return self.read_trip(Question { closed: &ways.closed, ..question }, closure, read);
                 }
             }

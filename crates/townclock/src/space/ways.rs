@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{PortalId, Site};
+use super::{PortalId, Site, WorldId};
 
 /// Cells and nodes blocked at run time. They can be left but not entered.
 #[derive(Clone, Debug, Default, PartialOrd, Ord, Eq)]
@@ -25,6 +25,11 @@ impl Obstacles {
 
     pub(crate) fn contains(&self, site: Site) -> bool {
         self.sites.binary_search(&site).is_ok()
+    }
+
+    /// Whether any is in this world.
+    pub(super) fn touches(&self, world: WorldId) -> bool {
+        self.sites.binary_search_by_key(&world, |site| site.world).is_ok()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -75,7 +80,7 @@ pub(crate) struct Ways {
 }
 
 impl Ways {
-    pub(super) fn is_closed(&self, portal: PortalId) -> bool {
+    pub(crate) fn is_closed(&self, portal: PortalId) -> bool {
         self.closed.binary_search(&portal).is_ok()
     }
 }

@@ -73,7 +73,7 @@ impl Duty {
         let blocks = self.origin.blocks();
         let others = if self.origin.is_open_ended() { blocks.len() - 1 } else { 0 };
         let played = blocks.iter().cycle().skip(self.index as usize + 1).take(others);
-        played.flat_map(|block| [&*block.on_start, &*block.on_arrive, &*block.on_end])
+        played.flat_map(Block::hooks)
     }
 
     /// Whether it comes from a higher source, or is an override over the other's own.

@@ -1,49 +1,64 @@
 //! The table of entities.
 
-use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
 use super::Entity;
 use crate::Error;
+use crate::chunks::Chunks;
 use crate::content::Placement;
-use crate::text::Name;
 
 /// An entity's row. Rows keep the order in which entities came to be, through saves too, so ties may
 /// be broken by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct EntityIx(pub u32);
 
-/// Clones share whatever neither has changed, which is what makes snapshots cheap.
+/// Clones share whatever neither has changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entities {
-    rows: Vec<Option<Arc<Entity>>>,
-    by_id: Arc<HashMap<Name, EntityIx>>,
+    rows: Chunks<Entity>,
+    /// Rows in use or left empty by a removal.
+    row_count: usize,
+    /// Hashed by the id that each row holds.
+    by_id: Arc<HashTable<EntityIx>>,
 }
 
 impl EntityIx {
     pub fn row(self) -> usize {
         self.0 as usize
     }
+
+    pub fn at(row: usize) -> Self {
+        Self(row as u32)
+    }
 }
 
 impl Entities {
     /// The id must be new.
     pub fn push(&mut self, entity: Entity) -> EntityIx {
-        let ix = EntityIx(self.rows.len() as u32);
-        Arc::make_mut(&mut self.by_id).insert(entity.id().clone(), ix);
-        self.rows.push(Some(Arc::new(entity)));
+        let (ix, rows) = (EntityIx::at(self.row_count), &self.rows);
+        let rehash = |ix: &EntityIx| rows.get(ix.row()).map_or(0, |entity| hash(entity.id()));
+        Arc::make_mut(&mut self.by_id).insert_unique(hash(entity.id()), ix, rehash);
+        *self.rows.slot(ix.row()) = Some(entity);
+        self.row_count += 1;
         ix
     }
 
     pub fn remove(&mut self, ix: EntityIx) {
-        if let Some(entity) = self.rows[ix.row()].take() {
-            Arc::make_mut(&mut self.by_id).remove(entity.id());
+        if let Some(entity) = self.rows.slot(ix.row()).take()
+            && let Ok(entry) =
+                Arc::make_mut(&mut self.by_id).find_entry(hash(entity.id()), |&found| found == ix)
+        {
+            entry.remove();
         }
     }
 
     pub fn find(&self, id: &str) -> Option<EntityIx> {
-        self.by_id.get(id).copied()
+        self.by_id.find(hash(id), |&ix| **self[ix].id() == *id).copied()
     }
 
     pub fn named(&self, id: &str) -> Result<EntityIx, Error> {
@@ -60,30 +75,35 @@ impl Entities {
     }
 
     pub fn get(&self, ix: EntityIx) -> Option<&Entity> {
-        self.rows[ix.row()].as_deref()
+        self.rows.get(ix.row())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (EntityIx, &Entity)> {
-        (0..).zip(&self.rows).filter_map(|(row, entity)| Some((EntityIx(row), entity.as_deref()?)))
+        self.rows.iter().map(|(row, entity)| (EntityIx::at(row), entity))
     }
 
     pub fn npcs(&self) -> impl Iterator<Item = EntityIx> {
         self.iter().filter(|(_, entity)| entity.is_npc()).map(|(ix, _)| ix)
     }
 
-    /// Rows in use or left empty by a removal.
+    /// The rows that were written to in either since one was cloned from the other.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = EntityIx> + 'a {
+        self.rows.differences(&other.rows, Entity::is_clone_of).map(EntityIx::at)
+    }
+
     pub fn row_count(&self) -> usize {
-        self.rows.len()
+        self.row_count
     }
 
     pub fn is_mostly_empty_rows(&self) -> bool {
-        self.rows.len() > 2 * self.by_id.len() + 64
+        self.row_count > 2 * self.by_id.len() + 64
     }
 
     /// Closes up the empty rows, in order. Every [`EntityIx`] from before is void.
     pub fn compact(&mut self) {
-        self.rows.retain(Option::is_some);
-        self.by_id = Arc::new(self.iter().map(|(ix, entity)| (entity.id().clone(), ix)).collect());
+        for (_, entity) in std::mem::take(self).iter() {
+            self.push(entity.clone());
+        }
     }
 
     /// The entity whose inventory holds this one.
@@ -118,6 +138,10 @@ impl Entities {
     }
 }
 
+fn hash(id: &str) -> u64 {
+    FxBuildHasher.hash_one(id)
+}
+
 impl Index<EntityIx> for Entities {
     type Output = Entity;
 
@@ -128,6 +152,6 @@ impl Index<EntityIx> for Entities {
 
 impl IndexMut<EntityIx> for Entities {
     fn index_mut(&mut self, ix: EntityIx) -> &mut Entity {
-        Arc::make_mut(self.rows[ix.row()].as_mut().expect("a removed entity's row is not kept"))
+        self.rows.slot(ix.row()).as_mut().expect("a removed entity's row is not kept")
     }
 }

@@ -1,14 +1,22 @@
 //! One entity's own state.
 
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::{Duty, Order};
-use crate::content::{EntityDef, Location, Place, Placement, Source, Value};
+use crate::content::{EntityDef, Location, Place, Placement, Source, Subject, Value};
 use crate::text::Name;
 
+/// Most of a crowd has nothing of its own, and takes two pointers.
 #[derive(Clone, Debug)]
 pub(crate) struct Entity {
     pub def: Arc<EntityDef>,
+    own: Option<Arc<Own>>,
+}
+
+/// What play can change about an entity.
+#[derive(Clone, Debug)]
+pub(crate) struct Own {
     /// The JSON that it was created from at run time. Saves hold that in place of a name in the content.
     pub created: Option<Name>,
     /// In the order of `def.fields`.
@@ -35,19 +43,42 @@ pub(crate) struct Holds {
     pub skips: Option<Duty>,
 }
 
+static NOTHING: Own = Own {
+    created: None,
+    fields: Vec::new(),
+    placement: Placement::Nowhere,
+    inventory: Vec::new(),
+    rebound: Vec::new(),
+    slots: Vec::new(),
+    holds: None,
+    skipped: Vec::new(),
+};
+
+impl Deref for Entity {
+    type Target = Own;
+
+    fn deref(&self) -> &Own {
+        self.own.as_deref().unwrap_or(&NOTHING)
+    }
+}
+
+impl DerefMut for Entity {
+    fn deref_mut(&mut self) -> &mut Own {
+        Arc::make_mut(self.own.get_or_insert_with(|| Arc::new(NOTHING.clone())))
+    }
+}
+
 impl Entity {
     pub fn new(def: Arc<EntityDef>, created: Option<Name>) -> Self {
-        Self {
-            fields: def.fields.iter().map(|field| field.default.clone()).collect(),
-            placement: if def.npc.is_some() { Placement::Nowhere } else { def.placement.clone() },
-            def,
-            created,
-            inventory: Vec::new(),
-            rebound: Vec::new(),
-            slots: Vec::new(),
-            holds: None,
-            skipped: Vec::new(),
-        }
+        let fields: Vec<Value> = def.fields.iter().map(|field| field.default.clone()).collect();
+        let placement = if def.npc.is_some() { Placement::Nowhere } else { def.placement.clone() };
+        let has_own = created.is_some() || !fields.is_empty() || placement != Placement::Nowhere;
+        Self { def, own: has_own.then(|| Arc::new(Own { created, fields, placement, ..NOTHING.clone() })) }
+    }
+
+    /// Whether one is a clone of the other, and neither has been written to since.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.def, &other.def) && std::ptr::eq::<Own>(&**self, &**other)
     }
 
     pub fn id(&self) -> &Name {
@@ -60,6 +91,14 @@ impl Entity {
 
     pub fn field(&self, name: &str) -> Option<&Value> {
         self.def.field_index(name).map(|index| &self.fields[index])
+    }
+
+    /// How conditions name its fields.
+    pub fn field_subjects(&self) -> impl Iterator<Item = Subject> {
+        self.def
+            .fields
+            .iter()
+            .map(|field| Subject::Field { entity: self.id().clone(), field: field.name.clone() })
     }
 
     /// Those made in play first, then the authored ones that they may hide.
@@ -89,6 +128,12 @@ impl Entity {
 
     pub fn slot(&self, source: Source) -> Option<&Arc<Order>> {
         self.slots.iter().find(|order| order.source == source)
+    }
+
+    pub fn with_slots(&self, slots: Vec<Arc<Order>>) -> Self {
+        let mut copy = self.clone();
+        copy.slots = slots;
+        copy
     }
 
     /// Empties a slot, and returns what it held.

@@ -16,5 +16,6 @@ mod presence;
 mod saves;
 mod seat_model;
 mod seats;
+mod shortcuts;
 mod story;
 mod variety;

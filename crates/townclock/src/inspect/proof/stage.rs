@@ -105,6 +105,7 @@ impl<'a> Stage<'a> {
         if parts.len() > 1 {
             self.spread_sitters(parts);
         }
+        self.plans.forget_claims();
         self.compile_at(dawn, firings.remove(&0).unwrap_or_default(), jobs);
         for (minute, firing) in firings {
             self.compile_at(dawn.plus_minutes(minute.into()), firing, BTreeMap::new());
@@ -154,6 +155,6 @@ impl<'a> Stage<'a> {
             jobs.entry(npc).or_default();
         }
         let context = Context { content: self.content, router: &self.router, state: &self.state };
-        self.plans.compile(context, jobs, Start::BeforeSteps);
+        self.plans.compile(context, jobs, Start::BeforeSteps, 1);
     }
 }

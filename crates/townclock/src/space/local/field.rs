@@ -16,9 +16,16 @@ impl Field {
         nodes * size_of::<Measure>()
     }
 
-    pub(super) fn new(graph: &Graph, node: u32, sense: Sense, search: &mut Search) -> Field {
+    /// It keeps the measures of the nodes in `kept`, and numbers them in that order.
+    pub(super) fn new(
+        graph: &Graph,
+        node: u32,
+        sense: Sense,
+        search: &mut Search,
+        kept: impl Iterator<Item = u32> + Clone,
+    ) -> Field {
         search.flood(graph, node, sense);
-        let measures = (0..graph.nodes() as u32).map(|node| search.measure(node));
+        let measures = kept.map(|node| search.measure(node));
         let column =
             |part: fn(Measure) -> u64| Column::new(measures.clone().map(|measure| measure.map(part)));
         let differ = measures.clone().flatten().any(|measure| measure.cost != measure.length);

@@ -1,7 +1,9 @@
 //! Ways within one world, with no portal. This file picks the cheapest means to each answer.
 
 mod across;
+mod breadth;
 mod buckets;
+mod doorways;
 mod field;
 mod graph;
 pub(super) mod grid_graph;
@@ -13,8 +15,10 @@ mod straightest;
 mod tables;
 mod world;
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
+pub(super) use self::doorways::Doorways;
 use self::field::Field;
 use self::graph::Sense;
 use self::regions::Regions;
@@ -71,6 +75,8 @@ pub(super) struct Local {
     worlds: Vec<OnceLock<Option<Box<World>>>>,
     measures: Cache<(WorldId, u32, u32, u64), Option<Measure>>,
     tables: Tables,
+    doorways: OnceLock<Doorways>,
+    breadths: OnceLock<Option<breadth::Breadths>>,
 }
 
 /// What is known of a pair before any search.
@@ -85,9 +91,20 @@ impl Local {
         Local {
             worlds: atlas.worlds().iter().map(|_| OnceLock::new()).collect(),
             atlas,
-            measures: Cache::sharded(budget / 4),
-            tables: Tables::new(budget - budget / 4),
+            measures: Cache::sharded(budget / 8),
+            tables: Tables::new(budget - budget / 8),
+            doorways: OnceLock::new(),
+            breadths: OnceLock::new(),
         }
+    }
+
+    pub(super) fn doorways(&self) -> &Doorways {
+        self.doorways.get_or_init(|| Doorways::new(&self.atlas))
+    }
+
+    /// Says whether it was before.
+    pub(super) fn set_hurried(&self, is_hurried: bool) -> bool {
+        self.tables.is_hurried.swap(is_hurried, Ordering::Relaxed)
     }
 
     /// No way between the two costs less. None where there is surely no way. No cache has a say in it.
@@ -164,26 +181,31 @@ impl Local {
             return Some(world.find(pair, Want::Measure, &self.tables, scratch)?.measure);
         }
         let inwards = if world.is_symmetric_for(pair) { Sense::Forwards } else { Sense::Backwards };
+        let doors = self.doorways().in_world(pair.world);
         let ends = [(pair.to, inwards, pair.from), (pair.from, Sense::Forwards, pair.to)];
-        let key = |node, sense| TableKey::Field {
-            site: Site { world: pair.world, node },
-            sense,
-            blocked: pair.blocked.id,
-        };
-        for (node, sense, other) in ends {
-            if let Some(Table::Field(field)) = self.tables.get(key(node, sense)) {
-                return field.measure(other);
+        let ends = ends.map(|(node, sense, other)| {
+            let (site, door) = (Site { world: pair.world, node }, doors.binary_search(&other).ok());
+            let key = TableKey::Field {
+                site,
+                sense,
+                blocked: pair.blocked.id,
+                doors: door.map(|_| doors.len() as u32),
+            };
+            (key, node, sense, door.ok_or(other))
+        });
+        for (key, .., other) in ends {
+            if let Some(Table::Field(field)) = self.tables.get(key) {
+                return field.measure(other.map_or_else(|node| node, |door| door as u32));
             }
         }
         let found = world.find(pair, Want::Measure, &self.tables, scratch);
-        for (node, sense, _) in ends {
-            self.tables.charge(key(node, sense), world.graph.nodes(), scratch.work, || {
-                Table::Field(Arc::new(Field::new(
-                    &world.graph_with(pair.blocked),
-                    node,
-                    sense,
-                    &mut scratch.search,
-                )))
+        for (key, node, sense, other) in ends {
+            self.tables.charge(key, world.graph.nodes(), scratch.work, || {
+                let (graph, search) = (world.graph_with(pair.blocked), &mut scratch.search);
+                Table::Field(Arc::new(match other {
+                    Ok(_) => Field::new(&graph, node, sense, search, doors.iter().copied()),
+                    Err(_) => Field::new(&graph, node, sense, search, 0..graph.nodes() as u32),
+                }))
             });
         }
         Some(found?.measure)

@@ -15,6 +15,7 @@ pub(super) struct Search {
     stamp: u32,
     queue: Buckets,
     batch: Vec<u32>,
+    dearest: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +45,11 @@ impl Search {
         self.run(graph, start, Sense::Forwards, Some(goal), estimate)
     }
 
+    /// No node that the latest search visited costs more.
+    pub(super) fn dearest(&self) -> u64 {
+        self.dearest
+    }
+
     #[inline]
     pub(super) fn measure(&self, node: u32) -> Option<Measure> {
         let label = &self.labels[node as usize];
@@ -67,7 +73,8 @@ impl Search {
         if self.labels.len() < graph.nodes() {
             self.labels.resize(graph.nodes(), Label::default());
         }
-        let Search { labels, stamp, queue, batch } = self;
+        let Search { labels, stamp, queue, batch, dearest } = self;
+        *dearest = 0;
         let (labels, stamp) = (labels.as_mut_slice(), *stamp);
         labels[start as usize] = Label { measure: Measure::default(), stamp, is_open: true };
         queue.push(estimate(start), start);
@@ -80,6 +87,7 @@ impl Search {
                 }
                 visited += 1;
                 let so_far = labels[node as usize].measure;
+                *dearest = so_far.cost.max(*dearest);
                 if goal == Some(node) && !so_far.is_saturated() {
                     limit = so_far.cost;
                 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::{Link, Overlay};
 use crate::space::cache::Cache;
 use crate::space::local::{Blocked, Pair};
-use crate::space::{Obstacles, PortalId, Site, WorldId};
+use crate::space::{Obstacles, Site, Ways, WorldId};
 
 #[derive(Debug)]
 pub(in crate::space) struct Blockage {
@@ -26,6 +26,10 @@ impl Blockage {
         found.map_or(Blocked::NONE, |index| &self.worlds[index].1)
     }
 
+    pub(in crate::space) fn wakes_pockets(&self) -> bool {
+        !self.woken.is_empty()
+    }
+
     pub(in crate::space) fn pair(&self, from: Site, to: Site) -> Pair<'_> {
         Pair::new(from, to, self.of(from.world))
     }
@@ -37,7 +41,7 @@ pub(in crate::space) struct Blockages {
     last_id: AtomicU64,
     whole: Cache<Obstacles, Arc<Blockage>>,
     parts: Cache<Arc<[Site]>, Arc<Blocked>>,
-    closures: Cache<Arc<[PortalId]>, u64>,
+    closures: Cache<Ways, u64>,
 }
 
 impl Blockages {
@@ -66,8 +70,12 @@ impl Blockages {
         })
     }
 
-    pub(in crate::space) fn closure_id(&self, closed: &Arc<[PortalId]>) -> u64 {
-        self.closures.get_or(closed, || (self.fresh_id(), size_of_val(&**closed)))
+    pub(in crate::space) fn id_of(&self, ways: &Ways) -> u64 {
+        if ways.closed.is_empty() && ways.blocked.is_empty() {
+            return 0;
+        }
+        let bytes = size_of_val(&*ways.closed) + size_of_val(ways.blocked.sites());
+        self.closures.get_or(ways, || (self.fresh_id(), bytes))
     }
 
     fn fresh_id(&self) -> u64 {

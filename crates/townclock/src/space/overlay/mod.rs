@@ -104,6 +104,12 @@ impl Overlay {
             && in_world(&blockage.woken, world, |link| link.from).is_empty()
     }
 
+    /// Whether a best way between two worlds could pass through this one, while nothing is blocked.
+    pub(super) fn may_pass(&self, world: WorldId, ends: [WorldId; 2]) -> bool {
+        let dormant = self.pockets.around(world).find(|&pocket| !self.dormant[pocket as usize].is_empty());
+        dormant.is_none_or(|pocket| ends.iter().any(|&end| self.pockets.around(end).any(|own| own == pocket)))
+    }
+
     /// The links into the dormant pockets that these obstacles may have made into shortcuts, sorted.
     fn woken_by(&self, obstacles: &[Site]) -> Vec<Link> {
         let cut = obstacles.iter().flat_map(|&site| {

@@ -23,7 +23,14 @@ fn compare(dice: &mut Dice, atlas: &Atlas, origins: usize, destinations: usize) 
                 assert_eq!(router.reaches(&from, &to, &ways), expected.is_some(), "{case:?}");
             }
             assert_eq!(router.measure(&from, &to, &ways, roam), expected, "{case:?}");
+            let length = expected.map(|measure| measure.length);
+            assert_eq!(router.length(&from, &to, &ways, roam), length, "{case:?}");
             let route = router.route(&from, &to, &ways, roam);
+            if let Some(route) = route.as_ref().filter(|_| roam == Roam::Anywhere) {
+                let ends = [from.site.world, to.site.world];
+                assert!(route.legs().all(|(world, _)| router.may_enter(world, ends, &ways)), "{case:?}");
+                assert!(router.longest_way(&ways).is_none_or(|longest| length <= Some(longest)), "{case:?}");
+            }
             assert_eq!(route.as_ref().map(|route| route.measure()), expected, "{case:?}");
             assert_eq!(route.map(|route| flat.retrace(&route)), expected, "{case:?}");
             found += usize::from(expected.is_some());

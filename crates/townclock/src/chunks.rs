@@ -1,0 +1,72 @@
+//! A table whose clones share whatever neither has changed, which is what makes snapshots cheap.
+
+use std::sync::Arc;
+
+const CHUNK: usize = 128;
+
+type Chunk<T> = Arc<[Option<T>; CHUNK]>;
+
+/// Rows that may be empty. It grows as it is written to.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunks<T>(Vec<Chunk<T>>);
+
+impl<T> Default for Chunks<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Clone> Chunks<T> {
+    pub fn get(&self, row: usize) -> Option<&T> {
+        self.0.get(row / CHUNK)?[row % CHUNK].as_ref()
+    }
+
+    pub fn slot(&mut self, row: usize) -> &mut Option<T> {
+        while self.0.len() <= row / CHUNK {
+            self.0.push(Arc::new([const { None }; CHUNK]));
+        }
+        &mut Arc::make_mut(&mut self.0[row / CHUNK])[row % CHUNK]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
+        let rows = self.0.iter().flat_map(|chunk| chunk.iter());
+        rows.enumerate().filter_map(|(row, value)| Some((row, value.as_ref()?)))
+    }
+
+    /// The rows in which the two differ, in order. Chunks that they share are not read.
+    pub fn differences<'a>(
+        &'a self,
+        other: &'a Self,
+        is_same: fn(&T, &T) -> bool,
+    ) -> impl Iterator<Item = usize> + 'a {
+        let is_shared = |chunk| self.0.get(chunk).map(Arc::as_ptr) == other.0.get(chunk).map(Arc::as_ptr);
+        let apart = (0..self.0.len().max(other.0.len())).filter(move |&chunk| !is_shared(chunk));
+        apart.flat_map(|chunk| chunk * CHUNK..(chunk + 1) * CHUNK).filter(move |&row| {
+            match (self.get(row), other.get(row)) {
+                (Some(one), Some(another)) => !is_same(one, another),
+                (one, another) => one.is_some() != another.is_some(),
+            }
+        })
+    }
+
+    /// Frees the last few rows, so that a large table can go a little at a time. Says whether there were any.
+    pub fn shed(&mut self) -> bool {
+        self.0.pop().is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clone_keeps_its_rows_and_knows_where_the_other_has_changed() {
+        let mut table = Chunks::default();
+        (0..300).for_each(|row| *table.slot(row) = Some(row));
+        let before = table.clone();
+        (*table.slot(5), *table.slot(6), *table.slot(299), *table.slot(900)) =
+            (None, Some(6), Some(0), Some(1));
+        assert_eq!(Vec::from_iter(table.differences(&before, PartialEq::eq)), [5, 299, 900]);
+        assert!(before.iter().map(|(_, &value)| value).eq(0..300));
+    }
+}
