@@ -38,14 +38,14 @@ enum Task {
         #[arg(value_parser = existing_folder)]
         shared: PathBuf,
     },
-    /// Time the proof of a large town, and routes beside the `pathfinding` crate's A*
+    /// Print the table of benchmarks
     Bench {
         /// The folder that holds `data`; without it, the maps are generated
         #[arg(value_parser = existing_folder)]
         shared: Option<PathBuf>,
-        /// Only this table
-        #[arg(long)]
-        only: Option<bench::Table>,
+        /// Only these rows
+        #[arg(long, value_delimiter = ',')]
+        only: Vec<bench::Rows>,
     },
 }
 
@@ -56,7 +56,7 @@ fn main() -> anyhow::Result<()> {
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
         Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
         Task::Conformance { shared } => conformance::run(&shared),
-        Task::Bench { shared, only } => bench::run(shared.as_deref(), only),
+        Task::Bench { shared, only } => bench::run(shared.as_deref(), &only),
     }
 }
 

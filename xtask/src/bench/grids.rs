@@ -28,7 +28,7 @@ pub enum Rules {
 
 pub struct Ground {
     name: &'static str,
-    walkable: Vec<Vec<bool>>,
+    pub walkable: Vec<Vec<bool>>,
     pairs: Vec<[Cell; 2]>,
 }
 
@@ -40,6 +40,10 @@ impl Ground {
         // The files run from short routes to long ones, and a sample must hold both.
         Rng::with_seed(1).shuffle(&mut pairs);
         Ok(Ground { name, walkable, pairs })
+    }
+
+    pub fn of(walkable: Vec<Vec<bool>>, pairs: Vec<[Cell; 2]>) -> Ground {
+        Ground { name: "the city", walkable, pairs }
     }
 
     /// Rooms of 32 by 32 cells, with a door in most walls.

@@ -8,6 +8,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use townclock::{Content, Town};
 
+use super::table::{self, Reach};
+
 const NPCS: usize = 2_400;
 const FACTS: usize = 40;
 /// The first so many facts each shut a gate.
@@ -16,7 +18,6 @@ const GATES: usize = 6;
 const DISTRICTS: usize = GATES;
 const SIDE: usize = 64;
 const ROUNDS: usize = 3;
-const TARGET: f64 = 20.0;
 
 pub fn run() -> anyhow::Result<()> {
     let text = town().to_string();
@@ -32,15 +33,8 @@ pub fn run() -> anyhow::Result<()> {
         proving = proving.min(start.elapsed());
         ensure!(report.issues.is_empty(), "the town is not proved clean: {}", report.issues[0]);
     }
-    let ratio = proving.div_duration_f64(loading);
-    println!("| Work | Proof, ms | Load and first day, ms | Times as long | Target |");
-    println!("|---|--:|--:|--:|---|");
-    println!(
-        "| Prove {NPCS} NPCs over 112 days, {FACTS} facts, {GATES} on doors | {:.0} | {:.0} | {ratio:.1} | under {TARGET}: {} |",
-        proving.as_secs_f64() * 1e3,
-        loading.as_secs_f64() * 1e3,
-        if ratio < TARGET { "met" } else { "MISSED" },
-    );
+    let work = "Prove 2,400 NPCs over 112 days, with 40 facts, 6 of them on doors";
+    table::row(work, proving, "reading and the first day", loading, Reach::AtMost(20.0));
     Ok(())
 }
 
