@@ -4,6 +4,7 @@
 mod author;
 mod chunks;
 mod content;
+pub mod describe;
 mod digest;
 mod error;
 mod inspect;

@@ -53,8 +53,8 @@ fn describe(leaf: &Condition, situation: Situation, wanted: bool, locator: &mut 
         }
         _ => return None,
     };
-    let origin = locator.origin(*span);
-    Some(Failing { subject, actual, need, file: origin.file, line: origin.line })
+    let (file, line, _) = locator.position(*span);
+    Some(Failing { subject, actual, need, file: file.into(), line })
 }
 
 /// As a condition writes it.

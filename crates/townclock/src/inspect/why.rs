@@ -340,7 +340,7 @@ impl<'a> Inquiry<'a> {
         };
         let block_span =
             duty.filter(|_| span.file > 0).map(|duty| duty.block().span).filter(|span| span.file > 0);
-        let origin = self.locator.origin(block_span.unwrap_or(span));
+        let (file, line, _) = self.locator.position(block_span.unwrap_or(span));
         let block = duty.map(|duty| duty.block().id.to_string());
         Contender {
             source,
@@ -350,8 +350,8 @@ impl<'a> Inquiry<'a> {
             reason,
             block,
             failing: Vec::new(),
-            file: origin.file,
-            line: origin.line,
+            file: file.into(),
+            line,
         }
     }
 }

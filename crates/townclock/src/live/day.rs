@@ -4,7 +4,7 @@ use super::route::Route;
 use super::status::schedule_id;
 use super::{Coordinates, State, Town};
 use crate::Error;
-use crate::content::Source;
+use crate::content::{Source, Timing};
 use crate::plan;
 use crate::state::Duty;
 use crate::time::Moment;
@@ -73,6 +73,11 @@ impl<'a> Step<'a> {
         self.step.duty.as_ref().map(|duty| duty.start)
     }
 
+    /// When its block has her set off.
+    pub fn timing(&self) -> Option<Timing> {
+        Some(self.step.duty.as_ref()?.block().timing)
+    }
+
     /// Where its block sends her, as a location.
     pub fn place(&self) -> Option<&'a str> {
         self.step.place.as_ref().map(|place| &*place.label)
@@ -108,8 +113,10 @@ impl<'a> Step<'a> {
         Some(Route::new(&self.town.content, self.step.walk()?.route(&self.town.router)?))
     }
 
-    fn at(&self, moment: Moment) -> Option<Coordinates<'a>> {
-        let (world, point) = self.town.context().point(self.step, moment)?;
+    /// Where she is at a moment of it, past or to come; none if she is absent. A moment outside it counts as
+    /// its nearer end.
+    pub fn at(&self, moment: Moment) -> Option<Coordinates<'a>> {
+        let (world, point) = self.town.context().point(self.step, moment.min(self.end).max(self.start))?;
         Some(self.town.coordinates(world, point))
     }
 }

@@ -48,6 +48,18 @@ pub fn run_line(town: &mut Town, line: &str) -> Option<Answer> {
     Some(Answer { json: json.to_string(), failure })
 }
 
+/// A line as strict JSON, for a tool that looks at what it says before playing it. It is none where
+/// [`run_line`] has no answer, and an error where the line cannot be read.
+///
+/// ```
+/// let line = townclock::script::strict_line(r#"{"op": "hash"} // to compare"#);
+/// assert_eq!(line.unwrap()?, r#"{"op":"hash"}"#);
+/// # Ok::<(), townclock::Error>(())
+/// ```
+pub fn strict_line(line: &str) -> Option<Result<String, Error>> {
+    Some(parse(line)?.map(|json| json.to_string()))
+}
+
 fn parse(line: &str) -> Option<Result<Json, Error>> {
     let text = line.trim_start_matches('\u{feff}').trim_end();
     match text.trim_start() {

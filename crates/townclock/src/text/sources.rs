@@ -2,6 +2,7 @@
 //!
 //! Reading carries only spans. Lines and fields are worked out here, for the few that need them.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -45,6 +46,13 @@ impl Sources {
         self.file(span).map_or("", |file| &file.path)
     }
 
+    /// What is written at a span, or nothing.
+    pub fn text(&self, span: Span) -> &str {
+        self.file(span)
+            .and_then(|file| file.text.get(span.start as usize..span.end as usize))
+            .unwrap_or_default()
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|file| &*file.path)
     }
@@ -79,20 +87,31 @@ pub(crate) struct Locator<'a> {
 struct Index {
     /// The line and column at each multiple of [`MARK_SPACING`].
     marks: Vec<(u32, u32)>,
-    tree: Option<Json>,
+    /// Parsed only for those who ask for a field.
+    tree: OnceCell<Option<Json>>,
 }
 
-impl Locator<'_> {
+impl<'a> Locator<'a> {
+    /// The file, line and column alone, which cost far less than the field does.
+    pub fn position(&mut self, span: Span) -> (&'a str, u32, u32) {
+        let Some(SourceFile { path, text, .. }) = self.sources.file(span) else { return ("", 0, 0) };
+        let index = self.indexes.entry(span.file).or_insert_with(|| Index::new(text));
+        let start = text.floor_char_boundary(span.start as usize);
+        let mark = start / MARK_SPACING;
+        let (line, column) = advance(index.marks[mark], text, mark * MARK_SPACING..start);
+        (path, line, column)
+    }
+
     pub fn origin(&mut self, span: Span) -> Origin {
         let Some(SourceFile { path, text, cells }) = self.sources.file(span) else {
             return Origin::default();
         };
-        let index = self.indexes.entry(span.file).or_insert_with(|| Index::new(text, span.file));
+        let (_, line, column) = self.position(span);
         let start = text.floor_char_boundary(span.start as usize);
-        let mark = start / MARK_SPACING;
-        let (line, column) = advance(index.marks[mark], text, mark * MARK_SPACING..start);
+        let tree =
+            || self.indexes[&span.file].tree.get_or_init(|| parse_file(text, span.file, &mut Vec::new()));
         let in_sheet = cells.as_ref().map(|cells| cells.name(span));
-        let field = in_sheet.or_else(|| Some(index.tree.as_ref()?.field_at(span))).unwrap_or_default();
+        let field = in_sheet.or_else(|| Some(tree().as_ref()?.field_at(span))).unwrap_or_default();
         Origin {
             file: path.clone(),
             line,
@@ -112,12 +131,12 @@ impl Locator<'_> {
 }
 
 impl Index {
-    fn new(text: &str, file: u32) -> Self {
+    fn new(text: &str) -> Self {
         let mut marks = vec![(1, 1)];
         for mark in 0..text.len() / MARK_SPACING {
             marks.push(advance(marks[mark], text, mark * MARK_SPACING..(mark + 1) * MARK_SPACING));
         }
-        Self { marks, tree: parse_file(text, file, &mut Vec::new()) }
+        Self { marks, tree: OnceCell::new() }
     }
 }
 

@@ -1,0 +1,218 @@
+//! What a town is made of, for tools that draw it, such as `townclock view`.
+//!
+//! The answers are compact JSON. Later versions may add fields.
+//!
+//! ```
+//! # use townclock::{Content, Town, describe};
+//! let content = Content::from_json(r#"{"format": 1, "facts": {"ebb": false},
+//!   "worlds": [{"id": "bank", "grid": {"rows": [".#"]}}, {"id": "isle", "places": ["tower"]}],
+//!   "portals": [{"from": "bank/0,0", "to": "isle/tower", "when": {"ebb": true}}],
+//!   "npcs": [{"id": "odo", "schedules": [{"blocks": [{"from": "06:00", "at": "isle/tower"}]}]}]}"#)?;
+//! assert!(describe::town(&content).contains(r#""to":{"world":1,"at":[0,0,0],"node":"tower"}"#));
+//! assert_eq!(describe::cells(&content, "bank")?, [1_000, 0]);
+//!
+//! let town = Town::new(content)?;
+//! assert_eq!(describe::closures(&town, None)?, r#"{"shut_doors":[0],"blocked":[]}"#);
+//! assert!(describe::npc(&town, "odo")?.contains(r#""start":360,"minutes":1440,"at":["isle/tower"]"#));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::sync::Arc;
+
+use crate::Error;
+use crate::content::{Block, Content, Location, Source, World};
+use crate::live::Town;
+use crate::plan::candidates;
+use crate::space::{Point, Shape, Site, Terrain};
+use crate::state::Order;
+use crate::text::{Decimal, Json, Locator, Span};
+use crate::time::{LAST_DAY, Moment};
+
+/// The town's `name`, `calendar`, `facts`, `worlds` and `doors`.
+///
+/// A world has `places`, and a `grid`, a `network` or neither. A door's ends name worlds by their index.
+pub fn town(content: &Content) -> String {
+    let calendar = Json::object([
+        ("weekdays", content.calendar.weekdays.iter().collect()),
+        ("day_start", content.calendar.millis_since_midnight(Moment::START).into()),
+        ("last_day", LAST_DAY.into()),
+    ]);
+    let facts = content.facts.iter().map(|fact| {
+        Json::object([
+            ("name", (&fact.name).into()),
+            ("default", (&fact.default).into()),
+            ("one_of", fact.one_of.iter().collect()),
+        ])
+    });
+    let worlds = content.worlds.iter().zip(content.atlas.worlds());
+    let doors = content.doors.iter().zip(content.atlas.portals()).map(|(door, portal)| {
+        Json::object([
+            ("id", (&door.id).into()),
+            ("from", site(content, portal.from)),
+            ("to", site(content, portal.to)),
+            ("one_way", portal.one_way.into()),
+        ])
+    });
+    let fields = [
+        ("name", content.name().into()),
+        ("calendar", calendar),
+        ("facts", facts.collect()),
+        ("worlds", worlds.map(|(own, terrain)| world(content, own, terrain)).collect()),
+        ("doors", doors.collect()),
+    ];
+    Json::object(fields).to_string()
+}
+
+/// A grid's terrain costs, row by row, in thousandths and with 0 for a wall. Other worlds have none.
+///
+/// # Errors
+/// If the world is unknown.
+pub fn cells<'a>(content: &'a Content, world: &str) -> Result<&'a [u32], Error> {
+    let shape = &content.atlas.terrain(content.world_id(world)?).shape;
+    Ok(if let Shape::Grid(grid) = shape { grid.costs() } else { &[] })
+}
+
+/// The indexes of the `shut_doors`, for an NPC or for a walker with no tags, and the `blocked` cells and nodes.
+///
+/// # Errors
+/// If the NPC is unknown.
+pub fn closures(town: &Town, npc: Option<&str>) -> Result<String, Error> {
+    let entities = &town.state.entities;
+    let walker = npc.map(|npc| entities.npc_named(npc)).transpose()?.map(|ix| &entities[ix]);
+    let ways = town.plans.doors(town.context()).ways(walker);
+    let shut: Json = ways.closed.iter().map(|portal| portal.0).collect();
+    let blocked = ways.blocked.iter().map(|blocked| site(&town.content, blocked)).collect();
+    Ok(Json::object([("shut_doors", shut), ("blocked", blocked)]).to_string())
+}
+
+/// What an NPC's day is compiled from: her `tags`, `bindings` and five `slots`.
+///
+/// A slot has an `override` or `null`, and the `schedules` that could fill it, each with the `text` that it
+/// was read from. A block's `start` is in minutes since the day began, before jitter.
+///
+/// # Errors
+/// If she is unknown.
+pub fn npc(town: &Town, id: &str) -> Result<String, Error> {
+    let ix = town.state.entities.npc_named(id)?;
+    let (npc, picks) = (&town.state.entities[ix], &town.plans[ix].picks);
+    let mut writer = Writer { content: &town.content, locator: town.content.sources.locator() };
+    let slots = Source::ALL.map(|source| {
+        let given = npc.slot(source).map(|order| writer.order(order));
+        let listed = candidates(&town.content, npc).filter(|one| one.schedule.source == source);
+        let schedules = listed.map(|one| {
+            let applies = picks.today.iter().flatten().any(|picked| Arc::ptr_eq(picked, one.schedule));
+            let mut json = writer.origin(one.schedule.span);
+            json.push("id", &one.schedule.id);
+            json.push("kind", if one.is_event { "event" } else { "schedule" });
+            json.push("applies", applies);
+            json.push("blocks", writer.blocks(&one.schedule.blocks));
+            json
+        });
+        let schedules = schedules.collect();
+        Json::object([("source", source.name().into()), ("override", given.into()), ("schedules", schedules)])
+    });
+    let mut bindings = Json::empty_object();
+    for (name, place) in npc.bindings() {
+        if bindings.get(name).is_none() {
+            bindings.push(name.clone(), &place.label);
+        }
+    }
+    let tags = npc.def.tags.iter().collect();
+    Ok(Json::object([("tags", tags), ("bindings", bindings), ("slots", slots.into_iter().collect())])
+        .to_string())
+}
+
+fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
+    let places = world.places.iter().map(|(id, place)| {
+        let at = |position| point(content.atlas.whereabouts(position).1);
+        Json::object([
+            ("id", id.into()),
+            ("at", at(&place.at)),
+            ("spots", place.spots.iter().map(at).collect()),
+        ])
+    });
+    let mut json = Json::object([("id", (&world.id).into()), ("interior", world.interior.into())]);
+    json.push("places", places.collect::<Json>());
+    match &terrain.shape {
+        Shape::Grid(grid) => {
+            let size = [grid.width(), grid.height()].into_iter().collect();
+            json.push(
+                "grid",
+                Json::object([("origin", grid.origin().into_iter().collect()), ("size", size)]),
+            );
+        }
+        Shape::Network(network) => {
+            let edges = network.edges().iter().map(|edge| {
+                Json::object([
+                    ("from", edge.from.into()),
+                    ("to", edge.to.into()),
+                    ("one_way", edge.one_way.into()),
+                ])
+            });
+            let nodes: Json = network.nodes().iter().copied().map(point).collect();
+            json.push("network", Json::object([("nodes", nodes), ("edges", edges.collect())]));
+        }
+        Shape::Bare { .. } => {}
+    }
+    json
+}
+
+fn site(content: &Content, site: Site) -> Json {
+    let node = content.world(site.world).nodes.get(site.node as usize);
+    Json::object([
+        ("world", site.world.0.into()),
+        ("at", point(content.atlas.point(site))),
+        ("node", node.into()),
+    ])
+}
+
+fn point(point: Point) -> Json {
+    [point.x, point.y, point.z].into_iter().map(Decimal).collect()
+}
+
+struct Writer<'a> {
+    content: &'a Content,
+    locator: Locator<'a>,
+}
+
+impl Writer<'_> {
+    fn origin(&mut self, span: Span) -> Json {
+        let (file, line, column) = self.locator.position(span);
+        let text = self.content.sources.text(span);
+        Json::object([
+            ("file", file.into()),
+            ("line", line.into()),
+            ("column", column.into()),
+            ("text", text.into()),
+        ])
+    }
+
+    fn order(&mut self, order: &Order) -> Json {
+        Json::object([
+            ("beat", order.beat.as_ref().into()),
+            ("from", order.from.millis().into()),
+            ("until", (order.until != Moment::NEVER).then(|| order.until.millis()).into()),
+            ("daily", order.what.daily.into()),
+            ("text", (&order.what.json).into()),
+            ("blocks", self.blocks(&order.what.blocks)),
+        ])
+    }
+
+    fn blocks(&mut self, blocks: &[Block]) -> Json {
+        let name = |location: &Location| match location {
+            Location::Place(place) => place.label.to_string(),
+            Location::Binding(name) => format!("@{name}"),
+            Location::Nowhere => "nowhere".into(),
+        };
+        let block = |block: &Block| {
+            let mut json = self.origin(block.span);
+            json.push("id", &block.id);
+            json.push("start", block.start);
+            json.push("minutes", block.minutes);
+            json.push("at", block.at.iter().map(name).collect::<Json>());
+            json.push("activity", block.activity.as_ref());
+            json
+        };
+        blocks.iter().map(block).collect()
+    }
+}
