@@ -34,7 +34,7 @@ pub fn target() -> PathBuf {
     std::fs::canonicalize(&target).unwrap_or(target)
 }
 
-fn cargo() -> Command {
+pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 

@@ -8,6 +8,7 @@ mod godot;
 mod moving_ai;
 mod test;
 mod tools;
+mod viewer;
 
 use std::path::PathBuf;
 
@@ -32,6 +33,12 @@ enum Task {
         #[arg(last = true)]
         arguments: Vec<String>,
     },
+    /// Measure the viewer's frame times
+    Frames {
+        /// The folder that holds `data`; without it, only a generated map is used
+        #[arg(value_parser = existing_folder)]
+        shared: Option<PathBuf>,
+    },
     /// Check the library against other people's maps and scripts
     Conformance {
         /// The folder that holds `cases` and `data`
@@ -52,6 +59,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test { suite } => test::run(suite),
+        Task::Frames { shared } => viewer::frames(shared.as_deref()),
         Task::Godot => godot::package(),
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
         Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),

@@ -10,6 +10,8 @@ pub enum Suite {
     Rust,
     /// The addon and its demo, in the real engine
     Godot,
+    /// The viewer's page, in Chromium
+    Viewer,
 }
 
 pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
@@ -19,6 +21,7 @@ pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
                 cargo::run(&["test", "--workspace", "--exclude", "xtask", "--exclude", "townclock-godot"])?
             }
             Suite::Godot => crate::godot::test()?,
+            Suite::Viewer => crate::viewer::test()?,
         }
     }
     Ok(())

@@ -51,6 +51,14 @@ pub fn on_path(program: impl AsRef<Path>) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
 }
 
+/// The program that an environment variable names, by its path or by its name on `PATH`.
+pub fn named_in(variable: &str) -> anyhow::Result<Option<PathBuf>> {
+    let Some(named) = env::var_os(variable).filter(|named| !named.is_empty()) else { return Ok(None) };
+    let found = Some(PathBuf::from(&named)).filter(|path| path.is_file()).or_else(|| on_path(&named));
+    let path = found.with_context(|| format!("{variable} is {}, which is not a file", named.display()))?;
+    Ok(Some(std::path::absolute(path)?))
+}
+
 pub fn cache() -> PathBuf {
     let usual = || env::home_dir().unwrap_or_else(crate::cargo::target).join(".cache");
     env::var_os("XDG_CACHE_HOME").map_or_else(usual, PathBuf::from).join("townclock")

@@ -4,10 +4,13 @@ mod commands;
 mod failure;
 mod issues;
 mod output;
+mod rows;
 mod script;
 mod style;
 mod table;
 mod town;
+mod viewer;
+mod watch;
 mod words;
 
 use std::process::ExitCode;

@@ -79,7 +79,7 @@ pub fn cells<'a>(content: &'a Content, world: &str) -> Result<&'a [u32], Error> 
 pub fn closures(town: &Town, npc: Option<&str>) -> Result<String, Error> {
     let entities = &town.state.entities;
     let walker = npc.map(|npc| entities.npc_named(npc)).transpose()?.map(|ix| &entities[ix]);
-    let ways = town.plans.doors(town.context()).ways(walker);
+    let ways = town.plans.doors(town.context()).ways(town.context(), walker);
     let shut: Json = ways.closed.iter().map(|portal| portal.0).collect();
     let blocked = ways.blocked.iter().map(|blocked| site(&town.content, blocked)).collect();
     Ok(Json::object([("shut_doors", shut), ("blocked", blocked)]).to_string())

@@ -1,12 +1,11 @@
 //! Finding, installing and running Godot and its linter.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::tools::{cache, can_install, on_path, succeed};
+use crate::tools::{cache, can_install, named_in, on_path, succeed};
 
 pub const HOW_TO_GET: &str = "there is no Godot: put Godot 4.6 on PATH as `godot`, or name it in GODOT. \
                               As root on Debian or Ubuntu, it is installed for you";
@@ -16,10 +15,8 @@ pub struct Engine(PathBuf);
 
 impl Engine {
     pub fn find() -> anyhow::Result<Option<Self>> {
-        if let Some(named) = env::var_os("GODOT").filter(|named| !named.is_empty()) {
-            let found = Some(PathBuf::from(&named)).filter(|path| path.is_file()).or_else(|| on_path(&named));
-            let path = found.with_context(|| format!("GODOT is {}, which is not a file", named.display()))?;
-            return Ok(Some(Self(std::path::absolute(path)?)));
+        if let Some(named) = named_in("GODOT")? {
+            return Ok(Some(Self(named)));
         }
         let installed = cache().join("godot/godot");
         let found = on_path("godot").or_else(|| on_path("godot4"));

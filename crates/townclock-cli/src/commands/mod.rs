@@ -9,6 +9,7 @@ mod run;
 mod save;
 mod schema;
 mod verify;
+mod view;
 mod whereabouts;
 mod why;
 
@@ -19,6 +20,8 @@ use crate::output::Output;
 pub enum Command {
     /// Prove that every routine works, on every day and whatever the facts
     Check(check::Args),
+    /// See the whole town at any moment, in a browser
+    View(view::Args),
     /// Say where everyone is at a moment, or all about one NPC or entity
     Where(whereabouts::Args),
     /// List an NPC's steps for a day, or compare two days
@@ -46,6 +49,7 @@ impl Command {
     pub fn run(self, out: &mut Output) -> Outcome {
         match self {
             Self::Check(args) => check::run(&args, out),
+            Self::View(args) => view::run(&args, out),
             Self::Where(args) => whereabouts::run(&args, out),
             Self::Day(args) => day::run(&args, out),
             Self::Why(args) => why::run(&args, out),

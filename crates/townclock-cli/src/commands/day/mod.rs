@@ -1,6 +1,5 @@
 //! `townclock day`.
 
-mod rows;
 mod timeline;
 
 use std::sync::Arc;
@@ -11,11 +10,11 @@ use townclock::{Content, Example, Moment, Town};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::rows::{self, Row};
 use crate::style::{ADDED, REMOVED, STRONG, plain};
 use crate::table::Table;
 use crate::town::{Setting, TownArgs, ask};
 use crate::words;
-use rows::Row;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anstyle::{AnsiColor, Style};
 use townclock::{Calendar, Moment, Source, State};
 
-use super::rows::{Row, clock};
+use crate::rows::{Row, clock};
 use crate::words::DAY;
 
 const COLUMNS: i64 = 72;

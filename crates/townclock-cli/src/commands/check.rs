@@ -1,7 +1,5 @@
 //! `townclock check`.
 
-mod watch;
-
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -15,6 +13,7 @@ use crate::output::Output;
 use crate::style::{ADDED, ERROR, STRONG, WARNING, plain};
 use crate::table::Table;
 use crate::town::read;
+use crate::watch;
 use crate::words::count;
 
 /// A check that is over sooner shows no progress bar.

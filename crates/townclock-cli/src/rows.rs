@@ -20,13 +20,15 @@ pub struct Row {
 
 pub fn of_steps<'a>(calendar: &Calendar, steps: impl Iterator<Item = Step<'a>>, folds: bool) -> Vec<Row> {
     let steps: Vec<Step> = steps.collect();
-    let runs = steps.chunk_by(|one, next| {
-        let errand = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.is_roaming());
-        // A recompile can cut one walk or stay in two.
-        let goes_on = one.state() == next.state() && one.spot() == next.spot();
-        folds && errand(one) == errand(next) && (one.is_roaming() || goes_on)
-    });
+    let runs = steps.chunk_by(|one, next| folds && goes_on(one, next));
     runs.map(|run| row(calendar, run, folds && run[0].is_roaming())).collect()
+}
+
+/// Whether two steps make one row: all of a stroll does, and a recompile can cut one walk or stay in two.
+pub fn goes_on<'a>(one: &Step<'a>, next: &Step<'a>) -> bool {
+    let errand = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.is_roaming());
+    errand(one) == errand(next)
+        && (one.is_roaming() || one.state() == next.state() && one.spot() == next.spot())
 }
 
 fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {

@@ -1,0 +1,95 @@
+// The answers that most of the page shares, kept in step with the view.
+
+/** @import { Findings, Instant, NpcDay, Opening } from "./types.js" */
+import { Day } from "./day.js";
+import { nextFrame } from "./reel.js";
+import { Query, status } from "./server.js";
+import { DAY, dayOf, setDayStart, sinceDawn } from "./time.js";
+import { Town } from "./town.js";
+import { change, passing, redraw, scenario, view } from "./view.js";
+
+/** @typedef {{town: Town, day: Day, time: number, positions: Float32Array}} Frame For each person: her world, x, y and z. */
+
+const OPENING_CLOCK = 9 * 3_600_000;
+/** While time moves, the words in the panel change no more often than this. */
+const READING_MILLIS = 200;
+const CHECK_POLL_MILLIS = 400;
+/** The check of a larger town would slow the map for a while, so it waits to be asked for. */
+const CHECKED_UNASKED = 1000;
+
+/** @type {Query<Town>} */
+export const town = new Query();
+/** @type {Query<Opening>} */
+export const opening = new Query();
+/** @type {Query<Day>} */
+export const day = new Query();
+/** @type {Query<Frame>} */
+export const frame = new Query(true);
+/** @type {Query<Instant>} */
+export const instant = new Query(true);
+/** @type {Query<NpcDay & {id: string}>} */
+export const npcDay = new Query();
+/** @type {Query<Findings>} */
+export const findings = new Query(true);
+
+let reading = { time: 0, since: -Infinity };
+
+/** Since the day began. */
+export const timeOfDay = () => view.time ?? 0;
+/** Since day 1 began. */
+export const now = () => (view.day - 1) * DAY + timeOfDay();
+/** As `now`, but it changes slowly enough to read by. */
+export const readingTime = () => reading.time;
+export const firstDay = () => dayOf(opening.value?.time ?? 0);
+export const lastDay = () => town.value?.calendar.last_day ?? 1;
+export const selected = () => (view.npc === null ? undefined : day.value?.person(view.npc));
+export const shownWorld = () => (view.world !== null && town.value?.world(view.world)) || town.value?.home;
+
+/** The instant's answer, if it is about the selected NPC. */
+export const herInstant = () => (instant.value?.why?.npc === view.npc ? instant.value : undefined);
+export const herDay = () => (npcDay.value?.id === view.npc ? npcDay.value : undefined);
+
+export function refresh() {
+  const layout = status.revision && town.want({ town: {} }, undefined, (answer) => new Town(answer));
+  if (!layout) return;
+  setDayStart(layout.calendar.day_start);
+  if (view.time === null) change({ time: sinceDawn(OPENING_CLOCK) });
+  if (!opening.want({ opening: {} }, { ...scenario(), changes: [] })) return;
+  if (view.day < firstDay() || view.day > lastDay()) change({ day: view.day < firstDay() ? firstDay() : lastDay() });
+  const today = day.want({ day: { day: view.day } }, scenario(), (answer) => new Day(answer));
+  if (!today) return;
+
+  const time = timeOfDay();
+  const played = nextFrame(layout, today, time);
+  if (played) frame.take(played);
+  const read = (/** @type {ArrayBuffer} */ bytes) => ({
+    town: layout,
+    day: today,
+    time,
+    positions: new Float32Array(bytes),
+  });
+  if (!passing.playing) frame.want({ frames: { day: view.day, times: [time] } }, scenario(), read);
+  keepReadingUp();
+  const npc = selected()?.id;
+  instant.want({ moment: { time: reading.time, npc } }, scenario());
+  if (npc !== undefined) npcDay.want({ npc: { day: view.day, npc } }, scenario(), (answer) => ({ ...answer, id: npc }));
+  if (view.tab === "check" || today.people.length <= CHECKED_UNASKED)
+    findings.want({ findings: {} }, undefined, pollUntilDone);
+}
+
+function keepReadingUp() {
+  if (reading.time === now()) return;
+  if (dayOf(reading.time) === view.day && performance.now() - reading.since < READING_MILLIS) redraw();
+  else reading = { time: now(), since: performance.now() };
+}
+
+/** @param {Findings} answer */
+function pollUntilDone(answer) {
+  if (!answer.issues) {
+    setTimeout(() => {
+      findings.expire();
+      redraw();
+    }, CHECK_POLL_MILLIS);
+  }
+  return answer;
+}

@@ -1,0 +1,127 @@
+// What stands still in a world: its doors, places and blocked cells.
+
+/** @import { Flat, Target } from "../types.js" */
+/** @import { Door, Spot, World } from "../town.js" */
+/** @import { Pen } from "./pen.js" */
+import { sightOf } from "../actions.js";
+import { clamp } from "../dom.js";
+import { colours } from "../theme.js";
+import { ROOM } from "../town.js";
+import { go } from "../view.js";
+import { count } from "../words.js";
+import { figureRadius } from "./people.js";
+
+/** Doors to one world that are nearer than this many pixels share a label. */
+const ONE_DOORWAY = 60;
+/** With fewer pixels a cell, the names of more than a few places would hide the map. */
+const [NAMED_FROM, FEW_PLACES] = [5, 12];
+
+/** @param {Door} door */
+export const goThrough = (door) => go(sightOf(door.to.label));
+
+/**
+ * @param {Pen} pen
+ * @param {World} world
+ * @param {Set<number>} shut
+ * @param {Spot[]} blocked
+ * @returns {Target[]}
+ */
+export function drawFixtures(pen, world, shut, blocked) {
+  const { scale } = pen.camera;
+  const size = clamp(scale * 0.55, 3.5, 10);
+  /** @template {{at: Flat}} Thing */
+  const inSight = (/** @type {Thing[]} */ things, /** @type {Flat} */ [right, down] = [0, 0]) =>
+    things
+      .map((thing) => ({ thing, pixel: pen.toScreen([thing.at[0] + right, thing.at[1] + down]) }))
+      .filter(({ pixel }) => pen.sees(pixel));
+  const doors = inSight(world.doors, world.isBare ? [0, ROOM[1]] : undefined);
+  const doorways = new Set(world.isBare ? [] : world.doors.map((door) => String(door.at)));
+  const places = inSight(world.places.filter((place) => !doorways.has(String(place.at))));
+
+  for (const { thing: place, pixel } of world.isBare ? [] : places) {
+    if (scale >= 5 && place.spots.length > 1)
+      place.spots.forEach((spot) => pen.disc(pen.toScreen(spot), size * 0.4, null, colours.soft, 1));
+    pen.disc(pixel, size * 0.5, colours.soft, colours.paper, 1);
+  }
+  for (const { thing: door } of doors.filter(({ thing }) => thing.to.world === world && !shut.has(thing.index))) {
+    pen.stroke([[door.at, door.to.at]], colours.door, 1.5, [2, 4]);
+  }
+  for (const {
+    thing: door,
+    pixel: [x, y],
+  } of doors) {
+    const isShut = shut.has(door.index);
+    pen.shape(
+      (context) => context.roundRect(x - size * 0.8, y - size, size * 1.6, size * 2, [size, size, 1, 1]),
+      isShut ? colours.paper : colours.door,
+      isShut ? colours.bad : colours.paper,
+      1.2,
+    );
+    if (isShut) pen.cross([x, y], size * 0.45);
+    pen.reserve([x, y], size);
+  }
+  const crosses = inSight(blocked);
+  for (const { pixel } of crosses) pen.cross(pixel, size);
+
+  /** @type {typeof doors} */
+  const named = [];
+  for (const one of doors.filter(({ thing }) => thing.to.world !== world)) {
+    const isNear = (/** @type {typeof one} */ other) =>
+      other.thing.to.world === one.thing.to.world &&
+      Math.hypot(other.pixel[0] - one.pixel[0], other.pixel[1] - one.pixel[1]) < ONE_DOORWAY;
+    const style = {
+      colour: colours.door,
+      weight: 700,
+      sides: world.isBare ? ["below", "right"] : ["above", "below", "right", "left"],
+    };
+    if (!named.some(isNear) && pen.label(one.thing.to.world.id, one.pixel, size + 1, style)) named.push(one);
+  }
+  const arePlacesNamed = !world.grid || scale >= NAMED_FROM || places.length <= FEW_PLACES;
+  for (const { thing: place, pixel } of places) {
+    if (world.isBare)
+      pen.label(place.id, [pixel[0], pixel[1] - ROOM[1] * scale], 6, {
+        sides: ["below"],
+        weight: 700,
+        plate: colours.floor,
+      });
+    else if (arePlacesNamed)
+      pen.label(place.id + elevation(place.height), pixel, figureRadius(scale) + (scale < 14 ? 0 : 4), {
+        colour: colours.soft,
+      });
+  }
+
+  /** @type {Flat} */
+  const reach = [size + 3, size + 3];
+  return [
+    ...crosses.map(({ thing, pixel: [x, y] }) => ({
+      x,
+      y,
+      reach,
+      tip: `${thing.label}\nBlocked`,
+      location: thing.label,
+    })),
+    ...doors.map(({ thing: door, pixel: [x, y] }) => ({
+      x,
+      y,
+      reach,
+      tip: `Door to ${door.to.world.id}${door.oneWay ? ", one way" : ""}${shut.has(door.index) ? " (shut)" : ""}\nClick to go through`,
+      act: () => goThrough(door),
+    })),
+    ...places.map(({ thing: place, pixel: [x, y] }) => ({
+      x,
+      y,
+      reach: world.isBare
+        ? /** @type {Flat} */ ([ROOM[0] * scale, ROOM[1] * scale])
+        : /** @type {Flat} */ ([size, size]),
+      tip: `${place.label}\n${count(place.spots.length, "spot")}. Click to see who comes here`,
+      location: place.label,
+      act: () => go({ place: place.label, lanes: "places", search: "", only: "all" }),
+    })),
+  ];
+}
+
+/**
+ * A network is seen from above, so its places say how high they are.
+ * @param {number} height
+ */
+const elevation = (height) => (height ? ` ${height > 0 ? "↑" : "↓"}${Math.abs(height)}` : "");

@@ -1,0 +1,107 @@
+// The heat map: how many walks pass each cell or edge.
+
+/** @import { Flat, Heat } from "../types.js" */
+/** @import { World } from "../town.js" */
+/** @import { Pen } from "./pen.js" */
+import { day, lastDay } from "../data.js";
+import { clamp } from "../dom.js";
+import { Query } from "../server.js";
+import { fontFamily, mix } from "../theme.js";
+import { scenario, view } from "../view.js";
+import { raster } from "./pen.js";
+
+/** @typedef {ReturnType<typeof prepare>} HeatMap */
+
+/** Ever darker, so that it reads without its hues. */
+const RAMP = [
+  [255, 226, 120],
+  [247, 140, 45],
+  [205, 45, 50],
+  [105, 10, 70],
+];
+export const GRADIENT = `linear-gradient(90deg, ${RAMP.map((colour) => `rgb(${colour})`)})`;
+/** In pixels a cell. */
+const NUMBERED_FROM = 19;
+
+/** @type {Query<HeatMap>} */
+export const heat = new Query();
+
+/**
+ * Asks for the heat map that the view calls for, and returns the latest of that world.
+ * @param {World} world
+ */
+export function heatOf(world) {
+  if (!view.heat) return undefined;
+  const days = Math.min(view.heat, lastDay() - view.day + 1);
+  if (day.fresh)
+    heat.want({ heat: { day: view.day, days, world: world.id } }, scenario(), (answer) => prepare(world, answer));
+  return heat.value?.world === world ? heat.value : undefined;
+}
+
+/** @param {number} share */
+function shade(share) {
+  const position = Math.sqrt(share) * (RAMP.length - 1);
+  const below = Math.min(Math.floor(position), RAMP.length - 2);
+  return mix(RAMP[below], RAMP[below + 1], position - below);
+}
+
+/**
+ * @param {World} world
+ * @param {Heat} answer
+ */
+function prepare(world, { cells: numbers, edges }) {
+  const cells = Array.from({ length: numbers.length / 3 }, (_, index) => ({
+    at: world.flatten(numbers, 3 * index),
+    walks: numbers[3 * index + 2],
+  }));
+  const most = [...cells, ...edges].reduce((highest, { walks }) => Math.max(highest, walks), 0);
+  const shareOf = (/** @type {number} */ walks) => (walks - 1) / Math.max(1, most - 1);
+  const { grid } = world;
+  const image =
+    grid &&
+    raster(grid.size, (pixels) => {
+      for (const { at, walks } of cells)
+        pixels.set(
+          [...shade(shareOf(walks)), 255],
+          4 * ((at[1] - grid.origin[1]) * grid.size[0] + at[0] - grid.origin[0]),
+        );
+    });
+  const byCell = new Map(cells.map(({ at, walks }) => [String(at), walks]));
+  return {
+    world,
+    cells,
+    edges,
+    most,
+    shareOf,
+    image,
+    walksAt: (/** @type {Flat} */ cell) => byCell.get(String(cell)) ?? 0,
+  };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {HeatMap} map
+ */
+export function drawHeat(pen, { world, cells, edges, shareOf, image }) {
+  if (image) pen.image(image, world.bounds);
+  const lines = edges.map(({ ends, walks }) => ({ line: ends.map((end) => world.flatten(end)), walks }));
+  for (const { line, walks } of lines)
+    pen.stroke([line], `rgb(${shade(shareOf(walks))})`, clamp(pen.camera.scale, 2, 9) * (0.6 + shareOf(walks)));
+  for (const {
+    line: [from, to],
+    walks,
+  } of lines) {
+    const middle = pen.toScreen([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
+    if (pen.sees(middle)) pen.label(String(walks), middle, 0, { sides: ["on"], weight: 700 });
+  }
+  if (pen.camera.scale < NUMBERED_FROM) return;
+  pen.context.font = `600 10px ${fontFamily}`;
+  for (const { at, walks } of cells) {
+    const pixel = pen.toScreen(at);
+    if (pen.sees(pixel))
+      Object.assign(pen.context, { fillStyle: shareOf(walks) > 0.3 ? "#fff" : "#000" }).fillText(
+        String(walks),
+        ...pixel,
+      );
+  }
+}

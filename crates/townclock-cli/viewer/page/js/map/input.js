@@ -1,0 +1,118 @@
+// The pointer and the keys on the map.
+
+/** @import { Flat, Target } from "../types.js" */
+import { shownWorld } from "../data.js";
+import { find } from "../dom.js";
+import { showTip } from "../floating.js";
+import { passing, view } from "../view.js";
+import { count } from "../words.js";
+import { heatOf } from "./heat.js";
+import { panBy, targetsAt, top, zoomBy } from "./map.js";
+import { costAt } from "./terrain.js";
+
+/** A press that moves fewer pixels than this is a click. */
+const CLICK_SLACK = 4;
+/** @type {Record<string, Flat | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const canvas = find("map", HTMLCanvasElement);
+
+export function startMapInput() {
+  /** @type {{at: Flat, isDrag: boolean} | undefined} */
+  let press;
+  /** @returns {Flat} */
+  const pixelOf = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    press = { at: pixelOf(event), isDrag: false };
+    canvas.setPointerCapture(event.pointerId);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    const at = pixelOf(event);
+    if (!press) return hover(at);
+    /** @type {Flat} */
+    const moved = [press.at[0] - at[0], press.at[1] - at[1]];
+    if (!press.isDrag && Math.hypot(...moved) < CLICK_SLACK) return;
+    press = { at, isDrag: true };
+    showTip(null);
+    panBy(moved);
+  });
+  canvas.addEventListener("pointerup", (event) => {
+    if (press && !press.isDrag) pick(pixelOf(event));
+    press = undefined;
+  });
+  canvas.addEventListener("pointercancel", () => (press = undefined));
+  for (const leaving of ["pointerleave", "blur"]) canvas.addEventListener(leaving, () => showTip(null));
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      showTip(null);
+      zoomBy(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.002)), pixelOf(event));
+    },
+    { passive: false },
+  );
+  canvas.addEventListener("keydown", onKey);
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const arrow = ARROWS[event.key];
+  /** @type {Flat} */
+  const middle = [top.width / 2, top.height / 2];
+  if (arrow) {
+    // A cell at a time, so that the middle can be put on any.
+    const step = (shownWorld()?.grid && !view.overview ? Math.max(top.camera.scale, 4) : 12) * (event.shiftKey ? 8 : 1);
+    panBy([arrow[0] * step, arrow[1] * step]);
+    requestAnimationFrame(() => hover(middle));
+  } else if (event.key === "Enter") pick(middle);
+  else return;
+  event.preventDefault();
+}
+
+/**
+ * @param {Flat} pixel
+ * @returns {Pick<Target, "tip" | "location" | "act"> | undefined}
+ */
+function cellAt(pixel) {
+  const [world, cell] = [
+    shownWorld(),
+    /** @type {Flat} */ (top.toWorld(pixel).map((coordinate) => Math.round(coordinate) + 0)),
+  ];
+  const cost = world && !view.overview ? costAt(world, cell) : undefined;
+  if (!world || cost === undefined) return undefined;
+  const [location, heat] = [`${world.id}/${cell}`, heatOf(world)];
+  const about = !cost
+    ? "Nobody can walk here"
+    : heat
+      ? `Walked ${count(heat.walksAt(cell), "time")}`
+      : `Terrain cost ${cost}`;
+  return { tip: `${location}\n${about}`, location };
+}
+
+/**
+ * While a location is being picked, a click means the place or the cell under whoever stands there.
+ * @param {Flat} pixel
+ */
+function thingAt(pixel) {
+  const [targets, cell] = [targetsAt(pixel), cellAt(pixel)];
+  if (!passing.picking || view.overview) return targets[0] ?? cell;
+  const isInCell = (/** @type {Target} */ { x, y }) => !cell || cellAt([x, y])?.location === cell.location;
+  const named = targets.find((target) => target.location && isInCell(target));
+  return named ? { tip: named.location ?? "", location: named.location, act: undefined } : cell;
+}
+
+/** @param {Flat} pixel */
+function hover(pixel) {
+  const [thing, box] = [thingAt(pixel), canvas.getBoundingClientRect()];
+  canvas.style.cursor = thing?.act ? "pointer" : passing.picking ? "crosshair" : "";
+  showTip(thing?.tip, { clientX: box.left + pixel[0], clientY: box.top + pixel[1] });
+}
+
+/** @param {Flat} pixel */
+function pick(pixel) {
+  const thing = thingAt(pixel);
+  showTip(null);
+  if (passing.picking && thing?.location) passing.picking.take(thing.location);
+  else thing?.act?.();
+}

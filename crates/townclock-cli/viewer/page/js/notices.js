@@ -1,0 +1,88 @@
+// What is said over the map: broken files, long waits and prompts.
+
+import { closeOpening, pickOnMap } from "./actions.js";
+import { day, frame, opening, selected, town } from "./data.js";
+import { byId, changeTest, fill, h, prose } from "./dom.js";
+import { heat } from "./map/heat.js";
+import { status } from "./server.js";
+import { go, passing, redraw, view } from "./view.js";
+import { count, evidence, origin } from "./words.js";
+
+/** A shorter wait is not worth a word. */
+const PATIENCE = 400;
+const [errorsChanged, noteChanged] = [changeTest(), changeTest()];
+let timer = 0;
+
+export function drawNotices() {
+  const refusal = opening.error ?? day.error;
+  if (errorsChanged(status.errors, status.isGone, !town.value, refusal)) {
+    const shown = trouble(refusal);
+    byId("errors").hidden = !shown;
+    fill(byId("errors"), shown);
+  }
+  const text = note();
+  if (noteChanged(text)) {
+    byId("map-note").hidden = !text;
+    fill(
+      byId("map-note"),
+      text,
+      passing.picking && h("button", { class: "link", click: () => pickOnMap(null) }, "Done"),
+    );
+  }
+}
+
+/** @param {string | undefined} refusal */
+function trouble(refusal) {
+  if (status.isGone) {
+    return [
+      h("h2", {}, "The viewer has stopped"),
+      h("p", {}, prose("Start `townclock view` again, and this page will carry on.")),
+    ];
+  } else if (status.errors.length) {
+    return [
+      h(
+        "div",
+        {},
+        h("h2", {}, `The town has ${count(status.errors.length, "error")}`),
+        h(
+          "p",
+          { class: "soft" },
+          town.value
+            ? "You are looking at the last version that worked. Save a fix, and it reloads."
+            : "Save a fix, and the town will appear.",
+        ),
+      ),
+      status.errors.map((issue) =>
+        h("div", { class: "issue" }, h("b", {}, prose(issue.message)), origin(issue), evidence(issue)),
+      ),
+    ];
+  }
+  const startAfresh = () => {
+    closeOpening();
+    go({ changes: [], day: 1 });
+  };
+  return (
+    !!refusal && [
+      h("h2", {}, "This view cannot be shown"),
+      h("p", {}, prose(refusal)),
+      h("p", {}, h("button", { click: startAfresh }, "Show a new game")),
+    ]
+  );
+}
+
+function note() {
+  if (passing.picking) return passing.picking.prompt;
+  const waits = [
+    { query: town, text: "Reading the town…" },
+    { query: opening, text: "Opening the game…" },
+    { query: day, text: `Playing up to day ${view.day.toLocaleString("en")}…` },
+    { query: heat, text: "Counting footsteps…" },
+  ];
+  const wait = waits.find(({ query }) => query.isLoading);
+  if (wait && performance.now() - wait.query.since >= PATIENCE) return wait.text;
+  clearTimeout(timer);
+  if (wait) timer = window.setTimeout(redraw, PATIENCE);
+  const her = view.follow ? selected() : undefined;
+  const isAway = her && frame.value && frame.value.positions[4 * frame.value.day.indexOf(her.id)] < 0;
+  return isAway ? `${her.name} is in no world now.` : undefined;
+}

@@ -1,0 +1,231 @@
+// The selected NPC's compiled steps, beside what they were compiled from.
+
+/** @import { Block, Inputs, Override, Page, Schedule, Slot, Stretch } from "../types.js" */
+import { day, herDay, herInstant, readingTime, timeOfDay } from "../data.js";
+import { changeTest, glyph, h, mark, part } from "../dom.js";
+import { Query } from "../server.js";
+import { DAY, MINUTE, clock, dayAndClock, span } from "../time.js";
+import { bar, barsOf, sourceName } from "../timeline/bars.js";
+import { change, scenario, view } from "../view.js";
+import { caption, doing, nameOf, origin, settings, trouble, verb } from "../words.js";
+import { herHeading, layers } from "./common.js";
+
+/** @type {Query<Inputs & {id: string, text: string}>} */
+const inputs = new Query(true);
+const [heading, stack, steps, raw, stepChanged] = [herHeading(), layers(), part(""), part(""), changeTest()];
+
+/** @type {Page} */
+export const dayPage = {
+  element: h(
+    "div",
+    { class: "page" },
+    heading.element,
+    stack.element,
+    h(
+      "div",
+      { class: "columns" },
+      h("section", { "aria-label": "Compiled steps" }, h("h3", {}, "Compiled steps"), steps.element),
+      h("section", { "aria-label": "Inputs" }, h("h3", {}, "Inputs: the five slots"), raw.element),
+    ),
+  ),
+  draw() {
+    const id = view.npc ?? "";
+    if (day.fresh)
+      inputs.want({ inputs: { time: readingTime(), npc: id } }, scenario(), (answer) => ({
+        ...answer,
+        id,
+        text: JSON.stringify(answer),
+      }));
+    const [given, stretches, fields] = [
+      inputs.value?.id === id ? inputs.value : undefined,
+      herDay()?.stretches,
+      settings(herInstant()?.fields ?? {}),
+    ];
+    heading.draw();
+    stack.draw([given?.text, stretches], () => [
+      ...(given?.slots ?? []).flatMap((slot) => [
+        sourceName(slot.source, "row"),
+        h("div", { class: "track" }, slotBars(slot)),
+      ]),
+      h("span", { class: "row result" }, "Result"),
+      h("div", { class: "track result" }, barsOf(stretches ?? [])),
+    ]);
+    steps.show([stretches], () => stretches?.map(step));
+    raw.show([given?.text, fields], () => given && [given.slots.map(inputSlot), about(given, fields)]);
+    const current = stretches?.findLastIndex((one) => one.start <= timeOfDay());
+    if (stepChanged(stretches, current)) showCurrentStep(current);
+  },
+};
+
+/** @param {number | undefined} current */
+function showCurrentStep(current) {
+  const list = steps.element;
+  [...list.children].forEach((item, index) => {
+    mark(item, "aria-current", index === current);
+    const isHidden =
+      item instanceof HTMLElement &&
+      (item.offsetTop < list.scrollTop || item.offsetTop + item.offsetHeight > list.scrollTop + list.clientHeight);
+    if (index === current && isHidden) list.scrollTop = item.offsetTop - list.clientHeight / 2;
+  });
+}
+
+/**
+ * @param {Stretch} stretch
+ * @param {number} index
+ */
+function step(stretch, index) {
+  const title = `${span(stretch.start, stretch.end)} ${doing(stretch)}`;
+  return h(
+    "button",
+    { class: "item step", title, "data-key": index, click: () => change({ time: Math.min(stretch.start, DAY - 1) }) },
+    h("span", { class: "time" }, clock(stretch.start)),
+    glyph(stretch.source),
+    h(
+      "span",
+      { class: stretch.state === "walking" ? "soft" : "" },
+      verb(stretch),
+      " ",
+      stretch.place,
+      " ",
+      !!stretch.trouble && h("span", { class: "badge bad" }, trouble(stretch)),
+    ),
+  );
+}
+
+/**
+ * The blocks as written, before jitter and walking. One that runs past the day's end is drawn wrapping round.
+ * @param {Slot} slot
+ */
+function slotBars({ source, override, schedules }) {
+  const dawn = (view.day - 1) * DAY;
+  /**
+   * @param {Block[]} blocks
+   * @param {{from: number, until: number, isTimed: boolean, owner: string}} within
+   */
+  const draw = (blocks, { from, until, isTimed, owner }) =>
+    blocks.flatMap((block) => {
+      const [start, end] = isTimed ? [block.start * MINUTE, (block.start + block.minutes) * MINUTE] : [from, until];
+      const tip = `${owner}: ${block.id}\n${isTimed ? `${span(start, end)} ` : ""}${block.at.join(" or ")}`;
+      const pieces = (isTimed ? [0, DAY] : [0]).map((shift) => [
+        Math.max(start - shift, from, 0),
+        Math.min(end - shift, until, DAY),
+      ]);
+      return pieces
+        .filter(([left, right]) => left < right)
+        .map(([left, right]) =>
+          bar({
+            start: left,
+            end: right,
+            source,
+            kind: "",
+            word: caption({ activity: block.activity, block: block.id, place: block.at[0] }),
+            tip,
+          }),
+        );
+    });
+  const applied = schedules.find((schedule) => schedule.applies);
+  return [
+    applied ? draw(applied.blocks, { from: 0, until: DAY, isTimed: true, owner: applied.id }) : [],
+    override
+      ? draw(override.blocks, {
+          from: override.from - dawn,
+          until: (override.until ?? Infinity) - dawn,
+          isTimed: override.daily,
+          owner: "override",
+        })
+      : [],
+  ].flat();
+}
+
+/** @param {Slot} slot */
+function inputSlot({ source, override, schedules }) {
+  return h(
+    "div",
+    { class: "input-slot" },
+    h(
+      "div",
+      { class: "row" },
+      sourceName(source, "slot-name grow"),
+      !override && !schedules.length && h("span", { class: "soft" }, "empty"),
+    ),
+    override && overrideInput(override),
+    schedules.toSorted((a, b) => Number(b.applies) - Number(a.applies)).map(scheduleInput),
+  );
+}
+
+/** @param {Override} override */
+function overrideInput({ beat, from, until, daily, blocks, text }) {
+  return h(
+    "details",
+    { class: "schedule", open: true },
+    h(
+      "summary",
+      {},
+      h("b", {}, beat ? `beat ${beat}` : "override"),
+      h("span", { class: "badge accent" }, "in the slot"),
+    ),
+    h("p", { class: "soft" }, `From ${dayAndClock(from)} until ${until === null ? "cleared" : dayAndClock(until)}`),
+    daily && blockList(blocks),
+    h("pre", {}, text),
+  );
+}
+
+/** @param {Schedule} schedule */
+function scheduleInput(schedule) {
+  const { id, kind, applies, blocks, text } = schedule;
+  // A schedule that uses a shared routine does not hold its blocks' text.
+  const written = [text, ...blocks.map((block) => block.text).filter((own) => !text.includes(own))].join("\n");
+  return h(
+    "details",
+    { class: "schedule", open: applies },
+    h(
+      "summary",
+      { class: applies ? "" : "soft" },
+      applies ? h("b", {}, id) : id,
+      kind === "event" && " (event)",
+      applies && h("span", { class: "badge good" }, "✓ applies"),
+    ),
+    blockList(blocks),
+    !!text &&
+      h(
+        "details",
+        { class: "written" },
+        h("summary", { class: "soft" }, "As written in ", origin(schedule)),
+        h("pre", {}, written.replace(/^[ \t]{2,}/gm, " ")),
+      ),
+  );
+}
+
+/** @param {Block[]} blocks */
+function blockList(blocks) {
+  return h(
+    "ul",
+    {},
+    blocks.map(({ id, start, minutes, at, activity }) =>
+      h(
+        "li",
+        {},
+        h("span", { class: "time" }, span(start * MINUTE, (start + minutes) * MINUTE)),
+        h("span", {}, nameOf({ activity, block: id }), h("span", { class: "soft" }, ` ${at.join(" or ")}`)),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Inputs} given
+ * @param {string} fields
+ */
+function about({ tags, bindings }, fields) {
+  const lines = {
+    Bindings: Object.entries(bindings)
+      .map(([name, place]) => `@${name} = ${place}`)
+      .join(", "),
+    Tags: tags.join(", "),
+    Fields: fields,
+  };
+  return Object.entries(lines).map(
+    ([name, text]) =>
+      !!text && h("p", { class: "input-slot step" }, h("b", {}, name), " ", h("span", { class: "soft" }, text)),
+  );
+}

@@ -1,0 +1,81 @@
+// The side panel's tabs.
+
+import { findings, selected } from "../data.js";
+import { byId, changeTest, fill, h, mark } from "../dom.js";
+import { change, view } from "../view.js";
+import { comparePage } from "./compare.js";
+import { dayPage } from "./day.js";
+import { findingsPage } from "./findings.js";
+import { replayPage } from "./replay.js";
+import { welcomePage } from "./welcome.js";
+import { whatIfPage } from "./whatif.js";
+import { whyPage } from "./why.js";
+
+export const TABS = [
+  { id: "why", name: "Why", page: whyPage, isAboutHer: true },
+  { id: "day", name: "Day", page: dayPage, isAboutHer: true, isWide: true },
+  { id: "compare", name: "Compare", page: comparePage, isAboutHer: true, isWide: true },
+  { id: "whatif", name: "What if", page: whatIfPage },
+  { id: "check", name: "Check", page: findingsPage },
+  { id: "replay", name: "Replay", page: replayPage },
+];
+const [tabsChanged, pageChanged] = [changeTest(), changeTest()];
+
+const offered = () => TABS.filter(({ id }) => id !== "replay" || view.file !== null);
+const current = () => offered().find(({ id }) => id === view.tab) ?? TABS[0];
+
+export function startPanel() {
+  byId("tabs").addEventListener("keydown", (event) => {
+    const [tabs, move] = [offered(), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+    if (!move) return;
+    const { id } = tabs[(tabs.indexOf(current()) + move + tabs.length) % tabs.length];
+    byId(`tab-${id}`).focus();
+    change({ tab: id });
+  });
+}
+
+export function drawPanel() {
+  const [tab, issues] = [current(), findings.value?.issues];
+  if (tabsChanged(tab, view.file, view.changes.length, issues)) {
+    /** @type {Record<string, HTMLElement | false | undefined>} */
+    const badges = {
+      whatif: view.changes.length > 0 && h("span", { class: "badge accent" }, view.changes.length),
+      check:
+        issues &&
+        h(
+          "span",
+          {
+            class: `badge ${issues.some((issue) => issue.severity === "error") ? "bad" : issues.length ? "" : "good"}`,
+          },
+          issues.length || "✓",
+        ),
+    };
+    fill(
+      byId("tabs"),
+      offered().map(({ id, name }) =>
+        h(
+          "button",
+          {
+            role: "tab",
+            id: `tab-${id}`,
+            "data-key": id,
+            "aria-selected": id === tab.id,
+            "aria-controls": "panel",
+            tabindex: id === tab.id ? 0 : -1,
+            click: () => change({ tab: id }),
+          },
+          name,
+          badges[id],
+        ),
+      ),
+    );
+  }
+  const page = tab.isAboutHer && !selected() ? welcomePage : tab.page;
+  if (pageChanged(page, tab)) {
+    document.body.classList.toggle("wide", page === tab.page && !!tab.isWide);
+    mark(byId("panel"), "aria-labelledby", `tab-${tab.id}`);
+    fill(byId("panel"), page.element);
+    byId("panel").scrollTop = 0;
+  }
+  page.draw();
+}

@@ -1,0 +1,184 @@
+// Why the selected NPC is where she is.
+
+/** @import { Contender, Failing, Page, Stretch, Why } from "../types.js" */
+import { day, herInstant, instant, now, opening, selected } from "../data.js";
+import { h, part, prose } from "../dom.js";
+import { DAY, MINUTE, dayAndClock, duration, span } from "../time.js";
+import { sourceName } from "../timeline/bars.js";
+import { count, origin, trouble } from "../words.js";
+import { herHeading } from "./common.js";
+
+/** @type {Record<string, string>} */
+const STANDINGS = {
+  won: "won",
+  outranked: "outranked",
+  "no-block": "no block now",
+  "not-first": "not first",
+  unmet: "not met",
+};
+const [heading, body] = [herHeading(), part("stack loose")];
+
+/** @type {Page} */
+export const whyPage = {
+  element: h("div", { class: "page" }, heading.element, body.element),
+  draw() {
+    heading.draw();
+    const [her, { why, time = 0, story = [] } = {}] = [selected(), herInstant()];
+    const stretch = her && day.value?.stretchAt(her, time % DAY);
+    const begins = opening.value?.time ?? 0;
+    const isMissing = !!instant.fresh && !instant.fresh.why;
+    body.show([JSON.stringify([why && { ...why, time: 0 }, stretch, story]), now() < begins, isMissing], () => {
+      if (now() < begins)
+        return h(
+          "p",
+          { class: "card" },
+          `The save holds the steps before ${dayAndClock(begins)}, but not the reasons for them. Go to a later moment.`,
+        );
+      if (isMissing) return h("p", { class: "card" }, `${her?.name} is not in the town at this moment.`);
+      return (
+        why && [
+          answer(why, stretch),
+          ...obstacles(why),
+          walk(why),
+          sources(why),
+          story.length > 0 && section("Active story beats", story.join(", ")),
+        ]
+      );
+    });
+  },
+};
+
+/**
+ * @param {string} title
+ * @param {...import("../dom.js").Child} content
+ */
+const section = (title, ...content) => h("section", { class: "stack" }, h("h3", {}, title), h("div", {}, ...content));
+
+/** @param {string} moment As the library writes it: `3 09:40:30.5`. */
+const clockOf = (moment) => /\d+:\d\d/.exec(moment)?.[0];
+
+/**
+ * @param {Why} why
+ * @param {Stretch | undefined} stretch
+ */
+function answer({ summary, source, slots }, stretch) {
+  const winner = slots.flatMap((slot) => slot.contenders).find((one) => one.standing === "won");
+  return h(
+    "div",
+    { class: "card answer stack", "data-source": source ?? "gap", "data-testid": "answer" },
+    h("p", {}, prose(`${summary}.`)),
+    winner && h("p", {}, prose(`Because ${winner.kind} \`${winner.id}\` won: ${winner.reason}.`)),
+    h(
+      "p",
+      { class: "row" },
+      h(
+        "span",
+        { class: "time grow" },
+        stretch && `${span(stretch.start, stretch.end)} `,
+        !!stretch?.trouble && h("span", { class: "badge bad" }, trouble(stretch)),
+      ),
+      winner && origin(winner),
+    ),
+  );
+}
+
+/** @param {Failing[]} parts */
+const failures = (parts) =>
+  h(
+    "ul",
+    { class: "failures" },
+    parts.map(({ message }) => h("li", {}, message)),
+  );
+
+/** @param {Why} why */
+function obstacles({ seat, shut_doors: doors }) {
+  const others = seat?.others.length
+    ? ` ${seat.spot === null ? "Taken" : "Also used"} by ${seat.others.slice(0, 12).join(", ")}${seat.others.length > 12 ? "…" : "."}`
+    : "";
+  return [
+    ...doors.map(({ portal, failing }) =>
+      h(
+        "div",
+        { class: "card bad" },
+        h("b", {}, prose(`The door \`${portal}\` is shut to this NPC.`)),
+        failures(failing),
+      ),
+    ),
+    seat &&
+      section(
+        "Seat",
+        seat.spot === null
+          ? `Turned away from ${seat.place}, which has ${count(seat.spots, "spot")}.`
+          : `Spot ${seat.spot + 1} of ${seat.spots} at ${seat.place}.`,
+        others,
+        seat.free_at && ` One falls free at ${clockOf(seat.free_at)}.`,
+      ),
+  ];
+}
+
+/** @param {Why} why */
+function walk({ route }) {
+  if (!route) return undefined;
+  const worlds = route.legs.map((leg) => leg.world).filter((world, index, all) => world !== all[index - 1]);
+  return section(
+    "Route",
+    `${clockOf(route.leaves)}–${clockOf(route.arrives)}, ${duration(route.minutes * MINUTE)}: `,
+    h("b", {}, worlds.join(" → ")),
+  );
+}
+
+/** @param {Why} why */
+function sources({ slots }) {
+  return section(
+    "The five sources: the highest with a block wins",
+    slots.map(({ source, contenders }) => {
+      const unmet = contenders.filter((one) => one.standing === "unmet");
+      const folded = unmet.length > 2 ? unmet : [];
+      return h(
+        "div",
+        { class: "slot" },
+        sourceName(source, "slot-name"),
+        h(
+          "div",
+          { class: "stack" },
+          contenders.filter((one) => !folded.includes(one)).map(contender),
+          folded.length > 0 && fold(source, folded),
+          !contenders.length && h("span", { class: "soft" }, "empty"),
+        ),
+      );
+    }),
+  );
+}
+
+/** @type {Set<string>} The sources whose unmet contenders are unfolded. */
+const unfolded = new Set();
+
+/**
+ * @param {string} source
+ * @param {Contender[]} unmet
+ */
+function fold(source, unmet) {
+  const details = h(
+    "details",
+    { class: "contender", open: unfolded.has(source), toggle: () => unfolded[details.open ? "add" : "delete"](source) },
+    h("summary", { class: "soft", "data-key": source }, `${unmet.length} whose conditions are not met`),
+    h("div", { class: "stack" }, unmet.map(contender)),
+  );
+  return details;
+}
+
+/** @param {Contender} one */
+function contender(one) {
+  const won = one.standing === "won";
+  return h(
+    "div",
+    { class: won ? "contender won" : "contender", title: one.file ? `${one.file}:${one.line}` : undefined },
+    h(
+      "div",
+      { class: "row" },
+      h("span", { class: "grow" }, h("b", {}, one.id), " ", h("span", { class: "soft" }, one.kind)),
+      h("span", { class: won ? "badge good" : "soft" }, won && "✓ ", STANDINGS[one.standing]),
+    ),
+    one.failing.length ? failures(one.failing) : h("p", { class: "soft" }, prose(one.reason)),
+  );
+}

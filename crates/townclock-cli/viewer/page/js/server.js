@@ -1,0 +1,168 @@
+// Asking the server, which asks the library.
+
+/** @import { Issue, Scenario } from "./types.js" */
+import { redraw } from "./view.js";
+
+const POLL_MILLIS = 600;
+const FILE_BYTES = 64 * 2 ** 20;
+const GONE = "The viewer has stopped. Start `townclock view` again, and this page will carry on.";
+
+/** How the town's files stand. */
+export const status = {
+  /** @type {string | null} Of the last town that could be read. */
+  revision: null,
+  /** @type {Issue[]} */
+  errors: [],
+  isKnown: false,
+  isGone: false,
+};
+
+let waiting = 0;
+export const isWaiting = () => waiting > 0 || !status.isKnown;
+
+/** The town was reloaded under a question. It is asked again once the page has the new one. */
+class Stale extends Error {}
+
+export async function watchStatus() {
+  await readStatus();
+  setTimeout(watchStatus, POLL_MILLIS);
+}
+
+async function readStatus() {
+  const before = JSON.stringify(status);
+  try {
+    const answer = await (await fetch("api/status")).json();
+    if (JSON.stringify(answer.errors) === JSON.stringify(status.errors)) delete answer.errors;
+    Object.assign(status, answer, { isKnown: true, isGone: false });
+  } catch {
+    status.isGone = true;
+  }
+  if (JSON.stringify(status) !== before) redraw();
+}
+
+/**
+ * @param {string} path
+ * @param {BodyInit} body
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} JSON, or an `ArrayBuffer`.
+ */
+async function post(path, body, signal) {
+  waiting++;
+  document.body.ariaBusy = "true";
+  try {
+    const response = await fetch(path, { method: "POST", body, signal }).catch(() => Promise.reject(new Error(GONE)));
+    if (!response.ok) throw new Error(await response.text());
+    if (response.headers.get("Content-Type") !== "application/json") return await response.arrayBuffer();
+    const answer = await response.json();
+    if (answer.stale) throw await readStatus().then(() => new Stale("The town has just been reloaded. Try again."));
+    if (answer.error) throw new Error(answer.error);
+    return answer;
+  } finally {
+    waiting--;
+    redraw();
+  }
+}
+
+/**
+ * @param {object} question
+ * @param {Scenario} [scenario]
+ */
+const request = (question, scenario) => JSON.stringify({ revision: status.revision, scenario, question });
+
+/**
+ * @param {object} question
+ * @param {Scenario} [scenario]
+ */
+export const ask = (question, scenario) => post("api/ask", request(question, scenario));
+
+/**
+ * @param {File} file
+ * @returns {Promise<string>} The key by which a scenario names it.
+ */
+export async function upload(file) {
+  if (file.size > FILE_BYTES) throw new Error("it is larger than 64 MiB");
+  return (await post("api/open", file)).file;
+}
+
+/** @param {unknown} error */
+export const causeOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * The answer to a question that changes with the view. The last answer stays until the next has come.
+ * @template Answer
+ */
+export class Query {
+  /** @type {Answer | undefined} */
+  value;
+  /** @type {string | undefined} */
+  error;
+  /** When the wait for a fresh answer began. */
+  since = 0;
+  #wanted = "";
+  #answered = "";
+  /** @type {AbortController | undefined} */
+  #flight;
+  #queues;
+
+  /** @param {boolean} [queues] Lets an outdated question finish, so that one which changes every frame gets answers. */
+  constructor(queues = false) {
+    this.#queues = queues;
+  }
+
+  /** The answer to the latest question, if it has come. */
+  get fresh() {
+    return this.#wanted === this.#answered ? this.value : undefined;
+  }
+
+  get isLoading() {
+    return this.#wanted !== this.#answered;
+  }
+
+  /**
+   * @param {object} question
+   * @param {Scenario} [scenario]
+   * @param {(answer: any) => Answer} [read]
+   */
+  want(question, scenario, read = (answer) => answer) {
+    const body = request(question, scenario);
+    if (body !== this.#wanted && !this.#queues) {
+      this.#flight?.abort();
+      [this.#flight, this.since] = [undefined, performance.now()];
+    }
+    this.#wanted = body;
+    if (this.isLoading && !this.#flight) void this.#send(body, read);
+    return this.fresh;
+  }
+
+  /**
+   * Takes an answer that came another way.
+   * @param {Answer} value
+   */
+  take(value) {
+    this.value = value;
+    this.expire();
+  }
+
+  /** Has the next `want` ask again. */
+  expire() {
+    this.#answered = "";
+  }
+
+  /**
+   * @param {string} body
+   * @param {(answer: any) => Answer} read
+   */
+  async #send(body, read) {
+    const flight = (this.#flight = new AbortController());
+    const outcome = await post("api/ask", body, flight.signal).then(
+      (answer) => ({ answer }),
+      (error) => ({ error }),
+    );
+    if (flight.signal.aborted) return;
+    this.#flight = undefined;
+    if ("answer" in outcome) [this.value, this.error] = [read(outcome.answer), undefined];
+    else if (outcome.error instanceof Stale) return;
+    else if (causeOf(outcome.error) !== GONE) [this.value, this.error] = [undefined, causeOf(outcome.error)];
+    this.#answered = body;
+  }
+}

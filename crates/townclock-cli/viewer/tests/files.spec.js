@@ -1,0 +1,149 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+import { expect, test } from "./support/fixtures.js";
+import { MILLBROOK, at, call, root } from "./support/programs.js";
+import { ferry } from "./support/towns.js";
+
+async function choose(viewer, file) {
+  const chooser = viewer.page.waitForEvent("filechooser");
+  await viewer.button("Open save or script").click();
+  await (await chooser).setFiles(file);
+}
+
+test("a script is scrubbed through, either way", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook, { npc: "bram" });
+  await choose(viewer, path.join(root, MILLBROOK, "scripts/quest.jsonl"));
+  await viewer.panel.getByRole("button", { name: /bram: quest override/ }).click();
+  await expect(viewer.clock).toHaveValue("13:40");
+  for (const [time, source] of [
+    ["18:00", "story"],
+    ["14:20", "quest"],
+    ["10:00", "work"],
+  ]) {
+    await viewer.tab("Replay");
+    await page.getByRole("slider", { name: "Moment in the script" }).fill(String(at(time)));
+    await viewer.tab("Why");
+    await expect(viewer.answer).toHaveAttribute("data-source", source);
+  }
+});
+
+test("a save opens at its moment, and goes back through its day and on to the next", async ({
+  page,
+  viewer,
+  millbrook,
+  write,
+}) => {
+  const save = write("game.save", "");
+  const lines = [
+    { op: "jump", to: "3 08:00" },
+    { op: "override", npc: "mira", source: "quest", at: "mine/pool" },
+    { op: "jump", to: "3 12:00" },
+    { op: "save", path: save },
+  ];
+  expect(call(["run", MILLBROOK], lines.map((line) => JSON.stringify(line)).join("\n")).status).toBe(0);
+  await viewer.open(millbrook);
+  await choose(viewer, save);
+  await expect(viewer.panel).toContainText("Saved on day 3, 12:00");
+  expect((await viewer.positions()).mira.world).toBe("mine");
+  await expect(viewer.button("The day before")).toBeDisabled();
+  await viewer.setClock("07:00");
+  expect((await viewer.positions()).mira.world).toBe("bakery");
+  await viewer.button("The day after").click();
+  expect((await viewer.positions()).mira.world).toBe("mine");
+
+  await choose(viewer, write("cut.save", readFileSync(save).subarray(0, 60)));
+  await expect(page.locator("#toast")).toContainText("Cannot open cut.save");
+  await choose(viewer, write("notes.txt", "buy milk"));
+  await expect(page.locator("#toast")).toContainText("neither a Townclock save nor a script");
+  await expect(page.locator("#chips")).toHaveText("game.save");
+});
+
+test("a saved file reloads, and a broken one shows its error over the last good town", async ({
+  page,
+  viewer,
+  serve,
+  write,
+}) => {
+  const town = ferry();
+  const changes = [{ from: null, line: { op: "block", at: "bank/14,0" } }];
+  await viewer.open((await serve(town)).url, {
+    day: 3,
+    time: at("04:00"),
+    npc: "una",
+    camera: { x: 9, y: 1, scale: 30 },
+    changes,
+  });
+  await viewer.setClock("10:30");
+  const [url, errors] = [page.url(), page.locator("#errors")];
+  const sendUnaTo = (place) => {
+    town.npcs[1].schedules[0].blocks[0].at = place;
+    write("town/town.json", town);
+  };
+
+  sendUnaTo("bank/wel");
+  await expect(errors).toContainText(/unknown place wel.*town\.json:\d+.*did you mean well/);
+  await viewer.setClock("10:31");
+  await expect(viewer.answer).toContainText("Una is at bank/mill");
+  await viewer.setClock("10:30");
+  sendUnaTo("bank/well");
+  await expect(viewer.answer).toContainText("Una is at bank/well");
+  await expect(errors).toBeHidden();
+  expect(page.url()).toBe(url);
+
+  town.npcs.splice(1, 1);
+  town.worlds.reverse();
+  write("town/town.json", town);
+  await expect(viewer.panel).toContainText("There is no NPC una");
+  expect((await viewer.positions()).odo.world).toBe("isle");
+});
+
+test("a town that is broken from the start appears once it is mended", async ({ page, viewer, serve, write }) => {
+  await viewer.open((await serve('{"format": 1,')).url);
+  await expect(page.locator("#errors")).toContainText("Save a fix, and the town will appear.");
+  write("town/town.json", { format: 1 });
+  await expect(viewer.panel).toContainText("This town has no NPCs yet.");
+  write("town/town.json", ferry());
+  await expect(viewer.lanes).toHaveCount(3);
+});
+
+test("the view is in the URL", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook);
+  await viewer.button("The day after").click();
+  await viewer.setClock("07:40");
+  await viewer.lane("bram").getByText("Bram Alder").click();
+  await viewer.tab("What if");
+  await page.getByRole("combobox", { name: "weather" }).selectOption("rain");
+  await page.getByRole("combobox", { name: "Heat map" }).selectOption("1");
+  await page.getByRole("searchbox").fill("alder");
+  await viewer.settle();
+  await viewer.button("Zoom in").click();
+  const seen = async () => [
+    await viewer.positions(),
+    (await viewer.pixelOf("town/ford")).map(Math.round),
+    await page.locator("main").ariaSnapshot(),
+    await viewer.panel.ariaSnapshot(),
+  ];
+  const before = await seen();
+  await page.reload();
+  await viewer.settle();
+  expect(await seen()).toEqual(before);
+});
+
+test("a damaged URL still shows the town, or says why not", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook, {
+    day: -4,
+    time: "noon",
+    camera: "{",
+    changes: [7],
+    world: "atlantis",
+    tab: "none",
+    compare: 3,
+  });
+  await expect(viewer.world).toHaveValue("town");
+  await expect(viewer.clock).toHaveValue("09:00");
+  await viewer.open(millbrook, { file: "0123" });
+  await expect(page.locator("#errors")).toContainText("no longer open");
+  await viewer.button("Show a new game").click();
+  await expect(page.locator("#errors")).toBeHidden();
+});

@@ -1,0 +1,122 @@
+import { expect, test } from "./support/fixtures.js";
+import { MILLBROOK, at, cli } from "./support/programs.js";
+import { city, ferry } from "./support/towns.js";
+
+test("two clicks answer why someone is there, as the library does", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook);
+  await page.getByRole("slider", { name: "Time of day" }).click();
+  await expect(viewer.clock).toHaveValue(/^1[12]:/);
+  await viewer.settle();
+  const time = await viewer.clock.inputValue();
+  const { position } = cli("where", MILLBROOK, "anselm", "--at", time);
+  expect(await viewer.colourAt("map", `town/${position}`)).not.toBe("none");
+  await viewer.clickMap(`town/${position}`);
+
+  const why = cli("why", MILLBROOK, "anselm", "--at", time);
+  await expect(viewer.answer).toContainText(why.summary.replaceAll("`", ""));
+  await expect(viewer.answer).toContainText(/npcs\/anselm\.json:\d+|routines\.json:\d+/);
+  await expect(viewer.panel.locator(".slot-name")).toHaveText(["story", "quest", "calendar", "work", "routine"]);
+  await expect(viewer.panel.locator(".contender.won")).toHaveCount(1);
+});
+
+test("walls and people are painted where they are", async ({ viewer, serve }) => {
+  await viewer.open((await serve(ferry())).url, { time: at("04:00") });
+  expect(await viewer.colourAt("ground", "bank/10,1")).toBe(await viewer.colour("wall"));
+  expect(await viewer.colourAt("ground", "bank/15,0")).toBe(await viewer.colour("floor"));
+  expect(await viewer.colourAt("map", "bank/mill")).toBe(await viewer.colour("work"));
+  expect(await viewer.colourAt("map", "bank/barn")).toBe("none");
+});
+
+test("the map pans, zooms about the pointer, and fits again", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook);
+  const sight = async () => [await viewer.pixelOf("town/10,35"), await viewer.pixelOf("town/20,35")].flat();
+  const fitted = await sight();
+  const [x, y] = fitted.map(Math.round);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 60, y - 40, { steps: 3 });
+  await page.mouse.up();
+  const panned = await sight();
+  expect([panned[0] - fitted[0], panned[1] - fitted[1]].map(Math.round)).toEqual([60, -40]);
+
+  await page.mouse.wheel(0, -350);
+  await expect.poll(async () => (await sight())[2] - panned[0]).toBeGreaterThan(1.9 * (fitted[2] - fitted[0]));
+  expect(Math.abs((await sight())[0] - panned[0])).toBeLessThan(2);
+  await viewer.button("Fit the map").click();
+  expect(await sight()).toEqual(fitted);
+});
+
+test("a click on a door goes through it, and Back returns", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook, { time: at("10:00") });
+  await expect(await viewer.hoverMap("town/mine_door")).toContainText("Door to mine");
+  await viewer.clickMap("town/mine_door");
+  await expect(viewer.world).toHaveValue("mine");
+  expect(await viewer.colourAt("map", "mine/face")).toBe(await viewer.colour("work"));
+  await viewer.clickMap("mine/face");
+  await expect(viewer.answer).toContainText("Bram Alder is at mine/face");
+  await page.goBack();
+  await page.goBack();
+  await expect(viewer.world).toHaveValue("town");
+});
+
+test("the map follows an NPC from a grid to a network, until it is dragged", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook, { time: at("05:00") });
+  await viewer.lane("bram").getByText("Bram Alder").click();
+  await expect(viewer.world).toHaveValue("cottage");
+  for (const [time, world] of [
+    ["07:40", "town"],
+    ["10:00", "mine"],
+  ]) {
+    await viewer.setClock(time);
+    await expect(viewer.world).toHaveValue(world);
+  }
+  await page.locator("#map").dragTo(page.locator("#zoom-in"));
+  await expect(viewer.button("Follow")).toHaveAttribute("aria-pressed", "false");
+  await viewer.setClock("07:40");
+  await expect(viewer.world).toHaveValue("mine");
+});
+
+test("a world with no geometry shows who is at which place", async ({ viewer, serve }) => {
+  await viewer.open((await serve(ferry())).url, { time: at("05:00"), world: "isle" });
+  await expect(await viewer.hoverMap("isle/tower")).toContainText("Odo");
+  await expect(await viewer.hoverMap("isle/landing")).toContainText("isle/landing");
+});
+
+test("the overview has every world, and leads into each", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook, { time: at("03:00") });
+  await viewer.button("All worlds").click();
+  await expect(page.locator("#head-count")).toContainText("13 worlds and 14 doors");
+  await expect(await viewer.hoverMap("hall")).toContainText("2 doors, to town, archive");
+  await viewer.clickMap("mill");
+  await expect(viewer.world).toHaveValue("mill");
+  await expect(viewer.button("All worlds")).toHaveAttribute("aria-pressed", "false");
+});
+
+test("the heat map counts each walk over a cell", async ({ page, viewer, serve }) => {
+  await viewer.open((await serve(ferry())).url);
+  const heat = page.getByRole("combobox", { name: "Heat map" });
+  await heat.selectOption("1");
+  // Odo goes to the isle and back, and Una to the mill and back.
+  for (const [cell, walks] of [
+    ["15,0", 2],
+    ["10,2", 2],
+    ["15,2", 0],
+  ]) {
+    await expect(await viewer.hoverMap(`bank/${cell}`)).toContainText(`Walked ${walks} times`);
+  }
+  expect(await viewer.colourAt("ground", "bank/15.3,0.3")).not.toBe(await viewer.colour("floor"));
+  expect(await viewer.colourAt("ground", "bank/15.3,2.3")).toBe(await viewer.colour("floor"));
+  await heat.selectOption("7");
+  await expect(await viewer.hoverMap("bank/15,0")).toContainText("Walked 14 times");
+});
+
+test("ten thousand NPCs are all on the map, and any can be found", async ({ page, viewer, serve }) => {
+  const { url, file } = await serve(city(10_000, 48));
+  await viewer.open(url, { time: at("11:05") });
+  await expect(page.locator("#head-count")).toHaveText("10,000 people here.");
+  expect(await viewer.lanes.count()).toBeLessThan(30);
+  await page.getByRole("searchbox").fill("n9876");
+  await page.getByRole("searchbox").press("Enter");
+  await expect(viewer.answer).toContainText("Citizen 9876");
+  await viewer.expectPositions([cli("where", file, "n9876", "--at", "11:05")]);
+});

@@ -1,0 +1,62 @@
+// The real binary and the real browser. `cargo xtask test viewer` names them in TOWNCLOCK and CHROMIUM.
+
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { createInterface } from "node:readline";
+
+export const root = path.resolve(import.meta.dirname, "../../../../..");
+export const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+export const MILLBROOK = "examples/millbrook";
+const binary = process.env.TOWNCLOCK ?? path.join(target, "debug/townclock");
+
+export const launchOptions = {
+  executablePath:
+    process.env.CHROMIUM ??
+    process.env.PATH.split(path.delimiter)
+      .map((folder) => path.join(folder, "chromium"))
+      .find(existsSync),
+  args: ["--disable-gpu", "--disable-quic"],
+};
+
+/** Runs the command line to its end. */
+export const call = (args, input) =>
+  spawnSync(binary, args, { cwd: root, input, encoding: "utf8", timeout: 60_000, maxBuffer: 2 ** 28 });
+
+/** The command line's answer, which is what the page must agree with. */
+export const cli = (...args) => JSON.parse(call([...args, "--json"]).stdout);
+
+/** Starts `townclock view`, on any free port unless one is named. */
+export async function startViewer(town, ...args) {
+  const port = args.includes("--port") ? [] : ["--port", "0"];
+  const child = spawn(binary, ["view", town, "--no-open", "--json", ...port, ...args], {
+    cwd: root,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let said = "";
+  child.stderr.on("data", (text) => (said += text));
+  const ended = once(child, "exit");
+  const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+  const { url } = JSON.parse(line) ?? {};
+  if (!url) throw new Error(`the viewer did not start: ${line} ${said}`);
+  const stop = async () => {
+    child.kill();
+    await ended;
+    if (said.includes("panicked")) throw new Error(said);
+  };
+  return { url, stop };
+}
+
+/** The address of a view. */
+export function address(url, view = {}) {
+  const parts = Object.entries(view).map(([key, value]) => [
+    key,
+    typeof value === "string" ? value : JSON.stringify(value),
+  ]);
+  return `${url}#${new URLSearchParams(parts)}`;
+}
+
+/** A clock time in milliseconds. */
+export const at = (clock) =>
+  clock.split(":").reduce((sum, part, index) => sum + part * [3_600_000, 60_000, 1000][index], 0);
