@@ -1,8 +1,11 @@
 //! Townclock's own chores. Run them as `cargo xtask TASK`.
 
 mod bench;
+mod c;
 mod cargo;
 mod conformance;
+mod cross;
+mod dist;
 mod files;
 mod godot;
 mod moving_ai;
@@ -21,6 +24,14 @@ enum Task {
     Test {
         /// Only this suite
         suite: Option<test::Suite>,
+    },
+    /// Replay one game on x86-64, ARM and 32-bit wasm, and compare every hash and save
+    Cross,
+    /// Build the archives of the command line and the C library, in target/dist
+    Dist {
+        /// Use a quick build with little optimisation
+        #[arg(long)]
+        debug: bool,
     },
     /// Build the Godot addon's zip
     Godot,
@@ -60,6 +71,8 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test { suite } => test::run(suite),
         Task::Frames { shared } => viewer::frames(shared.as_deref()),
+        Task::Cross => cross::run(),
+        Task::Dist { debug } => dist::run(if debug { cargo::Profile::Dev } else { cargo::Profile::Release }),
         Task::Godot => godot::package(),
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
         Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),

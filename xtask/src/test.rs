@@ -8,6 +8,8 @@ use crate::cargo;
 pub enum Suite {
     /// The library's and the command line's tests, and the docs' examples
     Rust,
+    /// C and C++ callers of the C library, under valgrind
+    C,
     /// The addon and its demo, in the real engine
     Godot,
     /// The viewer's page, in Chromium
@@ -20,6 +22,7 @@ pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
             Suite::Rust => {
                 cargo::run(&["test", "--workspace", "--exclude", "xtask", "--exclude", "townclock-godot"])?
             }
+            Suite::C => crate::c::test()?,
             Suite::Godot => crate::godot::test()?,
             Suite::Viewer => crate::viewer::test()?,
         }

@@ -13,6 +13,7 @@ mod holds;
 mod observers;
 mod options;
 mod overrides;
+mod polling;
 mod prepare;
 mod presence;
 mod quiet_days;

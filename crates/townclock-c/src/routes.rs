@@ -1,0 +1,151 @@
+//! Asking the way, and closing it.
+
+use std::ffi::c_char;
+
+use townclock::{Route, Town};
+
+use crate::input::{Growing, TownclockAt, optional_text, text};
+use crate::output::{List, Slot};
+use crate::presence::TownclockCoordinates;
+use crate::result::{Outcome, TownclockError, TownclockResult};
+use crate::texts::SharedTexts;
+use crate::town::{TownclockTown, ask, change};
+
+/// A shortest way between two positions.
+#[repr(C)]
+#[derive(Default)]
+pub struct TownclockRoute {
+    /// Its length, weighted by terrain costs: what is least among all ways.
+    pub cost: f64,
+    /// Its length in distance units, which alone sets how long it takes.
+    pub length: f64,
+    /// False if there is no way.
+    pub exists: bool,
+    pub reserved: [u8; 7],
+}
+
+/// An end or a corner of a route.
+#[repr(C)]
+pub struct TownclockRoutePoint {
+    pub at: TownclockCoordinates,
+    /// Counts from 0. A portal lies between each leg and the next.
+    pub leg: u32,
+    pub reserved: u32,
+}
+
+impl Growing for TownclockRoute {}
+impl Growing for TownclockRoutePoint {}
+
+unsafe fn shortest(
+    town: &Town,
+    from: TownclockAt,
+    to: TownclockAt,
+    npc: *const c_char,
+) -> Outcome<Option<Route>> {
+    let (from, to) = (from.read("from")?, to.read("to")?);
+    Ok(optional_text(npc, "npc")?
+        .map_or_else(|| town.route(from, to), |npc| town.route_for(npc, from, to))?)
+}
+
+fn fill(list: List<TownclockRoutePoint>, route: Option<Route>, texts: &SharedTexts) -> Outcome {
+    let mut texts = texts.lock();
+    list.fill(route.iter().flat_map(|route| &route.legs).zip(0..).flat_map(|(leg, index)| {
+        let (world, dimensions) = (texts.lend(&leg.world), leg.dimensions.into());
+        leg.points.iter().map(move |&position| TownclockRoutePoint {
+            at: TownclockCoordinates { world, position, dimensions, reserved: 0 },
+            leg: index,
+            reserved: 0,
+        })
+    }))
+}
+
+/// Measures the shortest way as doors and blocked cells now stand. `npc` gives her rights at doors and her
+/// bindings; NULL is a walker with none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_route(
+    town: *const TownclockTown,
+    from: TownclockAt,
+    to: TownclockAt,
+    npc: *const c_char,
+    route: *mut TownclockRoute,
+    route_size: usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, _| {
+        let slot = Slot::sized(route, route_size, "route")?;
+        let measure =
+            |Route { cost, length, .. }| TownclockRoute { cost, length, exists: true, reserved: [0; _] };
+        slot.put(shortest(town, from, to, npc)?.map(measure).unwrap_or_default());
+        Ok(())
+    })
+}
+
+/// The points of that same way. There are none if there is no way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_route_points(
+    town: *const TownclockTown,
+    from: TownclockAt,
+    to: TownclockAt,
+    npc: *const c_char,
+    points: *mut TownclockRoutePoint,
+    item_size: usize,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        fill(List::sized(points, item_size, capacity, count)?, shortest(town, from, to, npc)?, texts)
+    })
+}
+
+/// The points of the whole walk that an NPC is on. There are none if she is not walking.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_current_route(
+    town: *const TownclockTown,
+    npc: *const c_char,
+    points: *mut TownclockRoutePoint,
+    item_size: usize,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        let list = List::sized(points, item_size, capacity, count)?;
+        let step = town.day(text(npc, "npc")?)?.find(|step| step.end() > town.now());
+        fill(list, step.and_then(|step| step.route()), texts)
+    })
+}
+
+/// An NPC's pace, or with NULL the town's, in distance a game minute. A block may set another.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_speed(
+    town: *const TownclockTown,
+    npc: *const c_char,
+    speed: *mut f64,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, _| {
+        Slot::new(speed, "speed")?.put(town.speed(optional_text(npc, "npc")?)?);
+        Ok(())
+    })
+}
+
+/// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_block(
+    town: *mut TownclockTown,
+    at: TownclockAt,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| Ok(town.block(at.read("at")?)?))
+}
+
+/// Opens a cell or a node again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_unblock(
+    town: *mut TownclockTown,
+    at: TownclockAt,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| Ok(town.unblock(at.read("at")?)?))
+}

@@ -1,0 +1,206 @@
+//! Saves, snapshots and recordings.
+
+use std::ffi::{c_char, c_void};
+
+use townclock::{LoadReport, Snapshot, Town};
+
+use crate::content::TownclockContent;
+use crate::input::{self, Growing, handle};
+use crate::output::{List, NewHandle, Slot};
+use crate::result::{Failure, TownclockError, TownclockResult, guard};
+use crate::texts::SharedTexts;
+use crate::town::{TownclockOptions, TownclockTown, ask, change, new_game};
+
+/// What a load had to change.
+pub struct TownclockLoadReport {
+    report: LoadReport,
+    texts: SharedTexts,
+}
+
+/// A town's state at one instant, in memory, for rewind and rollback.
+pub struct TownclockSnapshot(Snapshot);
+
+/// One thing that is not as it was saved.
+#[repr(C)]
+pub struct TownclockLoadNote {
+    /// What was done: "added", "carried", "dropped", "moved" or "replanned".
+    pub kind: *const c_char,
+    /// The entity, fact or beat that it is about.
+    pub id: *const c_char,
+    /// A sentence for a log.
+    pub message: *const c_char,
+}
+
+impl Growing for TownclockLoadNote {}
+
+impl From<LoadReport> for TownclockLoadReport {
+    fn from(report: LoadReport) -> Self {
+        Self { report, texts: SharedTexts::default() }
+    }
+}
+
+/// The town's state as bytes, whole or not at all. The same state gives the same bytes, on every CPU.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_save(
+    town: *const TownclockTown,
+    bytes: *mut c_void,
+    capacity: usize,
+    length: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, _| List::new(bytes.cast(), capacity, length)?.put_bytes(&town.save()))
+}
+
+/// Replaces the town's state with a save's. Observers stay, puppets come and go as they must, and catch-up
+/// follows. `report` may be NULL; otherwise it is yours to free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_load(
+    town: *mut TownclockTown,
+    bytes: *const c_void,
+    length: usize,
+    report: *mut *mut TownclockLoadReport,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    let report = NewHandle::optional(report);
+    change(town, error, |town, _| {
+        report.put(town.load(input::items(bytes.cast(), length, "bytes")?)?.into());
+        Ok(())
+    })
+}
+
+/// Starts a town from a save, which has its own seed and facts. `options` and `report` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_town_from_save(
+    content: *const TownclockContent,
+    options: *const TownclockOptions,
+    bytes: *const c_void,
+    length: usize,
+    town: *mut *mut TownclockTown,
+    report: *mut *mut TownclockLoadReport,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    guard(error, || {
+        let (report, town) = (NewHandle::optional(report), NewHandle::new(town, "town")?);
+        let bytes = input::items(bytes.cast(), length, "bytes")?;
+        let (loaded, notes) = if options.is_null() {
+            Town::from_save(handle(content, "content")?.content.clone(), bytes)?
+        } else {
+            let mut new = new_game(content, options)?;
+            new.load(bytes).map(|notes| (new, notes))?
+        };
+        town.put(TownclockTown::new(loaded));
+        report.put(notes.into());
+        Ok(())
+    })
+}
+
+/// Whether the save was made with other content, or under another version of the routing or random rules.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_load_report_content_changed(
+    report: *const TownclockLoadReport,
+    content_changed: *mut bool,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    guard(error, || {
+        Slot::new(content_changed, "content_changed")?.put(handle(report, "report")?.report.content_changed);
+        Ok(())
+    })
+}
+
+/// Each thing that is not as it was saved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_load_report_notes(
+    report: *const TownclockLoadReport,
+    notes: *mut TownclockLoadNote,
+    item_size: usize,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    guard(error, || {
+        let TownclockLoadReport { report, texts } = handle(report, "report")?;
+        let mut texts = texts.lock();
+        List::sized(notes, item_size, capacity, count)?.fill(report.notes.iter().map(|note| {
+            TownclockLoadNote {
+                kind: texts.lend(note.kind.name()),
+                id: texts.lend(&note.id),
+                message: texts.lend(&note.message),
+            }
+        }))
+    })
+}
+
+/// NULL is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_load_report_free(report: *mut TownclockLoadReport) {
+    input::free(report);
+}
+
+/// A digest of what a save holds. Peers that have applied the same inputs at the same game times agree on it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_hash(
+    town: *const TownclockTown,
+    hash: *mut u64,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, _| Slot::new(hash, "hash").map(|hash| hash.put(town.hash())))
+}
+
+/// Takes a snapshot of all that a save would hold, and of unsaved fields too. It may outlive the town.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_snapshot(
+    town: *const TownclockTown,
+    snapshot: *mut *mut TownclockSnapshot,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    let snapshot = NewHandle::new(snapshot, "snapshot");
+    ask(town, error, |town, _| snapshot.map(|snapshot| snapshot.put(TownclockSnapshot(town.snapshot()))))
+}
+
+/// Goes back, or forward, to a snapshot of a town that was made from the same content handle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_restore(
+    town: *mut TownclockTown,
+    snapshot: *const TownclockSnapshot,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| Ok(town.restore(&handle(snapshot, "snapshot")?.0)?))
+}
+
+/// NULL is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_snapshot_free(snapshot: *mut TownclockSnapshot) {
+    input::free(snapshot);
+}
+
+/// Begins logging every input as a script for `townclock run`, in place of any log so far.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_start_recording(
+    town: *mut TownclockTown,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        town.start_recording();
+        Ok(())
+    })
+}
+
+/// Ends the log, and writes it. If it does not fit, the recording goes on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_stop_recording(
+    town: *mut TownclockTown,
+    text: *mut c_char,
+    capacity: usize,
+    length: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        let (buffer, mut stopped) = (List::for_text(text, capacity, length)?, town.clone());
+        let script = stopped.stop_recording();
+        buffer.put_text(
+            script.ok_or_else(|| Failure(TownclockResult::Refused, "nothing is being recorded".into()))?,
+        )?;
+        *town = stopped;
+        Ok(())
+    })
+}

@@ -1,0 +1,170 @@
+// What the top of townclock.h promises, and reading a town through the game's own files.
+#include "expect.h"
+
+// Games that are already built have these sizes. A struct may only grow at its end, and its
+// `Growing::FIRST_SIZE` must then stay the number here.
+#define SIZE(type, bytes) _Static_assert(sizeof(void *) != 8 || sizeof(Townclock##type) == (bytes), #type)
+SIZE(CheckOptions, 32);
+SIZE(Date, 32);
+SIZE(Dot, 48);
+SIZE(Drift, 32);
+SIZE(Event, 152);
+SIZE(Files, 32);
+SIZE(Hold, 24);
+SIZE(Issue, 80);
+SIZE(LoadNote, 24);
+SIZE(Observer, 48);
+SIZE(Options, 40);
+SIZE(Override, 48);
+SIZE(Puppet, 96);
+SIZE(Route, 24);
+SIZE(RoutePoint, 48);
+SIZE(Search, 56);
+SIZE(Spell, 40);
+SIZE(Status, 184);
+SIZE(Step, 152);
+// These never grow.
+SIZE(At, 40);
+SIZE(Coordinates, 40);
+SIZE(Error, 1024);
+SIZE(NamedValue, 32);
+SIZE(Value, 24);
+
+static bool read_file(void *context, const char *path, TownclockSink *sink) {
+    const char *town_file = context;
+    if (strcmp(path, "pak://town.json") == 0) {
+        OK(townclock_sink_write(sink, town_file, 5));
+        OK(townclock_sink_write(sink, town_file + 5, strlen(town_file) - 5));
+    } else if (strcmp(path, "pak://worlds/far/isle.json") == 0) {
+        const char isle[] = "{\"id\": \"isle\", \"places\": [\"tower\"]}";
+        OK(townclock_sink_write(sink, isle, sizeof isle - 1));
+    } else if (strcmp(path, "pak://locked.json") == 0) {
+        OK(townclock_sink_fail(sink, "the pack is locked"));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool list_folder(void *context, const char *folder, TownclockSink *sink) {
+    (void)context;
+    const char *name = strcmp(folder, "pak://worlds/") == 0       ? "far/"
+                       : strcmp(folder, "pak://worlds/far/") == 0 ? "isle.json"
+                                                                  : NULL;
+    return name && townclock_sink_write(sink, name, strlen(name)) == TOWNCLOCK_OK;
+}
+
+static bool stop(void *context, const char *stage, size_t done, size_t total) {
+    EXPECT(stage[0] && done <= total);
+    *(bool *)context = true;
+    return false;
+}
+
+static void expect_issue(TownclockReport *report, size_t index, const char *part) {
+    TownclockIssue issues[8];
+    size_t count;
+    OK(townclock_report_issues(report, issues, sizeof *issues, 8, &count, NULL));
+    EXPECT(index < count);
+    HAS(issues[index].text, part);
+    HAS(issues[index].text, issues[index].code);
+    SAME(issues[index].file, "pak://town.json");
+    EXPECT(issues[index].line == 1 && issues[index].column > 1);
+}
+
+static void a_town_is_read_through_callbacks_and_checked(void) {
+    char good[] = "{\"format\": 1, \"include\": [\"worlds/**/*.json\"], \"worlds\": [{\"id\": \"bank\", "
+                  "\"places\": [\"hut\"]}], \"npcs\": [{\"id\": \"odo\", \"schedules\": [{\"blocks\": ["
+                  "{\"from\": \"06:00\", \"at\": \"isle/tower\"}, {\"from\": \"18:00\", \"at\": \"bank/hut\"}]}]}]}";
+    TownclockFiles files = {.size = sizeof files, .context = good, .read = read_file, .list = list_folder};
+    TownclockContent *content;
+    TownclockReport *report;
+    OK(townclock_content_read(&files, "pak://town.json", &content, NULL, NULL));
+    OK(townclock_content_check(content, NULL, &report, NULL));
+    expect_issue(report, 0, "error[unreachable]");
+    townclock_report_free(report);
+
+    bool was_asked = false;
+    const TownclockCheckOptions options = {.size = sizeof options, .context = &was_asked, .progress = stop};
+    OK(townclock_content_check(content, &options, &report, NULL));
+    EXPECT(was_asked);
+    expect_issue(report, 0, "[unproved]");
+    townclock_report_free(report);
+    townclock_content_free(content);
+
+    char bad[] = "{\"format\": 1, \"include\": [\"locked.json\", \"lost.json\", \"worlds/*.json\"]}";
+    TownclockError error;
+    files.context = bad;
+    files.list = NULL;
+    EXPECT(townclock_content_read(&files, "pak://town.json", &content, &report, &error) == TOWNCLOCK_BAD_CONTENT);
+    EXPECT(content == NULL);
+    HAS(error.message, "pak://town.json:1:27: error");
+    expect_issue(report, 0, "the pack is locked");
+    expect_issue(report, 1, "lost.json");
+    expect_issue(report, 2, "have no `list`");
+    townclock_report_free(report);
+}
+
+static void texts_outlive_what_they_name(TownclockTown *town) {
+    const char *id, *again;
+    TownclockStatus status;
+    OK(townclock_create(town, "{\"id\": \"caf\xc3\xa9\"}", &id, NULL));
+    OK(townclock_status(town, id, &status, sizeof status, NULL));
+    EXPECT(status.id == id);
+    OK(townclock_remove(town, id, NULL));
+    for (int made = 0; made < 200; ++made) {
+        OK(townclock_create(town, "{}", &again, NULL));
+    }
+    SAME(id, "caf\xc3\xa9");
+    OK(townclock_create(town, "{\"id\": \"caf\xc3\xa9\"}", &again, NULL));
+    EXPECT(again == id);
+}
+
+static void a_game_built_with_a_later_header_is_served(TownclockTown *town) {
+    struct {
+        TownclockPuppet known;
+        uint64_t later;
+    } puppets[16];
+    size_t count;
+    memset(puppets, 0xff, sizeof puppets);
+    OK(townclock_puppets(town, &puppets[0].known, sizeof *puppets, 16, &count, NULL));
+    EXPECT(count > 1 && puppets[0].later == 0 && puppets[count].later == UINT64_MAX);
+    SAME(puppets[count - 1].known.at.world, "town");
+
+    struct {
+        TownclockHold known;
+        uint64_t later;
+    } hold = {{.size = sizeof hold}, 1};
+    EXPECT(townclock_interrupt(town, "greta", &hold.known, NULL) == TOWNCLOCK_BAD_SIZE);
+    hold.later = 0;
+    OK(townclock_interrupt(town, "greta", &hold.known, NULL));
+}
+
+static void events_left_over_a_rewind_are_dropped(TownclockTown *town) {
+    TownclockSnapshot *snapshot;
+    TownclockEvent event;
+    size_t count, spawns = 0;
+    OK(townclock_take_events(town, &event, sizeof event, 1, &count, NULL));
+    OK(townclock_snapshot(town, &snapshot, NULL));
+    OK(townclock_restore(town, snapshot, NULL));
+    townclock_snapshot_free(snapshot);
+    while (townclock_take_events(town, &event, sizeof event, 1, &count, NULL) == TOWNCLOCK_OK && count > 0) {
+        spawns += event.kind == TOWNCLOCK_EVENT_KIND_SPAWN;
+        EXPECT(event.kind == TOWNCLOCK_EVENT_KIND_SPAWN || event.kind == TOWNCLOCK_EVENT_KIND_DESPAWN || event.catch_up);
+    }
+    EXPECT(spawns > 1);
+}
+
+int main(void) {
+    SAME(townclock_version(), TOWNCLOCK_VERSION);
+    a_town_is_read_through_callbacks_and_checked();
+
+    TownclockContent *content;
+    OK(townclock_content_open(MILLBROOK, &content, NULL, NULL));
+    TownclockTown *town = busy_town(content);
+    townclock_content_free(content);
+    texts_outlive_what_they_name(town);
+    a_game_built_with_a_later_header_is_served(town);
+    events_left_over_a_rewind_are_dropped(town);
+    townclock_town_free(town);
+    return 0;
+}

@@ -1,0 +1,170 @@
+// The parts of the C++ wrapper that no script reaches.
+
+// The standard library comes first, as it does in an engine. Then Unreal's and Windows's macros.
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#define check(...) @
+#define checkf(...) @
+#define verify(...) @
+#define ensure(...) @
+#define TEXT(...) @
+#define min(...) @
+#define max(...) @
+#define near @
+#define far @
+#define small @
+#define interface @
+#define PI @
+#define ERROR @
+#include <townclock.hpp>
+
+#include "expect.h"
+
+using namespace townclock;
+
+static_assert(!std::is_copy_constructible_v<Town> && std::is_nothrow_move_constructible_v<Town>);
+
+// Gives each call of a town a null handle.
+static void an_empty_town_refuses_every_call() {
+    Town town;
+    std::vector<Event> events(1);
+    std::vector<Puppet> puppets(1);
+    std::vector<Dot> dots;
+    Bytes bytes;
+    const Result<> results[] = {
+        town.clone(),           town.advance(1),          town.jump(1),           town.parse_moment("1 09:00"),
+        town.format_moment(1),  town.date(1),             town.take_events(events), town.puppets(puppets),
+        town.dots(dots),        town.entities(),          town.npcs(),            town.create("{}"),
+        town.facts(),           town.active_beats(),      town.speed(),           town.save(bytes),
+        town.load("", 0),       town.hash(),              town.snapshot(),        town.restore({}),
+        town.start_recording(), town.stop_recording(),    Content().name(),       Content().worlds(),
+        Content().files(),      Content().run_check(),    Report().to_json(),     LoadReport().content_changed(),
+        Town::new_game({}),     Town::from_save({}, "", 0)};
+    for (const Result<> &result : results) {
+        EXPECT(!result && result.code() == TOWNCLOCK_NULL_POINTER && !result.message().empty());
+    }
+    EXPECT(!town && town.now() == 0 && events.empty() && puppets.empty());
+}
+
+static void content_is_read_and_checked(const Content &millbrook) {
+    SAME(millbrook.name().value(), "Millbrook");
+    SAME(millbrook.worlds()->at(0), "archive");
+    SAME(millbrook.files()->at(0), MILLBROOK "/town.json");
+
+    Report report;
+    EXPECT(Content::from_json(R"({"format": 1, "speed": "fast"})", &report).code() == TOWNCLOCK_BAD_CONTENT);
+    const Issue issue = report.issues()->at(0);
+    EXPECT(issue.severity == TOWNCLOCK_SEVERITY_ERROR && issue.npc == nullptr);
+    SAME(issue.field, "speed");
+    HAS(report.to_json()->c_str(), R"("code":"bad-value")");
+
+    Files files;
+    files.read = [](void *, const char *, TownclockSink *sink) {
+        return townclock_sink_write(sink, R"({"format": 1})", 13) == TOWNCLOCK_OK;
+    };
+    EXPECT(Content::read(files, "town.json")->run_check()->to_json().value() == R"({"issues":[],"schedules":[]})");
+
+    CheckOptions options;
+    options.budget = 1;
+    HAS(millbrook.run_check(options)->to_json()->c_str(), "unproved");
+}
+
+static void options_and_values_are_taken(const Content &content) {
+    const NamedValue facts[] = {{"weather", Value("rain")}};
+    Options options;
+    options.facts = facts;
+    options.fact_count = 1;
+    options.cache_bytes = 1;
+    Town town = Town::new_game(content, options).value();
+    SAME(town.fact("weather")->text, "rain");
+    options.seed = 8;
+    EXPECT(Town::new_game(content, options)->hash().value() == town.hash().value());
+    options.has_seed = true;
+    EXPECT(Town::new_game(content, options)->hash().value() != town.hash().value());
+
+    town.set_fact("bridge_out", true).value();
+    town.set_field("mira", "hearts", 3).value();
+    town.set_field("mira", "mood", std::string("glad")).value();
+    EXPECT(town.fact("bridge_out")->boolean && town.field("mira", "hearts")->number == 3);
+    SAME(town.field("mira", "mood")->text, "glad");
+    EXPECT(town.npcs()->size() == 12 && town.entities()->size() == 17);
+
+    Override errand;
+    errand.at = "town/ford";
+    town.set_override("mira", TOWNCLOCK_SOURCE_QUEST, errand).value();
+    SAME(town.status("mira")->place, "town/ford");
+    errand.activity = "paddle";
+    town.set_override("mira", TOWNCLOCK_SOURCE_QUEST, errand).value();
+    SAME(town.status("mira")->activity, "paddle");
+    const auto walk = town.current_route("mira").value();
+    EXPECT(walk.size() == town.route_points("bakery/bed", "town/ford", "mira")->size() && walk.back().leg == 1);
+    EXPECT(town.status("mira")->exact.world == walk.front().at.world && town.current_route("pip")->empty());
+    EXPECT(town.day("bram")->back().due > 0);
+
+    town.place("kite", {"mine", {1.5, -2, 3}}).value();
+    const Coordinates kite = town.status("kite")->exact;
+    EXPECT(kite.position[0] == 1.5 && kite.position[1] == -2 && kite.position[2] == 3);
+
+    const Date date = town.date(town.parse_moment("year 2 winter 12 09:40").value()).value();
+    EXPECT(date.year == 2 && date.day == 12 && date.game_day == 208 && date.millis_since_midnight == 580 * 60000);
+    SAME(date.season, "winter");
+    SAME(date.weekday, "Fri");
+}
+
+static void a_town_goes_back_in_time(const Content &content) {
+    Town town = Town::new_game(content).value();
+    town.observe("eye", Observer::of("town")).value();
+    town.advance(town.parse_moment("1 07:40").value()).value();
+    std::vector<Puppet> puppets;
+    town.puppets(puppets).value();
+    int walkers = 0;
+    for (const Puppet &puppet : puppets) {
+        const double square = puppet.heading[0] * puppet.heading[0] + puppet.heading[1] * puppet.heading[1];
+        EXPECT(puppet.state == TOWNCLOCK_STATE_WALKING || square == 0);
+        walkers += square > 0.999 && square < 1.001;
+    }
+    EXPECT(walkers > 0);
+    HAS(town.why("bram")->c_str(), "mine/face");
+
+    const uint64_t hash = town.hash().value();
+    const Snapshot snapshot = town.snapshot().value();
+    Bytes bytes;
+    town.save(bytes).value();
+    Town ahead = town.clone().value();
+    ahead.jump(ahead.now() + 3600000).value();
+    EXPECT(town.hash().value() == hash && ahead.hash().value() != hash);
+    ahead.restore(snapshot).value();
+    EXPECT(ahead.hash().value() == hash);
+
+    LoadReport report;
+    const Options options;
+    EXPECT(Town::from_save(content, bytes.data(), bytes.size(), &report, &options)->hash().value() == hash);
+    EXPECT(!report.content_changed().value() && report.notes()->empty());
+    const Content other = Content::from_json(R"({"format": 1, "entities": [{"id": "mug"}]})").value();
+    Town patched = Town::from_save(other, bytes.data(), bytes.size(), &report).value();
+    EXPECT(report.content_changed().value() && patched.restore(snapshot).code() == TOWNCLOCK_REFUSED);
+    int added = 0;
+    for (const LoadNote &note : report.notes().value()) {
+        added += std::string(note.kind) == "added" && std::string(note.id) == "mug" && note.message[0];
+    }
+    EXPECT(added == 1);
+
+    town.start_recording().value();
+    town.remove("kite").value();
+    HAS(town.stop_recording()->c_str(), R"({"op":"remove","id":"kite"})");
+}
+
+int main() {
+    const Content content = Content::open(MILLBROOK).value();
+    an_empty_town_refuses_every_call();
+    content_is_read_and_checked(content);
+    options_and_values_are_taken(content);
+    a_town_goes_back_in_time(content);
+}

@@ -1,0 +1,83 @@
+//! Scripts played through the typed calls get, field for field, the answers that the library gives.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+use townclock::{Content, Town, script};
+
+use crate::{cargo, files};
+
+const MILLBROOK: &str = "examples/millbrook";
+const RANDOM_LINES: usize = 600;
+
+fn new_game(town: &str) -> anyhow::Result<Town> {
+    Ok(Town::new(Content::open(cargo::workspace().join(town))?)?)
+}
+
+/// Each script's town and path.
+fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
+    let mut cases = Vec::new();
+    for folder in ["conformance", MILLBROOK] {
+        let scripts = files::files_in(&cargo::workspace().join(folder))?;
+        for script in scripts.iter().filter(|file| file.ends_with(".jsonl")) {
+            let path = format!("{folder}/{script}");
+            let town = path.rsplit_once('/').map_or(folder, |(town, _)| town.trim_end_matches("/scripts"));
+            cases.push([town.to_owned(), path.clone()]);
+        }
+    }
+    ensure!(cases.len() >= 10, "only {} scripts were found", cases.len());
+    let random = scratch.join("random.jsonl");
+    let lines = script::RandomPlay::new(&new_game(MILLBROOK)?, 1).take(RANDOM_LINES);
+    files::write(&random, lines.map(|line| line + "\n").collect::<String>())?;
+    for path in ["godot/tests/data/every_call.jsonl".into(), random.display().to_string()] {
+        cases.push([MILLBROOK.into(), path]);
+    }
+    let own = format!("{}/tests/rare", super::CRATE);
+    cases.push([own.clone(), own + "/play.jsonl"]);
+    Ok(cases)
+}
+
+pub fn compare(player: &Path, scratch: &Path) -> anyhow::Result<()> {
+    let cases = cases(scratch)?;
+    let printed = super::suite::valgrind(player, cases.as_flattened())?;
+    let (mut answers, mut count, mut kinds) = (printed.lines(), 0, BTreeSet::new());
+    for [town, path] in &cases {
+        let mut town = new_game(town)?;
+        for (number, line) in (1..).zip(files::source(path)?.lines()) {
+            let Some(right) = script::run_line(&mut town, line) else { continue };
+            ensure!(right.failure.is_none(), "{path}:{number}: {:?}", right.failure);
+            let mut right: Value = serde_json::from_str(&right.json)?;
+            for event in right.get_mut("events").and_then(Value::as_array_mut).into_iter().flatten() {
+                kinds.insert(event["type"].to_string());
+                if event["type"] == "spawn" {
+                    // A script leaves out the axes that a world lacks.
+                    event["position"] =
+                        (0..3).map(|axis| json!(event["position"][axis].as_f64().unwrap_or(0.0))).collect();
+                }
+            }
+            let given = answers.next().with_context(|| format!("{path}:{number} got no answer"))?;
+            let is_right = is_same(&right, &serde_json::from_str(given)?);
+            ensure!(is_right, "{path}:{number}: {line}\n  Rust: {right}\n  C:    {given}");
+            count += 1;
+        }
+    }
+    ensure!(answers.next().is_none(), "the player gave more answers than there are lines");
+    ensure!(kinds.len() == 11, "the scripts no longer bring every kind of event, only {kinds:?}");
+    println!("{count} answers in {} scripts are the same", cases.len());
+    Ok(())
+}
+
+/// Null is the same as left out, and numbers are exact to a millionth.
+fn is_same(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Object(a), Value::Object(b)) => {
+            a.keys().chain(b.keys()).all(|key| is_same(&left[key], &right[key]))
+        }
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
+        }
+        _ => left.as_f64().zip(right.as_f64()).map_or(left == right, |(a, b)| (a - b).abs() < 1e-6),
+    }
+}

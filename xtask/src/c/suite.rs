@@ -1,0 +1,89 @@
+//! C and C++ callers, built against the library as it is shipped and run under valgrind.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, ensure};
+
+use super::{CRATE, manual, scripts};
+use crate::cargo::{self, Profile};
+use crate::{files, tools};
+
+const NEEDS: [(&str, &str); 8] = [
+    ("gcc", "cc"),
+    ("g++", "c++"),
+    ("make", "make"),
+    ("cmake", "cmake"),
+    ("pkg-config", "pkg-config"),
+    ("valgrind", "valgrind"),
+    ("cppcheck", "cppcheck"),
+    ("nlohmann-json3-dev", "/usr/include/nlohmann/json.hpp"),
+];
+
+pub fn test() -> anyhow::Result<()> {
+    if let Err(cause) = tools::require(&NEEDS) {
+        return tools::skip("C", cause);
+    }
+    // With xtask named too, features are as in the build that is running, and the library is not built again.
+    cargo::run(&["build", "--lib", "--package", "townclock-c", "--package", "xtask"])?;
+    let scratch = files::empty_folder(cargo::target().join("c"))?;
+    let (prefix, built) = (scratch.join("prefix"), scratch.join("built"));
+    super::lay_out(Profile::Dev, &prefix)?;
+
+    step("cppcheck finds nothing", lint)?;
+    step("callers build with warnings as errors", || build(&prefix, &built))?;
+    step("the wrapper has every call", wrapper_is_whole)?;
+    step("C: wrong calls get status codes", || valgrind(&built.join("wrong_calls"), &[]).map(drop))?;
+    step("C: content, texts and growth", || valgrind(&built.join("contracts"), &[]).map(drop))?;
+    step("C++: the wrapper, beside Unreal's macros", || valgrind(&built.join("wrapper"), &[]).map(drop))?;
+    step("scripts get the library's answers", || scripts::compare(&built.join("player"), &scratch))?;
+    step("the example prints what its page shows", || {
+        manual::check_example(&built.join("example/millbrook"))
+    })?;
+    step("the manual's examples", || manual::check_pages(&prefix, &scratch))
+}
+
+fn step(name: &str, test: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let outcome = test();
+    println!("test {name} ... {}", if outcome.is_ok() { "ok" } else { "FAILED" });
+    outcome.context("the C suite failed")
+}
+
+/// Runs a program in the workspace, and gives what it printed. Any leak fails it.
+pub fn valgrind(program: &Path, arguments: &[String]) -> anyhow::Result<String> {
+    let mut command = Command::new("valgrind");
+    command.args(["--quiet", "--error-exitcode=99", "--leak-check=full"]);
+    command.args(["--show-leak-kinds=all", "--errors-for-leak-kinds=all"]);
+    tools::succeed(command.arg(program).args(arguments).current_dir(cargo::workspace()))
+}
+
+fn lint() -> anyhow::Result<()> {
+    let mut command = Command::new("cppcheck");
+    command.args(["--quiet", "--error-exitcode=1", "--enable=warning,style,performance,portability"]);
+    // Arguments convert implicitly by design, and plain loops are welcome.
+    command.args(["--suppress=noExplicitConstructor", "--suppress=useStlAlgorithm", "--inline-suppr"]);
+    command.args(["-I", &format!("{CRATE}/include"), CRATE, "examples/cpp"]);
+    tools::succeed(command.current_dir(cargo::workspace())).map(drop)
+}
+
+fn build(prefix: &Path, built: &Path) -> anyhow::Result<()> {
+    let prefix = format!("-DCMAKE_PREFIX_PATH={}", prefix.display());
+    tools::succeed(
+        Command::new("cmake").arg("-S").arg(super::folder().join("tests")).arg("-B").arg(built).arg(prefix),
+    )?;
+    let jobs = std::thread::available_parallelism()?.to_string();
+    tools::succeed(Command::new("cmake").arg("--build").arg(built).args(["--parallel", &jobs])).map(drop)
+}
+
+fn wrapper_is_whole() -> anyhow::Result<()> {
+    let wrapper = files::source(&format!("{CRATE}/include/townclock/content.hpp"))?
+        + &files::source(&format!("{CRATE}/include/townclock/town.hpp"))?;
+    let (header, wrapped) = (manual::header()?, manual::names_in(&wrapper));
+    // These take no handle that C++ could own.
+    let is_plain =
+        |name: &str| name.contains("_sink_") || name.ends_with("_name") || name.ends_with("_version");
+    for name in manual::names_in(&header).into_iter().filter(|name| name.starts_with("townclock_")) {
+        ensure!(wrapped.contains(name) || is_plain(name), "the wrapper never calls {name}");
+    }
+    Ok(())
+}
