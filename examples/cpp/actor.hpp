@@ -2,41 +2,48 @@
 #pragma once
 
 #include <string>
+#include <tuple>
 
 #include "units.hpp"
 
-class Actor {
-public:
-    enum class Task { Idle, Walk, Work };
+struct Task {
+    enum class Kind { None, Idle, Walk, Work };
 
-    // The town has already settled who gets which spot, so a claim never fails. The task follows from
-    // the status alone: that is why a new actor needs nothing from a save. Returns whether it changed.
-    bool take_up(const townclock::Status &status) {
-        const std::string before = describe();
-        task_ = status.state == TOWNCLOCK_STATE_WALKING      ? Task::Walk
-                : status.state == TOWNCLOCK_STATE_PERFORMING ? Task::Work
-                                                             : Task::Idle;
-        workstation_ = status.place ? status.place : "";
-        workstation_ += status.spot >= 0 ? " #" + std::to_string(status.spot) : "";
-        activity_ = status.activity ? status.activity : "wait";
-        return describe() != before;
-    }
+    Kind kind = Kind::None;
+    const char *workstation = nullptr;
+    int32_t spot = -1;
+    const char *activity = nullptr;
 
-    std::string describe() const {
-        switch (task_) {
-        case Task::Walk:
-            return "walks to " + workstation_;
-        case Task::Work:
-            return "claims " + workstation_ + " to " + activity_;
+    // It follows from the status alone, which is why a new actor needs nothing from a save.
+    // The town has already settled who gets which spot, so a claim never fails.
+    static Task from(const townclock::Status &status) {
+        switch (status.state) {
+        case TOWNCLOCK_STATE_WALKING:
+            return {Kind::Walk, status.place, status.spot, nullptr};
+        case TOWNCLOCK_STATE_PERFORMING:
+            return {Kind::Work, status.place, status.spot, status.activity};
         default:
-            return "idles";
+            return {Kind::Idle, nullptr, -1, nullptr};
         }
     }
 
-    Vector position;
-    TownclockState state = TOWNCLOCK_STATE_NONE;
+    // Equal texts have equal addresses.
+    bool operator!=(const Task &other) const {
+        return std::tie(kind, workstation, spot, activity) !=
+               std::tie(other.kind, other.workstation, other.spot, other.activity);
+    }
 
-private:
-    Task task_ = Task::Idle;
-    std::string workstation_, activity_;
+    std::string describe() const {
+        const std::string where = (workstation ? workstation : "") + (spot >= 0 ? " #" + std::to_string(spot) : "");
+        return kind == Kind::Walk   ? "walks to " + where
+               : kind == Kind::Work ? "claims " + where + " to " + (activity ? activity : "wait")
+                                    : "idles";
+    }
+};
+
+struct Actor {
+    Vector position;
+    Task task;
+    // As of the last frame.
+    TownclockState state = TOWNCLOCK_STATE_NONE;
 };

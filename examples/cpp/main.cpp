@@ -7,6 +7,8 @@
 
 // A game minute each real second, at 60 frames a second.
 constexpr townclock::Moment millis_per_frame = 1000;
+// Real time for the town to work ahead in, so that no one frame pays for a new day.
+constexpr uint32_t spare_micros_per_frame = 500;
 
 class Game {
 public:
@@ -25,6 +27,7 @@ public:
         for (const townclock::Moment end = town_.parse_moment(moment).value(); town_.now() < end;) {
             town_.advance(town_.now() + millis_per_frame).value();
             draw();
+            town_.prepare(spare_micros_per_frame).value();
         }
     }
 
@@ -64,7 +67,8 @@ private:
             actor.position = to_engine(puppet.at);
             if (actor.state != puppet.state || stale_.count(puppet.id) > 0) {
                 actor.state = puppet.state;
-                if (actor.take_up(town_.status(puppet.id).value())) {
+                if (const Task task = Task::from(town_.status(puppet.id).value()); task != actor.task) {
+                    actor.task = task;
                     log(puppet.id, actor);
                 }
             }
@@ -95,7 +99,7 @@ private:
     void log(const char *id, const Actor &actor) const {
         const auto [x, y, z] = actor.position;
         std::printf("%-10s  %s at (%.0f, %.0f, %.0f) %s\n", town_.format_moment(town_.now()).value().c_str(), id, x, y,
-                    z, actor.describe().c_str());
+                    z, actor.task.describe().c_str());
     }
 
     townclock::Town town_;

@@ -1,16 +1,14 @@
 //! One recorded game, replayed on three CPUs by the oldest Rust that the workspace allows.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use townclock::{Content, Town, script};
 
+use crate::oldest_rust::{self, ARM, WASM, X86_64};
 use crate::{cargo, files, tools};
 
-const RUST: &str = concat!(env!("CARGO_PKG_RUST_VERSION"), ".0");
 const TOWN: &str = "examples/millbrook";
 const SEED: u64 = 9;
 const RANDOM_LINES: usize = 1_500;
@@ -23,67 +21,43 @@ const NEEDS: [(&str, &str); 4] = [
 ];
 /// Each target, the player's file there, and what runs that.
 const TARGETS: [(&str, &str, &[&str]); 3] = [
-    ("x86_64-unknown-linux-gnu", "replay", &["env"]),
-    ("aarch64-unknown-linux-gnu", "replay", &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]),
-    ("wasm32-unknown-unknown", "replay.wasm", &["node", "xtask/replay/run.mjs"]),
+    (X86_64, "replay", &["env"]),
+    (ARM, "replay", &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]),
+    (WASM, "replay.wasm", &["node", "xtask/replay/run.mjs"]),
 ];
 
 pub fn run() -> anyhow::Result<()> {
     tools::require(&NEEDS)?;
-    let scratch = cargo::target().join("cross");
-    build(&toolchain()?, &scratch)?;
+    let mut build = vec!["build", "--quiet", "--locked", "--package", "replay"];
+    build.extend(TARGETS.iter().flat_map(|(target, ..)| ["--target", target]));
+    oldest_rust::run(&build, &[])?;
+    let scratch = oldest_rust::target();
 
     let town = Town::new(Content::open(cargo::workspace().join(TOWN))?)?;
     let game = record(town.clone())?;
     let right = answers(town, &game)?;
     let input = scratch.join("input");
     files::write(&input, bundle(&game)?)?;
+    let mut players = Vec::new();
     for (target, file, runner) in TARGETS {
-        let (start, output) = (Instant::now(), scratch.join(format!("{target}.jsonl")));
+        let output = scratch.join(format!("{target}.jsonl"));
         let mut command = Command::new(runner[0]);
         command.args(&runner[1..]).arg(scratch.join(target).join("debug").join(file));
         command.current_dir(cargo::workspace()).stdin(File::open(&input)?).stdout(File::create(&output)?);
-        ensure!(command.status()?.success(), "the game did not run to its end on {target}");
+        players.push((
+            target,
+            output,
+            command.spawn().with_context(|| format!("cannot start {}", runner[0]))?,
+        ));
+    }
+    // All end before any is judged, so that none is left running.
+    let endings: Vec<_> = players.iter_mut().map(|(.., player)| player.wait()).collect();
+    for ((target, output, _), ending) in players.iter().zip(endings) {
+        ensure!(ending?.success(), "the game did not run to its end on {target}");
         compare(&game, &right, &std::fs::read_to_string(output)?)
             .with_context(|| format!("{target} differs"))?;
-        println!("{target}: the same, in {:.0} s", start.elapsed().as_secs_f64());
+        println!("{target}: every answer is the same");
     }
-    Ok(())
-}
-
-/// The folder of its programs.
-fn toolchain() -> anyhow::Result<PathBuf> {
-    let home = tools::cache().join(format!("rust-{RUST}"));
-    if !TARGETS.iter().all(|(target, ..)| home.join("lib/rustlib").join(target).is_dir()) {
-        let hint = "there is no micromamba, which installs the compilers from conda-forge";
-        let mut command = Command::new(tools::on_path("micromamba").context(hint)?);
-        println!("Installing Rust {RUST} in {}.", home.display());
-        // Without `--no-deps` a second C compiler comes too.
-        command.args(["create", "--yes", "--no-deps", "--channel", "conda-forge", "--prefix"]).arg(&home);
-        command
-            .arg(format!("rust={RUST}"))
-            .args(TARGETS.map(|(target, ..)| format!("rust-std-{target}={RUST}")));
-        tools::succeed(&mut command)?;
-    }
-    Ok(home.join("bin"))
-}
-
-/// Unoptimised, which is quick to build, and stops at any overflow of a 32-bit `usize`.
-fn build(toolchain: &Path, scratch: &Path) -> anyhow::Result<()> {
-    let mut command = Command::new(toolchain.join("cargo"));
-    command.args(["build", "--locked", "--package", "replay", "--target-dir"]).arg(scratch);
-    command.args(TARGETS.iter().flat_map(|(target, ..)| ["--target", target]));
-    command.env("RUSTC", toolchain.join("rustc")).envs([
-        ("CARGO_PROFILE_DEV_OPT_LEVEL", "0"),
-        ("CARGO_PROFILE_DEV_DEBUG", "false"),
-        ("CARGO_INCREMENTAL", "0"),
-        ("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER", "cc"),
-        ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc"),
-    ]);
-    ensure!(
-        command.current_dir(cargo::workspace()).status()?.success(),
-        "Rust {RUST} cannot build the library"
-    );
     Ok(())
 }
 
@@ -133,4 +107,13 @@ fn compare(game: &[String], right: &[String], given: &str) -> anyhow::Result<()>
     }
     ensure!(given.next().is_none(), "it gave more answers than there are lines");
     Ok(())
+}
+
+#[test]
+fn a_changed_missing_or_extra_answer_is_a_difference() {
+    let (game, right) = (["hash", "save"].map(String::from), ["1", "2"].map(String::from));
+    assert!(compare(&game, &right, "1\n2\n").is_ok());
+    for wrong in ["1\n3\n", "1\n", "1\n2\n3\n"] {
+        assert!(compare(&game, &right, wrong).is_err(), "{wrong}");
+    }
 }

@@ -33,14 +33,12 @@ pub fn copy(from: &Path, to: &Path) -> anyhow::Result<()> {
     copied().with_context(|| format!("cannot copy {} to {}", from.display(), to.display()))
 }
 
-#[allow(dead_code, reason = "for the C and viewer suites")]
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, contents));
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A file of the workspace, as text.
-#[allow(dead_code, reason = "for the C and viewer suites")]
 pub fn source(path: &str) -> anyhow::Result<String> {
     fs::read_to_string(cargo::workspace().join(path)).with_context(|| format!("cannot read {path}"))
 }

@@ -1,5 +1,6 @@
 //! Townclock's own chores. Run them as `cargo xtask TASK`.
 
+mod api;
 mod bench;
 mod c;
 mod cargo;
@@ -9,6 +10,9 @@ mod dist;
 mod files;
 mod godot;
 mod moving_ai;
+mod oldest_rust;
+#[cfg(test)]
+mod schema_tests;
 mod test;
 mod tools;
 mod viewer;
@@ -27,6 +31,12 @@ enum Task {
     },
     /// Replay one game on x86-64, ARM and 32-bit wasm, and compare every hash and save
     Cross,
+    /// Compare the library's public API with its committed listing
+    Api {
+        /// Write the listing anew
+        #[arg(long)]
+        write: bool,
+    },
     /// Build the archives of the command line and the C library, in target/dist
     Dist {
         /// Use a quick build with little optimisation
@@ -72,6 +82,7 @@ fn main() -> anyhow::Result<()> {
         Task::Test { suite } => test::run(suite),
         Task::Frames { shared } => viewer::frames(shared.as_deref()),
         Task::Cross => cross::run(),
+        Task::Api { write } => api::run(write),
         Task::Dist { debug } => dist::run(if debug { cargo::Profile::Dev } else { cargo::Profile::Release }),
         Task::Godot => godot::package(),
         Task::Demo { release, arguments } => godot::demo(release, &arguments),

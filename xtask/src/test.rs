@@ -20,7 +20,9 @@ pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
     for suite in Suite::value_variants().iter().filter(|&&suite| only.is_none_or(|only| only == suite)) {
         match suite {
             Suite::Rust => {
-                cargo::run(&["test", "--workspace", "--exclude", "xtask", "--exclude", "townclock-godot"])?
+                // Apart, so that each has the features of a build that is needed anyway.
+                cargo::run(&["test", "--workspace", "--exclude", "xtask", "--exclude", "townclock-godot"])?;
+                cargo::run(&["test", "--package", "xtask"])?;
             }
             Suite::C => crate::c::test()?,
             Suite::Godot => crate::godot::test()?,

@@ -70,7 +70,6 @@ pub fn can_install() -> bool {
 }
 
 /// Makes sure of some Debian packages, each given with a program of its own or a file's full path.
-#[allow(dead_code, reason = "for the C and viewer suites")]
 pub fn require(needs: &[(&str, &str)]) -> anyhow::Result<()> {
     let is_missing =
         |sign: &str| on_path(sign).is_none() && !(sign.starts_with('/') && Path::new(sign).exists());

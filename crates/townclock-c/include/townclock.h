@@ -22,12 +22,15 @@
 // The version of this header. `townclock_version` gives that of the library.
 #define TOWNCLOCK_VERSION "0.1.0"
 
+// An enum is 32 bits, whatever the compiler.
+#ifdef __cplusplus
+#define TOWNCLOCK_ENUM(name) enum name : uint32_t
+#else
+#define TOWNCLOCK_ENUM(name) typedef uint32_t name; enum name
+#endif
+
 // How a call ended.
-enum TownclockResult
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockResult) {
     TOWNCLOCK_OK = 0,
     // A pointer that is needed is NULL.
     TOWNCLOCK_NULL_POINTER = 1,
@@ -54,55 +57,22 @@ enum TownclockResult
     // A fault in Townclock: please report it. A town that was being changed can then only be freed.
     TOWNCLOCK_INTERNAL = 12,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockResult TownclockResult;
-#else
-typedef uint32_t TownclockResult;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // Whether an issue must be mended.
-enum TownclockSeverity
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockSeverity) {
     TOWNCLOCK_SEVERITY_WARNING = 0,
     TOWNCLOCK_SEVERITY_ERROR = 1,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockSeverity TownclockSeverity;
-#else
-typedef uint32_t TownclockSeverity;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // Which field of a `TownclockValue` holds it.
-enum TownclockValueKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockValueKind) {
     TOWNCLOCK_VALUE_KIND_BOOLEAN = 1,
     TOWNCLOCK_VALUE_KIND_NUMBER = 2,
     TOWNCLOCK_VALUE_KIND_TEXT = 3,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockValueKind TownclockValueKind;
-#else
-typedef uint32_t TownclockValueKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // The kinds of event, each with the fields that it sets.
-enum TownclockEventKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockEventKind) {
     TOWNCLOCK_EVENT_KIND_NONE = 0,
     // Give the entity a puppet: `name`, `world`, `position`, `state`, `activity`, `facing`, `animation`,
     // `visible`, `meta`.
@@ -129,39 +99,17 @@ enum TownclockEventKind
     // An override's time ran out, or she gave it up: `source`.
     TOWNCLOCK_EVENT_KIND_OVERRIDE_EXPIRED = 11,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockEventKind TownclockEventKind;
-#else
-typedef uint32_t TownclockEventKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // The points of a block at which hooks fire.
-enum TownclockPhase
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockPhase) {
     TOWNCLOCK_PHASE_NONE = 0,
     TOWNCLOCK_PHASE_START = 1,
     TOWNCLOCK_PHASE_ARRIVE = 2,
     TOWNCLOCK_PHASE_END = 3,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockPhase TownclockPhase;
-#else
-typedef uint32_t TownclockPhase;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // Who decides what an NPC does, highest first.
-enum TownclockSource
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockSource) {
     TOWNCLOCK_SOURCE_NONE = 0,
     TOWNCLOCK_SOURCE_STORY = 1,
     TOWNCLOCK_SOURCE_QUEST = 2,
@@ -169,20 +117,9 @@ enum TownclockSource
     TOWNCLOCK_SOURCE_WORK = 4,
     TOWNCLOCK_SOURCE_ROUTINE = 5,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockSource TownclockSource;
-#else
-typedef uint32_t TownclockSource;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // What an entity is doing.
-enum TownclockState
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockState) {
     TOWNCLOCK_STATE_NONE = 0,
     // On her way, or between two stops of a stroll or a patrol.
     TOWNCLOCK_STATE_WALKING = 1,
@@ -197,40 +134,18 @@ enum TownclockState
     // In no world.
     TOWNCLOCK_STATE_ABSENT = 6,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockState TownclockState;
-#else
-typedef uint32_t TownclockState;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // The way that an NPC looks, as seen from above. Up is towards lower y, or lower z in three dimensions.
-enum TownclockFacing
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockFacing) {
     TOWNCLOCK_FACING_NONE = 0,
     TOWNCLOCK_FACING_UP = 1,
     TOWNCLOCK_FACING_DOWN = 2,
     TOWNCLOCK_FACING_LEFT = 3,
     TOWNCLOCK_FACING_RIGHT = 4,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockFacing TownclockFacing;
-#else
-typedef uint32_t TownclockFacing;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // How much of an entity the game should show.
-enum TownclockPresence
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockPresence) {
     TOWNCLOCK_PRESENCE_NONE = 0,
     // An observer covers it.
     TOWNCLOCK_PRESENCE_PUPPET = 1,
@@ -241,39 +156,17 @@ enum TownclockPresence
     // In no world: absent, or in an inventory.
     TOWNCLOCK_PRESENCE_ABSENT = 4,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockPresence TownclockPresence;
-#else
-typedef uint32_t TownclockPresence;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // The form of an explanation.
-enum TownclockFormat
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockFormat) {
     // A page for people, as `townclock why` prints it.
     TOWNCLOCK_FORMAT_TEXT = 0,
     // One object, as `townclock why --json` prints it.
     TOWNCLOCK_FORMAT_JSON = 1,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockFormat TownclockFormat;
-#else
-typedef uint32_t TownclockFormat;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // The kinds of search, each with the fields that it reads.
-enum TownclockSearchKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
+TOWNCLOCK_ENUM(TownclockSearchKind) {
     // Every spell that any NPC spends `at` a place, or in a world.
     TOWNCLOCK_SEARCH_KIND_VISITORS = 0,
     // The first such spell of one `npc`.
@@ -283,13 +176,6 @@ enum TownclockSearchKind
     // The spells in which anybody is `at` a place for a block with this `activity`, or if that is NULL, for work.
     TOWNCLOCK_SEARCH_KIND_STAFFED = 3,
 };
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum TownclockSearchKind TownclockSearchKind;
-#else
-typedef uint32_t TownclockSearchKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
 
 // A town as its designers wrote it, validated. It never changes, and many running towns can share it.
 typedef struct TownclockContent TownclockContent;
@@ -310,7 +196,7 @@ typedef struct TownclockSnapshot TownclockSnapshot;
 typedef struct TownclockTown TownclockTown;
 
 // Why a call failed. A call that succeeds leaves it alone.
-typedef struct TownclockError {
+typedef struct {
     // What the call returned.
     TownclockResult result;
     // The cause, in a sentence. A longer one is cut, between characters.
@@ -321,20 +207,20 @@ typedef struct TownclockError {
 //
 // Paths have `/` between their parts. They are the town file's path with its last part replaced, so a prefix
 // such as "pak://" is kept. Callbacks run on the calling thread, and must not throw or `longjmp`.
-typedef struct TownclockFiles {
+typedef struct {
     uint32_t size;
     uint32_t reserved;
     // Passed to the callbacks.
     void *context;
     // Writes the whole of a file to `sink`, in any number of pieces. Returns false if there is no such file.
-    bool (*read)(void *context, const char *path, struct TownclockSink *sink);
+    bool (*read)(void *context, const char *path, TownclockSink *sink);
     // Writes each name in a folder to `sink`, one piece a name. The names of folders end with `/`, and so does
     // `folder` unless it is empty. Returns false if there is no such folder. Only patterns need it: it may be NULL.
-    bool (*list)(void *context, const char *folder, struct TownclockSink *sink);
+    bool (*list)(void *context, const char *folder, TownclockSink *sink);
 } TownclockFiles;
 
 // Options for `townclock_content_check`.
-typedef struct TownclockCheckOptions {
+typedef struct {
     uint32_t size;
     uint32_t reserved;
     // The work allowed for each NPC; by default 4,000,000. What is left is reported as "unproved".
@@ -347,13 +233,14 @@ typedef struct TownclockCheckOptions {
 } TownclockCheckOptions;
 
 // One thing that is wrong with a town, and where.
-typedef struct TownclockIssue {
+typedef struct {
     // All of it, for a log: "town.json:12:30: error[unknown-name]: ...".
     const char *text;
     // The kind of issue, such as "unknown-name". Codes do not change between versions.
     const char *code;
     // The cause, in a sentence.
     const char *message;
+    // Empty if it is about no one file.
     const char *file;
     // The path to the value within its file, such as "npcs[0].schedules[1]".
     const char *field;
@@ -372,7 +259,7 @@ typedef struct TownclockIssue {
 } TownclockIssue;
 
 // What a fact or a field holds. Numbers are exact to a millionth.
-typedef struct TownclockValue {
+typedef struct {
     TownclockValueKind kind;
     bool boolean;
     uint8_t reserved[3];
@@ -381,13 +268,13 @@ typedef struct TownclockValue {
 } TownclockValue;
 
 // A fact or a field.
-typedef struct TownclockNamedValue {
+typedef struct {
     const char *name;
-    struct TownclockValue value;
+    TownclockValue value;
 } TownclockNamedValue;
 
 // How a new game begins.
-typedef struct TownclockOptions {
+typedef struct {
     uint32_t size;
     // Whether `seed` replaces the content's.
     bool has_seed;
@@ -396,8 +283,10 @@ typedef struct TownclockOptions {
     // The most memory that route caches may take; by default 64 MiB. It changes speed, never an answer.
     uint64_t cache_bytes;
     // Facts that have other values from the very start.
-    const struct TownclockNamedValue *facts;
+    const TownclockNamedValue *facts;
     uint32_t fact_count;
+    // How many threads, yours included, may share the compile of a large town's day; by default 1. None outlives
+    // the call that starts it. It changes speed, never an answer.
     uint32_t threads;
 } TownclockOptions;
 
@@ -405,7 +294,7 @@ typedef struct TownclockOptions {
 typedef int64_t TownclockMoment;
 
 // A moment as the calendar and a clock show it.
-typedef struct TownclockDate {
+typedef struct {
     const char *season;
     const char *weekday;
     // Counts from 1, as do `year` and `day`.
@@ -418,7 +307,7 @@ typedef struct TownclockDate {
 } TownclockDate;
 
 // Something that happened. Fields that its kind does not set are zero.
-typedef struct TownclockEvent {
+typedef struct {
     // When it happened, which may be earlier than the clock.
     TownclockMoment time;
     // When a replaced override would have ended; 0 for never.
@@ -453,7 +342,7 @@ typedef struct TownclockEvent {
 } TownclockEvent;
 
 // A world that you draw, or a part of one. Entities within it get puppets.
-typedef struct TownclockObserver {
+typedef struct {
     uint32_t size;
     // Whether it covers only what is within `radius` of `position`.
     bool has_radius;
@@ -464,7 +353,7 @@ typedef struct TownclockObserver {
 } TownclockObserver;
 
 // A point in a world.
-typedef struct TownclockCoordinates {
+typedef struct {
     // NULL for nowhere.
     const char *world;
     // On a grid, cell (3, 4) is {3, 4, 0}.
@@ -475,11 +364,11 @@ typedef struct TownclockCoordinates {
 } TownclockCoordinates;
 
 // What you need to draw one entity in one frame.
-typedef struct TownclockPuppet {
+typedef struct {
     const char *id;
     // The animation that hooks have set, or NULL.
     const char *animation;
-    struct TownclockCoordinates at;
+    TownclockCoordinates at;
     // The direction in which it walks, of length 1; all zero when it stands.
     double heading[3];
     TownclockState state;
@@ -489,13 +378,13 @@ typedef struct TownclockPuppet {
 } TownclockPuppet;
 
 // An NPC who is in an overworld with no puppet.
-typedef struct TownclockDot {
+typedef struct {
     const char *id;
-    struct TownclockCoordinates at;
+    TownclockCoordinates at;
 } TownclockDot;
 
 // A scheduled NPC's puppet, as last given to `townclock_place`, less her true position.
-typedef struct TownclockDrift {
+typedef struct {
     double offset[3];
     // False if the puppet has not written back, or was in another world.
     bool is_known;
@@ -503,9 +392,9 @@ typedef struct TownclockDrift {
 } TownclockDrift;
 
 // An entity at the present instant. While an NPC walks, the block is the one that she is going to.
-typedef struct TownclockStatus {
+typedef struct {
     // Exactly where it is, even indoors and unobserved; nowhere if it is absent or held.
-    struct TownclockCoordinates exact;
+    TownclockCoordinates exact;
     const char *id;
     // Its name, or else its id. The texts from here on may be NULL.
     const char *name;
@@ -537,7 +426,7 @@ typedef struct TownclockStatus {
 } TownclockStatus;
 
 // A location: either `location`, or `world` and `position`.
-typedef struct TownclockAt {
+typedef struct {
     // As in town files: "town/bench", "town/3,4", or an NPC's "@home".
     const char *location;
     const char *world;
@@ -545,7 +434,7 @@ typedef struct TownclockAt {
 } TownclockAt;
 
 // A request to interrupt an NPC.
-typedef struct TownclockHold {
+typedef struct {
     uint32_t size;
     uint32_t priority;
     // What `townclock_release` takes to end it; by default "default".
@@ -558,7 +447,7 @@ typedef struct TownclockHold {
 } TownclockHold;
 
 // What an NPC does in place of her schedule, and when. It has either `at` or `json`.
-typedef struct TownclockOverride {
+typedef struct {
     uint32_t size;
     uint32_t reserved;
     // By default, now.
@@ -574,13 +463,13 @@ typedef struct TownclockOverride {
 } TownclockOverride;
 
 // One walk, stay or absence of a compiled day. Its texts may be NULL.
-typedef struct TownclockStep {
+typedef struct {
     TownclockMoment start;
     TownclockMoment end;
     // When its block is due to start, after jitter. It means nothing where `block` is NULL.
     TownclockMoment due;
-    struct TownclockCoordinates from;
-    struct TownclockCoordinates to;
+    TownclockCoordinates from;
+    TownclockCoordinates to;
     const char *schedule;
     const char *block;
     const char *activity;
@@ -597,7 +486,7 @@ typedef struct TownclockStep {
 } TownclockStep;
 
 // What `townclock_find` looks for.
-typedef struct TownclockSearch {
+typedef struct {
     uint32_t size;
     TownclockSearchKind kind;
     // By default, now.
@@ -612,7 +501,7 @@ typedef struct TownclockSearch {
 } TownclockSearch;
 
 // An unbroken time that a search found.
-typedef struct TownclockSpell {
+typedef struct {
     TownclockMoment from;
     // The instant after its last.
     TownclockMoment to;
@@ -625,7 +514,7 @@ typedef struct TownclockSpell {
 } TownclockSpell;
 
 // A shortest way between two positions.
-typedef struct TownclockRoute {
+typedef struct {
     // Its length, weighted by terrain costs: what is least among all ways.
     double cost;
     // Its length in distance units, which alone sets how long it takes.
@@ -636,15 +525,15 @@ typedef struct TownclockRoute {
 } TownclockRoute;
 
 // An end or a corner of a route.
-typedef struct TownclockRoutePoint {
-    struct TownclockCoordinates at;
+typedef struct {
+    TownclockCoordinates at;
     // Counts from 0. A portal lies between each leg and the next.
     uint32_t leg;
     uint32_t reserved;
 } TownclockRoutePoint;
 
 // One thing that is not as it was saved.
-typedef struct TownclockLoadNote {
+typedef struct {
     // What was done: "added", "carried", "dropped", "moved" or "replanned".
     const char *kind;
     // The entity, fact or beat that it is about.
@@ -664,487 +553,474 @@ const char *townclock_version(void);
 //
 // `report` may be NULL. Otherwise it gets every error and warning, on TOWNCLOCK_BAD_CONTENT too, and is yours to free.
 TownclockResult townclock_content_open(const char *path,
-                                       struct TownclockContent **content,
-                                       struct TownclockReport **report,
-                                       struct TownclockError *error);
+                                       TownclockContent **content,
+                                       TownclockReport **report,
+                                       TownclockError *error);
 
 // Reads the town file at `path`, and the files that it names, through `files`. `report` is as above.
-TownclockResult townclock_content_read(const struct TownclockFiles *files,
+TownclockResult townclock_content_read(const TownclockFiles *files,
                                        const char *path,
-                                       struct TownclockContent **content,
-                                       struct TownclockReport **report,
-                                       struct TownclockError *error);
+                                       TownclockContent **content,
+                                       TownclockReport **report,
+                                       TownclockError *error);
 
 // Reads a town that is all in one text. `report` is as above.
 TownclockResult townclock_content_from_json(const char *json,
-                                            struct TownclockContent **content,
-                                            struct TownclockReport **report,
-                                            struct TownclockError *error);
+                                            TownclockContent **content,
+                                            TownclockReport **report,
+                                            TownclockError *error);
 
 // Towns that were made from it go on working. NULL is ignored.
-void townclock_content_free(struct TownclockContent *content);
+void townclock_content_free(TownclockContent *content);
 
 // The town's name.
-TownclockResult townclock_content_name(const struct TownclockContent *content,
+TownclockResult townclock_content_name(const TownclockContent *content,
                                        const char **name,
-                                       struct TownclockError *error);
+                                       TownclockError *error);
 
 // The id of every world, in authored order.
-TownclockResult townclock_content_worlds(const struct TownclockContent *content,
+TownclockResult townclock_content_worlds(const TownclockContent *content,
                                          const char **ids,
                                          size_t capacity,
                                          size_t *count,
-                                         struct TownclockError *error);
+                                         TownclockError *error);
 
 // The paths of the files that it was read from, for watching them.
-TownclockResult townclock_content_files(const struct TownclockContent *content,
+TownclockResult townclock_content_files(const TownclockContent *content,
                                         const char **paths,
                                         size_t capacity,
                                         size_t *count,
-                                        struct TownclockError *error);
+                                        TownclockError *error);
 
 // Proves that the town's routines work, on every day and whatever its facts are. What it finds is in the report,
 // and does not fail the call. A large town may take seconds. `options` may be NULL.
-TownclockResult townclock_content_check(const struct TownclockContent *content,
-                                        const struct TownclockCheckOptions *options,
-                                        struct TownclockReport **report,
-                                        struct TownclockError *error);
+TownclockResult townclock_content_check(const TownclockContent *content,
+                                        const TownclockCheckOptions *options,
+                                        TownclockReport **report,
+                                        TownclockError *error);
 
 // Copies a piece of a file, or one name without its NUL. If it fails, so does the reading of that file.
-TownclockResult townclock_sink_write(struct TownclockSink *sink, const void *bytes, size_t length);
+TownclockResult townclock_sink_write(TownclockSink *sink, const void *bytes, size_t length);
 
 // Says why a file or a folder that exists cannot be read. That becomes an issue, at the place that names it.
-TownclockResult townclock_sink_fail(struct TownclockSink *sink, const char *cause);
+TownclockResult townclock_sink_fail(TownclockSink *sink, const char *cause);
 
 // Its issues, in the order of the files.
-TownclockResult townclock_report_issues(const struct TownclockReport *report,
-                                        struct TownclockIssue *issues,
+TownclockResult townclock_report_issues(const TownclockReport *report,
+                                        TownclockIssue *issues,
                                         size_t item_size,
                                         size_t capacity,
                                         size_t *count,
-                                        struct TownclockError *error);
+                                        TownclockError *error);
 
 // One JSON object, with `issues` and `schedules`, as `townclock check --json` has them.
-TownclockResult townclock_report_to_json(const struct TownclockReport *report,
+TownclockResult townclock_report_to_json(const TownclockReport *report,
                                          char *text,
                                          size_t capacity,
                                          size_t *length,
-                                         struct TownclockError *error);
+                                         TownclockError *error);
 
 // NULL is ignored.
-void townclock_report_free(struct TownclockReport *report);
+void townclock_report_free(TownclockReport *report);
 
 // Starts a new game at the beginning of day 1. `options` may be NULL.
-TownclockResult townclock_town_new(const struct TownclockContent *content,
-                                   const struct TownclockOptions *options,
-                                   struct TownclockTown **town,
-                                   struct TownclockError *error);
+TownclockResult townclock_town_new(const TownclockContent *content,
+                                   const TownclockOptions *options,
+                                   TownclockTown **town,
+                                   TownclockError *error);
 
 // An independent town in the same state. It shares content and route caches: advance it to look ahead.
-TownclockResult townclock_town_clone(const struct TownclockTown *town,
-                                     struct TownclockTown **clone,
-                                     struct TownclockError *error);
+TownclockResult townclock_town_clone(const TownclockTown *town, TownclockTown **clone, TownclockError *error);
 
 // Ends every text that it gave out, too. NULL is ignored.
-void townclock_town_free(struct TownclockTown *town);
+void townclock_town_free(TownclockTown *town);
 
 // What the clock says.
-TownclockResult townclock_now(const struct TownclockTown *town,
-                              TownclockMoment *now,
-                              struct TownclockError *error);
+TownclockResult townclock_now(const TownclockTown *town, TownclockMoment *now, TownclockError *error);
 
 // Moves the clock, and reports every event on the way. It does not matter how the time is cut into frames.
-TownclockResult townclock_advance(struct TownclockTown *town,
-                                  TownclockMoment to,
-                                  struct TownclockError *error);
+TownclockResult townclock_advance(TownclockTown *town, TownclockMoment to, TownclockError *error);
 
 // Reaches the same state, but reports only story, spawns, despawns and catch-up. For sleep and fast travel.
-TownclockResult townclock_jump(struct TownclockTown *town, TownclockMoment to, struct TownclockError *error);
+TownclockResult townclock_jump(TownclockTown *town, TownclockMoment to, TownclockError *error);
+
+// Spends about so many microseconds of real time on work that would otherwise fall in one later frame: tomorrow's
+// days, the ways round a door that has shut, and the routes that puppets are about to walk. Call it once a frame.
+// It changes no position and no hash. `is_work_left` may be NULL.
+TownclockResult townclock_prepare(TownclockTown *town,
+                                  uint32_t budget_micros,
+                                  bool *is_work_left,
+                                  TownclockError *error);
 
 // Reads "3 09:40", "3 09:40:30.5" or "winter 12 09:40".
-TownclockResult townclock_parse_moment(const struct TownclockTown *town,
+TownclockResult townclock_parse_moment(const TownclockTown *town,
                                        const char *text,
                                        TownclockMoment *moment,
-                                       struct TownclockError *error);
+                                       TownclockError *error);
 
 // Writes a moment as "3 09:40". A capacity of 32 always does.
-TownclockResult townclock_format_moment(const struct TownclockTown *town,
+TownclockResult townclock_format_moment(const TownclockTown *town,
                                         TownclockMoment moment,
                                         char *text,
                                         size_t capacity,
                                         size_t *length,
-                                        struct TownclockError *error);
+                                        TownclockError *error);
 
 // The date and the time of day of a moment.
-TownclockResult townclock_date(const struct TownclockTown *town,
+TownclockResult townclock_date(const TownclockTown *town,
                                TownclockMoment moment,
-                               struct TownclockDate *date,
+                               TownclockDate *date,
                                size_t date_size,
-                               struct TownclockError *error);
+                               TownclockError *error);
 
 // Takes the oldest events, at most `capacity` of them. `count` is how many it took: call again until that is 0.
 // Events pile up until they are taken.
-TownclockResult townclock_take_events(struct TownclockTown *town,
-                                      struct TownclockEvent *events,
+TownclockResult townclock_take_events(TownclockTown *town,
+                                      TownclockEvent *events,
                                       size_t item_size,
                                       size_t capacity,
                                       size_t *count,
-                                      struct TownclockError *error);
+                                      TownclockError *error);
 
 // Declares an observer, or moves the one of that id. Moving one each frame is cheap.
-TownclockResult townclock_observe(struct TownclockTown *town,
+TownclockResult townclock_observe(TownclockTown *town,
                                   const char *id,
-                                  const struct TownclockObserver *observer,
-                                  struct TownclockError *error);
+                                  const TownclockObserver *observer,
+                                  TownclockError *error);
 
 // Ends an observer.
-TownclockResult townclock_unobserve(struct TownclockTown *town, const char *id, struct TownclockError *error);
+TownclockResult townclock_unobserve(TownclockTown *town, const char *id, TownclockError *error);
 
 // Has an NPC yield all her events even with no puppet, or stops that.
-TownclockResult townclock_follow(struct TownclockTown *town,
+TownclockResult townclock_follow(TownclockTown *town,
                                  const char *npc,
                                  bool is_followed,
-                                 struct TownclockError *error);
+                                 TownclockError *error);
 
 // Every puppet as it is now: the one question that a frame needs.
-TownclockResult townclock_puppets(const struct TownclockTown *town,
-                                  struct TownclockPuppet *puppets,
+TownclockResult townclock_puppets(const TownclockTown *town,
+                                  TownclockPuppet *puppets,
                                   size_t item_size,
                                   size_t capacity,
                                   size_t *count,
-                                  struct TownclockError *error);
+                                  TownclockError *error);
 
 // The dots for a map.
-TownclockResult townclock_dots(const struct TownclockTown *town,
-                               struct TownclockDot *dots,
+TownclockResult townclock_dots(const TownclockTown *town,
+                               TownclockDot *dots,
                                size_t item_size,
                                size_t capacity,
                                size_t *count,
-                               struct TownclockError *error);
+                               TownclockError *error);
 
 // How far an NPC's puppet has strayed.
-TownclockResult townclock_drift(const struct TownclockTown *town,
+TownclockResult townclock_drift(const TownclockTown *town,
                                 const char *npc,
-                                struct TownclockDrift *drift,
+                                TownclockDrift *drift,
                                 size_t drift_size,
-                                struct TownclockError *error);
+                                TownclockError *error);
 
 // Where an NPC or another entity is now, and doing what.
-TownclockResult townclock_status(const struct TownclockTown *town,
+TownclockResult townclock_status(const TownclockTown *town,
                                  const char *id,
-                                 struct TownclockStatus *status,
+                                 TownclockStatus *status,
                                  size_t status_size,
-                                 struct TownclockError *error);
+                                 TownclockError *error);
 
 // The id of every entity, NPCs included: the authored ones, then those created since.
-TownclockResult townclock_entities(const struct TownclockTown *town,
+TownclockResult townclock_entities(const TownclockTown *town,
                                    const char **ids,
                                    size_t capacity,
                                    size_t *count,
-                                   struct TownclockError *error);
+                                   TownclockError *error);
 
 // The id of every NPC, in the same order.
-TownclockResult townclock_npcs(const struct TownclockTown *town,
+TownclockResult townclock_npcs(const TownclockTown *town,
                                const char **ids,
                                size_t capacity,
                                size_t *count,
-                               struct TownclockError *error);
+                               TownclockError *error);
 
 // The ids of the entities that this one holds, in the order given.
-TownclockResult townclock_inventory(const struct TownclockTown *town,
+TownclockResult townclock_inventory(const TownclockTown *town,
                                     const char *id,
                                     const char **ids,
                                     size_t capacity,
                                     size_t *count,
-                                    struct TownclockError *error);
+                                    TownclockError *error);
 
 // Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
 // `routine`. One with no id gets a UUID made from the seed. `id` may be NULL.
-TownclockResult townclock_create(struct TownclockTown *town,
+TownclockResult townclock_create(TownclockTown *town,
                                  const char *json,
                                  const char **id,
-                                 struct TownclockError *error);
+                                 TownclockError *error);
 
 // Removes an entity or an NPC. What it held is left where it was.
-TownclockResult townclock_remove(struct TownclockTown *town, const char *id, struct TownclockError *error);
+TownclockResult townclock_remove(TownclockTown *town, const char *id, TownclockError *error);
 
 // Moves a free entity or an interrupted NPC. A scheduled NPC is not moved: this only sets her drift.
-TownclockResult townclock_place(struct TownclockTown *town,
-                                const char *id,
-                                struct TownclockAt at,
-                                struct TownclockError *error);
+TownclockResult townclock_place(TownclockTown *town, const char *id, TownclockAt at, TownclockError *error);
 
 // Puts an entity in another's inventory, taking it from wherever it was.
-TownclockResult townclock_give(struct TownclockTown *town,
-                               const char *id,
-                               const char *to,
-                               struct TownclockError *error);
+TownclockResult townclock_give(TownclockTown *town, const char *id, const char *to, TownclockError *error);
 
 // Hands an NPC to you, for a talk or a fight, until every hold on her is released. `hold` may be NULL.
-TownclockResult townclock_interrupt(struct TownclockTown *town,
+TownclockResult townclock_interrupt(TownclockTown *town,
                                     const char *npc,
-                                    const struct TownclockHold *hold,
-                                    struct TownclockError *error);
+                                    const TownclockHold *hold,
+                                    TownclockError *error);
 
 // Ends a hold. When it was the last, she walks on from where she is. `hold` may be NULL, for "default".
-TownclockResult townclock_release(struct TownclockTown *town,
+TownclockResult townclock_release(TownclockTown *town,
                                   const char *npc,
                                   const char *hold,
-                                  struct TownclockError *error);
+                                  TownclockError *error);
 
 // Ends a hold, and says where you have left her. `hold` may be NULL.
-TownclockResult townclock_release_at(struct TownclockTown *town,
+TownclockResult townclock_release_at(TownclockTown *town,
                                      const char *npc,
                                      const char *hold,
-                                     struct TownclockAt at,
-                                     struct TownclockError *error);
+                                     TownclockAt at,
+                                     TownclockError *error);
 
 // The names of the holds on an NPC, oldest first.
-TownclockResult townclock_holds(const struct TownclockTown *town,
+TownclockResult townclock_holds(const TownclockTown *town,
                                 const char *npc,
                                 const char **names,
                                 size_t capacity,
                                 size_t *count,
-                                struct TownclockError *error);
+                                TownclockError *error);
 
 // Replans her walk from where her puppet really stands, when it has been held up.
-TownclockResult townclock_resync(struct TownclockTown *town,
-                                 const char *npc,
-                                 struct TownclockAt at,
-                                 struct TownclockError *error);
+TownclockResult townclock_resync(TownclockTown *town, const char *npc, TownclockAt at, TownclockError *error);
 
 // Puts an override in one of an NPC's five slots, ahead of that source's own schedule. It replaces any that is there.
-TownclockResult townclock_set_override(struct TownclockTown *town,
+TownclockResult townclock_set_override(TownclockTown *town,
                                        const char *npc,
                                        TownclockSource source,
-                                       const struct TownclockOverride *what,
-                                       struct TownclockError *error);
+                                       const TownclockOverride *what,
+                                       TownclockError *error);
 
 // Empties one of an NPC's slots. `cleared` says whether it held an override, and may be NULL.
-TownclockResult townclock_clear_override(struct TownclockTown *town,
+TownclockResult townclock_clear_override(TownclockTown *town,
                                          const char *npc,
                                          TownclockSource source,
                                          bool *cleared,
-                                         struct TownclockError *error);
+                                         TownclockError *error);
 
 // Points one of an NPC's bindings, such as "home", at a place. A new name makes a new binding.
-TownclockResult townclock_bind(struct TownclockTown *town,
+TownclockResult townclock_bind(TownclockTown *town,
                                const char *npc,
                                const char *name,
-                               struct TownclockAt at,
-                               struct TownclockError *error);
+                               TownclockAt at,
+                               TownclockError *error);
 
 // A fact's value.
-TownclockResult townclock_fact(const struct TownclockTown *town,
+TownclockResult townclock_fact(const TownclockTown *town,
                                const char *name,
-                               struct TownclockValue *value,
-                               struct TownclockError *error);
+                               TownclockValue *value,
+                               TownclockError *error);
 
 // Every fact, by name.
-TownclockResult townclock_facts(const struct TownclockTown *town,
-                                struct TownclockNamedValue *values,
+TownclockResult townclock_facts(const TownclockTown *town,
+                                TownclockNamedValue *values,
                                 size_t capacity,
                                 size_t *count,
-                                struct TownclockError *error);
+                                TownclockError *error);
 
 // Sets a fact. Story beats may fire, and the NPCs whom it affects replan from now.
-TownclockResult townclock_set_fact(struct TownclockTown *town,
+TownclockResult townclock_set_fact(TownclockTown *town,
                                    const char *name,
-                                   struct TownclockValue value,
-                                   struct TownclockError *error);
+                                   TownclockValue value,
+                                   TownclockError *error);
 
 // Sets several facts at once, so that nothing sees some set and others not.
-TownclockResult townclock_set_facts(struct TownclockTown *town,
-                                    const struct TownclockNamedValue *values,
+TownclockResult townclock_set_facts(TownclockTown *town,
+                                    const TownclockNamedValue *values,
                                     size_t count,
-                                    struct TownclockError *error);
+                                    TownclockError *error);
 
 // The value of an entity's field.
-TownclockResult townclock_field(const struct TownclockTown *town,
+TownclockResult townclock_field(const TownclockTown *town,
                                 const char *id,
                                 const char *name,
-                                struct TownclockValue *value,
-                                struct TownclockError *error);
+                                TownclockValue *value,
+                                TownclockError *error);
 
 // Every field of an entity, by name.
-TownclockResult townclock_fields(const struct TownclockTown *town,
+TownclockResult townclock_fields(const TownclockTown *town,
                                  const char *id,
-                                 struct TownclockNamedValue *values,
+                                 TownclockNamedValue *values,
                                  size_t capacity,
                                  size_t *count,
-                                 struct TownclockError *error);
+                                 TownclockError *error);
 
 // Sets an entity's field. Story beats may fire, and the NPCs whom it affects replan from now.
-TownclockResult townclock_set_field(struct TownclockTown *town,
+TownclockResult townclock_set_field(TownclockTown *town,
                                     const char *id,
                                     const char *name,
-                                    struct TownclockValue value,
-                                    struct TownclockError *error);
+                                    TownclockValue value,
+                                    TownclockError *error);
 
 // Sets several of an entity's fields at once.
-TownclockResult townclock_set_fields(struct TownclockTown *town,
+TownclockResult townclock_set_fields(TownclockTown *town,
                                      const char *id,
-                                     const struct TownclockNamedValue *values,
+                                     const TownclockNamedValue *values,
                                      size_t count,
-                                     struct TownclockError *error);
+                                     TownclockError *error);
 
 // The ids of the story beats that are active, in authored order.
-TownclockResult townclock_active_beats(const struct TownclockTown *town,
+TownclockResult townclock_active_beats(const TownclockTown *town,
                                        const char **ids,
                                        size_t capacity,
                                        size_t *count,
-                                       struct TownclockError *error);
+                                       TownclockError *error);
 
 // An NPC's steps from the start of today to the rollover. Those to come are what will happen if nothing else does.
-TownclockResult townclock_day(const struct TownclockTown *town,
+TownclockResult townclock_day(const TownclockTown *town,
                               const char *npc,
-                              struct TownclockStep *steps,
+                              TownclockStep *steps,
                               size_t item_size,
                               size_t capacity,
                               size_t *count,
-                              struct TownclockError *error);
+                              TownclockError *error);
 
 // Why an NPC is doing what she is now: what each of her five slots holds, which won, and why the rest lost.
-TownclockResult townclock_why(const struct TownclockTown *town,
+TownclockResult townclock_why(const TownclockTown *town,
                               const char *npc,
                               TownclockFormat format,
                               char *text,
                               size_t capacity,
                               size_t *length,
-                              struct TownclockError *error);
+                              TownclockError *error);
 
 // The same, at a moment to come if you do nothing until then.
-TownclockResult townclock_why_at(const struct TownclockTown *town,
+TownclockResult townclock_why_at(const TownclockTown *town,
                                  const char *npc,
                                  TownclockMoment moment,
                                  TownclockFormat format,
                                  char *text,
                                  size_t capacity,
                                  size_t *length,
-                                 struct TownclockError *error);
+                                 TownclockError *error);
 
 // Searches a time to come, as it will be if you do nothing until then. It costs a jump through that time.
-TownclockResult townclock_find(const struct TownclockTown *town,
-                               const struct TownclockSearch *search,
-                               struct TownclockSpell *spells,
+TownclockResult townclock_find(const TownclockTown *town,
+                               const TownclockSearch *search,
+                               TownclockSpell *spells,
                                size_t item_size,
                                size_t capacity,
                                size_t *count,
-                               struct TownclockError *error);
+                               TownclockError *error);
 
 // Measures the shortest way as doors and blocked cells now stand. `npc` gives her rights at doors and her
 // bindings; NULL is a walker with none.
-TownclockResult townclock_route(const struct TownclockTown *town,
-                                struct TownclockAt from,
-                                struct TownclockAt to,
+TownclockResult townclock_route(const TownclockTown *town,
+                                TownclockAt from,
+                                TownclockAt to,
                                 const char *npc,
-                                struct TownclockRoute *route,
+                                TownclockRoute *route,
                                 size_t route_size,
-                                struct TownclockError *error);
+                                TownclockError *error);
 
 // The points of that same way. There are none if there is no way.
-TownclockResult townclock_route_points(const struct TownclockTown *town,
-                                       struct TownclockAt from,
-                                       struct TownclockAt to,
+TownclockResult townclock_route_points(const TownclockTown *town,
+                                       TownclockAt from,
+                                       TownclockAt to,
                                        const char *npc,
-                                       struct TownclockRoutePoint *points,
+                                       TownclockRoutePoint *points,
                                        size_t item_size,
                                        size_t capacity,
                                        size_t *count,
-                                       struct TownclockError *error);
+                                       TownclockError *error);
 
 // The points of the whole walk that an NPC is on. There are none if she is not walking.
-TownclockResult townclock_current_route(const struct TownclockTown *town,
+TownclockResult townclock_current_route(const TownclockTown *town,
                                         const char *npc,
-                                        struct TownclockRoutePoint *points,
+                                        TownclockRoutePoint *points,
                                         size_t item_size,
                                         size_t capacity,
                                         size_t *count,
-                                        struct TownclockError *error);
+                                        TownclockError *error);
 
 // An NPC's pace, or with NULL the town's, in distance a game minute. A block may set another.
-TownclockResult townclock_speed(const struct TownclockTown *town,
+TownclockResult townclock_speed(const TownclockTown *town,
                                 const char *npc,
                                 double *speed,
-                                struct TownclockError *error);
+                                TownclockError *error);
 
 // Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan.
-TownclockResult townclock_block(struct TownclockTown *town,
-                                struct TownclockAt at,
-                                struct TownclockError *error);
+TownclockResult townclock_block(TownclockTown *town, TownclockAt at, TownclockError *error);
 
 // Opens a cell or a node again.
-TownclockResult townclock_unblock(struct TownclockTown *town,
-                                  struct TownclockAt at,
-                                  struct TownclockError *error);
+TownclockResult townclock_unblock(TownclockTown *town, TownclockAt at, TownclockError *error);
 
 // The town's state as bytes, whole or not at all. The same state gives the same bytes, on every CPU.
-TownclockResult townclock_save(const struct TownclockTown *town,
+TownclockResult townclock_save(const TownclockTown *town,
                                void *bytes,
                                size_t capacity,
                                size_t *length,
-                               struct TownclockError *error);
+                               TownclockError *error);
 
 // Replaces the town's state with a save's. Observers stay, puppets come and go as they must, and catch-up
 // follows. `report` may be NULL; otherwise it is yours to free.
-TownclockResult townclock_load(struct TownclockTown *town,
+TownclockResult townclock_load(TownclockTown *town,
                                const void *bytes,
                                size_t length,
-                               struct TownclockLoadReport **report,
-                               struct TownclockError *error);
+                               TownclockLoadReport **report,
+                               TownclockError *error);
 
 // Starts a town from a save, which has its own seed and facts. `options` and `report` may be NULL.
-TownclockResult townclock_town_from_save(const struct TownclockContent *content,
-                                         const struct TownclockOptions *options,
+TownclockResult townclock_town_from_save(const TownclockContent *content,
+                                         const TownclockOptions *options,
                                          const void *bytes,
                                          size_t length,
-                                         struct TownclockTown **town,
-                                         struct TownclockLoadReport **report,
-                                         struct TownclockError *error);
+                                         TownclockTown **town,
+                                         TownclockLoadReport **report,
+                                         TownclockError *error);
 
 // Whether the save was made with other content, or under another version of the routing or random rules.
-TownclockResult townclock_load_report_content_changed(const struct TownclockLoadReport *report,
+TownclockResult townclock_load_report_content_changed(const TownclockLoadReport *report,
                                                       bool *content_changed,
-                                                      struct TownclockError *error);
+                                                      TownclockError *error);
 
 // Each thing that is not as it was saved.
-TownclockResult townclock_load_report_notes(const struct TownclockLoadReport *report,
-                                            struct TownclockLoadNote *notes,
+TownclockResult townclock_load_report_notes(const TownclockLoadReport *report,
+                                            TownclockLoadNote *notes,
                                             size_t item_size,
                                             size_t capacity,
                                             size_t *count,
-                                            struct TownclockError *error);
+                                            TownclockError *error);
 
 // NULL is ignored.
-void townclock_load_report_free(struct TownclockLoadReport *report);
+void townclock_load_report_free(TownclockLoadReport *report);
 
 // A digest of what a save holds. Peers that have applied the same inputs at the same game times agree on it.
-TownclockResult townclock_hash(const struct TownclockTown *town,
-                               uint64_t *hash,
-                               struct TownclockError *error);
+TownclockResult townclock_hash(const TownclockTown *town, uint64_t *hash, TownclockError *error);
 
 // Takes a snapshot of all that a save would hold, and of unsaved fields too. It may outlive the town.
-TownclockResult townclock_snapshot(const struct TownclockTown *town,
-                                   struct TownclockSnapshot **snapshot,
-                                   struct TownclockError *error);
+TownclockResult townclock_snapshot(const TownclockTown *town,
+                                   TownclockSnapshot **snapshot,
+                                   TownclockError *error);
 
 // Goes back, or forward, to a snapshot of a town that was made from the same content handle.
-TownclockResult townclock_restore(struct TownclockTown *town,
-                                  const struct TownclockSnapshot *snapshot,
-                                  struct TownclockError *error);
+TownclockResult townclock_restore(TownclockTown *town,
+                                  const TownclockSnapshot *snapshot,
+                                  TownclockError *error);
 
 // NULL is ignored.
-void townclock_snapshot_free(struct TownclockSnapshot *snapshot);
+void townclock_snapshot_free(TownclockSnapshot *snapshot);
 
 // Begins logging every input as a script for `townclock run`, in place of any log so far.
-TownclockResult townclock_start_recording(struct TownclockTown *town, struct TownclockError *error);
+TownclockResult townclock_start_recording(TownclockTown *town, TownclockError *error);
 
 // Ends the log, and writes it. If it does not fit, the recording goes on.
-TownclockResult townclock_stop_recording(struct TownclockTown *town,
+TownclockResult townclock_stop_recording(TownclockTown *town,
                                          char *text,
                                          size_t capacity,
                                          size_t *length,
-                                         struct TownclockError *error);
+                                         TownclockError *error);
 
 // The word for it in scripts, such as "walking". Here and below, it lasts for ever, and is "" for none.
 const char *townclock_state_name(TownclockState state);

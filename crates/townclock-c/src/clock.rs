@@ -1,6 +1,7 @@
 //! The clock and the calendar.
 
 use std::ffi::c_char;
+use std::time::Duration;
 
 use townclock::Moment;
 
@@ -68,6 +69,23 @@ pub unsafe extern "C" fn townclock_jump(
     error: *mut TownclockError,
 ) -> TownclockResult {
     change(town, error, |town, _| Ok(town.jump(Moment::from_millis(to))?))
+}
+
+/// Spends about so many microseconds of real time on work that would otherwise fall in one later frame: tomorrow's
+/// days, the ways round a door that has shut, and the routes that puppets are about to walk. Call it once a frame.
+/// It changes no position and no hash. `is_work_left` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_prepare(
+    town: *mut TownclockTown,
+    budget_micros: u32,
+    is_work_left: *mut bool,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        let is_left = town.prepare(Duration::from_micros(budget_micros.into()));
+        Slot::optional(is_work_left).inspect(|slot| slot.put(is_left));
+        Ok(())
+    })
 }
 
 /// Reads "3 09:40", "3 09:40:30.5" or "winter 12 09:40".

@@ -31,6 +31,7 @@ pub struct TownclockIssue {
     pub code: *const c_char,
     /// The cause, in a sentence.
     pub message: *const c_char,
+    /// Empty if it is about no one file.
     pub file: *const c_char,
     /// The path to the value within its file, such as "npcs[0].schedules[1]".
     pub field: *const c_char,

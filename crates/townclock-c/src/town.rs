@@ -30,6 +30,8 @@ pub struct TownclockOptions {
     /// Facts that have other values from the very start.
     pub facts: *const TownclockNamedValue,
     pub fact_count: u32,
+    /// How many threads, yours included, may share the compile of a large town's day; by default 1. None outlives
+    /// the call that starts it. It changes speed, never an answer.
     pub threads: u32,
 }
 
@@ -89,6 +91,9 @@ pub unsafe fn new_game(content: *const TownclockContent, options: *const Townclo
     }
     if given.cache_bytes > 0 {
         options = options.cache_bytes(given.cache_bytes.try_into().unwrap_or(usize::MAX));
+    }
+    if given.threads > 0 {
+        options = options.threads(given.threads as usize);
     }
     for (name, value) in values::read(given.facts, given.fact_count as usize, "options.facts")? {
         options = options.fact(name, value);

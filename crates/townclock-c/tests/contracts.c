@@ -60,15 +60,15 @@ static bool stop(void *context, const char *stage, size_t done, size_t total) {
     return false;
 }
 
-static void expect_issue(TownclockReport *report, size_t index, const char *part) {
+static void expect_issue(TownclockReport *report, size_t index, uint32_t line, const char *part) {
     TownclockIssue issues[8];
     size_t count;
     OK(townclock_report_issues(report, issues, sizeof *issues, 8, &count, NULL));
     EXPECT(index < count);
     HAS(issues[index].text, part);
     HAS(issues[index].text, issues[index].code);
-    SAME(issues[index].file, "pak://town.json");
-    EXPECT(issues[index].line == 1 && issues[index].column > 1);
+    SAME(issues[index].file, line > 0 ? "pak://town.json" : "");
+    EXPECT(issues[index].line == line && (issues[index].column > 1) == (line > 0));
 }
 
 static void a_town_is_read_through_callbacks_and_checked(void) {
@@ -80,14 +80,14 @@ static void a_town_is_read_through_callbacks_and_checked(void) {
     TownclockReport *report;
     OK(townclock_content_read(&files, "pak://town.json", &content, NULL, NULL));
     OK(townclock_content_check(content, NULL, &report, NULL));
-    expect_issue(report, 0, "error[unreachable]");
+    expect_issue(report, 0, 1, "error[unreachable]");
     townclock_report_free(report);
 
     bool was_asked = false;
     const TownclockCheckOptions options = {.size = sizeof options, .context = &was_asked, .progress = stop};
     OK(townclock_content_check(content, &options, &report, NULL));
     EXPECT(was_asked);
-    expect_issue(report, 0, "[unproved]");
+    expect_issue(report, 0, 0, "[unproved]");
     townclock_report_free(report);
     townclock_content_free(content);
 
@@ -98,9 +98,9 @@ static void a_town_is_read_through_callbacks_and_checked(void) {
     EXPECT(townclock_content_read(&files, "pak://town.json", &content, &report, &error) == TOWNCLOCK_BAD_CONTENT);
     EXPECT(content == NULL);
     HAS(error.message, "pak://town.json:1:27: error");
-    expect_issue(report, 0, "the pack is locked");
-    expect_issue(report, 1, "lost.json");
-    expect_issue(report, 2, "have no `list`");
+    expect_issue(report, 0, 1, "the pack is locked");
+    expect_issue(report, 1, 1, "lost.json");
+    expect_issue(report, 2, 1, "have no `list`");
     townclock_report_free(report);
 }
 

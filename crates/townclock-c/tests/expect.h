@@ -23,11 +23,11 @@ static inline void expect(bool holds, const char *condition, const char *file, i
 #ifndef __cplusplus
 // It is 09:40, the village is observed, and no event has been taken.
 static inline TownclockTown *busy_town(const TownclockContent *content) {
-    TownclockTown *town;
-    OK(townclock_town_new(content, NULL, &town, NULL));
-    OK(townclock_observe(town, "eye", &(TownclockObserver){.size = sizeof(TownclockObserver), .world = "town"}, NULL));
-    OK(townclock_advance(town, (9 * 60 + 40) * 60000, NULL));
-    return town;
+    TownclockTown *busy;
+    OK(townclock_town_new(content, NULL, &busy, NULL));
+    OK(townclock_observe(busy, "eye", &(TownclockObserver){.size = sizeof(TownclockObserver), .world = "town"}, NULL));
+    OK(townclock_advance(busy, (9 * 60 + 40) * 60000, NULL));
+    return busy;
 }
 
 static inline uint64_t hash_of(const TownclockTown *town) {

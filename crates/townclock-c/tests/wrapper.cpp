@@ -46,7 +46,7 @@ static void an_empty_town_refuses_every_call() {
         town.load("", 0),       town.hash(),              town.snapshot(),        town.restore({}),
         town.start_recording(), town.stop_recording(),    Content().name(),       Content().worlds(),
         Content().files(),      Content().run_check(),    Report().to_json(),     LoadReport().content_changed(),
-        Town::new_game({}),     Town::from_save({}, "", 0)};
+        Town::new_game({}),     Town::from_save({}, "", 0), town.prepare(1)};
     for (const Result<> &result : results) {
         EXPECT(!result && result.code() == TOWNCLOCK_NULL_POINTER && !result.message().empty());
     }
@@ -82,6 +82,7 @@ static void options_and_values_are_taken(const Content &content) {
     options.facts = facts;
     options.fact_count = 1;
     options.cache_bytes = 1;
+    options.threads = 2;
     Town town = Town::new_game(content, options).value();
     SAME(town.fact("weather")->text, "rain");
     options.seed = 8;
@@ -161,10 +162,25 @@ static void a_town_goes_back_in_time(const Content &content) {
     HAS(town.stop_recording()->c_str(), R"({"op":"remove","id":"kite"})");
 }
 
+static void spare_time_changes_no_answer(const Content &content) {
+    Town town = Town::new_game(content).value();
+    town.jump(town.parse_moment("1 23:50").value()).value();
+    Town unprepared = town.clone().value();
+    EXPECT(town.prepare(0).value());
+    while (town.prepare(500).value()) {
+    }
+    OK(townclock_prepare(town.get(), 1, nullptr, nullptr));
+    const Moment morning = town.parse_moment("2 08:00").value();
+    town.advance(morning).value();
+    unprepared.advance(morning).value();
+    EXPECT(town.hash().value() == unprepared.hash().value());
+}
+
 int main() {
     const Content content = Content::open(MILLBROOK).value();
     an_empty_town_refuses_every_call();
     content_is_read_and_checked(content);
     options_and_values_are_taken(content);
     a_town_goes_back_in_time(content);
+    spare_time_changes_no_answer(content);
 }

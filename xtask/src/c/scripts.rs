@@ -36,6 +36,10 @@ fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
     }
     let own = format!("{}/tests/rare", super::CRATE);
     cases.push([own.clone(), own + "/play.jsonl"]);
+    // Answers name files, so both sides must open a town by the same path.
+    for [town, _] in &mut cases {
+        *town = cargo::workspace().join(&town).display().to_string();
+    }
     Ok(cases)
 }
 

@@ -62,6 +62,8 @@ fn lint() -> anyhow::Result<()> {
     command.args(["--quiet", "--error-exitcode=1", "--enable=warning,style,performance,portability"]);
     // Arguments convert implicitly by design, and plain loops are welcome.
     command.args(["--suppress=noExplicitConstructor", "--suppress=useStlAlgorithm", "--inline-suppr"]);
+    // It does not see that a base which is a C struct has been initialised. Valgrind would tell if not.
+    command.arg("--suppress=uninitDerivedMemberVar:*/types.hpp");
     command.args(["-I", &format!("{CRATE}/include"), CRATE, "examples/cpp"]);
     tools::succeed(command.current_dir(cargo::workspace())).map(drop)
 }

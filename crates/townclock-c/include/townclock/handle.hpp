@@ -33,15 +33,15 @@ protected:
     }
 
     template <class T, class Function, class... Args> Result<T> one(Function function, Args... args) const {
-        T answer{};
-        Result<> outcome = call(function, get(), args..., &answer);
-        return {std::move(outcome), answer};
+        T made{};
+        Result<> outcome = call(function, get(), args..., &made);
+        return {std::move(outcome), made};
     }
 
     template <class T, class Function, class... Args> Result<T> record(Function function, Args... args) const {
-        T answer{};
-        Result<> outcome = call(function, get(), args..., &answer, sizeof answer);
-        return {std::move(outcome), answer};
+        T made{};
+        Result<> outcome = call(function, get(), args..., &made, sizeof made);
+        return {std::move(outcome), made};
     }
 
     // Grows `items` if it must. Passing the same one again saves both allocating and asking twice.

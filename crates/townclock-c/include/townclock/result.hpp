@@ -47,8 +47,8 @@ public:
     T value() && { return Result<void>::value(), std::move(value_); }
     T value_or(T otherwise) const { return *this ? value_ : otherwise; }
 
-    const T *operator->() const { return &value(); }
-    T *operator->() { return &value(); }
+    const T *operator->() const { return Result<void>::value(), &value_; }
+    T *operator->() { return Result<void>::value(), &value_; }
 
 private:
     T value_;

@@ -47,6 +47,11 @@ public:
     Moment now() const { return one<Moment>(townclock_now).value_or(0); }
     Result<> advance(Moment to) { return change(townclock_advance, to); }
     Result<> jump(Moment to) { return change(townclock_jump, to); }
+    Result<bool> prepare(uint32_t budget_micros) {
+        bool is_work_left = false;
+        Result<> outcome = change(townclock_prepare, budget_micros, &is_work_left);
+        return {std::move(outcome), is_work_left};
+    }
     Result<Moment> parse_moment(Text text) const { return one<Moment>(townclock_parse_moment, text.chars); }
     Result<std::string> format_moment(Moment moment) const {
         return list<std::string>(townclock_format_moment, moment);
@@ -85,15 +90,15 @@ public:
         return {std::move(outcome), id};
     }
     Result<> remove(Text id) { return change(townclock_remove, id.chars); }
-    Result<> place(Text id, At at) { return change(townclock_place, id.chars, at); }
+    Result<> place(Text id, const At &at) { return change(townclock_place, id.chars, at); }
     Result<> give(Text id, Text to) { return change(townclock_give, id.chars, to.chars); }
 
     // Taking an NPC over.
     Result<> interrupt(Text npc, const Hold &hold = {}) { return change(townclock_interrupt, npc.chars, &hold); }
     Result<> release(Text npc, Text hold = {}) { return change(townclock_release, npc.chars, hold.chars); }
-    Result<> release_at(Text npc, Text hold, At at) { return change(townclock_release_at, npc.chars, hold.chars, at); }
+    Result<> release_at(Text npc, Text hold, const At &at) { return change(townclock_release_at, npc.chars, hold.chars, at); }
     Result<Names> holds(Text npc) const { return list<Names>(townclock_holds, npc.chars); }
-    Result<> resync(Text npc, At at) { return change(townclock_resync, npc.chars, at); }
+    Result<> resync(Text npc, const At &at) { return change(townclock_resync, npc.chars, at); }
 
     // Changing what NPCs do.
     Result<> set_override(Text npc, TownclockSource source, const Override &what) {
@@ -104,20 +109,20 @@ public:
         Result<> outcome = change(townclock_clear_override, npc.chars, source, &cleared);
         return {std::move(outcome), cleared};
     }
-    Result<> bind(Text npc, Text name, At at) { return change(townclock_bind, npc.chars, name.chars, at); }
-    Result<> block(At at) { return change(townclock_block, at); }
-    Result<> unblock(At at) { return change(townclock_unblock, at); }
+    Result<> bind(Text npc, Text name, const At &at) { return change(townclock_bind, npc.chars, name.chars, at); }
+    Result<> block(const At &at) { return change(townclock_block, at); }
+    Result<> unblock(const At &at) { return change(townclock_unblock, at); }
 
     // Facts and fields.
     Result<TownclockValue> fact(Text name) const { return one<TownclockValue>(townclock_fact, name.chars); }
     Result<NamedValues> facts() const { return list<NamedValues>(townclock_facts); }
-    Result<> set_fact(Text name, Value value) { return change(townclock_set_fact, name.chars, value); }
+    Result<> set_fact(Text name, const Value &value) { return change(townclock_set_fact, name.chars, value); }
     Result<> set_facts(const NamedValues &values) { return change(townclock_set_facts, values.data(), values.size()); }
     Result<TownclockValue> field(Text id, Text name) const {
         return one<TownclockValue>(townclock_field, id.chars, name.chars);
     }
     Result<NamedValues> fields(Text id) const { return list<NamedValues>(townclock_fields, id.chars); }
-    Result<> set_field(Text id, Text name, Value value) {
+    Result<> set_field(Text id, Text name, const Value &value) {
         return change(townclock_set_field, id.chars, name.chars, value);
     }
     Result<> set_fields(Text id, const NamedValues &values) {
@@ -134,10 +139,10 @@ public:
         return list<std::string>(townclock_why_at, npc.chars, moment, format);
     }
     Result<std::vector<Spell>> find(const Search &search) const { return records<Spell>(townclock_find, &search); }
-    Result<Route> route(At from, At to, Text npc = {}) const {
+    Result<Route> route(const At &from, const At &to, Text npc = {}) const {
         return record<Route>(townclock_route, from, to, npc.chars);
     }
-    Result<std::vector<RoutePoint>> route_points(At from, At to, Text npc = {}) const {
+    Result<std::vector<RoutePoint>> route_points(const At &from, const At &to, Text npc = {}) const {
         return records<RoutePoint>(townclock_route_points, from, to, npc.chars);
     }
     Result<std::vector<RoutePoint>> current_route(Text npc) const {

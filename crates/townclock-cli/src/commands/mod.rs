@@ -1,6 +1,7 @@
 //! The subcommands, a file each.
 
 mod check;
+mod completions;
 mod day;
 mod find;
 mod init;
@@ -43,6 +44,8 @@ pub enum Command {
     Init(init::Args),
     /// Print the JSON Schema of town files, for completion in editors
     Schema,
+    /// Print a script that makes a shell complete commands and options
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -59,6 +62,7 @@ impl Command {
             Self::Verify(args) => verify::run(&args, out),
             Self::Init(args) => init::run(&args, out),
             Self::Schema => schema::run(out),
+            Self::Completions(args) => completions::run(&args, out),
             Self::Save(command) => save::run(&command, out),
         }
     }

@@ -1,6 +1,7 @@
 //! The `townclock` binary, as its users call it. This is one test binary, so that it links once.
 
 mod bad_input;
+mod completions;
 mod day;
 mod docs;
 mod inspect;
