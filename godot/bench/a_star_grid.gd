@@ -1,91 +1,84 @@
 extends SceneTree
-## Times Godot's [AStarGrid2D] on a Moving AI map:
-## [code]godot --headless --path godot --script bench/a_star_grid.gd -- MAP PAIRS[/code]
+## Times Godot's [AStarGrid2D] on a course that [code]cargo xtask bench[/code] has written.
 ##
-## PAIRS is a [code].scen[/code] file, or lines of [code]x0 y0 x1 y1[/code]. It prints a line of JSON
-## for each mode, with the microseconds a route, and the sum of the routes' costs to check them by.
-## [br][br]
-## In the modes with terrain, the cell (x, y) costs [code]1 + (x / 8 + y / 8) % 3[/code]. In those with
-## blocking, the middle cell of every 100th route is blocked from then on.
+## The course is a JSON file, named after [code]--[/code]. Its [code]rows[/code] have a digit for each
+## cell's cost, and 0 for a wall. One of its [code]blocks[/code] turns solid before each
+## [code]batch[/code] of [code]pairs[/code]. It prints a line of JSON: whether jumping was the faster
+## mode, the seconds a route in the best of the [code]rounds[/code], and each route's cost.
 
-const ROUTES_BETWEEN_BLOCKS := 100
-const NEVER := AStarGrid2D.DIAGONAL_MODE_NEVER
-const NO_CORNERS := AStarGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
-const MODES := {
-	"4 moves": {diagonals = NEVER},
-	"4 moves, jumping": {diagonals = NEVER, jumps = true},
-	"8 moves": {diagonals = NO_CORNERS},
-	"8 moves, jumping": {diagonals = NO_CORNERS, jumps = true},
-	"8 moves, terrain": {diagonals = NO_CORNERS, terrain = true},
-	"8 moves, blocking": {diagonals = NO_CORNERS, blocks = true},
-	"8 moves, jumping, blocking": {diagonals = NO_CORNERS, jumps = true, blocks = true},
-	"8 moves, terrain, blocking": {diagonals = NO_CORNERS, terrain = true, blocks = true},
-}
+## How many pairs both modes are tried on.
+const TRIAL := 50
+
+var _course: Dictionary
+var _grid := AStarGrid2D.new()
+var _has_terrain := false
 
 
 func _initialize() -> void:
 	var paths := OS.get_cmdline_user_args()
-	var rows := _rows(paths[0]) if paths.size() == 2 else PackedStringArray()
-	var pairs: Array[Vector4i] = []
-	if rows:
-		pairs = _pairs(paths[1])
-	if pairs.is_empty():
-		printerr("Give the full paths of a Moving AI map and a list of pairs, after --")
+	var course: Variant = JSON.parse_string(FileAccess.get_file_as_string(paths[0])) if paths else null
+	if course is not Dictionary:
+		printerr("Give the full path of a course, after --")
 		quit(2)
 		return
-	for mode: String in MODES:
-		var line := {mode = mode, routes = pairs.size()}
-		print(
-			JSON.stringify(
-				line.merged(_time(_grid(rows, MODES[mode]), pairs, "blocks" in MODES[mode])), "", false
-			)
-		)
+	_course = course
+	_lay_grid()
+	# Jumping ignores terrain costs.
+	var jumps: bool = not _has_terrain and _round(true, TRIAL).seconds < _round(false, TRIAL).seconds
+	var best := {seconds = INF}
+	for _each: int in int(_course.rounds):
+		var latest := _round(jumps, _course.pairs.size())
+		if latest.seconds < best.seconds:
+			best = latest
+	print(JSON.stringify(best, "", false, true))
 	quit()
 
 
-func _rows(map: String) -> PackedStringArray:
-	var lines := FileAccess.get_file_as_string(map).replace("\r", "").split("\n", false)
-	return lines.slice(lines.find("map") + 1) if "map" in lines else PackedStringArray()
-
-
-func _pairs(list: String) -> Array[Vector4i]:
-	var pairs: Array[Vector4i] = []
-	for line: String in FileAccess.get_file_as_string(list).replace("\t", " ").split("\n", false):
-		var fields := line.strip_edges().split(" ", false)
-		var cells := fields if fields.size() == 4 else fields.slice(-5, -1)
-		if fields.size() >= 4:
-			pairs.append(Vector4i(int(cells[0]), int(cells[1]), int(cells[2]), int(cells[3])))
-	return pairs
-
-
-func _grid(rows: PackedStringArray, mode: Dictionary) -> AStarGrid2D:
-	var grid := AStarGrid2D.new()
-	grid.region = Rect2i(0, 0, rows[0].length(), rows.size())
-	grid.diagonal_mode = mode.diagonals
-	grid.jumping_enabled = "jumps" in mode
-	grid.default_compute_heuristic = (
-		grid.HEURISTIC_MANHATTAN if mode.diagonals == NEVER else grid.HEURISTIC_OCTILE
-	)
-	grid.default_estimate_heuristic = grid.default_compute_heuristic
-	grid.update()
+func _lay_grid() -> void:
+	var rows: PackedStringArray = _course.rows
+	var is_four: bool = _course.moves == 4
+	_grid.region = Rect2i(0, 0, rows[0].length(), rows.size())
+	_grid.diagonal_mode = _grid.DIAGONAL_MODE_NEVER if is_four else _grid.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
+	_grid.default_compute_heuristic = _grid.HEURISTIC_MANHATTAN if is_four else _grid.HEURISTIC_OCTILE
+	_grid.default_estimate_heuristic = _grid.default_compute_heuristic
+	_grid.update()
 	for y: int in rows.size():
 		for x: int in rows[y].length():
-			grid.set_point_solid(Vector2i(x, y), rows[y][x] not in ".GS")
-			if "terrain" in mode:
-				grid.set_point_weight_scale(Vector2i(x, y), 1 + ((x >> 3) + (y >> 3)) % 3)
-	return grid
+			var cost := int(rows[y][x])
+			_grid.set_point_solid(Vector2i(x, y), cost == 0)
+			if cost > 1:
+				_grid.set_point_weight_scale(Vector2i(x, y), cost)
+				_has_terrain = true
 
 
-func _time(grid: AStarGrid2D, pairs: Array[Vector4i], blocks: bool) -> Dictionary:
+func _round(jumps: bool, count: int) -> Dictionary:
+	_grid.jumping_enabled = jumps
+	var blocks: Array = _course.blocks.map(_cell)
+	var costs: Array = []
 	var micros := 0
-	var cost := 0.0
-	for index: int in pairs.size():
-		var pair := pairs[index]
+	for index: int in count:
+		var ends: Array = _course.pairs[index].map(_cell)
+		var batch := floori(index / _course.batch)
+		if batch < blocks.size():
+			_grid.set_point_solid(blocks[batch])
 		var start := Time.get_ticks_usec()
-		var path := grid.get_id_path(Vector2i(pair.x, pair.y), Vector2i(pair.z, pair.w))
-		if blocks and path and (index + 1) % ROUTES_BETWEEN_BLOCKS == 0:
-			grid.set_point_solid(path[path.size() >> 1])
+		var path := _grid.get_id_path(ends[0], ends[1])
 		micros += Time.get_ticks_usec() - start
-		for step: int in range(1, path.size()):
-			cost += path[step].distance_to(path[step - 1]) * grid.get_point_weight_scale(path[step])
-	return {micros = snappedf(float(micros) / pairs.size(), 0.1), cost = snappedf(cost, 0.001)}
+		costs.append(_cost(path))
+	for cell: Vector2i in blocks:
+		_grid.set_point_solid(cell, false)
+	return {jumps = jumps, seconds = micros / 1e6 / count, costs = costs}
+
+
+## Null for no way.
+func _cost(path: Array[Vector2i]) -> Variant:
+	if path.is_empty():
+		return null
+	var cost := 0.0
+	for step: int in range(1, path.size()):
+		cost += path[step].distance_to(path[step - 1]) * _grid.get_point_weight_scale(path[step])
+	return cost
+
+
+func _cell(pair: Array) -> Vector2i:
+	return Vector2i(pair[0], pair[1])

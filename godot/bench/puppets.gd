@@ -1,6 +1,6 @@
 extends SceneTree
-## Times a frame of 10,000 walking puppets beside one of 10,000 nodes that move themselves:
-## [code]cargo xtask demo --release -- --headless --fixed-fps 60 --script bench/puppets.gd[/code]
+## Times a frame of 10,000 walking puppets beside one of 10,000 nodes that move themselves, for
+## [code]cargo xtask bench --only puppets[/code]. It prints a line of JSON, with the seconds of each.
 ##
 ## Both crowds walk the same routes at the same pace, and each time is the median of whole frames.
 
@@ -28,9 +28,7 @@ func _initialize() -> void:
 	var puppets := await _time(_level())
 	town.paused = true
 	var nodes := await _time(walkers)
-	print("%d puppets: %.3f ms a frame" % [COUNT, puppets])
-	print("%d GDScript nodes: %.3f ms a frame" % [COUNT, nodes])
-	print("ratio: %.2f" % (nodes / puppets))
+	print(JSON.stringify({puppets = puppets, nodes = nodes}))
 	quit()
 
 
@@ -79,15 +77,28 @@ func _walkers(town: TownclockTown) -> Node:
 	return scene
 
 
-## In milliseconds.
+## In seconds.
 func _time(scene: Node) -> float:
 	root.add_child(scene)
+	var starts := _positions(scene)
 	var times: PackedInt64Array = []
 	for _each: int in FRAMES:
 		var start := Time.get_ticks_usec()
 		await process_frame
 		times.append(Time.get_ticks_usec() - start)
+	var ends := _positions(scene)
+	var moved := starts.keys().filter(func(node: Node) -> bool: return starts[node] != ends[node]).size()
+	if moved != COUNT:
+		push_error("Only %d of %d have moved" % [moved, COUNT])
 	scene.free()
 	await process_frame
 	times.sort()
-	return times[FRAMES >> 1] / 1000.0
+	return times[FRAMES >> 1] / 1e6
+
+
+func _positions(scene: Node) -> Dictionary[Node, Vector2]:
+	var positions: Dictionary[Node, Vector2] = {}
+	for child: Node in scene.get_children():
+		if child is Node2D:
+			positions[child] = child.position
+	return positions

@@ -11,6 +11,8 @@ const CALLS: Array[Array] = [
 	["jump", ["teatime"], "teatime"],
 	["skip", [NAN], "not a number of minutes"],
 	["skip", [1e300], "not a number of minutes"],
+	["prepare", [-1.0], "not a number of milliseconds"],
+	["prepare", [NAN], "not a number of milliseconds"],
 	["sleep_until", ["6 o'clock"], "o'clock"],
 	["date", [-5], "before day 1"],
 	["set_fact", ["wether", "rain"], "did you mean `weather`?"],

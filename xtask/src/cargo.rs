@@ -38,10 +38,10 @@ pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
-/// Hands this very task to an optimised build, and exits as that does.
-pub fn rerun_optimised() -> anyhow::Result<()> {
+/// Hands this very task to an optimised build with these features, and exits as that does.
+pub fn rerun_optimised(features: &str) -> anyhow::Result<()> {
     let status = cargo()
-        .args(["run", "--release", "--package", "xtask", "--manifest-path"])
+        .args(["run", "--release", "--package", "xtask", "--features", features, "--manifest-path"])
         .arg(workspace().join("Cargo.toml"))
         .arg("--")
         .args(std::env::args_os().skip(1))

@@ -86,7 +86,8 @@ fn main() -> anyhow::Result<()> {
         Task::Dist { debug } => dist::run(if debug { cargo::Profile::Dev } else { cargo::Profile::Release }),
         Task::Godot => godot::package(),
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
-        Task::Conformance { .. } | Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
+        Task::Conformance { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(""),
+        Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised("peers"),
         Task::Conformance { shared } => conformance::run(&shared),
         Task::Bench { shared, only } => bench::run(shared.as_deref(), &only),
     }

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use townclock::{Facing, Puppet, State};
+use townclock::{Facing, Puppet, State, Town, Troupe};
 
 use crate::convert::{text, vector};
 use crate::town::TownclockTown;
@@ -15,6 +15,10 @@ use crate::town::TownclockTown;
 #[class(init, tool)]
 pub struct TownclockMover {
     rows: IndexMap<String, Row, FxBuildHasher>,
+    troupe: Troupe,
+    /// The row of each of the troupe's puppets, if she has one and is in `world`. Empty when out of date.
+    order: Vec<Option<usize>>,
+    world: String,
 }
 
 struct Row {
@@ -24,7 +28,6 @@ struct Row {
     look: Option<Look>,
 }
 
-#[derive(Clone)]
 enum Body {
     Flat(Gd<Node2D>),
     Solid(Gd<Node3D>),
@@ -40,7 +43,6 @@ struct Look {
 }
 
 /// What a frame does to the scene. That can run the game's scripts, so it waits until the town is free.
-#[derive(Default)]
 struct Changes {
     moves: Vec<(usize, Vector3)>,
     looks: Vec<(Callable, [Variant; 5])>,
@@ -56,27 +58,28 @@ impl TownclockMover {
         let flat = body.clone().and_then(|body| body.try_cast().ok()).map(Body::Flat);
         let solid = || body.and_then(|body| body.try_cast().ok()).map(Body::Solid);
         let body = flat.or_else(solid).unwrap_or(Body::MovesItself);
+        self.order.clear();
         self.rows.insert(id, Row { body, on_look, placed_at: None, look: None });
     }
 
     /// Lets go of a puppet.
     #[func]
     fn remove(&mut self, id: String) {
+        self.order.clear();
         self.rows.swap_remove(&id);
     }
 
     /// Puts each body where `town` has it in `world`. `to_parent` takes the town's coordinates to those of
     /// the bodies' parent; a `Node2D` gets x and y.
     #[func(gd_self)]
-    fn update(this: Gd<Self>, town: Gd<TownclockTown>, world: String, to_parent: Transform3D) {
-        let changes = this.clone().bind_mut().changes(&town.bind(), &world, to_parent);
-        let mover = this.bind();
+    fn update(mut this: Gd<Self>, town: Gd<TownclockTown>, world: String, to_parent: Transform3D) {
+        let mut mover = this.bind_mut();
+        let changes = town.bind().town.as_ref().map(|town| mover.changes(town, world, to_parent));
+        let Some(changes) = changes else { return };
         for (index, at) in changes.moves {
-            match &mover.rows[index].body {
-                Body::Flat(body) if body.is_instance_valid() => {
-                    body.clone().set_position(Vector2::new(at.x, at.y))
-                }
-                Body::Solid(body) if body.is_instance_valid() => body.clone().set_position(at),
+            match &mut mover.rows[index].body {
+                Body::Flat(body) if body.is_instance_valid() => body.set_position(Vector2::new(at.x, at.y)),
+                Body::Solid(body) if body.is_instance_valid() => body.set_position(at),
                 _ => {}
             }
         }
@@ -88,11 +91,16 @@ impl TownclockMover {
 }
 
 impl TownclockMover {
-    fn changes(&mut self, town: &TownclockTown, world: &str, to_parent: Transform3D) -> Changes {
-        let mut changes = Changes::default();
-        for puppet in town.puppets_in(world) {
-            let Some((index, _, row)) = self.rows.get_full_mut(puppet.id) else { continue };
-            let at = to_parent * vector(puppet.at.position);
+    fn changes(&mut self, town: &Town, world: String, to_parent: Transform3D) -> Changes {
+        if self.troupe.update(town) || self.order.is_empty() || self.world != world {
+            let row = |puppet: Puppet| self.rows.get_index_of(puppet.id).filter(|_| puppet.at.world == world);
+            self.order = self.troupe.puppets().map(row).collect();
+            self.world = world;
+        }
+        let mut changes = Changes { moves: Vec::with_capacity(self.rows.len()), looks: Vec::new() };
+        for (puppet, &index) in self.troupe.puppets().zip(&self.order) {
+            let Some(index) = index else { continue };
+            let (row, at) = (&mut self.rows[index], to_parent * vector(puppet.at.position));
             if row.placed_at.replace(at) != Some(at) {
                 changes.moves.push((index, at));
             }

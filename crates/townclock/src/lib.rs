@@ -26,7 +26,7 @@ pub use inspect::{
 };
 pub use live::{
     At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, Observer, Options, Phase, Presence, Puppet,
-    Route, Snapshot, Spawn, State, Status, Step, Town,
+    Route, Snapshot, Spawn, State, Status, Step, Town, Troupe,
 };
 pub use save::{LoadNote, LoadNoteKind, LoadReport, show_save};
 pub use text::{Example, Excerpt, Issue, Issues, Severity};

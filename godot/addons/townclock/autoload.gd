@@ -56,6 +56,14 @@ var speed: float = TownclockSettings.value("clock/speed"):
 			push_error("Townclock.speed: %s is not a speed; it is 0 or more" % value)
 ## Stops the clock. So does pausing the scene tree.
 var paused := false
+## The real milliseconds of each frame that are granted to [method TownclockTown.prepare], even while
+## the clock is stopped. 0 turns that off.
+var prepare_millis: float = TownclockSettings.value("performance/prepare_millis"):
+	set(value):
+		if value >= 0.0 and is_finite(value):
+			prepare_millis = value
+		else:
+			push_error("Townclock.prepare_millis: %s is not a number of milliseconds, 0 or more" % value)
 ## Whether edited files are read without a restart. It starts on only in a game run from the editor.
 var hot_reload: bool = OS.has_feature("editor") and TownclockSettings.value("debug/hot_reload")
 ## Whether it opens the town named in Project Settings as it enters the tree.
@@ -74,6 +82,10 @@ var _delivered := 0
 ## The autoload, for scripts that must also parse in a project that lacks it. It may be null.
 static func find() -> TownclockAutoload:
 	return (Engine.get_main_loop() as SceneTree).root.get_node_or_null(^"Townclock")
+
+
+func _init() -> void:
+	threads = clampi(TownclockSettings.value("performance/threads"), 1, OS.get_processor_count())
 
 
 func _enter_tree() -> void:
@@ -103,6 +115,8 @@ func _process(delta: float) -> void:
 		var millis := int(_spare_millis)
 		_spare_millis -= millis
 		advance(now() + millis)
+	if prepare_millis > 0.0:
+		prepare(prepare_millis)
 	deliver_events()
 
 

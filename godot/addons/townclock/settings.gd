@@ -8,6 +8,8 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"town/baked_worlds": "res://town/worlds",
 	"clock/speed": 0.5,
 	"clock/start_at": "",
+	"performance/prepare_millis": 1.0,
+	"performance/threads": 4,
 	"debug/errors_stop_play": true,
 	"debug/hot_reload": true,
 	"debug/overlay_key": "F3",

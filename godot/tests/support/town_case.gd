@@ -9,6 +9,7 @@ func before_each() -> void:
 	Townclock.paused = true
 	Townclock.hot_reload = false
 	Townclock.speed = 1.0
+	Townclock.prepare_millis = 1.0
 	Townclock.open(DEMO)
 	Townclock.deliver_events()
 	_remove_folder(SCRATCH)

@@ -10,8 +10,8 @@ use fastrand::Rng;
 use townclock::{Content, Moment, Options, Town};
 
 use super::city::City;
-use super::grids::{Ground, Rules};
-use super::race::Course;
+use super::grid_peers::Bordered;
+use super::grids::Ground;
 use super::table::{self, Amount::Bytes, Reach};
 use super::{bytes_in_use, frames, timed};
 
@@ -58,10 +58,8 @@ impl Crowd {
                 walks.extend(cells.first().zip(cells.last()).map(|(from, to)| [*from, *to]));
             }
         }
-        let (count, ground) = (walks.len(), Ground::of(self.city.walkable.clone(), walks));
-        let course = ground.course(Rules::EightMoves);
-        let (found, time) =
-            timed(|| course.pairs().iter().filter_map(|&[from, to]| course.baseline(from, to)).count());
+        let (count, grid) = (walks.len(), Bordered::new(&self.city.walkable));
+        let (found, time) = timed(|| walks.iter().filter_map(|&[from, to]| grid.a_star(from, to)).count());
         ensure!(found == count, "A* found {found} of {count} walks");
         Ok(time.mul_f64(self.npcs as f64 / SAMPLED_NPCS as f64))
     }

@@ -1,20 +1,22 @@
-//! Grid courses, published or generated, and the baseline's A* on them.
+//! Grid courses, published or generated.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use anyhow::ensure;
 use fastrand::Rng;
-use pathfinding::prelude::astar;
 use townclock::{Content, build};
 
-use super::race::Course;
+use super::grid_peers::Bordered;
+use super::race::{BATCH, Course, fair_pairs};
 use crate::moving_ai::{self, Cell};
 
-/// Their ratio is the root of 2 to seven figures.
-const STRAIGHT: u32 = 2378;
-const DIAGONAL: u32 = 3363;
 /// The letter for each terrain cost, from the wall's 0.
 const LETTERS: [char; 4] = ['#', '.', ',', '~'];
 const GENERATED_SIDE: usize = 512;
+const ROUTES: usize = 500;
+/// Fewer, since every router is slower there.
+const ROUTES_OVER_TERRAIN: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rules {
@@ -32,6 +34,23 @@ pub struct Ground {
     pairs: Vec<[Cell; 2]>,
 }
 
+/// The pairs of a ground that are timed.
+pub struct Sample {
+    pub ground: Ground,
+    /// Where other walks begin, so that obstacles stand where people walk.
+    blocks: Vec<Cell>,
+}
+
+/// A sample under some rules: all that any router is told.
+pub struct Grid<'a> {
+    pub name: String,
+    pub moves: u32,
+    /// Of entering each cell, row by row. A wall's is 0.
+    pub costs: Vec<Vec<u8>>,
+    pub pairs: &'a [[Cell; 2]],
+    pub blocks: &'a [Cell],
+}
+
 impl Ground {
     pub fn read(folder: &Path, name: &'static str) -> anyhow::Result<Ground> {
         let walkable = moving_ai::walkable(&folder.join(format!("{name}.map")))?;
@@ -40,10 +59,6 @@ impl Ground {
         // The files run from short routes to long ones, and a sample must hold both.
         Rng::with_seed(1).shuffle(&mut pairs);
         Ok(Ground { name, walkable, pairs })
-    }
-
-    pub fn of(walkable: Vec<Vec<bool>>, pairs: Vec<[Cell; 2]>) -> Ground {
-        Ground { name: "the city", walkable, pairs }
     }
 
     /// Rooms of 32 by 32 cells, with a door in most walls.
@@ -83,99 +98,63 @@ impl Ground {
         Ground { name, pairs: pairs.take(1000).collect(), walkable }
     }
 
-    pub fn course(&self, rules: Rules) -> GridCourse<'_> {
-        let stride = self.walkable[0].len() + 2;
-        let mut costs = vec![0; stride * (self.walkable.len() + 2)];
-        for (y, row) in self.walkable.iter().enumerate() {
-            for x in (0..row.len()).filter(|&x| row[x]) {
-                let patch = || [1, 1, 2, 3][Rng::with_seed((y / 8 * stride + x / 8) as u64).u8(..4) as usize];
-                costs[(y + 1) * stride + x + 1] = if rules == Rules::TerrainCosts { patch() } else { 1 };
-            }
-        }
-        GridCourse { ground: self, rules, stride: stride as u32, costs }
+    pub fn sample(self) -> anyhow::Result<Sample> {
+        let plain = Bordered::new(&self.walkable);
+        let mut fair = fair_pairs(self.pairs, |from, to| plain.a_star(from, to).is_some());
+        let pairs: Vec<_> = fair.by_ref().take(ROUTES).collect();
+        let mut taken: BTreeSet<Cell> = pairs.iter().flatten().copied().collect();
+        let blocks: Vec<_> =
+            fair.map(|[from, _]| from).filter(|&cell| taken.insert(cell)).take(ROUTES / BATCH).collect();
+        ensure!(blocks.len() == ROUTES / BATCH, "{} has too few pairs with a way", self.name);
+        Ok(Sample { ground: Ground { pairs, ..self }, blocks })
     }
 }
 
-pub struct GridCourse<'a> {
-    ground: &'a Ground,
-    rules: Rules,
-    stride: u32,
-    /// With a border of walls, so that the baseline needs no test for the edge.
-    costs: Vec<u8>,
-}
-
-impl GridCourse<'_> {
-    fn search<const MOVES: usize>(&self, from: u32, to: u32) -> Option<u32> {
-        let stride = self.stride as i32;
-        let cost = |cell: u32, offset: i32| u32::from(self.costs[cell.wrapping_add_signed(offset) as usize]);
-        let steps = |&cell: &u32| {
-            let moves = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
-            moves.into_iter().take(MOVES).filter_map(move |(dx, dy): (i32, i32)| {
-                let (entered, is_straight) = (cost(cell, dx + dy * stride), dx * dy == 0);
-                let is_open =
-                    entered != 0 && (is_straight || cost(cell, dx) != 0 && cost(cell, dy * stride) != 0);
-                let length = if is_straight { STRAIGHT } else { DIAGONAL };
-                is_open.then(|| (cell.wrapping_add_signed(dx + dy * stride), entered * length))
-            })
-        };
-        let (column, row) = (to % self.stride, to / self.stride);
-        let estimate = |&cell: &u32| {
-            let (across, down) = ((cell % self.stride).abs_diff(column), (cell / self.stride).abs_diff(row));
-            across.abs_diff(down) * STRAIGHT
-                + across.min(down) * if MOVES == 8 { DIAGONAL } else { 2 * STRAIGHT }
-        };
-        std::hint::black_box(astar(&from, steps, estimate, |&cell| cell == to)).map(|(_, cost)| cost)
-    }
-}
-
-impl Course for GridCourse<'_> {
-    fn name(&self) -> String {
-        let rules = match self.rules {
+impl Sample {
+    pub fn under(&self, rules: Rules) -> Grid<'_> {
+        let words = match rules {
             Rules::EightMoves => "8 moves",
             Rules::FourMoves => "4 moves",
             Rules::TerrainCosts => "terrain costs",
             Rules::Blocking => "cells being blocked",
         };
-        format!("{}, {rules}", self.ground.name)
+        Grid {
+            name: format!("{words}, {}", self.ground.name),
+            moves: if rules == Rules::FourMoves { 4 } else { 8 },
+            costs: costs(&self.ground.walkable, rules == Rules::TerrainCosts),
+            pairs: &self.ground.pairs
+                [..if rules == Rules::TerrainCosts { ROUTES_OVER_TERRAIN } else { ROUTES }],
+            blocks: if rules == Rules::Blocking { &self.blocks } else { &[] },
+        }
+    }
+}
+
+impl Grid<'_> {
+    /// A string for each row, with a letter for each cost.
+    pub fn rows(&self, letters: [char; 4]) -> Vec<String> {
+        self.costs.iter().map(|row| row.iter().map(|&cost| letters[usize::from(cost)]).collect()).collect()
     }
 
-    fn content(&self) -> anyhow::Result<Content> {
-        let row = |costs: &[u8]| costs.iter().map(|&cost| LETTERS[usize::from(cost)]).collect::<String>();
-        let world = build::World::grid("map", self.costs.chunks(self.stride as usize).map(row))
-            .moves(if self.rules == Rules::FourMoves { 4 } else { 8 })
+    pub fn course(&self) -> anyhow::Result<Course> {
+        let world = build::World::grid("map", self.rows(LETTERS))
+            .moves(self.moves)
             .cost(LETTERS[2], 2)
             .cost(LETTERS[3], 3);
-        Ok(Content::builder().world(world).build()?)
+        let location = |[x, y]: Cell| format!("map/{x},{y}");
+        Ok(Course {
+            name: self.name.clone(),
+            content: Content::builder().world(world).build()?.into(),
+            pairs: self.pairs.iter().map(|pair| pair.map(location)).collect(),
+            blocks: self.blocks.iter().copied().map(location).collect(),
+        })
     }
+}
 
-    fn pairs(&self) -> Vec<[u32; 2]> {
-        let count = if self.rules == Rules::TerrainCosts { 300 } else { 1000 };
-        self.ground
-            .pairs
-            .iter()
-            .take(count)
-            .map(|pair| pair.map(|[x, y]| (y + 1) * self.stride + x + 1))
-            .collect()
-    }
-
-    fn location(&self, node: u32) -> String {
-        format!("map/{},{}", node % self.stride, node / self.stride)
-    }
-
-    fn baseline(&self, from: u32, to: u32) -> Option<f64> {
-        let cost = if self.rules == Rules::FourMoves {
-            self.search::<4>(from, to)
-        } else {
-            self.search::<8>(from, to)
-        };
-        Some(f64::from(cost?) / f64::from(STRAIGHT))
-    }
-
-    fn has_blocking(&self) -> bool {
-        self.rules == Rules::Blocking
-    }
-
-    fn set_blocked(&mut self, node: u32, is_blocked: bool) {
-        self.costs[node as usize] = u8::from(!is_blocked);
-    }
+fn costs(walkable: &[Vec<bool>], has_terrain: bool) -> Vec<Vec<u8>> {
+    let patch = |x: u64, y: u64| [1, 1, 2, 3][usize::from(Rng::with_seed((y / 8) << 32 | (x / 8)).u8(..4))];
+    let cost = |x, y, is_open: bool| if is_open && has_terrain { patch(x, y) } else { is_open.into() };
+    (0..)
+        .zip(walkable)
+        .map(|(y, row)| (0..).zip(row).map(|(x, &is_open)| cost(x, y, is_open)).collect())
+        .collect()
 }

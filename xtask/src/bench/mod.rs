@@ -3,9 +3,13 @@
 mod city;
 mod crowds;
 mod frames;
+mod grid_peers;
 mod grids;
+#[cfg(feature = "peers")]
+mod heavy_peers;
 mod network;
 mod proof;
+mod puppets;
 mod race;
 mod routes;
 mod table;
@@ -30,6 +34,8 @@ pub enum Rows {
     Frames,
     /// The city of 1,000,000 NPCs, which takes 8 GB to read
     Million,
+    /// A crowd of puppets in Godot
+    Puppets,
     /// The proof of a large town
     Proof,
 }
@@ -42,6 +48,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Days => crowds::days(shared)?,
             Rows::Frames => frames::run()?,
             Rows::Million => crowds::million()?,
+            Rows::Puppets => puppets::run()?,
             Rows::Proof => proof::run()?,
         }
     }

@@ -1,20 +1,22 @@
 //! A generated network of 100,000 waypoints, and the baseline's A* on it.
 
+use std::hint::black_box;
+
 use fastrand::Rng;
 use pathfinding::prelude::astar;
 use townclock::{Content, build};
 
-use super::race::Course;
+use super::race::{Course, fair_pairs};
 
 const COLUMNS: u32 = 400;
 const NODES: u32 = 100_000;
-const MILLION: f64 = 1e6;
+pub const MILLION: f64 = 1e6;
 
 /// A lattice with its nodes shaken and a fifth of its edges missing.
 pub struct Roads {
     points: Vec<[f64; 3]>,
     /// Each node's neighbours, and how far they are in millionths.
-    exits: Vec<Vec<(u32, u64)>>,
+    pub exits: Vec<Vec<(u32, u64)>>,
 }
 
 impl Roads {
@@ -42,15 +44,16 @@ impl Roads {
         let (from, to) = (self.points[from as usize], self.points[to as usize]);
         (0..3).map(|axis| (from[axis] - to[axis]).powi(2)).sum::<f64>().sqrt() * MILLION
     }
-}
 
-impl Course for Roads {
-    fn name(&self) -> String {
-        "network of 100,000 nodes".into()
+    pub fn pairs(&self) -> Vec<[u32; 2]> {
+        let mut rng = Rng::with_seed(2);
+        let pairs = (0..300).map(|_| [rng.u32(..NODES), rng.u32(..NODES)]);
+        fair_pairs(pairs, |from, to| self.a_star(from, to).is_some()).collect()
     }
 
-    fn content(&self) -> anyhow::Result<Content> {
-        // Nodes are stored in order of id, and padding keeps that the order that the baseline has.
+    pub fn course(&self, pairs: &[[u32; 2]]) -> anyhow::Result<Course> {
+        // Nodes are stored in order of id, and padding keeps that the order that the peers have.
+        let id = |node: u32| format!("n{node:05}");
         let mut world = build::World::network("roads");
         for ((point, exits), node) in self.points.iter().zip(&self.exits).zip(0..) {
             world = world.node(id(node), *point);
@@ -58,25 +61,18 @@ impl Course for Roads {
                 world = world.edge(id(node), id(other));
             }
         }
-        Ok(Content::builder().world(world).build()?)
+        Ok(Course {
+            name: "network of 100,000 nodes".into(),
+            content: Content::builder().world(world).build()?.into(),
+            pairs: pairs.iter().map(|pair| pair.map(|node| format!("roads/{}", id(node)))).collect(),
+            blocks: Vec::new(),
+        })
     }
 
-    fn pairs(&self) -> Vec<[u32; 2]> {
-        let mut rng = Rng::with_seed(2);
-        (0..300).map(|_| [rng.u32(..NODES), rng.u32(..NODES)]).collect()
-    }
-
-    fn location(&self, node: u32) -> String {
-        format!("roads/{}", id(node))
-    }
-
-    fn baseline(&self, from: u32, to: u32) -> Option<f64> {
+    /// By the `pathfinding` crate.
+    pub fn a_star(&self, from: u32, to: u32) -> Option<f64> {
         let steps = |&node: &u32| self.exits[node as usize].iter().copied();
         let found = astar(&from, steps, |&node| self.distance(node, to) as u64, |&node| node == to);
-        std::hint::black_box(found).map(|(_, cost)| cost as f64 / MILLION)
+        black_box(found).map(|(_, cost)| cost as f64 / MILLION)
     }
-}
-
-fn id(node: u32) -> String {
-    format!("n{node:05}")
 }

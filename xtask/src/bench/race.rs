@@ -1,109 +1,107 @@
-//! One row of the table: both routers on the same pairs, with their costs compared.
+//! Timing a router on a list of pairs, and comparing its costs with another's.
 
 use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use townclock::{Content, Town};
 
 use super::bytes_in_use;
 
-/// Each side's best round counts.
-const ROUNDS: usize = 2;
+/// Each router's best round counts.
+pub const ROUNDS: usize = 2;
 /// How many routes lie between two changes to the map.
-const BATCH: usize = 100;
+pub const BATCH: usize = 100;
 
-/// A world that both routers know, with nodes numbered in its own way.
-pub trait Course {
-    fn name(&self) -> String;
-    fn content(&self) -> anyhow::Result<Content>;
-    fn pairs(&self) -> Vec<[u32; 2]>;
-    fn location(&self, node: u32) -> String;
-    /// The cost that the baseline finds. It builds the path too.
-    fn baseline(&self, from: u32, to: u32) -> Option<f64>;
-
-    /// Whether a node is blocked before each batch of routes.
-    fn has_blocking(&self) -> bool {
-        false
-    }
-
-    fn set_blocked(&mut self, _node: u32, _is_blocked: bool) {}
+/// A world and the routes to find in it, as the library names them.
+pub struct Course {
+    pub name: String,
+    pub content: Arc<Content>,
+    pub pairs: Vec<[String; 2]>,
+    /// One is blocked before each batch of routes, while they last.
+    pub blocks: Vec<String>,
 }
 
-pub struct Outcome {
-    pub routes: usize,
-    pub ours: Duration,
-    pub theirs: Duration,
-    /// The very first route in a new town, which prepares the world.
-    pub first: Duration,
-    /// The longest route of the warm-up, which may have built a table.
+/// One router's round of a course.
+pub struct Lap {
+    /// The mean time of a route.
+    pub each: Duration,
+    pub costs: Vec<Option<f64>>,
+}
+
+/// What it takes to ready a world for routes.
+#[derive(Clone, Copy, Default)]
+pub struct WarmUp {
+    /// The slowest route, which has built a table.
     pub longest: Duration,
-    /// What the warm-up left allocated: tables, working memory and cached routes.
+    /// What is left allocated: tables, working memory and cached routes.
     pub bytes: isize,
 }
 
-pub fn race(course: &mut impl Course) -> anyhow::Result<Outcome> {
-    // No pair comes twice, either way round. One with no way would flatter us, so it is left out.
-    let mut seen = BTreeSet::new();
-    let mut pairs = course.pairs();
-    pairs.retain(|&[from, to]| {
-        from != to && seen.insert([from.min(to), from.max(to)]) && course.baseline(from, to).is_some()
-    });
-    ensure!(!pairs.is_empty(), "{} has no pair with a way", course.name());
-    let content = Arc::new(course.content()?);
-    let mut best = round(course, &content, &pairs)?;
-    for _ in 1..ROUNDS {
-        let next = round(course, &content, &pairs)?;
-        best.ours = best.ours.min(next.ours);
-        best.theirs = best.theirs.min(next.theirs);
-        best.first = best.first.min(next.first);
-        best.longest = best.longest.min(next.longest);
+impl Course {
+    pub fn ours(&self) -> anyhow::Result<(Lap, WarmUp)> {
+        let (mut best, mut warm_up) = self.round()?;
+        for _ in 1..ROUNDS {
+            let (lap, next) = self.round()?;
+            best.each = best.each.min(lap.each);
+            warm_up.longest = warm_up.longest.min(next.longest);
+        }
+        Ok((best, warm_up))
     }
-    Ok(best)
+
+    /// A new town warms up on the pairs backwards, which no cache can turn into an answer for them forwards.
+    fn round(&self) -> anyhow::Result<(Lap, WarmUp)> {
+        let mut town = Town::new(Arc::clone(&self.content))?;
+        let (before, mut longest) = (bytes_in_use(), Duration::ZERO);
+        for [from, to] in &self.pairs {
+            let start = Instant::now();
+            black_box(town.route(to, from)?);
+            longest = longest.max(start.elapsed());
+        }
+        let warm_up = WarmUp { longest, bytes: bytes_in_use() - before };
+
+        let (mut costs, start) = (Vec::with_capacity(self.pairs.len()), Instant::now());
+        for (index, batch) in self.pairs.chunks(BATCH).enumerate() {
+            self.blocks.get(index).map(|cell| town.block(cell)).transpose()?;
+            for [from, to] in batch {
+                costs.push(black_box(town.route(from, to)?).map(|route| route.cost));
+            }
+        }
+        Ok((Lap { each: start.elapsed() / costs.len() as u32, costs }, warm_up))
+    }
+
+    pub fn check_costs(&self, ours: &Lap, peer: &str, theirs: &Lap) -> anyhow::Result<()> {
+        let name = &self.name;
+        ensure!(theirs.costs.len() == self.pairs.len(), "{name}: {peer} has left out some routes");
+        for (([from, to], ours), theirs) in self.pairs.iter().zip(&ours.costs).zip(&theirs.costs) {
+            let is_near = |(ours, theirs): (f64, f64)| (ours - theirs).abs() <= 1e-5 * ours;
+            let agree = ours.zip(*theirs).map_or(ours == theirs, is_near);
+            ensure!(agree, "{name}: from {from} to {to} costs {ours:?}, but {theirs:?} by {peer}");
+        }
+        Ok(())
+    }
 }
 
-/// A new town warms up on the pairs backwards, which no cache can turn into an answer for them forwards.
-fn round(course: &mut impl Course, content: &Arc<Content>, pairs: &[[u32; 2]]) -> anyhow::Result<Outcome> {
-    let named: Vec<[String; 2]> = pairs.iter().map(|pair| pair.map(|node| course.location(node))).collect();
-    let mut town = Town::new(Arc::clone(content))?;
-    let mut warm_up = Vec::with_capacity(pairs.len());
-    let before = bytes_in_use();
-    for [from, to] in &named {
+/// Times a peer. `route` builds a path, and gives its cost.
+pub fn time_peer<Node: Copy>(pairs: &[[Node; 2]], mut route: impl FnMut(Node, Node) -> Option<f64>) -> Lap {
+    let mut best = Lap { each: Duration::MAX, costs: Vec::new() };
+    for _ in 0..ROUNDS {
         let start = Instant::now();
-        black_box(town.route(to, from)?);
-        warm_up.push(start.elapsed());
+        best.costs = pairs.iter().map(|&[from, to]| route(from, to)).collect();
+        best.each = best.each.min(start.elapsed() / pairs.len() as u32);
     }
-    let bytes = bytes_in_use() - before;
+    best
+}
 
-    // Blocking the origin of the batch just finished puts obstacles where people walk.
-    let blocked = |batch: usize| batch.checked_sub(1).map(|done| pairs[done * BATCH][0]);
-    let blocks: Vec<Option<u32>> = (0..pairs.len().div_ceil(BATCH))
-        .map(|batch| blocked(batch).filter(|_| course.has_blocking()))
-        .collect();
-    let (mut our_costs, mut their_costs) = (Vec::new(), Vec::new());
-    let start = Instant::now();
-    for (batch, &block) in named.chunks(BATCH).zip(&blocks) {
-        block.map(|node| town.block(&course.location(node))).transpose()?;
-        for [from, to] in batch {
-            our_costs.push(black_box(town.route(from, to)?).map(|route| route.cost));
-        }
-    }
-    let ours = start.elapsed();
-    let start = Instant::now();
-    for (batch, &block) in pairs.chunks(BATCH).zip(&blocks) {
-        block.into_iter().for_each(|node| course.set_blocked(node, true));
-        their_costs.extend(batch.iter().map(|&[from, to]| course.baseline(from, to)));
-    }
-    let theirs = start.elapsed();
-    blocks.into_iter().flatten().for_each(|node| course.set_blocked(node, false));
-
-    for (([from, to], ours), theirs) in named.iter().zip(our_costs).zip(their_costs) {
-        let agree =
-            ours.zip(theirs).map_or(ours == theirs, |(ours, theirs)| (ours - theirs).abs() <= 1e-5 * ours);
-        ensure!(agree, "{}: from {from} to {to} costs {ours:?}, but {theirs:?} by A*", course.name());
-    }
-    let longest = *warm_up.iter().max().context("there are no pairs")?;
-    Ok(Outcome { routes: pairs.len(), ours, theirs, first: warm_up[0], longest, bytes })
+/// No pair comes twice, either way round. One with no way would flatter us, so it is left out too.
+pub fn fair_pairs<Node: Copy + Ord>(
+    pairs: impl IntoIterator<Item = [Node; 2]>,
+    has_way: impl Fn(Node, Node) -> bool,
+) -> impl Iterator<Item = [Node; 2]> {
+    let mut seen = BTreeSet::new();
+    pairs.into_iter().filter(move |&[from, to]| {
+        from != to && seen.insert([from.min(to), from.max(to)]) && has_way(from, to)
+    })
 }

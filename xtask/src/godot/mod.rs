@@ -1,5 +1,6 @@
 //! The Godot addon: its zip, its demo and its tests.
 
+mod bench;
 mod engine;
 mod project;
 mod suite;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 
 use crate::cargo::{self, Profile};
+pub use bench::Bench;
 use engine::Engine;
 pub use suite::test;
 

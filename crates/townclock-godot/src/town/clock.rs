@@ -1,5 +1,7 @@
 //! The town's clock and calendar.
 
+use std::time::Duration;
+
 use godot::prelude::*;
 use townclock::{Calendar, Moment};
 
@@ -26,6 +28,18 @@ impl TownclockTown {
     fn jump(&mut self, to: Variant) -> bool {
         let is_done = self.tell("jump", |town| Ok(town.jump(moment(town.calendar(), &to)?)?));
         self.cut(is_done)
+    }
+
+    /// Spends about so many real milliseconds on work that would otherwise fall in one later frame:
+    /// tomorrow's days, the ways round a door that has shut, and the routes that puppets are about to walk.
+    /// It returns whether work is left, and changes no position. The autoload does this each frame.
+    #[func]
+    fn prepare(&mut self, millis: f64) -> bool {
+        self.act("prepare", |town| {
+            let budget = Duration::try_from_secs_f64(millis / 1000.0);
+            Ok(town
+                .prepare(budget.map_err(|_| format!("{millis} is not a number of milliseconds, 0 or more"))?))
+        })
     }
 
     /// Reads a moment, such as `"3 09:40"` or `"winter 12 09:40"`. It is -1 if the text is not one.

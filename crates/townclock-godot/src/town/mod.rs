@@ -31,7 +31,12 @@ use presence::View;
 #[derive(GodotClass)]
 #[class(init, tool, base = Node)]
 pub struct TownclockTown {
-    town: Option<Town>,
+    /// How many threads, the caller's included, may share the compile of a large town's day. It changes
+    /// speed, never an answer, and counts from the next [method open], [method new_game] or [method reload].
+    #[var]
+    #[init(val = 1)]
+    threads: i64,
+    pub(crate) town: Option<Town>,
     path: String,
     files: ProjectFiles,
     issues: Vec<Issue>,
@@ -51,15 +56,14 @@ impl TownclockTown {
     /// [method issues] lists them, and any town that was running goes on. Observers stay.
     #[func]
     fn open(&mut self, path: String) -> bool {
-        self.read(path).is_some_and(|content| self.start("open", Town::new(content).map_err(Into::into)))
+        self.read(path).is_some_and(|content| self.start("open", self.new_town(content, Options::new())))
     }
 
     /// Starts the open town again from day 1. `options` may have a `seed`, and `facts` to begin with.
     #[func]
     fn new_game(&mut self, options: AnyDictionary) -> bool {
-        let town = self
-            .running()
-            .and_then(|town| Ok(Town::with_options(town.content().clone(), &read_options(&options)?)?));
+        let town =
+            self.running().and_then(|town| self.new_town(town.content().clone(), read_options(&options)?));
         self.start("new_game", town)
     }
 
@@ -69,11 +73,11 @@ impl TownclockTown {
     #[func]
     fn reload(&mut self) -> bool {
         self.read(self.path.clone()).is_some_and(|content| {
-            let town = match &self.town {
-                Some(old) => Town::from_save(content, &old.save()).map(|(town, _)| town),
-                None => Town::new(content),
-            };
-            self.start("reload", town.map_err(Into::into))
+            let town = self.new_town(content, Options::new()).and_then(|mut town| {
+                self.town.as_ref().map(|old| town.load(&old.save())).transpose()?;
+                Ok(town)
+            });
+            self.start("reload", town)
         })
     }
 
@@ -165,6 +169,10 @@ impl TownclockTown {
             }
         };
         content.ok()
+    }
+
+    fn new_town(&self, content: Arc<Content>, options: Options) -> Outcome<Town> {
+        Ok(Town::with_options(content, &options.threads(self.threads.try_into().unwrap_or(1)))?)
     }
 
     /// Puts another town in place of the running one, whose puppets all go.

@@ -100,7 +100,7 @@ impl TownclockTown {
 }
 
 impl TownclockTown {
-    pub(crate) fn puppets_in<'a>(&'a self, world: &'a str) -> impl Iterator<Item = Puppet<'a>> {
+    fn puppets_in<'a>(&'a self, world: &'a str) -> impl Iterator<Item = Puppet<'a>> {
         self.town.iter().flat_map(Town::puppets).filter(move |puppet| puppet.at.world == world)
     }
 }

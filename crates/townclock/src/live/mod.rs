@@ -25,6 +25,7 @@ mod snapshot;
 mod status;
 mod timetable;
 mod tomorrow;
+mod troupe;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -39,6 +40,7 @@ pub use options::Options;
 pub use route::{Leg, Route};
 pub use snapshot::Snapshot;
 pub use status::{Coordinates, Presence, Puppet, State, Status};
+pub use troupe::Troupe;
 
 use crate::Error;
 use crate::content::{Content, Source};

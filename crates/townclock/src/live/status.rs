@@ -187,7 +187,7 @@ impl Town {
         })
     }
 
-    fn puppet(&self, ix: EntityIx) -> Option<Puppet<'_>> {
+    pub(super) fn puppet(&self, ix: EntityIx) -> Option<Puppet<'_>> {
         let Some(day) = self.plans.day(ix) else {
             return self.whereabouts(ix).map(|(world, point)| Puppet {
                 id: self.state.entities[ix].id(),

@@ -24,6 +24,7 @@ mod roam;
 mod sample;
 mod seating;
 mod step;
+mod stride;
 mod unpack;
 mod walk;
 
@@ -41,6 +42,7 @@ pub(crate) use picks::{Candidate, PerSource, Picks, candidates};
 pub(crate) use plans::{Litter, Plans, Verdict};
 pub(crate) use reserve::Venues;
 pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
+pub(crate) use stride::Stride;
 pub(crate) use walk::Walk;
 
 use crate::content::{Content, Timing};

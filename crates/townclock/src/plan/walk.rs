@@ -29,6 +29,16 @@ impl Speed {
         i64::try_from(millis).unwrap_or(i64::MAX)
     }
 
+    /// How far it takes her from one moment to another, rounded down.
+    #[inline]
+    pub(super) fn length_between(self, from: Moment, to: Moment) -> Length {
+        let millis = to.0.saturating_sub(from.0).max(0) as u64;
+        let wide = || Length::try_from(u128::from(millis) * u128::from(self.0) / MINUTE as u128);
+        millis
+            .checked_mul(self.0)
+            .map_or_else(|| wide().unwrap_or(Length::MAX), |product| product / MINUTE as u64)
+    }
+
     /// Whether so many milliseconds are enough for a length.
     pub(super) fn covers(self, length: Length, millis: i64) -> bool {
         millis.max(0) as u128 * u128::from(self.0) >= u128::from(length) * MINUTE as u128
@@ -42,11 +52,7 @@ impl Walk {
 
     /// How far she has come at `moment`.
     pub fn walked(&self, moment: Moment) -> Length {
-        let millis = moment.0.saturating_sub(self.depart.0).max(0);
-        let narrow =
-            (millis as u64).checked_mul(self.speed.0).map(|product| (product / MINUTE as u64).into());
-        let walked = narrow.unwrap_or_else(|| millis as u128 * u128::from(self.speed.0) / MINUTE as u128);
-        walked.min(self.length.into()) as Length
+        self.speed.length_between(self.depart, moment).min(self.length)
     }
 
     pub fn route(&self, router: &Router) -> Option<&Route> {

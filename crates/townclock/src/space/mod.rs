@@ -22,7 +22,7 @@ pub(crate) use atlas::*;
 pub(crate) use grid::*;
 pub(crate) use network::*;
 pub(crate) use position::*;
-pub(crate) use route::Route;
+pub(crate) use route::{Route, Straight};
 pub(crate) use router::{ROUTING_VERSION, Router};
 pub(crate) use terrain::*;
 pub(crate) use units::*;

@@ -1,5 +1,7 @@
 //! A finished route: corners with running lengths, and the look-ups on them.
 
+use std::ops::Range;
+
 use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, Shape, Site, Ways, WorldId};
 
 /// The geometry of one walk.
@@ -50,6 +52,21 @@ pub(super) struct Leg {
     pub portal: Option<PortalId>,
 }
 
+/// Where she is drawn during one segment.
+#[derive(Clone, Debug)]
+pub(crate) struct Straight {
+    from: Point,
+    to: Point,
+    pub walked: Range<Length>,
+}
+
+impl Straight {
+    #[inline]
+    pub(crate) fn point(&self, walked: Length) -> Point {
+        self.from.towards(self.to, walked - self.walked.start, self.walked.end - self.walked.start)
+    }
+}
+
 impl Route {
     pub(crate) fn measure(&self) -> Measure {
         self.measure
@@ -66,13 +83,16 @@ impl Route {
     /// Where she is drawn after walking this far. She stays at a portal's near end until she is across.
     pub(crate) fn sample(&self, walked: Length) -> (WorldId, Point) {
         let (last, next) = self.around(walked);
-        let point = match next {
-            Some(next) if !self.is_crossing(next) => {
-                self.point(last).towards(self.point(next), walked - last.walked, next.walked - last.walked)
-            }
-            _ => self.point(last),
-        };
-        (last.site.world, point)
+        (
+            last.site.world,
+            next.map_or_else(|| self.point(last), |next| self.between(last, next).point(walked)),
+        )
+    }
+
+    /// The segment that she is on after walking this far, unless she has arrived.
+    pub(crate) fn straight(&self, walked: Length) -> Option<Straight> {
+        let (last, next) = self.around(walked);
+        Some(self.between(last, next?))
     }
 
     /// The direction of the segment being walked or, in a crossing and at the end, of the last one walked.
@@ -165,6 +185,11 @@ impl Route {
     fn around(&self, walked: Length) -> (&Mark, Option<&Mark>) {
         let passed = self.passed(walked);
         (&self.marks[passed - 1], self.marks.get(passed))
+    }
+
+    fn between(&self, last: &Mark, next: &Mark) -> Straight {
+        let to = self.point(if self.is_crossing(next) { last } else { next });
+        Straight { from: self.point(last), to, walked: last.walked..next.walked }
     }
 
     fn legs_after(&self, walked: Length) -> &[Leg] {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use townclock::{Event, EventKind, Moment, Observer, Options, State, Town, script};
+use townclock::{Event, EventKind, Moment, Observer, Options, State, Town, Troupe, script};
 
 use crate::generate::{Sample, pause, pick};
 use crate::kit::content;
@@ -320,6 +320,42 @@ fn no_exclusive_spot_ever_has_two_holders() {
         });
     });
     assert!(contests.get() > 1_000);
+}
+
+#[test]
+fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
+    for_each_seed(20, |rng| {
+        let sample = Sample::new(rng, true);
+        let (mut town, mut troupe, mut cast, mut walkers) = (sample.town(), Troupe::default(), Vec::new(), 0);
+        watch(&mut town);
+        let mut snapshot = town.snapshot();
+        let mut check = |town: &Town| {
+            let is_recast = troupe.update(town);
+            assert_eq!(Vec::from_iter(troupe.puppets()), Vec::from_iter(town.puppets()));
+            let now =
+                Vec::from_iter(town.puppets().map(|puppet| format!("{} {}", puppet.id, puppet.at.world)));
+            assert!(is_recast || now == cast);
+            cast = now;
+            walkers += town.puppets().filter(|puppet| puppet.state == State::Walking).count();
+        };
+        for _ in 0..INPUTS {
+            town.advance(town.now().plus_millis(pause(rng, &town))).unwrap();
+            for frame in 0..40 {
+                check(&town);
+                match (frame, rng.u8(..8)) {
+                    (20, 0) => snapshot = town.snapshot(),
+                    (20, 1) => town.restore(&snapshot).unwrap(),
+                    (20, 2) => _ = town.load(&town.save()).unwrap(),
+                    (10 | 20, _) => {
+                        let line = sample.input(rng, &town, true);
+                        apply(&mut town, &line);
+                    }
+                    _ => town.advance(town.now().plus_millis(rng.i64(1..20_000))).unwrap(),
+                }
+            }
+        }
+        assert!(walkers > 0);
+    });
 }
 
 #[test]

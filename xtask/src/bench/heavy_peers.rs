@@ -1,0 +1,63 @@
+//! Rows beside crates that are slow to build, and so are behind the feature `peers`.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use anyhow::ensure;
+use grid_pathfinding::PathingGrid;
+use grid_util::{Point, ValueGrid};
+
+use super::grids::{Grid, Rules, Sample};
+use super::network::{MILLION, Roads};
+use super::race::{Course, Lap, time_peer};
+use super::routes::{MEAN_OF_MAPS, compare};
+use super::table::{self, Amount, Reach};
+use super::timed;
+use crate::moving_ai::Cell;
+
+pub fn beside_grid_pathfinding(samples: &[Sample], ours: Duration) -> anyhow::Result<()> {
+    let times = samples.iter().map(|sample| grid_pathfinding(&sample.under(Rules::EightMoves)));
+    let theirs = times.sum::<anyhow::Result<Duration>>()? / samples.len() as u32;
+    table::row(MEAN_OF_MAPS, ours, "`grid_pathfinding`", theirs, Reach::Listed);
+    Ok(())
+}
+
+pub fn beside_fast_paths(
+    roads: &Roads,
+    pairs: &[[u32; 2]],
+    course: &Course,
+    ours: &Lap,
+) -> anyhow::Result<()> {
+    let mut input = fast_paths::InputGraph::new();
+    for (node, exits) in roads.exits.iter().enumerate() {
+        for &(other, length) in exits {
+            input.add_edge(node, other as usize, length as usize);
+        }
+    }
+    input.freeze();
+    let (graph, preparing) = timed(|| fast_paths::prepare(&input));
+    let mut calculator = fast_paths::create_calculator(&graph);
+    let theirs = time_peer(pairs, |from, to| {
+        let path = black_box(calculator.calc_path(&graph, from as usize, to as usize));
+        path.map(|path| path.get_weight() as f64 / MILLION)
+    });
+    let peer = format!("`fast_paths`, prepared in {}", Amount::from(preparing));
+    compare(course, ours, &peer, &theirs, Reach::Listed)
+}
+
+/// The jump point search of the `grid_pathfinding` crate, with 8 moves. It cuts corners, so its costs are
+/// not ours.
+fn grid_pathfinding(grid: &Grid) -> anyhow::Result<Duration> {
+    let mut peer = PathingGrid::new(grid.costs[0].len(), grid.costs.len(), false);
+    for (y, row) in (0..).zip(&grid.costs) {
+        (0..).zip(row).filter(|&(_, &cost)| cost == 0).for_each(|(x, _)| peer.set(x, y, true));
+    }
+    peer.initialize();
+    peer.generate_components();
+    let point = |[x, y]: Cell| Point::new(x as i32, y as i32);
+    let lap = time_peer(grid.pairs, |from, to| {
+        black_box(peer.get_waypoints_single_goal(point(from), point(to), false)).map(|_| 0.0)
+    });
+    ensure!(lap.costs.iter().all(Option::is_some), "{}: `grid_pathfinding` misses a way", grid.name);
+    Ok(lap.each)
+}
