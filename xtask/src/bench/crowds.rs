@@ -94,9 +94,9 @@ impl Crowd {
     }
 }
 
-/// The default cache, or for a larger town 256 bytes an NPC.
+/// The default cache, or for a larger town 160 bytes an NPC.
 fn options(npcs: usize) -> Options {
-    Options::new().cache_bytes((256 * npcs).max(64 << 20))
+    Options::new().cache_bytes((160 * npcs).max(64 << 20))
 }
 
 fn next_day(town: &mut Town) -> anyhow::Result<Duration> {

@@ -5,6 +5,7 @@ mod crowds;
 mod frames;
 mod grid_peers;
 mod grids;
+mod heap;
 #[cfg(feature = "peers")]
 mod heavy_peers;
 mod network;
@@ -14,15 +15,12 @@ mod race;
 mod routes;
 mod table;
 
-use std::alloc::System;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
-#[global_allocator]
-static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+use self::heap::{allocations, bytes_in_use};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Rows {
@@ -59,14 +57,4 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     let start = Instant::now();
     let result = work();
     (result, start.elapsed())
-}
-
-fn bytes_in_use() -> isize {
-    let stats = HEAP.stats();
-    stats.bytes_allocated as isize - stats.bytes_deallocated as isize
-}
-
-fn allocations() -> usize {
-    let stats = HEAP.stats();
-    stats.allocations + stats.reallocations
 }

@@ -11,11 +11,11 @@ use crate::text::{Json, Name, Span};
 pub(crate) struct EntityDef {
     pub id: Name,
     pub name: Option<Name>,
-    pub tags: Vec<Name>,
+    pub tags: Box<[Name]>,
     /// The host's own data, as compact JSON.
     pub meta: Option<Name>,
     /// Sorted by name.
-    pub fields: Vec<Variable>,
+    pub fields: Box<[Variable]>,
     /// Present if schedules move it.
     pub npc: Option<NpcDef>,
     /// Where it starts, if it is not an NPC.
@@ -27,9 +27,9 @@ pub(crate) struct EntityDef {
 pub(crate) struct NpcDef {
     pub speed: Speed,
     /// Sorted by name.
-    pub bindings: Vec<(Name, Arc<Place>)>,
+    pub bindings: Box<[(Name, Arc<Place>)]>,
     /// Within a source, the first whose condition holds applies.
-    pub schedules: Vec<Arc<Schedule>>,
+    pub schedules: Box<[Arc<Schedule>]>,
 }
 
 /// Where an entity that no schedule moves is. Unlike an NPC, it may lie where nobody can stand.

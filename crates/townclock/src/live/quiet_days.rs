@@ -3,12 +3,11 @@
 //! Only the last few days of a quiet stretch are compiled, from a guess at how the first of them dawns. They are
 //! kept only if the guess provably made no difference; otherwise every day is played.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Town;
 use crate::content::{Condition, Subject};
-use crate::plan::Start;
+use crate::plan::{Start, Survey};
 use crate::state::State;
 use crate::time::Moment;
 
@@ -66,8 +65,8 @@ impl Town {
 
     /// The town at the end of day `last`, if compiling from day `first` on is enough to tell.
     fn after_window(&self, first: u32, last: u32) -> Option<Town> {
-        let (mut groups, entities) = (BTreeSet::new(), &self.state.entities);
-        let doubt = |(npc, day)| Some((npc, self.context().doubt(&entities[npc], day, &mut groups)?));
+        let (mut survey, entities) = (Survey::default(), &self.state.entities);
+        let doubt = |(npc, day)| Some((npc, self.context().doubt(&entities[npc], day, &mut survey)?));
         let mut doubts: Vec<_> = self.plans.iter().map(doubt).collect::<Option<_>>()?;
         let (eve, dawn) = (Arc::new(self.story_ahead(end_of(first - 1)).ok()?), Moment::start_of_day(first));
         let mut town = self.clone();
@@ -92,7 +91,7 @@ impl Town {
         }
         let was_called =
             |group| town.state.calls.get(group).is_some_and(|call| call.rank > self.state.calls_noted);
-        (doubts.is_empty() && groups.iter().all(was_called)).then_some(town)
+        (doubts.is_empty() && survey.groups.iter().all(was_called)).then_some(town)
     }
 }
 

@@ -41,6 +41,7 @@ pub(crate) use draft::Draft;
 pub(crate) use picks::{Candidate, PerSource, Picks, candidates};
 pub(crate) use plans::{Litter, Plans, Verdict};
 pub(crate) use reserve::Venues;
+pub(crate) use resume::Survey;
 pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
 pub(crate) use stride::Stride;
 pub(crate) use walk::Walk;

@@ -4,12 +4,12 @@
 //! has had one aim for longer than any walk can take, she is there wherever she set off from. What follows is
 //! then exact, and so are her look and her last walk as soon as they are next set.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Action, Context, Cue, DayRef, Job, Plan, Pose, Stage, Step, candidates};
 use crate::content::{Block, Location, Reserve, Timing};
-use crate::space::{Length, Offsite, Position};
+use crate::space::{Length, Offsite, Position, Ways};
 use crate::state::{Entity, State};
 use crate::text::Name;
 use crate::time::Moment;
@@ -27,9 +27,17 @@ pub(crate) struct Doubt {
     visibility: bool,
 }
 
+/// What is learnt of the whole town on the way.
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// The groups that anyone may call.
+    pub groups: BTreeSet<Name>,
+    longest_ways: BTreeMap<Arc<Ways>, Option<Length>>,
+}
+
 impl Context<'_> {
-    /// None if no later day can show that a guess was harmless. Adds the groups that she may call.
-    pub fn doubt(&self, npc: &Entity, day: DayRef, groups: &mut BTreeSet<Name>) -> Option<Doubt> {
+    /// None if no later day can show that a guess was harmless.
+    pub fn doubt(&self, npc: &Entity, day: DayRef, survey: &mut Survey) -> Option<Doubt> {
         let blocks = || candidates(self.content, npc).flat_map(|candidate| candidate.schedule.blocks.iter());
         let has_commands = candidates(self.content, npc).any(|candidate| candidate.schedule.open_ended);
         if has_commands || !npc.slots.is_empty() || npc.holds.is_some() || !npc.skipped.is_empty() {
@@ -58,11 +66,15 @@ impl Context<'_> {
             return None;
         }
         for call in blocks().flat_map(Block::calls).filter(|call| !call.once) {
-            groups.insert(call.group.clone());
+            survey.groups.insert(call.group.clone());
         }
         // She may set off from within an edge, which is no longer than the way that it is part of.
         let lead = positions().filter_map(|at| at.off.as_deref()).map(Offsite::length).max().unwrap_or(0);
-        let longest = self.router.longest_way(day.ways())?.saturating_add(lead).saturating_mul(2);
+        let longest = survey
+            .longest_ways
+            .entry(day.ways().clone())
+            .or_insert_with(|| self.router.longest_way(day.ways()));
+        let longest = (*longest)?.saturating_add(lead).saturating_mul(2);
         let is_still = |block: &Block| block.roaming.is_none() && block.reserve == Reserve::None;
         let is_idle = blocks().next().is_none() && step.walk().is_none() && step.duty.is_none();
         let hooks = || blocks().flat_map(Block::hooks);

@@ -60,20 +60,23 @@ enum Closure {
 struct RouteKey {
     from: Position,
     to: Position,
-    passages: Option<Arc<[Passage]>>,
-    blockage: u64,
+    /// The id of the routing state.
+    ways: u64,
+    roam: Roam,
 }
 
 impl Router {
     /// All caches together stay within `cache_bytes`, which may be 0.
     pub(crate) fn new(atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
-        let share = |parts: usize| cache_bytes / 32 * parts;
+        // A crowd's need for lengths grows with its size, as no other need does.
+        let for_a_crowd = cache_bytes.saturating_sub(64 << 20) / 4 * 3;
+        let share = |parts: usize| (cache_bytes - for_a_crowd) / 32 * parts;
         Router {
             local: Local::new(Arc::clone(&atlas), share(14)),
             atlas,
             overlay: OnceLock::new(),
             blockages: Blockages::new(share(1)),
-            lengths: Lengths::new(share(8)),
+            lengths: Lengths::new(share(8) + for_a_crowd),
             trips: Cache::sharded(share(4)),
             routes: Cache::sharded(share(5)),
             spare: Mutex::default(),
@@ -141,19 +144,11 @@ impl Router {
         ways: &Ways,
         roam: Roam,
     ) -> Option<Arc<Route>> {
-        let ends = Ends::new(from, to);
-        self.with_blockage(ways, |blockage| {
-            let passages = match self.needs_overlay(ends, roam, blockage)? {
-                true => Some(self.passages(ends, ways, blockage)?),
-                false => None,
-            };
-            let key = RouteKey { from: from.clone(), to: to.clone(), passages, blockage: blockage.id };
-            self.routes.get_or(&key, || {
-                let route = self.with_scratch(|scratch| self.build(&key, ends, blockage, &mut scratch.local));
-                let bytes =
-                    route.as_ref().map_or(0, Route::bytes) + key.passages.as_deref().map_or(0, size_of_val);
-                (route.map(Arc::new), bytes)
-            })
+        let key = RouteKey { from: from.clone(), to: to.clone(), ways: self.blockages.id_of(ways), roam };
+        self.routes.get_or(&key, || {
+            let route = self.with_blockage(ways, |blockage| self.build([from, to], ways, roam, blockage));
+            let bytes = route.as_ref().map_or(0, Route::bytes);
+            (route.map(Arc::new), bytes)
         })
     }
 
@@ -165,10 +160,8 @@ impl Router {
         ways: &Ways,
     ) -> impl Iterator<Item = PortalId> + use<> {
         let ends = Ends::new(from, to);
-        let passages = self.with_blockage(ways, |blockage| {
-            let is_needed = self.needs_overlay(ends, Roam::Anywhere, blockage)?;
-            is_needed.then(|| self.passages(ends, ways, blockage))?
-        });
+        let passages =
+            self.with_blockage(ways, |blockage| self.passages(ends, ways, Roam::Anywhere, blockage));
         passages.into_iter().flat_map(|passages| (0..passages.len()).map(move |index| passages[index].portal))
     }
 
@@ -190,8 +183,18 @@ impl Router {
         })
     }
 
-    /// The indexes of the spots to which there is no way.
+    /// The indexes of the spots, which are all in one world, to which there is no way.
     pub(crate) fn out_of_reach(&self, from: &Position, spots: &[Position], ways: &Ways) -> Vec<u32> {
+        if let Some(spot) = spots.first()
+            && self.local.is_one_region(spot.site.world)
+            && !ways.blocked.touches(spot.site.world)
+        {
+            return if self.reaches(from, spot, ways) {
+                Vec::new()
+            } else {
+                (0..spots.len() as u32).collect()
+            };
+        }
         // Neighbouring spots mostly lie in one region, and then share one answer.
         let mut last = None;
         let mut reaches = |spot: &Position| {
@@ -232,10 +235,7 @@ impl Router {
         let ends = Ends::new(from, to);
         let [one, other] = both.map(|ways| {
             self.with_blockage(ways, |blockage| {
-                let passages = match self.needs_overlay(ends, roam, blockage)? {
-                    true => self.passages(ends, ways, blockage)?,
-                    false => Arc::default(),
-                };
+                let passages = self.passages(ends, ways, roam, blockage)?;
                 let entered = passages.iter().map(|passage| passage.link(&self.atlas).to.world);
                 let obstacles: Vec<_> =
                     entered.chain([ends.from.world]).map(|world| blockage.of(world).nodes.clone()).collect();
@@ -310,27 +310,34 @@ impl Router {
         })
     }
 
-    fn passages(&self, ends: Ends, ways: &Ways, blockage: &Blockage) -> Option<Arc<[Passage]>> {
+    /// None if there is no way.
+    fn passages(&self, ends: Ends, ways: &Ways, roam: Roam, blockage: &Blockage) -> Option<Arc<[Passage]>> {
+        if !self.needs_overlay(ends, roam, blockage)? {
+            return Some(Arc::default());
+        }
         self.trip([ends.from, ends.to], Goal::Shortest, ways, blockage, |trip| trip.passages.clone())
     }
 
     fn build(
         &self,
-        key: &RouteKey,
-        ends: Ends,
+        [from, to]: [&Position; 2],
+        ways: &Ways,
+        roam: Roam,
         blockage: &Blockage,
-        scratch: &mut LocalScratch,
     ) -> Option<Route> {
-        let mut builder = RouteBuilder::new(&self.atlas, &key.from, &key.to);
-        let mut here = ends.from;
-        for passage in key.passages.as_deref().unwrap_or_default() {
-            let link = passage.link(&self.atlas);
-            builder.walk(&self.local.path(blockage.pair(here, link.from), scratch)?);
-            builder.cross(&link);
-            here = link.to;
-        }
-        builder.walk(&self.local.path(blockage.pair(here, ends.to), scratch)?);
-        Some(builder.finish())
+        let ends = Ends::new(from, to);
+        let passages = self.passages(ends, ways, roam, blockage)?;
+        self.with_scratch(|Scratch { local: scratch, .. }| {
+            let (mut builder, mut here) = (RouteBuilder::new(&self.atlas, from, to), ends.from);
+            for passage in passages.iter() {
+                let link = passage.link(&self.atlas);
+                builder.walk(&self.local.path(blockage.pair(here, link.from), scratch)?);
+                builder.cross(&link);
+                here = link.to;
+            }
+            builder.walk(&self.local.path(blockage.pair(here, ends.to), scratch)?);
+            Some(builder.finish())
+        })
     }
 
     fn overlay(&self) -> &Overlay {

@@ -47,6 +47,10 @@ impl Terrain {
         }
     }
 
+    pub(super) fn is_standable(&self, node: u32) -> bool {
+        !matches!(&self.shape, Shape::Grid(grid) if grid.costs()[node as usize] == 0)
+    }
+
     /// Where a node is.
     pub(crate) fn point(&self, node: u32) -> Point {
         match &self.shape {

@@ -131,7 +131,9 @@ impl Reader<'_> {
         let fields = state.map(|members| variables::declare(members, "field", self.report));
         let binding = |Member { key, key_span, value }: &Member| {
             self.report.check_id(key, *key_span);
-            (key.trim_start_matches('@').into(), self.place(value))
+            // The parser shares equal keys, which a crowd's bindings mostly are.
+            let name = if key.starts_with('@') { key.trim_start_matches('@').into() } else { key.clone() };
+            (name, self.place(value))
         };
         let bindings = bindings.map(|members| members.iter().map(binding).collect());
         Some(Profile { id, is_npc, tags: self.report.texts(json.given("tags")), fields, bindings })
@@ -142,9 +144,9 @@ impl Reader<'_> {
         EntityDef {
             id: profile.id.clone(),
             name: self.report.text(json.given("name")),
-            tags: profile.tags.clone(),
+            tags: profile.tags[..].into(),
             meta: json.given("meta").map(|meta| meta.to_string().into()),
-            fields: profile.fields.clone().unwrap_or_default(),
+            fields: profile.fields.as_deref().unwrap_or_default().into(),
             npc: profile.is_npc.then(|| self.npc(json, profile)),
             placement: if profile.is_npc { None } else { self.placement(json) }.unwrap_or_default(),
             span: json.span,
@@ -152,8 +154,7 @@ impl Reader<'_> {
     }
 
     fn npc(&mut self, json: &Json, profile: &Profile) -> NpcDef {
-        let mut schedules = self.schedules_of(json, profile);
-        schedules.shrink_to_fit();
+        let schedules = self.schedules_of(json, profile).into_boxed_slice();
         schedules
             .iter()
             .for_each(|schedule| self.check_bindings(&schedule.blocks, profile, ("schedule", &schedule.id)));

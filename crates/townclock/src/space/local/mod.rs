@@ -128,6 +128,10 @@ impl Local {
         }
     }
 
+    pub(super) fn is_one_region(&self, world: WorldId) -> bool {
+        self.world(world).is_none_or(|world| world.is_one_region)
+    }
+
     pub(super) fn reaches(&self, pair: Pair, scratch: &mut LocalScratch) -> bool {
         let world = match self.glance(pair) {
             Glance::NoWay => return false,

@@ -42,13 +42,18 @@ pub(super) enum Want {
 pub(super) struct World {
     pub graph: Graph,
     pub regions: Regions,
+    /// Wherever one can stand, one can walk to and back from.
+    pub is_one_region: bool,
     jumps: OnceLock<Option<JumpTable>>,
 }
 
 impl World {
     pub(super) fn new(terrain: &Terrain) -> Option<World> {
         let graph = Graph::new(terrain)?;
-        Some(World { regions: Regions::new(&graph), graph, jumps: OnceLock::new() })
+        let regions = Regions::new(&graph);
+        let parts = (0..graph.nodes() as u32).filter(|&node| regions.representative(node) == node);
+        let is_one_region = parts.filter(|&node| terrain.is_standable(node)).nth(1).is_none();
+        Some(World { regions, is_one_region, graph, jumps: OnceLock::new() })
     }
 
     pub(super) fn is_tiny(&self) -> bool {
