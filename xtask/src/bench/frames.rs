@@ -51,17 +51,17 @@ pub fn steady(large: &mut Town, size: &str, small: &mut Town) -> anyhow::Result<
     let play = |town: &mut Town| {
         watch_quarter(town)?;
         while town.prepare(BUDGET) {}
-        let (mut best, mut allocated) = (Duration::MAX, usize::MAX);
-        let end = at(town, "2 21:00")?;
-        for _ in 0..RUNS {
-            let mut town = town.clone();
-            // The first instants give the clone's lists their room.
-            town.advance(at(&town, "2 07:00")?)?;
-            frame(&mut town)?;
-            let (frames, before) = ((end.millis() - town.now().millis()) / FRAME_MILLIS, allocations());
-            let (played, time) = timed(|| (0..frames).try_for_each(|_| frame(&mut town)));
+        let (start, end) = (at(town, "2 07:00")?, at(town, "2 21:00")?);
+        let mut clones = Vec::from_iter((1..RUNS).map(|_| town.clone()));
+        let (mut best, mut allocated) = (Duration::MAX, 0);
+        for town in clones.iter_mut().chain([town]) {
+            town.advance(start)?;
+            frame(town)?;
+            let (frames, before) = ((end.millis() - start.millis()) / FRAME_MILLIS, allocations());
+            let (played, time) = timed(|| (0..frames).try_for_each(|_| frame(town)));
             played?;
-            (best, allocated) = (best.min(time / frames as u32), allocated.min(allocations() - before));
+            // The last counts, as a clone's lists have yet to grow to their working size.
+            (best, allocated) = (best.min(time / frames as u32), allocations() - before);
         }
         anyhow::Ok((best, allocated))
     };
@@ -110,12 +110,16 @@ fn worst_frames(ground: &Ground) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The mean, over some who are sent home for three hours in the morning, and so miss their seats at lunch.
+/// The mean, over some who are sent home for four hours, and so are late for their seats at lunch.
+/// Each override is cleared before the next is given.
 fn one_override(town: &mut Town) -> anyhow::Result<Duration> {
-    town.advance(at(town, "2 11:00")?)?;
-    let (until, home) = (town.now().plus_minutes(180), Override::at("@home"));
-    let npcs = Vec::from_iter((300..500).map(|index| format!("n{index}")));
-    let (result, time) =
-        timed(|| npcs.iter().try_for_each(|npc| town.set_override(npc, Source::Quest, &home, ..until)));
-    Ok(result.map(|()| time / npcs.len() as u32)?)
+    town.advance(at(town, "3 09:00")?)?;
+    let (until, home) = (town.now().plus_minutes(240), Override::at("@home"));
+    let mut total = Duration::ZERO;
+    for npc in (300..500).map(|index| format!("n{index}")) {
+        let (result, time) = timed(|| town.set_override(&npc, Source::Quest, &home, ..until));
+        total += result.map(|()| time)?;
+        town.clear_override(&npc, Source::Quest)?;
+    }
+    Ok(total / 200)
 }

@@ -68,13 +68,12 @@ impl Context<'_> {
         for call in blocks().flat_map(Block::calls).filter(|call| !call.once) {
             survey.groups.insert(call.group.clone());
         }
-        // She may set off from within an edge, which is no longer than the way that it is part of.
         let lead = positions().filter_map(|at| at.off.as_deref()).map(Offsite::length).max().unwrap_or(0);
         let longest = survey
             .longest_ways
             .entry(day.ways().clone())
             .or_insert_with(|| self.router.longest_way(day.ways()));
-        let longest = (*longest)?.saturating_add(lead).saturating_mul(2);
+        let longest = (*longest)?.saturating_add(lead.saturating_mul(2));
         let is_still = |block: &Block| block.roaming.is_none() && block.reserve == Reserve::None;
         let is_idle = blocks().next().is_none() && step.walk().is_none() && step.duty.is_none();
         let hooks = || blocks().flat_map(Block::hooks);

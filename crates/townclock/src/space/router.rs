@@ -68,17 +68,17 @@ struct RouteKey {
 impl Router {
     /// All caches together stay within `cache_bytes`, which may be 0.
     pub(crate) fn new(atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
-        // A crowd's need for lengths grows with its size, as no other need does.
-        let for_a_crowd = cache_bytes.saturating_sub(64 << 20) / 4 * 3;
+        // What a crowd needs grows with its size, as no map's needs do.
+        let for_a_crowd = cache_bytes.saturating_sub(64 << 20) / 8 * 7;
         let share = |parts: usize| (cache_bytes - for_a_crowd) / 32 * parts;
         Router {
             local: Local::new(Arc::clone(&atlas), share(14)),
             atlas,
             overlay: OnceLock::new(),
             blockages: Blockages::new(share(1)),
-            lengths: Lengths::new(share(8) + for_a_crowd),
-            trips: Cache::sharded(share(4)),
-            routes: Cache::sharded(share(5)),
+            lengths: Lengths::new(share(7) + for_a_crowd / 4 * 3),
+            trips: Cache::sharded(share(2)),
+            routes: Cache::sharded(share(8) + for_a_crowd / 4),
             spare: Mutex::default(),
         }
     }
@@ -215,7 +215,7 @@ impl Router {
             || self.with_blockage(ways, Blockage::wakes_pockets)
     }
 
-    /// No best way between two sites is longer. None where some way cannot be walked back.
+    /// No best way to a site is longer, but for the lead from a free position. None where some way cannot be walked back.
     pub(crate) fn longest_way(&self, ways: &Ways) -> Option<Length> {
         self.local.longest_way(ways)
     }
