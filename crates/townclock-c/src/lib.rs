@@ -3,7 +3,7 @@
 //! Every function has the one safety contract that opens that header: a pointer is null, or valid for what
 //! its type and its stated size say, and a handle that is not `const` is not in use elsewhere.
 
-#![expect(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "see above")]
+#![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "see above")]
 
 // The header lists functions in the order of these modules.
 mod result;
