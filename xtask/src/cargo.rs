@@ -38,10 +38,10 @@ pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
-/// Hands this very task to an optimised build with these features, and exits as that does.
-pub fn rerun_optimised(features: &str) -> anyhow::Result<()> {
+/// Hands this very task to an optimised build with the feature `peers`, and exits as that does.
+pub fn rerun_optimised() -> anyhow::Result<()> {
     let status = cargo()
-        .args(["run", "--release", "--package", "xtask", "--features", features, "--manifest-path"])
+        .args(["run", "--release", "--package", "xtask", "--features", "peers", "--manifest-path"])
         .arg(workspace().join("Cargo.toml"))
         .arg("--")
         .args(std::env::args_os().skip(1))
@@ -49,6 +49,20 @@ pub fn rerun_optimised(features: &str) -> anyhow::Result<()> {
         .status()
         .context("cannot start cargo")?;
     std::process::exit(status.code().unwrap_or(1))
+}
+
+/// `target` is Cargo's flag for the one wanted, such as `--lib`.
+pub fn build(package: &str, target: &str, profile: Profile) -> anyhow::Result<()> {
+    let mut args = vec!["build", "--package", package, target, "--profile", profile.name()];
+    // With xtask's features, the core library is the one that is built already.
+    args.extend(matches!(profile, Profile::Dev).then_some("--package=xtask"));
+    run(&args)
+}
+
+/// Builds the command line, and gives its path.
+pub fn build_cli(profile: Profile) -> anyhow::Result<PathBuf> {
+    build("townclock-cli", "--bin=townclock", profile)?;
+    Ok(profile.folder().join("townclock").with_extension(std::env::consts::EXE_EXTENSION))
 }
 
 pub fn run(args: &[&str]) -> anyhow::Result<()> {

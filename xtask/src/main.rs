@@ -86,8 +86,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist { debug } => dist::run(if debug { cargo::Profile::Dev } else { cargo::Profile::Release }),
         Task::Godot => godot::package(),
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
-        Task::Conformance { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(""),
-        Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised("peers"),
+        Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
         Task::Conformance { shared } => conformance::run(&shared),
         Task::Bench { shared, only } => bench::run(shared.as_deref(), &only),
     }

@@ -19,11 +19,7 @@ pub enum Suite {
 pub fn run(only: Option<Suite>) -> anyhow::Result<()> {
     for suite in Suite::value_variants().iter().filter(|&&suite| only.is_none_or(|only| only == suite)) {
         match suite {
-            Suite::Rust => {
-                // Apart, so that each has the features of a build that is needed anyway.
-                cargo::run(&["test", "--workspace", "--exclude", "xtask", "--exclude", "townclock-godot"])?;
-                cargo::run(&["test", "--package", "xtask"])?;
-            }
+            Suite::Rust => cargo::run(&["test", "--workspace", "--exclude", "townclock-godot"])?,
             Suite::C => crate::c::test()?,
             Suite::Godot => crate::godot::test()?,
             Suite::Viewer => crate::viewer::test()?,

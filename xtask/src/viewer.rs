@@ -1,6 +1,5 @@
 //! The viewer's page: its linters, its tests in Chromium, and its frame times.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -71,8 +70,7 @@ fn page_is_packaged() -> anyhow::Result<()> {
 
 /// Builds the command line, and tells a script where it and the browser are.
 fn driving<'a>(script: &'a mut Command, browser: &Path, profile: Profile) -> anyhow::Result<&'a mut Command> {
-    cargo::run(&["build", "--package", "townclock-cli", "--profile", profile.name()])?;
-    let binary = profile.folder().join("townclock").with_extension(env::consts::EXE_EXTENSION);
+    let binary = cargo::build_cli(profile)?;
     Ok(script.env("TOWNCLOCK", binary).env("CHROMIUM", browser).env("CARGO_TARGET_DIR", cargo::target()))
 }
 

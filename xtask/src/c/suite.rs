@@ -24,8 +24,7 @@ pub fn test() -> anyhow::Result<()> {
     if let Err(cause) = tools::require(&NEEDS) {
         return tools::skip("C", cause);
     }
-    // With xtask named too, features are as in the build that is running, and the library is not built again.
-    cargo::run(&["build", "--lib", "--package", "townclock-c", "--package", "xtask"])?;
+    cargo::build("townclock-c", "--lib", Profile::Dev)?;
     let scratch = files::empty_folder(cargo::target().join("c"))?;
     let (prefix, built) = (scratch.join("prefix"), scratch.join("built"));
     super::lay_out(Profile::Dev, &prefix)?;

@@ -34,7 +34,7 @@ pub fn prepare(engine: &Engine, profile: Profile) -> anyhow::Result<Output> {
 }
 
 pub fn install_extension(profile: Profile) -> anyhow::Result<()> {
-    cargo::run(&["build", "--package", "townclock-godot", "--profile", profile.name()])?;
+    cargo::build("townclock-godot", "--lib", profile)?;
     copy(&profile.folder().join(extension_name()), &folder().join(extension()))
 }
 

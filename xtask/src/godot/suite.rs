@@ -27,7 +27,7 @@ renderer/rendering_method="gl_compatibility"
 pub fn test() -> anyhow::Result<()> {
     let Some(engine) = Engine::find()? else { return tools::skip("GODOT", engine::HOW_TO_GET) };
     let scratch = files::empty_folder(super::scratch().join("test"))?;
-    cargo::run(&["build", "--package", "townclock-cli"])?;
+    cargo::build_cli(Profile::Dev)?;
     let import = project::prepare(&engine, Profile::Dev)?;
 
     let mut tally = Tally::default();
