@@ -29,8 +29,16 @@ impl<T: Clone> Chunks<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
-        let rows = self.0.iter().flat_map(|chunk| chunk.iter());
-        rows.enumerate().filter_map(|(row, value)| Some((row, value.as_ref()?)))
+        self.iter_warmed(|_| ())
+    }
+
+    /// As [`iter`](Self::iter), but `warm` sees each row of a chunk before any of them is given.
+    pub fn iter_warmed(&self, warm: impl Fn(&T) + Copy) -> impl Iterator<Item = (usize, &T)> {
+        let chunks = self.0.iter().inspect(move |chunk| chunk.iter().flatten().for_each(warm));
+        chunks
+            .flat_map(|chunk| chunk.iter())
+            .enumerate()
+            .filter_map(|(row, value)| Some((row, value.as_ref()?)))
     }
 
     /// The rows in which the two differ, in order. Chunks that they share are not read.

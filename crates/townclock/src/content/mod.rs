@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use block::{Block, Call, Hook, Roaming, Speed, Stop};
 pub use block::{Facing, Interrupt, Reserve, Timing};
 pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
-pub(crate) use entity::{EntityDef, NpcDef, Placement};
+pub(crate) use entity::{EntityDef, NpcDef, Particulars, Placement};
 pub use schedule::Source;
 pub(crate) use schedule::{CalendarEvent, OverrideDef, Schedule};
 pub(crate) use story::{Beat, BeatId, BeatOverride};

@@ -35,27 +35,32 @@ impl Town {
         self.closed_to_all = self.plans.doors(self.context()).common().closed.clone();
     }
 
-    /// Begins the detour that this instant has brought. Those of whom the host may hear take it in at once,
-    /// and join `compiled`.
+    /// Begins the detour that this instant has brought. Those of whom the host may soon hear take it in at
+    /// once, and join `compiled`.
     pub(super) fn begin_detour(
         &mut self,
         detour: Detour,
         compiled: &mut Vec<(EntityIx, usize)>,
         start: Start,
     ) {
-        let mut urgent = Vec::from_iter(self.plans.timed_by_routes().chain(self.watched()));
-        urgent.sort_unstable();
-        urgent.dedup();
+        let mut heard = Vec::from_iter(self.plans.timed_by_routes().chain(self.watched()));
+        heard.sort_unstable();
+        heard.dedup();
         let played = |npc| Some((npc, start.played(&self.plans.day(npc)?.plan(), self.now())));
-        let urgent = Vec::from_iter(urgent.into_iter().filter_map(played));
-        self.plans.begin_detour(
-            detour,
-            (self.content.clone(), self.router.clone()),
-            self.state.clone(),
-            start,
-        );
-        self.router.in_a_hurry(|| urgent.iter().for_each(|&(npc, _)| self.plans.take_in_detour(npc)));
-        compiled.extend(urgent);
+        let heard = Vec::from_iter(heard.into_iter().filter_map(played));
+        let router = self.router.clone();
+        self.plans.begin_detour(detour, (self.content.clone(), router.clone()), self.state.clone(), start);
+        router.in_a_hurry(|| {
+            for (npc, played) in heard {
+                match (!self.is_watched(npc)).then(|| self.plans.quiet_under_detour(npc)).flatten() {
+                    Some(until) => self.agenda.set(npc, Some(until)),
+                    None => {
+                        self.plans.take_in_detour(npc);
+                        compiled.push((npc, played));
+                    }
+                }
+            }
+        });
     }
 
     /// Has one more NPC take in the detour, if there is one.

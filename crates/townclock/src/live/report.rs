@@ -97,11 +97,13 @@ impl Town {
 
     /// Books her next step that the host would hear of. Until then she costs nothing.
     pub(super) fn put_on_agenda(&mut self, npc: EntityIx) {
-        let Some(day) = self.plans.day(npc) else { return };
+        // What is due at this very instant has yet to be played.
+        let is_due = self.agenda.get(npc) == Some(self.now());
+        let Some(day) = self.plans.day(npc).filter(|_| !is_due) else { return };
         self.agenda.set(npc, day.next_heard(self.now(), self.is_watched(npc)));
     }
 
-    fn is_watched(&self, npc: EntityIx) -> bool {
+    pub(super) fn is_watched(&self, npc: EntityIx) -> bool {
         self.watch.has_puppet(npc)
             || !self.followed.is_empty() && self.followed.contains(self.state.entities[npc].id())
     }

@@ -14,8 +14,7 @@ pub(super) struct Timetable<K> {
 
 impl<K: Ord + Copy> Timetable<K> {
     pub fn set(&mut self, ix: EntityIx, key: Option<K>) {
-        let place = self.places.get(ix.row()).filter(|&&place| place != NOWHERE).map(|&place| place as usize);
-        match (place, key) {
+        match (self.place(ix), key) {
             (None, None) => {}
             (None, Some(key)) => {
                 self.places.resize(self.places.len().max(ix.row() + 1), NOWHERE);
@@ -36,6 +35,10 @@ impl<K: Ord + Copy> Timetable<K> {
         }
     }
 
+    pub fn get(&self, ix: EntityIx) -> Option<K> {
+        Some(self.heap[self.place(ix)?].0)
+    }
+
     pub fn next(&self) -> Option<K> {
         self.heap.first().map(|&(key, _)| key)
     }
@@ -47,6 +50,10 @@ impl<K: Ord + Copy> Timetable<K> {
             self.set(ix, None);
             Some(ix)
         })
+    }
+
+    fn place(&self, ix: EntityIx) -> Option<usize> {
+        self.places.get(ix.row()).filter(|&&place| place != NOWHERE).map(|&place| place as usize)
     }
 
     /// Moves an entry up or down to where it belongs.

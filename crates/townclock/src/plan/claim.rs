@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Context;
 use super::resolve::Stretch;
 use crate::content::{Place, Reserve, Timing};
@@ -19,10 +21,12 @@ pub(crate) struct Claim {
     /// The block's `else`.
     pub fallback: Option<Request>,
     /// In order. Between them she is turned away, and that is at most one spell.
-    pub holdings: Vec<Holding>,
+    pub holdings: Holdings,
     /// Her spot at the fallback.
     pub spare: Option<u32>,
 }
+
+pub(super) type Holdings = SmallVec<[Holding; 1]>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Request {
@@ -109,7 +113,8 @@ impl Context<'_> {
         ways: &Ways,
     ) -> Vec<Claim> {
         let reserves = |stretch: &&Stretch| stretch.duty.block().reserve != Reserve::None;
-        if !stretches.iter().any(|stretch| reserves(&stretch)) {
+        let count = stretches.iter().filter(reserves).count();
+        if count == 0 {
             return Vec::new();
         }
         let first_appearance =
@@ -125,11 +130,13 @@ impl Context<'_> {
                 to: stretch.to,
                 wish: request(self.destination(npc, &stretch.duty)?),
                 fallback: block.otherwise.as_ref().and_then(|location| npc.place(location)).map(request),
-                holdings: Vec::new(),
+                holdings: Holdings::new(),
                 spare: None,
             })
         };
-        stretches.iter().filter(reserves).filter_map(claim).collect()
+        let mut claims = Vec::with_capacity(count);
+        claims.extend(stretches.iter().filter(reserves).filter_map(claim));
+        claims
     }
 
     pub(super) fn request(&self, duty: &Duty, place: &Arc<Place>, here: &Position, ways: &Ways) -> Request {
@@ -166,10 +173,10 @@ impl Context<'_> {
 }
 
 /// Never empty, as the claim is not over.
-fn claimed_errands(claim: &Claim, duty: &Duty, now: Moment) -> Vec<Errand> {
+fn claimed_errands(claim: &Claim, duty: &Duty, now: Moment) -> SmallVec<[Errand; 2]> {
     let errand = |from: Moment, to, place| Errand::new(from.max(now), to, Some(duty), place);
     let seated = claim.holdings.iter().filter(|holding| holding.to > now);
-    let mut errands: Vec<Errand> = seated
+    let mut errands: SmallVec<[Errand; 2]> = seated
         .map(|holding| Errand {
             spot: Some(holding.spot),
             ..errand(holding.from, holding.to, Some(&claim.wish.place))

@@ -1,5 +1,6 @@
 //! The one compile path: a new game, a rollover and every change in between all come through here.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use super::day::Day;
@@ -60,7 +61,8 @@ pub(crate) struct Compile {
     doors: Doors,
     /// In order of row. After them come those who only gain or lose a spot.
     jobs: Vec<(EntityIx, Job)>,
-    /// For each job that the first pass has done, until the last pass takes it.
+    /// For each job that the first pass has done, until the last pass takes it. A crowd's are worked out
+    /// again, which is quicker than fetching them from memory.
     stretches: Vec<Option<Vec<Stretch>>>,
     reseated: Vec<EntityIx>,
     /// For each job that the last pass has done: the index of her first step that is not yet played.
@@ -74,6 +76,18 @@ struct Task<'a, Out> {
     day: Option<Day>,
     ways: Arc<Ways>,
     out: Out,
+}
+
+impl<Out> Task<'_, Out> {
+    fn warm(&self, context: Context) {
+        self.day.iter().for_each(Day::warm);
+        let entity = &context.state.entities[self.npc];
+        black_box((
+            entity.id().bytes().next(),
+            entity.def.npc.as_ref().map(|npc| npc.schedules.first().map(Arc::as_ptr)),
+        ));
+        entity.bindings().for_each(|(_, place)| _ = black_box(place.at.site));
+    }
 }
 
 impl Plans {
@@ -134,21 +148,27 @@ impl Compile {
 
     /// Picks their schedules and enters their claims. Those that ask what they asked before keep their spots.
     fn resolve(&mut self, plans: &mut Plans, context: Context, most: usize, threads: usize) {
+        let is_crowd = self.jobs.len() > BATCH;
         let jobs = self.jobs[self.stretches.len()..].iter().take(most);
         let mut batch = take_out(plans, context, &mut self.doors, jobs.map(|job| (job, None)));
-        threads::for_each(&mut batch, threads, |Task { npc, job, day, ways, out }| {
-            let dictated = plans.dictated.get(npc).map(|verdict| &verdict.schedules);
-            let mut plan = context.carry_over(day.take(), job, ways, &plans.events);
-            let old_claims = std::mem::take(&mut plan.claims);
-            let stretches =
-                context.enter(&context.state.entities[*npc], &mut plan, job, dictated, self.start);
-            *out = Some((plan, old_claims, stretches));
-        });
+        threads::for_each(
+            &mut batch,
+            threads,
+            |task| task.warm(context),
+            |Task { npc, job, day, ways, out }| {
+                let dictated = plans.dictated.get(npc).map(|verdict| &verdict.schedules);
+                let mut plan = context.carry_over(day.take(), job, ways, &plans.events);
+                let old_claims = std::mem::take(&mut plan.claims);
+                let stretches =
+                    context.enter(&context.state.entities[*npc], &mut plan, job, dictated, self.start);
+                *out = Some((plan, old_claims, (!is_crowd).then_some(stretches)));
+            },
+        );
         for Task { npc, out, .. } in batch {
             let Some((mut plan, old_claims, stretches)) = out else { continue };
             plans.seating.replace_claims(npc, old_claims, &mut plan.claims, context.state.now);
             plans.put(npc, Day::Open(Arc::new(plan)));
-            self.stretches.push(Some(stretches));
+            self.stretches.push(stretches);
         }
     }
 
@@ -156,17 +176,22 @@ impl Compile {
         let jobs = self.jobs.iter().zip(&mut self.stretches).skip(self.laid.len()).take(most);
         let mut batch =
             take_out(plans, context, &mut self.doors, jobs.map(|(job, own)| (job, (own.take(), 0))));
-        threads::for_each(&mut batch, threads, |Task { npc, job, day, ways, out: (stretches, played) }| {
-            let Some(mut plan) = day.take().map(|day| day.into_plan(&plans.events)) else { return };
-            plan.ways = ways.clone();
-            *played =
-                context.lay(&context.state.entities[*npc], &mut plan, job, stretches.take(), self.start);
-            // The proof reads every step of each day that it compiles, and keeps none.
-            *day = Some(match plans.dictated.is_empty() {
-                true => context.packed(*npc, plan, &plans.events),
-                false => Day::Open(Arc::new(plan)),
-            });
-        });
+        threads::for_each(
+            &mut batch,
+            threads,
+            |task| task.warm(context),
+            |Task { npc, job, day, ways, out: (stretches, played) }| {
+                let Some(mut plan) = day.take().map(|day| day.into_plan(&plans.events)) else { return };
+                plan.ways = ways.clone();
+                *played =
+                    context.lay(&context.state.entities[*npc], &mut plan, job, stretches.take(), self.start);
+                // The proof reads every step of each day that it compiles, and keeps none.
+                *day = Some(match plans.dictated.is_empty() {
+                    true => context.packed(*npc, plan, &plans.events),
+                    false => Day::Open(Arc::new(plan)),
+                });
+            },
+        );
         for Task { npc, day, out: (_, played), .. } in batch {
             *plans.days.slot(npc.row()) = day;
             self.laid.push((npc, played));

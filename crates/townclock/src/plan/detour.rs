@@ -5,12 +5,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::day::Day;
-use super::{Context, Doors, Job, Litter, Plans, Start};
+use super::day::{Day, DayRef};
+use super::{Context, Doors, Job, Litter, Plans, Pose, Start, Step};
 use crate::chunks::Chunks;
-use crate::content::{Content, Schedule};
+use crate::content::{Content, Schedule, Timing};
 use crate::space::{PortalId, Router, Ways};
 use crate::state::{EntityIx, State};
+use crate::time::Moment;
 
 /// Beyond so many doors at once, it is cheaper to compile anew than to look for a way round each.
 const MOST_DOORS: usize = 16;
@@ -82,24 +83,51 @@ impl Detour {
 
 impl Backlog {
     pub fn up_to_date<'a>(&'a self, npc: EntityIx, day: &'a Day, events: &[Arc<Schedule>]) -> &'a Day {
-        let Shared { detour, content, router, state, start, before, after } = &*self.shared;
-        if !before.get(npc.row()).is_some_and(|old| old.is_clone_of(day)) {
+        if !self.shared.before.get(npc.row()).is_some_and(|old| old.is_clone_of(day)) {
             return day;
         }
-        after[npc.row()].get_or_init(|| {
-            let (context, old) = (Context { content, router, state }, day.read(events));
-            let ways = detour.applied_to(old.ways());
-            if ways == *old.ways() {
-                return day.clone();
-            }
-            let mut plan = old.plan().into_owned();
-            let is_affected = context.would_walk_otherwise(&plan, &ways);
-            plan.ways = ways;
-            if is_affected {
-                context.lay(&state.entities[npc], &mut plan, &Job::Changed, None, *start);
-            }
-            context.packed(npc, plan, events)
-        })
+        self.shared.after[npc.row()].get_or_init(|| self.shared.rerouted(npc, day, events))
+    }
+}
+
+impl Shared {
+    fn rerouted(&self, npc: EntityIx, day: &Day, events: &[Arc<Schedule>]) -> Day {
+        let Self { detour, content, router, state, start, .. } = self;
+        let (context, old) = (Context { content, router, state }, day.read(events));
+        let ways = detour.applied_to(old.ways());
+        if ways == *old.ways() {
+            return day.clone();
+        }
+        let mut plan = old.plan().into_owned();
+        let is_affected = context.would_walk_otherwise(&plan, &ways);
+        plan.ways = ways;
+        if is_affected {
+            context.lay(&state.entities[npc], &mut plan, &Job::Changed, None, *start);
+        }
+        // Somebody is looking at an open day, and would only have to find its routes again.
+        match old {
+            DayRef::Open(_) => Day::Open(Arc::new(plan)),
+            DayRef::Packed(..) => context.packed(npc, plan, events),
+        }
+    }
+
+    /// The detour brings her no cue before this. It takes no routing to tell, and so cannot always be told.
+    fn quiet_until(&self, day: &Day, events: &[Arc<Schedule>]) -> Option<Moment> {
+        let (plan, now) = (day.read(events).plan(), self.state.now);
+        let left = &plan.steps[plan.index_at(self.start.played_until(now))..];
+        let hangs_on_routes = |step: &Step| {
+            let leaves_early = step.duty.as_ref().is_some_and(|duty| duty.block().timing == Timing::Arrive);
+            leaves_early || step.round.is_some() || step.pose() == Some(Pose::Blocked)
+        };
+        let ways = self.detour.applied_to(&plan.ways);
+        let is_within = |few: &Ways, many: &Ways| few.closed.iter().all(|&door| many.is_closed(door));
+        // A walker keeps a route that is still open, and a way round a shut door is no shorter.
+        let arrives_no_sooner = left[0].walk().is_none_or(|walk| {
+            is_within(&ways, &plan.ways)
+                || walk.ways == plan.ways && is_within(&plan.ways, &ways) && self.router.costs_are_lengths()
+        });
+        (arrives_no_sooner && !left.iter().any(hangs_on_routes))
+            .then(|| left.get(1).map_or(now.next_rollover(), |next| next.start))
     }
 }
 
@@ -143,6 +171,17 @@ impl Plans {
     /// The NPCs of whom the host may hear at other times when their routes change, even unwatched.
     pub fn timed_by_routes(&self) -> impl Iterator<Item = EntityIx> {
         self.days.iter().filter(|(_, day)| day.is_timed_by_routes()).map(|(row, _)| EntityIx::at(row))
+    }
+
+    /// Until when the host would hear nothing of her, unwatched, once she had taken in the detour. None if
+    /// she must take it in to tell.
+    pub fn quiet_under_detour(&self, npc: EntityIx) -> Option<Moment> {
+        let shared = &self.backlog.as_ref()?.shared;
+        let (day, played) = (shared.before.get(npc.row())?, shared.start.played_until(shared.state.now));
+        let until = shared.quiet_until(day, &self.events)?;
+        let next_cue = || shared.rerouted(npc, day, &self.events).read(&self.events).next_heard(played, true);
+        debug_assert!(next_cue().is_none_or(|cue| cue >= until));
+        Some(until)
     }
 
     pub fn take_in_detour(&mut self, npc: EntityIx) {

@@ -5,6 +5,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::claim::Errand;
 use super::{Action, Context, Cue, Pose, Round, Stage, Step, Walk};
 use crate::content::{Block, Location, Speed, Timing};
@@ -30,7 +32,7 @@ pub(super) struct Layer<'a> {
 impl Layer<'_> {
     pub fn lay(mut self, errands: &[Errand]) -> Vec<Step> {
         self.steps.reserve(2 * errands.len());
-        let mut began = Vec::with_capacity(errands.len());
+        let mut began = SmallVec::<[Moment; 16]>::new();
         for (index, errand) in errands.iter().enumerate() {
             let mut moment = self.leave_early(errand, &errands[..index], &began).unwrap_or(errand.from);
             began.push(moment);

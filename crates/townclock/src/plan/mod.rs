@@ -26,6 +26,7 @@ mod seating;
 mod step;
 mod stride;
 mod unpack;
+mod venues;
 mod walk;
 
 use std::ops::Range;
@@ -40,10 +41,10 @@ pub(crate) use doors::Doors;
 pub(crate) use draft::Draft;
 pub(crate) use picks::{Candidate, PerSource, Picks, candidates};
 pub(crate) use plans::{Litter, Plans, Verdict};
-pub(crate) use reserve::Venues;
 pub(crate) use resume::Survey;
 pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
 pub(crate) use stride::Stride;
+pub(crate) use venues::Venues;
 pub(crate) use walk::Walk;
 
 use crate::content::{Content, Timing};

@@ -5,6 +5,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::{Action, Claim, Look, Plan, Pose, Request, Stage, Step, Walk};
 use crate::content::{Block, EntityDef, Location, Place, Schedule, Speed};
 use crate::space::{Length, Position, Roam, Site, Ways};
@@ -123,14 +125,9 @@ impl<'a> Lexicon<'a> {
         };
         match location? {
             Location::Place(place) => Some(place),
-            Location::Binding(name) => self
-                .def
-                .npc
-                .as_ref()?
-                .bindings
-                .iter()
-                .find(|(bound, _)| bound == name)
-                .map(|(_, place)| place),
+            Location::Binding(name) => {
+                self.def.npc.as_ref()?.bindings().find(|&(bound, _)| bound == name).map(|(_, place)| place)
+            }
             Location::Nowhere => None,
         }
     }
@@ -165,7 +162,7 @@ impl Packed {
         let (lexicon, gait) = (Lexicon { def, events }, (plan.ways.clone(), def.npc.as_ref()?.speed));
         let mut packer = Packer { lexicon, day, gait, extras: Extras::default() };
         let origin = plan.steps[0].walk().map_or_else(Site::default, |walk| walk.from.site);
-        let (mut visits, mut rest) = (Vec::with_capacity(plan.steps.len()), &plan.steps[..]);
+        let (mut visits, mut rest) = (SmallVec::<[Visit; 16]>::new(), &plan.steps[..]);
         while let Some(step) = rest.first() {
             let visit =
                 packer.visit(step, rest.get(1), visits.last().map_or(origin, |last: &Visit| last.site))?;

@@ -73,7 +73,7 @@ impl Plans {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (EntityIx, DayRef<'_>)> {
-        self.days.iter().map(|(row, day)| {
+        self.days.iter_warmed(Day::warm).map(|(row, day)| {
             let npc = EntityIx::at(row);
             (npc, self.up_to_date(npc, day).read(&self.events))
         })

@@ -1,48 +1,17 @@
 //! The second pass: who gets which spot. It is the only one in which NPCs affect each other.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
+use super::claim::Holdings;
 use super::{Claim, Holding, Request, Stage, Step};
-use crate::content::{Content, Place, Reserve};
+use crate::content::{Place, Reserve};
 use crate::space::Position;
 use crate::state::EntityIx;
 use crate::time::Moment;
-
-/// Places that share a spot are settled together, as one venue, named by one of its spots.
-pub(super) type Venue = Position;
-
-/// The venue of each spot of a place that has several. Any other spot is a venue by itself.
-#[derive(Debug, Default)]
-pub(crate) struct Venues(FxHashMap<Position, Venue>);
-
-impl Venues {
-    pub fn new(content: &Content) -> Self {
-        let mut venues = Self::default();
-        for place in content.worlds.iter().flat_map(|world| world.places.values()) {
-            let roots: BTreeSet<Venue> = place.spots.iter().map(|spot| venues.root(spot).clone()).collect();
-            let mut roots = roots.into_iter();
-            if let Some(first) = roots.next() {
-                venues.0.extend(roots.map(|root| (root, first.clone())));
-            }
-        }
-        venues
-    }
-
-    pub fn of(&self, place: &Place) -> Venue {
-        self.root(&place.spots[0]).clone()
-    }
-
-    fn root<'a>(&'a self, mut spot: &'a Position) -> &'a Position {
-        while let Some(parent) = self.0.get(spot) {
-            spot = parent;
-        }
-        spot
-    }
-}
 
 /// A claim as the venue sees it.
 pub(super) struct Bid<'a> {
@@ -53,12 +22,18 @@ pub(super) struct Bid<'a> {
     pub claim: &'a Claim,
     /// The step that she is in.
     pub current: &'a Step,
+    /// Whether what the claim was granted before still counts. A new day is seated afresh.
+    pub is_promised: bool,
 }
 
 impl Bid<'_> {
     fn booking(&self, now: Moment) -> Booking {
         let alone = self.claim.duty.block().reserve == Reserve::Exclusive;
         Booking { npc: self.npc, from: self.claim.from.max(now), to: self.claim.to, alone }
+    }
+
+    fn promise(&self, now: Moment) -> Option<&Holding> {
+        self.claim.holdings.last().filter(|holding| self.is_promised && holding.to > now)
     }
 
     /// The spot that she has set off for under this claim, if it is one of `request`'s.
@@ -82,9 +57,11 @@ struct Booking {
 
 #[derive(Default)]
 struct Seat {
-    bookings: Vec<Booking>,
+    bookings: SmallVec<[Booking; 2]>,
     /// Who has set off for it, and until when. A higher source takes these last.
-    keepers: Vec<(EntityIx, Moment)>,
+    keepers: SmallVec<[(EntityIx, Moment); 1]>,
+    /// When the last settling gave it out. Others leave it alone if they can, so a change moves few.
+    promises: SmallVec<[(Moment, Moment); 2]>,
 }
 
 /// One venue's spots, as they are handed out.
@@ -124,16 +101,21 @@ impl<'a> Ledger<'a> {
     }
 
     /// Serves first choices. Returns each bid's holdings, in the order of `bids`.
-    pub fn serve_wishes(mut self, bids: &[Bid<'a>]) -> Vec<Vec<Holding>> {
+    pub fn serve_wishes(mut self, bids: &[Bid<'a>]) -> Vec<Holdings> {
         let now = self.now;
         self.furnish(bids.iter().map(|bid| &bid.claim.wish));
+        self.leaving.reserve(bids.len());
         for bid in bids {
             if let Some(spot) = bid.kept_spot(&bid.claim.wish, now) {
                 let seat = self.seats_of(&bid.claim.wish)[spot as usize];
                 self.seats[seat].keepers.push((bid.npc, bid.claim.to));
             }
+            if let Some(&Holding { spot, from, to }) = bid.promise(now) {
+                let seat = self.seats_of(&bid.claim.wish)[spot as usize];
+                self.seats[seat].promises.push((from, to));
+            }
         }
-        let mut granted = vec![Vec::new(); bids.len()];
+        let mut granted = vec![Holdings::new(); bids.len()];
         for index in serving_order(bids, |bid| bid.kept_spot(&bid.claim.wish, now).is_some()) {
             granted[index] = self.serve_wish(&bids[index]);
         }
@@ -162,9 +144,10 @@ impl<'a> Ledger<'a> {
             let wanted = Booking { npc: bid.npc, from, to, alone: false };
             let is_free =
                 |spot: &u32| self.conflicts(self.seats_of(request)[*spot as usize], &wanted).next().is_none();
+            let promised = bid.claim.spare.filter(|_| bid.is_promised);
             granted[index] = kept_spot(bid)
                 .filter(is_free)
-                .or_else(|| Some(self.best_spot(request, &wanted)?.spot).filter(is_free));
+                .or_else(|| Some(self.best_spot(request, &wanted, promised)?.spot).filter(is_free));
             if let Some(spot) = granted[index] {
                 self.book(request, Holding { spot, from, to }, &wanted);
             }
@@ -172,10 +155,10 @@ impl<'a> Ledger<'a> {
         granted
     }
 
-    fn serve_wish(&mut self, bid: &Bid<'a>) -> Vec<Holding> {
+    fn serve_wish(&mut self, bid: &Bid<'a>) -> Holdings {
         let claim = bid.claim;
         let mut wanted = bid.booking(self.now);
-        let mut holdings = Vec::new();
+        let mut holdings = Holdings::new();
         if let Some(spot) = bid.kept_spot(&claim.wish, self.now) {
             let conflicts = self.conflicts(self.seats_of(&claim.wish)[spot as usize], &wanted);
             let until = conflicts.map(|other| other.from).min().unwrap_or(wanted.to);
@@ -184,7 +167,8 @@ impl<'a> Ledger<'a> {
                 wanted.from = until;
             }
         }
-        holdings.extend(self.best_spot(&claim.wish, &wanted));
+        let promised = bid.promise(self.now).map(|holding| holding.spot);
+        holdings.extend(self.best_spot(&claim.wish, &wanted, promised));
         for holding in &holdings {
             self.book(&claim.wish, *holding, &wanted);
         }
@@ -193,16 +177,16 @@ impl<'a> Ledger<'a> {
 
     /// The spot that is hers soonest for all the rest of her time. A short overlap, as jitter makes
     /// at a change of shift, then costs her a short wait and not the whole block.
-    fn best_spot(&self, request: &Request, wanted: &Booking) -> Option<Holding> {
+    fn best_spot(&self, request: &Request, wanted: &Booking, promised: Option<u32>) -> Option<Holding> {
         let seats = self.seats_of(request);
         let free_from =
             |seat| self.conflicts(seat, wanted).map(|other| other.to).fold(wanted.from, Moment::max);
         let rank = |spot: u32, from: Moment| {
-            let Seat { bookings, keepers } = &self.seats[seats[spot as usize]];
+            let Seat { bookings, keepers, .. } = &self.seats[seats[spot as usize]];
             let crowd = bookings.iter().filter(|other| other.to > from && other.from < wanted.to).count();
             let evicts = keepers.iter().any(|&(keeper, until)| keeper != wanted.npc && until > from);
             let stays_put = bookings.iter().any(|other| other.npc == wanted.npc && other.to == from);
-            (from, crowd, evicts, !stays_put, spot)
+            (from, crowd, evicts, !stays_put, Some(spot) != promised, spot)
         };
         let spots = || request.reachable_spots().map(|(spot, _)| spot);
         // No spot outranks one that nobody wants at that time, unless it too is such a one and she is in it.
@@ -212,13 +196,20 @@ impl<'a> Ledger<'a> {
         };
         let own = self.leaving.get(&(wanted.npc, wanted.from));
         let own = own.and_then(|own| spots().find(|&spot| seats[spot as usize] == *own));
-        let (from, spot) = match own.into_iter().chain(spots()).find(is_untouched) {
+        let promised = promised.filter(|spot| request.out_of_reach.binary_search(spot).is_err());
+        let is_spoken_for = |spot: &u32| {
+            let mut promises = self.seats[seats[*spot as usize]].promises.iter();
+            promises.any(|&(from, to)| from < wanted.to && to > wanted.from)
+        };
+        let untouched = || spots().filter(is_untouched);
+        let first_free = || untouched().find(|spot| !is_spoken_for(spot)).or_else(|| untouched().next());
+        let (from, spot) = match own.into_iter().chain(promised).find(is_untouched).or_else(first_free) {
             Some(spot) => (wanted.from, spot),
             None => {
                 let mut best = None;
                 for spot in spots() {
                     let from = free_from(seats[spot as usize]);
-                    if from < wanted.to && best.is_none_or(|(soonest, _, _, _, _)| from <= soonest) {
+                    if from < wanted.to && best.is_none_or(|(soonest, _, _, _, _, _)| from <= soonest) {
                         best = best.into_iter().chain([rank(spot, from)]).min();
                     }
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Context, Picks, Stage, Step};
-use crate::content::{Location, Place, Source};
+use crate::content::{Block, Location, Place, Source};
 use crate::state::{Dice, Duty, Entity, Order, Origin, Roll};
 use crate::time::{MINUTE, Moment};
 
@@ -96,9 +96,9 @@ impl Context<'_> {
     fn daily_layer(&self, npc: &Entity, today: Option<&Origin>, yesterday: Option<&Origin>) -> Layer {
         let day = self.state.now.day();
         let (dawn, rollover) = (Moment::start_of_day(day), Moment::start_of_day(day + 1));
-        let own: Layer =
-            today.iter().flat_map(|origin| runs(origin, day)).filter(|run| run.from < rollover).collect();
-        let mut night: Layer = yesterday.iter().flat_map(|origin| runs(origin, day - 1)).collect();
+        let mut own = Layer::with_capacity(today.map_or(0, |origin| origin.blocks().len() + 2));
+        own.extend(today.iter().flat_map(|origin| runs(origin, day)).filter(|run| run.from < rollover));
+        let mut night = yesterday.map(|origin| last_runs(origin, day - 1)).unwrap_or_default();
         if let Some(last) = night.last_mut().filter(|last| last.duty.origin.is_open_ended()) {
             last.to = rollover;
         }
@@ -112,7 +112,9 @@ impl Context<'_> {
         let fills_morning =
             |origin: &&Origin| origin.source() == Source::Routine && (day == 1 || !origin.is_open_ended());
         if let Some(origin) = today.filter(fills_morning) {
-            layer = overlay(layer, runs(origin, day - 1).filter(|run| run.to >= dawn).collect());
+            let mut morning = last_runs(origin, day - 1);
+            morning.retain(|run| run.to >= dawn);
+            layer = overlay(layer, morning);
         }
         self.jitter(npc, &mut layer, dawn, rollover);
         layer
@@ -149,11 +151,24 @@ impl Context<'_> {
 
 /// Each of a day's blocks at its authored time.
 fn runs(origin: &Origin, day: u32) -> impl Iterator<Item = Stretch> {
-    (0..).zip(origin.blocks()).map(move |(index, block)| {
-        let from = Moment::start_of_day(day).plus_minutes(block.start.into());
-        let duty = Duty { origin: origin.clone(), index, day, start: from };
-        Stretch { from, to: from.plus_minutes(block.minutes.into()), duty }
-    })
+    (0..).zip(origin.blocks()).map(move |(index, block)| run(origin, day, index, block))
+}
+
+/// Those of a day's runs that can last into the next.
+fn last_runs(origin: &Origin, day: u32) -> Layer {
+    let blocks = origin.blocks();
+    let lasts = |&(index, block): &(u32, &Block)| {
+        let is_last = index as usize + 1 == blocks.len();
+        let end = Moment::start_of_day(day).plus_minutes(i64::from(block.start) + i64::from(block.minutes));
+        is_last && origin.is_open_ended() || end >= Moment::start_of_day(day + 1)
+    };
+    (0..).zip(blocks).filter(lasts).map(|(index, block)| run(origin, day, index, block)).collect()
+}
+
+fn run(origin: &Origin, day: u32, index: u32, block: &Block) -> Stretch {
+    let from = Moment::start_of_day(day).plus_minutes(block.start.into());
+    let duty = Duty { origin: origin.clone(), index, day, start: from };
+    Stretch { from, to: from.plus_minutes(block.minutes.into()), duty }
 }
 
 fn clip(mut layer: Layer, from: Moment, to: Moment) -> Layer {

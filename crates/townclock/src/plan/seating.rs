@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::reserve::{Bid, Ledger, Venue, Venues};
+use super::claim::Holdings;
+use super::reserve::{Bid, Ledger};
+use super::venues::{Venue, Venues};
 use super::{Claim, Context, Holding, Plans, Request, Start, Step};
 use crate::content::Content;
 use crate::state::EntityIx;
@@ -27,6 +29,7 @@ struct Claimant<'a> {
     id: &'a str,
     claims: Cow<'a, [Claim]>,
     current: Cow<'a, Step>,
+    is_promised: bool,
 }
 
 impl Seating {
@@ -96,7 +99,7 @@ impl Plans {
         let wishes = self.bids(&claimants, &venue, now, |claim| Some(&claim.wish));
         let has_fallbacks = !self.bids(&claimants, &venue, now, |claim| claim.fallback.as_ref()).is_empty();
         let granted = Ledger::new(now).serve_wishes(&wishes);
-        let is_news = |(bid, holdings): &(&Bid, Vec<Holding>)| {
+        let is_news = |(bid, holdings): &(&Bid, Holdings)| {
             let to_come = bid.claim.holdings.iter().filter(|held| held.to > now);
             to_come.map(|held| Holding { from: held.from.max(now), ..*held }).ne(holdings.iter().copied())
         };
@@ -136,16 +139,16 @@ impl Plans {
     }
 
     fn claimants<'a>(&'a self, context: Context<'a>, venue: &Venue, start: Start) -> Vec<Claimant<'a>> {
+        let (now, played) = (context.state.now, start.played_until(context.state.now));
+        let is_promised = played >= Moment::start_of_day(now.day());
         let claimant = |&npc: &EntityIx| {
             let (day, id) = (self.day(npc)?, &**context.state.entities[npc].id());
-            Some(Claimant {
-                npc,
-                id,
-                claims: day.claims(),
-                current: day.step_at(start.played_until(context.state.now)),
-            })
+            Some(Claimant { npc, id, claims: day.claims(), current: day.step_at(played), is_promised })
         };
-        self.seating.claimants.get(venue).iter().flat_map(|npcs| npcs.iter()).filter_map(claimant).collect()
+        let npcs = self.seating.claimants.get(venue).map_or(&[][..], |npcs| npcs);
+        let mut claimants = Vec::with_capacity(npcs.len());
+        claimants.extend(npcs.iter().filter_map(claimant));
+        claimants
     }
 
     /// The live claims whose `request` is for this venue.
@@ -157,10 +160,10 @@ impl Plans {
         request: fn(&Claim) -> Option<&Request>,
     ) -> Vec<Bid<'a>> {
         let mut bids = Vec::new();
-        for Claimant { npc, id, claims, current } in claimants {
+        for &Claimant { npc, id, ref claims, ref current, is_promised } in claimants {
             for (index, claim) in claims.iter().enumerate().filter(|(_, claim)| claim.to > now) {
                 if request(claim).is_some_and(|request| self.seating.venues.of(&request.place) == *venue) {
-                    bids.push(Bid { npc: *npc, index, id, claim, current });
+                    bids.push(Bid { npc, index, id, claim, current, is_promised });
                 }
             }
         }

@@ -64,7 +64,9 @@ impl<'a> Unpacker<'a> {
                 spare: spot(seat.spare),
             })
         });
-        claims.collect()
+        let mut all = Vec::with_capacity(self.packed.seats.len());
+        all.extend(claims);
+        all
     }
 
     /// The step in force at `moment`.

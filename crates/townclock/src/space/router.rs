@@ -8,7 +8,7 @@ use super::lengths::{self, Lengths};
 use super::local::{Local, LocalScratch};
 use super::overlay::{Blockage, Blockages, Goal, Overlay, OverlayScratch, Passage, Question, Trip};
 use super::route_builder::{Ends, RouteBuilder};
-use super::{Atlas, Length, Measure, PortalId, Position, Roam, Route, Site, Ways, WorldId};
+use super::{Atlas, Length, Measure, PortalId, Position, Roam, Route, Site, Terrain, Ways, WorldId};
 
 /// Changes whenever the choice among equally short routes does.
 pub(crate) const ROUTING_VERSION: u32 = 1;
@@ -21,6 +21,7 @@ const NO_PORTAL: PortalId = PortalId(u32::MAX);
 #[derive(Debug)]
 pub(crate) struct Router {
     atlas: Arc<Atlas>,
+    costs_are_lengths: bool,
     local: Local,
     overlay: OnceLock<Overlay>,
     blockages: Blockages,
@@ -72,6 +73,7 @@ impl Router {
         let for_a_crowd = cache_bytes.saturating_sub(64 << 20) / 8 * 7;
         let share = |parts: usize| (cache_bytes - for_a_crowd) / 32 * parts;
         Router {
+            costs_are_lengths: atlas.worlds().iter().all(Terrain::is_even),
             local: Local::new(Arc::clone(&atlas), share(14)),
             atlas,
             overlay: OnceLock::new(),
@@ -215,7 +217,13 @@ impl Router {
             || self.with_blockage(ways, Blockage::wakes_pockets)
     }
 
-    /// No best way to a site is longer, but for the lead from a free position. None where some way cannot be walked back.
+    /// Whether no terrain makes the best way another than the shortest.
+    pub(crate) fn costs_are_lengths(&self) -> bool {
+        self.costs_are_lengths
+    }
+
+    /// No best way to a site is longer, but for the lead from a free position. None where some way cannot be
+    /// walked back.
     pub(crate) fn longest_way(&self, ways: &Ways) -> Option<Length> {
         self.local.longest_way(ways)
     }

@@ -1,6 +1,6 @@
 //! One world's geometry, whatever its kind.
 
-use super::units::scaled;
+use super::units::{PLAIN_COST, scaled};
 use super::{Grid, Length, Network, Offsite, Point, Position, Site, WorldId};
 
 /// The kinds of geometry.
@@ -36,6 +36,15 @@ impl Terrain {
         } else {
             Position::offsite(site, Offsite::Free { point, length: self.length_between(point, centre) })
         })
+    }
+
+    /// Whether every step costs just its length.
+    pub(super) fn is_even(&self) -> bool {
+        match &self.shape {
+            Shape::Grid(grid) => grid.costs().iter().all(|cost| [0, PLAIN_COST].contains(cost)),
+            Shape::Network(network) => network.edges().iter().all(|edge| edge.cost == PLAIN_COST),
+            Shape::Bare { .. } => true,
+        }
     }
 
     /// How many nodes it numbers, walls included.

@@ -102,12 +102,13 @@ impl Entity {
     }
 
     /// Those made in play first, then the authored ones that they may hide.
-    pub fn bindings(&self) -> impl Iterator<Item = &(Name, Arc<Place>)> {
-        self.rebound.iter().chain(self.def.npc.iter().flat_map(|npc| &npc.bindings))
+    pub fn bindings(&self) -> impl Iterator<Item = (&Name, &Arc<Place>)> {
+        let rebound = self.rebound.iter().map(|(name, place)| (name, place));
+        rebound.chain(self.def.npc.iter().flat_map(|npc| npc.bindings()))
     }
 
     pub fn binding(&self, name: &str) -> Option<&Arc<Place>> {
-        self.bindings().find(|(bound, _)| **bound == *name).map(|(_, place)| place)
+        self.bindings().find(|&(bound, _)| **bound == *name).map(|(_, place)| place)
     }
 
     pub fn bind(&mut self, name: Name, place: Arc<Place>) {

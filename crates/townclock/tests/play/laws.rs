@@ -324,9 +324,10 @@ fn no_exclusive_spot_ever_has_two_holders() {
 
 #[test]
 fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
+    let walkers = std::cell::Cell::new(0);
     for_each_seed(20, |rng| {
         let sample = Sample::new(rng, true);
-        let (mut town, mut troupe, mut cast, mut walkers) = (sample.town(), Troupe::default(), Vec::new(), 0);
+        let (mut town, mut troupe, mut cast) = (sample.town(), Troupe::default(), Vec::new());
         watch(&mut town);
         let mut snapshot = town.snapshot();
         let mut check = |town: &Town| {
@@ -336,7 +337,8 @@ fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
                 Vec::from_iter(town.puppets().map(|puppet| format!("{} {}", puppet.id, puppet.at.world)));
             assert!(is_recast || now == cast);
             cast = now;
-            walkers += town.puppets().filter(|puppet| puppet.state == State::Walking).count();
+            walkers
+                .update(|sum| sum + town.puppets().filter(|puppet| puppet.state == State::Walking).count());
         };
         for _ in 0..INPUTS {
             town.advance(town.now().plus_millis(pause(rng, &town))).unwrap();
@@ -354,8 +356,8 @@ fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
                 }
             }
         }
-        assert!(walkers > 0);
     });
+    assert!(walkers.get() > 1000);
 }
 
 #[test]

@@ -140,6 +140,14 @@ fn a_seat_that_falls_free_goes_to_whoever_was_turned_away() {
 }
 
 #[test]
+fn a_guest_who_stays_away_moves_nobody_else() {
+    let mut game = Game::with(["ann", "bo"].map(|id| guest(id, "18:00-22:00 inn/table", json!({}))));
+    game.at("1 20:00").is("bo", "performing inn 8");
+    game.at("2 12:00").run(json!({"op": "remove", "id": "ann"}));
+    game.at("2 20:00").is("bo", "performing inn 8").at("3 20:00").is("bo", "performing inn 7");
+}
+
+#[test]
 fn spots_of_a_world_with_no_geometry_are_counted() {
     let loft = json!({"id": "loft", "kind": "interior", "places": {"hatch": {}, "cots": {"spots": 2}}});
     let sleepers = ["a", "b", "c"].map(|id| guest(id, "22:00-23:30 loft/cots", json!({})));

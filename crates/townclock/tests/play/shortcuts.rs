@@ -89,6 +89,34 @@ fn crowd() -> Value {
 }
 
 #[test]
+fn shops_open_at_the_same_instants_whenever_their_keepers_take_in_a_detour() {
+    let mut town = crowd();
+    town["npcs"].as_array_mut().unwrap().truncate(30);
+    let hook = |method| json!({"call": {"group": "shop", "method": method}});
+    town["routines"][0]["blocks"][0] = json!({"from": "08:00", "at": "square/5,2", "jitter": 20,
+        "on_start": hook("leave"), "on_arrive": hook("open"), "on_end": hook("close")});
+    town["story"] =
+        json!([{"id": "thaw", "when": {"time": {">=": "08:10"}, "shut": true}, "set": {"shut": false}}]);
+    for minute in (45..80).map(|minute| 7 * 60 + minute) {
+        // Whoever is followed takes in a detour at once.
+        let [at_once, later] = [true, false].map(|is_followed| {
+            let mut town = Town::new(content(&town)).unwrap();
+            town.observe("eye", Observer::of("lane")).unwrap();
+            (0..30).for_each(|index| town.follow(&format!("n{index}"), is_followed).unwrap());
+            town.advance(town.calendar().parse("1 00:00").unwrap().plus_minutes(minute)).unwrap();
+            grant(&mut town, 1);
+            town.set_fact("shut", true).unwrap();
+            town.advance(Moment::start_of_day(2)).unwrap();
+            let is_call =
+                |event: &Event| matches!(&event.kind, EventKind::Hook(hook) if hook.group.is_some());
+            Vec::from_iter(town.take_events().filter(is_call))
+        });
+        assert_eq!(at_once.len(), 90);
+        assert_eq!(later, at_once, "shut in minute {minute}");
+    }
+}
+
+#[test]
 fn threads_change_no_save() {
     let [one, three] = [1, 3].map(|threads| {
         let mut town = Town::with_options(content(&crowd()), &Options::new().threads(threads)).unwrap();

@@ -1,13 +1,13 @@
 //! NPCs and other entities. All are declared first, since any condition may name any of their fields.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::blocks::locations_of;
 use super::{Reader, id_span, variables};
 use crate::author::report::{Report, keys};
 use crate::content::{
-    Block, Condition, EntityDef, Location, NpcDef, Place, Placement, Subject, Value, Variable,
+    Block, Condition, EntityDef, Location, NpcDef, Particulars, Place, Placement, Subject, Value, Variable,
 };
 use crate::text::{Code, Finding, Json, Member, Name, Span};
 
@@ -93,8 +93,19 @@ impl Reader<'_> {
 
     /// Each tree is dropped once it is read, so that a large town's entities reuse the memory of their trees.
     pub(super) fn complete_cast(&mut self, declared: Vec<(Json, Arc<Profile>)>) -> Vec<Arc<EntityDef>> {
-        let entities: Vec<_> =
-            declared.into_iter().map(|(json, profile)| Arc::new(self.entity(&json, &profile))).collect();
+        let mut lists_of_names = BTreeSet::<Arc<[Name]>>::new();
+        let entity = |(json, profile): (Json, Arc<Profile>)| {
+            let mut entity = self.entity(&json, &profile);
+            if let Some(NpcDef { binding_names, .. }) = &mut entity.npc {
+                match lists_of_names.get(binding_names) {
+                    Some(shared) => *binding_names = shared.clone(),
+                    None => _ = lists_of_names.insert(binding_names.clone()),
+                }
+            }
+            Arc::new(entity)
+        };
+        let mut entities = Vec::with_capacity(declared.len());
+        entities.extend(declared.into_iter().map(entity));
         self.report.npc = None;
         self.check_inventories(&entities);
         entities
@@ -141,16 +152,16 @@ impl Reader<'_> {
 
     fn entity(&mut self, json: &Json, profile: &Profile) -> EntityDef {
         self.report.npc = profile.is_npc.then(|| profile.id.clone());
-        EntityDef {
-            id: profile.id.clone(),
-            name: self.report.text(json.given("name")),
-            tags: profile.tags[..].into(),
+        let name = self.report.text(json.given("name"));
+        let npc = profile.is_npc.then(|| self.npc(json, profile));
+        let particulars = Particulars {
+            name,
+            tags: profile.tags.clone(),
             meta: json.given("meta").map(|meta| meta.to_string().into()),
-            fields: profile.fields.as_deref().unwrap_or_default().into(),
-            npc: profile.is_npc.then(|| self.npc(json, profile)),
+            fields: profile.fields.clone().unwrap_or_default(),
             placement: if profile.is_npc { None } else { self.placement(json) }.unwrap_or_default(),
-            span: json.span,
-        }
+        };
+        EntityDef { id: profile.id.clone(), npc, particulars: particulars.boxed_if_any(), span: json.span }
     }
 
     fn npc(&mut self, json: &Json, profile: &Profile) -> NpcDef {
@@ -164,7 +175,8 @@ impl Reader<'_> {
             .flatten()
             .filter_map(|(name, place)| Some((name.clone(), place.clone()?)));
         let speed = self.report.speed(json.given("speed")).unwrap_or(self.town.speed);
-        NpcDef { speed, bindings: bindings.collect(), schedules }
+        let (names, places): (Vec<_>, Vec<_>) = bindings.unzip();
+        NpcDef { speed, binding_names: names.into(), bound_places: places.into(), schedules }
     }
 
     /// `user` is the kind and the id of what holds the blocks.

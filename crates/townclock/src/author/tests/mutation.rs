@@ -127,7 +127,7 @@ fn assert_sound(content: &Content) {
         world.places.values().for_each(|place| assert_place_sound(place));
     }
     for (entity, npc) in content.entities.iter().filter_map(|entity| Some((entity, entity.npc.as_ref()?))) {
-        assert!(npc.speed.0 > 0 && npc.bindings.is_sorted_by(|one, next| one.0 < next.0));
+        assert!(npc.speed.0 > 0 && npc.binding_names.is_sorted_by(|one, next| one < next));
         assert_eq!(
             BTreeSet::from_iter(npc.schedules.iter().map(|schedule| &schedule.id)).len(),
             npc.schedules.len()
@@ -135,9 +135,7 @@ fn assert_sound(content: &Content) {
         for schedule in &npc.schedules {
             assert_blocks_sound(&schedule.blocks);
             for location in schedule.blocks.iter().flat_map(locations_of) {
-                assert!(
-                    !matches!(location, Location::Binding(name) if npc.bindings.iter().all(|(bound, _)| bound != name))
-                );
+                assert!(!matches!(location, Location::Binding(name) if !npc.binding_names.contains(name)));
             }
             schedule.when.iter().for_each(|when| {
                 when.for_each_leaf(&mut |leaf| match leaf {
