@@ -6,6 +6,19 @@ import { MARKUP, ferry, marked } from "./support/towns.js";
 
 const TABS = ["Why", "Day", "Compare", "What if", "Check"];
 
+/** Runs in the page. The words of an element that are broken over two lines. */
+function splitWords(element) {
+  const [texts, range, split] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), new Range(), []];
+  while (texts.nextNode()) {
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/[a-z]+/gi)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) split.push(word);
+    }
+  }
+  return split;
+}
+
 test("the keyboard alone finds someone, moves time, opens doors and changes facts", async ({
   page,
   viewer,
@@ -61,6 +74,7 @@ for (const [colorScheme, paper] of [
     await expect(page.locator("body")).toHaveCSS("background-color", paper);
     for (const tab of TABS) {
       await viewer.tab(tab);
+      if (tab === "Compare") await viewer.button("Another day").click();
       await viewer.settle();
       const spills = await page
         .locator("html, #top, #map-bar, #transport, #dock-foot, #legend, #tabs, #panel")
@@ -73,6 +87,7 @@ for (const [colorScheme, paper] of [
             .map((box) => box.id),
         );
       expect(spills, tab).toEqual([]);
+      expect(await viewer.panel.evaluate(splitWords), tab).toEqual([]);
       const { violations } = await new AxeBuilder({ page })
         .setLegacyMode()
         .withTags(["wcag2a", "wcag2aa", "wcag21aa"])

@@ -21,7 +21,7 @@ test("a script is scrubbed through, either way", async ({ page, viewer, millbroo
     ["14:20", "quest"],
     ["10:00", "work"],
   ]) {
-    await viewer.tab("Replay");
+    await page.keyboard.press("6");
     await page.getByRole("slider", { name: "Moment in the script" }).fill(String(at(time)));
     await viewer.tab("Why");
     await expect(viewer.answer).toHaveAttribute("data-source", source);
@@ -57,6 +57,13 @@ test("a save opens at its moment, and goes back through its day and on to the ne
   await choose(viewer, write("notes.txt", "buy milk"));
   await expect(page.locator("#toast")).toContainText("neither a Townclock save nor a script");
   await expect(page.locator("#chips")).toHaveText("game.save");
+
+  const [message, map] = await Promise.all(["#toast", "#map"].map((id) => page.locator(id).boundingBox()));
+  expect(message.y, "a message leaves the map's controls clear").toBeGreaterThan(map.y);
+  expect(message.x + message.width, "and the panel").toBeLessThan(map.x + map.width);
+  await choose(viewer, write("again.save", readFileSync(save)));
+  await expect(page.locator("#chips")).toHaveText("again.save");
+  expect(await page.locator("#toast").textContent()).toBe("");
 });
 
 test("a saved file reloads, and a broken one shows its error over the last good town", async ({
@@ -96,6 +103,8 @@ test("a saved file reloads, and a broken one shows its error over the last good 
   write("town/town.json", town);
   await expect(viewer.panel).toContainText("There is no NPC una");
   expect((await viewer.positions()).odo.world).toBe("isle");
+  await expect(viewer.world).toHaveValue("bank");
+  expect(await viewer.colourAt("ground", "bank/10,2"), "her route goes with her").toBe(await viewer.colour("floor"));
 });
 
 test("a town that is broken from the start appears once it is mended", async ({ page, viewer, serve, write }) => {
@@ -146,4 +155,15 @@ test("a damaged URL still shows the town, or says why not", async ({ page, viewe
   await expect(page.locator("#errors")).toContainText("no longer open");
   await viewer.button("Show a new game").click();
   await expect(page.locator("#errors")).toBeHidden();
+});
+
+test("a large town's findings do not outlive a reload", async ({ page, viewer, serve, write }) => {
+  const town = { format: 1, npcs: Array.from({ length: 1001 }, (_, index) => ({ id: `n${index}`, schedules: [] })) };
+  await viewer.open((await serve(town)).url, { tab: "check" });
+  const tab = page.getByRole("tab", { name: "Check" });
+  await expect(tab.locator(".badge")).toBeVisible();
+  await viewer.tab("Why");
+  write("town/town.json", { ...town, name: "Changed" });
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Changed");
+  await expect(tab).toHaveText("Check");
 });

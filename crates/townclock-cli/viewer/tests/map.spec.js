@@ -110,6 +110,21 @@ test("the heat map counts each walk over a cell", async ({ page, viewer, serve }
   await expect(await viewer.hoverMap("bank/15,0")).toContainText("Walked 14 times");
 });
 
+test("the busiest cells are the darkest in light, and the brightest in dark", async ({ viewer, millbrook }) => {
+  await viewer.open(millbrook, { heat: 1 });
+  const brightness = async (cell) => Number((await viewer.colourAt("ground", cell)).match(/\d+/g)[1]);
+  const busyOverQuiet = async () => (await brightness("town/16,31")) - (await brightness("town/49,12"));
+  expect(await busyOverQuiet()).toBeLessThan(0);
+  await viewer.button("Switch between light and dark").click();
+  expect(await busyOverQuiet()).toBeGreaterThan(0);
+});
+
+test("a name does not hide a door", async ({ viewer, millbrook }) => {
+  await viewer.open(millbrook);
+  expect((await viewer.positions()).jory.at).toEqual([0, 20, 0]);
+  expect(await viewer.colourAt("map", "town/5,18")).toBe("none");
+});
+
 test("ten thousand NPCs are all on the map, and any can be found", async ({ page, viewer, serve }) => {
   const { url, file } = await serve(city(10_000, 48));
   await viewer.open(url, { time: at("11:05") });

@@ -63,3 +63,53 @@ test("a finding sets the day and the facts of its example, and shows the place",
   await viewer.button("Leave the example").click();
   await expect(viewer.lane("odo").locator(".bar.trouble")).toHaveCount(0);
 });
+
+test("a gap and a shared spot show at their own times, and stay chosen as others are mended", async ({
+  page,
+  viewer,
+  serve,
+  write,
+}) => {
+  const town = ferry();
+  town.npcs[2].schedules[0].blocks[1].at = "bank/barn";
+  await viewer.open((await serve(town)).url, { tab: "check" });
+  await viewer.panel.getByRole("button", { name: /Pim: no block covers 22:00/ }).click();
+  await expect(viewer.clock).toHaveValue("22:00");
+  await viewer.panel.getByRole("button", { name: /both stand at bank\/barn from 20:03/ }).click();
+  await expect(viewer.clock).toHaveValue("20:03");
+
+  const [tab, chosen] = [page.getByRole("tab", { name: "Check" }), viewer.panel.locator("[aria-current=true]")];
+  const before = await viewer.panel.locator(".finding").count();
+  town.npcs[0].schedules[1].blocks[1].at = "bank/jetty";
+  write("town/town.json", town);
+  await expect(viewer.panel.locator(".finding")).toHaveCount(before - 1);
+  await expect(chosen).toContainText("both stand at bank/barn");
+
+  write("town/town.json", "{");
+  await expect(viewer.panel).toContainText("The town cannot be read");
+  await expect(tab).toHaveText("Check1");
+  write("town/town.json", ferry());
+  await expect(viewer.panel.getByRole("button", { name: /unreachable/ })).toBeVisible();
+  await expect(chosen).toHaveCount(0);
+});
+
+test("schedules and overrides with no id read well", async ({ page, viewer, serve }) => {
+  const town = ferry();
+  delete town.npcs[1].schedules[0].id;
+  await viewer.open((await serve(town)).url, { tab: "day" });
+  await expect(viewer.panel.getByRole("heading", { level: 2 })).toHaveText("What is her day?");
+  await viewer.panel.getByRole("button", { name: "Una" }).click();
+  await viewer.tab("Why");
+  await expect(viewer.answer).toContainText("Because schedule 1 won");
+  await expect(viewer.panel.locator(".won .grow")).toHaveText("schedule 1");
+
+  await viewer.tab("What if");
+  await page.getByLabel("Send to").fill("bank/barn");
+  await viewer.button("Put in").click();
+  await expect(page.getByRole("list", { name: "What-ifs" })).toHaveText(
+    "una: quest override at bank/barn from day 1, 09:00 until day 1, 11:00",
+  );
+  await expect(viewer.lane("una").locator(".bar.performing[data-source=quest]")).toHaveText("barn");
+  await viewer.tab("Why");
+  await expect(viewer.answer).toContainText("Because override won");
+});

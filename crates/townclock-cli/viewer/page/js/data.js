@@ -2,6 +2,7 @@
 
 /** @import { Findings, Instant, NpcDay, Opening } from "./types.js" */
 import { Day } from "./day.js";
+import { changeTest } from "./dom.js";
 import { nextFrame } from "./reel.js";
 import { Query, status } from "./server.js";
 import { DAY, dayOf, setDayStart, sinceDawn } from "./time.js";
@@ -32,6 +33,9 @@ export const npcDay = new Query();
 /** @type {Query<Findings>} */
 export const findings = new Query(true);
 
+const townChanged = changeTest();
+/** @type {string | undefined} */
+let lastHome;
 let reading = { time: 0, since: -Infinity };
 
 /** Since the day began. */
@@ -47,11 +51,12 @@ export const shownWorld = () => (view.world !== null && town.value?.world(view.w
 
 /** The instant's answer, if it is about the selected NPC. */
 export const herInstant = () => (instant.value?.why?.npc === view.npc ? instant.value : undefined);
-export const herDay = () => (npcDay.value?.id === view.npc ? npcDay.value : undefined);
+export const herDay = () => (selected() && npcDay.value?.id === view.npc ? npcDay.value : undefined);
 
 export function refresh() {
   const layout = status.revision && town.want({ town: {} }, undefined, (answer) => new Town(answer));
   if (!layout) return;
+  if (townChanged(layout)) afterReading(layout);
   setDayStart(layout.calendar.day_start);
   if (view.time === null) change({ time: sinceDawn(OPENING_CLOCK) });
   if (!opening.want({ opening: {} }, { ...scenario(), changes: [] })) return;
@@ -75,6 +80,15 @@ export function refresh() {
   if (npc !== undefined) npcDay.want({ npc: { day: view.day, npc } }, scenario(), (answer) => ({ ...answer, id: npc }));
   if (view.tab === "check" || today.people.length <= CHECKED_UNASKED)
     findings.want({ findings: {} }, undefined, pollUntilDone);
+}
+
+/** @param {Town} layout */
+function afterReading({ home }) {
+  // The last findings are of other files, and a large town is not checked again unasked.
+  findings.take({});
+  // An edit can make another world the first, and the map must stay where it was.
+  if (view.world === null && lastHome !== undefined && lastHome !== home?.id) change({ world: lastHome });
+  lastHome = home?.id;
 }
 
 function keepReadingUp() {

@@ -3,7 +3,7 @@
 /** @import { Opening } from "./types.js" */
 import { now, selected } from "./data.js";
 import { byId, find, h } from "./dom.js";
-import { toast } from "./floating.js";
+import { clearToast, toast } from "./floating.js";
 import { ask, causeOf, upload } from "./server.js";
 import { split } from "./time.js";
 import { go, scenario } from "./view.js";
@@ -26,6 +26,7 @@ export function startFiles() {
 /** @param {File | undefined} chosen */
 async function open(chosen) {
   if (!chosen) return;
+  clearToast();
   try {
     const file = await upload(chosen);
     /** @type {Opening} */

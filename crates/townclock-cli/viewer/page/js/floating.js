@@ -22,8 +22,10 @@ export function showTip(text, at) {
 export function toast(text) {
   fill(byId("toast"), prose(text));
   clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => fill(byId("toast")), TOAST_MILLIS);
+  toastTimer = window.setTimeout(clearToast, TOAST_MILLIS);
 }
+
+export const clearToast = () => fill(byId("toast"));
 
 /**
  * Has a popover open beside its button, on whichever side has more room.

@@ -5,7 +5,7 @@ import { now } from "./data.js";
 import { byId, fill, find, h, iconButton } from "./dom.js";
 import { showTip } from "./floating.js";
 import { zoomBy } from "./map/map.js";
-import { TABS } from "./panel/panel.js";
+import { offered } from "./panel/panel.js";
 import { HOUR, MINUTE } from "./time.js";
 import { change, go, passing, view } from "./view.js";
 
@@ -29,7 +29,7 @@ const KEYS = [
   [["o"], "All worlds", toggleOverview],
   [["f"], "Follow the selected NPC", () => change({ follow: !view.follow })],
   [["d"], "This world's doors", () => byId("doors").click()],
-  [["1", "2", "3", "4", "5"], "The panel's tabs", (index) => change({ tab: TABS[index].id })],
+  [["1", "2", "3", "4", "5", "6"], "The panel's tabs", (index) => change({ tab: offered()[index]?.id ?? view.tab })],
   [["h"], "Heat map", () => change({ heat: view.heat ? 0 : 1 })],
   [
     ["Escape"],

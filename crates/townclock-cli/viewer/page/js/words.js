@@ -24,11 +24,11 @@ export const settings = (values) =>
     .join(", ");
 
 /**
- * An activity, or else its block's id. A block with no id of its own goes by its time, which is no name.
+ * An activity, or else its block's id. A block with no id of its own goes by its time or by `override`, which is no name.
  * @param {{activity: string | null, block: string | null}} step
  */
 export const nameOf = ({ activity, block }) =>
-  activity ?? (block === null || /^\d\d:\d\d/.test(block) ? undefined : block);
+  activity ?? (block === null || /^(\d\d:\d\d|override$)/.test(block) ? undefined : block);
 
 /**
  * The word on a bar.
@@ -61,14 +61,16 @@ export function trouble(stretch) {
 
 /** @param {Line} line */
 export function input(line) {
-  const { op, id, npc, at, to, source, activity, until, values } = line;
+  const { op, id, npc, at, to, source, activity, values } = line;
   if (op === "set") return `${id ? `${id}: ` : ""}${settings(values ?? {})}`;
-  if (op === "override")
-    return `${npc}: ${source} override${at ? ` at ${at}` : ""}${activity ? ` (${activity})` : ""}${until ? `, until day ${until}` : ""}`;
+  if (op === "override") return `${npc}: ${source} override${at ? ` at ${at}` : ""}${activity ? ` (${activity})` : ""}`;
   return [op, npc, id, source, at && (op.endsWith("block") ? at : `at ${at}`), to && `to ${to}`]
     .filter(Boolean)
     .join(" ");
 }
+
+/** @param {Line} line */
+export const ending = ({ until }) => (until ? ` until ${String(until).replace(/^(\d+) /, "day $1, ")}` : "");
 
 /** @param {Change} change */
 export function since({ from }) {

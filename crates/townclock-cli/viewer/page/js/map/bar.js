@@ -4,10 +4,11 @@ import { showWorld, toggleOverview } from "../actions.js";
 import { frame, instant, shownWorld, town } from "../data.js";
 import { byId, changeTest, fill, find, h, mark, write } from "../dom.js";
 import { attachMenu } from "../floating.js";
+import { colours } from "../theme.js";
 import { change, view } from "../view.js";
 import { count, people } from "../words.js";
 import { goThrough } from "./fixtures.js";
-import { GRADIENT, heatOf } from "./heat.js";
+import { gradient, heatOf } from "./heat.js";
 import { headCounts, zoomBy } from "./map.js";
 
 const [worlds, heatChoice] = [find("world", HTMLSelectElement), find("heat", HTMLSelectElement)];
@@ -54,12 +55,12 @@ export function drawMapBar() {
   const summary = `${count(layout.worlds.length, "world")} and ${count(layout.doorCount, "door")}. Click a world to enter it.`;
   write(byId("head-count"), view.overview ? summary : `${people(headCounts(frame.value)(world.id))} here.${note}`);
   const heat = view.overview ? undefined : heatOf(world);
-  if (!heatChanged(heat)) return;
+  if (!heatChanged(heat, colours)) return;
   byId("heat-key").hidden = !heat;
   fill(
     byId("heat-key"),
     heat?.most
-      ? ["Walked 1", h("i", { style: { background: GRADIENT } }), count(heat.most, "time")]
+      ? ["Walked 1", h("i", { style: { background: gradient() } }), count(heat.most, "time")]
       : "Nobody walks here",
   );
 }

@@ -4,22 +4,25 @@
 /** @import { World } from "../town.js" */
 /** @import { Pen } from "./pen.js" */
 import { day, lastDay } from "../data.js";
-import { clamp } from "../dom.js";
+import { clamp, memo } from "../dom.js";
 import { Query } from "../server.js";
-import { fontFamily, mix } from "../theme.js";
+import { channels, colours, fontFamily, mix } from "../theme.js";
 import { scenario, view } from "../view.js";
 import { raster } from "./pen.js";
 
 /** @typedef {ReturnType<typeof prepare>} HeatMap */
 
-/** Ever darker, so that it reads without its hues. */
+/** Ever darker, so that it reads without its hues. The busiest cells must stand out, so a dark theme reverses it. */
 const RAMP = [
   [255, 226, 120],
   [247, 140, 45],
   [205, 45, 50],
   [105, 10, 70],
 ];
-export const GRADIENT = `linear-gradient(90deg, ${RAMP.map((colour) => `rgb(${colour})`)})`;
+const REVERSED = RAMP.toReversed();
+const rampOn = memo((/** @type {string} */ paper) => (channels(paper)[0] < 128 ? REVERSED : RAMP));
+const ramp = () => rampOn(colours.paper);
+export const gradient = () => `linear-gradient(90deg, ${ramp().map((colour) => `rgb(${colour})`)})`;
 /** In pixels a cell. */
 const NUMBERED_FROM = 19;
 
@@ -39,10 +42,10 @@ export function heatOf(world) {
 }
 
 /** @param {number} share */
-function shade(share) {
+function shade(share, stops = ramp()) {
   const position = Math.sqrt(share) * (RAMP.length - 1);
   const below = Math.min(Math.floor(position), RAMP.length - 2);
-  return mix(RAMP[below], RAMP[below + 1], position - below);
+  return mix(stops[below], stops[below + 1], position - below);
 }
 
 /**
@@ -57,15 +60,17 @@ function prepare(world, { cells: numbers, edges }) {
   const most = [...cells, ...edges].reduce((highest, { walks }) => Math.max(highest, walks), 0);
   const shareOf = (/** @type {number} */ walks) => (walks - 1) / Math.max(1, most - 1);
   const { grid } = world;
-  const image =
-    grid &&
-    raster(grid.size, (pixels) => {
-      for (const { at, walks } of cells)
-        pixels.set(
-          [...shade(shareOf(walks)), 255],
-          4 * ((at[1] - grid.origin[1]) * grid.size[0] + at[0] - grid.origin[0]),
-        );
-    });
+  const imageIn = memo(
+    (/** @type {number[][]} */ stops) =>
+      grid &&
+      raster(grid.size, (pixels) => {
+        for (const { at, walks } of cells)
+          pixels.set(
+            [...shade(shareOf(walks), stops), 255],
+            4 * ((at[1] - grid.origin[1]) * grid.size[0] + at[0] - grid.origin[0]),
+          );
+      }),
+  );
   const byCell = new Map(cells.map(({ at, walks }) => [String(at), walks]));
   return {
     world,
@@ -73,7 +78,7 @@ function prepare(world, { cells: numbers, edges }) {
     edges,
     most,
     shareOf,
-    image,
+    imageIn,
     walksAt: (/** @type {Flat} */ cell) => byCell.get(String(cell)) ?? 0,
   };
 }
@@ -82,7 +87,8 @@ function prepare(world, { cells: numbers, edges }) {
  * @param {Pen} pen
  * @param {HeatMap} map
  */
-export function drawHeat(pen, { world, cells, edges, shareOf, image }) {
+export function drawHeat(pen, { world, cells, edges, shareOf, imageIn }) {
+  const image = imageIn(ramp());
   if (image) pen.image(image, world.bounds);
   const lines = edges.map(({ ends, walks }) => ({ line: ends.map((end) => world.flatten(end)), walks }));
   for (const { line, walks } of lines)
@@ -99,7 +105,7 @@ export function drawHeat(pen, { world, cells, edges, shareOf, image }) {
   for (const { at, walks } of cells) {
     const pixel = pen.toScreen(at);
     if (pen.sees(pixel))
-      Object.assign(pen.context, { fillStyle: shareOf(walks) > 0.3 ? "#fff" : "#000" }).fillText(
+      Object.assign(pen.context, { fillStyle: shade(shareOf(walks))[1] < 90 ? "#fff" : "#000" }).fillText(
         String(walks),
         ...pixel,
       );

@@ -15,11 +15,13 @@ export class Pen {
   height = 0;
   /** @type {Bounds[]} Where labels may not go. */
   #taken = [];
+  /** @type {Bounds[]} Those of them that are markers. */
+  #markers = [];
   #below;
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Pen} [below] The layer under this one. Its labels are covered only where no side is free.
+   * @param {Pen} [below] The layer under this one. Where no side is free, its labels are covered before its markers.
    */
   constructor(canvas, below) {
     this.#below = below;
@@ -40,7 +42,7 @@ export class Pen {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, width, height);
     Object.assign(context, { lineJoin: "round", lineCap: "round", textAlign: "center", textBaseline: "middle" });
-    this.#taken = [];
+    [this.#taken, this.#markers] = [[], []];
   }
 
   /**
@@ -163,8 +165,10 @@ export class Pen {
    * @param {number} reach
    */
   reserve([x, y], reach) {
-    if (this.#taken.length < MOST_LABELS)
-      this.#taken.push({ left: x - reach, top: y - reach, right: x + reach, bottom: y + reach });
+    if (this.#taken.length >= MOST_LABELS) return;
+    const box = { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach };
+    this.#taken.push(box);
+    this.#markers.push(box);
   }
 
   /**
@@ -205,8 +209,9 @@ export class Pen {
       }));
     const isCutOff = (/** @type {Bounds} */ box) =>
       sides.length > 1 && (box.left < 0 || box.top < 0 || box.right > this.width || box.bottom > this.height);
-    const free = boxes.filter((box) => !isCutOff(box) && !this.#overlaps(box));
-    const box = free.find((one) => !this.#below || !this.#below.#overlaps(one)) ?? free[0];
+    const free = boxes.filter((box) => !isCutOff(box) && !overlaps(box, this.#taken));
+    const clearOf = (/** @type {Bounds[]} */ others) => free.find((one) => !overlaps(one, others));
+    const box = (this.#below && (clearOf(this.#below.#taken) ?? clearOf(this.#below.#markers))) ?? free[0];
     if (!box) return false;
     this.#taken.push(box);
     const [middle, level] = [box.left + across, box.top + down];
@@ -215,14 +220,16 @@ export class Pen {
     Object.assign(context, { fillStyle: colour }).fillText(text, middle, level + 0.5);
     return true;
   }
-
-  /** @param {Bounds} box */
-  #overlaps(box) {
-    return this.#taken.some(
-      (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom,
-    );
-  }
 }
+
+/**
+ * @param {Bounds} box
+ * @param {Bounds[]} others
+ */
+const overlaps = (box, others) =>
+  others.some(
+    (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom,
+  );
 
 /**
  * An image with a pixel for each cell.

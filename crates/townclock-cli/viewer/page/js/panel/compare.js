@@ -78,7 +78,7 @@ function controlsFor(other, date) {
     "aria-label": "The other day",
     "data-key": "day",
     value: other.day,
-    size: 9,
+    class: "short",
     title: "A number, or a date such as winter 12",
   });
   typed.addEventListener("change", () =>
@@ -92,8 +92,8 @@ function controlsFor(other, date) {
   return [
     h(
       "div",
-      { class: "row" },
-      h("span", { class: "soft" }, "Against"),
+      { class: "row wraps" },
+      h("span", { class: "soft lead" }, "Against"),
       h(
         "div",
         { class: "joined" },
@@ -110,7 +110,7 @@ function controlsFor(other, date) {
           ),
         ),
       ),
-      other.day !== undefined && [typed, h("span", { class: "soft" }, date)],
+      other.day !== undefined && [typed, h("span", { class: "time" }, date)],
     ),
     other.facts &&
       h(

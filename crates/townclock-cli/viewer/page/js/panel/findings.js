@@ -2,27 +2,50 @@
 
 /** @import { Findings, Issue, Page, Scene } from "../types.js" */
 import { select, sightOf } from "../actions.js";
-import { findings } from "../data.js";
+import { day, findings } from "../data.js";
 import { h, part, prose } from "../dom.js";
 import { toast } from "../floating.js";
-import { ask, causeOf } from "../server.js";
-import { DAY } from "../time.js";
-import { go, passing, redraw, view } from "../view.js";
+import { ask, causeOf, status } from "../server.js";
+import { DAY, readClock } from "../time.js";
+import { change, go, passing, redraw, view } from "../view.js";
 import { count, evidence, origin, settings } from "../words.js";
 
 const PAGE = 100;
 const body = part();
 let listed = PAGE;
+/** @type {Issue[] | undefined} The list that `view.finding` counts in. */
+let numbered;
 
 /** @type {Page} */
 export const findingsPage = {
   element: h("div", { class: "page" }, body.element),
-  draw: () => body.show([findings.value, view.finding, listed], () => list(findings.value ?? {})),
+  draw() {
+    keepChoice(findings.value?.issues);
+    body.show([findings.value, view.finding, listed, status.errors, day.value], () => list(findings.value ?? {}));
+  },
 };
+
+/**
+ * Mending one finding renumbers the rest.
+ * @param {Issue[] | undefined} issues
+ */
+function keepChoice(issues) {
+  if (!issues || issues === numbered) return;
+  const chosen = numbered?.[view.finding ?? -1];
+  numbered = issues;
+  if (!chosen) return;
+  const index = issues.findIndex(({ npc, message }) => npc === chosen.npc && message === chosen.message);
+  change({ finding: index < 0 ? null : index });
+}
 
 /** @param {Findings} found */
 function list({ issues, progress }) {
-  if (!issues) {
+  if (status.errors.length) {
+    return [
+      h("h2", {}, "The town cannot be read"),
+      h("p", { class: "soft" }, "Mend what is shown over the map, and the check will run."),
+    ];
+  } else if (!issues) {
     return [
       h("h2", {}, "Checking every day…"),
       h("progress", { "aria-label": "Progress", value: progress?.done, max: progress?.total }),
@@ -45,7 +68,7 @@ function list({ issues, progress }) {
   };
   return [
     h("h2", {}, `${count(errors, "error")}, ${count(issues.length - errors, "warning")}`),
-    h("p", { class: "soft" }, "Click one to go to a day on which it happens."),
+    h("p", { class: "soft" }, "Click one to see it happen."),
     [...issues.entries()]
       .sort(([, a], [, b]) => Number(b.severity === "error") - Number(a.severity === "error"))
       .slice(0, listed)
@@ -61,6 +84,7 @@ function list({ issues, progress }) {
 function finding(issue, index) {
   const { severity, code, message, example, npc } = issue;
   const facts = settings(example?.facts ?? {});
+  const name = npc === undefined ? "" : (day.value?.person(npc)?.name ?? npc);
   return h(
     "div",
     { class: "finding" },
@@ -74,7 +98,7 @@ function finding(issue, index) {
         h("b", {}, code),
         origin(issue),
       ),
-      h("span", {}, prose(message)),
+      h("span", {}, !message.includes(name) && `${name}: `, prose(message)),
     ),
     index === view.finding &&
       h(
@@ -95,10 +119,12 @@ function finding(issue, index) {
  * @param {Issue} issue
  * @param {number} index
  */
-async function show({ example, npc }, index) {
+async function show(issue, index) {
+  const { example, npc } = issue;
   try {
     /** @type {Scene} */
-    const { day, time, place } = await ask({ finding: { index } });
+    const scene = await ask({ finding: { index } });
+    const time = statedTime(issue) ?? scene.time;
     passing.playing = 0;
     go({
       finding: index,
@@ -107,11 +133,20 @@ async function show({ example, npc }, index) {
       lanes: "people",
       only: "all",
       search: "",
-      ...(example && day !== null && { example, day, file: null, fileName: "", changes: [] }),
+      ...(example && scene.day !== null && { example, day: scene.day, file: null, fileName: "", changes: [] }),
       ...(typeof time === "number" && { time: time % DAY }),
-      ...sightOf(place),
+      ...sightOf(scene.place),
     });
   } catch (error) {
     toast(causeOf(error));
   }
+}
+
+/**
+ * A gap or a shared spot is no trouble in anyone's steps, so only its message says when it begins.
+ * @param {Issue} issue
+ */
+function statedTime({ code, message }) {
+  const stated = (code === "gap" || code === "shared-spot") && /(\d\d:\d\d) to \d\d:\d\d/.exec(message);
+  return stated ? readClock(stated[1]) : undefined;
 }

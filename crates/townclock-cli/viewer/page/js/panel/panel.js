@@ -2,6 +2,7 @@
 
 import { findings, selected } from "../data.js";
 import { byId, changeTest, fill, h, mark } from "../dom.js";
+import { status } from "../server.js";
 import { change, view } from "../view.js";
 import { comparePage } from "./compare.js";
 import { dayPage } from "./day.js";
@@ -11,7 +12,7 @@ import { welcomePage } from "./welcome.js";
 import { whatIfPage } from "./whatif.js";
 import { whyPage } from "./why.js";
 
-export const TABS = [
+const TABS = [
   { id: "why", name: "Why", page: whyPage, isAboutHer: true },
   { id: "day", name: "Day", page: dayPage, isAboutHer: true, isWide: true },
   { id: "compare", name: "Compare", page: comparePage, isAboutHer: true, isWide: true },
@@ -21,7 +22,7 @@ export const TABS = [
 ];
 const [tabsChanged, pageChanged] = [changeTest(), changeTest()];
 
-const offered = () => TABS.filter(({ id }) => id !== "replay" || view.file !== null);
+export const offered = () => TABS.filter(({ id }) => id !== "replay" || view.file !== null);
 const current = () => offered().find(({ id }) => id === view.tab) ?? TABS[0];
 
 export function startPanel() {
@@ -35,7 +36,7 @@ export function startPanel() {
 }
 
 export function drawPanel() {
-  const [tab, issues] = [current(), findings.value?.issues];
+  const [tab, issues] = [current(), status.errors.length ? status.errors : findings.value?.issues];
   if (tabsChanged(tab, view.file, view.changes.length, issues)) {
     /** @type {Record<string, HTMLElement | false | undefined>} */
     const badges = {

@@ -6,7 +6,7 @@ import { now, opening } from "../data.js";
 import { changeTest, h, mark, part, prose } from "../dom.js";
 import { MINUTE, dayAndClock } from "../time.js";
 import { view } from "../view.js";
-import { input } from "../words.js";
+import { ending, input } from "../words.js";
 
 const [head, marks, markChanged] = [part(), part(""), changeTest()];
 const slider = h("input", {
@@ -29,7 +29,7 @@ export const replayPage = {
           "button",
           { class: "item step", title: `Line ${one.number}`, click: () => showMoment(one.time) },
           h("span", { class: "time" }, dayAndClock(one.time)),
-          input(one.line),
+          input(one.line) + ending(one.line),
         ),
       ),
     );

@@ -3,31 +3,40 @@
 /** @import { Page } from "../types.js" */
 import { select } from "../actions.js";
 import { day, readingTime } from "../data.js";
-import { glyph, h, part, prose } from "../dom.js";
+import { glyph, h, part, prose, write } from "../dom.js";
 import { DAY } from "../time.js";
 import { view } from "../view.js";
 import { doing, people } from "../words.js";
 
 const MOST_LISTED = 30;
-const [missing, everyone] = [part(), part()];
+/** @type {Record<string, [string, string]>} By tab: its question, and what it will show. */
+const PROMISES = {
+  why: ["Why is she there?", "which schedule won, and why the others lost."],
+  day: ["What is her day?", "her steps, beside the schedules that they come from."],
+  compare: ["How does her day differ?", "her steps against another day, or other facts."],
+};
+const [title, promise, missing, everyone] = [h("h2"), h("span"), part(), part()];
 
 /** @type {Page} */
 export const welcomePage = {
   element: h(
     "div",
     { class: "page" },
-    h("h2", {}, "Why is she there?"),
+    title,
     h(
       "ol",
       { class: "guide" },
       h("li", {}, h("span", {}, h("b", {}, "Pick a moment. "), "Drag the time bar, or press play.")),
       h("li", {}, h("span", {}, h("b", {}, "Click anyone: "), "on the map, in the timeline or below.")),
-      h("li", {}, h("span", {}, h("b", {}, "Read the answer here: "), "which schedule won, and why the others lost.")),
+      h("li", {}, h("span", {}, h("b", {}, "Read the answer here: "), promise)),
     ),
     missing.element,
     everyone.element,
   ),
   draw() {
+    const [question, answer] = Object.hasOwn(PROMISES, view.tab) ? PROMISES[view.tab] : PROMISES.why;
+    write(title, question);
+    write(promise, answer);
     const today = day.value;
     missing.show(
       [today, view.npc],

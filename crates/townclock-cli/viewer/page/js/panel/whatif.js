@@ -9,7 +9,7 @@ import { toast } from "../floating.js";
 import { causeOf } from "../server.js";
 import { DAY, clock } from "../time.js";
 import { change, go, redraw, view } from "../view.js";
-import { input, people, since } from "../words.js";
+import { ending, input, people, since } from "../words.js";
 import { valueControls } from "./common.js";
 import { blockForm, overrideForm } from "./forms.js";
 
@@ -42,7 +42,7 @@ export const whatIfPage = {
   draw() {
     const [values, own, her] = [instant.value?.facts ?? {}, herInstant()?.fields ?? {}, selected()];
     timing.show([begins, view.day, clock(timeOfDay())], () => [
-      h("span", { class: "soft" }, "Change from"),
+      h("span", { class: "soft lead" }, "Change from"),
       h("div", { class: "joined grow spread" }, timings()),
     ]);
     facts.show([JSON.stringify(values), town.value, refusals], () => [
@@ -114,7 +114,7 @@ function summary() {
         { class: "grow" },
         h("b", {}, input(one.line)),
         " ",
-        h("span", { class: "soft" }, since(one)),
+        h("span", { class: "soft" }, since(one), ending(one.line)),
         refusal && h("p", { class: "bad" }, prose(`Left out: ${refusal}`)),
       ),
       iconButton("close", `Undo ${input(one.line)}`, () => removeChanges((other) => other === one)),

@@ -57,6 +57,9 @@ const section = (title, ...content) => h("section", { class: "stack" }, h("h3", 
 /** @param {string} moment As the library writes it: `3 09:40:30.5`. */
 const clockOf = (moment) => /\d+:\d\d/.exec(moment)?.[0];
 
+/** @param {Contender} one With no id of its own, it goes by `override` or `schedule 2`. */
+const saysItsKind = ({ id, kind }) => id.replace(/ \d+$/, "") === kind;
+
 /**
  * @param {Why} why
  * @param {Stretch | undefined} stretch
@@ -67,7 +70,12 @@ function answer({ summary, source, slots }, stretch) {
     "div",
     { class: "card answer stack", "data-source": source ?? "gap", "data-testid": "answer" },
     h("p", {}, prose(`${summary}.`)),
-    winner && h("p", {}, prose(`Because ${winner.kind} \`${winner.id}\` won: ${winner.reason}.`)),
+    winner &&
+      h(
+        "p",
+        {},
+        prose(`Because ${saysItsKind(winner) ? "" : `${winner.kind} `}\`${winner.id}\` won: ${winner.reason}.`),
+      ),
     h(
       "p",
       { class: "row" },
@@ -176,7 +184,13 @@ function contender(one) {
     h(
       "div",
       { class: "row" },
-      h("span", { class: "grow" }, h("b", {}, one.id), " ", h("span", { class: "soft" }, one.kind)),
+      h(
+        "span",
+        { class: "grow" },
+        h("b", {}, one.id),
+        " ",
+        !saysItsKind(one) && h("span", { class: "soft" }, one.kind),
+      ),
       h("span", { class: won ? "badge good" : "soft" }, won && "✓ ", STANDINGS[one.standing]),
     ),
     one.failing.length ? failures(one.failing) : h("p", { class: "soft" }, prose(one.reason)),
