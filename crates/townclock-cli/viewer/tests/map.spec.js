@@ -125,6 +125,22 @@ test("a name does not hide a door", async ({ viewer, millbrook }) => {
   expect(await viewer.colourAt("map", "town/5,18")).toBe("none");
 });
 
+test("the selected NPC is named, even in a throng", async ({ page, viewer, serve }) => {
+  const schedules = [{ blocks: [{ from: "00:00", at: "bank/well" }] }];
+  const npcs = Array.from({ length: 50 }, (_, index) => ({ id: `citizen_${index}`, schedules }));
+  await viewer.open((await serve({ ...ferry(), npcs })).url, { npc: "citizen_0" });
+  const accented = await page.locator("#map").evaluate(
+    (canvas, accent) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return data.filter((red, at) => at % 4 === 0 && `rgb(${red}, ${data[at + 1]}, ${data[at + 2]})` === accent)
+        .length;
+    },
+    await viewer.colour("accent"),
+  );
+  // Her ring alone has under 250 pixels.
+  expect(accented).toBeGreaterThan(400);
+});
+
 test("ten thousand NPCs are all on the map, and any can be found", async ({ page, viewer, serve }) => {
   const { url, file } = await serve(city(10_000, 48));
   await viewer.open(url, { time: at("11:05") });

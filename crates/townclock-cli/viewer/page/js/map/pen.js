@@ -172,17 +172,17 @@ export class Pen {
   }
 
   /**
-   * Writes beside a marker, on the first side that is free. It writes nothing if none is.
+   * Writes beside a marker, on the first side that is free. If none is, it writes nothing, unless it `insists`.
    * @param {string} whole
    * @param {Flat} pixel
    * @param {number} gap
-   * @param {{colour?: string, plate?: string, weight?: number, sides?: string[]}} [style]
+   * @param {{colour?: string, plate?: string, weight?: number, sides?: string[], insists?: boolean}} [style]
    */
   label(
     whole,
     [x, y],
     gap,
-    { colour = colours.ink, plate, weight = 500, sides = ["below", "above", "right", "left"] } = {},
+    { colour = colours.ink, plate, weight = 500, sides = ["below", "above", "right", "left"], insists } = {},
   ) {
     if (this.#taken.length > 2 * MOST_LABELS) return false;
     const { context } = this;
@@ -209,9 +209,13 @@ export class Pen {
       }));
     const isCutOff = (/** @type {Bounds} */ box) =>
       sides.length > 1 && (box.left < 0 || box.top < 0 || box.right > this.width || box.bottom > this.height);
-    const free = boxes.filter((box) => !isCutOff(box) && !overlaps(box, this.#taken));
+    const inSight = boxes.filter((box) => !isCutOff(box));
+    const free = inSight.filter((box) => !overlaps(box, this.#taken));
     const clearOf = (/** @type {Bounds[]} */ others) => free.find((one) => !overlaps(one, others));
-    const box = (this.#below && (clearOf(this.#below.#taken) ?? clearOf(this.#below.#markers))) ?? free[0];
+    const box =
+      (this.#below && (clearOf(this.#below.#taken) ?? clearOf(this.#below.#markers))) ??
+      free[0] ??
+      (insists && inSight[0]);
     if (!box) return false;
     this.#taken.push(box);
     const [middle, level] = [box.left + across, box.top + down];

@@ -90,6 +90,7 @@ export function drawPeople(pen, { day, time }, figures, { radius, named, under }
       colour: colours.paper,
       plate: colours.accent,
       weight: 700,
+      insists: true,
       sides: ["above", "below", "right", "left"],
     });
   for (const { index, x, y } of named && figures.length <= MOST_NAMED ? others : []) {
