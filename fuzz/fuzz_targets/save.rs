@@ -5,8 +5,9 @@
 
 use std::sync::LazyLock;
 
-use townclock::script::{RandomPlay, run_line};
-use townclock::{Observer, Town, show_save};
+use townclock::script::run_line;
+use townclock::tools::{RandomPlay, show_save};
+use townclock::{Observer, Town};
 use townclock_fuzz::{MILLBROOK, cbor, mutate, play_a_day, replace};
 
 /// The magic, the version and the content hash. The records' length follows.

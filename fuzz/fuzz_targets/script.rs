@@ -2,7 +2,8 @@
 #![no_main]
 
 use townclock::Town;
-use townclock::script::{RandomPlay, lines, run_line};
+use townclock::script::run_line;
+use townclock::tools::{RandomPlay, lines};
 use townclock_fuzz::{MILLBROOK, mutate};
 
 thread_local! {

@@ -12,7 +12,13 @@ pub static MILLBROOK: LazyLock<Arc<Content>> = LazyLock::new(|| {
 });
 
 /// Mutates the bytes, but while they are few, and now and then, starts afresh from `sample`.
-pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32, sample: impl Fn(u64) -> Vec<u8>) -> usize {
+pub fn mutate(
+    data: &mut [u8],
+    size: usize,
+    most: usize,
+    seed: u32,
+    sample: impl Fn(u64) -> Vec<u8>,
+) -> usize {
     if size < 16 || seed.is_multiple_of(400) {
         return replace(data, most, &sample(seed.into()));
     }

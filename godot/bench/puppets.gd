@@ -17,7 +17,7 @@ func _initialize() -> void:
 	await process_frame
 	var town := TownclockAutoload.find()
 	town.hot_reload = false
-	town.speed = 1.0
+	town.minutes_per_second = 1.0
 	_write_town()
 	if not town.open(TOWN):
 		printerr(town.last_error())

@@ -64,7 +64,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			Townclock.sleep_until("06:00")
 			hud.announce("You sleep until morning.")
 		KEY_1, KEY_2, KEY_3:
-			Townclock.speed = SPEEDS[event.physical_keycode - KEY_1]
+			Townclock.minutes_per_second = SPEEDS[event.physical_keycode - KEY_1]
 		KEY_P:
 			Townclock.paused = not Townclock.paused
 		KEY_F5:

@@ -5,7 +5,7 @@ var _heard: Array = []
 
 
 func test_the_clock_runs_at_its_speed_and_stops_when_paused() -> void:
-	Townclock.speed = 2.0
+	Townclock.minutes_per_second = 2.0
 	Townclock.paused = false
 	for _each: int in 7:
 		Townclock._process(1.0 / 7.0)

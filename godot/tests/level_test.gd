@@ -177,7 +177,7 @@ func test_a_rigid_body_that_is_picked_up_or_placed_does_not_write_back_over_that
 	kite.body.position.x += 20.0
 	kite.write_back()
 	await frames()
-	equal(Townclock.status("kite").held_by, "pip")
+	equal(Townclock.status("kite").in_inventory_of, "pip")
 
 
 func test_a_body_that_the_game_frees_is_forgotten() -> void:

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::process::Command;
 
 use anyhow::{Context, ensure};
+use townclock::tools::RandomPlay;
 use townclock::{Content, Town, script};
 
 use crate::oldest_rust::{self, ARM, WASM, X86_64};
@@ -64,7 +65,7 @@ pub fn run() -> anyhow::Result<()> {
 /// The recording of some random play, with a hash after each line and a save every few.
 fn record(mut town: Town) -> anyhow::Result<Vec<String>> {
     town.start_recording();
-    for line in script::RandomPlay::new(&town, SEED).take(RANDOM_LINES) {
+    for line in RandomPlay::new(&town, SEED).take(RANDOM_LINES) {
         script::run_line(&mut town, &line);
     }
     let mut game = Vec::new();

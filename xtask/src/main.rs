@@ -55,7 +55,7 @@ enum Task {
         arguments: Vec<String>,
     },
     /// Measure the viewer's frame times
-    Frames {
+    BenchViewer {
         /// The folder that holds `data`; without it, only a generated map is used
         #[arg(value_parser = existing_folder)]
         shared: Option<PathBuf>,
@@ -80,7 +80,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test { suite } => test::run(suite),
-        Task::Frames { shared } => viewer::frames(shared.as_deref()),
+        Task::BenchViewer { shared } => viewer::bench(shared.as_deref()),
         Task::Cross => cross::run(),
         Task::Api { write } => api::run(write),
         Task::Dist { debug } => dist::run(if debug { cargo::Profile::Dev } else { cargo::Profile::Release }),

@@ -26,7 +26,7 @@ pub fn test() -> anyhow::Result<()> {
 }
 
 /// Prints a table of frame times. Without `shared`, it leaves out The Mana World.
-pub fn frames(shared: Option<&Path>) -> anyhow::Result<()> {
+pub fn bench(shared: Option<&Path>) -> anyhow::Result<()> {
     let browser = programs(named_in("CHROMIUM")?)?;
     install_packages()?;
     let mut node = Command::new("node");

@@ -9,7 +9,8 @@
 //           `capacity`, those that fit are written and the result is TOWNCLOCK_SHORT_BUFFER. A buffer may be
 //           NULL if its capacity is 0. Text goes into a buffer whole or not at all, and needs `length` + 1.
 // Growth.   In a struct with a `size`, set that to its sizeof and zero the rest: zero is each default. A
-//           struct that the library fills is passed with its sizeof. Enums may gain values.
+//           struct that the library fills is passed with its sizeof. Other structs never change. Enums may
+//           gain values.
 // Threads.  Calls that take a const handle may run at once. Any other needs that handle to itself.
 
 #ifndef TOWNCLOCK_H
@@ -157,24 +158,24 @@ TOWNCLOCK_ENUM(TownclockPresence) {
     TOWNCLOCK_PRESENCE_ABSENT = 4,
 };
 
-// The form of an explanation.
-TOWNCLOCK_ENUM(TownclockFormat) {
-    // A page for people, as `townclock why` prints it.
-    TOWNCLOCK_FORMAT_TEXT = 0,
-    // One object, as `townclock why --json` prints it.
-    TOWNCLOCK_FORMAT_JSON = 1,
-};
-
 // The kinds of search, each with the fields that it reads.
 TOWNCLOCK_ENUM(TownclockSearchKind) {
     // Every spell that any NPC spends `at` a place, or in a world.
     TOWNCLOCK_SEARCH_KIND_VISITORS = 0,
     // The first such spell of one `npc`.
     TOWNCLOCK_SEARCH_KIND_NEXT_VISIT = 1,
-    // The first spell that `npc` and `other` spend at one place.
+    // The first spell that `npc` and `meets` spend at one place.
     TOWNCLOCK_SEARCH_KIND_NEXT_MEETING = 2,
     // The spells in which anybody is `at` a place for a block with this `activity`, or if that is NULL, for work.
     TOWNCLOCK_SEARCH_KIND_STAFFED = 3,
+};
+
+// The form of an explanation.
+TOWNCLOCK_ENUM(TownclockFormat) {
+    // A page for people, as `townclock why` prints it.
+    TOWNCLOCK_FORMAT_TEXT = 0,
+    // One object, as `townclock why --json` prints it.
+    TOWNCLOCK_FORMAT_JSON = 1,
 };
 
 // A town as its designers wrote it, validated. It never changes, and many running towns can share it.
@@ -273,7 +274,7 @@ typedef struct {
     TownclockValue value;
 } TownclockNamedValue;
 
-// How a new game begins.
+// How a town is started.
 typedef struct {
     uint32_t size;
     // Whether `seed` replaces the content's.
@@ -393,13 +394,13 @@ typedef struct {
 
 // An entity at the present instant. While an NPC walks, the block is the one that she is going to.
 typedef struct {
-    // Exactly where it is, even indoors and unobserved; nowhere if it is absent or held.
+    // Exactly where it is, even indoors and unobserved; nowhere if it is absent or in an inventory.
     TownclockCoordinates exact;
     const char *id;
     // Its name, or else its id. The texts from here on may be NULL.
     const char *name;
     // The entity whose inventory holds it.
-    const char *held_by;
+    const char *in_inventory_of;
     const char *schedule;
     const char *block;
     // Where the block sends her, as a location: "bakery/oven".
@@ -496,7 +497,7 @@ typedef struct {
     // A world's id, or a location.
     const char *at;
     const char *npc;
-    const char *other;
+    const char *meets;
     const char *activity;
 } TownclockSearch;
 
@@ -886,25 +887,6 @@ TownclockResult townclock_day(const TownclockTown *town,
                               size_t *count,
                               TownclockError *error);
 
-// Why an NPC is doing what she is now: what each of her five slots holds, which won, and why the rest lost.
-TownclockResult townclock_why(const TownclockTown *town,
-                              const char *npc,
-                              TownclockFormat format,
-                              char *text,
-                              size_t capacity,
-                              size_t *length,
-                              TownclockError *error);
-
-// The same, at a moment to come if you do nothing until then.
-TownclockResult townclock_why_at(const TownclockTown *town,
-                                 const char *npc,
-                                 TownclockMoment moment,
-                                 TownclockFormat format,
-                                 char *text,
-                                 size_t capacity,
-                                 size_t *length,
-                                 TownclockError *error);
-
 // Searches a time to come, as it will be if you do nothing until then. It costs a jump through that time.
 TownclockResult townclock_find(const TownclockTown *town,
                                const TownclockSearch *search,
@@ -956,6 +938,25 @@ TownclockResult townclock_block(TownclockTown *town, TownclockAt at, TownclockEr
 // Opens a cell or a node again.
 TownclockResult townclock_unblock(TownclockTown *town, TownclockAt at, TownclockError *error);
 
+// Why an NPC is doing what she is now: what each of her five slots holds, which won, and why the rest lost.
+TownclockResult townclock_why(const TownclockTown *town,
+                              const char *npc,
+                              TownclockFormat format,
+                              char *text,
+                              size_t capacity,
+                              size_t *length,
+                              TownclockError *error);
+
+// The same, at a moment to come if you do nothing until then.
+TownclockResult townclock_why_at(const TownclockTown *town,
+                                 const char *npc,
+                                 TownclockMoment moment,
+                                 TownclockFormat format,
+                                 char *text,
+                                 size_t capacity,
+                                 size_t *length,
+                                 TownclockError *error);
+
 // The town's state as bytes, whole or not at all. The same state gives the same bytes, on every CPU.
 TownclockResult townclock_save(const TownclockTown *town,
                                void *bytes,
@@ -971,11 +972,12 @@ TownclockResult townclock_load(TownclockTown *town,
                                TownclockLoadReport **report,
                                TownclockError *error);
 
-// Starts a town from a save, which has its own seed and facts. `options` and `report` may be NULL.
+// Starts a town from a save, with no new game compiled first. A save has its own seed and facts, so those of
+// `options` are not used. `options` and `report` may be NULL.
 TownclockResult townclock_town_from_save(const TownclockContent *content,
-                                         const TownclockOptions *options,
                                          const void *bytes,
                                          size_t length,
+                                         const TownclockOptions *options,
                                          TownclockTown **town,
                                          TownclockLoadReport **report,
                                          TownclockError *error);

@@ -97,7 +97,7 @@ pub unsafe extern "C" fn townclock_parse_moment(
     error: *mut TownclockError,
 ) -> TownclockResult {
     ask(town, error, |town, _| {
-        Slot::new(moment, "moment")?.put(town.calendar().parse(input::text(text, "text")?)?.millis());
+        Slot::new(moment, "moment")?.put(town.calendar().parse_moment(input::text(text, "text")?)?.millis());
         Ok(())
     })
 }
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn townclock_format_moment(
     error: *mut TownclockError,
 ) -> TownclockResult {
     ask(town, error, |town, _| {
-        List::for_text(text, capacity, length)?.put_text(town.calendar().format(since_start(moment)?))
+        List::for_text(text, capacity, length)?.put_text(town.calendar().format_moment(since_start(moment)?))
     })
 }
 

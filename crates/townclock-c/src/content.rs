@@ -4,7 +4,7 @@ use std::ffi::{CString, c_char, c_void};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use townclock::{CheckProgress, Content, Issues, Severity};
+use townclock::{CheckOptions, CheckProgress, Content, Issues, Severity};
 
 use crate::files::TownclockFiles;
 use crate::input::{self, Growing, handle, text};
@@ -169,8 +169,10 @@ pub unsafe extern "C" fn townclock_content_check(
             });
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let budget = if options.budget == 0 { Content::CHECK_BUDGET } else { options.budget };
-        report.put(TownclockReport::new(content.check_with(budget, watcher)));
+        let budget = if options.budget == 0 { CheckOptions::DEFAULT_BUDGET } else { options.budget };
+        report.put(TownclockReport::new(
+            content.check_with(CheckOptions::new().budget(budget).progress(watcher)),
+        ));
         Ok(())
     })
 }

@@ -66,7 +66,7 @@ pub unsafe extern "C" fn townclock_day(
             state: step.state().into(),
             source: step.source().into(),
             lost_seat: step.lost_seat(),
-            roaming: step.is_roaming(),
+            roaming: step.roaming(),
             reserved: [0; _],
         }))
     })

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use townclock::tools::take_events_up_to;
 use townclock::{Event, EventKind, Moment};
 
 use crate::clock::TownclockMoment;
@@ -102,7 +103,7 @@ fn event(event: &Event, texts: &mut Texts) -> TownclockEvent {
             meta: texts.optional(spawn.meta.as_deref()),
             ..common
         },
-        EventKind::Despawn => TownclockEvent { kind: Kind::Despawn, ..common },
+        EventKind::Despawn { .. } => TownclockEvent { kind: Kind::Despawn, ..common },
         EventKind::Hook(hook) => TownclockEvent {
             kind: Kind::Hook,
             on: hook.on.into(),
@@ -129,7 +130,7 @@ fn event(event: &Event, texts: &mut Texts) -> TownclockEvent {
         EventKind::Story { say, .. } => {
             TownclockEvent { kind: Kind::Story, say: texts.optional(say.as_deref()), ..common }
         }
-        EventKind::StoryEnded => TownclockEvent { kind: Kind::StoryEnded, ..common },
+        EventKind::StoryEnded { .. } => TownclockEvent { kind: Kind::StoryEnded, ..common },
         EventKind::StoryCycle { message, .. } => {
             TownclockEvent { kind: Kind::StoryCycle, message: texts.lend(message), ..common }
         }
@@ -157,6 +158,6 @@ pub unsafe extern "C" fn townclock_take_events(
 ) -> TownclockResult {
     change(town, error, |town, texts| {
         let (list, texts) = (List::sized(events, item_size, capacity, count)?, &mut texts.lock());
-        list.fill(town.take_events_up_to(capacity).map(|one| event(&one, texts)))
+        list.fill(take_events_up_to(town, capacity).map(|one| event(&one, texts)))
     })
 }

@@ -26,9 +26,14 @@ mod overrides;
 mod values;
 
 mod day;
-mod inspection;
+mod find;
 mod routes;
+mod why;
+
 mod saves;
+mod snapshots;
+
+mod recording;
 mod words;
 
 // These export nothing.

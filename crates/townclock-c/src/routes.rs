@@ -111,8 +111,7 @@ pub unsafe extern "C" fn townclock_current_route(
 ) -> TownclockResult {
     ask(town, error, |town, texts| {
         let list = List::sized(points, item_size, capacity, count)?;
-        let step = town.day(text(npc, "npc")?)?.find(|step| step.end() > town.now());
-        fill(list, step.and_then(|step| step.route()), texts)
+        fill(list, town.current_route(text(npc, "npc")?)?, texts)
     })
 }
 

@@ -1,24 +1,21 @@
-//! Saves, snapshots and recordings.
+//! Saves, and what a load reports.
 
 use std::ffi::{c_char, c_void};
 
-use townclock::{LoadReport, Snapshot, Town};
+use townclock::{LoadReport, Town};
 
 use crate::content::TownclockContent;
 use crate::input::{self, Growing, handle};
 use crate::output::{List, NewHandle, Slot};
-use crate::result::{Failure, TownclockError, TownclockResult, guard};
+use crate::result::{TownclockError, TownclockResult, guard};
 use crate::texts::SharedTexts;
-use crate::town::{TownclockOptions, TownclockTown, ask, change, new_game};
+use crate::town::{TownclockOptions, TownclockTown, ask, change, read_options};
 
 /// What a load had to change.
 pub struct TownclockLoadReport {
     report: LoadReport,
     texts: SharedTexts,
 }
-
-/// A town's state at one instant, in memory, for rewind and rollback.
-pub struct TownclockSnapshot(Snapshot);
 
 /// One thing that is not as it was saved.
 #[repr(C)]
@@ -68,13 +65,14 @@ pub unsafe extern "C" fn townclock_load(
     })
 }
 
-/// Starts a town from a save, which has its own seed and facts. `options` and `report` may be NULL.
+/// Starts a town from a save, with no new game compiled first. A save has its own seed and facts, so those of
+/// `options` are not used. `options` and `report` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_town_from_save(
     content: *const TownclockContent,
-    options: *const TownclockOptions,
     bytes: *const c_void,
     length: usize,
+    options: *const TownclockOptions,
     town: *mut *mut TownclockTown,
     report: *mut *mut TownclockLoadReport,
     error: *mut TownclockError,
@@ -82,12 +80,8 @@ pub unsafe extern "C" fn townclock_town_from_save(
     guard(error, || {
         let (report, town) = (NewHandle::optional(report), NewHandle::new(town, "town")?);
         let bytes = input::items(bytes.cast(), length, "bytes")?;
-        let (loaded, notes) = if options.is_null() {
-            Town::from_save(handle(content, "content")?.content.clone(), bytes)?
-        } else {
-            let mut new = new_game(content, options)?;
-            new.load(bytes).map(|notes| (new, notes))?
-        };
+        let content = handle(content, "content")?.content.clone();
+        let (loaded, notes) = Town::from_save(content, bytes, &read_options(options)?)?;
         town.put(TownclockTown::new(loaded));
         report.put(notes.into());
         Ok(())
@@ -144,63 +138,4 @@ pub unsafe extern "C" fn townclock_hash(
     error: *mut TownclockError,
 ) -> TownclockResult {
     ask(town, error, |town, _| Slot::new(hash, "hash").map(|hash| hash.put(town.hash())))
-}
-
-/// Takes a snapshot of all that a save would hold, and of unsaved fields too. It may outlive the town.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_snapshot(
-    town: *const TownclockTown,
-    snapshot: *mut *mut TownclockSnapshot,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    let snapshot = NewHandle::new(snapshot, "snapshot");
-    ask(town, error, |town, _| snapshot.map(|snapshot| snapshot.put(TownclockSnapshot(town.snapshot()))))
-}
-
-/// Goes back, or forward, to a snapshot of a town that was made from the same content handle.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_restore(
-    town: *mut TownclockTown,
-    snapshot: *const TownclockSnapshot,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.restore(&handle(snapshot, "snapshot")?.0)?))
-}
-
-/// NULL is ignored.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_snapshot_free(snapshot: *mut TownclockSnapshot) {
-    input::free(snapshot);
-}
-
-/// Begins logging every input as a script for `townclock run`, in place of any log so far.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_start_recording(
-    town: *mut TownclockTown,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| {
-        town.start_recording();
-        Ok(())
-    })
-}
-
-/// Ends the log, and writes it. If it does not fit, the recording goes on.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_stop_recording(
-    town: *mut TownclockTown,
-    text: *mut c_char,
-    capacity: usize,
-    length: *mut usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| {
-        let (buffer, mut stopped) = (List::for_text(text, capacity, length)?, town.clone());
-        let script = stopped.stop_recording();
-        buffer.put_text(
-            script.ok_or_else(|| Failure(TownclockResult::Refused, "nothing is being recorded".into()))?,
-        )?;
-        *town = stopped;
-        Ok(())
-    })
 }

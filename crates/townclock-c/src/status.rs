@@ -12,13 +12,13 @@ use crate::words::{TownclockFacing, TownclockPresence, TownclockSource, Towncloc
 /// An entity at the present instant. While an NPC walks, the block is the one that she is going to.
 #[repr(C)]
 pub struct TownclockStatus {
-    /// Exactly where it is, even indoors and unobserved; nowhere if it is absent or held.
+    /// Exactly where it is, even indoors and unobserved; nowhere if it is absent or in an inventory.
     pub exact: TownclockCoordinates,
     pub id: *const c_char,
     /// Its name, or else its id. The texts from here on may be NULL.
     pub name: *const c_char,
     /// The entity whose inventory holds it.
-    pub held_by: *const c_char,
+    pub in_inventory_of: *const c_char,
     pub schedule: *const c_char,
     pub block: *const c_char,
     /// Where the block sends her, as a location: "bakery/oven".
@@ -66,7 +66,7 @@ pub unsafe extern "C" fn townclock_status(
             exact: TownclockCoordinates::new(status.exact, texts),
             id: texts.lend(status.id),
             name: texts.lend(status.name),
-            held_by: texts.optional(status.held_by),
+            in_inventory_of: texts.optional(status.in_inventory_of),
             schedule: texts.optional(status.schedule),
             block: texts.optional(status.block),
             place: texts.optional(status.place),

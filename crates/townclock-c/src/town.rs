@@ -17,7 +17,7 @@ pub struct TownclockTown {
     is_broken: bool,
 }
 
-/// How a new game begins.
+/// How a town is started.
 #[repr(C)]
 pub struct TownclockOptions {
     pub size: u32,
@@ -82,9 +82,8 @@ pub unsafe fn change(
     })
 }
 
-pub unsafe fn new_game(content: *const TownclockContent, options: *const TownclockOptions) -> Outcome<Town> {
-    let (content, given) =
-        (&handle(content, "content")?.content, input::sized_or_default(options, "options")?);
+pub unsafe fn read_options(given: *const TownclockOptions) -> Outcome<Options> {
+    let given = input::sized_or_default(given, "options")?;
     let mut options = Options::new();
     if given.has_seed {
         options = options.seed(given.seed);
@@ -98,7 +97,7 @@ pub unsafe fn new_game(content: *const TownclockContent, options: *const Townclo
     for (name, value) in values::read(given.facts, given.fact_count as usize, "options.facts")? {
         options = options.fact(name, value);
     }
-    Ok(Town::with_options(content.clone(), &options)?)
+    Ok(options)
 }
 
 /// Starts a new game at the beginning of day 1. `options` may be NULL.
@@ -111,7 +110,9 @@ pub unsafe extern "C" fn townclock_town_new(
 ) -> TownclockResult {
     guard(error, || {
         let town = NewHandle::new(town, "town")?;
-        new_game(content, options).map(|new| town.put(TownclockTown::new(new)))
+        let content = handle(content, "content")?.content.clone();
+        town.put(TownclockTown::new(Town::with_options(content, &read_options(options)?)?));
+        Ok(())
     })
 }
 

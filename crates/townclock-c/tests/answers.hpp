@@ -68,7 +68,7 @@ struct Answers {
                                       {"visible", status.visible},
                                       {"animation", text(status.animation)},
                                       {"facing", word(townclock_facing_name(status.facing))},
-                                      {"in", text(status.held_by)},
+                                      {"in", text(status.in_inventory_of)},
                                       {"inventory", town.inventory(status.id).value()},
                                       {"holds", town.holds(status.id).value_or({})},
                                       {"drift", drift(status.id)},

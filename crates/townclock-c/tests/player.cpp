@@ -129,7 +129,8 @@ private:
 
     Json why() const {
         const auto format = TOWNCLOCK_FORMAT_JSON;
-        return answer_with(get("at") ? town_.why_at(get("npc"), moment("at"), format) : town_.why(get("npc"), format),
+        return answer_with(get("time") ? town_.why_at(get("npc"), moment("time"), format)
+                                       : town_.why(get("npc"), format),
                            [](const std::string &json) { return Json::parse(json); });
     }
 
@@ -141,7 +142,7 @@ private:
                                      : TOWNCLOCK_SEARCH_KIND_VISITORS;
         search.at = get(get("staffed") ? "staffed" : "at");
         search.npc = get("npc");
-        search.other = get("meets");
+        search.meets = get("meets");
         search.activity = get("activity");
         search.from = moment("from");
         search.to = moment("to");
@@ -213,7 +214,7 @@ private:
         }
         return answer_with(town_.load(bytes.data(), bytes.size()), [this](const LoadReport &report) {
             return Json{{"content_changed", report.content_changed().value()},
-                        {"report", each(report.notes().value(), as_json_)}};
+                        {"notes", each(report.notes().value(), as_json_)}};
         });
     }
 

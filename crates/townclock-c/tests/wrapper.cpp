@@ -145,11 +145,14 @@ static void a_town_goes_back_in_time(const Content &content) {
     EXPECT(ahead.hash().value() == hash);
 
     LoadReport report;
-    const Options options;
-    EXPECT(Town::from_save(content, bytes.data(), bytes.size(), &report, &options)->hash().value() == hash);
+    Options options;
+    options.has_seed = true;
+    options.seed = 99;
+    options.threads = 2;
+    EXPECT(Town::from_save(content, bytes.data(), bytes.size(), options, &report)->hash().value() == hash);
     EXPECT(!report.content_changed().value() && report.notes()->empty());
     const Content other = Content::from_json(R"({"format": 1, "entities": [{"id": "mug"}]})").value();
-    Town patched = Town::from_save(other, bytes.data(), bytes.size(), &report).value();
+    Town patched = Town::from_save(other, bytes.data(), bytes.size(), {}, &report).value();
     EXPECT(report.content_changed().value() && patched.restore(snapshot).code() == TOWNCLOCK_REFUSED);
     int added = 0;
     for (const LoadNote &note : report.notes().value()) {

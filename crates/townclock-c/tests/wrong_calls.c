@@ -84,7 +84,7 @@ static void null_pointers(void) {
     EXPECT(none == NULL);
     FAILS(code, town_new, content, NULL, NULL);
     FAILS(code, town_new, content, SIZED(TownclockOptions, .fact_count = 1), &none);
-    FAILS(code, town_from_save, content, NULL, NULL, 9, &none, NULL);
+    FAILS(code, town_from_save, content, NULL, 9, NULL, &none, NULL);
     FAILS(code, town_clone, town, NULL);
     FAILS(code, content_open, MILLBROOK, NULL, NULL);
     FAILS(code, content_read, NULL, "town.json", &(TownclockContent *){0}, NULL);

@@ -21,21 +21,20 @@ pub struct Row {
 pub fn of_steps<'a>(calendar: &Calendar, steps: impl Iterator<Item = Step<'a>>, folds: bool) -> Vec<Row> {
     let steps: Vec<Step> = steps.collect();
     let runs = steps.chunk_by(|one, next| folds && goes_on(one, next));
-    runs.map(|run| row(calendar, run, folds && run[0].is_roaming())).collect()
+    runs.map(|run| row(calendar, run, folds && run[0].roaming())).collect()
 }
 
 /// Whether two steps make one row: all of a stroll does, and a recompile can cut one walk or stay in two.
 pub fn goes_on<'a>(one: &Step<'a>, next: &Step<'a>) -> bool {
-    let errand = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.is_roaming());
-    errand(one) == errand(next)
-        && (one.is_roaming() || one.state() == next.state() && one.spot() == next.spot())
+    let errand = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.roaming());
+    errand(one) == errand(next) && (one.roaming() || one.state() == next.state() && one.spot() == next.spot())
 }
 
 fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {
     let (step, end) = (run[0], run[run.len() - 1].end());
     let dawn = Moment::start_of_day(step.start().day()).millis();
     let span = step.start().millis() - dawn..end.millis() - dawn;
-    let place = match step.to().filter(|_| step.is_roaming() && !is_roaming) {
+    let place = match step.to().filter(|_| step.roaming() && !is_roaming) {
         Some(stop) => words::location(stop),
         None => step.place().unwrap_or_default().into(),
     };

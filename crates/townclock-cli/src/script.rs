@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use townclock::script;
+use townclock::tools;
 
 use crate::failure::{Failure, Outcome};
 
@@ -33,7 +33,7 @@ impl Script {
 
     pub fn lines(&mut self) -> impl Iterator<Item = Outcome<Line>> + use<'_> {
         let name = &self.name;
-        (1..).zip(script::lines(&mut self.reader)).map(move |(number, line)| match line {
+        (1..).zip(tools::lines(&mut self.reader)).map(move |(number, line)| match line {
             Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
                 Err(Failure::unreadable(Path::new(name), &error))
             }

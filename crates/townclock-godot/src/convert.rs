@@ -76,7 +76,7 @@ pub fn values(given: &AnyDictionary) -> Outcome<Vec<(String, Value)>> {
 pub fn moment(calendar: &Calendar, given: &Variant) -> Outcome<Moment> {
     match given.get_type() {
         VariantType::INT => Ok(Moment::from_millis(given.to())),
-        VariantType::STRING | VariantType::STRING_NAME => Ok(calendar.parse(&given.to_string())?),
+        VariantType::STRING | VariantType::STRING_NAME => Ok(calendar.parse_moment(&given.to_string())?),
         _ => Err(format!(
             "a moment is an int of milliseconds or a String such as \"3 09:40\", not {}",
             type_name(given)

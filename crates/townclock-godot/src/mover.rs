@@ -10,7 +10,7 @@ use crate::town::TownclockTown;
 
 /// Moves all the puppets of one world in one call.
 ///
-/// [TownclockLevel] uses one. You need it only to write a level of your own.
+/// This is internal to [TownclockLevel], and any version may change it.
 #[derive(GodotClass)]
 #[class(init, tool)]
 pub struct TownclockMover {

@@ -17,51 +17,42 @@ pub fn plain_event(kind: &str, time: Moment, id: &str) -> VarDictionary {
 pub fn event(event: &Event) -> VarDictionary {
     let block_field = |block: &str| ("block", block.to_variant());
     let source_field = |source: &Source| ("source", source.name().to_variant());
-    let (kind, fields) = match &event.kind {
-        EventKind::Spawn(spawn) => (
-            "spawn",
-            vec![
-                ("name", word(Some(&spawn.name))),
-                ("world", word(Some(&spawn.world))),
-                ("position", vector(spawn.position).to_variant()),
-                ("state", spawn.state.name().to_variant()),
-                ("activity", word(spawn.activity.as_deref())),
-                ("facing", word(spawn.facing.map(Facing::name))),
-                ("animation", word(spawn.animation.as_deref())),
-                ("visible", spawn.visible.to_variant()),
-                ("meta", spawn.meta.as_deref().map(from_json).unwrap_or_default().to_variant()),
-            ],
-        ),
-        EventKind::Despawn => ("despawn", vec![]),
-        EventKind::Hook(hook) => (
-            "hook",
-            vec![
-                ("on", word(hook.on.map(Phase::name))),
-                ("block", word(hook.block.as_deref())),
-                ("animation", hook.animation.as_deref().map(Variant::from).unwrap_or_default()),
-                ("visible", hook.visible.map(Variant::from).unwrap_or_default()),
-                ("say", word(hook.say.as_deref())),
-                ("group", word(hook.group.as_deref())),
-                ("method", word(hook.method.as_deref())),
-                ("catch_up", hook.catch_up.to_variant()),
-            ],
-        ),
+    let fields = match &event.kind {
+        EventKind::Spawn(spawn) => vec![
+            ("name", word(Some(&spawn.name))),
+            ("world", word(Some(&spawn.world))),
+            ("position", vector(spawn.position).to_variant()),
+            ("state", spawn.state.name().to_variant()),
+            ("activity", word(spawn.activity.as_deref())),
+            ("facing", word(spawn.facing.map(Facing::name))),
+            ("animation", word(spawn.animation.as_deref())),
+            ("visible", spawn.visible.to_variant()),
+            ("meta", spawn.meta.as_deref().map(from_json).unwrap_or_default().to_variant()),
+        ],
+        EventKind::Hook(hook) => vec![
+            ("on", word(hook.on.map(Phase::name))),
+            ("block", word(hook.block.as_deref())),
+            ("animation", hook.animation.as_deref().map(Variant::from).unwrap_or_default()),
+            ("visible", hook.visible.map(Variant::from).unwrap_or_default()),
+            ("say", word(hook.say.as_deref())),
+            ("group", word(hook.group.as_deref())),
+            ("method", word(hook.method.as_deref())),
+            ("catch_up", hook.catch_up.to_variant()),
+        ],
         EventKind::Block { on, block, source, .. } => {
-            ("block", vec![("on", on.name().to_variant()), block_field(block), source_field(source)])
+            vec![("on", on.name().to_variant()), block_field(block), source_field(source)]
         }
-        EventKind::Blocked { block, .. } => ("blocked", vec![block_field(block)]),
-        EventKind::LostSeat { block, .. } => ("lost-seat", vec![block_field(block)]),
-        EventKind::Story { say, .. } => ("story", vec![("say", word(say.as_deref()))]),
-        EventKind::StoryEnded => ("story-ended", vec![]),
-        EventKind::StoryCycle { message, .. } => ("story-cycle", vec![("message", word(Some(message)))]),
+        EventKind::Blocked { block, .. } | EventKind::LostSeat { block, .. } => vec![block_field(block)],
+        EventKind::Story { say, .. } => vec![("say", word(say.as_deref()))],
+        EventKind::StoryCycle { message, .. } => vec![("message", word(Some(message)))],
         EventKind::OverrideReplaced { source, until, .. } => {
             let until = until.map(|until| until.millis().to_variant()).unwrap_or_default();
-            ("override-replaced", vec![source_field(source), ("until", until)])
+            vec![source_field(source), ("until", until)]
         }
-        EventKind::OverrideExpired { source, .. } => ("override-expired", vec![source_field(source)]),
-        _ => ("other", vec![]),
+        EventKind::OverrideExpired { source, .. } => vec![source_field(source)],
+        _ => vec![],
     };
-    let mut common = plain_event(kind, event.time, &event.id);
+    let mut common = plain_event(event.kind.name(), event.time, &event.id);
     common.extend_dictionary(&record(fields), true);
     common
 }
@@ -83,7 +74,7 @@ pub fn step(step: &Step) -> VarDictionary {
         ("place", word(step.place())),
         ("spot", step.spot().map_or(-1, i64::from).to_variant()),
         ("lost_seat", step.lost_seat().to_variant()),
-        ("roaming", step.is_roaming().to_variant()),
+        ("roaming", step.roaming().to_variant()),
         ("from", from),
         ("to", to),
     ])

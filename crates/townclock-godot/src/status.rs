@@ -24,15 +24,15 @@ pub struct TownclockStatus {
     /// `puppet`, `distant` (a dot on the map), `inside` (an unobserved interior) or `absent`.
     #[var]
     presence: GString,
-    /// The world that it is in; empty if it is absent or held.
+    /// The world that it is in; empty if it is absent or in an inventory.
     #[var]
     world: GString,
-    /// Where in that world, in the town's coordinates. a level's `to_scene` converts them.
+    /// Where in that world, in the town's coordinates. A level's `to_scene` converts them.
     #[var]
     position: Vector3,
     /// The entity whose inventory holds it.
     #[var]
-    held_by: GString,
+    in_inventory_of: GString,
     /// The source of the block in force: `story`, `quest`, `calendar`, `work` or `routine`.
     #[var]
     source: GString,
@@ -89,7 +89,7 @@ impl TownclockStatus {
             presence: status.presence.name().into(),
             world: text(status.exact.map(|at| at.world)),
             position: status.exact.map(|at| vector(at.position)).unwrap_or_default(),
-            held_by: text(status.held_by),
+            in_inventory_of: text(status.in_inventory_of),
             source: text(status.source.map(Source::name)),
             schedule: text(status.schedule),
             block: text(status.block),

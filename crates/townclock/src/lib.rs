@@ -4,7 +4,6 @@
 mod author;
 mod chunks;
 mod content;
-pub mod describe;
 mod digest;
 mod error;
 mod inspect;
@@ -17,21 +16,25 @@ mod state;
 mod text;
 mod threads;
 mod time;
+#[doc(hidden)]
+pub mod tools;
 
 pub use author::{Files, build};
 pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
 pub use inspect::{
-    CheckProgress, CheckReport, Contender, Coverage, Failing, Search, Seat, Spell, Standing, Why,
+    CheckOptions, CheckProgress, CheckReport, Contender, Coverage, Failing, Search, Seat, ShutPortal, Spell,
+    Standing, Walk, Why,
 };
 pub use live::{
     At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, Observer, Options, Phase, Presence, Puppet,
     Route, Snapshot, Spawn, State, Status, Step, Town, Troupe,
 };
-pub use save::{LoadNote, LoadNoteKind, LoadReport, show_save};
+pub use save::{LoadNote, LoadNoteKind, LoadReport};
 pub use text::{Example, Excerpt, Issue, Issues, Severity};
 pub use time::{Calendar, Date, Moment};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
-struct RustGuide;
+#[doc = include_str!("../../../docs/explaining.md")]
+struct Manual;

@@ -43,29 +43,30 @@ signal cut
 ## Edited files were read. If they have errors, the last good town goes on.
 signal reloaded(succeeded: bool)
 
+const Settings := preload("settings.gd")
 const MILLIS_A_MINUTE := 60_000
 const MILLIS_A_DAY := 1440 * MILLIS_A_MINUTE
 const _SECONDS_BETWEEN_FILE_CHECKS := 0.5
 
-## Game minutes a real second.
-var speed: float = TownclockSettings.value("clock/speed"):
+## How fast the clock runs, in game minutes a real second.
+var minutes_per_second: float = Settings.value("clock/minutes_per_second"):
 	set(value):
 		if value >= 0.0 and is_finite(value):
-			speed = value
+			minutes_per_second = value
 		else:
-			push_error("Townclock.speed: %s is not a speed; it is 0 or more" % value)
+			push_error("Townclock.minutes_per_second: %s is not a number of minutes, 0 or more" % value)
 ## Stops the clock. So does pausing the scene tree.
 var paused := false
 ## The real milliseconds of each frame that are granted to [method TownclockTown.prepare], even while
 ## the clock is stopped. 0 turns that off.
-var prepare_millis: float = TownclockSettings.value("performance/prepare_millis"):
+var prepare_millis: float = Settings.value("performance/prepare_millis"):
 	set(value):
 		if value >= 0.0 and is_finite(value):
 			prepare_millis = value
 		else:
 			push_error("Townclock.prepare_millis: %s is not a number of milliseconds, 0 or more" % value)
 ## Whether edited files are read without a restart. It starts on only in a game run from the editor.
-var hot_reload: bool = OS.has_feature("editor") and TownclockSettings.value("debug/hot_reload")
+var hot_reload: bool = OS.has_feature("editor") and Settings.value("debug/hot_reload")
 ## Whether it opens the town named in Project Settings as it enters the tree.
 var opens_at_start := true
 ## The debug overlay. It is null in a release build.
@@ -85,15 +86,15 @@ static func find() -> TownclockAutoload:
 
 
 func _init() -> void:
-	threads = clampi(TownclockSettings.value("performance/threads"), 1, OS.get_processor_count())
+	threads = clampi(Settings.value("performance/threads"), 1, OS.get_processor_count())
 
 
 func _enter_tree() -> void:
 	process_mode = PROCESS_MODE_ALWAYS
 	if is_open() or not opens_at_start:
 		return
-	var start_at: String = TownclockSettings.value("clock/start_at")
-	if not open(TownclockSettings.value("town/file")):
+	var start_at: String = Settings.value("clock/start_at")
+	if not open(Settings.value("town/file")):
 		push_error("Townclock cannot open the town:\n" + last_error())
 	elif start_at:
 		jump(start_at)
@@ -111,7 +112,7 @@ func _process(delta: float) -> void:
 	if not is_open():
 		return
 	if not paused and not get_tree().paused:
-		_spare_millis += delta * speed * MILLIS_A_MINUTE
+		_spare_millis += delta * minutes_per_second * MILLIS_A_MINUTE
 		var millis := int(_spare_millis)
 		_spare_millis -= millis
 		advance(now() + millis)

@@ -1,12 +1,11 @@
 @tool
-class_name TownclockSettings
 extends RefCounted
 ## The addon's entries in Project Settings, under [code]townclock/[/code].
 
 const DEFAULTS: Dictionary[String, Variant] = {
 	"town/file": "res://town/town.json",
 	"town/baked_worlds": "res://town/worlds",
-	"clock/speed": 0.5,
+	"clock/minutes_per_second": 0.5,
 	"clock/start_at": "",
 	"performance/prepare_millis": 1.0,
 	"performance/threads": 4,
@@ -16,7 +15,7 @@ const DEFAULTS: Dictionary[String, Variant] = {
 }
 
 
-## The value of a setting, such as [code]"clock/speed"[/code].
+## The value of a setting, such as [code]"clock/minutes_per_second"[/code].
 static func value(key: String) -> Variant:
 	return ProjectSettings.get_setting("townclock/" + key, DEFAULTS[key])
 

@@ -19,7 +19,8 @@ const PLAIN := {
 
 
 func answer(line: Dictionary, errors: Errors) -> Dictionary:
-	line = _as_typed(line)
+	# An entity's numbers stay floats, as the town gives them out, and must hash as the script's ints do.
+	line = line if line.op == "create" else _as_typed(line)
 	line.erase("expect")
 	var op: String = line.op
 	line.erase("op")
@@ -59,10 +60,10 @@ func _op_where(line: Dictionary) -> Dictionary:
 	var found := status(line.id)
 	if found == null:
 		return {}
-	var members := {"inventory": inventory(line.id), "holds": [], "in": found.held_by}
+	var members := {"inventory": inventory(line.id), "holds": [], "in": found.in_inventory_of}
 	for property: Dictionary in ClassDB.class_get_property_list("TownclockStatus", true):
 		members[property.name] = found.get(property.name)
-	members.erase("held_by")
+	members.erase("in_inventory_of")
 	if line.id in npcs():
 		members.merge({holds = holds(line.id), drift = drift(line.id)}, true)
 	return members

@@ -8,7 +8,7 @@ const SCRATCH := "user://scratch"
 func before_each() -> void:
 	Townclock.paused = true
 	Townclock.hot_reload = false
-	Townclock.speed = 1.0
+	Townclock.minutes_per_second = 1.0
 	Townclock.prepare_millis = 1.0
 	Townclock.open(DEMO)
 	Townclock.deliver_events()

@@ -37,7 +37,7 @@ fn frame(town: &mut Town) -> Result<(), townclock::Error> {
 }
 
 fn at(town: &Town, time: &str) -> anyhow::Result<Moment> {
-    Ok(town.calendar().parse(time)?)
+    Ok(town.calendar().parse_moment(time)?)
 }
 
 fn watch_quarter(town: &mut Town) -> anyhow::Result<()> {

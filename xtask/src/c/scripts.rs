@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
+use townclock::tools::RandomPlay;
 use townclock::{Content, Town, script};
 
 use crate::{cargo, files};
@@ -29,7 +30,7 @@ fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
     }
     ensure!(cases.len() >= 10, "only {} scripts were found", cases.len());
     let random = scratch.join("random.jsonl");
-    let lines = script::RandomPlay::new(&new_game(MILLBROOK)?, 1).take(RANDOM_LINES);
+    let lines = RandomPlay::new(&new_game(MILLBROOK)?, 1).take(RANDOM_LINES);
     files::write(&random, lines.map(|line| line + "\n").collect::<String>())?;
     for path in ["godot/tests/data/every_call.jsonl".into(), random.display().to_string()] {
         cases.push([MILLBROOK.into(), path]);

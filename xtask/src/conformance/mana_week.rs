@@ -151,7 +151,7 @@ fn nobody_teleports(mut town: Town, flat: &FlatWorld) -> anyhow::Result<String> 
     let (mut glances, mut warps) = (0u64, 0u64);
     while town.now().day() <= DAYS {
         for (index, npc) in npcs.iter().enumerate() {
-            let context = || format!("{npc} at {}", town.calendar().format(town.now()));
+            let context = || format!("{npc} at {}", town.calendar().format_moment(town.now()));
             let Coordinates { world, position, .. } = town.status(npc)?.exact.with_context(context)?;
             glances += 1;
             if last_seen[index] == Some((world, position)) {

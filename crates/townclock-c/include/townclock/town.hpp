@@ -31,10 +31,10 @@ public:
         return {std::move(outcome), Town(town)};
     }
     static Result<Town> from_save(const Content &content, const void *bytes, size_t length,
-                                  LoadReport *report = nullptr, const Options *options = nullptr) {
+                                  const Options &options = {}, LoadReport *report = nullptr) {
         TownclockTown *town = nullptr;
         TownclockLoadReport *found = nullptr;
-        Result<> outcome = detail::call(townclock_town_from_save, content.get(), options, bytes, length, &town,
+        Result<> outcome = detail::call(townclock_town_from_save, content.get(), bytes, length, &options, &town,
                                         report ? &found : nullptr);
         if (report) {
             *report = LoadReport(found);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use townclock::{CheckReport, Content, Issue};
+use townclock::{CheckOptions, CheckReport, Content, Issue};
 
 use crate::failure::{Failure, Outcome};
 use crate::issues;
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long)]
     schedules: bool,
     /// The work allowed for each NPC before the rest is reported as unproved
-    #[arg(long, value_name = "WORK", default_value_t = Content::CHECK_BUDGET)]
+    #[arg(long, value_name = "WORK", default_value_t = CheckOptions::DEFAULT_BUDGET)]
     budget: u64,
     /// Check again whenever one of the town's files is saved
     #[arg(long)]
@@ -70,7 +70,7 @@ fn check(args: &Args, files: &mut Vec<PathBuf>, out: &mut Output) -> Outcome {
 
 fn prove(content: &Content, budget: u64) -> CheckReport {
     let (start, mut bar) = (Instant::now(), None);
-    let report = content.check_with(budget, |progress| {
+    let report = content.check_with(CheckOptions::new().budget(budget).progress(|progress| {
         if start.elapsed() > PATIENCE {
             // It draws on standard error, and only if that is a terminal.
             let bar = bar.get_or_insert_with(|| {
@@ -83,7 +83,7 @@ fn prove(content: &Content, budget: u64) -> CheckReport {
             bar.set_message(progress.stage);
         }
         ControlFlow::Continue(())
-    });
+    }));
     bar.inspect(ProgressBar::finish_and_clear);
     report
 }

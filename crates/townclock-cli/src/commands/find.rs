@@ -1,5 +1,6 @@
 //! `townclock find`.
 
+use townclock::tools::end_of_search;
 use townclock::{Moment, Search};
 
 use crate::failure::{Failure, Outcome};
@@ -16,8 +17,8 @@ pub struct Args {
     /// The NPC whose next visit or meeting to find
     #[arg(conflicts_with = "staffed")]
     npc: Option<String>,
-    /// Who is in this world or at this place; with an NPC, when she is next there
-    #[arg(long, alias = "in", value_name = "WORLD|PLACE", group = "question")]
+    /// Who is in this world or place; with an NPC, when she is next there
+    #[arg(long = "in", value_name = "WORLD|PLACE", group = "question")]
     at: Option<String>,
     /// When the NPC is next at one place with this other
     #[arg(long, value_name = "NPC", group = "question", requires = "npc")]
@@ -38,12 +39,10 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let search = match (&args.npc, &args.at, &args.meets, &args.staffed) {
-        (Some(npc), Some(at), ..) => Search::NextVisit { npc, at },
-        (Some(npc), _, Some(other), _) => Search::NextMeeting { npc, other },
-        (_, Some(at), ..) => Search::Visitors { at },
-        (.., at) => {
-            Search::Staffed { at: at.as_deref().unwrap_or_default(), activity: args.activity.as_deref() }
-        }
+        (Some(npc), Some(at), ..) => Search::next_visit(npc, at),
+        (Some(npc), _, Some(other), _) => Search::next_meeting(npc, other),
+        (_, Some(at), ..) => Search::visitors(at),
+        (.., at) => Search::staffed(at.as_deref().unwrap_or_default(), args.activity.as_deref()),
     };
     let mut town = args.town.start(out)?;
     let calendar = town.calendar().clone();
@@ -51,7 +50,7 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         text.as_ref().map(|text| moment(&calendar, text).map_err(Failure::of_argument(name))).transpose()
     };
     let from = read("--from", &args.from)?.unwrap_or(Moment::START);
-    let to = read("--to", &args.to)?.unwrap_or(search.usual_end(&calendar, from));
+    let to = read("--to", &args.to)?.unwrap_or(end_of_search(search, &calendar, from));
     town.jump(from)?;
     let found = town.find(search, from..to)?;
     if out.is_json() {
@@ -60,14 +59,14 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     } else if found.is_empty() {
         return out.line(format_args!(
             "Nothing found from {} to {}.",
-            calendar.format(from),
-            calendar.format(to)
+            calendar.format_moment(from),
+            calendar.format_moment(to)
         ));
     }
     let mut table = Table::new(&["From", "To", "For", "Date", "Where", "Who"]);
     for spell in found {
         let [from, to] = [spell.from, spell.to]
-            .map(|moment| calendar.format(moment.plus_millis(-(moment.millis() % 1_000))));
+            .map(|moment| calendar.format_moment(moment.plus_millis(-(moment.millis() % 1_000))));
         let (lasts, date) =
             (duration(spell.to.millis() - spell.from.millis()), calendar.date(spell.from.day()));
         table.row([from, to, lasts, date.to_string(), spell.at, spell.npcs.join(", ")]);

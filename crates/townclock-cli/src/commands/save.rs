@@ -21,6 +21,6 @@ pub fn run(Command::Show { file }: &Command, out: &mut Output) -> Outcome {
     if !fs::metadata(file).map_err(unreadable)?.is_file() {
         return Err(Failure::WrongCall(format!("{} is not a file", file.display())));
     }
-    let shown = townclock::show_save(&fs::read(file).map_err(unreadable)?);
+    let shown = townclock::tools::show_save(&fs::read(file).map_err(unreadable)?);
     out.json_text(&shown.map_err(|error| Failure::Failed(format!("{}: {error}", file.display())))?)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use townclock::script::{RandomPlay, Verifier};
+use townclock::tools::{RandomPlay, Verifier};
 use townclock::{Calendar, Town};
 
 use crate::failure::{Failure, Outcome};
@@ -63,7 +63,7 @@ fn verify(
                 "error": mismatch.to_string(),
                 "line": number,
                 "way": mismatch.way,
-                "time": calendar.format(mismatch.time),
+                "time": calendar.format_moment(mismatch.time),
                 "id": mismatch.id,
                 "field": mismatch.field,
             }))?;
@@ -76,7 +76,7 @@ fn verify(
         }
         return Err(Failure::Reported);
     }
-    let (played, time) = (verifier.lines_played(), calendar.format(verifier.now()));
+    let (played, time) = (verifier.lines_played(), calendar.format_moment(verifier.now()));
     if played == 0 {
         return Err(Failure::Failed(format!("{name} has no lines, so nothing was verified")));
     }

@@ -23,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let mut town = args.town.start_at(&args.at, out)?;
-    let time = town.calendar().format(town.now());
+    let time = town.calendar().format_moment(town.now());
     match (&args.npc, out.is_json()) {
         (Some(id), true) => {
             let mut answer = ask_where(&mut town, id)?;
@@ -65,7 +65,7 @@ fn show_one(town: &Town, id: &str, out: &mut Output) -> Outcome {
     let details = [
         ("state", status.state.name().into()),
         ("position", position(&status)),
-        ("held by", text(status.held_by)),
+        ("in inventory", text(status.in_inventory_of)),
         (if status.state == State::Walking { "going to" } else { "place" }, text(status.place) + &spot),
         ("activity", text(status.activity)),
         ("source", text(status.source.map(|source| source.name()))),

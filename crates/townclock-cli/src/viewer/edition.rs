@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
-use townclock::{CheckProgress, Content, Issue, Options, Town};
+use townclock::{CheckOptions, CheckProgress, Content, Issue, Options, Town};
 
 use super::lock;
 use super::play::{Play, Scenario};
@@ -62,8 +62,9 @@ impl Edition {
                 None => ControlFlow::Break(()),
             };
             std::thread::spawn(move || {
-                let report = content
-                    .check_with(Content::CHECK_BUDGET, |progress| publish(Check::Running(Some(progress))));
+                let report = content.check_with(
+                    CheckOptions::new().progress(|progress| publish(Check::Running(Some(progress)))),
+                );
                 _ = publish(Check::Done(report.issues.into()));
             });
             check

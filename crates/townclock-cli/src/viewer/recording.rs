@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use townclock::{Moment, Town, script};
+use townclock::{Moment, Town, tools};
 
 use super::play::{Input, run, run_expecting};
 use super::{Abandoned, Answer, Refusal};
@@ -59,10 +59,10 @@ impl Recording {
 
     fn play(&mut self, bytes: &[u8], abandoned: &Abandoned) -> Answer<()> {
         let (mut town, mut saves, mut played) = (self.opening.clone(), HashMap::new(), 0);
-        for (number, text) in (1..).zip(script::lines(bytes)) {
+        for (number, text) in (1..).zip(tools::lines(bytes)) {
             abandoned.check()?;
             let text = text.map_err(|error| Refusal(error.to_string()))?;
-            let Some(line) = script::strict_line(&text) else { continue };
+            let Some(line) = tools::strict_line(&text) else { continue };
             let line = line.map_err(Refusal::from).and_then(|line| Ok(serde_json::from_str::<Value>(&line)?));
             let at_line = |Refusal(cause)| Refusal(format!("line {number}: {cause}"));
             match line {
@@ -93,7 +93,7 @@ impl Recording {
         mut line: Value,
     ) -> Answer<()> {
         let (op, before) = (line["op"].as_str().unwrap_or_default().to_owned(), town.now());
-        if let Some(to) = line["to"].as_str().and_then(|to| town.calendar().parse(to).ok()) {
+        if let Some(to) = line["to"].as_str().and_then(|to| town.calendar().parse_moment(to).ok()) {
             within_reach(before, to)?;
         }
         match (&*op, line["path"].as_str().map(String::from)) {
@@ -116,7 +116,7 @@ impl Recording {
         line.as_object_mut().and_then(|fields| fields.shift_remove("expect"));
         let now = town.now();
         if op == "load" {
-            let notes = answer["report"].as_array().into_iter().flatten();
+            let notes = answer["notes"].as_array().into_iter().flatten();
             let notes = notes.filter_map(|note| note["message"].as_str().map(String::from));
             self.note_load(answer["content_changed"] == true, notes);
             if now < before {

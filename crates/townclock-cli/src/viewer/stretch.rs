@@ -36,7 +36,7 @@ pub fn stretches(person: &Person, dawn: Moment) -> Vec<Stretch<'_>> {
         Stretch {
             start: time(step.start()),
             end: time(end),
-            state: if step.is_roaming() { "roaming" } else { step.state().name() },
+            state: if step.roaming() { "roaming" } else { step.state().name() },
             source: step.source().map(Source::name),
             schedule: step.schedule(),
             block: step.block(),
@@ -60,7 +60,7 @@ fn trouble<'a>(
     } else if step.lost_seat() {
         return Some(("no-seat", step.start()));
     }
-    let due = step.due().filter(|_| step.state() == State::Walking && !step.is_roaming())?;
+    let due = step.due().filter(|_| step.state() == State::Walking && !step.roaming())?;
     let duty = |step: &Step<'a>| (step.source(), step.block(), step.due());
     // Whoever walks back to a block after being called away is not late for it.
     if before.iter().any(|earlier| duty(earlier) == duty(step) && earlier.state() == State::Performing) {

@@ -1,12 +1,29 @@
-//! The calls that the docs show, with their output, are true.
+//! The calls that the docs show, with their output, are true, and their links lead somewhere.
 
 use std::fs;
 use std::path::Path;
 
 use crate::support::{ROOT, call, command, feed, file};
 
+fn read(page: impl AsRef<Path>) -> String {
+    fs::read_to_string(Path::new(ROOT).join(page)).unwrap().replace("\r\n", "\n")
+}
+
+fn manual() -> Vec<String> {
+    let names = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
+    names.map(|name| format!("docs/{}", name.display())).filter(|page| page.ends_with(".md")).collect()
+}
+
+/// What a link to each heading has after its `#`.
+fn anchors(text: &str) -> Vec<String> {
+    let headings =
+        text.lines().filter(|line| line.starts_with('#')).map(|line| line.trim_matches(['#', ' ']));
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter);
+    headings.map(|heading| heading.to_lowercase().replace(' ', "-").replace(is_dropped, "")).collect()
+}
+
 fn fenced(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(Path::new(ROOT).join(page)).unwrap().replace("\r\n", "\n");
+    let text = read(page);
     let blocks = text.split("```").skip(1).step_by(2);
     blocks.filter_map(|block| block.strip_prefix(&format!("{language}\n"))).map(String::from).collect()
 }
@@ -62,4 +79,29 @@ fn the_readme_s_town_does_what_the_readme_says() {
 #[test]
 fn the_script_that_the_docs_show_passes() {
     crate::support::play(&fenced("docs/scripts.md", "jsonl")[0]).ok();
+}
+
+#[test]
+fn the_readme_s_table_has_every_page() {
+    let readme = read("README.md");
+    let table = readme.split_once("## Documentation").unwrap().1;
+    let missing: Vec<_> =
+        manual().into_iter().filter(|page| !table.contains(&format!("]({page})"))).collect();
+    assert_eq!(missing, [""; 0]);
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let others = ["README.md", "ARCHITECTURE.md", "examples/millbrook/README.md", "examples/cpp/README.md"];
+    for page in manual().into_iter().chain(others.map(String::from)) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let here = Path::new(ROOT).join(&page);
+            let target = if file.is_empty() { here } else { here.with_file_name(file) };
+            assert!(target.exists(), "{page}: {link}");
+            assert!(anchor.is_empty() || anchors(&read(target)).contains(&anchor.into()), "{page}: {link}");
+        }
+    }
 }

@@ -61,8 +61,8 @@ fn watch_checks_again_when_a_file_is_saved() {
 fn why_and_find_answer_in_json() {
     let path = file("inspect.json", town("08:30"));
     let why = call(&["why", &path, "mira", "--at", "08:25", "--json"]).ok().json();
-    assert_eq!((why["source"].as_str(), why["route"]["leaves"].as_str()), (Some("routine"), Some("1 08:22")));
-    let found = call(&["find", &path, "mira", "--at", "a/0,0", "--from", "2 00:00", "--json"]).ok().json();
+    assert_eq!((why["source"].as_str(), why["walk"]["leaves"].as_str()), (Some("routine"), Some("1 08:22")));
+    let found = call(&["find", &path, "mira", "--in", "a/0,0", "--from", "2 00:00", "--json"]).ok().json();
     assert_eq!(
         found["found"],
         serde_json::json!([{"from": "2 08:08", "to": "2 08:22", "at": "a/0,0", "npcs": ["mira"]}])

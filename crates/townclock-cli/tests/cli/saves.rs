@@ -79,7 +79,7 @@ fn a_process_that_is_killed_while_saving_leaves_a_whole_save() {
         child.kill().unwrap();
         assert!(!child.wait().unwrap().success(), "it ended before it was killed");
         for path in [path.clone(), format!("{path}.bak")] {
-            townclock::show_save(&fs::read(path).unwrap()).unwrap();
+            townclock::tools::show_save(&fs::read(path).unwrap()).unwrap();
         }
     }
     play(with_path("load", &path)).ok();
@@ -100,7 +100,7 @@ fn show_prints_a_save_and_refuses_a_damaged_one() {
 #[test]
 fn a_recording_replays_and_fails_if_a_line_is_lost() {
     let mut town = Town::new(Content::open(Path::new(ROOT).join(MILLBROOK)).unwrap()).unwrap();
-    town.jump(town.calendar().parse("3 07:20").unwrap()).unwrap();
+    town.jump(town.calendar().parse_moment("3 07:20").unwrap()).unwrap();
     town.start_recording();
     for frame in 0..2_000 {
         town.advance(town.now().plus_millis(1_667)).unwrap();

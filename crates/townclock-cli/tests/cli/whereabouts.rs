@@ -47,8 +47,8 @@ fn a_value_is_read_as_its_fact_s_type() {
 #[test]
 fn a_held_entity_names_its_holder() {
     assert_eq!(
-        call(&["where", MILLBROOK, "lantern", "--at", "09:40"]).ok().rows_with("held"),
-        ["held by corwin"]
+        call(&["where", MILLBROOK, "lantern", "--at", "09:40"]).ok().rows_with("in inventory"),
+        ["in inventory corwin"]
     );
 }
 

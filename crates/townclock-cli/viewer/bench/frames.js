@@ -1,4 +1,4 @@
-// Prints the table of frame times in docs/viewer.md. `cargo xtask frames` runs it.
+// Prints a table of frame times. `cargo xtask bench-viewer` runs it.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";

@@ -45,7 +45,7 @@ impl TownclockTown {
     /// Reads a moment, such as `"3 09:40"` or `"winter 12 09:40"`. It is -1 if the text is not one.
     #[func]
     fn parse_moment(&self, text: String) -> i64 {
-        self.ask("parse_moment", |town| Ok(Some(town.calendar().parse(&text)?.millis()))).unwrap_or(-1)
+        self.ask("parse_moment", |town| Ok(Some(town.calendar().parse_moment(&text)?.millis()))).unwrap_or(-1)
     }
 
     /// The next moment after now at which the clock shows `time`, such as `"06:00"`. It is -1 if the text
@@ -53,7 +53,7 @@ impl TownclockTown {
     #[func]
     fn next_moment(&self, time: String) -> i64 {
         let next = self.ask("next_moment", |town| {
-            let on = |day: u32| town.calendar().parse(&format!("{day} {time}"));
+            let on = |day: u32| town.calendar().parse_moment(&format!("{day} {time}"));
             let today = on(town.now().day())?;
             Ok(Some(if today > town.now() { today } else { on(town.now().day() + 1)? }))
         });
@@ -63,11 +63,11 @@ impl TownclockTown {
     /// Writes a moment as calls take it: `"3 09:40"`, with seconds where there are any.
     #[func]
     fn format_moment(&self, moment: i64) -> String {
-        self.ask("format_moment", |town| Ok(town.calendar().format(since_start(moment)?)))
+        self.ask("format_moment", |town| Ok(town.calendar().format_moment(since_start(moment)?)))
     }
 
     /// A moment as the calendar and a clock show it: `game_day` (counted from 1), `year`, `season`, `day`
-    /// (of the season), `weekday`, `hour`, `minute`, and `time` (`"09:40"`).
+    /// (of the season), `weekday`, `hour`, `minute`, `time` (`"09:40"`), and `millis_since_midnight`.
     #[func]
     fn date(&self, moment: i64) -> VarDictionary {
         self.ask("date", |town| Ok(date(town.calendar(), since_start(moment)?)))
@@ -82,14 +82,15 @@ fn since_start(millis: i64) -> Outcome<Moment> {
 }
 
 fn date(calendar: &Calendar, moment: Moment) -> VarDictionary {
-    let (date, minutes) = (calendar.date(moment.day()), calendar.millis_since_midnight(moment) / 60_000);
-    let (hour, minute) = (minutes / 60, minutes % 60);
+    let (date, millis) = (calendar.date(moment.day()), calendar.millis_since_midnight(moment));
+    let (hour, minute) = (millis / 3_600_000, millis / 60_000 % 60);
     record([
         ("game_day", moment.day().to_variant()),
         ("year", date.year.to_variant()),
         ("season", date.season.to_variant()),
         ("day", date.day.to_variant()),
         ("weekday", date.weekday.to_variant()),
+        ("millis_since_midnight", millis.to_variant()),
         ("hour", hour.to_variant()),
         ("minute", minute.to_variant()),
         ("time", format!("{hour:02}:{minute:02}").to_variant()),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
 use godot::prelude::*;
-use townclock::{Content, Issue, Moment, Search, Town};
+use townclock::{CheckOptions, Content, Issue, Moment, Search, Town};
 
 use super::TownclockTown;
 use crate::convert::{Outcome, from_json};
@@ -35,7 +35,7 @@ impl Proof {
                     ControlFlow::Continue(())
                 }
             };
-            let prove = move || content.check_with(Content::CHECK_BUDGET, go_on).issues;
+            let prove = move || content.check_with(CheckOptions::new().progress(go_on)).issues;
             self.running = std::thread::Builder::new().spawn(prove).ok();
         }
         self.running.as_ref().is_none_or(JoinHandle::is_finished)
@@ -84,11 +84,11 @@ impl TownclockTown {
         })
     }
 
-    /// The spells that NPCs will spend at a place or in a world, from now to the moment `until` or else the
+    /// The spells that NPCs will spend at a place or in a world, from now to the moment `to` or else the
     /// end of the day. A spell has the moments `from` and `to`, `at`, and `npcs`.
     #[func]
-    fn find_visitors(&self, at: String, #[opt(default = -1)] until: i64) -> Array<VarDictionary> {
-        self.ask("find_visitors", |town| find(town, Search::Visitors { at: &at }, until))
+    fn find_visitors(&self, at: String, #[opt(default = -1)] to: i64) -> Array<VarDictionary> {
+        self.ask("find_visitors", |town| find(town, Search::visitors(&at), to))
     }
 
     /// The spells in which anybody will be there for a block with this `activity`, or else for work.
@@ -97,36 +97,28 @@ impl TownclockTown {
         &self,
         at: String,
         #[opt(default = "")] activity: GString,
-        #[opt(default = -1)] until: i64,
+        #[opt(default = -1)] to: i64,
     ) -> Array<VarDictionary> {
         let activity = Some(activity.to_string()).filter(|activity| !activity.is_empty());
-        self.ask("find_staffed", |town| {
-            find(town, Search::Staffed { at: &at, activity: activity.as_deref() }, until)
-        })
+        self.ask("find_staffed", |town| find(town, Search::staffed(&at, activity.as_deref()), to))
     }
 
-    /// An NPC's next spell at a place or in a world, before `until` or within a year. It is empty if none.
+    /// An NPC's next spell at a place or in a world, before `to` or within a year. It is empty if none.
     #[func]
-    fn find_next_visit(&self, npc: String, at: String, #[opt(default = -1)] until: i64) -> VarDictionary {
-        let search = Search::NextVisit { npc: &npc, at: &at };
-        self.ask("find_next_visit", |town| find(town, search, until)).front().unwrap_or_default()
+    fn find_next_visit(&self, npc: String, at: String, #[opt(default = -1)] to: i64) -> VarDictionary {
+        let search = Search::next_visit(&npc, &at);
+        self.ask("find_next_visit", |town| find(town, search, to)).front().unwrap_or_default()
     }
 
     /// The next spell that two NPCs will spend at one place, as [method find_next_visit] gives it.
     #[func]
-    fn find_next_meeting(
-        &self,
-        npc: String,
-        other: String,
-        #[opt(default = -1)] until: i64,
-    ) -> VarDictionary {
-        let search = Search::NextMeeting { npc: &npc, other: &other };
-        self.ask("find_next_meeting", |town| find(town, search, until)).front().unwrap_or_default()
+    fn find_next_meeting(&self, npc: String, meets: String, #[opt(default = -1)] to: i64) -> VarDictionary {
+        let search = Search::next_meeting(&npc, &meets);
+        self.ask("find_next_meeting", |town| find(town, search, to)).front().unwrap_or_default()
     }
 }
 
-fn find(town: &Town, search: Search, until: i64) -> Outcome<Array<VarDictionary>> {
-    let until =
-        if until == -1 { search.usual_end(town.calendar(), town.now()) } else { Moment::from_millis(until) };
-    Ok(town.find(search, town.now()..until)?.iter().map(records::spell).collect())
+fn find(town: &Town, search: Search, to: i64) -> Outcome<Array<VarDictionary>> {
+    let found = if to == -1 { town.find(search, ..) } else { town.find(search, ..Moment::from_millis(to)) };
+    Ok(found?.iter().map(records::spell).collect())
 }

@@ -73,10 +73,12 @@ impl TownclockTown {
     #[func]
     fn reload(&mut self) -> bool {
         self.read(self.path.clone()).is_some_and(|content| {
-            let town = self.new_town(content, Options::new()).and_then(|mut town| {
-                self.town.as_ref().map(|old| town.load(&old.save())).transpose()?;
-                Ok(town)
-            });
+            let town = match &self.town {
+                Some(old) => Town::from_save(content, &old.save(), &self.with_threads(Options::new()))
+                    .map(|(town, _)| town)
+                    .map_err(Into::into),
+                None => self.new_town(content, Options::new()),
+            };
             self.start("reload", town)
         })
     }
@@ -172,7 +174,11 @@ impl TownclockTown {
     }
 
     fn new_town(&self, content: Arc<Content>, options: Options) -> Outcome<Town> {
-        Ok(Town::with_options(content, &options.threads(self.threads.try_into().unwrap_or(1)))?)
+        Ok(Town::with_options(content, &self.with_threads(options))?)
+    }
+
+    fn with_threads(&self, options: Options) -> Options {
+        options.threads(self.threads.try_into().unwrap_or(1))
     }
 
     /// Puts another town in place of the running one, whose puppets all go.

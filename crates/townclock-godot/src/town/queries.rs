@@ -120,9 +120,15 @@ impl TownclockTown {
     #[func]
     fn current_route(&self, npc: String) -> VarDictionary {
         self.ask("current_route", |town| {
-            let step = town.day(&npc)?.find(|step| step.end() > town.now());
-            Ok(step.and_then(|step| step.route()).map(|route| records::route(&route)).unwrap_or_default())
+            Ok(town.current_route(&npc)?.map(|route| records::route(&route)).unwrap_or_default())
         })
+    }
+
+    /// An NPC's pace, or with none the town's, in distance a game minute. A block may set another.
+    #[func]
+    fn speed(&self, #[opt(default = "")] npc: GString) -> f64 {
+        let npc = npc.to_string();
+        self.ask("speed", |town| Ok(town.speed(Some(npc.as_str()).filter(|npc| !npc.is_empty()))?))
     }
 
     /// Whether a location exists, and an NPC could stand there.

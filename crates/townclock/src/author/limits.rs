@@ -1,4 +1,4 @@
-//! Bounds on what a town may ask for, far above real use. `docs/format.md` lists them.
+//! Bounds on what a town may ask for, far above real use. `docs/limits.md` lists them.
 
 pub(super) const FILE_BYTES: usize = 512 << 20;
 pub(super) const ID_BYTES: usize = 1_000;

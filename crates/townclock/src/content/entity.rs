@@ -60,12 +60,12 @@ pub(crate) enum Placement {
     In(Name),
 }
 
-/// The host gets `meta` as it was written, but the order of its keys is no part of what the town means.
+/// The host gets `meta` as it was written, but its spelling is no part of what the town means.
 impl Hash for EntityDef {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let Particulars { name, tags, meta, fields, placement } = &**self;
         let meta =
-            meta.as_ref().and_then(|meta| Json::parse(meta).ok()).map(|meta| meta.sorted().to_string());
+            meta.as_ref().and_then(|meta| Json::parse(meta).ok()).map(|meta| meta.canonical().to_string());
         (&self.id, name, tags, meta, fields, &self.npc, placement).hash(state);
     }
 }

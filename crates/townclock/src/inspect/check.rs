@@ -1,7 +1,6 @@
 //! Checking a town, and what a check reports.
 
-use std::ops::ControlFlow;
-
+use super::CheckOptions;
 use crate::Error;
 use crate::content::Content;
 use crate::text::{Code, Issue, Json, Severity};
@@ -33,22 +32,7 @@ pub struct Coverage {
     pub gap_minutes: u32,
 }
 
-/// How far a check has got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CheckProgress {
-    /// What is being counted: `NPCs`, and then `venues`, `spots` and `story circles`.
-    pub stage: &'static str,
-    /// How many are proved.
-    pub done: usize,
-    /// How many this stage has.
-    pub total: usize,
-}
-
 impl Content {
-    /// The work that [`check`](Self::check) allows for each NPC: about 40,000 compiled days of ten steps.
-    pub const CHECK_BUDGET: u64 = 4_000_000;
-
     /// Proves that the town's routines work, on every day of its calendar and whatever its facts are.
     ///
     /// ```
@@ -61,18 +45,13 @@ impl Content {
     /// # Ok::<(), townclock::Issues>(())
     /// ```
     pub fn check(&self) -> CheckReport {
-        self.check_with(Self::CHECK_BUDGET, |_| ControlFlow::Continue(()))
+        self.check_with(CheckOptions::new())
     }
 
-    /// As [`check`](Self::check), with another budget, and a callback that may stop it. A budget counts
-    /// work and not time, so it gives the same report on any machine. Whatever is left is reported as `unproved`.
-    pub fn check_with(
-        &self,
-        budget: u64,
-        mut watcher: impl FnMut(CheckProgress) -> ControlFlow<()>,
-    ) -> CheckReport {
+    /// As [`check`](Self::check), with other [`CheckOptions`].
+    pub fn check_with(&self, CheckOptions { budget, mut progress }: CheckOptions) -> CheckReport {
         let mut locator = self.sources.locator();
-        let proved = super::proof::prove(self, budget, &mut watcher);
+        let proved = super::proof::prove(self, budget, &mut progress);
         let proved = proved.into_iter().map(|(finding, example)| Issue { example, ..locator.issue(finding) });
         let schedules = self.entities.iter().flat_map(|def| {
             def.npc.iter().flat_map(|npc| &npc.schedules).map(|schedule| {

@@ -1,82 +1,22 @@
 //! Searching the future.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeBounds};
 use std::sync::Arc;
 
 use super::movements::Sojourn;
+use super::search::{HORIZON, Question, Search, Spell};
 use crate::Error;
 use crate::content::{Place, Source};
 use crate::live::Town;
 use crate::space::WorldId;
 use crate::state::EntityIx;
-use crate::text::{Json, Name};
-use crate::time::{Calendar, DAY, Moment};
-
-/// The most days ahead that a search may end, since it compiles each.
-const HORIZON: u32 = 10_000;
-
-/// What [`Town::find`] looks for. `at` is a world's id or a location.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant explains its fields")]
-pub enum Search<'a> {
-    /// Every spell that any NPC spends `at` a place, or in a world, where passing through counts.
-    Visitors { at: &'a str },
-    /// The first such spell of one `npc`.
-    NextVisit { npc: &'a str, at: &'a str },
-    /// The first spell that `npc` and `other` spend at one place. Passing in the street does not count.
-    NextMeeting { npc: &'a str, other: &'a str },
-    /// The spells in which anybody is there for a block with this `activity`. With none given, that is a
-    /// block of the work source or one whose activity is `work`.
-    Staffed { at: &'a str, activity: Option<&'a str> },
-}
-
-/// An unbroken time that a search found, cut to the time that was searched.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Spell {
-    /// Its first instant.
-    pub from: Moment,
-    /// The instant after its last.
-    pub to: Moment,
-    /// The world or the location.
-    pub at: String,
-    /// The visitor, the two who meet, or all who take a turn as staff.
-    pub npcs: Vec<Arc<str>>,
-}
+use crate::text::Name;
+use crate::time::{DAY, Moment};
 
 enum Area {
     World(WorldId),
     Place(Arc<Place>),
-}
-
-impl Search<'_> {
-    /// Where a search from `from` ends if nobody says: a year on for the next of something, and else at the rollover.
-    pub fn usual_end(&self, calendar: &Calendar, from: Moment) -> Moment {
-        let days = if self.wants_first() { calendar.days_in_year().min(HORIZON / 2) } else { 0 };
-        Moment::start_of_day(from.day().saturating_add(1 + days)).min(Moment::LAST)
-    }
-
-    fn wants_first(&self) -> bool {
-        matches!(self, Self::NextVisit { .. } | Self::NextMeeting { .. })
-    }
-}
-
-impl Spell {
-    /// One compact JSON object, with `from`, `to`, `at` and `npcs`.
-    pub fn to_json(&self, calendar: &Calendar) -> String {
-        self.json(calendar).to_string()
-    }
-
-    pub(crate) fn json(&self, calendar: &Calendar) -> Json {
-        Json::object([
-            ("from", calendar.format(self.from).into()),
-            ("to", calendar.format(self.to).into()),
-            ("at", self.at.as_str().into()),
-            ("npcs", self.npcs.iter().collect()),
-        ])
-    }
 }
 
 impl Area {
@@ -95,10 +35,16 @@ impl Town {
     /// Searches a time to come, as it will be if the host does nothing until then. It changes nothing.
     /// Spells come in order of their start. The cost is that of jumping a clone through that time.
     ///
+    /// `during` is `..`, `..to`, `from..` or `from..to`. With no start it begins now. With no end it runs a
+    /// year on for the next of something, and else to the rollover.
+    ///
     /// # Errors
     /// If an NPC, a world or a place is unknown, or the time is empty, begins in the past or ends more
     /// than 10,000 days from now.
-    pub fn find(&self, search: Search, during: Range<Moment>) -> Result<Vec<Spell>, Error> {
+    pub fn find(&self, search: Search, during: impl RangeBounds<Moment>) -> Result<Vec<Spell>, Error> {
+        let (from, to) = Moment::ends_of(during);
+        let from = from.unwrap_or(self.now());
+        let during = from..to.unwrap_or_else(|| search.usual_end(self.calendar(), from));
         self.check_search_time(&during)?;
         let (mut future, mut spells, mut from) = (self.clone(), Vec::<Spell>::new(), during.start);
         // Names are checked before any day is compiled.
@@ -112,7 +58,8 @@ impl Town {
             let mut pieces = future.pieces(search, &window)?;
             pieces.sort_by_key(|piece| piece.from);
             for piece in pieces {
-                let whose = piece.npcs.first().filter(|_| !matches!(search, Search::Staffed { .. })).cloned();
+                let whose =
+                    piece.npcs.first().filter(|_| !matches!(search.0, Question::Staffed { .. })).cloned();
                 let index = latest.entry((whose, piece.at.clone())).or_insert(spells.len());
                 match spells.get_mut(*index).filter(|spell| spell.to >= piece.from) {
                     Some(spell) => {
@@ -139,7 +86,7 @@ impl Town {
     fn check_search_time(&self, during: &Range<Moment>) -> Result<(), Error> {
         self.check_moment(during.start)?;
         if during.is_empty() {
-            let [from, to] = [during.start, during.end].map(|moment| self.calendar().format(moment));
+            let [from, to] = [during.start, during.end].map(|moment| self.calendar().format_moment(moment));
             return Err(Error::bad_value(format!(
                 "the search would end at {to}, no later than it begins at {from}"
             )));
@@ -152,12 +99,12 @@ impl Town {
     /// What it finds within a window of today, a step at a time.
     fn pieces(&self, search: Search, window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
         let entities = &self.state.entities;
-        let (npcs, at): (Vec<EntityIx>, _) = match search {
-            Search::NextMeeting { npc, other } => {
-                return self.meetings([entities.npc_named(npc)?, entities.npc_named(other)?], window);
+        let (npcs, at): (Vec<EntityIx>, _) = match search.0 {
+            Question::NextMeeting { npc, meets } => {
+                return self.meetings([entities.npc_named(npc)?, entities.npc_named(meets)?], window);
             }
-            Search::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
-            Search::Visitors { at } | Search::Staffed { at, .. } => (entities.npcs().collect(), at),
+            Question::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
+            Question::Visitors { at } | Question::Staffed { at, .. } => (entities.npcs().collect(), at),
         };
         let area = match at.contains('/') || at.starts_with('@') {
             true => Area::Place(self.place_at(
@@ -167,7 +114,7 @@ impl Town {
             false => Area::World(self.content.world_id(at)?),
         };
         let counts = |sojourn: &Sojourn| {
-            let Search::Staffed { activity, .. } = search else { return true };
+            let Question::Staffed { activity, .. } = search.0 else { return true };
             sojourn.duty.filter(|_| sojourn.place.is_some()).is_some_and(|duty| {
                 duty.block().activity.as_deref() == activity.or(Some("work"))
                     || activity.is_none() && duty.source() == Source::Work

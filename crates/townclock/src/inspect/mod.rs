@@ -1,14 +1,18 @@
 //! Looking at a town without changing it: the proof, why an NPC does what she does, and searches.
 
 mod check;
+mod check_options;
 mod failing;
 mod find;
+mod inquiry;
 mod movements;
 mod phrases;
 mod proof;
+mod search;
 mod why;
 mod why_forms;
 
-pub use check::{CheckProgress, CheckReport, Coverage};
-pub use find::{Search, Spell};
-pub use why::{Contender, Failing, Seat, Standing, Why};
+pub use check::{CheckReport, Coverage};
+pub use check_options::{CheckOptions, CheckProgress};
+pub use search::{Search, Spell};
+pub use why::{Contender, Failing, Seat, ShutPortal, Standing, Walk, Why};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::why::Seat;
-use crate::content::{Place, Speed};
+use super::why::{self, Seat};
+use crate::content::Place;
 use crate::live::{Route, Town};
 use crate::plan::{Action, DayRef, Pose, Stage, Step, Walk};
 use crate::space::{PortalId, Position, Ways, WorldId};
@@ -56,14 +56,12 @@ impl Town {
     }
 
     /// The walk that she is on, or else the one that brought her to her block today.
-    pub(super) fn latest_walk(&self, npc: EntityIx) -> Option<((Route, Range<Moment>), Speed)> {
+    pub(super) fn latest_walk(&self, npc: EntityIx) -> Option<why::Walk> {
         let (plan, current) = (&self.plans[npc], self.current_step(npc));
         let so_far = plan.steps[..=plan.index_at(self.now())].iter().rev();
         let walk = so_far.take_while(|step| step.duty == current.duty).find_map(Step::walk)?;
-        Some((
-            (Route::new(&self.content, walk.route(&self.router)?), walk.depart..walk.arrival()),
-            walk.speed,
-        ))
+        let route = Route::new(&self.content, walk.route(&self.router)?);
+        Some(why::Walk { route, leaves: walk.depart, arrives: walk.arrival(), speed: walk.speed })
     }
 
     pub(super) fn seat(&self, npc: EntityIx) -> Option<Seat> {

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::phrases::{counted, listed, minutes};
-use super::why::{Contender, Failing, Seat, Standing, Why};
+use super::why::{Contender, Failing, Seat, ShutPortal, Standing, Walk, Why};
 use crate::content::Source;
-use crate::script::answers::{self, Fields};
+use crate::live::as_json::{self, Fields};
 use crate::text::Json;
 
 impl Standing {
@@ -28,7 +28,7 @@ impl Why {
     }
 
     pub(crate) fn fields(&self) -> Fields {
-        let moment = |moment| Json::from(self.calendar.format(moment));
+        let moment = |moment| Json::from(self.calendar.format_moment(moment));
         let slots = Source::ALL.map(|source| {
             Json::object([
                 ("source", source.name().into()),
@@ -45,13 +45,13 @@ impl Why {
                 ("others", seat.others.iter().map(String::as_str).collect()),
             ])
         });
-        let route = self.walk.as_ref().map(|(route, during)| {
-            let times = [("leaves", moment(during.start)), ("arrives", moment(during.end))];
-            Json::object(times.into_iter().chain(answers::route(Some(route), self.speed)))
+        let walk = self.walk.as_ref().map(|walk| {
+            let times = [("leaves", moment(walk.leaves)), ("arrives", moment(walk.arrives))];
+            Json::object(times.into_iter().chain(as_json::route(Some(&walk.route), walk.speed)))
         });
-        let doors = self.shut_doors.iter().map(|(id, failing)| {
+        let portals = self.shut_portals.iter().map(|ShutPortal { id, failing }| {
             Json::object([
-                ("portal", id.as_str().into()),
+                ("id", id.as_str().into()),
                 ("failing", failing.iter().map(Failing::json).collect()),
             ])
         });
@@ -62,8 +62,8 @@ impl Why {
             ("source", self.source.map(Source::name).into()),
             ("slots", slots.into_iter().collect()),
             ("seat", seat.into()),
-            ("route", route.into()),
-            ("shut_doors", doors.collect()),
+            ("walk", walk.into()),
+            ("shut_portals", portals.collect()),
         ]
     }
 
@@ -147,12 +147,12 @@ impl fmt::Display for Why {
             }
         }
         self.seat.iter().try_for_each(|seat| write!(f, "\nseat      {}\n", self.seat_words(seat)))?;
-        if let Some((route, during)) = &self.walk {
-            let [leaves, arrives] = [during.start, during.end].map(|moment| calendar.format_time(moment));
-            let taken = minutes(during.end.millis().saturating_sub(during.start.millis()));
+        if let Some(Walk { route, leaves, arrives, .. }) = &self.walk {
+            let taken = minutes(arrives.millis().saturating_sub(leaves.millis()));
+            let [leaves, arrives] = [leaves, arrives].map(|&moment| calendar.format_time(moment));
             writeln!(
                 f,
-                "\nroute     leaves at {leaves} and arrives at {arrives}: {taken}, length {}",
+                "\nwalk      leaves at {leaves} and arrives at {arrives}: {taken}, length {}",
                 route.length
             )?;
             for leg in &route.legs {
@@ -166,7 +166,7 @@ impl fmt::Display for Why {
                 )?;
             }
         }
-        for (id, failing) in &self.shut_doors {
+        for ShutPortal { id, failing } in &self.shut_portals {
             writeln!(f, "\nshut      portal `{id}`")?;
             write_failing(f, failing)?;
         }

@@ -183,7 +183,8 @@ mod tests {
         let npc = town.state.entities.find("drinker").unwrap();
         // No compile would leave out her walk home.
         town.plans[npc].steps.truncate(4);
-        let (loaded, _) = Town::from_save(town.content.clone(), &town.save()).unwrap();
+        let (loaded, _) =
+            Town::from_save(town.content.clone(), &town.save(), &crate::Options::new()).unwrap();
         assert_eq!(loaded.day("drinker").unwrap().last().unwrap().place(), Some("inn/2,0"));
     }
 }

@@ -36,7 +36,7 @@ impl Town {
         self.is_jumping = false;
         self.look_at_everyone();
         self.catch_up();
-        self.log("jump", |town| vec![("to", town.calendar().format(to).into())]);
+        self.log("jump", |town| vec![("to", town.calendar().format_moment(to).into())]);
         Ok(())
     }
 
@@ -44,9 +44,12 @@ impl Town {
     pub(crate) fn check_moment(&self, moment: Moment) -> Result<(), Error> {
         let calendar = self.calendar();
         if moment < self.now() {
-            let name =
-                if moment < Moment::START { "a moment before day 1".into() } else { calendar.format(moment) };
-            let message = format!("{name} is in the past: it is now {}", calendar.format(self.now()));
+            let name = if moment < Moment::START {
+                "a moment before day 1".into()
+            } else {
+                calendar.format_moment(moment)
+            };
+            let message = format!("{name} is in the past: it is now {}", calendar.format_moment(self.now()));
             return Err(Error::new(ErrorKind::Past, message));
         }
         if moment > Moment::LAST {
@@ -156,6 +159,6 @@ mod tests {
         let mut town = Town::new(Content::from_json(town).unwrap()).unwrap();
         assert_eq!((town.agenda.next(), town.watch.next_appointment()), (None, None));
         town.follow("ann", true).unwrap();
-        assert_eq!(town.agenda.next(), town.calendar().parse("1 08:00").ok());
+        assert_eq!(town.agenda.next(), town.calendar().parse_moment("1 08:00").ok());
     }
 }

@@ -1,7 +1,7 @@
 //! The compiled day, as a list of steps to look at.
 
 use super::route::Route;
-use super::status::schedule_id;
+use super::sampling::schedule_id;
 use super::{Coordinates, State, Town};
 use crate::Error;
 use crate::content::{Source, Timing};
@@ -29,6 +29,14 @@ impl Town {
         let plan = &self.plans[self.state.entities.npc_named(npc)?];
         let steps = plan.steps_of_day(self.now().day());
         Ok(steps.map(|(step, during)| Step { town: self, step, start: during.start, end: during.end }))
+    }
+
+    /// The whole route of the walk that an NPC is on; none if she is not walking.
+    ///
+    /// # Errors
+    /// If she is unknown.
+    pub fn current_route(&self, npc: &str) -> Result<Option<Route>, Error> {
+        Ok(self.day(npc)?.find(|step| step.end() > self.now()).and_then(|step| step.route()))
     }
 }
 
@@ -94,7 +102,7 @@ impl<'a> Step<'a> {
     }
 
     /// Whether she has already arrived, and this is part of wandering or patrolling.
-    pub fn is_roaming(&self) -> bool {
+    pub fn roaming(&self) -> bool {
         self.step.round.is_some()
     }
 
@@ -123,7 +131,7 @@ impl<'a> Step<'a> {
 
 impl std::fmt::Debug for Step<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [start, end] = [self.start, self.end].map(|moment| self.town.calendar().format(moment));
+        let [start, end] = [self.start, self.end].map(|moment| self.town.calendar().format_moment(moment));
         write!(f, "{start} to {end}: {} {:?} {:?}", self.state().name(), self.block(), self.place())
     }
 }

@@ -1,4 +1,4 @@
-//! Creating, removing and moving entities.
+//! Creating and removing entities.
 
 use std::sync::Arc;
 
@@ -19,14 +19,6 @@ impl Town {
     /// The id of every NPC, in the same order.
     pub fn npcs(&self) -> impl Iterator<Item = &str> {
         self.state.entities.npcs().map(|npc| &**self.state.entities[npc].id())
-    }
-
-    /// The ids of the entities that this one holds, in the order given.
-    ///
-    /// # Errors
-    /// If the entity is unknown.
-    pub fn inventory(&self, id: &str) -> Result<impl Iterator<Item = &str> + use<'_>, Error> {
-        Ok(self.state.entities[self.state.entities.named(id)?].inventory.iter().map(|id| &**id))
     }
 
     /// Creates an entity that no schedule moves, and returns its id. One with no id gets a UUID made
@@ -83,6 +75,8 @@ impl Town {
             json.remove("id");
             json.push("id", self.generate_id(&mut ids_generated));
         }
+        // As a load will give it back.
+        json.get_mut("meta").into_iter().for_each(|meta| *meta = meta.canonical());
         let def = crate::author::read_entity(&self.content, &json)?;
         let id = def.id.clone();
         if self.is_taken(&id) {
@@ -91,7 +85,7 @@ impl Town {
         if let Placement::In(holder) = &def.placement {
             self.state.entities.named(holder)?;
         }
-        let mut entity = Entity::new(Arc::new(def), Some(json.to_string().into()));
+        let mut entity = Entity::new(Arc::new(def), Some(as_saved(&json)));
         let start = start.map(|at| {
             let text = at
                 .as_str()
@@ -155,56 +149,6 @@ impl Town {
         Ok(())
     }
 
-    /// Says where an entity is: a puppet's write-back, or dropping a thing that is held.
-    ///
-    /// That moves a free entity, to any point, or an interrupted NPC. A scheduled NPC is not moved: the
-    /// position is only compared with hers, for [`drift`](Self::drift).
-    ///
-    /// # Errors
-    /// If the entity or the location is unknown, or an interrupted NPC could not stand there.
-    pub fn place<'a>(&mut self, id: &str, at: impl Into<At<'a>>) -> Result<(), Error> {
-        let (ix, at) = (self.state.entities.named(id)?, at.into());
-        let entity = &self.state.entities[ix];
-        if entity.holds.is_some() {
-            self.move_held(ix, at)?;
-        } else if entity.is_npc() {
-            let (reported, sampled) = (self.point_at(at)?, self.whereabouts(ix));
-            self.watch.note_drift(ix, reported, sampled);
-            return Ok(());
-        } else {
-            let placement = if at == At::from("nowhere") {
-                Placement::Nowhere
-            } else {
-                self.point_at(at).map(|(world, point)| Placement::At(world, point))?
-            };
-            self.state.entities.place(ix, placement);
-        }
-        self.look_at(&[ix]);
-        self.log("place", |_| vec![("id", id.into()), ("at", at.to_string().into())]);
-        Ok(())
-    }
-
-    /// Puts an entity in another's inventory, taking it from wherever it was.
-    ///
-    /// # Errors
-    /// If either is unknown, `id` is an NPC, or it would end up inside itself.
-    pub fn give(&mut self, id: &str, to: &str) -> Result<(), Error> {
-        let entities = &mut self.state.entities;
-        let (item, holder) = (entities.named(id)?, entities.named(to)?);
-        if entities[item].is_npc() {
-            return Err(Error::refused(format!("`{id}` is an NPC, and cannot be put in an inventory")));
-        }
-        if entities.is_within(holder, item) {
-            return Err(Error::refused(format!(
-                "`{id}` cannot be given to `{to}`: it would be inside itself"
-            )));
-        }
-        entities.place(item, Placement::In(entities[holder].id().clone()));
-        self.look_at(&[item]);
-        self.log("give", |_| vec![("id", id.into()), ("to", to.into())]);
-        Ok(())
-    }
-
     fn is_taken(&self, id: &str) -> bool {
         self.state.entities.find(id).is_some() || self.state.strangers.entity_ids.contains(id)
     }
@@ -242,4 +186,18 @@ impl Town {
         self.find_affected(changed, &mut jobs);
         self.recompile(jobs);
     }
+}
+
+/// A new entity's description, in one spelling. Where it starts is saved as where it is.
+fn as_saved(json: &Json) -> Name {
+    let kept = json
+        .members()
+        .iter()
+        .filter(|member| !["at", "in"].contains(&&*member.key) && !member.value.is_null());
+    let mut saved =
+        Json::object(kept.map(|member| (member.key.clone(), member.value.clone()))).canonical_in_millionths();
+    if let Some((saved, exact)) = saved.get_mut("meta").zip(json.get("meta")) {
+        saved.clone_from(exact);
+    }
+    saved.to_string().into()
 }

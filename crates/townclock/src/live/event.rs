@@ -21,13 +21,14 @@ pub struct Event {
     pub kind: EventKind,
 }
 
-/// The kinds of [`Event`].
+/// The kinds of [`Event`]. Any of them may gain fields, so match even `Despawn { .. }` with braces.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum EventKind {
     /// An observer now covers the entity: give it a puppet.
     Spawn(Box<Spawn>),
     /// The entity's puppet is no longer needed.
+    #[non_exhaustive]
     Despawn,
     /// A block's or a beat's hook fired.
     Hook(HookEvent),
@@ -60,6 +61,7 @@ pub enum EventKind {
         say: Option<Arc<str>>,
     },
     /// A story beat stopped being active.
+    #[non_exhaustive]
     StoryEnded,
     /// The clock brought story beats into a cycle, which is a fault in the content. Each of them
     /// fired once, and the town went on.
@@ -82,6 +84,25 @@ pub enum EventKind {
         /// The slot.
         source: Source,
     },
+}
+
+impl EventKind {
+    /// The word for it in scripts, where it is an event's `type`: `spawn`, `lost-seat` and so on.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Spawn(_) => "spawn",
+            Self::Despawn => "despawn",
+            Self::Hook(_) => "hook",
+            Self::Block { .. } => "block",
+            Self::Blocked { .. } => "blocked",
+            Self::LostSeat { .. } => "lost-seat",
+            Self::Story { .. } => "story",
+            Self::StoryEnded => "story-ended",
+            Self::StoryCycle { .. } => "story-cycle",
+            Self::OverrideReplaced { .. } => "override-replaced",
+            Self::OverrideExpired { .. } => "override-expired",
+        }
+    }
 }
 
 /// The three points of a block at which hooks fire.

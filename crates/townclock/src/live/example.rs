@@ -1,4 +1,4 @@
-//! Playing one of the proof's examples.
+//! Reading and playing one of the proof's examples.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,9 +10,29 @@ use crate::Error;
 use crate::content::{Content, Source, Value};
 use crate::state::{Act, BeatState, Progress, Roll, Rolls, Settled, Slot, Staging, Write};
 use crate::text::{Example, Json, Member};
-use crate::time::Moment;
+use crate::time::{LAST_DAY, Moment};
 
 const KEYS: [&str; 6] = ["day", "facts", "fields", "story", "rolls", "earlier"];
+
+impl Example {
+    /// Reads what [`to_json`](Self::to_json) writes. The names in it are checked when it is played.
+    ///
+    /// # Errors
+    /// If the text is not a JSON object with a `day`.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        let json = Json::parse(text)?;
+        Ok(Self::new(Self::day_in(&json)?, json))
+    }
+
+    fn day_in(json: &Json) -> Result<u32, Error> {
+        let day = json.get("day").and_then(Json::as_integer).and_then(|day| u32::try_from(day).ok());
+        day.filter(|day| (1..=LAST_DAY).contains(day)).ok_or_else(|| {
+            Error::bad_value(format!(
+                r#"an example needs a `day` from 1 to {LAST_DAY}, as in {{"day": 3, "facts": {{}}}}"#
+            ))
+        })
+    }
+}
 
 impl Town {
     /// Plays a new game up to the start of an example's day.

@@ -1,5 +1,6 @@
 //! The running town: its clock, the host's inputs, presence and events.
 
+pub(crate) mod as_json;
 mod at;
 mod changes;
 mod clock;
@@ -13,7 +14,7 @@ mod holds;
 mod observers;
 mod options;
 mod overrides;
-mod polling;
+mod placing;
 mod prepare;
 mod presence;
 mod quiet_days;
@@ -21,6 +22,7 @@ mod readers;
 mod recording;
 mod report;
 mod route;
+mod sampling;
 mod snapshot;
 mod status;
 mod timetable;
@@ -84,7 +86,7 @@ pub struct Town {
     // The host's side, which is not saved.
     watch: Watch,
     followed: BTreeSet<Name>,
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
     /// In a jump, which reports only the story.
     is_jumping: bool,
     recording: Option<Recording>,
@@ -217,7 +219,7 @@ impl Town {
 
 impl std::fmt::Debug for Town {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let now = self.calendar().format(self.now());
+        let now = self.calendar().format_moment(self.now());
         f.debug_struct("Town").field("name", &self.content.name).field("now", &now).finish_non_exhaustive()
     }
 }

@@ -1,9 +1,9 @@
-//! How a new game begins.
+//! How a town is started.
 
 use crate::content::Value;
 use crate::text::Name;
 
-/// Options for [`Town::with_options`](super::Town::with_options).
+/// Options for [`Town::with_options`](super::Town::with_options) and [`Town::from_save`](super::Town::from_save).
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Options {

@@ -1,6 +1,6 @@
 //! The five slots, and bindings.
 
-use std::ops::{Bound, Range, RangeBounds};
+use std::ops::{Range, RangeBounds};
 use std::sync::Arc;
 
 use super::at::unbound;
@@ -28,16 +28,7 @@ impl Town {
         what: &Override,
         during: impl RangeBounds<Moment>,
     ) -> Result<(), Error> {
-        let from = match during.start_bound() {
-            Bound::Included(from) => Some(*from),
-            Bound::Excluded(from) => Some(from.plus_millis(1)),
-            Bound::Unbounded => None,
-        };
-        let until = match during.end_bound() {
-            Bound::Included(until) => Some(until.plus_millis(1)),
-            Bound::Excluded(until) => Some(*until),
-            Bound::Unbounded => None,
-        };
+        let (from, until) = Moment::ends_of(during);
         self.override_with(npc, source, &what.json(), from, until)
     }
 
@@ -62,7 +53,8 @@ impl Town {
         from.iter().chain(&until).try_for_each(|&moment| self.check_moment(moment))?;
         let during = from.unwrap_or(self.now())..until.unwrap_or(Moment::NEVER);
         if during.is_empty() {
-            let [from, until] = [during.start, during.end].map(|moment| self.calendar().format(moment));
+            let [from, until] =
+                [during.start, during.end].map(|moment| self.calendar().format_moment(moment));
             return Err(Error::bad_value(format!(
                 "the override would end at {until}, no later than it begins at {from}"
             )));
@@ -73,7 +65,7 @@ impl Town {
             let mut fields = vec![("npc", id.into()), ("source", source.name().into())];
             let times = [("from", from), ("until", until)].into_iter();
             fields.extend(
-                times.filter_map(|(key, moment)| Some((key, town.calendar().format(moment?).into()))),
+                times.filter_map(|(key, moment)| Some((key, town.calendar().format_moment(moment?).into()))),
             );
             fields.extend(what.members().iter().map(|member| (&*member.key, member.value.clone())));
             fields

@@ -145,7 +145,7 @@ impl Watch {
 }
 
 impl Town {
-    /// Where an entity is drawn now, unless it is absent or held.
+    /// Where an entity is drawn now, unless it is absent or in an inventory.
     pub(crate) fn whereabouts(&self, ix: EntityIx) -> Option<(WorldId, Point)> {
         match (self.plans.day(ix), &self.state.entities.get(ix)?.placement) {
             (Some(day), _) => day.point(self.context(), self.now()),

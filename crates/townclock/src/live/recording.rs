@@ -47,7 +47,7 @@ impl Town {
             _ = writeln!(recording.lines, "{}", Json::object([("op", op.into())].into_iter().chain(given)));
         };
         if recording.advanced_to > recording.clock {
-            write("advance", vec![("to", self.calendar().format(recording.advanced_to).into())]);
+            write("advance", vec![("to", self.calendar().format_moment(recording.advanced_to).into())]);
         }
         write(op, fields(self));
         (recording.clock, recording.advanced_to) = (self.now(), self.now());

@@ -51,10 +51,16 @@ impl Town {
 
     /// Starts a town from a save, as [`load`](Self::load) does, with no new game compiled first.
     ///
+    /// A save has its own seed and facts, so those of `options` are not used.
+    ///
     /// # Errors
     /// If the save is damaged or from a newer version.
-    pub fn from_save(content: impl Into<Arc<Content>>, bytes: &[u8]) -> Result<(Self, LoadReport), Error> {
-        let mut town = Self::unopened(content.into(), &Options::new());
+    pub fn from_save(
+        content: impl Into<Arc<Content>>,
+        bytes: &[u8],
+        options: &Options,
+    ) -> Result<(Self, LoadReport), Error> {
+        let mut town = Self::unopened(content.into(), options);
         let report = town.load(bytes)?;
         Ok((town, report))
     }

@@ -30,7 +30,7 @@ pub(super) fn into_town(
         !is_same_content || (saved.routing_version, saved.dice_version) != (ROUTING_VERSION, DICE_VERSION);
     let mut report = LoadReport { content_changed, notes: Vec::new() };
     if saved.day_start != content.calendar.day_start.0 {
-        let now = content.calendar.format(Moment(saved.now));
+        let now = content.calendar.format_moment(Moment(saved.now));
         report.note(
             Moved,
             "day_start",

@@ -1,15 +1,13 @@
 //! Answers and events as JSON.
 
 use crate::Error;
-use crate::content::{Content, Facing, Source, Speed, Value};
-use crate::live::{Coordinates, Event, EventKind, HookEvent, Phase, Route, Spawn, Step, Town};
-use crate::space::UNIT;
-use crate::text::{Decimal, Json};
+use crate::content::{Content, Facing, Source, Value};
+use crate::live::as_json::{Fields, position};
+use crate::live::{Coordinates, Event, EventKind, HookEvent, Phase, Spawn, Step, Town};
+use crate::text::Json;
 use crate::time::Calendar;
 
-pub(crate) type Fields = Vec<(&'static str, Json)>;
-
-pub(super) fn whereabouts(town: &Town, id: &str) -> Result<Fields, Error> {
+pub(crate) fn whereabouts(town: &Town, id: &str) -> Result<Fields, Error> {
     let status = town.status(id)?;
     let mut fields = vec![("id", status.id.into()), ("name", status.name.into())];
     fields.extend(located(status.exact));
@@ -30,7 +28,7 @@ pub(super) fn whereabouts(town: &Town, id: &str) -> Result<Fields, Error> {
         ("visible", status.visible.into()),
         ("animation", status.animation.into()),
         ("facing", status.facing.map(Facing::name).into()),
-        ("in", status.held_by.into()),
+        ("in", status.in_inventory_of.into()),
         ("inventory", town.inventory(id)?.collect()),
         ("holds", town.holds(id).into_iter().flatten().collect()),
         ("drift", drift(town, id).into()),
@@ -62,8 +60,8 @@ pub(super) fn puppets(town: &Town) -> Fields {
 pub(super) fn step(calendar: &Calendar, step: &Step) -> Json {
     let [from, to] = [step.from(), step.to()].map(|at| at.map(|at| Json::object(located(Some(at)))).into());
     Json::object([
-        ("start", calendar.format(step.start()).into()),
-        ("end", calendar.format(step.end()).into()),
+        ("start", calendar.format_moment(step.start()).into()),
+        ("end", calendar.format_moment(step.end()).into()),
         ("state", step.state().name().into()),
         ("source", step.source().map(Source::name).into()),
         ("schedule", step.schedule().into()),
@@ -72,24 +70,10 @@ pub(super) fn step(calendar: &Calendar, step: &Step) -> Json {
         ("place", step.place().into()),
         ("spot", step.spot().into()),
         ("lost_seat", step.lost_seat().into()),
-        ("roaming", step.is_roaming().into()),
+        ("roaming", step.roaming().into()),
         ("from", from),
         ("to", to),
     ])
-}
-
-pub(crate) fn route(route: Option<&Route>, speed: Speed) -> Fields {
-    let legs = route.iter().flat_map(|route| &route.legs).map(|leg| {
-        let points =
-            leg.points.iter().filter(|_| leg.dimensions > 0).map(|&point| position(point, leg.dimensions));
-        Json::object([("world", (&leg.world).into()), ("points", points.collect())])
-    });
-    vec![
-        ("cost", route.map(|route| number(route.cost)).into()),
-        ("length", route.map(|route| number(route.length)).into()),
-        ("minutes", route.map(|route| number(route.length * UNIT as f64 / speed.0 as f64)).into()),
-        ("legs", legs.collect()),
-    ]
 }
 
 pub(super) fn values<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> Json {
@@ -98,30 +82,29 @@ pub(super) fn values<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> 
 
 pub(super) fn event(content: &Content, event: &Event) -> Json {
     let calendar = &content.calendar;
-    let (kind, fields): (&str, Fields) = match &event.kind {
-        EventKind::Spawn(spawn) => ("spawn", spawn_fields(content, spawn)),
-        EventKind::Despawn => ("despawn", vec![]),
-        EventKind::Hook(hook) => ("hook", hook_fields(hook)),
-        EventKind::Block { on, block, source } => (
-            "block",
-            vec![("on", on.name().into()), ("block", block.into()), ("source", source.name().into())],
-        ),
-        EventKind::Blocked { block } => ("blocked", vec![("block", block.into())]),
-        EventKind::LostSeat { block } => ("lost-seat", vec![("block", block.into())]),
-        EventKind::Story { say } => ("story", vec![("say", say.as_ref().into())]),
-        EventKind::StoryEnded => ("story-ended", vec![]),
-        EventKind::StoryCycle { message } => ("story-cycle", vec![("message", message.as_str().into())]),
-        EventKind::OverrideReplaced { source, until } => (
-            "override-replaced",
+    let fields = match &event.kind {
+        EventKind::Spawn(spawn) => spawn_fields(content, spawn),
+        EventKind::Despawn | EventKind::StoryEnded => vec![],
+        EventKind::Hook(hook) => hook_fields(hook),
+        EventKind::Block { on, block, source } => {
+            vec![("on", on.name().into()), ("block", block.into()), ("source", source.name().into())]
+        }
+        EventKind::Blocked { block } | EventKind::LostSeat { block } => vec![("block", block.into())],
+        EventKind::Story { say } => vec![("say", say.as_ref().into())],
+        EventKind::StoryCycle { message } => vec![("message", message.as_str().into())],
+        EventKind::OverrideReplaced { source, until } => {
             vec![
                 ("source", source.name().into()),
-                ("until", until.map(|until| calendar.format(until)).into()),
-            ],
-        ),
-        EventKind::OverrideExpired { source } => ("override-expired", vec![("source", source.name().into())]),
+                ("until", until.map(|until| calendar.format_moment(until)).into()),
+            ]
+        }
+        EventKind::OverrideExpired { source } => vec![("source", source.name().into())],
     };
-    let common =
-        [("type", kind.into()), ("time", calendar.format(event.time).into()), ("id", (&event.id).into())];
+    let common = [
+        ("type", event.kind.name().into()),
+        ("time", calendar.format_moment(event.time).into()),
+        ("id", (&event.id).into()),
+    ];
     Json::object(common.into_iter().chain(fields.into_iter().filter(|(_, value)| !value.is_null())))
 }
 
@@ -157,17 +140,6 @@ fn located(at: Option<Coordinates>) -> [(&'static str, Json); 2] {
         ("world", at.map(|at| at.world).into()),
         ("position", at.map(|at| position(at.position, at.dimensions)).into()),
     ]
-}
-
-/// Null in a world with no geometry.
-fn position(position: [f64; 3], dimensions: u8) -> Json {
-    (dimensions > 0)
-        .then(|| position.into_iter().take(dimensions.into()).map(number).collect::<Json>())
-        .into()
-}
-
-fn number(number: f64) -> Json {
-    Decimal((number * UNIT as f64).round() as i64).into()
 }
 
 fn meta(json: Option<&str>) -> Json {

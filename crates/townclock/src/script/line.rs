@@ -86,7 +86,7 @@ impl Line {
 
     pub fn moment(&self, key: &str, calendar: &Calendar) -> Result<Option<Moment>, Error> {
         let text = self.optional(key, r#"a moment, such as "3 09:40""#, Json::as_str)?;
-        text.map(|text| calendar.parse(text)).transpose()
+        text.map(|text| calendar.parse_moment(text)).transpose()
     }
 
     pub fn source(&self) -> Result<Source, Error> {

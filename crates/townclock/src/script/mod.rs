@@ -15,14 +15,7 @@
 pub(crate) mod answers;
 mod expect;
 mod line;
-mod lines;
-mod ops;
-mod random;
-mod verify;
-
-pub use lines::{Lines, lines};
-pub use random::RandomPlay;
-pub use verify::{Mismatch, Verifier};
+pub(crate) mod ops;
 
 use crate::Error;
 use crate::live::{EventKind, Town};
@@ -48,19 +41,7 @@ pub fn run_line(town: &mut Town, line: &str) -> Option<Answer> {
     Some(Answer { json: json.to_string(), failure })
 }
 
-/// A line as strict JSON, for a tool that looks at what it says before playing it. It is none where
-/// [`run_line`] has no answer, and an error where the line cannot be read.
-///
-/// ```
-/// let line = townclock::script::strict_line(r#"{"op": "hash"} // to compare"#);
-/// assert_eq!(line.unwrap()?, r#"{"op":"hash"}"#);
-/// # Ok::<(), townclock::Error>(())
-/// ```
-pub fn strict_line(line: &str) -> Option<Result<String, Error>> {
-    Some(parse(line)?.map(|json| json.to_string()))
-}
-
-fn parse(line: &str) -> Option<Result<Json, Error>> {
+pub(crate) fn parse(line: &str) -> Option<Result<Json, Error>> {
     let text = line.trim_start_matches('\u{feff}').trim_end();
     match text.trim_start() {
         "" => None,
@@ -73,7 +54,7 @@ fn parse(line: &str) -> Option<Result<Json, Error>> {
 }
 
 /// The answer, and why the line counts as failed.
-fn answer(town: &mut Town, mut parsed: Result<Json, Error>) -> (Json, Option<String>) {
+pub(crate) fn answer(town: &mut Town, mut parsed: Result<Json, Error>) -> (Json, Option<String>) {
     let expected = parsed.as_mut().ok().and_then(|json| json.remove("expect")).filter(|json| !json.is_null());
     let (answer, fault) = match parsed.and_then(|json| ops::run(town, &Line::new(json)?)) {
         Ok(fields) => {
@@ -102,4 +83,4 @@ fn answer(town: &mut Town, mut parsed: Result<Json, Error>) -> (Json, Option<Str
 }
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

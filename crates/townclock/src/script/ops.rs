@@ -1,9 +1,10 @@
 //! The ops of a script. Each is one call on the town.
 
-use super::answers::{self, Fields};
+use super::answers;
 use super::line::{Line, required};
 use crate::Error;
 use crate::inspect::Search;
+use crate::live::as_json::{self, Fields};
 use crate::live::{Hold, Observer, Town};
 use crate::text::{Json, from_hex, to_hex};
 
@@ -25,9 +26,9 @@ const OPS: &[(&str, Option<&[&str]>, Op)] = &[
         )])
     }),
     ("route", Some(&["from", "to", "npc"]), route),
-    ("why", Some(&["npc", "at"]), |town, line| {
+    ("why", Some(&["npc", "time"]), |town, line| {
         Ok(town
-            .why_at(line.text("npc")?, line.moment("at", town.calendar())?.unwrap_or(town.now()))?
+            .why_at(line.text("npc")?, line.moment("time", town.calendar())?.unwrap_or(town.now()))?
             .fields())
     }),
     ("find", Some(&["npc", "at", "meets", "staffed", "activity", "from", "to"]), find),
@@ -70,7 +71,7 @@ const OPS: &[(&str, Option<&[&str]>, Op)] = &[
     ("hash", Some(&[]), |town, _| Ok(vec![("hash", format!("{:016x}", town.hash()).into())])),
 ];
 
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     OPS.iter().map(|(name, ..)| *name)
 }
 
@@ -104,17 +105,17 @@ fn route(town: &mut Town, line: &Line) -> Result<Fields, Error> {
         }
         None => (town.route(from, to)?, None),
     };
-    Ok(answers::route(route.as_ref(), walker.map_or(town.content.speed, |walker| walker.speed)))
+    Ok(as_json::route(route.as_ref(), walker.map_or(town.content.speed, |walker| walker.speed)))
 }
 
 fn find(town: &mut Town, line: &Line) -> Result<Fields, Error> {
     let [npc, at, meets, staffed, activity] =
         ["npc", "at", "meets", "staffed", "activity"].map(|key| line.optional_text(key));
     let search = match (npc?, at?, meets?, staffed?, activity?) {
-        (None, Some(at), None, None, None) => Search::Visitors { at },
-        (Some(npc), Some(at), None, None, None) => Search::NextVisit { npc, at },
-        (Some(npc), None, Some(other), None, None) => Search::NextMeeting { npc, other },
-        (None, None, None, Some(at), activity) => Search::Staffed { at, activity },
+        (None, Some(at), None, None, None) => Search::visitors(at),
+        (Some(npc), Some(at), None, None, None) => Search::next_visit(npc, at),
+        (Some(npc), None, Some(other), None, None) => Search::next_meeting(npc, other),
+        (None, None, None, Some(at), activity) => Search::staffed(at, activity),
         _ => {
             return Err(Error::bad_value(
                 "`find` takes `at`; `npc` and `at`; `npc` and `meets`; or `staffed`, and optionally `activity`",
@@ -133,7 +134,7 @@ fn get(town: &mut Town, line: &Line) -> Result<Fields, Error> {
     Ok(match line.optional_text("id")? {
         Some(id) => vec![("values", answers::values(town.fields(id)?))],
         None => vec![
-            ("time", town.calendar().format(town.now()).into()),
+            ("time", town.calendar().format_moment(town.now()).into()),
             ("values", answers::values(town.facts())),
             ("story", town.active_beats().collect()),
         ],
@@ -215,5 +216,5 @@ fn load(town: &mut Town, line: &Line) -> Result<Fields, Error> {
             ("message", note.message.as_str().into()),
         ])
     });
-    Ok(vec![("content_changed", report.content_changed.into()), ("report", notes.collect())])
+    Ok(vec![("content_changed", report.content_changed.into()), ("notes", notes.collect())])
 }

@@ -1,7 +1,7 @@
 use super::run_line;
 use crate::{Content, Town};
 
-pub(super) const HAMLET: &str = r#"{
+pub(crate) const HAMLET: &str = r#"{
   "format": 1, "speed": 1, "facts": {"gate_shut": false, "coins": 0},
   "worlds": [
     {"id": "lane", "grid": {"rows": ["........", ".###.##.", "........"]},
@@ -23,7 +23,7 @@ pub(super) const HAMLET: &str = r#"{
   "entities": [{"id": "pail", "at": "lane/well"}]
 }"#;
 
-pub(super) fn new_game(town: &str) -> Town {
+pub(crate) fn new_game(town: &str) -> Town {
     Town::new(Content::from_json(town).unwrap()).unwrap()
 }
 

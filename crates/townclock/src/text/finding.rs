@@ -4,6 +4,7 @@ use super::{Name, Span};
 
 /// Whether an issue stops a town from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Severity {
     /// Probably a slip, but the town works.
     Warning,

@@ -124,7 +124,7 @@ impl Calendar {
 
     /// Reads a day, as [`Calendar::parse_day`] does, and a time within it: `3 09:40`, `3 09:40:30.5`
     /// or `winter 12 09:40`.
-    pub fn parse(&self, text: &str) -> Result<Moment, Error> {
+    pub fn parse_moment(&self, text: &str) -> Result<Moment, Error> {
         let Some((day, time)) = text.trim().rsplit_once(char::is_whitespace) else {
             return Err(Error::bad_value(format!(
                 "`{text}` is not a moment; write a day and a time, such as \"3 09:40\""
@@ -134,8 +134,8 @@ impl Calendar {
         Ok(Moment::start_of_day(self.parse_day(day)?).plus_millis(time.since(self.day_start)))
     }
 
-    /// Writes a moment as [`Calendar::parse`] reads it: `3 09:40`.
-    pub fn format(&self, moment: Moment) -> String {
+    /// Writes a moment as [`Calendar::parse_moment`] reads it: `3 09:40`.
+    pub fn format_moment(&self, moment: Moment) -> String {
         format!("{} {}", moment.day(), self.format_time(moment))
     }
 
@@ -169,22 +169,22 @@ mod tests {
             let Date { year, season, day: of_season, .. } = calendar.date(day);
             assert_eq!(calendar.parse_day(&format!("year {year} {season} {of_season}")), Ok(day));
         }
-        assert_eq!(calendar.parse("Winter 12 09:40"), calendar.parse("96 09:40"));
+        assert_eq!(calendar.parse_moment("Winter 12 09:40"), calendar.parse_moment("96 09:40"));
     }
 
     #[test]
     fn small_hours_belong_to_the_day_before_when_days_start_at_six() {
         let calendar = Calendar { day_start: ClockTime::from_minutes(360), ..Calendar::default() };
-        assert_eq!(calendar.parse("1 06:00"), Ok(Moment::START));
-        let night = calendar.parse("3 01:30").unwrap();
-        assert_eq!(calendar.parse("3 25:30"), Ok(night));
-        assert!(night > calendar.parse("3 23:00").unwrap());
-        assert_eq!(calendar.format(night), "3 01:30");
+        assert_eq!(calendar.parse_moment("1 06:00"), Ok(Moment::START));
+        let night = calendar.parse_moment("3 01:30").unwrap();
+        assert_eq!(calendar.parse_moment("3 25:30"), Ok(night));
+        assert!(night > calendar.parse_moment("3 23:00").unwrap());
+        assert_eq!(calendar.format_moment(night), "3 01:30");
     }
 
     #[test]
     fn bad_moments_name_their_cause() {
-        let message = |text| Calendar::default().parse(text).unwrap_err().to_string();
+        let message = |text| Calendar::default().parse_moment(text).unwrap_err().to_string();
         assert!(message("09:40").contains("a day and a time"));
         assert!(message("0 09:40").contains("days run from 1"));
         assert!(message("year 0 spring 1 09:40").contains("days run from 1"));

@@ -14,5 +14,5 @@ pub(crate) const MINUTE: i64 = 60_000;
 pub(crate) const DAY_MINUTES: u32 = 1_440;
 /// Milliseconds.
 pub(crate) const DAY: i64 = MINUTE * DAY_MINUTES as i64;
-/// The last game day. A jump compiles every day on its way, so a typo must not ask for billions.
+/// The last game day. A jump may compile every day on its way, so a typo must not ask for billions.
 pub(crate) const LAST_DAY: u32 = 1_000_000;

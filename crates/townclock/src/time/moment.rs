@@ -1,5 +1,7 @@
 //! An instant of game time.
 
+use std::ops::{Bound, RangeBounds};
+
 use super::{DAY, LAST_DAY, MINUTE};
 
 /// An instant of game time, in whole milliseconds since day 1 began.
@@ -46,6 +48,21 @@ impl Moment {
     #[must_use]
     pub const fn plus_minutes(self, minutes: i64) -> Self {
         self.plus_millis(minutes.saturating_mul(MINUTE))
+    }
+
+    /// A range's first instant, and the one after its last, where it has them.
+    pub(crate) fn ends_of(range: impl RangeBounds<Self>) -> (Option<Self>, Option<Self>) {
+        let from = match range.start_bound() {
+            Bound::Included(from) => Some(*from),
+            Bound::Excluded(from) => Some(from.plus_millis(1)),
+            Bound::Unbounded => None,
+        };
+        let until = match range.end_bound() {
+            Bound::Included(until) => Some(until.plus_millis(1)),
+            Bound::Excluded(until) => Some(*until),
+            Bound::Unbounded => None,
+        };
+        (from, until)
     }
 
     /// Whole minutes since this moment's game day began.

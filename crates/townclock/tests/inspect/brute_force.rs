@@ -1,10 +1,9 @@
 //! On small random towns the proof says what playing every day says: no miss, and no false alarm.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use townclock::{Content, Example, Issue, Moment, Options, Town};
+use townclock::{CheckOptions, Content, Example, Issue, Moment, Options, Town};
 
 use crate::random::{Flavour, ROUND, Sketch, sketch};
 use crate::symptoms::{Diary, Symptom, live_day, symptoms};
@@ -24,7 +23,8 @@ fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl It
     (0..count).map(move |seed| {
         let sketch = sketch(seed, flavour);
         let content = Arc::new(Content::from_json(&sketch.json).unwrap());
-        let mut issues = content.check_with(50 * Content::CHECK_BUDGET, |_| ControlFlow::Continue(())).issues;
+        let mut issues =
+            content.check_with(CheckOptions::new().budget(50 * CheckOptions::DEFAULT_BUDGET)).issues;
         assert!(issues.iter().all(|issue| issue.code != "unproved"), "seed {seed}");
         issues.retain(|issue| codes.contains(&issue.code));
         (seed, Trial { sketch, content, issues, codes: codes.to_vec() })

@@ -1,9 +1,8 @@
 //! The proof reaches the rare case, and stays out of the impossible one.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use townclock::{Content, Example, State, Town};
+use townclock::{CheckOptions, Content, Example, State, Town};
 
 use crate::{codes, finish_day, mira, only, street};
 
@@ -122,10 +121,7 @@ fn unrelated_facts_cost_nothing_and_many_related_ones_little() {
         each(|n| format!(r#"{{"id": "d{n}", "from": "a/p", "to": "b/p", "when": {{"f{n}": true}}}}"#)),
         each(|n| format!(r#"{{"f{n}": true, "f{}": false}}"#, (n + 1) % 40)),
     );
-    assert_eq!(
-        Content::from_json(&town).unwrap().check_with(20_000, |_| ControlFlow::Continue(())).issues,
-        []
-    );
+    assert_eq!(Content::from_json(&town).unwrap().check_with(CheckOptions::new().budget(20_000)).issues, []);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use townclock::{Content, ErrorKind, Severity, Town};
+use townclock::{CheckOptions, Content, ErrorKind, Severity, Town};
 
 use crate::{codes, finish_day, mira, only, street};
 
@@ -215,13 +215,13 @@ fn what_the_budget_or_a_stop_leaves_is_unproved() {
         )
     };
     let content = work("{}", &[10, 11, 12, 13].map(choice).join(","));
-    let report = content.check_with(2_000, |_| ControlFlow::Continue(()));
+    let report = content.check_with(CheckOptions::new().budget(2_000));
     assert!(
         report.issues.len() == 1 && report.issues[0].message.contains("not proved: Mira's days"),
         "{report:?}"
     );
-    assert_eq!(report, content.check_with(2_000, |_| ControlFlow::Continue(())));
-    let stopped = content.check_with(Content::CHECK_BUDGET, |_| ControlFlow::Break(()));
+    assert_eq!(report, content.check_with(CheckOptions::new().budget(2_000)));
+    let stopped = content.check_with(CheckOptions::new().progress(|_| ControlFlow::Break(())));
     assert_eq!((stopped.issues[0].code, stopped.issues.len()), ("unproved", 1));
     assert_eq!(codes(&content), NONE);
     assert!(codes(&work("{'year': 5000}", &choice(10))).contains(&"unproved"));

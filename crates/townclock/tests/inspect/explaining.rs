@@ -34,8 +34,11 @@ fn each_contender_says_why_it_lost_and_where_that_is_written() {
         (&*failing.to_string(), &*failing.file, failing.line),
         ("fame is 0, and must be at least 5", "town.json", 13)
     );
-    let (route, during) = why.walk.unwrap();
-    assert_eq!((route.length, during), (65.0, at(&town, "1 07:55")..at(&town, "1 09:00")));
+    let walk = why.walk.unwrap();
+    assert_eq!(
+        (walk.route.length, walk.leaves..walk.arrives),
+        (65.0, at(&town, "1 07:55")..at(&town, "1 09:00"))
+    );
     assert_eq!(town.hash(), hash);
 
     let sunday = town.why_at("mira", at(&town, "7 10:00")).unwrap();
@@ -67,9 +70,9 @@ fn early_starts_overrides_dawn_and_holds_are_explained() {
 fn a_blocked_npc_names_the_door_in_json_too() {
     let mut town = town();
     town.set_fact("bridge_out", true).unwrap();
-    let line = r#"{"op": "why", "npc": "mira", "at": "1 10:00", "expect": {"source": "work",
+    let line = r#"{"op": "why", "npc": "mira", "time": "1 10:00", "expect": {"source": "work",
         "slots": [{"won": false}, {"contenders": []}, {}, {"won": true}, {"contenders": [{"standing": "unmet"}, {}]}],
-        "shut_doors": [{"portal": "bridge", "failing": [{"subject": "bridge_out", "actual": true, "line": 8}]}]}}"#;
+        "shut_portals": [{"id": "bridge", "failing": [{"subject": "bridge_out", "actual": true, "line": 8}]}]}}"#;
     assert_eq!(script::run_line(&mut town, line).unwrap().failure, None);
 }
 

@@ -46,7 +46,7 @@ fn only(content: &Content, code: &str) -> Issue {
 }
 
 fn at(town: &Town, moment: &str) -> Moment {
-    town.calendar().parse(moment).unwrap()
+    town.calendar().parse_moment(moment).unwrap()
 }
 
 fn finish_day(town: &mut Town) {

@@ -1,7 +1,7 @@
 //! Loading a save into patched or modded content.
 
 use serde_json::{Value, json};
-use townclock::Town;
+use townclock::{Options, Town};
 
 use crate::kit::*;
 
@@ -28,9 +28,10 @@ fn played() -> Game {
 fn patched(game: &Game, patch: impl FnOnce(&mut Value)) -> (Game, Vec<String>) {
     let mut town = before();
     patch(&mut town);
-    let (town, report) = Town::from_save(content(&town), &game.town.save()).unwrap();
+    let (town, report) = Town::from_save(content(&town), &game.town.save(), &Options::new()).unwrap();
     assert!(report.content_changed);
-    let (again, second_report) = Town::from_save(town.content().clone(), &town.save()).unwrap();
+    let (again, second_report) =
+        Town::from_save(town.content().clone(), &town.save(), &Options::new()).unwrap();
     assert!(!second_report.content_changed && again.save() == town.save());
     (Game::of(town), report.notes.iter().map(|note| format!("{} {}", note.kind.name(), note.id)).collect())
 }
@@ -156,8 +157,12 @@ fn unnamed_schedules_and_blocks_are_known_again_by_what_they_say() {
     let winter = json!({"source": "work", "when": {"season": "winter"}, "blocks": [shift("09:00", "lane/well", "skate")]});
     let save = Game::with([npc("ann", [job("09:00")])]).at("1 10:00").town.save();
     for schedules in [vec![winter, job("09:00")], vec![job("08:30")]] {
-        let (town, _) =
-            Town::from_save(content(&village(json!({"npcs": [npc("ann", schedules)]}))), &save).unwrap();
+        let (town, _) = Town::from_save(
+            content(&village(json!({"npcs": [npc("ann", schedules)]}))),
+            &save,
+            &Options::new(),
+        )
+        .unwrap();
         assert_eq!(Game::of(town).heard(&["hook"]), ["1 10:00 ann open (catch-up)"]);
     }
 }
@@ -175,5 +180,5 @@ fn a_deleted_beat_takes_its_override_with_it() {
 fn a_changed_day_start_moves_the_clock_and_says_so() {
     let (game, notes) = patched(&played(), |town| town["calendar"] = json!({"day_start": "06:00"}));
     assert_eq!(notes[0], "moved day_start");
-    assert_eq!(game.town.calendar().format(game.town.now()), "1 14:06");
+    assert_eq!(game.town.calendar().format_moment(game.town.now()), "1 14:06");
 }

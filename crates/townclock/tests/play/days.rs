@@ -190,7 +190,7 @@ fn before_the_days_first_command_she_stays_as_the_day_before_ended() {
 #[test]
 fn the_compiled_day_is_a_list_of_steps_from_dawn_to_rollover() {
     let game = Game::with([worker("ann", [plain("08:00-17:00 inn/bar")])]);
-    let time = |moment| game.town.calendar().format(moment);
+    let time = |moment| game.town.calendar().format_moment(moment);
     let steps: Vec<_> = game
         .town
         .day("ann")

@@ -186,7 +186,8 @@ impl Sample {
     pub fn input(&self, rng: &mut Rng, town: &Town, leaps: bool) -> Value {
         let npc = format!("n{}", rng.usize(..=NPCS));
         let (hold, at, source) = (pick(rng, &["chat", "fight"]), self.spot(rng), pick(rng, &SOURCES));
-        let later = |rng: &mut Rng| town.calendar().format(town.now().plus_millis(rng.i64(0..90_000_000)));
+        let later =
+            |rng: &mut Rng| town.calendar().format_moment(town.now().plus_millis(rng.i64(0..90_000_000)));
         match rng.u8(..if leaps { 22 } else { 18 }) {
             0..3 => json!({"op": "set", "values": {*pick(rng, &FLAGS): rng.bool()}}),
             3 => json!({"op": "set", "id": npc, "values": {"mood": rng.u8(..3)}}),

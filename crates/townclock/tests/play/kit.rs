@@ -87,7 +87,7 @@ impl Game {
     #[track_caller]
     pub fn run(&mut self, line: Value) -> Value {
         let answer = script::run_line(&mut self.town, &line.to_string()).unwrap();
-        let now = self.town.calendar().format(self.town.now());
+        let now = self.town.calendar().format_moment(self.town.now());
         assert_eq!(answer.failure, None, "at {now}: {line}\n{}", answer.json);
         let answer: Value = serde_json::from_str(&answer.json).unwrap();
         self.heard.extend(answer["events"].as_array().into_iter().flatten().cloned());

@@ -77,7 +77,8 @@ fn law_1_one_instant_has_one_answer_however_it_is_reached() {
             jumped.jump(to).unwrap();
             [&mut *watched, uncached, reloaded].into_iter().for_each(|town| town.advance(to).unwrap());
             assert_eq!(watched.take_events().collect::<Vec<_>>(), framed.take_events().collect::<Vec<_>>());
-            *reloaded = Town::from_save(reloaded.content().clone(), &reloaded.save()).unwrap().0;
+            *reloaded =
+                Town::from_save(reloaded.content().clone(), &reloaded.save(), &Options::new()).unwrap().0;
             let line = sample.input(rng, watched, true);
             let outcomes =
                 towns.each_mut().map(|town| (apply(town, &line)["error"].take(), places(town), town.save()));
@@ -192,9 +193,7 @@ fn law_4_a_walk_takes_the_route_of_the_instant_at_which_it_begins() {
                 // Each walk after a stay is new, and is laid under today's doors.
                 let steps: Vec<_> = town.day(npc).unwrap().collect();
                 for pair in steps.windows(2).filter(|pair| {
-                    pair[1].start() > town.now()
-                        && pair[0].state() == State::Performing
-                        && !pair[1].is_roaming()
+                    pair[1].start() > town.now() && pair[0].state() == State::Performing && !pair[1].roaming()
                 }) {
                     let Some(route) = pair[1].route() else { continue };
                     let ends = [&route.legs[0], route.legs.last().unwrap()];
@@ -372,8 +371,8 @@ fn puppets_are_just_those_whom_observers_cover() {
             let to = town.now().plus_millis(pause(rng, &town) / 4);
             pick(rng, &[Town::advance, Town::advance, Town::jump])(&mut town, to).unwrap();
             let spawns = |event: Event| {
-                matches!(event.kind, EventKind::Spawn(_) | EventKind::Despawn)
-                    .then(|| (event.id.to_string(), event.kind != EventKind::Despawn))
+                matches!(event.kind, EventKind::Spawn(_) | EventKind::Despawn { .. })
+                    .then(|| (event.id.to_string(), matches!(event.kind, EventKind::Spawn(_))))
             };
             let mut changes: Vec<_> = town.take_events().filter_map(spawns).collect();
             let line = sample.input(rng, &town, true);
@@ -409,10 +408,11 @@ fn a_save_loads_into_any_other_town_and_plays_on() {
         let (sample, other) = (Sample::new(rng, true), Sample::new(rng, true));
         let mut last = sample.town();
         play(&sample, rng, true, |_, town, _| last = town.clone());
-        let (mut town, report) = Town::from_save(content(&other.json), &last.save()).unwrap();
+        let (mut town, report) =
+            Town::from_save(content(&other.json), &last.save(), &Options::new()).unwrap();
         assert!(report.content_changed);
         for _ in 0..10 {
-            let (again, _) = Town::from_save(town.content().clone(), &town.save()).unwrap();
+            let (again, _) = Town::from_save(town.content().clone(), &town.save(), &Options::new()).unwrap();
             assert!(again.save() == town.save() && places(&again) == places(&town));
             town.advance(town.now().plus_millis(pause(rng, &town))).unwrap();
         }

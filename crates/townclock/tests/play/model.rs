@@ -336,7 +336,7 @@ fn the_library_agrees_with_a_model_that_steps_minute_by_minute() {
             if time == 0 {
                 npc.calls.clear();
             }
-            let mut line = json!({"op": "advance", "to": town.calendar().format(Moment::START.plus_minutes(time.into()))});
+            let mut line = json!({"op": "advance", "to": town.calendar().format_moment(Moment::START.plus_minutes(time.into()))});
             let mut is_allowed = true;
             loop {
                 let answer = apply(&mut town, &line);

@@ -65,7 +65,7 @@ fn she_moves_house() {
 #[test]
 fn the_rust_call_takes_any_range_of_moments() {
     let mut game = Game::with([npc("ann", [])]);
-    let [nine, ten] = ["1 09:00", "1 10:00"].map(|text| game.town.calendar().parse(text).unwrap());
+    let [nine, ten] = ["1 09:00", "1 10:00"].map(|text| game.town.calendar().parse_moment(text).unwrap());
     let errand = Override::at("lane/well");
     game.town.set_override("ann", Source::Quest, &errand, nine..ten).unwrap();
     game.at("1 09:05").is("ann", "walking lane 5").at("1 10:05").is("ann", "walking lane 5");

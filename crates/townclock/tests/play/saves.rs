@@ -1,7 +1,8 @@
 //! Saves, snapshots and recordings, with unchanged content.
 
 use serde_json::{Value, json};
-use townclock::{ErrorKind, Town, script, show_save};
+use townclock::tools::show_save;
+use townclock::{ErrorKind, Options, Town, script};
 
 use crate::kit::*;
 
@@ -137,12 +138,53 @@ fn saving_to_a_file_keeps_the_previous_one_and_a_damaged_one_does_not_push_it_ou
     std::fs::remove_dir_all(folder).unwrap();
 }
 
+#[test]
+fn how_an_input_is_spelt_is_no_part_of_a_save() {
+    let played = |lines: [&str; 2]| {
+        let mut town = busy().town;
+        lines.iter().for_each(|line| assert_eq!(script::run_line(&mut town, line).unwrap().failure, None));
+        town
+    };
+    let one = played([
+        r#"{"op": "create", "id": "pick", "at": "lane/3,0", "state": {"wear": 3, "edge": 0.1}, "meta": {"a": 2, "b": 1e-9}}"#,
+        r#"{"op": "override", "npc": "bo", "source": "quest", "at": "lane/well", "speed": 2, "priority": 1}"#,
+    ]);
+    let other = played([
+        r#"{"op": "create", "meta": {"b": 0.000000001, "a": 2.0}, "state": {"edge": 0.10000000149, "wear": 3.0}, "name": null, "at": "lane/3.0,0", "id": "pick"}"#,
+        r#"{"op": "override", "npc": "bo", "source": "quest", "priority": 1.0, "speed": 20e-1, "at": "lane/well"}"#,
+    ]);
+    assert_eq!(show_save(&one.save()), show_save(&other.save()));
+    let (loaded, _) = Town::from_save(one.content().clone(), &one.save(), &Options::new()).unwrap();
+    for town in [one, other, loaded] {
+        assert_eq!(town.status("pick").unwrap().meta, Some(r#"{"a":2,"b":0.000000001}"#));
+    }
+}
+
+#[test]
+fn how_a_number_in_a_town_file_is_spelt_is_no_change_of_content() {
+    let save = |number: Value| {
+        let errand = json!({"npc": "ann", "at": "lane/well", "speed": number});
+        let story = json!([{"id": "call", "when": {}, "overrides": [errand]}]);
+        let entities = json!([{"id": "pick", "meta": {"weight": number}}]);
+        Game::new(json!({"npcs": [npc("ann", [])], "story": story, "entities": entities})).town.save()
+    };
+    assert_eq!(save(json!(3)), save(json!(3.0)));
+}
+
+#[test]
+fn a_save_keeps_its_seed_and_facts_whatever_the_options_say() {
+    let town = busy().town;
+    let options = Options::new().seed(99).fact("rain", true).threads(2).cache_bytes(0);
+    let (loaded, report) = Town::from_save(town.content().clone(), &town.save(), &options).unwrap();
+    assert_eq!((loaded.hash(), report.notes), (town.hash(), vec![]));
+}
+
 /// The fixture is never made again. If this fails, the change breaks players' saves.
 #[test]
 fn a_format_1_save_opens_whole() {
     let content = townclock::Content::from_json(include_str!("../fixtures/format-1/town.json")).unwrap();
     let (mut town, report) =
-        Town::from_save(content, include_bytes!("../fixtures/format-1/town.save")).unwrap();
+        Town::from_save(content, include_bytes!("../fixtures/format-1/town.save"), &Options::new()).unwrap();
     assert_eq!(report.notes, []);
     for line in include_str!("../fixtures/format-1/after.jsonl").lines() {
         assert_eq!(script::run_line(&mut town, line).and_then(|answer| answer.failure), None, "{line}");

@@ -103,7 +103,7 @@ fn shops_open_at_the_same_instants_whenever_their_keepers_take_in_a_detour() {
             let mut town = Town::new(content(&town)).unwrap();
             town.observe("eye", Observer::of("lane")).unwrap();
             (0..30).for_each(|index| town.follow(&format!("n{index}"), is_followed).unwrap());
-            town.advance(town.calendar().parse("1 00:00").unwrap().plus_minutes(minute)).unwrap();
+            town.advance(town.calendar().parse_moment("1 00:00").unwrap().plus_minutes(minute)).unwrap();
             grant(&mut town, 1);
             town.set_fact("shut", true).unwrap();
             town.advance(Moment::start_of_day(2)).unwrap();
@@ -137,7 +137,7 @@ fn a_crowd_that_is_rerouted_in_spare_time_still_walks_into_view() {
         town.set_fact("shut", true).unwrap();
         assert_eq!(grant(&mut town, 20), is_granted);
         while grant(&mut town, 20) {}
-        town.advance(town.calendar().parse("1 12:00").unwrap()).unwrap();
+        town.advance(town.calendar().parse_moment("1 12:00").unwrap()).unwrap();
         Vec::from_iter(town.take_events().filter(|event: &Event| matches!(event.kind, EventKind::Spawn(_))))
     };
     assert_eq!(spawns(true), spawns(false));
@@ -182,8 +182,8 @@ fn a_long_jump_ends_where_playing_every_day_does() {
         played.advance(to).unwrap();
         jumped.jump(to).unwrap();
         assert_eq!(
-            townclock::show_save(&jumped.save()).unwrap(),
-            townclock::show_save(&played.save()).unwrap()
+            townclock::tools::show_save(&jumped.save()).unwrap(),
+            townclock::tools::show_save(&played.save()).unwrap()
         );
     });
 }
@@ -192,7 +192,7 @@ fn a_long_jump_ends_where_playing_every_day_does() {
 #[test]
 fn a_jump_of_two_thousand_years_passes_over_the_days_between() {
     let mut town = Town::new(content(&crowd())).unwrap();
-    town.jump(town.calendar().parse("900000 17:00").unwrap()).unwrap();
+    town.jump(town.calendar().parse_moment("900000 17:00").unwrap()).unwrap();
     let seated = town.npcs().filter(|npc| town.status(npc).unwrap().place == Some("square/bench"));
     assert_eq!((town.now().day(), seated.count()), (900_000, 3));
 }

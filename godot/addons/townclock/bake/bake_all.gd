@@ -2,6 +2,8 @@ extends SceneTree
 ## Bakes every scene of the project, checks the town, and exits with 1 if either has an error:
 ## [code]godot --headless --script addons/townclock/bake/bake_all.gd[/code]
 
+const Settings := preload("../settings.gd")
+
 
 func _initialize() -> void:
 	# The autoload would complain of a town whose worlds are not baked yet.
@@ -13,7 +15,7 @@ func _initialize() -> void:
 	for file: String in baker.changed:
 		print("Changed ", file)
 	var town := TownclockTown.new()
-	town.open(TownclockSettings.value("town/file"))
+	town.open(Settings.value("town/file"))
 	var errors := 0
 	for issue: Dictionary in baker.issues + town.check():
 		print(issue.text)

@@ -9,6 +9,7 @@ extends RefCounted
 ## [/codeblock]
 ## A scene with problems leaves its last world file as it was, and so does a file that no bake wrote.
 
+const Settings := preload("../settings.gd")
 const Survey := preload("survey.gd")
 const Grid := preload("grid.gd")
 const Network := preload("network.gd")
@@ -76,7 +77,7 @@ static func _write_out(value: Variant, key: String, indent: String) -> String:
 
 ## World files go in [param folder], or else in the one that Project Settings names.
 func _init(folder: String = "") -> void:
-	_folder = folder if folder else TownclockSettings.value("town/baked_worlds")
+	_folder = folder if folder else Settings.value("town/baked_worlds")
 	if not DirAccess.dir_exists_absolute(_folder):
 		return
 	for file: String in DirAccess.get_files_at(_folder):

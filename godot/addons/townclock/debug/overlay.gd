@@ -6,6 +6,7 @@ extends CanvasLayer
 ## The autoload has one in debug builds, as [member TownclockAutoload.overlay]. F3 shows it. Errors
 ## in the town's files are shown until they are mended, whether it is open or not.
 
+const Settings := preload("../settings.gd")
 const Sketch := preload("sketch.gd")
 const DayText := preload("day_text.gd")
 const _PANEL_WIDTH := 600.0
@@ -64,7 +65,7 @@ func _process(delta: float) -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	var key := OS.find_keycode_from_string(TownclockSettings.value("debug/overlay_key"))
+	var key := OS.find_keycode_from_string(Settings.value("debug/overlay_key"))
 	if key != KEY_NONE and event.is_pressed() and not event.is_echo() and event.keycode == key:
 		is_open = not is_open
 		get_viewport().set_input_as_handled()

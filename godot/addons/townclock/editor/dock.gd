@@ -4,6 +4,7 @@ extends VBoxContainer
 
 signal preview_changed
 
+const Settings := preload("../settings.gd")
 const DayText := preload("../debug/day_text.gd")
 const OBSERVER := "editor"
 const MINUTES_A_DAY := 1440
@@ -59,7 +60,7 @@ func _process(_delta: float) -> void:
 
 ## Reads the town's files again, and lists what is wrong with them. The proof's findings follow.
 func check() -> void:
-	if town.open(TownclockSettings.value("town/file")):
+	if town.open(Settings.value("town/file")):
 		_new_game = town.snapshot()
 		_dawn_of = 0
 	_town_issues = town.issues()
@@ -186,7 +187,7 @@ func _after_bake(baker: TownclockBaker) -> void:
 
 
 func _check_if_edited() -> void:
-	if town.files_changed() or town.town_file() != TownclockSettings.value("town/file"):
+	if town.files_changed() or town.town_file() != Settings.value("town/file"):
 		check()
 
 

@@ -2,6 +2,8 @@
 extends EditorExportPlugin
 ## Puts the town's files in an exported game, whatever their endings and the preset's filters.
 
+const Settings := preload("../settings.gd")
+
 var _files: PackedStringArray = []
 
 
@@ -13,7 +15,7 @@ func _export_begin(_features: PackedStringArray, _is_debug: bool, _path: String,
 	var baker := TownclockBaker.new()
 	baker.bake_all()
 	var town := TownclockTown.new()
-	town.open(TownclockSettings.value("town/file"))
+	town.open(Settings.value("town/file"))
 	for issue: Dictionary in baker.issues + town.issues():
 		if issue.severity == "error":
 			get_export_platform().add_message(

@@ -2,6 +2,7 @@
 extends EditorPlugin
 ## Adds the autoload and the dock, bakes scenes as they are saved, and stops Play at an error.
 
+const Settings := preload("../settings.gd")
 const Dock := preload("dock.gd")
 const ExportPlugin := preload("export_plugin.gd")
 const Sketch := preload("../debug/sketch.gd")
@@ -23,7 +24,7 @@ func _enable_plugin() -> void:
 	add_autoload_singleton(
 		AUTOLOAD, get_script().resource_path.path_join("../../autoload.gd").simplify_path()
 	)
-	var town_file: String = TownclockSettings.value("town/file")
+	var town_file: String = Settings.value("town/file")
 	if not FileAccess.file_exists(town_file):
 		DirAccess.make_dir_recursive_absolute(town_file.get_base_dir().path_join("npcs"))
 		var file := FileAccess.open(town_file, FileAccess.WRITE)
@@ -39,7 +40,7 @@ func _disable_plugin() -> void:
 
 
 func _enter_tree() -> void:
-	TownclockSettings.declare()
+	Settings.declare()
 	dock = Dock.new()
 	dock.preview_changed.connect(update_overlays)
 	add_control_to_bottom_panel(dock, "Townclock")
@@ -66,7 +67,7 @@ func _process(_delta: float) -> void:
 
 func _build() -> bool:
 	dock.bake_all()
-	if not TownclockSettings.value("debug/errors_stop_play"):
+	if not Settings.value("debug/errors_stop_play"):
 		return true
 	dock.finish_check()
 	var errors := dock.errors()

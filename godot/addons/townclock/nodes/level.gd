@@ -214,11 +214,11 @@ func _spawn(id: String, in_world: String) -> void:
 		return
 	var status := _town.status(id)
 	var body := _make_body(status)
-	var new_puppet := TownclockPuppet.attach(body, id, self, _town)
+	var new_puppet := TownclockPuppet._attach(body, id, self, _town)
 	body.name = id.validate_node_name()
 	Space.put(body, town_to_parent() * status.position)
 	_puppets[id] = new_puppet
-	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet.show_look)
+	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet._show_look)
 	body.tree_exiting.connect(_forget.bind(id, new_puppet))
 	_parent().add_child(body)
 	puppet_spawned.emit(new_puppet)
@@ -229,7 +229,7 @@ func _despawn(id: String) -> void:
 	if leaving:
 		puppet_despawned.emit(leaving)
 		_forget(id, leaving)
-		leaving.retire()
+		leaving._retire()
 
 
 ## Also called for a body that the game frees itself.

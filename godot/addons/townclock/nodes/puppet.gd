@@ -73,7 +73,7 @@ var _reported := Vector3.INF
 
 
 ## Finds or adds the puppet node of a new [param root]. The level calls this.
-static func attach(root: Node, entity: String, to: TownclockLevel, town: TownclockTown) -> TownclockPuppet:
+static func _attach(root: Node, entity: String, to: TownclockLevel, town: TownclockTown) -> TownclockPuppet:
 	var puppet: TownclockPuppet = _first_of(root, ["TownclockPuppet"])
 	if puppet == null:
 		puppet = TownclockPuppet.new()
@@ -197,7 +197,7 @@ func animate() -> void:
 
 
 ## Takes the entity's new look. The level calls this.
-func show_look(
+func _show_look(
 	new_state: String, new_facing: String, new_heading: Vector3, hooked: String, is_visible: bool
 ) -> void:
 	state = new_state
@@ -212,7 +212,7 @@ func show_look(
 
 
 ## Frees the body. The level calls this.
-func retire() -> void:
+func _retire() -> void:
 	# A rigid body keeps the last of its fall, unless the town has moved it since.
 	if movement == Movement.PHYSICS and _town.position_in(id, _world) == _agreed:
 		write_back()

@@ -95,7 +95,7 @@ impl Day {
         let (day, mut answer) =
             (self.town.now().day(), ask(&mut self.town, &json!({"op": "day", "npc": npc}))?);
         let date = self.town.calendar().date(day).to_string();
-        Ok(json!({"ok": true, "id": npc, "day": day, "date": date, "steps": answer["steps"].take()}))
+        Ok(json!({"ok": true, "npc": npc, "day": day, "date": date, "steps": answer["steps"].take()}))
     }
 
     fn title(&self) -> String {

@@ -85,7 +85,7 @@ impl Writer {
 
     fn skip_to(&mut self, moment: Moment) {
         if moment > self.town.now() {
-            self.write(json!({"op": "jump", "to": self.town.calendar().format(moment)}));
+            self.write(json!({"op": "jump", "to": self.town.calendar().format_moment(moment)}));
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What the check found, and where to look to see each finding happen.
 
 use serde_json::{Value, json};
-use townclock::{Issue, Severity, describe};
+use townclock::tools::describe;
+use townclock::{Issue, Severity};
 
 use super::Context;
 use crate::issues;

@@ -13,7 +13,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use townclock::{Moment, describe};
+use townclock::Moment;
+use townclock::tools::describe;
 
 pub use findings::errors;
 pub use heat::Heat;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Deserialize;
-use townclock::{State, describe};
+use townclock::State;
+use townclock::tools::describe;
 
 use crate::viewer::Answer;
 use crate::viewer::day::Day;
@@ -46,7 +47,7 @@ pub fn of_places(edition: &Edition, day: &Day) -> Answer<String> {
     for (index, person) in (0..).zip(&day.people) {
         let mut sent_to = None;
         for step in person.steps() {
-            let has_arrived = step.state() == State::Performing || step.is_roaming();
+            let has_arrived = step.state() == State::Performing || step.roaming();
             if has_arrived || step.state() == State::Walking {
                 sent_to = step.place().or(sent_to);
             }

@@ -29,7 +29,7 @@ export const frame = new Query(true);
 /** @type {Query<Instant>} */
 export const instant = new Query(true);
 /** @type {Query<NpcDay & {id: string}>} */
-export const npcDay = new Query();
+const npcDay = new Query();
 /** @type {Query<Findings>} */
 export const findings = new Query(true);
 

@@ -181,14 +181,14 @@ export interface Why {
   source: string | null;
   slots: { source: string; won: boolean; contenders: Contender[] }[];
   seat: { place: string; spots: number; spot: number | null; free_at: string | null; others: string[] } | null;
-  route: { leaves: string; arrives: string; minutes: number; length: number; legs: { world: string }[] } | null;
-  shut_doors: { portal: string; failing: Failing[] }[];
+  walk: { leaves: string; arrives: string; minutes: number; length: number; legs: { world: string }[] } | null;
+  shut_portals: { id: string; failing: Failing[] }[];
 }
 export interface Instant {
   time: number;
   facts: Values;
   story: string[];
-  shut_doors: number[];
+  shut_portals: number[];
   blocked: Site[];
   why?: Why;
   fields?: Values;

@@ -22,7 +22,7 @@ pub struct Npc(pub(super) Fields);
 /// use townclock::build::Entity;
 ///
 /// let pick = Entity::new("old_pick").at("mine/face").field("wear", 3);
-/// let lamp = Entity::new("lamp").held_by("mira");
+/// let lamp = Entity::new("lamp").in_inventory_of("mira");
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -123,7 +123,7 @@ impl Entity {
     }
 
     /// Puts it in another entity's inventory.
-    pub fn held_by(self, holder: impl AsRef<str>) -> Self {
+    pub fn in_inventory_of(self, holder: impl AsRef<str>) -> Self {
         Self(self.0.text("in", holder))
     }
 

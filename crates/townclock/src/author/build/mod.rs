@@ -23,16 +23,22 @@
 //! # Ok::<(), townclock::Issues>(())
 //! ```
 
+mod block;
 mod condition;
 mod entity;
 mod fields;
+mod hook;
+mod overrides;
 mod schedule;
 mod story;
 mod world;
 
+pub use block::Block;
 pub use condition::Condition;
 pub use entity::{Entity, Npc};
-pub use schedule::{Block, Hook, Override, Schedule};
+pub use hook::Hook;
+pub use overrides::Override;
+pub use schedule::Schedule;
 pub use story::{Beat, CalendarEvent};
 pub use world::{Portal, World};
 

@@ -69,7 +69,7 @@ impl Reader<'_> {
         };
         let mut saved = self.without_unknown_fields(json);
         extra_keys.iter().for_each(|key| drop(saved.remove(key)));
-        Some(OverrideDef { blocks, daily, json: saved.sorted().to_string().into() })
+        Some(OverrideDef { blocks, daily, json: saved.canonical_in_millionths().to_string().into() })
     }
 
     /// A town file's unknown field is only a warning, but would be an error when a save is read back.

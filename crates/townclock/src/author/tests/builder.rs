@@ -50,7 +50,7 @@ fn every_method_writes_the_field_that_a_file_would() {
         )
         .npc(mira.schedule(shift.block(dig)).schedule(Schedule::new("again").using("idle")).routine("idle"))
         .entity(Entity::new("pick").at("lane/9,9"))
-        .entity(Entity::new("lamp").held_by("mira"))
+        .entity(Entity::new("lamp").in_inventory_of("mira"))
         .event(fair.block(Block::at("lane/well").from("10:00").wander_in([[0, 0], [1, 0]], 1)))
         .beat(beat.send_for("mira", Override::at("inn/bed"), 9))
         .beat(

@@ -1,5 +1,6 @@
 //! JSON as people write it, as a tree that remembers where each value stands.
 
+mod canonical;
 mod number;
 mod parse;
 mod scan;
@@ -119,17 +120,6 @@ impl Json {
         let mut members = Vec::from_iter(self.members());
         members.sort_by_key(|member| &member.key);
         members
-    }
-
-    /// The same value with the keys of every object sorted.
-    pub fn sorted(&self) -> Self {
-        match &self.kind {
-            JsonKind::List(items) => items.iter().map(Self::sorted).collect(),
-            JsonKind::Object(_) => Self::object(
-                self.sorted_members().into_iter().map(|member| (member.key.clone(), member.value.sorted())),
-            ),
-            _ => self.clone(),
-        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Json> {

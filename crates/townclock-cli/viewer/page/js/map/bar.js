@@ -26,7 +26,7 @@ export function startMapBar() {
 
 /** One for each world that they lead to. */
 function listDoors() {
-  const shut = new Set(instant.value?.shut_doors);
+  const shut = new Set(instant.value?.shut_portals);
   const buttons = [...Map.groupBy(shownWorld()?.doors ?? [], (door) => door.to.world)].map(([world, doors], index) => {
     const click = () => {
       byId("door-list").hidePopover();

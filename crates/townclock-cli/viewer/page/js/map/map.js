@@ -121,7 +121,7 @@ export function targetsAt(pixel) {
 export function drawMap() {
   const [layout, world, eye, shown] = [town.value, shownWorld(), camera(), frame.value];
   if (!layout || !world) return;
-  const { shut_doors: shut = [], blocked = [] } = instant.value ?? {};
+  const { shut_portals: shut = [], blocked = [] } = instant.value ?? {};
   const [heat, walks, otherWalks] = view.overview ? [] : [heatOf(world), herDay()?.walks, comparedWalks()];
   // The walk that she is on, or else the one that brought her here.
   const latest = shown && walks?.findLast((walk) => walk.start <= shown.time);

@@ -39,7 +39,7 @@ export const whyPage = {
         why && [
           answer(why, stretch),
           ...obstacles(why),
-          walk(why),
+          route(why),
           sources(why),
           story.length > 0 && section("Active story beats", story.join(", ")),
         ]
@@ -99,18 +99,13 @@ const failures = (parts) =>
   );
 
 /** @param {Why} why */
-function obstacles({ seat, shut_doors: doors }) {
+function obstacles({ seat, shut_portals: doors }) {
   const others = seat?.others.length
     ? ` ${seat.spot === null ? "Taken" : "Also used"} by ${seat.others.slice(0, 12).join(", ")}${seat.others.length > 12 ? "…" : "."}`
     : "";
   return [
-    ...doors.map(({ portal, failing }) =>
-      h(
-        "div",
-        { class: "card bad" },
-        h("b", {}, prose(`The door \`${portal}\` is shut to this NPC.`)),
-        failures(failing),
-      ),
+    ...doors.map(({ id, failing }) =>
+      h("div", { class: "card bad" }, h("b", {}, prose(`The door \`${id}\` is shut to this NPC.`)), failures(failing)),
     ),
     seat &&
       section(
@@ -125,12 +120,12 @@ function obstacles({ seat, shut_doors: doors }) {
 }
 
 /** @param {Why} why */
-function walk({ route }) {
-  if (!route) return undefined;
-  const worlds = route.legs.map((leg) => leg.world).filter((world, index, all) => world !== all[index - 1]);
+function route({ walk }) {
+  if (!walk) return undefined;
+  const worlds = walk.legs.map((leg) => leg.world).filter((world, index, all) => world !== all[index - 1]);
   return section(
     "Route",
-    `${clockOf(route.leaves)}–${clockOf(route.arrives)}, ${duration(route.minutes * MINUTE)}: `,
+    `${clockOf(walk.leaves)}–${clockOf(walk.arrives)}, ${duration(walk.minutes * MINUTE)}: `,
     h("b", {}, worlds.join(" → ")),
   );
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::choices::Choices;
 use crate::content::{Location, Source};
-use crate::script::answers::Fields;
+use crate::live::as_json::Fields;
 use crate::state::Entity;
 use crate::text::{Decimal, Json};
 use crate::time::Moment;
@@ -92,7 +92,7 @@ pub(super) const MOVES: &[(&str, usize, Move)] = &[
 ];
 
 pub(super) fn go_on(pick: &mut Choices) -> Fields {
-    vec![("to", pick.town.calendar().format(pick.later(pick.town.now())).into())]
+    vec![("to", pick.town.calendar().format_moment(pick.later(pick.town.now())).into())]
 }
 
 fn an_npc(pick: &mut Choices) -> Option<Fields> {
@@ -103,7 +103,7 @@ fn set_override(pick: &mut Choices) -> Option<Fields> {
     let (now, calendar) = (pick.town.now(), pick.town.calendar());
     let from = pick.one_in(3).then(|| pick.later(now));
     let until = (!pick.one_in(4)).then(|| pick.later(from.unwrap_or(now).plus_minutes(1)));
-    let written = |moment: Option<Moment>| moment.map(|moment| calendar.format(moment)).into();
+    let written = |moment: Option<Moment>| moment.map(|moment| calendar.format_moment(moment)).into();
     let mut fields = vec![
         ("npc", pick.npc()?.into()),
         ("source", pick.one_of(Source::ALL)?.name().into()),

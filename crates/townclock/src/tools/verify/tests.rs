@@ -1,6 +1,6 @@
 use super::*;
-use crate::script::RandomPlay;
 use crate::script::tests::{HAMLET, new_game};
+use crate::tools::RandomPlay;
 
 fn verifier_of(town: &str) -> Verifier {
     Verifier::new(Content::from_json(town).unwrap(), &Options::new()).unwrap()

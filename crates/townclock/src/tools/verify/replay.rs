@@ -128,7 +128,8 @@ impl Replay {
 
     /// Advances in uneven frames, all but the last. Each frame's length follows from when it begins.
     fn approach(&mut self, line: &Json) -> Result<(), Error> {
-        let to = line.get("to").and_then(Json::as_str).and_then(|to| self.town.calendar().parse(to).ok());
+        let to =
+            line.get("to").and_then(Json::as_str).and_then(|to| self.town.calendar().parse_moment(to).ok());
         let is_well_formed =
             line.members().iter().all(|member| ["op", "to", "expect"].contains(&&*member.key));
         let to = to.filter(|&to| is_well_formed && to <= Moment::LAST).unwrap_or(Moment::START);

@@ -1,9 +1,9 @@
 //! What a town is made of, for tools that draw it, such as `townclock view`.
 //!
-//! The answers are compact JSON. Later versions may add fields.
+//! The answers are compact JSON.
 //!
 //! ```
-//! # use townclock::{Content, Town, describe};
+//! # use townclock::{Content, Town, tools::describe};
 //! let content = Content::from_json(r#"{"format": 1, "facts": {"ebb": false},
 //!   "worlds": [{"id": "bank", "grid": {"rows": [".#"]}}, {"id": "isle", "places": ["tower"]}],
 //!   "portals": [{"from": "bank/0,0", "to": "isle/tower", "when": {"ebb": true}}],
@@ -12,7 +12,7 @@
 //! assert_eq!(describe::cells(&content, "bank")?, [1_000, 0]);
 //!
 //! let town = Town::new(content)?;
-//! assert_eq!(describe::closures(&town, None)?, r#"{"shut_doors":[0],"blocked":[]}"#);
+//! assert_eq!(describe::closures(&town, None)?, r#"{"shut_portals":[0],"blocked":[]}"#);
 //! assert!(describe::npc(&town, "odo")?.contains(r#""start":360,"minutes":1440,"at":["isle/tower"]"#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -72,7 +72,7 @@ pub fn cells<'a>(content: &'a Content, world: &str) -> Result<&'a [u32], Error> 
     Ok(if let Shape::Grid(grid) = shape { grid.costs() } else { &[] })
 }
 
-/// The indexes of the `shut_doors`, for an NPC or for a walker with no tags, and the `blocked` cells and nodes.
+/// The indexes of the `shut_portals`, for an NPC or for a walker with no tags, and the `blocked` cells and nodes.
 ///
 /// # Errors
 /// If the NPC is unknown.
@@ -82,7 +82,7 @@ pub fn closures(town: &Town, npc: Option<&str>) -> Result<String, Error> {
     let ways = town.plans.doors(town.context()).ways(town.context(), walker);
     let shut: Json = ways.closed.iter().map(|portal| portal.0).collect();
     let blocked = ways.blocked.iter().map(|blocked| site(&town.content, blocked)).collect();
-    Ok(Json::object([("shut_doors", shut), ("blocked", blocked)]).to_string())
+    Ok(Json::object([("shut_portals", shut), ("blocked", blocked)]).to_string())
 }
 
 /// What an NPC's day is compiled from: her `tags`, `bindings` and five `slots`.

@@ -22,7 +22,7 @@ use replay::{Replay, Way};
 /// later `load` of that path finds it.
 ///
 /// ```
-/// # use townclock::{Content, Options, script::Verifier};
+/// # use townclock::{Content, Options, tools::Verifier};
 /// # let content = Content::from_json(r#"{"format": 1, "worlds": [{"id": "inn", "places": ["bar"]}],
 /// #   "npcs": [{"id": "mira", "schedules": [{"id": "usual", "blocks": [{"from": "06:00", "at": "inn/bar"}]}]}]}"#)?;
 /// let mut verifier = Verifier::new(content, &Options::new())?;
@@ -85,10 +85,10 @@ impl Verifier {
     /// Plays one line of a script in every way.
     ///
     /// # Errors
-    /// If the line fails as it would in [`run_line`](super::run_line), or two ways differ. Later lines
+    /// If the line fails as it would in [`run_line`](crate::script::run_line), or two ways differ. Later lines
     /// then prove nothing.
     pub fn run_line(&mut self, line: &str) -> Result<(), Mismatch> {
-        let Some(line) = super::parse(line) else { return Ok(()) };
+        let Some(line) = crate::script::parse(line) else { return Ok(()) };
         self.lines_played += 1;
         let before = line.as_ref().is_ok_and(replay::moves_clock).then(|| self.clone());
         let (answer, failure) = self.written.play(line.clone());
@@ -110,7 +110,12 @@ impl Verifier {
                 Some(before) => earliest(&before.written, &before.others[index], &line, found),
                 None => found,
             };
-            return Err(Mismatch::new(way, time, &self.written.town.calendar().format(time), difference));
+            return Err(Mismatch::new(
+                way,
+                time,
+                &self.written.town.calendar().format_moment(time),
+                difference,
+            ));
         }
         Ok(())
     }
@@ -126,7 +131,7 @@ fn earliest(
     let mut agreed = written.town.now().plus_millis(-1);
     while agreed.plus_millis(1) < found.0 {
         let middle = Moment::from_millis(agreed.millis().midpoint(found.0.millis()));
-        let to = written.town.calendar().format(middle);
+        let to = written.town.calendar().format_moment(middle);
         let line = Json::object([("op", line.get("op").cloned().into()), ("to", to.into())]);
         let (mut written, mut other) = (written.clone(), other.clone());
         let (answer, _) = written.play(Ok(line.clone()));

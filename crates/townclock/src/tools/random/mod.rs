@@ -15,11 +15,11 @@ use moves::MOVES;
 /// seed give the same lines, within one version of this library.
 ///
 /// ```
-/// # use townclock::{Content, Town, script};
+/// # use townclock::{Content, Town, script, tools};
 /// # let content = Content::from_json(r#"{"format": 1, "worlds": [{"id": "inn", "places": ["bar"]}],
 /// #   "npcs": [{"id": "mira", "schedules": [{"id": "usual", "blocks": [{"from": "06:00", "at": "inn/bar"}]}]}]}"#)?;
 /// let mut town = Town::new(content)?;
-/// for line in script::RandomPlay::new(&town, 7).take(100) {
+/// for line in tools::RandomPlay::new(&town, 7).take(100) {
 ///     assert_eq!(script::run_line(&mut town, &line).unwrap().failure, None);
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -71,7 +71,7 @@ impl Iterator for RandomPlay {
 
     fn next(&mut self) -> Option<String> {
         let mut line = self.invent();
-        let (mut answer, _) = super::answer(&mut self.town, Ok(line.clone()));
+        let (mut answer, _) = crate::script::answer(&mut self.town, Ok(line.clone()));
         self.saved = answer.remove("data").or(self.saved.take());
         if answer.get("error").is_some() {
             line.push("expect", Json::object([("ok", false.into())]));

@@ -1,9 +1,10 @@
-//! Explanations, and searches of the future.
+//! Searches of the future.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::ops::Bound;
 
-use townclock::{Moment, Search, Why};
+use townclock::Search;
 
 use crate::clock::{TownclockMoment, unless_zero};
 use crate::input::{self, Growing, optional_text};
@@ -11,17 +12,6 @@ use crate::output::List;
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask};
 use crate::words::choice;
-
-/// The form of an explanation.
-#[repr(u32)]
-#[derive(Clone, Copy)]
-#[expect(dead_code, reason = "only C makes these")]
-pub enum TownclockFormat {
-    /// A page for people, as `townclock why` prints it.
-    Text = 0,
-    /// One object, as `townclock why --json` prints it.
-    Json = 1,
-}
 
 /// The kinds of search, each with the fields that it reads.
 #[repr(u32)]
@@ -32,7 +22,7 @@ pub enum TownclockSearchKind {
     Visitors = 0,
     /// The first such spell of one `npc`.
     NextVisit = 1,
-    /// The first spell that `npc` and `other` spend at one place.
+    /// The first spell that `npc` and `meets` spend at one place.
     NextMeeting = 2,
     /// The spells in which anybody is `at` a place for a block with this `activity`, or if that is NULL, for work.
     Staffed = 3,
@@ -50,7 +40,7 @@ pub struct TownclockSearch {
     /// A world's id, or a location.
     pub at: *const c_char,
     pub npc: *const c_char,
-    pub other: *const c_char,
+    pub meets: *const c_char,
     pub activity: *const c_char,
 }
 
@@ -75,61 +65,17 @@ impl TownclockSearch {
     unsafe fn read(&self) -> Outcome<Search<'_>> {
         let (at, npc) = (input::text(self.at, "search.at"), input::text(self.npc, "search.npc"));
         Ok(match choice(self.kind, 0..=3) {
-            Ok(TownclockSearchKind::Visitors) => Search::Visitors { at: at? },
-            Ok(TownclockSearchKind::NextVisit) => Search::NextVisit { npc: npc?, at: at? },
+            Ok(TownclockSearchKind::Visitors) => Search::visitors(at?),
+            Ok(TownclockSearchKind::NextVisit) => Search::next_visit(npc?, at?),
             Ok(TownclockSearchKind::NextMeeting) => {
-                Search::NextMeeting { npc: npc?, other: input::text(self.other, "search.other")? }
+                Search::next_meeting(npc?, input::text(self.meets, "search.meets")?)
             }
             Ok(TownclockSearchKind::Staffed) => {
-                Search::Staffed { at: at?, activity: optional_text(self.activity, "search.activity")? }
+                Search::staffed(at?, optional_text(self.activity, "search.activity")?)
             }
             Err(number) => return Err(Failure::bad_value(format!("{number} is not a kind of search"))),
         })
     }
-}
-
-unsafe fn explain(why: &Why, format: MaybeUninit<TownclockFormat>) -> Outcome<String> {
-    match choice(format, 0..=1) {
-        Ok(TownclockFormat::Text) => Ok(why.to_string()),
-        Ok(TownclockFormat::Json) => Ok(why.to_json()),
-        Err(number) => Err(Failure::bad_value(format!("{number} is not a format"))),
-    }
-}
-
-/// Why an NPC is doing what she is now: what each of her five slots holds, which won, and why the rest lost.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_why(
-    town: *const TownclockTown,
-    npc: *const c_char,
-    format: MaybeUninit<TownclockFormat>,
-    text: *mut c_char,
-    capacity: usize,
-    length: *mut usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, _| {
-        List::for_text(text, capacity, length)?
-            .put_text(explain(&town.why(input::text(npc, "npc")?)?, format)?)
-    })
-}
-
-/// The same, at a moment to come if you do nothing until then.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_why_at(
-    town: *const TownclockTown,
-    npc: *const c_char,
-    moment: TownclockMoment,
-    format: MaybeUninit<TownclockFormat>,
-    text: *mut c_char,
-    capacity: usize,
-    length: *mut usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, _| {
-        let buffer = List::for_text(text, capacity, length)?;
-        buffer
-            .put_text(explain(&town.why_at(input::text(npc, "npc")?, Moment::from_millis(moment))?, format)?)
-    })
 }
 
 /// Searches a time to come, as it will be if you do nothing until then. It costs a jump through that time.
@@ -146,9 +92,9 @@ pub unsafe extern "C" fn townclock_find(
     ask(town, error, |town, texts| {
         let (list, given) =
             (List::sized(spells, item_size, capacity, count)?, input::sized(search, "search")?);
-        let (search, from) = (given.read()?, unless_zero(given.from).unwrap_or(town.now()));
-        let to = unless_zero(given.to).unwrap_or_else(|| search.usual_end(town.calendar(), from));
-        let (found, mut texts) = (town.find(search, from..to)?, texts.lock());
+        let from = unless_zero(given.from).map_or(Bound::Unbounded, Bound::Included);
+        let to = unless_zero(given.to).map_or(Bound::Unbounded, Bound::Excluded);
+        let (found, mut texts) = (town.find(given.read()?, (from, to))?, texts.lock());
         list.fill(found.iter().map(|spell| TownclockSpell {
             from: spell.from.millis(),
             to: spell.to.millis(),

@@ -1,0 +1,84 @@
+//! What a search of the future asks, and what it finds.
+
+use std::sync::Arc;
+
+use crate::text::Json;
+use crate::time::{Calendar, Moment};
+
+/// The most days ahead that a search may end, since it compiles each.
+pub(super) const HORIZON: u32 = 10_000;
+
+/// What [`Town::find`](crate::Town::find) looks for. `at` is a world's id or a location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Search<'a>(pub(super) Question<'a>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Question<'a> {
+    Visitors { at: &'a str },
+    NextVisit { npc: &'a str, at: &'a str },
+    NextMeeting { npc: &'a str, meets: &'a str },
+    Staffed { at: &'a str, activity: Option<&'a str> },
+}
+
+impl<'a> Search<'a> {
+    /// Every spell that any NPC spends at a place, or in a world, where passing through counts.
+    pub fn visitors(at: &'a str) -> Self {
+        Self(Question::Visitors { at })
+    }
+
+    /// The first such spell of one NPC.
+    pub fn next_visit(npc: &'a str, at: &'a str) -> Self {
+        Self(Question::NextVisit { npc, at })
+    }
+
+    /// The first spell that two NPCs spend at one place. Passing in the street does not count.
+    pub fn next_meeting(npc: &'a str, meets: &'a str) -> Self {
+        Self(Question::NextMeeting { npc, meets })
+    }
+
+    /// The spells in which anybody is there for a block with this `activity`. With none given, that is a
+    /// block of the work source or one whose activity is `work`.
+    pub fn staffed(at: &'a str, activity: Option<&'a str>) -> Self {
+        Self(Question::Staffed { at, activity })
+    }
+
+    pub(crate) fn usual_end(self, calendar: &Calendar, from: Moment) -> Moment {
+        let days = if self.wants_first() { calendar.days_in_year().min(HORIZON / 2) } else { 0 };
+        Moment::start_of_day(from.day().saturating_add(1 + days)).min(Moment::LAST)
+    }
+
+    pub(super) fn wants_first(self) -> bool {
+        matches!(self.0, Question::NextVisit { .. } | Question::NextMeeting { .. })
+    }
+}
+
+/// An unbroken time that a search found, cut to the time that was searched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spell {
+    /// Its first instant.
+    pub from: Moment,
+    /// The instant after its last.
+    pub to: Moment,
+    /// The world or the location.
+    pub at: String,
+    /// The visitor, the two who meet, or all who take a turn as staff.
+    pub npcs: Vec<Arc<str>>,
+}
+
+impl Spell {
+    /// One compact JSON object, with `from`, `to`, `at` and `npcs`.
+    pub fn to_json(&self, calendar: &Calendar) -> String {
+        self.json(calendar).to_string()
+    }
+
+    pub(crate) fn json(&self, calendar: &Calendar) -> Json {
+        Json::object([
+            ("from", calendar.format_moment(self.from).into()),
+            ("to", calendar.format_moment(self.to).into()),
+            ("at", self.at.as_str().into()),
+            ("npcs", self.npcs.iter().collect()),
+        ])
+    }
+}

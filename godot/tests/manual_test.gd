@@ -1,0 +1,74 @@
+extends "support/town_case.gd"
+## The manual's examples work, and its tables name only what there is.
+
+## What the first example takes for granted.
+const GAME := """
+extends Node
+var file := FileAccess.open("user://manual.save", FileAccess.WRITE)
+var health := 10
+var talks := 0
+func show_dialogue(_pool: String) -> void:
+	talks += 1
+	await get_tree().process_frame
+func play() -> void:
+"""
+
+var _page := FileAccess.get_file_as_string(repository("docs/godot.md"))
+
+
+func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
+	var game := Node2D.new()
+	game.set_script(_compiled(GAME + _examples()[0].indent("\t")))
+	var properties := {world = "town", walkable = add_layer(game, "Ground", Rect2i(0, 0, 8, 8))}
+	add(game, TownclockLevel2D.new(), "Level", properties)
+	add(game, Node2D.new(), "Player", {position = Vector2(112, 144)})
+	Townclock.jump("1 15:00")
+	add_child(game)
+	await game.call("play")
+	equal([game.get("talks"), Townclock.status("mira").place], [1, "town/ford"])
+	near(Townclock.position_in("locket", "town"), Vector3(3, 4, 0))
+	check(game.get("file").get_position() > Townclock.save().size(), "the save is in the file")
+
+
+func test_the_example_of_steering_keeps_up_with_its_npc() -> void:
+	open_lane()
+	var body := CharacterBody2D.new()
+	body.set_script(_compiled(_examples()[1]))
+	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
+	var level := lane_scene({default_scene = pack(body)})
+	Townclock.jump("1 08:00")
+	add_child(level.scene_root())
+	Townclock.skip(2.0)
+	var puppet := level.puppet("odo")
+	var is_there := func() -> bool: return level.position_of(puppet.body).distance_to(Vector3(2, 0, 0)) < 0.01
+	await until(is_there, "the body reaches his position")
+
+
+func test_the_table_of_calls_names_the_autoloads_members() -> void:
+	var table := _page.get_slice("| To | Call |", 1).get_slice("\n\n", 0)
+	var names := RegEx.create_from_string("[ ,]`([a-z_]+)[(`]").search_all(table)
+	check(names.size() > 40, "the names are found")
+	for found: RegExMatch in names:
+		var member := found.get_string(1)
+		check(Townclock.has_method(member) or member in Townclock, "the autoload has " + member)
+
+
+func test_speed_is_a_pace_and_a_date_has_the_time_for_the_sun() -> void:
+	open_lane({speed = 3})
+	equal([Townclock.speed(), Townclock.speed("odo")], [3.0, 1.0])
+	var date := Townclock.date(Townclock.parse_moment("2 01:02:03"))
+	equal([date.hour, date.minute, date.millis_since_midnight], [1, 2, 3_723_000])
+
+
+func _examples() -> Array[String]:
+	var examples: Array[String] = []
+	for part: String in _page.split("```gdscript\n").slice(1):
+		examples.append(part.get_slice("```", 0))
+	return examples
+
+
+func _compiled(source: String) -> GDScript:
+	var script := GDScript.new()
+	script.source_code = source
+	equal(script.reload(), OK)
+	return script
