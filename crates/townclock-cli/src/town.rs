@@ -107,8 +107,11 @@ pub fn read(path: &Path) -> Outcome<Arc<Content>> {
 
 /// Reads `3 09:40` or `winter 12 09:40`. A bare `09:40` is on day 1.
 pub fn moment(calendar: &Calendar, text: &str) -> Result<Moment, townclock::Error> {
-    let is_bare_time = text.contains(':') && text.split_whitespace().count() == 1;
-    calendar.parse_moment(&if is_bare_time { format!("1 {text}") } else { text.into() })
+    calendar.parse_moment(&if is_bare_time(text) { format!("1 {text}") } else { text.into() })
+}
+
+pub fn is_bare_time(text: &str) -> bool {
+    text.contains(':') && text.split_whitespace().count() == 1
 }
 
 /// The answer to one line of a script, without its events, so that `--json` has the protocol's shapes.

@@ -6,7 +6,7 @@ use townclock::{Moment, Search};
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::table::Table;
-use crate::town::{TownArgs, moment};
+use crate::town::{TownArgs, is_bare_time, moment};
 use crate::words::duration;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
     /// Where the search begins; the start of day 1 if left out
     #[arg(long, value_name = "MOMENT")]
     from: Option<String>,
-    /// Where it ends; if left out, a year on for the next visit or meeting, and else at the end of that day
+    /// Where it ends; a bare time is the next such after --from; if left out, a year on for the next visit or meeting, and else at the end of that day
     #[arg(long, value_name = "MOMENT")]
     to: Option<String>,
 }
@@ -50,7 +50,10 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         text.as_ref().map(|text| moment(&calendar, text).map_err(Failure::of_argument(name))).transpose()
     };
     let from = read("--from", &args.from)?.unwrap_or(Moment::START);
-    let to = read("--to", &args.to)?.unwrap_or(end_of_search(search, &calendar, from));
+    let to = match read("--to", &args.to)? {
+        Some(time) if args.to.as_deref().is_some_and(is_bare_time) => next_after(from, time),
+        to => to.unwrap_or(end_of_search(search, &calendar, from)),
+    };
     town.jump(from)?;
     let found = town.find(search, from..to)?;
     if out.is_json() {
@@ -72,4 +75,10 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         table.row([from, to, lasts, date.to_string(), spell.at, spell.npcs.join(", ")]);
     }
     out.line(table)
+}
+
+/// The first moment after `from` at which the clock shows what it does at `time`.
+fn next_after(from: Moment, time: Moment) -> Moment {
+    let day = Moment::start_of_day(2).millis() - Moment::START.millis();
+    from.plus_millis((time.millis() - from.millis() - 1).rem_euclid(day) + 1)
 }

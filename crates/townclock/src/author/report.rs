@@ -130,6 +130,12 @@ impl Report {
         }
     }
 
+    /// The known name that a name may be a slip for.
+    pub fn near<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        let is_affordable = self.names_compared <= limits::NAMES_COMPARED;
+        is_affordable.then(|| nearest(name, known.into_iter().inspect(|_| self.names_compared += 1)))?
+    }
+
     /// Only after an error, which is then the one cause.
     pub fn doubt(&mut self, kind: &'static str) {
         self.in_doubt.insert(kind);

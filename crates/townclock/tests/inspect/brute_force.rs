@@ -37,7 +37,10 @@ fn symptom(issue: &Issue) -> Symptom {
 
 impl Trial {
     fn proved(&self) -> BTreeSet<Symptom> {
-        self.issues.iter().map(symptom).collect()
+        // A barrier's message lists the other blocks that it stops, and their ids are their paths.
+        let barriers = self.issues.iter().filter(|issue| issue.code == "unreachable");
+        let quoted = barriers.flat_map(|issue| issue.message.split('`')).filter(|text| text.ends_with(']'));
+        self.issues.iter().map(symptom).chain(quoted.map(|block| ("unreachable", block.into()))).collect()
     }
 
     fn seen(&self, diary: &Diary, day: u32) -> impl Iterator<Item = Symptom> {
@@ -132,6 +135,8 @@ fn the_proof_finds_just_what_every_history_of_facts_shows() {
     agree(Flavour::Plain, &[WALKS, &["shared-spot"]].concat(), 25, |trial| {
         let seen = trial.search_all_histories();
         assert!(seen.is_superset(&trial.play_games(1)), "{}", trial.sketch.json);
+        let mut stopped = trial.proved().into_iter().filter(|(code, _)| *code == "unreachable");
+        assert_eq!(stopped.find(|block| !seen.contains(block)), None, "{}", trial.sketch.json);
         seen
     });
 }

@@ -52,7 +52,7 @@ fn an_arrive_block_that_cannot_be_made_is_late_by_so_much() {
         issue.message,
         "Mira needs 25 minutes from town/inn to town/shop and has 15, so is 10 minutes late, on any day"
     );
-    assert!(issue.help.unwrap().starts_with("leave by 07:55"));
+    assert!(issue.help.unwrap().starts_with("leave by 07:55: start block `08:00` at 07:50; or "));
     assert_eq!(codes(&due("08:30")), NONE);
 }
 

@@ -1,7 +1,9 @@
 //! The proof, `why` and `find`, through the public API.
 
+mod advice;
 mod brute_force;
 mod cases;
+mod causes;
 mod codes;
 mod explaining;
 mod random;

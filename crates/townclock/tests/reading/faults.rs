@@ -225,7 +225,7 @@ fn blocks_that_do_not_fit() {
     ]);
     errors("gap", &[(r#""to": "05:00""#, r#""to": "04:59""#, "npcs[0].schedules[3]", "04:59 to 05:00 (1 minute)")]);
     raises("gap", Severity::Warning, "town.json", &[
-        (r#""to": "24:00""#, r#""to": "23:00""#, "routines[0]", "23:00 to 00:00 (60 minutes)\n"),
+        (r#""to": "24:00""#, r#""to": "23:00""#, "routines[0]", "23:00 to 00:00 (60 minutes) in routine `villager`\n"),
         (r#""source": "work", "#, "", "npcs[0].schedules[0]", "17:00 to 08:00"),
     ]);
 }

@@ -31,7 +31,10 @@ fn each_rule_raises_one_issue_at_the_records_own_field() {
         (r#""Hour": 6"#, r#""Hour": 24"#, "error[bad-value]: Blocks[0].StartTime.Hour"),
         (r#""Minute": 0"#, r#""Minute": 60"#, "error[bad-value]: Blocks[0].StartTime.Minute"),
         (r#""Hour": 8"#, r#""Hour": 6"#, "error[empty-block]: Blocks[0].EndTime"),
+        (r#""Hour": 8"#, r#""Hour": 6"#, "for a whole day, leave out `EndTime`"),
+        (r#""Hour": 8"#, r#""Hour": 24"#, "midnight is 00:00"),
         (r#""Hour": 8"#, r#""Hour": 9"#, "error[overlap]: Blocks[1]"),
+        (r#""Hour": 8"#, r#""Hour": 9"#, "help: end `Breakfast` at 08:00"),
         (r#""Hour": 8"#, r#""Hour": 7"#, "error[gap]: no block covers 07:00 to 08:00"),
     ]);
     let partial = smithy().change("smith.json", "true", "false");
@@ -72,4 +75,9 @@ fn a_definition_makes_its_npc_and_lowers_to_the_native_fields() {
          "from": "06:05", "priority": 2, "interrupt": "never", "reserve": "exclusive", "tags": ["A"]}]}]}]"#;
     let from_record = Folder::new(&[("town.json", &town(r#""include": "ann.json""#)), ("ann.json", record)]);
     assert_eq!(from_record.hash(), Folder::new(&[("town.json", &town(native))]).hash());
+}
+
+#[test]
+fn a_day_pattern_is_found_in_any_letter_case() {
+    assert_eq!(smithy().change("smith.json", "EveryDay", "EVERYDAY").hash(), smithy().hash());
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::spelling::folded;
 use crate::Content;
+use crate::author::native::find_calendar_name;
 use crate::author::report::{Report, either, keys};
-use crate::text::{Code, Finding, Json, JsonKind, Member, Name};
+use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
+use crate::time::Calendar;
 
 /// A native schedule, except that its locations may be bare names, in any letter case.
 pub(in crate::author) struct LooseSchedule {
@@ -18,6 +20,7 @@ pub(in crate::author) struct LooseSchedule {
 pub(in crate::author) fn join(
     loose: Vec<LooseSchedule>,
     npcs: &mut Vec<Json>,
+    conditions: &[Member],
     town: &Content,
     has_lost_places: bool,
     report: &mut Report,
@@ -29,14 +32,21 @@ pub(in crate::author) fn join(
     for (index, npc) in npcs.iter().enumerate() {
         npc.get("id").and_then(Json::as_name).inspect(|id| ids.add(id, index));
     }
+    let declared: Vec<Name> = npcs.iter().filter_map(|npc| npc.get("id")?.as_name().cloned()).collect();
+    let mut condition_names = Spellings::default();
+    conditions.iter().for_each(|condition| condition_names.add(&condition.key, ()));
     let gazetteer = Gazetteer::new(town, has_lost_places);
     for LooseSchedule { npc: id, mut schedule } in loose {
         let Some(name) = id.as_name().cloned() else { continue };
         let index = ids.find(&name).first().map(|&&(_, index)| index).unwrap_or_else(|| {
+            warn_of_slip(&name, id.span, &declared, report);
             ids.add(&name, npcs.len());
             npcs.push(Json::object([("id", id.clone())]).at(id.span));
             npcs.len() - 1
         });
+        if let Some(when) = schedule.get_mut("when") {
+            complete_condition(when, &condition_names, &town.calendar);
+        }
         let npc = &mut npcs[index];
         report.npc = npc.get("id").and_then(Json::as_name).cloned();
         let bindings = npc.get("bindings").map_or(&[][..], Json::members);
@@ -58,6 +68,44 @@ pub(in crate::author) fn join(
         }
     }
     report.npc = None;
+}
+
+/// A new NPC whose name is nearly that of a declared one. Those who differ in their numbers are a series.
+fn warn_of_slip(name: &Name, span: Span, declared: &[Name], report: &mut Report) {
+    let letters = |name: &str| folded(name).replace(|letter: char| letter.is_ascii_digit(), "");
+    let near = report.near(name, declared.iter().map(|id| &**id));
+    if let Some(near) = near.filter(|near| letters(near) != letters(name)) {
+        let finding = Finding::new(Code::NearName, span, format!("no NPC `{name}` is declared, so this makes a new one"));
+        let help = format!("did you mean `{near}`? If not, add {{\"id\": \"{name}\"}} to `npcs`");
+        report.add(Finding { npc: Some(name.clone()), ..finding.help(help) });
+    }
+}
+
+/// Spells the names of conditions as the town does, and writes out ranges such as `Mon-Fri`.
+fn complete_condition(when: &mut Json, names: &Spellings<()>, calendar: &Calendar) {
+    if let Some(&[(name, ())]) = when.as_str().map(|text| names.find(text)).as_deref() {
+        *when = Json::from(name).at(when.span);
+    }
+    items_mut(when.get_mut("all")).iter_mut().for_each(|part| complete_condition(part, names, calendar));
+    let seasons = calendar.seasons.iter().map(|season| &season.name);
+    for (key, round) in [("weekday", Vec::from_iter(&calendar.weekdays)), ("season", seasons.collect())] {
+        if let Some(Json { kind: JsonKind::List(items), .. }) = when.get_mut(key) {
+            *items = items.iter().flat_map(|item| range(item, &round).unwrap_or(vec![item.clone()])).collect();
+        }
+    }
+}
+
+/// The names from one to another, going round if need be. None if the text is no range.
+fn range(json: &Json, round: &[&Name]) -> Option<Vec<Json>> {
+    let index = |text: &str| {
+        let name = find_calendar_name(text, round.iter().copied())?;
+        round.iter().position(|&other| other == name)
+    };
+    let text = json.as_str().filter(|text| index(text).is_none())?;
+    let (first, last) = text.split_once(['-', '–', '—']).or(text.split_once(" to "))?;
+    let (first, last) = (index(first)?, index(last)?);
+    let names = round.iter().cycle().skip(first).take((last + round.len() - first) % round.len() + 1);
+    Some(names.map(|&name| Json::from(name).at(json.span)).collect())
 }
 
 fn items_mut(json: Option<&mut Json>) -> &mut [Json] {

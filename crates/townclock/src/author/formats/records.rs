@@ -77,10 +77,12 @@ fn block(mut json: Json, report: &mut Report) -> Json {
     });
     let copy = |key| json.get(key).cloned().into();
     let policy = |key| json.get(key).map(enum_value).filter(|policy| !is_none(policy)).into();
+    let from = from.and_then(|from| time(from, report));
+    let to = json.get("EndTime").map(|to| end_time(to, from.as_ref(), report).unwrap_or_else(Report::stand_in));
     Json::object([
         ("id", id.cloned().into()),
-        ("from", from.and_then(|from| time(from, report)).unwrap_or_else(Report::stand_in)),
-        ("to", json.get("EndTime").map(|to| time(to, report).unwrap_or_else(Report::stand_in)).into()),
+        ("from", from.unwrap_or_else(Report::stand_in)),
+        ("to", to.into()),
         ("at", at.unwrap_or_else(Report::stand_in)),
         ("activity", activity.into()),
         ("tag", tag.cloned().into()),
@@ -124,6 +126,23 @@ fn tag_name(json: &Json) -> Json {
 fn enum_value(json: &Json) -> Json {
     let value = json.as_str().and_then(|text| text.rsplit_once("::"));
     value.map_or_else(|| json.clone(), |(_, value)| Json::from(value).at(json.span))
+}
+
+/// A record has no 24:00, so the usual advice on whole days would be refused.
+fn end_time(json: &Json, from: Option<&Json>, report: &mut Report) -> Option<Json> {
+    let whole_day = "for a whole day, leave out `EndTime`, or write two blocks, such as 00:00 to 12:00 and 12:00 to 00:00";
+    if let Some(hour) = find(json, "Hour").filter(|hour| hour.as_integer() == Some(24)) {
+        let finding = Finding::new(Code::BadValue, hour.span, "a record's hours run from 0 to 23");
+        return report.fail(finding.help(format!("midnight is 00:00; {whole_day}")));
+    }
+    let to = time(json, report)?;
+    match to.as_str().filter(|&to| from.and_then(Json::as_str) == Some(to)) {
+        Some(clock) => {
+            let message = format!("from {clock} to {clock} is no time at all");
+            report.fail(Finding::new(Code::EmptyBlock, json.span, message).help(whole_day.to_owned()))
+        }
+        None => Some(to),
+    }
 }
 
 fn time(json: &Json, report: &mut Report) -> Option<Json> {

@@ -20,6 +20,15 @@ fn is_ordering(comparison: Comparison) -> bool {
     !matches!(comparison, Comparison::Equal | Comparison::Unequal)
 }
 
+/// The calendar's own spelling, for any letter case, and for `Monday` where it says `Mon` or the other way round.
+pub(in crate::author) fn find_calendar_name<'n>(written: &str, mut names: impl Iterator<Item = &'n Name> + Clone) -> Option<&'n Name> {
+    let wanted = written.trim().to_lowercase();
+    names.clone().find(|name| name.to_lowercase() == wanted).or_else(|| {
+        let day = english_weekday(&wanted)?;
+        names.find(|name| english_weekday(&name.to_lowercase()) == Some(day))
+    })
+}
+
 impl Reader<'_> {
     /// `constant` reads a value that the subject may equal. Bounds are any numbers.
     pub(super) fn test(
@@ -93,8 +102,6 @@ impl Reader<'_> {
         Some(Condition::Test(subject, test, span))
     }
 
-    /// Gives the calendar's own spelling, for any letter case, and for `Monday` where it says `Mon` or the
-    /// other way round.
     fn calendar_name<'n>(
         &mut self,
         json: &Json,
@@ -103,11 +110,7 @@ impl Reader<'_> {
     ) -> Option<Value> {
         let written =
             json.as_str().or_else(|| self.report.expected(json, &format!("the name of a {kind}")))?;
-        let wanted = written.trim().to_lowercase();
-        let found = names.clone().find(|name| name.to_lowercase() == wanted).or_else(|| {
-            let day = english_weekday(&wanted)?;
-            names.clone().find(|name| english_weekday(&name.to_lowercase()) == Some(day))
-        });
+        let found = find_calendar_name(written, names.clone());
         let name =
             found.or_else(|| self.report.unknown(json.span, kind, written, names.map(|name| &**name)))?;
         Some(Value(Kind::Text(name.clone())))

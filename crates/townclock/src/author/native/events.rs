@@ -36,7 +36,9 @@ impl Reader<'_> {
         let at_dawn = decide(json, self.report).unwrap_or(false);
         let is_full_day = self.report.flag(json.given("full_day")).unwrap_or(false);
         let timetable = self.own_basis(json, "an event", &Default::default())?.timetable;
-        self.report_gap(timetable.gap.as_ref().filter(|_| is_full_day), true);
+        if let Some(gaps) = timetable.gap.as_ref().filter(|_| is_full_day) {
+            self.refuse_gaps(gaps, &format!("event `{id}`"));
+        }
         let (source, blocks) = (Source::Calendar, timetable.blocks);
         let schedule = Schedule { id, source, when, at_dawn, open_ended: false, blocks, span: json.span };
         Some(CalendarEvent { schedule: Arc::new(schedule), who })

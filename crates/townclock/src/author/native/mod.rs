@@ -25,6 +25,7 @@ use std::sync::Arc;
 #[cfg(test)]
 pub(super) use blocks::locations_of;
 pub(super) use blocks::{INTERRUPTS, RESERVES, TIMINGS};
+pub(super) use comparisons::find_calendar_name;
 pub(super) use conditions::{is_true, joined};
 pub(super) use timetable::{Slot, Timetable};
 pub(super) use worlds::Worlds;
@@ -37,7 +38,7 @@ use super::{formats, maps};
 use crate::Content;
 use crate::content::{BeatId, Condition, Place, Schedule};
 use crate::space::{Atlas, Point, Terrain, WorldId};
-use crate::text::{Finding, Json, Name, Span};
+use crate::text::{Json, Name, Span};
 
 /// Reads whatever names worlds, facts and the calendar: the rest of a town, or a host's input.
 pub(super) struct Reader<'a> {
@@ -54,7 +55,7 @@ pub(super) struct Reader<'a> {
     naming: conditions::Naming,
     routines: Cow<'a, BTreeMap<Name, Arc<Schedule>>>,
     /// The gaps of routines, which matter only if they are used as the routine source or not at all.
-    routine_gaps: BTreeMap<Name, Finding>,
+    routine_gaps: BTreeMap<Name, timetable::Gaps>,
     used_routines: BTreeSet<Name>,
     /// Absent at run time, when entities come and go.
     cast: Option<Arc<cast::Cast>>,
@@ -90,13 +91,17 @@ pub(super) fn read(mut sections: Sections, library: &mut Library, report: &mut R
         .collect();
 
     let mut worlds = Worlds::default();
-    sections.worlds.iter().for_each(|json| worlds.read(json, library, report));
+    let (additions, whole): (Vec<&Json>, Vec<&Json>) =
+        sections.worlds.iter().partition(|json| !sections.maps.is_empty() && worlds::only_marks_places(json));
+    whole.into_iter().for_each(|json| worlds.read(json, library, report));
+    let first_map = WorldId(worlds.worlds.len() as u32);
     let warps: Vec<_> =
         sections.maps.iter().flat_map(|json| maps::read(json, &mut worlds, library, report)).collect();
+    additions.into_iter().for_each(|json| worlds.add_to_map(json, first_map, report));
     let Worlds { worlds, ids, terrains, faults, .. } = worlds;
     (town.worlds, town.world_ids) = (worlds, ids);
     let has_lost_places = !faults.worlds.is_empty() || !faults.places.is_empty() || report.doubts("world");
-    formats::join(sections.loose_schedules, &mut sections.npcs, &town, has_lost_places, report);
+    formats::join(sections.loose_schedules, &mut sections.npcs, &sections.conditions, &town, has_lost_places, report);
 
     let mut reader = Reader { faults, ..Reader::new(&town, &terrains, report) };
     let people = sections.npcs.into_iter().map(|json| (json, true));

@@ -47,7 +47,7 @@ impl Reader<'_> {
     pub(super) fn warn_of_gaps_in_unused_routines(&mut self) {
         for (id, gap) in std::mem::take(&mut self.routine_gaps) {
             if !self.used_routines.contains(&id) && self.routines[&id].source == Source::Routine {
-                self.report.add(gap);
+                self.warn_of_gaps(&gap, &format!("routine `{id}`"), &[]);
             }
         }
     }
@@ -67,28 +67,30 @@ impl Reader<'_> {
             }
             ids.push(id);
         }
-        let mut schedules = Vec::new();
+        let (mut schedules, mut gappy) = (Vec::new(), Vec::new());
         for ((json, id), basis) in items.iter().zip(ids).zip(self.bases(&siblings)) {
             let schedule = self.schedule(json, id, &basis, Asker::Npc(npc));
-            if schedule.source == Source::Routine {
-                self.report_shared_gap(&basis, false);
+            if schedule.source == Source::Routine && basis.timetable.gap.is_some() {
+                gappy.push((basis, schedule.id.clone()));
             }
             schedules.push(Arc::new(schedule));
         }
         let mut taken = siblings.ids.into_keys().collect();
         schedules.extend(self.command_lists(&commands, &mut taken));
         if let Some(name) = json.given("routine")
-            && let Some(basis @ Basis { routine: Some(routine), .. }) = &self.routine(name, &BTreeMap::new())
+            && let Some(basis) = self.routine(name, &BTreeMap::new())
+            && let Some(routine) = basis.routine.clone()
         {
             if taken.contains(&routine.id) {
                 self.report.duplicate(name.span, "schedule of this NPC", &routine.id);
             }
-            if routine.source == Source::Routine {
-                self.report_shared_gap(basis, false);
+            if routine.source == Source::Routine && basis.timetable.gap.is_some() {
+                gappy.push((basis, routine.id.clone()));
             }
             routine.when.iter().for_each(|when| self.check_asker(when, Asker::Npc(npc), name.span));
-            schedules.push(routine.clone());
+            schedules.push(routine);
         }
+        gappy.iter().for_each(|(basis, id)| self.report_gaps(basis, id, Some(&schedules)));
         schedules
     }
 
@@ -102,7 +104,7 @@ impl Reader<'_> {
             .condition(json.given("when"), ("schedule", &id), asker)
             .or_else(|| routine?.when.clone().inspect(|when| self.check_asker(when, asker, json.span)));
         if self.report.flag(json.given("full_day")) == Some(true) {
-            self.report_shared_gap(basis, true);
+            self.report_gaps(basis, &id, None);
         }
         Schedule {
             id,
@@ -115,10 +117,19 @@ impl Reader<'_> {
         }
     }
 
-    /// A routine's gap is no one NPC's.
-    fn report_shared_gap(&mut self, basis: &Basis, is_full_day: bool) {
+    /// They are errors, unless `hers` gives the schedules that may fill them. A routine's gap is no one NPC's.
+    fn report_gaps(&mut self, basis: &Basis, id: &str, hers: Option<&[Arc<Schedule>]>) {
+        let Some(gaps) = &basis.timetable.gap else { return };
+        let owner = match (&basis.routine, &self.report.npc) {
+            (Some(routine), _) => format!("routine `{}`", routine.id),
+            (None, Some(npc)) => format!("{npc}'s schedule `{id}`"),
+            (None, None) => format!("routine `{id}`"),
+        };
         let npc = self.report.npc.take_if(|_| basis.routine.is_some());
-        self.report_gap(basis.timetable.gap.as_ref(), is_full_day);
+        match hers {
+            Some(hers) => self.warn_of_gaps(gaps, &owner, hers),
+            None => self.refuse_gaps(gaps, &owner),
+        }
         self.report.npc = self.report.npc.take().or(npc);
     }
 

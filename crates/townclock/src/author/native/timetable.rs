@@ -1,10 +1,11 @@
 //! Lays blocks on the circle of a day's minutes, and finds overlaps and gaps.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Reader;
-use crate::content::Block;
+use crate::content::{Block, Schedule, Source};
 use crate::text::{Code, Finding, Name, Severity, Span};
 use crate::time::{ClockTime, DAY_MINUTES, MINUTE};
 
@@ -20,7 +21,15 @@ pub(in crate::author) struct Slot {
 pub(in crate::author) struct Timetable {
     pub blocks: Arc<[Block]>,
     /// What is left uncovered, if anything is and every block's times could be read.
-    pub gap: Option<Finding>,
+    pub gap: Option<Gaps>,
+}
+
+/// The minutes that a schedule leaves uncovered.
+#[derive(Clone)]
+pub(in crate::author) struct Gaps {
+    span: Span,
+    /// Each with whether a block beside it allows it.
+    stretches: Vec<(Range<u32>, bool)>,
 }
 
 impl Reader<'_> {
@@ -69,15 +78,8 @@ impl Reader<'_> {
             let next = starts.get(starts.partition_point(|&start| start <= on_circle(block)));
             block.minutes = next.map_or(starts[0] + DAY_MINUTES, |&next| next) - on_circle(block);
         }
-        let gaps = self.sweep(&blocks);
-        let gap = (is_whole && !gaps.is_empty()).then(|| {
-            let minutes: u32 = gaps.iter().map(|(from, to)| to - from).sum();
-            let stretches: Vec<String> = gaps.iter().map(|&(from, to)| self.stretch(from, to)).collect();
-            let unit = if minutes == 1 { "minute" } else { "minutes" };
-            let message = format!("no block covers {} ({minutes} {unit})", stretches.join(" or "));
-            Finding::new(Code::Gap, span, message)
-                .help("add a block, or leave out a `to` so that its block runs to the next".to_owned())
-        });
+        let stretches = self.sweep(&blocks);
+        let gap = (is_whole && !stretches.is_empty()).then_some(Gaps { span, stretches });
         blocks.sort_by_key(|block| block.start);
         Timetable { blocks: blocks.into(), gap }
     }
@@ -94,22 +96,28 @@ impl Reader<'_> {
     }
 
     /// Reports overlaps and gives gaps. It goes round from a day on, so that yesterday's end is a number too.
-    fn sweep(&mut self, blocks: &[Block]) -> Vec<(u32, u32)> {
+    fn sweep(&mut self, blocks: &[Block]) -> Vec<(Range<u32>, bool)> {
         let end = |block: &Block| on_circle(block) + block.minutes;
         let Some(mut furthest) = blocks.iter().max_by_key(|block| end(block)) else {
-            return vec![(0, DAY_MINUTES)];
+            return vec![(0..DAY_MINUTES, false)];
         };
         let (mut covered, mut gaps, mut clashes) = (end(furthest), Vec::new(), BTreeSet::new());
         for block in blocks {
             let (start, until) = (on_circle(block) + DAY_MINUTES, end(block) + DAY_MINUTES);
             if start > covered {
-                gaps.push((covered, start));
+                let allows = |block: &Block| self.report.allowances.covers(Code::Gap, block.span);
+                gaps.push((covered..start, allows(furthest) || allows(block)));
             } else if start < covered
                 && clashes.insert((block.span.min(furthest.span), block.span.max(furthest.span)))
             {
                 let stretch = self.stretch(start, covered.min(until));
                 let message = format!("blocks `{}` and `{}` both cover {stretch}", furthest.id, block.id);
-                self.report.add(Finding::new(Code::Overlap, block.span, message));
+                let help = if on_circle(furthest) == on_circle(block) {
+                    "start one of them at another time, or move it to a schedule of a higher source".into()
+                } else {
+                    format!("end `{}` at {}, or leave out its `to`", furthest.id, self.clock(start))
+                };
+                self.report.add(Finding::new(Code::Overlap, block.span, message).help(help));
             }
             if until > covered {
                 (covered, furthest) = (until, block);
@@ -122,20 +130,49 @@ impl Reader<'_> {
         if to - from == DAY_MINUTES {
             return "the whole day".into();
         }
-        let day_start = (self.town.calendar.day_start.0 / MINUTE) as u32;
-        let clock = |minute: u32| ClockTime::from_minutes((minute + day_start) % DAY_MINUTES);
-        format!("{} to {}", clock(from), clock(to))
+        format!("{} to {}", self.clock(from), self.clock(to))
     }
 
-    /// A gap is an error where the whole day was promised.
-    pub fn report_gap(&mut self, gap: Option<&Finding>, is_full_day: bool) {
-        let Some(mut gap) = gap.cloned() else { return };
-        if is_full_day {
-            gap.severity = Severity::Error;
-            gap.message += ", but the schedule must cover the full day";
-        }
-        self.report.add(gap);
+    fn clock(&self, minute: u32) -> ClockTime {
+        ClockTime::from_minutes((minute + (self.town.calendar.day_start.0 / MINUTE) as u32) % DAY_MINUTES)
     }
+
+    /// A gap is an error where the whole day was promised. `owner` names the schedule.
+    pub fn refuse_gaps(&mut self, gaps: &Gaps, owner: &str) {
+        let stretches: Vec<_> = gaps.stretches.iter().map(|(stretch, _)| stretch.clone()).collect();
+        let mut finding = self.gap_finding(gaps.span, &stretches, owner);
+        finding.message += ", but the schedule must cover the full day";
+        self.report.add(Finding { severity: Severity::Error, ..finding });
+    }
+
+    /// Leaves out those that are allowed, and those that a higher source among `hers` always fills.
+    pub fn warn_of_gaps(&mut self, gaps: &Gaps, owner: &str, hers: &[Arc<Schedule>]) {
+        let is_felt = |(stretch, is_allowed): &&(Range<u32>, bool)| {
+            !is_allowed && !stretch.clone().all(|minute| is_always_filled(minute, hers))
+        };
+        let felt: Vec<_> = gaps.stretches.iter().filter(is_felt).map(|(stretch, _)| stretch.clone()).collect();
+        if !felt.is_empty() {
+            let finding = self.gap_finding(gaps.span, &felt, owner);
+            self.report.add(finding);
+        }
+    }
+
+    fn gap_finding(&self, span: Span, stretches: &[Range<u32>], owner: &str) -> Finding {
+        let minutes: usize = stretches.iter().map(Range::len).sum();
+        let times: Vec<String> = stretches.iter().map(|gap| self.stretch(gap.start, gap.end)).collect();
+        let unit = if minutes == 1 { "minute" } else { "minutes" };
+        let message = format!("no block covers {} ({minutes} {unit}) in {owner}", times.join(" or "));
+        Finding::new(Code::Gap, span, message).help("add a block, or leave out a `to` so that its block runs to the next".to_owned())
+    }
+}
+
+/// Whether some source above the routine has a schedule for every day, and each of them has this minute.
+fn is_always_filled(minute: u32, schedules: &[Arc<Schedule>]) -> bool {
+    let has_it = |block: &Block| (minute + DAY_MINUTES - on_circle(block)) % DAY_MINUTES < block.minutes;
+    [Source::Calendar, Source::Work].into_iter().any(|source| {
+        let own = schedules.iter().filter(|schedule| schedule.source == source);
+        own.take_while(|schedule| schedule.blocks.iter().any(has_it)).any(|schedule| schedule.when.is_none())
+    })
 }
 
 fn on_circle(block: &Block) -> u32 {

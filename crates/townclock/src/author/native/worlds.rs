@@ -85,6 +85,24 @@ impl Worlds {
         self.add(draft, places.unwrap_or_default(), report);
     }
 
+    /// Names more places on a map. The worlds of maps are those from `first_map` on.
+    pub(super) fn add_to_map(&mut self, json: &Json, first_map: WorldId, report: &mut Report) {
+        report.object(json, "a list of places for a map", &[&["id", "places"]]);
+        let Some(name) = report.required_id(json, "a world") else { return };
+        match self.ids.get(&name).filter(|&&id| id >= first_map) {
+            Some(id) if self.faults.worlds.contains(id) => {}
+            Some(&id) => self.add_places(id, json.given("places").map_or(&[], Json::members), report),
+            None => {
+                if !report.doubts("world") {
+                    let message = format!("`{name}` has places with coordinates, but no `grid` or `network`, and no map has that name");
+                    let maps = self.worlds[first_map.0 as usize..].iter().map(|world| &*world.id);
+                    report.not_among::<()>(id_span(json), message, &name, maps);
+                }
+                report.doubt("world");
+            }
+        }
+    }
+
     /// Adds a world and its places, which are as in a town file. Gives its id if it is sound.
     pub fn add(&mut self, draft: Draft, places: &[Member], report: &mut Report) -> Option<WorldId> {
         let Draft { id: name, id_span, span, interior, scale, shape, nodes } = draft;
@@ -108,7 +126,7 @@ impl Worlds {
     fn add_places(&mut self, id: WorldId, members: &[Member], report: &mut Report) {
         let (world, terrain) = (&self.worlds[id.0 as usize], &self.terrains[id.0 as usize]);
         let ground = Ground { id, world, terrain };
-        let mut places = BTreeMap::new();
+        let mut places = world.places.clone();
         if matches!(terrain.shape, Shape::Network(_)) {
             for (name, node) in world.nodes.iter().zip(0..) {
                 places.insert(
@@ -117,7 +135,7 @@ impl Worlds {
                 );
             }
         }
-        let mut declared = BTreeSet::new();
+        let mut declared: BTreeSet<&Name> = world.places.keys().collect();
         for member @ Member { key, key_span, .. } in members {
             report.check_id(key, *key_span);
             let node = places.get(key).map(|node| node.at.clone());
@@ -178,7 +196,7 @@ impl Worlds {
         let mut places = Vec::new();
         for Member { key, key_span, value } in report.table(json)? {
             let spots = value.given("spots");
-            if value.as_list().or(spots.and_then(Json::as_list)).is_some() || value.given("at").is_some() {
+            if has_coordinates(value) {
                 let message = "this world has no `grid` or `network`, so its places have no coordinates";
                 let help = "write \"places\": [\"cot\"], or \"places\": {\"table\": {\"spots\": 4}}";
                 return report.fail(Finding::new(Code::BadValue, value.span, message).help(help.to_owned()));
@@ -191,6 +209,16 @@ impl Worlds {
         }
         Some(places)
     }
+}
+
+/// Whether an item of `worlds` has places with coordinates, and no ground for them: they are for a map.
+pub(super) fn only_marks_places(json: &Json) -> bool {
+    json.given("grid").or(json.given("network")).is_none()
+        && json.given("places").is_some_and(|places| places.members().iter().any(|place| has_coordinates(&place.value)))
+}
+
+fn has_coordinates(place: &Json) -> bool {
+    place.as_list().or(place.given("spots").and_then(Json::as_list)).is_some() || place.given("at").is_some()
 }
 
 /// A world whose geometry is known.

@@ -23,6 +23,8 @@ pub(super) struct Casting {
     pub contenders: Vec<Contender>,
     /// How the beats that matter to her can stand on day 1.
     pub opening: Set,
+    /// The cases that those beats leave possible.
+    pub possible: Set,
 }
 
 pub(super) struct Contender {
@@ -32,6 +34,8 @@ pub(super) struct Contender {
     pub holds: Set,
     /// Those of them in which no earlier one of its source holds.
     pub wins: Set,
+    /// As `wins`, but also where the story would not leave things so for a whole day.
+    pub would_win: Set,
 }
 
 impl Prover<'_> {
@@ -55,10 +59,11 @@ impl Prover<'_> {
             let wins = self.logic.sets.and(*left, holds);
             *left = self.logic.sets.minus(*left, holds);
             contenders.push(Contender {
-                schedule: candidate.schedule.clone(),
+                schedule: self.stage.retiming.schedule(candidate.schedule),
                 is_event: candidate.is_event,
                 holds,
                 wins,
+                would_win: wins,
             });
         }
         let (possible, opening) = self.laws(beats);
@@ -83,7 +88,7 @@ impl Prover<'_> {
             }
         }
         callers.into_iter().for_each(|beat| self.split_by_call(&mut ways, beat));
-        Casting { ways, contenders, opening }
+        Casting { ways, contenders, opening, possible }
     }
 
     /// The cases that these beats leave possible on any day, and how they can stand on the first.
@@ -139,6 +144,6 @@ impl Prover<'_> {
     }
 }
 
-fn source_index(schedule: &Schedule) -> usize {
+pub(super) fn source_index(schedule: &Schedule) -> usize {
     Source::AUTHORED.partition_point(|&source| source < schedule.source)
 }

@@ -3,19 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Prover;
+use super::barriers::Barrier;
 use super::life::Life;
 use super::outcome::{Fault, Time, Trouble};
 use super::overlap::Overlap;
 use super::sets::{Facts, Set};
 use super::witness::{Lead, Witness};
+use crate::inspect::phrases::listed;
 use crate::state::{Duty, EntityIx, Origin};
 use crate::text::{Code, Example, Finding, Name, Span};
+
+/// The most blocks that a barrier's message lists.
+const MOST_LISTED: usize = 30;
 
 /// What a message is about: where it points, unless a name says it better.
 pub(super) type Key = (Code, Span, Option<Name>);
 
 #[derive(Default)]
-pub(super) struct Causes(BTreeMap<Key, Cause>);
+pub(super) struct Causes {
+    told: BTreeMap<Key, Cause>,
+    /// For each barrier, the blocks that it stops, each with an NPC of its and its id.
+    stopped: BTreeMap<Key, BTreeMap<Span, (Name, Name)>>,
+}
 
 struct Cause {
     finding: Finding,
@@ -27,16 +36,16 @@ struct Cause {
 impl Causes {
     /// Counts an NPC in, and says whether her case should be told in place of the one that is known.
     pub fn is_worst(&mut self, key: &Key, npc: &Name, badness: Time) -> bool {
-        self.0.get_mut(key).is_none_or(|cause| {
+        self.told.get_mut(key).is_none_or(|cause| {
             cause.npcs.insert(npc.clone());
             badness > cause.badness
         })
     }
 
     pub fn tell(&mut self, key: Key, finding: Finding, example: Option<Example>, badness: Time) {
-        let mut npcs = self.0.remove(&key).map(|cause| cause.npcs).unwrap_or_default();
+        let mut npcs = self.told.remove(&key).map(|cause| cause.npcs).unwrap_or_default();
         npcs.extend(finding.npc.clone());
-        self.0.insert(key, Cause { finding, example, badness, npcs });
+        self.told.insert(key, Cause { finding, example, badness, npcs });
     }
 
     /// For what has no worse or better case.
@@ -49,17 +58,22 @@ impl Causes {
     }
 
     pub fn has(&self, code: Code, span: Span) -> bool {
-        self.0.keys().any(|key| (key.0, key.1) == (code, span))
+        self.told.keys().any(|key| (key.0, key.1) == (code, span))
     }
 
     /// In the order of the files.
-    pub fn finish(self) -> Vec<(Finding, Option<Example>)> {
-        let told = self.0.into_values().map(|Cause { mut finding, example, mut npcs, .. }| {
-            finding.npc.iter().for_each(|npc| _ = npcs.remove(npc));
-            if let Some(other) = npcs.first() {
-                let rest =
-                    if npcs.len() > 1 { format!(" and {} more", npcs.len() - 1) } else { String::new() };
-                finding.message += &format!(" (likewise for `{other}`{rest})");
+    pub fn finish(mut self) -> Vec<(Finding, Option<Example>)> {
+        let told = self.told.into_iter().map(|(key, Cause { mut finding, example, mut npcs, .. })| {
+            let mut blocks = self.stopped.remove(&key).unwrap_or_default();
+            blocks.remove(&finding.span);
+            finding.npc.iter().chain(blocks.values().map(|(npc, _)| npc)).for_each(|npc| _ = npcs.remove(npc));
+            let mut others: Vec<String> =
+                blocks.values().take(MOST_LISTED).map(|(npc, block)| format!("{npc}'s `{block}`")).collect();
+            others.extend(npcs.first().map(|npc| format!("`{npc}`")));
+            let more = blocks.len() + npcs.len() - others.len();
+            others.extend((more > 0).then(|| format!("{more} more")));
+            if !others.is_empty() {
+                finding.message += &format!(" (likewise for {})", listed(&others, "and"));
             }
             (finding, example)
         });
@@ -86,30 +100,51 @@ impl Prover<'_> {
         }
     }
 
+    /// The beat whose override a fault puts out.
+    fn ousted_span(&self, fault: &Fault) -> Option<Span> {
+        let Trouble::Ousted { first, .. } = &fault.trouble else { return None };
+        Some(self.content.story[self.content.beat_ids[first].0 as usize].span)
+    }
+
+    pub fn is_fault_allowed(&self, npc: EntityIx, fault: &Fault) -> bool {
+        let mut spans = self.ousted_span(fault).into_iter().chain([self.span_of(npc, fault)]);
+        spans.any(|span| self.is_allowed(fault.trouble.code(), span, npc, fault.duty.as_ref()))
+    }
+
     /// None if it is allowed.
-    pub fn key_of(&self, npc: EntityIx, fault: &Fault) -> Option<Key> {
+    pub fn key_of(&mut self, npc: EntityIx, fault: &Fault) -> Option<Key> {
+        if fault.is_excused || self.is_fault_allowed(npc, fault) {
+            return None;
+        }
         let (code, span) = (fault.trouble.code(), self.span_of(npc, fault));
-        let (key, other) = match &fault.trouble {
-            Trouble::TurnedAway { from, .. } => ((code, Span::default(), Some(from.label.clone())), span),
-            Trouble::Ousted { first, .. } => {
-                let other = self.content.story[self.content.beat_ids[first].0 as usize].span;
-                ((code, span.max(other), None), other)
-            }
-            _ => ((code, span, None), span),
-        };
-        let is_allowed = |span| self.is_allowed(code, span, npc, fault.duty.as_ref());
-        (!is_allowed(span) && !is_allowed(other)).then_some(key)
+        let named = |name: Name| (code, Span::default(), Some(name));
+        Some(match &fault.trouble {
+            Trouble::TurnedAway { from, .. } => named(from.label.clone()),
+            Trouble::NoWay { from, to, ways } => match self.barrier(fault.duty.as_ref(), from, to, ways) {
+                Barrier::Doors(doors) => named(self.content.doors[doors[0].0 as usize].id.clone()),
+                // No portal's id starts with `/`.
+                Barrier::Ground([one, other]) => named(format!("/{one}/{other}").into()),
+                Barrier::OwnMap => (code, span, None),
+            },
+            _ => (code, self.ousted_span(fault).map_or(span, |other| span.max(other)), None),
+        })
+    }
+
+    /// Adds a block that she has no way to, to those that its barrier's message lists.
+    pub fn note_stopped(&mut self, key: &Key, npc: EntityIx, fault: &Fault) {
+        if let (Some(duty), Trouble::NoWay { .. }) = (&fault.duty, &fault.trouble) {
+            let (block, stopped) = (duty.block(), self.causes.stopped.entry(key.clone()).or_default());
+            stopped.entry(block.span).or_insert((self.logic.entities[npc].id().clone(), block.id.clone()));
+        }
     }
 
     /// Reports the faults of the days that she lives by herself.
     pub fn report_faults(&mut self, life: &Life) {
         let mut by_cause: BTreeMap<Key, Vec<(usize, &Fault)>> = BTreeMap::new();
-        for (index, day) in life.days.iter().enumerate().filter(|(_, day)| !day.occurs.is_empty()) {
-            for fault in &day.faults {
-                self.key_of(life.npc, fault)
-                    .into_iter()
-                    .for_each(|key| by_cause.entry(key).or_default().push((index, fault)));
-            }
+        for (index, fault) in life.faults() {
+            let Some(key) = self.key_of(life.npc, fault) else { continue };
+            self.note_stopped(&key, life.npc, fault);
+            by_cause.entry(key).or_default().push((index, fault));
         }
         let id = self.logic.entities[life.npc].id().clone();
         for (key, cases) in by_cause {
@@ -126,26 +161,26 @@ impl Prover<'_> {
                 .into_iter()
                 .find_map(|(least, facts)| self.witness(&as_bad_as(least), Set::ALL, facts));
             let shown = witness.as_ref().and_then(|witness| {
-                let on_that_day = cases.iter().filter(|(day, _)| *day == witness.chosen[0]);
+                let on_that_day = cases.iter().rev().filter(|(day, _)| *day == witness.chosen[0]);
                 on_that_day.max_by_key(|(_, fault)| fault.trouble.badness())
             });
             let (_, fault) = *shown.unwrap_or(&cases[0]);
             let alike = cases.iter().filter(|(_, other)| other.trouble.is_like(&fault.trouble));
             let set = Overlap::union(&mut self.logic.sets, alike.map(|(day, _)| life.days[*day].occurs));
-            self.tell_fault(key, life.npc, fault, set, witness.as_ref(), worst);
+            self.tell_fault(key, life, fault, set, witness.as_ref(), worst);
         }
     }
 
     pub fn tell_fault(
         &mut self,
         key: Key,
-        npc: EntityIx,
+        life: &Life,
         fault: &Fault,
         set: Set,
         witness: Option<&Witness>,
         badness: Time,
     ) {
-        let (message, help) = self.describe(npc, fault, witness);
+        let (npc, (message, help)) = (life.npc, self.describe(life, fault));
         let (finding, example) =
             self.with_case(Finding::new(key.0, self.span_of(npc, fault), message), npc, set, witness);
         self.causes.tell(key, finding.help(help), example, badness);
@@ -153,7 +188,7 @@ impl Prover<'_> {
 
     /// Ends the message with when it happens.
     pub fn with_case(
-        &self,
+        &mut self,
         mut finding: Finding,
         npc: EntityIx,
         set: Set,

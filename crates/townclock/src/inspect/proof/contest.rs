@@ -1,12 +1,18 @@
-//! Schedules that never apply, and events that apply at once.
+//! Schedules and beats that never apply, and events that apply at once.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Prover;
-use super::casting::Contender;
+use super::casting::{Contender, source_index};
 use super::life::Life;
 use super::overlap::Overlap;
 use super::sets::Set;
 use super::witness::Lead;
+use crate::content::{BeatId, Schedule};
 use crate::inspect::phrases::listed;
+use crate::state::Progress;
+use crate::time::DAY_MINUTES;
 use crate::text::{Code, Finding};
 
 impl Prover<'_> {
@@ -19,8 +25,11 @@ impl Prover<'_> {
             if contender.is_event {
                 self.applying_events[index - own] |= applies;
                 contenders[own..index].iter().for_each(|winner| self.report_clash(life, winner, contender));
-            } else if !applies && life.is_whole && !self.logic.sets.timeline.is_cut_short {
-                self.report_shadowed(life, contender, &contenders[..index]);
+            } else if life.is_whole && !self.logic.sets.timeline.is_cut_short {
+                match applies {
+                    true => self.report_covered(life, contender),
+                    false => self.report_shadowed(life, contender, &contenders[..index]),
+                }
             }
         }
     }
@@ -48,7 +57,10 @@ impl Prover<'_> {
         let names: Vec<String> =
             earlier.iter().filter(hides).map(|other| format!("`{}`", other.schedule.id)).collect();
         let (reason, help) = match names.first() {
-            None => ("its condition never holds".into(), "mend its `when`, or remove it".into()),
+            None => {
+                let help = self.missing_tag(&schedule.when).unwrap_or("mend its `when`, or remove it".into());
+                ("its condition never holds".into(), help)
+            }
             Some(first) => (
                 format!("whenever it could, {} comes first", listed(&names, "or")),
                 format!(
@@ -56,11 +68,36 @@ impl Prover<'_> {
                 ),
             ),
         };
+        self.tell_shadowed(life, schedule, &reason, help);
+    }
+
+    /// A schedule of which higher sources take every minute, whenever it applies.
+    fn report_covered(&mut self, life: &Life, contender: &Contender) {
+        let (schedule, source) = (&contender.schedule, source_index(&contender.schedule));
+        let mut names = BTreeSet::new();
+        for (terms, _) in life.casting.ways.iter().filter(|_| source > 0) {
+            if terms.schedules[source].as_ref().is_some_and(|own| Arc::ptr_eq(&own.blocks, &schedule.blocks)) {
+                let higher = terms.schedules[..source].iter().flatten().map(|one| &**one);
+                if !covers(higher.clone(), schedule) {
+                    return;
+                }
+                names.extend(higher.map(|one| format!("{} schedule `{}`", one.source.name(), one.id)));
+            }
+        }
+        if !names.is_empty() {
+            let reason = format!("every minute of it is taken by {}", listed(&Vec::from_iter(names), "or"));
+            let help = "give the higher schedule a `when` or fewer hours, or remove this one";
+            self.tell_shadowed(life, schedule, &reason, help.into());
+        }
+    }
+
+    fn tell_shadowed(&mut self, life: &Life, schedule: &Schedule, reason: &str, help: String) {
         if !self.is_allowed(Code::Shadowed, schedule.span, life.npc, None) {
             let message =
                 format!("{}'s schedule `{}` never applies: {reason}", self.name(life.npc), schedule.id);
             let finding = Finding::new(Code::Shadowed, schedule.span, message).help(Some(help));
-            self.causes.add(self.with_case(finding, life.npc, Set::NONE, None).0, None);
+            let (finding, _) = self.with_case(finding, life.npc, Set::NONE, None);
+            self.causes.add(finding, None);
         }
     }
 
@@ -97,7 +134,7 @@ impl Prover<'_> {
 
     /// Only once every NPC's life is known in full.
     pub fn report_unused_events(&mut self) {
-        for (event, &applies) in self.content.events.iter().zip(&self.applying_events) {
+        for (event, applies) in self.content.events.iter().zip(std::mem::take(&mut self.applying_events)) {
             let span = event.schedule.span;
             if !applies
                 && !self.content.allowances.covers(Code::Shadowed, span)
@@ -105,8 +142,40 @@ impl Prover<'_> {
             {
                 let message = format!("event `{}` never applies to anyone", event.schedule.id);
                 let help = "mend its `when` or its `who`; an NPC's own calendar schedules and earlier events come first";
-                self.causes.add(Finding::new(Code::Shadowed, span, message).help(help.to_owned()), None);
+                let help = self.missing_tag(event.who.iter().chain(&event.schedule.when)).unwrap_or(help.into());
+                self.causes.add(Finding::new(Code::Shadowed, span, message).help(help), None);
             }
         }
     }
+
+    /// Beats whose condition cannot hold before they have fired.
+    pub fn report_idle_beats(&mut self) {
+        for (id, beat) in (0..).map(BeatId).zip(&self.content.story) {
+            self.logic.sets.grant(self.budget);
+            let holds = self.logic.at_some_minute(&beat.when);
+            let unfired = self.logic.beat_is(id, |progress| progress == Progress::Unfired);
+            let may_fire = !self.logic.sets.and(holds, unfired).is_empty() || self.logic.sets.is_spent();
+            if !may_fire && !self.content.allowances.covers(Code::Shadowed, beat.span) {
+                let reason = if holds.is_empty() { "its condition never holds" } else { "it waits for itself" };
+                let finding = Finding::new(Code::Shadowed, beat.span, format!("beat `{}` never fires: {reason}", beat.id));
+                self.causes.add(finding.help("mend its `when`, or remove it".to_owned()), None);
+            }
+        }
+    }
+}
+
+/// Whether the higher schedules leave no minute of a schedule's blocks. Only one with no `when` is sure to
+/// apply on the day before and the day after too.
+fn covers<'s>(higher: impl Iterator<Item = &'s Schedule> + Clone, schedule: &Schedule) -> bool {
+    let end_of_cover = |minute: u32| {
+        let ends = higher.clone().flat_map(|one| {
+            let shifts = if one.when.is_none() { &[0, DAY_MINUTES, 2 * DAY_MINUTES][..] } else { &[DAY_MINUTES] };
+            shifts.iter().flat_map(|shift| one.blocks.iter().map(move |block| (block.start + shift, block.minutes)))
+        });
+        ends.filter(|&(start, minutes)| (start..start + minutes).contains(&minute)).map(|(start, minutes)| start + minutes).max()
+    };
+    schedule.blocks.iter().all(|block| {
+        let start = block.start + DAY_MINUTES;
+        std::iter::successors(Some(start), |&minute| end_of_cover(minute)).any(|minute| minute >= start + block.minutes)
+    })
 }

@@ -61,7 +61,7 @@ impl Prover<'_> {
     }
 
     /// The play-through that ends with the last of `lived`.
-    fn retell(&self, leads: &[Lead], lived: &[Together]) -> Option<Witness> {
+    fn retell(&mut self, leads: &[Lead], lived: &[Together]) -> Option<Witness> {
         let (mut days, mut like) = (Vec::new(), Values::new());
         for together in std::iter::successors(lived.last(), |together| lived.get(together.eve?)) {
             let values = self.logic.sets.nearest(together.set, together.place, &like)?.1;
@@ -73,7 +73,7 @@ impl Prover<'_> {
             days.push((values, Rolls(rolls.filter(|(_, outcome)| *outcome != 0).collect())));
         }
         days.reverse();
-        Some(Witness { days, chosen: lived.last()?.days.clone() })
+        Some(Witness { days, chosen: lived.last()?.days.clone(), lived: self.lived(leads) })
     }
 }
 

@@ -6,15 +6,15 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Prover;
-use super::casting::Casting;
+use super::casting::{Casting, source_index};
 use super::handover::{Handover, Likeness};
-use super::outcome::{Fault, Stand, Wish};
+use super::outcome::{Arrivals, Fault, Stand, Trouble, Wish};
 use super::overlap::Overlap;
 use super::sets::{Facts, Set, Sets};
 use super::stage::{Part, Terms};
 use crate::content::Reserve;
 use crate::space::PortalId;
-use crate::state::{EntityIx, Roll, Rolls};
+use crate::state::{EntityIx, Origin, Roll, Rolls};
 
 /// The work that one step of a compiled day counts for.
 pub(super) const WORK_A_STEP: usize = 10;
@@ -28,6 +28,8 @@ pub(super) struct Life {
     /// The last game day that was looked at.
     pub last_day: u32,
     pub is_whole: bool,
+    /// By dawn: the cases in which she can come to it.
+    reached: Vec<Set>,
 }
 
 #[derive(Default)]
@@ -48,6 +50,7 @@ pub(super) struct Day {
     pub faults: Vec<Fault>,
     pub stands: Vec<Stand>,
     pub wishes: Vec<Wish>,
+    arrivals: Arrivals,
 }
 
 /// The dawns at which she can be on one game day, each with what can then be true.
@@ -72,6 +75,40 @@ struct Visit {
 }
 
 impl Life {
+    /// Those of the days that can occur, each with its day.
+    pub fn faults(&self) -> impl Iterator<Item = (usize, &Fault)> {
+        let days = self.days.iter().enumerate().filter(|(_, day)| !day.occurs.is_empty());
+        days.flat_map(|(index, day)| day.faults.iter().map(move |fault| (index, fault)))
+    }
+
+    /// Every case that she can live through.
+    pub fn lived(&self, sets: &mut Sets) -> Set {
+        let reached = sets.union(self.reached.iter().copied());
+        sets.and(reached, self.casting.possible)
+    }
+
+    /// A routine is often all but hidden by a shift. That is no fault if on other days she gets there.
+    fn excuse_remnants(&mut self) {
+        let mut arrivals = FxHashMap::default();
+        for index in 0..self.days.len() {
+            let mut faults = std::mem::take(&mut self.days[index].faults);
+            for Fault { duty, trouble, is_excused } in &mut faults {
+                let (Some(duty), Trouble::CutShort { has_most: false, .. }) = (duty, trouble) else { continue };
+                let Origin::Schedule(schedule) = &duty.origin else { continue };
+                let (source, blocks) = (source_index(schedule), schedule.blocks.as_ptr());
+                let ever = *arrivals.entry((source, blocks)).or_insert_with(|| {
+                    let has_it = |day: &&Day| {
+                        !day.occurs.is_empty()
+                            && day.terms.schedules[source].as_ref().is_some_and(|own| own.blocks.as_ptr() == blocks)
+                    };
+                    self.days.iter().filter(has_it).fold(0, |ever, day| ever | day.arrivals[source])
+                });
+                *is_excused = !self.is_whole || ever >> (duty.index % 64) & 1 == 1;
+            }
+            self.days[index].faults = faults;
+        }
+    }
+
     /// Moves a frontier on by a day.
     pub fn next(&self, sets: &mut Sets, frontier: &Frontier, place: u32, facts: Facts, next: &mut Frontier) {
         next.clear();
@@ -100,6 +137,7 @@ impl Prover<'_> {
             days: Vec::new(),
             last_day: 0,
             is_whole: true,
+            reached: Vec::new(),
         };
         let (mut visits, mut dawn_ids) = (Vec::<Visit>::new(), FxHashMap::default());
         while !frontier.is_empty()
@@ -138,6 +176,8 @@ impl Prover<'_> {
             .iter_mut()
             .for_each(|day| day.occurs = day.set.within(&mut self.logic.sets, reached[day.from]));
         life.is_whole &= !self.logic.sets.is_spent();
+        life.reached = reached;
+        life.excuse_remnants();
         life
     }
 
@@ -189,7 +229,8 @@ impl Prover<'_> {
             let (faults, stands, wishes) =
                 (stage.faults(npc), stage.stands(npc, idles_in_place), stage.wishes(npc));
             let Trial { terms, set, .. } = trial;
-            life.days.push(Day { from, to, terms, set, occurs: Set::NONE.into(), faults, stands, wishes });
+            let (occurs, arrivals) = (Set::NONE.into(), stage.arrivals(npc));
+            life.days.push(Day { from, to, terms, set, occurs, faults, stands, wishes, arrivals });
         }
         let (days, exits) = (&life.days[first_day..], &mut life.dawns[from].exits);
         match days.first() {

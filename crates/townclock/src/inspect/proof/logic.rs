@@ -263,7 +263,7 @@ impl<'a> Logic<'a> {
     }
 }
 
-fn conditions(content: &Content) -> impl Iterator<Item = &Condition> {
+pub(super) fn conditions(content: &Content) -> impl Iterator<Item = &Condition> {
     let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| &npc.schedules);
     let events = content.events.iter().flat_map(|event| event.schedule.when.iter().chain(&event.who));
     let story = content.story.iter().flat_map(|beat| beat.until.iter().chain([&beat.when]));

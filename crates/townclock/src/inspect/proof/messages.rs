@@ -1,38 +1,34 @@
 //! What to say about a fault, and how to mend it.
 
 use super::Prover;
+use super::life::Life;
 use super::outcome::{Fault, Trip, Trouble};
-use super::witness::Witness;
-use crate::content::Place;
-use crate::inspect::phrases::{counted, listed, minutes};
-use crate::space::{Position, Roam, Ways};
-use crate::state::{Duty, EntityIx};
+use crate::inspect::phrases::{counted, minutes};
 use crate::time::MINUTE;
 
 impl Prover<'_> {
     /// The message, less its case, and the help.
-    pub fn describe(&mut self, npc: EntityIx, fault: &Fault, witness: Option<&Witness>) -> (String, String) {
-        let (name, duty) = (self.name(npc).to_owned(), fault.duty.as_ref());
+    pub fn describe(&mut self, life: &Life, fault: &Fault) -> (String, String) {
+        let name = self.name(life.npc).to_owned();
         match &fault.trouble {
-            Trouble::NoWay { from, to } => (
-                format!("{name} has no way from {} to {}", self.content.label(from), to.label),
-                self.way_help(npc, duty, from, to, witness),
-            ),
+            Trouble::NoWay { from, to, ways } => {
+                let barrier = self.barrier(fault.duty.as_ref(), from, to, ways);
+                (
+                    format!("{name} has no way from {} to {}", self.content.label(from), to.label),
+                    self.barrier_help(&barrier, from, to),
+                )
+            }
             Trouble::Overtaken(trip) => (
                 format!("{name} {} before the block ends", self.trip_words(trip)),
-                format!(
-                    "leave by {}, let the block run to {}, or choose a nearer place",
-                    self.clock(trip.deadline - 1 - (trip.arrives - trip.leaves)),
-                    self.clock(trip.arrives + MINUTE),
-                ),
+                self.trip_help(life, fault, trip),
+            ),
+            Trouble::CutShort { trip, .. } => (
+                format!("{name} {} left by a higher block, so never arrives", self.trip_words(trip)),
+                self.trip_help(life, fault, trip),
             ),
             Trouble::Late(trip) => (
-                format!(
-                    "{name} {}, so is {} late",
-                    self.trip_words(trip),
-                    minutes(trip.arrives - trip.deadline)
-                ),
-                self.late_help(trip, duty),
+                format!("{name} {}, so is {} late", self.trip_words(trip), minutes(trip.arrives - trip.deadline)),
+                self.trip_help(life, fault, trip),
             ),
             Trouble::Teleport { from, to } => (
                 format!(
@@ -77,46 +73,4 @@ impl Prover<'_> {
         format!("needs {needs} from {} to {} and has {has}", self.content.label(&trip.from), trip.to.label)
     }
 
-    fn late_help(&self, trip: &Trip, duty: Option<&Duty>) -> String {
-        let latest = trip.deadline - (trip.arrives - trip.leaves);
-        let hindrance = match trip.leaving.filter(|&source| duty.is_some_and(|duty| source < duty.source())) {
-            Some(source) => format!("end the {} block before it by then", source.name()),
-            None if latest < 0 => {
-                "nobody sets off before the day begins, so walk there in the block before".into()
-            }
-            None => "start the block before it sooner".into(),
-        };
-        let shift = minutes(trip.arrives - trip.deadline);
-        format!("leave by {}: {hindrance}, or start this one {shift} later", self.clock(latest))
-    }
-
-    fn way_help(
-        &mut self,
-        npc: EntityIx,
-        duty: Option<&Duty>,
-        from: &Position,
-        to: &Place,
-        witness: Option<&Witness>,
-    ) -> String {
-        let (router, all_open) = (&self.stage.router, Ways::default());
-        if router.measure(from, &to.at, &all_open, Roam::Anywhere).is_none() {
-            return "nothing joins the two, even with every door open; add a portal or clear a path".into();
-        } else if duty.is_some_and(|duty| duty.block().walk_from.is_some()) {
-            return "a command's walk keeps to its map; clear a path within it".into();
-        }
-        let mut doors: Vec<_> = router.portals(from, &to.at, &all_open).collect();
-        if let Some(witness) = witness {
-            let closed =
-                self.closed_doors(npc, &witness.today().0, self.logic.sets.timeline.place_of(witness.day()));
-            doors.retain(|door| closed.contains(door));
-        }
-        let names: Vec<String> =
-            doors.iter().map(|door| format!("`{}`", self.content.doors[door.0 as usize].id)).collect();
-        let shut = match names.len() {
-            0 => "the way is shut".into(),
-            1 => format!("portal {} is shut", names[0]),
-            _ => format!("portals {} are shut", listed(&names, "and")),
-        };
-        format!("{shut} then; add another way, or a schedule for that case")
-    }
 }

@@ -3,8 +3,9 @@
 //! `logic` turns conditions into `sets` of cases. For each NPC, `casting` lists the schedules that can
 //! apply together, and `life` has the `stage` compile each of them after each way in which a day can
 //! end. `outcome` reads the steps. `seats` and `spots` then bring NPCs together, `witness` finds an
-//! example for each fault, and `causes` keeps one message for each.
+//! example for each fault, and `causes` keeps one message for each. `remedies` proves advice before it is given.
 
+mod barriers;
 mod casting;
 mod causes;
 mod contest;
@@ -16,11 +17,15 @@ mod logic;
 mod messages;
 mod outcome;
 mod overlap;
+mod remedies;
+mod retiming;
 mod seats;
 mod sets;
 mod spots;
 mod stage;
 mod story;
+mod stranding;
+mod tags;
 mod timeline;
 mod witness;
 mod words;
@@ -30,7 +35,7 @@ use std::ops::ControlFlow;
 
 use super::CheckProgress;
 use crate::content::{BeatId, Block, Content, Roaming};
-use crate::space::PortalId;
+use crate::space::{PortalId, Position};
 use crate::state::EntityIx;
 use crate::text::{Code, Example, Finding, Name, Span};
 use causes::Causes;
@@ -39,6 +44,7 @@ use logic::Logic;
 use sets::{Set, Values};
 use spots::Spots;
 use stage::Stage;
+use stranding::Turn;
 
 struct Prover<'a> {
     content: &'a Content,
@@ -55,6 +61,12 @@ struct Prover<'a> {
     /// For each event, whether it has applied to anyone yet.
     applying_events: Vec<bool>,
     has_dice: bool,
+    /// A position in each region that a finding has needed.
+    regions: Vec<Position>,
+    /// Those that anyone has.
+    tags: BTreeSet<&'a str>,
+    /// Those that nobody has, once a message has said so.
+    told_tags: BTreeSet<Name>,
 }
 
 type Watcher<'a> = &'a mut dyn FnMut(CheckProgress) -> ControlFlow<()>;
@@ -95,6 +107,9 @@ impl<'a> Prover<'a> {
             applying_events: vec![false; content.events.len()],
             causes: Causes::default(),
             known_laws: BTreeMap::new(),
+            regions: Vec::new(),
+            tags: content.entities.iter().flat_map(|def| &def.tags).map(|tag| &**tag).collect(),
+            told_tags: BTreeSet::new(),
             content,
             budget,
             logic,
@@ -118,9 +133,10 @@ impl<'a> Prover<'a> {
         }
         let npcs: Vec<EntityIx> = self.logic.entities.npcs().collect();
         let (mut spots, mut claimants, mut is_whole) = (Spots::new(), Vec::new(), !timeline.is_cut_short);
+        let turns = self.turns();
         for (done, &npc) in npcs.iter().enumerate() {
             tell("NPCs", done, npcs.len())?;
-            let mut life = self.prove_npc(npc, &mut spots);
+            let mut life = self.prove_npc(npc, &turns, &mut spots);
             is_whole &= life.is_whole;
             if life.days.iter().any(|day| !day.wishes.is_empty()) {
                 life.days.iter_mut().for_each(|day| day.stands = Vec::new());
@@ -130,6 +146,10 @@ impl<'a> Prover<'a> {
         if is_whole && !npcs.is_empty() {
             self.report_unused_events();
         }
+        if !timeline.is_cut_short {
+            self.report_idle_beats();
+        }
+        self.report_misspelt_tags();
         let venues = self.venues(&claimants);
         for (done, bids) in venues.iter().enumerate() {
             tell("venues", done, venues.len())?;
@@ -168,11 +188,12 @@ impl<'a> Prover<'a> {
         ControlFlow::Continue(())
     }
 
-    fn prove_npc(&mut self, npc: EntityIx, spots: &mut Spots) -> Life {
+    fn prove_npc(&mut self, npc: EntityIx, turns: &[Turn], spots: &mut Spots) -> Life {
         let mut life = self.explore(npc);
         self.note_stands(&life, spots);
         self.logic.sets.grant(self.budget);
         self.report_contests(&life);
+        turns.iter().for_each(|turn| self.report_stranding(&life, turn));
         life.is_whole &= !self.logic.sets.is_spent();
         self.report_faults(&life);
         if !life.is_whole {
@@ -181,6 +202,14 @@ impl<'a> Prover<'a> {
             self.ran_out(self.logic.entities[npc].def.span, left, Some(npc));
         }
         life
+    }
+
+    /// Does some work on a budget of its own.
+    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let left = self.logic.sets.replace_work(Some(self.budget));
+        let result = work(self);
+        self.logic.sets.replace_work(left);
+        result
     }
 
     fn ran_out(&mut self, span: Span, left: String, npc: Option<EntityIx>) {

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::casting::source_index;
 use super::stage::Stage;
-use crate::content::{BeatId, Block, Place, Reserve, Roaming, Source, Timing};
+use crate::content::{BeatId, Block, Place, Reserve, Roaming, Timing};
 use crate::plan::{self, Action, Pose, Step};
-use crate::space::{PortalId, Position, Roam};
+use crate::space::{PortalId, Position, Roam, Ways};
 use crate::state::{Duty, EARLIEST, EntityIx, LATEST, Origin, Roll};
 use crate::text::{Code, Name};
-use crate::time::{DAY_MINUTES, Moment};
+use crate::time::{DAY_MINUTES, MINUTE, Moment};
 
 /// Up to this many blocks with jitter in one day, every combination of their extremes is tried.
 const FEW_JITTERS: usize = 4;
@@ -18,10 +19,15 @@ const FEW_JITTERS: usize = 4;
 /// Milliseconds since the day began.
 pub(super) type Time = i64;
 
+/// For each authored source, a bit for each block at which she arrives. The 65th shares the first's.
+pub(super) type Arrivals = [u64; 3];
+
 #[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub duty: Option<Duty>,
     pub trouble: Trouble,
+    /// It happens, but her other days show that it is not worth a message.
+    pub is_excused: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,9 +35,16 @@ pub(super) enum Trouble {
     NoWay {
         from: Position,
         to: Arc<Place>,
+        ways: Arc<Ways>,
     },
     /// She is still on her way when the block ends.
     Overtaken(Trip),
+    /// A schedule of a higher source takes a part of the block, and she does not get there in the rest.
+    CutShort {
+        trip: Trip,
+        /// The rest is the larger part.
+        has_most: bool,
+    },
     Late(Trip),
     Teleport {
         from: Position,
@@ -49,15 +62,39 @@ pub(super) enum Trouble {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Trip {
     pub from: Position,
     pub to: Arc<Place>,
     pub leaves: Time,
     pub arrives: Time,
     pub deadline: Time,
-    /// The source of the block that she leaves.
-    pub leaving: Option<Source>,
+    /// When its block starts.
+    pub due: Time,
+    /// What she leaves for it.
+    pub before: Option<Duty>,
+    /// What she does at its end.
+    pub after: Option<Duty>,
+}
+
+/// Duties tell days apart, and so are left out.
+impl PartialEq for Trip {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.from, &self.to, self.leaves, self.arrives, self.deadline)
+            == (&other.from, &other.to, other.leaves, other.arrives, other.deadline)
+    }
+}
+
+impl Trip {
+    /// The higher duty that she could not leave sooner.
+    pub fn keeper(&self, duty: &Duty) -> Option<&Duty> {
+        self.before.as_ref().filter(|before| before.outranks(duty))
+    }
+
+    /// The higher duty that ends the walk.
+    pub fn caller(&self, duty: &Duty) -> Option<&Duty> {
+        self.after.as_ref().filter(|after| after.outranks(duty))
+    }
 }
 
 /// A time during which she stands in sight on one spot.
@@ -82,6 +119,7 @@ impl Trouble {
         match self {
             Self::NoWay { .. } => Code::Unreachable,
             Self::Overtaken(_) => Code::NeverArrives,
+            Self::CutShort { .. } => Code::CutShort,
             Self::Late(_) => Code::Late,
             Self::Teleport { .. } => Code::Teleport,
             Self::TurnedAway { .. } => Code::Overbooked,
@@ -98,12 +136,18 @@ impl Trouble {
         }
     }
 
+    pub fn trip(&self) -> Option<&Trip> {
+        match self {
+            Self::Overtaken(trip) | Self::CutShort { trip, .. } | Self::Late(trip) => Some(trip),
+            _ => None,
+        }
+    }
+
     /// Of one cause's cases, the worst is shown, so that its fix mends them all.
     pub fn badness(&self) -> Time {
         match self {
-            Self::Overtaken(trip) | Self::Late(trip) => trip.arrives - trip.deadline,
             Self::TurnedAway { during, .. } => during.end - during.start,
-            _ => 0,
+            _ => self.trip().map_or(0, |trip| trip.arrives - trip.deadline),
         }
     }
 }
@@ -122,7 +166,7 @@ impl Stage<'_> {
     pub fn faults(&self, npc: EntityIx) -> Vec<Fault> {
         let (plan, mut faults) = (&self.plans[npc], Vec::new());
         let mut note = |duty: &Option<Duty>, trouble: Option<Trouble>| {
-            faults.extend(trouble.map(|trouble| Fault { duty: duty.clone(), trouble }));
+            faults.extend(trouble.map(|trouble| Fault { duty: duty.clone(), trouble, is_excused: false }));
         };
         for (step, during) in self.todays_steps(npc) {
             note(&step.duty, self.no_way(npc, step).filter(|_| step.round.is_none()));
@@ -134,7 +178,7 @@ impl Stage<'_> {
         }
         for (index, pair) in plan.steps.windows(2).enumerate() {
             let [step, next] = pair else { continue };
-            note(&step.duty, self.too_slow(&plan.steps[..=index], next));
+            note(&step.duty, self.too_slow(&plan.steps, index));
             note(&next.duty, self.teleport(npc, step, next));
         }
         let has_nothing =
@@ -157,7 +201,7 @@ impl Stage<'_> {
             }
             _ => return None,
         };
-        Some(Trouble::NoWay { from: at.clone(), to: to.clone() })
+        Some(Trouble::NoWay { from: at.clone(), to: to.clone(), ways: self.plans[npc].ways.clone() })
     }
 
     fn turned_away(&self, npc: EntityIx, step: &Step, during: Range<Time>) -> Option<Trouble> {
@@ -166,34 +210,47 @@ impl Stage<'_> {
         Some(Trouble::TurnedAway { from: claim.wish.place.clone(), during })
     }
 
-    /// What a higher source leaves of a block is not held against it, so she must have set off by its start.
-    fn too_slow(&self, so_far: &[Step], next: &Step) -> Option<Trouble> {
-        let step = so_far.last()?;
+    /// What is wrong with the way in which one step, if it is a walk, ends.
+    fn too_slow(&self, steps: &[Step], index: usize) -> Option<Trouble> {
+        let (so_far, step, next) = (&steps[..=index], &steps[index], &steps[index + 1]);
         let (walk, duty, to) = (step.walk()?, step.duty.as_ref()?, step.place.as_ref()?);
+        let goes_on = next.duty == step.duty;
+        let is_late = next.stage == plan::Stage::Arrived && next.start > duty.start;
+        if goes_on && !(is_late && duty.block().timing == Timing::Arrive) {
+            return None;
+        }
         // A door that shuts at dawn breaks one journey into two walks.
         let journey = so_far.iter().rev().take_while(|earlier| {
             earlier.duty == step.duty && earlier.stage == plan::Stage::Begun && earlier.walk().is_some()
         });
         let (before, journey) = so_far.split_at(so_far.len() - journey.count());
-        let first = journey.first().filter(|first| first.start <= duty.start)?.walk()?;
-        let trip = |deadline| Trip {
+        let (sets_off, first) = (journey.first()?.start, journey.first()?.walk()?);
+        let trip = Trip {
             from: first.from.clone(),
             to: to.clone(),
             leaves: self.time(first.depart),
             arrives: self.time(walk.arrival()),
-            deadline: self.time(deadline),
-            leaving: before.last().and_then(|before| before.duty.as_ref()).map(Duty::source),
+            deadline: self.time(if goes_on { duty.start } else { next.start }),
+            due: self.time(duty.start),
+            before: before.last().and_then(|before| before.duty.clone()),
+            after: next.duty.clone(),
         };
-        if next.duty == step.duty {
-            let is_late = next.stage == plan::Stage::Arrived && next.start > duty.start;
-            return (is_late && duty.block().timing == Timing::Arrive)
-                .then(|| Trouble::Late(trip(duty.start)));
-        }
         let is_called_away = match &duty.origin {
             Origin::Order(order) if !order.what.daily => next.start < order.until,
-            _ => next.duty.as_ref().is_some_and(|next| next.outranks(duty)),
+            _ => trip.caller(duty).is_some(),
         };
-        (!is_called_away).then(|| Trouble::Overtaken(trip(next.start)))
+        if sets_off <= duty.start && (goes_on || !is_called_away) {
+            return Some(if goes_on { Trouble::Late(trip) } else { Trouble::Overtaken(trip) });
+        }
+        // A beat may take her from anything. Of a block that spans the rollover, one day shows only a part.
+        let is_planned = |duty: &Duty| matches!(duty.origin, Origin::Schedule(_));
+        let is_cut = (sets_off <= duty.start || trip.keeper(duty).is_some())
+            && [Some(duty), trip.keeper(duty), trip.caller(duty)].into_iter().flatten().all(is_planned)
+            && duty.start >= self.dawn()
+            && (!is_called_away || duty.block().start + duty.block().minutes <= DAY_MINUTES);
+        let arrives = |other: &Step| other.stage == plan::Stage::Arrived && other.duty == step.duty;
+        let has_most = 2 * (next.start.0 - sets_off.0) > i64::from(duty.block().minutes) * MINUTE;
+        (is_cut && !goes_on && !steps.iter().any(arrives)).then_some(Trouble::CutShort { trip, has_most })
     }
 
     fn teleport(&self, npc: EntityIx, step: &Step, next: &Step) -> Option<Trouble> {
@@ -234,6 +291,16 @@ impl Stage<'_> {
         let mut stands = Vec::with_capacity(self.plans[npc].steps.len());
         stands.extend(self.todays_steps(npc).filter_map(stand));
         stands
+    }
+
+    pub fn arrivals(&self, npc: EntityIx) -> Arrivals {
+        let mut arrivals = Arrivals::default();
+        for step in self.plans[npc].steps.iter().filter(|step| step.stage == plan::Stage::Arrived) {
+            if let Some(Duty { origin: Origin::Schedule(schedule), index, .. }) = &step.duty {
+                arrivals[source_index(schedule)] |= 1 << (index % 64);
+            }
+        }
+        arrivals
     }
 
     pub fn wishes(&self, npc: EntityIx) -> Vec<Wish> {

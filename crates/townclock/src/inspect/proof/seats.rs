@@ -87,12 +87,13 @@ impl Prover<'_> {
                 if let Some((rivals, set)) = crowded {
                     // Another spot or an `else` changes her walks, so then each of her days is tried.
                     let goes_elsewhere = rivals < spots || bid.wish.duty.block().otherwise.is_some();
+                    let full = (rivals == spots && !is_mixed).then_some(set);
                     for &day in &bid.days {
                         let occurs = bid.life.days[day].occurs.joined(&mut self.logic.sets);
                         let (set, variant) =
                             (self.logic.sets.and(set, occurs), goes_elsewhere.then_some(day));
                         if !set.is_empty() && tried.insert((index, rivals, counts_shared, variant)) {
-                            self.play_scenes(&bids[..=index], day, time, set);
+                            self.play_scenes(&bids[..=index], day, time, set, full);
                         }
                     }
                 }
@@ -115,7 +116,8 @@ impl Prover<'_> {
     }
 
     /// Plays the last bid's day in one case of `set`, and again for each door on her way that may be shut.
-    fn play_scenes(&mut self, bids: &[Bid], day: usize, time: Time, set: Set) {
+    /// `full` is all the cases in which the claims ahead of it are known to take every spot.
+    fn play_scenes(&mut self, bids: &[Bid], day: usize, time: Time, set: Set, full: Option<Set>) {
         let Some((bid, ahead)) = bids.split_last() else { return };
         let (npc, mut scenes) = (bid.life.npc, vec![set]);
         while let Some(mut set) = scenes.pop().filter(|_| !self.logic.sets.is_spent()) {
@@ -142,18 +144,23 @@ impl Prover<'_> {
                 scenes.push(self.logic.sets.minus(set, open));
                 set = self.logic.sets.and(set, open);
             }
-            self.report_scene(&cast, set, &values, place);
+            self.report_scene(&cast, set, full, &values, place);
         }
     }
 
     /// Reports what befell the first of the cast.
-    fn report_scene<'b>(&mut self, cast: &[(&'b Bid, usize)], set: Set, values: &Values, place: u32) {
+    fn report_scene<'b>(&mut self, cast: &[(&'b Bid, usize)], set: Set, full: Option<Set>, values: &Values, place: u32) {
         let (&Bid { life, .. }, day) = cast[0];
         for fault in self.stage.faults(life.npc) {
             let is_her_own = life.days[day].faults.iter().any(|own| own.trouble == fault.trouble);
-            let Some(key) = self.key_of(life.npc, &fault).filter(|_| !is_her_own) else { continue };
+            if is_her_own || matches!(fault.trouble, Trouble::CutShort { .. }) {
+                continue;
+            }
+            let Some(key) = self.key_of(life.npc, &fault) else { continue };
             let badness = fault.trouble.badness();
-            if self.causes.is_worst(&key, self.logic.entities[life.npc].id(), badness) {
+            if !self.causes.is_worst(&key, self.logic.entities[life.npc].id(), badness) {
+                self.note_stopped(&key, life.npc, &fault);
+            } else {
                 let work_left = self.logic.sets.work_left();
                 // The claims alone turn her away, on whichever days they are made. A walk needs these very days.
                 let is_by_claims = matches!(&fault.trouble, Trouble::TurnedAway { during, .. } if cast[0].0.wish.during.contains(&during.start));
@@ -164,7 +171,9 @@ impl Prover<'_> {
                 let played = if is_by_claims { set } else { self.logic.just(values, place) };
                 let witness = self.plainest_witness(&cast.iter().map(lead).collect::<Vec<_>>(), played);
                 if witness.is_some() || self.logic.sets.is_spent() {
-                    self.tell_fault(key, life.npc, &fault, set, witness.as_ref(), badness);
+                    self.note_stopped(&key, life.npc, &fault);
+                    let set = full.filter(|_| is_by_claims).unwrap_or(set);
+                    self.tell_fault(key, life, &fault, set, witness.as_ref(), badness);
                 }
                 self.logic.sets.grant(work_left);
             }

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::timeline::Timeline;
 
@@ -112,6 +112,11 @@ impl Sets {
         self.work_left = Some(work);
     }
 
+    /// Gives what was left, or none if it had run out.
+    pub fn replace_work(&mut self, work: Option<u64>) -> Option<u64> {
+        std::mem::replace(&mut self.work_left, work)
+    }
+
     /// Returns whether there was that much left.
     pub fn spend(&mut self, work: usize) -> bool {
         let has_room = self.words < MOST_WORDS;
@@ -203,6 +208,22 @@ impl Sets {
             set = parts[values.get(var).copied().unwrap_or(0) as usize];
         }
         set
+    }
+
+    /// The days on which it has a case with these values, whatever the other variables are.
+    pub fn days_given(&mut self, set: Set, given: &Values) -> Set {
+        let (mut days, mut seen, mut unread) = (Set::NONE, FxHashSet::default(), vec![set]);
+        while let Some(set) = unread.pop().filter(|_| self.spend(1)) {
+            match &self.nodes[set.0 as usize] {
+                _ if !seen.insert(set) => {}
+                Node::Days(_) => days = self.or(days, set),
+                Node::Split(var, parts) => match given.get(var) {
+                    Some(&value) => unread.push(parts[value as usize]),
+                    None => unread.extend(parts),
+                },
+            }
+        }
+        days
     }
 
     /// The values that may hold on the day after one of its cases at this place.

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::handover::Handover;
+use super::retiming::Retiming;
 use crate::content::{BeatId, Content, Source};
 use crate::plan::{Context, Draft, Job, PerSource, Plans, Start, Verdict};
 use crate::space::{PortalId, Router, Ways};
@@ -50,6 +51,8 @@ pub(super) struct Stage<'a> {
     pub state: State,
     pub plans: Plans,
     pub oustings: Vec<Ousting>,
+    /// Empty but while advice is tried.
+    pub retiming: Retiming,
     all_open: Arc<Ways>,
     /// Of the day last played, once it has been played with other doors.
     draft: Option<Draft>,
@@ -63,6 +66,7 @@ impl<'a> Stage<'a> {
             state: State::new(content, content.seed),
             plans: Plans::with_no_locks(content),
             oustings: Vec::new(),
+            retiming: Retiming::default(),
             all_open: Arc::default(),
             draft: None,
         }
@@ -144,6 +148,8 @@ impl<'a> Stage<'a> {
         for (npc, by) in firing {
             let (beat, entity) = (&self.content.story[by.0 as usize], &mut self.state.entities[npc]);
             let Some(given) = beat.overrides.iter().find(|given| given.npc == *entity.id()) else { continue };
+            let retimed = self.retiming.beat_override(given);
+            let given = retimed.as_ref().unwrap_or(given);
             self.state.orders_given += 1;
             let (serial, what, until) =
                 (self.state.orders_given, given.what.clone(), beat.override_time(given, now).end);

@@ -73,7 +73,7 @@ impl Logic<'_> {
         self.sets.union(allowed)
     }
 
-    fn at_some_minute(&mut self, condition: &Condition) -> Set {
+    pub fn at_some_minute(&mut self, condition: &Condition) -> Set {
         turning_minutes(condition).into_iter().fold(Set::NONE, |any, minute| {
             let then = self.holds(condition, Asker { minute, ..Asker::default() });
             self.sets.or(any, then)

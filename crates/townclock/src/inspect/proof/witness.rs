@@ -21,6 +21,8 @@ pub(super) struct Witness {
     pub days: Vec<(Values, Rolls)>,
     /// For each lead, which of her days that last one is.
     pub chosen: Vec<usize>,
+    /// The cases that all the leads can live through.
+    pub lived: Set,
 }
 
 impl Witness {
@@ -124,7 +126,18 @@ impl Prover<'_> {
             days.push((values, rolls));
         }
         days.reverse();
-        Some(Witness { days, chosen })
+        Some(Witness { days, chosen, lived: self.lived(leads) })
+    }
+
+    pub fn lived(&mut self, leads: &[Lead]) -> Set {
+        self.aside(|prover| {
+            let sets = &mut prover.logic.sets;
+            let lived = leads.iter().fold(Set::ALL, |all, lead| {
+                let own = lead.life.lived(sets);
+                sets.and(all, own)
+            });
+            if sets.is_spent() { Set::ALL } else { lived }
+        })
     }
 
     pub fn likely_yesterday(&self, today: &Values) -> Values {

@@ -27,19 +27,11 @@ impl Prover<'_> {
     }
 
     /// Such as `on Sun in winter when bridge_out is true`: the part of `set` that is like the witness.
-    pub fn case_words(&self, set: Set, witness: &Witness) -> String {
+    pub fn case_words(&mut self, set: Set, witness: &Witness) -> String {
         let (values, rolls) = witness.today();
-        let (sets, place) = (&self.logic.sets, self.logic.sets.timeline.place_of(witness.day()));
-        let matters = |&var: &Var| {
-            (0..self.logic.size(var) as u32).any(|other| {
-                let changed =
-                    values.iter().map(|(&var, &value)| (var, value)).chain([(var, other)]).collect();
-                !sets.is_on(sets.days_with(set, &changed), place)
-            })
-        };
+        let (needed, days) = self.aside(|prover| prover.essence(set, witness));
         let is_chance = |var: &Var| matches!(self.logic.unknown(*var), Unknown::Chance(_));
-        let (chances, mut needed): (Vec<Var>, Vec<Var>) =
-            sets.vars_along(set, values).into_iter().filter(matters).partition(is_chance);
+        let (chances, mut needed): (Vec<Var>, Vec<Var>) = needed.into_iter().partition(is_chance);
         if needed.len() > FEW_CLAUSES {
             needed.retain(|var| values.contains_key(var));
         }
@@ -50,7 +42,7 @@ impl Prover<'_> {
                 chances.is_empty() && rolls.0.keys().all(|roll| matches!(roll, Roll::Jitter { .. }));
             clauses.push(if is_jitter { "jitter is at its worst" } else { "the dice fall that way" }.into());
         }
-        let mut words = self.day_words(sets.days_with(set, values), witness.day());
+        let mut words = self.day_words(days, witness.day());
         if !clauses.is_empty() {
             words += &format!(" when {}", listed(&clauses, "and"));
         }
@@ -63,6 +55,32 @@ impl Prover<'_> {
         });
         changed.iter().for_each(|clauses| words += &format!(", after a day when {}", listed(clauses, "and")));
         words
+    }
+
+    /// Of the witness's values, as few as make it happen, and the days on which they do. A case that nobody
+    /// can live through is not in `set`, but is no reason to name a value.
+    fn essence(&mut self, set: Set, witness: &Witness) -> (Vec<Var>, Set) {
+        let (values, sets) = (&witness.today().0, &self.logic.sets);
+        let (vars, days) = (sets.vars_along(set, values), sets.days_with(set, values));
+        let mut given: Values = vars.iter().map(|&var| (var, values.get(&var).copied().unwrap_or(0))).collect();
+        // Defaults go first, and a beat goes after the facts that follow from it.
+        let mut order = vars.clone();
+        order.sort_by_key(|var| (values.contains_key(var), matches!(self.logic.unknown(*var), Unknown::Beat(_))));
+        let sets = &mut self.logic.sets;
+        let spared = sets.minus(witness.lived, set);
+        for var in order {
+            let value = given.remove(&var).unwrap_or(0);
+            let spared_on = sets.days_given(spared, &given);
+            if !sets.and(spared_on, days).is_empty() {
+                given.insert(var, value);
+            }
+        }
+        let [happens_on, spared_on] = [set, spared].map(|set| sets.days_given(set, &given));
+        let sure_on = sets.minus(happens_on, spared_on);
+        if sets.is_spent() {
+            return (vars, days);
+        }
+        (vars.into_iter().filter(|var| given.contains_key(var)).collect(), sure_on)
     }
 
     fn clause(&self, var: Var, values: &Values, verb: &str) -> Option<String> {

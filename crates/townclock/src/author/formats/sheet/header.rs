@@ -45,8 +45,8 @@ const COLUMNS: &[Column] = &[
     column(&["when"], Part::Schedule, Kind::Condition),
     column(&["decide"], Part::Schedule, Kind::Text),
     column(&["full_day"], Part::Schedule, Kind::Flag),
-    column(&["season"], Part::Calendar, Kind::Texts),
-    column(&["weekday"], Part::Calendar, Kind::Texts),
+    column(&["season", "seasons"], Part::Calendar, Kind::Texts),
+    column(&["weekday", "weekdays", "day_of_week"], Part::Calendar, Kind::Texts),
     column(&["from", "start", "start_time"], Part::Block, Kind::Time),
     column(&["to", "end", "end_time"], Part::Block, Kind::Time),
     column(&["at", "place", "location"], Part::Block, Kind::Locations),
@@ -125,8 +125,11 @@ impl Header {
                 report.duplicate(cell.span, "column", column.key());
                 is_sound = false;
             } else if column.is_none() && !cell.text.is_empty() {
-                let help =
-                    report.suggest(&cell.text, COLUMNS.iter().flat_map(|column| column.names).copied());
+                let help = if ["day", "days", "date"].iter().any(|name| is_same_name(name, &cell.text)) {
+                    Some(r#"head days of the week `weekday`; for a day of the season, write {"day": 3} under `when`"#.into())
+                } else {
+                    report.suggest(&cell.text, COLUMNS.iter().flat_map(|column| column.names).copied())
+                };
                 let message = format!("a sheet has no column `{}`, so it is ignored", cell.text);
                 report.add(Finding::new(Code::UnknownField, cell.span, message).help(help));
             }

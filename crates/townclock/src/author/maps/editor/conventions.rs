@@ -53,6 +53,7 @@ pub(super) struct PlaceRule {
     pub types: Patterns,
     /// The property that holds a place's name, in place of its object's own.
     pub name: Option<Name>,
+    pub span: Span,
 }
 
 impl<'j> Conventions<'j> {
@@ -68,10 +69,15 @@ impl<'j> Conventions<'j> {
         let warps = json.given("portals").map_or(&[][..], Json::one_or_many);
         let ledges = optional(json.given("ledges"), |json| Ledges::read(json, report));
         let places = optional(json.given("places"), |json| {
+            if json.given("type").is_none() && json.members().iter().any(|place| place.value.as_list().is_some()) {
+                let finding = Finding::new(Code::BadValue, json.span, "here `places` says which of the maps' objects are places");
+                let help = r#"to name a cell of a map, add {"id": MAP, "places": {"well": [50, 35]}} to `worlds`"#;
+                return report.fail(finding.help(help.to_owned()));
+            }
             report.object(json, "`places`", &[&["type", "name"]])?;
             let (types, name) =
                 (report.required(json, "`places`", "type")?, report.filled_text(json.given("name")));
-            Some(PlaceRule { types: Patterns::read(Some(types), report)?, name })
+            Some(PlaceRule { types: Patterns::read(Some(types), report)?, name, span: json.span })
         });
         Some(Self {
             editor,

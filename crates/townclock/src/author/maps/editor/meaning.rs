@@ -1,6 +1,6 @@
 //! Makes a world of a level: its walls, its ledges, its places and its warps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::conventions::{Conventions, PlaceRule};
 use super::cover::Cover;
@@ -32,10 +32,17 @@ pub(super) fn add_world(
     floor.paint(&conventions.blocked, 0);
     let sides = conventions.ledges.as_ref().map(|ledges| floor.close_sides(ledges)).unwrap_or_default();
 
-    let (mut places, mut warps) = (Vec::new(), Vec::new());
+    let (mut places, mut warps, mut nameless) = (Vec::new(), Vec::new(), BTreeSet::new());
     for object in level.objects() {
         let rule = conventions.places.as_ref().filter(|rule| rule.types.hold(&object.kind));
-        places.extend(rule.and_then(|rule| floor.place(object, rule)));
+        if let Some((rule, place)) = rule.and_then(|rule| Some((rule, floor.place(object, rule)?))) {
+            // An LDtk entity with no name is called by its type, so one rule can make many of a name.
+            if place.key == object.kind && !nameless.insert(&object.kind) {
+                floor.report.add(nameless_places(&object.kind, rule));
+            } else {
+                places.push(place);
+            }
+        }
         let far_end = conventions.warps.iter().find_map(|rule| rule.far_end(object, level.project, targets));
         warps.extend(far_end.and_then(|far_end| floor.warp(object, far_end)));
     }
@@ -47,6 +54,13 @@ pub(super) fn add_world(
     draft.shape = Some(Shape::Grid(grid.with_closed_sides(sides)));
     let Some(from_world) = worlds.add(draft, &places, report) else { return Vec::new() };
     warps.into_iter().map(|warp| Warp { from_world, ..warp }).collect()
+}
+
+fn nameless_places(kind: &str, rule: &PlaceRule) -> Finding {
+    let field = rule.name.as_deref().unwrap_or("name");
+    let message = format!("several `{kind}`s on one map have no `{field}`, so each would be a place called `{kind}`");
+    let help = format!(r#"give each a field `{field}` in the editor, or say here which field holds its name: "name": FIELD"#);
+    Finding::new(Code::DuplicateId, rule.span, message).help(help)
 }
 
 struct Floor<'a> {

@@ -49,12 +49,15 @@ pub(in crate::author) fn read(
     library: &mut Library,
     report: &mut Report,
 ) -> Vec<Warp> {
-    let Some(conventions) = Conventions::read(json, report) else {
+    let Some(mut conventions) = Conventions::read(json, report) else {
         report.doubt("world");
         return Vec::new();
     };
     let mut found = Desk { conventions: &conventions, library, budget: &mut worlds.budget, report }.levels();
     let read: Option<Vec<&Level>> = found.iter().map(|named| named.level.as_ref()).collect();
+    if let Some(levels) = &read {
+        conventions.warps.retain(|rule| rule.check_properties(levels, report));
+    }
     if read.is_some_and(|levels| !levels.is_empty() && !conventions.check_names(&levels, report)) {
         found.iter_mut().for_each(|named| named.level = None);
     }

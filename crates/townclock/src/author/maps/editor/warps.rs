@@ -1,14 +1,14 @@
 //! Which objects are warps, and where each leads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Named;
 use super::level::{Level, Object};
 use super::patterns::{Patterns, Traits, optional};
 use crate::author::files::file_stem;
-use crate::author::report::Report;
+use crate::author::report::{Report, keys};
 use crate::space::{Point, UNIT};
-use crate::text::{Decimal, Json, Name};
+use crate::text::{Code, Decimal, Finding, Json, Name, Span};
 
 const WHAT: &str = "`portals`";
 const AXES: [&str; 3] = ["world", "x", "y"];
@@ -22,6 +22,8 @@ pub(super) struct WarpRule {
     pub types: Patterns,
     traits: Option<Traits>,
     way: Way,
+    /// The properties that `way` names in full, and where.
+    properties: Vec<(Name, Span)>,
 }
 
 /// How a warp's far end is written.
@@ -88,7 +90,33 @@ impl WarpRule {
             });
             Way::Apart([world?, x?, y?])
         };
-        Some(Self { types: Patterns::read(Some(types?), report)?, traits: traits?, way })
+        let named = AXES.iter().chain(&["target", "property"]).filter_map(|key| json.given(key));
+        let properties = named.filter_map(|json| Some((json.as_name()?.clone(), json.span)));
+        let properties = properties.filter(|(name, _)| !name.contains(['*', '?'])).collect();
+        Some(Self { types: Patterns::read(Some(types?), report)?, traits: traits?, way, properties })
+    }
+
+    fn picks(&self, object: &Object) -> bool {
+        self.types.hold(&object.kind) && self.traits.as_ref().is_none_or(|traits| traits.hold(&object.properties))
+    }
+
+    /// A property that none of its objects has is one slip in the rule, and not one in each object. Gives
+    /// whether the rule is of any use.
+    pub fn check_properties(&self, levels: &[&Level], report: &mut Report) -> bool {
+        let objects: Vec<&Object> = levels.iter().flat_map(|level| level.objects()).filter(|one| self.picks(one)).collect();
+        let known: BTreeSet<&str> = objects.iter().flat_map(|object| keys(&object.properties.0)).collect();
+        let is_known = |name: &str| known.iter().any(|other| other.eq_ignore_ascii_case(name));
+        let mut is_sound = true;
+        for (name, span) in self.properties.iter().filter(|(name, _)| !is_known(name)) {
+            let unused = known.iter().copied().filter(|&other| self.properties.iter().all(|own| &*own.0 != other));
+            if objects.len() > 1 || report.near(name, unused.clone()).is_some() {
+                let message = format!("none of this rule's objects has a property `{name}`, so it makes no warp");
+                let help = report.suggest(name, unused);
+                report.add(Finding::new(Code::DanglingPortal, *span, message).help(help));
+                is_sound = false;
+            }
+        }
+        is_sound
     }
 
     /// `None` if the object is no warp by this rule. An error is why the warp is left out.
@@ -99,9 +127,7 @@ impl WarpRule {
         targets: &Targets,
     ) -> Option<Result<FarEnd, String>> {
         let properties = &object.properties;
-        if !self.types.hold(&object.kind)
-            || self.traits.as_ref().is_some_and(|traits| !traits.hold(properties))
-        {
+        if !self.picks(object) {
             return None;
         }
         let property =
