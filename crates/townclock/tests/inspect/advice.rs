@@ -27,11 +27,14 @@ fn with_id<'a>(json: &'a mut Value, id: &str) -> Option<&'a mut Value> {
 }
 
 fn follow(sections: &mut Value, edit: &str) {
-    let (quoted, last): (Vec<_>, _) = (edit.split('`').skip(1).step_by(2).collect(), edit.rsplit(' ').next().unwrap());
+    let (quoted, last): (Vec<_>, _) =
+        (edit.split('`').skip(1).step_by(2).collect(), edit.rsplit(' ').next().unwrap());
     match (edit.split(' ').next().unwrap(), &quoted[..]) {
         ("start", [id, ..]) => with_id(sections, id).unwrap()["from"] = json!(last),
         ("end", [id, ..]) => with_id(sections, id).unwrap()["to"] = json!(last),
-        ("set", ["minutes", beat]) => with_id(sections, beat).unwrap()["overrides"][0]["minutes"] = last.parse().unwrap(),
+        ("set", ["minutes", beat]) => {
+            with_id(sections, beat).unwrap()["overrides"][0]["minutes"] = last.parse().unwrap()
+        }
         ("set", [key, id, ..]) => with_id(sections, id).unwrap()[key] = last.parse().unwrap(),
         _ => panic!("cannot follow `{edit}`"),
     }
@@ -44,13 +47,17 @@ fn proved_help(sections: &Value, code: &str) -> String {
     let help = issue.help.unwrap();
     let options = help.split("; ").filter(|part| !part.contains(" mira ") && !part.ends_with("nearer place"));
     for option in options {
-        let (mut mended, edits) = (sections.clone(), option.rsplit(": ").next().unwrap().trim_start_matches("or "));
+        let (mut mended, edits) =
+            (sections.clone(), option.rsplit(": ").next().unwrap().trim_start_matches("or "));
         edits.split(", ").flat_map(|part| part.split(" and ")).for_each(|edit| follow(&mut mended, edit));
         assert_eq!(codes(&content(&mended)), [""; 0], "{option}");
         let mut town = Town::from_example(content(&mended), issue.example.as_ref().unwrap()).unwrap();
         finish_day(&mut town);
         let mut steps = town.day("mira").unwrap();
-        assert!(steps.any(|step| step.block() == Some("goal") && step.state() == State::Performing), "{option}");
+        assert!(
+            steps.any(|step| step.block() == Some("goal") && step.state() == State::Performing),
+            "{option}"
+        );
     }
     help
 }
@@ -77,7 +84,10 @@ fn the_blocks_on_either_side_are_moved_too() {
 #[test]
 fn jitter_is_allowed_for_and_may_be_lowered() {
     let help = proved_help(&errand("'at': 'town/inn', 'jitter': 28"), "never-arrives");
-    assert!(help.contains("start block `goal` at 11:56") && help.contains("`jitter` of block `goal` to 24"), "{help}");
+    assert!(
+        help.contains("start block `goal` at 11:56") && help.contains("`jitter` of block `goal` to 24"),
+        "{help}"
+    );
 }
 
 fn tea(from: &str, work_days: &str) -> Value {
@@ -96,7 +106,10 @@ fn a_higher_block_that_keeps_her_is_named_and_an_earlier_start_alone_mends_nothi
     let mondays = "{'weekday': 'Mon'}";
     for (from, code) in [("16:00", "never-arrives"), ("15:59", "cut-short"), ("15:39", "cut-short")] {
         let help = proved_help(&tea(from, mondays), code);
-        assert!(help.starts_with("work block `lamp` of `job` keeps mira until 16:00; leave by 15:44: "), "{help}");
+        assert!(
+            help.starts_with("work block `lamp` of `job` keeps mira until 16:00; leave by 15:44: "),
+            "{help}"
+        );
     }
     // What a shift leaves of a long block is no fault, unless she gets there on no day at all.
     assert_eq!(codes(&content(&tea("13:00", mondays))), [""; 0]);

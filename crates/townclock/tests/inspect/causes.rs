@@ -7,7 +7,9 @@ use crate::{STREET, codes, mira, only, street};
 const NONE: [&str; 0] = [];
 
 fn shift(when: &str, to: &str, at: &str) -> String {
-    format!("{{'id': 'job', 'source': 'work', 'when': {when}, 'blocks': [{{'from': '09:00', 'to': '{to}', 'at': '{at}'}}]}},")
+    format!(
+        "{{'id': 'job', 'source': 'work', 'when': {when}, 'blocks': [{{'from': '09:00', 'to': '{to}', 'at': '{at}'}}]}},"
+    )
 }
 
 #[test]
@@ -44,8 +46,18 @@ fn one_barrier_is_one_message_that_lists_the_blocks() {
     for (old, new, others, help) in [
         (LOCK, LOCK, "bo's `out`", "portal `bridge` is shut"),
         ("'town/dock', 'to': 'isle/pier'", "'town/dock', 'to': 'town/shop'", "bo's `out`", "nothing joins"),
-        (LOCK, "'one_way': true", "bo's `in`", "portal `bridge` leads only the other way; take `one_way` off"),
-        (LOCK, "'when': {'tag': 'keper'}", "bo's `out`", "nobody has the tag `keper`; did you mean `keeper`?"),
+        (
+            LOCK,
+            "'one_way': true",
+            "bo's `in`",
+            "portal `bridge` leads only the other way; take `one_way` off",
+        ),
+        (
+            LOCK,
+            "'when': {'tag': 'keper'}",
+            "bo's `out`",
+            "nobody has the tag `keper`; did you mean `keeper`?",
+        ),
     ] {
         let issue = only(&visitors(old, new), "unreachable");
         assert!(issue.message.ends_with(&format!("(likewise for {others})")), "{issue}");
@@ -55,7 +67,10 @@ fn one_barrier_is_one_message_that_lists_the_blocks() {
 
 #[test]
 fn a_tag_that_is_nearly_somebody_s_is_named() {
-    assert_eq!(only(&visitors(LOCK, "'when': {'not': {'tag': 'keper'}}"), "near-name").help.unwrap(), "did you mean `keeper`?");
+    assert_eq!(
+        only(&visitors(LOCK, "'when': {'not': {'tag': 'keper'}}"), "near-name").help.unwrap(),
+        "did you mean `keeper`?"
+    );
     assert_eq!(codes(&visitors(LOCK, "'when': {'not': {'tag': 'thief'}}")), NONE);
     let fair = "'events': [{'id': 'fair', 'who': {'tag': 'elder'}, 'use': 'day'}],
                 'routines': [{'id': 'day', 'blocks': [{'from': '00:00', 'at': 'town/inn'}]}]";
@@ -69,7 +84,11 @@ fn a_beat_that_shuts_a_door_behind_her_strands_her() {
         mira(&job, &format!("'story': [{{'id': 'flood', 'set': {{'bridge_out': true}}, {beat}}}]"))
     };
     assert_eq!(
-        only(&flood("'when': {'year': 1, 'season': 'spring', 'day': 2, 'time': {'>=': '14:00'}}"), "stranded").message,
+        only(
+            &flood("'when': {'year': 1, 'season': 'spring', 'day': 2, 'time': {'>=': '14:00'}}"),
+            "stranded"
+        )
+        .message,
         "beat `flood` can shut portal `bridge` at 14:00, and leave Mira at isle/tower with no way to town/home"
     );
     assert!(only(&flood("'when': {'fame': 3}"), "stranded").message.contains("in mid-day"));
@@ -95,11 +114,16 @@ fn a_beat_that_can_never_fire_is_shadowed() {
 #[test]
 fn a_schedule_that_a_higher_one_always_covers_is_shadowed() {
     let under = |when, from| {
-        let cover = format!("{{'id': 'cover', 'source': 'calendar', 'when': {when}, 'blocks': [{{'from': '{from}', 'to': '18:00', 'at': 'town/inn'}}]}},");
+        let cover = format!(
+            "{{'id': 'cover', 'source': 'calendar', 'when': {when}, 'blocks': [{{'from': '{from}', 'to': '18:00', 'at': 'town/inn'}}]}},"
+        );
         mira(&(cover + &shift("{'weekday': 'Mon'}", "12:00", "town/inn")), "")
     };
     let message = only(&under("{'weekday': ['Mon', 'Tue']}", "09:00"), "shadowed").message;
-    assert!(message.ends_with("`job` never applies: every minute of it is taken by calendar schedule `cover`"), "{message}");
+    assert!(
+        message.ends_with("`job` never applies: every minute of it is taken by calendar schedule `cover`"),
+        "{message}"
+    );
     assert_eq!(codes(&under("{'weekday': 'Mon', 'fame': 1}", "09:00")), NONE);
     assert_eq!(codes(&under("{}", "09:30")), NONE);
 }
@@ -112,7 +136,8 @@ fn a_gap_is_named_unless_it_is_always_filled_or_a_block_beside_it_allows_it() {
         ))
     };
     let message = "no block covers 09:00 to 16:00 (420 minutes) in mira's schedule `usual`";
-    for job in [String::new(), shift("null", "15:00", "town/inn"), shift("{'fame': 1}", "16:00", "town/inn")] {
+    for job in [String::new(), shift("null", "15:00", "town/inn"), shift("{'fame': 1}", "16:00", "town/inn")]
+    {
         assert_eq!(only(&gap(&job, ""), "gap").message, message);
     }
     assert_eq!(codes(&gap(&shift("null", "16:00", "town/inn"), "")), NONE);

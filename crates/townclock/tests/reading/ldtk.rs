@@ -82,6 +82,7 @@ fn entities_with_no_names_are_one_error_at_the_rule() {
     let item = r#"{"__identifier": "Spot", "iid": "", "px": [0, 0], "__pivot": [0, 0], "width": 16, "height": 16, "fieldInstances": []},"#;
     let list = r#""entityInstances": ["#;
     let thrice = format!("{list}{}", item.repeat(3));
-    let cases = ["error[duplicate-id]: maps[0].places", "give each a field `name`"].map(|words| (list, &*thrice, words));
+    let cases = ["error[duplicate-id]: maps[0].places", "give each a field `name`"]
+        .map(|words| (list, &*thrice, words));
     keep().raises("keep/Cellar.ldtkl", &cases);
 }

@@ -103,12 +103,19 @@ fn rows_with_no_schedule_name_are_grouped_by_when_they_apply() {
 fn a_new_npc_whose_name_is_nearly_a_declared_one_s_is_warned_of() {
     let sheet = cafe().with(SHEET, "npc,from,at\nada,06:00,pier\nada2,06:00,hut");
     sheet.town();
-    sheet.raises(SHEET, &[("ada2", "adda", "warning[near-name]: row 3"), ("ada2", "adda", "did you mean `ada`?")]);
+    sheet.raises(
+        SHEET,
+        &[("ada2", "adda", "warning[near-name]: row 3"), ("ada2", "adda", "did you mean `ada`?")],
+    );
 }
 
 #[test]
 fn conditions_may_be_in_any_letter_case_and_days_in_ranges() {
-    let row = |cells| cafe().with(SHEET, format!("npc,schedule,from,at,when,weekday,season\nada,a,06:00,pier,{cells}")).hash();
+    let row = |cells| {
+        cafe()
+            .with(SHEET, format!("npc,schedule,from,at,when,weekday,season\nada,a,06:00,pier,{cells}"))
+            .hash()
+    };
     assert_eq!(row("WeekEnd,Fri-Mon,"), row("weekend,Fri;Sat;Sun;Mon,"));
     assert_eq!(row("Weekend,,"), row("weekend,,"));
     assert_eq!(row(",monday to Wed,fall – winter"), row(",Mon;Tue;Wed,fall;winter"));

@@ -149,10 +149,21 @@ fn slips_in_conventions_and_shared_files_are_named() {
 
 #[test]
 fn the_town_file_can_name_places_on_a_map() {
-    let named = plain().change("town.json", r#""maps""#, r#""worlds": [{"id": "plain", "places": {"well": [2, 1]}}], "maps""#);
+    let named = plain().change(
+        "town.json",
+        r#""maps""#,
+        r#""worlds": [{"id": "plain", "places": {"well": [2, 1]}}], "maps""#,
+    );
     assert_eq!(cost(&named.town(), "plain/well", "plain/2,0"), Some(1.0));
-    named.raises("town.json", &[(r#""plain","#, r#""plian","#, "did you mean `plain`?"), ("[2, 1]", "[1, 0]", "error[off-walkable]")]);
-    plain().raises("town.json", &[(r#""blocked""#, r#""places": {"well": [2, 1]}, "blocked""#, "to `worlds`")]);
+    named.raises(
+        "town.json",
+        &[
+            (r#""plain","#, r#""plian","#, "did you mean `plain`?"),
+            ("[2, 1]", "[1, 0]", "error[off-walkable]"),
+        ],
+    );
+    plain()
+        .raises("town.json", &[(r#""blocked""#, r#""places": {"well": [2, 1]}, "blocked""#, "to `worlds`")]);
 }
 
 #[test]
@@ -165,8 +176,15 @@ fn a_slip_in_a_rule_for_warps_is_one_warning_at_the_rule() {
     };
     let folder = plain()
         .change("plain.tmx", "</map>", &format!("<objectgroup>{}{}</objectgroup></map>", warp(1), warp(2)))
-        .change("town.json", r#""blocked""#, r#""portals": {"type": "warp", "world": "dest_map", "x": "x", "y": "y"}, "blocked""#);
+        .change(
+            "town.json",
+            r#""blocked""#,
+            r#""portals": {"type": "warp", "world": "dest_map", "x": "x", "y": "y"}, "blocked""#,
+        );
     folder.town();
     let slip = |words| ("dest_map", "destmap", words);
-    folder.raises("town.json", &[slip("warning[dangling-portal]: maps[0].portals.world"), slip("did you mean `dest_map`?")]);
+    folder.raises(
+        "town.json",
+        &[slip("warning[dangling-portal]: maps[0].portals.world"), slip("did you mean `dest_map`?")],
+    );
 }

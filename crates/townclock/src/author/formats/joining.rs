@@ -75,7 +75,11 @@ fn warn_of_slip(name: &Name, span: Span, declared: &[Name], report: &mut Report)
     let letters = |name: &str| folded(name).replace(|letter: char| letter.is_ascii_digit(), "");
     let near = report.near(name, declared.iter().map(|id| &**id));
     if let Some(near) = near.filter(|near| letters(near) != letters(name)) {
-        let finding = Finding::new(Code::NearName, span, format!("no NPC `{name}` is declared, so this makes a new one"));
+        let finding = Finding::new(
+            Code::NearName,
+            span,
+            format!("no NPC `{name}` is declared, so this makes a new one"),
+        );
         let help = format!("did you mean `{near}`? If not, add {{\"id\": \"{name}\"}} to `npcs`");
         report.add(Finding { npc: Some(name.clone()), ..finding.help(help) });
     }
@@ -90,7 +94,8 @@ fn complete_condition(when: &mut Json, names: &Spellings<()>, calendar: &Calenda
     let seasons = calendar.seasons.iter().map(|season| &season.name);
     for (key, round) in [("weekday", Vec::from_iter(&calendar.weekdays)), ("season", seasons.collect())] {
         if let Some(Json { kind: JsonKind::List(items), .. }) = when.get_mut(key) {
-            *items = items.iter().flat_map(|item| range(item, &round).unwrap_or(vec![item.clone()])).collect();
+            *items =
+                items.iter().flat_map(|item| range(item, &round).unwrap_or(vec![item.clone()])).collect();
         }
     }
 }

@@ -78,7 +78,8 @@ fn block(mut json: Json, report: &mut Report) -> Json {
     let copy = |key| json.get(key).cloned().into();
     let policy = |key| json.get(key).map(enum_value).filter(|policy| !is_none(policy)).into();
     let from = from.and_then(|from| time(from, report));
-    let to = json.get("EndTime").map(|to| end_time(to, from.as_ref(), report).unwrap_or_else(Report::stand_in));
+    let to =
+        json.get("EndTime").map(|to| end_time(to, from.as_ref(), report).unwrap_or_else(Report::stand_in));
     Json::object([
         ("id", id.cloned().into()),
         ("from", from.unwrap_or_else(Report::stand_in)),

@@ -21,7 +21,10 @@ fn is_ordering(comparison: Comparison) -> bool {
 }
 
 /// The calendar's own spelling, for any letter case, and for `Monday` where it says `Mon` or the other way round.
-pub(in crate::author) fn find_calendar_name<'n>(written: &str, mut names: impl Iterator<Item = &'n Name> + Clone) -> Option<&'n Name> {
+pub(in crate::author) fn find_calendar_name<'n>(
+    written: &str,
+    mut names: impl Iterator<Item = &'n Name> + Clone,
+) -> Option<&'n Name> {
     let wanted = written.trim().to_lowercase();
     names.clone().find(|name| name.to_lowercase() == wanted).or_else(|| {
         let day = english_weekday(&wanted)?;

@@ -101,7 +101,14 @@ pub(super) fn read(mut sections: Sections, library: &mut Library, report: &mut R
     let Worlds { worlds, ids, terrains, faults, .. } = worlds;
     (town.worlds, town.world_ids) = (worlds, ids);
     let has_lost_places = !faults.worlds.is_empty() || !faults.places.is_empty() || report.doubts("world");
-    formats::join(sections.loose_schedules, &mut sections.npcs, &sections.conditions, &town, has_lost_places, report);
+    formats::join(
+        sections.loose_schedules,
+        &mut sections.npcs,
+        &sections.conditions,
+        &town,
+        has_lost_places,
+        report,
+    );
 
     let mut reader = Reader { faults, ..Reader::new(&town, &terrains, report) };
     let people = sections.npcs.into_iter().map(|json| (json, true));

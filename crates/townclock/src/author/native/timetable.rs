@@ -150,7 +150,8 @@ impl Reader<'_> {
         let is_felt = |(stretch, is_allowed): &&(Range<u32>, bool)| {
             !is_allowed && !stretch.clone().all(|minute| is_always_filled(minute, hers))
         };
-        let felt: Vec<_> = gaps.stretches.iter().filter(is_felt).map(|(stretch, _)| stretch.clone()).collect();
+        let felt: Vec<_> =
+            gaps.stretches.iter().filter(is_felt).map(|(stretch, _)| stretch.clone()).collect();
         if !felt.is_empty() {
             let finding = self.gap_finding(gaps.span, &felt, owner);
             self.report.add(finding);
@@ -162,7 +163,8 @@ impl Reader<'_> {
         let times: Vec<String> = stretches.iter().map(|gap| self.stretch(gap.start, gap.end)).collect();
         let unit = if minutes == 1 { "minute" } else { "minutes" };
         let message = format!("no block covers {} ({minutes} {unit}) in {owner}", times.join(" or "));
-        Finding::new(Code::Gap, span, message).help("add a block, or leave out a `to` so that its block runs to the next".to_owned())
+        Finding::new(Code::Gap, span, message)
+            .help("add a block, or leave out a `to` so that its block runs to the next".to_owned())
     }
 }
 

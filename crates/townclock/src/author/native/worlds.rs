@@ -94,7 +94,9 @@ impl Worlds {
             Some(&id) => self.add_places(id, json.given("places").map_or(&[], Json::members), report),
             None => {
                 if !report.doubts("world") {
-                    let message = format!("`{name}` has places with coordinates, but no `grid` or `network`, and no map has that name");
+                    let message = format!(
+                        "`{name}` has places with coordinates, but no `grid` or `network`, and no map has that name"
+                    );
                     let maps = self.worlds[first_map.0 as usize..].iter().map(|world| &*world.id);
                     report.not_among::<()>(id_span(json), message, &name, maps);
                 }
@@ -214,7 +216,9 @@ impl Worlds {
 /// Whether an item of `worlds` has places with coordinates, and no ground for them: they are for a map.
 pub(super) fn only_marks_places(json: &Json) -> bool {
     json.given("grid").or(json.given("network")).is_none()
-        && json.given("places").is_some_and(|places| places.members().iter().any(|place| has_coordinates(&place.value)))
+        && json
+            .given("places")
+            .is_some_and(|places| places.members().iter().any(|place| has_coordinates(&place.value)))
 }
 
 fn has_coordinates(place: &Json) -> bool {

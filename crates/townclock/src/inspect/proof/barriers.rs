@@ -53,7 +53,8 @@ impl Prover<'_> {
             Barrier::OwnMap => "a command's walk keeps to its map; clear a path within it".into(),
             Barrier::Doors(doors) => {
                 let locks = doors.iter().flat_map(|door| &content.doors[door.0 as usize].when);
-                let advice = self.missing_tag(locks).unwrap_or("add another way, or a schedule for that case".into());
+                let advice =
+                    self.missing_tag(locks).unwrap_or("add another way, or a schedule for that case".into());
                 let verb = if doors.len() == 1 { "is" } else { "are" };
                 format!("{} {verb} shut then; {advice}", self.portal_words(doors))
             }
@@ -61,7 +62,8 @@ impl Prover<'_> {
                 let back = self.stage.router.portals(&to.at, from, &all_open);
                 let one_way = back.into_iter().find(|door| {
                     let portal = &content.atlas.portals()[door.0 as usize];
-                    portal.one_way && !self.stage.router.reaches(&portal.to.into(), &portal.from.into(), &all_open)
+                    portal.one_way
+                        && !self.stage.router.reaches(&portal.to.into(), &portal.from.into(), &all_open)
                 });
                 match one_way {
                     Some(door) => format!(
@@ -71,12 +73,15 @@ impl Prover<'_> {
                     None => "a ledge or a `one_way` edge leads only the other way; add a way back".into(),
                 }
             }
-            Barrier::Ground(_) => "nothing joins the two, even with every door open; add a portal or clear a path".into(),
+            Barrier::Ground(_) => {
+                "nothing joins the two, even with every door open; add a portal or clear a path".into()
+            }
         }
     }
 
     pub fn portal_words(&self, doors: &[PortalId]) -> String {
-        let names: Vec<_> = doors.iter().map(|door| format!("`{}`", self.content.doors[door.0 as usize].id)).collect();
+        let names: Vec<_> =
+            doors.iter().map(|door| format!("`{}`", self.content.doors[door.0 as usize].id)).collect();
         format!("portal{} {}", if names.len() == 1 { "" } else { "s" }, listed(&names, "and"))
     }
 }

@@ -66,7 +66,11 @@ impl Causes {
         let told = self.told.into_iter().map(|(key, Cause { mut finding, example, mut npcs, .. })| {
             let mut blocks = self.stopped.remove(&key).unwrap_or_default();
             blocks.remove(&finding.span);
-            finding.npc.iter().chain(blocks.values().map(|(npc, _)| npc)).for_each(|npc| _ = npcs.remove(npc));
+            finding
+                .npc
+                .iter()
+                .chain(blocks.values().map(|(npc, _)| npc))
+                .for_each(|npc| _ = npcs.remove(npc));
             let mut others: Vec<String> =
                 blocks.values().take(MOST_LISTED).map(|(npc, block)| format!("{npc}'s `{block}`")).collect();
             others.extend(npcs.first().map(|npc| format!("`{npc}`")));

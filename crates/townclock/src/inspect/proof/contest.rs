@@ -12,8 +12,8 @@ use super::witness::Lead;
 use crate::content::{BeatId, Schedule};
 use crate::inspect::phrases::listed;
 use crate::state::Progress;
-use crate::time::DAY_MINUTES;
 use crate::text::{Code, Finding};
+use crate::time::DAY_MINUTES;
 
 impl Prover<'_> {
     pub fn report_contests(&mut self, life: &Life) {
@@ -76,7 +76,8 @@ impl Prover<'_> {
         let (schedule, source) = (&contender.schedule, source_index(&contender.schedule));
         let mut names = BTreeSet::new();
         for (terms, _) in life.casting.ways.iter().filter(|_| source > 0) {
-            if terms.schedules[source].as_ref().is_some_and(|own| Arc::ptr_eq(&own.blocks, &schedule.blocks)) {
+            if terms.schedules[source].as_ref().is_some_and(|own| Arc::ptr_eq(&own.blocks, &schedule.blocks))
+            {
                 let higher = terms.schedules[..source].iter().flatten().map(|one| &**one);
                 if !covers(higher.clone(), schedule) {
                     return;
@@ -142,7 +143,8 @@ impl Prover<'_> {
             {
                 let message = format!("event `{}` never applies to anyone", event.schedule.id);
                 let help = "mend its `when` or its `who`; an NPC's own calendar schedules and earlier events come first";
-                let help = self.missing_tag(event.who.iter().chain(&event.schedule.when)).unwrap_or(help.into());
+                let help =
+                    self.missing_tag(event.who.iter().chain(&event.schedule.when)).unwrap_or(help.into());
                 self.causes.add(Finding::new(Code::Shadowed, span, message).help(help), None);
             }
         }
@@ -156,8 +158,13 @@ impl Prover<'_> {
             let unfired = self.logic.beat_is(id, |progress| progress == Progress::Unfired);
             let may_fire = !self.logic.sets.and(holds, unfired).is_empty() || self.logic.sets.is_spent();
             if !may_fire && !self.content.allowances.covers(Code::Shadowed, beat.span) {
-                let reason = if holds.is_empty() { "its condition never holds" } else { "it waits for itself" };
-                let finding = Finding::new(Code::Shadowed, beat.span, format!("beat `{}` never fires: {reason}", beat.id));
+                let reason =
+                    if holds.is_empty() { "its condition never holds" } else { "it waits for itself" };
+                let finding = Finding::new(
+                    Code::Shadowed,
+                    beat.span,
+                    format!("beat `{}` never fires: {reason}", beat.id),
+                );
                 self.causes.add(finding.help("mend its `when`, or remove it".to_owned()), None);
             }
         }
@@ -169,13 +176,19 @@ impl Prover<'_> {
 fn covers<'s>(higher: impl Iterator<Item = &'s Schedule> + Clone, schedule: &Schedule) -> bool {
     let end_of_cover = |minute: u32| {
         let ends = higher.clone().flat_map(|one| {
-            let shifts = if one.when.is_none() { &[0, DAY_MINUTES, 2 * DAY_MINUTES][..] } else { &[DAY_MINUTES] };
-            shifts.iter().flat_map(|shift| one.blocks.iter().map(move |block| (block.start + shift, block.minutes)))
+            let shifts =
+                if one.when.is_none() { &[0, DAY_MINUTES, 2 * DAY_MINUTES][..] } else { &[DAY_MINUTES] };
+            shifts
+                .iter()
+                .flat_map(|shift| one.blocks.iter().map(move |block| (block.start + shift, block.minutes)))
         });
-        ends.filter(|&(start, minutes)| (start..start + minutes).contains(&minute)).map(|(start, minutes)| start + minutes).max()
+        ends.filter(|&(start, minutes)| (start..start + minutes).contains(&minute))
+            .map(|(start, minutes)| start + minutes)
+            .max()
     };
     schedule.blocks.iter().all(|block| {
         let start = block.start + DAY_MINUTES;
-        std::iter::successors(Some(start), |&minute| end_of_cover(minute)).any(|minute| minute >= start + block.minutes)
+        std::iter::successors(Some(start), |&minute| end_of_cover(minute))
+            .any(|minute| minute >= start + block.minutes)
     })
 }

@@ -93,13 +93,17 @@ impl Life {
         for index in 0..self.days.len() {
             let mut faults = std::mem::take(&mut self.days[index].faults);
             for Fault { duty, trouble, is_excused } in &mut faults {
-                let (Some(duty), Trouble::CutShort { has_most: false, .. }) = (duty, trouble) else { continue };
+                let (Some(duty), Trouble::CutShort { has_most: false, .. }) = (duty, trouble) else {
+                    continue;
+                };
                 let Origin::Schedule(schedule) = &duty.origin else { continue };
                 let (source, blocks) = (source_index(schedule), schedule.blocks.as_ptr());
                 let ever = *arrivals.entry((source, blocks)).or_insert_with(|| {
                     let has_it = |day: &&Day| {
                         !day.occurs.is_empty()
-                            && day.terms.schedules[source].as_ref().is_some_and(|own| own.blocks.as_ptr() == blocks)
+                            && day.terms.schedules[source]
+                                .as_ref()
+                                .is_some_and(|own| own.blocks.as_ptr() == blocks)
                     };
                     self.days.iter().filter(has_it).fold(0, |ever, day| ever | day.arrivals[source])
                 });

@@ -27,7 +27,11 @@ impl Prover<'_> {
                 self.trip_help(life, fault, trip),
             ),
             Trouble::Late(trip) => (
-                format!("{name} {}, so is {} late", self.trip_words(trip), minutes(trip.arrives - trip.deadline)),
+                format!(
+                    "{name} {}, so is {} late",
+                    self.trip_words(trip),
+                    minutes(trip.arrives - trip.deadline)
+                ),
                 self.trip_help(life, fault, trip),
             ),
             Trouble::Teleport { from, to } => (
@@ -72,5 +76,4 @@ impl Prover<'_> {
         let (needs, has) = (minutes(trip.arrives - trip.leaves), (trip.deadline - trip.leaves) / MINUTE);
         format!("needs {needs} from {} to {} and has {has}", self.content.label(&trip.from), trip.to.label)
     }
-
 }

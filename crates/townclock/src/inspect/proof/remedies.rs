@@ -80,7 +80,8 @@ impl Prover<'_> {
 
     /// The kind and the place of each fault of hers that is reported.
     fn ailments(&self, life: &Life) -> BTreeSet<(Code, Span)> {
-        let told = life.faults().filter(|(_, fault)| !fault.is_excused && !self.is_fault_allowed(life.npc, fault));
+        let told =
+            life.faults().filter(|(_, fault)| !fault.is_excused && !self.is_fault_allowed(life.npc, fault));
         told.map(|(_, fault)| (fault.trouble.code(), self.span_of(life.npc, fault))).collect()
     }
 
@@ -98,7 +99,9 @@ impl Prover<'_> {
             // A command has no end of its own.
             let ends_otherwise = end(old) != end(new) && !origin.is_open_ended();
             edits.extend(ends_otherwise.then(|| format!("end {name} at {}", clock(end(new)))));
-            edits.extend((old.jitter != new.jitter).then(|| format!("set `jitter` of {name} to {}", new.jitter)));
+            edits.extend(
+                (old.jitter != new.jitter).then(|| format!("set `jitter` of {name} to {}", new.jitter)),
+            );
         }
         edits
     }
@@ -136,7 +139,9 @@ impl Remedy {
 }
 
 fn trips_at(life: &Life, span: Span) -> impl Iterator<Item = (&Fault, &Trip)> {
-    let own = life.faults().filter(move |(_, fault)| fault.duty.as_ref().is_some_and(|duty| duty.block().span == span));
+    let own = life
+        .faults()
+        .filter(move |(_, fault)| fault.duty.as_ref().is_some_and(|duty| duty.block().span == span));
     own.filter_map(|(_, fault)| Some((fault, fault.trouble.trip()?)))
 }
 
@@ -165,8 +170,12 @@ fn block_words(duty: &Duty, faulty: &Duty) -> String {
         Origin::Order(order) if !order.what.daily => {
             format!("the override of beat `{}`", order.beat.as_deref().unwrap_or_default())
         }
-        _ if duty.origin.blocks().iter().any(|block| block.span == faulty.block().span) => format!("block `{id}`"),
-        Origin::Order(order) => format!("block `{id}` of beat `{}`", order.beat.as_deref().unwrap_or_default()),
+        _ if duty.origin.blocks().iter().any(|block| block.span == faulty.block().span) => {
+            format!("block `{id}`")
+        }
+        Origin::Order(order) => {
+            format!("block `{id}` of beat `{}`", order.beat.as_deref().unwrap_or_default())
+        }
         Origin::Schedule(schedule) => format!("{} block `{id}` of `{}`", schedule.source.name(), schedule.id),
     }
 }

@@ -18,7 +18,9 @@ pub(super) struct Retimed {
 
 impl Retiming {
     fn find(&self, blocks: &[Block]) -> Option<usize> {
-        self.0.iter().position(|one| [one.origin.blocks(), &one.blocks].iter().any(|&own| std::ptr::eq(own, blocks)))
+        self.0
+            .iter()
+            .position(|one| [one.origin.blocks(), &one.blocks].iter().any(|&own| std::ptr::eq(own, blocks)))
     }
 
     pub fn schedule(&self, schedule: &Arc<Schedule>) -> Arc<Schedule> {
@@ -66,7 +68,8 @@ impl Retiming {
 
     pub fn lower_jitter(&mut self, duty: &Duty, by: i64) -> Option<()> {
         self.change(duty, |blocks, own| {
-            is_timed(&duty.origin).then(|| blocks[own].jitter = (i64::from(blocks[own].jitter) - by).max(0) as u32)
+            is_timed(&duty.origin)
+                .then(|| blocks[own].jitter = (i64::from(blocks[own].jitter) - by).max(0) as u32)
         })
     }
 

@@ -149,7 +149,14 @@ impl Prover<'_> {
     }
 
     /// Reports what befell the first of the cast.
-    fn report_scene<'b>(&mut self, cast: &[(&'b Bid, usize)], set: Set, full: Option<Set>, values: &Values, place: u32) {
+    fn report_scene<'b>(
+        &mut self,
+        cast: &[(&'b Bid, usize)],
+        set: Set,
+        full: Option<Set>,
+        values: &Values,
+        place: u32,
+    ) {
         let (&Bid { life, .. }, day) = cast[0];
         for fault in self.stage.faults(life.npc) {
             let is_her_own = life.days[day].faults.iter().any(|own| own.trouble == fault.trouble);

@@ -31,7 +31,9 @@ impl<'a> Prover<'a> {
     pub fn turns(&self) -> Vec<Turn<'a>> {
         let (content, mut turns): (&'a Content, _) = (self.content, Vec::new());
         for (id, beat) in (0..).map(BeatId).zip(&content.story) {
-            for (is_end, cue) in [(false, &beat.when)].into_iter().chain(beat.until.iter().map(|until| (true, until))) {
+            for (is_end, cue) in
+                [(false, &beat.when)].into_iter().chain(beat.until.iter().map(|until| (true, until)))
+            {
                 let mut turn = Turn { id, beat, is_end, cue, minutes: minutes_of(cue), doors: Vec::new() };
                 let reads_it = |door: &&PortalId| {
                     let when = &content.doors[door.0 as usize].when;
@@ -57,7 +59,13 @@ impl<'a> Prover<'a> {
             _ if turn.is_end => return None,
             _ => {
                 let slot = self.logic.slot(subject, who)?;
-                turn.beat.set.iter().filter_map(|set| self.logic.target(set)).find(|set| set.0 == slot)?.1.clone()
+                turn.beat
+                    .set
+                    .iter()
+                    .filter_map(|set| self.logic.target(set))
+                    .find(|set| set.0 == slot)?
+                    .1
+                    .clone()
             }
         };
         Some(test.passes(&value))
@@ -67,14 +75,16 @@ impl<'a> Prover<'a> {
     fn holds_after(&mut self, turn: &Turn, condition: &Condition, npc: EntityIx) -> Set {
         let mut outcomes = Vec::new();
         condition.for_each_leaf(&mut |leaf| {
-            outcomes.extend(self.outcome(turn, leaf, Some(npc)).map(|holds| (std::ptr::from_ref(leaf), holds)));
+            outcomes
+                .extend(self.outcome(turn, leaf, Some(npc)).map(|holds| (std::ptr::from_ref(leaf), holds)));
         });
-        self.logic.fold(condition, true, &mut |logic, leaf, _| {
-            match outcomes.iter().find(|(other, _)| std::ptr::eq(*other, leaf)) {
-                Some((_, true)) => Set::ALL,
-                Some((_, false)) => Set::NONE,
-                None => logic.leaf(leaf, Asker { who: Some(npc), ..Asker::default() }),
-            }
+        self.logic.fold(condition, true, &mut |logic, leaf, _| match outcomes
+            .iter()
+            .find(|(other, _)| std::ptr::eq(*other, leaf))
+        {
+            Some((_, true)) => Set::ALL,
+            Some((_, false)) => Set::NONE,
+            None => logic.leaf(leaf, Asker { who: Some(npc), ..Asker::default() }),
         })
     }
 
@@ -107,7 +117,8 @@ impl<'a> Prover<'a> {
         let ways = [barred.into(), closed].map(|closed| Ways { closed, ..Ways::default() });
         // A schedule that holds with the door shut too has been compiled that way.
         let unproved = earlier.iter().filter(|one| !later.iter().any(|other| std::ptr::eq(**one, *other)));
-        let found = unproved.into_iter().find_map(|schedule| self.cut_off(npc, turn, schedule, &later, &ways));
+        let found =
+            unproved.into_iter().find_map(|schedule| self.cut_off(npc, turn, schedule, &later, &ways));
         let (key, id) = ((Code::Stranded, turn.beat.span, None), self.logic.entities[npc].id());
         let Some([from, to]) = found.filter(|_| self.causes.is_worst(&key, id, 0)) else { return };
         shut.retain(|&door| self.stage.router.portals(&from.at, &to.at, &ways[0]).any(|used| used == door));
@@ -140,7 +151,8 @@ impl<'a> Prover<'a> {
     ) -> Option<[Arc<Place>; 2]> {
         let (entity, router) = (&self.logic.entities[npc], &self.stage.router);
         let allows = |span| self.is_allowed(Code::Stranded, span, npc, None);
-        let pace = entity.def.npc.as_ref().filter(|_| !allows(turn.beat.span) && !allows(schedule.span))?.speed;
+        let pace =
+            entity.def.npc.as_ref().filter(|_| !allows(turn.beat.span) && !allows(schedule.span))?.speed;
         let next = later.iter().copied().chain(schedule.at_dawn.then_some(schedule));
         let needed: Vec<_> = next.flat_map(|one| one.blocks.iter()).flat_map(Block::locations).collect();
         for block in schedule.blocks.iter().filter(|block| !allows(block.span)) {
@@ -166,7 +178,9 @@ fn is_about(block: &Block, walk: i64, minutes: &RangeInclusive<u32>) -> bool {
     let early = i64::from(block.jitter) + if block.timing == Timing::Arrive { walk } else { 0 };
     let (from, to) = (i64::from(block.start) - early, i64::from(block.start + block.minutes) + walk);
     let shifts = [-1, 0, 1].map(|days| days * i64::from(DAY_MINUTES));
-    shifts.iter().any(|shift| from < i64::from(*minutes.end()) + shift && i64::from(*minutes.start()) + shift < to)
+    shifts
+        .iter()
+        .any(|shift| from < i64::from(*minutes.end()) + shift && i64::from(*minutes.start()) + shift < to)
 }
 
 /// A condition on the calendar and the clock alone comes true at its first minute. Any other may at any

@@ -19,7 +19,9 @@ impl Prover<'_> {
     /// Those that look like slips, and that no other message has named.
     pub fn report_misspelt_tags(&mut self) {
         for (tag, span, near) in self.missing_tags(conditions(self.content)) {
-            let Some(near) = near.filter(|_| !self.content.allowances.covers(Code::NearName, span)) else { continue };
+            let Some(near) = near.filter(|_| !self.content.allowances.covers(Code::NearName, span)) else {
+                continue;
+            };
             let finding = Finding::new(Code::NearName, span, format!("nobody has the tag `{tag}`"));
             if self.told_tags.insert(tag) {
                 self.causes.add(finding.help(format!("did you mean `{near}`?")), None);
@@ -28,7 +30,10 @@ impl Prover<'_> {
     }
 
     /// Each with where it is first asked for, and the tag that may have been meant.
-    fn missing_tags<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> Vec<(Name, Span, Option<Name>)> {
+    fn missing_tags<'c>(
+        &self,
+        conditions: impl IntoIterator<Item = &'c Condition>,
+    ) -> Vec<(Name, Span, Option<Name>)> {
         let (mut asked, mut seen) = (Vec::new(), BTreeSet::new());
         for condition in conditions {
             condition.for_each_leaf(&mut |leaf| {

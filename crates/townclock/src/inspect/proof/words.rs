@@ -62,10 +62,13 @@ impl Prover<'_> {
     fn essence(&mut self, set: Set, witness: &Witness) -> (Vec<Var>, Set) {
         let (values, sets) = (&witness.today().0, &self.logic.sets);
         let (vars, days) = (sets.vars_along(set, values), sets.days_with(set, values));
-        let mut given: Values = vars.iter().map(|&var| (var, values.get(&var).copied().unwrap_or(0))).collect();
+        let mut given: Values =
+            vars.iter().map(|&var| (var, values.get(&var).copied().unwrap_or(0))).collect();
         // Defaults go first, and a beat goes after the facts that follow from it.
         let mut order = vars.clone();
-        order.sort_by_key(|var| (values.contains_key(var), matches!(self.logic.unknown(*var), Unknown::Beat(_))));
+        order.sort_by_key(|var| {
+            (values.contains_key(var), matches!(self.logic.unknown(*var), Unknown::Beat(_)))
+        });
         let sets = &mut self.logic.sets;
         let spared = sets.minus(witness.lived, set);
         for var in order {

@@ -69,9 +69,16 @@ impl<'j> Conventions<'j> {
         let warps = json.given("portals").map_or(&[][..], Json::one_or_many);
         let ledges = optional(json.given("ledges"), |json| Ledges::read(json, report));
         let places = optional(json.given("places"), |json| {
-            if json.given("type").is_none() && json.members().iter().any(|place| place.value.as_list().is_some()) {
-                let finding = Finding::new(Code::BadValue, json.span, "here `places` says which of the maps' objects are places");
-                let help = r#"to name a cell of a map, add {"id": MAP, "places": {"well": [50, 35]}} to `worlds`"#;
+            if json.given("type").is_none()
+                && json.members().iter().any(|place| place.value.as_list().is_some())
+            {
+                let finding = Finding::new(
+                    Code::BadValue,
+                    json.span,
+                    "here `places` says which of the maps' objects are places",
+                );
+                let help =
+                    r#"to name a cell of a map, add {"id": MAP, "places": {"well": [50, 35]}} to `worlds`"#;
                 return report.fail(finding.help(help.to_owned()));
             }
             report.object(json, "`places`", &[&["type", "name"]])?;

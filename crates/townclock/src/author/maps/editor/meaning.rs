@@ -58,8 +58,11 @@ pub(super) fn add_world(
 
 fn nameless_places(kind: &str, rule: &PlaceRule) -> Finding {
     let field = rule.name.as_deref().unwrap_or("name");
-    let message = format!("several `{kind}`s on one map have no `{field}`, so each would be a place called `{kind}`");
-    let help = format!(r#"give each a field `{field}` in the editor, or say here which field holds its name: "name": FIELD"#);
+    let message =
+        format!("several `{kind}`s on one map have no `{field}`, so each would be a place called `{kind}`");
+    let help = format!(
+        r#"give each a field `{field}` in the editor, or say here which field holds its name: "name": FIELD"#
+    );
     Finding::new(Code::DuplicateId, rule.span, message).help(help)
 }
 

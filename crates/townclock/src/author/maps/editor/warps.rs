@@ -97,20 +97,24 @@ impl WarpRule {
     }
 
     fn picks(&self, object: &Object) -> bool {
-        self.types.hold(&object.kind) && self.traits.as_ref().is_none_or(|traits| traits.hold(&object.properties))
+        self.types.hold(&object.kind)
+            && self.traits.as_ref().is_none_or(|traits| traits.hold(&object.properties))
     }
 
     /// A property that none of its objects has is one slip in the rule, and not one in each object. Gives
     /// whether the rule is of any use.
     pub fn check_properties(&self, levels: &[&Level], report: &mut Report) -> bool {
-        let objects: Vec<&Object> = levels.iter().flat_map(|level| level.objects()).filter(|one| self.picks(one)).collect();
+        let objects: Vec<&Object> =
+            levels.iter().flat_map(|level| level.objects()).filter(|one| self.picks(one)).collect();
         let known: BTreeSet<&str> = objects.iter().flat_map(|object| keys(&object.properties.0)).collect();
         let is_known = |name: &str| known.iter().any(|other| other.eq_ignore_ascii_case(name));
         let mut is_sound = true;
         for (name, span) in self.properties.iter().filter(|(name, _)| !is_known(name)) {
-            let unused = known.iter().copied().filter(|&other| self.properties.iter().all(|own| &*own.0 != other));
+            let unused =
+                known.iter().copied().filter(|&other| self.properties.iter().all(|own| &*own.0 != other));
             if objects.len() > 1 || report.near(name, unused.clone()).is_some() {
-                let message = format!("none of this rule's objects has a property `{name}`, so it makes no warp");
+                let message =
+                    format!("none of this rule's objects has a property `{name}`, so it makes no warp");
                 let help = report.suggest(name, unused);
                 report.add(Finding::new(Code::DanglingPortal, *span, message).help(help));
                 is_sound = false;
