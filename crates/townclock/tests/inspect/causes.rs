@@ -5,6 +5,7 @@ use townclock::Content;
 use crate::{STREET, codes, mira, only, street};
 
 const NONE: [&str; 0] = [];
+const ALL_DAY: &str = "{'source': 'calendar', 'blocks': [{'from': '00:00', 'at': 'town/inn'}]},";
 
 fn shift(when: &str, to: &str, at: &str) -> String {
     format!(
@@ -24,6 +25,9 @@ fn a_beat_that_has_no_part_in_a_fault_is_not_named() {
         let message = only(&mira(&shift(when, "09:10", "town/shop"), story), "never-arrives").message;
         assert!(message.ends_with(case), "{message}");
     }
+    let fair_weather = "'npcs': [{'id': 'mira', 'schedules': [{'when': {'not': {'weather': 'storm'}}, 'blocks': [{'from': '00:00', 'at': 'town/home'}]}]}]";
+    let message = only(&street(&format!("{fair_weather}, {story}")), "no-schedule").message;
+    assert!(message.ends_with("on any day when weather is storm"), "{message}");
 }
 
 /// Two who visit the isle, with the bridge written otherwise.
@@ -126,6 +130,11 @@ fn a_schedule_that_a_higher_one_always_covers_is_shadowed() {
     );
     assert_eq!(codes(&under("{'weekday': 'Mon', 'fame': 1}", "09:00")), NONE);
     assert_eq!(codes(&under("{}", "09:30")), NONE);
+    assert!(
+        only(&mira(&(ALL_DAY.to_owned() + &shift("{}", "12:00", "town/inn")), ""), "shadowed")
+            .message
+            .ends_with("(likewise for mira's `home`)")
+    );
 }
 
 #[test]

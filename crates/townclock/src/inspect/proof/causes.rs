@@ -13,7 +13,7 @@ use crate::inspect::phrases::listed;
 use crate::state::{Duty, EntityIx, Origin};
 use crate::text::{Code, Example, Finding, Name, Span};
 
-/// The most blocks that a barrier's message lists.
+/// The most blocks that one message lists.
 const MOST_LISTED: usize = 30;
 
 /// What a message is about: where it points, unless a name says it better.
@@ -22,8 +22,8 @@ pub(super) type Key = (Code, Span, Option<Name>);
 #[derive(Default)]
 pub(super) struct Causes {
     told: BTreeMap<Key, Cause>,
-    /// For each barrier, the blocks that it stops, each with an NPC of its and its id.
-    stopped: BTreeMap<Key, BTreeMap<Span, (Name, Name)>>,
+    /// The blocks or the schedules that one cause touches, each with an NPC of its and its id.
+    touched: BTreeMap<Key, BTreeMap<Span, (Name, Name)>>,
 }
 
 struct Cause {
@@ -57,6 +57,11 @@ impl Causes {
         }
     }
 
+    /// Adds to what a cause's message lists.
+    pub fn touch(&mut self, key: &Key, span: Span, npc: &Name, id: &Name) {
+        self.touched.entry(key.clone()).or_default().entry(span).or_insert((npc.clone(), id.clone()));
+    }
+
     pub fn has(&self, code: Code, span: Span) -> bool {
         self.told.keys().any(|key| (key.0, key.1) == (code, span))
     }
@@ -64,7 +69,7 @@ impl Causes {
     /// In the order of the files.
     pub fn finish(mut self) -> Vec<(Finding, Option<Example>)> {
         let told = self.told.into_iter().map(|(key, Cause { mut finding, example, mut npcs, .. })| {
-            let mut blocks = self.stopped.remove(&key).unwrap_or_default();
+            let mut blocks = self.touched.remove(&key).unwrap_or_default();
             blocks.remove(&finding.span);
             finding
                 .npc
@@ -137,8 +142,7 @@ impl Prover<'_> {
     /// Adds a block that she has no way to, to those that its barrier's message lists.
     pub fn note_stopped(&mut self, key: &Key, npc: EntityIx, fault: &Fault) {
         if let (Some(duty), Trouble::NoWay { .. }) = (&fault.duty, &fault.trouble) {
-            let (block, stopped) = (duty.block(), self.causes.stopped.entry(key.clone()).or_default());
-            stopped.entry(block.span).or_insert((self.logic.entities[npc].id().clone(), block.id.clone()));
+            self.causes.touch(key, duty.block().span, self.logic.entities[npc].id(), &duty.block().id);
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Prover;
 use super::casting::{Contender, source_index};
+use super::causes::Key;
 use super::life::Life;
 use super::overlap::Overlap;
 use super::sets::Set;
@@ -68,13 +69,13 @@ impl Prover<'_> {
                 ),
             ),
         };
-        self.tell_shadowed(life, schedule, &reason, help);
+        self.tell_shadowed((Code::Shadowed, schedule.span, None), life, schedule, &reason, help);
     }
 
     /// A schedule of which higher sources take every minute, whenever it applies.
     fn report_covered(&mut self, life: &Life, contender: &Contender) {
         let (schedule, source) = (&contender.schedule, source_index(&contender.schedule));
-        let mut names = BTreeSet::new();
+        let (mut names, mut highest) = (BTreeSet::new(), None);
         for (terms, _) in life.casting.ways.iter().filter(|_| source > 0) {
             if terms.schedules[source].as_ref().is_some_and(|own| Arc::ptr_eq(&own.blocks, &schedule.blocks))
             {
@@ -82,23 +83,35 @@ impl Prover<'_> {
                 if !covers(higher.clone(), schedule) {
                     return;
                 }
+                highest = highest.or(higher.clone().next());
                 names.extend(higher.map(|one| format!("{} schedule `{}`", one.source.name(), one.id)));
             }
         }
-        if !names.is_empty() {
+        if let Some(highest) = highest {
             let reason = format!("every minute of it is taken by {}", listed(&Vec::from_iter(names), "or"));
             let help = "give the higher schedule a `when` or fewer hours, or remove this one";
-            self.tell_shadowed(life, schedule, &reason, help.into());
+            self.tell_shadowed(
+                (Code::Shadowed, highest.span, Some(highest.id.clone())),
+                life,
+                schedule,
+                &reason,
+                help.into(),
+            );
         }
     }
 
-    fn tell_shadowed(&mut self, life: &Life, schedule: &Schedule, reason: &str, help: String) {
-        if !self.is_allowed(Code::Shadowed, schedule.span, life.npc, None) {
+    fn tell_shadowed(&mut self, key: Key, life: &Life, schedule: &Schedule, reason: &str, help: String) {
+        if self.is_allowed(Code::Shadowed, schedule.span, life.npc, None) {
+            return;
+        }
+        let id = self.logic.entities[life.npc].id();
+        self.causes.touch(&key, schedule.span, id, &schedule.id);
+        if self.causes.is_worst(&key, id, 0) {
             let message =
                 format!("{}'s schedule `{}` never applies: {reason}", self.name(life.npc), schedule.id);
             let finding = Finding::new(Code::Shadowed, schedule.span, message).help(Some(help));
             let (finding, _) = self.with_case(finding, life.npc, Set::NONE, None);
-            self.causes.add(finding, None);
+            self.causes.tell(key, finding, None, 0);
         }
     }
 

@@ -73,7 +73,8 @@ impl Prover<'_> {
             days.push((values, Rolls(rolls.filter(|(_, outcome)| *outcome != 0).collect())));
         }
         days.reverse();
-        Some(Witness { days, chosen: lived.last()?.days.clone(), lived: self.lived(leads) })
+        let chosen = lived.last()?.days.clone();
+        Some(Witness { days, lived: self.lived(leads, &chosen), chosen })
     }
 }
 

@@ -81,10 +81,18 @@ impl Life {
         days.flat_map(|(index, day)| day.faults.iter().map(move |fault| (index, fault)))
     }
 
-    /// Every case that she can live through.
-    pub fn lived(&self, sets: &mut Sets) -> Set {
+    /// Every case in which she can have a day of this one's sort. A beat's override may hide anything, so
+    /// days with one do not count beside a day with none.
+    pub fn lived(&self, sets: &mut Sets, like: usize) -> Set {
+        let is_called = |day: &&Day| {
+            !day.terms.firing.is_empty()
+                || self.dawns[day.from].handover.as_ref().is_some_and(|eve| eve.order.is_some())
+        };
         let reached = sets.union(self.reached.iter().copied());
-        sets.and(reached, self.casting.possible)
+        let called = self.days.iter().filter(is_called).filter(|_| !is_called(&&self.days[like]));
+        let (lived, called) =
+            (sets.and(reached, self.casting.possible), Overlap::union(sets, called.map(|day| day.occurs)));
+        sets.minus(lived, called)
     }
 
     /// A routine is often all but hidden by a shift. That is no fault if on other days she gets there.

@@ -71,8 +71,9 @@ pub(super) struct Trip {
     pub deadline: Time,
     /// When its block starts.
     pub due: Time,
-    /// What she leaves for it.
+    /// What kept her from leaving sooner, and until when.
     pub before: Option<Duty>,
+    pub freed: Time,
     /// What she does at its end.
     pub after: Option<Duty>,
 }
@@ -225,6 +226,15 @@ impl Stage<'_> {
         });
         let (before, journey) = so_far.split_at(so_far.len() - journey.count());
         let (sets_off, first) = (journey.first()?.start, journey.first()?.walk()?);
+        let left = before.last().and_then(|left| left.duty.as_ref());
+        // She leaves for an `arrive` block from the one before it, which a higher one may have put off.
+        let put_off = left
+            .filter(|left| duty.block().timing == Timing::Arrive && !left.outranks(duty))
+            .and_then(|left| {
+                let index = before.iter().rposition(|step| step.duty.as_ref() != Some(left))?;
+                let higher = before[index].duty.as_ref().filter(|higher| higher.outranks(duty))?;
+                Some((higher, before[index + 1].start)).filter(|&(_, ended)| ended > left.start)
+            });
         let trip = Trip {
             from: first.from.clone(),
             to: to.clone(),
@@ -232,7 +242,8 @@ impl Stage<'_> {
             arrives: self.time(walk.arrival()),
             deadline: self.time(if goes_on { duty.start } else { next.start }),
             due: self.time(duty.start),
-            before: before.last().and_then(|before| before.duty.clone()),
+            before: put_off.map(|(higher, _)| higher).or(left).cloned(),
+            freed: self.time(put_off.map_or(first.depart, |(_, ended)| ended)),
             after: next.duty.clone(),
         };
         let is_called_away = match &duty.origin {

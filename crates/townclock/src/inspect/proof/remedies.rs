@@ -37,7 +37,7 @@ impl Prover<'_> {
         }
         let name = self.name(life.npc);
         let keeper = trip.keeper(duty).map(|keeper| {
-            format!("{} keeps {name} until {}; ", block_words(keeper, duty), self.clock(trip.leaves))
+            format!("{} keeps {name} until {}; ", block_words(keeper, duty), self.clock(trip.freed))
         });
         let caller = trip.caller(duty).filter(|_| !matches!(shown.trouble, Trouble::Late(_))).map(|caller| {
             format!("{} takes {name} away at {}; ", block_words(caller, duty), self.clock(trip.deadline))

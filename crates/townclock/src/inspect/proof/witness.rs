@@ -126,14 +126,14 @@ impl Prover<'_> {
             days.push((values, rolls));
         }
         days.reverse();
-        Some(Witness { days, chosen, lived: self.lived(leads) })
+        Some(Witness { days, lived: self.lived(leads, &chosen), chosen })
     }
 
-    pub fn lived(&mut self, leads: &[Lead]) -> Set {
+    pub fn lived(&mut self, leads: &[Lead], chosen: &[usize]) -> Set {
         self.aside(|prover| {
             let sets = &mut prover.logic.sets;
-            let lived = leads.iter().fold(Set::ALL, |all, lead| {
-                let own = lead.life.lived(sets);
+            let lived = leads.iter().zip(chosen).fold(Set::ALL, |all, (lead, &day)| {
+                let own = lead.life.lived(sets, day);
                 sets.and(all, own)
             });
             if sets.is_spent() { Set::ALL } else { lived }
