@@ -26,10 +26,13 @@ impl Town {
 
     pub(super) fn compile_and_play(&mut self, jobs: Jobs, start: Start) {
         let mut compiled = self.compile(jobs.into_iter().collect(), start);
-        if let Some(detour) = self.detour.take() {
-            self.begin_detour(detour, &mut compiled, start);
+        match self.detour.take() {
+            Some(detour) => self.on_budget(|town| {
+                town.begin_detour(detour, &mut compiled, start);
+                town.play_instant(compiled, start);
+            }),
+            None => self.play_instant(compiled, start),
         }
-        self.play_instant(compiled, start);
         if !self.spare_time.is_granted() {
             self.finish_detour();
         }
@@ -129,7 +132,7 @@ impl Town {
         let owners = Vec::from_iter(owners());
         if changed.subjects.iter().any(|subject| readers.a_door_reads(subject)) {
             let is_personal = changed.subjects.iter().any(|subject| readers.a_personal_door_reads(subject));
-            self.follow_doors(is_personal, jobs);
+            self.on_budget(|town| town.follow_doors(is_personal, jobs));
         }
         if !owners.is_empty() {
             self.find_rerouted(owners, jobs);

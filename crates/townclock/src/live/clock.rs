@@ -76,7 +76,7 @@ impl Town {
             self.state.now = next;
             self.expire_overrides();
             if next == now.next_rollover() {
-                self.roll_over();
+                self.on_budget(Self::roll_over);
                 continue;
             }
             let mut jobs = Jobs::new();

@@ -14,6 +14,10 @@ const PATIENCE: u8 = 3;
 pub(super) struct SpareTime {
     /// How many more advances may pass before work is no longer left for later.
     patience: u8,
+    /// Whether the host grants time by the clock, which not every platform has.
+    has_clock: bool,
+    /// What doors and rollovers have had to do at once since the last grant.
+    spent: Duration,
     pub litter: Vec<Litter>,
     /// Puppets whose walks to come may have no routes yet.
     unrouted: Vec<EntityIx>,
@@ -37,7 +41,7 @@ impl SpareTime {
 
     /// After the state has been replaced, or its rows renumbered.
     pub fn forget(&mut self) {
-        *self = Self { patience: self.patience, ..Self::default() };
+        *self = Self { patience: self.patience, has_clock: self.has_clock, ..Self::default() };
     }
 }
 
@@ -46,14 +50,28 @@ impl Town {
     /// the ways round a door that has shut, and the routes that puppets are about to walk. Call it once
     /// a frame; with nothing to do it returns at once. Returns whether work is left.
     ///
+    /// What a rollover or a door has had to do at once since the last call counts against the budget.
+    ///
     /// It changes no position and no [`hash`](Self::hash). Until a crowd has taken in a shut door, one of
     /// them who now walks into view sooner may get her puppet a few frames late.
     ///
     /// # Panics
     /// On `wasm32-unknown-unknown`, which has no clock. Use [`prepare_while`](Self::prepare_while) there.
     pub fn prepare(&mut self, budget: Duration) -> bool {
-        let start = Instant::now();
+        let (start, budget) =
+            (Instant::now(), budget.saturating_sub(std::mem::take(&mut self.spare_time.spent)));
+        self.spare_time.has_clock = true;
         self.prepare_while(|| start.elapsed() < budget)
+    }
+
+    /// Does work that cannot wait, and takes its time out of the next grant.
+    pub(super) fn on_budget<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let (before, is_timed) =
+            (self.spare_time.spent, self.spare_time.has_clock && self.spare_time.is_granted());
+        let start = is_timed.then(Instant::now);
+        let result = work(self);
+        self.spare_time.spent = before + start.map_or(Duration::ZERO, |start| start.elapsed());
+        result
     }
 
     /// As [`prepare`](Self::prepare), for as long as `has_time` says. It is asked before each small piece

@@ -1,6 +1,5 @@
 //! The one compile path: a new game, a rollover and every change in between all come through here.
 
-use std::hint::black_box;
 use std::sync::Arc;
 
 use super::day::Day;
@@ -78,18 +77,6 @@ struct Task<'a, Out> {
     out: Out,
 }
 
-impl<Out> Task<'_, Out> {
-    fn warm(&self, context: Context) {
-        self.day.iter().for_each(Day::warm);
-        let entity = &context.state.entities[self.npc];
-        black_box((
-            entity.id().bytes().next(),
-            entity.def.npc.as_ref().map(|npc| npc.schedules.first().map(Arc::as_ptr)),
-        ));
-        entity.bindings().for_each(|(_, place)| _ = black_box(place.at.site));
-    }
-}
-
 impl Plans {
     /// Compiles the rest of the day for `jobs`, which are in order of row, and for whoever gains or loses a
     /// spot by it. Returns each NPC compiled, with the index of her first step that is not yet played.
@@ -154,7 +141,7 @@ impl Compile {
         threads::for_each(
             &mut batch,
             threads,
-            |task| task.warm(context),
+            |task| context.warm(task.npc, task.day.as_ref()),
             |Task { npc, job, day, ways, out }| {
                 let dictated = plans.dictated.get(npc).map(|verdict| &verdict.schedules);
                 let mut plan = context.carry_over(day.take(), job, ways, &plans.events);
@@ -179,7 +166,7 @@ impl Compile {
         threads::for_each(
             &mut batch,
             threads,
-            |task| task.warm(context),
+            |task| context.warm(task.npc, task.day.as_ref()),
             |Task { npc, job, day, ways, out: (stretches, played) }| {
                 let Some(mut plan) = day.take().map(|day| day.into_plan(&plans.events)) else { return };
                 plan.ways = ways.clone();

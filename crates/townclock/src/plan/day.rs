@@ -1,7 +1,6 @@
 //! A compiled day as it is stored, and the questions that can be asked of it in either form.
 
 use std::borrow::Cow;
-use std::hint::black_box;
 use std::sync::Arc;
 
 use super::packed::{Form, Packed};
@@ -63,29 +62,6 @@ impl Day {
                 Some(plan) => DayRef::Open(plan),
                 None => DayRef::Packed(Unpacker { packed, events }, *has_trouble),
             },
-        }
-    }
-
-    /// Reads a little of each of its parts. Done for many days in a row, their waits for memory overlap.
-    #[inline]
-    pub fn warm(&self) {
-        match self {
-            Day::Open(plan) => {
-                let steps = plan.steps.iter().take(4).map(|step| (step.start, step.stage, step.look.visible));
-                steps.for_each(|step| _ = black_box(step));
-                plan.claims.iter().for_each(|claim| _ = black_box((claim.to, claim.spare, claim.duty.day)));
-                black_box(plan.picks.today[0].is_some());
-            }
-            Day::Packed { packed, .. } => {
-                let visits = &packed.visits;
-                let start = |index: usize| visits[index.min(visits.len() - 1)].start;
-                black_box((
-                    [0, 2, 4, 6, 8, 10].map(start),
-                    packed.opened.get().is_some(),
-                    packed.gait.1,
-                    packed.day,
-                ));
-            }
         }
     }
 
@@ -216,7 +192,10 @@ impl<'a> DayRef<'a> {
         match visit.form {
             Form::Absent => None,
             Form::Walk | Form::WalkAndStay if !has_arrived => {
-                Some(context.point_on(&unpacker.walk(index), moment))
+                let ((ways, speed), from) = (unpacker.gait(visit), unpacker.origin(index));
+                let walked = speed.length_between(unpacker.start((index, false)), moment).min(visit.length());
+                let stranded = || (from.world, context.content.atlas.point(from));
+                Some(context.router.sample([from, visit.site], ways, walked).unwrap_or_else(stranded))
             }
             _ => Some((visit.site.world, context.content.atlas.point(visit.site))),
         }

@@ -28,6 +28,7 @@ mod stride;
 mod unpack;
 mod venues;
 mod walk;
+mod warm;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -15,7 +15,7 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn point_on(&self, walk: &Walk, moment: Moment) -> (WorldId, Point) {
+    fn point_on(&self, walk: &Walk, moment: Moment) -> (WorldId, Point) {
         match walk.route(self.router) {
             Some(route) => route.sample(walk.walked(moment)),
             None => self.content.atlas.whereabouts(&walk.from),

@@ -146,6 +146,9 @@ impl Plans {
             Some(Claimant { npc, id, claims: day.claims(), current: day.step_at(played), is_promised })
         };
         let npcs = self.seating.claimants.get(venue).map_or(&[][..], |npcs| npcs);
+        for (npc, day) in npcs.iter().filter_map(|&npc| Some((npc, self.days.get(npc.row())?))) {
+            context.warm(npc, Some(day));
+        }
         let mut claimants = Vec::with_capacity(npcs.len());
         claimants.extend(npcs.iter().filter_map(claimant));
         claimants

@@ -114,7 +114,7 @@ impl<'a> Unpacker<'a> {
         }
     }
 
-    pub(super) fn walk(self, index: usize) -> Walk {
+    fn walk(self, index: usize) -> Walk {
         let visit = &self.packed.visits[index];
         let (ways, speed) = self.gait(visit).clone();
         Walk {

@@ -8,7 +8,7 @@ use super::lengths::{self, Lengths};
 use super::local::{Local, LocalScratch};
 use super::overlay::{Blockage, Blockages, Goal, Overlay, OverlayScratch, Passage, Question, Trip};
 use super::route_builder::{Ends, RouteBuilder};
-use super::{Atlas, Length, Measure, PortalId, Position, Roam, Route, Site, Terrain, Ways, WorldId};
+use super::{Atlas, Length, Measure, Point, PortalId, Position, Roam, Route, Site, Terrain, Ways, WorldId};
 
 /// Changes whenever the choice among equally short routes does.
 pub(crate) const ROUTING_VERSION: u32 = 1;
@@ -154,6 +154,20 @@ impl Router {
         })
     }
 
+    /// Where the best way between two sites has her after walking this far. A known route is read where it lies.
+    pub(crate) fn sample(
+        &self,
+        [from, to]: [Site; 2],
+        ways: &Ways,
+        walked: Length,
+    ) -> Option<(WorldId, Point)> {
+        let (from, to, roam) = (from.into(), to.into(), Roam::Anywhere);
+        let key = RouteKey { from, to, ways: self.blockages.id_of(ways), roam };
+        let sample = |route: &Option<Arc<Route>>| Some(route.as_ref()?.sample(walked));
+        let known = self.routes.visit(&key, |route| sample(route));
+        known.unwrap_or_else(|| sample(&self.route(&key.from, &key.to, ways, roam)))
+    }
+
     /// The portals that the best way crosses, in order.
     pub(crate) fn portals(
         &self,
@@ -241,6 +255,10 @@ impl Router {
     /// Whether the route is surely the same under both routing states. It needs no geometry.
     pub(crate) fn is_same_under(&self, from: &Position, to: &Position, both: [&Ways; 2], roam: Roam) -> bool {
         let ends = Ends::new(from, to);
+        let stays_within = |blockage: &Blockage| self.needs_overlay(ends, roam, blockage) == Some(false);
+        if both[0].blocked == both[1].blocked && self.with_blockage(both[0], stays_within) {
+            return true;
+        }
         let [one, other] = both.map(|ways| {
             self.with_blockage(ways, |blockage| {
                 let passages = self.passages(ends, ways, roam, blockage)?;
