@@ -6,41 +6,76 @@ use crate::content::{Comparison, Condition, Content, Scope, Subject, Test};
 use crate::state::Situation;
 use crate::text::{Decimal, Locator};
 
-/// Nothing if it holds. Of an `all`, every part that fails, since each would have to change.
+/// `any` within `all` multiplies the alternatives, and nobody reads more than these.
+const MOST_ALTERNATIVES: usize = 16;
+
+/// Leaves of a condition that would together turn it, each with what it would have to be.
+type Change<'a> = Vec<(&'a Condition, bool)>;
+
+/// Nothing if it holds. Otherwise each alternative in turn, with every part of it that would have to change.
 pub(super) fn failing(condition: &Condition, situation: Situation, locator: &mut Locator) -> Vec<Failing> {
-    let mut leaves = Vec::new();
-    blame(condition, situation, true, &mut leaves);
-    leaves.into_iter().filter_map(|(leaf, wanted)| describe(leaf, situation, wanted, locator)).collect()
+    failing_together(&[(condition, situation)], locator)
 }
 
-fn blame<'a>(
-    condition: &'a Condition,
-    situation: Situation,
-    wanted: bool,
-    leaves: &mut Vec<(&'a Condition, bool)>,
-) {
+/// As [`failing`], for conditions that must all hold.
+pub(super) fn failing_together(
+    conditions: &[(&Condition, Situation)],
+    locator: &mut Locator,
+) -> Vec<Failing> {
+    let each = conditions.iter().map(|&(condition, situation)| {
+        let mut described = |change: Change| -> Vec<Failing> {
+            change
+                .into_iter()
+                .filter_map(|(leaf, wanted)| describe(leaf, situation, wanted, locator))
+                .collect()
+        };
+        changes(condition, situation, true).into_iter().map(&mut described).collect()
+    });
+    let numbered = (0..).zip(one_of_each(each));
+    numbered
+        .flat_map(|(alternative, parts)| parts.into_iter().map(move |part| Failing { alternative, ..part }))
+        .collect()
+}
+
+/// Any one of these would make it come out as `wanted`.
+fn changes<'a>(condition: &'a Condition, situation: Situation, wanted: bool) -> Vec<Change<'a>> {
     match condition {
-        _ if condition.holds(&situation) == wanted => {}
+        _ if condition.holds(&situation) == wanted => vec![Vec::new()],
         Condition::All(parts) | Condition::Any(parts) => {
-            parts.iter().for_each(|part| blame(part, situation, wanted, leaves))
+            let each = parts.iter().map(|part| changes(part, situation, wanted));
+            if matches!(condition, Condition::All(_)) == wanted {
+                one_of_each(each)
+            } else {
+                each.flatten().take(MOST_ALTERNATIVES).collect()
+            }
         }
-        Condition::Not(inner) => blame(inner, situation, !wanted, leaves),
-        Condition::Named(_, inner) => blame(inner, situation, wanted, leaves),
-        leaf => leaves.push((leaf, wanted)),
+        Condition::Not(inner) => changes(inner, situation, !wanted),
+        Condition::Named(_, inner) => changes(inner, situation, wanted),
+        leaf => vec![vec![(leaf, wanted)]],
     }
+}
+
+fn one_of_each<T: Clone>(choices: impl Iterator<Item = Vec<Vec<T>>>) -> Vec<Vec<T>> {
+    choices.fold(vec![Vec::new()], |so_far, choice| {
+        let joined = so_far.iter().flat_map(|first| choice.iter().map(|then| [&first[..], then].concat()));
+        joined.take(MOST_ALTERNATIVES).collect()
+    })
 }
 
 fn describe(leaf: &Condition, situation: Situation, wanted: bool, locator: &mut Locator) -> Option<Failing> {
     let must = if wanted { "must be" } else { "must not be" };
-    let yes_or_no = |subject: String| (subject, Some((!wanted).into()), format!("must be {wanted}"));
     let ((subject, actual, need), span) = match leaf {
         Condition::Test(subject, test, span) => (
             (name(subject, situation.content), situation.value(subject), format!("{must} {}", words(test))),
             span,
         ),
-        Condition::Tag(tag, span) => (yes_or_no(format!("tag {tag}")), span),
+        Condition::Tag(tag, span) => {
+            ((format!("tag {tag}"), Some((!wanted).into()), format!("must be {wanted}")), span)
+        }
         Condition::Chance { odds, span, .. } => {
-            (yes_or_no(format!("today's chance of {}", Decimal((*odds).into()))), span)
+            let [actual, need] = if wanted { ["lost", "won"] } else { ["won", "lost"] };
+            let subject = format!("today's roll for a chance of {}", Decimal((*odds).into()));
+            ((subject, Some(actual.into()), format!("must be {need}")), span)
         }
         Condition::Time(from, to, span) => {
             let calendar = &situation.content.calendar;
@@ -54,7 +89,7 @@ fn describe(leaf: &Condition, situation: Situation, wanted: bool, locator: &mut 
         _ => return None,
     };
     let (file, line, _) = locator.position(*span);
-    Some(Failing { subject, actual, need, file: file.into(), line })
+    Some(Failing { subject, actual, need, alternative: 0, file: file.into(), line })
 }
 
 /// As a condition writes it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::failing::failing;
+use super::failing::{failing, failing_together};
 use super::why::{Contender, ShutPortal, Standing, Why};
 use crate::Error;
 use crate::content::{Schedule, Source};
@@ -85,8 +85,15 @@ impl Town {
         };
         match status.block.zip(status.source) {
             Some((block, source)) => {
-                let activity = status.activity.map(|activity| format!(" ({activity})")).unwrap_or_default();
-                format!("{} is {doing}, for {} block `{block}`{activity}", status.name, source.name())
+                let activity = status.activity.filter(|&activity| activity != block);
+                let activity = activity.map(|activity| format!(" ({activity})")).unwrap_or_default();
+                let what = match self.current_duty(npc) {
+                    Some(Duty { origin: Origin::Order(_), .. }) if block == "override" => {
+                        format!("a {} override", source.name())
+                    }
+                    _ => format!("{} block `{block}`", source.name()),
+                };
+                format!("{} is {doing}, for {what}{activity}", status.name)
             }
             None => format!("{} is {doing}, since no block covers this minute", status.name),
         }
@@ -136,10 +143,14 @@ impl<'a> Inquiry<'a> {
             .filter(|_| order.beat.is_some())
             .map(|beat| town.content.story[beat.0 as usize].span);
         let mut contender = self.contender(order.source, kind, id, span.unwrap_or_default(), duty.as_ref());
+        let when = |moment: Moment| match town.calendar().format_time(moment) {
+            time if moment.day() == town.now().day() => time,
+            time => format!("{time} on day {}", moment.day()),
+        };
         if order.from > town.now() {
-            contender.reason = format!("it begins at {}", town.calendar().format_moment(order.from));
+            contender.reason = format!("it begins at {}", when(order.from));
         } else if order.until != Moment::NEVER {
-            contender.reason += &format!("; it lasts until {}", town.calendar().format_moment(order.until));
+            contender.reason += &format!("; it lasts until {}", when(order.until));
         }
         contender
     }
@@ -193,13 +204,11 @@ impl<'a> Inquiry<'a> {
         let situation = self.situation();
         let for_when = if candidate.is_event { situation.with_town_luck() } else { situation };
         let conditions = [(schedule.when.as_ref(), for_when), (candidate.who, situation)];
-        let mut holds = true;
-        for (condition, situation) in
-            conditions.into_iter().filter_map(|(condition, situation)| Some((condition?, situation)))
-        {
-            holds &= condition.holds(&situation);
-            contender.failing.extend(failing(condition, situation, &mut self.locator));
-        }
+        let conditions = Vec::from_iter(
+            conditions.into_iter().filter_map(|(condition, situation)| Some((condition?, situation))),
+        );
+        let holds = conditions.iter().all(|(condition, situation)| condition.holds(situation));
+        contender.failing = failing_together(&conditions, &mut self.locator);
         let listed = candidates(&self.town.content, self.npc).map(|other| other.schedule);
         let earlier = listed
             .take_while(|other| !Arc::ptr_eq(other, schedule))
@@ -222,8 +231,22 @@ impl<'a> Inquiry<'a> {
         duty: Option<&Duty>,
     ) -> Contender {
         let (calendar, now) = (self.town.calendar(), self.town.now());
-        let due =
-            |duty: &Duty| format!("block `{}`, due at {}", duty.block().id, calendar.format_time(duty.start));
+        let due = |duty: &Duty| {
+            let block = duty.block();
+            let written = Moment::start_of_day(duty.day).plus_minutes(block.start.into());
+            let is_timed = !matches!(&duty.origin, Origin::Order(order) if !order.what.daily);
+            let moved = if is_timed && block.jitter > 0 && duty.start != written {
+                format!(" (jitter moved it from {})", calendar.format_time(written))
+            } else {
+                String::new()
+            };
+            let start = calendar.format_time(duty.start);
+            if is_timed {
+                format!("block `{}`, due at {start}{moved}", block.id)
+            } else {
+                format!("due at {start}")
+            }
+        };
         let (standing, reason) = match (duty, self.current) {
             (None, _) => (Standing::NoBlock, "it applies, but has no block for this minute".into()),
             (Some(duty), Some(current)) if duty != current => {

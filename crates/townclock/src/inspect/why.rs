@@ -77,6 +77,8 @@ pub struct Failing {
     pub actual: Option<Value>,
     /// What it asks for, such as `must be at least 5`.
     pub need: String,
+    /// Counts from 0. Changing all the parts with one number would be enough, so an `any` gives several numbers.
+    pub alternative: u32,
     /// Where it is written.
     pub file: String,
     /// Counts from 1.

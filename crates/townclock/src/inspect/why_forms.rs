@@ -111,6 +111,7 @@ impl Failing {
             ("subject", self.subject.as_str().into()),
             ("actual", self.actual.as_ref().into()),
             ("need", self.need.as_str().into()),
+            ("alternative", self.alternative.into()),
             ("message", self.to_string().into()),
             ("file", self.file.as_str().into()),
             ("line", self.line.into()),
@@ -134,9 +135,12 @@ impl fmt::Display for Why {
             let mut heading = source.name();
             for Contender { kind, id, standing, reason, failing, file, line, .. } in self.in_slot(source) {
                 let mark = if *standing == Standing::Won { "won " } else { "lost" };
+                // With no id of its own, it goes by `override` or `schedule 2`.
+                let says_its_kind = id.split(' ').next() == Some(kind);
+                let name = if says_its_kind { id.clone() } else { format!("{kind} `{id}`") };
                 writeln!(
                     f,
-                    "{:<9} {mark}  {kind} `{id}`: {reason}{}",
+                    "{:<9} {mark}  {name}: {reason}{}",
                     std::mem::take(&mut heading),
                     place(file, *line)
                 )?;
@@ -175,7 +179,12 @@ impl fmt::Display for Why {
 }
 
 fn write_failing(f: &mut fmt::Formatter<'_>, failing: &[Failing]) -> fmt::Result {
-    failing.iter().try_for_each(|part| writeln!(f, "{:18}{part}{}", "", place(&part.file, part.line)))
+    let mut alternative = 0;
+    failing.iter().try_for_each(|part| {
+        let joint =
+            if std::mem::replace(&mut alternative, part.alternative) < part.alternative { "or " } else { "" };
+        writeln!(f, "{joint:>18}{part}{}", place(&part.file, part.line))
+    })
 }
 
 fn place(file: &str, line: u32) -> String {

@@ -91,3 +91,35 @@ fn the_loser_of_a_seat_is_told_who_has_it_and_until_when() {
         (None, Some(at(&town, "1 13:00")), vec!["ada".into()])
     );
 }
+
+#[test]
+fn alternatives_are_told_from_parts_that_must_all_change() {
+    let failing = |when: &str| {
+        let town = Town::new(mira(&format!("{{'when': {when}, 'use': 'home'}},"), "")).unwrap();
+        let why = town.why("mira").unwrap();
+        let parts =
+            why.contenders[0].failing.iter().map(|part| format!("{} {}", part.alternative, part.subject));
+        (parts.collect::<Vec<_>>().join(", "), why.to_string())
+    };
+    let (parts, text) =
+        failing("{'all': [{'fame': 1}, {'any': [{'weekday': 'Sun'}, {'bridge_out': true}]}]}");
+    assert_eq!(parts, "0 fame, 0 weekday, 1 fame, 1 bridge_out");
+    assert!(text.contains("lost  schedule 1: ") && text.contains("   or fame is 0, and must be 1"), "{text}");
+    assert_eq!(failing("{'not': {'fame': 0, 'weekday': 'Mon'}}").0, "0 fame, 1 weekday");
+    assert_eq!(failing("{'not': {'any': [{'fame': 0}, {'weekday': 'Mon'}]}}").0, "0 fame, 0 weekday");
+}
+
+#[test]
+fn a_start_that_jitter_moved_says_so() {
+    let job =
+        "{'source': 'work', 'blocks': [{'from': '09:00', 'to': '17:00', 'at': 'town/inn', 'jitter': 30}]},";
+    let town = Town::new(mira(job, "")).unwrap();
+    let reasons = (1..=7).map(|day| {
+        town.why_at("mira", at(&town, &format!("{day} 12:00"))).unwrap().contenders.remove(0).reason
+    });
+    let moved: Vec<String> = reasons.filter(|reason| !reason.ends_with("due at 09:00")).collect();
+    assert!(
+        !moved.is_empty() && moved.iter().all(|reason| reason.ends_with("(jitter moved it from 09:00)")),
+        "{moved:?}"
+    );
+}

@@ -166,6 +166,7 @@ export interface Origin {
   line: number;
 }
 export interface Failing extends Origin {
+  alternative: number;
   message: string;
 }
 export interface Contender extends Origin {

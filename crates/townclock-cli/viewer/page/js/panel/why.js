@@ -95,7 +95,9 @@ const failures = (parts) =>
   h(
     "ul",
     { class: "failures" },
-    parts.map(({ message }) => h("li", {}, message)),
+    parts.map(({ message, alternative }, index) =>
+      h("li", {}, alternative > (parts[index - 1]?.alternative ?? 0) && h("b", {}, "or "), message),
+    ),
   );
 
 /** @param {Why} why */
