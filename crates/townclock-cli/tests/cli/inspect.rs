@@ -76,7 +76,7 @@ fn a_bare_time_ends_a_search_when_the_clock_next_shows_it() {
     let path = file("find-to.json", town("08:30"));
     for (to, end) in [("22:00", "3 22:00"), ("02:00", "4 02:00")] {
         let found =
-            call(&["find", &path, "--at", "a", "--from", "3 20:00", "--to", to, "--json"]).ok().json();
+            call(&["find", &path, "--in", "a", "--from", "3 20:00", "--to", to, "--json"]).ok().json();
         assert_eq!(found["found"][0]["to"], end);
     }
 }
