@@ -36,7 +36,12 @@ impl Town {
     /// # Errors
     /// If she is unknown.
     pub fn current_route(&self, npc: &str) -> Result<Option<Route>, Error> {
-        Ok(self.day(npc)?.find(|step| step.end() > self.now()).and_then(|step| step.route()))
+        let step = self.plans[self.state.entities.npc_named(npc)?].step_at(self.now());
+        Ok(self.route_walked(step))
+    }
+
+    fn route_walked(&self, step: &plan::Step) -> Option<Route> {
+        Some(Route::new(&self.content, step.walk()?.route(&self.router)?))
     }
 }
 
@@ -118,7 +123,7 @@ impl<'a> Step<'a> {
 
     /// The whole route of a walk, of which she may walk only a part during this step.
     pub fn route(&self) -> Option<Route> {
-        Some(Route::new(&self.town.content, self.step.walk()?.route(&self.town.router)?))
+        self.town.route_walked(self.step)
     }
 
     /// Where she is at a moment of it, past or to come; none if she is absent. A moment outside it counts as
