@@ -169,8 +169,10 @@ impl Prover<'_> {
                 self.note_stopped(&key, life.npc, &fault);
             } else {
                 let work_left = self.logic.sets.work_left();
-                // The claims alone turn her away, on whichever days they are made. A walk needs these very days.
-                let is_by_claims = matches!(&fault.trouble, Trouble::TurnedAway { during, .. } if cast[0].0.wish.during.contains(&during.start));
+                // Claims that fill the place turn her away on whichever days they are made. With fewer, it
+                // hangs on which spots they took, and that needs these very days, as a walk does.
+                let is_by_claims = full.is_some()
+                    && matches!(&fault.trouble, Trouble::TurnedAway { during, .. } if cast[0].0.wish.during.contains(&during.start));
                 let lead = |&(bid, day): &(&'b Bid, usize)| Lead {
                     life: bid.life,
                     days: if is_by_claims { bid.days.clone() } else { vec![day] },
