@@ -96,7 +96,7 @@ const failures = (parts) =>
     "ul",
     { class: "failures" },
     parts.map(({ message, alternative }, index) =>
-      h("li", {}, alternative > (parts[index - 1]?.alternative ?? 0) && h("b", {}, "or "), message),
+      h("li", {}, alternative > (parts[index - 1]?.alternative ?? 0) ? `or ${message}` : message),
     ),
   );
 
