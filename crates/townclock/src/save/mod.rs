@@ -2,6 +2,7 @@
 
 #[cfg(feature = "fs")]
 mod disk;
+mod encoded;
 mod envelope;
 mod likeness;
 mod read;
@@ -76,6 +77,11 @@ impl Town {
 /// If the save is damaged or from a newer version.
 pub fn show_save(bytes: &[u8]) -> Result<String, Error> {
     let (header, saved) = envelope::open(bytes)?;
+    for npc in
+        [&saved.known, &saved.carried].into_iter().flat_map(|all| &all.entities).flat_map(|one| &one.npc)
+    {
+        npc.open()?;
+    }
     let mut json = Json::object([
         ("format", header.version.into()),
         ("content_hash", format!("{:016x}", header.content_hash).into()),

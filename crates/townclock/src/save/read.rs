@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::encoded::Encoded;
 use super::read_day::NpcReader;
 use super::records::*;
 use super::report::LoadNoteKind::{Added, Carried, Dropped, Moved, Replanned};
@@ -240,6 +241,7 @@ impl<'a> Reader<'a> {
             if !seen.insert(&*record.id) {
                 return Err(damaged(format_args!("it holds `{}` twice", record.id)));
             }
+            let npc = record.npc.as_ref().map(Encoded::open).transpose()?;
             let Some(def) = self.definition(record, &authored) else {
                 self.note_carried(
                     was_known,
@@ -247,7 +249,7 @@ impl<'a> Reader<'a> {
                     format!("`{}`, or something that it needs,", record.id),
                 );
                 self.carried.entities.push(SavedEntity {
-                    npc: record.npc.clone().map(|npc| SavedNpc { day: None, ..npc }),
+                    npc: npc.map(|npc| Encoded::new(&SavedNpc { day: None, ..npc })),
                     ..record.clone()
                 });
                 continue;
@@ -269,11 +271,9 @@ impl<'a> Reader<'a> {
                 content_changed,
                 report: &mut self.report,
             };
-            let day = record
-                .npc
-                .as_ref()
+            let day = npc
                 .filter(|_| entity.is_npc())
-                .map(|npc| reader.read(&mut entity, npc))
+                .map(|npc| reader.read(&mut entity, &npc))
                 .transpose()?
                 .flatten();
             let ix = entities.push(entity);

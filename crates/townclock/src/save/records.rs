@@ -1,6 +1,7 @@
 //! What a save holds. This file is the format: a field's number and meaning never change, and a new
 //! field takes a new number and is optional. Times are milliseconds since day 1 began.
 
+use super::encoded::Encoded;
 use super::show::{Millionths, Show, choice, record};
 use crate::text::Json;
 
@@ -73,7 +74,7 @@ record!(SavedEntity {
     4 held_by: Option<String>,
     /// The JSON that it was created from, if it is not authored.
     5 created: Option<String>,
-    6 npc: Option<SavedNpc>,
+    6 npc: Option<Encoded<SavedNpc>>,
 });
 
 record!(SavedNpc {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::encoded::Encoded;
 use super::likeness;
 use super::records::*;
 use super::show::Millionths;
@@ -71,6 +72,9 @@ struct Writer<'c> {
 struct Tables<'a> {
     orders: BTreeMap<u64, &'a Order>,
     duties: Vec<SavedDuty>,
+    /// The latest duty met, with its index. Several steps in a row share one.
+    latest: Option<(&'a Duty, u32)>,
+    schedules: Vec<(&'a Arc<Schedule>, SavedSchedule)>,
     walks: Vec<&'a Arc<Walk>>,
 }
 
@@ -96,7 +100,7 @@ impl Writer<'_> {
             at,
             held_by,
             created: entity.created.as_deref().map(String::from),
-            npc: plan.map(|plan| self.npc(entity, plan)),
+            npc: plan.map(|plan| Encoded::new(&self.npc(entity, plan))),
         }
     }
 
@@ -136,8 +140,9 @@ impl Writer<'_> {
 
     fn day<'a>(&mut self, plan: &'a Plan, tables: &mut Tables<'a>) -> SavedDay {
         let [today, yesterday, decided_at_dawn] =
-            [&plan.picks.today, &plan.picks.yesterday, &plan.picks.at_dawn]
-                .map(|picked| picked.iter().flatten().map(|schedule| self.schedule(schedule)).collect());
+            [&plan.picks.today, &plan.picks.yesterday, &plan.picks.at_dawn].map(|picked| {
+                picked.iter().flatten().map(|schedule| self.schedule(schedule, tables)).collect()
+            });
         let steps = plan.steps.iter().map(|step| self.step(step, tables)).collect();
         let claims = plan.claims.iter().map(|claim| self.claim(claim, tables)).collect();
         let walks = tables.walks.iter().map(|walk| self.walk(walk)).collect();
@@ -202,6 +207,16 @@ impl Writer<'_> {
     }
 
     fn duty<'a>(&self, duty: &'a Duty, tables: &mut Tables<'a>) -> u32 {
+        let is_same = |(latest, _): &(&Duty, u32)| {
+            let is_of_one_schedule = match (&latest.origin, &duty.origin) {
+                (Origin::Schedule(one), Origin::Schedule(other)) => Arc::ptr_eq(one, other),
+                _ => false,
+            };
+            is_of_one_schedule && *latest == duty && latest.start == duty.start
+        };
+        if let Some((_, index)) = tables.latest.filter(is_same) {
+            return index;
+        }
         let mut saved = SavedDuty {
             block: duty.block().id.to_string(),
             day: duty.day,
@@ -210,7 +225,7 @@ impl Writer<'_> {
             ..SavedDuty::default()
         };
         match &duty.origin {
-            Origin::Schedule(schedule) => saved.schedule = Some(self.schedule(schedule)),
+            Origin::Schedule(schedule) => saved.schedule = Some(self.schedule(schedule, tables)),
             Origin::Order(order) => {
                 saved.override_serial = Some(order.serial);
                 tables.orders.insert(order.serial, order);
@@ -220,18 +235,24 @@ impl Writer<'_> {
             tables.duties.push(saved);
             tables.duties.len() - 1
         });
+        tables.latest = Some((duty, index as u32));
         index as u32
     }
 
-    fn schedule(&self, schedule: &Arc<Schedule>) -> SavedSchedule {
+    fn schedule<'a>(&self, schedule: &'a Arc<Schedule>, tables: &mut Tables<'a>) -> SavedSchedule {
+        if let Some((_, saved)) = tables.schedules.iter().find(|(known, _)| Arc::ptr_eq(known, schedule)) {
+            return saved.clone();
+        }
         let is_event = schedule.source == Source::Calendar
             && self.content.events.iter().any(|event| Arc::ptr_eq(&event.schedule, schedule));
-        SavedSchedule {
+        let saved = SavedSchedule {
             id: schedule.id.to_string(),
             is_event,
             source: source(schedule.source),
             likeness: likeness::of_schedule(schedule),
-        }
+        };
+        tables.schedules.push((schedule, saved.clone()));
+        saved
     }
 
     fn walk(&mut self, walk: &Walk) -> SavedWalk {
