@@ -13,7 +13,7 @@ static Json answer(const Result<> &result, const Json &fields = Json::object()) 
 }
 
 template <class T, class Convert> static Json answer_with(const Result<T> &result, Convert convert) {
-    return result ? answer(result, convert(result.value())) : answer(result);
+    return result.ok() ? answer(result, convert(result.value())) : answer(result);
 }
 
 // One line of a script.
@@ -97,7 +97,7 @@ private:
     }
 
     template <class T> static Json field(const char *key, const Result<T> &result) {
-        return answer(result, {{key, result ? Json(result.value()) : Json()}});
+        return answer(result, {{key, result.ok() ? Json(result.value()) : Json()}});
     }
 
     template <class T> Json listed(const char *key, const Result<std::vector<T>> &result) const {

@@ -31,9 +31,33 @@ using namespace townclock;
 
 static_assert(!std::is_copy_constructible_v<Town> && std::is_nothrow_move_constructible_v<Town>);
 
+// A result that holds a yes or a no cannot be tested as if it were that answer.
+template <class T> constexpr bool is_testable = std::is_constructible_v<bool, Result<T>>;
+static_assert(is_testable<void> && is_testable<Town> && is_testable<Status>);
+static_assert(!is_testable<bool> && !is_testable<TownclockValue> && !is_testable<Route>);
+
+// Texts cannot be had from a content or a report that is about to be freed.
+#define NEEDS_A_VARIABLE(Type, use) \
+    { \
+        const auto attempt = [](auto &&it) -> decltype(void(std::forward<decltype(it)>(it) use)) {}; \
+        static_assert(std::is_invocable_v<decltype(attempt), Type &> && !std::is_invocable_v<decltype(attempt), Type>); \
+    }
+[[maybe_unused]] static void texts_do_not_dangle() {
+    NEEDS_A_VARIABLE(Result<Report>, ->issues())
+    NEEDS_A_VARIABLE(Result<Report>, .value().issues())
+    NEEDS_A_VARIABLE(Result<LoadReport>, ->notes())
+    NEEDS_A_VARIABLE(Result<LoadReport>, .value().notes())
+    NEEDS_A_VARIABLE(Result<Content>, ->name())
+    NEEDS_A_VARIABLE(Result<Content>, .value().name())
+    NEEDS_A_VARIABLE(Result<Content>, .value().worlds())
+    NEEDS_A_VARIABLE(Result<Content>, .value().files())
+    NEEDS_A_VARIABLE(Result<Town>, ->npcs())
+}
+
 // Gives each call of a town a null handle.
 static void an_empty_town_refuses_every_call() {
     Town town;
+    const Content content;
     std::vector<Event> events(1);
     std::vector<Puppet> puppets(1);
     std::vector<Dot> dots;
@@ -44,8 +68,8 @@ static void an_empty_town_refuses_every_call() {
         town.dots(dots),        town.entities(),          town.npcs(),            town.create("{}"),
         town.facts(),           town.active_beats(),      town.speed(),           town.save(bytes),
         town.load("", 0),       town.hash(),              town.snapshot(),        town.restore({}),
-        town.start_recording(), town.stop_recording(),    Content().name(),       Content().worlds(),
-        Content().files(),      Content().run_check(),    Report().to_json(),     LoadReport().content_changed(),
+        town.start_recording(), town.stop_recording(),    content.name(),         content.worlds(),
+        content.files(),        Content().run_check(),    Report().to_json(),     LoadReport().content_changed(),
         Town::new_game({}),     Town::from_save({}, "", 0), town.prepare(1)};
     for (const Result<> &result : results) {
         EXPECT(!result && result.code() == TOWNCLOCK_NULL_POINTER && !result.message().empty());
@@ -69,11 +93,12 @@ static void content_is_read_and_checked(const Content &millbrook) {
     files.read = [](void *, const char *, TownclockSink *sink) {
         return townclock_sink_write(sink, R"({"format": 1})", 13) == TOWNCLOCK_OK;
     };
-    EXPECT(Content::read(files, "town.json")->run_check()->to_json().value() == R"({"issues":[],"schedules":[]})");
+    EXPECT(Content::read(files, "town.json").value().run_check().value().to_json().value() ==
+           R"({"issues":[],"schedules":[]})");
 
     CheckOptions options;
     options.budget = 1;
-    HAS(millbrook.run_check(options)->to_json()->c_str(), "unproved");
+    HAS(millbrook.run_check(options).value().to_json()->c_str(), "unproved");
 }
 
 static void options_and_values_are_taken(const Content &content) {
@@ -86,15 +111,18 @@ static void options_and_values_are_taken(const Content &content) {
     Town town = Town::new_game(content, options).value();
     SAME(town.fact("weather")->text, "rain");
     options.seed = 8;
-    EXPECT(Town::new_game(content, options)->hash().value() == town.hash().value());
+    EXPECT(Town::new_game(content, options).code() == TOWNCLOCK_BAD_VALUE);
     options.has_seed = true;
-    EXPECT(Town::new_game(content, options)->hash().value() != town.hash().value());
+    EXPECT(Town::new_game(content, options).value().hash().value() != town.hash().value());
 
     town.set_fact("bridge_out", true).value();
     town.set_field("mira", "hearts", 3).value();
     town.set_field("mira", "mood", std::string("glad")).value();
     EXPECT(town.fact("bridge_out")->boolean && town.field("mira", "hearts")->number == 3);
     SAME(town.field("mira", "mood")->text, "glad");
+    EXPECT(town.fact("bridge_out").ok() && !town.fact("bridge").ok());
+    town.interrupt("pip", Hold::named(std::string("chat"))).value();
+    town.release("pip", "chat").value();
     EXPECT(town.npcs()->size() == 12 && town.entities()->size() == 17);
 
     Override errand;
@@ -149,7 +177,7 @@ static void a_town_goes_back_in_time(const Content &content) {
     options.has_seed = true;
     options.seed = 99;
     options.threads = 2;
-    EXPECT(Town::from_save(content, bytes.data(), bytes.size(), options, &report)->hash().value() == hash);
+    EXPECT(Town::from_save(content, bytes.data(), bytes.size(), options, &report).value().hash().value() == hash);
     EXPECT(!report.content_changed().value() && report.notes()->empty());
     const Content other = Content::from_json(R"({"format": 1, "entities": [{"id": "mug"}]})").value();
     Town patched = Town::from_save(other, bytes.data(), bytes.size(), {}, &report).value();

@@ -34,9 +34,13 @@ public:
         return make(report, townclock_content_from_json, json.chars);
     }
 
-    Result<const char *> name() const { return one<const char *>(townclock_content_name); }
-    Result<Names> worlds() const { return list<Names>(townclock_content_worlds); }
-    Result<Names> files() const { return list<Names>(townclock_content_files); }
+    Result<const char *> name() const & { return one<const char *>(townclock_content_name); }
+    Result<Names> worlds() const & { return list<Names>(townclock_content_worlds); }
+    Result<Names> files() const & { return list<Names>(townclock_content_files); }
+    // The texts would be freed before they are read: keep the content in a variable.
+    void name() && = delete;
+    void worlds() && = delete;
+    void files() && = delete;
 
     // townclock_content_check. Unreal has a macro by the shorter name.
     Result<Report> run_check(const CheckOptions &options = {}) const {

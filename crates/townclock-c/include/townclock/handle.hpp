@@ -17,7 +17,7 @@ template <class Function, class... Args> Result<> call(Function function, Args..
 }
 
 // It can be moved but not copied. Every call on an empty one fails with TOWNCLOCK_NULL_POINTER.
-template <class Raw, void (*Free)(Raw *)> class Handle {
+template <class Raw, void (*Free)(Raw *)> class Handle : public Owner {
 public:
     Handle() = default;
     // Takes over a handle that C made.

@@ -170,10 +170,10 @@ public:
     }
 
 private:
-    template <class Owner, class Made, class Function> Result<Owner> make(Function function) const {
+    template <class Kept, class Made, class Function> Result<Kept> make(Function function) const {
         Made *made = nullptr;
         Result<> outcome = detail::call(function, get(), &made);
-        return {std::move(outcome), Owner(made)};
+        return {std::move(outcome), Kept(made)};
     }
 };
 

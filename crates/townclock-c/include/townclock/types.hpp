@@ -28,7 +28,7 @@ using Spell = TownclockSpell;
 using Status = TownclockStatus;
 using Step = TownclockStep;
 
-// A text argument. Like At and Value, it borrows its text.
+// A text argument. Like every type in this file, it borrows its text.
 struct Text {
     Text(const char *text = nullptr) : chars(text) {}
     Text(const std::string &text) : chars(text.c_str()) {}
@@ -70,9 +70,9 @@ using Override = Sized<TownclockOverride>;
 using Search = Sized<TownclockSearch>;
 
 struct Hold : Sized<TownclockHold> {
-    static Hold named(const char *text) {
+    static Hold named(Text text) {
         Hold hold;
-        hold.name = text;
+        hold.name = text.chars;
         return hold;
     }
 };
