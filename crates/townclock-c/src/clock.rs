@@ -10,7 +10,7 @@ use crate::output::{List, Slot};
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask, change};
 
-/// An instant of game time, in milliseconds since day 1 began.
+/// An instant of game time, in milliseconds since day 1 began, which it did at the calendar's `day_start`.
 pub type TownclockMoment = i64;
 
 /// A moment as the calendar and a clock show it.

@@ -74,7 +74,8 @@ pub unsafe extern "C" fn townclock_content_open(
     read(content, report, error, || Ok(Content::open(text(path, "path")?)))
 }
 
-/// Reads the town file at `path`, and the files that it names, through `files`. `report` is as above.
+/// Reads the town file at `path`, which is not its folder, and the files that it names, through `files`. `report`
+/// is as above.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_content_read(
     files: *const TownclockFiles,

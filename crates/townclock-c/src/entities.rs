@@ -47,7 +47,8 @@ pub unsafe extern "C" fn townclock_inventory(
 }
 
 /// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
-/// `routine`. One with no id gets a UUID made from the seed. `id` may be NULL.
+/// `routine`. An NPC starts `at` a location if it names one, and else where her day has her. One with no id gets a
+/// UUID made from the seed. `id` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_create(
     town: *mut TownclockTown,

@@ -94,7 +94,19 @@ impl Files for TownclockFiles {
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
-        let names = self.ask(self.list, "list", folder)?;
-        Ok(names.iter().map(|name| String::from_utf8_lossy(name).into()).collect())
+        self.ask(self.list, "list", folder)?.iter().map(|piece| listed_name(piece)).collect()
     }
+}
+
+/// What is not a name would match no pattern, and the town would load with files missing.
+fn listed_name(piece: &[u8]) -> io::Result<String> {
+    let name = String::from_utf8_lossy(piece);
+    let fault = if name.contains('\0') {
+        "has a NUL: leave that out of its length"
+    } else if name.trim_end_matches('/').contains('/') {
+        "is a path: give only its last part"
+    } else {
+        return Ok(name.into());
+    };
+    Err(io::Error::other(format!("the game's `list` gave {name:?}, which {fault}")))
 }

@@ -13,7 +13,7 @@ use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask};
 use crate::words::choice;
 
-/// The kinds of search, each with the fields that it reads.
+/// The kinds of search, each with the fields that it reads. The other texts must be NULL.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 #[expect(dead_code, reason = "only C makes these")]
@@ -63,17 +63,23 @@ impl Growing for TownclockSpell {}
 
 impl TownclockSearch {
     unsafe fn read(&self) -> Outcome<Search<'_>> {
+        use TownclockSearchKind::{NextMeeting, NextVisit, Staffed, Visitors};
+        let kind = choice(self.kind, 0..=3)
+            .map_err(|number| Failure::bad_value(format!("{number} is not a kind of search")))?;
+        for (field, name, is_read) in [
+            (self.at, "search.at", !matches!(kind, NextMeeting)),
+            (self.npc, "search.npc", matches!(kind, NextVisit | NextMeeting)),
+            (self.meets, "search.meets", matches!(kind, NextMeeting)),
+            (self.activity, "search.activity", matches!(kind, Staffed)),
+        ] {
+            input::check_unset(!is_read && !field.is_null(), name, "this `kind` of search does not read it")?;
+        }
         let (at, npc) = (input::text(self.at, "search.at"), input::text(self.npc, "search.npc"));
-        Ok(match choice(self.kind, 0..=3) {
-            Ok(TownclockSearchKind::Visitors) => Search::visitors(at?),
-            Ok(TownclockSearchKind::NextVisit) => Search::next_visit(npc?, at?),
-            Ok(TownclockSearchKind::NextMeeting) => {
-                Search::next_meeting(npc?, input::text(self.meets, "search.meets")?)
-            }
-            Ok(TownclockSearchKind::Staffed) => {
-                Search::staffed(at?, optional_text(self.activity, "search.activity")?)
-            }
-            Err(number) => return Err(Failure::bad_value(format!("{number} is not a kind of search"))),
+        Ok(match kind {
+            Visitors => Search::visitors(at?),
+            NextVisit => Search::next_visit(npc?, at?),
+            NextMeeting => Search::next_meeting(npc?, input::text(self.meets, "search.meets")?),
+            Staffed => Search::staffed(at?, optional_text(self.activity, "search.activity")?),
         })
     }
 }

@@ -39,6 +39,8 @@ pub unsafe extern "C" fn townclock_interrupt(
 ) -> TownclockResult {
     change(town, error, |town, _| {
         let given = input::sized_or_default(hold, "hold")?;
+        let is_ignored = !given.has_priority && given.priority != 0;
+        input::check_unset(is_ignored, "hold.priority", "`has_priority` is not")?;
         let mut hold = Hold::named(name(given.name)?);
         if given.has_priority {
             hold = hold.priority(given.priority);

@@ -34,7 +34,10 @@ pub struct TownclockAt {
 impl TownclockAt {
     pub unsafe fn read<'a>(self, name: &str) -> Outcome<At<'a>> {
         match (optional_text(self.location, name)?, optional_text(self.world, name)?) {
-            (Some(location), None) => Ok(location.into()),
+            (Some(location), None) => {
+                check_unset(self.position != [0.0; 3], "position", "it goes with `world`, not `location`")?;
+                Ok(location.into())
+            }
             (None, Some(world)) => Ok((world, self.position).into()),
             (None, None) => Err(Failure::null(&format!("{name}.location"))),
             _ => Err(Failure::bad_value(format!("`{name}` has both a `location` and a `world`"))),
@@ -51,6 +54,11 @@ pub unsafe fn optional_text<'a>(text: *const c_char, name: &str) -> Outcome<Opti
     read.map_err(|error| {
         Failure(TownclockResult::BadUtf8, format!("`{name}` is not UTF-8 at byte {}", error.valid_up_to()))
     })
+}
+
+/// A field that is set and would not be read is a slip, which must not pass for a call that worked.
+pub fn check_unset(is_set: bool, name: &str, cause: &str) -> Outcome {
+    if is_set { Err(Failure::bad_value(format!("`{name}` is set, but {cause}"))) } else { Ok(()) }
 }
 
 pub unsafe fn handle<'a, T>(handle: *const T, name: &str) -> Outcome<&'a T> {

@@ -68,19 +68,18 @@ pub struct List<T> {
 
 impl<T> List<T> {
     pub unsafe fn new(items: *mut T, capacity: usize, count: *mut usize) -> Outcome<Self> {
-        Self::strided(Slot { start: items, size: size_of::<T>() }, capacity, count)
+        Self::strided(Slot { start: items, size: size_of::<T>() }, capacity, Slot::new(count, "count")?)
     }
 
     pub unsafe fn sized(items: *mut T, size: usize, capacity: usize, count: *mut usize) -> Outcome<Self>
     where
         T: Growing,
     {
-        let list = Self::strided(Slot { start: items, size }, capacity, count)?;
+        let list = Self::strided(Slot { start: items, size }, capacity, Slot::new(count, "count")?)?;
         T::check_size(size, "item_size").map(|()| list)
     }
 
-    unsafe fn strided(first: Slot<T>, capacity: usize, count: *mut usize) -> Outcome<Self> {
-        let count = Slot::new(count, "count or length")?;
+    unsafe fn strided(first: Slot<T>, capacity: usize, count: Slot<usize>) -> Outcome<Self> {
         count.put(0);
         check_buffer(first.start.is_null(), capacity, first.size, "buffer")?;
         Ok(Self { first, capacity, count })
@@ -110,9 +109,13 @@ impl<T> List<T> {
 }
 
 impl List<u8> {
+    pub unsafe fn for_bytes(start: *mut u8, capacity: usize, length: *mut usize) -> Outcome<Self> {
+        Self::strided(Slot { start, size: 1 }, capacity, Slot::new(length, "length")?)
+    }
+
     /// Holds an empty text until it is given another.
     pub unsafe fn for_text(text: *mut c_char, capacity: usize, length: *mut usize) -> Outcome<Self> {
-        Self::new(text.cast(), capacity, length).inspect(|list| _ = list.copy(b"\0"))
+        Self::for_bytes(text.cast(), capacity, length).inspect(|list| _ = list.copy(b"\0"))
     }
 
     pub fn put_bytes(self, bytes: &[u8]) -> Outcome {

@@ -93,6 +93,11 @@ pub unsafe extern "C" fn townclock_observe(
 ) -> TownclockResult {
     change(town, error, |town, _| {
         let given = input::sized(observer, "observer")?;
+        input::check_unset(
+            !given.has_radius && given.radius != 0.0,
+            "observer.radius",
+            "`has_radius` is not",
+        )?;
         let whole = Observer::of(text(given.world, "observer.world")?);
         let observer = if given.has_radius { whole.within(given.position, given.radius) } else { whole };
         Ok(town.observe(text(id, "id")?, observer)?)

@@ -41,7 +41,7 @@ pub enum TownclockResult {
 pub struct TownclockError {
     /// What the call returned.
     pub result: TownclockResult,
-    /// The cause, in a sentence. A longer one is cut, between characters.
+    /// The cause, in a sentence, or each error in a town's files on its own line. It is cut to fit, between characters.
     pub message: [c_char; 1020],
 }
 

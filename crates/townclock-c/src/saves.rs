@@ -45,7 +45,7 @@ pub unsafe extern "C" fn townclock_save(
     length: *mut usize,
     error: *mut TownclockError,
 ) -> TownclockResult {
-    ask(town, error, |town, _| List::new(bytes.cast(), capacity, length)?.put_bytes(&town.save()))
+    ask(town, error, |town, _| List::for_bytes(bytes.cast(), capacity, length)?.put_bytes(&town.save()))
 }
 
 /// Replaces the town's state with a save's. Observers stay, puppets come and go as they must, and catch-up

@@ -84,6 +84,7 @@ pub unsafe fn change(
 
 pub unsafe fn read_options(given: *const TownclockOptions) -> Outcome<Options> {
     let given = input::sized_or_default(given, "options")?;
+    input::check_unset(!given.has_seed && given.seed != 0, "options.seed", "`has_seed` is not")?;
     let mut options = Options::new();
     if given.has_seed {
         options = options.seed(given.seed);

@@ -104,6 +104,28 @@ static void a_town_is_read_through_callbacks_and_checked(void) {
     townclock_report_free(report);
 }
 
+static bool list_with_a_nul(void *context, const char *folder, TownclockSink *sink) {
+    (void)context, (void)folder;
+    return townclock_sink_write(sink, "isle.json", sizeof "isle.json") == TOWNCLOCK_OK;
+}
+
+static bool list_a_path(void *context, const char *folder, TownclockSink *sink) {
+    (void)context, (void)folder;
+    return townclock_sink_write(sink, "far/isle.json", strlen("far/isle.json")) == TOWNCLOCK_OK;
+}
+
+static void a_list_that_gives_more_than_names_is_an_error(void) {
+    char town_file[] = "{\"format\": 1, \"include\": [\"worlds/far/i*.json\"]}";
+    TownclockFiles files = {.size = sizeof files, .context = town_file, .read = read_file, .list = list_with_a_nul};
+    TownclockContent *content;
+    TownclockError error;
+    EXPECT(townclock_content_read(&files, "pak://town.json", &content, NULL, &error) == TOWNCLOCK_BAD_CONTENT);
+    HAS(error.message, "has a NUL");
+    files.list = list_a_path;
+    EXPECT(townclock_content_read(&files, "pak://town.json", &content, NULL, &error) == TOWNCLOCK_BAD_CONTENT);
+    HAS(error.message, "is a path");
+}
+
 static void texts_outlive_what_they_name(TownclockTown *town) {
     const char *id, *again;
     TownclockStatus status;
@@ -157,6 +179,7 @@ static void events_left_over_a_rewind_are_dropped(TownclockTown *town) {
 int main(void) {
     SAME(townclock_version(), TOWNCLOCK_VERSION);
     a_town_is_read_through_callbacks_and_checked();
+    a_list_that_gives_more_than_names_is_an_error();
 
     TownclockContent *content;
     OK(townclock_content_open(MILLBROOK, &content, NULL, NULL));

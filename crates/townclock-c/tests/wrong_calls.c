@@ -183,7 +183,27 @@ static void bad_values(void) {
     FAILS(TOWNCLOCK_BAD_SIZE, take_events, town, &(TownclockEvent){0}, 0, 1, &count);
 }
 
+static void fields_that_would_not_be_read(void) {
+    const TownclockResult code = TOWNCLOCK_BAD_VALUE;
+    FAILS(code, town_new, content, SIZED(TownclockOptions, .seed = 9), &(TownclockTown *){0});
+    SAME(error.message, "`options.seed` is set, but `has_seed` is not");
+    FAILS(code, observe, town, "eye", SIZED(TownclockObserver, .world = "town", .radius = 5));
+    FAILS(code, interrupt, town, "mira", SIZED(TownclockHold, .priority = 1));
+    FAILS(code, place, town, "kite", (TownclockAt){.location = "town/ford", .position = {1, 2}});
+    FAILS(code, find, town, SIZED(TownclockSearch, .at = "town", .npc = "mira"), LIST(TownclockSpell));
+    SAME(error.message, "`search.npc` is set, but this `kind` of search does not read it");
+    FAILS(code, find, town, SIZED(TownclockSearch, .at = "town", .meets = "mira"), LIST(TownclockSpell));
+    FAILS(code, find, town, SIZED(TownclockSearch, .at = "town", .activity = "fish"), LIST(TownclockSpell));
+    const TownclockSearchKind meeting = TOWNCLOCK_SEARCH_KIND_NEXT_MEETING;
+    FAILS(code, find, town, SIZED(TownclockSearch, .kind = meeting, .npc = "mira", .meets = "pip", .at = "town"),
+          LIST(TownclockSpell));
+}
+
 static void messages(void) {
+    FAILS(TOWNCLOCK_NULL_POINTER, npcs, town, NULL, 0, NULL);
+    SAME(error.message, "`count` is NULL");
+    FAILS(TOWNCLOCK_NULL_POINTER, save, town, NULL, 0, NULL);
+    SAME(error.message, "`length` is NULL");
     FAILS(TOWNCLOCK_UNKNOWN_NAME, remove, town, "myra");
     SAME(error.message, "unknown entity `myra`; did you mean `mira`?");
     char name[3001] = {0};
@@ -209,6 +229,7 @@ int main(void) {
     null_pointers();
     short_buffers();
     bad_values();
+    fields_that_would_not_be_read();
     messages();
 
     EXPECT(hash_of(town) == before);
