@@ -158,7 +158,7 @@ TOWNCLOCK_ENUM(TownclockPresence) {
     TOWNCLOCK_PRESENCE_ABSENT = 4,
 };
 
-// The kinds of search, each with the fields that it reads.
+// The kinds of search, each with the fields that it reads. The other texts must be NULL.
 TOWNCLOCK_ENUM(TownclockSearchKind) {
     // Every spell that any NPC spends `at` a place, or in a world.
     TOWNCLOCK_SEARCH_KIND_VISITORS = 0,
@@ -200,7 +200,7 @@ typedef struct TownclockTown TownclockTown;
 typedef struct {
     // What the call returned.
     TownclockResult result;
-    // The cause, in a sentence. A longer one is cut, between characters.
+    // The cause, in a sentence, or each error in a town's files on its own line. It is cut to fit, between characters.
     char message[1020];
 } TownclockError;
 
@@ -291,7 +291,7 @@ typedef struct {
     uint32_t threads;
 } TownclockOptions;
 
-// An instant of game time, in milliseconds since day 1 began.
+// An instant of game time, in milliseconds since day 1 began, which it did at the calendar's `day_start`.
 typedef int64_t TownclockMoment;
 
 // A moment as the calendar and a clock show it.
@@ -558,7 +558,8 @@ TownclockResult townclock_content_open(const char *path,
                                        TownclockReport **report,
                                        TownclockError *error);
 
-// Reads the town file at `path`, and the files that it names, through `files`. `report` is as above.
+// Reads the town file at `path`, which is not its folder, and the files that it names, through `files`. `report`
+// is as above.
 TownclockResult townclock_content_read(const TownclockFiles *files,
                                        const char *path,
                                        TownclockContent **content,
@@ -751,7 +752,8 @@ TownclockResult townclock_inventory(const TownclockTown *town,
                                     TownclockError *error);
 
 // Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
-// `routine`. One with no id gets a UUID made from the seed. `id` may be NULL.
+// `routine`. An NPC starts `at` a location if it names one, and else where her day has her. One with no id gets a
+// UUID made from the seed. `id` may be NULL.
 TownclockResult townclock_create(TownclockTown *town,
                                  const char *json,
                                  const char **id,
