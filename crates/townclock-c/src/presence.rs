@@ -135,9 +135,10 @@ pub unsafe extern "C" fn townclock_puppets(
     count: *mut usize,
     error: *mut TownclockError,
 ) -> TownclockResult {
-    ask(town, error, |town, texts| {
-        let texts = &mut texts.lock();
-        List::sized(puppets, item_size, capacity, count)?.fill(town.puppets().map(|puppet| TownclockPuppet {
+    ask(town, error, |_, texts| {
+        let list = List::sized(puppets, item_size, capacity, count)?;
+        let (troupe, texts) = (input::handle(town, "town")?.troupe(), &mut texts.lock());
+        list.fill(troupe.puppets().map(|puppet| TownclockPuppet {
             id: texts.lend(puppet.id),
             animation: texts.optional(puppet.animation),
             at: TownclockCoordinates::new(Some(puppet.at), texts),

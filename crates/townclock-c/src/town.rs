@@ -1,6 +1,8 @@
 //! The handle of a running town, and the two ways in which calls reach it.
 
-use townclock::{Options, Town};
+use std::sync::{Mutex, MutexGuard};
+
+use townclock::{Options, Town, Troupe};
 
 use crate::content::TownclockContent;
 use crate::input::{self, Growing, handle};
@@ -13,6 +15,8 @@ use crate::values::{self, TownclockNamedValue};
 pub struct TownclockTown {
     town: Town,
     texts: SharedTexts,
+    /// Only a cache, so a question may update it.
+    troupe: Mutex<Troupe>,
     /// Set during each change, so a panic leaves it set.
     is_broken: bool,
 }
@@ -39,7 +43,20 @@ impl Growing for TownclockOptions {}
 
 impl TownclockTown {
     pub fn new(town: Town) -> Self {
-        Self { town, texts: SharedTexts::default(), is_broken: false }
+        Self { town, texts: SharedTexts::default(), troupe: Mutex::default(), is_broken: false }
+    }
+
+    /// The puppets as they are now, read anew only for those who have turned or changed their plans.
+    pub fn troupe(&self) -> MutexGuard<'_, Troupe> {
+        let mut troupe = self.troupe.lock().unwrap_or_else(|poisoned| {
+            // A panic may have left it half updated.
+            self.troupe.clear_poison();
+            let mut troupe = poisoned.into_inner();
+            *troupe = Troupe::default();
+            troupe
+        });
+        troupe.update(&self.town);
+        troupe
     }
 
     fn check_whole(&self) -> Outcome {

@@ -207,6 +207,41 @@ static void spare_time_changes_no_answer(const Content &content) {
     EXPECT(town.hash().value() == unprepared.hash().value());
 }
 
+// The library remembers each puppet's line from frame to frame. A status is always read anew.
+static void puppets_keep_up_with_every_change(const Content &content) {
+    Town town = Town::new_game(content).value();
+    town.observe("eye", Observer::of("town")).value();
+    town.jump(town.parse_moment("1 07:30").value()).value();
+    const Snapshot start = town.snapshot().value();
+    Bytes bytes;
+    town.save(bytes).value();
+    std::vector<Puppet> puppets;
+    for (int frame = 0; frame < 120; ++frame) {
+        town.advance(town.now() + 20000).value();
+        switch (frame) {
+        case 20: town.set_fact("weather", "rain").value(); break;
+        case 30: town.interrupt("bram").value(); break;
+        case 35: town.place("bram", "town/fountain").value(); break;
+        case 40: town.release("bram").value(); break;
+        case 50: town.place("kite", "town/ford").value(); break;
+        case 70: town.restore(start).value(); break;
+        case 95: town.load(bytes.data(), bytes.size()).value(); break;
+        default: break;
+        }
+        town.puppets(puppets).value();
+        size_t drawn = 0;
+        for (const char *id : town.entities().value()) {
+            drawn += town.status(id)->presence == TOWNCLOCK_PRESENCE_PUPPET;
+        }
+        EXPECT(drawn > 0 && puppets.size() == drawn);
+        for (const Puppet &puppet : puppets) {
+            const Status status = town.status(puppet.id).value();
+            EXPECT(puppet.state == status.state && puppet.facing == status.facing);
+            EXPECT(puppet.at.position[0] == status.exact.position[0] && puppet.at.position[1] == status.exact.position[1]);
+        }
+    }
+}
+
 int main() {
     const Content content = Content::open(MILLBROOK).value();
     an_empty_town_refuses_every_call();
@@ -214,4 +249,5 @@ int main() {
     options_and_values_are_taken(content);
     a_town_goes_back_in_time(content);
     spare_time_changes_no_answer(content);
+    puppets_keep_up_with_every_change(content);
 }
