@@ -36,6 +36,18 @@ func test_a_grant_below_zero_is_refused() -> void:
 	equal(Townclock.prepare_millis, 1.0)
 
 
+func test_the_route_cache_is_a_setting_that_changes_no_answer() -> void:
+	var hashes: PackedStringArray = []
+	for size: Array in [[0, 0], [-1, -1], [1 << 60, 1 << 60], [null, 64]]:
+		ProjectSettings.set_setting("townclock/performance/route_cache_mib", size[0])
+		var town := TownclockAutoload.new()
+		equal(town.route_cache_mib, size[1])
+		check(town.open(DEMO) and town.advance("1 12:00"), "it plays")
+		hashes.append(town.state_hash())
+		town.free()
+	equal(hashes.count(hashes[0]), 4)
+
+
 func test_threads_give_the_same_town() -> void:
 	_open_crowd()
 	var hashes: PackedStringArray = []

@@ -87,6 +87,7 @@ static func find() -> TownclockAutoload:
 
 func _init() -> void:
 	threads = clampi(Settings.value("performance/threads"), 1, OS.get_processor_count())
+	route_cache_mib = Settings.value("performance/route_cache_mib")
 
 
 func _enter_tree() -> void:

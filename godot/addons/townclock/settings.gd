@@ -8,6 +8,7 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"clock/minutes_per_second": 0.5,
 	"clock/start_at": "",
 	"performance/prepare_millis": 1.0,
+	"performance/route_cache_mib": 64,
 	"performance/threads": 4,
 	"debug/errors_stop_play": true,
 	"debug/hot_reload": true,

@@ -36,6 +36,11 @@ pub struct TownclockTown {
     #[var]
     #[init(val = 1)]
     threads: i64,
+    /// The most memory that route caches may take, in MiB. It changes speed, never an answer, and counts
+    /// from the next [method open], [method new_game] or [method reload].
+    #[var]
+    #[init(val = 64)]
+    route_cache_mib: i64,
     pub(crate) town: Option<Town>,
     path: String,
     files: ProjectFiles,
@@ -74,7 +79,7 @@ impl TownclockTown {
     fn reload(&mut self) -> bool {
         self.read(self.path.clone()).is_some_and(|content| {
             let town = match &self.town {
-                Some(old) => Town::from_save(content, &old.save(), &self.with_threads(Options::new()))
+                Some(old) => Town::from_save(content, &old.save(), &self.with_limits(Options::new()))
                     .map(|(town, _)| town)
                     .map_err(Into::into),
                 None => self.new_town(content, Options::new()),
@@ -174,11 +179,12 @@ impl TownclockTown {
     }
 
     fn new_town(&self, content: Arc<Content>, options: Options) -> Outcome<Town> {
-        Ok(Town::with_options(content, &self.with_threads(options))?)
+        Ok(Town::with_options(content, &self.with_limits(options))?)
     }
 
-    fn with_threads(&self, options: Options) -> Options {
-        options.threads(self.threads.try_into().unwrap_or(1))
+    fn with_limits(&self, options: Options) -> Options {
+        let cache_bytes = usize::try_from(self.route_cache_mib).unwrap_or(0).saturating_mul(1 << 20);
+        options.threads(self.threads.try_into().unwrap_or(1)).cache_bytes(cache_bytes)
     }
 
     /// Puts another town in place of the running one, whose puppets all go.
