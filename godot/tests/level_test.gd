@@ -180,6 +180,30 @@ func test_a_rigid_body_that_is_picked_up_or_placed_does_not_write_back_over_that
 	equal(Townclock.status("kite").in_inventory_of, "pip")
 
 
+func test_a_rolling_body_goes_where_it_is_placed_and_rests_where_it_is_loaded() -> void:
+	open_lane({entities = [{id = "ball", at = "lane/2,0"}]})
+	var saved := Townclock.save()
+	for ball: Node in [RigidBody2D.new(), RigidBody3D.new()]:
+		ball.gravity_scale = 0.0
+		var is_flat := ball is RigidBody2D
+		var level: TownclockLevel = (
+			lane_scene() if is_flat else add(Node3D.new(), TownclockLevel3D.new(), "Level", {world = "lane"})
+		)
+		level.default_scene = pack(ball)
+		add_child(level.scene_root())
+		var body := level.puppet("ball").body
+		body.linear_velocity = Vector2(32, 0) if is_flat else Vector3.RIGHT
+		await frames(10)
+		Townclock.place("ball", "lane/20,0")
+		await frames(10)
+		near(Townclock.status("ball").position, Vector3(20, 0, 0), 0.5)
+		Townclock.load_save(saved)
+		await frames(10)
+		near(Townclock.status("ball").position, Vector3(2, 0, 0))
+		near(level.position_of(body), Vector3(2, 0, 0))
+		level.scene_root().free()
+
+
 func test_a_body_that_the_game_frees_is_forgotten() -> void:
 	var level := enter("cottage")
 	level.puppet("ines").body.free()

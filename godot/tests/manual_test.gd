@@ -31,17 +31,34 @@ func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
 
 
 func test_the_example_of_steering_keeps_up_with_its_npc() -> void:
-	open_lane()
-	var body := CharacterBody2D.new()
-	body.set_script(_compiled(_examples()[1]))
-	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
-	var level := lane_scene({default_scene = pack(body)})
+	var level := _steered_lane()
 	Townclock.jump("1 08:00")
 	add_child(level.scene_root())
 	Townclock.skip(2.0)
 	var puppet := level.puppet("odo")
 	var is_there := func() -> bool: return level.position_of(puppet.body).distance_to(Vector3(2, 0, 0)) < 0.01
 	await until(is_there, "the body reaches his position")
+
+
+func test_the_example_of_steering_does_not_undo_a_sleep_or_a_load() -> void:
+	var level := _steered_lane()
+	Townclock.jump("1 08:20")
+	Townclock.interrupt("odo")
+	var talking := Townclock.save()
+	Townclock.new_game({})
+	add_child(level.scene_root())
+	var puppet := level.puppet("odo")
+	for cut: Array in [[Townclock.sleep_until.bind("12:00"), 39], [Townclock.load_save.bind(talking), 20]]:
+		await frames()
+		cut[0].call()
+		await frames(3)
+		near(Townclock.status("odo").position, Vector3(cut[1], 0, 0))
+		near(level.position_of(puppet.body), Vector3(cut[1], 0, 0))
+	# The cut may also come in the physics step, between the puppet's turn and the body's.
+	Townclock.release("odo")
+	Townclock.sleep_until("23:00")
+	puppet.resync()
+	near(Townclock.status("odo").position, Vector3.ZERO)
 
 
 func test_the_table_of_calls_names_the_autoloads_members() -> void:
@@ -58,6 +75,14 @@ func test_speed_is_a_pace_and_a_date_has_the_time_for_the_sun() -> void:
 	equal([Townclock.speed(), Townclock.speed("odo")], [3.0, 1.0])
 	var date := Townclock.date(Townclock.parse_moment("2 01:02:03"))
 	equal([date.hour, date.minute, date.millis_since_midnight], [1, 2, 3_723_000])
+
+
+func _steered_lane() -> TownclockLevel:
+	open_lane()
+	var body := CharacterBody2D.new()
+	body.set_script(_compiled(_examples()[1]))
+	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
+	return lane_scene({default_scene = pack(body)})
 
 
 func _examples() -> Array[String]:

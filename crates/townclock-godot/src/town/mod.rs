@@ -52,6 +52,7 @@ pub struct TownclockTown {
     followed: BTreeSet<String>,
     /// Events already taken from the town, and the adapter's own.
     outbox: Array<VarDictionary>,
+    cuts: i64,
     last_error: RefCell<String>,
 }
 
@@ -133,6 +134,13 @@ impl TownclockTown {
         self.collect_events();
         std::mem::take(&mut self.outbox)
     }
+
+    /// How many `cut` events there have been, taken or not. What was noted under a lower count belongs to
+    /// another flow of time.
+    #[func]
+    fn cut_count(&self) -> i64 {
+        self.cuts
+    }
 }
 
 impl TownclockTown {
@@ -213,6 +221,7 @@ impl TownclockTown {
         if let Some(now) = self.town.as_ref().map(Town::now).filter(|_| is_done) {
             self.collect_events();
             self.outbox.push(&records::plain_event("cut", now, ""));
+            self.cuts += 1;
         }
         is_done
     }

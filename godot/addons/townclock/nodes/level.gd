@@ -283,8 +283,7 @@ func _on_block_arrived(npc: String, _block: String) -> void:
 
 func _on_cut() -> void:
 	for each: TownclockPuppet in puppets():
-		if each.moves_itself():
-			each.snap()
+		each._follow_cut()
 		each.animate()
 	_move_puppets()
 

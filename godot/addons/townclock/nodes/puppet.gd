@@ -70,6 +70,8 @@ var _playing := ""
 ## Where the town had the entity, and where the body was, at the last write-back.
 var _agreed := Vector3.INF
 var _reported := Vector3.INF
+## The town's count of cuts when the body was last put in place.
+var _cuts := 0
 
 
 ## Finds or adds the puppet node of a new [param root]. The level calls this.
@@ -84,6 +86,7 @@ static func _attach(root: Node, entity: String, to: TownclockLevel, town: Towncl
 	puppet._town = town
 	puppet._world = to.world_id()
 	puppet._agreed = town.position_in(entity, puppet._world)
+	puppet._cuts = town.cut_count()
 	if puppet.animator == null:
 		puppet.animator = _first_of(root, _ANIMATORS)
 	if puppet.movement == Movement.AUTOMATIC:
@@ -156,6 +159,8 @@ func snap() -> void:
 	_agreed = _town.position_in(id, _world)
 	if _agreed.is_finite():
 		Space.put(body, level.town_to_parent() * _agreed)
+		if body is RigidBody2D or body is RigidBody3D:
+			_tell_physics()
 		body.reset_physics_interpolation()
 		_reported = level.position_of(body)
 
@@ -163,6 +168,7 @@ func snap() -> void:
 ## Tells the town where the body stands: see [method TownclockTown.place]. A body that moves itself
 ## does so by itself.
 func write_back() -> void:
+	_follow_cut()
 	var sampled := _town.position_in(id, _world)
 	var here := level.position_of(body)
 	# What has been picked up must not be dropped again by a puppet that is about to go.
@@ -175,9 +181,13 @@ func write_back() -> void:
 	_reported = here
 
 
-## Replans her walk from where the body stands, when it has been held up.
+## Replans her walk from where the body stands, when it has been held up. Just after a jump or a
+## load, it puts the body where the town has her instead.
 func resync() -> bool:
-	return _town.resync(id, level.location_of(body))
+	if _follow_cut():
+		return true
+	# She may have gone through a door that this body has yet to hear of.
+	return _town.position_in(id, _world).is_finite() and _town.resync(id, level.location_of(body))
 
 
 ## Plays the animation that fits what it is doing now.
@@ -219,6 +229,33 @@ func _retire() -> void:
 	set_physics_process(false)
 	body.hide()
 	body.queue_free()
+
+
+## Puts the body in place if there has been a cut, and says whether there has. Physics runs before
+## the signal comes, and a body left from before the cut must not drag its entity back.
+func _follow_cut() -> bool:
+	if _cuts == _town.cut_count():
+		return false
+	_cuts = _town.cut_count()
+	snap()
+	if body is RigidBody2D or body is RigidBody3D:
+		body.linear_velocity *= 0.0
+		body.angular_velocity *= 0.0
+	return true
+
+
+## The physics server would put a moving body back where it had it.
+func _tell_physics() -> void:
+	if not body.is_inside_tree():
+		return
+	if body is RigidBody2D:
+		PhysicsServer2D.body_set_state(
+			body.get_rid(), PhysicsServer2D.BODY_STATE_TRANSFORM, body.global_transform
+		)
+	else:
+		PhysicsServer3D.body_set_state(
+			body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM, body.global_transform
+		)
 
 
 func _turn() -> void:
