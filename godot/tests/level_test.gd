@@ -212,6 +212,23 @@ func test_a_body_that_the_game_frees_is_forgotten() -> void:
 	equal(level.puppet("ines"), null)
 
 
+func test_a_scene_that_is_kept_out_of_the_tree_comes_back_with_one_body_each() -> void:
+	open_lane()
+	var level := lane_scene()
+	var root := level.scene_root()
+	var gone: Array[String] = []
+	level.puppet_despawned.connect(func(puppet: TownclockPuppet) -> void: gone.append(puppet.id))
+	add_child(root)
+	var children := root.get_child_count()
+	for wait: int in [0, 2]:
+		remove_child(root)
+		await frames(wait)
+		add_child(root)
+		await frames(3)
+		equal([root.get_child_count(), level.puppets().size()], [children, 1])
+	equal(gone, ["odo", "odo"])
+
+
 func test_a_level_of_an_unknown_world_says_so_once() -> void:
 	add_child(lane_scene().scene_root())
 	await frames(4)

@@ -46,6 +46,8 @@ var _town: TownclockAutoload
 var _world := ""
 var _mover: TownclockMover
 var _puppets: Dictionary[String, TownclockPuppet] = {}
+## Those whose bodies left the tree in this frame. The whole scene may be leaving.
+var _just_left: Array[TownclockPuppet] = []
 var _has_focus := false
 
 
@@ -76,6 +78,7 @@ func _exit_tree() -> void:
 func _process(_delta: float) -> void:
 	if _town == null:
 		return
+	_just_left.clear()
 	if _has_focus or is_instance_valid(focus):
 		_observe()
 	_move_puppets()
@@ -164,6 +167,12 @@ func _stop() -> void:
 		link[0].disconnect(link[1])
 	for id: String in _puppets.keys():
 		_despawn(id)
+	# A scene that is kept for later would come back with these beside its new puppets.
+	for left: Variant in _just_left:
+		if is_instance_valid(left) and left.body.get_parent() == _parent():
+			puppet_despawned.emit(left)
+			left._retire()
+	_just_left.clear()
 	if _town.is_observing(_observer()):
 		_town.unobserve(_observer())
 	_town = null
@@ -219,7 +228,7 @@ func _spawn(id: String, in_world: String) -> void:
 	Space.put(body, town_to_parent() * status.position)
 	_puppets[id] = new_puppet
 	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet._show_look)
-	body.tree_exiting.connect(_forget.bind(id, new_puppet))
+	body.tree_exiting.connect(_on_body_exiting.bind(id, new_puppet))
 	_parent().add_child(body)
 	puppet_spawned.emit(new_puppet)
 
@@ -232,7 +241,13 @@ func _despawn(id: String) -> void:
 		leaving._retire()
 
 
-## Also called for a body that the game frees itself.
+## The game may free a body itself, and bodies may leave the tree before their level does.
+func _on_body_exiting(id: String, leaving: TownclockPuppet) -> void:
+	if puppet(id) == leaving:
+		_just_left.append(leaving)
+		_forget(id, leaving)
+
+
 func _forget(id: String, leaving: TownclockPuppet) -> void:
 	if puppet(id) == leaving:
 		_puppets.erase(id)
