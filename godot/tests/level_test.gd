@@ -114,6 +114,28 @@ func test_a_sprite_is_mirrored_to_walk_left_and_plays_its_activity() -> void:
 		equal([sprite.animation, sprite.flip_h], moment.slice(1))
 
 
+func test_nobody_walks_on_the_spot_with_the_clock_stopped_or_with_no_idle_animation() -> void:
+	open_lane()
+	var figure := AnimatedSprite2D.new()
+	figure.speed_scale = 2.0
+	figure.sprite_frames = SpriteFrames.new()
+	figure.sprite_frames.add_animation("walk")
+	for _each: int in 2:
+		figure.sprite_frames.add_frame("walk", PlaceholderTexture2D.new())
+	Townclock.advance("1 08:10")
+	var level := lane_scene({default_scene = pack(figure)})
+	add_child(level.scene_root())
+	var sprite: AnimatedSprite2D = level.puppet("odo").body
+	await until(func() -> bool: return sprite.get_playing_speed() == 0.0, "he stops in mid-stride")
+	Townclock.paused = false
+	await frames(3)
+	equal(sprite.get_playing_speed(), 2.0)
+	for moment: Array in [["1 09:00", 0.0], ["1 20:10", 2.0]]:
+		Townclock.advance(moment[0])
+		await frames()
+		equal(sprite.get_playing_speed(), moment[1])
+
+
 func test_hooks_hide_a_puppet_and_give_it_lines() -> void:
 	open_lane()
 	var level := lane_scene()

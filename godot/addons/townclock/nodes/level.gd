@@ -20,6 +20,8 @@ signal puppet_despawned(puppet: TownclockPuppet)
 const Space := preload("space.gd")
 ## Every level that is running is in this group.
 const GROUP := &"townclock_levels"
+## A game may move the clock itself, and not in every frame.
+const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 
 ## The world's id. If empty, it is the scene's file name without its ending.
 @export var world := ""
@@ -49,6 +51,9 @@ var _puppets: Dictionary[String, TownclockPuppet] = {}
 ## Those whose bodies left the tree in this frame. The whole scene may be leaving.
 var _just_left: Array[TownclockPuppet] = []
 var _has_focus := false
+var _last_now := -1
+var _seconds_still := 0.0
+var _is_clock_stopped := false
 
 
 ## The level of the scene that [param root] is the root of, or null.
@@ -75,13 +80,14 @@ func _exit_tree() -> void:
 	_stop()
 
 
-func _process(_delta: float) -> void:
+func _process(delta: float) -> void:
 	if _town == null:
 		return
 	_just_left.clear()
 	if _has_focus or is_instance_valid(focus):
 		_observe()
 	_move_puppets()
+	_watch_clock(delta)
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -206,6 +212,16 @@ func _parent() -> Node:
 
 func _move_puppets() -> void:
 	_mover.update(_town, _world, town_to_parent())
+
+
+func _watch_clock(delta: float) -> void:
+	var now := _town.now() if _town else _last_now
+	_seconds_still = _seconds_still + delta if now == _last_now else 0.0
+	_last_now = now
+	if _is_clock_stopped != (_seconds_still > _SECONDS_TO_COUNT_AS_STOPPED):
+		_is_clock_stopped = not _is_clock_stopped
+		for each: TownclockPuppet in puppets():
+			each._hold_stride()
 
 
 ## Those whom another observer already covered had their events before this level began.

@@ -67,6 +67,8 @@ var _town: TownclockTown
 var _world := ""
 var _agent: Node
 var _playing := ""
+## The animator's own speed while a stopped clock holds it in mid-stride, and otherwise NAN.
+var _held_speed := NAN
 ## Where the town had the entity, and where the body was, at the last write-back.
 var _agreed := Vector3.INF
 var _reported := Vector3.INF
@@ -194,6 +196,7 @@ func resync() -> bool:
 func animate() -> void:
 	if not animates or not is_instance_valid(animator) or not _town.has_entity(id):
 		return
+	_hold_stride()
 	var wanted: Array[String] = ["idle"]
 	if state == "walking":
 		wanted.assign([animation if animation in walking_animations else "", "walk", "idle"])
@@ -204,6 +207,10 @@ func animate() -> void:
 		for ending: String in ["_" + (facing if facing else "down"), side, ""]:
 			if base and _play(base + ending, ending == "_side"):
 				return
+	# Nothing fits, and the last one must not go on: she would walk on the spot.
+	if _playing:
+		_playing = ""
+		animator.stop()
 
 
 ## Takes the entity's new look. The level calls this.
@@ -256,6 +263,16 @@ func _tell_physics() -> void:
 		PhysicsServer3D.body_set_state(
 			body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM, body.global_transform
 		)
+
+
+## Stops a walker's legs while the clock is stopped. The level calls this.
+func _hold_stride() -> void:
+	var holds := level._is_clock_stopped and state == "walking" and animates and not moves_itself()
+	if holds != is_nan(_held_speed) or not is_instance_valid(animator) or "speed_scale" not in animator:
+		return
+	var speed: float = animator.speed_scale
+	animator.speed_scale = 0.0 if holds else _held_speed
+	_held_speed = speed if holds else NAN
 
 
 func _turn() -> void:
