@@ -90,6 +90,31 @@ func test_a_scene_named_in_meta_wins_and_a_missing_one_is_an_error_with_a_stand_
 	near(level.puppet("ghost").body.position, Vector2(80, 16))
 
 
+func test_a_meta_that_names_something_other_than_a_scene_is_an_error() -> void:
+	open_lane()
+	var level := lane_scene()
+	add_child(level.scene_root())
+	for slip: Array in [["res://tests/run.gd", "is not a scene"], [3, "does not exist"]]:
+		var id := Townclock.create({at = "lane/1,0", meta = {scene = slip[0]}})
+		await frames()
+		expect_error(slip[1])
+		check(level.puppet(id) != null, "it has a stand-in")
+
+
+func test_a_call_that_no_node_of_its_group_answers_is_warned_of_once() -> void:
+	open_lane()
+	add_to_group("stall")
+	var calls := [{group = "stall", method = "opne"}, {group = "elsewhere", method = "open"}]
+	for at: String in ["lane/1,0", "lane/2,0"]:
+		Townclock.set_override("odo", "quest", {at = at, on_arrive = {call = calls}})
+		Townclock.skip(5.0)
+		Townclock.clear_override("odo", "quest")
+	await frames()
+	var found := errors.take()
+	equal(found.size(), 1)
+	contains(found[0], "no node in the group `stall` has a method `opne`")
+
+
 func test_animations_follow_facing_and_the_schedule_on_sprites_and_players() -> void:
 	Townclock.advance("1 02:00")
 	equal(enter("cottage").puppet("ines").animator.animation, &"sleep")

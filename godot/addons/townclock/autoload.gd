@@ -78,6 +78,7 @@ var _last_minute := -1
 var _last_day := -1
 var _events: Array[Dictionary] = []
 var _delivered := 0
+var _unanswered_calls: Array[Array] = []
 
 
 ## The autoload, for scripts that must also parse in a project that lacks it. It may be null.
@@ -161,7 +162,7 @@ func _deliver(event: Dictionary) -> void:
 			if event.say:
 				said.emit(id, event.say)
 			if event.group:
-				get_tree().call_group(event.group, event.method)
+				_call_group(event.group, event.method)
 		"block":
 			var by_phase := {"start": block_started, "arrive": block_arrived, "end": block_ended}
 			by_phase[event.on].emit(id, event.block)
@@ -179,6 +180,16 @@ func _deliver(event: Dictionary) -> void:
 			push_warning("Townclock: the %s override of `%s` was replaced early" % [event.source, id])
 		"cut":
 			cut.emit()
+
+
+## Godot passes over a misspelt method in silence. An empty group is only a scene that is not loaded.
+func _call_group(group: String, method: String) -> void:
+	if OS.is_debug_build() and [group, method] not in _unanswered_calls:
+		var nodes := get_tree().get_nodes_in_group(group)
+		if nodes and not nodes.any(func(node: Node) -> bool: return node.has_method(method)):
+			_unanswered_calls.append([group, method])
+			push_warning("Townclock: no node in the group `%s` has a method `%s`" % [group, method])
+	get_tree().call_group(group, method)
 
 
 func _announce_time() -> void:

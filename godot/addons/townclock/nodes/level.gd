@@ -289,10 +289,13 @@ func _make_body(status: TownclockStatus) -> Node:
 
 func _scene_of(status: TownclockStatus) -> PackedScene:
 	var named: Variant = status.meta.get("scene_3d" if is_3d() else "scene_2d", status.meta.get("scene"))
-	if named is String and named:
-		if ResourceLoader.exists(named, "PackedScene"):
-			return load(named) as PackedScene
-		push_error("Townclock: the scene of `%s` does not exist: %s" % [status.id, named])
+	if named:
+		var exists := named is String and ResourceLoader.exists(named)
+		var scene := load(named) as PackedScene if exists else null
+		if scene:
+			return scene
+		var fault := "is not a scene that loads" if exists else "does not exist"
+		push_error("Townclock: the scene of `%s` %s: %s" % [status.id, fault, named])
 	var own := scene_folder.path_join(status.id + ".tscn")
 	return load(own) if scene_folder and ResourceLoader.exists(own) else default_scene
 
