@@ -27,6 +27,16 @@ func test_saving_a_scene_bakes_it() -> void:
 	equal(_plugin().dock.town.worlds(), PackedStringArray(["bakery", "street"]))
 
 
+func test_saving_renews_the_warnings_in_the_scene_tree() -> void:
+	var renewed: Array[Node] = []
+	var note := func(node: Node) -> void: renewed.append(node)
+	get_tree().node_configuration_warning_changed.connect(note)
+	await _save()
+	get_tree().node_configuration_warning_changed.disconnect(note)
+	for node: String in ["Level", "well", "bakery_door"]:
+		check(EditorInterface.get_edited_scene_root().get_node(node) in renewed, node + " is looked at again")
+
+
 func test_the_slider_shows_the_npc_on_her_way_in_the_open_scene() -> void:
 	write(MIRA, _from_tutorial("json"))
 	var dock := _plugin().dock

@@ -88,6 +88,7 @@ func bake_saved(path: String) -> void:
 	var edited := EditorInterface.get_edited_scene_root()
 	if edited and edited.scene_file_path == path:
 		baker.bake_scene(edited, path)
+		_renew_warnings(edited)
 	else:
 		baker.bake_file(path)
 	_bake_issues.erase(path)
@@ -164,6 +165,7 @@ func _build_toolbar() -> void:
 	day.min_value = 1
 	day.max_value = 9999
 	day.value_changed.connect(_preview.unbind(1))
+	slider.tooltip_text = "The time of day. The arrow keys and the mouse wheel move it by a minute."
 	slider.max_value = MINUTES_A_DAY - 1
 	slider.value = MINUTES_A_DAY / 2.0
 	slider.size_flags_horizontal = SIZE_EXPAND_FILL
@@ -184,6 +186,13 @@ func _after_bake(baker: TownclockBaker) -> void:
 	_list()
 	_check_if_edited()
 	_preview()
+
+
+## A node's warning also depends on what it cannot watch: the scene's file name, tiles and other nodes.
+func _renew_warnings(root: Node) -> void:
+	for node: Node in [root] + root.find_children("*"):
+		if node is TownclockLevel or node is TownclockPlace2D or node is TownclockPlace3D:
+			node.update_configuration_warnings()
 
 
 func _check_if_edited() -> void:
