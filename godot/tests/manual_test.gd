@@ -61,6 +61,14 @@ func test_the_example_of_steering_does_not_undo_a_sleep_or_a_load() -> void:
 	near(Townclock.status("odo").position, Vector3.ZERO)
 
 
+func test_the_example_of_steering_does_not_call_back_one_who_has_left_the_world() -> void:
+	var level := _steered_lane()
+	add_child(level.scene_root())
+	Townclock.set_override("odo", "quest", {at = "nowhere"})
+	check(not level.puppet("odo").resync(), "there is nothing to replan")
+	equal(Townclock.status("odo").world, "")
+
+
 func test_the_table_of_calls_names_the_autoloads_members() -> void:
 	var table := _page.get_slice("| To | Call |", 1).get_slice("\n\n", 0)
 	var names := RegEx.create_from_string("[ ,]`([a-z_]+)[(`]").search_all(table)
