@@ -49,7 +49,8 @@ func test_the_example_of_steering_does_not_undo_a_sleep_or_a_load() -> void:
 	add_child(level.scene_root())
 	var puppet := level.puppet("odo")
 	for cut: Array in [[Townclock.sleep_until.bind("12:00"), 39], [Townclock.load_save.bind(talking), 20]]:
-		await frames()
+		# Timers run late in a frame, so physics comes next, before the signal.
+		await get_tree().create_timer(0.05).timeout
 		cut[0].call()
 		await frames(3)
 		near(Townclock.status("odo").position, Vector3(cut[1], 0, 0))

@@ -28,13 +28,16 @@ func test_saving_a_scene_bakes_it() -> void:
 
 
 func test_saving_renews_the_warnings_in_the_scene_tree() -> void:
-	var renewed: Array[Node] = []
-	var note := func(node: Node) -> void: renewed.append(node)
+	var renewed: Dictionary[String, PackedStringArray] = {}
+	var note := func(node: Node) -> void: renewed[str(node.name)] = node._get_configuration_warnings()
+	# As a scene is before its first save.
+	EditorInterface.get_edited_scene_root().scene_file_path = ""
 	get_tree().node_configuration_warning_changed.connect(note)
-	await _save()
+	EditorInterface.save_scene_as("res://street.tscn", false)
+	await _settle()
 	get_tree().node_configuration_warning_changed.disconnect(note)
 	for node: String in ["Level", "well", "bakery_door"]:
-		check(EditorInterface.get_edited_scene_root().get_node(node) in renewed, node + " is looked at again")
+		equal(renewed.get(node), PackedStringArray())
 
 
 func test_the_slider_shows_the_npc_on_her_way_in_the_open_scene() -> void:

@@ -88,11 +88,12 @@ func bake_saved(path: String) -> void:
 	var edited := EditorInterface.get_edited_scene_root()
 	if edited and edited.scene_file_path == path:
 		baker.bake_scene(edited, path)
-		_renew_warnings(edited)
 	else:
 		baker.bake_file(path)
 	_bake_issues.erase(path)
 	_after_bake(baker)
+	# A new scene gets its file name only after the editor has said that it is saved.
+	_renew_open_scene.call_deferred()
 
 
 func show_scene(root: Node) -> void:
@@ -189,7 +190,11 @@ func _after_bake(baker: TownclockBaker) -> void:
 
 
 ## A node's warning also depends on what it cannot watch: the scene's file name, tiles and other nodes.
-func _renew_warnings(root: Node) -> void:
+func _renew_open_scene() -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	if root == null:
+		return
+	show_scene(root)
 	for node: Node in [root] + root.find_children("*"):
 		if node is TownclockLevel or node is TownclockPlace2D or node is TownclockPlace3D:
 			node.update_configuration_warnings()
