@@ -125,6 +125,28 @@ func test_the_slider_works_in_a_3d_scene() -> void:
 	)
 
 
+func test_the_dock_follows_a_scene_that_is_renamed_or_deleted() -> void:
+	var dock := _plugin().dock
+	var root := Node3D.new()
+	add(root, TownclockLevel3D.new(), "Level")
+	add(root, TownclockWaypoint3D.new(), "door")
+	var scene := PackedScene.new()
+	scene.pack(root)
+	root.free()
+	ResourceSaver.save(scene, "res://shed.tscn")
+	dock.bake_all()
+	await _settle()
+	check("shed" in dock.town.worlds(), "the shed is a world")
+	DirAccess.rename_absolute("res://shed.tscn", "res://barn.tscn")
+	EditorInterface.get_resource_filesystem().scan()
+	await until(func() -> bool: return "barn" in dock.town.worlds(), "the barn is a world")
+	check("shed" not in dock.town.worlds(), "the shed has gone")
+	await _settle()
+	DirAccess.remove_absolute("res://barn.tscn")
+	EditorInterface.get_resource_filesystem().scan()
+	await until(func() -> bool: return "barn" not in dock.town.worlds(), "the barn has gone")
+
+
 func test_the_extensions_classes_have_built_in_help() -> void:
 	EditorInterface.get_script_editor().goto_help("class_name:TownclockTown")
 	await _settle()

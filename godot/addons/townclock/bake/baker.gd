@@ -86,6 +86,11 @@ func _init(folder: String = "") -> void:
 			_scenes_by_file[_folder.path_join(file)] = scene
 
 
+## The scenes that the world files were baked from, whether or not they still exist.
+func baked_scenes() -> Array:
+	return _scenes_by_file.values()
+
+
 ## Bakes the scene of [param root], if it has a level that bakes. [param path] is the scene's file.
 func bake_scene(root: Node, path: String) -> void:
 	var level := TownclockLevel.of_scene(root)

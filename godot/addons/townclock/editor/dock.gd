@@ -50,6 +50,7 @@ func _init() -> void:
 
 func _ready() -> void:
 	_scene = EditorInterface.get_edited_scene_root()
+	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_bake_if_moved, CONNECT_DEFERRED)
 	check()
 
 
@@ -198,6 +199,13 @@ func _renew_open_scene() -> void:
 	for node: Node in [root] + root.find_children("*"):
 		if node is TownclockLevel or node is TownclockPlace2D or node is TownclockPlace3D:
 			node.update_configuration_warnings()
+
+
+## The world file of a scene that was renamed or deleted would hide the locations that are now wrong.
+func _bake_if_moved() -> void:
+	var scenes := TownclockBaker.new().baked_scenes() + _bake_issues.keys()
+	if not scenes.all(FileAccess.file_exists):
+		bake_all()
 
 
 func _check_if_edited() -> void:
