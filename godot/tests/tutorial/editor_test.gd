@@ -10,6 +10,8 @@ const MIRA := "res://town/npcs/mira.json"
 
 
 func test_enabling_the_plugin_adds_the_autoload_and_a_town() -> void:
+	# The editor would make one up, and scenes would warn of it after the addon's next update.
+	contains(FileAccess.get_file_as_string("res://addons/townclock/plain_tiles.tres"), 'format=3 uid="')
 	EditorInterface.set_plugin_enabled("townclock", true)
 	await _settle()
 	check(ProjectSettings.has_setting("autoload/Townclock"), "there is an autoload")
