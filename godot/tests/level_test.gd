@@ -276,6 +276,13 @@ func test_a_scene_that_is_kept_out_of_the_tree_comes_back_with_one_body_each() -
 	equal(gone, ["odo", "odo"])
 
 
+func test_a_node_with_no_position_has_no_location() -> void:
+	var level := enter("town")
+	for node: Node in [null, level]:
+		equal(level.location_of(node), "")
+		expect_error("has no position")
+
+
 func test_a_level_of_an_unknown_world_says_so_once() -> void:
 	add_child(lane_scene().scene_root())
 	await frames(4)

@@ -120,6 +120,9 @@ func puppets() -> Array[TownclockPuppet]:
 
 ## Where a node stands, as a location for [method TownclockTown.place] and the like.
 func location_of(node: Node) -> String:
+	if node is not CanvasItem and node is not Node3D:
+		push_error("TownclockLevel.location_of: %s has no position" % node)
+		return ""
 	var at := position_of(node)
 	return "%s/%.4f,%.4f,%.4f" % [world_id(), at.x, at.y, at.z]
 
