@@ -130,6 +130,7 @@ func test_the_slider_works_in_a_3d_scene() -> void:
 func test_the_dock_follows_a_scene_that_is_renamed_or_deleted() -> void:
 	var dock := _plugin().dock
 	var root := Node3D.new()
+	root.name = "Shed"
 	add(root, TownclockLevel3D.new(), "Level")
 	add(root, TownclockWaypoint3D.new(), "door")
 	var scene := PackedScene.new()
