@@ -70,6 +70,20 @@ func test_the_example_of_steering_does_not_call_back_one_who_has_left_the_world(
 	equal(Townclock.status("odo").world, "")
 
 
+func test_a_snap_keeps_a_steered_npc_where_a_skip_or_a_place_has_put_her() -> void:
+	var level := _steered_lane()
+	add_child(level.scene_root())
+	var talk_at := func(at: String) -> void:
+		Townclock.interrupt("odo")
+		Townclock.place("odo", at)
+	for move: Array in [[Townclock.skip.bind(600.0), 39], [talk_at.bind("lane/7,0"), 7]]:
+		await frames()
+		move[0].call()
+		level.puppet("odo").snap()
+		await frames(3)
+		near(Townclock.status("odo").position, Vector3(move[1], 0, 0))
+
+
 func test_the_table_of_calls_names_the_autoloads_members() -> void:
 	var table := _page.get_slice("| To | Call |", 1).get_slice("\n\n", 0)
 	var names := RegEx.create_from_string("[ ,]`([a-z_]+)[(`]").search_all(table)
