@@ -43,7 +43,9 @@ pub fn run(profile: Profile) -> anyhow::Result<()> {
 fn archive(dist: &Path, package: &str, fill: impl FnOnce(&Path) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let top = dist.join(package);
     fill(&top)?;
-    files::copy(&cargo::workspace().join("README.md"), &top.join("README.md"))?;
+    for page in ["README.md", "ARCHITECTURE.md", "fuzz/README.md"] {
+        files::copy(&cargo::workspace().join(page), &top.join(page))?;
+    }
     for folder in ["docs", "examples"] {
         let source = cargo::workspace().join(folder);
         for file in files::files_in(&source)? {

@@ -79,7 +79,8 @@ pub struct TownclockEvent {
     pub visible: bool,
     /// The call was made earlier, and is repeated so that a fresh scene can catch up.
     pub catch_up: bool,
-    pub reserved: u8,
+    /// How many numbers of `position` count, as in `TownclockCoordinates`.
+    pub dimensions: u8,
 }
 
 impl Growing for TownclockEvent {}
@@ -94,6 +95,7 @@ fn event(event: &Event, texts: &mut Texts) -> TownclockEvent {
             name: texts.lend(&spawn.name),
             world: texts.lend(&spawn.world),
             position: spawn.position,
+            dimensions: spawn.dimensions,
             state: spawn.state.into(),
             activity: texts.optional(spawn.activity.as_deref()),
             facing: spawn.facing.into(),

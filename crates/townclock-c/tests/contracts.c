@@ -171,6 +171,7 @@ static void events_left_over_a_rewind_are_dropped(TownclockTown *town) {
     townclock_snapshot_free(snapshot);
     while (townclock_take_events(town, &event, sizeof event, 1, &count, NULL) == TOWNCLOCK_OK && count > 0) {
         spawns += event.kind == TOWNCLOCK_EVENT_KIND_SPAWN;
+        EXPECT(event.dimensions == (event.kind == TOWNCLOCK_EVENT_KIND_SPAWN ? 2 : 0));
         EXPECT(event.kind == TOWNCLOCK_EVENT_KIND_SPAWN || event.kind == TOWNCLOCK_EVENT_KIND_DESPAWN || event.catch_up);
     }
     EXPECT(spawns > 1);

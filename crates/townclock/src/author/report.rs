@@ -102,7 +102,9 @@ impl Report {
         if self.doubts(kind) {
             return None;
         }
-        self.not_among(span, format!("unknown {kind} `{name}`"), name, known)
+        // It may as well be the definition that is missing.
+        let choose = |names| format!("add that {kind}, or write {names}");
+        self.fail_among(span, format!("unknown {kind} `{name}`"), name, known, choose)
     }
 
     /// An `unknown-name` in the caller's words.
@@ -113,12 +115,33 @@ impl Report {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<T> {
+        self.fail_among(span, message, name, known, write_one)
+    }
+
+    fn fail_among<'a, T>(
+        &mut self,
+        span: Span,
+        message: String,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        choose: impl FnOnce(String) -> String,
+    ) -> Option<T> {
         let is_repeat = self.by_cause.contains_key(&(span, Code::UnknownName, None));
-        let help = if is_repeat { None } else { self.suggest(name, known) };
+        let help = if is_repeat { None } else { self.help_among(name, known, choose) };
         self.fail(Finding::new(Code::UnknownName, span, message).help(help))
     }
 
     pub fn suggest<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+        self.help_among(name, known, write_one)
+    }
+
+    /// The nearest name, or else what `choose` makes of a list of them all, if they are few.
+    fn help_among<'a>(
+        &mut self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        choose: impl FnOnce(String) -> String,
+    ) -> Option<String> {
         if self.names_compared > limits::NAMES_COMPARED {
             return None;
         }
@@ -126,7 +149,7 @@ impl Report {
         self.names_compared += known.len();
         match nearest(name, known.iter().copied()) {
             Some(near) => Some(format!("did you mean `{near}`?")),
-            None => (1..=FEW_NAMES).contains(&known.len()).then(|| format!("write {}", either(known))),
+            None => (1..=FEW_NAMES).contains(&known.len()).then(|| choose(either(known))),
         }
     }
 
@@ -194,4 +217,8 @@ pub(super) fn either<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 /// A map's keys, as the known names of a suggestion.
 pub(super) fn keys<T>(map: &BTreeMap<Name, T>) -> impl Iterator<Item = &str> {
     map.keys().map(|name| &**name)
+}
+
+fn write_one(names: String) -> String {
+    format!("write {names}")
 }

@@ -19,7 +19,7 @@ pub use schedule::Source;
 pub(crate) use schedule::{CalendarEvent, OverrideDef, Schedule};
 pub(crate) use story::{Beat, BeatId, BeatOverride};
 pub use value::Value;
-pub(crate) use value::{Assignment, FactId, Kind, Variable};
+pub(crate) use value::{Assignment, FactId, Kind, NUMBER_RANGE, Variable};
 pub(crate) use world::{Door, Location, Place, World};
 
 use crate::space::{Atlas, Shape, WorldId};

@@ -25,6 +25,8 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FactId(pub u32);
 
+pub(crate) const NUMBER_RANGE: &str = "the numbers of facts and fields run to 9,000,000,000,000 either way";
+
 /// The declaration of a fact, or of an entity's field. Its type is that of its default.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variable {
@@ -151,6 +153,9 @@ impl Variable {
     pub fn accepts(&self, value: &Value) -> Result<(), Error> {
         let name = &self.name;
         let (wanted, given) = (self.default.type_name(), value.type_name());
+        if matches!(value.0, Kind::OutOfRange) {
+            return Err(Error::bad_value(format!("`{name}` cannot hold that number: {NUMBER_RANGE}")));
+        }
         if wanted != given {
             return Err(Error::bad_value(format!("`{name}` holds {wanted}, but `{value}` is {given}")));
         }

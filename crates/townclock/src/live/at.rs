@@ -11,7 +11,7 @@ use crate::state::Entity;
 use crate::text::Decimal;
 
 /// A location: text as in town files (`"town/bench"`, `"town/3,4"`), or a world and coordinates
-/// (`("town", [3.5, 4.0])`). Calls take anything that converts to it.
+/// (`("town", [3.5, 4.0])`). Calls take anything that converts to it. A grid ignores a third coordinate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct At<'a>(Named<'a>);
 
@@ -68,7 +68,7 @@ pub(super) fn to_millionths(number: f64) -> Result<i64, Error> {
     )))
 }
 
-pub(super) fn to_point([x, y, z]: [f64; 3]) -> Result<Point, Error> {
+fn to_point([x, y, z]: [f64; 3]) -> Result<Point, Error> {
     Ok(Point { x: to_millionths(x)?, y: to_millionths(y)?, z: to_millionths(z)? })
 }
 
@@ -100,8 +100,15 @@ impl Town {
     pub(super) fn point_at(&self, at: At) -> Result<(WorldId, Point), Error> {
         match at.0 {
             Named::Text(text) => self.content.world_point(text),
-            Named::Coordinates(world, position) => Ok((self.content.world_id(world)?, to_point(position)?)),
+            Named::Coordinates(world, position) => {
+                let world = self.content.world_id(world)?;
+                Ok((world, self.point_in(world, position)?))
+            }
         }
+    }
+
+    pub(super) fn point_in(&self, world: WorldId, position: [f64; 3]) -> Result<Point, Error> {
+        Ok(self.content.atlas.terrain(world).grounded(to_point(position)?))
     }
 }
 

@@ -158,6 +158,8 @@ pub struct Spawn {
     pub world: Arc<str>,
     /// Where in that world, at the event's time.
     pub position: [f64; 3],
+    /// As [`Coordinates::dimensions`](super::Coordinates::dimensions).
+    pub dimensions: u8,
     /// What it is doing.
     pub state: State,
     /// The way that it looks.

@@ -1,7 +1,7 @@
 //! What the host is looking at.
 
 use super::Town;
-use super::at::{to_floats, to_millionths, to_point};
+use super::at::{to_floats, to_millionths};
 use super::presence::{Circle, View};
 use crate::Error;
 use crate::text::{Decimal, Json};
@@ -49,7 +49,7 @@ impl Town {
                 .ok()
                 .and_then(|radius| u64::try_from(radius).ok())
                 .ok_or_else(bad_radius)?;
-            Ok(Circle { centre: to_point(position)?, radius })
+            Ok(Circle { centre: self.point_in(world, position)?, radius })
         });
         let view = View { world, circle: circle.transpose()? };
         let was_observed = self.watch.observes(world);

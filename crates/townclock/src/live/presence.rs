@@ -217,6 +217,7 @@ impl Town {
         let spawn = Spawn {
             world: self.content.world(world).id.clone(),
             position: status.exact.map_or([0.0; 3], |at| at.position),
+            dimensions: self.content.dimensions(world),
             state: status.state,
             facing: status.facing,
             animation: status.animation.map(Name::from),

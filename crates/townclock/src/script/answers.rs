@@ -83,7 +83,7 @@ pub(super) fn values<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> 
 pub(super) fn event(content: &Content, event: &Event) -> Json {
     let calendar = &content.calendar;
     let fields = match &event.kind {
-        EventKind::Spawn(spawn) => spawn_fields(content, spawn),
+        EventKind::Spawn(spawn) => spawn_fields(spawn),
         EventKind::Despawn | EventKind::StoryEnded => vec![],
         EventKind::Hook(hook) => hook_fields(hook),
         EventKind::Block { on, block, source } => {
@@ -121,11 +121,11 @@ fn hook_fields(hook: &HookEvent) -> Fields {
     ]
 }
 
-fn spawn_fields(content: &Content, spawn: &Spawn) -> Fields {
+fn spawn_fields(spawn: &Spawn) -> Fields {
     vec![
         ("name", (&spawn.name).into()),
         ("world", (&spawn.world).into()),
-        ("position", position(spawn.position, content.dimensions(content.world_ids[&spawn.world]))),
+        ("position", position(spawn.position, spawn.dimensions)),
         ("state", spawn.state.name().into()),
         ("activity", spawn.activity.as_ref().into()),
         ("facing", spawn.facing.map(Facing::name).into()),

@@ -23,8 +23,14 @@ pub(crate) struct Terrain {
 }
 
 impl Terrain {
+    /// Drops the height on a grid, which a 3D game may lay over hills.
+    pub(crate) fn grounded(&self, point: Point) -> Point {
+        if matches!(self.shape, Shape::Grid(_)) { Point { z: 0, ..point } } else { point }
+    }
+
     /// Joins a point to the walkable cell that holds it, or to the nearest node.
     pub(crate) fn locate(&self, world: WorldId, point: Point) -> Option<Position> {
+        let point = self.grounded(point);
         let node = match &self.shape {
             Shape::Grid(grid) => grid.locate(point)?,
             Shape::Network(network) => network.nearest(point)?,

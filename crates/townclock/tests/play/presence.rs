@@ -1,7 +1,7 @@
 //! Observers, puppets, dots and write-back.
 
 use serde_json::{Value, json};
-use townclock::Observer;
+use townclock::{EventKind, Observer};
 
 use crate::kit::*;
 
@@ -98,4 +98,25 @@ fn write_back_moves_an_interrupted_npc_and_only_measures_a_scheduled_one() {
     game.at("1 09:00").is("ann", "interrupted lane 40.25").run(json!({"op": "release", "npc": "ann"}));
     game.at("1 09:05").is("ann", "walking lane 35.25").has("ann", json!({"drift": null}));
     assert!(game.town.place("ann", ("lane", [f64::NAN, 0.0])).is_err());
+}
+
+#[test]
+fn a_grid_ignores_height() {
+    let mut game = Game::with([drinker()]);
+    game.town.observe("me", Observer::of("lane").within([0.0, 0.0, 9.0], 2.0)).unwrap();
+    let spawn = game.town.take_events().find_map(|event| match event.kind {
+        EventKind::Spawn(spawn) => Some(spawn),
+        _ => None,
+    });
+    assert_eq!(spawn.map(|spawn| spawn.dimensions), Some(2));
+    assert_eq!(
+        game.town.route("lane/3,0,100", ("lane", [9.0, 0.0, -4.0])),
+        game.town.route("lane/3,0", "lane/9,0")
+    );
+    game.town.place("ann", ("lane", [1.0, 0.0, 9.0])).unwrap();
+    assert_eq!(game.town.drift("ann"), Ok(Some([1.0, 0.0, 0.0])));
+    game.town.resync("ann", ("lane", [0.0, 0.0, 9.0])).unwrap();
+    game.is("ann", "performing lane 0");
+    game.run(json!({"op": "create", "id": "pick", "at": "lane/3,0,7"}));
+    assert_eq!(game.town.status("pick").unwrap().exact.unwrap().position, [3.0, 0.0, 0.0]);
 }

@@ -115,3 +115,12 @@ fn a_cycle_that_the_clock_starts_is_reported_and_cut_short() {
     let events = json!([{"type": "story-cycle", "time": "2 00:00"}, {"id": "up"}, {"id": "down"}]);
     game.run(json!({"op": "advance", "to": "2 12:00", "expect": {"events": events}}));
 }
+
+#[test]
+fn a_number_that_no_fact_can_hold_is_refused_with_the_range() {
+    let mut game = Game::new(json!({"facts": {"gold": 0}}));
+    for number in [1e300, f64::NAN] {
+        let error = game.town.set_fact("gold", number).unwrap_err().to_string();
+        assert!(error.starts_with("`gold` cannot hold that number") && error.contains("run to"), "{error}");
+    }
+}

@@ -176,6 +176,7 @@ fn unknown_name() {
         (r#"["sunday","#, r#"[»"bridge_out","#, "conditions.rest_day.any[0]", "is a fact"),
         (r#"["mouth", "face"]"#, r#"["mouth", »"fase"]"#, "worlds[3].network.edges[0][1]", "`face`"),
         (r#""home": "town/bench""#, r#""home": »"twon/bench""#, "npcs[0].bindings.home", "did you mean `town`"),
+        (r#""home": "town/bench""#, r#""home": »"harbour/bench""#, "npcs[0].bindings.home", "add that world, or write `"),
         (r#""home": "town/bench""#, r#""home": »"town/bnch""#, "npcs[0].bindings.home", "did you mean `bench`"),
         (r#""at": "@home", "act"#, r#""at": »"@hom", "act"#, "routines[0].blocks[0].at", "likewise for `pell`"),
         (r#""else": "@home""#, r#""else": »"@hom""#, "npcs[0].schedules[3].blocks[0].else", "did you mean `home`"),

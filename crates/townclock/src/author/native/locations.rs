@@ -49,6 +49,7 @@ impl<'a> Reader<'a> {
 
     pub fn place_at(&mut self, world: WorldId, point: Point, span: Span) -> Option<Arc<Place>> {
         let ground = self.ground(world)?;
+        let point = ground.terrain.grounded(point);
         if let Some(place) = self.unnamed_places.get(&(world, point)) {
             return Some(place.clone());
         }
@@ -62,7 +63,8 @@ impl<'a> Reader<'a> {
     pub fn world_point(&mut self, json: &Json) -> Option<(WorldId, Point)> {
         let (world, rest) = self.split(json)?;
         if let Some(point) = coordinates(rest) {
-            return Some((world, self.report.bounded(point, json.span)?));
+            let point = self.report.bounded(point, json.span)?;
+            return Some((world, self.terrains[world.0 as usize].grounded(point)));
         }
         let at = self.place_in(world, rest, json.span)?.at.clone();
         match at.off.as_deref() {

@@ -68,9 +68,7 @@ fn variable(name: &Name, json: &Json, kind: &str, report: &mut Report) -> Option
 impl Report {
     pub fn value(&mut self, json: &Json) -> Option<Value> {
         match json.to_value() {
-            Some(Value(Kind::OutOfRange)) => {
-                self.limit(json.span, "the numbers of facts and fields run to 9,000,000,000,000 either way")
-            }
+            Some(Value(Kind::OutOfRange)) => self.limit(json.span, crate::content::NUMBER_RANGE),
             None => self.expected(json, "true, false, a number or a text"),
             value => value,
         }
