@@ -168,7 +168,15 @@ impl<'a> Ledger<'a> {
             }
         }
         let promised = bid.promise(self.now).map(|holding| holding.spot);
-        holdings.extend(self.best_spot(&claim.wish, &wanted, promised));
+        // Until the spot that she ends on falls free, she has any other that is free in the meantime.
+        let (kept, mut left) = (holdings.len(), Booking { ..wanted });
+        while let Some(holding) = self.best_spot(&claim.wish, &left, promised) {
+            holdings.insert(kept, holding);
+            left.to = holding.from;
+            if left.to == left.from {
+                break;
+            }
+        }
         for holding in &holdings {
             self.book(&claim.wish, *holding, &wanted);
         }

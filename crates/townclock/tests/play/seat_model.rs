@@ -20,25 +20,27 @@ struct Guest {
     is_alone: bool,
 }
 
-/// Serves each guest in turn the spot that is hers soonest for the rest of her block.
+/// Serves each guest in turn the spot that is hers soonest for the rest of her block, and so on for the time before that.
 fn seat(guests: &[Guest]) -> Vec<[Vec<&Guest>; SPOTS]> {
     let mut sitters: Vec<[Vec<&Guest>; SPOTS]> = vec![Default::default(); 1_440];
     let mut queue: Vec<&Guest> = guests.iter().collect();
     queue.sort_by_key(|guest| (guest.source, Reverse(guest.priority), guest.from, &guest.id));
     for guest in queue {
-        let offer = |spot: usize| {
-            let is_free = |minute: &usize| {
-                sitters[*minute][spot].iter().all(|other| !other.is_alone && !guest.is_alone)
+        let mut to = guest.to;
+        loop {
+            let offer = |spot: usize| {
+                let is_free = |minute: &usize| {
+                    sitters[*minute][spot].iter().all(|other| !other.is_alone && !guest.is_alone)
+                };
+                let from = (guest.from..to).rev().take_while(is_free).last()?;
+                let is_met = |other: &&Guest| {
+                    (from..to).any(|minute| sitters[minute][spot].iter().any(|sitter| sitter.id == other.id))
+                };
+                Some((from, guests.iter().filter(is_met).count(), spot))
             };
-            let from = (guest.from..guest.to).rev().take_while(is_free).last()?;
-            let is_met = |other: &&Guest| {
-                (from..guest.to)
-                    .any(|minute| sitters[minute][spot].iter().any(|sitter| sitter.id == other.id))
-            };
-            Some((from, guests.iter().filter(is_met).count(), spot))
-        };
-        if let Some((from, _, spot)) = (0..SPOTS).filter_map(offer).min() {
-            sitters[from..guest.to].iter_mut().for_each(|minute| minute[spot].push(guest));
+            let Some((from, _, spot)) = (0..SPOTS).filter_map(offer).min() else { break };
+            sitters[from..to].iter_mut().for_each(|minute| minute[spot].push(guest));
+            to = from;
         }
     }
     sitters

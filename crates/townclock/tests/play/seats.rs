@@ -58,6 +58,19 @@ fn shared_blocks_spread_then_double_up_but_keep_off_exclusive_spots() {
 }
 
 #[test]
+fn nobody_is_turned_away_from_a_place_that_is_never_full() {
+    let first = json!({"priority": 1});
+    let mut game = Game::with([
+        guest("early", "18:00-19:00 inn/7,0", first.clone()),
+        guest("late", "20:00-22:00 inn/8,0", first),
+        guest("long", "18:00-22:00 inn/table", json!({})),
+    ]);
+    game.at("1 18:50").is("early", "performing inn 7").is("long", "performing inn 8");
+    game.at("1 21:00").is("late", "performing inn 8").is("long", "performing inn 7");
+    assert_eq!(game.heard(&["lost-seat"]), [""; 0]);
+}
+
+#[test]
 fn losers_spread_over_the_free_spots_of_their_else() {
     let loser = |id| guest(id, "18:00-22:00 inn/chair", json!({"else": "inn/table"}));
     let mut game = Game::with([diner("a"), loser("b"), loser("c")]);
