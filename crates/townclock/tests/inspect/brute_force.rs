@@ -20,7 +20,9 @@ struct Trial {
 
 fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl Iterator<Item = (u64, Trial)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
-    (0..count).map(move |seed| {
+    // In this town, yesterday's facts allow only one of two claims that run past midnight.
+    let rare = matches!(flavour, Flavour::Seats).then_some(219);
+    (0..count).chain(rare).map(move |seed| {
         let sketch = sketch(seed, flavour);
         let content = Arc::new(Content::from_json(&sketch.json).unwrap());
         let mut issues =

@@ -1,7 +1,7 @@
 //! Seats: finds the cases in which a claim has most rivals, and compiles the claimants together.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::Prover;
 use super::life::{Life, WORK_A_STEP};
@@ -16,6 +16,8 @@ use crate::text::Name;
 
 /// With more claimants than this ahead of a claim, only those who fill the spots are compiled with it.
 const MOST_RIVALS: usize = 32;
+/// How many other crowds are tried for one time, when yesterday cannot have brought the first together.
+const MOST_RECOUNTS: usize = 16;
 
 /// One NPC's wish for one time, on all the days on which she has it.
 pub(super) struct Bid<'a> {
@@ -29,6 +31,16 @@ impl Bid<'_> {
     fn is_exclusive(&self) -> bool {
         self.wish.duty.block().reserve == Reserve::Exclusive
     }
+}
+
+/// What the scenes at one venue have shown so far.
+#[derive(Default)]
+struct Scenes<'b> {
+    /// The bid, its number of rivals, whether shared claims count, and her day if that matters.
+    tried: BTreeSet<(usize, usize, bool, Option<usize>)>,
+    /// Claims from overnight, in a crowd that no history brings together. Sets tell only of today's facts,
+    /// so they count two such claims together even if yesterday's facts allow just one.
+    suspects: Vec<&'b Bid<'b>>,
 }
 
 impl Prover<'_> {
@@ -64,52 +76,72 @@ impl Prover<'_> {
     pub fn prove_venue(&mut self, bids: &[Bid]) -> bool {
         let claimants = bids.iter().map(|bid| bid.life.npc).collect::<BTreeSet<_>>().len();
         self.logic.sets.grant(self.budget.saturating_mul(claimants as u64));
-        let most = bids.iter().map(|bid| bid.wish.place.spots.len()).max().unwrap_or(1);
         let starts: BTreeSet<Time> = bids.iter().map(|bid| bid.wish.during.start).collect();
         let is_mixed = bids.iter().any(|bid| bid.is_exclusive() != bids[0].is_exclusive());
-        let mut tried = BTreeSet::new();
+        let (all, mut scenes) = (Vec::from_iter(bids), Scenes::default());
         // Only exclusive claims can turn away a shared one, so those are also counted by themselves.
-        for (time, counts_shared) in starts.into_iter().flat_map(|time| [(time, true), (time, false)]) {
-            if !counts_shared && !is_mixed {
-                continue;
+        let counts = starts.into_iter().flat_map(|time| [(time, true), (time, false)]);
+        for (time, counts_shared) in counts.filter(|&(_, counts_shared)| counts_shared || is_mixed) {
+            if !self.play_crowds(&all, time, counts_shared, is_mixed, &mut scenes) {
+                return false;
             }
-            // The cases in which at least so many of the claimants so far want a spot at this time.
-            let (mut at_least, mut counted) = (vec![Set::ALL], BTreeMap::new());
-            for (index, bid) in bids.iter().enumerate().filter(|(_, bid)| bid.wish.during.contains(&time)) {
-                let own = counted.get(&bid.life.npc).copied().unwrap_or(Set::NONE);
-                let spots = bid.wish.place.spots.len();
-                let crowded = (1..=spots.min(at_least.len() - 1)).rev().find_map(|rivals| {
-                    let sets = &mut self.logic.sets;
-                    let besides_her = sets.minus(at_least[rivals], own);
-                    let enough = sets.or(besides_her, at_least.get(rivals + 1).copied().unwrap_or(Set::NONE));
-                    Some((rivals, sets.and(bid.set, enough))).filter(|(_, set)| !set.is_empty())
-                });
-                if let Some((rivals, set)) = crowded {
-                    // Another spot or an `else` changes her walks, so then each of her days is tried.
-                    let goes_elsewhere = rivals < spots || bid.wish.duty.block().otherwise.is_some();
-                    let full = (rivals == spots && !is_mixed).then_some(set);
-                    for &day in &bid.days {
-                        let occurs = bid.life.days[day].occurs.joined(&mut self.logic.sets);
-                        let (set, variant) =
-                            (self.logic.sets.and(set, occurs), goes_elsewhere.then_some(day));
-                        if !set.is_empty() && tried.insert((index, rivals, counts_shared, variant)) {
-                            self.play_scenes(&bids[..=index], day, time, set, full);
-                        }
-                    }
-                }
-                if counts_shared || bid.is_exclusive() {
-                    let sets = &mut self.logic.sets;
-                    let newcomer = sets.minus(bid.set, own);
-                    counted.insert(bid.life.npc, sets.or(own, bid.set));
-                    at_least.extend((at_least.len() <= most + 1).then_some(Set::NONE));
-                    for count in (1..at_least.len()).rev() {
-                        let one_more = sets.and(at_least[count - 1], newcomer);
-                        at_least[count] = sets.or(at_least[count], one_more);
-                    }
-                }
-                if !self.logic.sets.spend(1 + at_least.len() / 8) {
+            let mut smaller = VecDeque::from(without_each(&all, std::mem::take(&mut scenes.suspects)));
+            for _ in 0..MOST_RECOUNTS {
+                let (Some(bids), mut scenes) = (smaller.pop_front(), Scenes::default()) else { break };
+                if !self.play_crowds(&bids, time, counts_shared, is_mixed, &mut scenes) {
                     return false;
                 }
+                smaller.extend(without_each(&bids, scenes.suspects));
+            }
+        }
+        true
+    }
+
+    /// Plays each claim on `time` among as many rivals as it can have. Returns whether the work sufficed.
+    fn play_crowds<'b>(
+        &mut self,
+        bids: &[&'b Bid<'b>],
+        time: Time,
+        counts_shared: bool,
+        is_mixed: bool,
+        scenes: &mut Scenes<'b>,
+    ) -> bool {
+        let most = bids.iter().map(|bid| bid.wish.place.spots.len()).max().unwrap_or(1);
+        // The cases in which at least so many of the claimants so far want a spot at this time.
+        let (mut at_least, mut counted) = (vec![Set::ALL], BTreeMap::new());
+        for (index, bid) in bids.iter().enumerate().filter(|(_, bid)| bid.wish.during.contains(&time)) {
+            let own = counted.get(&bid.life.npc).copied().unwrap_or(Set::NONE);
+            let spots = bid.wish.place.spots.len();
+            let crowded = (1..=spots.min(at_least.len() - 1)).rev().find_map(|rivals| {
+                let sets = &mut self.logic.sets;
+                let besides_her = sets.minus(at_least[rivals], own);
+                let enough = sets.or(besides_her, at_least.get(rivals + 1).copied().unwrap_or(Set::NONE));
+                Some((rivals, sets.and(bid.set, enough))).filter(|(_, set)| !set.is_empty())
+            });
+            if let Some((rivals, set)) = crowded {
+                // Another spot or an `else` changes her walks, so then each of her days is tried.
+                let goes_elsewhere = rivals < spots || bid.wish.duty.block().otherwise.is_some();
+                let full = (rivals == spots && !is_mixed).then_some(set);
+                for &day in &bid.days {
+                    let occurs = bid.life.days[day].occurs.joined(&mut self.logic.sets);
+                    let (set, variant) = (self.logic.sets.and(set, occurs), goes_elsewhere.then_some(day));
+                    if !set.is_empty() && scenes.tried.insert((index, rivals, counts_shared, variant)) {
+                        scenes.suspects.extend(self.play_scenes(&bids[..=index], day, time, set, full));
+                    }
+                }
+            }
+            if counts_shared || bid.is_exclusive() {
+                let sets = &mut self.logic.sets;
+                let newcomer = sets.minus(bid.set, own);
+                counted.insert(bid.life.npc, sets.or(own, bid.set));
+                at_least.extend((at_least.len() <= most + 1).then_some(Set::NONE));
+                for count in (1..at_least.len()).rev() {
+                    let one_more = sets.and(at_least[count - 1], newcomer);
+                    at_least[count] = sets.or(at_least[count], one_more);
+                }
+            }
+            if !self.logic.sets.spend(1 + at_least.len() / 8) {
+                return false;
             }
         }
         true
@@ -117,8 +149,17 @@ impl Prover<'_> {
 
     /// Plays the last bid's day in one case of `set`, and again for each door on her way that may be shut.
     /// `full` is all the cases in which the claims ahead of it are known to take every spot.
-    fn play_scenes(&mut self, bids: &[Bid], day: usize, time: Time, set: Set, full: Option<Set>) {
-        let Some((bid, ahead)) = bids.split_last() else { return };
+    /// Returns [`Scenes::suspects`].
+    fn play_scenes<'b>(
+        &mut self,
+        bids: &[&'b Bid<'b>],
+        day: usize,
+        time: Time,
+        set: Set,
+        full: Option<Set>,
+    ) -> Vec<&'b Bid<'b>> {
+        let mut suspects = Vec::new();
+        let Some((&bid, ahead)) = bids.split_last() else { return suspects };
         let (npc, mut scenes) = (bid.life.npc, vec![set]);
         while let Some(mut set) = scenes.pop().filter(|_| !self.logic.sets.is_spent()) {
             let sets = &self.logic.sets;
@@ -144,11 +185,14 @@ impl Prover<'_> {
                 scenes.push(self.logic.sets.minus(set, open));
                 set = self.logic.sets.and(set, open);
             }
-            self.report_scene(&cast, set, full, &values, place);
+            if !self.report_scene(&cast, set, full, &values, place) {
+                suspects.extend(cast[1..].iter().map(|&(rival, _)| rival).filter(|rival| rival.wish.due < 0));
+            }
         }
+        suspects
     }
 
-    /// Reports what befell the first of the cast.
+    /// Reports what befell the first of the cast. Returns whether each fault had a history that shows it.
     fn report_scene<'b>(
         &mut self,
         cast: &[(&'b Bid, usize)],
@@ -156,8 +200,8 @@ impl Prover<'_> {
         full: Option<Set>,
         values: &Values,
         place: u32,
-    ) {
-        let (&Bid { life, .. }, day) = cast[0];
+    ) -> bool {
+        let ((&Bid { life, .. }, day), mut is_witnessed) = (cast[0], true);
         for fault in self.stage.faults(life.npc) {
             let is_her_own = life.days[day].faults.iter().any(|own| own.trouble == fault.trouble);
             if is_her_own || matches!(fault.trouble, Trouble::CutShort { .. }) {
@@ -183,18 +227,31 @@ impl Prover<'_> {
                     self.note_stopped(&key, life.npc, &fault);
                     let set = full.filter(|_| is_by_claims).unwrap_or(set);
                     self.tell_fault(key, life, &fault, set, witness.as_ref(), badness);
+                } else {
+                    is_witnessed = false;
                 }
                 self.logic.sets.grant(work_left);
             }
         }
+        is_witnessed
     }
+}
+
+/// For each of the suspects, all the other bids.
+fn without_each<'b>(bids: &[&'b Bid<'b>], suspects: Vec<&'b Bid<'b>>) -> Vec<Vec<&'b Bid<'b>>> {
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+    let is_suspect = |index: &usize| suspects.iter().any(|suspect| std::ptr::eq(*suspect, bids[*index]));
+    let others = |index: usize| [&bids[..index], &bids[index + 1..]].concat();
+    (0..bids.len()).filter(is_suspect).take(MOST_RECOUNTS).map(others).collect()
 }
 
 /// A bid's NPC on one of her days, and each rival who can bear on her seat, on the plainest day that `is_in` allows.
 fn cast<'a>(
     bid: &'a Bid<'a>,
     day: usize,
-    ahead: &'a [Bid<'a>],
+    ahead: &[&'a Bid<'a>],
     time: Time,
     is_in: impl Fn(Set) -> bool,
 ) -> Vec<(&'a Bid<'a>, usize)> {
@@ -208,6 +265,7 @@ fn cast<'a>(
     };
     let mut rivals: Vec<_> = ahead
         .iter()
+        .copied()
         .filter(|rival| is_in(rival.set))
         .filter_map(|rival| Some((rival, plainest(rival)?)))
         .collect();
