@@ -203,6 +203,9 @@ impl<'a> DayRef<'a> {
 
     /// No sooner than this, from `moment` on, can she be in one of these worlds. It needs no route.
     pub fn first_in(self, context: Context, worlds: &[WorldId], moment: Moment) -> Option<Moment> {
+        if worlds.is_empty() {
+            return None;
+        }
         let may_enter =
             |ends, ways: &Ways| worlds.iter().any(|&world| context.router.may_enter(world, ends, ways));
         let start = match self {

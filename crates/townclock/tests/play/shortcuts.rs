@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use townclock::{Event, EventKind, Moment, Observer, Options, Town};
 
 use crate::generate::{Sample, pause, pick};
-use crate::kit::content;
+use crate::kit::{Game, NOTHING, content, plain, worker};
 use crate::laws::{apply, for_each_seed};
 
 fn grant(town: &mut Town, mut pieces: usize) -> bool {
@@ -195,4 +195,14 @@ fn a_jump_of_two_thousand_years_passes_over_the_days_between() {
     town.jump(town.calendar().parse_moment("900000 17:00").unwrap()).unwrap();
     let seated = town.npcs().filter(|npc| town.status(npc).unwrap().place == Some("square/bench"));
     assert_eq!((town.now().day(), seated.count()), (900_000, 3));
+}
+
+#[test]
+fn a_jump_through_a_prepared_night_shows_nobody_on_the_way() {
+    let night = [plain("01:00-02:00 inn/2.25,0"), plain("02:00-03:00 inn/bar")];
+    let mut game = Game::with([worker("ann", night)]);
+    game.at("1 23:00").town.observe("me", Observer::of("inn")).unwrap();
+    game.heard(&[]);
+    assert!(!game.town.prepare_while(|| true));
+    assert_eq!(game.jump("2 12:00").heard(&["spawn", "despawn"]), NOTHING);
 }
