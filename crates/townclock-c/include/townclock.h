@@ -339,7 +339,8 @@ typedef struct {
     bool visible;
     // The call was made earlier, and is repeated so that a fresh scene can catch up.
     bool catch_up;
-    uint8_t reserved;
+    // How many numbers of `position` count, as in `TownclockCoordinates`.
+    uint8_t dimensions;
 } TownclockEvent;
 
 // A world that you draw, or a part of one. Entities within it get puppets.
