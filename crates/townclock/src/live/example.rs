@@ -8,7 +8,7 @@ use super::readers::Readers;
 use super::{EventKind, Options, Town};
 use crate::Error;
 use crate::content::{Content, Source, Value};
-use crate::state::{Act, BeatState, Progress, Roll, Rolls, Settled, Slot, Staging, Write};
+use crate::state::{Act, BeatState, Progress, Roll, Rolls, Settled, Situation, Slot, Staging, Write};
 use crate::text::{Example, Json, Member};
 use crate::time::{LAST_DAY, Moment};
 
@@ -71,9 +71,12 @@ impl Town {
         }
         let Some(story) = &act.story else { return false };
         for (index, (beat, &progress)) in content.story.iter().zip(story).enumerate() {
+            let situation = Situation::of_town(&content, &self.state);
+            let is_cut_short =
+                progress == Progress::Fires && beat.steady_end().is_some_and(|until| until.holds(&situation));
             let state = &mut self.state.beats[index];
             let fired_on = state.fired_on.filter(|_| progress != Progress::Fires).or(Some(now.day()));
-            let (active, has_fired) = (progress.is_active(), progress != Progress::Unfired);
+            let (active, has_fired) = (progress.is_active() && !is_cut_short, progress != Progress::Unfired);
             let was = std::mem::replace(
                 state,
                 BeatState { fired_on: fired_on.filter(|_| has_fired), active, held: has_fired },
@@ -82,10 +85,11 @@ impl Town {
                 self.end(beat, jobs);
             }
         }
-        for (beat, &progress) in content.story.iter().zip(story) {
+        for (index, (beat, &progress)) in content.story.iter().zip(story).enumerate() {
             if progress == Progress::Fires && beat.firing_minute() == now.minute_of_day() {
                 self.emit(&beat.id, EventKind::Story { say: beat.hook.say.clone() });
-                for given in &beat.overrides {
+                let lasts = self.state.beats[index].active;
+                for given in beat.overrides.iter().filter(|_| lasts) {
                     let Ok(npc) = self.state.entities.npc_named(&given.npc) else { continue };
                     let during = beat.override_time(given, now);
                     self.fill_slot(npc, Source::Story, given.what.clone(), during, Some(beat.id.clone()));

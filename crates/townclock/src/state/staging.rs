@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Rolls, Write};
-use crate::content::{Beat, BeatOverride, Condition};
+use crate::content::{Beat, BeatOverride, Condition, Subject};
 use crate::time::{DAY_MINUTES, Moment};
 
 /// Where a beat stands for a whole day.
@@ -54,6 +54,17 @@ impl Beat {
     pub(crate) fn firing_minute(&self) -> u32 {
         let may_hold = |&minute: &u32| by_the_clock(&self.when, minute) != Some(false);
         turning_minutes(&self.when).into_iter().find(may_hold).unwrap_or(0)
+    }
+
+    /// Its `until`, if that is the same all day: where it holds, the beat ends in the instant that it fires.
+    pub(crate) fn steady_end(&self) -> Option<&Condition> {
+        let changes_in_the_day = |leaf: &Condition| {
+            matches!(
+                leaf,
+                Condition::Time(..) | Condition::Test(Subject::BeatActive(_) | Subject::BeatFired(_), ..)
+            )
+        };
+        self.until.as_ref().filter(|until| !until.has_leaf(changes_in_the_day))
     }
 
     /// How long an override lasts when its beat fires at `from`, as far as the clock alone decides.

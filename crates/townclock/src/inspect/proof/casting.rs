@@ -130,7 +130,7 @@ impl Prover<'_> {
     }
 
     fn split_by_call(&mut self, ways: &mut Vec<(Terms, Set)>, beat: BeatId) {
-        let fires = self.logic.beat_is(beat, |progress| progress == Progress::Fires);
+        let fires = self.logic.beat_lasts(beat, |progress| progress == Progress::Fires);
         let sets = &mut self.logic.sets;
         for (terms, set) in std::mem::take(ways) {
             let (quiet, mut called) = (sets.minus(set, fires), sets.and(set, fires));

@@ -14,7 +14,7 @@ use super::sets::{Facts, Set, Sets};
 use super::stage::{Part, Terms};
 use crate::content::Reserve;
 use crate::space::PortalId;
-use crate::state::{EntityIx, Origin, Roll, Rolls};
+use crate::state::{EntityIx, Origin, Progress, Roll, Rolls};
 
 /// The work that one step of a compiled day counts for.
 pub(super) const WORK_A_STEP: usize = 10;
@@ -261,7 +261,10 @@ impl Prover<'_> {
     fn first_trials(&mut self, (terms, set): &(Terms, Set), after: Option<&Handover>) -> VecDeque<Trial> {
         let giver = after.and_then(|after| self.content.beat_ids.get(after.order.as_ref()?.beat.as_ref()?));
         let is_over = match giver.filter(|beat| self.content.story[beat.0 as usize].until.is_some()) {
-            Some(&beat) => self.logic.beat_is(beat, |progress| !progress.is_active()),
+            Some(&beat) => {
+                let active = self.logic.beat_lasts(beat, Progress::is_active);
+                self.logic.sets.not(active)
+            }
             None => Set::NONE,
         };
         let both =

@@ -166,6 +166,13 @@ impl<'a> Logic<'a> {
         self.sets.values(var, Progress::ALL.map(wanted))
     }
 
+    /// As [`beat_is`](Self::beat_is), less the cases in which it is over as soon as it fires.
+    pub fn beat_lasts(&mut self, beat: BeatId, wanted: impl Fn(Progress) -> bool) -> Set {
+        let (stands_so, end) = (self.beat_is(beat, wanted), self.content.story[beat.0 as usize].steady_end());
+        let is_over = end.map_or(Set::NONE, |until| self.holds(until, Asker::default()));
+        self.sets.minus(stands_so, is_over)
+    }
+
     pub fn slot_is(&mut self, slot: Slot, wanted: impl Fn(&Value) -> bool) -> Set {
         let var = self.var(Unknown::Slot(slot));
         self.sets.values(var, self.unknowns[var.0 as usize].1.iter().map(wanted))
@@ -185,7 +192,10 @@ impl<'a> Logic<'a> {
                 self.sets.values(var, [false, true])
             }
             Condition::Test(Subject::BeatActive(beat), test, _) => {
-                self.beat_is(*beat, |progress| test.passes(&progress.is_active().into()))
+                let active = self.beat_lasts(*beat, Progress::is_active);
+                let cases = [(true, active), (false, self.sets.not(active))];
+                let passing = cases.into_iter().filter(|(value, _)| test.passes(&(*value).into()));
+                self.sets.union(passing.map(|(_, set)| set))
             }
             Condition::Test(Subject::BeatFired(beat), test, _) => {
                 self.beat_is(*beat, |progress| test.passes(&(progress != Progress::Unfired).into()))
