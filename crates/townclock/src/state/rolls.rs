@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 
 use super::Duty;
 use crate::text::{Json, Name};
-use crate::time::Moment;
+use crate::time::{DAY_MINUTES, Moment};
 
 pub(crate) const EARLIEST: u32 = 1;
 pub(crate) const LATEST: u32 = 2;
+/// The outcome that moves a start by no minutes. Those near it move it by their difference.
+const UNMOVED: i64 = 2 * DAY_MINUTES as i64;
 
 /// Something that dice decide on one day.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Roll {
     /// Which of a block's `of` locations she takes. `earlier` is for a block that began before today.
     Choice { npc: Name, block: Name, of: u32, earlier: bool },
-    /// 0 leaves a block's start, [`EARLIEST`] and [`LATEST`] move it as far as it goes.
+    /// 0 leaves a block's start, [`EARLIEST`] and [`LATEST`] move it as far as it goes, and [`Roll::shift`]
+    /// less far.
     Jitter { npc: Name, block: Name },
     /// 1 is lucky. The town rolls under the empty name.
     Chance { roller: Name, salt: u64 },
@@ -29,6 +32,11 @@ impl Roll {
         let (block, earlier) = (duty.block(), duty.day < now.day());
         Self::Choice { npc: npc.clone(), block: block.id.clone(), of: block.at.len() as u32, earlier }
     }
+
+    /// The outcome of jitter that moves a start by so many minutes.
+    pub fn shift(minutes: i64) -> u32 {
+        (UNMOVED + minutes.clamp(-i64::from(DAY_MINUTES), DAY_MINUTES.into())) as u32
+    }
 }
 
 impl Rolls {
@@ -41,7 +49,8 @@ impl Rolls {
         match self.get(&Roll::Jitter { npc: npc.clone(), block: block.clone() }) {
             EARLIEST => low,
             LATEST => high,
-            _ => 0.max(low).min(high),
+            0 => 0.max(low).min(high),
+            shift => (i64::from(shift) - UNMOVED).max(low).min(high),
         }
     }
 }
@@ -57,11 +66,14 @@ impl Roll {
                 ("choice", (outcome + 1).into()),
                 ("of", (*of).into()),
             ]),
-            Self::Jitter { npc, block } => Json::object([
-                ("npc", npc.into()),
-                ("block", block.into()),
-                ("jitter", if outcome == EARLIEST { "earliest" } else { "latest" }.into()),
-            ]),
+            Self::Jitter { npc, block } => {
+                let how_far = match outcome {
+                    EARLIEST => "earliest".into(),
+                    LATEST => "latest".into(),
+                    shift => (i64::from(shift) - UNMOVED).into(),
+                };
+                Json::object([("npc", npc.into()), ("block", block.into()), ("jitter", how_far)])
+            }
             Self::Chance { roller, salt } => Json::object(
                 [("npc", roller.into()), ("lucky", format!("{salt:016x}").into())]
                     .into_iter()
@@ -78,10 +90,12 @@ impl Roll {
             return Some((Self::Chance { roller: name("npc").unwrap_or_default(), salt }, 1));
         }
         let npc = name("npc")?;
-        if let Some(extreme) = name("jitter") {
-            let (_, outcome) = [("earliest", EARLIEST), ("latest", LATEST)]
-                .into_iter()
-                .find(|(word, _)| *word == &*extreme)?;
+        if let Some(how_far) = json.get("jitter") {
+            let outcome = match how_far.as_str() {
+                Some("earliest") => EARLIEST,
+                Some("latest") => LATEST,
+                _ => Self::shift(how_far.as_integer()?.try_into().ok()?),
+            };
             return Some((Self::Jitter { npc, block: name("block")? }, outcome));
         }
         let (block, earlier) = (name("block").or(name("earlier_block"))?, name("block").is_none());

@@ -20,9 +20,16 @@ struct Trial {
 
 fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl Iterator<Item = (u64, Trial)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
-    // In this town, yesterday's facts allow only one of two claims that run past midnight.
-    let rare = matches!(flavour, Flavour::Seats).then_some(219);
-    (0..count).chain(rare).map(move |seed| {
+    let rare: &[u64] = match flavour {
+        Flavour::Plain => &[],
+        // Yesterday's facts allow claims that run past midnight only one at a time, or only on some days.
+        Flavour::Seats => &[219, 893],
+        // A fault shows only between the extremes of jitter.
+        Flavour::Dice => &[252, 532, 890, 931],
+        // A beat is over in the instant that it fires.
+        Flavour::Story => &[426],
+    };
+    (0..count).chain(rare.iter().copied()).map(move |seed| {
         let sketch = sketch(seed, flavour);
         let content = Arc::new(Content::from_json(&sketch.json).unwrap());
         let mut issues =

@@ -11,6 +11,7 @@ mod causes;
 mod contest;
 mod cycles;
 mod handover;
+mod jitters;
 mod joint;
 mod life;
 mod logic;

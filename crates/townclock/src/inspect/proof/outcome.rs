@@ -1,6 +1,5 @@
 //! Reads a compiled day: what went wrong in it, where she stood, and what else could have changed it.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,12 +8,9 @@ use super::stage::Stage;
 use crate::content::{BeatId, Block, Place, Reserve, Roaming, Timing};
 use crate::plan::{self, Action, Pose, Step};
 use crate::space::{PortalId, Position, Roam, Ways};
-use crate::state::{Duty, EARLIEST, EntityIx, LATEST, Origin, Roll};
+use crate::state::{Duty, EntityIx, Origin, Roll};
 use crate::text::{Code, Name};
 use crate::time::{DAY_MINUTES, MINUTE, Moment};
-
-/// Up to this many blocks with jitter in one day, every combination of their extremes is tried.
-const FEW_JITTERS: usize = 4;
 
 /// Milliseconds since the day began.
 pub(super) type Time = i64;
@@ -360,37 +356,6 @@ impl Stage<'_> {
             (self.state.entities[npc].id(), self.todays_steps(npc).flat_map(|(step, _)| &step.duty));
         let choices = duties.map(|duty| (duty, duty.block().at.len() as u32)).filter(|&(_, count)| count > 1);
         choices.map(|(duty, count)| (Roll::choice(id, duty, self.state.now), count)).collect()
-    }
-
-    /// The extremes of jitter that are worth trying on the day.
-    pub fn jitters(&self, npc: EntityIx) -> Vec<Vec<(Roll, u32)>> {
-        let (picks, entity) = (&self.plans[npc].picks, &self.state.entities[npc]);
-        let today = picks.today.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
-        let last_night = picks.yesterday.iter().flatten().flat_map(|schedule| schedule.blocks.iter());
-        let orders = entity.slots.iter().flat_map(|order| order.what.blocks.iter());
-        let blocks = today.chain(orders).chain(last_night.filter(|block| block.start >= DAY_MINUTES));
-        let moving: BTreeSet<_> = blocks
-            .filter(|block| block.jitter > 0)
-            .map(|block| (block.start % DAY_MINUTES, &block.id))
-            .collect();
-        let pattern = |is_late: &dyn Fn(usize) -> bool| {
-            let roll = |block: &Name| Roll::Jitter { npc: entity.id().clone(), block: block.clone() };
-            moving
-                .iter()
-                .enumerate()
-                .map(|(index, (_, id))| (roll(id), if is_late(index) { LATEST } else { EARLIEST }))
-                .collect()
-        };
-        match moving.len() {
-            0 => Vec::new(),
-            count @ ..=FEW_JITTERS => {
-                (0..1 << count).map(|mask| pattern(&|index| mask >> index & 1 == 1)).collect()
-            }
-            // A walk has least time when all before it start late and all after it early. The reverse lets blocks swap places.
-            count => (0..count)
-                .flat_map(|gap| [pattern(&|index| index < gap), pattern(&|index| index >= gap)])
-                .collect(),
-        }
     }
 }
 

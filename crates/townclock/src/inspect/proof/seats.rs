@@ -125,8 +125,14 @@ impl Prover<'_> {
                 for &day in &bid.days {
                     let occurs = bid.life.days[day].occurs.joined(&mut self.logic.sets);
                     let (set, variant) = (self.logic.sets.and(set, occurs), goes_elsewhere.then_some(day));
-                    if !set.is_empty() && scenes.tried.insert((index, rivals, counts_shared, variant)) {
-                        scenes.suspects.extend(self.play_scenes(&bids[..=index], day, time, set, full));
+                    let scene = (index, rivals, counts_shared, variant);
+                    if set.is_empty() || scenes.tried.contains(&scene) {
+                        continue;
+                    }
+                    match self.play_scenes(&bids[..=index], day, time, set, full) {
+                        suspects if suspects.is_empty() => _ = scenes.tried.insert(scene),
+                        // The same crowd may yet come together on another of her days.
+                        suspects => scenes.suspects.extend(suspects),
                     }
                 }
             }
