@@ -1,6 +1,7 @@
 //! Finding, installing and running outside programs.
 
 use std::env;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -69,6 +70,14 @@ pub fn can_install() -> bool {
     cfg!(target_arch = "x86_64") && Path::new("/etc/debian_version").exists() && is_root()
 }
 
+/// Waits until no other task is installing, since a second `apt-get` would fail. The turn ends when dropped.
+pub fn turn_to_install() -> anyhow::Result<File> {
+    fs::create_dir_all(cache())?;
+    let turn = File::create(cache().join("install.lock"))?;
+    turn.lock()?;
+    Ok(turn)
+}
+
 /// Makes sure of some Debian packages, each given with a program of its own or a file's full path.
 pub fn require(needs: &[(&str, &str)]) -> anyhow::Result<()> {
     let is_missing =
@@ -84,6 +93,7 @@ pub fn require(needs: &[(&str, &str)]) -> anyhow::Result<()> {
         "these are missing: {names}. As root on Debian or Ubuntu, they are installed for you"
     );
     println!("Installing {names}.");
+    let _turn = turn_to_install()?;
     succeed(Command::new("apt-get").arg("update"))?;
     let install = ["install", "--yes", "--no-install-recommends"];
     succeed(Command::new("apt-get").args(install).args(missing).env("DEBIAN_FRONTEND", "noninteractive"))

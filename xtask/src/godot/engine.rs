@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, ensure};
 
-use crate::tools::{cache, can_install, named_in, on_path, succeed};
+use crate::tools::{cache, can_install, named_in, on_path, succeed, turn_to_install};
 
 pub const HOW_TO_GET: &str = "there is no Godot: put Godot 4.6 on PATH as `godot`, or name it in GODOT. \
                               As root on Debian or Ubuntu, it is installed for you";
@@ -22,6 +22,7 @@ impl Engine {
         let found = on_path("godot").or_else(|| on_path("godot4"));
         if found.is_none() && !installed.is_file() && can_install() {
             println!("Installing Godot in {}. This takes a few minutes.", cache().display());
+            let _turn = turn_to_install()?;
             let script = super::project::folder().join("tools/install-godot.sh");
             let status = Command::new("bash").arg(script).arg(cache().join("godot")).status()?;
             ensure!(status.success(), "Godot could not be installed");
