@@ -67,7 +67,7 @@ fn beside_crates(samples: &[Sample], worst: &mut Worst) -> anyhow::Result<()> {
         let course = grid.course()?;
         let (ours, theirs) =
             (worst.run(&course)?, time_peer(grid.pairs, |from, to| bordered.a_star(from, to)));
-        course.check_costs(&ours, "`pathfinding`", &theirs)?;
+        compare(&course, &ours, "`pathfinding`", &theirs, Reach::Faster(20.0))?;
         our_mean += ours.each / samples.len() as u32;
         their_mean += theirs.each / samples.len() as u32;
     }
