@@ -125,3 +125,17 @@ impl Finding {
         self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{}; {help}", self.message))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn the_manual_has_an_entry_for_each_code_with_its_severity() {
+        let manual = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/diagnostics.md");
+        let manual = std::fs::read_to_string(manual).unwrap();
+        for (name, severity) in Code::ALL.iter().map(|code| code.describe()) {
+            assert!(manual.contains(&format!("\n| `{name}` | {}", severity.name())), "{name}");
+        }
+    }
+}

@@ -23,7 +23,8 @@ fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl It
     let rare: &[u64] = match flavour {
         Flavour::Plain => &[],
         // Yesterday's facts allow claims that run past midnight only one at a time, or only on some days.
-        Flavour::Seats => &[219, 893],
+        // In the last, a rival lost her seat yesterday, and is shut out today.
+        Flavour::Seats => &[219, 893, 832],
         // A fault shows only between the extremes of jitter.
         Flavour::Dice => &[252, 532, 890, 931],
         // A beat is over in the instant that it fires.

@@ -169,7 +169,7 @@ impl Prover<'_> {
                 .into_iter()
                 .find_map(|(least, facts)| self.witness(&as_bad_as(least), Set::ALL, facts));
             let shown = witness.as_ref().and_then(|witness| {
-                let on_that_day = cases.iter().rev().filter(|(day, _)| *day == witness.chosen[0]);
+                let on_that_day = cases.iter().rev().filter(|(day, _)| *day == witness.chosen()[0]);
                 on_that_day.max_by_key(|(_, fault)| fault.trouble.badness())
             });
             let (_, fault) = *shown.unwrap_or(&cases[0]);

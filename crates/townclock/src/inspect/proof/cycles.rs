@@ -130,8 +130,9 @@ impl Prover<'_> {
     ) {
         let rolls = Rolls::default();
         let json = self.act_json(now.day(), &values, Some(&rolls).filter(|_| self.logic.has_chances), false);
+        let days = now.day() as usize;
         let witness =
-            Witness { days: vec![(values, rolls); now.day() as usize], chosen: Vec::new(), lived: Set::ALL };
+            Witness { days: vec![(values, rolls); days], path: vec![Vec::new(); days], lived: Set::ALL };
         let message = format!("{message}, {}", self.case_words(case, &witness));
         let span = circle.first().map(|id| self.content.story[id.0 as usize].span).unwrap_or_default();
         let help = "take `repeat` off one of them, or give it `days` so that it waits before it fires again";

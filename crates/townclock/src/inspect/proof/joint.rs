@@ -62,7 +62,7 @@ impl Prover<'_> {
 
     /// The play-through that ends with the last of `lived`.
     fn retell(&mut self, leads: &[Lead], lived: &[Together]) -> Option<Witness> {
-        let (mut days, mut like) = (Vec::new(), Values::new());
+        let (mut days, mut path, mut like) = (Vec::new(), Vec::new(), Values::new());
         for together in std::iter::successors(lived.last(), |together| lived.get(together.eve?)) {
             let values = self.logic.sets.nearest(together.set, together.place, &like)?.1;
             let rolls = leads
@@ -71,10 +71,11 @@ impl Prover<'_> {
                 .flat_map(|(lead, &day)| lead.life.days[day].terms.rolls.0.clone());
             like = self.likely_yesterday(&values);
             days.push((values, Rolls(rolls.filter(|(_, outcome)| *outcome != 0).collect())));
+            path.push(together.days.clone());
         }
         days.reverse();
-        let chosen = lived.last()?.days.clone();
-        Some(Witness { days, lived: self.lived(leads, &chosen), chosen })
+        path.reverse();
+        Some(Witness { days, lived: self.lived(leads, path.last()?), path })
     }
 }
 

@@ -3,7 +3,8 @@
 //! `logic` turns conditions into `sets` of cases. For each NPC, `casting` lists the schedules that can
 //! apply together, and `life` has the `stage` compile each of them after each way in which a day can
 //! end. `outcome` reads the steps. `seats` and `spots` then bring NPCs together, `witness` finds an
-//! example for each fault, and `causes` keeps one message for each. `remedies` proves advice before it is given.
+//! example for each fault, `rehearsal` tries those about seats, and `causes` keeps one message for each.
+//! `remedies` proves advice before it is given.
 
 mod barriers;
 mod casting;
@@ -18,6 +19,7 @@ mod logic;
 mod messages;
 mod outcome;
 mod overlap;
+mod rehearsal;
 mod remedies;
 mod retiming;
 mod seats;

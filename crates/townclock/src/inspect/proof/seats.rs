@@ -228,11 +228,18 @@ impl Prover<'_> {
                     days: if is_by_claims { bid.days.clone() } else { vec![day] },
                 };
                 let played = if is_by_claims { set } else { self.logic.just(values, place) };
-                let witness = self.plainest_witness(&cast.iter().map(lead).collect::<Vec<_>>(), played);
+                let leads: Vec<_> = cast.iter().map(lead).collect();
+                let witness = self.plainest_witness(&leads, played);
                 if witness.is_some() || self.logic.sets.is_spent() {
                     self.note_stopped(&key, life.npc, &fault);
-                    let set = full.filter(|_| is_by_claims).unwrap_or(set);
-                    self.tell_fault(key, life, &fault, set, witness.as_ref(), badness);
+                    // Another history may bring it about, so a case that fails is kept until a true one is known.
+                    let fails =
+                        witness.as_ref().is_some_and(|witness| !self.comes_true(&leads, witness, &fault));
+                    let badness = if fails { Time::MIN } else { badness };
+                    if self.causes.is_worst(&key, self.logic.entities[life.npc].id(), badness) {
+                        let set = full.filter(|_| is_by_claims).unwrap_or(set);
+                        self.tell_fault(key, life, &fault, set, witness.as_ref(), badness);
+                    }
                 } else {
                     is_witnessed = false;
                 }

@@ -19,8 +19,8 @@ pub(super) struct Lead<'a> {
 pub(super) struct Witness {
     /// Each game day, from the first to the one on which it happens.
     pub days: Vec<(Values, Rolls)>,
-    /// For each lead, which of her days that last one is.
-    pub chosen: Vec<usize>,
+    /// For each of those and each lead, which of her days it is.
+    pub path: Vec<Vec<usize>>,
     /// The cases that all the leads can live through.
     pub lived: Set,
 }
@@ -32,6 +32,11 @@ impl Witness {
 
     pub fn today(&self) -> &(Values, Rolls) {
         &self.days[self.days.len() - 1]
+    }
+
+    /// For each lead, which of her days the last one is.
+    pub fn chosen(&self) -> &[usize] {
+        &self.path[self.path.len() - 1]
     }
 }
 
@@ -86,12 +91,12 @@ impl Prover<'_> {
         last: u32,
         met: Set,
     ) -> Option<Witness> {
-        let (mut days, mut chosen) = (Vec::new(), Vec::new());
+        let (mut days, mut path) = (Vec::new(), Vec::new());
         let (mut options, mut like): (Vec<Vec<usize>>, _) =
             (leads.iter().map(|lead| lead.days.clone()).collect(), Values::new());
         for day in (1..=last).rev() {
             let sets = &mut self.logic.sets;
-            let (place, mut rolls) = (sets.timeline.place_of(day), Rolls::default());
+            let (place, mut rolls, mut chosen) = (sets.timeline.place_of(day), Rolls::default(), Vec::new());
             let mut agreed = if day == last { met } else { Set::ALL };
             for ((lead, trail), options) in leads.iter().zip(trails).zip(&options) {
                 let any = any_of(sets, lead.life, trail, day, options);
@@ -116,7 +121,7 @@ impl Prover<'_> {
                 rolls.0.extend(
                     life.days[index].terms.rolls.0.clone().into_iter().filter(|(_, outcome)| *outcome != 0),
                 );
-                chosen.extend((day == last).then_some(index));
+                chosen.push(index);
                 *options = (0..life.days.len())
                     .filter(|&before| life.days[before].to == life.days[index].from)
                     .collect();
@@ -124,9 +129,11 @@ impl Prover<'_> {
             let values = sets.nearest(agreed, place, &like)?.1;
             like = self.likely_yesterday(&values);
             days.push((values, rolls));
+            path.push(chosen);
         }
         days.reverse();
-        Some(Witness { days, lived: self.lived(leads, &chosen), chosen })
+        path.reverse();
+        Some(Witness { days, lived: self.lived(leads, path.last()?), path })
     }
 
     pub fn lived(&mut self, leads: &[Lead], chosen: &[usize]) -> Set {
