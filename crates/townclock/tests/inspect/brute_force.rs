@@ -22,9 +22,9 @@ fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl It
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
     let rare: &[u64] = match flavour {
         Flavour::Plain => &[],
-        // Yesterday's facts allow claims that run past midnight only one at a time, or only on some days.
-        // In the last, a rival lost her seat yesterday, and is shut out today.
-        Flavour::Seats => &[219, 893, 832],
+        // Yesterday's facts allow claims only one at a time, or only on some days.
+        // Then: one who lost her seat yesterday is shut out today. Then: a night's sitter keeps out a higher claim.
+        Flavour::Seats => &[219, 893, 18134, 21328, 24354, 832, 3438, 1118, 4865],
         // A fault shows only between the extremes of jitter.
         Flavour::Dice => &[252, 532, 890, 931],
         // A beat is over in the instant that it fires.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::Prover;
 use super::life::{Life, WORK_A_STEP};
-use super::outcome::{Time, Trouble, Wish};
+use super::outcome::{Fault, Time, Trouble, Wish};
 use super::sets::{Set, Values};
 use super::stage::Part;
 use super::witness::Lead;
@@ -31,15 +31,22 @@ impl Bid<'_> {
     fn is_exclusive(&self) -> bool {
         self.wish.duty.block().reserve == Reserve::Exclusive
     }
+
+    fn is_lost_by(&self, trouble: &Trouble) -> bool {
+        matches!(trouble, Trouble::TurnedAway { during, .. } if self.wish.during.contains(&during.start))
+    }
 }
+
+/// A bid, and the day of hers on which it is played.
+type Role<'b> = (&'b Bid<'b>, usize);
 
 /// What the scenes at one venue have shown so far.
 #[derive(Default)]
 struct Scenes<'b> {
     /// The bid, its number of rivals, whether shared claims count, and her day if that matters.
     tried: BTreeSet<(usize, usize, bool, Option<usize>)>,
-    /// Claims from overnight, in a crowd that no history brings together. Sets tell only of today's facts,
-    /// so they count two such claims together even if yesterday's facts allow just one.
+    /// Rivals in a crowd that no history brings together. Sets tell only of today's facts, so they count two
+    /// claims together even if yesterday's facts allow just one.
     suspects: Vec<&'b Bid<'b>>,
 }
 
@@ -192,27 +199,48 @@ impl Prover<'_> {
                 set = self.logic.sets.and(set, open);
             }
             if !self.report_scene(&cast, set, full, &values, place) {
-                suspects.extend(cast[1..].iter().map(|&(rival, _)| rival).filter(|rival| rival.wish.due < 0));
+                suspects.extend(cast[1..].iter().map(|&(rival, _)| rival));
             }
         }
         suspects
     }
 
-    /// Reports what befell the first of the cast. Returns whether each fault had a history that shows it.
+    /// What befell the first of the cast in the scene just played, and not by herself.
+    ///
+    /// Whoever sits through the night keeps her spot, so a rival who is served before her may lose in her place.
+    /// Each such rival is given too, at the head of the same cast.
+    fn mishaps<'b>(&self, cast: &[Role<'b>]) -> Vec<(Vec<Role<'b>>, Fault)> {
+        let mut mishaps = Vec::new();
+        let rivals = if cast[0].0.wish.due < 0 { cast.len() } else { 1 };
+        for (index, &(bid, day)) in cast.iter().enumerate().take(rivals) {
+            for fault in self.stage.faults(bid.life.npc) {
+                let is_her_own = bid.life.days[day].faults.iter().any(|own| own.trouble == fault.trouble);
+                let counts = match &fault.trouble {
+                    Trouble::CutShort { .. } => false,
+                    trouble => index == 0 || bid.is_lost_by(trouble),
+                };
+                if counts && !is_her_own {
+                    let mut cast = cast.to_vec();
+                    cast.swap(0, index);
+                    mishaps.push((cast, fault));
+                }
+            }
+        }
+        mishaps
+    }
+
+    /// Reports the scene just played. Returns whether each fault had a history that shows it.
     fn report_scene<'b>(
         &mut self,
-        cast: &[(&'b Bid, usize)],
+        cast: &[Role<'b>],
         set: Set,
         full: Option<Set>,
         values: &Values,
         place: u32,
     ) -> bool {
-        let ((&Bid { life, .. }, day), mut is_witnessed) = (cast[0], true);
-        for fault in self.stage.faults(life.npc) {
-            let is_her_own = life.days[day].faults.iter().any(|own| own.trouble == fault.trouble);
-            if is_her_own || matches!(fault.trouble, Trouble::CutShort { .. }) {
-                continue;
-            }
+        let mut is_witnessed = true;
+        for (cast, fault) in self.mishaps(cast) {
+            let life = cast[0].0.life;
             let Some(key) = self.key_of(life.npc, &fault) else { continue };
             let badness = fault.trouble.badness();
             if !self.causes.is_worst(&key, self.logic.entities[life.npc].id(), badness) {
@@ -221,8 +249,7 @@ impl Prover<'_> {
                 let work_left = self.logic.sets.work_left();
                 // Claims that fill the place turn her away on whichever days they are made. With fewer, it
                 // hangs on which spots they took, and that needs these very days, as a walk does.
-                let is_by_claims = full.is_some()
-                    && matches!(&fault.trouble, Trouble::TurnedAway { during, .. } if cast[0].0.wish.during.contains(&during.start));
+                let is_by_claims = full.is_some() && cast[0].0.is_lost_by(&fault.trouble);
                 let lead = |&(bid, day): &(&'b Bid, usize)| Lead {
                     life: bid.life,
                     days: if is_by_claims { bid.days.clone() } else { vec![day] },
@@ -232,14 +259,8 @@ impl Prover<'_> {
                 let witness = self.plainest_witness(&leads, played);
                 if witness.is_some() || self.logic.sets.is_spent() {
                     self.note_stopped(&key, life.npc, &fault);
-                    // Another history may bring it about, so a case that fails is kept until a true one is known.
-                    let fails =
-                        witness.as_ref().is_some_and(|witness| !self.comes_true(&leads, witness, &fault));
-                    let badness = if fails { Time::MIN } else { badness };
-                    if self.causes.is_worst(&key, self.logic.entities[life.npc].id(), badness) {
-                        let set = full.filter(|_| is_by_claims).unwrap_or(set);
-                        self.tell_fault(key, life, &fault, set, witness.as_ref(), badness);
-                    }
+                    let set = full.filter(|_| is_by_claims).unwrap_or(set);
+                    self.tell_rehearsed(key, &leads, &fault, set, witness);
                 } else {
                     is_witnessed = false;
                 }
@@ -250,14 +271,16 @@ impl Prover<'_> {
     }
 }
 
-/// For each of the suspects, all the other bids.
+/// For each of the suspects, all the other bids. Those from overnight hang most on yesterday, and come first.
 fn without_each<'b>(bids: &[&'b Bid<'b>], suspects: Vec<&'b Bid<'b>>) -> Vec<Vec<&'b Bid<'b>>> {
     if suspects.is_empty() {
         return Vec::new();
     }
     let is_suspect = |index: &usize| suspects.iter().any(|suspect| std::ptr::eq(*suspect, bids[*index]));
     let others = |index: usize| [&bids[..index], &bids[index + 1..]].concat();
-    (0..bids.len()).filter(is_suspect).take(MOST_RECOUNTS).map(others).collect()
+    let mut left_out: Vec<usize> = (0..bids.len()).filter(is_suspect).collect();
+    left_out.sort_by_key(|&index| bids[index].wish.due >= 0);
+    left_out.into_iter().take(MOST_RECOUNTS).map(others).collect()
 }
 
 /// A bid's NPC on one of her days, and each rival who can bear on her seat, on the plainest day that `is_in` allows.
@@ -267,7 +290,7 @@ fn cast<'a>(
     ahead: &[&'a Bid<'a>],
     time: Time,
     is_in: impl Fn(Set) -> bool,
-) -> Vec<(&'a Bid<'a>, usize)> {
+) -> Vec<Role<'a>> {
     let plainest = |rival: &Bid| {
         let possible = rival.days.iter().filter(|&&day| rival.life.days[day].occurs.has(&is_in));
         possible
