@@ -23,7 +23,7 @@ fn may_go_far(line: &str) -> bool {
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| {
     let mut town = TOWN.with(Town::clone);
-    for line in lines(script).flatten().filter(|line| !may_name_a_file(line) && !may_go_far(line)) {
+    for line in lines(script, &MILLBROOK).flatten().flatten().filter(|line| !may_name_a_file(line) && !may_go_far(line)) {
         let before = town.hash();
         if run_line(&mut town, &line).is_some_and(|answer| answer.json.starts_with(r#"{"ok":false"#)) {
             assert_eq!(town.hash(), before, "a refused line changed the town: {line}");

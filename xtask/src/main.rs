@@ -60,9 +60,9 @@ enum Task {
         #[arg(value_parser = existing_folder)]
         shared: Option<PathBuf>,
     },
-    /// Check the library against other people's maps and scripts
+    /// Check the library against other people's maps
     Conformance {
-        /// The folder that holds `cases` and `data`
+        /// The folder that holds `data`
         #[arg(value_parser = existing_folder)]
         shared: PathBuf,
     },

@@ -12,7 +12,7 @@ pub enum Suite {
     C,
     /// The addon and its demo, in the real engine
     Godot,
-    /// The viewer's page, in Chromium
+    /// The viewer's page, in Chromium and Firefox
     Viewer,
 }
 

@@ -1,4 +1,4 @@
-//! The viewer's page: its linters, its tests in Chromium, and its frame times.
+//! The viewer's page: its linters, its tests in Chromium and Firefox, and its frame times.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -10,40 +10,68 @@ use crate::files;
 use crate::tools::{self, named_in, on_path, succeed};
 
 const FOLDER: &str = "crates/townclock-cli/viewer";
-/// What Chromium may be called on `PATH`.
-const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
-const NEEDS: &str = "it needs Node.js 20 or later, and Chromium on PATH or named in CHROMIUM";
+const CHROMIUM: Browser = Browser {
+    variable: "CHROMIUM",
+    package: "chromium",
+    names: &["chromium", "chromium-browser", "google-chrome"],
+};
+const FIREFOX: Browser =
+    Browser { variable: "FIREFOX", package: "firefox-esr", names: &["firefox-esr", "firefox"] };
+const NEEDS: &str =
+    "it needs Node.js 20 or later, and Chromium and Firefox on PATH or named in CHROMIUM and FIREFOX";
+
+struct Browser {
+    /// The environment variable that names it, both to this task and to the scripts.
+    variable: &'static str,
+    /// In Debian.
+    package: &'static str,
+    /// What it may be called on `PATH`.
+    names: &'static [&'static str],
+}
+
+/// Each browser's variable, and its path.
+type Paths = Vec<(&'static str, PathBuf)>;
 
 pub fn test() -> anyhow::Result<()> {
-    let browser = match programs(named_in("CHROMIUM")?) {
-        Ok(browser) => browser,
+    let browsers = [CHROMIUM, FIREFOX];
+    // A variable that names no file is a slip, and no reason to skip.
+    browsers.iter().try_for_each(|browser| browser.find().map(drop))?;
+    let paths = match programs(&browsers) {
+        Ok(paths) => paths,
         Err(lack) => return tools::skip("VIEWER", format!("{lack:#}")),
     };
     install_packages()?;
     page_is_packaged()?;
     watch(npm().args(["run", "lint"]))?;
-    watch(driving(npm().args(["exec", "--no", "playwright", "test"]), &browser, Profile::Dev)?)
+    watch(driving(npm().args(["exec", "--no", "playwright", "test"]), paths, Profile::Dev)?)
 }
 
 /// Prints a table of frame times. Without `shared`, it leaves out The Mana World.
 pub fn bench(shared: Option<&Path>) -> anyhow::Result<()> {
-    let browser = programs(named_in("CHROMIUM")?)?;
+    let paths = programs(&[CHROMIUM])?;
     install_packages()?;
     let mut node = Command::new("node");
     node.current_dir(folder()).arg("bench/frames.js").args(shared.map(std::path::absolute).transpose()?);
-    watch(driving(&mut node, &browser, Profile::Release)?)
+    watch(driving(&mut node, paths, Profile::Release)?)
 }
 
-/// Finds or installs Node.js and Chromium, and returns the browser's path.
-fn programs(named: Option<PathBuf>) -> anyhow::Result<PathBuf> {
-    let find = || named.clone().or_else(|| BROWSERS.into_iter().find_map(on_path));
+impl Browser {
+    fn find(&self) -> anyhow::Result<Option<PathBuf>> {
+        Ok(named_in(self.variable)?.or_else(|| self.names.iter().find_map(on_path)))
+    }
+}
+
+/// Finds or installs Node.js and the browsers.
+fn programs(browsers: &[Browser]) -> anyhow::Result<Paths> {
     let mut needs = vec![("nodejs", "node")];
     needs.extend(cfg!(unix).then_some(("npm", "npm")));
-    needs.extend(find().is_none().then_some(("chromium", "chromium")));
+    for browser in browsers {
+        needs.extend(browser.find()?.is_none().then_some((browser.package, browser.package)));
+    }
     tools::require(&needs).context(NEEDS)?;
     let version = succeed(Command::new("node").args(["--print", "parseInt(process.versions.node)"]))?;
     ensure!(version.trim().parse::<u32>()? >= 20, "{NEEDS}; this is Node.js {}", version.trim());
-    find().context(NEEDS)
+    browsers.iter().map(|browser| Ok((browser.variable, browser.find()?.context(NEEDS)?))).collect()
 }
 
 fn install_packages() -> anyhow::Result<()> {
@@ -68,10 +96,10 @@ fn page_is_packaged() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Builds the command line, and tells a script where it and the browser are.
-fn driving<'a>(script: &'a mut Command, browser: &Path, profile: Profile) -> anyhow::Result<&'a mut Command> {
+/// Builds the command line, and tells a script where it and the browsers are.
+fn driving(script: &mut Command, browsers: Paths, profile: Profile) -> anyhow::Result<&mut Command> {
     let binary = cargo::build_cli(profile)?;
-    Ok(script.env("TOWNCLOCK", binary).env("CHROMIUM", browser).env("CARGO_TARGET_DIR", cargo::target()))
+    Ok(script.env("TOWNCLOCK", binary).envs(browsers).env("CARGO_TARGET_DIR", cargo::target()))
 }
 
 /// Runs a program with its output on the terminal.

@@ -1,4 +1,5 @@
-// Townclock's C API. docs/c.md is its manual. This file is generated from crates/townclock-c/src.
+// Generated from protocol/ by `cargo protocol`. Do not edit it by hand.
+// Townclock's C API. docs/c.md is its manual. 
 //
 // Results.  A call that returns anything but TOWNCLOCK_OK has not changed the town. It says why in `error`,
 //           which may be NULL. Any other pointer may be NULL only where its comment says so.
@@ -29,6 +30,116 @@
 #else
 #define TOWNCLOCK_ENUM(name) typedef uint32_t name; enum name
 #endif
+
+// Who decides what an NPC does. For each minute, the first source here that covers it wins.
+TOWNCLOCK_ENUM(TownclockSource) {
+    TOWNCLOCK_SOURCE_NONE = 0,
+    // Story beats.
+    TOWNCLOCK_SOURCE_STORY = 1,
+    // The game's quests.
+    TOWNCLOCK_SOURCE_QUEST = 2,
+    // Festivals and market days.
+    TOWNCLOCK_SOURCE_CALENDAR = 3,
+    // Her job.
+    TOWNCLOCK_SOURCE_WORK = 4,
+    // Her ordinary life.
+    TOWNCLOCK_SOURCE_ROUTINE = 5,
+};
+
+// What an entity is doing.
+TOWNCLOCK_ENUM(TownclockState) {
+    TOWNCLOCK_STATE_NONE = 0,
+    // On her way, or between two stops of a stroll or a patrol.
+    TOWNCLOCK_STATE_WALKING = 1,
+    // At her block's place.
+    TOWNCLOCK_STATE_PERFORMING = 2,
+    // Standing with nothing to do: in a gap, or with no spot.
+    TOWNCLOCK_STATE_IDLE = 3,
+    // Handed to the game.
+    TOWNCLOCK_STATE_INTERRUPTED = 4,
+    // With no way to her block's place.
+    TOWNCLOCK_STATE_BLOCKED = 5,
+    // In no world.
+    TOWNCLOCK_STATE_ABSENT = 6,
+};
+
+// Where an entity is, as far as the game should show.
+TOWNCLOCK_ENUM(TownclockPresence) {
+    TOWNCLOCK_PRESENCE_NONE = 0,
+    // An observer covers it.
+    TOWNCLOCK_PRESENCE_PUPPET = 1,
+    // In an overworld with no puppet: a dot on the map.
+    TOWNCLOCK_PRESENCE_DISTANT = 2,
+    // In an interior with no puppet: a place and an activity, but no dot.
+    TOWNCLOCK_PRESENCE_INSIDE = 3,
+    // In no world: absent, or in an inventory.
+    TOWNCLOCK_PRESENCE_ABSENT = 4,
+};
+
+// The way that an NPC looks, as seen from above.
+TOWNCLOCK_ENUM(TownclockFacing) {
+    TOWNCLOCK_FACING_NONE = 0,
+    // Towards lower y, or lower z in three dimensions.
+    TOWNCLOCK_FACING_UP = 1,
+    // Towards higher y, or higher z in three dimensions.
+    TOWNCLOCK_FACING_DOWN = 2,
+    // Towards lower x.
+    TOWNCLOCK_FACING_LEFT = 3,
+    // Towards higher x.
+    TOWNCLOCK_FACING_RIGHT = 4,
+};
+
+// The three points of a block at which hooks fire.
+TOWNCLOCK_ENUM(TownclockPhase) {
+    TOWNCLOCK_PHASE_NONE = 0,
+    // She sets off.
+    TOWNCLOCK_PHASE_START = 1,
+    // She arrives.
+    TOWNCLOCK_PHASE_ARRIVE = 2,
+    // The block stops being in force.
+    TOWNCLOCK_PHASE_END = 3,
+};
+
+// The kinds of event.
+TOWNCLOCK_ENUM(TownclockEventKind) {
+    TOWNCLOCK_EVENT_KIND_NONE = 0,
+    // An observer now covers the entity: give it a puppet. It sets `name`, `world`, `position`, `dimensions`,
+    // `state`, `activity`, `facing`, `animation`, `visible` and `meta`.
+    TOWNCLOCK_EVENT_KIND_SPAWN = 1,
+    // The entity's puppet is no longer needed.
+    TOWNCLOCK_EVENT_KIND_DESPAWN = 2,
+    // A block's or a beat's hook fired. It sets `on`, `block`, `animation`, `visible`, `say`, `group`,
+    // `method`, `catch_up` and `once`.
+    TOWNCLOCK_EVENT_KIND_HOOK = 3,
+    // The NPC set off for a block, arrived at it, or it ended. It sets `on`, `block` and `source`.
+    TOWNCLOCK_EVENT_KIND_BLOCK = 4,
+    // The NPC has no way to her block's place, and stays put until one opens. It sets `block`.
+    TOWNCLOCK_EVENT_KIND_BLOCKED = 5,
+    // The NPC got no spot, and goes to the block's `else` or idles where she is. It sets `block`.
+    TOWNCLOCK_EVENT_KIND_LOST_SEAT = 6,
+    // A story beat fired. It sets `say`.
+    TOWNCLOCK_EVENT_KIND_STORY = 7,
+    // A story beat stopped being active.
+    TOWNCLOCK_EVENT_KIND_STORY_ENDED = 8,
+    // The clock brought story beats into a cycle, which is a fault in the content. Each of them fired once,
+    // and the town went on. It sets `message`.
+    TOWNCLOCK_EVENT_KIND_STORY_CYCLE = 9,
+    // An override that had time left was pushed out of its slot by another. It sets `source` and `until`.
+    TOWNCLOCK_EVENT_KIND_OVERRIDE_REPLACED = 10,
+    // An override's time ran out, or the NPC gave it up after an interruption. It sets `source`.
+    TOWNCLOCK_EVENT_KIND_OVERRIDE_EXPIRED = 11,
+    // A load or a restore has brought back a hold on the NPC. Whatever was to release it may be gone. It sets
+    // `hold`.
+    TOWNCLOCK_EVENT_KIND_HELD = 12,
+    // A hold's minutes have run out, or `townclock_end_transient_holds` has ended it. It sets `hold`.
+    TOWNCLOCK_EVENT_KIND_HOLD_EXPIRED = 13,
+    // After a load or a restore, no state call stands for a group that had one: put its nodes back as their
+    // scene has them. The event's id is that of whoever had made the call. It sets `group`.
+    TOWNCLOCK_EVENT_KIND_GROUP_RESET = 14,
+    // A game day has begun, in a town whose game has called `townclock_report_days`, which a script cannot. It
+    // comes before the other events of its instant, and its id is the town's name.
+    TOWNCLOCK_EVENT_KIND_DAY_CHANGED = 15,
+};
 
 // How a call ended.
 TOWNCLOCK_ENUM(TownclockResult) {
@@ -72,92 +183,6 @@ TOWNCLOCK_ENUM(TownclockValueKind) {
     TOWNCLOCK_VALUE_KIND_TEXT = 3,
 };
 
-// The kinds of event, each with the fields that it sets.
-TOWNCLOCK_ENUM(TownclockEventKind) {
-    TOWNCLOCK_EVENT_KIND_NONE = 0,
-    // Give the entity a puppet: `name`, `world`, `position`, `state`, `activity`, `facing`, `animation`,
-    // `visible`, `meta`.
-    TOWNCLOCK_EVENT_KIND_SPAWN = 1,
-    // Its puppet is no longer needed.
-    TOWNCLOCK_EVENT_KIND_DESPAWN = 2,
-    // A block's or a beat's hook fired: any of `on`, `block`, `animation`, `visible`, `say`, `group`, `method`,
-    // `catch_up`.
-    TOWNCLOCK_EVENT_KIND_HOOK = 3,
-    // She set off for a block, arrived at it, or it ended: `on`, `block`, `source`.
-    TOWNCLOCK_EVENT_KIND_BLOCK = 4,
-    // She has no way to her place: `block`.
-    TOWNCLOCK_EVENT_KIND_BLOCKED = 5,
-    // She got no spot: `block`.
-    TOWNCLOCK_EVENT_KIND_LOST_SEAT = 6,
-    // A story beat fired: `say`.
-    TOWNCLOCK_EVENT_KIND_STORY = 7,
-    // A story beat stopped being active.
-    TOWNCLOCK_EVENT_KIND_STORY_ENDED = 8,
-    // The clock brought story beats into a cycle, which is a fault in the content: `message`.
-    TOWNCLOCK_EVENT_KIND_STORY_CYCLE = 9,
-    // An override that had time left was pushed out of its slot: `source`, `until`.
-    TOWNCLOCK_EVENT_KIND_OVERRIDE_REPLACED = 10,
-    // An override's time ran out, or she gave it up: `source`.
-    TOWNCLOCK_EVENT_KIND_OVERRIDE_EXPIRED = 11,
-};
-
-// The points of a block at which hooks fire.
-TOWNCLOCK_ENUM(TownclockPhase) {
-    TOWNCLOCK_PHASE_NONE = 0,
-    TOWNCLOCK_PHASE_START = 1,
-    TOWNCLOCK_PHASE_ARRIVE = 2,
-    TOWNCLOCK_PHASE_END = 3,
-};
-
-// Who decides what an NPC does, highest first.
-TOWNCLOCK_ENUM(TownclockSource) {
-    TOWNCLOCK_SOURCE_NONE = 0,
-    TOWNCLOCK_SOURCE_STORY = 1,
-    TOWNCLOCK_SOURCE_QUEST = 2,
-    TOWNCLOCK_SOURCE_CALENDAR = 3,
-    TOWNCLOCK_SOURCE_WORK = 4,
-    TOWNCLOCK_SOURCE_ROUTINE = 5,
-};
-
-// What an entity is doing.
-TOWNCLOCK_ENUM(TownclockState) {
-    TOWNCLOCK_STATE_NONE = 0,
-    // On her way, or between two stops of a stroll or a patrol.
-    TOWNCLOCK_STATE_WALKING = 1,
-    // At her block's place.
-    TOWNCLOCK_STATE_PERFORMING = 2,
-    // Standing with nothing to do: in a gap, or with no spot.
-    TOWNCLOCK_STATE_IDLE = 3,
-    // Handed to you.
-    TOWNCLOCK_STATE_INTERRUPTED = 4,
-    // With no way to her block's place.
-    TOWNCLOCK_STATE_BLOCKED = 5,
-    // In no world.
-    TOWNCLOCK_STATE_ABSENT = 6,
-};
-
-// The way that an NPC looks, as seen from above. Up is towards lower y, or lower z in three dimensions.
-TOWNCLOCK_ENUM(TownclockFacing) {
-    TOWNCLOCK_FACING_NONE = 0,
-    TOWNCLOCK_FACING_UP = 1,
-    TOWNCLOCK_FACING_DOWN = 2,
-    TOWNCLOCK_FACING_LEFT = 3,
-    TOWNCLOCK_FACING_RIGHT = 4,
-};
-
-// How much of an entity the game should show.
-TOWNCLOCK_ENUM(TownclockPresence) {
-    TOWNCLOCK_PRESENCE_NONE = 0,
-    // An observer covers it.
-    TOWNCLOCK_PRESENCE_PUPPET = 1,
-    // In an overworld with no puppet: a dot on the map.
-    TOWNCLOCK_PRESENCE_DISTANT = 2,
-    // In an interior with no puppet: a place and an activity, but no dot.
-    TOWNCLOCK_PRESENCE_INSIDE = 3,
-    // In no world: absent, or in an inventory.
-    TOWNCLOCK_PRESENCE_ABSENT = 4,
-};
-
 // The kinds of search, each with the fields that it reads. The other texts must be NULL.
 TOWNCLOCK_ENUM(TownclockSearchKind) {
     // Every spell that any NPC spends `at` a place, or in a world.
@@ -196,6 +221,32 @@ typedef struct TownclockSnapshot TownclockSnapshot;
 // A running town: a clock, and what play has changed.
 typedef struct TownclockTown TownclockTown;
 
+// One thing that is wrong with a town, and where.
+typedef struct {
+    // All of it, for a log: "town.json:12:30: error[unknown-name]: ...".
+    const char *text;
+    // The kind of issue, such as "unknown-name". Codes do not change between versions.
+    const char *code;
+    // The cause, in a sentence.
+    const char *message;
+    // Empty if it is about no one file.
+    const char *file;
+    // The path to the value within its file, such as "npcs[0].schedules[1]".
+    const char *field;
+    // The NPC whom it concerns, or NULL.
+    const char *npc;
+    // How to mend it, or NULL.
+    const char *help;
+    // A case in which it happens, as JSON, or NULL.
+    const char *example;
+    // Counts from 1. It is 0 if the file could not be read at all.
+    uint32_t line;
+    // Counts characters from 1.
+    uint32_t column;
+    TownclockSeverity severity;
+    uint32_t reserved;
+} TownclockIssue;
+
 // Why a call failed. A call that succeeds leaves it alone.
 typedef struct {
     // What the call returned.
@@ -232,32 +283,6 @@ typedef struct {
     // lasts until it returns. It must not throw or `longjmp`.
     bool (*progress)(void *context, const char *stage, size_t done, size_t total);
 } TownclockCheckOptions;
-
-// One thing that is wrong with a town, and where.
-typedef struct {
-    // All of it, for a log: "town.json:12:30: error[unknown-name]: ...".
-    const char *text;
-    // The kind of issue, such as "unknown-name". Codes do not change between versions.
-    const char *code;
-    // The cause, in a sentence.
-    const char *message;
-    // Empty if it is about no one file.
-    const char *file;
-    // The path to the value within its file, such as "npcs[0].schedules[1]".
-    const char *field;
-    // The NPC whom it concerns, or NULL.
-    const char *npc;
-    // How to mend it, or NULL.
-    const char *help;
-    // A case in which it happens, as JSON, or NULL.
-    const char *example;
-    // Counts from 1. It is 0 if the file could not be read at all.
-    uint32_t line;
-    // Counts characters from 1.
-    uint32_t column;
-    TownclockSeverity severity;
-    uint32_t reserved;
-} TownclockIssue;
 
 // What a fact or a field holds. Numbers are exact to a millionth.
 typedef struct {
@@ -307,53 +332,6 @@ typedef struct {
     uint32_t millis_since_midnight;
 } TownclockDate;
 
-// Something that happened. Fields that its kind does not set are zero.
-typedef struct {
-    // When it happened, which may be earlier than the clock.
-    TownclockMoment time;
-    // When a replaced override would have ended; 0 for never.
-    TownclockMoment until;
-    double position[3];
-    // The entity, or the story beat, that it is about.
-    const char *id;
-    const char *name;
-    const char *world;
-    const char *block;
-    const char *activity;
-    // In a hook, NULL leaves the animation as it is, and "" ends it.
-    const char *animation;
-    // Your own data about the entity, as JSON.
-    const char *meta;
-    const char *say;
-    // The group to call `method` on.
-    const char *group;
-    const char *method;
-    const char *message;
-    TownclockEventKind kind;
-    TownclockPhase on;
-    TownclockSource source;
-    TownclockState state;
-    TownclockFacing facing;
-    // Whether it sets `visible`.
-    bool has_visible;
-    bool visible;
-    // The call was made earlier, and is repeated so that a fresh scene can catch up.
-    bool catch_up;
-    // How many numbers of `position` count, as in `TownclockCoordinates`.
-    uint8_t dimensions;
-} TownclockEvent;
-
-// A world that you draw, or a part of one. Entities within it get puppets.
-typedef struct {
-    uint32_t size;
-    // Whether it covers only what is within `radius` of `position`.
-    bool has_radius;
-    uint8_t reserved[3];
-    const char *world;
-    double position[3];
-    double radius;
-} TownclockObserver;
-
 // A point in a world.
 typedef struct {
     // NULL for nowhere.
@@ -365,67 +343,102 @@ typedef struct {
     uint32_t reserved;
 } TownclockCoordinates;
 
-// What you need to draw one entity in one frame.
-typedef struct {
-    const char *id;
-    // The animation that hooks have set, or NULL.
-    const char *animation;
-    TownclockCoordinates at;
-    // The direction in which it walks, of length 1; all zero when it stands.
-    double heading[3];
-    TownclockState state;
-    TownclockFacing facing;
-    bool visible;
-    uint8_t reserved[7];
-} TownclockPuppet;
-
-// An NPC who is in an overworld with no puppet.
-typedef struct {
-    const char *id;
-    TownclockCoordinates at;
-} TownclockDot;
-
-// A scheduled NPC's puppet, as last given to `townclock_place`, less her true position.
-typedef struct {
-    double offset[3];
-    // False if the puppet has not written back, or was in another world.
-    bool is_known;
-    uint8_t reserved[7];
-} TownclockDrift;
-
 // An entity at the present instant. While an NPC walks, the block is the one that she is going to.
 typedef struct {
-    // Exactly where it is, even indoors and unobserved; nowhere if it is absent or in an inventory.
+    // Exactly where it is, even indoors and unobserved; none if it is absent or in an inventory.
     TownclockCoordinates exact;
+    // Its id.
     const char *id;
-    // Its name, or else its id. The texts from here on may be NULL.
+    // Its name, or else its id.
     const char *name;
-    // The entity whose inventory holds it.
+    // The entity whose inventory holds it. It may be NULL.
     const char *in_inventory_of;
+    // The id of the schedule or event that the block is from; none for an override's. It may be NULL.
     const char *schedule;
+    // The block's id. It may be NULL.
     const char *block;
-    // Where the block sends her, as a location: "bakery/oven".
+    // Where the block sends her, as a location: `bakery/oven`. It may be NULL.
     const char *place;
+    // The block's `activity`. It may be NULL.
     const char *activity;
+    // The block's `tag`. It may be NULL.
     const char *tag;
+    // The block's `behavior`. It may be NULL.
     const char *behavior;
+    // The block's `interaction`. It may be NULL.
     const char *interaction;
+    // The block's pool of dialogue. It may be NULL.
     const char *dialogue;
+    // The animation that hooks have set. It may be NULL.
     const char *animation;
-    // Your own data about it, as JSON.
+    // The game's own data about it. It is JSON. It may be NULL.
     const char *meta;
-    // The block's tags. The array lasts as long as its texts.
+    // The block's `tags`. The array lasts as long as its texts.
     const char *const *tags;
+    // How many `tags` there are.
     uint32_t tag_count;
-    // The index of the spot that she has at her place, or -1.
+    // The index of the spot that she has at that place, if the block reserves one. It is -1 for none.
     int32_t spot;
+    // What it is doing. An entity that no schedule moves is idle, or absent if it has no position.
     TownclockState state;
+    // As much of where it is as a player could know.
     TownclockPresence presence;
+    // The source of the block in force; none in a gap.
     TownclockSource source;
+    // The way she walks; at her place the block's or the place's facing; else the way she last walked.
     TownclockFacing facing;
+    // Whether hooks have left her visible.
     bool visible;
     uint8_t reserved[7];
 } TownclockStatus;
+
+// One step of an NPC's compiled day: a walk, a stay or an absence.
+typedef struct {
+    // When it begins, or when the day does if it began the night before.
+    TownclockMoment start;
+    // When the next step begins, or the rollover.
+    TownclockMoment end;
+    // When its block is due to start, after jitter. It means nothing where there is no block. It is 0 for
+    // none.
+    TownclockMoment due;
+    // Where she is as it begins; none if she is absent.
+    TownclockCoordinates from;
+    // Where she is as it ends; none if she is absent.
+    TownclockCoordinates to;
+    // The id of the schedule or event that its block is from; none for an override's. It may be NULL.
+    const char *schedule;
+    // Its block's id. It may be NULL.
+    const char *block;
+    // Its block's activity. It may be NULL.
+    const char *activity;
+    // Where its block sends her, as a location. It may be NULL.
+    const char *place;
+    // The index of the spot that she has at that place, if the block reserves one. It is -1 for none.
+    int32_t spot;
+    // What she is doing during it.
+    TownclockState state;
+    // The source of its block; none in a gap.
+    TownclockSource source;
+    // Whether she got no spot, so that the place is the block's `else`, or none.
+    bool lost_seat;
+    // Whether she has already arrived, and this is part of wandering or patrolling.
+    bool roaming;
+    uint8_t reserved[2];
+} TownclockStep;
+
+// A named place.
+typedef struct {
+    // Its name within its world: `oven`.
+    const char *id;
+    // Its location, as calls take it: `bakery/oven`.
+    const char *at;
+    // Where it is.
+    TownclockCoordinates coordinates;
+    // The way that an NPC looks there, unless her block says otherwise.
+    TownclockFacing facing;
+    // How many spots blocks can reserve there. It is at least 1.
+    uint32_t spots;
+} TownclockPlaceInfo;
 
 // A location: either `location`, or `world` and `position`.
 typedef struct {
@@ -434,6 +447,33 @@ typedef struct {
     const char *world;
     double position[3];
 } TownclockAt;
+
+// A spot, a cell or a node.
+typedef struct {
+    // Its location, as calls take it: `town/3,4`. In a world with no geometry, a spot has that of its place.
+    const char *at;
+    // Where it is.
+    TownclockCoordinates coordinates;
+} TownclockLocationInfo;
+
+// A door or another link between two positions.
+typedef struct {
+    // Its id. One that was given none has an id made from its ends.
+    const char *id;
+    // The location of one end.
+    const char *from;
+    // The location of the other end.
+    const char *to;
+    // Where `from` is.
+    TownclockCoordinates entry;
+    // Where `to` is.
+    TownclockCoordinates exit;
+    // Whether it can be crossed only from `from` to `to`.
+    bool one_way;
+    // Whether its condition lets the walker through now.
+    bool open;
+    uint8_t reserved[6];
+} TownclockPortalInfo;
 
 // A request to interrupt an NPC.
 typedef struct {
@@ -445,47 +485,23 @@ typedef struct {
     bool has_priority;
     // Interrupts her whatever her block's policy and priority.
     bool force;
-    uint8_t reserved[6];
+    // Marks it as one that `townclock_end_transient_holds` ends, such as a talk.
+    bool transient;
+    uint8_t reserved;
+    // The game minutes after which it ends by itself; 0 for never.
+    uint32_t minutes;
 } TownclockHold;
 
-// What an NPC does in place of her schedule, and when. It has either `at` or `json`.
+// A world that you draw, or a part of one. Entities within it get puppets.
 typedef struct {
     uint32_t size;
-    uint32_t reserved;
-    // By default, now.
-    TownclockMoment from;
-    // By default, until it is cleared.
-    TownclockMoment until;
-    // The location where she goes and stays.
-    const char *at;
-    // What she does `at` that location, or NULL.
-    const char *activity;
-    // An object with any of a block's fields, or with `blocks` that repeat each day.
-    const char *json;
-} TownclockOverride;
-
-// One walk, stay or absence of a compiled day. Its texts may be NULL.
-typedef struct {
-    TownclockMoment start;
-    TownclockMoment end;
-    // When its block is due to start, after jitter. It means nothing where `block` is NULL.
-    TownclockMoment due;
-    TownclockCoordinates from;
-    TownclockCoordinates to;
-    const char *schedule;
-    const char *block;
-    const char *activity;
-    const char *place;
-    // The index of the spot that she has at that place, or -1.
-    int32_t spot;
-    TownclockState state;
-    TownclockSource source;
-    // She got no spot, so that the place is the block's `else`, or none.
-    bool lost_seat;
-    // She has already arrived, and this is part of wandering or patrolling.
-    bool roaming;
-    uint8_t reserved[2];
-} TownclockStep;
+    // Whether it covers only what is within `radius` of `position`.
+    bool has_radius;
+    uint8_t reserved[3];
+    const char *world;
+    double position[3];
+    double radius;
+} TownclockObserver;
 
 // What `townclock_find` looks for.
 typedef struct {
@@ -502,8 +518,9 @@ typedef struct {
     const char *activity;
 } TownclockSearch;
 
-// An unbroken time that a search found.
+// An unbroken time that a search found, cut to the time that was searched.
 typedef struct {
+    // Its first instant.
     TownclockMoment from;
     // The instant after its last.
     TownclockMoment to;
@@ -511,9 +528,121 @@ typedef struct {
     const char *at;
     // The visitor, the two who meet, or all who take a turn as staff. The array lasts as long as its texts.
     const char *const *npcs;
+    // How many `npcs` there are.
     uint32_t npc_count;
-    uint32_t reserved;
+    uint8_t reserved[4];
 } TownclockSpell;
+
+// Something that happened. Fields that its kind does not set are zero.
+typedef struct {
+    // When it happened, which may be earlier than the clock.
+    TownclockMoment time;
+    // In `override-replaced`: When the old one would have ended, if ever. It is 0 for none.
+    TownclockMoment until;
+    // In `spawn`: Where it is in that world, at the event's time.
+    double position[3];
+    // The entity, or the story beat, that it is about.
+    const char *id;
+    // In `spawn`: The entity's name, or else its id.
+    const char *name;
+    // In `spawn`: The world that it is in.
+    const char *world;
+    // The block's id.
+    const char *block;
+    // In `spawn`: Its block's activity. It may be NULL.
+    const char *activity;
+    // In `spawn`: The animation that hooks have set. It may be NULL. In `hook`: The animation to play from now
+    // on. None leaves it as it is, and an empty name ends it. It may be NULL.
+    const char *animation;
+    // In `spawn`: The game's own data about it, such as which scene to make. It is JSON. It may be NULL.
+    const char *meta;
+    // In `hook`: A line for the NPC to say. It may be NULL. In `story`: The line of the beat's hook. It may be
+    // NULL.
+    const char *say;
+    // In `hook`: The group to call `method` on. It may be NULL. In `group-reset`: The group.
+    const char *group;
+    // In `hook`: The method to call on `group`. It may be NULL.
+    const char *method;
+    // In `story-cycle`: Names the beats.
+    const char *message;
+    // Its comment says which other fields are set.
+    TownclockEventKind kind;
+    // In `hook`: Which of a block's hooks it is; none for a beat's, in catch-up, and for a look with no hook.
+    // In `block`: Which of the three.
+    TownclockPhase on;
+    // The slot.
+    TownclockSource source;
+    // In `spawn`: What it is doing.
+    TownclockState state;
+    // In `spawn`: The way that it looks.
+    TownclockFacing facing;
+    // In `hook`: Whether it sets `visible`.
+    bool has_visible;
+    // In `spawn`: Whether hooks have left it visible. In `hook`: Whether the NPC is to be visible from now on.
+    bool visible;
+    // In `hook`: The call was made earlier, and is repeated so that a fresh scene can catch up.
+    bool catch_up;
+    // In `spawn`: How many numbers of `position` mean something: 2 on a grid, 3 in a network, 0 with no
+    // geometry.
+    uint8_t dimensions;
+    // The hold's name.
+    const char *hold;
+    // In `hook`: The call is an effect, which is delivered exactly once. Any other is state, and may be
+    // repeated.
+    bool once;
+    uint8_t reserved[7];
+} TownclockEvent;
+
+// What a game needs to draw one entity in one frame.
+typedef struct {
+    // The entity's id.
+    const char *id;
+    // The animation that hooks have set. It may be NULL.
+    const char *animation;
+    // Where it is.
+    TownclockCoordinates at;
+    // The direction in which it walks, of length 1; all zero when it stands.
+    double heading[3];
+    // What it is doing.
+    TownclockState state;
+    // The way that it looks.
+    TownclockFacing facing;
+    // Whether hooks have left it visible.
+    bool visible;
+    uint8_t reserved[7];
+} TownclockPuppet;
+
+// A visible NPC who is in an overworld with no puppet.
+typedef struct {
+    // Her id.
+    const char *id;
+    // Where she is.
+    TownclockCoordinates at;
+} TownclockDot;
+
+// A scheduled NPC's puppet, as last given to `townclock_place`, less her true position.
+typedef struct {
+    double offset[3];
+    // False if the puppet has not written back, or was in another world.
+    bool is_known;
+    uint8_t reserved[7];
+} TownclockDrift;
+
+// What an NPC does in place of her schedule, and when. It has either `at` or `json`.
+typedef struct {
+    uint32_t size;
+    uint32_t reserved;
+    // By default, now.
+    TownclockMoment from;
+    // By default, until it is cleared.
+    TownclockMoment until;
+    // The location where she goes and stays.
+    const char *at;
+    // What she does `at` that location, or NULL.
+    const char *activity;
+    // An object with any of a block's fields, or with `blocks` that repeat each day.
+    const char *json;
+} TownclockOverride;
 
 // A shortest way between two positions.
 typedef struct {
@@ -536,7 +665,7 @@ typedef struct {
 
 // One thing that is not as it was saved.
 typedef struct {
-    // What was done: "added", "carried", "dropped", "moved" or "replanned".
+    // What was done. It is one of `added`, `carried`, `dropped`, `moved` and `replanned`.
     const char *kind;
     // The entity, fact or beat that it is about.
     const char *id;
@@ -550,6 +679,48 @@ extern "C" {
 
 // The version of the library, such as "0.1.0".
 const char *townclock_version(void);
+
+// The word for it in scripts, such as "story". It lasts for ever, and is "" for none.
+const char *townclock_source_name(TownclockSource value);
+
+// The word for it in scripts, such as "walking". It lasts for ever, and is "" for none.
+const char *townclock_state_name(TownclockState value);
+
+// The word for it in scripts, such as "puppet". It lasts for ever, and is "" for none.
+const char *townclock_presence_name(TownclockPresence value);
+
+// The word for it in scripts, such as "up". It lasts for ever, and is "" for none.
+const char *townclock_facing_name(TownclockFacing value);
+
+// The word for it in scripts, such as "start". It lasts for ever, and is "" for none.
+const char *townclock_phase_name(TownclockPhase value);
+
+// The word for it in scripts, such as "spawn". It lasts for ever, and is "" for none.
+const char *townclock_event_kind_name(TownclockEventKind value);
+
+// Copies a piece of a file, or one name without its NUL. If it fails, so does the reading of that file.
+TownclockResult townclock_sink_write(TownclockSink *sink, const void *bytes, size_t length);
+
+// Says why a file or a folder that exists cannot be read. That becomes an issue, at the place that names it.
+TownclockResult townclock_sink_fail(TownclockSink *sink, const char *cause);
+
+// Its issues, in the order of the files.
+TownclockResult townclock_report_issues(const TownclockReport *report,
+                                        TownclockIssue *issues,
+                                        size_t item_size,
+                                        size_t capacity,
+                                        size_t *count,
+                                        TownclockError *error);
+
+// One JSON object, with `issues` and `schedules`, as `townclock check --json` has them.
+TownclockResult townclock_report_to_json(const TownclockReport *report,
+                                         char *text,
+                                         size_t capacity,
+                                         size_t *length,
+                                         TownclockError *error);
+
+// NULL is ignored.
+void townclock_report_free(TownclockReport *report);
 
 // Reads a town from the file system: a folder with a town.json, or that file.
 //
@@ -602,30 +773,6 @@ TownclockResult townclock_content_check(const TownclockContent *content,
                                         TownclockReport **report,
                                         TownclockError *error);
 
-// Copies a piece of a file, or one name without its NUL. If it fails, so does the reading of that file.
-TownclockResult townclock_sink_write(TownclockSink *sink, const void *bytes, size_t length);
-
-// Says why a file or a folder that exists cannot be read. That becomes an issue, at the place that names it.
-TownclockResult townclock_sink_fail(TownclockSink *sink, const char *cause);
-
-// Its issues, in the order of the files.
-TownclockResult townclock_report_issues(const TownclockReport *report,
-                                        TownclockIssue *issues,
-                                        size_t item_size,
-                                        size_t capacity,
-                                        size_t *count,
-                                        TownclockError *error);
-
-// One JSON object, with `issues` and `schedules`, as `townclock check --json` has them.
-TownclockResult townclock_report_to_json(const TownclockReport *report,
-                                         char *text,
-                                         size_t capacity,
-                                         size_t *length,
-                                         TownclockError *error);
-
-// NULL is ignored.
-void townclock_report_free(TownclockReport *report);
-
 // Starts a new game at the beginning of day 1. `options` may be NULL.
 TownclockResult townclock_town_new(const TownclockContent *content,
                                    const TownclockOptions *options,
@@ -637,23 +784,6 @@ TownclockResult townclock_town_clone(const TownclockTown *town, TownclockTown **
 
 // Ends every text that it gave out, too. NULL is ignored.
 void townclock_town_free(TownclockTown *town);
-
-// What the clock says.
-TownclockResult townclock_now(const TownclockTown *town, TownclockMoment *now, TownclockError *error);
-
-// Moves the clock, and reports every event on the way. It does not matter how the time is cut into frames.
-TownclockResult townclock_advance(TownclockTown *town, TownclockMoment to, TownclockError *error);
-
-// Reaches the same state, but reports only story, spawns, despawns and catch-up. For sleep and fast travel.
-TownclockResult townclock_jump(TownclockTown *town, TownclockMoment to, TownclockError *error);
-
-// Spends about so many microseconds of real time on work that would otherwise fall in one later frame: tomorrow's
-// days, the ways round a door that has shut, and the routes that puppets are about to walk. Call it once a frame.
-// It changes no position and no hash. `is_work_left` may be NULL.
-TownclockResult townclock_prepare(TownclockTown *town,
-                                  uint32_t budget_micros,
-                                  bool *is_work_left,
-                                  TownclockError *error);
 
 // Reads "3 09:40", "3 09:40:30.5" or "winter 12 09:40".
 TownclockResult townclock_parse_moment(const TownclockTown *town,
@@ -676,52 +806,22 @@ TownclockResult townclock_date(const TownclockTown *town,
                                size_t date_size,
                                TownclockError *error);
 
-// Takes the oldest events, at most `capacity` of them. `count` is how many it took: call again until that is 0.
-// Events pile up until they are taken.
-TownclockResult townclock_take_events(TownclockTown *town,
-                                      TownclockEvent *events,
-                                      size_t item_size,
-                                      size_t capacity,
-                                      size_t *count,
-                                      TownclockError *error);
+// What the clock says.
+TownclockResult townclock_now(const TownclockTown *town, TownclockMoment *now, TownclockError *error);
 
-// Declares an observer, or moves the one of that id. Moving one each frame is cheap.
-TownclockResult townclock_observe(TownclockTown *town,
-                                  const char *id,
-                                  const TownclockObserver *observer,
-                                  TownclockError *error);
+// Moves the clock, and reports every event up to and including that instant, once and in order. The result
+// does not depend on how the time is cut into frames.
+TownclockResult townclock_advance(TownclockTown *town, TownclockMoment to, TownclockError *error);
 
-// Ends an observer.
-TownclockResult townclock_unobserve(TownclockTown *town, const char *id, TownclockError *error);
+// Reaches the same state as `townclock_advance`, but reports only story beats, effects, holds that run
+// out, the puppets that come and go, and catch-up. Use it for sleep and fast travel.
+TownclockResult townclock_jump(TownclockTown *town, TownclockMoment to, TownclockError *error);
 
-// Has an NPC yield all her events even with no puppet, or stops that.
-TownclockResult townclock_follow(TownclockTown *town,
-                                 const char *npc,
-                                 bool is_followed,
-                                 TownclockError *error);
-
-// Every puppet as it is now: the one question that a frame needs.
-TownclockResult townclock_puppets(const TownclockTown *town,
-                                  TownclockPuppet *puppets,
-                                  size_t item_size,
-                                  size_t capacity,
-                                  size_t *count,
-                                  TownclockError *error);
-
-// The dots for a map.
-TownclockResult townclock_dots(const TownclockTown *town,
-                               TownclockDot *dots,
-                               size_t item_size,
-                               size_t capacity,
-                               size_t *count,
-                               TownclockError *error);
-
-// How far an NPC's puppet has strayed.
-TownclockResult townclock_drift(const TownclockTown *town,
-                                const char *npc,
-                                TownclockDrift *drift,
-                                size_t drift_size,
-                                TownclockError *error);
+// Has each rollover from now on reported as an event, or stops that. It is off at first.
+//
+// The event comes once for each day that passes, in a jump too, and never for a new game or a load. One
+// that has not been taken is kept in a save, as an effect is, so crops that grow by it miss no day.
+TownclockResult townclock_report_days(TownclockTown *town, bool is_reported, TownclockError *error);
 
 // Where an NPC or another entity is now, and doing what.
 TownclockResult townclock_status(const TownclockTown *town,
@@ -730,6 +830,25 @@ TownclockResult townclock_status(const TownclockTown *town,
                                  size_t status_size,
                                  TownclockError *error);
 
+// An NPC's steps from the start of today to the rollover, each beginning where the last ends.
+//
+// Those before now have been played and never change. The rest are what will happen if nothing else does.
+// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
+TownclockResult townclock_day(const TownclockTown *town,
+                              const char *npc,
+                              TownclockStep *steps,
+                              size_t item_size,
+                              size_t capacity,
+                              size_t *count,
+                              TownclockError *error);
+
+// An NPC's pace, or with none the town's, in distance a game minute. A block may set another. `npc` may be
+// NULL.
+TownclockResult townclock_speed(const TownclockTown *town,
+                                const char *npc,
+                                double *speed,
+                                TownclockError *error);
+
 // The id of every entity, NPCs included: the authored ones, then those created since.
 TownclockResult townclock_entities(const TownclockTown *town,
                                    const char **ids,
@@ -737,96 +856,90 @@ TownclockResult townclock_entities(const TownclockTown *town,
                                    size_t *count,
                                    TownclockError *error);
 
-// The id of every NPC, in the same order.
+// The id of every NPC: the authored ones, then those created since.
 TownclockResult townclock_npcs(const TownclockTown *town,
                                const char **ids,
                                size_t capacity,
                                size_t *count,
                                TownclockError *error);
 
-// The ids of the entities that this one holds, in the order given.
-TownclockResult townclock_inventory(const TownclockTown *town,
-                                    const char *id,
-                                    const char **ids,
-                                    size_t capacity,
-                                    size_t *count,
-                                    TownclockError *error);
+// An entity's tags, or with no `id` every tag that anyone has. They are sorted, and each comes once. `id`
+// may be NULL.
+TownclockResult townclock_tags(const TownclockTown *town,
+                               const char *id,
+                               const char **tags,
+                               size_t capacity,
+                               size_t *count,
+                               TownclockError *error);
 
-// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
-// `routine`. An NPC starts `at` a location if it names one, and else where her day has her. One with no id gets a
-// UUID made from the seed. `id` may be NULL.
-TownclockResult townclock_create(TownclockTown *town,
-                                 const char *json,
-                                 const char **id,
+// The ids of the entities that have a tag: the authored ones, then those created since.
+TownclockResult townclock_tagged(const TownclockTown *town,
+                                 const char *tag,
+                                 const char **tagged,
+                                 size_t capacity,
+                                 size_t *count,
                                  TownclockError *error);
 
-// Removes an entity or an NPC. What it held is left where it was.
-TownclockResult townclock_remove(TownclockTown *town, const char *id, TownclockError *error);
+// The id of every world, in authored order.
+TownclockResult townclock_worlds(const TownclockTown *town,
+                                 const char **worlds,
+                                 size_t capacity,
+                                 size_t *count,
+                                 TownclockError *error);
 
-// Moves a free entity or an interrupted NPC. A scheduled NPC is not moved: this only sets her drift.
-TownclockResult townclock_place(TownclockTown *town, const char *id, TownclockAt at, TownclockError *error);
+// The named places of one world, or of all, by world and then by name. A network's nodes are places too.
+// `world` may be NULL.
+TownclockResult townclock_places(const TownclockTown *town,
+                                 const char *world,
+                                 TownclockPlaceInfo *places,
+                                 size_t item_size,
+                                 size_t capacity,
+                                 size_t *count,
+                                 TownclockError *error);
 
-// Puts an entity in another's inventory, taking it from wherever it was.
-TownclockResult townclock_give(TownclockTown *town, const char *id, const char *to, TownclockError *error);
-
-// Hands an NPC to you, for a talk or a fight, until every hold on her is released. `hold` may be NULL.
-TownclockResult townclock_interrupt(TownclockTown *town,
-                                    const char *npc,
-                                    const TownclockHold *hold,
-                                    TownclockError *error);
-
-// Ends a hold. When it was the last, she walks on from where she is. `hold` may be NULL, for "default".
-TownclockResult townclock_release(TownclockTown *town,
-                                  const char *npc,
-                                  const char *hold,
-                                  TownclockError *error);
-
-// Ends a hold, and says where you have left her. `hold` may be NULL.
-TownclockResult townclock_release_at(TownclockTown *town,
-                                     const char *npc,
-                                     const char *hold,
-                                     TownclockAt at,
-                                     TownclockError *error);
-
-// The names of the holds on an NPC, oldest first.
-TownclockResult townclock_holds(const TownclockTown *town,
-                                const char *npc,
-                                const char **names,
+// The spots that blocks can reserve at a place. The `spot` of a status is an index into these.
+TownclockResult townclock_spots(const TownclockTown *town,
+                                TownclockAt at,
+                                TownclockLocationInfo *spots,
+                                size_t item_size,
                                 size_t capacity,
                                 size_t *count,
                                 TownclockError *error);
 
-// Replans her walk from where her puppet really stands, when it has been held up.
-TownclockResult townclock_resync(TownclockTown *town, const char *npc, TownclockAt at, TownclockError *error);
+// The portals that have an end in one world, or all of them. Each is `open` or not for `npc`, or else for
+// a walker with no tags. `world` and `npc` may be NULL.
+TownclockResult townclock_portals(const TownclockTown *town,
+                                  const char *world,
+                                  const char *npc,
+                                  TownclockPortalInfo *portals,
+                                  size_t item_size,
+                                  size_t capacity,
+                                  size_t *count,
+                                  TownclockError *error);
 
-// Puts an override in one of an NPC's five slots, ahead of that source's own schedule. It replaces any that is there.
-TownclockResult townclock_set_override(TownclockTown *town,
-                                       const char *npc,
-                                       TownclockSource source,
-                                       const TownclockOverride *what,
-                                       TownclockError *error);
+// The cells and nodes that `townclock_block` has closed, in one world or in all. `world` may be NULL.
+TownclockResult townclock_blocked_cells(const TownclockTown *town,
+                                        const char *world,
+                                        TownclockLocationInfo *blocked_cells,
+                                        size_t item_size,
+                                        size_t capacity,
+                                        size_t *count,
+                                        TownclockError *error);
 
-// Empties one of an NPC's slots. `cleared` says whether it held an override, and may be NULL.
-TownclockResult townclock_clear_override(TownclockTown *town,
-                                         const char *npc,
-                                         TownclockSource source,
-                                         bool *cleared,
-                                         TownclockError *error);
+// Whether a location exists, is walkable, and is not closed by `townclock_block`. It is false, and no
+// error, for one that is misspelt. In a network any point can be stood on, and counts as its nearest node.
+TownclockResult townclock_can_stand(const TownclockTown *town,
+                                    TownclockAt at,
+                                    bool *can_stand,
+                                    TownclockError *error);
 
-// Points one of an NPC's bindings, such as "home", at a place. A new name makes a new binding.
-TownclockResult townclock_bind(TownclockTown *town,
-                               const char *npc,
-                               const char *name,
-                               TownclockAt at,
-                               TownclockError *error);
-
-// A fact's value.
+// A fact's value: true or false, a number or a text.
 TownclockResult townclock_fact(const TownclockTown *town,
                                const char *name,
                                TownclockValue *value,
                                TownclockError *error);
 
-// Every fact, by name.
+// Every fact and its value, by name.
 TownclockResult townclock_facts(const TownclockTown *town,
                                 TownclockNamedValue *values,
                                 size_t capacity,
@@ -845,14 +958,14 @@ TownclockResult townclock_set_facts(TownclockTown *town,
                                     size_t count,
                                     TownclockError *error);
 
-// The value of an entity's field.
+// The value of one of the fields in an entity's `state`.
 TownclockResult townclock_field(const TownclockTown *town,
                                 const char *id,
                                 const char *name,
                                 TownclockValue *value,
                                 TownclockError *error);
 
-// Every field of an entity, by name.
+// Every field of an entity and its value, by name.
 TownclockResult townclock_fields(const TownclockTown *town,
                                  const char *id,
                                  TownclockNamedValue *values,
@@ -881,14 +994,118 @@ TownclockResult townclock_active_beats(const TownclockTown *town,
                                        size_t *count,
                                        TownclockError *error);
 
-// An NPC's steps from the start of today to the rollover. Those to come are what will happen if nothing else does.
-TownclockResult townclock_day(const TownclockTown *town,
-                              const char *npc,
-                              TownclockStep *steps,
-                              size_t item_size,
-                              size_t capacity,
-                              size_t *count,
-                              TownclockError *error);
+// Ends the overrides that the game has put in one of an NPC's slots, in force or booked, so that a beat
+// which had given way fills it again. If there are none, it ends the beat's that is in force. The answer
+// says whether it ended any. `cleared` may be NULL.
+TownclockResult townclock_clear_override(TownclockTown *town,
+                                         const char *npc,
+                                         TownclockSource source,
+                                         bool *cleared,
+                                         TownclockError *error);
+
+// Points one of an NPC's bindings, such as `home`, at a place. A new name makes a new binding.
+TownclockResult townclock_bind(TownclockTown *town,
+                               const char *npc,
+                               const char *name,
+                               TownclockAt at,
+                               TownclockError *error);
+
+// Hands an NPC to the game, for a talk or a fight. She stays where she is, whatever her schedule says,
+// until every hold on her is released. `hold` may be NULL.
+TownclockResult townclock_interrupt(TownclockTown *town,
+                                    const char *npc,
+                                    const TownclockHold *hold,
+                                    TownclockError *error);
+
+// Ends a hold. When it was the last, the NPC walks on from where she is. `hold` may be NULL.
+TownclockResult townclock_release(TownclockTown *town,
+                                  const char *npc,
+                                  const char *hold,
+                                  TownclockError *error);
+
+// Ends a hold, and says where the game has left the NPC. `hold` may be NULL.
+TownclockResult townclock_release_at(TownclockTown *town,
+                                     const char *npc,
+                                     const char *hold,
+                                     TownclockAt at,
+                                     TownclockError *error);
+
+// Releases every hold that is marked `transient`, and reports each as expired.
+//
+// Call it when the player loads a game. A load does not do it, since a hot reload and a replay are loads
+// too, and there the release is still to come.
+TownclockResult townclock_end_transient_holds(TownclockTown *town, TownclockError *error);
+
+// The names of the holds on an NPC, oldest first.
+TownclockResult townclock_holds(const TownclockTown *town,
+                                const char *npc,
+                                const char **names,
+                                size_t capacity,
+                                size_t *count,
+                                TownclockError *error);
+
+// Replans an NPC's walk from where her puppet really stands, when it has been held up.
+TownclockResult townclock_resync(TownclockTown *town, const char *npc, TownclockAt at, TownclockError *error);
+
+// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a network, a
+// point stands for its nearest node.
+TownclockResult townclock_block(TownclockTown *town, TownclockAt at, TownclockError *error);
+
+// Opens a cell or a node that `townclock_block` closed. Those who were blocked by it set off.
+TownclockResult townclock_unblock(TownclockTown *town, TownclockAt at, TownclockError *error);
+
+// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
+// `routine`, and gives its id. An NPC with an `at` walks from there, and any other stands where her day
+// has her. One with no id gets a UUID made from the seed. `id` may be NULL.
+TownclockResult townclock_create(TownclockTown *town,
+                                 const char *entity,
+                                 const char **id,
+                                 TownclockError *error);
+
+// Removes an entity or an NPC. What it held is left where it was. An NPC's block ends, and her spots go to
+// others.
+TownclockResult townclock_remove(TownclockTown *town, const char *id, TownclockError *error);
+
+// Says where an entity is: a puppet's write-back, or dropping a thing that is held. That moves a free
+// entity, to any point, or an interrupted NPC. A scheduled NPC is not moved: the position is only compared
+// with hers, to give her `drift`.
+TownclockResult townclock_place(TownclockTown *town, const char *id, TownclockAt at, TownclockError *error);
+
+// Puts an entity in another's inventory, taking it from wherever it was.
+TownclockResult townclock_give(TownclockTown *town, const char *id, const char *to, TownclockError *error);
+
+// The ids of the entities that this one holds, in the order given.
+TownclockResult townclock_inventory(const TownclockTown *town,
+                                    const char *id,
+                                    const char **ids,
+                                    size_t capacity,
+                                    size_t *count,
+                                    TownclockError *error);
+
+// Declares an observer, or moves the one of that id. Moving one each frame is cheap.
+//
+// Puppets come and go as spawn and despawn events. When a world comes under observation, catch-up follows.
+TownclockResult townclock_observe(TownclockTown *town,
+                                  const char *id,
+                                  const TownclockObserver *observer,
+                                  TownclockError *error);
+
+// Ends an observer.
+TownclockResult townclock_unobserve(TownclockTown *town, const char *id, TownclockError *error);
+
+// Has an NPC yield all her events even with no puppet, or stops that.
+TownclockResult townclock_follow(TownclockTown *town,
+                                 const char *npc,
+                                 bool is_followed,
+                                 TownclockError *error);
+
+// A digest of what a save holds, but for events that have not been taken. Peers that have made the same
+// calls at the same game times agree on it.
+TownclockResult townclock_hash(const TownclockTown *town, uint64_t *hash, TownclockError *error);
+
+// Begins logging every command as a script that `townclock run` replays, in place of any log so far. The
+// script opens with a save of the present state, so it replays on its own.
+TownclockResult townclock_start_recording(TownclockTown *town, TownclockError *error);
 
 // Searches a time to come, as it will be if you do nothing until then. It costs a jump through that time.
 TownclockResult townclock_find(const TownclockTown *town,
@@ -898,6 +1115,61 @@ TownclockResult townclock_find(const TownclockTown *town,
                                size_t capacity,
                                size_t *count,
                                TownclockError *error);
+
+// Takes the oldest events, at most `capacity` of them. `count` is how many it took: call again until that is 0.
+// Events pile up until they are taken.
+TownclockResult townclock_take_events(TownclockTown *town,
+                                      TownclockEvent *events,
+                                      size_t item_size,
+                                      size_t capacity,
+                                      size_t *count,
+                                      TownclockError *error);
+
+// Every puppet as it is now: the one question that a frame needs.
+TownclockResult townclock_puppets(const TownclockTown *town,
+                                  TownclockPuppet *puppets,
+                                  size_t item_size,
+                                  size_t capacity,
+                                  size_t *count,
+                                  TownclockError *error);
+
+// The dots for a map.
+TownclockResult townclock_dots(const TownclockTown *town,
+                               TownclockDot *dots,
+                               size_t item_size,
+                               size_t capacity,
+                               size_t *count,
+                               TownclockError *error);
+
+// How far an NPC's puppet has strayed.
+TownclockResult townclock_drift(const TownclockTown *town,
+                                const char *npc,
+                                TownclockDrift *drift,
+                                size_t drift_size,
+                                TownclockError *error);
+
+// Spends about so many microseconds of real time on work that would otherwise fall in one later frame: tomorrow's
+// days, the ways round a door that has shut, and the routes that puppets are about to walk. Call it once a frame.
+// It changes no position and no hash. `is_work_left` may be NULL.
+TownclockResult townclock_prepare(TownclockTown *town,
+                                  uint32_t budget_micros,
+                                  bool *is_work_left,
+                                  TownclockError *error);
+
+// Puts an override in one of an NPC's five slots, ahead of that source's own schedule. When it begins, it replaces
+// the one that is in force.
+TownclockResult townclock_set_override(TownclockTown *town,
+                                       const char *npc,
+                                       TownclockSource source,
+                                       const TownclockOverride *what,
+                                       TownclockError *error);
+
+// Ends the log, and writes it. If it does not fit, the recording goes on.
+TownclockResult townclock_stop_recording(TownclockTown *town,
+                                         char *text,
+                                         size_t capacity,
+                                         size_t *length,
+                                         TownclockError *error);
 
 // Measures the shortest way as doors and blocked cells now stand. `npc` gives her rights at doors and her
 // bindings; NULL is a walker with none.
@@ -928,37 +1200,6 @@ TownclockResult townclock_current_route(const TownclockTown *town,
                                         size_t capacity,
                                         size_t *count,
                                         TownclockError *error);
-
-// An NPC's pace, or with NULL the town's, in distance a game minute. A block may set another.
-TownclockResult townclock_speed(const TownclockTown *town,
-                                const char *npc,
-                                double *speed,
-                                TownclockError *error);
-
-// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan.
-TownclockResult townclock_block(TownclockTown *town, TownclockAt at, TownclockError *error);
-
-// Opens a cell or a node again.
-TownclockResult townclock_unblock(TownclockTown *town, TownclockAt at, TownclockError *error);
-
-// Why an NPC is doing what she is now: what each of her five slots holds, which won, and why the rest lost.
-TownclockResult townclock_why(const TownclockTown *town,
-                              const char *npc,
-                              TownclockFormat format,
-                              char *text,
-                              size_t capacity,
-                              size_t *length,
-                              TownclockError *error);
-
-// The same, at a moment to come if you do nothing until then.
-TownclockResult townclock_why_at(const TownclockTown *town,
-                                 const char *npc,
-                                 TownclockMoment moment,
-                                 TownclockFormat format,
-                                 char *text,
-                                 size_t capacity,
-                                 size_t *length,
-                                 TownclockError *error);
 
 // The town's state as bytes, whole or not at all. The same state gives the same bytes, on every CPU.
 TownclockResult townclock_save(const TownclockTown *town,
@@ -1001,9 +1242,6 @@ TownclockResult townclock_load_report_notes(const TownclockLoadReport *report,
 // NULL is ignored.
 void townclock_load_report_free(TownclockLoadReport *report);
 
-// A digest of what a save holds. Peers that have applied the same inputs at the same game times agree on it.
-TownclockResult townclock_hash(const TownclockTown *town, uint64_t *hash, TownclockError *error);
-
 // Takes a snapshot of all that a save would hold, and of unsaved fields too. It may outlive the town.
 TownclockResult townclock_snapshot(const TownclockTown *town,
                                    TownclockSnapshot **snapshot,
@@ -1017,33 +1255,24 @@ TownclockResult townclock_restore(TownclockTown *town,
 // NULL is ignored.
 void townclock_snapshot_free(TownclockSnapshot *snapshot);
 
-// Begins logging every input as a script for `townclock run`, in place of any log so far.
-TownclockResult townclock_start_recording(TownclockTown *town, TownclockError *error);
+// Why an NPC is doing what she is now: what each of her five slots holds, which won, and why the rest lost.
+TownclockResult townclock_why(const TownclockTown *town,
+                              const char *npc,
+                              TownclockFormat format,
+                              char *text,
+                              size_t capacity,
+                              size_t *length,
+                              TownclockError *error);
 
-// Ends the log, and writes it. If it does not fit, the recording goes on.
-TownclockResult townclock_stop_recording(TownclockTown *town,
-                                         char *text,
-                                         size_t capacity,
-                                         size_t *length,
-                                         TownclockError *error);
-
-// The word for it in scripts, such as "walking". Here and below, it lasts for ever, and is "" for none.
-const char *townclock_state_name(TownclockState state);
-
-// Such as "distant".
-const char *townclock_presence_name(TownclockPresence presence);
-
-// Such as "routine".
-const char *townclock_source_name(TownclockSource source);
-
-// Such as "left".
-const char *townclock_facing_name(TownclockFacing facing);
-
-// Such as "arrive".
-const char *townclock_phase_name(TownclockPhase phase);
-
-// Such as "lost-seat".
-const char *townclock_event_kind_name(TownclockEventKind kind);
+// The same, at a moment to come if you do nothing until then.
+TownclockResult townclock_why_at(const TownclockTown *town,
+                                 const char *npc,
+                                 TownclockMoment moment,
+                                 TownclockFormat format,
+                                 char *text,
+                                 size_t capacity,
+                                 size_t *length,
+                                 TownclockError *error);
 
 #ifdef __cplusplus
 }  // extern "C"

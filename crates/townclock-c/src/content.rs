@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use townclock::{CheckOptions, CheckProgress, Content, Issues, Severity};
 
+use crate::arguments::{self, Growing, handle, text};
 use crate::files::TownclockFiles;
-use crate::input::{self, Growing, handle, text};
-use crate::output::{List, NewHandle, Slot};
+use crate::output::{List, NewHandle, Out};
 use crate::report::TownclockReport;
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult, guard};
 use crate::texts::SharedTexts;
@@ -85,7 +85,7 @@ pub unsafe extern "C" fn townclock_content_read(
     error: *mut TownclockError,
 ) -> TownclockResult {
     read(content, report, error, || {
-        let files = input::sized(files, "files")?;
+        let files = arguments::sized(files, "files")?;
         files.read.ok_or_else(|| Failure::null("files.read"))?;
         Ok(Content::read(&files, text(path, "path")?))
     })
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn townclock_content_from_json(
 /// Towns that were made from it go on working. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_content_free(content: *mut TownclockContent) {
-    input::free(content);
+    arguments::free(content);
 }
 
 /// The town's name.
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn townclock_content_name(
 ) -> TownclockResult {
     guard(error, || {
         let TownclockContent { content, texts } = handle(content, "content")?;
-        Slot::new(name, "name").map(|name| name.put(texts.lock().lend(content.name())))
+        Out::new(name, "name").map(|name| name.put(texts.lock().lend(content.name())))
     })
 }
 
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn townclock_content_check(
     guard(error, || {
         let report = NewHandle::new(report, "report")?;
         let (content, options) =
-            (&handle(content, "content")?.content, input::sized_or_default(options, "options")?);
+            (&handle(content, "content")?.content, arguments::sized_or_default(options, "options")?);
         let watcher = |CheckProgress { stage, done, total, .. }| {
             let goes_on = options.progress.is_none_or(|progress| {
                 progress(options.context, CString::new(stage).unwrap_or_default().as_ptr(), done, total)

@@ -5,7 +5,7 @@ use std::io;
 
 use townclock::Files;
 
-use crate::input::{self, Growing};
+use crate::arguments::{self, Growing};
 use crate::result::{Failure, TownclockResult, guard};
 
 /// Where a callback of `TownclockFiles` puts its answer. It lasts until the callback returns.
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn townclock_sink_write(
 ) -> TownclockResult {
     guard(std::ptr::null_mut(), || {
         let sink = sink.as_mut().ok_or_else(|| Failure::null("sink"))?;
-        let piece = input::items(bytes.cast::<u8>(), length, "bytes");
+        let piece = arguments::items(bytes.cast::<u8>(), length, "bytes");
         sink.pieces.push(piece.inspect_err(|failure| sink.failure = Some(failure.1.clone()))?.to_vec());
         Ok(())
     })

@@ -6,12 +6,12 @@ use std::ops::Bound;
 
 use townclock::Search;
 
-use crate::clock::{TownclockMoment, unless_zero};
-use crate::input::{self, Growing, optional_text};
+use crate::arguments::{self, Growing, choice, optional_text};
 use crate::output::List;
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask};
-use crate::words::choice;
+use crate::types::TownclockSpell;
+use crate::values::{TownclockMoment, unless_zero};
 
 /// The kinds of search, each with the fields that it reads. The other texts must be NULL.
 #[repr(u32)]
@@ -44,22 +44,7 @@ pub struct TownclockSearch {
     pub activity: *const c_char,
 }
 
-/// An unbroken time that a search found.
-#[repr(C)]
-pub struct TownclockSpell {
-    pub from: TownclockMoment,
-    /// The instant after its last.
-    pub to: TownclockMoment,
-    /// The world or the location.
-    pub at: *const c_char,
-    /// The visitor, the two who meet, or all who take a turn as staff. The array lasts as long as its texts.
-    pub npcs: *const *const c_char,
-    pub npc_count: u32,
-    pub reserved: u32,
-}
-
 impl Growing for TownclockSearch {}
-impl Growing for TownclockSpell {}
 
 impl TownclockSearch {
     unsafe fn read(&self) -> Outcome<Search<'_>> {
@@ -72,13 +57,17 @@ impl TownclockSearch {
             (self.meets, "search.meets", matches!(kind, NextMeeting)),
             (self.activity, "search.activity", matches!(kind, Staffed)),
         ] {
-            input::check_unset(!is_read && !field.is_null(), name, "this `kind` of search does not read it")?;
+            arguments::check_unset(
+                !is_read && !field.is_null(),
+                name,
+                "this `kind` of search does not read it",
+            )?;
         }
-        let (at, npc) = (input::text(self.at, "search.at"), input::text(self.npc, "search.npc"));
+        let (at, npc) = (arguments::text(self.at, "search.at"), arguments::text(self.npc, "search.npc"));
         Ok(match kind {
             Visitors => Search::visitors(at?),
             NextVisit => Search::next_visit(npc?, at?),
-            NextMeeting => Search::next_meeting(npc?, input::text(self.meets, "search.meets")?),
+            NextMeeting => Search::next_meeting(npc?, arguments::text(self.meets, "search.meets")?),
             Staffed => Search::staffed(at?, optional_text(self.activity, "search.activity")?),
         })
     }
@@ -97,17 +86,10 @@ pub unsafe extern "C" fn townclock_find(
 ) -> TownclockResult {
     ask(town, error, |town, texts| {
         let (list, given) =
-            (List::sized(spells, item_size, capacity, count)?, input::sized(search, "search")?);
+            (List::sized(spells, item_size, capacity, count)?, arguments::sized(search, "search")?);
         let from = unless_zero(given.from).map_or(Bound::Unbounded, Bound::Included);
         let to = unless_zero(given.to).map_or(Bound::Unbounded, Bound::Excluded);
         let (found, mut texts) = (town.find(given.read()?, (from, to))?, texts.lock());
-        list.fill(found.iter().map(|spell| TownclockSpell {
-            from: spell.from.millis(),
-            to: spell.to.millis(),
-            at: texts.lend(&spell.at),
-            npcs: texts.list(&spell.npcs),
-            npc_count: spell.npcs.len() as u32,
-            reserved: 0,
-        }))
+        list.fill(found.iter().map(|spell| TownclockSpell::new(spell, &mut texts)))
     })
 }

@@ -1,45 +1,42 @@
 //! Townclock's C library. `include/townclock.h` is generated from this source, comments and all.
+//! `types.rs` and `calls.rs` are generated too, from the protocol.
 //!
 //! Every function has the one safety contract that opens that header: a pointer is null, or valid for what
 //! its type and its stated size say, and a handle that is not `const` is not in use elsewhere.
 
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "see above")]
 
-// The header lists functions in the order of these modules.
+// Each module imports only from those above it. The header lists functions in this order.
 mod result;
+
+mod arguments;
+
+mod output;
+
+mod texts;
+
+mod values;
+
+mod types;
+
+mod files;
+mod options;
+mod report;
 
 mod content;
 
-mod files;
-mod report;
-
 mod town;
 
-mod clock;
-mod events;
-mod presence;
-mod status;
-
-mod entities;
-mod holds;
-mod overrides;
-mod values;
-
-mod day;
+mod calendar;
+mod calls;
 mod find;
+mod frames;
+mod overrides;
+mod recording;
 mod routes;
-mod why;
-
 mod saves;
 mod snapshots;
-
-mod recording;
-mod words;
-
-// These export nothing.
-mod input;
-mod output;
-mod texts;
+mod why;
 
 use std::ffi::c_char;
 

@@ -3,16 +3,16 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use crate::input::{Growing, check_buffer};
+use crate::arguments::{Growing, check_buffer};
 use crate::result::{Failure, Outcome, TownclockResult};
 
 /// Room for one value, which may be of another version's size.
-pub struct Slot<T> {
+pub struct Out<T> {
     start: *mut T,
     size: usize,
 }
 
-impl<T> Slot<T> {
+impl<T> Out<T> {
     pub unsafe fn new(start: *mut T, name: &str) -> Outcome<Self> {
         Self::optional(start).ok_or_else(|| Failure::null(name))
     }
@@ -32,7 +32,7 @@ impl<T> Slot<T> {
     /// Fields that only the caller knows become zero.
     pub fn put(&self, value: T) {
         let known = self.size.min(size_of::<T>());
-        // SAFETY: whoever made the slot vouched for `size` bytes.
+        // SAFETY: whoever made it vouched for `size` bytes.
         unsafe {
             self.start.cast::<u8>().copy_from_nonoverlapping((&raw const value).cast(), known);
             self.start.cast::<u8>().add(known).write_bytes(0, self.size - known);
@@ -41,45 +41,45 @@ impl<T> Slot<T> {
 }
 
 /// Room for a new handle. It holds null until the call succeeds, so the caller may always free it.
-pub struct NewHandle<T>(Option<Slot<*mut T>>);
+pub struct NewHandle<T>(Option<Out<*mut T>>);
 
 impl<T> NewHandle<T> {
     pub unsafe fn new(start: *mut *mut T, name: &str) -> Outcome<Self> {
-        Slot::new(start, name).map(|_| Self::optional(start))
+        Out::new(start, name).map(|_| Self::optional(start))
     }
 
     pub unsafe fn optional(start: *mut *mut T) -> Self {
-        Self(Slot::optional(start).inspect(|slot| slot.put(ptr::null_mut())))
+        Self(Out::optional(start).inspect(|out| out.put(ptr::null_mut())))
     }
 
     pub fn put(self, value: T) {
-        if let Some(slot) = self.0 {
-            slot.put(Box::into_raw(Box::new(value)));
+        if let Some(out) = self.0 {
+            out.put(Box::into_raw(Box::new(value)));
         }
     }
 }
 
 /// Room for some items, and for how many there are.
 pub struct List<T> {
-    first: Slot<T>,
+    first: Out<T>,
     capacity: usize,
-    count: Slot<usize>,
+    count: Out<usize>,
 }
 
 impl<T> List<T> {
     pub unsafe fn new(items: *mut T, capacity: usize, count: *mut usize) -> Outcome<Self> {
-        Self::strided(Slot { start: items, size: size_of::<T>() }, capacity, Slot::new(count, "count")?)
+        Self::strided(Out { start: items, size: size_of::<T>() }, capacity, Out::new(count, "count")?)
     }
 
     pub unsafe fn sized(items: *mut T, size: usize, capacity: usize, count: *mut usize) -> Outcome<Self>
     where
         T: Growing,
     {
-        let list = Self::strided(Slot { start: items, size }, capacity, Slot::new(count, "count")?)?;
+        let list = Self::strided(Out { start: items, size }, capacity, Out::new(count, "count")?)?;
         T::check_size(size, "item_size").map(|()| list)
     }
 
-    unsafe fn strided(first: Slot<T>, capacity: usize, count: Slot<usize>) -> Outcome<Self> {
+    unsafe fn strided(first: Out<T>, capacity: usize, count: Out<usize>) -> Outcome<Self> {
         count.put(0);
         check_buffer(first.start.is_null(), capacity, first.size, "buffer")?;
         Ok(Self { first, capacity, count })
@@ -89,7 +89,7 @@ impl<T> List<T> {
         let mut count = 0;
         for item in items {
             if count < self.capacity {
-                Slot { start: self.first.start.wrapping_byte_add(count * self.first.size), ..self.first }
+                Out { start: self.first.start.wrapping_byte_add(count * self.first.size), ..self.first }
                     .put(item);
             }
             count += 1;
@@ -110,7 +110,7 @@ impl<T> List<T> {
 
 impl List<u8> {
     pub unsafe fn for_bytes(start: *mut u8, capacity: usize, length: *mut usize) -> Outcome<Self> {
-        Self::strided(Slot { start, size: 1 }, capacity, Slot::new(length, "length")?)
+        Self::strided(Out { start, size: 1 }, capacity, Out::new(length, "length")?)
     }
 
     /// Holds an empty text until it is given another.

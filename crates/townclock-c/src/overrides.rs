@@ -1,4 +1,4 @@
-//! The five slots, and bindings.
+//! Giving an override. One struct holds what Rust takes as a builder and a range.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -6,12 +6,12 @@ use std::ops::Bound;
 
 use townclock::build::{Block, Override};
 
-use crate::clock::{TownclockMoment, unless_zero};
-use crate::input::{self, Growing, TownclockAt, optional_text, text};
-use crate::output::Slot;
+use crate::arguments::{self, Growing, optional_text, text};
+use crate::values::{TownclockMoment, unless_zero};
+
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, change};
-use crate::words::TownclockSource;
+use crate::types::TownclockSource;
 
 /// What an NPC does in place of her schedule, and when. It has either `at` or `json`.
 #[repr(C)]
@@ -45,7 +45,8 @@ impl TownclockOverride {
     }
 }
 
-/// Puts an override in one of an NPC's five slots, ahead of that source's own schedule. It replaces any that is there.
+/// Puts an override in one of an NPC's five slots, ahead of that source's own schedule. When it begins, it replaces
+/// the one that is in force.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_set_override(
     town: *mut TownclockTown,
@@ -55,7 +56,7 @@ pub unsafe extern "C" fn townclock_set_override(
     error: *mut TownclockError,
 ) -> TownclockResult {
     change(town, error, |town, _| {
-        let what = input::sized(what, "what")?;
+        let what = arguments::sized(what, "what")?;
         let from = unless_zero(what.from).map_or(Bound::Unbounded, Bound::Included);
         let until = unless_zero(what.until).map_or(Bound::Unbounded, Bound::Excluded);
         Ok(town.set_override(
@@ -65,32 +66,4 @@ pub unsafe extern "C" fn townclock_set_override(
             (from, until),
         )?)
     })
-}
-
-/// Empties one of an NPC's slots. `cleared` says whether it held an override, and may be NULL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_clear_override(
-    town: *mut TownclockTown,
-    npc: *const c_char,
-    source: MaybeUninit<TownclockSource>,
-    cleared: *mut bool,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| {
-        let was_filled = town.clear_override(text(npc, "npc")?, TownclockSource::read(source)?)?;
-        Slot::optional(cleared).inspect(|cleared| cleared.put(was_filled));
-        Ok(())
-    })
-}
-
-/// Points one of an NPC's bindings, such as "home", at a place. A new name makes a new binding.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_bind(
-    town: *mut TownclockTown,
-    npc: *const c_char,
-    name: *const c_char,
-    at: TownclockAt,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.bind(text(npc, "npc")?, text(name, "name")?, at.read("at")?)?))
 }

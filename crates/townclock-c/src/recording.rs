@@ -6,18 +6,6 @@ use crate::output::List;
 use crate::result::{Failure, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, change};
 
-/// Begins logging every input as a script for `townclock run`, in place of any log so far.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_start_recording(
-    town: *mut TownclockTown,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| {
-        town.start_recording();
-        Ok(())
-    })
-}
-
 /// Ends the log, and writes it. If it does not fit, the recording goes on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_stop_recording(

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use townclock::{CheckReport, Example, Issue, Severity};
 
-use crate::input::{self, Growing, handle};
+use crate::arguments::{self, Growing, handle};
 use crate::output::List;
 use crate::result::{TownclockError, TownclockResult, guard};
 use crate::texts::{SharedTexts, Texts};
@@ -113,5 +113,5 @@ pub unsafe extern "C" fn townclock_report_to_json(
 /// NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_report_free(report: *mut TownclockReport) {
-    input::free(report);
+    arguments::free(report);
 }

@@ -67,7 +67,7 @@ impl From<townclock::Error> for Failure {
             ErrorKind::Past => TownclockResult::Past,
             ErrorKind::StoryCycle => TownclockResult::StoryCycle,
             ErrorKind::BadSave => TownclockResult::BadSave,
-            _ => TownclockResult::Refused,
+            ErrorKind::Refused | ErrorKind::File => TownclockResult::Refused,
         };
         Self(result, error.to_string())
     }

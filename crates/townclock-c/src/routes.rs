@@ -1,15 +1,15 @@
-//! Asking the way, and closing it.
+//! Asking the way. C has no list of lists, so a route comes as its measures and as its points.
 
 use std::ffi::c_char;
 
 use townclock::{Route, Town};
 
-use crate::input::{Growing, TownclockAt, optional_text, text};
-use crate::output::{List, Slot};
-use crate::presence::TownclockCoordinates;
+use crate::arguments::{Growing, TownclockAt, optional_text, text};
+use crate::output::{List, Out};
 use crate::result::{Outcome, TownclockError, TownclockResult};
 use crate::texts::SharedTexts;
-use crate::town::{TownclockTown, ask, change};
+use crate::town::{TownclockTown, ask};
+use crate::values::TownclockCoordinates;
 
 /// A shortest way between two positions.
 #[repr(C)]
@@ -72,10 +72,10 @@ pub unsafe extern "C" fn townclock_route(
     error: *mut TownclockError,
 ) -> TownclockResult {
     ask(town, error, |town, _| {
-        let slot = Slot::sized(route, route_size, "route")?;
+        let out = Out::sized(route, route_size, "route")?;
         let measure =
             |Route { cost, length, .. }| TownclockRoute { cost, length, exists: true, reserved: [0; _] };
-        slot.put(shortest(town, from, to, npc)?.map(measure).unwrap_or_default());
+        out.put(shortest(town, from, to, npc)?.map(measure).unwrap_or_default());
         Ok(())
     })
 }
@@ -113,38 +113,4 @@ pub unsafe extern "C" fn townclock_current_route(
         let list = List::sized(points, item_size, capacity, count)?;
         fill(list, town.current_route(text(npc, "npc")?)?, texts)
     })
-}
-
-/// An NPC's pace, or with NULL the town's, in distance a game minute. A block may set another.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_speed(
-    town: *const TownclockTown,
-    npc: *const c_char,
-    speed: *mut f64,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, _| {
-        Slot::new(speed, "speed")?.put(town.speed(optional_text(npc, "npc")?)?);
-        Ok(())
-    })
-}
-
-/// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_block(
-    town: *mut TownclockTown,
-    at: TownclockAt,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.block(at.read("at")?)?))
-}
-
-/// Opens a cell or a node again.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_unblock(
-    town: *mut TownclockTown,
-    at: TownclockAt,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.unblock(at.read("at")?)?))
 }

@@ -1,34 +1,22 @@
 //! Saves, and what a load reports.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
 
 use townclock::{LoadReport, Town};
 
+use crate::arguments::{self, handle};
 use crate::content::TownclockContent;
-use crate::input::{self, Growing, handle};
-use crate::output::{List, NewHandle, Slot};
+use crate::output::{List, NewHandle, Out};
 use crate::result::{TownclockError, TownclockResult, guard};
 use crate::texts::SharedTexts;
 use crate::town::{TownclockOptions, TownclockTown, ask, change, read_options};
+use crate::types::TownclockLoadNote;
 
 /// What a load had to change.
 pub struct TownclockLoadReport {
     report: LoadReport,
     texts: SharedTexts,
 }
-
-/// One thing that is not as it was saved.
-#[repr(C)]
-pub struct TownclockLoadNote {
-    /// What was done: "added", "carried", "dropped", "moved" or "replanned".
-    pub kind: *const c_char,
-    /// The entity, fact or beat that it is about.
-    pub id: *const c_char,
-    /// A sentence for a log.
-    pub message: *const c_char,
-}
-
-impl Growing for TownclockLoadNote {}
 
 impl From<LoadReport> for TownclockLoadReport {
     fn from(report: LoadReport) -> Self {
@@ -60,7 +48,7 @@ pub unsafe extern "C" fn townclock_load(
 ) -> TownclockResult {
     let report = NewHandle::optional(report);
     change(town, error, |town, _| {
-        report.put(town.load(input::items(bytes.cast(), length, "bytes")?)?.into());
+        report.put(town.load(arguments::items(bytes.cast(), length, "bytes")?)?.into());
         Ok(())
     })
 }
@@ -79,7 +67,7 @@ pub unsafe extern "C" fn townclock_town_from_save(
 ) -> TownclockResult {
     guard(error, || {
         let (report, town) = (NewHandle::optional(report), NewHandle::new(town, "town")?);
-        let bytes = input::items(bytes.cast(), length, "bytes")?;
+        let bytes = arguments::items(bytes.cast(), length, "bytes")?;
         let content = handle(content, "content")?.content.clone();
         let (loaded, notes) = Town::from_save(content, bytes, &read_options(options)?)?;
         town.put(TownclockTown::new(loaded));
@@ -96,7 +84,7 @@ pub unsafe extern "C" fn townclock_load_report_content_changed(
     error: *mut TownclockError,
 ) -> TownclockResult {
     guard(error, || {
-        Slot::new(content_changed, "content_changed")?.put(handle(report, "report")?.report.content_changed);
+        Out::new(content_changed, "content_changed")?.put(handle(report, "report")?.report.content_changed);
         Ok(())
     })
 }
@@ -114,28 +102,13 @@ pub unsafe extern "C" fn townclock_load_report_notes(
     guard(error, || {
         let TownclockLoadReport { report, texts } = handle(report, "report")?;
         let mut texts = texts.lock();
-        List::sized(notes, item_size, capacity, count)?.fill(report.notes.iter().map(|note| {
-            TownclockLoadNote {
-                kind: texts.lend(note.kind.name()),
-                id: texts.lend(&note.id),
-                message: texts.lend(&note.message),
-            }
-        }))
+        List::sized(notes, item_size, capacity, count)?
+            .fill(report.notes.iter().map(|note| TownclockLoadNote::new(note, &mut texts)))
     })
 }
 
 /// NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_load_report_free(report: *mut TownclockLoadReport) {
-    input::free(report);
-}
-
-/// A digest of what a save holds. Peers that have applied the same inputs at the same game times agree on it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_hash(
-    town: *const TownclockTown,
-    hash: *mut u64,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, _| Slot::new(hash, "hash").map(|hash| hash.put(town.hash())))
+    arguments::free(report);
 }

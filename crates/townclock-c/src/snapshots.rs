@@ -2,7 +2,7 @@
 
 use townclock::Snapshot;
 
-use crate::input::{self, handle};
+use crate::arguments::{self, handle};
 use crate::output::NewHandle;
 use crate::result::{TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask, change};
@@ -34,5 +34,5 @@ pub unsafe extern "C" fn townclock_restore(
 /// NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_snapshot_free(snapshot: *mut TownclockSnapshot) {
-    input::free(snapshot);
+    arguments::free(snapshot);
 }

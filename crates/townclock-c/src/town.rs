@@ -4,12 +4,12 @@ use std::sync::{Mutex, MutexGuard};
 
 use townclock::{Options, Town, Troupe};
 
+use crate::arguments::{self, Growing, handle};
 use crate::content::TownclockContent;
-use crate::input::{self, Growing, handle};
 use crate::output::NewHandle;
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult, guard};
 use crate::texts::SharedTexts;
-use crate::values::{self, TownclockNamedValue};
+use crate::values::TownclockNamedValue;
 
 /// A running town: a clock, and what play has changed.
 pub struct TownclockTown {
@@ -100,8 +100,8 @@ pub unsafe fn change(
 }
 
 pub unsafe fn read_options(given: *const TownclockOptions) -> Outcome<Options> {
-    let given = input::sized_or_default(given, "options")?;
-    input::check_unset(!given.has_seed && given.seed != 0, "options.seed", "`has_seed` is not")?;
+    let given = arguments::sized_or_default(given, "options")?;
+    arguments::check_unset(!given.has_seed && given.seed != 0, "options.seed", "`has_seed` is not")?;
     let mut options = Options::new();
     if given.has_seed {
         options = options.seed(given.seed);
@@ -112,7 +112,7 @@ pub unsafe fn read_options(given: *const TownclockOptions) -> Outcome<Options> {
     if given.threads > 0 {
         options = options.threads(given.threads as usize);
     }
-    for (name, value) in values::read(given.facts, given.fact_count as usize, "options.facts")? {
+    for (name, value) in TownclockNamedValue::read(given.facts, given.fact_count as usize, "options.facts")? {
         options = options.fact(name, value);
     }
     Ok(options)
@@ -148,7 +148,7 @@ pub unsafe extern "C" fn townclock_town_clone(
 /// Ends every text that it gave out, too. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_town_free(town: *mut TownclockTown) {
-    input::free(town);
+    arguments::free(town);
 }
 
 #[cfg(test)]

@@ -1,16 +1,45 @@
-//! Facts, fields and the story that watches them.
+//! The small types that never change: moments, coordinates, and what facts and fields hold.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use townclock::Value;
+use townclock::{Coordinates, Moment, Value};
 
-use crate::input::{self, text};
-use crate::output::{List, Slot};
-use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
-use crate::texts::{SharedTexts, Texts};
-use crate::town::{TownclockTown, ask, change};
-use crate::words::choice;
+use crate::arguments::{self, choice, text};
+use crate::result::{Failure, Outcome};
+use crate::texts::Texts;
+
+/// An instant of game time, in milliseconds since day 1 began, which it did at the calendar's `day_start`.
+pub type TownclockMoment = i64;
+
+/// For fields in which zero asks for the default.
+pub fn unless_zero(moment: TownclockMoment) -> Option<Moment> {
+    (moment != 0).then_some(Moment::from_millis(moment))
+}
+
+/// A point in a world.
+#[repr(C)]
+#[derive(Default)]
+pub struct TownclockCoordinates {
+    /// NULL for nowhere.
+    pub world: *const c_char,
+    /// On a grid, cell (3, 4) is {3, 4, 0}.
+    pub position: [f64; 3],
+    /// How many of the three mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    pub dimensions: u32,
+    pub reserved: u32,
+}
+
+impl TownclockCoordinates {
+    pub fn new<'a>(at: impl Into<Option<Coordinates<'a>>>, texts: &mut Texts) -> Self {
+        at.into().map_or_else(Self::default, |at| Self {
+            world: texts.lend(at.world),
+            position: at.position,
+            dimensions: at.dimensions.into(),
+            reserved: 0,
+        })
+    }
+}
 
 /// Which field of a `TownclockValue` holds it.
 #[repr(u32)]
@@ -40,7 +69,7 @@ pub struct TownclockNamedValue {
 }
 
 impl TownclockValue {
-    fn new(value: &Value, texts: &mut Texts) -> Self {
+    pub fn new(value: &Value, texts: &mut Texts) -> Self {
         let kind = match (value.as_bool(), value.as_text()) {
             (Some(_), _) => TownclockValueKind::Boolean,
             (_, Some(_)) => TownclockValueKind::Text,
@@ -55,7 +84,7 @@ impl TownclockValue {
         }
     }
 
-    unsafe fn read(&self) -> Outcome<Value> {
+    pub unsafe fn read(&self) -> Outcome<Value> {
         match choice(self.kind, 1..=3) {
             Ok(TownclockValueKind::Boolean) => Ok(self.boolean.into()),
             Ok(TownclockValueKind::Number) => Ok(self.number.into()),
@@ -65,138 +94,13 @@ impl TownclockValue {
     }
 }
 
-pub unsafe fn read<'a>(
-    values: *const TownclockNamedValue,
-    count: usize,
-    name: &str,
-) -> Outcome<Vec<(&'a str, Value)>> {
-    let values = input::items(values, count, name)?.iter();
-    values.map(|named| Ok((text(named.name, "name")?, named.value.read()?))).collect()
-}
+impl TownclockNamedValue {
+    pub fn new((name, value): (&str, &Value), texts: &mut Texts) -> Self {
+        Self { name: texts.lend(name), value: TownclockValue::new(value, texts) }
+    }
 
-fn fill<'a>(
-    list: List<TownclockNamedValue>,
-    values: impl Iterator<Item = (&'a str, &'a Value)>,
-    texts: &SharedTexts,
-) -> Outcome {
-    let texts = &mut texts.lock();
-    list.fill(values.map(|(name, value)| TownclockNamedValue {
-        name: texts.lend(name),
-        value: TownclockValue::new(value, texts),
-    }))
-}
-
-/// A fact's value.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_fact(
-    town: *const TownclockTown,
-    name: *const c_char,
-    value: *mut TownclockValue,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, texts| {
-        Slot::new(value, "value")?
-            .put(TownclockValue::new(town.fact(text(name, "name")?)?, &mut texts.lock()));
-        Ok(())
-    })
-}
-
-/// Every fact, by name.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_facts(
-    town: *const TownclockTown,
-    values: *mut TownclockNamedValue,
-    capacity: usize,
-    count: *mut usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, texts| fill(List::new(values, capacity, count)?, town.facts(), texts))
-}
-
-/// Sets a fact. Story beats may fire, and the NPCs whom it affects replan from now.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_set_fact(
-    town: *mut TownclockTown,
-    name: *const c_char,
-    value: TownclockValue,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.set_fact(text(name, "name")?, value.read()?)?))
-}
-
-/// Sets several facts at once, so that nothing sees some set and others not.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_set_facts(
-    town: *mut TownclockTown,
-    values: *const TownclockNamedValue,
-    count: usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.set_facts(read(values, count, "values")?)?))
-}
-
-/// The value of an entity's field.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_field(
-    town: *const TownclockTown,
-    id: *const c_char,
-    name: *const c_char,
-    value: *mut TownclockValue,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, texts| {
-        let field = town.field(text(id, "id")?, text(name, "name")?)?;
-        Slot::new(value, "value").map(|value| value.put(TownclockValue::new(field, &mut texts.lock())))
-    })
-}
-
-/// Every field of an entity, by name.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_fields(
-    town: *const TownclockTown,
-    id: *const c_char,
-    values: *mut TownclockNamedValue,
-    capacity: usize,
-    count: *mut usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, texts| {
-        fill(List::new(values, capacity, count)?, town.fields(text(id, "id")?)?, texts)
-    })
-}
-
-/// Sets an entity's field. Story beats may fire, and the NPCs whom it affects replan from now.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_set_field(
-    town: *mut TownclockTown,
-    id: *const c_char,
-    name: *const c_char,
-    value: TownclockValue,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.set_field(text(id, "id")?, text(name, "name")?, value.read()?)?))
-}
-
-/// Sets several of an entity's fields at once.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_set_fields(
-    town: *mut TownclockTown,
-    id: *const c_char,
-    values: *const TownclockNamedValue,
-    count: usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    change(town, error, |town, _| Ok(town.set_fields(text(id, "id")?, read(values, count, "values")?)?))
-}
-
-/// The ids of the story beats that are active, in authored order.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn townclock_active_beats(
-    town: *const TownclockTown,
-    ids: *mut *const c_char,
-    capacity: usize,
-    count: *mut usize,
-    error: *mut TownclockError,
-) -> TownclockResult {
-    ask(town, error, |town, texts| texts.fill(List::new(ids, capacity, count)?, town.active_beats()))
+    pub unsafe fn read<'a>(values: *const Self, count: usize, name: &str) -> Outcome<Vec<(&'a str, Value)>> {
+        let values = arguments::items(values, count, name)?.iter();
+        values.map(|named| Ok((text(named.name, "name")?, named.value.read()?))).collect()
+    }
 }

@@ -5,12 +5,11 @@ use std::mem::MaybeUninit;
 
 use townclock::{Moment, Why};
 
-use crate::clock::TownclockMoment;
-use crate::input;
+use crate::arguments::{self, choice};
 use crate::output::List;
 use crate::result::{Failure, Outcome, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask};
-use crate::words::choice;
+use crate::values::TownclockMoment;
 
 /// The form of an explanation.
 #[repr(u32)]
@@ -44,7 +43,7 @@ pub unsafe extern "C" fn townclock_why(
 ) -> TownclockResult {
     ask(town, error, |town, _| {
         List::for_text(text, capacity, length)?
-            .put_text(explain(&town.why(input::text(npc, "npc")?)?, format)?)
+            .put_text(explain(&town.why(arguments::text(npc, "npc")?)?, format)?)
     })
 }
 
@@ -62,7 +61,9 @@ pub unsafe extern "C" fn townclock_why_at(
 ) -> TownclockResult {
     ask(town, error, |town, _| {
         let buffer = List::for_text(text, capacity, length)?;
-        buffer
-            .put_text(explain(&town.why_at(input::text(npc, "npc")?, Moment::from_millis(moment))?, format)?)
+        buffer.put_text(explain(
+            &town.why_at(arguments::text(npc, "npc")?, Moment::from_millis(moment))?,
+            format,
+        )?)
     })
 }

@@ -13,7 +13,7 @@ set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror
   "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti;-Wold-style-cast>")
 
-foreach(source player.cpp wrapper.cpp wrong_calls.c contracts.c)
+foreach(source player.cpp wrapper.cpp beside_xlib.cpp wrong_calls.c contracts.c)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE townclock::shared)

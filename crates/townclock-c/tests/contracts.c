@@ -2,20 +2,24 @@
 #include "expect.h"
 
 // Games that are already built have these sizes. A struct may only grow at its end, and its
-// `Growing::FIRST_SIZE` must then stay the number here.
+// `Growing::FIRST_SIZE` must then stay the size that it had.
 #define SIZE(type, bytes) _Static_assert(sizeof(void *) != 8 || sizeof(Townclock##type) == (bytes), #type)
 SIZE(CheckOptions, 32);
 SIZE(Date, 32);
 SIZE(Dot, 48);
 SIZE(Drift, 32);
-SIZE(Event, 152);
+SIZE(Event, 168);
+_Static_assert(sizeof(void *) != 8 || offsetof(TownclockEvent, hold) == 152, "the first size of Event");
 SIZE(Files, 32);
 SIZE(Hold, 24);
 SIZE(Issue, 80);
 SIZE(LoadNote, 24);
+SIZE(LocationInfo, 48);
 SIZE(Observer, 48);
 SIZE(Options, 40);
 SIZE(Override, 48);
+SIZE(PlaceInfo, 64);
+SIZE(PortalInfo, 112);
 SIZE(Puppet, 96);
 SIZE(Route, 24);
 SIZE(RoutePoint, 48);
@@ -161,20 +165,45 @@ static void a_game_built_with_a_later_header_is_served(TownclockTown *town) {
     OK(townclock_interrupt(town, "greta", &hold.known, NULL));
 }
 
-static void events_left_over_a_rewind_are_dropped(TownclockTown *town) {
+static void a_game_built_with_the_first_event_struct_is_still_served(TownclockTown *town) {
+    const size_t first_size = offsetof(TownclockEvent, hold);
+    TownclockEvent event = {.hold = "untouched"};
+    size_t count;
+    OK(townclock_take_events(town, &event, first_size, 1, &count, NULL));
+    EXPECT(count == 1 && event.kind != TOWNCLOCK_EVENT_KIND_NONE);
+    SAME(event.hold, "untouched");
+}
+
+static void events_left_over_a_rewind_are_dropped_but_for_effects(TownclockTown *town) {
     TownclockSnapshot *snapshot;
     TownclockEvent event;
-    size_t count, spawns = 0;
+    size_t count, spawns = 0, bells = 0;
     OK(townclock_take_events(town, &event, sizeof event, 1, &count, NULL));
     OK(townclock_snapshot(town, &snapshot, NULL));
     OK(townclock_restore(town, snapshot, NULL));
     townclock_snapshot_free(snapshot);
     while (townclock_take_events(town, &event, sizeof event, 1, &count, NULL) == TOWNCLOCK_OK && count > 0) {
         spawns += event.kind == TOWNCLOCK_EVENT_KIND_SPAWN;
+        bells += event.once && strcmp(event.method, "ring") == 0;
         EXPECT(event.dimensions == (event.kind == TOWNCLOCK_EVENT_KIND_SPAWN ? 2 : 0));
-        EXPECT(event.kind == TOWNCLOCK_EVENT_KIND_SPAWN || event.kind == TOWNCLOCK_EVENT_KIND_DESPAWN || event.catch_up);
+        EXPECT(event.kind == TOWNCLOCK_EVENT_KIND_SPAWN || event.kind == TOWNCLOCK_EVENT_KIND_DESPAWN ||
+               event.kind == TOWNCLOCK_EVENT_KIND_HELD || event.catch_up || event.once);
     }
-    EXPECT(spawns > 1);
+    EXPECT(spawns > 1 && bells == 1);
+}
+
+static void days_are_reported_once_they_are_asked_for(TownclockTown *town) {
+    TownclockMoment now;
+    TownclockEvent event;
+    size_t count, days = 0;
+    OK(townclock_now(town, &now, NULL));
+    OK(townclock_report_days(town, true, NULL));
+    OK(townclock_jump(town, now + 2 * 24 * 60 * 60 * 1000, NULL));
+    while (townclock_take_events(town, &event, sizeof event, 1, &count, NULL) == TOWNCLOCK_OK && count > 0) {
+        days += event.kind == TOWNCLOCK_EVENT_KIND_DAY_CHANGED;
+    }
+    EXPECT(days == 2);
+    SAME(townclock_event_kind_name(TOWNCLOCK_EVENT_KIND_DAY_CHANGED), "day-changed");
 }
 
 int main(void) {
@@ -188,7 +217,9 @@ int main(void) {
     townclock_content_free(content);
     texts_outlive_what_they_name(town);
     a_game_built_with_a_later_header_is_served(town);
-    events_left_over_a_rewind_are_dropped(town);
+    a_game_built_with_the_first_event_struct_is_still_served(town);
+    events_left_over_a_rewind_are_dropped_but_for_effects(town);
+    days_are_reported_once_they_are_asked_for(town);
     townclock_town_free(town);
     return 0;
 }

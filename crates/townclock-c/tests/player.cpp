@@ -1,241 +1,200 @@
 // Plays scripts through the typed calls, and prints each answer. Its arguments are TOWN SCRIPT, any number of times.
+// The ops here are those that C spells otherwise than scripts do.
 #include <fstream>
 #include <iostream>
+#include <map>
 
-#include "answers.hpp"
+#include "declared.hpp"
 
 using namespace townclock;
 
-static Json answer(const Result<> &result, const Json &fields = Json::object()) {
-    Json all = result ? fields : Json{{"error", result.message()}};
-    all["ok"] = static_cast<bool>(result);
-    return all;
+static Json drift(const Town &town, const char *id) {
+    const Drift found = town.drift(id).value_or({});
+    return found.is_known ? axes(found.offset, town.status(id)->exact.dimensions) : Json();
 }
 
-template <class T, class Convert> static Json answer_with(const Result<T> &result, Convert convert) {
-    return result.ok() ? answer(result, convert(result.value())) : answer(result);
+static Json where(const Line &line) {
+    return answer_with(line.town.status(line.text("id")), [&](const Status &status) {
+        Json fields = json(line, status);
+        fields.update({{"inventory", line.town.inventory(status.id).value()},
+                       {"holds", line.town.holds(status.id).value_or({})},
+                       {"drift", drift(line.town, status.id)}});
+        return fields;
+    });
 }
 
-// One line of a script.
-class Line {
-public:
-    Line(Town &town, const std::string &json) : town_(town), line_(Json::parse(json)), as_json_{town} {}
-
-    Json play() {
-        const std::string op = get("op");
-        const char *id = get("id"), *npc = get("npc"), *at = get("at");
-        if (op == "advance") return answer(town_.advance(moment("to")));
-        if (op == "jump") return answer(town_.jump(moment("to")));
-        if (op == "where") return answer_with(town_.status(id), as_json_);
-        if (op == "day") return listed("steps", town_.day(npc));
-        if (op == "route") return route();
-        if (op == "why") return why();
-        if (op == "find") return find();
-        if (op == "get") return id ? answer_with(town_.fields(id), with_values) : facts();
-        if (op == "set") return answer(id ? town_.set_fields(id, given()) : town_.set_facts(given()));
-        if (op == "override") return set_override();
-        if (op == "clear") return field("cleared", town_.clear_override(npc, source()));
-        if (op == "bind") return answer(town_.bind(npc, get("name"), at));
-        if (op == "interrupt") return interrupt();
-        if (op == "release") return answer(at ? town_.release_at(npc, get("hold"), at) : town_.release(npc, get("hold")));
-        if (op == "resync") return answer(town_.resync(npc, at));
-        if (op == "block") return answer(town_.block(at));
-        if (op == "unblock") return answer(town_.unblock(at));
-        if (op == "observe") return observe();
-        if (op == "unobserve") return answer(town_.unobserve(id));
-        if (op == "follow" || op == "unfollow") return answer(town_.follow(npc, op == "follow"));
-        if (op == "puppets") return puppets();
-        if (op == "create") return create();
-        if (op == "remove") return answer(town_.remove(id), {{"id", id}});
-        if (op == "give") return answer(town_.give(id, get("to")), {{"id", id}});
-        if (op == "place") return place();
-        if (op == "save") return save();
-        if (op == "load") return load();
-        if (op == "hash") return answer({}, {{"hash", hex(town_.hash().value(), 16)}});
-        std::abort();
+static Json values(const NamedValues &named) {
+    Json object = Json::object();
+    for (const auto &[name, value] : named) {
+        object[name] = value.kind == TOWNCLOCK_VALUE_KIND_BOOLEAN  ? Json(value.boolean)
+                       : value.kind == TOWNCLOCK_VALUE_KIND_NUMBER ? Json(value.number)
+                                                                   : Json(value.text);
     }
+    return object;
+}
 
-private:
-    const char *get(const char *key) const {
-        return line_.contains(key) ? line_[key].get_ref<const std::string &>().c_str() : nullptr;
+static Json get(const Line &line) {
+    if (line.text("id")) {
+        return answer_as("values", line.town.fields(line.text("id")), values);
     }
+    return answer({}, {{"values", values(line.town.facts().value())},
+                       {"time", line.written(line.town.now())},
+                       {"story", line.town.active_beats().value()}});
+}
 
-    Moment moment(const char *key) const { return get(key) ? town_.parse_moment(get(key)).value() : 0; }
-
-    TownclockSource source() const {
-        uint32_t number = TOWNCLOCK_SOURCE_ROUTINE;
-        while (number > 0 && line_["source"] != townclock_source_name(static_cast<TownclockSource>(number))) {
-            --number;
-        }
-        return static_cast<TownclockSource>(number);
+static Json set(const Line &line) {
+    NamedValues named;
+    for (const auto &[name, value] : line.fields["values"].get_ref<const Json::object_t &>()) {
+        named.push_back({name.c_str(), value.is_boolean()  ? Value(value.get<bool>())
+                                       : value.is_number() ? Value(value.get<double>())
+                                                           : Value(value.get_ref<const std::string &>())});
     }
+    return answer(line.text("id") ? line.town.set_fields(line.text("id"), named) : line.town.set_facts(named));
+}
 
-    NamedValues given() const {
-        NamedValues named;
-        for (const auto &[name, value] : line_["values"].get_ref<const Json::object_t &>()) {
-            named.push_back({name.c_str(), value.is_boolean()  ? Value(value.get<bool>())
-                                           : value.is_number() ? Value(value.get<double>())
-                                                               : Value(value.get_ref<const std::string &>())});
-        }
-        return named;
-    }
-
-    Json without(std::initializer_list<const char *> keys) const {
-        Json rest = line_;
-        for (const char *key : keys) {
-            rest.erase(key);
-        }
-        return rest;
-    }
-
-    static Json with_values(const NamedValues &named) { return {{"values", values(named)}}; }
-
-    static std::string hex(unsigned long long number, int digits) {
-        char letters[17];
-        std::snprintf(letters, sizeof letters, "%0*llx", digits, number);
-        return letters;
-    }
-
-    template <class T> static Json field(const char *key, const Result<T> &result) {
-        return answer(result, {{key, result.ok() ? Json(result.value()) : Json()}});
-    }
-
-    template <class T> Json listed(const char *key, const Result<std::vector<T>> &result) const {
-        return answer(result, {{key, each(result.value_or({}), as_json_)}});
-    }
-
-    Json facts() const {
-        Json fields = with_values(town_.facts().value());
-        fields.update({{"time", as_json_.moment(town_.now())}, {"story", town_.active_beats().value()}});
-        return answer({}, fields);
-    }
-
-    Json route() const {
-        return answer_with(town_.route(get("from"), get("to"), get("npc")), [this](const Route &way) {
-            Json legs = Json::array();
-            for (const RoutePoint &point : town_.route_points(get("from"), get("to"), get("npc")).value()) {
-                if (point.leg == legs.size()) {
-                    legs.push_back({{"world", point.at.world}, {"points", Json::array()}});
-                }
-                if (point.at.dimensions > 0) {
-                    legs.back()["points"].push_back(axes(point.at.position, point.at.dimensions));
-                }
+static Json route(const Line &line) {
+    const char *from = line.text("from"), *to = line.text("to"), *npc = line.text("npc");
+    return answer_with(line.town.route(from, to, npc), [&](const Route &way) {
+        Json legs = Json::array();
+        for (const RoutePoint &point : line.town.route_points(from, to, npc).value()) {
+            if (point.leg == legs.size()) {
+                legs.push_back({{"world", point.at.world}, {"points", Json::array()}});
             }
-            const double minutes = way.length / town_.speed(get("npc")).value();
-            return way.exists ? Json{{"cost", way.cost}, {"length", way.length}, {"minutes", minutes}, {"legs", legs}}
-                              : Json{{"legs", legs}};
-        });
-    }
-
-    Json why() const {
-        const auto format = TOWNCLOCK_FORMAT_JSON;
-        return answer_with(get("time") ? town_.why_at(get("npc"), moment("time"), format)
-                                       : town_.why(get("npc"), format),
-                           [](const std::string &json) { return Json::parse(json); });
-    }
-
-    Json find() const {
-        Search search;
-        search.kind = get("staffed") ? TOWNCLOCK_SEARCH_KIND_STAFFED
-                      : get("meets") ? TOWNCLOCK_SEARCH_KIND_NEXT_MEETING
-                      : get("npc")   ? TOWNCLOCK_SEARCH_KIND_NEXT_VISIT
-                                     : TOWNCLOCK_SEARCH_KIND_VISITORS;
-        search.at = get(get("staffed") ? "staffed" : "at");
-        search.npc = get("npc");
-        search.meets = get("meets");
-        search.activity = get("activity");
-        search.from = moment("from");
-        search.to = moment("to");
-        return listed("found", town_.find(search));
-    }
-
-    Json set_override() {
-        const std::string json = without({"op", "expect", "npc", "source", "from", "until"}).dump();
-        Override what;
-        what.json = json.c_str();
-        what.from = moment("from");
-        what.until = moment("until");
-        return answer(town_.set_override(get("npc"), source(), what));
-    }
-
-    Json interrupt() {
-        Hold hold = Hold::named(get("hold"));
-        hold.has_priority = line_.contains("priority");
-        hold.priority = line_.value("priority", 0U);
-        hold.force = line_.value("force", false);
-        return answer(town_.interrupt(get("npc"), hold));
-    }
-
-    Json observe() {
-        Observer observer = Observer::of(get("world"));
-        if (line_.contains("radius")) {
-            const Json &at = line_["position"];
-            observer = observer.within({at[0], at[1], at.size() > 2 ? at[2].get<double>() : 0}, line_["radius"]);
+            if (point.at.dimensions > 0) {
+                legs.back()["points"].push_back(axes(point.at.position, point.at.dimensions));
+            }
         }
-        return answer(town_.observe(get("id"), observer));
-    }
+        const double minutes = way.length / line.town.speed(npc).value();
+        return way.exists ? Json{{"cost", way.cost}, {"length", way.length}, {"minutes", minutes}, {"legs", legs}}
+                          : Json{{"legs", legs}};
+    });
+}
 
-    Json puppets() const {
-        std::vector<Puppet> drawn;
-        std::vector<Dot> dots;
-        town_.puppets(drawn).value();
-        town_.dots(dots).value();
-        return answer({}, {{"puppets", each(drawn, as_json_)}, {"dots", each(dots, as_json_)}});
-    }
+static Json why(const Line &line) {
+    const auto format = TOWNCLOCK_FORMAT_JSON;
+    return answer_with(line.text("time") ? line.town.why_at(line.text("npc"), line.moment("time"), format)
+                                         : line.town.why(line.text("npc"), format),
+                       [](const std::string &text) { return Json::parse(text); });
+}
 
-    Json create() {
-        Json entity = without({"op", "expect", "to"});
-        if (get("to")) {
-            entity["in"] = get("to");
-        }
-        return field("id", town_.create(entity.dump()));
-    }
+static Json find(const Line &line) {
+    Search search;
+    search.kind = line.text("staffed") ? TOWNCLOCK_SEARCH_KIND_STAFFED
+                  : line.text("meets") ? TOWNCLOCK_SEARCH_KIND_NEXT_MEETING
+                  : line.text("npc")   ? TOWNCLOCK_SEARCH_KIND_NEXT_VISIT
+                                       : TOWNCLOCK_SEARCH_KIND_VISITORS;
+    search.at = line.text(line.text("staffed") ? "staffed" : "at");
+    search.npc = line.text("npc");
+    search.meets = line.text("meets");
+    search.activity = line.text("activity");
+    search.from = line.moment("from");
+    search.to = line.moment("to");
+    return answer_as("found", line.town.find(search), line.each());
+}
 
-    Json place() {
-        const Result<> result = town_.place(get("id"), get("at"));
-        return answer(result, {{"id", get("id")}, {"drift", as_json_.drift(get("id"))}});
-    }
+static Json set_override(const Line &line) {
+    const std::string fields = line.without({"op", "expect", "npc", "source", "from", "until"}).dump();
+    Override what;
+    what.json = fields.c_str();
+    what.from = line.moment("from");
+    what.until = line.moment("until");
+    return answer(line.town.set_override(line.text("npc"), line.word("source", townclock_source_name), what));
+}
 
-    Json save() const {
-        Bytes bytes;
-        town_.save(bytes).value();
-        std::string data;
-        for (const uint8_t byte : bytes) {
-            data += hex(byte, 2);
-        }
-        return answer({}, {{"data", data}});
-    }
+static Json interrupt(const Line &line) {
+    Hold hold = Hold::named(line.text("hold"));
+    hold.has_priority = line.fields.contains("priority");
+    hold.priority = line.fields.value("priority", 0U);
+    hold.force = line.fields.value("force", false);
+    hold.transient = line.fields.value("transient", false);
+    hold.minutes = line.fields.value("minutes", 0U);
+    return answer(line.town.interrupt(line.text("npc"), hold));
+}
 
-    Json load() {
-        const std::string data = get("data");
-        Bytes bytes;
-        for (size_t at = 0; at < data.size(); at += 2) {
-            bytes.push_back(static_cast<uint8_t>(std::stoul(data.substr(at, 2), nullptr, 16)));
-        }
-        return answer_with(town_.load(bytes.data(), bytes.size()), [this](const LoadReport &report) {
-            return Json{{"content_changed", report.content_changed().value()},
-                        {"notes", each(report.notes().value(), as_json_)}};
-        });
-    }
+static Json release(const Line &line) {
+    const char *npc = line.text("npc"), *hold = line.text("hold"), *at = line.text("at");
+    return answer(at ? line.town.release_at(npc, hold, at) : line.town.release(npc, hold));
+}
 
-    Town &town_;
-    const Json line_;
-    const Answers as_json_;
-};
+static Json observe(const Line &line) {
+    Observer observer = Observer::of(line.text("world"));
+    if (line.fields.contains("radius")) {
+        const Json &at = line.fields["position"];
+        observer = observer.within({at[0], at[1], at.size() > 2 ? at[2].get<double>() : 0}, line.fields["radius"]);
+    }
+    return answer(line.town.observe(line.text("id"), observer));
+}
+
+static Json follow(const Line &line) { return answer(line.town.follow(line.text("npc"), line.op == "follow")); }
+
+static Json puppets(const Line &line) {
+    std::vector<Puppet> drawn;
+    std::vector<Dot> dots;
+    line.town.puppets(drawn).value();
+    line.town.dots(dots).value();
+    return answer({}, {{"puppets", line.each()(drawn)}, {"dots", line.each()(dots)}});
+}
+
+static Json create(const Line &line) {
+    Json entity = line.without({"op", "expect", "to"});
+    if (line.text("to")) {
+        entity["in"] = line.text("to");
+    }
+    return answer_as("id", line.town.create(entity.dump()), as_it_is);
+}
+
+static Json place(const Line &line) {
+    Json fields = play_declared(line);
+    fields["drift"] = fields["ok"] == true ? drift(line.town, line.text("id")) : Json();
+    return fields;
+}
+
+static Json save(const Line &line) {
+    Bytes bytes;
+    line.town.save(bytes).value();
+    std::string data;
+    for (const uint8_t byte : bytes) {
+        data += hex(byte, 2);
+    }
+    return answer({}, {{"data", data}});
+}
+
+static Json load(const Line &line) {
+    const std::string data = line.text("data");
+    Bytes bytes;
+    for (size_t at = 0; at < data.size(); at += 2) {
+        bytes.push_back(static_cast<uint8_t>(std::stoul(data.substr(at, 2), nullptr, 16)));
+    }
+    return answer_with(line.town.load(bytes.data(), bytes.size()), [&](const LoadReport &report) {
+        return Json{{"content_changed", report.content_changed().value()}, {"notes", line.each()(report.notes().value())}};
+    });
+}
+
+static Json play(const Line &line) {
+    static const std::map<std::string, Json (*)(const Line &)> by_hand = {
+        {"where", where},     {"get", get},         {"set", set},           {"route", route},
+        {"why", why},         {"find", find},       {"override", set_override}, {"interrupt", interrupt},
+        {"release", release}, {"observe", observe}, {"follow", follow},     {"unfollow", follow},
+        {"puppets", puppets}, {"create", create},   {"place", place},       {"save", save},
+        {"load", load}};
+    const auto found = by_hand.find(line.op);
+    return found == by_hand.end() ? play_declared(line) : found->second(line);
+}
 
 int main(int argc, char **argv) {
     for (int arg = 1; arg + 1 < argc; arg += 2) {
         Town town = Town::new_game(Content::open(argv[arg]).value()).value();
         std::ifstream script(argv[arg + 1]);
         std::vector<Event> events;
-        for (std::string line; std::getline(script, line);) {
-            if (line.empty() || line.rfind("//", 0) == 0) {
+        for (std::string text; std::getline(script, text);) {
+            if (text.empty() || text.rfind("//", 0) == 0) {
                 continue;
             }
-            Json reply = Line(town, line).play();
+            const Line line{town, Json::parse(text)};
+            Json reply = play(line);
             if (reply["ok"] == true) {
                 town.take_events(events).value();
-                reply["events"] = each(events, Answers{town});
+                reply["events"] = line.each()(events);
             }
             std::cout << reply.dump() << '\n';
         }

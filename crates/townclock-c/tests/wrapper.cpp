@@ -52,6 +52,38 @@ static_assert(!is_testable<bool> && !is_testable<TownclockValue> && !is_testable
     NEEDS_A_VARIABLE(Result<Content>, .value().worlds())
     NEEDS_A_VARIABLE(Result<Content>, .value().files())
     NEEDS_A_VARIABLE(Result<Town>, ->npcs())
+    NEEDS_A_VARIABLE(Result<Town>, .value().npcs())
+    NEEDS_A_VARIABLE(Result<Town>, .value().status("mira"))
+    NEEDS_A_VARIABLE(Result<Town>, .value().create("{}"))
+    NEEDS_A_VARIABLE(Result<Town>, .value().fact("weather"))
+    NEEDS_A_VARIABLE(Result<Town>, .value().day("mira"))
+    NEEDS_A_VARIABLE(Result<Town>, .value().find({}))
+    NEEDS_A_VARIABLE(Result<Town>, .value().route_points("town/ford", {"town", {1, 2, 0}}))
+}
+
+// Too long for a string to hold within itself, so that valgrind sees any use after it is freed.
+static std::string long_text(const char *text) {
+    std::string made;
+    made.reserve(100);
+    made += text;
+    return made;
+}
+
+static void arguments_keep_the_temporaries_that_they_are_made_from(const Content &content) {
+    const std::vector<Observer> observers{Observer::of(long_text("town")).within({3, 4, 0}, 50)};
+    const std::vector<At> places{long_text("town/ford"), {long_text("mine"), {1.5, -2, 3}}};
+    const Hold hold = Hold::named(long_text("chat"));
+    const Value rain = long_text("rain");
+    const Text mira = long_text("mira");
+    Town town = Town::new_game(content).value();
+    town.observe("eye", observers[0]).value();
+    town.set_fact("weather", rain).value();
+    town.interrupt(mira, hold).value();
+    town.place(mira, places[0]).value();
+    town.place("kite", places[1]).value();
+    SAME(town.fact("weather")->text, "rain");
+    SAME(town.holds("mira")->at(0), "chat");
+    SAME(town.status("kite")->exact.world, "mine");
 }
 
 // Gives each call of a town a null handle.
@@ -247,6 +279,7 @@ int main() {
     an_empty_town_refuses_every_call();
     content_is_read_and_checked(content);
     options_and_values_are_taken(content);
+    arguments_keep_the_temporaries_that_they_are_made_from(content);
     a_town_goes_back_in_time(content);
     spare_time_changes_no_answer(content);
     puppets_keep_up_with_every_change(content);

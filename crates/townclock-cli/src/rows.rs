@@ -20,20 +20,21 @@ pub struct Row {
 
 pub fn of_steps<'a>(calendar: &Calendar, steps: impl Iterator<Item = Step<'a>>, folds: bool) -> Vec<Row> {
     let steps: Vec<Step> = steps.collect();
-    let runs = steps.chunk_by(|one, next| folds && goes_on(one, next));
+    let runs = steps.chunk_by(|one, next| folds && is_same_row(one, next));
     runs.map(|run| row(calendar, run, folds && run[0].roaming())).collect()
 }
 
-/// Whether two steps make one row: all of a stroll does, and a recompile can cut one walk or stay in two.
-pub fn goes_on<'a>(one: &Step<'a>, next: &Step<'a>) -> bool {
-    let errand = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.roaming());
-    errand(one) == errand(next) && (one.roaming() || one.state() == next.state() && one.spot() == next.spot())
+/// Whether two steps share a row. A run of roaming does, and so does a walk or a stay that a recompile cut in two.
+pub fn is_same_row<'a>(one: &Step<'a>, next: &Step<'a>) -> bool {
+    let assignment = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.roaming());
+    assignment(one) == assignment(next)
+        && (one.roaming() || one.state() == next.state() && one.spot() == next.spot())
 }
 
 fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {
     let (step, end) = (run[0], run[run.len() - 1].end());
-    let dawn = Moment::start_of_day(step.start().day()).millis();
-    let span = step.start().millis() - dawn..end.millis() - dawn;
+    let day_start = Moment::start_of_day(step.start().day()).millis();
+    let span = step.start().millis() - day_start..end.millis() - day_start;
     let place = match step.to().filter(|_| step.roaming() && !is_roaming) {
         Some(stop) => words::location(stop),
         None => step.place().unwrap_or_default().into(),
@@ -53,7 +54,7 @@ fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {
     Row { span, state: step.state(), is_roaming, source: step.source(), cells }
 }
 
-/// Without seconds, as a clock on a wall shows it.
+/// Formats a time of day without its seconds.
 pub fn clock(calendar: &Calendar, moment: Moment) -> String {
     calendar.format_time(moment.plus_millis(-(moment.millis() % MINUTE)))
 }

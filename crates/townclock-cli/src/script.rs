@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-use townclock::tools;
+use townclock::{Content, tools};
 
 use crate::failure::{Failure, Outcome};
 
@@ -14,7 +14,7 @@ pub struct Script {
     reader: Box<dyn BufRead>,
 }
 
-/// A line's number, and its text or why it is too long to have one.
+/// A line's number, and its text or why it has none.
 pub type Line = (u64, Result<String, String>);
 
 impl Script {
@@ -31,13 +31,10 @@ impl Script {
         }
     }
 
-    pub fn lines(&mut self) -> impl Iterator<Item = Outcome<Line>> + use<'_> {
-        let name = &self.name;
-        (1..).zip(tools::lines(&mut self.reader)).map(move |(number, line)| match line {
-            Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
-                Err(Failure::unreadable(Path::new(name), &error))
-            }
-            line => Ok((number, line.map_err(|error| error.to_string()))),
-        })
+    pub fn lines(&mut self, content: &Content) -> impl Iterator<Item = Outcome<Line>> + use<'_> {
+        let name = Path::new(&self.name);
+        let numbered = (1..).zip(tools::lines(&mut self.reader, content));
+        numbered
+            .map(move |(number, line)| Ok((number, line.map_err(|error| Failure::unreadable(name, &error))?)))
     }
 }

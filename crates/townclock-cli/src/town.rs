@@ -1,11 +1,13 @@
-//! Opening the town that a call names, and asking it in the script protocol.
+//! Opening the town that a call names, and asking it for JSON.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-use townclock::{Calendar, Content, Moment, Options, Town, Value, script};
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+use townclock::tools::protocol::{Object, Query};
+use townclock::{Calendar, Content, Moment, Options, Town, Value};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
@@ -114,13 +116,14 @@ pub fn is_bare_time(text: &str) -> bool {
     text.contains(':') && text.split_whitespace().count() == 1
 }
 
-/// The answer to one line of a script, without its events, so that `--json` has the protocol's shapes.
-pub fn ask(town: &mut Town, line: &Json) -> Outcome<Json> {
-    let answer = script::run_line(town, &line.to_string()).expect("the line is not blank");
-    let mut json: Json = serde_json::from_str(&answer.json).expect("the library writes valid JSON");
-    if let Some(error) = json["error"].as_str() {
-        return Err(Failure::WrongCall(error.into()));
-    }
-    json.as_object_mut().and_then(|fields| fields.shift_remove("events"));
-    Ok(json)
+/// The answer that a script would get, without its events, so that `--json` has the protocol's shapes.
+pub fn ask(town: &Town, query: &Query) -> Outcome<Json> {
+    Ok(json!(Done { ok: true, fields: query.fields(town)? }))
+}
+
+#[derive(Serialize)]
+struct Done {
+    ok: bool,
+    #[serde(flatten)]
+    fields: Object,
 }

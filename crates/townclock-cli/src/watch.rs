@@ -1,32 +1,54 @@
-//! Doing something again whenever a town's files change.
+//! Runs a job again whenever a town's files change.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use notify::event::ModifyKind;
+use notify::{Config, ErrorKind, Event, EventKind, PollWatcher, RecursiveMode, Watcher};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
+use crate::style::{WARNING, plain};
 
-const PAUSE: Duration = Duration::from_millis(200);
+/// The files are polled, since the system reports no changes on a network drive, or under WSL on a Windows drive.
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// An editor may save in several steps, so the job waits until nothing has changed for this long.
+const QUIET_TIME: Duration = Duration::from_millis(300);
 /// The kinds of file that a pattern in `include` or `maps` may come to match.
 const EXTENSIONS: [&str; 8] = ["json", "jsonc", "csv", "tsv", "tmx", "tmj", "ldtk", "map"];
-/// How many folders deep new files are noticed.
-const DEPTH: u32 = 6;
 
-type Stamps = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
-
-/// `work` lists the files that it read. A wrong call ends the first round, and a closed output any.
+/// `work` lists the files that it read. The loop ends if the first run is a wrong call, or if the output is closed.
 pub fn forever(
     town: &Path,
     out: &mut Output,
     mut work: impl FnMut(&mut Vec<PathBuf>, &mut Output) -> Outcome,
 ) -> Outcome {
-    let parent = town.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let (folder, mut files, mut is_first) = (if town.is_dir() { town } else { parent }, Vec::new(), true);
+    let folder = resolve(if town.is_dir() { town } else { town.parent().unwrap_or(town) });
+    let (mut watched, mut files) = (WatchedPaths { folder, files: BTreeSet::new() }, vec![town.into()]);
+    let mut is_first = true;
     loop {
-        // Taken before the work, so that a save during it is not missed.
-        let before = stamps(folder, &files);
+        // Watching starts before the work, so that a save during it is not missed. A watch ends when its folder is
+        // deleted, so each run has a new watcher.
+        let (sender, events) = mpsc::channel();
+        let config = Config::default().with_follow_symlinks(false).with_poll_interval(POLL_INTERVAL);
+        let mut watcher = PollWatcher::new(sender, config)
+            .map_err(|error| Failure::Failed(format!("cannot watch {}: {error}", town.display())))?;
+        if watched.folder.exists() {
+            watcher
+                .watch(&watched.folder, RecursiveMode::Recursive)
+                .unwrap_or_else(|error| warn(&error, out));
+        }
+        let mut parents = BTreeSet::new();
+        let mut watch_parents = |watched: &WatchedPaths, out: &Output| {
+            for parent in watched.outside_parents().filter(|&parent| parents.insert(parent.to_owned())) {
+                watcher.watch(parent, RecursiveMode::NonRecursive).unwrap_or_else(|error| warn(&error, out));
+            }
+        };
+        watched.add(&files);
+        watch_parents(&watched, out);
         match work(&mut files, out) {
             Err(failure @ Failure::Output(_)) => return Err(failure),
             Err(failure @ Failure::WrongCall(_)) if is_first => return Err(failure),
@@ -34,41 +56,99 @@ pub fn forever(
             Ok(()) => {}
         }
         is_first = false;
-        let mut seen = stamps(folder, &files);
+        watched.add(&files);
+        watch_parents(&watched, out);
         out.note("Watching for changes; Ctrl-C stops.\n");
-        let mut has_changed =
-            before.iter().any(|(path, stamp)| seen.get(path).is_some_and(|now| now != stamp));
-        // An editor may save in several steps, so the files must also have come to rest.
-        loop {
-            std::thread::sleep(PAUSE);
-            let is_at_rest = std::mem::replace(&mut seen, stamps(folder, &files)) == seen;
-            if has_changed && is_at_rest {
-                break;
+        wait_for_change(&events, &watched, out)?;
+    }
+}
+
+/// Waits for a change, and then for a quiet time. Notify's debouncers time each path by itself, so they would split a
+/// burst of writes to several files.
+fn wait_for_change(
+    events: &Receiver<notify::Result<Event>>,
+    watched: &WatchedPaths,
+    out: &Output,
+) -> Outcome {
+    let mut deadline = None::<Instant>;
+    loop {
+        let event = match deadline {
+            None => events.recv().map_err(|_| Failure::Failed("the file watcher has stopped".into()))?,
+            Some(deadline) => {
+                let left = deadline.checked_duration_since(Instant::now());
+                let Some(Ok(event)) = left.map(|left| events.recv_timeout(left)) else { return Ok(()) };
+                event
             }
-            has_changed |= !is_at_rest;
+        };
+        match event {
+            Ok(event) if watched.is_changed_by(&event) => deadline = Some(Instant::now() + QUIET_TIME),
+            Ok(_) => {}
+            // A file that goes while it is being looked at is reported as removed too.
+            Err(notify::Error { kind: ErrorKind::Io(error), .. })
+                if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => warn(&error, out),
         }
     }
 }
 
-fn stamps(folder: &Path, files: &[PathBuf]) -> Stamps {
-    let mut paths = files.to_vec();
-    gather(folder, DEPTH, &mut paths);
-    let stamp =
-        |path: PathBuf| fs::metadata(&path).ok().map(|file| (path, (file.modified().ok(), file.len())));
-    paths.into_iter().filter_map(stamp).collect()
+fn warn(error: &notify::Error, out: &Output) {
+    out.note(format_args!(
+        "{WARNING}note{WARNING:#}: some changes may be missed: {}",
+        plain(&error.to_string())
+    ));
 }
 
-fn gather(folder: &Path, depth: u32, paths: &mut Vec<PathBuf>) {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-        let path = entry.path();
-        if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            gather(&path, depth - 1, paths);
-        } else if path
-            .extension()
-            .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
-        {
-            paths.push(path);
+/// The paths whose changes matter. They are absolute, as the watcher reports them.
+struct WatchedPaths {
+    folder: PathBuf,
+    /// Every file that the town has read, so that one which is deleted is noticed when it comes back.
+    files: BTreeSet<PathBuf>,
+}
+
+impl WatchedPaths {
+    fn add(&mut self, files: &[PathBuf]) {
+        for file in files {
+            // If the file is a symbolic link, either the link or its target may change.
+            let link = file.parent().zip(file.file_name()).map(|(parent, name)| resolve(parent).join(name));
+            self.files.extend(link.into_iter().chain([resolve(file)]));
         }
     }
+
+    /// Lists the nearest existing folder above each path that the town's folder does not cover. A watch on a file
+    /// itself would end when an editor replaces the file.
+    fn outside_parents(&self) -> impl Iterator<Item = &Path> {
+        let outside = self.files.iter().filter(|file| !file.starts_with(&self.folder)).chain([&self.folder]);
+        outside.filter_map(|path| path.ancestors().skip(1).find(|parent| parent.exists()))
+    }
+
+    fn is_changed_by(&self, event: &Event) -> bool {
+        let adds_or_removes = matches!(
+            event.kind,
+            EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+        );
+        let matters = |path: &PathBuf| {
+            let is_visible = path
+                .strip_prefix(&self.folder)
+                .is_ok_and(|inner| inner.iter().all(|name| !name.to_string_lossy().starts_with('.')));
+            let has_extension = path
+                .extension()
+                .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
+            let holds_files =
+                || is_visible && path.is_dir() || self.files.iter().any(|file| file.starts_with(path));
+            is_visible && has_extension
+                || self.files.contains(path) && !path.is_dir()
+                || adds_or_removes && holds_files()
+        };
+        event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(matters)
+    }
+}
+
+/// Makes a path absolute and follows its symbolic links, as far as it exists.
+fn resolve(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let resolved = path.ancestors().find_map(|existing| {
+        let rest = path.strip_prefix(existing).ok()?;
+        Some(existing.canonicalize().ok()?.components().chain(rest.components()).collect())
+    });
+    resolved.unwrap_or(path)
 }

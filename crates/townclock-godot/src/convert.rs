@@ -1,8 +1,10 @@
 //! Godot's values to the library's, and back.
 
+use std::borrow::Borrow;
+
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use townclock::{Calendar, Moment, Source, Value};
+use townclock::{Calendar, Coordinates, Issue, Moment, Value};
 
 /// What a call gives, or the cause of its refusal.
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -32,12 +34,47 @@ pub fn record<'a>(members: impl IntoIterator<Item = (&'a str, Variant)>) -> VarD
 }
 
 /// GDScript's typed strings cannot be null, so a missing name is empty.
-pub fn text(name: Option<&str>) -> GString {
-    name.unwrap_or_default().into()
+pub fn text<'a>(name: impl Into<Option<&'a str>>) -> GString {
+    name.into().unwrap_or_default().into()
 }
 
-pub fn texts<'a>(names: impl IntoIterator<Item = &'a str>) -> PackedStringArray {
-    names.into_iter().map(GString::from).collect()
+pub fn unless_empty(text: &GString) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_string())
+}
+
+pub fn or_null(value: Option<impl ToGodot>) -> Variant {
+    value.map(|value| value.to_variant()).unwrap_or_default()
+}
+
+pub fn texts(names: impl IntoIterator<Item = impl AsRef<str>>) -> PackedStringArray {
+    names.into_iter().map(|name| name.as_ref().into()).collect()
+}
+
+pub fn dictionaries<T>(
+    records: impl Iterator<Item = impl Borrow<T>>,
+    convert: fn(&T) -> VarDictionary,
+) -> Array<VarDictionary> {
+    records.map(|record| convert(record.borrow())).collect()
+}
+
+pub fn world<'a>(at: impl Into<Option<Coordinates<'a>>>) -> GString {
+    text(at.into().map(|at| at.world))
+}
+
+pub fn point<'a>(at: impl Into<Option<Coordinates<'a>>>) -> Vector3 {
+    at.into().map(|at| vector(at.position)).unwrap_or_default()
+}
+
+/// Empty for none.
+pub fn coordinates<'a>(at: impl Into<Option<Coordinates<'a>>>) -> VarDictionary {
+    let fields =
+        at.into().map(|at| [("world", world(at).to_variant()), ("position", point(at).to_variant())]);
+    record(fields.into_iter().flatten())
+}
+
+/// Empty in a world with no geometry.
+pub fn vectors(points: &[[f64; 3]], dimensions: u8) -> PackedVector3Array {
+    points.iter().filter(|_| dimensions > 0).copied().map(vector).collect()
 }
 
 pub fn vector(position: [f64; 3]) -> Vector3 {
@@ -73,6 +110,24 @@ pub fn values(given: &AnyDictionary) -> Outcome<Vec<(String, Value)>> {
     named.map(|(name, given)| value(&name, &given).map(|value| (name, value))).collect()
 }
 
+pub fn borrowed(values: &[(String, Value)]) -> impl Iterator<Item = (&str, Value)> {
+    values.iter().map(|(name, value)| (name.as_str(), value.clone()))
+}
+
+#[allow(dead_code, reason = "generated methods use it, if any takes a count")]
+pub fn count(name: &str, given: i64) -> Outcome<u32> {
+    Ok(given.try_into().map_err(|_| format!("`{name}` is a whole number, 0 or more, not {given}"))?)
+}
+
+pub fn issue(issue: &Issue) -> VarDictionary {
+    let mut fields = from_json(&issue.to_json());
+    // Godot's JSON reads every number as a float.
+    fields.set("line", issue.line);
+    fields.set("column", issue.column);
+    fields.set("text", issue.to_string().as_str());
+    fields
+}
+
 pub fn moment(calendar: &Calendar, given: &Variant) -> Outcome<Moment> {
     match given.get_type() {
         VariantType::INT => Ok(Moment::from_millis(given.to())),
@@ -82,12 +137,6 @@ pub fn moment(calendar: &Calendar, given: &Variant) -> Outcome<Moment> {
             type_name(given)
         ))?,
     }
-}
-
-pub fn source(name: &str) -> Outcome<Source> {
-    let known = || Source::ALL.map(Source::name).join(", ");
-    let source = Source::ALL.into_iter().find(|source| source.name() == name);
-    Ok(source.ok_or_else(|| format!("unknown source `{name}`; it is one of {}", known()))?)
 }
 
 fn type_name(given: &Variant) -> GString {

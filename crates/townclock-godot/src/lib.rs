@@ -7,7 +7,7 @@ mod convert;
 mod files;
 mod mover;
 mod records;
-mod status;
+
 mod town;
 
 mod entry {

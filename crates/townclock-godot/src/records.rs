@@ -1,128 +1,256 @@
-//! Events, steps, routes and reports as dictionaries, with the names that scripts give them.
+// Generated from protocol/ by `cargo protocol`. Do not edit it by hand.
+
+//! The records and events that the protocol declares, as Godot's values.
 
 use godot::prelude::*;
-use townclock::{Event, EventKind, Facing, Issue, LoadReport, Moment, Phase, Route, Source, Spell, Step};
+use townclock::Step;
+use townclock::tools::protocol::*;
 
-use crate::convert::{from_json, record, text, texts, vector};
+use crate::{convert, records};
 
-fn word(name: Option<&str>) -> Variant {
-    text(name).to_variant()
+/// An entity at the present instant. While an NPC walks, the block is the one that she is going to.
+///
+/// A name that does not apply is empty.
+#[derive(GodotClass)]
+#[class(no_init, tool)]
+pub struct TownclockStatus {
+    /// Its id.
+    #[var]
+    id: GString,
+    /// Its name, or else its id.
+    #[var]
+    name: GString,
+    /// The world that it is in; empty if none.
+    #[var]
+    world: GString,
+    /// Where in that world, in the town's coordinates. A level's `to_scene` converts them.
+    #[var]
+    position: Vector3,
+    /// What it is doing. An entity that no schedule moves is idle, or absent if it has no position. It is one
+    /// of `walking`, `performing`, `idle`, `interrupted`, `blocked` and `absent`.
+    #[var]
+    state: GString,
+    /// As much of where it is as a player could know. It is one of `puppet`, `distant`, `inside` and `absent`.
+    #[var]
+    presence: GString,
+    /// The source of the block in force; none in a gap. It is one of `story`, `quest`, `calendar`, `work` and
+    /// `routine`.
+    #[var]
+    source: GString,
+    /// The id of the schedule or event that the block is from; none for an override's.
+    #[var]
+    schedule: GString,
+    /// The block's id.
+    #[var]
+    block: GString,
+    /// Where the block sends her, as a location: `bakery/oven`.
+    #[var]
+    place: GString,
+    /// The index of the spot that she has at that place, if the block reserves one. It is -1 for none.
+    #[var]
+    spot: i64,
+    /// The block's `activity`.
+    #[var]
+    activity: GString,
+    /// The block's `tag`.
+    #[var]
+    tag: GString,
+    /// The block's `tags`.
+    #[var]
+    tags: PackedStringArray,
+    /// The block's `behavior`.
+    #[var]
+    behavior: GString,
+    /// The block's `interaction`.
+    #[var]
+    interaction: GString,
+    /// The block's pool of dialogue.
+    #[var]
+    dialogue: GString,
+    /// Whether hooks have left her visible.
+    #[var]
+    visible: bool,
+    /// The animation that hooks have set.
+    #[var]
+    animation: GString,
+    /// The way she walks; at her place the block's or the place's facing; else the way she last walked. It is
+    /// one of `up`, `down`, `left` and `right`.
+    #[var]
+    facing: GString,
+    /// The entity whose inventory holds it.
+    #[var]
+    in_inventory_of: GString,
+    /// The game's own data about it.
+    #[var]
+    meta: VarDictionary,
 }
 
-/// An event with no fields of its own.
-pub fn plain_event(kind: &str, time: Moment, id: &str) -> VarDictionary {
-    record([("type", kind.to_variant()), ("time", time.millis().to_variant()), ("id", id.to_variant())])
+impl TownclockStatus {
+    pub fn new(from: &Status<'_>) -> Gd<Self> {
+        Gd::from_object(Self {
+            id: convert::text(from.id),
+            name: convert::text(from.name),
+            world: convert::world(from.exact),
+            position: convert::point(from.exact),
+            state: convert::text(from.state.name()),
+            presence: convert::text(from.presence.name()),
+            source: convert::text(from.source.map(|word| word.name())),
+            schedule: convert::text(from.schedule),
+            block: convert::text(from.block),
+            place: convert::text(from.place),
+            spot: from.spot.map_or(-1, i64::from),
+            activity: convert::text(from.activity),
+            tag: convert::text(from.tag),
+            tags: convert::texts(from.tags.iter()),
+            behavior: convert::text(from.behavior),
+            interaction: convert::text(from.interaction),
+            dialogue: convert::text(from.dialogue),
+            visible: from.visible,
+            animation: convert::text(from.animation),
+            facing: convert::text(from.facing.map(|word| word.name())),
+            in_inventory_of: convert::text(from.in_inventory_of),
+            meta: from.meta.map(convert::from_json).unwrap_or_default(),
+        })
+    }
 }
 
-pub fn event(event: &Event) -> VarDictionary {
-    let block_field = |block: &str| ("block", block.to_variant());
-    let source_field = |source: &Source| ("source", source.name().to_variant());
-    let fields = match &event.kind {
-        EventKind::Spawn(spawn) => vec![
-            ("name", word(Some(&spawn.name))),
-            ("world", word(Some(&spawn.world))),
-            ("position", vector(spawn.position).to_variant()),
-            ("state", spawn.state.name().to_variant()),
-            ("activity", word(spawn.activity.as_deref())),
-            ("facing", word(spawn.facing.map(Facing::name))),
-            ("animation", word(spawn.animation.as_deref())),
-            ("visible", spawn.visible.to_variant()),
-            ("meta", spawn.meta.as_deref().map(from_json).unwrap_or_default().to_variant()),
-        ],
-        EventKind::Hook(hook) => vec![
-            ("on", word(hook.on.map(Phase::name))),
-            ("block", word(hook.block.as_deref())),
-            ("animation", hook.animation.as_deref().map(Variant::from).unwrap_or_default()),
-            ("visible", hook.visible.map(Variant::from).unwrap_or_default()),
-            ("say", word(hook.say.as_deref())),
-            ("group", word(hook.group.as_deref())),
-            ("method", word(hook.method.as_deref())),
-            ("catch_up", hook.catch_up.to_variant()),
-        ],
-        EventKind::Block { on, block, source, .. } => {
-            vec![("on", on.name().to_variant()), block_field(block), source_field(source)]
+pub fn step(from: &Step<'_>) -> VarDictionary {
+    convert::record([
+        ("start", from.start().millis().to_variant()),
+        ("end", from.end().millis().to_variant()),
+        ("state", convert::text(from.state().name()).to_variant()),
+        ("source", convert::text(from.source().map(|word| word.name())).to_variant()),
+        ("schedule", convert::text(from.schedule()).to_variant()),
+        ("block", convert::text(from.block()).to_variant()),
+        ("activity", convert::text(from.activity()).to_variant()),
+        ("place", convert::text(from.place()).to_variant()),
+        ("spot", from.spot().map_or(-1, i64::from).to_variant()),
+        ("lost_seat", from.lost_seat().to_variant()),
+        ("roaming", from.roaming().to_variant()),
+        ("from", convert::coordinates(from.from()).to_variant()),
+        ("to", convert::coordinates(from.to()).to_variant()),
+    ])
+}
+
+pub fn route(from: &Route) -> VarDictionary {
+    convert::record([
+        ("cost", from.cost.to_variant()),
+        ("length", from.length.to_variant()),
+        ("legs", convert::dictionaries(from.legs.iter(), records::leg).to_variant()),
+    ])
+}
+
+pub fn leg(from: &Leg) -> VarDictionary {
+    convert::record([
+        ("world", convert::text(&from.world[..]).to_variant()),
+        ("points", convert::vectors(&from.points, from.dimensions).to_variant()),
+    ])
+}
+
+pub fn spell(from: &Spell) -> VarDictionary {
+    convert::record([
+        ("from", from.from.millis().to_variant()),
+        ("to", from.to.millis().to_variant()),
+        ("at", convert::text(&from.at[..]).to_variant()),
+        ("npcs", convert::texts(from.npcs.iter()).to_variant()),
+    ])
+}
+
+pub fn load_report(from: &LoadReport) -> VarDictionary {
+    convert::record([
+        ("content_changed", from.content_changed.to_variant()),
+        ("notes", convert::dictionaries(from.notes.iter(), records::load_note).to_variant()),
+    ])
+}
+
+pub fn load_note(from: &LoadNote) -> VarDictionary {
+    convert::record([
+        ("kind", convert::text(from.kind.name()).to_variant()),
+        ("id", convert::text(&from.id[..]).to_variant()),
+        ("message", convert::text(&from.message[..]).to_variant()),
+    ])
+}
+
+pub fn place_info(from: &PlaceInfo<'_>) -> VarDictionary {
+    convert::record([
+        ("id", convert::text(from.id).to_variant()),
+        ("at", convert::text(from.at).to_variant()),
+        ("world", convert::world(from.coordinates).to_variant()),
+        ("position", convert::point(from.coordinates).to_variant()),
+        ("facing", convert::text(from.facing.map(|word| word.name())).to_variant()),
+        ("spots", i64::from(from.spots).to_variant()),
+    ])
+}
+
+pub fn location_info(from: &LocationInfo<'_>) -> VarDictionary {
+    convert::record([
+        ("at", convert::text(&from.at[..]).to_variant()),
+        ("world", convert::world(from.coordinates).to_variant()),
+        ("position", convert::point(from.coordinates).to_variant()),
+    ])
+}
+
+pub fn portal_info(from: &PortalInfo<'_>) -> VarDictionary {
+    convert::record([
+        ("id", convert::text(from.id).to_variant()),
+        ("from", convert::text(&from.from[..]).to_variant()),
+        ("to", convert::text(&from.to[..]).to_variant()),
+        ("entry", convert::coordinates(from.entry).to_variant()),
+        ("exit", convert::coordinates(from.exit).to_variant()),
+        ("one_way", from.one_way.to_variant()),
+        ("open", from.open.to_variant()),
+    ])
+}
+
+pub fn event_fields(kind: &EventKind) -> VarDictionary {
+    match kind {
+        EventKind::Spawn(payload) => convert::record([
+            ("name", convert::text(&payload.name[..]).to_variant()),
+            ("world", convert::text(&payload.world[..]).to_variant()),
+            ("position", convert::vector(payload.position).to_variant()),
+            ("state", convert::text(payload.state.name()).to_variant()),
+            ("activity", convert::text(payload.activity.as_deref()).to_variant()),
+            ("facing", convert::text(payload.facing.map(|word| word.name())).to_variant()),
+            ("animation", convert::text(payload.animation.as_deref()).to_variant()),
+            ("visible", payload.visible.to_variant()),
+            ("meta", payload.meta.as_deref().map(convert::from_json).unwrap_or_default().to_variant()),
+        ]),
+        EventKind::Despawn => convert::record([]),
+        EventKind::Hook(payload) => convert::record([
+            ("on", convert::text(payload.on.map(|word| word.name())).to_variant()),
+            ("block", convert::text(payload.block.as_deref()).to_variant()),
+            ("animation", convert::or_null(payload.animation.as_deref())),
+            ("visible", convert::or_null(payload.visible)),
+            ("say", convert::text(payload.say.as_deref()).to_variant()),
+            ("group", convert::text(payload.group.as_deref()).to_variant()),
+            ("method", convert::text(payload.method.as_deref()).to_variant()),
+            ("catch_up", payload.catch_up.to_variant()),
+            ("once", payload.once.to_variant()),
+        ]),
+        EventKind::Block { on, block, source } => convert::record([
+            ("on", convert::text(on.name()).to_variant()),
+            ("block", convert::text(&block[..]).to_variant()),
+            ("source", convert::text(source.name()).to_variant()),
+        ]),
+        EventKind::Blocked { block } => convert::record([("block", convert::text(&block[..]).to_variant())]),
+        EventKind::LostSeat { block } => convert::record([("block", convert::text(&block[..]).to_variant())]),
+        EventKind::Story { say } => convert::record([("say", convert::text(say.as_deref()).to_variant())]),
+        EventKind::StoryEnded => convert::record([]),
+        EventKind::StoryCycle { message } => {
+            convert::record([("message", convert::text(&message[..]).to_variant())])
         }
-        EventKind::Blocked { block, .. } | EventKind::LostSeat { block, .. } => vec![block_field(block)],
-        EventKind::Story { say, .. } => vec![("say", word(say.as_deref()))],
-        EventKind::StoryCycle { message, .. } => vec![("message", word(Some(message)))],
-        EventKind::OverrideReplaced { source, until, .. } => {
-            let until = until.map(|until| until.millis().to_variant()).unwrap_or_default();
-            vec![source_field(source), ("until", until)]
+        EventKind::OverrideReplaced { source, until } => convert::record([
+            ("source", convert::text(source.name()).to_variant()),
+            ("until", convert::or_null(until.map(|moment| moment.millis()))),
+        ]),
+        EventKind::OverrideExpired { source } => {
+            convert::record([("source", convert::text(source.name()).to_variant())])
         }
-        EventKind::OverrideExpired { source, .. } => vec![source_field(source)],
-        _ => vec![],
-    };
-    let mut common = plain_event(event.kind.name(), event.time, &event.id);
-    common.extend_dictionary(&record(fields), true);
-    common
-}
-
-pub fn step(step: &Step) -> VarDictionary {
-    let [from, to] = [step.from(), step.to()].map(|at| {
-        let fields =
-            at.map(|at| [("world", at.world.to_variant()), ("position", vector(at.position).to_variant())]);
-        record(fields.into_iter().flatten()).to_variant()
-    });
-    record([
-        ("start", step.start().millis().to_variant()),
-        ("end", step.end().millis().to_variant()),
-        ("state", step.state().name().to_variant()),
-        ("source", word(step.source().map(Source::name))),
-        ("schedule", word(step.schedule())),
-        ("block", word(step.block())),
-        ("activity", word(step.activity())),
-        ("place", word(step.place())),
-        ("spot", step.spot().map_or(-1, i64::from).to_variant()),
-        ("lost_seat", step.lost_seat().to_variant()),
-        ("roaming", step.roaming().to_variant()),
-        ("from", from),
-        ("to", to),
-    ])
-}
-
-pub fn route(route: &Route) -> VarDictionary {
-    let legs = route.legs.iter().map(|leg| {
-        let points = leg.points.iter().filter(|_| leg.dimensions > 0).copied().map(vector);
-        record([
-            ("world", word(Some(&leg.world))),
-            ("points", points.collect::<PackedVector3Array>().to_variant()),
-        ])
-    });
-    record([
-        ("cost", route.cost.to_variant()),
-        ("length", route.length.to_variant()),
-        ("legs", legs.collect::<Array<_>>().to_variant()),
-    ])
-}
-
-pub fn spell(spell: &Spell) -> VarDictionary {
-    record([
-        ("from", spell.from.millis().to_variant()),
-        ("to", spell.to.millis().to_variant()),
-        ("at", word(Some(&spell.at))),
-        ("npcs", texts(spell.npcs.iter().map(|npc| &**npc)).to_variant()),
-    ])
-}
-
-pub fn load_report(report: &LoadReport) -> VarDictionary {
-    let notes = report.notes.iter().map(|note| {
-        record([
-            ("kind", note.kind.name().to_variant()),
-            ("id", word(Some(&note.id))),
-            ("message", word(Some(&note.message))),
-        ])
-    });
-    record([
-        ("content_changed", report.content_changed.to_variant()),
-        ("notes", notes.collect::<Array<_>>().to_variant()),
-    ])
-}
-
-pub fn issue(issue: &Issue) -> VarDictionary {
-    let mut fields = from_json(&issue.to_json());
-    // Godot's JSON reads every number as a float.
-    fields.set("line", issue.line);
-    fields.set("column", issue.column);
-    fields.set("text", issue.to_string().as_str());
-    fields
+        EventKind::Held { hold } => convert::record([("hold", convert::text(&hold[..]).to_variant())]),
+        EventKind::HoldExpired { hold } => convert::record([("hold", convert::text(&hold[..]).to_variant())]),
+        EventKind::GroupReset { group } => {
+            convert::record([("group", convert::text(&group[..]).to_variant())])
+        }
+        EventKind::DayChanged => convert::record([]),
+    }
 }

@@ -1,4 +1,4 @@
-//! A table whose clones share whatever neither has changed, which is what makes snapshots cheap.
+//! A copy-on-write table. Clones share the chunks that neither has changed, which makes snapshots cheap.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ const CHUNK: usize = 128;
 
 type Chunk<T> = Arc<[Option<T>; CHUNK]>;
 
-/// Rows that may be empty. It grows as it is written to.
+/// A table of optional rows, stored in shared chunks. It grows as it is written to.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunks<T>(Vec<Chunk<T>>);
 
@@ -21,6 +21,7 @@ impl<T: Clone> Chunks<T> {
         self.0.get(row / CHUNK)?[row % CHUNK].as_ref()
     }
 
+    /// Returns a row for writing, and first copies its chunk if a clone shares it.
     pub fn slot(&mut self, row: usize) -> &mut Option<T> {
         while self.0.len() <= row / CHUNK {
             self.0.push(Arc::new([const { None }; CHUNK]));
@@ -29,11 +30,12 @@ impl<T: Clone> Chunks<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
-        self.iter_warmed(|_| ())
+        self.iter_prefetched(|_| ())
     }
 
-    /// As [`iter`](Self::iter), but `warm` sees each row of a chunk before any of them is given.
-    pub fn iter_warmed(&self, warm: impl Fn(&T) + Copy) -> impl Iterator<Item = (usize, &T)> {
+    /// Like [`iter`](Self::iter), but first calls `warm` on every row of a chunk, so that it can prefetch
+    /// memory.
+    pub fn iter_prefetched(&self, warm: impl Fn(&T) + Copy) -> impl Iterator<Item = (usize, &T)> {
         let chunks = self.0.iter().inspect(move |chunk| chunk.iter().flatten().for_each(warm));
         chunks
             .flat_map(|chunk| chunk.iter())
@@ -41,7 +43,7 @@ impl<T: Clone> Chunks<T> {
             .filter_map(|(row, value)| Some((row, value.as_ref()?)))
     }
 
-    /// The rows in which the two differ, in order. Chunks that they share are not read.
+    /// Returns the rows in which the two tables differ, in order. It skips the chunks that they share.
     pub fn differences<'a>(
         &'a self,
         other: &'a Self,
@@ -57,8 +59,9 @@ impl<T: Clone> Chunks<T> {
         })
     }
 
-    /// Frees the last few rows, so that a large table can go a little at a time. Says whether there were any.
-    pub fn shed(&mut self) -> bool {
+    /// Frees the last chunk, so that a large table can be dropped over several frames. Returns whether there
+    /// was one.
+    pub fn drop_last_chunk(&mut self) -> bool {
         self.0.pop().is_some()
     }
 }

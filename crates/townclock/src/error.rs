@@ -11,7 +11,7 @@ pub struct Error {
 
 /// The kinds of [`Error`], for programs that act on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub enum ErrorKind {
     /// No entity, world, place, fact, field, hold or observer has that name.
     UnknownName,

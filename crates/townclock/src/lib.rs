@@ -9,6 +9,7 @@ mod error;
 mod inspect;
 mod live;
 mod plan;
+mod protocol;
 mod save;
 pub mod script;
 mod space;
@@ -18,17 +19,18 @@ mod threads;
 mod time;
 #[doc(hidden)]
 pub mod tools;
+mod words;
 
 pub use author::{Files, build};
-pub use content::{Content, Facing, Interrupt, Reserve, Source, Timing, Value};
+pub use content::{Content, Facing, Interrupt, Phase, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
 pub use inspect::{
     CheckOptions, CheckProgress, CheckReport, Contender, Coverage, Failing, Search, Seat, ShutPortal, Spell,
     Standing, Walk, Why,
 };
 pub use live::{
-    At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, Observer, Options, Phase, Presence, Puppet,
-    Route, Snapshot, Spawn, State, Status, Step, Town, Troupe,
+    At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, LocationInfo, Observer, Options, PlaceInfo,
+    PortalInfo, Presence, Puppet, Route, Snapshot, Spawn, State, Status, Step, Town, Troupe,
 };
 pub use save::{LoadNote, LoadNoteKind, LoadReport};
 pub use text::{Example, Excerpt, Issue, Issues, Severity};

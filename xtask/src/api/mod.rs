@@ -30,7 +30,7 @@ pub fn run(is_written: bool) -> anyhow::Result<()> {
 
 /// Rustdoc's JSON is not stable, so it always comes from the one version of Rust.
 fn list() -> anyhow::Result<String> {
-    let package = ["rustdoc", "--quiet", "--locked", "--package", "townclock", "--lib", "--all-features"];
+    let package = ["rustdoc", "--quiet", "--locked", "--package", "townclock", "--lib"];
     let json = ["--", "-Zunstable-options", "--output-format", "json"];
     oldest_rust::run(&[&package[..], &json].concat(), &[("RUSTC_BOOTSTRAP", "townclock")])?;
     let builder = public_api::Builder::from_rustdoc_json(oldest_rust::target().join("doc/townclock.json"));

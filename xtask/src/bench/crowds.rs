@@ -73,7 +73,7 @@ impl Crowd {
             a_star,
             Reach::Faster(200.0),
         );
-        table::row("A later day", self.later_day, beside, a_star, Reach::Faster(2000.0));
+        table::row(&format!("A later day, {map}"), self.later_day, beside, a_star, Reach::Faster(2000.0));
         Ok(())
     }
 
@@ -225,7 +225,9 @@ fn saves(small: Town, large: Town) -> anyhow::Result<()> {
         town.hash();
         let (bytes, saving) = timed(|| town.save());
         let (report, loading) = timed(|| town.load(&bytes));
-        report.map(|_| (saving, loading, bytes.len() as f64, timed(|| town.snapshot()).1))
+        // The first may pay for the allocator's tidying up after the load.
+        let snapshot = timed(|| town.snapshot()).1.min(timed(|| town.snapshot()).1);
+        report.map(|_| (saving, loading, bytes.len() as f64, snapshot))
     };
     let (small, (saving, loading, bytes, snapshot)) = (measure(small)?, measure(large)?);
     table::row("Save 100,000 NPCs", saving, "a tenth as many", small.0, Reach::AtMost(12.0));

@@ -31,7 +31,7 @@ pub fn row(work: &str, ours: impl Into<Amount>, beside: &str, theirs: impl Into<
     let (ratio, reach) = match reach {
         Reach::Faster(times) => (1.0 / share, format!("{times}× faster: {}", verdict(share * times <= 1.0))),
         Reach::AtMost(times) => (share, format!("at most {times}×: {}", verdict(share <= times))),
-        Reach::Listed => (1.0 / share, "× faster".into()),
+        Reach::Listed => (1.0 / share, "faster: no target".into()),
     };
     println!("| {work} | {ours} | {beside} | {theirs} | {} | {reach} |", figure(ratio));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use serde_json::{Value, json};
+use serde_json::Value;
 use townclock::tools::RandomPlay;
 use townclock::{Content, Town, script};
 
@@ -36,12 +36,24 @@ fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
         cases.push([MILLBROOK.into(), path]);
     }
     let own = format!("{}/tests/rare", super::CRATE);
+    let rewind = scratch.join("rewind.jsonl");
+    files::write(&rewind, rewinding(new_game(&own)?)?)?;
+    cases.push([own.clone(), rewind.display().to_string()]);
     cases.push([own.clone(), own + "/play.jsonl"]);
     // Answers name files, so both sides must open a town by the same path.
     for [town, _] in &mut cases {
         *town = cargo::workspace().join(&town).display().to_string();
     }
     Ok(cases)
+}
+
+/// A script that loads a save from before a group's first call.
+fn rewinding(mut town: Town) -> anyhow::Result<String> {
+    let save = town.save();
+    town.start_recording();
+    town.set_fact("feast", true)?;
+    town.load(&save)?;
+    town.stop_recording().context("nothing was recorded")
 }
 
 pub fn compare(player: &Path, scratch: &Path) -> anyhow::Result<()> {
@@ -56,11 +68,6 @@ pub fn compare(player: &Path, scratch: &Path) -> anyhow::Result<()> {
             let mut right: Value = serde_json::from_str(&right.json)?;
             for event in right.get_mut("events").and_then(Value::as_array_mut).into_iter().flatten() {
                 kinds.insert(event["type"].to_string());
-                if event["type"] == "spawn" {
-                    // A script leaves out the axes that a world lacks.
-                    event["position"] =
-                        (0..3).map(|axis| json!(event["position"][axis].as_f64().unwrap_or(0.0))).collect();
-                }
             }
             let given = answers.next().with_context(|| format!("{path}:{number} got no answer"))?;
             let is_right = is_same(&right, &serde_json::from_str(given)?);
@@ -69,7 +76,7 @@ pub fn compare(player: &Path, scratch: &Path) -> anyhow::Result<()> {
         }
     }
     ensure!(answers.next().is_none(), "the player gave more answers than there are lines");
-    ensure!(kinds.len() == 11, "the scripts no longer bring every kind of event, only {kinds:?}");
+    ensure!(kinds.len() == 14, "the scripts no longer bring every kind of event, only {kinds:?}");
     println!("{count} answers in {} scripts are the same", cases.len());
     Ok(())
 }

@@ -9,7 +9,7 @@ use super::{CRATE, manual, scripts};
 use crate::cargo::{self, Profile};
 use crate::{files, tools};
 
-const NEEDS: [(&str, &str); 8] = [
+const NEEDS: [(&str, &str); 9] = [
     ("gcc", "cc"),
     ("g++", "c++"),
     ("make", "make"),
@@ -18,6 +18,7 @@ const NEEDS: [(&str, &str); 8] = [
     ("valgrind", "valgrind"),
     ("cppcheck", "cppcheck"),
     ("nlohmann-json3-dev", "/usr/include/nlohmann/json.hpp"),
+    ("libx11-dev", "/usr/include/X11/Xlib.h"),
 ];
 
 pub fn test() -> anyhow::Result<()> {
@@ -35,6 +36,7 @@ pub fn test() -> anyhow::Result<()> {
     step("C: wrong calls get status codes", || valgrind(&built.join("wrong_calls"), &[]).map(drop))?;
     step("C: content, texts and growth", || valgrind(&built.join("contracts"), &[]).map(drop))?;
     step("C++: the wrapper, beside Unreal's macros", || valgrind(&built.join("wrapper"), &[]).map(drop))?;
+    step("C++: the wrapper, beside Xlib's macros", || valgrind(&built.join("beside_xlib"), &[]).map(drop))?;
     step("scripts get the library's answers", || scripts::compare(&built.join("player"), &scratch))?;
     step("the example prints what its page shows", || {
         manual::check_example(&built.join("example/millbrook"))
@@ -77,8 +79,9 @@ fn build(prefix: &Path, built: &Path) -> anyhow::Result<()> {
 }
 
 fn wrapper_is_whole() -> anyhow::Result<()> {
-    let wrapper = files::source(&format!("{CRATE}/include/townclock/content.hpp"))?
-        + &files::source(&format!("{CRATE}/include/townclock/town.hpp"))?;
+    let parts = ["calls", "content", "town"]
+        .map(|part| files::source(&format!("{CRATE}/include/townclock/{part}.hpp")));
+    let wrapper = parts.into_iter().collect::<anyhow::Result<String>>()?;
     let (header, wrapped) = (manual::header()?, manual::names_in(&wrapper));
     // These take no handle that C++ could own.
     let is_plain =

@@ -110,11 +110,10 @@ fn ledges(town: &Town, read: impl Fn(Value) -> anyhow::Result<Town>) -> anyhow::
     Ok(format!("{} drops; the one below {above} takes {down} s down and {up} s round", drops.len()))
 }
 
-/// The levels that LDtk lists as touching can be reached from the first, and someone walks to the furthest.
+/// The levels that touch or stand in a row can be reached from the first, and someone walks to the furthest.
 fn ldtk(path: &Path) -> anyhow::Result<String> {
     let project: Value = serde_json::from_slice(&std::fs::read(path)?)?;
-    let conventions =
-        json!({"blocked": {"values": 1}, "portals": {"type": "Teleport*", "target": "destination"}});
+    let conventions = json!({"blocked": {"values": 1}, "neighbours": true, "portals": {"type": "Teleport*", "target": "destination"}});
     let read = |more| Ok(Town::new(editor_maps::read("ldtk", &[path], conventions.clone(), more)?)?);
     let town: Town = read(json!({}))?;
     let levels = project["levels"].as_array().context("no levels")?;

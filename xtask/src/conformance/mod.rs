@@ -1,11 +1,11 @@
 //! Checks against other people's data, through the library's public API.
 
-mod cases;
 mod editor_maps;
 mod game_maps;
 mod mana_maps;
 mod mana_week;
 mod published_lengths;
+mod tiled_drawing;
 mod tiled_formats;
 
 use std::path::{Path, PathBuf};
@@ -16,10 +16,10 @@ use anyhow::{Context, ensure};
 type Check = fn(&Path, &mut Tally) -> anyhow::Result<()>;
 
 const CHECKS: [(&str, Check); 5] = [
-    ("cases", cases::check),
     ("movingai", published_lengths::check),
     ("tmw", mana_week::check),
     ("tiled-formats", tiled_formats::check),
+    ("tiled-drawing", tiled_drawing::check),
     ("games", game_maps::check),
 ];
 

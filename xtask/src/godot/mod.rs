@@ -5,6 +5,7 @@ mod engine;
 mod project;
 mod suite;
 mod tally;
+mod tutorial;
 
 use std::path::PathBuf;
 

@@ -26,11 +26,14 @@ pub fn extension() -> PathBuf {
 pub fn prepare(engine: &Engine, profile: Profile) -> anyhow::Result<Output> {
     install_extension(profile)?;
     copy_schedules()?;
+    import(engine, &folder())
+}
+
+pub fn import(engine: &Engine, project: &Path) -> anyhow::Result<Output> {
     // Godot aborts as it exits from a first import, unless it knew of the extension from the start.
-    let list = folder().join(".godot/extension_list.cfg");
-    fs::create_dir_all(folder().join(".godot"))?;
-    fs::write(list, format!("res://{ADDON}/townclock.gdextension\n"))?;
-    tools::run(engine.headless(&folder()).arg("--import"))
+    fs::create_dir_all(project.join(".godot"))?;
+    fs::write(project.join(".godot/extension_list.cfg"), format!("res://{ADDON}/townclock.gdextension\n"))?;
+    tools::run(engine.headless(project).arg("--import"))
 }
 
 pub fn install_extension(profile: Profile) -> anyhow::Result<()> {

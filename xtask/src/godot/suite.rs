@@ -1,28 +1,16 @@
 //! The tests that run in the real engine. One build of the extension serves them all.
 
 use std::env;
-use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
-
-use anyhow::ensure;
 
 use super::engine::{self, Engine};
 use super::project;
 use super::tally::{Tally, quiet};
+use super::tutorial::Tutorial;
 use crate::cargo::{self, Profile};
 use crate::files;
 use crate::tools::{self, Output};
-
-/// A project as the project manager makes it, but for the plugin that plays the reader of the tutorial.
-const EMPTY_PROJECT: &str = r#"config_version=5
-[application]
-config/name="Tutorial"
-[editor_plugins]
-enabled=PackedStringArray("res://tests/tutorial/plugin.cfg")
-[rendering]
-renderer/rendering_method="gl_compatibility"
-"#;
 
 pub fn test() -> anyhow::Result<()> {
     let Some(engine) = Engine::find()? else { return tools::skip("GODOT", engine::HOW_TO_GET) };
@@ -34,14 +22,28 @@ pub fn test() -> anyhow::Result<()> {
     tally.record("gdlint finds nothing", lint());
     tally.record("the project imports with no error", quiet(&import));
     tally.record_run("game", tools::run(&mut tests(&engine, &project::folder())));
-    tally.record_run("export", exported(&engine, &scratch.join("export")));
-    let tutorial = scratch.join("tutorial");
-    tally.record_run("tutorial in the editor", follow_tutorial(&engine, &tutorial));
-    tally.record("the headless command bakes every scene", bake_headless(&engine, &tutorial));
+    let export_demo = |pack: &Path| {
+        tools::run(engine.headless(&project::folder()).args(["--export-pack", "Linux"]).arg(pack))
+    };
+    tally.record_run(
+        "export",
+        exported(&engine, &scratch.join("export"), export_demo, "exported/pack_test.gd"),
+    );
+
+    let tutorial = Tutorial { engine: &engine, folder: scratch.join("tutorial") };
+    tally.record_run("tutorial in the editor", tutorial.follow());
+    tally.record("a first import keeps a schedule's spreadsheet", tutorial.import_from_nothing());
+    tally.record("the headless command bakes every scene, and starts no game", tutorial.bake_from_nothing());
     tally.record_run(
         "tutorial's game",
-        tools::run(tests(&engine, &tutorial).arg("res://tests/tutorial/play_test.gd")),
+        tools::run(tests(&engine, &tutorial.folder).arg("res://tests/tutorial/play_test.gd")),
     );
+    let export_selected = |pack: &Path| tutorial.export_selected(pack);
+    tally.record_run(
+        "export of selected scenes",
+        exported(&engine, &scratch.join("selected"), export_selected, "tutorial/selected_test.gd"),
+    );
+    tally.record("a town with an error fails the headless command and the export", tutorial.fail_at_slips());
     tally.finish()
 }
 
@@ -57,41 +59,17 @@ fn tests(engine: &Engine, folder: &Path) -> Command {
     command
 }
 
-/// Runs the demo from a folder that holds only its pack and the extension.
-fn exported(engine: &Engine, folder: &Path) -> anyhow::Result<Output> {
+/// Runs a file of tests from a folder that holds only a pack, which `export` writes, and the extension.
+fn exported(
+    engine: &Engine,
+    folder: &Path,
+    export: impl FnOnce(&Path) -> anyhow::Result<Output>,
+    tests: &str,
+) -> anyhow::Result<Output> {
     files::copy(&project::folder().join(project::extension()), &folder.join(project::extension()))?;
-    let pack = folder.join("millbrook.pck");
-    quiet(&tools::run(engine.headless(&project::folder()).args(["--export-pack", "Linux"]).arg(&pack))?)?;
-    let test = ["--script", "res://tests/run.gd", "--", "res://tests/exported/pack_test.gd"];
-    tools::run(engine.headless(folder).arg("--main-pack").arg(&pack).args(test))
-}
-
-fn follow_tutorial(engine: &Engine, folder: &Path) -> anyhow::Result<Output> {
-    let zip = folder.with_extension("zip");
-    project::zip_addon(&zip)?;
-    zip::ZipArchive::new(File::open(zip)?)?.extract(folder)?;
-    fs::write(folder.join("project.godot"), EMPTY_PROJECT)?;
-    let tests = project::folder().join("tests");
-    let is_needed = |file: &String| {
-        ["run.", "tutorial/", "support/case.", "support/errors.", "support/runner."]
-            .iter()
-            .any(|start| file.starts_with(start))
-    };
-    for file in files::files_in(&tests)?.into_iter().filter(is_needed) {
-        files::copy(&tests.join(&file), &folder.join("tests").join(file))?;
-    }
-    let page = cargo::workspace().join("docs/godot-tutorial.md");
-    tools::run(engine.headless(folder).env("TOWNCLOCK_TUTORIAL", page).arg("--editor"))
-}
-
-fn bake_headless(engine: &Engine, folder: &Path) -> anyhow::Result<()> {
-    let worlds = folder.join("town/worlds");
-    let read = || -> anyhow::Result<Vec<_>> {
-        files::files_in(&worlds)?.into_iter().map(|file| Ok((fs::read(worlds.join(&file))?, file))).collect()
-    };
-    let by_the_editor = read()?;
-    fs::remove_dir_all(&worlds)?;
-    quiet(&tools::run(engine.headless(folder).args(["--script", "addons/townclock/bake/bake_all.gd"]))?)?;
-    ensure!(!by_the_editor.is_empty() && read()? == by_the_editor, "its files differ from the editor's");
-    Ok(())
+    let pack = folder.join("game.pck");
+    quiet(&export(&pack)?)?;
+    let mut game = engine.headless(folder);
+    game.arg("--main-pack").arg(&pack).args(["--script", "res://tests/run.gd", "--"]);
+    tools::run(game.arg(format!("res://tests/{tests}")))
 }

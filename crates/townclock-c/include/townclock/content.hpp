@@ -7,16 +7,13 @@
 
 namespace townclock {
 
-// These texts, like all that a handle gives out, last as long as that handle.
-using Names = std::vector<const char *>;
-
 class Report : public detail::Handle<TownclockReport, townclock_report_free> {
 public:
     using Handle::Handle;
 
     Result<std::vector<Issue>> issues() const & { return records<Issue>(townclock_report_issues); }
     // The issues would outlive their texts: keep the report in a variable.
-    void issues() && = delete;
+    void issues() const && = delete;
     Result<std::string> to_json() const { return list<std::string>(townclock_report_to_json); }
 };
 
@@ -38,9 +35,9 @@ public:
     Result<Names> worlds() const & { return list<Names>(townclock_content_worlds); }
     Result<Names> files() const & { return list<Names>(townclock_content_files); }
     // The texts would be freed before they are read: keep the content in a variable.
-    void name() && = delete;
-    void worlds() && = delete;
-    void files() && = delete;
+    void name() const && = delete;
+    void worlds() const && = delete;
+    void files() const && = delete;
 
     // townclock_content_check. Unreal has a macro by the shorter name.
     Result<Report> run_check(const CheckOptions &options = {}) const {

@@ -3,6 +3,7 @@
 #define TOWNCLOCK_HANDLE_HPP
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +33,12 @@ protected:
         return call(function, get(), args...);
     }
 
+    template <class T, class Function, class... Args> Result<T> change_for(Function function, Args... args) {
+        T made{};
+        Result<> outcome = change(function, args..., &made);
+        return {std::move(outcome), made};
+    }
+
     template <class T, class Function, class... Args> Result<T> one(Function function, Args... args) const {
         T made{};
         Result<> outcome = call(function, get(), args..., &made);
@@ -42,6 +49,14 @@ protected:
         T made{};
         Result<> outcome = call(function, get(), args..., &made, sizeof made);
         return {std::move(outcome), made};
+    }
+
+    template <class T, class Function, class... Args>
+    Result<std::optional<T>> optional_record(Function function, Args... args) const {
+        T made{};
+        bool exists = false;
+        Result<> outcome = call(function, get(), args..., &made, sizeof made, &exists);
+        return {std::move(outcome), exists ? std::optional<T>(made) : std::nullopt};
     }
 
     // Grows `items` if it must. Passing the same one again saves both allocating and asking twice.

@@ -3,8 +3,11 @@
 #define TOWNCLOCK_TYPES_HPP
 
 #include <array>
+#include <memory>
 #include <string>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "../townclock.h"
 
@@ -15,23 +18,27 @@ using Position = std::array<double, 3>;
 
 using Coordinates = TownclockCoordinates;
 using Date = TownclockDate;
-using Dot = TownclockDot;
 using Drift = TownclockDrift;
 using Event = TownclockEvent;
 using Issue = TownclockIssue;
-using LoadNote = TownclockLoadNote;
 using NamedValue = TownclockNamedValue;
-using Puppet = TownclockPuppet;
 using Route = TownclockRoute;
 using RoutePoint = TownclockRoutePoint;
-using Spell = TownclockSpell;
-using Status = TownclockStatus;
-using Step = TownclockStep;
 
-// A text argument. Like every type in this file, it borrows its text.
-struct Text {
+// These texts, like all that a handle gives out, last as long as that handle.
+using Names = std::vector<const char *>;
+using NamedValues = std::vector<NamedValue>;
+
+// A text argument. It borrows a text that has an owner, and keeps a temporary std::string alive. So does
+// every type in this file that is made from one.
+class Text {
+    std::shared_ptr<const std::string> kept_;
+
+public:
     Text(const char *text = nullptr) : chars(text) {}
     Text(const std::string &text) : chars(text.c_str()) {}
+    Text(std::string &&text) : kept_(std::make_shared<const std::string>(std::move(text))), chars(kept_->c_str()) {}
+    Text(const std::string &&text) : Text(std::string(text)) {}
 
     const char *chars;
 };
@@ -40,7 +47,13 @@ struct Text {
 struct At : TownclockAt {
     At(const char *text) : TownclockAt{text, nullptr, {}} {}
     At(const std::string &text) : At(text.c_str()) {}
-    At(Text id, const Position &point) : TownclockAt{nullptr, id.chars, {point[0], point[1], point[2]}} {}
+    At(std::string &&text) : TownclockAt{}, text_(std::move(text)) { location = text_.chars; }
+    At(const std::string &&text) : At(std::string(text)) {}
+    At(Text id, const Position &point)
+        : TownclockAt{nullptr, id.chars, {point[0], point[1], point[2]}}, text_(std::move(id)) {}
+
+private:
+    Text text_;
 };
 
 // true, 3, 2.5 or "rain".
@@ -48,6 +61,11 @@ struct Value : TownclockValue {
     Value(const TownclockValue &value) : TownclockValue(value) {}
     Value(const char *value) : TownclockValue{TOWNCLOCK_VALUE_KIND_TEXT, false, {}, 0, value} {}
     Value(const std::string &value) : Value(value.c_str()) {}
+    Value(std::string &&value) : Value("") {
+        text_ = std::move(value);
+        text = text_.chars;
+    }
+    Value(const std::string &&value) : Value(std::string(value)) {}
     template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>> Value(T value) : TownclockValue{} {
         if constexpr (std::is_same_v<T, bool>) {
             kind = TOWNCLOCK_VALUE_KIND_BOOLEAN;
@@ -57,6 +75,9 @@ struct Value : TownclockValue {
             number = static_cast<double>(value);
         }
     }
+
+private:
+    Text text_;
 };
 
 template <class T> struct Sized : T {
@@ -73,14 +94,19 @@ struct Hold : Sized<TownclockHold> {
     static Hold named(Text text) {
         Hold hold;
         hold.name = text.chars;
+        hold.name_ = std::move(text);
         return hold;
     }
+
+private:
+    Text name_;
 };
 
 struct Observer : Sized<TownclockObserver> {
     static Observer of(Text id) {
         Observer observer;
         observer.world = id.chars;
+        observer.world_ = std::move(id);
         return observer;
     }
 
@@ -93,6 +119,9 @@ struct Observer : Sized<TownclockObserver> {
         }
         return observer;
     }
+
+private:
+    Text world_;
 };
 
 } // namespace townclock

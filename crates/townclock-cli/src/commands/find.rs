@@ -1,12 +1,13 @@
 //! `townclock find`.
 
 use townclock::tools::end_of_search;
+use townclock::tools::protocol::Query;
 use townclock::{Moment, Search};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::table::Table;
-use crate::town::{TownArgs, is_bare_time, moment};
+use crate::town::{TownArgs, ask, is_bare_time, moment};
 use crate::words::duration;
 
 #[derive(clap::Args)]
@@ -55,11 +56,16 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         to => to.unwrap_or(end_of_search(search, &calendar, from)),
     };
     town.jump(from)?;
-    let found = town.find(search, from..to)?;
     if out.is_json() {
-        let spells: Vec<String> = found.iter().map(|spell| spell.to_json(&calendar)).collect();
-        return out.json_text(&format!(r#"{{"ok":true,"found":[{}]}}"#, spells.join(",")));
-    } else if found.is_empty() {
+        let [npc, at, meets, staffed, activity] =
+            [&args.npc, &args.at, &args.meets, &args.staffed, &args.activity].map(Option::as_deref);
+        return out.json(&ask(
+            &town,
+            &Query::Find { npc, at, meets, staffed, activity, from: Some(from), to: Some(to) },
+        )?);
+    }
+    let found = town.find(search, from..to)?;
+    if found.is_empty() {
         return out.line(format_args!(
             "Nothing found from {} to {}.",
             calendar.format_moment(from),

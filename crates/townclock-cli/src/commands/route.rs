@@ -1,6 +1,6 @@
 //! `townclock route`.
 
-use serde_json::{Value, json};
+use townclock::tools::protocol::Query;
 
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -29,41 +29,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let mut town = match &args.at {
+    let town = match &args.at {
         Some(at) => args.town.start_at(at, out)?,
         None => args.town.start(out)?,
     };
-    let route = ask(&mut town, &json!({"op": "route", "from": args.from, "to": args.to, "npc": args.npc}))?;
+    let (from, to, npc) = ((&args.from).into(), (&args.to).into(), args.npc.as_deref());
     if out.is_json() {
-        return out.json(&route);
+        return out.json(&ask(&town, &Query::Route { from, to, npc })?);
     }
+    let route = npc.map_or_else(|| town.route(from, to), |npc| town.route_for(npc, from, to))?;
     let [from, to] = [&args.from, &args.to].map(|end| format!("{STRONG}{}{STRONG:#}", plain(end)));
     let walker = plain(args.npc.as_deref().unwrap_or("a walker with no tags"));
-    let [Some(length), Some(cost), Some(minutes)] =
-        ["length", "cost", "minutes"].map(|key| route[key].as_f64())
-    else {
+    let Some(route) = route else {
         return out.line(format_args!(
             "No way leads from {from} to {to} for {walker} at {}",
             plain(&words::now(&town))
         ));
     };
     let mut table = Table::new(&["World", "Corners"]);
-    for leg in list(&route["legs"]) {
-        let corners: Vec<String> = list(&leg["points"]).iter().map(corner).collect();
+    for leg in &route.legs {
+        let points = leg.points.iter().filter(|_| leg.dimensions > 0);
+        let corners =
+            Vec::from_iter(points.map(|point| words::point(point[..leg.dimensions.into()].iter().copied())));
         let mut rows = corners.chunks(CORNERS_A_ROW).map(|corners| corners.join(" > "));
-        table.row([leg["world"].as_str().unwrap_or_default(), &rows.next().unwrap_or_default()]);
+        table.row([&leg.world[..], &rows.next().unwrap_or_default()]);
         rows.for_each(|row| table.row(["", &format!("> {row}")]));
     }
-    let (length, cost) = (words::number(length), words::number(cost));
+    let (length, cost, minutes) =
+        (words::number(route.length), words::number(route.cost), route.length / town.speed(npc)?);
     let time = words::duration((minutes * MINUTE as f64).round() as i64);
     let pace = if args.npc.is_some() { format!("for {walker}") } else { "at the town's speed".into() };
     out.line(format_args!("{from} to {to}: length {length}, cost {cost}, {time} {pace}\n\n{table}"))
-}
-
-fn list(json: &Value) -> &[Value] {
-    json.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn corner(point: &Value) -> String {
-    words::point(list(point).iter().filter_map(Value::as_f64))
 }

@@ -30,7 +30,7 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         out.note(r#"Type one JSON object a line, such as {"op": "advance", "to": "1 09:40"}."#);
     }
     let (mut played, mut failed) = (0, 0);
-    for line in script.lines() {
+    for line in script.lines(town.content()) {
         let (number, line) = line?;
         let (answer, failure) = match line.map(|line| run_line(&mut town, &line)) {
             Ok(None) => continue,

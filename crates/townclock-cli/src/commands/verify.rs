@@ -33,12 +33,13 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let options = args.town.options(&content, &[])?;
     let verifier = || Verifier::new(content.clone(), &options);
     if let Some(mut script) = script {
-        return verify(verifier()?, &script.name.clone(), script.lines(), content.calendar(), out);
+        return verify(verifier()?, &script.name.clone(), script.lines(&content), content.calendar(), out);
     }
     let town = Town::with_options(content.clone(), &options)?;
     let mut play = RandomPlay::new(&town, args.town.seed.unwrap_or(0)).take(args.lines as usize);
     if args.print {
-        return play.try_for_each(|line| out.json_text(&line));
+        let mut mark = townclock::tools::byte_order_mark(&content);
+        return play.try_for_each(|line| out.json_text(&format!("{}{line}", std::mem::take(&mut mark))));
     }
     let lines = (1..).zip(play.map(Ok)).map(Ok);
     verify(verifier()?, "<random play>", lines, content.calendar(), out).inspect_err(|_| {

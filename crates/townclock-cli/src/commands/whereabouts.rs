@@ -1,6 +1,7 @@
 //! `townclock where`.
 
-use serde_json::{Value, json};
+use serde_json::json;
+use townclock::tools::protocol::Query;
 use townclock::{State, Status, Town};
 
 use crate::failure::Outcome;
@@ -22,27 +23,22 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let mut town = args.town.start_at(&args.at, out)?;
+    let town = args.town.start_at(&args.at, out)?;
     let time = town.calendar().format_moment(town.now());
     match (&args.npc, out.is_json()) {
         (Some(id), true) => {
-            let mut answer = ask_where(&mut town, id)?;
+            let mut answer = ask(&town, &Query::Where { id })?;
             answer["time"] = time.into();
             out.json(&answer)
         }
         (None, true) => {
-            let ids: Vec<String> = town.npcs().map(Into::into).collect();
-            let mut npcs = ids.iter().map(|id| ask_where(&mut town, id)).collect::<Outcome<Vec<_>>>()?;
-            npcs.iter_mut().filter_map(Value::as_object_mut).for_each(|npc| _ = npc.shift_remove("ok"));
+            let npcs =
+                town.npcs().map(|id| Query::Where { id }.fields(&town)).collect::<Result<Vec<_>, _>>()?;
             out.json(&json!({"ok": true, "time": time, "npcs": npcs}))
         }
         (Some(id), false) => show_one(&town, id, out),
         (None, false) => show_everyone(&town, out),
     }
-}
-
-fn ask_where(town: &mut Town, id: &str) -> Outcome<Value> {
-    ask(town, &json!({"op": "where", "id": id}))
 }
 
 fn show_everyone(town: &Town, out: &mut Output) -> Outcome {

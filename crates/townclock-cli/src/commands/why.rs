@@ -1,6 +1,6 @@
 //! `townclock why`.
 
-use serde_json::json;
+use townclock::tools::protocol::Query;
 
 use crate::failure::Outcome;
 use crate::output::Output;
@@ -19,9 +19,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let mut town = args.town.start_at(&args.at, out)?;
+    let town = args.town.start_at(&args.at, out)?;
     if out.is_json() {
-        return out.json(&ask(&mut town, &json!({"op": "why", "npc": args.npc}))?);
+        return out.json(&ask(&town, &Query::Why { npc: &args.npc, time: None })?);
     }
     town.why(&args.npc)?.to_string().lines().try_for_each(|line| out.line(plain(line)))
 }

@@ -14,13 +14,15 @@ use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
 
-use super::answers::{self, Reply};
-use super::{Abandoned, Refusal, Viewer, assets};
+use super::answers::{self, ResponseBody};
+use super::assets;
+use super::error::{CancelFlag, Refusal};
+use super::state::Viewer;
 
 const HEADER_BYTES: usize = 64 << 10;
 const QUESTION_BYTES: usize = 256 << 10;
 const FILE_BYTES: usize = 64 << 20;
-const PATIENCE: Duration = Duration::from_secs(60);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
 /// Questions beyond these wait their turn.
 const THREADS: usize = 16;
 /// Trusted types turn any use of `innerHTML` into an error, so text cannot become markup by a slip.
@@ -44,7 +46,7 @@ pub fn serve(listener: std::net::TcpListener, viewer: Arc<Viewer>) -> io::Result
 async fn accept(listener: tokio::net::TcpListener, port: u16, viewer: Arc<Viewer>) {
     loop {
         let Ok((stream, _)) = listener.accept().await else {
-            // Out of descriptors, most likely, until some connection ends.
+            // The process has most likely run out of file descriptors, until some connection ends.
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
         };
@@ -61,15 +63,15 @@ async fn accept(listener: tokio::net::TcpListener, port: u16, viewer: Arc<Viewer
                 }
             });
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_header_size(HEADER_BYTES);
+        http.timer(TokioTimer::new()).header_read_timeout(READ_TIMEOUT).max_header_size(HEADER_BYTES);
         tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
     }
 }
 
 async fn route(request: Request<Incoming>, port: u16, viewer: Arc<Viewer>) -> Result<Response, Rejection> {
-    admit(&request, port)?;
+    check_origin(&request, port)?;
     let reply = match (request.method(), request.uri().path()) {
-        (&Method::GET, "/api/status") => Reply::from(viewer.status()),
+        (&Method::GET, "/api/status") => ResponseBody::from(viewer.status()),
         (&Method::POST, "/api/open") => {
             json!({"file": viewer.keep(&body(request, FILE_BYTES).await?)}).into()
         }
@@ -82,13 +84,13 @@ async fn route(request: Request<Incoming>, port: u16, viewer: Arc<Viewer>) -> Re
         _ => return Err((StatusCode::METHOD_NOT_ALLOWED, "that method means nothing here".into())),
     };
     Ok(match reply {
-        Reply::Json(text) => respond(StatusCode::OK, "application/json", text),
-        Reply::Bytes(bytes) => respond(StatusCode::OK, "application/octet-stream", bytes),
+        ResponseBody::Json(text) => respond(StatusCode::OK, "application/json", text),
+        ResponseBody::Bytes(bytes) => respond(StatusCode::OK, "application/octet-stream", bytes),
     })
 }
 
-/// Another site can reach a loopback port through the user's browser, by a form or by pointing its own name here.
-fn admit(request: &Request<Incoming>, port: u16) -> Result<(), Rejection> {
+/// Refuses cross-site requests and DNS rebinding, by which another site could reach a loopback port.
+fn check_origin(request: &Request<Incoming>, port: u16) -> Result<(), Rejection> {
     let is_own = |authority: &str| {
         let (name, given) = authority.rsplit_once(':').unwrap_or((authority, "80"));
         matches!(name, "127.0.0.1" | "localhost") && given == port.to_string()
@@ -114,7 +116,7 @@ async fn body(request: Request<Incoming>, limit: usize) -> Result<Bytes, Rejecti
     if request.body().size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
-    match tokio::time::timeout(PATIENCE, Limited::new(request.into_body(), limit).collect()).await {
+    match tokio::time::timeout(READ_TIMEOUT, Limited::new(request.into_body(), limit).collect()).await {
         Ok(Ok(body)) => Ok(body.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
         _ => Err((StatusCode::BAD_REQUEST, "the request was cut short".into())),
@@ -122,19 +124,19 @@ async fn body(request: Request<Incoming>, limit: usize) -> Result<Bytes, Rejecti
 }
 
 /// What the library refuses is an answer like any other. Only a malformed question is an HTTP error.
-async fn ask(body: &[u8], viewer: Arc<Viewer>) -> Result<Reply, Rejection> {
+async fn ask(body: &[u8], viewer: Arc<Viewer>) -> Result<ResponseBody, Rejection> {
     /// When the page hangs up, hyper drops the future that holds this.
-    struct Waiting(Abandoned);
-    impl Drop for Waiting {
+    struct CancelOnDrop(CancelFlag);
+    impl Drop for CancelOnDrop {
         fn drop(&mut self) {
             self.0.set();
         }
     }
     let request =
         serde_json::from_slice(body).map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?;
-    let waiting = Waiting(Abandoned::default());
-    let abandoned = waiting.0.clone();
-    let answer = tokio::task::spawn_blocking(move || answers::answer(&viewer, request, &abandoned)).await;
+    let guard = CancelOnDrop(CancelFlag::default());
+    let cancel = guard.0.clone();
+    let answer = tokio::task::spawn_blocking(move || answers::answer(&viewer, request, &cancel)).await;
     let answer = answer.map_err(|_| {
         (StatusCode::INTERNAL_SERVER_ERROR, "Townclock failed; please report what its terminal says".into())
     })?;

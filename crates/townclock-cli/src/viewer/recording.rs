@@ -3,77 +3,80 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use serde_json::{Value, json};
-use townclock::{Moment, Town, tools};
+use townclock::tools::protocol::{Command, CommandAnswer, Line, Op, Query};
+use townclock::{LoadReport, Moment, Town, tools};
 
-use super::play::{Input, run, run_expecting};
-use super::{Abandoned, Answer, Refusal};
+use super::error::{CancelFlag, Refusal, ViewResult};
+use super::input::{Input, check_skip};
 
-const SAVE_BEGINS: &[u8] = b"TOWNCLK";
-/// These only ask, or move the clock.
-const NO_INPUTS: [&str; 11] =
-    ["advance", "jump", "where", "day", "route", "why", "find", "get", "puppets", "hash", "save"];
-/// These are played but not listed, since a recording has them in every frame.
-const UNLISTED: [&str; 4] = ["observe", "unobserve", "follow", "unfollow"];
+const SAVE_MAGIC: &[u8] = b"TOWNCLK";
+/// The page lists at most this many inputs, and as many notes.
 const MOST_LISTED: usize = 2_000;
-/// A skip that one call of the library makes cannot be stopped, so it may be no longer than this.
-const MOST_DAYS_SKIPPED: u32 = 10_000;
 
 pub struct Recording {
     pub opening: Town,
+    pub opens_with_save: bool,
     pub inputs: Vec<Input>,
-    pub summary: Summary,
+    pub summary: FileSummary,
 }
 
-/// Times are in milliseconds.
+/// What the page shows of an opened file. Times are in milliseconds.
 #[derive(Default, Serialize)]
-pub struct Summary {
+pub struct FileSummary {
     is_save: bool,
     end: i64,
-    marks: Vec<Mark>,
+    marks: Vec<ListedInput>,
     /// Lines that failed, and what in a save did not fit the town.
     notes: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Mark {
+struct ListedInput {
+    /// The number of its line in the script.
     number: usize,
     time: i64,
-    line: Value,
+    line: Line,
 }
 
 impl Recording {
-    pub fn read(new_game: &Town, bytes: &[u8], abandoned: &Abandoned) -> Answer<Self> {
-        let mut recording =
-            Self { opening: new_game.clone(), inputs: Vec::new(), summary: Summary::default() };
-        if bytes.starts_with(SAVE_BEGINS) {
+    pub fn read(new_game: &Town, bytes: &[u8], cancel: &CancelFlag) -> ViewResult<Self> {
+        let mut recording = Self {
+            opening: new_game.clone(),
+            opens_with_save: bytes.starts_with(SAVE_MAGIC),
+            inputs: Vec::new(),
+            summary: FileSummary::default(),
+        };
+        if recording.opens_with_save {
             let report = recording.opening.load(bytes)?;
-            let notes = report.notes.into_iter().map(|note| note.message);
-            recording.note_load(report.content_changed, notes);
+            // A game ends these holds when the player loads a save.
+            recording.opening.end_transient_holds();
+            recording.note_load(report);
             (recording.summary.is_save, recording.summary.end) = (true, recording.opening.now().millis());
         } else {
-            recording.play(bytes, abandoned)?;
+            recording.play(bytes, cancel)?;
         }
         Ok(recording)
     }
 
-    fn play(&mut self, bytes: &[u8], abandoned: &Abandoned) -> Answer<()> {
+    fn play(&mut self, bytes: &[u8], cancel: &CancelFlag) -> ViewResult<()> {
         let (mut town, mut saves, mut played) = (self.opening.clone(), HashMap::new(), 0);
-        for (number, text) in (1..).zip(tools::lines(bytes)) {
-            abandoned.check()?;
-            let text = text.map_err(|error| Refusal(error.to_string()))?;
-            let Some(line) = tools::strict_line(&text) else { continue };
-            let line = line.map_err(Refusal::from).and_then(|line| Ok(serde_json::from_str::<Value>(&line)?));
+        for (number, text) in (1..).zip(tools::lines(bytes, self.opening.content())) {
+            cancel.check()?;
+            let text = match text.map_err(|error| Refusal(error.to_string()))? {
+                Ok(text) => text,
+                Err(cause) => return Err(Refusal(format!("line {number}: {cause}"))),
+            };
+            let Some(line) = Line::parse(&text) else { continue };
             let at_line = |Refusal(cause)| Refusal(format!("line {number}: {cause}"));
             match line {
-                Ok(line) if line["op"].is_string() => {
-                    self.play_line(&mut town, &mut saves, number, line).map_err(at_line)?;
+                Ok(line) if line.op_name().is_some() => {
+                    self.play_line(&mut town, &mut saves, number, &line).map_err(at_line)?;
                     played += 1;
                 }
                 Ok(_) if played == 0 => break,
                 Ok(_) => self.note(format!("Line {number}: it has no `op`")),
                 Err(_) if played == 0 && !text.contains("\"op\"") => break,
-                Err(Refusal(cause)) => self.note(format!("Line {number}: {cause}")),
+                Err(cause) => self.note(format!("Line {number}: {cause}")),
             }
         }
         if played == 0 {
@@ -84,65 +87,94 @@ impl Recording {
         Ok(())
     }
 
-    /// `saves` stands in for the files that the script writes and reads back.
+    /// Plays one line. The script's save files are kept in `saves`, and never touch the disk.
     fn play_line(
         &mut self,
         town: &mut Town,
-        saves: &mut HashMap<String, Value>,
+        saves: &mut HashMap<String, Vec<u8>>,
         number: usize,
-        mut line: Value,
-    ) -> Answer<()> {
-        let (op, before) = (line["op"].as_str().unwrap_or_default().to_owned(), town.now());
-        if let Some(to) = line["to"].as_str().and_then(|to| town.calendar().parse_moment(to).ok()) {
-            within_reach(before, to)?;
+        line: &Line,
+    ) -> ViewResult<()> {
+        let (op, before) = (line.op(town.calendar()), town.now());
+        if let Ok(
+            Op::Command(Command::Advance { to } | Command::Jump { to })
+            | Op::Query(Query::Find { to: Some(to), .. }),
+        ) = op
+        {
+            check_skip(before, to)?;
         }
-        match (&*op, line["path"].as_str().map(String::from)) {
-            ("save", Some(path)) => {
-                saves.insert(path, run(town, &json!({"op": "save"}))?["data"].take());
+        let mut accepted = None;
+        let result = match op {
+            Ok(Op::Query(Query::Save { path: Some(path) })) => {
+                town.take_events().for_each(drop);
+                saves.insert(path.into(), town.save());
                 return Ok(());
             }
-            ("load", Some(path)) => {
-                let unread =
-                    || Refusal(format!("the viewer reads no file that a script names; open {path} itself"));
-                line = json!({"op": "load", "data": saves.get(&path).ok_or_else(unread)?});
+            Ok(Op::Command(Command::Load { path: Some(path), .. })) => {
+                let data = saves.get(path).ok_or_else(|| {
+                    Refusal(format!("the viewer reads no file that a script names; open {path} itself"))
+                })?;
+                let load =
+                    Line::of(&Command::Load { path: None, data: Some(data.into()) }.into(), town.calendar());
+                return self.play_line(town, saves, number, &load);
             }
-            _ => {}
+            Ok(Op::Command(command)) => command.play(town).map(|(answer, fields)| {
+                accepted = Some((command, answer));
+                fields
+            }),
+            Ok(Op::Query(query)) => query.fields(town),
+            Err(error) => Err(error),
+        };
+        if let Some(cause) = line.failure(result, town) {
+            self.note(format!("Line {number}: {cause}"));
         }
-        let (answer, failure) = run_expecting(town, &line)?;
-        failure.into_iter().for_each(|cause| self.note(format!("Line {number}: {cause}")));
-        if answer["ok"] != true || NO_INPUTS.contains(&&*op) {
+        let Some((command, answer)) = accepted else { return Ok(()) };
+        if let CommandAnswer::Load(report) = answer {
+            self.note_load(report);
+        }
+        use Command::{Advance, Follow, Jump, Load, Observe, Unfollow, Unobserve};
+        // An input has its own time, so the clock's moves are not kept.
+        if matches!(command, Advance { .. } | Jump { .. }) {
             return Ok(());
         }
-        line.as_object_mut().and_then(|fields| fields.shift_remove("expect"));
-        let now = town.now();
-        if op == "load" {
-            let notes = answer["notes"].as_array().into_iter().flatten();
-            let notes = notes.filter_map(|note| note["message"].as_str().map(String::from));
-            self.note_load(answer["content_changed"] == true, notes);
-            if now < before {
-                self.note(format!(
-                    "Line {number} loads an earlier moment. The play that it undoes is not shown."
-                ));
-                self.inputs.retain(|input| input.at <= now);
-                self.summary.marks.retain(|mark| mark.time <= now.millis());
-            }
-            if now <= self.opening.now() || before == self.opening.now() {
+        let listed = if matches!(command, Load { .. }) {
+            self.drop_undone_inputs(number, before, town.now());
+            if town.now() <= self.opening.now() || before == self.opening.now() {
                 (self.opening, self.inputs, self.summary.marks) = (town.clone(), Vec::new(), Vec::new());
+                self.opens_with_save = true;
                 return Ok(());
             }
+            // The page has no use for the save's bytes.
+            Some(Line::of(&Load { path: None, data: None }.into(), town.calendar()))
+        } else {
+            // A recording has these in every frame.
+            let is_about_watching =
+                matches!(command, Observe { .. } | Unobserve { .. } | Follow { .. } | Unfollow { .. });
+            (!is_about_watching).then(|| line.without_expect())
+        };
+        if let Some(line) = listed.filter(|_| self.summary.marks.len() < MOST_LISTED) {
+            self.summary.marks.push(ListedInput { number, time: town.now().millis(), line });
         }
-        if !UNLISTED.contains(&&*op) && self.summary.marks.len() < MOST_LISTED {
-            let line = if op == "load" { json!({"op": op}) } else { line.clone() };
-            self.summary.marks.push(Mark { number, time: now.millis(), line });
-        }
-        self.inputs.push(Input { at: now, line, change: None });
+        self.inputs.push(Input { at: town.now(), line: line.without_expect(), change: None });
         Ok(())
     }
 
-    fn note_load(&mut self, content_changed: bool, notes: impl Iterator<Item = String>) {
-        let changed =
-            content_changed.then(|| "The town's files have changed since this was saved.".to_owned());
-        changed.into_iter().chain(notes).for_each(|note| self.note(note));
+    /// Drops the inputs that a load undoes, if it takes the clock back from `before` to `now`.
+    fn drop_undone_inputs(&mut self, number: usize, before: Moment, now: Moment) {
+        if now < before {
+            self.note(format!(
+                "Line {number} loads an earlier moment. The play that it undoes is not shown."
+            ));
+            self.inputs.retain(|input| input.at <= now);
+            self.summary.marks.retain(|mark| mark.time <= now.millis());
+        }
+    }
+
+    fn note_load(&mut self, report: LoadReport) {
+        if report.content_changed {
+            self.note("The town's files have changed since this was saved.".into());
+        }
+        report.notes.into_iter().for_each(|note| self.note(note.message));
     }
 
     fn note(&mut self, note: String) {
@@ -150,11 +182,4 @@ impl Recording {
             self.summary.notes.push(note);
         }
     }
-}
-
-pub fn within_reach(from: Moment, to: Moment) -> Answer<()> {
-    if to.day().saturating_sub(from.day()) > MOST_DAYS_SKIPPED {
-        return Err(Refusal(format!("the viewer skips at most {MOST_DAYS_SKIPPED} days at once")));
-    }
-    Ok(())
 }

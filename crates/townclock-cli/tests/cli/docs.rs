@@ -1,9 +1,9 @@
 //! The calls that the docs show, with their output, are true, and their links lead somewhere.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::support::{ROOT, call, command, feed, file};
+use crate::support::{ROOT, call, command, feed, file, scratch};
 
 fn read(page: impl AsRef<Path>) -> String {
     fs::read_to_string(Path::new(ROOT).join(page)).unwrap().replace("\r\n", "\n")
@@ -22,15 +22,20 @@ fn anchors(text: &str) -> Vec<String> {
     headings.map(|heading| heading.to_lowercase().replace(' ', "-").replace(is_dropped, "")).collect()
 }
 
-fn fenced(page: &str, language: &str) -> Vec<String> {
+/// The language and the text of each fenced block, in order.
+fn blocks(page: &str) -> Vec<(String, String)> {
     let text = read(page);
-    let blocks = text.split("```").skip(1).step_by(2);
-    blocks.filter_map(|block| block.strip_prefix(&format!("{language}\n"))).map(String::from).collect()
+    let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    blocks.map(|(language, text)| (language.into(), text.into())).collect()
 }
 
-/// Splits at spaces that are not between double quotes.
+fn fenced(page: &str, language: &str) -> Vec<String> {
+    blocks(page).into_iter().filter(|block| block.0 == language).map(|block| block.1).collect()
+}
+
+/// Splits at spaces that are not between quotes. A line uses single quotes if it has any.
 fn words(line: &str) -> Vec<&str> {
-    let parts = line.split('"').enumerate();
+    let parts = line.split(if line.contains('\'') { '\'' } else { '"' }).enumerate();
     parts
         .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
         .collect()
@@ -45,24 +50,85 @@ fn matches(shown: &[&str], real: &[&str]) -> bool {
     }
 }
 
+/// Runs the command on a console block's first line in `folder`, and compares its output with the other lines.
+fn assert_output(page: &str, block: &str, folder: &Path) {
+    let (line, shown) = block.split_once('\n').unwrap();
+    let (input, line) =
+        line.strip_prefix("$ echo '").and_then(|rest| rest.split_once("' | ")).unwrap_or(("", &line[2..]));
+    let args = line.strip_prefix("cargo run -- ").or(line.strip_prefix("townclock ")).unwrap();
+    let reply = feed(command(&words(args)).current_dir(folder), input);
+    let real = reply.stdout + &reply.stderr;
+    let [shown, lines] = [shown, &real].map(|text| text.lines().collect::<Vec<_>>());
+    assert!(matches(&shown, &lines), "{page}: `{line}` now prints:\n{real}");
+}
+
+/// Applies a diff of one hunk, whose old lines must occur exactly once in the file.
+fn apply_diff(path: &Path, diff: &str) {
+    let side = |other_mark| -> String {
+        diff.split_inclusive('\n')
+            .filter(|line| !line.starts_with(other_mark))
+            .map(|line| &line[1..])
+            .collect()
+    };
+    let (old, new) = (side('+'), side('-'));
+    let text = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert_eq!(text.matches(&old).count(), 1, "{} should have these lines once:\n{old}", path.display());
+    fs::write(path, text.replace(&old, &new)).unwrap();
+}
+
+/// Follows a page from top to bottom in an empty folder, as a reader would. It writes each `jsonc` block to the
+/// path in its first line, applies each `diff` likewise, runs each `console` block, and plays each `jsonl` block in `town`.
+fn follow(page: &str, town: &str) {
+    let folder = PathBuf::from(scratch(&format!("manual-{town}")));
+    _ = fs::remove_dir_all(&folder);
+    fs::create_dir(&folder).unwrap();
+    assert!(!fenced(page, "console").is_empty(), "{page}");
+    for (language, block) in blocks(page) {
+        let (first_line, rest) = block.split_once('\n').unwrap();
+        let path = |mark| folder.join(first_line.strip_prefix(mark).expect("the block names its file"));
+        match &*language {
+            "jsonc" => {
+                fs::create_dir_all(path("// ").parent().unwrap()).unwrap();
+                fs::write(path("// "), &block).unwrap();
+            }
+            "diff" => apply_diff(&path("# "), rest),
+            "console" => assert_output(page, &block, &folder),
+            "jsonl" => {
+                let reply = feed(command(&["run", town]).current_dir(&folder), &block);
+                assert_eq!((reply.code, &*reply.stderr), (0, ""), "{page}:\n{block}");
+            }
+            other => assert!(["sh", "text"].contains(&other), "{page}: nothing tests a `{other}` block"),
+        }
+    }
+}
+
 #[test]
-fn every_console_block_shows_the_real_output() {
+fn every_console_block_about_millbrook_shows_the_real_output() {
     for page in ["README.md", "docs/cli.md", "docs/scripts.md", "docs/explaining.md"] {
         let blocks = fenced(page, "console");
         assert!(!blocks.is_empty(), "{page}");
-        for block in blocks {
-            let (line, shown) = block.split_once('\n').unwrap();
-            let (input, line) = line
-                .strip_prefix("$ echo '")
-                .and_then(|rest| rest.split_once("' | "))
-                .unwrap_or(("", &line[2..]));
-            let args = line.strip_prefix("cargo run -- ").or(line.strip_prefix("townclock ")).unwrap();
-            let reply = feed(&mut command(&words(args)), input);
-            let real = reply.stdout + &reply.stderr;
-            let [shown, lines] = [shown, &real].map(|text| text.lines().collect::<Vec<_>>());
-            assert!(matches(&shown, &lines), "{page}: `{line}` now prints:\n{real}");
-        }
+        blocks.iter().for_each(|block| assert_output(page, block, Path::new(ROOT)));
     }
+}
+
+#[test]
+fn the_tutorial_works_step_by_step() {
+    follow("docs/tutorial.md", "village");
+}
+
+#[test]
+fn the_examples_of_concepts_are_true() {
+    follow("docs/concepts.md", "hamlet");
+}
+
+#[test]
+fn the_examples_of_behaviour_are_true() {
+    follow("docs/behaviour.md", "lane");
+}
+
+#[test]
+fn the_examples_of_checking_are_true() {
+    follow("docs/checking.md", "market");
 }
 
 #[test]

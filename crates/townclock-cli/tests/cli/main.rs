@@ -12,4 +12,5 @@ mod saves;
 mod starter;
 mod support;
 mod verify;
+mod watch;
 mod whereabouts;

@@ -41,12 +41,18 @@ fn a_failure_names_its_line_and_the_script_goes_on() {
 fn a_script_reads_the_same_however_it_was_saved() {
     let windows = format!("\u{feff}{}", SCRIPT.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin: Vec<u8> = SCRIPT.chars().map(|letter| letter as u8).collect();
+
     let wanted = play(SCRIPT).ok();
     assert_eq!(wanted.answers()[1]["id"], "Zoë");
-    for bytes in [windows.into_bytes(), utf16, latin] {
+    for bytes in [windows.into_bytes(), utf16] {
         assert_eq!(play(bytes).ok().stdout, wanted.stdout);
     }
+    let latin: Vec<u8> = SCRIPT.chars().map(|letter| letter as u8).collect();
+    let answers = play(latin).answers();
+    assert!(
+        answers[1]["error"].as_str().unwrap().starts_with("this text is not UTF-8; save it as"),
+        "{answers:?}"
+    );
 }
 
 #[test]

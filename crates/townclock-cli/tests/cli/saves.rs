@@ -90,7 +90,7 @@ fn show_prints_a_save_and_refuses_a_damaged_one() {
     let path = scratch("shown.save");
     play([r#"{"op": "advance", "to": "1 00:01"}"#, &with_path("save", &path)].join("\n")).ok();
     let shown = call(&["save", "show", &path]).ok().json();
-    assert_eq!((&shown["format"], &shown["now"]), (&json!(1), &json!(60_000)));
+    assert_eq!((&shown["format"], &shown["now"]), (&json!(2), &json!(60_000)));
 
     let bytes = fs::read(&path).unwrap();
     call(&["save", "show", &file("cut.save", &bytes[..bytes.len() - 1])])
@@ -119,4 +119,25 @@ fn a_recording_replays_and_fails_if_a_line_is_lost() {
 
     let without_kite: Vec<_> = recording.lines().filter(|line| !line.contains("kite")).collect();
     play(without_kite.join("\n")).fails(1, "expected `hash` to be");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_finds_no_room_leaves_the_save_and_its_backup_as_they_were() {
+    let (path, backup) = (scratch("full-disk.sav"), scratch("full-disk.sav.bak"));
+    let save = with_path("save", &path);
+    play(format!("{save}\n{}\n{save}", json!({"op": "advance", "to": "1 09:00"}))).ok();
+    let both = || [&path, &backup].map(|path| fs::read(path).unwrap());
+    let before = both();
+
+    // Past this limit on a file's size, a write fails as it does on a full disk.
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"trap "" XFSZ; ulimit -f 1; exec "$@""#, "sh", env!("CARGO_BIN_EXE_townclock")]);
+    let script = file("full-disk.jsonl", save);
+    let output = shell.args(["run", MILLBROOK, &script]).current_dir(ROOT).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("full-disk.sav"), "{output:?}");
+    assert!(both() == before && before[0] != before[1]);
+    let names =
+        fs::read_dir(Path::new(&path).parent().unwrap()).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| name.to_string_lossy().contains("full-disk.sav")).count(), 2);
 }

@@ -1,4 +1,4 @@
-//! The town's clock and calendar.
+//! The calendar, and spare time.
 
 use std::time::Duration;
 
@@ -6,30 +6,10 @@ use godot::prelude::*;
 use townclock::{Calendar, Moment};
 
 use super::TownclockTown;
-use crate::convert::{Outcome, moment, record};
+use crate::convert::{Outcome, record};
 
 #[godot_api(secondary)]
 impl TownclockTown {
-    /// The present moment, in game milliseconds since day 1 began.
-    #[func]
-    fn now(&self) -> i64 {
-        self.ask("now", |town| Ok(town.now().millis()))
-    }
-
-    /// Moves the clock to a moment, with every event on the way. The autoload does this each frame.
-    #[func]
-    fn advance(&mut self, to: Variant) -> bool {
-        self.tell("advance", |town| Ok(town.advance(moment(town.calendar(), &to)?)?))
-    }
-
-    /// Reaches the same state as [method advance], but reports only story beats, puppets and catch-up. Use
-    /// it for sleep and fast travel.
-    #[func]
-    fn jump(&mut self, to: Variant) -> bool {
-        let is_done = self.tell("jump", |town| Ok(town.jump(moment(town.calendar(), &to)?)?));
-        self.cut(is_done)
-    }
-
     /// Spends about so many real milliseconds on work that would otherwise fall in one later frame:
     /// tomorrow's days, the ways round a door that has shut, and the routes that puppets are about to walk.
     /// It returns whether work is left, and changes no position. The autoload does this each frame.
@@ -46,6 +26,12 @@ impl TownclockTown {
     #[func]
     fn parse_moment(&self, text: String) -> i64 {
         self.ask("parse_moment", |town| Ok(Some(town.calendar().parse_moment(&text)?.millis()))).unwrap_or(-1)
+    }
+
+    /// Whether [method parse_moment] could read the text.
+    #[func]
+    fn is_moment(&self, text: String) -> bool {
+        self.ask("is_moment", |town| Ok(town.calendar().parse_moment(&text).is_ok()))
     }
 
     /// The next moment after now at which the clock shows `time`, such as `"06:00"`. It is -1 if the text

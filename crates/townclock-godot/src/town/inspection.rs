@@ -9,7 +9,7 @@ use godot::prelude::*;
 use townclock::{CheckOptions, Content, Issue, Moment, Search, Town};
 
 use super::TownclockTown;
-use crate::convert::{Outcome, from_json};
+use crate::convert::{self, Outcome, from_json, unless_empty};
 use crate::records;
 
 /// A check of some content, which may run on a thread so that the editor does not wait for it.
@@ -61,7 +61,7 @@ impl TownclockTown {
     /// the proof finds on any day and with any facts. A large town may take seconds.
     #[func]
     fn check(&mut self) -> Array<VarDictionary> {
-        self.proof.as_mut().map_or(&self.issues[..], Proof::issues).iter().map(records::issue).collect()
+        self.proof.as_mut().map_or(&self.issues[..], Proof::issues).iter().map(convert::issue).collect()
     }
 
     /// Starts [method check] on another thread if need be, and says whether it would now return at once.
@@ -99,7 +99,7 @@ impl TownclockTown {
         #[opt(default = "")] activity: GString,
         #[opt(default = -1)] to: i64,
     ) -> Array<VarDictionary> {
-        let activity = Some(activity.to_string()).filter(|activity| !activity.is_empty());
+        let activity = unless_empty(&activity);
         self.ask("find_staffed", |town| find(town, Search::staffed(&at, activity.as_deref()), to))
     }
 

@@ -1,8 +1,11 @@
-//! The town as a node: opening it, its events, and how a refused call is reported.
+//! The town as a node: opening it, and how a refused call is reported.
 
+mod calls;
 mod clock;
-mod inputs;
+mod events;
+mod holds;
 mod inspection;
+mod overrides;
 mod presence;
 mod queries;
 mod saves;
@@ -12,11 +15,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
+use townclock::tools::begin_at;
 use townclock::{Content, Issue, Options, Town};
 
 use crate::convert::{self, Outcome};
 use crate::files::ProjectFiles;
-use crate::records;
+
+use events::Outbox;
+use holds::Unreleased;
 use inspection::Proof;
 use presence::View;
 
@@ -41,6 +47,10 @@ pub struct TownclockTown {
     #[var]
     #[init(val = 64)]
     route_cache_mib: i64,
+    /// The moment at which [method open] and [method new_game] begin, such as `"1 08:00"`. If it is empty,
+    /// that is the start of day 1. The autoload takes it from Project Settings.
+    #[var]
+    start_at: GString,
     pub(crate) town: Option<Town>,
     path: String,
     files: ProjectFiles,
@@ -50,9 +60,8 @@ pub struct TownclockTown {
     /// The host's side of the town, which a reopened one must be told again.
     views: BTreeMap<String, View>,
     followed: BTreeSet<String>,
-    /// Events already taken from the town, and the adapter's own.
-    outbox: Array<VarDictionary>,
-    cuts: i64,
+    outbox: Outbox,
+    unreleased: Unreleased,
     last_error: RefCell<String>,
 }
 
@@ -62,14 +71,15 @@ impl TownclockTown {
     /// [method issues] lists them, and any town that was running goes on. Observers stay.
     #[func]
     fn open(&mut self, path: String) -> bool {
-        self.read(path).is_some_and(|content| self.start("open", self.new_town(content, Options::new())))
+        self.read(path).is_some_and(|content| self.start("open", self.new_town(content, NewGame::default())))
     }
 
-    /// Starts the open town again from day 1. `options` may have a `seed`, and `facts` to begin with.
+    /// Starts the open town again, at [member start_at]. `options` may have a `seed`, `facts` to begin with,
+    /// and another moment to `start_at`.
     #[func]
     fn new_game(&mut self, options: AnyDictionary) -> bool {
         let town =
-            self.running().and_then(|town| self.new_town(town.content().clone(), read_options(&options)?));
+            self.running().and_then(|town| self.new_town(town.content().clone(), NewGame::read(&options)?));
         self.start("new_game", town)
     }
 
@@ -83,7 +93,7 @@ impl TownclockTown {
                 Some(old) => Town::from_save(content, &old.save(), &self.with_limits(Options::new()))
                     .map(|(town, _)| town)
                     .map_err(Into::into),
-                None => self.new_town(content, Options::new()),
+                None => self.new_town(content, NewGame::default()),
             };
             self.start("reload", town)
         })
@@ -99,7 +109,7 @@ impl TownclockTown {
     /// `file`, `line`, `column`, `field`, `text` (all of it, to print), and perhaps `npc` and `help`.
     #[func]
     fn issues(&self) -> Array<VarDictionary> {
-        self.issues.iter().map(records::issue).collect()
+        self.issues.iter().map(convert::issue).collect()
     }
 
     /// The path that [method open] was last given.
@@ -124,22 +134,6 @@ impl TownclockTown {
     #[func]
     fn last_error(&self) -> String {
         self.last_error.borrow().clone()
-    }
-
-    /// Takes the events since the last call, oldest first. Each has `type`, `time` and `id`, and the fields
-    /// that scripts give it. One more type, `cut`, follows whatever breaks the flow of time: a jump, a
-    /// load, a new game. The autoload takes these itself, and emits them as signals.
-    #[func]
-    fn take_events(&mut self) -> Array<VarDictionary> {
-        self.collect_events();
-        std::mem::take(&mut self.outbox)
-    }
-
-    /// How many `cut` events there have been, taken or not. What was noted under a lower count belongs to
-    /// another flow of time.
-    #[func]
-    fn cut_count(&self) -> i64 {
-        self.cuts
     }
 }
 
@@ -186,8 +180,17 @@ impl TownclockTown {
         content.ok()
     }
 
-    fn new_town(&self, content: Arc<Content>, options: Options) -> Outcome<Town> {
-        Ok(Town::with_options(content, &self.with_limits(options))?)
+    fn new_town(&self, content: Arc<Content>, game: NewGame) -> Outcome<Town> {
+        let mut town = Town::with_options(content, &self.with_limits(game.options))?;
+        if let Some(start) = game.start_at {
+            let start = convert::moment(town.calendar(), &start)?;
+            begin_at(&mut town, start)?;
+        } else if !self.start_at.is_empty() {
+            // A slip in a setting must not leave the game with no town.
+            let start = town.calendar().parse_moment(&self.start_at.to_string());
+            self.answer("start_at", start.and_then(|start| begin_at(&mut town, start)).map_err(Into::into));
+        }
+        Ok(town)
     }
 
     fn with_limits(&self, options: Options) -> Options {
@@ -198,48 +201,57 @@ impl TownclockTown {
     /// Puts another town in place of the running one, whose puppets all go.
     fn start(&mut self, call: &str, town: Outcome<Town>) -> bool {
         let Some(mut town) = self.answer(call, town.map(Some)) else { return false };
-        self.collect_events();
         if let Some(old) = &self.town {
-            self.outbox
-                .extend(old.puppets().map(|puppet| records::plain_event("despawn", town.now(), puppet.id)));
+            self.outbox.close(old);
         }
+        town.report_days(true);
         // An edit may have taken a world or an NPC away, and the next may bring it back.
         self.views.iter().for_each(|(id, view)| _ = town.observe(id, view.observer()));
         self.followed.iter().for_each(|npc| _ = town.follow(npc, true));
+        let holds_before = self.all_holds();
         self.town = Some(town);
-        self.cut(true)
+        self.outbox.end_holds(holds_before, self.town.as_ref());
+        self.note_other_state(call);
+        true
     }
 
-    fn collect_events(&mut self) {
-        if let Some(town) = &mut self.town {
-            self.outbox.extend(town.take_events().map(|event| records::event(&event)));
+    /// Follows a call that has replaced the town's state.
+    fn note_other_state(&mut self, call: &str) {
+        if let Some(town) = &self.town {
+            self.unreleased.note_load(town);
+            self.outbox.cut_to_other_state(town, call);
         }
-    }
-
-    /// Reports a break in the flow of time, if the call that makes one was done.
-    fn cut(&mut self, is_done: bool) -> bool {
-        if let Some(now) = self.town.as_ref().map(Town::now).filter(|_| is_done) {
-            self.collect_events();
-            self.outbox.push(&records::plain_event("cut", now, ""));
-            self.cuts += 1;
-        }
-        is_done
     }
 }
 
 const NOT_OPEN: &str = "no town is open; see issues() for why, or call open()";
 
-fn read_options(given: &AnyDictionary) -> Outcome<Options> {
-    let mut options = Options::new();
-    for (key, value) in given.iter_shared() {
-        options = match key.to_string().as_str() {
-            "seed" => options.seed(value.try_to::<i64>().map_err(|_| "`seed` is an int")?.cast_unsigned()),
-            "facts" => {
-                let facts = convert::values(&value.try_to().map_err(|_| "`facts` is a Dictionary")?)?;
-                facts.into_iter().fold(options, |options, (name, value)| options.fact(&name, value))
+#[derive(Default)]
+struct NewGame {
+    options: Options,
+    start_at: Option<Variant>,
+}
+
+impl NewGame {
+    fn read(given: &AnyDictionary) -> Outcome<Self> {
+        let Self { mut options, mut start_at } = Self::default();
+        for (key, value) in given.iter_shared() {
+            match key.to_string().as_str() {
+                "seed" => {
+                    options =
+                        options.seed(value.try_to::<i64>().map_err(|_| "`seed` is an int")?.cast_unsigned());
+                }
+                "facts" => {
+                    let facts = convert::values(&value.try_to().map_err(|_| "`facts` is a Dictionary")?)?;
+                    options =
+                        facts.into_iter().fold(options, |options, (name, value)| options.fact(&name, value));
+                }
+                "start_at" => start_at = Some(value),
+                key => {
+                    Err(format!("unknown option `{key}`; the options are `seed`, `facts` and `start_at`"))?
+                }
             }
-            key => Err(format!("unknown option `{key}`; the options are `seed` and `facts`"))?,
-        };
+        }
+        Ok(Self { options, start_at })
     }
-    Ok(options)
 }

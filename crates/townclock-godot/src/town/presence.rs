@@ -56,6 +56,12 @@ impl TownclockTown {
         self.views.contains_key(&id)
     }
 
+    /// The id of every observer.
+    #[func]
+    fn observers(&self) -> PackedStringArray {
+        texts(self.views.keys().map(String::as_str))
+    }
+
     /// Has an NPC yield all her events even with no puppet, or stops that.
     #[func]
     fn follow(&mut self, npc: String, #[opt(default = true)] is_followed: bool) -> bool {

@@ -25,18 +25,20 @@ impl TownclockTown {
 
     /// Replaces the town's state with a save's, and returns a report: `content_changed`, and `notes` on
     /// what had to change, each a `kind`, an `id` and a `message`. It is empty if the save was refused.
+    /// Holds end, but for those that [method interrupt] made to last.
     #[func]
     fn load_save(&mut self, bytes: PackedByteArray) -> VarDictionary {
-        let report = self.act("load_save", |town| Ok(records::load_report(&town.load(bytes.as_slice())?)));
-        self.cut(!report.is_empty());
+        let holds_before = self.all_holds();
+        let report = self.act("load_save", |town| {
+            let report = town.load(bytes.as_slice())?;
+            town.end_transient_holds();
+            Ok(records::load_report(&report))
+        });
+        if !report.is_empty() {
+            self.outbox.end_holds(holds_before, self.town.as_ref());
+            self.note_other_state("load_save");
+        }
         report
-    }
-
-    /// A digest of what [method save] holds. Peers that have made the same calls at the same game times
-    /// agree on it.
-    #[func]
-    fn state_hash(&self) -> String {
-        self.ask("state_hash", |town| Ok(format!("{:016x}", town.hash())))
     }
 
     /// Takes a snapshot to go back to with [method restore].
@@ -47,22 +49,17 @@ impl TownclockTown {
         })
     }
 
-    /// Goes back, or forward, to a snapshot that was taken since the town's files were last read.
+    /// Goes back, or forward, to a snapshot that was taken since the town's files were last read. The
+    /// state is exactly as it was, with all its holds, as a rollback needs.
     #[func]
     fn restore(&mut self, snapshot: Option<Gd<TownclockSnapshot>>) -> bool {
         let is_done = self.tell("restore", |town| {
             Ok(town.restore(&snapshot.ok_or("the snapshot is null")?.bind().snapshot)?)
         });
-        self.cut(is_done)
-    }
-
-    /// Begins logging every input as a script that `townclock run` replays: a bug report.
-    #[func]
-    fn start_recording(&mut self) -> bool {
-        self.tell("start_recording", |town| {
-            town.start_recording();
-            Ok(())
-        })
+        if is_done {
+            self.note_other_state("restore");
+        }
+        is_done
     }
 
     /// Ends the log and returns it.

@@ -3,7 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path};
 use std::{fs, io};
 
-use super::{Files, limits};
+use super::{Files, files, limits};
 use crate::{Content, Issues};
 
 impl Content {
@@ -33,9 +33,20 @@ impl Files for Disk {
         };
         fs::read_dir(if folder.is_empty() { "." } else { folder })?.map(|entry| entry.map(name)).collect()
     }
+
+    /// In a folder that is a symbolic link, `..` may mean the parent of the link or of its target. The
+    /// target's parent is tried first, as the system would.
+    fn join(&self, folder: &str, name: &str) -> String {
+        let by_text = files::join(folder, name);
+        let by_system = format!("{folder}{}", name.replace('\\', "/"));
+        let real = |path: &str| fs::canonicalize(if path.is_empty() { "." } else { path }).ok();
+        let leaves_link =
+            name.contains("..") && real(&by_system).is_some_and(|found| Some(found) != real(&by_text));
+        if leaves_link { by_system } else { by_text }
+    }
 }
 
-/// Looks before it reads: a pipe would block, and a device may never end.
+/// Checks the file's type and size first, since a pipe would block and a device may never end.
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {

@@ -1,6 +1,7 @@
-//! What a host passes in while a town runs, read as town files are. An unknown field is an error here.
+//! Reads what a game passes in while a town runs, with the readers of town files. An unknown field is an
+//! error here.
 
-use super::native::Reader;
+use super::native::ContentReader;
 use super::report::Report;
 use crate::content::{EntityDef, Location, OverrideDef};
 use crate::space::{Point, WorldId};
@@ -28,11 +29,11 @@ pub(crate) fn read_override(content: &Content, json: &Json) -> Result<OverrideDe
     strictly(content, &with_spans(json)?, |reader, json| reader.override_def(json, &[]))
 }
 
-/// An object as in `entities`, or as in `npcs` if it has `schedules` or `routine`. The caller checks `in`,
-/// `npc.ID.FIELD` and that the id is free. The bindings of her schedules, and of the events that may
-/// match her, are bound.
+/// Reads an object as in `entities`, or as in `npcs` if it has `schedules` or `routine`. It checks that the
+/// NPC has the bindings that its schedules and events use. The caller checks `in`, `npc.ID.FIELD` and that
+/// the id is free.
 pub(crate) fn read_entity(content: &Content, json: &Json) -> Result<EntityDef, Error> {
-    strictly(content, &with_spans(json)?, |reader, json| reader.newcomer(json))
+    strictly(content, &with_spans(json)?, |reader, json| reader.spawned_entity(json))
 }
 
 /// Fields are found by their spans, which a value that was made or changed in code lacks.
@@ -43,10 +44,10 @@ fn with_spans(json: &Json) -> Result<Json, Error> {
 fn strictly<T>(
     content: &Content,
     json: &Json,
-    read: impl FnOnce(&mut Reader, &Json) -> Option<T>,
+    read: impl FnOnce(&mut ContentReader, &Json) -> Option<T>,
 ) -> Result<T, Error> {
     let mut report = Report::default();
-    let value = read(&mut Reader::new(content, content.atlas.worlds(), &mut report), json);
+    let value = read(&mut ContentReader::new(content, content.atlas.worlds(), &mut report), json);
     let findings = report.finish();
     // A misspelt key is the cause of the missing field that it leads to.
     let fault = findings.iter().find(|finding| finding.code == Code::UnknownField);

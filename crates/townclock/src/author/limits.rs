@@ -22,7 +22,7 @@ pub(super) const CONDITION_PARTS: usize = 10_000;
 pub(super) const CONDITION_DEPTH: usize = 100;
 /// The issues of one code that are listed. The rest are counted.
 pub(super) const ISSUES_A_CODE: usize = 10_000;
-/// The names compared in search of suggestions, so that a large town full of slips is still refused quickly.
+/// The names compared in search of suggestions, so that a large town full of typos is still refused quickly.
 pub(super) const NAMES_COMPARED: usize = 2_000_000;
 /// As many as Excel has.
 #[cfg(feature = "csv")]

@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::limits;
 use crate::text::{Allowances, Code, Finding, Json, Name, Severity, Span, nearest};
 
-/// The kinds of name that any of a town's files may declare.
+/// Any of a town's files may declare names of these kinds.
 const DECLARED_ANYWHERE: [&str; 6] = ["world", "fact", "condition", "routine", "beat", "NPC"];
-/// With no more known names than this, and none near, help lists them all.
+/// If no known name is near and there are at most this many, the help lists them all.
 const FEW_NAMES: usize = 8;
 
-/// The place of a value that stands in for one whose fault has been reported.
-const EXCUSED: Span = Span { file: u32::MAX, start: 0, end: 0 };
+/// The span of a placeholder. Findings there are dropped, since their cause has been reported.
+const PLACEHOLDER_SPAN: Span = Span { file: u32::MAX, start: 0, end: 0 };
 
 #[derive(Default)]
 pub(super) struct Report {
-    /// Whose part of the town is being read.
+    /// The NPC that is being read. Findings are attributed to it.
     pub npc: Option<Name>,
     /// The keys that were warned of, and so ignored.
     pub unknown_fields: BTreeSet<Span>,
@@ -23,24 +23,26 @@ pub(super) struct Report {
     /// The keys of each kind of object met, for comparing with the schema.
     #[cfg(test)]
     pub known_fields: BTreeSet<BTreeSet<String>>,
-    entries: Vec<Entry>,
+    entries: Vec<ReportEntry>,
     by_cause: BTreeMap<(Span, Code, Option<Name>), usize>,
     counts: BTreeMap<Code, usize>,
     has_errors: bool,
-    /// Kinds of name of which a declaration could not be read, so that an unknown one proves nothing.
-    in_doubt: BTreeSet<&'static str>,
+    /// The kinds of name, such as `world`, of which some declaration could not be read. An unknown name of
+    /// such a kind is not reported, since it may be the one that was lost.
+    incomplete_kinds: BTreeSet<&'static str>,
     names_compared: usize,
 }
 
-struct Entry {
+struct ReportEntry {
     finding: Finding,
     other_npcs: BTreeSet<Name>,
 }
 
 impl Report {
-    /// A repeat, such as a shared routine's fault met through another NPC, joins the first.
+    /// Adds a finding. One with the same place and code as an earlier one is merged into that, as when
+    /// several NPCs share a routine with an error.
     pub fn add(&mut self, mut finding: Finding) {
-        if finding.span == EXCUSED && self.has_errors {
+        if finding.span == PLACEHOLDER_SPAN && self.has_errors {
             return;
         }
         finding.npc = finding.npc.or_else(|| self.npc.clone());
@@ -59,16 +61,17 @@ impl Report {
         *count += 1;
         if *count <= limits::ISSUES_A_CODE || finding.severity > finding.code.describe().1 {
             self.by_cause.insert(cause, self.entries.len());
-            self.entries.push(Entry { finding, other_npcs: BTreeSet::new() });
+            self.entries.push(ReportEntry { finding, other_npcs: BTreeSet::new() });
         }
     }
 
-    /// For a format to put in its native tree after an error. No field accepts it, and none says so.
-    pub fn stand_in() -> Json {
-        Json::from_iter([Json::NULL.at(EXCUSED)]).at(EXCUSED)
+    /// A value that an importer puts in place of one that it could not read. Readers refuse it without a
+    /// second message.
+    pub fn placeholder() -> Json {
+        Json::from_iter([Json::NULL.at(PLACEHOLDER_SPAN)]).at(PLACEHOLDER_SPAN)
     }
 
-    /// Gives `None`, for the reader that found the fault to return.
+    /// Adds a finding, and returns `None` for the caller to pass on.
     pub fn fail<T>(&mut self, finding: Finding) -> Option<T> {
         self.add(finding);
         None
@@ -91,7 +94,7 @@ impl Report {
         self.add(Finding::new(Code::DuplicateId, span, format!("another {kind} is already called `{id}`")));
     }
 
-    /// Reports a name that is none of the `known`, unless names of its kind are in doubt.
+    /// Reports a name that is not among `known`, unless names of its kind are incomplete.
     pub fn unknown<'a, T>(
         &mut self,
         span: Span,
@@ -99,7 +102,7 @@ impl Report {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<T> {
-        if self.doubts(kind) {
+        if self.is_incomplete(kind) {
             return None;
         }
         // It may as well be the definition that is missing.
@@ -107,7 +110,7 @@ impl Report {
         self.fail_among(span, format!("unknown {kind} `{name}`"), name, known, choose)
     }
 
-    /// An `unknown-name` in the caller's words.
+    /// Reports an `unknown-name` with the caller's own message.
     pub fn not_among<'a, T>(
         &mut self,
         span: Span,
@@ -135,7 +138,8 @@ impl Report {
         self.help_among(name, known, write_one)
     }
 
-    /// The nearest name, or else what `choose` makes of a list of them all, if they are few.
+    /// Suggests the nearest name. If none is near and they are few, `choose` makes the help from a list of
+    /// all.
     fn help_among<'a>(
         &mut self,
         name: &str,
@@ -153,33 +157,33 @@ impl Report {
         }
     }
 
-    /// The known name that a name may be a slip for.
+    /// The known name that a name may be a typo for.
     pub fn near<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
         let is_affordable = self.names_compared <= limits::NAMES_COMPARED;
         is_affordable.then(|| nearest(name, known.into_iter().inspect(|_| self.names_compared += 1)))?
     }
 
-    /// Only after an error, which is then the one cause.
-    pub fn doubt(&mut self, kind: &'static str) {
-        self.in_doubt.insert(kind);
+    /// Notes that a declaration of this kind was lost. The caller must have reported the error that lost it.
+    pub fn mark_incomplete(&mut self, kind: &'static str) {
+        self.incomplete_kinds.insert(kind);
     }
 
-    /// A file is lost, and might have declared anything.
-    pub fn doubt_all(&mut self) {
-        self.in_doubt.extend(DECLARED_ANYWHERE);
+    /// Notes that a whole file was lost, which might have declared anything.
+    pub fn mark_all_incomplete(&mut self) {
+        self.incomplete_kinds.extend(DECLARED_ANYWHERE);
     }
 
-    pub fn doubts(&self, kind: &str) -> bool {
-        self.in_doubt.contains(kind)
+    pub fn is_incomplete(&self, kind: &str) -> bool {
+        self.incomplete_kinds.contains(kind)
     }
 
     pub fn has_errors(&self) -> bool {
         self.has_errors
     }
 
-    /// In the order of the files.
+    /// Returns the findings in the order of the files, without the warnings that are allowed.
     pub fn finish(self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = self.entries.into_iter().map(Entry::into_finding).collect();
+        let mut findings: Vec<Finding> = self.entries.into_iter().map(ReportEntry::into_finding).collect();
         findings.retain(|finding| {
             finding.severity == Severity::Error || !self.allowances.covers(finding.code, finding.span)
         });
@@ -194,7 +198,7 @@ impl Report {
     }
 }
 
-impl Entry {
+impl ReportEntry {
     fn into_finding(mut self) -> Finding {
         if let Some(other) = self.other_npcs.first() {
             let more = self.other_npcs.len() - 1;

@@ -1,20 +1,21 @@
 //! JSON values as the types that fields want.
 //!
-//! Each reader takes a value that may be left out. It gives `None` both for that and for a fault,
+//! Each reader takes a value that may be left out. It gives `None` both for that and for an error,
 //! which it has then reported.
 
 use std::ops::RangeInclusive;
 
 use super::limits;
 use super::report::{Report, either};
+use crate::content::{Facing, Speed};
 use crate::space::{MAX_COORDINATE, Point, UNIT};
 use crate::text::{Code, Decimal, Finding, Json, JsonKind, Member, Name, Span};
 use crate::time::ClockTime;
 
 /// A value that may be left out.
-pub(super) trait Given<'j>: Into<Option<&'j Json>> {}
+pub(super) trait OptionalJson<'j>: Into<Option<&'j Json>> {}
 
-impl<'j, T: Into<Option<&'j Json>>> Given<'j> for T {}
+impl<'j, T: Into<Option<&'j Json>>> OptionalJson<'j> for T {}
 
 impl Report {
     pub fn expected<T>(&mut self, json: &Json, wanted: &str) -> Option<T> {
@@ -22,7 +23,12 @@ impl Report {
     }
 
     /// Checks that a value is an object, and warns of keys that are not `known`.
-    pub fn object<'j>(&mut self, json: impl Given<'j>, what: &str, known: &[&[&str]]) -> Option<&'j Json> {
+    pub fn object<'j>(
+        &mut self,
+        json: impl OptionalJson<'j>,
+        what: &str,
+        known: &[&[&str]],
+    ) -> Option<&'j Json> {
         let json = json.into()?;
         if !json.is_object() {
             return self.expected(json, &format!("{what}, as an object"));
@@ -78,18 +84,18 @@ impl Report {
         }
     }
 
-    pub fn list<'j>(&mut self, json: impl Given<'j>) -> Option<&'j [Json]> {
+    pub fn list<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<&'j [Json]> {
         let json = json.into()?;
         json.as_list().or_else(|| self.expected(json, "a list"))
     }
 
-    pub fn filled_list<'j>(&mut self, json: impl Given<'j>, of: &str) -> Option<&'j [Json]> {
+    pub fn filled_list<'j>(&mut self, json: impl OptionalJson<'j>, of: &str) -> Option<&'j [Json]> {
         let json = json.into()?;
         let items = json.as_list().filter(|items| !items.is_empty());
         items.or_else(|| self.expected(json, &format!("a list of one or more {of}")))
     }
 
-    /// Reads every item, so that each fault is reported, and gives them if all are sound.
+    /// Reads every item, so that each error is reported, and gives them if all are valid.
     pub fn each<'j, T>(
         &mut self,
         items: &'j [Json],
@@ -99,34 +105,34 @@ impl Report {
     }
 
     /// An object whose keys are the user's own names. Lua and PHP write an empty one as `[]`.
-    pub fn table<'j>(&mut self, json: impl Given<'j>) -> Option<&'j [Member]> {
+    pub fn table<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<&'j [Member]> {
         let json = json.into()?;
         let is_table = json.is_object() || json.as_list().is_some_and(<[Json]>::is_empty);
         if is_table { Some(json.members()) } else { self.expected(json, "an object") }
     }
 
-    pub fn flag<'j>(&mut self, json: impl Given<'j>) -> Option<bool> {
+    pub fn flag<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<bool> {
         let json = json.into()?;
         json.as_bool().or_else(|| self.expected(json, "true or false"))
     }
 
-    pub fn text<'j>(&mut self, json: impl Given<'j>) -> Option<Name> {
+    pub fn text<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Name> {
         let json = json.into()?;
         json.as_name().cloned().or_else(|| self.expected(json, "a text"))
     }
 
-    pub fn filled_text<'j>(&mut self, json: impl Given<'j>) -> Option<Name> {
+    pub fn filled_text<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Name> {
         let json = json.into()?;
         self.text(json)
             .filter(|text| !text.is_empty() || self.bad_value(json.span, "this is empty").unwrap_or(false))
     }
 
     /// A list of texts, or just one.
-    pub fn texts<'j>(&mut self, json: impl Given<'j>) -> Vec<Name> {
+    pub fn texts<'j>(&mut self, json: impl OptionalJson<'j>) -> Vec<Name> {
         json.into().map_or(&[][..], Json::one_or_many).iter().filter_map(|item| self.text(item)).collect()
     }
 
-    pub fn id<'j>(&mut self, json: impl Given<'j>) -> Option<Name> {
+    pub fn id<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Name> {
         let json = json.into()?;
         self.text(json).filter(|id| self.check_id(id, json.span))
     }
@@ -136,7 +142,7 @@ impl Report {
         self.id(id)
     }
 
-    /// Ids must not be mistaken for the other parts of a location.
+    /// Refuses an id that could be mistaken for another part of a location.
     pub fn check_id(&mut self, id: &str, span: Span) -> bool {
         if id.len() > limits::ID_BYTES {
             return self
@@ -156,7 +162,7 @@ impl Report {
     }
 
     /// One of some words, in any letter case.
-    pub fn choice<'j, T: Copy>(&mut self, json: impl Given<'j>, options: &[(&str, T)]) -> Option<T> {
+    pub fn choice<'j, T: Copy>(&mut self, json: impl OptionalJson<'j>, options: &[(&str, T)]) -> Option<T> {
         let json = json.into()?;
         let word = json.as_str().unwrap_or_default().trim();
         let chosen = options.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
@@ -165,7 +171,7 @@ impl Report {
             .or_else(|| self.expected(json, &either(options.iter().map(|option| option.0))))
     }
 
-    pub fn whole<'j>(&mut self, json: impl Given<'j>, range: RangeInclusive<u32>) -> Option<u32> {
+    pub fn whole<'j>(&mut self, json: impl OptionalJson<'j>, range: RangeInclusive<u32>) -> Option<u32> {
         let json = json.into()?;
         let number = json.as_integer().and_then(|number| number.try_into().ok());
         number.filter(|number| range.contains(number)).or_else(|| {
@@ -173,14 +179,15 @@ impl Report {
         })
     }
 
-    /// A whole number from `least` on, with a limit that is ours and not the field's own.
-    pub fn count<'j>(&mut self, json: impl Given<'j>, least: u32, limit: u32) -> Option<u32> {
+    /// Reads a whole number from `least` on. One above `limit` is reported as a `limit` issue, not as a bad
+    /// value.
+    pub fn count<'j>(&mut self, json: impl OptionalJson<'j>, least: u32, limit: u32) -> Option<u32> {
         let json = json.into().filter(|json| self.is_within(json, limit.into()))?;
         self.whole(json, least..=limit)
     }
 
     /// Millionths.
-    pub fn number<'j>(&mut self, json: impl Given<'j>, range: RangeInclusive<i64>) -> Option<i64> {
+    pub fn number<'j>(&mut self, json: impl OptionalJson<'j>, range: RangeInclusive<i64>) -> Option<i64> {
         let json = json.into()?;
         json.as_millionths().filter(|number| range.contains(number)).or_else(|| {
             self.expected(
@@ -191,7 +198,7 @@ impl Report {
     }
 
     /// Millionths above 0, up to a limit in whole units.
-    pub fn positive<'j>(&mut self, json: impl Given<'j>, limit: i64) -> Option<u64> {
+    pub fn positive<'j>(&mut self, json: impl OptionalJson<'j>, limit: i64) -> Option<u64> {
         let json = json.into().filter(|json| self.is_within(json, limit))?;
         let number = json.as_millionths().filter(|&number| number > 0);
         number.map(i64::unsigned_abs).or_else(|| self.expected(json, "a number above 0"))
@@ -206,8 +213,16 @@ impl Report {
                 .unwrap_or(false)
     }
 
+    pub fn facing<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Facing> {
+        self.choice(json, &Facing::ALL.map(|facing| (facing.name(), facing)))
+    }
+
+    pub fn speed<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Speed> {
+        self.positive(json, limits::SPEED).map(Speed)
+    }
+
     /// A time of day in whole minutes.
-    pub fn time<'j>(&mut self, json: impl Given<'j>) -> Option<ClockTime> {
+    pub fn time<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<ClockTime> {
         let json = json.into()?;
         match json.as_str().or_else(|| self.expected(json, "a time, such as \"09:40\""))?.parse::<ClockTime>()
         {
@@ -220,7 +235,7 @@ impl Report {
     }
 
     /// `[x, y]` or `[x, y, z]`.
-    pub fn point<'j>(&mut self, json: impl Given<'j>) -> Option<Point> {
+    pub fn point<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Point> {
         let json = json.into()?;
         let axes = json.as_list().filter(|axes| (2..=3).contains(&axes.len()));
         let axes = axes.or_else(|| self.expected(json, "coordinates, such as [3, 4]"))?;
@@ -245,7 +260,7 @@ impl Report {
     }
 }
 
-/// As `collect`, but it does not stop at the first `None`, so that every fault is reported.
+/// As `collect`, but it does not stop at the first `None`, so that every error is reported.
 pub(super) fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     let items: Vec<Option<T>> = items.collect();
     items.into_iter().collect()

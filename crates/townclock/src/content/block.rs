@@ -1,33 +1,34 @@
-//! A block: one stretch of a day, with where to be and what to do there.
+//! A block: one interval of an NPC's day, with where to be and what to do there.
 
-use std::hash::{Hash, Hasher};
-use std::ops::Deref;
-
-use super::Location;
+use super::hook::BoxedHook;
+use super::{Call, Facing, Hook, Location, Phase};
+use crate::digest::stable_hash;
 use crate::space::Point;
 use crate::text::{Name, Span};
+use crate::time::DAY_MINUTES;
 
-/// Millionths of a distance unit a game minute. Above 0.
+/// A walking speed, in millionths of a distance unit per game minute. It is above 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Speed(pub u64);
+stable_hash!(Speed(value));
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Block {
     pub id: Name,
     /// Minutes after the game day begins. From 1,440 on, the block starts after the next rollover.
     pub start: u32,
-    /// 1 to 1,440.
+    /// The duration, from 1 to 1,440.
     pub minutes: u32,
-    /// Never empty. With several, each day picks one.
+    /// The destinations. There is at least one, and each day picks one.
     pub at: Vec<Location>,
-    /// A command's walk: she appears here first, and keeps to this map.
+    /// Set for a walk from a command list: the NPC first appears here, and does not leave this world.
     pub walk_from: Option<Location>,
     pub timing: Timing,
     pub speed: Option<Speed>,
     pub priority: u32,
     pub interrupt: Interrupt,
     pub reserve: Reserve,
-    /// Where she goes when she gets no spot.
+    /// Where the NPC goes when no spot is free.
     pub otherwise: Option<Location>,
     /// The most minutes by which the start moves, either way.
     pub jitter: u32,
@@ -44,6 +45,10 @@ pub(crate) struct Block {
     pub on_end: BoxedHook,
     pub span: Span,
 }
+stable_hash!(Block {
+    id, start, minutes, at, walk_from, timing, speed, priority, interrupt, reserve, otherwise, jitter,
+    roaming, facing, activity, tag, behavior, interaction, dialogue, tags, on_start, on_arrive, on_end,
+} except { span });
 
 impl Block {
     /// The group calls of all its hooks.
@@ -53,6 +58,20 @@ impl Block {
 
     pub fn hooks(&self) -> [&Hook; 3] {
         [&self.on_start, &self.on_arrive, &self.on_end]
+    }
+
+    pub fn hook(&self, phase: Phase) -> &Hook {
+        self.hooks()[phase as usize]
+    }
+
+    /// Whether it lasts a whole day, so that one day's instance ends as the next begins.
+    pub fn is_round_the_clock(&self) -> bool {
+        self.minutes == DAY_MINUTES
+    }
+
+    /// Whether it is still in force at the rollover, or begins after it.
+    pub fn lasts_to_dawn(&self) -> bool {
+        self.start + self.minutes >= DAY_MINUTES
     }
 
     /// Every location that it names.
@@ -74,6 +93,7 @@ pub enum Timing {
     /// She is there at its start, with no walk.
     Appear,
 }
+stable_hash!(enum Timing { 0 Depart, 1 Arrive, 2 Appear });
 
 /// What an interruption does to a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -87,6 +107,7 @@ pub enum Interrupt {
     /// The interruption is refused, unless forced.
     Never,
 }
+stable_hash!(enum Interrupt { 0 Resume, 1 Skip, 2 Never });
 
 /// How a block uses its place's spots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -100,34 +121,9 @@ pub enum Reserve {
     /// She takes a spot alone.
     Exclusive,
 }
-
-/// The way that an NPC looks, as seen from above.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Facing {
-    /// Towards lower y, or lower z in three dimensions.
-    Up,
-    /// Towards higher y, or higher z in three dimensions.
-    Down,
-    /// Towards lower x.
-    Left,
-    /// Towards higher x.
-    Right,
-}
+stable_hash!(enum Reserve { 0 None, 1 Shared, 2 Exclusive });
 
 impl Facing {
-    pub(crate) const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
-
-    /// The word for it in town files: `up`, `down`, `left` or `right`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Up => "up",
-            Self::Down => "down",
-            Self::Left => "left",
-            Self::Right => "right",
-        }
-    }
-
     /// The nearest of the four to a direction. A diagonal counts as sideways, as sprites are drawn.
     pub(crate) fn along(direction: Point) -> Option<Self> {
         let depth = if direction.z.abs() > direction.y.abs() { direction.z } else { direction.y };
@@ -139,64 +135,24 @@ impl Facing {
     }
 }
 
-/// How she moves about once she has arrived. Waits are in milliseconds.
-#[derive(Clone, Debug, Hash)]
+/// How an NPC moves about after arriving. Waits are in milliseconds.
+#[derive(Clone, Debug)]
 pub(crate) enum Roaming {
-    /// Within `radius` (millionths of a coordinate unit) of where she arrived.
+    /// Wanders within `radius` (millionths of a coordinate unit) of the point of arrival.
     Radius { radius: i64, wait: i64 },
-    /// Within a box of the place's world.
+    /// Wanders within a box of the place's world.
     Box { min: Point, max: Point, wait: i64 },
-    /// Round these stops, over and over. Never empty.
-    Patrol(Vec<Stop>),
+    /// Visits these stops in a loop. There is at least one.
+    Patrol(Vec<PatrolStop>),
 }
+stable_hash!(enum Roaming { 0 Radius { radius, wait }, 1 Box { min, max, wait }, 2 Patrol(stops) });
 
-#[derive(Clone, Debug, Hash)]
-pub(crate) struct Stop {
+/// One stop of a patrol.
+#[derive(Clone, Debug)]
+pub(crate) struct PatrolStop {
     /// Never `Nowhere`.
     pub at: Location,
-    /// Milliseconds.
+    /// How long the NPC waits there, in milliseconds.
     pub wait: i64,
 }
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Hook {
-    /// An empty name clears the animation.
-    pub animation: Option<Name>,
-    pub visible: Option<bool>,
-    pub say: Option<Name>,
-    pub calls: Vec<Call>,
-}
-
-/// A hook that takes no room when it is empty, as most of a large town's are.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct BoxedHook(Option<Box<Hook>>);
-
-static NO_HOOK: Hook = Hook { animation: None, visible: None, say: None, calls: Vec::new() };
-
-impl From<Hook> for BoxedHook {
-    fn from(hook: Hook) -> Self {
-        Self((hook != NO_HOOK).then(|| hook.into()))
-    }
-}
-
-impl Deref for BoxedHook {
-    type Target = Hook;
-
-    fn deref(&self) -> &Hook {
-        self.0.as_deref().unwrap_or(&NO_HOOK)
-    }
-}
-
-impl Hash for BoxedHook {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Hook::hash(self, state);
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Call {
-    pub group: Name,
-    pub method: Name,
-    /// Keeps it out of catch-up.
-    pub once: bool,
-}
+stable_hash!(PatrolStop { at, wait });

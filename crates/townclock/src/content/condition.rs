@@ -1,44 +1,56 @@
-//! Conditions, and how they are judged.
+//! Conditions, and how they are evaluated.
 
 use std::sync::Arc;
 
-use super::{BeatId, FactId, Kind, Value};
+use super::{BeatId, FactId, Value, ValueKind};
+use crate::digest::stable_hash;
 use crate::text::{Name, Span};
 use crate::time::Calendar;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Condition {
     /// True when empty.
     All(Vec<Condition>),
     Any(Vec<Condition>),
     Not(Box<Condition>),
-    /// One of the town's `conditions`. Readers bound the depth and the size when written out.
+    /// One of the town's named `conditions`. Validation limits the depth and size that it expands to.
     Named(Name, Arc<Condition>),
-    /// False, whatever the test, if the subject is a field that the entity lacks.
+    /// Tests a value. It is always false if the subject is a field that the entity lacks.
     Test(Subject, Test, Span),
-    /// She has this tag.
+    /// The NPC has this tag.
     Tag(Name, Span),
-    /// Minutes after the game day begins, from the first up to but not including the second.
+    /// The time is in this half-open range of minutes after the game day begins.
     Time(u32, u32, Span),
-    /// `odds` is in millionths. `salt` tells this roll from others, and comes from names, not from
-    /// places in files.
+    /// A random roll. `odds` is in millionths. `salt` makes this roll independent of others, and is derived
+    /// from ids, so moving it within a file does not change it.
     Chance {
         odds: u32,
         salt: u64,
         span: Span,
     },
 }
+stable_hash!(enum Condition {
+    0 All(parts),
+    1 Any(parts),
+    2 Not(inner),
+    3 Named(name, inner),
+    4 Test(subject, test, span),
+    5 Tag(tag, span),
+    6 Time(from, to, span),
+    7 Chance { odds, salt, span },
+});
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The value that a [`Test`] reads.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Subject {
     Season,
     Weekday,
     DayOfSeason,
     Year,
     Fact(FactId),
-    /// True or false.
+    /// Whether the beat is active.
     BeatActive(BeatId),
-    /// True or false.
+    /// Whether the beat has fired.
     BeatFired(BeatId),
     OwnField(Name),
     Field {
@@ -46,15 +58,27 @@ pub(crate) enum Subject {
         field: Name,
     },
 }
+stable_hash!(enum Subject {
+    0 Season,
+    1 Weekday,
+    2 DayOfSeason,
+    3 Year,
+    4 Fact(fact),
+    5 BeatActive(beat),
+    6 BeatFired(beat),
+    7 OwnField(field),
+    8 Field { entity, field },
+});
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Test {
     OneOf(Vec<Value>),
     /// All must hold.
     Compare(Vec<(Comparison, Value)>),
 }
+stable_hash!(enum Test { 0 OneOf(allowed), 1 Compare(bounds) });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Less,
     AtMost,
@@ -63,8 +87,9 @@ pub(crate) enum Comparison {
     AtLeast,
     Greater,
 }
+stable_hash!(enum Comparison { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 5 Greater });
 
-/// Whatever a condition may ask about.
+/// The values that a condition can read as it is evaluated.
 pub(crate) trait Scope {
     fn value(&self, subject: &Subject) -> Option<Value>;
     fn has_tag(&self, tag: &str) -> bool;
@@ -86,7 +111,8 @@ impl Condition {
         }
     }
 
-    /// The answer, if the parts that `leaf` knows decide it.
+    /// Evaluates in three-valued logic. `leaf` returns `None` for an unknown leaf, and the result is `None` if
+    /// the known ones do not decide it.
     pub fn settled_by(&self, leaf: &impl Fn(&Self) -> Option<bool>) -> Option<bool> {
         let several = |parts: &[Self], decisive: bool| {
             let mut is_open = false;
@@ -111,12 +137,7 @@ impl Condition {
         is_found
     }
 
-    /// Whether it reads the tags or the fields of whoever it is asked about.
-    pub fn looks_at_walker(&self) -> bool {
-        self.has_leaf(|leaf| matches!(leaf, Self::Tag(..) | Self::Test(Subject::OwnField(_), ..)))
-    }
-
-    /// Visits every part that has no parts of its own.
+    /// Visits every leaf of the condition's tree.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.for_each_leaf(visit)),
@@ -128,13 +149,13 @@ impl Condition {
 }
 
 impl Subject {
-    /// Its value on a game day, if it is one of the calendar's.
-    pub fn on_day(&self, calendar: &Calendar, day: u32) -> Option<Value> {
+    /// Returns its value on a game day, or `None` if it does not come from the calendar.
+    pub fn on_day(&self, calendar: &Calendar, day: i64) -> Option<Value> {
         match self {
-            Self::Season => Some(Value(Kind::Text(calendar.season_of(day).0.name.clone()))),
-            Self::Weekday => Some(Value(Kind::Text(calendar.weekday_of(day).clone()))),
+            Self::Season => Some(Value(ValueKind::Text(calendar.season_of(day).0.name.clone()))),
+            Self::Weekday => Some(Value(ValueKind::Text(calendar.weekday_of(day).clone()))),
             Self::DayOfSeason => Some(i64::from(calendar.season_of(day).1).into()),
-            Self::Year => Some(i64::from(calendar.date(day).year).into()),
+            Self::Year => Some(calendar.year_of(day).into()),
             _ => None,
         }
     }

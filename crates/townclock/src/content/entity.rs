@@ -1,26 +1,34 @@
 //! NPCs and other entities, as authored or as created at run time.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Place, Schedule, Speed, Variable};
+use crate::digest::stable_hash;
 use crate::space::{Point, WorldId};
 use crate::text::{Json, Name, Span};
 
-/// Its [`Particulars`] are read as if they were its own fields.
+/// The definition of an NPC or another entity. It dereferences to its [`EntityDetails`].
 #[derive(Debug)]
 pub(crate) struct EntityDef {
     pub id: Name,
-    /// Present if schedules move it.
+    /// Set if it is an NPC, which schedules move.
     pub npc: Option<NpcDef>,
-    /// Most of a crowd have none.
-    pub particulars: Option<Box<Particulars>>,
+    /// `None` if all are at their defaults, which saves memory in a large crowd.
+    pub details: Option<Box<EntityDetails>>,
     pub span: Span,
 }
+stable_hash!(EntityDef, |def, hasher| {
+    let EntityDef { id, npc, details: _, span: _ } = def;
+    let EntityDetails { name, tags, meta, fields, placement } = &**def;
+    // The host gets `meta` as it was written, but its spelling does not change what the town means.
+    let meta = meta.as_ref().and_then(|meta| Json::parse(meta).ok()).map(|meta| meta.canonical().to_string());
+    let parts: [&dyn StableHash; _] = [id, npc, name, tags, &meta.as_deref(), fields, placement];
+    parts.iter().for_each(|part| part.stable_hash(hasher));
+});
 
 #[derive(Debug)]
-pub(crate) struct Particulars {
+pub(crate) struct EntityDetails {
     pub name: Option<Name>,
     pub tags: Vec<Name>,
     /// The host's own data, as compact JSON.
@@ -31,7 +39,7 @@ pub(crate) struct Particulars {
     pub placement: Placement,
 }
 
-static PLAIN: Particulars = Particulars {
+static PLAIN: EntityDetails = EntityDetails {
     name: None,
     tags: Vec::new(),
     meta: None,
@@ -42,16 +50,17 @@ static PLAIN: Particulars = Particulars {
 #[derive(Debug)]
 pub(crate) struct NpcDef {
     pub speed: Speed,
-    /// Sorted. NPCs who bind the same names share them.
+    /// The names of the bindings, sorted. NPCs with the same names share one list.
     pub binding_names: Arc<[Name]>,
-    /// One for each of those names.
+    /// The place bound to each of those names.
     pub bound_places: Box<[Arc<Place>]>,
     /// Within a source, the first whose condition holds applies.
     pub schedules: Box<[Arc<Schedule>]>,
 }
+stable_hash!(NpcDef { speed, binding_names, bound_places, schedules });
 
-/// Where an entity that no schedule moves is. Unlike an NPC, it may lie where nobody can stand.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// Where an entity other than an NPC is. It may lie where nobody can stand.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Placement {
     #[default]
     Nowhere,
@@ -59,32 +68,17 @@ pub(crate) enum Placement {
     /// In that entity's inventory.
     In(Name),
 }
-
-/// The host gets `meta` as it was written, but its spelling is no part of what the town means.
-impl Hash for EntityDef {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        let Particulars { name, tags, meta, fields, placement } = &**self;
-        let meta =
-            meta.as_ref().and_then(|meta| Json::parse(meta).ok()).map(|meta| meta.canonical().to_string());
-        (&self.id, name, tags, meta, fields, &self.npc, placement).hash(state);
-    }
-}
-
-impl Hash for NpcDef {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.speed, Vec::from_iter(self.bindings()), &self.schedules).hash(state);
-    }
-}
+stable_hash!(enum Placement { 0 Nowhere, 1 At(world, point), 2 In(holder) });
 
 impl Deref for EntityDef {
-    type Target = Particulars;
+    type Target = EntityDetails;
 
-    fn deref(&self) -> &Particulars {
-        self.particulars.as_deref().unwrap_or(&PLAIN)
+    fn deref(&self) -> &EntityDetails {
+        self.details.as_deref().unwrap_or(&PLAIN)
     }
 }
 
-impl Particulars {
+impl EntityDetails {
     pub fn boxed_if_any(self) -> Option<Box<Self>> {
         let Self { name, tags, meta, fields, placement } = &self;
         let is_plain = name.is_none() && meta.is_none() && tags.is_empty() && fields.is_empty();

@@ -3,6 +3,7 @@
 mod block;
 mod condition;
 mod entity;
+mod hook;
 mod schedule;
 mod story;
 mod value;
@@ -11,19 +12,23 @@ mod world;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(crate) use block::{Block, Call, Hook, Roaming, Speed, Stop};
-pub use block::{Facing, Interrupt, Reserve, Timing};
+pub use crate::words::{Facing, Phase, Source};
+pub(crate) use block::{Block, PatrolStop, Roaming, Speed};
+pub use block::{Interrupt, Reserve, Timing};
 pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
-pub(crate) use entity::{EntityDef, NpcDef, Particulars, Placement};
-pub use schedule::Source;
-pub(crate) use schedule::{CalendarEvent, OverrideDef, Schedule};
+pub(crate) use entity::{EntityDef, EntityDetails, NpcDef, Placement};
+
+pub(crate) use hook::{Call, Hook, Once};
+
+pub(crate) use schedule::{CalendarEvent, OverrideDef, Rank, Schedule};
 pub(crate) use story::{Beat, BeatId, BeatOverride};
 pub use value::Value;
-pub(crate) use value::{Assignment, FactId, Kind, NUMBER_RANGE, Variable};
+pub(crate) use value::{BeatWrite, FactId, NUMBER_RANGE, ValueKind, Variable};
 pub(crate) use world::{Door, Location, Place, World};
 
+use crate::digest::stable_hash;
 use crate::space::{Atlas, Shape, WorldId};
-use crate::text::{Allowances, Issue, Name, Sources};
+use crate::text::{Allowances, Issue, Name, Sources, Span};
 use crate::time::Calendar;
 
 /// A town as its designers wrote it, validated: worlds, schedules and story.
@@ -33,7 +38,7 @@ use crate::time::Calendar;
 pub struct Content {
     pub(crate) name: Name,
     pub(crate) seed: u64,
-    /// The pace of those who name none.
+    /// The speed of NPCs that set none.
     pub(crate) speed: Speed,
     pub(crate) calendar: Calendar,
     /// Sorted by name, and indexed by [`FactId`].
@@ -54,11 +59,21 @@ pub struct Content {
     pub(crate) beat_ids: BTreeMap<Name, BeatId>,
     /// The named conditions, which NPCs that are made at run time may use too.
     pub(crate) conditions: BTreeMap<Name, Arc<Condition>>,
+    /// The encoding of those of its files and scripts that have no byte-order mark.
+    pub(crate) encoding: &'static encoding_rs::Encoding,
     /// The text that spans point into.
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Issue>,
     pub(crate) allowances: Allowances,
 }
+stable_hash!(Content {
+    seed, speed, calendar, facts, worlds, doors, atlas, routines, entities, events, story, conditions,
+} except { name, world_ids, beat_ids, encoding, sources, warnings, allowances });
+
+// Where something was written does not change what it means, so reformatting a file keeps the hash.
+stable_hash!(Span, |_span, _hasher| ());
+stable_hash!(Source, |source, hasher| source.name().stable_hash(hasher));
+stable_hash!(Facing, |facing, hasher| facing.name().stable_hash(hasher));
 
 impl Content {
     /// The town's name.
@@ -106,7 +121,12 @@ impl Content {
         &self.worlds[id.0 as usize]
     }
 
-    /// How many coordinates mean something in a world.
+    /// Returns the prefix that a UTF-8 script needs, so that this town does not read it in another encoding.
+    pub(crate) fn byte_order_mark(&self) -> &'static str {
+        if self.encoding == encoding_rs::UTF_8 { "" } else { "\u{feff}" }
+    }
+
+    /// Returns how many coordinates a point in this world has.
     pub(crate) fn dimensions(&self, world: WorldId) -> u8 {
         match self.atlas.terrain(world).shape {
             Shape::Grid(_) => 2,
@@ -115,10 +135,8 @@ impl Content {
         }
     }
 
-    /// Hashes what the town means, not how its files are laid out.
+    /// Returns the content hash. It covers what the town means, and not how its files are laid out.
     pub(crate) fn digest(&self) -> u64 {
-        let space = (&self.worlds, &self.doors, &self.atlas);
-        let people = (&self.conditions, &self.routines, &self.entities, &self.events, &self.story);
-        crate::digest::of_value(&(self.seed, self.speed, &self.calendar, &self.facts, space, people))
+        crate::digest::of_value(self)
     }
 }

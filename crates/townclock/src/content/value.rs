@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Error;
+use crate::digest::stable_hash;
 use crate::space::UNIT;
 use crate::text::{Decimal, Json, JsonKind, Name};
 
@@ -10,10 +11,11 @@ use crate::text::{Decimal, Json, JsonKind, Name};
 ///
 /// Numbers are exact to a millionth, so that they compare alike on every CPU.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value(pub(crate) Kind);
+pub struct Value(pub(crate) ValueKind);
+stable_hash!(Value(value));
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Kind {
+pub(crate) enum ValueKind {
     Bool(bool),
     /// Millionths.
     Number(i64),
@@ -21,60 +23,73 @@ pub(crate) enum Kind {
     /// A number from the host that millionths cannot hold. No variable accepts it.
     OutOfRange,
 }
+stable_hash!(enum ValueKind { 0 Bool(flag), 1 Number(millionths), 2 Text(text), 3 OutOfRange });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FactId(pub u32);
+stable_hash!(FactId(value));
 
+const MAX_MILLIONTHS: u64 = 9_000_000_000_000 * UNIT as u64;
 pub(crate) const NUMBER_RANGE: &str = "the numbers of facts and fields run to 9,000,000,000,000 either way";
 
 /// The declaration of a fact, or of an entity's field. Its type is that of its default.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Variable {
     pub name: Name,
     pub default: Value,
     /// The only values allowed; empty allows any of the right type.
     pub one_of: Vec<Value>,
-    /// Always true of facts.
+    /// Whether saves hold it. Every fact is saved.
     pub saved: bool,
 }
+stable_hash!(Variable { name, default, one_of, saved });
 
 /// A write that a story beat makes.
-#[derive(Clone, Debug, Hash)]
-pub(crate) enum Assignment {
+#[derive(Clone, Debug)]
+pub(crate) enum BeatWrite {
     Fact(FactId, Value),
     Field { entity: Name, field: Name, value: Value },
 }
+stable_hash!(enum BeatWrite { 0 Fact(fact, value), 1 Field { entity, field, value } });
 
 impl Value {
     /// The value, if it is true or false.
     pub fn as_bool(&self) -> Option<bool> {
-        if let Kind::Bool(value) = self.0 { Some(value) } else { None }
+        if let ValueKind::Bool(value) = self.0 { Some(value) } else { None }
     }
 
     /// The value, if it is a number.
     pub fn as_number(&self) -> Option<f64> {
-        if let Kind::Number(millionths) = self.0 { Some(millionths as f64 / UNIT as f64) } else { None }
+        if let ValueKind::Number(millionths) = self.0 { Some(millionths as f64 / UNIT as f64) } else { None }
     }
 
     /// The value, if it is a text.
     pub fn as_text(&self) -> Option<&str> {
-        if let Kind::Text(text) = &self.0 { Some(text) } else { None }
+        if let ValueKind::Text(text) = &self.0 { Some(text) } else { None }
+    }
+
+    pub(crate) fn is_out_of_range(&self) -> bool {
+        match self.0 {
+            ValueKind::Number(millionths) => millionths.unsigned_abs() > MAX_MILLIONTHS,
+            ValueKind::OutOfRange => true,
+            ValueKind::Bool(_) | ValueKind::Text(_) => false,
+        }
     }
 
     /// The type, as messages name it.
     pub(crate) fn type_name(&self) -> &'static str {
         match self.0 {
-            Kind::Bool(_) => "true or false",
-            Kind::Number(_) => "a number",
-            Kind::Text(_) => "a text",
-            Kind::OutOfRange => "a number out of range",
+            ValueKind::Bool(_) => "true or false",
+            ValueKind::Number(_) => "a number",
+            ValueKind::Text(_) => "a text",
+            ValueKind::OutOfRange => "a number out of range",
         }
     }
 }
 
 impl From<bool> for Value {
     fn from(value: bool) -> Self {
-        Self(Kind::Bool(value))
+        Self(ValueKind::Bool(value))
     }
 }
 
@@ -86,7 +101,7 @@ impl From<i32> for Value {
 
 impl From<i64> for Value {
     fn from(value: i64) -> Self {
-        Self(value.checked_mul(UNIT).map_or(Kind::OutOfRange, Kind::Number))
+        Self(value.checked_mul(UNIT).map_or(ValueKind::OutOfRange, ValueKind::Number))
     }
 }
 
@@ -94,22 +109,22 @@ impl From<f64> for Value {
     fn from(value: f64) -> Self {
         let millionths = (value * UNIT as f64).round();
         Self(if millionths.abs() < i64::MAX as f64 {
-            Kind::Number(millionths as i64)
+            ValueKind::Number(millionths as i64)
         } else {
-            Kind::OutOfRange
+            ValueKind::OutOfRange
         })
     }
 }
 
 impl From<&str> for Value {
     fn from(value: &str) -> Self {
-        Self(Kind::Text(value.into()))
+        Self(ValueKind::Text(value.into()))
     }
 }
 
 impl From<String> for Value {
     fn from(value: String) -> Self {
-        Self(Kind::Text(value.into()))
+        Self(ValueKind::Text(value.into()))
     }
 }
 
@@ -117,10 +132,10 @@ impl From<String> for Value {
 impl From<&Value> for Json {
     fn from(value: &Value) -> Self {
         match &value.0 {
-            Kind::Bool(value) => (*value).into(),
-            Kind::Number(millionths) => Decimal(*millionths).into(),
-            Kind::Text(text) => text.into(),
-            Kind::OutOfRange => Json::NULL,
+            ValueKind::Bool(value) => (*value).into(),
+            ValueKind::Number(millionths) => Decimal(*millionths).into(),
+            ValueKind::Text(text) => text.into(),
+            ValueKind::OutOfRange => Json::NULL,
         }
     }
 }
@@ -129,9 +144,9 @@ impl Json {
     /// True, false, a text or a number, even one that no variable accepts.
     pub fn to_value(&self) -> Option<Value> {
         Some(Value(match &self.kind {
-            JsonKind::Bool(value) => Kind::Bool(*value),
-            JsonKind::Number(_) => self.as_millionths().map_or(Kind::OutOfRange, Kind::Number),
-            JsonKind::Text(text) => Kind::Text(text.clone()),
+            JsonKind::Bool(value) => ValueKind::Bool(*value),
+            JsonKind::Number(_) => self.as_millionths().map_or(ValueKind::OutOfRange, ValueKind::Number),
+            JsonKind::Text(text) => ValueKind::Text(text.clone()),
             _ => return None,
         }))
     }
@@ -140,10 +155,10 @@ impl Json {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Kind::Bool(value) => value.fmt(f),
-            Kind::Number(millionths) => Decimal(*millionths).fmt(f),
-            Kind::Text(text) => text.fmt(f),
-            Kind::OutOfRange => f.write_str("out of range"),
+            ValueKind::Bool(value) => value.fmt(f),
+            ValueKind::Number(millionths) => Decimal(*millionths).fmt(f),
+            ValueKind::Text(text) => text.fmt(f),
+            ValueKind::OutOfRange => f.write_str("out of range"),
         }
     }
 }
@@ -151,11 +166,16 @@ impl fmt::Display for Value {
 impl Variable {
     /// Whether this fact or field may hold `value`.
     pub fn accepts(&self, value: &Value) -> Result<(), Error> {
+        if value.is_out_of_range() {
+            return Err(Error::bad_value(format!("`{}` cannot hold that number: {NUMBER_RANGE}", self.name)));
+        }
+        self.fits(value)
+    }
+
+    /// Checks only its type and `one_of`, since a number in a save is kept whatever its size.
+    pub fn fits(&self, value: &Value) -> Result<(), Error> {
         let name = &self.name;
         let (wanted, given) = (self.default.type_name(), value.type_name());
-        if matches!(value.0, Kind::OutOfRange) {
-            return Err(Error::bad_value(format!("`{name}` cannot hold that number: {NUMBER_RANGE}")));
-        }
         if wanted != given {
             return Err(Error::bad_value(format!("`{name}` holds {wanted}, but `{value}` is {given}")));
         }

@@ -4,45 +4,48 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Condition, Facing};
+use crate::digest::stable_hash;
 use crate::space::Position;
-use crate::text::{Name, Span};
+use crate::text::Name;
 
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub(crate) struct World {
     pub id: Name,
     pub interior: bool,
-    /// A network's nodes are here too.
+    /// The named places, including a network's nodes.
     pub places: BTreeMap<Name, Arc<Place>>,
     /// A name for each node of a network or of a world with no geometry, in node order and sorted,
     /// so that saves can name them. A grid has none.
     pub nodes: Vec<Name>,
-    pub span: Span,
 }
+stable_hash!(World { id, interior, places, nodes });
 
 /// Somewhere to go: a named place, or bare coordinates.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Place {
-    /// As a location is written: `town/bench` or `town/3,4`.
+    /// The place as a location is written, such as `town/bench` or `town/3,4`.
     pub label: Name,
     pub at: Position,
-    /// What blocks can reserve. Never empty, and no two are equal; just `at` unless authored.
+    /// The positions that blocks can reserve. They are distinct, and default to `at` alone.
     pub spots: Box<[Position]>,
     pub facing: Option<Facing>,
 }
+stable_hash!(Place { label, at, spots, facing });
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) enum Location {
     Place(Arc<Place>),
-    /// Without its `@`.
+    /// The name of one of the NPC's bindings, without its `@`.
     Binding(Name),
     Nowhere,
 }
+stable_hash!(enum Location { 0 Place(place), 1 Binding(name), 2 Nowhere });
 
 /// A portal's name and lock.
-#[derive(Debug, Hash)]
+#[derive(Debug)]
 pub(crate) struct Door {
     /// Unique, and the same whenever the same files are read: saves name closed doors by it.
     pub id: Name,
     pub when: Option<Condition>,
-    pub span: Span,
 }
+stable_hash!(Door { id, when });

@@ -26,9 +26,9 @@ pub struct Coverage {
     pub schedule: String,
     /// How many blocks it has.
     pub blocks: usize,
-    /// Of the day's 1,440.
+    /// The minutes that its blocks cover, of the day's 1,440.
     pub covered_minutes: u32,
-    /// The rest.
+    /// The minutes that no block covers.
     pub gap_minutes: u32,
 }
 

@@ -3,33 +3,31 @@
 use super::phrases::listed;
 use super::why::Failing;
 use crate::content::{Comparison, Condition, Content, Scope, Subject, Test};
-use crate::state::Situation;
+use crate::state::ConditionContext;
 use crate::text::{Decimal, Locator};
 
 /// `any` within `all` multiplies the alternatives, and nobody reads more than these.
 const MOST_ALTERNATIVES: usize = 16;
 
-/// Leaves of a condition that would together turn it, each with what it would have to be.
+/// Tests that would together change a condition's result, each with the result that it would need.
 type Change<'a> = Vec<(&'a Condition, bool)>;
 
-/// Nothing if it holds. Otherwise each alternative in turn, with every part of it that would have to change.
-pub(super) fn failing(condition: &Condition, situation: Situation, locator: &mut Locator) -> Vec<Failing> {
-    failing_together(&[(condition, situation)], locator)
+/// Returns nothing if the condition holds. Otherwise lists each alternative, with every test in it that would have to
+/// change.
+pub(super) fn failing(condition: &Condition, scope: ConditionContext, locator: &mut Locator) -> Vec<Failing> {
+    failing_together(&[(condition, scope)], locator)
 }
 
 /// As [`failing`], for conditions that must all hold.
 pub(super) fn failing_together(
-    conditions: &[(&Condition, Situation)],
+    conditions: &[(&Condition, ConditionContext)],
     locator: &mut Locator,
 ) -> Vec<Failing> {
-    let each = conditions.iter().map(|&(condition, situation)| {
+    let each = conditions.iter().map(|&(condition, scope)| {
         let mut described = |change: Change| -> Vec<Failing> {
-            change
-                .into_iter()
-                .filter_map(|(leaf, wanted)| describe(leaf, situation, wanted, locator))
-                .collect()
+            change.into_iter().filter_map(|(leaf, wanted)| describe(leaf, scope, wanted, locator)).collect()
         };
-        changes(condition, situation, true).into_iter().map(&mut described).collect()
+        changes(condition, scope, true).into_iter().map(&mut described).collect()
     });
     let numbered = (0..).zip(one_of_each(each));
     numbered
@@ -37,24 +35,26 @@ pub(super) fn failing_together(
         .collect()
 }
 
-/// Any one of these would make it come out as `wanted`.
-fn changes<'a>(condition: &'a Condition, situation: Situation, wanted: bool) -> Vec<Change<'a>> {
+/// Lists the changes of which any one would make the condition come out as `wanted`. This is its disjunctive normal
+/// form, cut off at [`MOST_ALTERNATIVES`].
+fn changes<'a>(condition: &'a Condition, scope: ConditionContext, wanted: bool) -> Vec<Change<'a>> {
     match condition {
-        _ if condition.holds(&situation) == wanted => vec![Vec::new()],
+        _ if condition.holds(&scope) == wanted => vec![Vec::new()],
         Condition::All(parts) | Condition::Any(parts) => {
-            let each = parts.iter().map(|part| changes(part, situation, wanted));
+            let each = parts.iter().map(|part| changes(part, scope, wanted));
             if matches!(condition, Condition::All(_)) == wanted {
                 one_of_each(each)
             } else {
                 each.flatten().take(MOST_ALTERNATIVES).collect()
             }
         }
-        Condition::Not(inner) => changes(inner, situation, !wanted),
-        Condition::Named(_, inner) => changes(inner, situation, wanted),
+        Condition::Not(inner) => changes(inner, scope, !wanted),
+        Condition::Named(_, inner) => changes(inner, scope, wanted),
         leaf => vec![vec![(leaf, wanted)]],
     }
 }
 
+/// Returns the Cartesian product, with each combination joined into one list.
 fn one_of_each<T: Clone>(choices: impl Iterator<Item = Vec<Vec<T>>>) -> Vec<Vec<T>> {
     choices.fold(vec![Vec::new()], |so_far, choice| {
         let joined = so_far.iter().flat_map(|first| choice.iter().map(|then| [&first[..], then].concat()));
@@ -62,13 +62,17 @@ fn one_of_each<T: Clone>(choices: impl Iterator<Item = Vec<Vec<T>>>) -> Vec<Vec<
     })
 }
 
-fn describe(leaf: &Condition, situation: Situation, wanted: bool, locator: &mut Locator) -> Option<Failing> {
+fn describe(
+    leaf: &Condition,
+    scope: ConditionContext,
+    wanted: bool,
+    locator: &mut Locator,
+) -> Option<Failing> {
     let must = if wanted { "must be" } else { "must not be" };
     let ((subject, actual, need), span) = match leaf {
-        Condition::Test(subject, test, span) => (
-            (name(subject, situation.content), situation.value(subject), format!("{must} {}", words(test))),
-            span,
-        ),
+        Condition::Test(subject, test, span) => {
+            ((name(subject, scope.content), scope.value(subject), format!("{must} {}", words(test))), span)
+        }
         Condition::Tag(tag, span) => {
             ((format!("tag {tag}"), Some((!wanted).into()), format!("must be {wanted}")), span)
         }
@@ -78,9 +82,9 @@ fn describe(leaf: &Condition, situation: Situation, wanted: bool, locator: &mut 
             ((subject, Some(actual.into()), format!("must be {need}")), span)
         }
         Condition::Time(from, to, span) => {
-            let calendar = &situation.content.calendar;
+            let calendar = &scope.content.calendar;
             let clock = |minute: u32| calendar.format_time(crate::Moment::START.plus_minutes(minute.into()));
-            let now = clock(situation.minute_of_day());
+            let now = clock(scope.minute_of_day());
             (
                 ("time".into(), Some(now.into()), format!("{must} from {} to {}", clock(*from), clock(*to))),
                 span,
@@ -92,7 +96,7 @@ fn describe(leaf: &Condition, situation: Situation, wanted: bool, locator: &mut 
     Some(Failing { subject, actual, need, alternative: 0, file: file.into(), line })
 }
 
-/// As a condition writes it.
+/// Returns a subject's name as town files write it.
 fn name(subject: &Subject, content: &Content) -> String {
     match subject {
         Subject::Season => "season".into(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Range, RangeBounds};
 use std::sync::Arc;
 
-use super::movements::Sojourn;
+use super::movements::WorldInterval;
 use super::search::{HORIZON, Question, Search, Spell};
 use crate::Error;
 use crate::content::{Place, Source};
@@ -14,18 +14,19 @@ use crate::state::EntityIx;
 use crate::text::Name;
 use crate::time::{DAY, Moment};
 
-enum Area {
+/// Where a search looks.
+enum SearchArea {
     World(WorldId),
     Place(Arc<Place>),
 }
 
-impl Area {
-    fn holds(&self, sojourn: &Sojourn) -> bool {
+impl SearchArea {
+    fn holds(&self, interval: &WorldInterval) -> bool {
         match self {
-            Self::World(world) => sojourn.world == *world,
+            Self::World(world) => interval.world == *world,
             Self::Place(place) => {
-                sojourn.place == Some(place)
-                    || sojourn.at.is_some_and(|at| place.at == *at || place.spots.contains(at))
+                interval.place == Some(place)
+                    || interval.at.is_some_and(|at| place.at == *at || place.spots.contains(at))
             }
         }
     }
@@ -45,17 +46,17 @@ impl Town {
         let (from, to) = Moment::ends_of(during);
         let from = from.unwrap_or(self.now());
         let during = from..to.unwrap_or_else(|| search.usual_end(self.calendar(), from));
-        self.check_search_time(&during)?;
+        check_search_time(self, &during)?;
         let (mut future, mut spells, mut from) = (self.clone(), Vec::<Spell>::new(), during.start);
         // Names are checked before any day is compiled.
-        self.pieces(search, &(self.now()..self.now()))?;
+        pieces(self, search, &(self.now()..self.now()))?;
         let mut latest: BTreeMap<(Option<Name>, String), usize> = BTreeMap::new();
         while from < during.end {
             // Beats may change a day as it goes, so each is read when it is over.
             let window = from..from.next_rollover().min(during.end);
             future.jump(window.end.plus_millis(-1))?;
             future.take_events().for_each(drop);
-            let mut pieces = future.pieces(search, &window)?;
+            let mut pieces = pieces(&future, search, &window)?;
             pieces.sort_by_key(|piece| piece.from);
             for piece in pieces {
                 let whose =
@@ -82,78 +83,79 @@ impl Town {
         spells.truncate(if search.wants_first() { 1 } else { usize::MAX });
         Ok(spells)
     }
+}
 
-    fn check_search_time(&self, during: &Range<Moment>) -> Result<(), Error> {
-        self.check_moment(during.start)?;
-        if during.is_empty() {
-            let [from, to] = [during.start, during.end].map(|moment| self.calendar().format_moment(moment));
-            return Err(Error::bad_value(format!(
-                "the search would end at {to}, no later than it begins at {from}"
-            )));
-        } else if during.end > self.now().plus_millis(i64::from(HORIZON) * DAY) {
-            return Err(Error::bad_value(format!("a search ends at most {HORIZON} days from now")));
-        }
-        Ok(())
+fn check_search_time(town: &Town, during: &Range<Moment>) -> Result<(), Error> {
+    town.check_moment(during.start)?;
+    if during.is_empty() {
+        let [from, to] = [during.start, during.end].map(|moment| town.calendar().format_moment(moment));
+        return Err(Error::bad_value(format!(
+            "the search would end at {to}, no later than it begins at {from}"
+        )));
+    } else if during.end > town.now().plus_millis(i64::from(HORIZON) * DAY) {
+        return Err(Error::bad_value(format!("a search ends at most {HORIZON} days from now")));
     }
+    Ok(())
+}
 
-    /// What it finds within a window of today, a step at a time.
-    fn pieces(&self, search: Search, window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
-        let entities = &self.state.entities;
-        let (npcs, at): (Vec<EntityIx>, _) = match search.0 {
-            Question::NextMeeting { npc, meets } => {
-                return self.meetings([entities.npc_named(npc)?, entities.npc_named(meets)?], window);
-            }
-            Question::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
-            Question::Visitors { at } | Question::Staffed { at, .. } => (entities.npcs().collect(), at),
-        };
-        let area = match at.contains('/') || at.starts_with('@') {
-            true => Area::Place(self.place_at(
+/// Returns what a search finds within a window of today, as one piece for each step.
+fn pieces(town: &Town, search: Search, window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
+    let entities = &town.state.entities;
+    let (npcs, at): (Vec<EntityIx>, _) = match search.0 {
+        Question::NextMeeting { npc, meets } => {
+            return meetings(town, [entities.npc_named(npc)?, entities.npc_named(meets)?], window);
+        }
+        Question::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
+        Question::Visitors { at } | Question::Staffed { at, .. } => (entities.npcs().collect(), at),
+    };
+    let area =
+        match at.contains('/') || at.starts_with('@') {
+            true => SearchArea::Place(town.place_at(
                 at.into(),
                 npcs.first().filter(|_| search.wants_first()).map(|&npc| &entities[npc]),
             )?),
-            false => Area::World(self.content.world_id(at)?),
+            false => SearchArea::World(town.content.world_id(at)?),
         };
-        let counts = |sojourn: &Sojourn| {
-            let Question::Staffed { activity, .. } = search.0 else { return true };
-            sojourn.duty.filter(|_| sojourn.place.is_some()).is_some_and(|duty| {
-                duty.block().activity.as_deref() == activity.or(Some("work"))
-                    || activity.is_none() && duty.source() == Source::Work
-            })
+    let counts = |interval: &WorldInterval| {
+        let Question::Staffed { activity, .. } = search.0 else { return true };
+        interval.instance.filter(|_| interval.place.is_some()).is_some_and(|instance| {
+            instance.block().activity.as_deref() == activity.or(Some("work"))
+                || activity.is_none() && instance.source() == Source::Work
+        })
+    };
+    let at = if let SearchArea::Place(place) = &area { &*place.label } else { at };
+    let found = npcs.into_iter().flat_map(|npc| {
+        let there = town
+            .world_intervals(npc, window)
+            .into_iter()
+            .filter(|interval| area.holds(interval) && counts(interval));
+        there.map(move |interval| spell(town, interval.during, at.into(), &[npc]))
+    });
+    Ok(found.collect())
+}
+
+fn meetings(town: &Town, npcs: [EntityIx; 2], window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
+    if npcs[0] == npcs[1] {
+        return Err(Error::bad_value("a meeting takes two different NPCs"));
+    }
+    let [first, second] = npcs.map(|npc| town.world_intervals(npc, window));
+    let pairs = first.iter().flat_map(|one| second.iter().map(move |other| (one, other)));
+    let met = pairs.filter_map(|(one, other)| {
+        let during = one.during.start.max(other.during.start)..one.during.end.min(other.during.end);
+        let hosts = |host: &WorldInterval, guest| {
+            host.place
+                .filter(|&place| SearchArea::Place(place.clone()).holds(guest))
+                .map(|place| place.label.to_string())
         };
-        let at = if let Area::Place(place) = &area { &*place.label } else { at };
-        let found = npcs.into_iter().flat_map(|npc| {
-            let there = self
-                .sojourns(npc, window)
-                .into_iter()
-                .filter(|sojourn| area.holds(sojourn) && counts(sojourn));
-            there.map(move |sojourn| self.spell(sojourn.during, at.into(), &[npc]))
-        });
-        Ok(found.collect())
-    }
+        let on_one_spot = || one.at.filter(|_| one.at == other.at).map(|at| town.content.label(at));
+        let at = (!during.is_empty())
+            .then(|| hosts(one, other).or_else(|| hosts(other, one)).or_else(on_one_spot))??;
+        Some(spell(town, during, at, &npcs))
+    });
+    Ok(met.collect())
+}
 
-    fn meetings(&self, npcs: [EntityIx; 2], window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
-        if npcs[0] == npcs[1] {
-            return Err(Error::bad_value("a meeting takes two different NPCs"));
-        }
-        let [first, second] = npcs.map(|npc| self.sojourns(npc, window));
-        let pairs = first.iter().flat_map(|one| second.iter().map(move |other| (one, other)));
-        let met = pairs.filter_map(|(one, other)| {
-            let during = one.during.start.max(other.during.start)..one.during.end.min(other.during.end);
-            let hosts = |host: &Sojourn, guest| {
-                host.place
-                    .filter(|&place| Area::Place(place.clone()).holds(guest))
-                    .map(|place| place.label.to_string())
-            };
-            let on_one_spot = || one.at.filter(|_| one.at == other.at).map(|at| self.content.label(at));
-            let at = (!during.is_empty())
-                .then(|| hosts(one, other).or_else(|| hosts(other, one)).or_else(on_one_spot))??;
-            Some(self.spell(during, at, &npcs))
-        });
-        Ok(met.collect())
-    }
-
-    fn spell(&self, during: Range<Moment>, at: String, npcs: &[EntityIx]) -> Spell {
-        let npcs = npcs.iter().map(|&npc| self.state.entities[npc].id().clone()).collect();
-        Spell { from: during.start, to: during.end, at, npcs }
-    }
+fn spell(town: &Town, during: Range<Moment>, at: String, npcs: &[EntityIx]) -> Spell {
+    let npcs = npcs.iter().map(|&npc| town.state.entities[npc].id().clone()).collect();
+    Spell { from: during.start, to: during.end, at, npcs }
 }

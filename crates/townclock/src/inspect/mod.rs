@@ -1,13 +1,14 @@
-//! Looking at a town without changing it: the proof, why an NPC does what she does, and searches.
+//! Looking at a town without changing it: the proof and its examples, why an NPC does what she does, and searches.
 
 mod check;
 mod check_options;
+mod explain;
 mod failing;
 mod find;
-mod inquiry;
 mod movements;
 mod phrases;
 mod proof;
+mod scenario;
 mod search;
 mod why;
 mod why_forms;

@@ -6,7 +6,7 @@ use crate::text::Decimal;
 use crate::time::MINUTE;
 
 impl Content {
-    /// A place that is there, or else its coordinates.
+    /// Returns the label of a place at this position, or else its coordinates.
     pub(super) fn label(&self, position: &Position) -> String {
         let (world, point) = self.atlas.whereabouts(position);
         let places = || self.world(world).places.values();
@@ -20,7 +20,7 @@ impl Content {
     }
 }
 
-/// Rounded up.
+/// Writes a length of time in minutes, rounded up.
 pub(super) fn minutes(millis: i64) -> String {
     counted(millis.unsigned_abs().div_ceil(MINUTE as u64), "minute")
 }
@@ -29,7 +29,7 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// `a, b and c`.
+/// Joins items as in `a, b and c`.
 pub(super) fn listed(items: &[impl ToString], last_joint: &str) -> String {
     let items: Vec<String> = items.iter().map(ToString::to_string).collect();
     match items.split_last() {

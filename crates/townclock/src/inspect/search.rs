@@ -1,8 +1,6 @@
 //! What a search of the future asks, and what it finds.
 
-use std::sync::Arc;
-
-use crate::text::Json;
+pub use crate::live::Spell;
 use crate::time::{Calendar, Moment};
 
 /// The most days ahead that a search may end, since it compiles each.
@@ -50,35 +48,5 @@ impl<'a> Search<'a> {
 
     pub(super) fn wants_first(self) -> bool {
         matches!(self.0, Question::NextVisit { .. } | Question::NextMeeting { .. })
-    }
-}
-
-/// An unbroken time that a search found, cut to the time that was searched.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Spell {
-    /// Its first instant.
-    pub from: Moment,
-    /// The instant after its last.
-    pub to: Moment,
-    /// The world or the location.
-    pub at: String,
-    /// The visitor, the two who meet, or all who take a turn as staff.
-    pub npcs: Vec<Arc<str>>,
-}
-
-impl Spell {
-    /// One compact JSON object, with `from`, `to`, `at` and `npcs`.
-    pub fn to_json(&self, calendar: &Calendar) -> String {
-        self.json(calendar).to_string()
-    }
-
-    pub(crate) fn json(&self, calendar: &Calendar) -> Json {
-        Json::object([
-            ("from", calendar.format_moment(self.from).into()),
-            ("to", calendar.format_moment(self.to).into()),
-            ("at", self.at.as_str().into()),
-            ("npcs", self.npcs.iter().collect()),
-        ])
     }
 }

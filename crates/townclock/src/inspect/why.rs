@@ -24,7 +24,7 @@ pub struct Why {
     pub walk: Option<Walk>,
     /// If she is blocked by portals, those in her way.
     pub shut_portals: Vec<ShutPortal>,
-    pub(super) calendar: Calendar,
+    pub(crate) calendar: Calendar,
 }
 
 /// An override, a schedule, an event or a story beat, and how it stands with one NPC.
@@ -111,7 +111,7 @@ pub struct Walk {
     pub leaves: Moment,
     /// When she is there.
     pub arrives: Moment,
-    pub(super) speed: Speed,
+    pub(crate) speed: Speed,
 }
 
 /// A portal that is shut to an NPC.

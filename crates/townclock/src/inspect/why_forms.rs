@@ -1,12 +1,10 @@
-//! An explanation as JSON, and as text.
+//! An explanation as text.
 
 use std::fmt;
 
 use super::phrases::{counted, listed, minutes};
 use super::why::{Contender, Failing, Seat, ShutPortal, Standing, Walk, Why};
 use crate::content::Source;
-use crate::live::as_json::{self, Fields};
-use crate::text::Json;
 
 impl Standing {
     /// The word for it in JSON: `won`, `outranked`, `no-block`, `not-first` or `unmet`.
@@ -22,52 +20,7 @@ impl Standing {
 }
 
 impl Why {
-    /// One compact JSON object, in which `slots` lists the five sources, each with its contenders.
-    pub fn to_json(&self) -> String {
-        Json::object(self.fields()).to_string()
-    }
-
-    pub(crate) fn fields(&self) -> Fields {
-        let moment = |moment| Json::from(self.calendar.format_moment(moment));
-        let slots = Source::ALL.map(|source| {
-            Json::object([
-                ("source", source.name().into()),
-                ("won", (self.source == Some(source)).into()),
-                ("contenders", self.in_slot(source).map(Contender::json).collect()),
-            ])
-        });
-        let seat = self.seat.as_ref().map(|seat| {
-            Json::object([
-                ("place", seat.place.as_str().into()),
-                ("spots", seat.spots.into()),
-                ("spot", seat.spot.into()),
-                ("free_at", seat.free_at.map(moment).into()),
-                ("others", seat.others.iter().map(String::as_str).collect()),
-            ])
-        });
-        let walk = self.walk.as_ref().map(|walk| {
-            let times = [("leaves", moment(walk.leaves)), ("arrives", moment(walk.arrives))];
-            Json::object(times.into_iter().chain(as_json::route(Some(&walk.route), walk.speed)))
-        });
-        let portals = self.shut_portals.iter().map(|ShutPortal { id, failing }| {
-            Json::object([
-                ("id", id.as_str().into()),
-                ("failing", failing.iter().map(Failing::json).collect()),
-            ])
-        });
-        vec![
-            ("npc", self.npc.as_str().into()),
-            ("time", moment(self.time)),
-            ("summary", self.summary.as_str().into()),
-            ("source", self.source.map(Source::name).into()),
-            ("slots", slots.into_iter().collect()),
-            ("seat", seat.into()),
-            ("walk", walk.into()),
-            ("shut_portals", portals.collect()),
-        ]
-    }
-
-    fn in_slot(&self, source: Source) -> impl Iterator<Item = &Contender> {
+    pub(crate) fn in_slot(&self, source: Source) -> impl Iterator<Item = &Contender> {
         self.contenders.iter().filter(move |contender| contender.source == source)
     }
 
@@ -87,35 +40,6 @@ impl Why {
             words += &format!("; one falls free at {}", self.calendar.format_time(moment))
         });
         words
-    }
-}
-
-impl Contender {
-    fn json(&self) -> Json {
-        Json::object([
-            ("kind", self.kind.into()),
-            ("id", self.id.as_str().into()),
-            ("standing", self.standing.name().into()),
-            ("reason", self.reason.as_str().into()),
-            ("block", self.block.as_deref().into()),
-            ("failing", self.failing.iter().map(Failing::json).collect()),
-            ("file", self.file.as_str().into()),
-            ("line", self.line.into()),
-        ])
-    }
-}
-
-impl Failing {
-    fn json(&self) -> Json {
-        Json::object([
-            ("subject", self.subject.as_str().into()),
-            ("actual", self.actual.as_ref().into()),
-            ("need", self.need.as_str().into()),
-            ("alternative", self.alternative.into()),
-            ("message", self.to_string().into()),
-            ("file", self.file.as_str().into()),
-            ("line", self.line.into()),
-        ])
     }
 }
 

@@ -59,6 +59,18 @@ impl fmt::Display for At<'_> {
     }
 }
 
+/// A point in a world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Coordinates<'a> {
+    /// The world's id.
+    pub world: &'a str,
+    /// On a grid, cell (3, 4) is `[3, 4, 0]`. In a world with no geometry, all is at the origin.
+    pub position: [f64; 3],
+    /// How many of the three numbers mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    pub dimensions: u8,
+}
+
 pub(super) fn to_millionths(number: f64) -> Result<i64, Error> {
     if number.abs() <= MAX_COORDINATE as f64 {
         return Ok((number * UNIT as f64).round() as i64);

@@ -1,62 +1,49 @@
 //! The running town: its clock, the host's inputs, presence and events.
 
-pub(crate) mod as_json;
+mod arguments;
 mod at;
-mod changes;
 mod clock;
-mod day;
-mod detours;
-mod entities;
-mod event;
-mod example;
-mod facts;
-mod holds;
-mod observers;
-mod options;
-mod overrides;
-mod placing;
-mod prepare;
-mod presence;
-mod quiet_days;
-mod readers;
-mod recording;
-mod report;
-mod route;
-mod sampling;
-mod snapshot;
-mod status;
-mod timetable;
-mod tomorrow;
-mod troupe;
+pub(crate) mod commands;
+mod events;
 
-use std::collections::{BTreeMap, BTreeSet};
+mod options;
+mod presence;
+pub(crate) mod queries;
+mod queue;
+mod recorder;
+pub(crate) mod records;
+mod replan;
+mod shortcuts;
+
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, OnceLock};
 
-pub use at::At;
+pub use crate::words::State;
+pub use arguments::{Hold, Object, Observer};
 pub(crate) use at::to_floats;
-pub use day::Step;
-pub use event::{Event, EventKind, HookEvent, Phase, Spawn};
-pub use holds::Hold;
-pub use observers::Observer;
+pub use at::{At, Coordinates};
+pub(crate) use commands::snapshot::Restored;
+pub use commands::snapshot::Snapshot;
+pub use events::Event;
 pub use options::Options;
-pub use route::{Leg, Route};
-pub use snapshot::Snapshot;
-pub use status::{Coordinates, Presence, Puppet, State, Status};
-pub use troupe::Troupe;
+pub use presence::troupe::Troupe;
+pub use queries::Step;
+pub(crate) use recorder::Recorder;
+pub use records::*;
+pub use shortcuts::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 
 use crate::Error;
-use crate::content::{Content, Source};
-use crate::plan::{Context, Detour, Job, Plans, Start};
-use crate::space::{PortalId, Router};
+use crate::content::Content;
+use crate::plan::{Context, Job, Plans, Start};
+use crate::space::Router;
 use crate::state::{self, EntityIx};
 use crate::text::Name;
-use crate::time::{Calendar, Moment};
-use prepare::SpareTime;
-use presence::Watch;
-use readers::Readers;
-use recording::Recording;
-use report::Scratch;
-use timetable::Timetable;
+use crate::time::Calendar;
+use clock::Clock;
+use events::Scratch;
+use presence::PresenceTracker;
+use replan::dependencies::DependencyIndex;
+use shortcuts::Shortcuts;
 
 /// A running town: a clock, and what play has changed.
 ///
@@ -71,27 +58,19 @@ pub struct Town {
     pub(crate) content: Arc<Content>,
     pub(crate) router: Arc<Router>,
     pub(crate) content_digest: Arc<OnceLock<u64>>,
-    pub(crate) state: state::State,
+    pub(crate) state: state::GameState,
     pub(crate) plans: Plans,
 
-    // Indexes over the above, rebuilt after a load.
-    readers: Arc<Readers>,
-    /// When each NPC next has something to report.
-    agenda: Timetable<Moment>,
-    expiries: BTreeSet<(Moment, EntityIx, Source)>,
-    closed_to_all: Arc<[PortalId]>,
-    /// One that the present instant has brought, until its compile.
-    detour: Option<Detour>,
+    /// Derived from `content` and `state`, and rebuilt after a load.
+    dependencies: Arc<DependencyIndex>,
 
-    // The host's side, which is not saved.
-    watch: Watch,
-    followed: BTreeSet<Name>,
-    pub(crate) events: Vec<Event>,
-    /// In a jump, which reports only the story.
-    is_jumping: bool,
-    recording: Option<Recording>,
+    // None of these is saved, but for the effects and days among `events`.
+    clock: Clock,
+    pub(crate) presence: PresenceTracker,
+    pub(crate) events: VecDeque<Event>,
+    pub(crate) recorder: Recorder,
+    shortcuts: Shortcuts,
     threads: usize,
-    spare_time: SpareTime,
     scratch: Scratch,
 }
 
@@ -110,9 +89,11 @@ impl Town {
     /// If a fact or its value is unknown, or story beats set each other off without end.
     pub fn with_options(content: impl Into<Arc<Content>>, options: &Options) -> Result<Self, Error> {
         let mut town = Self::unopened(content.into(), options);
-        town.readers = Arc::new(Readers::new(&town.content, &town.state.entities));
+        town.dependencies = Arc::new(DependencyIndex::new(&town.content, &town.state.entities));
         let writes = town.fact_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
+        let unfired = town.state.beats.clone();
         let settled = town.state.settle(&town.content, writes)?;
+        town.state.note_day_end(&unfired);
         town.tell_story(&settled, &mut BTreeMap::new());
         town.open_day_one();
         Ok(town)
@@ -121,8 +102,8 @@ impl Town {
     /// A town with no day compiled yet. It must be opened, or loaded into.
     pub(crate) fn unopened(content: Arc<Content>, options: &Options) -> Self {
         let router = Arc::new(Router::new(content.atlas.clone(), options.cache_bytes));
-        let (state, plans) =
-            (state::State::new(&content, options.seed.unwrap_or(content.seed)), Plans::new(&content));
+        let state = state::GameState::new(&content, options.seed.unwrap_or(content.seed));
+        let plans = Plans::new(&content, options.takes_shortcuts);
         Self { threads: options.threads, ..Self::of_parts(content, router, state, plans) }
     }
 
@@ -134,50 +115,37 @@ impl Town {
             self.state.clone(),
             self.plans.emptied(),
         );
-        Self { readers: self.readers.clone(), expiries: self.expiries.clone(), is_jumping: true, ..town }
+        Self { dependencies: self.dependencies.clone(), clock: self.clock.for_looking_ahead(), ..town }
     }
 
-    fn of_parts(content: Arc<Content>, router: Arc<Router>, state: state::State, plans: Plans) -> Self {
+    fn of_parts(content: Arc<Content>, router: Arc<Router>, state: state::GameState, plans: Plans) -> Self {
         Self {
             content,
             router,
             content_digest: Arc::default(),
             state,
             plans,
-            readers: Arc::default(),
-            agenda: Timetable::default(),
-            expiries: BTreeSet::new(),
-            closed_to_all: Arc::default(),
-            detour: None,
-            watch: Watch::default(),
-            followed: BTreeSet::new(),
-            events: Vec::new(),
-            is_jumping: false,
-            recording: None,
+            dependencies: Arc::default(),
+            clock: Clock::default(),
+            presence: PresenceTracker::default(),
+            events: VecDeque::new(),
+            recorder: Recorder::default(),
+            shortcuts: Shortcuts::default(),
             threads: 1,
-            spare_time: SpareTime::default(),
             scratch: Scratch::default(),
         }
     }
 
-    /// Everyone already stands at her place, so the hooks that put her there count only as catch-up.
+    /// Everyone is where yesterday would have left her, so the state calls that go with that count only as catch-up.
     fn open_day_one(&mut self) {
         self.note_doors();
-        let jobs = self.state.entities.npcs().map(|npc| (npc, Job::New(None))).collect();
-        let mut compiled = self.compile(jobs, Start::BeforeSteps);
-        compiled.sort_unstable();
-        for &(npc, _) in &compiled {
-            let Some(day) = self.plans.day(npc) else { continue };
-            if let Some(duty) = &day.step_at(Moment::START).duty {
-                for call in duty.hooks_before().flat_map(|hook| &hook.calls) {
-                    self.state.note_call(&self.state.entities[npc].id().clone(), call);
-                }
-            }
-        }
+        let jobs = self.state.entities.npcs().map(|npc| (npc, Job::NewGame)).collect();
+        let compiled = self.compile(jobs, Start::BeforeSteps);
+        self.note_past_calls(&compiled);
         let story = self.events.len();
         self.play_instant(compiled, Start::BeforeSteps);
         let mut opening = self.events.split_off(story);
-        opening.retain(|event| !matches!(event.kind, EventKind::Hook(_)));
+        opening.retain(|event| event.is_effect() || !matches!(event.kind, EventKind::Hook(_)));
         self.events.append(&mut opening);
         self.catch_up();
     }
@@ -190,11 +158,6 @@ impl Town {
     /// The town's calendar, which reads and writes moments.
     pub fn calendar(&self) -> &Calendar {
         &self.content.calendar
-    }
-
-    /// What the clock says.
-    pub fn now(&self) -> Moment {
-        self.state.now
     }
 
     /// Takes the events that have happened since the last call, oldest first. They pile up until taken.
@@ -213,7 +176,7 @@ impl Town {
     }
 
     fn emit(&mut self, id: &Name, kind: EventKind) {
-        self.events.push(Event { time: self.state.now, id: id.clone(), kind });
+        self.events.push_back(Event { time: self.state.now, id: id.clone(), kind });
     }
 }
 

@@ -11,12 +11,13 @@ pub struct Options {
     pub(super) facts: Vec<(Name, Value)>,
     pub(super) cache_bytes: usize,
     pub(super) threads: usize,
+    pub(super) takes_shortcuts: bool,
 }
 
 impl Options {
     /// The content's own seed and facts, route caches of at most 64 MiB, and no thread but the caller's.
     pub fn new() -> Self {
-        Self { seed: None, facts: Vec::new(), cache_bytes: 64 << 20, threads: 1 }
+        Self { seed: None, facts: Vec::new(), cache_bytes: 64 << 20, threads: 1, takes_shortcuts: true }
     }
 
     /// Replaces the content's seed, so that each play-through has its own variety.

@@ -1,19 +1,23 @@
 //! The one compile path: a new game, a rollover and every change in between all come through here.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::day::Day;
-use super::lay::Layer;
-use super::resolve::Stretch;
-use super::{Action, Claim, Context, Doors, PerSource, Picks, Plan, Plans, Pose, Stage, Step};
-use crate::content::Schedule;
-use crate::space::{Position, Ways};
-use crate::state::{Entity, EntityIx, Situation, State};
+use super::day::StoredDay;
+use super::shortcuts::convergence::Guess;
+use super::{Claim, Context, Doors, Plan, Plans};
+use crate::plan::resolve::interval::Interval;
+use crate::space::{Position, RoutingState};
+use crate::state::{EntityIx, GameState};
 use crate::threads;
 use crate::time::Moment;
 
 /// How many NPCs are shared out among threads at once.
 const BATCH: usize = 4096;
+
+/// How many times claims are corrected from the steps that they led to. Each round mends at least one more of an
+/// NPC's claims, unless rivals keep undoing each other's.
+const MOST_CORRECTIONS: u8 = 6;
 
 /// Why an NPC is compiled.
 #[derive(Clone, Debug, Default)]
@@ -27,9 +31,11 @@ pub(crate) enum Job {
     Rollover,
     /// A day begins after days that were passed over, and she is guessed to be where she last was. `eve` is the
     /// state on the day before it.
-    Resume { eve: Arc<State>, keeps_steps: bool },
+    Resume { eve: Arc<GameState>, guess: Guess },
     /// She is new to the town: there, or else wherever her day has her.
     New(Option<Position>),
+    /// A new game begins, as though yesterday had been played.
+    NewGame,
 }
 
 /// Where within the present instant a compile stands.
@@ -57,23 +63,28 @@ impl Start {
 #[derive(Clone)]
 pub(crate) struct Compile {
     start: Start,
-    doors: Doors,
-    /// In order of row. After them come those who only gain or lose a spot.
+    /// It is worked out when the first NPC needs it.
+    doors: Option<Doors>,
+    /// The jobs in order of row, and then those of the NPCs who only gain or lose a spot.
     jobs: Vec<(EntityIx, Job)>,
-    /// For each job that the first pass has done, until the last pass takes it. A crowd's are worked out
-    /// again, which is quicker than fetching them from memory.
-    stretches: Vec<Option<Vec<Stretch>>>,
+    /// The first pass's result for each job, until the last pass takes it.
+    intervals: Vec<Option<Vec<Interval>>>,
     reseated: Vec<EntityIx>,
     /// For each job that the last pass has done: the index of her first step that is not yet played.
     laid: Vec<(EntityIx, usize)>,
+    /// The NPCs whose steps show that a claim was misjudged, with their corrected claims.
+    misjudged: Vec<(EntityIx, Vec<Claim>)>,
+    corrections: u8,
+    /// The jobs and `laid` from before the latest correction.
+    laid_before: BTreeMap<EntityIx, (Job, usize)>,
 }
 
 /// One NPC on her way through a pass, which may be on another thread.
 struct Task<'a, Out> {
     npc: EntityIx,
     job: &'a Job,
-    day: Option<Day>,
-    ways: Arc<Ways>,
+    day: Option<StoredDay>,
+    routing: Arc<RoutingState>,
     out: Out,
 }
 
@@ -91,22 +102,35 @@ impl Plans {
         if jobs.is_empty() && self.seating.is_settled() {
             return Vec::new();
         }
-        let mut compile = Compile::new(self, context, jobs, start);
+        let mut compile = Compile::new(jobs, start);
         compile.finish(self, context, threads);
-        compile.laid
+        compile.take_laid()
     }
 }
 
 impl Compile {
-    pub fn new(plans: &Plans, context: Context, jobs: Vec<(EntityIx, Job)>, start: Start) -> Self {
-        let (stretches, laid) = (Vec::with_capacity(jobs.len()), Vec::with_capacity(jobs.len()));
-        Self { start, doors: plans.doors(context), jobs, stretches, reseated: Vec::new(), laid }
+    pub fn new(jobs: Vec<(EntityIx, Job)>, start: Start) -> Self {
+        let (intervals, laid) = (Vec::with_capacity(jobs.len()), Vec::with_capacity(jobs.len()));
+        let (reseated, misjudged, corrections, laid_before) = Default::default();
+        Self { start, doors: None, jobs, intervals, reseated, laid, misjudged, corrections, laid_before }
     }
 
-    /// Once it is finished: each NPC compiled, with the index of her first step that is not yet played.
+    /// Once it is finished, returns each NPC compiled, with the index of her first step that is not yet played.
     pub fn take_laid(&mut self) -> Vec<(EntityIx, usize)> {
-        (self.jobs, self.stretches) = Default::default();
-        std::mem::take(&mut self.laid)
+        (self.jobs, self.intervals) = Default::default();
+        let mut laid = std::mem::take(&mut self.laid);
+        if !self.laid_before.is_empty() {
+            laid.retain(|(npc, _)| !self.laid_before.contains_key(npc));
+            laid.extend(
+                std::mem::take(&mut self.laid_before).into_iter().map(|(npc, (_, played))| (npc, played)),
+            );
+        }
+        laid
+    }
+
+    /// Whether seats were settled more than once. The result may then depend on who else was compiled.
+    pub fn was_corrected(&self) -> bool {
+        self.corrections > 0
     }
 
     pub fn finish(&mut self, plans: &mut Plans, context: Context, threads: usize) {
@@ -115,7 +139,7 @@ impl Compile {
 
     /// Takes so many NPCs, or one venue, through the next pass. Says whether there was anything left to do.
     pub fn proceed(&mut self, plans: &mut Plans, context: Context, most: usize, threads: usize) -> bool {
-        if self.stretches.len() < self.jobs.len() {
+        if self.intervals.len() < self.jobs.len() {
             self.resolve(plans, context, most, threads);
         } else if !plans.seating.is_settled() {
             let has_no_job = |npc: &EntityIx| self.jobs.binary_search_by_key(npc, |&(npc, _)| npc).is_err();
@@ -124,9 +148,11 @@ impl Compile {
             self.reseated.sort_unstable();
             self.reseated.dedup();
             self.jobs.extend(self.reseated.drain(..).map(|npc| (npc, Job::Changed)));
-            self.stretches.resize(self.jobs.len(), None);
+            self.intervals.resize(self.jobs.len(), None);
         } else if self.laid.len() < self.jobs.len() {
             self.lay(plans, context, most, threads);
+        } else if !self.misjudged.is_empty() && self.corrections < MOST_CORRECTIONS {
+            self.correct_claims(plans, context);
         } else {
             return false;
         }
@@ -135,53 +161,66 @@ impl Compile {
 
     /// Picks their schedules and enters their claims. Those that ask what they asked before keep their spots.
     fn resolve(&mut self, plans: &mut Plans, context: Context, most: usize, threads: usize) {
-        let is_crowd = self.jobs.len() > BATCH;
-        let jobs = self.jobs[self.stretches.len()..].iter().take(most);
+        let jobs = self.jobs[self.intervals.len()..].iter().take(most);
         let mut batch = take_out(plans, context, &mut self.doors, jobs.map(|job| (job, None)));
         threads::for_each(
             &mut batch,
             threads,
-            |task| context.warm(task.npc, task.day.as_ref()),
-            |Task { npc, job, day, ways, out }| {
-                let dictated = plans.dictated.get(npc).map(|verdict| &verdict.schedules);
-                let mut plan = context.carry_over(day.take(), job, ways, &plans.events);
+            |task| context.prefetch(task.npc, task.day.as_ref()),
+            |Task { npc, job, day, routing, out }| {
+                let mut plan = context.carry_over(day.take(), job, routing, &plans.events);
                 let old_claims = std::mem::take(&mut plan.claims);
-                let stretches =
-                    context.enter(&context.state.entities[*npc], &mut plan, job, dictated, self.start);
-                *out = Some((plan, old_claims, (!is_crowd).then_some(stretches)));
+                let intervals = context.enter(*npc, &mut plan, job, self.start);
+                *out = Some((plan, old_claims, intervals));
             },
         );
         for Task { npc, out, .. } in batch {
-            let Some((mut plan, old_claims, stretches)) = out else { continue };
+            let Some((mut plan, old_claims, intervals)) = out else { continue };
             plans.seating.replace_claims(npc, old_claims, &mut plan.claims, context.state.now);
-            plans.put(npc, Day::Open(Arc::new(plan)));
-            self.stretches.push(stretches);
+            plans.put(npc, StoredDay::Open(Arc::new(plan)));
+            self.intervals.push(Some(intervals));
         }
     }
 
     fn lay(&mut self, plans: &mut Plans, context: Context, most: usize, threads: usize) {
-        let jobs = self.jobs.iter().zip(&mut self.stretches).skip(self.laid.len()).take(most);
+        let jobs = self.jobs.iter().zip(&mut self.intervals).skip(self.laid.len()).take(most);
         let mut batch =
-            take_out(plans, context, &mut self.doors, jobs.map(|(job, own)| (job, (own.take(), 0))));
+            take_out(plans, context, &mut self.doors, jobs.map(|(job, own)| (job, (own.take(), 0, None))));
         threads::for_each(
             &mut batch,
             threads,
-            |task| context.warm(task.npc, task.day.as_ref()),
-            |Task { npc, job, day, ways, out: (stretches, played) }| {
+            |task| context.prefetch(task.npc, task.day.as_ref()),
+            |Task { npc, job, day, routing, out: (intervals, played, corrected) }| {
                 let Some(mut plan) = day.take().map(|day| day.into_plan(&plans.events)) else { return };
-                plan.ways = ways.clone();
-                *played =
-                    context.lay(&context.state.entities[*npc], &mut plan, job, stretches.take(), self.start);
-                // The proof reads every step of each day that it compiles, and keeps none.
-                *day = Some(match plans.dictated.is_empty() {
-                    true => context.packed(*npc, plan, &plans.events),
-                    false => Day::Open(Arc::new(plan)),
-                });
+                plan.routing = routing.clone();
+                let (job, kept) = match self.laid_before.get(npc) {
+                    Some((job, played)) => (job, *played),
+                    None => (*job, self.start.played(&plan, context.state.now)),
+                };
+                *played = context.lay(&context.state.entities[*npc], &mut plan, job, intervals.take(), kept);
+                *corrected = context.corrected_claims(&plan);
+                *day = Some(plans.stored_form(context, *npc, plan));
             },
         );
-        for Task { npc, day, out: (_, played), .. } in batch {
+        for Task { npc, day, out: (_, played, corrected), .. } in batch {
             *plans.days.slot(npc.row()) = day;
             self.laid.push((npc, played));
+            self.misjudged.extend(corrected.map(|claims| (npc, claims)));
+        }
+    }
+
+    /// Enters the claims that were misjudged, so that their venues are settled and their days laid again.
+    fn correct_claims(&mut self, plans: &mut Plans, context: Context) {
+        self.corrections += 1;
+        for ((npc, job), (_, played)) in self.jobs.drain(..).zip(self.laid.drain(..)) {
+            self.laid_before.entry(npc).or_insert((job, played));
+        }
+        self.intervals.clear();
+        for (npc, mut claims) in self.misjudged.drain(..) {
+            let old = std::mem::take(&mut plans[npc].claims);
+            plans.seating.replace_claims(npc, old, &mut claims, context.state.now);
+            plans[npc].claims = claims;
+            self.reseated.push(npc);
         }
     }
 }
@@ -189,110 +228,17 @@ impl Compile {
 fn take_out<'a, Out>(
     plans: &mut Plans,
     context: Context,
-    doors: &mut Doors,
+    doors: &mut Option<Doors>,
     jobs: impl Iterator<Item = (&'a (EntityIx, Job), Out)>,
 ) -> Vec<Task<'a, Out>> {
     let task = |(&(npc, ref job), out)| {
-        let dictated = plans.dictated.get(&npc).map(|verdict| verdict.ways.clone());
-        let ways = dictated.unwrap_or_else(|| doors.ways(context, Some(&context.state.entities[npc])));
-        Task { npc, job, day: plans.take(npc), ways, out }
+        let routing = match context.state.scenario.as_ref().and_then(|scenario| scenario.routing(npc)) {
+            Some(routing) => routing.clone(),
+            None => doors
+                .get_or_insert_with(|| plans.doors(context))
+                .routing(context, Some(&context.state.entities[npc])),
+        };
+        Task { npc, job, day: plans.take(npc), routing, out }
     };
     jobs.map(task).collect()
-}
-
-impl Context<'_> {
-    /// What a job starts from.
-    fn carry_over(&self, day: Option<Day>, job: &Job, ways: &Arc<Ways>, events: &[Arc<Schedule>]) -> Plan {
-        let mut plan = match (day, job) {
-            (None, _) | (_, Job::New(_)) => {
-                let steps = vec![Step::first(self.state.now, Action::Absent)];
-                return Plan { steps, claims: Vec::new(), picks: Picks::default(), ways: ways.clone() };
-            }
-            (Some(day), Job::Rollover | Job::Resume { .. }) => day.into_evening(events).rolled_over(),
-            (Some(day), _) => day.into_plan(events),
-        };
-        plan.ways = ways.clone();
-        plan
-    }
-
-    /// The first pass for one NPC. It leaves her picks and her claims in `plan`.
-    fn enter(
-        &self,
-        npc: &Entity,
-        plan: &mut Plan,
-        job: &Job,
-        dictated: Option<&PerSource>,
-        start: Start,
-    ) -> Vec<Stretch> {
-        let (now, situation) = (self.state.now, Situation::of_npc(self.content, self.state, npc));
-        if let Job::Resume { eve, keeps_steps } = job {
-            let situation = Situation::of_npc(self.content, eve, npc);
-            plan.picks.judge_dawn(situation);
-            plan.picks.judge_today(situation);
-            plan.picks.yesterday = std::mem::take(&mut plan.picks.today);
-            if !keeps_steps {
-                let last = plan.step_at(now);
-                let action =
-                    self.position(last, now).map_or(Action::Absent, |at| Action::Stay(at, Pose::Idle));
-                plan.steps = vec![Step { look: last.look.clone(), ..Step::first(eve.now, action) }];
-            }
-        }
-        if let Some(schedules) = dictated {
-            plan.picks.today = schedules.clone();
-        } else {
-            if matches!(job, Job::Rollover | Job::Resume { .. } | Job::New(_)) {
-                plan.picks.judge_dawn(situation);
-            }
-            plan.picks.judge_today(situation);
-        }
-        let current = start.played(plan, now) - 1;
-        let stretches = self.resolve(npc, &plan.picks, &plan.steps[current]);
-        if let Job::New(at) = job {
-            plan.steps[0] = self.first_step(npc, at.as_ref(), &stretches);
-        }
-        let current = &plan.steps[current];
-        let here = || if let Job::MovedTo(at) = job { Some(at.clone()) } else { self.position(current, now) };
-        let mut claims: Vec<Claim> = self.claims(npc, &stretches, here, &plan.ways);
-        if npc.holds.is_some() {
-            // An interruption may last for days, so she keeps the spot that she has and asks for no more.
-            let has_spot = current.stage >= Stage::Begun && (current.spot.is_some() || current.turned_away);
-            let first_end = stretches.first().map(|stretch| stretch.to);
-            claims.retain(|claim| {
-                has_spot && current.duty.as_ref() == Some(&claim.duty) && Some(claim.to) == first_end
-            });
-        }
-        plan.claims = claims;
-        stretches
-    }
-
-    /// The last pass for one NPC. Returns how many of her steps had been played.
-    pub(super) fn lay(
-        &self,
-        npc: &Entity,
-        plan: &mut Plan,
-        job: &Job,
-        stretches: Option<Vec<Stretch>>,
-        start: Start,
-    ) -> usize {
-        let played = start.played(plan, self.state.now);
-        let mut steps = std::mem::take(&mut plan.steps);
-        steps.truncate(played);
-        let stretches = stretches.unwrap_or_else(|| self.resolve(npc, &plan.picks, &steps[played - 1]));
-        let errands = self.errands(npc, &stretches, &plan.claims);
-        let is_new = matches!(job, Job::New(None));
-        let moved_to = if let Job::MovedTo(position) = job { Some(position.clone()) } else { None };
-        plan.steps =
-            Layer { context: *self, npc, ways: &plan.ways, steps, played, moved_to, is_new }.lay(&errands);
-        played
-    }
-
-    /// She stands at the place of the block that covers now or, in a gap, of the day's last block.
-    fn first_step(&self, npc: &Entity, at: Option<&Position>, stretches: &[Stretch]) -> Step {
-        let now = self.state.now;
-        let stretch = stretches.first().filter(|first| first.from == now).or(stretches.last());
-        let at = at.or_else(|| Some(&self.destination(npc, &stretch?.duty)?.at));
-        let mut step = Step::first(now, at.map_or(Action::Absent, |at| Action::Stay(at.clone(), Pose::Idle)));
-        stretch.iter().flat_map(|stretch| stretch.duty.hooks_before()).for_each(|hook| step.look.apply(hook));
-        step
-    }
 }

@@ -4,18 +4,19 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Context;
-use crate::content::{Condition, Subject};
-use crate::space::{PortalId, Ways};
-use crate::state::{Entity, Situation};
+
+use crate::space::{PortalId, RoutingState};
+use crate::state::{ConditionContext, Entity};
 use crate::text::Name;
 
+/// Works out each walker's routing state, and caches it by her tags.
 #[derive(Clone)]
 pub(crate) struct Doors {
-    common: Arc<Ways>,
+    common: Arc<RoutingState>,
     personal: Vec<PortalId>,
-    /// Some lock reads a field of hers, so walkers with the same tags may differ.
+    /// A door's condition reads the walker's fields, so walkers with the same tags may differ.
     reads_fields: bool,
-    by_tags: HashMap<Box<[Name]>, Arc<Ways>>,
+    by_tags: HashMap<Box<[Name]>, Arc<RoutingState>>,
 }
 
 impl Doors {
@@ -23,20 +24,21 @@ impl Doors {
     pub fn new(Context { content, state, .. }: Context, locked: &[PortalId]) -> Self {
         let (mut closed, mut personal, mut reads_fields) = (Vec::new(), Vec::new(), false);
         for &portal in locked {
-            let Some(when) = &content.doors[portal.0 as usize].when else { continue };
-            reads_fields |= when.has_leaf(|leaf| matches!(leaf, Condition::Test(Subject::OwnField(_), ..)));
-            if when.looks_at_walker() {
+            let door = content.doors[portal.0 as usize].traits();
+            let Some(when) = door.lock else { continue };
+            reads_fields |= door.reads_own_fields;
+            if door.is_personal {
                 personal.push(portal);
-            } else if !when.holds(&Situation::of_town(content, state)) {
+            } else if !when.holds(&ConditionContext::of_town(content, state)) {
                 closed.push(portal);
             }
         }
-        let common = Arc::new(Ways { closed: closed.into(), blocked: state.blocked.clone() });
+        let common = Arc::new(RoutingState { closed: closed.into(), blocked: state.blocked.clone() });
         Self { common, personal, reads_fields, by_tags: HashMap::new() }
     }
 
-    /// With the doors that are closed to everyone.
-    pub fn common(&self) -> &Arc<Ways> {
+    /// Returns the routing state in which only the doors that are shut to everyone are shut.
+    pub fn common(&self) -> &Arc<RoutingState> {
         &self.common
     }
 
@@ -45,27 +47,31 @@ impl Doors {
         &self.personal
     }
 
-    /// For a walker, or for nobody in particular: one with no tags and no fields.
-    pub fn ways(&mut self, Context { content, state, .. }: Context, walker: Option<&Entity>) -> Arc<Ways> {
+    /// Returns a walker's routing state. `None` stands for a walker with no tags and no fields.
+    pub fn routing(
+        &mut self,
+        Context { content, state, .. }: Context,
+        walker: Option<&Entity>,
+    ) -> Arc<RoutingState> {
         if self.personal.is_empty() {
             return self.common.clone();
         }
         let tags = walker.map_or(&[][..], |walker| &walker.def.tags);
-        if let Some(ways) = self.by_tags.get(tags) {
-            return ways.clone();
+        if let Some(routing) = self.by_tags.get(tags) {
+            return routing.clone();
         }
-        let mut situation = Situation::of_town(content, state);
-        situation.who = walker;
+        let mut scope = ConditionContext::of_town(content, state);
+        scope.who = walker;
         let is_refused = |portal: &&PortalId| {
-            content.doors[portal.0 as usize].when.as_ref().is_some_and(|when| !when.holds(&situation))
+            content.doors[portal.0 as usize].when.as_ref().is_some_and(|when| !when.holds(&scope))
         };
         let refused = self.personal.iter().filter(is_refused);
         let mut closed: Vec<PortalId> = self.common.closed.iter().chain(refused).copied().collect();
         closed.sort();
-        let ways = Arc::new(Ways { closed: closed.into(), blocked: state.blocked.clone() });
+        let routing = Arc::new(RoutingState { closed: closed.into(), blocked: state.blocked.clone() });
         if !self.reads_fields {
-            self.by_tags.insert(tags.into(), ways.clone());
+            self.by_tags.insert(tags.into(), routing.clone());
         }
-        ways
+        routing
     }
 }

@@ -4,53 +4,44 @@
 //! and `lay` turns that into steps. The first and the last read shared state and make one NPC's result,
 //! so they can run in any order, in slices or on threads.
 
-mod claim;
 mod compile;
-mod cue;
 mod day;
-mod detour;
+mod day_inputs;
 mod doors;
-mod draft;
+
 mod lay;
-mod leave_early;
-mod packed;
-mod picks;
+mod passes;
 mod plans;
 mod reroute;
 mod reserve;
 mod resolve;
-mod resume;
-mod roam;
-mod sample;
-mod seating;
-mod step;
-mod stride;
-mod unpack;
-mod venues;
-mod walk;
-mod warm;
+mod shortcuts;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use claim::{Claim, Holding, Request};
 pub(crate) use compile::{Compile, Job, Start};
-pub(crate) use cue::{Cue, CueKind};
 pub(crate) use day::DayRef;
-pub(crate) use detour::Detour;
+pub(crate) use day::motion::LinearMotion;
+pub(crate) use day::step::{Action, BlockProgress, Pose, RoamProgress, Step};
+pub(crate) use day::trigger::{Trigger, TriggerKind};
+pub(crate) use day::walk::Walk;
+pub(crate) use day_inputs::ConditionInput;
 pub(crate) use doors::Doors;
-pub(crate) use draft::Draft;
-pub(crate) use picks::{Candidate, PerSource, Picks, candidates};
-pub(crate) use plans::{Litter, Plans, Verdict};
-pub(crate) use resume::Survey;
-pub(crate) use step::{Action, Look, Pose, Round, Stage, Step};
-pub(crate) use stride::Stride;
-pub(crate) use venues::Venues;
-pub(crate) use walk::Walk;
+pub(crate) use lay::StepBuilder;
+pub(crate) use lay::look::Look;
+pub(crate) use plans::{DropQueue, Plans};
+pub(crate) use reserve::claim::{Assignment, Claim, Request, SpotGrant};
+pub(crate) use reserve::venues::Venues;
+pub(crate) use resolve::opening::PastHook;
+pub(crate) use resolve::picks::{ScheduleCandidate, candidate_blocks, candidates};
+pub(crate) use shortcuts::convergence::SkipFindings;
+pub(crate) use shortcuts::detour::Detour;
 
-use crate::content::{Content, Timing};
-use crate::space::{Router, Ways};
-use crate::state::State;
+use crate::content::Content;
+use crate::space::{Router, RoutingState};
+use crate::state::GameState;
+pub(crate) use crate::state::{Picked, Picks};
 use crate::time::Moment;
 
 /// One NPC's compiled day.
@@ -61,8 +52,8 @@ pub(crate) struct Plan {
     pub steps: Vec<Step>,
     pub claims: Vec<Claim>,
     pub picks: Picks,
-    /// Her routing state when last looked at. The steps to come suit it.
-    pub ways: Arc<Ways>,
+    /// Her doors and blocked cells when they were last checked. The steps to come allow for them.
+    pub routing: Arc<RoutingState>,
 }
 
 /// What every pass reads.
@@ -70,58 +61,45 @@ pub(crate) struct Plan {
 pub(crate) struct Context<'a> {
     pub content: &'a Content,
     pub router: &'a Router,
-    pub state: &'a State,
+    pub state: &'a GameState,
 }
 
 impl Plan {
     /// The index of the step in force at `moment`.
     pub fn index_at(&self, moment: Moment) -> usize {
-        step::index_at(&self.steps, moment)
+        day::step::index_at(&self.steps, moment)
     }
 
     pub fn step_at(&self, moment: Moment) -> &Step {
         &self.steps[self.index_at(moment)]
     }
 
-    /// The steps that show on `day`, each with the time that it fills. One that lasts no time shows only
-    /// if it is all there is to tell that she arrived, or was blocked.
+    /// Returns the steps of `day`, each with the time that it fills. A step that lasts no time is left out, unless it
+    /// is the only sign that she arrived or was blocked.
     pub fn steps_of_day(&self, day: u32) -> impl Iterator<Item = (&Step, Range<Moment>)> {
         let dawn = Moment::start_of_day(day);
         self.steps.iter().enumerate().filter_map(move |(index, step)| {
             let next = self.steps.get(index + 1);
             let during = step.start.max(dawn)..next.map_or(dawn.next_rollover(), |next| next.start);
             let is_telling = || {
-                let mut cues =
-                    self.steps[..index].last().into_iter().flat_map(|before| Cue::between(before, step));
+                let mut triggers =
+                    self.steps[..index].last().into_iter().flat_map(|before| Trigger::between(before, step));
                 step.start >= dawn
-                    && next.is_some_and(|next| next.duty != step.duty)
-                    && cues.any(|cue| matches!(cue.kind, CueKind::Arrive | CueKind::Blocked))
+                    && next.is_some_and(|next| next.instance != step.instance)
+                    && triggers
+                        .any(|trigger| matches!(trigger.kind, TriggerKind::Arrive | TriggerKind::Blocked))
             };
             (!during.is_empty() || is_telling()).then_some((step, during))
         })
     }
 
-    fn has_calls(&self) -> bool {
-        let mut blocks = self.steps.iter().flat_map(|step| &step.duty).map(|duty| duty.block());
-        blocks.any(|block| block.calls().next().is_some())
-    }
-
-    /// Whether another route could change when the host hears of her, even unwatched.
-    fn is_timed_by_routes(&self) -> bool {
-        let leaves_early =
-            |step: &Step| step.duty.as_ref().is_some_and(|duty| duty.block().timing == Timing::Arrive);
-        let is_timed =
-            |step: &Step| step.pose() == Some(Pose::Blocked) || step.turned_away && leaves_early(step);
-        self.has_calls() || self.steps.iter().any(is_timed)
-    }
-
     /// Whether the two have the same steps and claims.
     fn is_alike(&self, other: &Self) -> bool {
         let more = |step: &Step| {
-            let walk = step.walk().map(|walk| (walk.ways.clone(), walk.speed, walk.length, walk.roam));
-            (step.start, step.duty.as_ref().map(|duty| duty.start), step.look.clone(), walk)
+            let walk = step.walk().map(|walk| (walk.routing.clone(), walk.speed, walk.length, walk.roam));
+            (step.start, step.instance.as_ref().map(|instance| instance.start), step.look.clone(), walk)
         };
-        (self.steps.len(), &self.claims, &self.ways) == (other.steps.len(), &other.claims, &other.ways)
+        (self.steps.len(), &self.claims, &self.routing) == (other.steps.len(), &other.claims, &other.routing)
             && self.steps.iter().zip(&other.steps).all(|(a, b)| a.continues(b) && more(a) == more(b))
     }
 
@@ -137,7 +115,7 @@ impl Plan {
             kept
         });
         self.claims.clear();
-        self.picks.yesterday = std::mem::take(&mut self.picks.today);
+
         self
     }
 }

@@ -1,47 +1,39 @@
 //! Where everyone's compiled day is kept.
 
-use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::day::{Day, DayRef};
-use super::detour::Backlog;
-use super::seating::Seating;
-use super::{Context, Doors, PerSource, Plan};
+use super::day::{DayRef, StoredDay};
+use super::reserve::seating::Seating;
+use super::shortcuts::detour::Backlog;
+use super::{Context, Doors, Plan};
 use crate::chunks::Chunks;
 use crate::content::{Content, Schedule};
-use crate::space::{PortalId, Ways};
+use crate::space::PortalId;
 use crate::state::EntityIx;
 
 /// Every NPC's compiled day. Clones share the days that neither has changed.
 #[derive(Clone, Debug)]
 pub(crate) struct Plans {
     /// By entity row; none for what is not an NPC.
-    pub(super) days: Chunks<Day>,
-    /// A change of doors that some of `days` have yet to take in. Whoever reads one gets it taken in.
+    pub(super) days: Chunks<StoredDay>,
+    /// A detour that some of `days` have yet to apply. Reading a day applies it.
     pub(super) backlog: Option<Backlog>,
     pub(super) seating: Seating,
     /// The schedules of the town's events, which packed days refer to.
     pub(super) events: Arc<[Arc<Schedule>]>,
     /// The portals that have a condition.
     locked: Arc<[PortalId]>,
-    /// For these NPCs no condition is judged. The proof has judged them, for many cases at once.
-    pub dictated: BTreeMap<EntityIx, Verdict>,
-}
-
-/// What conditions decide about an NPC's day.
-#[derive(Clone, Debug)]
-pub(crate) struct Verdict {
-    pub schedules: PerSource,
-    pub ways: Arc<Ways>,
+    /// If this is false, every day is compiled in full when it is due, and is stored unpacked.
+    pub takes_shortcuts: bool,
 }
 
 /// Days that are no longer needed, to be freed a few at a time.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Litter(pub(super) Chunks<Day>);
+pub(crate) struct DropQueue(pub(super) Chunks<StoredDay>);
 
 impl Plans {
-    pub fn new(content: &Content) -> Self {
+    pub fn new(content: &Content, takes_shortcuts: bool) -> Self {
         let locked = (0..)
             .zip(&content.doors)
             .filter(|(_, door)| door.when.is_some())
@@ -52,13 +44,8 @@ impl Plans {
             seating: Seating::new(content),
             events: content.events.iter().map(|event| event.schedule.clone()).collect(),
             locked: locked.collect(),
-            dictated: BTreeMap::new(),
+            takes_shortcuts,
         }
-    }
-
-    /// For days that are all [`dictated`](Self::dictated).
-    pub fn with_no_locks(content: &Content) -> Self {
-        Self { locked: Arc::default(), ..Self::new(content) }
     }
 
     pub fn emptied(&self) -> Self {
@@ -73,33 +60,33 @@ impl Plans {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (EntityIx, DayRef<'_>)> {
-        self.days.iter_warmed(Day::warm).map(|(row, day)| {
+        self.days.iter_prefetched(StoredDay::prefetch).map(|(row, day)| {
             let npc = EntityIx::at(row);
             (npc, self.up_to_date(npc, day).read(&self.events))
         })
     }
 
-    /// Opens her day: see [`DayRef::open`].
+    /// Returns her day, and leaves it unpacked: see [`DayRef::open`].
     pub fn get(&self, npc: EntityIx) -> Option<&Plan> {
         self.day(npc).map(DayRef::open)
     }
 
     #[inline]
-    pub(super) fn stored(&self, npc: EntityIx) -> Option<&Day> {
+    pub(super) fn stored(&self, npc: EntityIx) -> Option<&StoredDay> {
         Some(self.up_to_date(npc, self.days.get(npc.row())?))
     }
 
     #[inline]
-    fn up_to_date<'a>(&'a self, npc: EntityIx, day: &'a Day) -> &'a Day {
+    fn up_to_date<'a>(&'a self, npc: EntityIx, day: &'a StoredDay) -> &'a StoredDay {
         self.backlog.as_ref().map_or(day, |backlog| backlog.up_to_date(npc, day, &self.events))
     }
 
-    pub(super) fn take(&mut self, npc: EntityIx) -> Option<Day> {
+    pub(super) fn take(&mut self, npc: EntityIx) -> Option<StoredDay> {
         self.take_in_detour(npc);
         self.days.slot(npc.row()).take()
     }
 
-    pub(super) fn put(&mut self, npc: EntityIx, day: Day) {
+    pub(super) fn put(&mut self, npc: EntityIx, day: StoredDay) {
         *self.days.slot(npc.row()) = Some(day);
     }
 
@@ -107,18 +94,28 @@ impl Plans {
         Doors::new(context, &self.locked)
     }
 
-    /// Takes in a day as it is, seats and all.
+    /// Stores a day as it is, and lists its claims.
     pub fn insert(&mut self, npc: EntityIx, plan: Arc<Plan>) {
         self.seating.list(npc, &plan.claims);
-        self.put(npc, Day::Open(plan));
+        self.put(npc, StoredDay::Open(plan));
     }
 
-    /// Lets her day take less room, if it is plain.
+    /// Packs her day, if it is plain.
     pub fn pack(&mut self, context: Context, npc: EntityIx) {
         if let Some(day) = self.take(npc) {
-            let day = context.packed(npc, day.into_plan(&self.events), &self.events);
-            self.put(npc, day);
+            self.put(npc, self.stored_form(context, npc, day.into_plan(&self.events)));
         }
+    }
+
+    pub(super) fn stored_form(&self, context: Context, npc: EntityIx, plan: Plan) -> StoredDay {
+        match self.takes_shortcuts {
+            true => context.packed(npc, plan, &self.events),
+            false => StoredDay::Open(Arc::new(plan)),
+        }
+    }
+
+    pub fn packed_days(&self) -> usize {
+        self.days.iter().filter(|(_, day)| matches!(day, StoredDay::Packed { .. })).count()
     }
 
     /// Drops her day. The next compile hands her spots on.
@@ -130,7 +127,16 @@ impl Plans {
         }
     }
 
-    /// Every claim ends with its day, so this comes before a rollover.
+    /// Has the next compile settle every seat again, keeping what it can.
+    pub fn unsettle_all(&mut self) {
+        self.seating.unsettle_all();
+    }
+
+    pub fn has_claims(&self) -> bool {
+        self.seating.has_claimants()
+    }
+
+    /// Forgets who has claims where. It comes before a rollover, since every claim ends with its day.
     pub fn forget_claims(&mut self) {
         self.seating.unlist_all();
     }
@@ -143,7 +149,7 @@ impl Plans {
 
     /// The NPCs whose days were written to in either since one was cloned from the other.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = EntityIx> + 'a {
-        self.days.differences(&other.days, Day::is_clone_of).map(EntityIx::at)
+        self.days.differences(&other.days, StoredDay::is_clone_of).map(EntityIx::at)
     }
 
     /// Moves each day to a new row: `rows` lists the old rows in their new order.
@@ -159,21 +165,21 @@ impl Plans {
         }
     }
 
-    pub fn into_litter(self) -> Litter {
-        Litter(self.days)
+    pub fn into_drop_queue(self) -> DropQueue {
+        DropQueue(self.days)
     }
 }
 
 impl Context<'_> {
-    pub(super) fn packed(&self, npc: EntityIx, plan: Plan, events: &[Arc<Schedule>]) -> Day {
-        Day::packed_if_plain(plan, &self.state.entities[npc], events, self.state.now.day())
+    pub(super) fn packed(&self, npc: EntityIx, plan: Plan, events: &[Arc<Schedule>]) -> StoredDay {
+        StoredDay::packed_if_plain(plan, &self.state.entities[npc], events, self.state.now.day())
     }
 }
 
-impl Litter {
-    /// Says whether there was any.
+impl DropQueue {
+    /// Frees a few days. Returns whether there were any.
     pub fn free_some(&mut self) -> bool {
-        self.0.shed()
+        self.0.drop_last_chunk()
     }
 }
 
@@ -182,6 +188,7 @@ const HAS_A_DAY: &str = "every NPC has a compiled day";
 impl Index<EntityIx> for Plans {
     type Output = Plan;
 
+    #[inline]
     fn index(&self, npc: EntityIx) -> &Plan {
         self.get(npc).expect(HAS_A_DAY)
     }
@@ -191,10 +198,10 @@ impl IndexMut<EntityIx> for Plans {
     fn index_mut(&mut self, npc: EntityIx) -> &mut Plan {
         self.take_in_detour(npc);
         let day = self.days.slot(npc.row()).as_mut().expect(HAS_A_DAY);
-        if matches!(day, Day::Packed { .. }) {
-            *day = Day::Open(Arc::new(day.clone().into_plan(&self.events)));
+        if matches!(day, StoredDay::Packed { .. }) {
+            *day = StoredDay::Open(Arc::new(day.clone().into_plan(&self.events)));
         }
-        let Day::Open(plan) = day else { unreachable!("it has just been opened") };
+        let StoredDay::Open(plan) = day else { unreachable!("it has just been opened") };
         Arc::make_mut(plan)
     }
 }

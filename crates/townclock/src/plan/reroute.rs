@@ -2,56 +2,73 @@
 
 use std::sync::Arc;
 
-use super::{Action, Claim, Context, DayRef, Plan, Plans, Pose};
-use crate::space::Ways;
-use crate::state::EntityIx;
+use super::{Action, Claim, Context, DayRef, Plan, Plans};
+use crate::space::{RouteScope, RoutingState};
+use crate::state::{BlockInstance, Entity, EntityIx};
 
 impl Context<'_> {
-    /// Whether what is left of a day could come out otherwise under `ways`.
-    fn would_reroute(&self, plan: &Plan, ways: &Ways) -> bool {
+    /// Whether what is left of a day could come out otherwise under `routing`.
+    fn would_reroute(&self, npc: &Entity, plan: &Plan, routing: &RoutingState) -> bool {
         let now = self.state.now;
-        let reach_differs = |claim: &Claim| {
-            let Some(here) = self.position(plan.step_at(now), now) else { return true };
-            let mut requests = std::iter::once(&claim.wish).chain(&claim.fallback);
-            requests.any(|request| self.request(&claim.duty, &request.place, &here, ways) != *request)
-        };
-        self.would_walk_otherwise(plan, ways)
+        let reach_differs = |claim: &Claim| self.judged_again(plan, claim, routing).is_some();
+        self.would_walk_otherwise(npc, plan, routing)
             || plan.claims.iter().filter(|claim| claim.to > now).any(reach_differs)
     }
 
-    /// The same, if her claims stay as they are.
-    pub(super) fn would_walk_otherwise(&self, plan: &Plan, ways: &Ways) -> bool {
+    /// Whether her remaining steps could come out otherwise under `routing`, if her claims stay as they are.
+    pub(super) fn would_walk_otherwise(&self, npc: &Entity, plan: &Plan, routing: &RoutingState) -> bool {
         let now = self.state.now;
         let left = &plan.steps[plan.index_at(now.plus_millis(-1))..];
         let step_differs = |index: usize| match &left[index].action {
-            _ if left[index].round.is_some() => true,
+            _ if left[index].depends_on_every_door() => true,
             Action::Walk(walk) if walk.depart < now => {
-                !walk.is_open(&self.content.atlas, self.router, now, ways)
+                !walk.is_open(&self.content.atlas, self.router, now, routing)
             }
             Action::Walk(walk) => {
-                !self.router.is_same_under(&walk.from, &walk.to, [&walk.ways, ways], walk.roam)
+                !self.router.is_same_under(&walk.from, &walk.to, [&walk.routing, routing], walk.roam)
             }
-            Action::Stay(_, Pose::Blocked) => true,
+
             // Between the places of a world with no geometry she moves with no walk.
             Action::Stay(at, _) => {
                 matches!(left[..index].last(), Some(before) if matches!(&before.action, Action::Stay(from, _) if from != at))
             }
             Action::Absent => false,
         };
-        (0..left.len()).any(step_differs)
+        (0..left.len()).any(step_differs) || self.would_set_off_today(npc, plan, routing)
+    }
+
+    /// Whether `routing` would have her leave before the rollover for a block that she has no step for yet.
+    fn would_set_off_today(&self, npc: &Entity, plan: &Plan, routing: &RoutingState) -> bool {
+        let (rollover, last) = (self.state.now.next_rollover(), &plan.steps[plan.steps.len() - 1]);
+        let Action::Stay(here, _) = &last.action else { return false };
+        if plan.arrivals_ahead(npc).next().is_none() {
+            return false;
+        }
+        let intervals = self.resolve(npc, &plan.picks, plan.step_at(self.state.now));
+        let assignments = self.assignments(npc, &intervals, &plan.claims);
+        assignments
+            .iter()
+            .filter(|assignment| assignment.from >= rollover && assignment.instance != last.instance)
+            .any(|assignment| {
+                let length = assignment
+                    .destination()
+                    .and_then(|to| self.router.length(here, to, routing, RouteScope::Anywhere));
+                let speed = self.speed(npc, assignment.instance.as_ref().map(BlockInstance::block));
+                length.is_some_and(|length| assignment.from.plus_millis(-speed.time_for(length)) < rollover)
+            })
     }
 }
 
 impl Plans {
-    /// Has her day note `ways` if they make no difference to it. Otherwise says so: she must be compiled.
-    pub fn needs_rerouting(&mut self, context: Context, npc: EntityIx, ways: Arc<Ways>) -> bool {
-        let Some(plan) = self.day(npc).filter(|day| *day.ways() != ways).map(DayRef::plan) else {
+    /// Returns whether she must be compiled again under `routing`. If not, her day records it as its own.
+    pub fn needs_rerouting(&mut self, context: Context, npc: EntityIx, routing: Arc<RoutingState>) -> bool {
+        let Some(plan) = self.day(npc).filter(|day| *day.routing() != routing).map(DayRef::plan) else {
             return false;
         };
-        if context.would_reroute(&plan, &ways) {
+        if context.would_reroute(&context.state.entities[npc], &plan, &routing) {
             return true;
         }
-        let day = context.packed(npc, Plan { ways, ..plan.into_owned() }, &self.events);
+        let day = self.stored_form(context, npc, Plan { routing, ..plan.into_owned() });
         self.put(npc, day);
         false
     }

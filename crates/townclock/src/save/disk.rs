@@ -1,10 +1,12 @@
 //! Saves as files.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{LoadReport, envelope};
+use super::LoadReport;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+use super::replace::keep_and_replace;
 use crate::live::Town;
 use crate::{Error, ErrorKind};
 
@@ -14,7 +16,7 @@ impl Town {
     /// Whenever the process dies, the path holds a whole save: the old one or the new.
     ///
     /// # Errors
-    /// If the file cannot be written. The old save is then still there.
+    /// If the file cannot be written. The old save and its `.bak` are then as they were.
     pub fn save_to(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         keep_and_replace(path, &self.save())
@@ -26,54 +28,39 @@ impl Town {
     /// # Errors
     /// If the file cannot be read, or the save is damaged or from a newer version.
     pub fn load_from(&mut self, path: impl AsRef<Path>) -> Result<LoadReport, Error> {
-        let path = path.as_ref();
-        let bytes = read_file(path).map_err(|error| {
-            Error::new(ErrorKind::File, format!("cannot read {}: {error}", path.display()))
-        })?;
-        self.load(&bytes).map_err(|error| {
-            let backup = with_suffix(path, ".bak");
-            let hint = if backup.is_file() {
-                format!("; the save before it is {}", backup.display())
-            } else {
-                String::new()
-            };
-            Error::new(error.kind(), format!("{}: {error}{hint}", path.display()))
-        })
+        load_file(path.as_ref(), |bytes| self.load(bytes))
     }
 }
 
-/// A device or a pipe could be read for ever.
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+/// Gives a file's bytes to `load`, and names the file in any error.
+pub(crate) fn load_file(
+    path: &Path,
+    load: impl FnOnce(&[u8]) -> Result<LoadReport, Error>,
+) -> Result<LoadReport, Error> {
+    let bytes = read_file(path)
+        .map_err(|error| Error::new(ErrorKind::File, format!("cannot read {}: {error}", path.display())))?;
+    load(&bytes).map_err(|error| {
+        let backup = with_suffix(path, ".bak");
+        let hint = if backup.is_file() {
+            format!("; the save before it is {}", backup.display())
+        } else {
+            String::new()
+        };
+        Error::new(error.kind(), format!("{}: {error}{hint}", path.display()))
+    })
+}
+
+/// Reads a regular file. It refuses a device or a pipe, which might never end.
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("it is not a file")) }
 }
 
-fn keep_and_replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link stays a link: what it points to is replaced.
-    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let backup = with_suffix(path, ".bak");
-    match read_file(path) {
-        // A damaged save must not push out the good one before it.
-        Ok(old) if envelope::check(&old).is_ok() || !backup.exists() => replace(&backup, &old)?,
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ => {}
-    }
-    replace(path, bytes)
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+fn keep_and_replace(_: &Path, _: &[u8]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let draft = with_suffix(path, &format!(".{}.tmp", std::process::id()));
-    let written = File::create(&draft).and_then(|mut file| {
-        file.write_all(bytes)?;
-        file.sync_all()
-    });
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))?;
-    // Makes the rename last through a power cut. Not every system lets a folder be opened.
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
-
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()

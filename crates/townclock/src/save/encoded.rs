@@ -1,6 +1,6 @@
-//! A record that stays as its bytes until it is wanted.
+//! A record that is decoded only when it is needed.
 //!
-//! An NPC's records take many times the memory of their bytes, so only one NPC's exist at a time.
+//! Decoded records take many times the memory of their bytes, so only one NPC's are decoded at a time.
 
 use std::marker::PhantomData;
 
@@ -11,7 +11,7 @@ use super::{damaged, envelope};
 use crate::Error;
 use crate::text::Json;
 
-/// In a save it is the same bytes as a plain `T`.
+/// The CBOR bytes of a `T`. In a save it is encoded exactly as a plain `T` is.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Encoded<T>(Vec<u8>, PhantomData<T>);
 

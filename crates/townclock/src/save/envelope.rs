@@ -6,15 +6,18 @@ use crate::{Error, ErrorKind, digest};
 
 const MAGIC: &[u8; 8] = b"TOWNCLK\0";
 /// Rises only when an older reader would misread a save. A new optional field needs no new version.
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 28;
+/// Every format has the same checksum, [`digest::of_bytes`]. Released saves hold it, and released readers check
+/// it before the version, so with any other they would call a newer save damaged.
 const CHECKSUM_BYTES: usize = 8;
 
-pub(super) struct Header {
+pub(super) struct SaveHeader {
     pub version: u32,
     pub content_hash: u64,
 }
 
+/// Encodes the records, and puts the frame around them.
 pub(super) fn seal(content_hash: u64, town: &SavedTown) -> Vec<u8> {
     let body = encode(town);
     let mut bytes = [
@@ -38,14 +41,19 @@ pub(super) fn checksum_of(bytes: &[u8]) -> u64 {
     bytes.last_chunk().map_or(0, |last| u64::from_le_bytes(*last))
 }
 
-pub(super) fn open(bytes: &[u8]) -> Result<(Header, SavedTown), Error> {
+/// Checks the frame, and decodes the records.
+pub(super) fn open(bytes: &[u8]) -> Result<(SaveHeader, SavedTown), Error> {
     let (header, body) = check(bytes)?;
     Ok((header, minicbor::decode(body).map_err(damaged)?))
 }
 
+pub(super) fn begins_as_a_save(bytes: &[u8]) -> bool {
+    MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())])
+}
+
 /// Checks the frame, and returns the records' bytes.
-pub(super) fn check(bytes: &[u8]) -> Result<(Header, &[u8]), Error> {
-    if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
+pub(super) fn check(bytes: &[u8]) -> Result<(SaveHeader, &[u8]), Error> {
+    if !begins_as_a_save(bytes) {
         return Err(Error::new(ErrorKind::BadSave, "this is not a Townclock save: it does not begin as one"));
     }
     if bytes.len() < HEADER_BYTES + CHECKSUM_BYTES {
@@ -54,7 +62,7 @@ pub(super) fn check(bytes: &[u8]) -> Result<(Header, &[u8]), Error> {
     let number = |at: usize, size: usize| {
         bytes[at..at + size].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
     };
-    let header = Header { version: number(8, 4) as u32, content_hash: number(12, 8) };
+    let header = SaveHeader { version: number(8, 4) as u32, content_hash: number(12, 8) };
     let (sealed, _) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
     let (body, stated) = (&sealed[HEADER_BYTES..], number(20, 8));
     if body.len() as u64 != stated {
@@ -95,12 +103,13 @@ mod tests {
         let mut bytes = seal(0, &SavedTown::default());
         bytes[8] += 1;
         let error = open(&resealed(bytes)).err().unwrap();
-        assert!(error.to_string().contains("format 2, from a newer Townclock"), "{error}");
+        assert!(error.to_string().contains("format 3, from a newer Townclock"), "{error}");
     }
 
     #[test]
     fn a_field_that_a_later_version_adds_is_passed_over() {
-        let town = SavedTown { now: 5, ..SavedTown::default() };
+        // It has the last field, so that the next element is one that this version lacks.
+        let town = SavedTown { now: 5, waiting_days: Some(1), ..SavedTown::default() };
         let mut bytes = seal(0, &town);
         // One more element in the outermost array: the number 7.
         bytes[HEADER_BYTES] += 1;

@@ -1,53 +1,60 @@
 //! Saves: bytes in, bytes out.
 
+mod block_matcher;
 #[cfg(feature = "fs")]
 mod disk;
 mod encoded;
 mod envelope;
-mod likeness;
+mod fingerprint;
 mod read;
+mod read_calls;
 mod read_day;
+mod read_entities;
 mod read_space;
 mod records;
+#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+mod replace;
 mod report;
 mod show;
 mod write;
 
 use std::sync::Arc;
 
+#[cfg(feature = "fs")]
+pub(crate) use disk::load_file;
 pub use report::{LoadNote, LoadNoteKind, LoadReport};
 
 use crate::content::Content;
 use crate::live::{Options, Town};
 use crate::text::Json;
 use crate::{Error, ErrorKind};
+use records::SavedTown;
 use show::Show;
 
 impl Town {
     /// The town's state as bytes. The same state gives the same bytes, on every CPU.
     ///
-    /// Observers, followed NPCs and fields declared `"saved": false` are not in it.
+    /// Observers, followed NPCs and fields declared `"saved": false` are not in it. Effects and
+    /// [new days](Self::report_days) that have not been [taken](Self::take_events) are, and a load reports them again.
     pub fn save(&self) -> Vec<u8> {
-        envelope::seal(self.content_hash(), &write::town(self))
+        let saved = SavedTown {
+            waiting_effects: write::waiting_effects(self),
+            waiting_days: Some(self.waiting_days()).filter(|&days| days > 0),
+            ..write::town(self)
+        };
+        envelope::seal(content_hash(self), &saved)
     }
 
-    /// A digest of what [`save`](Self::save) holds. Peers that have applied the same inputs at the
-    /// same game times agree on it.
-    pub fn hash(&self) -> u64 {
-        envelope::checksum_of(&self.save())
+    /// See [`hash`](Self::hash).
+    pub(crate) fn state_hash(&self) -> u64 {
+        envelope::checksum_of(&envelope::seal(content_hash(self), &write::town(self)))
     }
 
-    /// Replaces the town's state with a save's.
-    ///
-    /// With unchanged content it plays on from the saved day. With changed content it keeps what still
-    /// makes sense, and the report says what did not. Observers stay, puppets come and go as they
-    /// must, other events not yet taken are dropped, and catch-up follows.
-    ///
-    /// # Errors
-    /// If the save is damaged or from a newer version. The town is then untouched.
-    pub fn load(&mut self, bytes: &[u8]) -> Result<LoadReport, Error> {
+    /// See [`load`](Self::load).
+    pub(crate) fn read_save(&mut self, bytes: &[u8]) -> Result<LoadReport, Error> {
         let (header, saved) = envelope::open(bytes)?;
-        read::into_town(self, &saved, header.content_hash == self.content_hash())
+        let is_same_content = header.content_hash == content_hash(self);
+        read::into_town(self, &saved, header.version, is_same_content)
     }
 
     /// Starts a town from a save, as [`load`](Self::load) does, with no new game compiled first.
@@ -62,13 +69,13 @@ impl Town {
         options: &Options,
     ) -> Result<(Self, LoadReport), Error> {
         let mut town = Self::unopened(content.into(), options);
-        let report = town.load(bytes)?;
+        let report = town.read_save(bytes)?;
         Ok((town, report))
     }
+}
 
-    fn content_hash(&self) -> u64 {
-        *self.content_digest.get_or_init(|| self.content.digest())
-    }
+fn content_hash(town: &Town) -> u64 {
+    *town.content_digest.get_or_init(|| town.content.digest())
 }
 
 /// A save as indented JSON, for people to read. It needs no content.

@@ -1,37 +1,51 @@
-//! One NPC's records: her slots, holds and compiled day.
+//! Reads one NPC's records: override slots, holds and the compiled day.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use super::block_matcher::BlockMatcher;
 use super::records::*;
 use super::report::LoadNoteKind::{Dropped, Moved};
-use super::{LoadReport, damaged, likeness, read_space};
+use super::{LoadReport, damaged, fingerprint, read_space};
 use crate::Error;
-use crate::content::{Content, Schedule, Source, Speed};
+use crate::content::{Content, Phase, Source, Speed};
 use crate::plan::{
-    Action, Claim, Holding, Look, Picks, Plan, Pose, Request, Round, Stage, Step, Walk, candidates,
+    Action, BlockProgress, Claim, Look, Picked, Picks, Plan, Pose, Request, RoamProgress, SpotGrant, Step,
+    Trigger, Walk,
 };
-use crate::space::{Roam, Router, Ways};
-use crate::state::{Duty, Entity, Holds, Order, Origin};
+use crate::space::{Position, RouteScope, Router, RoutingState};
+use crate::state::{ActiveOverride, BlockInstance, Delivery, Entity, Holds, NamedHold, Origin};
 use crate::text::{Json, Name};
-use crate::time::{DAY, Moment};
+use crate::time::{DAY, LAST_DAY, Moment};
 
 pub(super) struct NpcReader<'a> {
     pub content: &'a Content,
     pub router: &'a Router,
     pub now: Moment,
-    pub ways: &'a [Arc<Ways>],
-    /// Walks are measured again, and whatever has gone is dropped. Otherwise all must be as saved.
+    pub routing: &'a [Arc<RoutingState>],
+    /// If set, walks are measured again and whatever has gone is dropped. If not, any mismatch means a damaged
+    /// save.
     pub content_changed: bool,
+    /// Whether the save lists the effects that have been delivered. Format 1 does not.
+    pub lists_effects: bool,
+    pub beats: [&'a [SavedBeat]; 2],
     pub report: &'a mut LoadReport,
 }
 
-/// An action, and whether she is where it had her when it was saved.
-type Restored = Option<(Action, bool)>;
+/// What a save provides of an NPC's day.
+pub(super) enum LoadedDay {
+    /// The saved plan, and whether its current block or a later one has been edited.
+    AsSaved(Box<Plan>, bool),
+    /// The day must be compiled anew. The NPC starts at this position, or else where the new day puts her.
+    Recompile(Option<Position>),
+}
+
+/// An action and whether its position is unchanged, or `None` if it cannot be placed on the map.
+type LoadedAction = Option<(Action, bool)>;
 
 impl NpcReader<'_> {
-    /// Fills in `npc`, and returns her day unless too little of it is left to go on from.
-    pub fn read(&mut self, npc: &mut Entity, saved: &SavedNpc) -> Result<Option<Plan>, Error> {
+    /// Restores the saved state into `npc`, and returns her day.
+    pub fn read(&mut self, npc: &mut Entity, saved: &SavedNpc) -> Result<LoadedDay, Error> {
         let id = npc.id().clone();
         for SavedBinding { name, at } in &saved.bindings {
             match read_space::place(self.content, at) {
@@ -43,61 +57,161 @@ impl NpcReader<'_> {
                 ),
             }
         }
-        let orders = self.orders(npc, &saved.overrides)?;
-        let duties =
-            saved.duties.iter().map(|duty| self.duty(npc, &orders, duty)).collect::<Result<Vec<_>, _>>()?;
-        let duty = |index: u32| {
-            duties
+        let overrides = self.overrides(npc, &saved.overrides)?;
+        let as_authored = Entity::new(npc.def.clone(), None);
+        let blocks = BlockMatcher::new(self.content, &as_authored, saved, self.content_changed);
+        let instances = saved.instances.iter().enumerate().map(|(index, instance)| {
+            let origin =
+                blocks.block(index).map(|found| (Origin::Schedule(found.block.0.clone()), found.block.1));
+            self.instance(&id, origin.or_else(|| block_of_override(&overrides, instance)), instance)
+        });
+        let instances = instances.collect::<Result<Vec<_>, _>>()?;
+        let instance = |index: u32| {
+            instances
                 .get(index as usize)
                 .cloned()
-                .ok_or_else(|| damaged(format_args!("`{id}` has no duty {index}")))
+                .ok_or_else(|| damaged(format_args!("`{id}` has no block instance {index}")))
         };
         for &index in &saved.skipped {
-            npc.skipped.extend(duty(index)?);
+            npc.skipped.extend(instance(index)?);
         }
-        let Some(day) = &saved.day else { return Ok(None) };
-        if !saved.holds.is_empty() {
-            let names = saved.holds.iter().map(|name| name.as_str().into()).collect();
+        for done in saved.delivered.iter().flatten() {
+            let own = instance(done.instance)?;
+            npc.delivered.extend(self.deliveries(
+                done,
+                own,
+                &saved.instances[done.instance as usize],
+                &blocks,
+            )?);
+        }
+        if let Some(list) = if_any(self.holds(saved)) {
             npc.holds = Some(Box::new(Holds {
-                names,
-                skips: saved.skips_on_release.map(duty).transpose()?.flatten(),
+                list,
+                skips: saved.skips_on_release.map(instance).transpose()?.flatten(),
             }));
         }
-        let Some(steps) = self.steps(&id, day, duty)? else { return Ok(None) };
-        let mut claims = Vec::new();
-        // With changed content every seat is settled anew. Whoever has set off keeps hers by her step.
-        for claim in day.claims.iter().filter(|_| !self.content_changed) {
-            let read = duty(claim.duty)?.and_then(|duty| self.claim(duty, claim));
-            claims.push(read.ok_or_else(|| damaged(format_args!("`{id}` has an impossible claim")))?);
+        let held_at = saved.held_at.as_ref().filter(|_| npc.holds.is_some());
+        let held_at = held_at.and_then(|at| read_space::position(self.content, at)).map(|at| at.value);
+        let Some(day) = &saved.day else { return Ok(LoadedDay::Recompile(held_at)) };
+        let Some(steps) = self.steps(&id, day, instance)? else { return Ok(LoadedDay::Recompile(None)) };
+        if !self.lists_effects {
+            npc.delivered = effects_played(&steps, self.now);
         }
-        let [today, yesterday, at_dawn] = [&day.today, &day.yesterday, &day.decided_at_dawn].map(|picked| {
-            let schedules: Vec<_> = picked.iter().filter_map(|saved| self.schedule(npc, saved)).collect();
-            Source::AUTHORED
-                .map(|source| schedules.iter().find(|schedule| schedule.source == source).cloned())
+        let mut claims = Vec::new();
+        for claim in &day.claims {
+            match instance(claim.instance)?.and_then(|instance| self.claim(instance, claim)) {
+                None if !self.content_changed => {
+                    return Err(damaged(format_args!("`{id}` has an impossible claim")));
+                }
+                read => claims.extend(read),
+            }
+        }
+        let to_come = &day.steps[day.steps.partition_point(|step| step.start <= self.now.0) - 1..];
+        let is_edited = to_come.iter().filter_map(|step| step.instance).any(|instance| {
+            saved.instances[instance as usize].schedule.is_some()
+                && !blocks.block(instance as usize).is_some_and(|found| found.is_intact)
         });
-        Ok(Some(Plan { steps, claims, picks: Picks { today, yesterday, at_dawn }, ways: Arc::default() }))
+        let plan = Plan { steps, claims, picks: self.picks(day, &blocks), routing: Arc::default() };
+        Ok(LoadedDay::AsSaved(plan.into(), is_edited))
     }
 
-    fn orders(
+    fn picks(&self, day: &SavedDay, blocks: &BlockMatcher) -> Picks {
+        let [tomorrow, last_dawn] =
+            [&day.tomorrow, &day.decided_at_last_dawn].map(|list| list.as_deref().unwrap_or_default());
+        let lists = [&day.today, &day.yesterday, tomorrow, &day.decided_at_dawn, last_dawn];
+        let mut picks = Picks::from_lists(
+            lists.map(|list| list.iter().filter_map(|one| blocks.schedule(one)).cloned().collect()),
+        );
+        if self.content_changed {
+            // A schedule that a patch has made `at_dawn` goes on applying if it applied when saved.
+            let add = |decided: &mut Picked, applying: &Picked| {
+                let is_new = |one: &&Arc<_>| !decided.iter().any(|other| Arc::ptr_eq(one, other));
+                decided.extend(Vec::from_iter(
+                    applying.iter().filter(|one| one.at_dawn).filter(is_new).cloned(),
+                ));
+            };
+            add(&mut picks.at_dawn, &picks.today);
+            add(&mut picks.at_last_dawn, &picks.yesterday);
+        }
+        picks
+    }
+
+    /// Returns the saved holds, without those that ran out while the NPC was missing from the content.
+    fn holds(&self, saved: &SavedNpc) -> impl Iterator<Item = NamedHold> {
+        let ends = saved.holds_until.iter().flatten().copied().chain(std::iter::repeat(None));
+        let hold = |(name, until): (&String, Option<i64>)| NamedHold {
+            name: name.as_str().into(),
+            until: until.map_or(Moment::NEVER, Moment),
+            is_transient: saved.transient_holds.as_ref().is_some_and(|names| names.contains(name)),
+        };
+        saved.holds.iter().zip(ends).map(hold).filter(|hold| hold.until > self.now)
+    }
+
+    /// Restores a delivered effect. In changed content, it counts for every block that may now be making that
+    /// call.
+    fn deliveries(
+        &self,
+        done: &SavedDelivery,
+        own: Option<BlockInstance>,
+        saved: &SavedInstance,
+        blocks: &BlockMatcher,
+    ) -> Result<Vec<Delivery>, Error> {
+        let (phase, start) = (Phase::ALL[done.on as usize], moment(saved.due)?);
+        let delivery = |instance, phase| Delivery {
+            instance,
+            phase,
+            group: done.group.as_str().into(),
+            method: done.method.as_str().into(),
+        };
+        if !self.content_changed || saved.schedule.is_none() {
+            return Ok(Vec::from_iter(own.map(|instance| delivery(instance, phase))));
+        }
+        let moved = blocks.possible_matches(done.instance as usize).filter_map(|(schedule, index)| {
+            let instance = BlockInstance {
+                origin: Origin::Schedule(schedule.clone()),
+                index,
+                day: saved.day.min(LAST_DAY),
+                start,
+            };
+            let makes_it = |&phase: &Phase| {
+                instance
+                    .block()
+                    .hook(phase)
+                    .calls
+                    .iter()
+                    .any(|call| (&*call.group, &*call.method) == (&done.group, &done.method))
+            };
+            let phase = [phase].into_iter().chain(Phase::ALL).find(makes_it)?;
+            Some(delivery(instance, phase))
+        });
+        Ok(moved.collect())
+    }
+
+    fn overrides(
         &mut self,
         npc: &mut Entity,
         saved: &[SavedOverride],
-    ) -> Result<BTreeMap<u64, Arc<Order>>, Error> {
-        let mut orders = BTreeMap::new();
+    ) -> Result<BTreeMap<u64, Arc<ActiveOverride>>, Error> {
+        let (mut overrides, mut in_slots) = (BTreeMap::new(), Vec::new());
         for given in saved {
             let source = Source::ALL[given.source as usize];
             let (from, until) = (moment(given.from)?, given.until.map_or(Ok(Moment::NEVER), moment)?);
-            let is_live = given.in_slot && until > self.now;
-            let what = match given.beat.as_deref().filter(|beat| !self.content.beat_ids.contains_key(*beat)) {
-                // Nothing else would ever take it back.
-                Some(beat) => Err(Error::unknown("beat", beat, [])),
+            // Its beat may have ended while the NPC was missing from the content.
+            let has_ended =
+                |id: &str| self.beats.iter().flat_map(|all| *all).any(|beat| beat.id == id && !beat.active);
+            let is_in_slot =
+                given.in_slot && !(self.content_changed && given.beat.as_deref().is_some_and(has_ended));
+            let is_live = is_in_slot && until > self.now;
+            let what = match given.beat.as_deref().filter(|beat| !self.overrides_her(beat, npc)) {
+                // The override is dropped, since only its beat could end it.
+                Some(beat) => Err(Error::refused(format!("there is no beat `{beat}` that overrides her"))),
                 None => Json::parse(&given.json)
                     .and_then(|json| crate::author::read_override(self.content, &json)),
             };
             match what {
                 Ok(what) => {
                     let beat = given.beat.as_deref().map(Name::from);
-                    let order = Arc::new(Order {
+                    let active = Arc::new(ActiveOverride {
                         serial: given.serial,
                         source,
                         what: Arc::new(what),
@@ -105,10 +219,8 @@ impl NpcReader<'_> {
                         until,
                         beat,
                     });
-                    if is_live {
-                        npc.fill_slot(order.clone());
-                    }
-                    orders.insert(given.serial, order);
+                    in_slots.extend(is_in_slot.then(|| active.clone()));
+                    overrides.insert(given.serial, active);
                 }
                 Err(error) if is_live => {
                     self.report.note(
@@ -120,52 +232,43 @@ impl NpcReader<'_> {
                 Err(_) => {}
             }
         }
-        Ok(orders)
-    }
-
-    fn duty(
-        &self,
-        npc: &Entity,
-        orders: &BTreeMap<u64, Arc<Order>>,
-        saved: &SavedDuty,
-    ) -> Result<Option<Duty>, Error> {
-        let (start, day) = (moment(saved.due)?, saved.day);
-        let origin = match &saved.schedule {
-            Some(schedule) => self.schedule(npc, schedule).map(Origin::Schedule),
-            None => saved.override_serial.and_then(|serial| orders.get(&serial)).cloned().map(Origin::Order),
-        };
-        let duty = origin.filter(|_| day <= Moment::LAST.day() + 2).and_then(|origin| {
-            let by_id = origin.blocks().iter().position(|block| *block.id == saved.block);
-            let by_likeness =
-                || origin.blocks().iter().position(|block| likeness::of_block(block) == saved.likeness);
-            let index = by_id.or_else(by_likeness)? as u32;
-            Some(Duty { origin, index, day, start })
-        });
-        if duty.is_none() && !self.content_changed {
-            return Err(damaged(format_args!("`{}` has no block `{}`", npc.id(), saved.block)));
+        if !in_slots.is_empty() {
+            in_slots.sort_by_key(|active| (active.from, active.serial));
+            in_slots.into_iter().for_each(|active| _ = npc.add_override(active, self.now));
+            npc.slots.retain(|active| active.until > self.now);
         }
-        Ok(duty)
+        Ok(overrides)
     }
 
-    fn schedule(&self, npc: &Entity, saved: &SavedSchedule) -> Option<Arc<Schedule>> {
-        let source = Source::ALL[saved.source as usize];
-        let of_its_kind = || {
-            let all = candidates(self.content, npc).filter(|found| found.is_event == saved.is_event);
-            all.map(|found| found.schedule).filter(|schedule| schedule.source == source)
-        };
-        let is_alike = |schedule: &&Arc<Schedule>| {
-            !self.content_changed || likeness::of_schedule(schedule) == saved.likeness
-        };
-        let by_id = of_its_kind().find(|schedule| *schedule.id == saved.id);
-        let by_likeness = || of_its_kind().filter(|_| self.content_changed).find(is_alike);
-        by_id.filter(is_alike).or_else(by_likeness).or(by_id).cloned()
+    fn overrides_her(&self, beat: &str, npc: &Entity) -> bool {
+        let beat = self.content.beat_ids.get(beat).map(|beat| &self.content.story[beat.0 as usize]);
+        beat.is_some_and(|beat| beat.overrides.iter().any(|given| given.npc == *npc.id()))
+    }
+
+    fn instance(
+        &self,
+        id: &str,
+        block: Option<(Origin, u32)>,
+        saved: &SavedInstance,
+    ) -> Result<Option<BlockInstance>, Error> {
+        let (start, day) = (moment(saved.due)?, saved.day);
+        let instance = block.filter(|_| day <= LAST_DAY + 2).map(|(origin, index)| BlockInstance {
+            origin,
+            index,
+            day,
+            start,
+        });
+        if instance.is_none() && !self.content_changed {
+            return Err(damaged(format_args!("`{id}` has no block `{}`", saved.block)));
+        }
+        Ok(instance)
     }
 
     fn steps(
         &mut self,
         id: &str,
         day: &SavedDay,
-        duty: impl Fn(u32) -> Result<Option<Duty>, Error>,
+        instance: impl Fn(u32) -> Result<Option<BlockInstance>, Error>,
     ) -> Result<Option<Vec<Step>>, Error> {
         let played = day.steps.partition_point(|step| step.start <= self.now.0);
         let is_within_day = day.steps.last().is_some_and(|last| last.start < self.now.next_rollover().0);
@@ -193,44 +296,55 @@ impl NpcReader<'_> {
                 }
             }
             let action = action.map_or(Action::Absent, |(action, _)| action);
-            steps.push(self.step(saved, action, saved.duty.map(&duty).transpose()?.flatten())?);
+            steps.push(self.step(saved, action, saved.instance.map(&instance).transpose()?.flatten())?);
         }
         Ok(Some(steps))
     }
 
-    fn step(&self, saved: &SavedStep, action: Action, duty: Option<Duty>) -> Result<Step, Error> {
+    fn step(
+        &self,
+        saved: &SavedStep,
+        action: Action,
+        instance: Option<BlockInstance>,
+    ) -> Result<Step, Error> {
         let place = saved
             .place
             .as_deref()
-            .filter(|_| duty.is_some())
+            .filter(|_| instance.is_some())
             .and_then(|label| read_space::place(self.content, label));
-        let round =
-            saved.round.as_ref().filter(|_| duty.as_ref().is_some_and(|duty| duty.block().roaming.is_some()));
+        let round = saved
+            .round
+            .as_ref()
+            .filter(|_| instance.as_ref().is_some_and(|instance| instance.block().roaming.is_some()));
         let stage = match saved.stage {
-            SavedStage::Begun if duty.is_some() => Stage::Begun,
-            SavedStage::Arrived if duty.is_some() => Stage::Arrived,
-            _ => Stage::Waiting,
+            SavedBlockProgress::Begun if instance.is_some() => BlockProgress::Begun,
+            SavedBlockProgress::Arrived if instance.is_some() => BlockProgress::Arrived,
+            _ => BlockProgress::Waiting,
         };
         Ok(Step {
             start: moment(saved.start)?,
             action,
-            duty,
+            instance,
             stage,
             spot: saved
                 .spot
                 .filter(|&spot| place.as_ref().is_some_and(|place| (spot as usize) < place.spots.len())),
             place,
             turned_away: saved.turned_away,
-            round: round.map(|round| Round {
+            round: round.map(|round| RoamProgress {
                 stop: round.stop.min(u32::MAX / 2),
                 lap_start: Moment(round.lap_start),
                 leaves: round.leaves.map(Moment),
             }),
-            look: Look { animation: saved.animation.as_deref().map(Name::from), visible: saved.visible },
+            look: look(&saved.animation, saved.visible),
+            look_unless_held: saved
+                .look_unless_held
+                .as_ref()
+                .map(|own| look(&own.animation, own.visible).into()),
         })
     }
 
-    fn action(&self, saved: &SavedStep, walks: &[Restored]) -> Restored {
+    fn action(&self, saved: &SavedStep, walks: &[LoadedAction]) -> LoadedAction {
         let pose = match saved.state {
             SavedState::Absent => return Some((Action::Absent, true)),
             SavedState::Walking => return walks.get(saved.walk? as usize)?.clone(),
@@ -240,43 +354,46 @@ impl NpcReader<'_> {
             SavedState::Interrupted => Pose::Held,
         };
         let at = read_space::position(self.content, saved.at.as_ref()?)?;
-        Some((Action::Stay(at.it, pose), at.is_intact))
+        Some((Action::Stay(at.value, pose), at.is_intact))
     }
 
-    fn walk(&self, saved: &SavedWalk) -> Result<Restored, Error> {
-        let ways = self
-            .ways
-            .get(saved.ways as usize)
+    fn walk(&self, saved: &SavedWalk) -> Result<LoadedAction, Error> {
+        let routing = self
+            .routing
+            .get(saved.routing as usize)
             .filter(|_| saved.speed.0 > 0)
             .ok_or_else(|| damaged("it has an impossible walk"))?;
         let (depart, speed) = (moment(saved.depart)?, Speed(saved.speed.0.cast_unsigned()));
-        let roam = if saved.keeps_to_its_world { Roam::OwnWorld } else { Roam::Anywhere };
+        let roam = if saved.keeps_to_its_world { RouteScope::OwnWorld } else { RouteScope::Anywhere };
         let Some(from) = read_space::position(self.content, &saved.from) else { return Ok(None) };
         let saved_length = saved.length.0.cast_unsigned();
         let way = read_space::position(self.content, &saved.to).and_then(|to| {
             let length = if self.content_changed {
-                self.router.measure(&from.it, &to.it, ways, roam)?.length
+                self.router.measure(&from.value, &to.value, routing, roam)?.length
             } else {
                 saved_length
             };
             Some((to, length))
         });
-        let Some((to, length)) = way else { return Ok(Some((Action::Stay(from.it, Pose::Idle), false))) };
-        let is_intact = from.is_intact && to.is_intact && length == saved_length;
+        let Some((to, length)) = way else { return Ok(Some((Action::Stay(from.value, Pose::Idle), false))) };
+        let has_its_ends = from.is_intact && to.is_intact && length == saved_length;
         let walk = Walk {
-            from: from.it,
-            to: to.it,
+            from: from.value,
+            to: to.value,
             depart,
             speed,
-            ways: ways.clone(),
+            routing: routing.clone(),
             roam,
             length,
             route: OnceLock::new(),
         };
+        let route = || walk.route(self.router).map(|route| fingerprint::of_route(self.content, route));
+        let is_intact =
+            has_its_ends && (!self.content_changed || saved.route.is_none() || saved.route == route());
         Ok(Some((Action::Walk(Arc::new(walk)), is_intact)))
     }
 
-    fn claim(&self, duty: Duty, saved: &SavedClaim) -> Option<Claim> {
+    fn claim(&self, instance: BlockInstance, saved: &SavedClaim) -> Option<Claim> {
         let request = |saved: &SavedRequest| {
             Some(Request {
                 place: read_space::place(self.content, &saved.place)?,
@@ -292,23 +409,23 @@ impl NpcReader<'_> {
         let is_sound = saved.from < saved.to
             && std::iter::once(saved.from)
                 .chain(times)
-                .chain([saved.to, self.now.next_rollover().0])
+                .chain([saved.to, self.now.next_rollover().0 + DAY])
                 .is_sorted()
             && saved.holdings.iter().all(|held| held.from < held.to && has_spot(&wish, held.spot))
             && saved
                 .fallback_spot
                 .is_none_or(|spot| fallback.as_ref().is_some_and(|fallback| has_spot(fallback, spot)));
-        let holdings = saved.holdings.iter().map(|held| Holding {
+        let holdings = saved.holdings.iter().map(|held| SpotGrant {
             spot: held.spot,
             from: Moment(held.from),
             to: Moment(held.to),
         });
         let (from, to) = (Moment(saved.from), Moment(saved.to));
         is_sound.then(|| Claim {
-            duty,
+            instance,
             from,
             to,
-            wish,
+            first_choice: wish,
             fallback,
             holdings: holdings.collect(),
             spare: saved.fallback_spot,
@@ -316,7 +433,31 @@ impl NpcReader<'_> {
     }
 }
 
-/// A block may be due the day before day 1, and a beat's override may end long after the last day.
+fn block_of_override(
+    overrides: &BTreeMap<u64, Arc<ActiveOverride>>,
+    saved: &SavedInstance,
+) -> Option<(Origin, u32)> {
+    let active = overrides.get(&saved.override_serial.filter(|_| saved.schedule.is_none())?)?;
+    let by_id = active.what.blocks.iter().position(|block| *block.id == saved.block);
+    let by_fingerprint =
+        || active.what.blocks.iter().position(|block| fingerprint::of_block(block) == saved.likeness);
+    Some((Origin::Override(active.clone()), by_id.or_else(by_fingerprint)? as u32))
+}
+
+/// The effects of every hook that these steps have fired by now.
+fn effects_played(steps: &[Step], now: Moment) -> Vec<Delivery> {
+    let before_all = Step::first(now, Action::Absent);
+    let befores = std::iter::once(&before_all).chain(steps);
+    let played = befores.zip(steps).take_while(|(_, step)| step.start <= now);
+    played.flat_map(|(before, step)| Trigger::between(before, step)).flat_map(Trigger::effects).collect()
+}
+
+fn look(animation: &Option<String>, visible: bool) -> Look {
+    Look { animation: animation.as_deref().map(Name::from), visible }
+}
+
+/// Checks a saved time. The range is wide because a block may be due before day 1, and a beat's override may
+/// end long after the last day.
 fn moment(millis: i64) -> Result<Moment, Error> {
     if (-DAY..i64::MAX / 2).contains(&millis) {
         Ok(Moment(millis))

@@ -10,30 +10,40 @@ record!(SavedTown {
     1 seed: u64,
     2 routing_version: u32,
     3 dice_version: u32,
-    4 known: Belongings,
-    /// What the content had no use for when an earlier save was loaded.
-    5 carried: Belongings,
+    4 known: NamedState,
+    /// State that the content had no use for when an earlier save was loaded.
+    5 carried: NamedState,
     /// Authored entities that play has removed.
     6 removed: Vec<String>,
     7 blocked: Vec<SavedSite>,
-    /// Oldest first.
+    /// The state calls that catch-up repeats, oldest first.
     8 calls: Vec<SavedCall>,
     9 overrides_given: u64,
     10 ids_generated: u64,
     /// The routing states that walks began under.
-    11 ways: Vec<SavedWays>,
-    /// Milliseconds after midnight.
+    11 routing: Vec<SavedRouting>,
+    /// When a game day begins, in milliseconds after midnight.
     12 day_start: i64,
+    /// Today's date as text, by which a load notices a changed calendar.
+    13 date: Option<String>,
+    /// Each `"once": "ever"` that has been delivered.
+    14 delivered_ever: Option<Vec<SavedCall>>,
+    /// The effects that the host had not taken. The hash leaves them out.
+    15 waiting_effects: Option<Vec<SavedEffect>>,
+    /// How many of the latest days the host had not been told of. The hash leaves it out.
+    16 waiting_days: Option<u32>,
 });
 
 record!(
     /// State that belongs to something that the content names.
-    Belongings {
+    NamedState {
         0 facts: Vec<SavedValue>,
         1 beats: Vec<SavedBeat>,
         2 entities: Vec<SavedEntity>,
-        /// Only among what is carried: fields that a known entity no longer declares.
-        3 fields: Vec<LooseField>,
+        /// Only in `carried`: the fields that a known entity no longer declares.
+        3 fields: Vec<OrphanedField>,
+        /// Only in `carried`: the earlier state of NPCs that are now plain entities, and the reverse.
+        4 former_selves: Option<Vec<SavedEntity>>,
     }
 );
 
@@ -47,7 +57,7 @@ record!(
     }
 );
 
-record!(LooseField {
+record!(OrphanedField {
     0 entity: String,
     1 field: SavedValue,
 });
@@ -57,12 +67,33 @@ record!(SavedBeat {
     1 active: bool,
     2 condition_held: bool,
     3 fired_on_day: Option<u32>,
+    4 at_dusk: Option<SavedDusk>,
 });
+
+record!(
+    /// A beat's state at the end of a day, if the rollover changed it.
+    SavedDusk {
+        0 day: u32,
+        1 active: bool,
+        2 has_fired: bool,
+    }
+);
 
 record!(SavedCall {
     0 group: String,
     1 method: String,
     2 caller: String,
+    /// Whether its hook came from the host, and not from the content.
+    3 is_from_host: Option<bool>,
+});
+
+choice!(SavedPhase { Start, 1 Arrive, 2 End, });
+
+record!(SavedEffect {
+    0 time: i64,
+    1 call: SavedCall,
+    2 on: Option<SavedPhase>,
+    3 block: Option<String>,
 });
 
 record!(SavedEntity {
@@ -78,17 +109,34 @@ record!(SavedEntity {
 });
 
 record!(SavedNpc {
-    /// Only those made in play.
+    /// The bindings made in play.
     0 bindings: Vec<SavedBinding>,
-    /// Those in her slots, and those that her day still refers to.
+    /// The overrides in the NPC's slots, and those that the day still refers to.
     1 overrides: Vec<SavedOverride>,
-    /// Referred to by index, from here down.
-    2 duties: Vec<SavedDuty>,
+    /// The block instances, which the fields below refer to by index.
+    2 instances: Vec<SavedInstance>,
     3 holds: Vec<String>,
     4 skipped: Vec<u32>,
     5 skips_on_release: Option<u32>,
     6 day: Option<SavedDay>,
+    /// When each of `holds` runs out, if any of them does.
+    7 holds_until: Option<Vec<Option<i64>>>,
+    8 delivered: Option<Vec<SavedDelivery>>,
+    /// The position of a held NPC that is carried along, and so has no `day`.
+    9 held_at: Option<SavedPosition>,
+    /// Those of `holds` that are transient.
+    10 transient_holds: Option<Vec<String>>,
 });
+
+record!(
+    /// An effect that a block instance has delivered.
+    SavedDelivery {
+        0 instance: u32,
+        1 on: SavedPhase,
+        2 group: String,
+        3 method: String,
+    }
+);
 
 record!(SavedBinding {
     0 name: String,
@@ -101,7 +149,7 @@ record!(SavedOverride {
     0 serial: u64,
     1 source: SavedSource,
     2 in_slot: bool,
-    /// As in a script.
+    /// The override, written as in a script.
     3 json: String,
     4 from: i64,
     5 until: Option<i64>,
@@ -112,19 +160,21 @@ record!(SavedSchedule {
     0 id: String,
     1 is_event: bool,
     2 source: SavedSource,
-    /// Finds it again if its id has changed, as the id of an unnamed one does when another is put above it.
+    /// Its fingerprint. That finds it if its id has changed, as an unnamed schedule's does when another is put
+    /// above it.
     3 likeness: u32,
 });
 
 record!(
     /// A block on one day, from a schedule or else from the override of that serial.
-    SavedDuty {
+    SavedInstance {
         0 block: String,
         1 day: u32,
         2 due: i64,
         3 schedule: Option<SavedSchedule>,
         4 override_serial: Option<u64>,
-        /// Finds the block again if its id has changed, as the id of an unnamed one does with its start.
+        /// The block's fingerprint. That finds it if its id has changed, as an unnamed block's does with its
+        /// start.
         5 likeness: u32,
     }
 );
@@ -136,6 +186,8 @@ record!(SavedDay {
     3 walks: Vec<SavedWalk>,
     4 steps: Vec<SavedStep>,
     5 claims: Vec<SavedClaim>,
+    6 tomorrow: Option<Vec<SavedSchedule>>,
+    7 decided_at_last_dawn: Option<Vec<SavedSchedule>>,
 });
 
 record!(SavedWalk {
@@ -144,45 +196,53 @@ record!(SavedWalk {
     2 depart: i64,
     3 speed: Millionths,
     4 length: Millionths,
-    5 ways: u32,
+    5 routing: u32,
     6 keeps_to_its_world: bool,
+    /// The fingerprint of the route, by which a load notices a changed map. Only the current walk has one.
+    7 route: Option<u32>,
 });
 
-record!(SavedWays {
+record!(SavedRouting {
     0 closed: Vec<String>,
     1 blocked: Vec<SavedSite>,
 });
 
 choice!(SavedState { Absent, 1 Walking, 2 Performing, 3 Idle, 4 Blocked, 5 Interrupted, });
-choice!(SavedStage { Waiting, 1 Begun, 2 Arrived, });
+choice!(SavedBlockProgress { Waiting, 1 Begun, 2 Arrived, });
 
 record!(SavedStep {
     0 start: i64,
     1 state: SavedState,
-    2 stage: SavedStage,
+    2 stage: SavedBlockProgress,
     3 visible: bool,
     4 turned_away: bool,
-    5 duty: Option<u32>,
+    5 instance: Option<u32>,
     6 walk: Option<u32>,
     7 at: Option<SavedPosition>,
     8 place: Option<String>,
     9 animation: Option<String>,
     10 spot: Option<u32>,
-    11 round: Option<SavedRound>,
+    11 round: Option<SavedRoamProgress>,
+    12 look_unless_held: Option<SavedLook>,
 });
 
-record!(SavedRound {
+record!(SavedLook {
+    0 visible: bool,
+    1 animation: Option<String>,
+});
+
+record!(SavedRoamProgress {
     0 stop: u32,
     1 lap_start: i64,
     2 leaves: Option<i64>,
 });
 
 record!(SavedClaim {
-    0 duty: u32,
+    0 instance: u32,
     1 from: i64,
     2 to: i64,
     3 wish: SavedRequest,
-    4 holdings: Vec<SavedHolding>,
+    4 holdings: Vec<SavedSpotGrant>,
     5 fallback: Option<SavedRequest>,
     6 fallback_spot: Option<u32>,
 });
@@ -192,7 +252,7 @@ record!(SavedRequest {
     1 out_of_reach: Vec<u32>,
 });
 
-record!(SavedHolding {
+record!(SavedSpotGrant {
     0 spot: u32,
     1 from: i64,
     2 to: i64,
@@ -221,7 +281,7 @@ record!(SavedPosition {
 choice!(OffsiteKind { Free, 1 Edge, 2 Crossing, 3 Leaving, });
 
 record!(
-    /// How she stands to a site that she is not on.
+    /// Where an NPC is when not exactly on a site.
     SavedOffsite {
         0 kind: OffsiteKind,
         1 length: Millionths,
@@ -231,3 +291,8 @@ record!(
         4 toward: Option<SavedPoint>,
     }
 );
+
+/// Returns `None` for an empty list, so that an optional field is left out.
+pub(super) fn if_any<T>(items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+    Some(Vec::from_iter(items)).filter(|items| !items.is_empty())
+}

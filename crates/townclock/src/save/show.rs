@@ -6,7 +6,7 @@ pub(super) trait Show {
     fn show(&self) -> Json;
 }
 
-/// A struct with numbered fields. Its JSON leaves out what is null or empty.
+/// Declares a struct with numbered fields. Its JSON leaves out what is null or empty.
 macro_rules! record {
     ($(#[doc = $doc:literal])* $name:ident { $($(#[doc = $field_doc:literal])* $number:literal $field:ident: $type:ty,)+ }) => {
         $(#[doc = $doc])*
@@ -24,7 +24,7 @@ macro_rules! record {
     };
 }
 
-/// An enum of numbered words.
+/// Declares an enum with numbered variants. Its JSON is the variant's name in lower case.
 macro_rules! choice {
     ($name:ident { $first:ident, $($number:literal $variant:ident,)+ }) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, minicbor::Encode, minicbor::Decode)]

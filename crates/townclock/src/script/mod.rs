@@ -12,15 +12,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(crate) mod answers;
 mod expect;
-mod line;
-pub(crate) mod ops;
 
 use crate::Error;
-use crate::live::{EventKind, Town};
+use crate::live::{Event, EventKind, Object, Town};
+use crate::protocol::output::ObjectWriter;
+use crate::protocol::{Line, Op};
 use crate::text::Json;
-use line::Line;
+use crate::time::Calendar;
 
 /// The answer to one line of a script.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,49 +36,82 @@ pub struct Answer {
 /// The `save` and `load` ops write and read the file that their `path` names, so treat a script as you
 /// would a program.
 pub fn run_line(town: &mut Town, line: &str) -> Option<Answer> {
-    let (json, failure) = answer(town, parse(line)?);
-    Some(Answer { json: json.to_string(), failure })
+    let line = Line::parse(line)?;
+    let reply = match line.as_ref().map_err(Error::clone).and_then(|line| line.op(town.calendar())) {
+        Ok(op) => Reply::to(&op, town),
+        Err(error) => Reply::Refused(error),
+    };
+    let calendar = town.calendar();
+    let failure = reply.failure(line.ok().and_then(|line| line.expect).as_ref(), calendar);
+    Some(Answer { json: reply.json(calendar).to_string(), failure })
 }
 
-pub(crate) fn parse(line: &str) -> Option<Result<Json, Error>> {
-    let text = line.trim_start_matches('\u{feff}').trim_end();
-    match text.trim_start() {
-        "" => None,
-        comment if comment.starts_with("//") => None,
-        "[" | "{" => {
-            Some(Err(Error::bad_value("a script has one whole object on each line, and no list around them")))
-        }
-        _ => Some(Json::parse(text)),
+impl Line {
+    /// Says why the line counts as failed, given the result of its op. It takes the events, as [`run_line`] does.
+    pub fn failure(&self, result: Result<Object, Error>, town: &mut Town) -> Option<String> {
+        Reply::of(result, town).failure(self.expect.as_ref(), town.calendar())
     }
 }
 
-/// The answer, and why the line counts as failed.
-pub(crate) fn answer(town: &mut Town, mut parsed: Result<Json, Error>) -> (Json, Option<String>) {
-    let expected = parsed.as_mut().ok().and_then(|json| json.remove("expect")).filter(|json| !json.is_null());
-    let (answer, fault) = match parsed.and_then(|json| ops::run(town, &Line::new(json)?)) {
-        Ok(fields) => {
-            let events: Vec<_> = town.take_events().collect();
-            let cycle = events.iter().find_map(|event| {
-                if let EventKind::StoryCycle { message } = &event.kind { Some(message.clone()) } else { None }
-            });
-            let events = events.iter().map(|event| answers::event(&town.content, event)).collect();
-            let members = [("ok", true.into())].into_iter().chain(fields).chain([("events", events)]);
-            (
-                Json::object(members),
-                cycle.filter(|_| expected.as_ref().is_none_or(|expected| expected.get("events").is_none())),
-            )
+/// What came of one op.
+#[derive(Clone, Debug)]
+pub(crate) enum Reply {
+    Done { fields: Object, events: Vec<Event> },
+    Refused(Error),
+}
+
+impl Reply {
+    /// Plays an op, and takes the events unless it is refused.
+    pub fn to(op: &Op, town: &mut Town) -> Self {
+        let fields = match op {
+            Op::Command(_) => op.play(town),
+            Op::Query(query) => {
+                // This reply hands over the effects that are waiting, so a save must not hold them too.
+                let events = std::mem::take(&mut town.events);
+                let fields = query.fields(town);
+                town.events = events;
+                fields
+            }
+        };
+        Self::of(fields, town)
+    }
+
+    fn of(result: Result<Object, Error>, town: &mut Town) -> Self {
+        result
+            .map_or_else(Self::Refused, |fields| Self::Done { fields, events: town.take_events().collect() })
+    }
+
+    pub fn json(&self, calendar: &Calendar) -> Json {
+        let object = ObjectWriter::new(calendar);
+        match self {
+            Self::Done { fields, events } => {
+                object.field("ok", &true).flatten(fields).field("events", events)
+            }
+            Self::Refused(error) => object.field("ok", &false).field("error", &error.to_string()),
         }
-        Err(error) => {
-            let is_expected =
-                expected.as_ref().and_then(|expected| expected.get("ok")?.as_bool()) == Some(false);
-            (
-                Json::object([("ok", false.into()), ("error", error.to_string().into())]),
-                (!is_expected).then(|| error.to_string()),
-            )
-        }
-    };
-    let failure = fault.or_else(|| expect::mismatch(&expected?, &answer));
-    (answer, failure)
+        .finish()
+    }
+
+    /// Why its line counts as failed, if it does.
+    pub fn failure(&self, expected: Option<&Json>, calendar: &Calendar) -> Option<String> {
+        let expected_of = |key| expected.and_then(|expected| expected.get(key));
+        let fault = match self {
+            Self::Done { events, .. } => {
+                let cycle = |event: &Event| {
+                    if let EventKind::StoryCycle { message } = &event.kind {
+                        Some(message.clone())
+                    } else {
+                        None
+                    }
+                };
+                events.iter().find_map(cycle).filter(|_| expected_of("events").is_none())
+            }
+            Self::Refused(error) => {
+                (expected_of("ok").and_then(Json::as_bool) != Some(false)).then(|| error.to_string())
+            }
+        };
+        fault.or_else(|| expect::mismatch(expected?, &self.json(calendar)))
+    }
 }
 
 #[cfg(test)]

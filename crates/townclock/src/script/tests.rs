@@ -64,6 +64,8 @@ fn a_malformed_line_names_its_cause() {
         (r#"{"op": "advnce"}"#, "did you mean `advance`"),
         (r#"{"op": "advance", "to": 9}"#, "`to` is a moment"),
         (r#"{"op": "hash", "expct": {}}"#, "did you mean `expect`"),
+        (r#"{"op": "resync", "npc": "mira", "at": "lane/gate", "hold": "talk"}"#, "unknown field `hold`"),
+        (r#"{"op": "unobserve", "id": "eye", "world": "lane"}"#, "unknown field `world`"),
     ] {
         let failure = failure(line).unwrap();
         assert!(failure.contains(cause), "{line}: {failure}");

@@ -1,22 +1,25 @@
 //! All the worlds of a town, and the portals that join them.
 
 use super::{Length, Offsite, Point, Position, Shape, Site, Terrain, WorldId};
+use crate::digest::stable_hash;
 
-/// A way between two sites, in one world or two. Its cost is its length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A link between two sites, in one world or two. Its cost is its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Portal {
     pub from: Site,
     pub to: Site,
     pub one_way: bool,
     pub length: Length,
 }
+stable_hash!(Portal { from, to, one_way, length });
 
 /// The immutable geometry of a town.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Atlas {
     worlds: Vec<Terrain>,
     portals: Vec<Portal>,
 }
+stable_hash!(Atlas { worlds, portals });
 
 impl Atlas {
     /// A scale or a portal's length of 0 counts as one millionth, so that all movement takes time.
@@ -42,6 +45,11 @@ impl Atlas {
         &self.portals
     }
 
+    pub(super) fn has_one_ways(&self) -> bool {
+        let has_one_way_edge = |world: &Terrain| matches!(&world.shape, Shape::Network(network) if network.edges().iter().any(|edge| edge.one_way));
+        self.portals.iter().any(|portal| portal.one_way) || self.worlds.iter().any(has_one_way_edge)
+    }
+
     /// See [`Terrain::locate`].
     pub(crate) fn locate(&self, world: WorldId, point: Point) -> Option<Position> {
         self.terrain(world).locate(world, point)
@@ -63,7 +71,7 @@ impl Atlas {
         }
     }
 
-    /// The nearest walkable site, however far off.
+    /// Returns the nearest walkable site, at any distance.
     pub(crate) fn nearest(&self, world: WorldId, point: Point) -> Option<Site> {
         let node = match &self.terrain(world).shape {
             Shape::Grid(grid) => grid.nearest(point)?,
@@ -73,8 +81,9 @@ impl Atlas {
         Some(Site { world, node })
     }
 
-    /// As [`Atlas::locate`], but in a network a point that is nearer to one of these directed edges than to any
-    /// node heads for that edge's end. So nobody walks back to her last waypoint after a chat.
+    /// Like [`Atlas::locate`], but a point in a network that is nearer to one of these directed edges than to
+    /// any node is placed on that edge. An NPC who was stopped on an edge then walks on, and not back to the
+    /// last node.
     pub(crate) fn locate_along(
         &self,
         edges: &[(Site, Site)],
@@ -101,7 +110,7 @@ impl Atlas {
         }))
     }
 
-    /// One site in the box, chosen by `roll`. On a grid the roll may hit a wall, which gives none.
+    /// Picks a site in the box with `roll`. Returns `None` if the roll hits a wall of a grid.
     pub(crate) fn pick(&self, world: WorldId, min: Point, max: Point, roll: u64) -> Option<Site> {
         let node = match &self.terrain(world).shape {
             Shape::Grid(grid) => grid.pick(min, max, roll)?,

@@ -1,4 +1,4 @@
-//! Caches under a byte budget. They change how fast an answer comes, never what it is.
+//! A cache with a byte budget. It changes how fast an answer comes, never what it is.
 
 use std::hash::{BuildHasher, Hash};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -6,53 +6,55 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-/// Nothing behind the router's locks can be left half-changed, so another thread's panic is no reason to stop.
+/// Locks a mutex and ignores poisoning, since nothing behind the router's locks can be left half-changed.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A map that forgets entries at random when full, sparing once those that were read again. Days repeat,
-/// and forgetting the oldest would drop each answer just before it is next wanted.
+/// A thread-safe map with random eviction, in which an entry that has been read gets a second chance.
+///
+/// The `lru` crate cannot do this job. Each day asks for the same routes in the same order, so once they
+/// outgrow the budget, LRU evicts every entry just before it is needed again and never hits.
 #[derive(Debug)]
 pub(super) struct Cache<K, V> {
-    shards: Box<[Mutex<Shard<K, V>>]>,
+    shards: Box<[Mutex<CacheShard<K, V>>]>,
     shard_budget: usize,
 }
 
 #[derive(Debug)]
-struct Shard<K, V> {
-    entries: IndexMap<K, Entry<V>, FxBuildHasher>,
+struct CacheShard<K, V> {
+    entries: IndexMap<K, CacheEntry<V>, FxBuildHasher>,
     evictions: u64,
     bytes: usize,
 }
 
 #[derive(Debug)]
-struct Entry<V> {
+struct CacheEntry<V> {
     value: V,
     bytes: u32,
     was_read: bool,
 }
 
 impl<K: Clone + Eq + Hash, V> Cache<K, V> {
-    /// An entry with its hash, room to grow by a quarter, and its share of the index.
-    const ENTRY_BYTES: usize = size_of::<(u64, K, Entry<V>)>() * 5 / 4 + 32;
+    /// The bytes of one entry: itself and its hash, a quarter more for growth, and its share of the index.
+    const ENTRY_BYTES: usize = size_of::<(u64, K, CacheEntry<V>)>() * 5 / 4 + 32;
 
-    /// For small entries: split, so that threads seldom wait for each other.
+    /// Makes a cache for small entries. It is split into shards, so that threads seldom wait for each other.
     pub(super) fn sharded(budget: usize) -> Self {
         Self::with_shards(budget, 16)
     }
 
-    /// For entries that may be as large as the whole budget.
-    pub(super) fn whole(budget: usize) -> Self {
+    /// Makes a cache for entries that may be as large as the whole budget.
+    pub(super) fn unsharded(budget: usize) -> Self {
         Self::with_shards(budget, 1)
     }
 
     fn with_shards(budget: usize, count: usize) -> Self {
-        let shard = |_| Mutex::new(Shard { entries: IndexMap::default(), evictions: 0, bytes: 0 });
+        let shard = |_| Mutex::new(CacheShard { entries: IndexMap::default(), evictions: 0, bytes: 0 });
         Cache { shards: (0..count).map(shard).collect(), shard_budget: budget / count }
     }
 
-    /// Whether an entry that owns this many bytes elsewhere would be kept.
+    /// Whether an entry that owns this many bytes on the heap fits the budget.
     pub(super) fn can_hold(&self, heap_bytes: usize) -> bool {
         heap_bytes.saturating_add(Self::ENTRY_BYTES) <= self.shard_budget.min(u32::MAX as usize)
     }
@@ -79,10 +81,10 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         if count == shard.entries.capacity() {
             shard.entries.reserve_exact(count / 4 + 1);
         }
-        shard.entries.insert(key, Entry { value, bytes: bytes as u32, was_read: false });
+        shard.entries.insert(key, CacheEntry { value, bytes: bytes as u32, was_read: false });
     }
 
-    fn shard(&self, key: &K) -> MutexGuard<'_, Shard<K, V>> {
+    fn shard(&self, key: &K) -> MutexGuard<'_, CacheShard<K, V>> {
         // The map itself uses the lowest and the highest bits of the hash.
         lock(&self.shards[(FxBuildHasher.hash_one(key) >> 20) as usize & (self.shards.len() - 1)])
     }
@@ -93,7 +95,8 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         self.visit(key, |value| value.clone())
     }
 
-    /// `make` runs with no lock held, and also says how many bytes its value and the key own elsewhere.
+    /// Returns the cached value, or stores a new one. `make` runs with no lock held, and also returns how many
+    /// bytes the value and the key own on the heap.
     pub(super) fn get_or(&self, key: &K, make: impl FnOnce() -> (V, usize)) -> V {
         self.get(key).unwrap_or_else(|| {
             let (value, heap_bytes) = make();
@@ -103,7 +106,7 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     }
 }
 
-impl<K: Eq + Hash, V> Shard<K, V> {
+impl<K: Eq + Hash, V> CacheShard<K, V> {
     fn shrink_to(&mut self, bytes: usize) {
         while self.bytes > bytes {
             self.evictions += 1;
@@ -123,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_cycle_larger_than_the_cache_still_finds_most_answers_and_stays_in_budget() {
-        let cache = Cache::<u32, u32>::whole(1000 * (100 + Cache::<u32, u32>::ENTRY_BYTES));
+        let cache = Cache::<u32, u32>::unsharded(1000 * (100 + Cache::<u32, u32>::ENTRY_BYTES));
         let mut misses = 0;
         for key in (0..1100).cycle().take(11_000) {
             let make = || {
@@ -138,7 +141,7 @@ mod tests {
 
     #[test]
     fn an_entry_larger_than_the_budget_is_not_kept_and_evicts_nothing() {
-        let cache = Cache::<u32, u32>::whole(1000);
+        let cache = Cache::<u32, u32>::unsharded(1000);
         cache.insert(1, 1, 0);
         cache.insert(2, 2, 1000);
         assert_eq!([1, 2].map(|key| cache.get(&key)), [Some(1), None]);

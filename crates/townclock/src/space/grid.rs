@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::units::scaled;
 use super::{Length, Point, UNIT};
+use crate::digest::stable_hash;
 
 /// The most cells that one grid may have.
 pub(crate) const MAX_GRID_CELLS: u64 = 1 << 24;
@@ -19,14 +20,15 @@ pub(crate) const NO_ENTRY_LEFT: u8 = 1 << 6;
 pub(crate) const NO_ENTRY_RIGHT: u8 = 1 << 7;
 
 /// Whether a grid allows diagonal steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Moves {
     Four,
     Eight,
 }
+stable_hash!(enum Moves { 0 Four, 1 Eight });
 
 /// A rectangle of cells, each with a terrain cost.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     origin: [i32; 2],
     width: u32,
@@ -36,6 +38,7 @@ pub(crate) struct Grid {
     /// Empty where no side is closed.
     sides: Vec<u8>,
 }
+stable_hash!(Grid { origin, width, height, moves, costs, sides });
 
 impl Grid {
     /// `costs` run row by row, in thousandths, with 0 for a wall. Missing cells are walls.
@@ -93,8 +96,8 @@ impl Grid {
     }
 
     /// The straight run between two cells of one row, column or diagonal.
-    pub(super) fn run(&self, from: u32, to: u32) -> Run {
-        Run::new(self.width, from, to)
+    pub(super) fn run(&self, from: u32, to: u32) -> StraightRun {
+        StraightRun::new(self.width, from, to)
     }
 
     /// The walkable cell that holds the point.
@@ -125,7 +128,7 @@ impl Grid {
         best.map(|(_, node)| node)
     }
 
-    /// One of the cells whose centres lie in the box, unless it is a wall.
+    /// Picks a cell whose centre lies in the box. Returns `None` if it is a wall.
     pub(super) fn pick(&self, min: Point, max: Point, roll: u64) -> Option<u32> {
         let span = |low: i64, high: i64, origin: i32, size: u32| {
             let first = (low.saturating_add(UNIT - 1).div_euclid(UNIT) - i64::from(origin)).max(0);
@@ -156,9 +159,9 @@ pub(super) fn step_length(diagonal: bool, scale: u64) -> Length {
     scaled(if diagonal { 1_414_214 } else { 1_000_000 }, scale)
 }
 
-/// Equal steps in a line.
+/// Consecutive steps in one direction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct StraightRun {
     from: u32,
     /// What one step adds to a cell's index, along each axis.
     across: i64,
@@ -166,11 +169,11 @@ pub(super) struct Run {
     pub steps: u32,
 }
 
-impl Run {
-    fn new(width: u32, from: u32, to: u32) -> Run {
+impl StraightRun {
+    fn new(width: u32, from: u32, to: u32) -> StraightRun {
         let dx = i64::from(to % width) - i64::from(from % width);
         let dy = i64::from(to / width) - i64::from(from / width);
-        Run {
+        StraightRun {
             from,
             across: dx.signum(),
             down: dy.signum() * i64::from(width),
@@ -186,8 +189,8 @@ impl Run {
         (i64::from(self.from) + (self.across + self.down) * i64::from(steps)) as u32
     }
 
-    /// The cells that must not be blocked once `taken` steps lie behind: each one entered, and the
-    /// two corners that a diagonal step passes.
+    /// Returns the cells that must be free after the first `taken` steps: each cell entered, and the two
+    /// corners that a diagonal step passes.
     pub(super) fn needs(self, taken: u32) -> impl Iterator<Item = u32> {
         let count = if self.across != 0 && self.down != 0 { 3 } else { 1 };
         (taken..self.steps).flat_map(move |step| {
@@ -201,5 +204,5 @@ impl Run {
 /// The cells that must not be blocked for a walk along these corners, in a grid this wide.
 pub(super) fn cells_needed(width: u32, from: u32, corners: &[u32]) -> impl Iterator<Item = u32> {
     let starts = [from].into_iter().chain(corners.iter().copied());
-    starts.zip(corners).flat_map(move |(start, &end)| Run::new(width, start, end).needs(0))
+    starts.zip(corners).flat_map(move |(start, &end)| StraightRun::new(width, start, end).needs(0))
 }

@@ -1,15 +1,15 @@
 //! Waypoint worlds, with a spatial index over their nodes.
 
-use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 
 use super::Point;
+use crate::digest::stable_hash;
 
-/// A straight way between two nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A straight path between two nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Edge {
     pub from: u32,
     pub to: u32,
@@ -17,17 +17,19 @@ pub(crate) struct Edge {
     /// Multiplies the length, in thousandths.
     pub cost: u32,
 }
+stable_hash!(Edge { from, to, one_way, cost });
 
-/// Coordinates are wide, so that squared distances are exact.
-type Index = RTree<GeomWithData<[i128; 3], u32>>;
+/// An R-tree of the nodes. Coordinates are `i128`, so that squared distances are exact.
+type NodeTree = RTree<GeomWithData<[i128; 3], u32>>;
 
 /// Nodes in three dimensions, and the edges between them.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
     nodes: Vec<Point>,
     edges: Vec<Edge>,
-    index: OnceLock<Index>,
+    index: OnceLock<NodeTree>,
 }
+stable_hash!(Network { nodes, edges } except { index });
 
 impl Network {
     /// Ties between nodes go to the lower index, so pass them sorted by id.
@@ -50,7 +52,7 @@ impl Network {
         Some(ties.fold(first.data, |lowest, (node, _)| lowest.min(node.data)))
     }
 
-    /// One of the nodes in the box, counted by index.
+    /// Picks one of the nodes in the box with `roll`, counting them in order of index.
     pub(super) fn pick(&self, min: Point, max: Point, roll: u64) -> Option<u32> {
         if min.x > max.x || min.y > max.y || min.z > max.z {
             return None;
@@ -62,7 +64,7 @@ impl Network {
     }
 
     /// An empty tree has infinite bounds, whose distances overflow, so it is never built.
-    fn index(&self) -> Option<&Index> {
+    fn index(&self) -> Option<&NodeTree> {
         let entry = |(point, node): (&Point, u32)| GeomWithData::new(point.clamped().wide(), node);
         let build = || RTree::bulk_load(self.nodes.iter().zip(0..).map(entry).collect());
         (!self.nodes.is_empty()).then(|| self.index.get_or_init(build))
@@ -76,10 +78,3 @@ impl PartialEq for Network {
 }
 
 impl Eq for Network {}
-
-impl Hash for Network {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.nodes.hash(state);
-        self.edges.hash(state);
-    }
-}

@@ -1,12 +1,14 @@
-//! Where a walker can be: on a site, or a known way short of one.
+//! Where a walker can be: on a site, or a known distance from one.
 
 use std::sync::Arc;
 
 use super::{Length, Point};
+use crate::digest::stable_hash;
 
 /// A world's index in the atlas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct WorldId(pub u32);
+stable_hash!(WorldId(value));
 
 /// A portal's index in the atlas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,20 +20,22 @@ pub(crate) struct Site {
     pub world: WorldId,
     pub node: u32,
 }
+stable_hash!(Site { world, node });
 
-/// A site, and how the walker stands to it if she is not exactly there.
+/// A site, and where the walker is if not exactly on it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Position {
     pub site: Site,
     pub off: Option<Arc<Offsite>>,
 }
+stable_hash!(Position { site, off });
 
-/// The ways of not being on a site. `length` is always what she must walk to be on it.
+/// A position that is not on a site. `length` is always the distance to walk to the site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Offsite {
     /// A free position, joined to the site by a straight line.
     Free { point: Point, length: Length },
-    /// Part-way along the step or edge from `from` to the site. It always completes.
+    /// Part-way along the step or edge from `from` to the site. The walker always finishes it.
     Edge { from: Site, point: Point, length: Length },
     /// In a portal: drawn at `near` until `length` is walked, and then on the site.
     Crossing { near: Site, length: Length },
@@ -39,6 +43,12 @@ pub(crate) enum Offsite {
     /// same position goes straight on, and any other goes back to the site.
     Leaving { point: Point, length: Length, toward: Point },
 }
+stable_hash!(enum Offsite {
+    0 Free { point, length },
+    1 Edge { from, point, length },
+    2 Crossing { near, length },
+    3 Leaving { point, length, toward },
+});
 
 impl Offsite {
     /// What is left to walk to the site.

@@ -1,66 +1,66 @@
-//! A finished route: corners with running lengths, and the look-ups on them.
+//! A finished route: a polyline with the length walked at each vertex, and look-ups by that length.
 
 use std::ops::Range;
 
-use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, Shape, Site, Ways, WorldId};
+use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, RoutingState, Shape, Site, WorldId};
 
 /// The geometry of one walk.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Route {
     pub(super) from: Position,
     pub(super) to: Position,
     pub(super) measure: Measure,
     pub(super) starts_in_network: bool,
     /// Never empty, and in walking order.
-    pub(super) marks: Vec<Mark>,
-    /// The corners of all legs. Marks no distance apart share one.
+    pub(super) vertices: Vec<RouteVertex>,
+    /// The corners of all legs. Consecutive vertices at the same point share one.
     pub(super) points: Vec<Point>,
-    pub(super) legs: Vec<Leg>,
+    pub(super) legs: Vec<LegStart>,
 }
 
-/// The end of one segment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Mark {
+/// The end of one segment of a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct RouteVertex {
     pub walked: Length,
-    /// For a mark off any site, the site that it is joined to.
+    /// Its site or, if it is not on one, the site that it is joined to.
     pub site: Site,
     pub point: u32,
-    pub by: Segment,
+    pub by: SegmentKind,
 }
 
-/// How a mark is reached from the one before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Segment {
+/// How a vertex is reached from the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SegmentKind {
     Start,
     /// From an origin off its site to that site.
-    LeadIn,
+    ToFirstSite,
     /// A straight run of cells, or a change of spot.
     Walk,
     Edge,
     Crossing,
     /// From the last site out to a free destination.
-    LeadOut,
+    FromLastSite,
 }
 
-/// One stay in a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Leg {
+/// The start of a leg, which is a part of a route between two portals or ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct LegStart {
     pub world: WorldId,
     pub first_point: u32,
     pub begins: Length,
-    /// The portal that leads here, unless she was in it before she set off.
+    /// The portal that leads here. It is `None` for the first leg, and if the route began inside the portal.
     pub portal: Option<PortalId>,
 }
 
-/// Where she is drawn during one segment.
+/// The line along which the walker is drawn during one segment.
 #[derive(Clone, Debug)]
-pub(crate) struct Straight {
+pub(crate) struct RouteSegment {
     from: Point,
     to: Point,
     pub walked: Range<Length>,
 }
 
-impl Straight {
+impl RouteSegment {
     #[inline]
     pub(crate) fn point(&self, walked: Length) -> Point {
         self.from.towards(self.to, walked - self.walked.start, self.walked.end - self.walked.start)
@@ -72,7 +72,7 @@ impl Route {
         self.measure
     }
 
-    /// The corner points of each stay in a world. Every portal starts a new leg.
+    /// Returns the world and the corners of each leg. Every portal starts a new leg.
     pub(crate) fn legs(&self) -> impl Iterator<Item = (WorldId, &[Point])> {
         self.legs.iter().enumerate().map(|(index, leg)| {
             let end = self.legs.get(index + 1).map_or(self.points.len(), |next| next.first_point as usize);
@@ -80,7 +80,8 @@ impl Route {
         })
     }
 
-    /// Where she is drawn after walking this far. She stays at a portal's near end until she is across.
+    /// Returns where the walker is drawn after walking this far. During a crossing, that is the portal's near
+    /// end.
     pub(crate) fn sample(&self, walked: Length) -> (WorldId, Point) {
         let (last, next) = self.around(walked);
         (
@@ -89,21 +90,21 @@ impl Route {
         )
     }
 
-    /// The segment that she is on after walking this far, unless she has arrived.
-    pub(crate) fn straight(&self, walked: Length) -> Option<Straight> {
+    /// Returns the segment that the walker is on after walking this far, or `None` after arrival.
+    pub(crate) fn straight(&self, walked: Length) -> Option<RouteSegment> {
         let (last, next) = self.around(walked);
         Some(self.between(last, next?))
     }
 
     /// The direction of the segment being walked or, in a crossing and at the end, of the last one walked.
     pub(crate) fn heading(&self, walked: Length) -> Option<Point> {
-        let so_far = &self.marks[..self.marks.len().min(self.passed(walked) + 1)];
-        let moves = |pair: &&[Mark]| pair[0].point != pair[1].point && !self.is_crossing(&pair[1]);
+        let so_far = &self.vertices[..self.vertices.len().min(self.passed(walked) + 1)];
+        let moves = |pair: &&[RouteVertex]| pair[0].point != pair[1].point && !self.is_crossing(&pair[1]);
         let pair = so_far.windows(2).rev().find(moves)?;
         Some(self.point(&pair[1]).minus(self.point(&pair[0])))
     }
 
-    /// The least length above `walked` at which she is in a new leg.
+    /// Returns the length walked at which the next leg begins.
     pub(crate) fn next_leg_at(&self, walked: Length) -> Option<Length> {
         self.legs_after(walked).first().map(|leg| leg.begins)
     }
@@ -122,9 +123,9 @@ impl Route {
         let (_, point) = self.sample(walked);
         let length = next.walked - walked;
         let off = match (next.by, self.from.off.as_deref()) {
-            (Segment::LeadIn, Some(&origin)) => origin.moved(point, length),
-            (Segment::Crossing, _) => Offsite::Crossing { near: last.site, length },
-            (Segment::LeadOut, _) => {
+            (SegmentKind::ToFirstSite, Some(&origin)) => origin.moved(point, length),
+            (SegmentKind::Crossing, _) => Offsite::Crossing { near: last.site, length },
+            (SegmentKind::FromLastSite, _) => {
                 let whole = self.to.off.as_deref().map_or(0, Offsite::length);
                 Offsite::Leaving { point, length: whole.saturating_sub(length), toward: self.point(next) }
             }
@@ -133,31 +134,31 @@ impl Route {
         Position::offsite(next.site, off)
     }
 
-    /// Whether the rest may still be walked. A step or crossing that has begun always may.
-    pub(crate) fn is_open_after(&self, atlas: &Atlas, walked: Length, ways: &Ways) -> bool {
-        let ahead = &self.marks[self.passed(walked) - 1..];
+    /// Whether the rest of the route is still open. A step or crossing that has begun always counts as open.
+    pub(crate) fn is_open_after(&self, atlas: &Atlas, walked: Length, routing: &RoutingState) -> bool {
+        let ahead = &self.vertices[self.passed(walked) - 1..];
         let in_portal = matches!(ahead, [last, next, ..] if last.walked < walked && self.is_crossing(next));
         let mut portals = self.legs_after(walked).iter().skip(in_portal.into()).filter_map(|leg| leg.portal);
-        if portals.any(|portal| ways.is_closed(portal)) {
+        if portals.any(|portal| routing.is_closed(portal)) {
             return false;
         }
-        let is_clear = |pair: &[Mark]| {
+        let is_clear = |pair: &[RouteVertex]| {
             let (last, next) = (&pair[0], &pair[1]);
             let terrain = atlas.terrain(next.site.world);
             let done = walked.saturating_sub(last.walked);
             match (next.by, &terrain.shape) {
-                (Segment::Walk, Shape::Grid(grid)) => {
+                (SegmentKind::Walk, Shape::Grid(grid)) => {
                     let run = grid.run(last.site.node, next.site.node);
                     let begun = done.div_ceil(run.step_length(terrain.scale)) as u32;
-                    !run.needs(begun).any(|node| ways.blocked.contains(Site { node, ..next.site }))
+                    !run.needs(begun).any(|node| routing.blocked.contains(Site { node, ..next.site }))
                 }
-                (Segment::Walk | Segment::Edge | Segment::Crossing, _) => {
-                    done > 0 || !ways.blocked.contains(next.site)
+                (SegmentKind::Walk | SegmentKind::Edge | SegmentKind::Crossing, _) => {
+                    done > 0 || !routing.blocked.contains(next.site)
                 }
                 _ => true,
             }
         };
-        ways.blocked.is_empty() || ahead.windows(2).all(is_clear)
+        routing.blocked.is_empty() || ahead.windows(2).all(is_clear)
     }
 
     /// Its directed network edges, for [`Atlas::locate_along`].
@@ -166,50 +167,57 @@ impl Route {
             Some(&Offsite::Edge { from, .. }) if self.starts_in_network => Some((from, self.from.site)),
             _ => None,
         };
-        let walks = self.marks.windows(2).filter(|pair| pair[1].by == Segment::Edge);
+        let walks = self.vertices.windows(2).filter(|pair| pair[1].by == SegmentKind::Edge);
         begun.into_iter().chain(walks.map(|pair| (pair[0].site, pair[1].site))).collect()
     }
 
     pub(super) fn bytes(&self) -> usize {
         size_of::<Route>()
-            + self.marks.capacity() * size_of::<Mark>()
+            + self.vertices.capacity() * size_of::<RouteVertex>()
             + self.points.capacity() * size_of::<Point>()
-            + self.legs.capacity() * size_of::<Leg>()
+            + self.legs.capacity() * size_of::<LegStart>()
     }
 
-    /// How many marks lie at or before `walked`: at least the first.
+    /// Counts the vertices at or before `walked`. The count is at least 1.
     fn passed(&self, walked: Length) -> usize {
-        self.marks.partition_point(|mark| mark.walked <= walked)
+        self.vertices.partition_point(|vertex| vertex.walked <= walked)
     }
 
-    fn around(&self, walked: Length) -> (&Mark, Option<&Mark>) {
+    fn around(&self, walked: Length) -> (&RouteVertex, Option<&RouteVertex>) {
         let passed = self.passed(walked);
-        (&self.marks[passed - 1], self.marks.get(passed))
+        (&self.vertices[passed - 1], self.vertices.get(passed))
     }
 
-    fn between(&self, last: &Mark, next: &Mark) -> Straight {
+    fn between(&self, last: &RouteVertex, next: &RouteVertex) -> RouteSegment {
         let to = self.point(if self.is_crossing(next) { last } else { next });
-        Straight { from: self.point(last), to, walked: last.walked..next.walked }
+        RouteSegment { from: self.point(last), to, walked: last.walked..next.walked }
     }
 
-    fn legs_after(&self, walked: Length) -> &[Leg] {
+    fn legs_after(&self, walked: Length) -> &[LegStart] {
         &self.legs[self.legs.partition_point(|leg| leg.begins <= walked)..]
     }
 
-    fn is_crossing(&self, mark: &Mark) -> bool {
-        match mark.by {
-            Segment::LeadIn => matches!(self.from.off.as_deref(), Some(Offsite::Crossing { .. })),
-            by => by == Segment::Crossing,
+    fn is_crossing(&self, vertex: &RouteVertex) -> bool {
+        match vertex.by {
+            SegmentKind::ToFirstSite => matches!(self.from.off.as_deref(), Some(Offsite::Crossing { .. })),
+            by => by == SegmentKind::Crossing,
         }
     }
 
-    fn point(&self, mark: &Mark) -> Point {
-        self.points[mark.point as usize]
+    fn point(&self, vertex: &RouteVertex) -> Point {
+        self.points[vertex.point as usize]
     }
 }
 
-/// The position strictly within a run or an edge. In a run she heads for the next cell, not the next corner.
-fn position_between(atlas: &Atlas, last: &Mark, next: &Mark, walked: Length, point: Point) -> Position {
+/// Returns a position strictly inside a run or an edge. In a run it is joined to the next cell, not the next
+/// corner.
+fn position_between(
+    atlas: &Atlas,
+    last: &RouteVertex,
+    next: &RouteVertex,
+    walked: Length,
+    point: Point,
+) -> Position {
     let terrain = atlas.terrain(next.site.world);
     let Shape::Grid(grid) = &terrain.shape else {
         return Position::offsite(

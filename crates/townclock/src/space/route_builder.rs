@@ -1,86 +1,89 @@
-//! Assembles a route from its walks and crossings, and adds the leads at either end.
+//! Assembles a route from its walks and crossings, and joins it to ends that are not on a site.
 
 use super::local::Path;
 use super::overlay::Link;
-use super::route::{Leg, Mark, Segment};
+use super::route::{LegStart, RouteVertex, SegmentKind};
 use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, Route, Shape, Site};
 
-/// A walk's two ends, reduced to two sites and the leads beyond them.
+/// A walk's first and last sites, and the straight lines that join them to its real ends.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ends {
+pub(super) struct Endpoints {
     pub from: Site,
     pub to: Site,
-    lead_in: Option<Length>,
-    lead_out: Option<(Point, Length)>,
+    to_first_site: Option<Length>,
+    from_last_site: Option<(Point, Length)>,
 }
 
-impl Ends {
+impl Endpoints {
     #[inline]
-    pub(super) fn new(from: &Position, to: &Position) -> Ends {
-        let mut ends = Ends { from: from.site, to: to.site, lead_in: None, lead_out: None };
+    pub(super) fn new(from: &Position, to: &Position) -> Endpoints {
+        let mut ends = Endpoints { from: from.site, to: to.site, to_first_site: None, from_last_site: None };
         if from == to {
             return ends;
         }
         match to.off.as_deref() {
             None => {}
-            // Nobody aims for the inside of a portal: it stands for the end at which it is drawn.
+            // A destination inside a portal is replaced by the end at which it is drawn.
             Some(&Offsite::Crossing { near, .. }) => ends.to = near,
             Some(
                 &(Offsite::Free { point, length }
                 | Offsite::Edge { point, length, .. }
                 | Offsite::Leaving { point, length, .. }),
-            ) => ends.lead_out = Some((point, length)),
+            ) => ends.from_last_site = Some((point, length)),
         }
-        match (from.off.as_deref(), ends.lead_out) {
+        match (from.off.as_deref(), ends.from_last_site) {
             (Some(&Offsite::Leaving { length, toward, .. }), Some((point, whole)))
                 if ends.from == ends.to && toward == point && length < whole =>
             {
-                ends.lead_out = Some((point, whole - length));
+                ends.from_last_site = Some((point, whole - length));
             }
-            (off, _) => ends.lead_in = off.map(Offsite::length),
+            (off, _) => ends.to_first_site = off.map(Offsite::length),
         }
         ends
     }
 
-    /// What the leads add to the way between the two sites.
+    /// Returns the measure of the lines before the first site and after the last.
     #[inline]
-    pub(super) fn leads(&self) -> Measure {
-        Measure::plain(self.lead_in.unwrap_or(0))
-            + Measure::plain(self.lead_out.map_or(0, |(_, length)| length))
+    pub(super) fn offsite_measure(&self) -> Measure {
+        Measure::plain(self.to_first_site.unwrap_or(0))
+            + Measure::plain(self.from_last_site.map_or(0, |(_, length)| length))
     }
 }
 
 pub(super) struct RouteBuilder<'a> {
     atlas: &'a Atlas,
-    ends: Ends,
+    ends: Endpoints,
     route: Route,
-    last: Mark,
+    last: RouteVertex,
 }
 
 impl<'a> RouteBuilder<'a> {
-    /// Starts at `from` and walks the lead-in.
+    /// Starts at `from`, and walks to the first site.
     pub(super) fn new(atlas: &'a Atlas, from: &Position, to: &Position) -> RouteBuilder<'a> {
-        let ends = Ends::new(from, to);
+        let ends = Endpoints::new(from, to);
         let (world, point) = atlas.whereabouts(from);
         let near = match from.off.as_deref() {
             Some(&Offsite::Crossing { near, .. }) => Some(near),
             _ => None,
         };
-        let last = Mark { walked: 0, site: near.unwrap_or(from.site), point: 0, by: Segment::Start };
+        let last =
+            RouteVertex { walked: 0, site: near.unwrap_or(from.site), point: 0, by: SegmentKind::Start };
         let aims_at_crossing = from != to && matches!(to.off.as_deref(), Some(Offsite::Crossing { .. }));
         let route = Route {
             from: from.clone(),
             to: if aims_at_crossing { ends.to.into() } else { to.clone() },
-            measure: ends.leads(),
+            measure: ends.offsite_measure(),
             starts_in_network: matches!(atlas.terrain(world).shape, Shape::Network(_)),
-            marks: vec![last],
+            vertices: vec![last],
             points: vec![point],
-            legs: vec![Leg { world, first_point: 0, begins: 0, portal: None }],
+            legs: vec![LegStart { world, first_point: 0, begins: 0, portal: None }],
         };
         let mut builder = RouteBuilder { atlas, ends, route, last };
-        match (ends.lead_in, near) {
+        match (ends.to_first_site, near) {
             (Some(length), Some(_)) => builder.begin_leg(from.site, length, None),
-            (Some(length), None) => builder.push(from.site, atlas.point(from.site), length, Segment::LeadIn),
+            (Some(length), None) => {
+                builder.push(from.site, atlas.point(from.site), length, SegmentKind::ToFirstSite)
+            }
             (None, _) => {}
         }
         builder
@@ -90,17 +93,17 @@ impl<'a> RouteBuilder<'a> {
         self.route.measure = self.route.measure + *measure;
         let world = self.last.site.world;
         let terrain = self.atlas.terrain(world);
-        self.route.marks.reserve_exact(nodes.len());
+        self.route.vertices.reserve_exact(nodes.len());
         self.route.points.reserve_exact(nodes.len());
         for &node in nodes {
             let (here, point) = (self.last.site.node, terrain.point(node));
             let (length, by) = match &terrain.shape {
                 Shape::Grid(grid) => {
                     let run = grid.run(here, node);
-                    (run.step_length(terrain.scale).saturating_mul(run.steps.into()), Segment::Walk)
+                    (run.step_length(terrain.scale).saturating_mul(run.steps.into()), SegmentKind::Walk)
                 }
-                Shape::Network(_) => (terrain.length_between(terrain.point(here), point), Segment::Edge),
-                Shape::Bare { .. } => (0, Segment::Walk),
+                Shape::Network(_) => (terrain.length_between(terrain.point(here), point), SegmentKind::Edge),
+                Shape::Bare { .. } => (0, SegmentKind::Walk),
             };
             self.push(Site { world, node }, point, length, by);
         }
@@ -111,10 +114,10 @@ impl<'a> RouteBuilder<'a> {
         self.begin_leg(link.to, link.length, Some(link.passage.portal));
     }
 
-    /// Walks the lead-out.
+    /// Walks from the last site to the destination, and returns the route.
     pub(super) fn finish(mut self) -> Route {
-        if let Some((point, length)) = self.ends.lead_out {
-            self.push(self.ends.to, point, length, Segment::LeadOut);
+        if let Some((point, length)) = self.ends.from_last_site {
+            self.push(self.ends.to, point, length, SegmentKind::FromLastSite);
         }
         self.route
     }
@@ -123,21 +126,22 @@ impl<'a> RouteBuilder<'a> {
         let point = self.atlas.point(site);
         let first_point = self.route.points.len() as u32;
         self.route.points.push(point);
-        self.push(site, point, length, if portal.is_some() { Segment::Crossing } else { Segment::LeadIn });
-        self.route.legs.push(Leg { world: site.world, first_point, begins: self.last.walked, portal });
+        let by = if portal.is_some() { SegmentKind::Crossing } else { SegmentKind::ToFirstSite };
+        self.push(site, point, length, by);
+        self.route.legs.push(LegStart { world: site.world, first_point, begins: self.last.walked, portal });
     }
 
-    fn push(&mut self, site: Site, point: Point, length: Length, by: Segment) {
+    fn push(&mut self, site: Site, point: Point, length: Length, by: SegmentKind) {
         let points = &mut self.route.points;
         if points.last() != Some(&point) {
             points.push(point);
         }
-        self.last = Mark {
+        self.last = RouteVertex {
             walked: self.last.walked.saturating_add(length),
             site,
             point: points.len() as u32 - 1,
             by,
         };
-        self.route.marks.push(self.last);
+        self.route.vertices.push(self.last);
     }
 }

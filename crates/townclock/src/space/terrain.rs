@@ -2,25 +2,28 @@
 
 use super::units::{PLAIN_COST, scaled};
 use super::{Grid, Length, Network, Offsite, Point, Position, Site, WorldId};
+use crate::digest::stable_hash;
 
 /// The kinds of geometry.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
     Grid(Grid),
     Network(Network),
-    /// Spots that all lie at the origin, no distance apart.
+    /// A world with no geometry. Its spots all lie at the origin.
     Bare {
         spots: u32,
     },
 }
+stable_hash!(enum Shape { 0 Grid(grid), 1 Network(network), 2 Bare { spots } });
 
 /// A world as the router sees it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Terrain {
     pub shape: Shape,
     /// Millionths of distance a coordinate unit.
     pub scale: u64,
 }
+stable_hash!(Terrain { shape, scale });
 
 impl Terrain {
     /// Drops the height on a grid, which a 3D game may lay over hills.
@@ -53,7 +56,7 @@ impl Terrain {
         }
     }
 
-    /// How many nodes it numbers, walls included.
+    /// Returns the number of nodes, walls included.
     pub(super) fn nodes(&self) -> usize {
         match &self.shape {
             Shape::Grid(grid) => grid.costs().len(),
@@ -75,7 +78,7 @@ impl Terrain {
         }
     }
 
-    /// The length of a straight line in this world. Only a line of no extent has none.
+    /// Returns the length of a straight line in this world. It is 0 only if the points are equal.
     pub(crate) fn length_between(&self, from: Point, to: Point) -> Length {
         let distance = from.distance(to);
         scaled(distance, self.scale).max(distance.min(1))

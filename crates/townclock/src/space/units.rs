@@ -1,5 +1,6 @@
 //! Whole-number units, and the limits within which they stay exact.
 
+use crate::digest::stable_hash;
 use std::ops::Add;
 
 /// Coordinates, lengths, costs and scales count millionths.
@@ -13,7 +14,7 @@ pub(crate) const PLAIN_COST: u32 = 1_000;
 /// The largest terrain cost, in thousandths. The smallest is 1.
 pub(crate) const MAX_COST: u32 = 10_000 * PLAIN_COST;
 
-/// Where sums of costs stop. The one value above it is free to mean "no way".
+/// Sums of costs saturate here, which leaves `u64::MAX` free to mean "no route".
 const SATURATED: u64 = u64::MAX - 1;
 
 /// Millionths of a distance unit: coordinates times the world's scale.
@@ -26,6 +27,7 @@ pub(crate) struct Point {
     pub y: i64,
     pub z: i64,
 }
+stable_hash!(Point { x, y, z });
 
 impl Point {
     /// The centre of a grid cell.
@@ -78,15 +80,15 @@ impl Point {
     }
 }
 
-/// What a way costs and how long it is, in millionths. The cheaper is better, and then the shorter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The cost and length of a route, in millionths. Measures are ordered by cost, and then by length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Measure {
     pub cost: u64,
     pub length: Length,
 }
 
 impl Measure {
-    /// A way that costs its length.
+    /// Returns a measure whose cost equals its length.
     pub(super) const fn plain(length: Length) -> Measure {
         Measure { cost: length, length }
     }
@@ -95,7 +97,7 @@ impl Measure {
         self.cost >= SATURATED
     }
 
-    /// One step or edge over terrain of this cost. Only a step of no length is free.
+    /// Measures one step or edge over terrain of this cost. It costs at least 1 unless its length is 0.
     #[inline]
     pub(super) fn step(length: Length, cost: u32) -> Measure {
         let cost = mul_div(length, cost.into(), PLAIN_COST.into());
@@ -106,7 +108,7 @@ impl Measure {
 impl Add for Measure {
     type Output = Measure;
 
-    /// All sums whose cost saturates are equal, so adding a step never reorders two ways.
+    /// All sums whose cost saturates are equal, so adding a step never changes the order of two routes.
     #[inline]
     fn add(self, other: Measure) -> Measure {
         match self.cost.saturating_add(other.cost) {

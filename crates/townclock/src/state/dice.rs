@@ -13,12 +13,12 @@ impl Dice {
         Self(mix(seed))
     }
 
-    /// Independent dice for each number.
+    /// Derives dice that are independent for each number.
     pub fn number(self, number: impl Into<u64>) -> Self {
         Self(mix(self.0 ^ mix(number.into())))
     }
 
-    /// Independent dice for each name.
+    /// Derives dice that are independent for each name.
     pub fn name(self, name: &str) -> Self {
         self.number(of_bytes(name.as_bytes()))
     }

@@ -17,11 +17,11 @@ use crate::content::Placement;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct EntityIx(pub u32);
 
-/// Clones share whatever neither has changed.
+/// Every entity, by row. Clones share the rows that neither has changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Entities {
     rows: Chunks<Entity>,
-    /// Rows in use or left empty by a removal.
+    /// The number of rows, with those that a removal has left empty.
     row_count: usize,
     /// Hashed by the id that each row holds.
     by_id: Arc<HashTable<EntityIx>>,
@@ -38,7 +38,7 @@ impl EntityIx {
 }
 
 impl Entities {
-    /// The id must be new.
+    /// Adds an entity, whose id must be new.
     pub fn push(&mut self, entity: Entity) -> EntityIx {
         let (ix, rows) = (EntityIx::at(self.row_count), &self.rows);
         let rehash = |ix: &EntityIx| rows.get(ix.row()).map_or(0, |entity| hash(entity.id()));

@@ -3,11 +3,12 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use super::{Duty, Order};
-use crate::content::{EntityDef, Location, Place, Placement, Source, Subject, Value};
+use super::{ActiveOverride, BlockInstance, Delivery};
+use crate::content::{EntityDef, Location, Place, Placement, Subject, Value};
 use crate::text::Name;
+use crate::time::Moment;
 
-/// Most of a crowd has nothing of its own, and takes two pointers.
+/// An entity's definition and its own state. Most of a crowd have no state of their own, and take only two pointers.
 #[derive(Clone, Debug)]
 pub(crate) struct Entity {
     pub def: Arc<EntityDef>,
@@ -23,24 +24,34 @@ pub(crate) struct Own {
     pub fields: Vec<Value>,
     /// Always `Nowhere` for an NPC: her compiled day says where she is.
     pub placement: Placement,
-    /// In the order given.
+    /// The ids of the entities that it holds, in the order in which it got them.
     pub inventory: Vec<Name>,
     /// Bindings made in play, sorted by name. They hide authored ones.
     pub rebound: Vec<(Name, Arc<Place>)>,
-    /// At most one a source, highest first.
-    pub slots: Vec<Arc<Order>>,
+    /// Her overrides, by source and then in the order in which they begin.
+    pub slots: Vec<Arc<ActiveOverride>>,
     pub holds: Option<Box<Holds>>,
-    /// Duties given up after an interruption.
-    pub skipped: Vec<Duty>,
+    /// Block instances given up after an interruption.
+    pub skipped: Vec<BlockInstance>,
+    /// The effects of the blocks that she may still be in, or come back to.
+    pub delivered: Vec<Delivery>,
 }
 
 /// The interruptions that an NPC is in.
 #[derive(Clone, Debug)]
 pub(crate) struct Holds {
-    /// Never empty.
-    pub names: Vec<Name>,
-    /// The duty that she gives up when the last is released.
-    pub skips: Option<Duty>,
+    /// Never empty, and oldest first.
+    pub list: Vec<NamedHold>,
+    /// The block instance that she gives up when the last is released.
+    pub skips: Option<BlockInstance>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedHold {
+    pub name: Name,
+    /// [`Moment::NEVER`] if it lasts until released.
+    pub until: Moment,
+    pub is_transient: bool,
 }
 
 static NOTHING: Own = Own {
@@ -52,6 +63,7 @@ static NOTHING: Own = Own {
     slots: Vec::new(),
     holds: None,
     skipped: Vec::new(),
+    delivered: Vec::new(),
 };
 
 impl Deref for Entity {
@@ -93,7 +105,7 @@ impl Entity {
         self.def.field_index(name).map(|index| &self.fields[index])
     }
 
-    /// How conditions name its fields.
+    /// Returns the subjects by which conditions read its fields.
     pub fn field_subjects(&self) -> impl Iterator<Item = Subject> {
         self.def
             .fields
@@ -101,7 +113,7 @@ impl Entity {
             .map(|field| Subject::Field { entity: self.id().clone(), field: field.name.clone() })
     }
 
-    /// Those made in play first, then the authored ones that they may hide.
+    /// Returns the bindings that were made in play, and then the authored ones that they may hide.
     pub fn bindings(&self) -> impl Iterator<Item = (&Name, &Arc<Place>)> {
         let rebound = self.rebound.iter().map(|(name, place)| (name, place));
         rebound.chain(self.def.npc.iter().flat_map(|npc| npc.bindings()))
@@ -118,7 +130,7 @@ impl Entity {
         }
     }
 
-    /// What a location means to her: no place for `nowhere` or a binding that she lacks.
+    /// Returns the place that a location means to her, or `None` for `nowhere` or a binding that she lacks.
     pub fn place<'a>(&'a self, location: &'a Location) -> Option<&'a Arc<Place>> {
         match location {
             Location::Place(place) => Some(place),
@@ -127,27 +139,7 @@ impl Entity {
         }
     }
 
-    pub fn slot(&self, source: Source) -> Option<&Arc<Order>> {
-        self.slots.iter().find(|order| order.source == source)
-    }
-
-    pub fn with_slots(&self, slots: Vec<Arc<Order>>) -> Self {
-        let mut copy = self.clone();
-        copy.slots = slots;
-        copy
-    }
-
-    /// Empties a slot, and returns what it held.
-    pub fn take_slot(&mut self, source: Source) -> Option<Arc<Order>> {
-        let index = self.slots.iter().position(|order| order.source == source)?;
-        Some(self.slots.remove(index))
-    }
-
-    /// Fills a slot, and returns what it held.
-    pub fn fill_slot(&mut self, order: Arc<Order>) -> Option<Arc<Order>> {
-        let replaced = self.take_slot(order.source);
-        let index = self.slots.partition_point(|other| other.source < order.source);
-        self.slots.insert(index, order);
-        replaced
+    pub fn hold_names(&self) -> impl Iterator<Item = &Name> {
+        self.holds.iter().flat_map(|holds| &holds.list).map(|hold| &hold.name)
     }
 }

@@ -1,33 +1,36 @@
 //! What play changes: facts, entities, slots, holds, beats and blocked cells.
 
+mod calls;
+mod conditions;
 mod dice;
-mod duty;
 mod entities;
 mod entity;
-mod rolls;
-mod situation;
-mod staging;
+mod instance;
+mod picks;
+mod scenario;
+mod slots;
 mod story;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use calls::{Calls, Delivery, StandingCall};
+pub(crate) use conditions::ConditionContext;
 pub(crate) use dice::{DICE_VERSION, Dice};
-pub(crate) use duty::{Duty, Order, Origin};
 pub(crate) use entities::{Entities, EntityIx};
-pub(crate) use entity::{Entity, Holds};
-pub(crate) use rolls::{EARLIEST, LATEST, Roll, Rolls};
-pub(crate) use situation::Situation;
-pub(crate) use staging::{Act, Progress, Staging, turning_minutes};
-pub(crate) use story::{BeatState, Happening, Settled, Slot, Write};
+pub(crate) use entity::{Entity, Holds, NamedHold, Own};
+pub(crate) use instance::{ActiveOverride, BlockInstance, Origin};
+pub(crate) use picks::{Picked, Picks};
+pub(crate) use scenario::{FixedDice, Scenario, ScriptedBeat};
+pub(crate) use story::{BeatAtDayEnd, BeatChange, BeatState, StoryOutcome, VariableRef, Write};
 
-use crate::content::{Call, Content, Value};
+use crate::content::{Content, Value};
 use crate::space::Obstacles;
 use crate::text::Name;
 use crate::time::Moment;
 
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub(crate) struct GameState {
     pub now: Moment,
     pub seed: u64,
     /// Indexed by `FactId`.
@@ -38,40 +41,28 @@ pub(crate) struct State {
     /// Authored entities that play has removed, so that a load does not take them for new ones.
     pub removed: BTreeSet<Name>,
     pub blocked: Obstacles,
-    /// The latest call to each group, for catch-up.
-    pub calls: BTreeMap<Name, LatestCall>,
-    /// How many calls catch-up has noted.
-    pub calls_noted: u64,
+    pub calls: Calls,
     /// How many overrides have been given.
-    pub orders_given: u64,
+    pub overrides_given: u64,
     /// How many ids have been generated.
     pub ids_generated: u64,
-    pub strangers: Arc<Strangers>,
-    /// In place of the seed, in the proof and its examples. Never saved.
-    pub rolls: Option<Arc<Rolls>>,
-    /// The example that is being played. Never saved.
-    pub staging: Option<Arc<Staging>>,
+    pub orphaned: Arc<OrphanedState>,
+    /// Only the proof and its examples set this. It is never saved.
+    pub scenario: Option<Arc<dyn Scenario>>,
 }
 
 /// Saved state that this content has no use for, such as a mod's that is switched off. Each later
 /// save carries it along.
 #[derive(Debug, Default)]
-pub(crate) struct Strangers {
+pub(crate) struct OrphanedState {
     pub entity_ids: BTreeSet<Name>,
+    /// The content's entities that are left out, since their ids were taken in play before they were added.
+    pub hidden_ids: BTreeSet<Name>,
     /// In the save's encoding; empty if there is none.
     pub encoded: Vec<u8>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct LatestCall {
-    pub method: Name,
-    /// The NPC or the beat that made it.
-    pub caller: Name,
-    /// Counts up, so that catch-up keeps the order in which the calls were made.
-    pub rank: u64,
-}
-
-impl State {
+impl GameState {
     /// The state in which a new game begins, before any beat or compile.
     pub fn new(content: &Content, seed: u64) -> Self {
         let mut entities = Entities::default();
@@ -87,23 +78,11 @@ impl State {
             entities,
             removed: BTreeSet::new(),
             blocked: Obstacles::default(),
-            calls: BTreeMap::new(),
-            calls_noted: 0,
-            orders_given: 0,
+            calls: Calls::default(),
+            overrides_given: 0,
             ids_generated: 0,
-            strangers: Arc::default(),
-            rolls: None,
-            staging: None,
-        }
-    }
-
-    /// Remembers a call for catch-up. One marked `once` is not remembered, and hides no earlier one.
-    pub fn note_call(&mut self, caller: &Name, call: &Call) {
-        if !call.once {
-            self.calls_noted = self.calls_noted.saturating_add(1);
-            let latest =
-                LatestCall { method: call.method.clone(), caller: caller.clone(), rank: self.calls_noted };
-            self.calls.insert(call.group.clone(), latest);
+            orphaned: Arc::default(),
+            scenario: None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Writes to facts and fields, and the story beats that they set off.
 
-use super::{EntityIx, Situation, State};
-use crate::content::{Assignment, Beat, BeatId, Content, FactId, Value};
+use super::{ConditionContext, EntityIx, GameState};
+use crate::content::{Beat, BeatId, BeatWrite, Content, FactId, Value};
 use crate::{Error, ErrorKind};
 
 /// A beat that fires this often within one instant is in a cycle.
@@ -14,46 +14,57 @@ pub(crate) struct BeatState {
     pub active: bool,
     /// Its condition held when last judged. A beat fires when it comes true, not while it stays so.
     pub held: bool,
+    /// It is set if the beat last fired or ended at a rollover, or began its `days`. That change belongs to the new
+    /// day, so the night blocks of the old day read this instead.
+    pub at_day_end: Option<BeatAtDayEnd>,
+}
+
+/// How a beat stood as a day ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BeatAtDayEnd {
+    pub day: u32,
+    pub active: bool,
+    pub has_fired: bool,
 }
 
 /// A fact, or an entity's field by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Slot {
+pub(crate) enum VariableRef {
     Fact(FactId),
     Field(EntityIx, usize),
 }
 
-pub(crate) type Write = (Slot, Value);
+pub(crate) type Write = (VariableRef, Value);
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Happening {
+pub(crate) enum BeatChange {
     Fired(BeatId),
     Ended(BeatId),
 }
 
 /// What came of some writes, once the story was at rest again.
 #[derive(Debug, Default)]
-pub(crate) struct Settled {
+pub(crate) struct StoryOutcome {
     /// Each write that changed something, with the value that it replaced.
     pub replaced: Vec<Write>,
-    pub happenings: Vec<Happening>,
+    pub beat_changes: Vec<BeatChange>,
 }
 
-impl State {
+impl GameState {
     /// Makes the writes and runs the story until it rests. In a cycle, all is undone.
-    pub fn settle(&mut self, content: &Content, writes: Vec<Write>) -> Result<Settled, Error> {
+    pub fn settle(&mut self, content: &Content, writes: Vec<Write>) -> Result<StoryOutcome, Error> {
         let beats_before = self.beats.clone();
-        let mut settled = Settled::default();
-        for (slot, value) in writes {
-            self.write(slot, value, &mut settled);
+        let mut outcome = StoryOutcome::default();
+        for (variable, value) in writes {
+            self.write(variable, value, &mut outcome);
         }
-        let firings = self.run_story(content, MOST_FIRINGS, &mut settled);
+        let firings = self.run_story(content, MOST_FIRINGS, &mut outcome);
         if !firings.contains(&MOST_FIRINGS) {
-            return Ok(settled);
+            return Ok(outcome);
         }
         self.beats = beats_before;
-        for (slot, value) in settled.replaced.into_iter().rev() {
-            *self.slot_mut(slot) = value;
+        for (variable, value) in outcome.replaced.into_iter().rev() {
+            *self.variable_mut(variable) = value;
         }
         let looping = content.story.iter().zip(firings).filter(|(_, count)| *count > 1);
         let names: Vec<String> = looping.map(|(beat, _)| format!("`{}`", beat.id)).collect();
@@ -61,47 +72,66 @@ impl State {
         Err(Error::new(ErrorKind::StoryCycle, message))
     }
 
-    /// Runs the story with no beat firing twice: how the clock gets past a cycle.
-    pub fn settle_once(&mut self, content: &Content) -> Settled {
-        let mut settled = Settled::default();
-        self.run_story(content, 1, &mut settled);
-        settled
+    /// Runs the story with no beat firing twice, which is how the clock gets past a cycle.
+    pub fn settle_once(&mut self, content: &Content) -> StoryOutcome {
+        let mut outcome = StoryOutcome::default();
+        self.run_story(content, 1, &mut outcome);
+        outcome
+    }
+
+    /// Records how each beat stood `before` the story ran at a rollover, if that changed it.
+    pub fn note_day_end(&mut self, before: &[BeatState]) {
+        let day = self.now.day() - 1;
+        for (beat, before) in self.beats.iter_mut().zip(before) {
+            let (active, has_fired) = (before.active, before.fired_on.is_some());
+            if (active, before.fired_on) != (beat.active, beat.fired_on) {
+                beat.at_day_end = Some(BeatAtDayEnd { day, active, has_fired });
+            }
+        }
     }
 
     /// Passes over the beats in authored order until none changes. Returns how often each fired.
-    fn run_story(&mut self, content: &Content, most: u32, settled: &mut Settled) -> Vec<u32> {
+    fn run_story(&mut self, content: &Content, most: u32, outcome: &mut StoryOutcome) -> Vec<u32> {
         let mut firings = vec![0; content.story.len()];
         loop {
-            let happened = settled.happenings.len();
+            let happened = outcome.beat_changes.len();
             for (index, beat) in content.story.iter().enumerate() {
                 let id = BeatId(index as u32);
                 if self.is_over(content, beat, &self.beats[index]) {
                     self.beats[index].active = false;
-                    settled.happenings.push(Happening::Ended(id));
+                    self.beats[index].at_day_end = None;
+                    outcome.beat_changes.push(BeatChange::Ended(id));
                     self.note_lapses(content);
                 }
-                let holds = beat.when.holds(&Situation::of_town(content, self));
+                let holds = beat.when.holds(&ConditionContext::of_town(content, self));
                 let progress = &mut self.beats[index];
                 let came_true = !std::mem::replace(&mut progress.held, holds) && holds;
                 if came_true && may_fire(beat, progress) && firings[index] < most {
                     firings[index] += 1;
+                    // A beat that lasts so many days is not active on the one before them.
+                    let (day, has_fired) = (self.now.day() - 1, progress.fired_on.is_some());
+                    let last_day_end = progress.at_day_end.filter(|day_end| day_end.day == day);
+                    progress.at_day_end = beat.days.map(|_| {
+                        last_day_end.unwrap_or(BeatAtDayEnd { day, active: progress.active, has_fired })
+                    });
                     progress.active = true;
                     progress.fired_on = Some(self.now.day());
-                    settled.happenings.push(Happening::Fired(id));
-                    self.assign(&beat.set, settled);
+                    outcome.beat_changes.push(BeatChange::Fired(id));
+                    self.assign(&beat.set, outcome);
                     self.note_lapses(content);
                 }
             }
-            if settled.happenings.len() == happened {
+            if outcome.beat_changes.len() == happened {
                 return firings;
             }
         }
     }
 
-    /// A condition that one beat makes false and the next makes true again has come true anew.
+    /// Notes which repeating beats' conditions have stopped holding, so that one fires again if a later beat makes
+    /// its condition true.
     fn note_lapses(&mut self, content: &Content) {
         for (index, beat) in content.story.iter().enumerate().filter(|(_, beat)| beat.repeat) {
-            if self.beats[index].held && !beat.when.holds(&Situation::of_town(content, self)) {
+            if self.beats[index].held && !beat.when.holds(&ConditionContext::of_town(content, self)) {
                 self.beats[index].held = false;
             }
         }
@@ -111,46 +141,51 @@ impl State {
         let days_gone = progress.fired_on.map_or(0, |day| self.now.day().saturating_sub(day));
         progress.active
             && (beat.days.is_some_and(|days| days_gone >= days)
-                || beat.until.as_ref().is_some_and(|until| until.holds(&Situation::of_town(content, self))))
+                || beat
+                    .until
+                    .as_ref()
+                    .is_some_and(|until| until.holds(&ConditionContext::of_town(content, self))))
     }
 
-    fn assign(&mut self, assignments: &[Assignment], settled: &mut Settled) {
+    fn assign(&mut self, assignments: &[BeatWrite], outcome: &mut StoryOutcome) {
         for assignment in assignments {
             match assignment {
-                Assignment::Fact(fact, value) => self.write(Slot::Fact(*fact), value.clone(), settled),
-                Assignment::Field { entity, field, value } => {
+                BeatWrite::Fact(fact, value) => self.write(VariableRef::Fact(*fact), value.clone(), outcome),
+                BeatWrite::Field { entity, field, value } => {
                     // Play may have removed the entity, or made another of that id.
                     let Some(ix) = self.entities.find(entity) else { continue };
                     let def = &self.entities[ix].def;
                     if let Some(index) =
                         def.field_index(field).filter(|&i| def.fields[i].accepts(value).is_ok())
                     {
-                        self.write(Slot::Field(ix, index), value.clone(), settled);
+                        self.write(VariableRef::Field(ix, index), value.clone(), outcome);
                     }
                 }
             }
         }
     }
 
-    pub fn read(&self, slot: Slot) -> &Value {
-        match slot {
-            Slot::Fact(fact) => &self.facts[fact.0 as usize],
-            Slot::Field(ix, index) => &self.entities[ix].fields[index],
+    pub fn read(&self, variable: VariableRef) -> &Value {
+        match variable {
+            VariableRef::Fact(fact) => &self.facts[fact.0 as usize],
+            VariableRef::Field(ix, index) => &self.entities[ix].fields[index],
         }
     }
 
-    /// Sets off no beat.
-    pub fn write(&mut self, slot: Slot, value: Value, settled: &mut Settled) {
-        let held = self.slot_mut(slot);
+    /// Writes one variable, and does not run the story.
+    pub fn write(&mut self, variable: VariableRef, value: Value, outcome: &mut StoryOutcome) {
+        let fixed = self.scenario.as_ref().and_then(|scenario| scenario.fixed_value(variable));
+        let value = fixed.cloned().unwrap_or(value);
+        let held = self.variable_mut(variable);
         if *held != value {
-            settled.replaced.push((slot, std::mem::replace(held, value)));
+            outcome.replaced.push((variable, std::mem::replace(held, value)));
         }
     }
 
-    fn slot_mut(&mut self, slot: Slot) -> &mut Value {
-        match slot {
-            Slot::Fact(fact) => &mut self.facts[fact.0 as usize],
-            Slot::Field(ix, index) => &mut self.entities[ix].fields[index],
+    fn variable_mut(&mut self, variable: VariableRef) -> &mut Value {
+        match variable {
+            VariableRef::Fact(fact) => &mut self.facts[fact.0 as usize],
+            VariableRef::Field(ix, index) => &mut self.entities[ix].fields[index],
         }
     }
 }

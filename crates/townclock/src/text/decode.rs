@@ -1,50 +1,55 @@
-//! Bytes to text, in the encodings that editors and spreadsheets save.
+//! Bytes to text: by the byte-order mark if there is one, and otherwise in a given encoding.
 
-/// What Windows-1252 puts at 0x80 to 0x9f. Its other bytes are their own code points.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8d}', 'Ž', '\u{8f}', '\u{90}',
-    '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9d}', 'ž', 'Ÿ',
-];
+use encoding_rs::Encoding;
 
-/// Reads UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are neither are Windows-1252.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, _, _, ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, _, _, ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] => mixed(rest),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| mixed(error.as_bytes())),
+/// Turns a file or a stream into text, a piece at a time.
+pub(crate) struct Decoder {
+    decoder: encoding_rs::Decoder,
+    has_failed: bool,
+}
+
+/// The first place in a text where its bytes were not text.
+pub(crate) struct Undecodable {
+    pub bytes: std::ops::Range<usize>,
+    pub message: String,
+}
+
+impl Decoder {
+    pub fn new(encoding: &'static Encoding) -> Self {
+        Self { decoder: encoding.new_decoder(), has_failed: false }
+    }
+
+    /// Bytes that do not decode become U+FFFD, which [`Decoder::check`] then finds.
+    pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {
+        text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        self.has_failed |= self.decoder.decode_to_string(bytes, text, is_last).2;
+    }
+
+    /// The encoding in use, which a byte-order mark may have changed.
+    pub fn encoding(&self) -> &'static Encoding {
+        self.decoder.encoding()
+    }
+
+    /// Looks for an error in some of the text that this decoder has made.
+    pub fn check(&self, text: &str) -> Result<(), Undecodable> {
+        let replaced = self.has_failed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+        let (start, letter, message) = match (text.find('\0'), replaced) {
+            (Some(start), _) => {
+                (start, '\0', "this text has a zero byte, as UTF-16 with no byte-order mark does".into())
+            }
+            (None, Some(start)) => {
+                (start, char::REPLACEMENT_CHARACTER, format!("this text is not {}", self.encoding().name()))
+            }
+            (None, None) => return Ok(()),
+        };
+        Err(Undecodable { bytes: start..start + letter.len_utf8(), message })
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-fn mixed(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| match byte {
-            0x80..0xa0 => WINDOWS_1252[usize::from(byte - 0x80)],
-            _ => char::from(byte),
-        }));
-    }
-    text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::decode;
-
-    #[test]
-    fn every_encoding_gives_the_same_text() {
-        let text = "{\"Zoë’s\"}";
-        for marked in [text.to_owned(), format!("\u{feff}{text}")] {
-            assert_eq!(decode(marked.encode_utf16().flat_map(u16::to_le_bytes).collect()), text);
-            assert_eq!(decode(marked.encode_utf16().flat_map(u16::to_be_bytes).collect()), text);
-            assert_eq!(decode(marked.into_bytes()), text);
-        }
-        assert_eq!(decode(b"{\"Zo\xeb\x92s\"}".to_vec()), text);
-    }
+impl Undecodable {
+    /// The two ways to mend a file that follows its town's `encoding`.
+    pub const CURES: &str = "save it as UTF-8, or name its encoding in the town file, such as \
+        \"encoding\": \"windows-1252\" for Western Europe and the Americas, or `windows-1250`, \
+        `windows-1251`, `shift_jis`, `gbk`, `big5`, `euc-kr` or `macintosh`. That is then the encoding of every file \
+        with no byte-order mark, the town file too";
 }

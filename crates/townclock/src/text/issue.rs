@@ -41,7 +41,7 @@ pub struct Issue {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Excerpt {
-    /// The line without its ending. Of a very long line, just the part around the fault.
+    /// The line without its ending. Of a very long line, just the part around the error.
     pub text: String,
     /// The bytes of `text` to underline. It is empty where something is missing.
     pub underline: Range<usize>,
@@ -132,7 +132,7 @@ impl fmt::Display for Issues {
     }
 }
 
-/// As it displays, because this is what `unwrap`, and `?` in `main`, show to a designer.
+/// It is the same as `Display`, because `unwrap`, and `?` in `main`, show this to a designer.
 impl fmt::Debug for Issues {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

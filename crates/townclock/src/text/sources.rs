@@ -11,7 +11,7 @@ use super::{CellNames, Excerpt, Finding, Issue, Json, Span, parse_file};
 
 /// The bytes between two remembered positions. It bounds the scan, even in a file of one line.
 const MARK_SPACING: usize = 256;
-/// The most bytes of a line that an excerpt shows on either side of where a fault begins.
+/// The most bytes of a line that an excerpt shows on either side of where an error begins.
 const EXCERPT_REACH: usize = 240;
 
 #[derive(Default)]
@@ -29,6 +29,11 @@ impl Sources {
     pub fn add(&mut self, path: &str, text: Arc<String>) -> u32 {
         self.0.push(SourceFile { path: path.into(), text, cells: None });
         self.0.len() as u32
+    }
+
+    /// The number that the next file to be added will have.
+    pub fn next_number(&self) -> u32 {
+        self.0.len() as u32 + 1
     }
 
     /// Makes issues in the file of this span name rows and columns.
@@ -57,7 +62,7 @@ impl Sources {
         self.0.iter().map(|file| &*file.path)
     }
 
-    /// Keep one for many spans: it indexes each file once.
+    /// Makes a locator. It indexes each file once, so reuse it for many spans.
     pub fn locator(&self) -> Locator<'_> {
         Locator { sources: self, indexes: BTreeMap::new() }
     }
@@ -69,9 +74,9 @@ impl fmt::Debug for Sources {
     }
 }
 
-/// A span as people name it. For a span in no file, all is empty or 0.
+/// A span as a file, a line, a column and a field. For a span in no file, all are empty or 0.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Origin {
+pub(crate) struct SourceLocation {
     pub file: String,
     pub line: u32,
     pub column: u32,
@@ -81,10 +86,10 @@ pub(crate) struct Origin {
 
 pub(crate) struct Locator<'a> {
     sources: &'a Sources,
-    indexes: BTreeMap<u32, Index>,
+    indexes: BTreeMap<u32, LineIndex>,
 }
 
-struct Index {
+struct LineIndex {
     /// The line and column at each multiple of [`MARK_SPACING`].
     marks: Vec<(u32, u32)>,
     /// Parsed only for those who ask for a field.
@@ -95,16 +100,16 @@ impl<'a> Locator<'a> {
     /// The file, line and column alone, which cost far less than the field does.
     pub fn position(&mut self, span: Span) -> (&'a str, u32, u32) {
         let Some(SourceFile { path, text, .. }) = self.sources.file(span) else { return ("", 0, 0) };
-        let index = self.indexes.entry(span.file).or_insert_with(|| Index::new(text));
+        let index = self.indexes.entry(span.file).or_insert_with(|| LineIndex::new(text));
         let start = text.floor_char_boundary(span.start as usize);
         let mark = start / MARK_SPACING;
         let (line, column) = advance(index.marks[mark], text, mark * MARK_SPACING..start);
         (path, line, column)
     }
 
-    pub fn origin(&mut self, span: Span) -> Origin {
+    pub fn origin(&mut self, span: Span) -> SourceLocation {
         let Some(SourceFile { path, text, cells }) = self.sources.file(span) else {
-            return Origin::default();
+            return SourceLocation::default();
         };
         let (_, line, column) = self.position(span);
         let start = text.floor_char_boundary(span.start as usize);
@@ -112,7 +117,7 @@ impl<'a> Locator<'a> {
             || self.indexes[&span.file].tree.get_or_init(|| parse_file(text, span.file, &mut Vec::new()));
         let in_sheet = cells.as_ref().map(|cells| cells.name(span));
         let field = in_sheet.or_else(|| Some(tree().as_ref()?.field_at(span))).unwrap_or_default();
-        Origin {
+        SourceLocation {
             file: path.clone(),
             line,
             column,
@@ -122,7 +127,7 @@ impl<'a> Locator<'a> {
     }
 
     pub fn issue(&mut self, finding: Finding) -> Issue {
-        let Origin { file, line, column, field, excerpt } = self.origin(finding.span);
+        let SourceLocation { file, line, column, field, excerpt } = self.origin(finding.span);
         let field = finding.field_under(field);
         let Finding { code, severity, message, help, npc, .. } = finding;
         let (code, npc) = (code.describe().0, npc.map(|npc| npc.to_string()));
@@ -130,7 +135,7 @@ impl<'a> Locator<'a> {
     }
 }
 
-impl Index {
+impl LineIndex {
     fn new(text: &str) -> Self {
         let mut marks = vec![(1, 1)];
         for mark in 0..text.len() / MARK_SPACING {

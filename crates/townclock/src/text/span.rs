@@ -1,7 +1,5 @@
 //! A place in a source file.
 
-use std::hash::{Hash, Hasher};
-
 /// A byte range in one of the town's files. The default is no place: text that was made in code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Span {
@@ -15,9 +13,4 @@ impl Span {
     pub fn new(file: u32, bytes: std::ops::Range<usize>) -> Self {
         Self { file, start: bytes.start as u32, end: bytes.end as u32 }
     }
-}
-
-/// Where something was written is not part of what it means, so reformatting keeps the content hash.
-impl Hash for Span {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

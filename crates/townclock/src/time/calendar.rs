@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::{ClockTime, DAY, LAST_DAY, Moment};
 use crate::Error;
+use crate::digest::stable_hash;
 use crate::text::Name;
+use crate::text::folded;
 
 /// A town's weekdays and seasons, and the hour at which its days begin.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +18,7 @@ pub struct Calendar {
     /// Whole minutes, before 24:00.
     pub(crate) day_start: ClockTime,
 }
+stable_hash!(Calendar { weekdays, seasons, day_start });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Season {
@@ -23,6 +26,7 @@ pub(crate) struct Season {
     /// At least 1.
     pub days: u32,
 }
+stable_hash!(Season { name, days });
 
 /// A game day as the calendar names it. It displays as `Tue, winter 12, year 1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,22 +62,28 @@ impl Calendar {
 
     /// The date of a game day. Day 1 is the first weekday and the first day of the first season.
     pub fn date(&self, day: u32) -> Date<'_> {
+        let day = i64::from(day);
         let (season, day_of_season) = self.season_of(day);
         Date {
-            year: day.saturating_sub(1) / self.days_in_year() + 1,
+            year: self.year_of(day) as u32,
             season: &season.name,
             day: day_of_season,
             weekday: self.weekday_of(day),
         }
     }
 
-    pub(crate) fn weekday_of(&self, day: u32) -> &Name {
-        &self.weekdays[day.saturating_sub(1) as usize % self.weekdays.len()]
+    /// Days before day 1 count back from the end of year 0, as they do for weekdays and seasons.
+    pub(crate) fn year_of(&self, day: i64) -> i64 {
+        (day - 1).div_euclid(self.days_in_year().into()) + 1
+    }
+
+    pub(crate) fn weekday_of(&self, day: i64) -> &Name {
+        &self.weekdays[(day - 1).rem_euclid(self.weekdays.len() as i64) as usize]
     }
 
     /// The season of a game day, and the day of that season.
-    pub(crate) fn season_of(&self, day: u32) -> (&Season, u32) {
-        let mut days_gone = day.saturating_sub(1) % self.days_in_year();
+    pub(crate) fn season_of(&self, day: i64) -> (&Season, u32) {
+        let mut days_gone = (day - 1).rem_euclid(self.days_in_year().into()) as u32;
         let mut index = 0;
         while days_gone >= self.seasons[index].days {
             days_gone -= self.seasons[index].days;
@@ -83,7 +93,15 @@ impl Calendar {
     }
 
     /// Reads a game day: its number (`96`), or its date (`winter 12`, `year 2 winter 12`).
+    ///
+    /// It also reads a [`Date`] as that displays itself: `Fri, winter 12, year 1`.
     pub fn parse_day(&self, text: &str) -> Result<u32, Error> {
+        if let [weekday, date, year] = Vec::from_iter(text.split(',').map(str::trim))[..] {
+            let day = self.parse_day(&format!("{year} {date}"))?;
+            let wrong =
+                || Error::bad_value(format!("there is no day `{text}`: that date is {}", self.date(day)));
+            return (folded(self.date(day).weekday) == folded(weekday)).then_some(day).ok_or_else(wrong);
+        }
         let malformed = || {
             let season = &self.seasons[0].name;
             Error::bad_value(format!(
@@ -168,7 +186,9 @@ mod tests {
         for day in 1..400 {
             let Date { year, season, day: of_season, .. } = calendar.date(day);
             assert_eq!(calendar.parse_day(&format!("year {year} {season} {of_season}")), Ok(day));
+            assert_eq!(calendar.parse_day(&calendar.date(day).to_string()), Ok(day));
         }
+        assert!(calendar.parse_day("Tue, spring 1, year 1").is_err());
         assert_eq!(calendar.parse_moment("Winter 12 09:40"), calendar.parse_moment("96 09:40"));
     }
 

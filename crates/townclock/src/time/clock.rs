@@ -4,12 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{DAY, MINUTE};
+use crate::digest::stable_hash;
 
 const LAST_HOUR: i64 = 47;
 
 /// Milliseconds since midnight, up to 47:59:59.999: `25:30` is 01:30 of the night that follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ClockTime(pub i64);
+stable_hash!(ClockTime(value));
 
 impl ClockTime {
     pub fn from_minutes(minutes: u32) -> Self {

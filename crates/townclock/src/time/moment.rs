@@ -15,7 +15,7 @@ impl Moment {
     pub const START: Self = Self(0);
     /// The last instant that a town can reach.
     pub(crate) const LAST: Self = Self(LAST_DAY as i64 * DAY - 1);
-    /// Later than everything: the end of what has no end.
+    /// A moment later than all others, used as the end of something that never ends.
     pub(crate) const NEVER: Self = Self(i64::MAX);
 
     /// The moment that many milliseconds after [`Moment::START`].
@@ -50,7 +50,7 @@ impl Moment {
         self.plus_millis(minutes.saturating_mul(MINUTE))
     }
 
-    /// A range's first instant, and the one after its last, where it has them.
+    /// Returns a range as a half-open pair. An unbounded end is `None`.
     pub(crate) fn ends_of(range: impl RangeBounds<Self>) -> (Option<Self>, Option<Self>) {
         let from = match range.start_bound() {
             Bound::Included(from) => Some(*from),

@@ -1,6 +1,6 @@
 //! What a town is made of, for tools that draw it, such as `townclock view`.
 //!
-//! The answers are compact JSON.
+//! The answers are JSON objects, which can be serialised or displayed.
 //!
 //! ```
 //! # use townclock::{Content, Town, tools::describe};
@@ -8,12 +8,12 @@
 //!   "worlds": [{"id": "bank", "grid": {"rows": [".#"]}}, {"id": "isle", "places": ["tower"]}],
 //!   "portals": [{"from": "bank/0,0", "to": "isle/tower", "when": {"ebb": true}}],
 //!   "npcs": [{"id": "odo", "schedules": [{"blocks": [{"from": "06:00", "at": "isle/tower"}]}]}]}"#)?;
-//! assert!(describe::town(&content).contains(r#""to":{"world":1,"at":[0,0,0],"node":"tower"}"#));
+//! assert!(describe::town(&content).to_string().contains(r#""to":{"world":1,"at":[0,0,0],"node":"tower"}"#));
 //! assert_eq!(describe::cells(&content, "bank")?, [1_000, 0]);
 //!
 //! let town = Town::new(content)?;
-//! assert_eq!(describe::closures(&town, None)?, r#"{"shut_portals":[0],"blocked":[]}"#);
-//! assert!(describe::npc(&town, "odo")?.contains(r#""start":360,"minutes":1440,"at":["isle/tower"]"#));
+//! assert_eq!(describe::closures(&town, None)?.to_string(), r#"{"shut_portals":[0],"blocked":[]}"#);
+//! assert!(describe::npc(&town, "odo")?.to_string().contains(r#""start":360,"minutes":1440,"at":["isle/tower"]"#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -21,17 +21,17 @@ use std::sync::Arc;
 
 use crate::Error;
 use crate::content::{Block, Content, Location, Source, World};
-use crate::live::Town;
+use crate::live::{Object, Town};
 use crate::plan::candidates;
 use crate::space::{Point, Shape, Site, Terrain};
-use crate::state::Order;
+use crate::state::ActiveOverride;
 use crate::text::{Decimal, Json, Locator, Span};
 use crate::time::{LAST_DAY, Moment};
 
 /// The town's `name`, `calendar`, `facts`, `worlds` and `doors`.
 ///
 /// A world has `places`, and a `grid`, a `network` or neither. A door's ends name worlds by their index.
-pub fn town(content: &Content) -> String {
+pub fn town(content: &Content) -> Object {
     let calendar = Json::object([
         ("weekdays", content.calendar.weekdays.iter().collect()),
         ("day_start", content.calendar.millis_since_midnight(Moment::START).into()),
@@ -51,6 +51,7 @@ pub fn town(content: &Content) -> String {
             ("from", site(content, portal.from)),
             ("to", site(content, portal.to)),
             ("one_way", portal.one_way.into()),
+            ("has_condition", door.when.is_some().into()),
         ])
     });
     let fields = [
@@ -60,7 +61,7 @@ pub fn town(content: &Content) -> String {
         ("worlds", worlds.map(|(own, terrain)| world(content, own, terrain)).collect()),
         ("doors", doors.collect()),
     ];
-    Json::object(fields).to_string()
+    Object(Json::object(fields))
 }
 
 /// A grid's terrain costs, row by row, in thousandths and with 0 for a wall. Other worlds have none.
@@ -76,40 +77,48 @@ pub fn cells<'a>(content: &'a Content, world: &str) -> Result<&'a [u32], Error> 
 ///
 /// # Errors
 /// If the NPC is unknown.
-pub fn closures(town: &Town, npc: Option<&str>) -> Result<String, Error> {
+pub fn closures(town: &Town, npc: Option<&str>) -> Result<Object, Error> {
     let entities = &town.state.entities;
     let walker = npc.map(|npc| entities.npc_named(npc)).transpose()?.map(|ix| &entities[ix]);
-    let ways = town.plans.doors(town.context()).ways(town.context(), walker);
-    let shut: Json = ways.closed.iter().map(|portal| portal.0).collect();
-    let blocked = ways.blocked.iter().map(|blocked| site(&town.content, blocked)).collect();
-    Ok(Json::object([("shut_portals", shut), ("blocked", blocked)]).to_string())
+    let routing = town.plans.doors(town.context()).routing(town.context(), walker);
+    let shut: Json = routing.closed.iter().map(|portal| portal.0).collect();
+    let blocked = routing.blocked.iter().map(|blocked| site(&town.content, blocked)).collect();
+    Ok(Object(Json::object([("shut_portals", shut), ("blocked", blocked)])))
 }
 
 /// What an NPC's day is compiled from: her `tags`, `bindings` and five `slots`.
 ///
-/// A slot has an `override` or `null`, and the `schedules` that could fill it, each with the `text` that it
-/// was read from. A block's `start` is in minutes since the day began, before jitter.
+/// A slot has its `overrides` in the order in which they begin, and the `schedules` that could fill it, each with the
+/// `text` that it was read from. An override's `standing` is `waiting`, `in force` or `booked`, and `replaced` is when a
+/// booked one will end it early. A block's `start` is in minutes since the day began, before jitter.
 ///
 /// # Errors
 /// If she is unknown.
-pub fn npc(town: &Town, id: &str) -> Result<String, Error> {
+pub fn npc(town: &Town, id: &str) -> Result<Object, Error> {
     let ix = town.state.entities.npc_named(id)?;
     let (npc, picks) = (&town.state.entities[ix], &town.plans[ix].picks);
-    let mut writer = Writer { content: &town.content, locator: town.content.sources.locator() };
+    let mut describer = SourceDescriber { content: &town.content, locator: town.content.sources.locator() };
     let slots = Source::ALL.map(|source| {
-        let given = npc.slot(source).map(|order| writer.order(order));
+        let overrides: Vec<_> = npc.overrides(source).collect();
+        let nexts = overrides.iter().skip(1).map(|next| next.from).chain([Moment::NEVER]);
+        let given = overrides
+            .iter()
+            .zip(nexts)
+            .map(|(active, next)| describer.active_override(active, next, town.now()))
+            .collect();
         let listed = candidates(&town.content, npc).filter(|one| one.schedule.source == source);
         let schedules = listed.map(|one| {
-            let applies = picks.today.iter().flatten().any(|picked| Arc::ptr_eq(picked, one.schedule));
-            let mut json = writer.origin(one.schedule.span);
+            let applies = picks.today.iter().any(|picked| Arc::ptr_eq(picked, one.schedule));
+            let mut json = describer.origin(one.schedule.span);
             json.push("id", &one.schedule.id);
             json.push("kind", if one.is_event { "event" } else { "schedule" });
             json.push("applies", applies);
-            json.push("blocks", writer.blocks(&one.schedule.blocks));
+            json.push("partial", one.schedule.partial);
+            json.push("blocks", describer.blocks(&one.schedule.blocks));
             json
         });
         let schedules = schedules.collect();
-        Json::object([("source", source.name().into()), ("override", given.into()), ("schedules", schedules)])
+        Json::object([("source", source.name().into()), ("overrides", given), ("schedules", schedules)])
     });
     let mut bindings = Json::empty_object();
     for (name, place) in npc.bindings() {
@@ -118,8 +127,7 @@ pub fn npc(town: &Town, id: &str) -> Result<String, Error> {
         }
     }
     let tags = npc.def.tags.iter().collect();
-    Ok(Json::object([("tags", tags), ("bindings", bindings), ("slots", slots.into_iter().collect())])
-        .to_string())
+    Ok(Object(Json::object([("tags", tags), ("bindings", bindings), ("slots", slots.into_iter().collect())])))
 }
 
 fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
@@ -170,12 +178,13 @@ fn point(point: Point) -> Json {
     [point.x, point.y, point.z].into_iter().map(Decimal).collect()
 }
 
-struct Writer<'a> {
+/// Describes schedules, overrides and blocks, each with the text that it was read from.
+struct SourceDescriber<'a> {
     content: &'a Content,
     locator: Locator<'a>,
 }
 
-impl Writer<'_> {
+impl SourceDescriber<'_> {
     fn origin(&mut self, span: Span) -> Json {
         let (file, line, column) = self.locator.position(span);
         let text = self.content.sources.text(span);
@@ -187,14 +196,24 @@ impl Writer<'_> {
         ])
     }
 
-    fn order(&mut self, order: &Order) -> Json {
+    /// `next` is when the next override in its slot begins.
+    fn active_override(&mut self, active: &ActiveOverride, next: Moment, now: Moment) -> Json {
+        let standing = match (active.from > now, next > now) {
+            (true, _) => "booked",
+            (false, true) => "in force",
+            (false, false) => "waiting",
+        };
+        // A beat's override is only suspended by the next one, and resumes after it.
+        let is_replaced = active.beat.is_none() && next < active.until;
         Json::object([
-            ("beat", order.beat.as_ref().into()),
-            ("from", order.from.millis().into()),
-            ("until", (order.until != Moment::NEVER).then(|| order.until.millis()).into()),
-            ("daily", order.what.daily.into()),
-            ("text", (&order.what.json).into()),
-            ("blocks", self.blocks(&order.what.blocks)),
+            ("beat", active.beat.as_ref().into()),
+            ("standing", standing.into()),
+            ("from", active.from.millis().into()),
+            ("until", (active.until != Moment::NEVER).then(|| active.until.millis()).into()),
+            ("replaced", is_replaced.then(|| next.millis()).into()),
+            ("daily", active.what.daily.into()),
+            ("text", (&active.what.json).into()),
+            ("blocks", self.blocks(&active.what.blocks)),
         ])
     }
 

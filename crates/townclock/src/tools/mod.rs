@@ -6,23 +6,57 @@
 pub mod describe;
 mod lines;
 mod random;
+mod steps;
+#[cfg(test)]
+mod tests;
 mod verify;
 
-pub use lines::{Lines, lines};
+pub use lines::{byte_order_mark, lines};
 pub use random::RandomPlay;
+pub use steps::{is_same_walk, node, patrols};
 pub use verify::{Mismatch, Verifier};
 
+pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;
-use crate::{Calendar, Error, Event, Moment, Search, Town};
+use crate::{Calendar, Error, Event, Moment, Search, Town, Value};
 
-/// A script's line as strict JSON, to look at before playing it. It is none where the line has no answer.
-pub fn strict_line(line: &str) -> Option<Result<String, Error>> {
-    Some(crate::script::parse(line)?.map(|json| json.to_string()))
+/// The types that `protocol/` declares, those that only scripts show included.
+pub mod protocol {
+    pub use crate::live::records::*;
+    pub use crate::protocol::{
+        Command, CommandAnswer, Line, Object, Op, Query, QueryAnswer, Word, parse_word,
+    };
+    pub use crate::words::*;
+}
+
+/// Takes a new game to the moment at which it begins. The daily effects of the time before are not delivered.
+/// Those of beats and those that come once in a game are, since they would otherwise be lost.
+///
+/// # Errors
+/// As [`Town::jump`].
+pub fn begin_at(town: &mut Town, start: Moment) -> Result<(), Error> {
+    town.begin_at(start)
 }
 
 /// As [`Town::take_events`], for a buffer of a fixed size. The rest stay for the next call.
 pub fn take_events_up_to(town: &mut Town, most: usize) -> impl ExactSizeIterator<Item = Event> {
     town.events.drain(..most.min(town.events.len()))
+}
+
+/// Sets facts, and keeps them so until the next load, whatever the host or a beat sets them to.
+///
+/// # Errors
+/// As [`Town::set_facts`].
+pub fn fix_facts<'a>(
+    town: &mut Town,
+    values: impl IntoIterator<Item = (&'a str, Value)>,
+) -> Result<(), Error> {
+    town.fix_facts(values.into_iter())
+}
+
+/// The events that are yet to be taken, oldest first.
+pub fn waiting_events(town: &Town) -> impl Iterator<Item = &Event> {
+    town.events.iter()
 }
 
 /// Where [`Town::find`] ends a search that is given no end.

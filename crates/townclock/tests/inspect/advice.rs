@@ -136,8 +136,7 @@ fn commute(due: &str, more: &str) -> Value {
 
 #[test]
 fn a_late_block_is_put_off_past_whatever_else_would_hold_her() {
-    let help = proved_help(&commute("00:33", ""), "late");
-    assert!(help.starts_with("start block `goal` at 01:00;"), "{help}");
+    assert_eq!(content(&commute("00:33", "")).check().issues, [], "she sets off the evening before");
     let help = proved_help(&commute("01:30", ""), "late");
     assert!(help.contains("start block `goal` at 02:00"), "{help}");
     let feast = "{'id': 'feast', 'source': 'calendar', 'when': {'day': 3}, 'blocks': [{'id': 'eat', 'from': '06:00', 'to': '08:55', 'at': 'town/home'}]},";

@@ -5,30 +5,34 @@ use std::sync::Arc;
 
 use townclock::{CheckOptions, Content, Example, Issue, Moment, Options, Town};
 
-use crate::random::{Flavour, ROUND, Sketch, sketch};
-use crate::symptoms::{Diary, Symptom, live_day, symptoms};
+use crate::random::{Flavour, ROUND, RandomTown, sketch};
+use crate::symptoms::{StepLog, Symptom, live_day, symptoms};
 
 const WALKS: &[&str] = &["unreachable", "never-arrives", "late"];
 const FACTS: [[bool; 2]; 4] = [[false, false], [true, false], [false, true], [true, true]];
 
-struct Trial {
-    sketch: Sketch,
+struct CheckedTown {
+    sketch: RandomTown,
     content: Arc<Content>,
     issues: Vec<Issue>,
     codes: Vec<&'static str>,
 }
 
-fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl Iterator<Item = (u64, Trial)> {
+fn checked_towns(
+    flavour: Flavour,
+    codes: &[&'static str],
+    usual_count: u64,
+) -> impl Iterator<Item = (u64, CheckedTown)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
     let rare: &[u64] = match flavour {
-        Flavour::Plain => &[],
+        Flavour::Plain | Flavour::Partial => &[],
         // Yesterday's facts allow claims only one at a time, or only on some days.
         // Then: one who lost her seat yesterday is shut out today. Then: a night's sitter keeps out a higher claim.
         Flavour::Seats => &[219, 893, 18134, 21328, 24354, 832, 3438, 1118, 4865],
         // A fault shows only between the extremes of jitter.
         Flavour::Dice => &[252, 532, 890, 931],
-        // A beat is over in the instant that it fires.
-        Flavour::Story => &[426],
+        // A beat is over in the instant that it fires. Then: one fires in the instant that it is over.
+        Flavour::Story => &[426, 140],
     };
     (0..count).chain(rare.iter().copied()).map(move |seed| {
         let sketch = sketch(seed, flavour);
@@ -37,7 +41,7 @@ fn trials(flavour: Flavour, codes: &[&'static str], usual_count: u64) -> impl It
             content.check_with(CheckOptions::new().budget(50 * CheckOptions::DEFAULT_BUDGET)).issues;
         assert!(issues.iter().all(|issue| issue.code != "unproved"), "seed {seed}");
         issues.retain(|issue| codes.contains(&issue.code));
-        (seed, Trial { sketch, content, issues, codes: codes.to_vec() })
+        (seed, CheckedTown { sketch, content, issues, codes: codes.to_vec() })
     })
 }
 
@@ -45,7 +49,7 @@ fn symptom(issue: &Issue) -> Symptom {
     (issue.code, if WALKS.contains(&issue.code) { issue.field.clone() } else { String::new() })
 }
 
-impl Trial {
+impl CheckedTown {
     fn proved(&self) -> BTreeSet<Symptom> {
         // A barrier's message lists the other blocks that it stops, and their ids are their paths.
         let barriers = self.issues.iter().filter(|issue| issue.code == "unreachable");
@@ -53,22 +57,22 @@ impl Trial {
         self.issues.iter().map(symptom).chain(quoted.map(|block| ("unreachable", block.into()))).collect()
     }
 
-    fn seen(&self, diary: &Diary, day: u32) -> impl Iterator<Item = Symptom> {
-        symptoms(&self.sketch, diary, day, false).into_iter().filter(|(code, _)| self.codes.contains(code))
+    fn seen(&self, log: &StepLog, day: u32) -> impl Iterator<Item = Symptom> {
+        symptoms(&self.sketch, log, day, false).into_iter().filter(|(code, _)| self.codes.contains(code))
     }
 
     /// Plays an example's day, and the day before it for walks that cross the rollover.
-    fn play(&self, json: &serde_json::Value) -> Diary {
-        let (mut diary, day) = (Diary::default(), json["day"].as_u64().unwrap());
+    fn play(&self, json: &serde_json::Value) -> StepLog {
+        let (mut log, day) = (StepLog::default(), json["day"].as_u64().unwrap());
         let mut acts = json["earlier"].as_array().cloned().unwrap_or_default();
         let mut eve = acts.pop().unwrap_or(json.clone());
         acts.extend((eve["day"].as_u64() < Some(day - 1)).then(|| eve.clone()));
         (eve["day"], eve["earlier"]) = ((day - 1).into(), acts.into());
         for json in [&eve, json].into_iter().filter(|json| json["day"] != 0) {
             let example = Example::from_json(&json.to_string()).unwrap();
-            live_day(&mut Town::from_example(self.content.clone(), &example).unwrap(), &mut diary);
+            live_day(&mut Town::from_example(self.content.clone(), &example).unwrap(), &mut log);
         }
-        diary
+        log
     }
 
     /// Every value of the facts after every way in which a day can end.
@@ -81,10 +85,9 @@ impl Trial {
                 let today = serde_json::json!({"day": day, "facts": {"x": x, "y": y}});
                 let mut example = today.clone();
                 example["earlier"] = past.clone().into();
-                let diary = self.play(&example);
-                found.extend(self.seen(&diary, day));
-                if ends.insert((day % ROUND, x, y, diary.map(|pages| pages.last().unwrap().ends_at.clone())))
-                {
+                let log = self.play(&example);
+                found.extend(self.seen(&log, day));
+                if ends.insert((day % ROUND, x, y, log.map(|pages| pages.last().unwrap().ends_at.clone()))) {
                     pasts.push_back([past.clone(), vec![today]].concat());
                 }
             }
@@ -97,13 +100,13 @@ impl Trial {
         let games = (0..seeds)
             .flat_map(|seed| FACTS.map(|[x, y]| Options::new().seed(seed).fact("x", x).fact("y", y)));
         let seen_in = |options| {
-            let (mut town, mut diary) =
-                (Town::with_options(self.content.clone(), &options).unwrap(), Diary::default());
+            let (mut town, mut log) =
+                (Town::with_options(self.content.clone(), &options).unwrap(), StepLog::default());
             for day in 1..=2 * ROUND + 1 {
                 town.jump(Moment::start_of_day(day)).unwrap();
-                live_day(&mut town, &mut diary);
+                live_day(&mut town, &mut log);
             }
-            self.seen(&diary, 1).collect::<Vec<_>>()
+            self.seen(&log, 1).collect::<Vec<_>>()
         };
         games.flat_map(seen_in).collect()
     }
@@ -111,8 +114,8 @@ impl Trial {
     fn assert_examples_reproduce(&self, seed: u64) {
         for issue in &self.issues {
             let example = issue.example.as_ref().unwrap();
-            let diary = self.play(&serde_json::from_str(&example.to_json()).unwrap());
-            let shows = symptoms(&self.sketch, &diary, example.day(), true).contains(&symptom(issue));
+            let log = self.play(&serde_json::from_str(&example.to_json()).unwrap());
+            let shows = symptoms(&self.sketch, &log, example.day(), true).contains(&symptom(issue));
             assert!(shows, "seed {seed}: {issue}\n{}\n{}", example.to_json(), self.sketch.json);
         }
     }
@@ -129,39 +132,44 @@ fn agree(
     flavour: Flavour,
     codes: &[&'static str],
     count: u64,
-    brute_force: impl Fn(&Trial) -> BTreeSet<Symptom>,
+    brute_force: impl Fn(&CheckedTown) -> BTreeSet<Symptom>,
 ) {
     let mut raised = BTreeSet::new();
-    for (seed, trial) in trials(flavour, codes, count) {
-        trial.assert_no_miss(seed, &brute_force(&trial));
-        trial.assert_examples_reproduce(seed);
-        raised.extend(trial.issues.iter().map(|issue| issue.code));
+    for (seed, checked) in checked_towns(flavour, codes, count) {
+        checked.assert_no_miss(seed, &brute_force(&checked));
+        checked.assert_examples_reproduce(seed);
+        raised.extend(checked.issues.iter().map(|issue| issue.code));
     }
     assert_eq!(raised.len(), codes.len());
 }
 
 #[test]
 fn the_proof_finds_just_what_every_history_of_facts_shows() {
-    agree(Flavour::Plain, &[WALKS, &["shared-spot"]].concat(), 25, |trial| {
-        let seen = trial.search_all_histories();
-        assert!(seen.is_superset(&trial.play_games(1)), "{}", trial.sketch.json);
-        let mut stopped = trial.proved().into_iter().filter(|(code, _)| *code == "unreachable");
-        assert_eq!(stopped.find(|block| !seen.contains(block)), None, "{}", trial.sketch.json);
+    agree(Flavour::Plain, &[WALKS, &["shared-spot"]].concat(), 25, |checked| {
+        let seen = checked.search_all_histories();
+        assert!(seen.is_superset(&checked.play_games(1)), "{}", checked.sketch.json);
+        let mut stopped = checked.proved().into_iter().filter(|(code, _)| *code == "unreachable");
+        assert_eq!(stopped.find(|block| !seen.contains(block)), None, "{}", checked.sketch.json);
         seen
     });
 }
 
 #[test]
+fn the_proof_finds_just_what_partial_schedules_show() {
+    agree(Flavour::Partial, &[WALKS, &["shared-spot"]].concat(), 25, CheckedTown::search_all_histories);
+}
+
+#[test]
 fn the_proof_finds_just_the_seats_that_some_history_overbooks() {
-    agree(Flavour::Seats, &["overbooked"], 25, Trial::search_all_histories);
+    agree(Flavour::Seats, &["overbooked"], 25, CheckedTown::search_all_histories);
 }
 
 #[test]
 fn no_seed_shows_what_the_proof_missed() {
-    agree(Flavour::Dice, WALKS, 25, |trial| trial.play_games(8));
+    agree(Flavour::Dice, WALKS, 25, |checked| checked.play_games(8));
 }
 
 #[test]
 fn no_story_shows_what_the_proof_missed() {
-    agree(Flavour::Story, WALKS, 50, |trial| trial.play_games(1));
+    agree(Flavour::Story, WALKS, 50, |checked| checked.play_games(1));
 }

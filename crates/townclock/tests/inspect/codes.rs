@@ -157,18 +157,57 @@ fn a_day_that_no_schedule_fits_is_reported() {
 }
 
 #[test]
-fn a_second_event_on_one_day_clashes_even_at_another_hour() {
-    let fair_on = |day| {
+fn events_clash_only_in_the_minutes_that_they_share() {
+    let fair = |day, market, fair| {
         let events = format!(
             "'events': [
-              {{'id': 'market', 'when': {{'weekday': 'Sat'}}, 'blocks': [{{'from': '08:00', 'to': '10:00', 'at': 'town/inn'}}]}},
-              {{'id': 'fair', 'when': {{'season': 'fall', 'day': {day}}}, 'blocks': [{{'from': '18:00', 'to': '20:00', 'at': 'town/inn'}}]}}]"
+              {{'id': 'market', 'when': {{'weekday': 'Sat'}}, 'blocks': [{{{market}, 'at': 'town/inn'}}]}},
+              {{'id': 'fair', 'when': {{'season': 'fall', 'day': {day}}}, 'blocks': [{{{fair}, 'at': 'town/inn'}}]}}]"
         );
         mira("", &events)
     };
-    let issue = only(&fair_on(13), "event-clash");
-    assert_eq!(issue.message, "Mira misses event `fair`, since event `market` comes first, on fall 13");
-    assert_eq!(codes(&fair_on(12)), NONE);
+    let (morning, noon, night) = (
+        "'from': '08:00', 'to': '10:00'",
+        "'from': '09:00', 'to': '13:00'",
+        "'from': '22:00', 'to': '09:00'",
+    );
+    assert_eq!(
+        only(&fair(13, morning, noon), "event-clash").message,
+        "Mira misses event `fair` from 09:00 to 10:00, since event `market` comes first, on fall 13"
+    );
+    assert_eq!(codes(&fair(12, morning, noon)), NONE);
+    assert_eq!(codes(&fair(13, morning, "'from': '10:00', 'to': '20:00'")), NONE);
+    assert!(only(&fair(14, night, morning), "event-clash").message.contains("from 08:00 to 09:00"));
+    assert_eq!(codes(&fair(13, night, morning)), NONE);
+}
+
+#[test]
+fn a_job_that_hides_another_for_no_reason_is_reported() {
+    let jobs = |more: &str, evening: &str| {
+        let schedules = format!(
+            "{{'id': 'mornings', 'source': 'work', {more} 'when': {{'weekday': ['Mon', 'Tue']}}, 'blocks': [{{'from': '08:00', 'to': '12:00', 'at': 'town/inn'}}]}},
+             {{'id': 'evenings', 'source': 'work', 'when': {{'weekday': ['Tue', 'Wed']}}, 'blocks': [{{'from': '{evening}', 'to': '22:00', 'at': 'town/inn'}}]}},"
+        );
+        mira(&schedules, "")
+    };
+    assert_eq!(
+        only(&jobs("", "18:00"), "dropped-schedule").message,
+        "Mira's work schedule `evenings` is dropped, since `mornings` comes first, though the two share no minute, on any Tue"
+    );
+    for meant in
+        [jobs("'partial': true,", "18:00"), jobs("'allow': 'dropped-schedule',", "18:00"), jobs("", "11:00")]
+    {
+        assert_eq!(codes(&meant), NONE);
+    }
+}
+
+#[test]
+fn a_fact_that_hides_a_built_in_key_is_reported() {
+    for key in ["day", "season", "weekday", "year", "time"] {
+        let town = format!(r#"{{"format": 1, "facts": {{"{key}": 1, "days": 1}}}}"#);
+        let issue = only(&Content::from_json(&town).unwrap(), "hidden-key");
+        assert!(issue.message.starts_with(&format!("the fact `{key}` hides the built-in key")), "{issue}");
+    }
 }
 
 #[test]

@@ -123,3 +123,18 @@ fn a_start_that_jitter_moved_says_so() {
         "{moved:?}"
     );
 }
+
+#[test]
+fn one_who_roams_is_said_to_be_where_she_stands() {
+    let round =
+        "{'source': 'work', 'blocks': [{'id': 'round', 'from': '08:00', 'to': '20:00', 'at': 'town/home',
+                  'patrol': [{'at': 'town/shop', 'wait': 30}, {'at': 'town/45,0', 'wait': 30}]}]},";
+    let town = Town::new(mira(round, "")).unwrap();
+    let summary = |time| town.why_at("mira", at(&town, time)).unwrap().summary;
+    assert_eq!(
+        summary("1 08:40"),
+        "Mira is at town/shop, on a patrol from town/home, for work block `round`"
+    );
+    assert!(summary("1 09:20").starts_with("Mira is at town/45,0, on a patrol"), "{}", summary("1 09:20"));
+    assert!(summary("1 08:15").starts_with("Mira is walking past town/15,0"), "{}", summary("1 08:15"));
+}

@@ -13,23 +13,29 @@ pub enum Flavour {
     Seats,
     Dice,
     Story,
+    Partial,
 }
 
-pub struct Sketch {
+pub struct RandomTown {
     pub json: String,
     /// The ids of the blocks with `arrive`.
     pub arrivals: Vec<String>,
+    pub has_partials: bool,
 }
 
-pub fn sketch(seed: u64, flavour: Flavour) -> Sketch {
+pub fn sketch(seed: u64, flavour: Flavour) -> RandomTown {
     let (mut rng, mut arrivals) = (Rng::with_seed(seed), Vec::new());
+    let has_partials = flavour == Flavour::Partial;
     let npcs = NPCS.iter().enumerate().map(|(npc, id)| {
         let schedules = (0..3).map(|index| {
             let path = format!("npcs[{npc}].schedules[{index}]");
             let when = if index == 2 && rng.u8(..8) > 0 { "{}".into() } else { condition(&mut rng, flavour) };
-            let source = if index == 0 { "work" } else { "routine" };
-            let blocks = blocks(&mut rng, flavour, &path, index == 0, &mut arrivals);
-            format!(r#"{{"source": "{source}", "when": {when}, "blocks": [{blocks}]}}"#)
+            let is_partial = has_partials && index < 2;
+            let source = if index == 0 || is_partial && rng.bool() { "work" } else { "routine" };
+            let blocks = blocks(&mut rng, flavour, &path, index == 0 || is_partial, &mut arrivals);
+            format!(
+                r#"{{"source": "{source}", "partial": {is_partial}, "when": {when}, "blocks": [{blocks}]}}"#
+            )
         });
         format!(r#"{{"id": "{id}", "schedules": [{}]}}"#, schedules.collect::<Vec<_>>().join(",\n"))
     });
@@ -54,7 +60,7 @@ pub fn sketch(seed: u64, flavour: Flavour) -> Sketch {
                       {{"id": "bc", "from": "b/q", "to": "c/40,0", "when": {bc}}}],
           "npcs": [{npcs}]}}"#
     );
-    Sketch { json, arrivals }
+    RandomTown { json, arrivals, has_partials }
 }
 
 fn condition(rng: &mut Rng, flavour: Flavour) -> String {
@@ -76,13 +82,7 @@ fn condition(rng: &mut Rng, flavour: Flavour) -> String {
 }
 
 /// Starts crowd around midnight and noon, so that walks are cut short and cross the rollover.
-fn blocks(
-    rng: &mut Rng,
-    flavour: Flavour,
-    path: &str,
-    is_partial: bool,
-    arrivals: &mut Vec<String>,
-) -> String {
+fn blocks(rng: &mut Rng, flavour: Flavour, path: &str, has_gaps: bool, arrivals: &mut Vec<String>) -> String {
     let mut starts: Vec<u32> =
         (0..3).map(|_| (rng.choice([690, 1380]).unwrap() + 10 * rng.u32(..14)) % 1440).collect();
     starts.sort();
@@ -99,7 +99,7 @@ fn blocks(
             _ => format!(r#""at": {first}"#),
         };
         let room = (starts[(index + 1) % starts.len()] + 1439 - start) % 1440 + 1;
-        if is_partial || rng.u8(..5) == 0 {
+        if has_gaps || rng.u8(..5) == 0 {
             fields += &format!(r#", "to": "{}""#, clock(start + room.min(10 * rng.u32(3..12))));
         }
         if flavour != Flavour::Seats && rng.u8(..3) == 0 {

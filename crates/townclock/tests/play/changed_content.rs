@@ -182,3 +182,82 @@ fn a_changed_day_start_moves_the_clock_and_says_so() {
     assert_eq!(notes[0], "moved day_start");
     assert_eq!(game.town.calendar().format_moment(game.town.now()), "1 14:06");
 }
+
+#[test]
+fn a_changed_calendar_says_what_the_date_has_become() {
+    let mut game = played();
+    let (_, notes) = patched(game.jump("30 09:00"), |town| {
+        town["calendar"] = json!({"seasons": [{"name": "spring", "days": 10}]})
+    });
+    assert_eq!(notes, ["moved calendar"]);
+}
+
+#[test]
+fn a_wall_that_sends_a_walker_another_way_of_the_same_length_has_moved_her() {
+    let yard = |rows: [&str; 2]| {
+        json!({"worlds": [{"id": "yard", "grid": {"rows": rows}}],
+        "npcs": [villager("ann", [plain("08:00-17:00 yard/8,1"), plain("17:00-08:00 yard/0,0")])]})
+    };
+    let mut game = Game::new(yard([".........", "........."]));
+    let position = |game: &Game| game.town.status("ann").unwrap().exact.unwrap().position;
+    let before = position(game.at("1 08:04"));
+    let outcomes =
+        [[".#.......", "........."], [".........", ".......#."]].map(|rows| game.patched(yard(rows)));
+    assert!(outcomes.iter().any(|(after, _)| position(after) != before));
+    for (after, notes) in outcomes {
+        assert!(position(&after) == before || notes == ["moved ann"], "{notes:?}");
+    }
+}
+
+fn held_on_a_quest() -> Game {
+    let mut game = played();
+    game.run(json!({"op": "override", "npc": "ann", "source": "quest", "at": "yard/pump"}));
+    game.run(json!({"op": "interrupt", "npc": "ann", "hold": "follow"}));
+    game
+}
+
+#[test]
+fn one_who_is_carried_along_or_made_a_statue_comes_back_held_where_she_was() {
+    for entities in [json!([]), json!([{"id": "ann", "at": "yard/gate", "state": {"hearts": 0}}])] {
+        let (mut without, notes) = patched(&held_on_a_quest(), |town| {
+            town["npcs"].as_array_mut().unwrap().remove(0);
+            town["entities"].as_array_mut().unwrap().extend(entities.as_array().cloned().unwrap());
+        });
+        assert_eq!(notes, ["carried ann"]);
+        let (mut back, _) = patched(without.at("3 12:00"), |_| {});
+        back.is("ann", "interrupted yard 6").has("ann", json!({"holds": ["follow"], "source": "quest"}));
+        assert_eq!(back.heard(&["held"]), ["3 12:00 ann follow"]);
+    }
+}
+
+#[test]
+fn a_thing_that_comes_to_life_and_back_is_where_it_was() {
+    let mut game = played();
+    game.run(json!({"op": "give", "id": "hat", "to": "ann"}));
+    let (alive, notes) = patched(&game, |town| {
+        town["entities"] = json!([]);
+        town["npcs"].as_array_mut().unwrap().push(npc("hat", []));
+    });
+    assert_eq!(notes, ["carried hat"]);
+    patched(&alive, |_| {}).0.has("ann", json!({"inventory": ["hat"]}));
+}
+
+#[test]
+fn a_patchs_npc_whose_id_was_taken_in_play_is_reported() {
+    let mut game = played();
+    game.run(json!({"op": "create", "id": "smith", "at": "lane/well"}));
+    let (mut game, notes) =
+        patched(&game, |town| town["npcs"].as_array_mut().unwrap().push(npc("smith", [])));
+    assert_eq!(notes, ["dropped smith"]);
+    game.is("smith", "idle lane 10").run(json!({"op": "remove", "id": "smith"}));
+    assert_eq!(game.town.load(&game.town.save()).unwrap().notes, []);
+}
+
+#[test]
+fn an_override_goes_when_its_beat_no_longer_gives_it() {
+    let plea = |npcs: &[&str]| json!([{"id": "plea", "when": {"day": 1}, "days": 1, "overrides": Vec::from_iter(npcs.iter().map(|npc| json!({"npc": npc, "at": "lane/field"})))}]);
+    let (game, _) = patched(&played(), |town| town["story"] = plea(&["bo"]));
+    let (mut game, notes) = patched(&game, |town| town["story"] = plea(&[]));
+    assert_eq!(notes, ["dropped bo", "replanned bo"]);
+    game.has("bo", json!({"source": "work"}));
+}

@@ -53,12 +53,12 @@ fn an_arrive_block_is_hers_from_when_she_leaves_for_it() {
 }
 
 #[test]
-fn leaving_early_waits_for_the_previous_place_the_rollover_and_higher_sources() {
+fn leaving_early_waits_for_the_previous_place_and_higher_sources() {
     let arrive = |text| block(text, json!({"timing": "arrive"}));
     let mut game = Game::new(json!({
         "npcs": [
             worker("ann", [plain("08:00-08:30 lane/shop"), arrive("08:30-12:00 lane/field")]),
-            worker("bo", [arrive("00:10-06:00 lane/field")]),
+
             json!({"id": "cy", "schedules": [
                 {"id": "job", "source": "work", "blocks": [plain("06:00-09:50 lane/well")]},
                 {"id": "usual", "blocks": [plain("12:00-09:00 lane/home"), arrive("10:00-12:00 lane/field")]}]}),
@@ -66,7 +66,6 @@ fn leaving_early_waits_for_the_previous_place_the_rollover_and_higher_sources() 
     }));
     game.at("1 08:19").has("ann", json!({"block": "shop"})).at("1 08:25").is("ann", "walking lane 25");
     game.at("1 09:49").is("cy", "performing lane 10").at("1 10:00").is("cy", "walking lane 20");
-    game.at("1 23:59").is("bo", "performing lane 0").at("2 00:10").is("bo", "walking lane 10");
 }
 
 #[test]

@@ -105,3 +105,13 @@ fn a_time_skip_in_mid_walk_sends_nobody_through_a_wall() {
         game.jump(time).has("ann", json!({"position": position}));
     }
 }
+
+#[test]
+fn nobody_can_stand_on_a_blocked_cell_or_off_the_map() {
+    let mut town = Game::with([]).town;
+    town.block("lane/5,0").unwrap();
+    let places = ["lane/4.4,0", "lane/5,0", "lane/5.3,0", "lane/5,9", "moon/crater"];
+    assert_eq!(places.map(|at| town.can_stand(at)), [true, false, false, false, false]);
+    town.unblock("lane/5,0").unwrap();
+    assert!(town.can_stand("lane/5,0"));
+}

@@ -69,7 +69,8 @@ impl Sample {
             "story": [
                 {"id": "dusk", "repeat": true, "when": {"time": {">=": "19:00"}, "b": true}, "until": {"time": "23:00"}, "set": {"a": true},
                  "overrides": [{"npc": "n0", "at": sample.spot(rng), "minutes": 300}], "call": {"group": "bell", "method": "ring"}},
-                {"id": "news", "when": {"npc.n1.mood": 2}, "days": 2, "set": {"npc.n2.mood": 1}},
+                {"id": "news", "when": {"npc.n1.mood": 2}, "days": 2, "set": {"npc.n2.mood": 1},
+                 "overrides": [{"npc": "n0", "at": sample.spot(rng)}], "call": {"group": "bell", "method": "hang", "once": false}},
             ],
             "entities": [{"id": "box", "at": sample.spot(rng)}, {"id": "key", "in": "n0"}],
         });
@@ -132,26 +133,53 @@ impl Sample {
             let mut schedule = json!({"id": format!("s{n}"), "source": pick(rng, &SOURCES[2..]), "when": pick(rng, &whens), "blocks": self.blocks(rng, leaps)});
             if rng.u8(..4) == 0 {
                 schedule["decide"] = json!("dawn");
-            }
+}
+schedule["partial"] = json!(pick(rng, &[None, None, Some(true), Some(false)]));
             schedule
         }).collect();
+        if leaps && rng.u8(..4) == 0 {
+            schedules.push(self.command_list(rng));
+        }
         schedules.push(json!({"id": "usual", "blocks": self.blocks(rng, leaps)}));
         json!({"id": format!("n{index}"), "tags": &["keyed"][..index % 2], "state": {"mood": 0}, "bindings": {"home": self.spot(rng)}, "schedules": schedules})
     }
 
+    /// Each command walks along the top row of a grid, which is always open.
+    fn command_list(&self, rng: &mut Rng) -> Value {
+        let times = stretches(rng, 4);
+        let command = |(from, _)| {
+            let world = pick(rng, &["green", "hall"]);
+            let [start, end] = [(); 2].map(|()| [rng.usize(..SIDE), 0]);
+            json!({"command": "GO_TO_LOCATION", "start_hour": from / 60, "start_minute": from % 60, "map_name": world,
+                "start_location": start, "end_location": end, "end_visibility": rng.bool()})
+        };
+
+        let commands = Vec::from_iter(times.into_iter().map(command));
+        pick(rng, &[json!({"commands": commands}), json!({"day_of_week": "Mon", "commands": commands})])
+            .clone()
+    }
+
     fn blocks(&self, rng: &mut Rng, leaps: bool) -> Vec<Value> {
-        let times = stretches(rng, 5);
+        let round_the_clock = *pick(rng, &[0, 0, 400]);
+        let times = if rng.u8(..8) == 0 {
+            vec![(round_the_clock, round_the_clock + 1_440)]
+        } else {
+            stretches(rng, 5)
+        };
         let timed = |(from, to)| {
             let mut block = self.block(rng, leaps);
-            (block["from"], block["to"], block["jitter"]) =
-                (json!(clock(from)), json!(clock(to)), json!(pick(rng, &[0, 0, 25])));
+            (block["from"], block["to"], block["jitter"]) = (
+                json!(clock(from)),
+                json!((to - from < 1_440).then(|| clock(to))),
+                json!(pick(rng, &[0, 0, 25])),
+            );
             block
         };
         times.into_iter().map(timed).collect()
     }
 
     fn block(&self, rng: &mut Rng, leaps: bool) -> Value {
-        let call = |method: &str, rng: &mut Rng| json!({"group": pick(rng, &["door", "lamp"]), "method": method, "once": rng.u8(..5) == 0});
+        let call = |method: &str, rng: &mut Rng| json!({"group": pick(rng, &["door", "lamp"]), "method": method, "once": pick(rng, &[json!(false), json!(false), json!(false), json!(true), json!("ever")])});
         let mut block = json!({
             "at": self.spot(rng), "priority": rng.u8(..3),
             "timing": pick(rng, &["depart", "arrive", "appear"][..2 + usize::from(leaps)]),
@@ -205,7 +233,7 @@ impl Sample {
             6..8 => json!({"op": "clear", "npc": npc, "source": source}),
             8 => json!({"op": "bind", "npc": npc, "name": "home", "at": at}),
             9..11 => {
-                json!({"op": "interrupt", "npc": npc, "hold": hold, "priority": rng.u8(..3), "force": rng.bool()})
+                json!({"op": "interrupt", "npc": npc, "hold": hold, "priority": rng.u8(..3), "force": rng.bool(), "minutes": rng.bool().then(|| rng.u32(1..600))})
             }
             11..15 => json!({"op": "release", "npc": npc, "hold": hold}),
             15 => json!({"op": "block", "at": at}),
@@ -213,7 +241,10 @@ impl Sample {
             17 => {
                 json!({"op": "give", "id": pick(rng, &["box", "key"]), "to": pick(rng, &["box", "key", "n1"])})
             }
-            18 => json!({"op": pick(rng, &["release", "resync"]), "npc": npc, "hold": hold, "at": at}),
+            18 => match *pick(rng, &["release", "resync"]) {
+                "release" => json!({"op": "release", "npc": npc, "hold": hold, "at": at}),
+                _ => json!({"op": "resync", "npc": npc, "at": at}),
+            },
             19 => json!({"op": "place", "id": pick(rng, &[&npc, "box"]), "at": at}),
             20 => {
                 json!({"op": "create", "id": npc, "routine": "idler", "bindings": {"home": at}, "state": {"mood": 0}, "at": rng.bool().then(|| self.spot(rng))})

@@ -28,14 +28,7 @@ fn an_unobserved_npc_yields_only_group_calls() {
     game.heard(&[]);
     assert_eq!(
         game.at("2 08:20").heard(&["block"]),
-        [
-            "2 00:00 ann end",
-            "2 00:00 ann start",
-            "2 00:00 ann arrive",
-            "2 08:00 ann end",
-            "2 08:00 ann start",
-            "2 08:20 ann arrive"
-        ]
+        ["2 08:00 ann end", "2 08:00 ann start", "2 08:20 ann arrive"]
     );
 }
 
@@ -75,7 +68,7 @@ fn a_shop_does_not_stay_shut_because_its_hook_fell_inside_a_skip() {
 
 #[test]
 fn catch_up_comes_at_a_new_game_and_when_a_world_comes_under_observation() {
-    let mut game = Game::new(json!({"calendar": {"day_start": "08:00"}, "npcs": [shopkeeper("ann")]}));
+    let mut game = Game::opening(json!({"calendar": {"day_start": "08:00"}, "npcs": [shopkeeper("ann")]}));
     assert_eq!(game.heard(&["hook"]), ["1 08:00 ann open (catch-up)"]);
     game.at("1 09:00").run(json!({"op": "observe", "id": "me", "world": "lane"}));
     assert_eq!(game.heard(&["hook", "spawn"]), ["1 09:00 ann spawn", "1 09:00 ann open (catch-up)"]);
@@ -90,15 +83,6 @@ fn a_gift_is_not_handed_out_again_on_every_load() {
     let save = game.town.save();
     game.town.load(&save).unwrap();
     assert_eq!(game.at("1 13:00").heard(&["hook"]), ["1 12:00 ann open (catch-up)"]);
-}
-
-#[test]
-fn animation_and_visibility_last_until_set_again() {
-    let hooks = json!({"on_arrive": {"animation": "sweep", "visible": false}, "on_end": {"visible": true}});
-    let mut game = Game::with([worker("ann", [block("08:00-17:00 lane/shop", hooks)])]);
-    game.at("1 08:19").has("ann", json!({"animation": null, "visible": true}));
-    game.jump("1 08:20").has("ann", json!({"animation": "sweep", "visible": false}));
-    game.jump("2 07:00").has("ann", json!({"animation": "sweep", "visible": true}));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Holds, policies and resync.
 
 use serde_json::{Value, json};
+use townclock::{Content, Town};
 
 use crate::kit::*;
 
@@ -116,4 +117,51 @@ fn giving_up_an_override_of_one_block_empties_its_slot() {
     assert_eq!(game.heard(&["override-expired"]), ["1 01:00 ann override-expired"]);
     game.at("1 02:00").is("ann", "performing lane 0");
     game.run(json!({"op": "clear", "npc": "ann", "source": "quest", "expect": {"cleared": false}}));
+}
+
+#[test]
+fn a_hold_with_minutes_ends_by_itself_however_time_passes() {
+    for op in ["advance", "jump"] {
+        let mut game = Game::with([shopkeeper("ann")]);
+        game.at("1 08:05").run(json!({"op": "interrupt", "npc": "ann", "hold": "chat", "minutes": 10}));
+        game.run(json!({"op": "interrupt", "npc": "ann", "hold": "stun", "minutes": 30}));
+        game.reload().run(json!({"op": op, "to": "1 08:40"}));
+        game.is("ann", "walking lane 10").has("ann", json!({"holds": []}));
+        assert_eq!(game.heard(&["hold-expired"]), ["1 08:15 ann chat", "1 08:35 ann stun"]);
+        game.refuses(json!({"op": "interrupt", "npc": "ann", "minutes": 0}), "at least 1");
+    }
+}
+
+#[test]
+fn a_load_and_a_restore_report_each_hold() {
+    let mut game = Game::with([shopkeeper("ann")]);
+    ["chat", "party"]
+        .iter()
+        .for_each(|hold| _ = game.run(json!({"op": "interrupt", "npc": "ann", "hold": hold})));
+    assert_eq!(game.reload().heard(&["held"]), ["1 00:00 ann chat", "1 00:00 ann party"]);
+    game.town.restore(&game.town.snapshot()).unwrap();
+    assert_eq!(game.heard(&["held"]).len(), 2);
+}
+
+#[test]
+fn a_transient_hold_comes_through_a_load_until_the_host_ends_it() {
+    let mut game = farmer(json!({}));
+    game.at("1 08:10").run(json!({"op": "interrupt", "npc": "ann", "hold": "chat", "transient": true}));
+    game.run(hold("party"));
+    game.reload().has("ann", json!({"holds": ["chat", "party"]}));
+    game.town.load(&game.town.save()).unwrap();
+    game.town.end_transient_holds();
+    let events = Vec::from_iter(game.town.take_events().map(|event| event.kind.name()));
+    assert_eq!(events, ["held", "hold-expired"]);
+    game.has("ann", json!({"holds": ["party"]})).run(release("party"));
+    game.at("1 08:15").is("ann", "walking lane 15");
+}
+
+#[test]
+fn the_holds_of_a_save_of_format_1_are_not_transient() {
+    let content = Content::from_json(include_str!("../fixtures/format-1/town.json")).unwrap();
+    let mut town = Town::new(content).unwrap();
+    town.load(include_bytes!("../fixtures/format-1/town.save")).unwrap();
+    town.end_transient_holds();
+    assert_eq!(Vec::from_iter(town.holds("ed").unwrap()), ["chat"]);
 }

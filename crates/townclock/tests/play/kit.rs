@@ -1,7 +1,8 @@
 //! A small town to test in, where each answer can be checked by hand: all walk one cell a minute.
 
 use serde_json::{Value, json};
-use townclock::{Content, Town, script};
+use townclock::tools::{show_save, without_shortcuts};
+use townclock::{Content, Options, Town, script};
 
 /// `lane` is a corridor from 0 to 60, with a door at 30 to `inn`, a corridor from 0 to 9.
 /// `extra`'s lists are added to the town's, and its other keys replace them.
@@ -64,6 +65,25 @@ pub fn content(town: &Value) -> Content {
     })
 }
 
+/// A new game that takes no shortcut: the oracle for those that do.
+pub fn plain_town(town: &Value) -> Town {
+    Town::with_options(content(town), &without_shortcuts(Options::new())).unwrap()
+}
+
+/// Names the first line in which the two saves differ.
+#[track_caller]
+pub fn assert_same_save(one: &Town, other: &Town, context: impl std::fmt::Display) {
+    let saves = [one.save(), other.save()];
+    if saves[0] != saves[1] {
+        let [one, other] = saves.map(|save| show_save(&save).unwrap());
+        let line = one.lines().zip(other.lines()).position(|(a, b)| a != b).unwrap_or(0);
+        let around = |text: &str| {
+            String::from_iter(text.lines().skip(line.saturating_sub(25)).take(35).map(str::trim))
+        };
+        panic!("the saves differ after {context}:\n{}\n{}", around(&one), around(&other));
+    }
+}
+
 /// A town driven by script lines.
 pub struct Game {
     pub town: Town,
@@ -71,7 +91,16 @@ pub struct Game {
 }
 
 impl Game {
+    /// A new game whose opening catch-up has been heard.
     pub fn new(extra: Value) -> Self {
+        let mut game = Self::opening(extra);
+        game.run(json!({"op": "hash"}));
+        game.heard.retain(|event| event["catch_up"] != true);
+        game
+    }
+
+    /// A new game of which nothing has been heard yet.
+    pub fn opening(extra: Value) -> Self {
         Self::of(Town::new(content(&village(extra))).unwrap())
     }
 
@@ -141,11 +170,26 @@ impl Game {
         self.has(id, json!({"state": state, "world": world, "position": [x.parse::<f64>().unwrap(), 0]}))
     }
 
+    /// Loads its save into a patched village. Returns that game, and each note as `kind id`.
+    pub fn patched(&self, extra: Value) -> (Self, Vec<String>) {
+        let (town, report) =
+            Town::from_save(content(&village(extra)), &self.town.save(), &Options::new()).unwrap();
+        (
+            Self::of(town),
+            report.notes.iter().map(|note| format!("{} {}", note.kind.name(), note.id)).collect(),
+        )
+    }
+
+    pub fn reload(&mut self) -> &mut Self {
+        self.town.load(&self.town.save()).unwrap();
+        self
+    }
+
     /// The events of these types since the last call, each as its time, its id and what it says.
     pub fn heard(&mut self, types: &[&str]) -> Vec<String> {
         self.run(json!({"op": "hash"}));
         let describe = |event: &Value| {
-            let detail = ["method", "say", "on"].iter().find_map(|key| event[key].as_str());
+            let detail = ["method", "say", "on", "hold", "group"].iter().find_map(|key| event[key].as_str());
             let words = [event["time"].as_str(), event["id"].as_str(), detail.or(event["type"].as_str())];
             let catch_up = (event["catch_up"] == true).then_some("(catch-up)");
             words.into_iter().chain([catch_up]).flatten().collect::<Vec<_>>().join(" ")
@@ -159,6 +203,10 @@ pub const NOTHING: [&str; 0] = [];
 
 pub fn call(group: &str, method: &str) -> Value {
     json!({"call": {"group": group, "method": method}})
+}
+
+pub fn effect(method: &str, once: impl Into<Value>) -> Value {
+    json!({"call": {"group": "player", "method": method, "once": once.into()}})
 }
 
 /// Opens the shop on arrival at 08:20, and closes it at 17:00.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use townclock::{Event, EventKind, Moment, Observer, Options, State, Town, Troupe, script};
 
 use crate::generate::{Sample, pause, pick};
-use crate::kit::content;
+use crate::kit::{assert_same_save, content, plain_town};
 
 const INPUTS: usize = 60;
 
@@ -28,30 +28,48 @@ pub fn apply(town: &mut Town, line: &Value) -> Value {
 }
 
 /// Plays random inputs, calling `after` with the town before and after each pause and each input.
+/// A town with no shortcuts plays along and must agree, so what `after` finds holds of the plain compile too.
 fn play(
     sample: &Sample,
     rng: &mut Rng,
     leaps: bool,
     mut after: impl FnMut(&Town, &Town, Option<(&Value, &Value)>),
 ) {
-    let mut town = sample.town();
+    let (mut town, mut plain) = (sample.town(), plain_town(&sample.json));
     for _ in 0..INPUTS {
-        let before = town.clone();
-        town.advance(town.now().plus_millis(pause(rng, &town))).unwrap();
-        town.take_events().for_each(drop);
+        let (before, to) = (town.clone(), town.now().plus_millis(pause(rng, &town)));
+        [&mut town, &mut plain].into_iter().for_each(|town| town.advance(to).unwrap());
+        assert!(town.take_events().eq(plain.take_events()));
         after(&before, &town, None);
         let (before, line) = (town.clone(), sample.input(rng, &town, leaps));
         let answer = apply(&mut town, &line);
+        assert_eq!(answer, apply(&mut plain, &line), "{line}");
+        assert_same_save(&town, &plain, &line);
         after(&before, &town, Some((&line, &answer)));
     }
 }
 
 fn places(town: &Town) -> Vec<String> {
     let place = |id| {
-        town.status(id)
-            .map(|status| format!("{id} {:?} {:?} {:?}", status.exact, status.facing, status.state))
+        town.status(id).map(|status| {
+            format!(
+                "{id} {:?}",
+                (status.exact, status.facing, status.state, status.visible, status.animation)
+            )
+        })
     };
     town.entities().map(|id| place(id).unwrap()).collect()
+}
+
+/// When, by whom and of what.
+fn effects(events: impl Iterator<Item = Event>) -> Vec<String> {
+    let describe = |event: Event| match event.kind {
+        EventKind::Hook(hook) if hook.once => {
+            Some(format!("{:?} {} {:?} {:?}", event.time, event.id, hook.group, hook.method))
+        }
+        _ => None,
+    };
+    events.filter_map(describe).collect()
 }
 
 fn watch(town: &mut Town) {
@@ -64,31 +82,36 @@ fn watch(town: &mut Town) {
 fn law_1_one_instant_has_one_answer_however_it_is_reached() {
     for_each_seed(20, |rng| {
         let sample = Sample::new(rng, true);
-        let plain = sample.town();
+        let usual = sample.town();
         let uncached = Town::with_options(content(&sample.json), &Options::new().cache_bytes(0)).unwrap();
-        let mut towns = [plain.clone(), plain.clone(), plain.clone(), uncached, plain];
+        let mut towns = [plain_town(&sample.json), usual.clone(), usual.clone(), uncached, usual];
         towns[..2].iter_mut().for_each(watch);
         for _ in 0..INPUTS {
-            let [watched, framed, jumped, uncached, reloaded] = &mut towns;
-            let to = watched.now().plus_millis(pause(rng, watched));
+            let [plain, framed, jumped, uncached, reloaded] = &mut towns;
+            let to = plain.now().plus_millis(pause(rng, plain));
             while framed.now() < to {
                 framed.advance(framed.now().plus_millis(rng.i64(1..1_500_000)).min(to)).unwrap();
             }
             jumped.jump(to).unwrap();
-            [&mut *watched, uncached, reloaded].into_iter().for_each(|town| town.advance(to).unwrap());
-            assert_eq!(watched.take_events().collect::<Vec<_>>(), framed.take_events().collect::<Vec<_>>());
+            [&mut *plain, uncached, reloaded].into_iter().for_each(|town| town.advance(to).unwrap());
+            let heard = Vec::from_iter(plain.take_events());
+            assert_eq!(heard, Vec::from_iter(framed.take_events()));
+            // The effects that are waiting go through the save too.
             *reloaded =
                 Town::from_save(reloaded.content().clone(), &reloaded.save(), &Options::new()).unwrap().0;
-            let line = sample.input(rng, watched, true);
-            let outcomes =
-                towns.each_mut().map(|town| (apply(town, &line)["error"].take(), places(town), town.save()));
+            for town in [jumped, uncached, reloaded] {
+                assert_eq!(effects(town.take_events()), effects(heard.iter().cloned()));
+            }
+            let line = sample.input(rng, plain, true);
+            let outcomes = towns.each_mut().map(|town| {
+                let mut answer = apply(town, &line);
+                let events = answer["events"].as_array().into_iter().flatten();
+                let delivered = events.filter(|event| event["once"] == true).count();
+                (answer["error"].take(), places(town), delivered)
+            });
             for (way, outcome) in outcomes.iter().enumerate() {
-                assert_eq!(
-                    (&outcome.0, &outcome.1),
-                    (&outcomes[0].0, &outcomes[0].1),
-                    "way {way} after {line}"
-                );
-                assert!(outcome.2 == outcomes[0].2, "way {way} saves otherwise after {line}");
+                assert_eq!(outcome, &outcomes[0], "way {way} after {line}");
+                assert_same_save(&towns[way], &towns[0], format_args!("{line} in way {way}"));
             }
         }
     });

@@ -1,5 +1,6 @@
 //! How a running town behaves, through the public API alone.
 
+mod calls;
 mod changed_content;
 mod conformance;
 mod days;
@@ -10,9 +11,16 @@ mod hooks;
 mod interruptions;
 mod kit;
 mod laws;
+mod listing;
+mod load_notes;
+mod looks;
 mod model;
+mod new_days;
 mod overrides;
+mod partial;
 mod presence;
+mod rollover;
+mod save_files;
 mod saves;
 mod seat_model;
 mod seats;

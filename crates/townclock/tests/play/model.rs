@@ -1,7 +1,8 @@
 //! A plain, slow model of the rules that steps minute by minute, and a comparison with the library.
 //!
 //! The town is a ring of corridors with an odd number of cells, so each shortest way is the only one,
-//! and all walk a cell a minute, so they are on a cell at every whole minute.
+//! and all walk a cell a minute, so they are on a cell at every whole minute. Its minutes count from the
+//! start of day 0, the day before the game begins.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -30,18 +31,25 @@ struct Block {
     policy: &'static str,
 }
 
-/// A block on one day. A lower rank wins.
+/// A block on one day. A lower rank wins: by source, an override, then partial schedules in order, then the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Duty {
+struct BlockInstance {
     rank: usize,
     block: Block,
     start: i64,
 }
 
+#[derive(Clone, Copy)]
+enum When {
+    Always,
+    Fact(usize),
+    OddDays,
+}
+
 struct Schedule {
     source: usize,
-    /// The fact that must be true.
-    when: Option<usize>,
+    when: When,
+    partial: bool,
     blocks: Vec<Block>,
 }
 
@@ -55,17 +63,20 @@ struct Streets {
 #[derive(Default)]
 struct Npc {
     schedules: Vec<Schedule>,
-    last_night: [Option<usize>; 5],
-    overrides: [Option<Block>; 5],
+    /// For each source, in the order in which they begin.
+    overrides: [Vec<Block>; 5],
+    /// Day 0 is played only from here.
+    opens_at: u32,
     home: usize,
     cell: usize,
     path: VecDeque<usize>,
-    duty: Option<Duty>,
+    instance: Option<BlockInstance>,
     has_begun: bool,
     has_arrived: bool,
     is_held: bool,
-    skips: Option<Duty>,
-    skipped: Vec<Duty>,
+    skips: Option<BlockInstance>,
+    skipped: Vec<BlockInstance>,
+    delivered: Vec<(BlockInstance, &'static str)>,
     calls: Vec<String>,
 }
 
@@ -94,63 +105,128 @@ impl Streets {
 }
 
 impl Npc {
-    fn chosen(&self, source: usize, streets: &Streets) -> Option<usize> {
-        self.schedules.iter().position(|schedule| {
-            schedule.source == source && schedule.when.is_none_or(|fact| streets.facts[fact])
-        })
+    /// The indexes of the partial schedules that apply, or else of the one that is not.
+    fn chosen(&self, source: usize, day: u32, streets: &Streets, partial: bool) -> Vec<usize> {
+        let holds = |&index: &usize| match self.schedules[index].when {
+            When::Always => true,
+            When::Fact(fact) => streets.facts[fact],
+            When::OddDays => day % 2 == 1,
+        };
+        let own = (0..self.schedules.len()).filter(|&index| self.schedules[index].source == source);
+        let all = own.filter(holds).filter(|&index| self.schedules[index].partial == partial);
+        all.take(if partial { usize::MAX } else { 1 }).collect()
     }
 
-    fn due(&self, time: u32, streets: &Streets) -> Option<Duty> {
-        let (minute, dawn) = (time % DAY, i64::from(time - time % DAY));
+    fn due(&self, time: u32, streets: &Streets) -> Option<BlockInstance> {
+        let (day, minute, dawn) = (time / DAY, time % DAY, i64::from(time - time % DAY));
+        let covers = |block: &&Block| (block.from..block.to).contains(&minute);
+        let runs_over = |block: &&Block| day > 0 && minute + DAY < block.to;
         let in_source = |source: usize| {
-            let blocks =
-                |chosen: Option<usize>| chosen.into_iter().flat_map(|index| &self.schedules[index].blocks);
-            let today = || blocks(self.chosen(source, streets));
-            let duty = |days_ago: u32| {
-                move |&block: &Block| Duty {
-                    rank: 2 * source + 1,
+            let instance = |rank: usize, days_ago: u32| {
+                move |&block: &Block| BlockInstance {
+                    rank: 16 * source + rank,
                     block,
                     start: dawn + i64::from(block.from) - i64::from(days_ago * DAY),
                 }
             };
-            let runs_over = |block: &&Block| minute + DAY < block.to;
-            let ordered = self.overrides[source].filter(|block| (block.from..block.to).contains(&time));
-            let authored = (today().find(|block| (block.from..block.to).contains(&minute)).map(duty(0)))
-                .or_else(|| {
-                    blocks(self.last_night[source])
+            let latest = self.overrides[source]
+                .iter()
+                .rfind(|block| block.from <= time)
+                .filter(|block| time < block.to);
+            let mut all = vec![latest.map(|&block| BlockInstance {
+                rank: 16 * source,
+                block,
+                start: block.from.into(),
+            })];
+            let [today, yesterday] = [day, day.max(1) - 1].map(|day| self.chosen(source, day, streets, true));
+            for (index, Schedule { blocks, .. }) in self.schedules.iter().enumerate() {
+                all.push(
+                    blocks.iter().find(covers).filter(|_| today.contains(&index)).map(instance(1 + index, 0)),
+                );
+                all.push(
+                    blocks
+                        .iter()
                         .find(runs_over)
-                        .filter(|_| today().all(|block| block.from > minute))
-                        .map(duty(1))
-                })
-                .or_else(|| today().find(runs_over).filter(|_| source == ROUTINE).map(duty(1)));
-            [ordered.map(|block| Duty { rank: 2 * source, block, start: block.from.into() }), authored]
+                        .filter(|_| yesterday.contains(&index))
+                        .map(instance(1 + index, 1)),
+                );
+            }
+            let [today, yesterday] = [day, day.max(1) - 1].map(|day| {
+                self.chosen(source, day, streets, false)
+                    .first()
+                    .map_or(&[][..], |&index| &self.schedules[index].blocks)
+            });
+            let night =
+                yesterday.iter().find(runs_over).filter(|_| today.iter().all(|block| block.from > minute));
+            let morning = today.iter().find(runs_over).filter(|_| source == ROUTINE);
+            all.push(
+                today.iter().find(covers).map(instance(15, 0)).or(night.or(morning).map(instance(15, 1))),
+            );
+            all
         };
-        (0..5).flat_map(in_source).flatten().find(|duty| !self.skipped.contains(duty))
+        (0..5)
+            .flat_map(in_source)
+            .flatten()
+            .find(|instance| time >= self.opens_at && !self.skipped.contains(instance))
+    }
+
+    fn place(&self, instance: BlockInstance) -> usize {
+        instance.block.at.unwrap_or(self.home)
+    }
+
+    /// Plays day 0's last block, from the place of the one before it.
+    fn open(&mut self, streets: &Streets) {
+        let mut eve = Vec::from_iter((0..DAY).map(|minute| (minute, self.due(minute, streets))));
+        eve.dedup_by_key(|(_, due)| *due);
+        let mut eve = eve.into_iter().rev().filter_map(|(minute, due)| Some((minute, due?)));
+        let ((from, last), before) = (eve.next().unwrap(), eve.next().map(|(_, instance)| instance));
+        let first = self.due(DAY, streets).filter(|first| *first != last);
+        (self.opens_at, self.cell) = (from, self.place(first.or(before).unwrap_or(last)));
+        for time in 0..DAY {
+            self.cell = self.path.pop_front().unwrap_or(self.cell);
+            self.think(time, streets);
+        }
+        // A block that begins with the game finds her at its place.
+        if let Some(first) =
+            first.filter(|_| self.instance.is_none_or(|instance| instance.start <= DAY.into()))
+        {
+            (self.cell, self.path, self.instance, self.has_begun) =
+                (self.place(first), VecDeque::new(), None, false);
+            self.delivered.clear();
+        }
     }
 
     /// What is due, or the block that she left early for while nothing higher comes before it.
-    fn current(&self, time: u32, streets: &Streets) -> Option<Duty> {
-        let is_still_next = |early: &Duty| {
+    fn current(&self, time: u32, streets: &Streets) -> Option<BlockInstance> {
+        let is_still_next = |early: &BlockInstance| {
             (time..early.start as u32)
                 .all(|minute| self.due(minute, streets).is_none_or(|due| due.rank >= early.rank))
                 && self.due(early.start as u32, streets) == Some(*early)
         };
-        self.duty
-            .filter(|duty| self.has_begun && duty.start > time.into())
+        self.instance
+            .filter(|instance| self.has_begun && instance.start > time.into())
             .filter(is_still_next)
             .or_else(|| self.due(time, streets))
     }
 
     /// The `arrive` block that she must leave for now.
-    fn pressing(&self, time: u32, streets: &Streets) -> Option<Duty> {
-        let after = self.duty.map_or(time, |duty| time.max(duty.start.max(0) as u32));
-        let mut coming =
-            (after..time - time % DAY + DAY).take(RING + 1).map(|minute| (minute, self.due(minute, streets)));
-        let (minute, next) = coming
-            .by_ref()
-            .skip_while(|(_, due)| due.is_some() && *due == self.duty)
-            .find_map(|(minute, due)| Some((minute, due?)))?;
-        let is_free = self.duty.is_none_or(|duty| duty.rank >= next.rank);
+    fn pressing(&self, time: u32, streets: &Streets) -> Option<BlockInstance> {
+        let after = self.instance.map_or(time, |instance| time.max(instance.start.max(0) as u32));
+        let (rollover, until) = (time - time % DAY + DAY, after + RING as u32 + 1);
+        let next_after = |from: u32, present: Option<BlockInstance>| {
+            let coming = (from..until).map(|minute| (minute, self.due(minute, streets)));
+            coming
+                .skip_while(|(_, due)| due.is_some() && *due == present)
+                .find_map(|(minute, due)| Some((minute, due?)))
+        };
+        let (mut minute, mut next) = next_after(after, self.instance)?;
+        // A lower block that opens the day where she is already does not keep her.
+        let stays_put =
+            self.due(rollover - 1, streets).is_some_and(|last| self.place(last) == self.place(next));
+        if minute == rollover && stays_put && !(next.block.arrives && next.start == i64::from(minute)) {
+            (minute, next) = next_after(minute, Some(next)).filter(|(_, second)| second.rank < next.rank)?;
+        }
+        let is_free = self.instance.is_none_or(|instance| instance.rank >= next.rank);
         let is_time =
             streets.way(self.cell, next.block.at.unwrap_or(self.home))?.len() as u32 >= minute - time;
         (next.block.arrives && next.start == i64::from(minute) && is_free && is_time).then_some(next)
@@ -163,44 +239,53 @@ impl Npc {
         }
     }
 
-    fn take_up(&mut self, duty: Option<Duty>, time: u32, streets: &Streets) {
-        let mut call = |duty: Option<Duty>, hook: &str| {
-            self.calls.push(format!("{time} {} {hook}", duty.unwrap().block.name))
-        };
-        if duty != self.duty {
-            if self.has_begun {
-                call(self.duty, "end");
+    fn take_up(&mut self, instance: Option<BlockInstance>, time: u32, streets: &Streets) {
+        let mut call = |instance: Option<BlockInstance>, hook: &'static str| {
+            let instance = instance.unwrap();
+            self.calls.push(format!("{time} {} {hook}", instance.block.name));
+            if !self.delivered.contains(&(instance, hook)) {
+                self.delivered.push((instance, hook));
+                self.calls.push(format!("{time} effects {hook}"));
             }
-            (self.duty, self.has_begun, self.has_arrived) = (duty, false, false);
+        };
+        if instance != self.instance {
+            if self.has_begun {
+                call(self.instance, "end");
+            }
+            (self.instance, self.has_begun, self.has_arrived) = (instance, false, false);
         }
-        let goal = duty
-            .map(|duty| duty.block.at.unwrap_or(self.home))
+        let goal = instance
+            .map(|instance| instance.block.at.unwrap_or(self.home))
             .or(self.path.back().copied())
             .filter(|_| !self.is_held);
         if goal != self.path.back().copied() || !streets.leads(self.cell, &self.path) {
             self.path = goal.and_then(|goal| streets.way(self.cell, goal)).unwrap_or_default();
         }
         let is_there = goal == Some(self.cell);
-        if duty.is_some()
+        if instance.is_some()
             && (is_there || !self.path.is_empty())
             && !std::mem::replace(&mut self.has_begun, true)
         {
-            call(duty, "start");
+            call(instance, "start");
         }
-        if duty.is_some() && is_there && !std::mem::replace(&mut self.has_arrived, true) {
-            call(duty, "arrive");
+        if instance.is_some() && is_there && !std::mem::replace(&mut self.has_arrived, true) {
+            call(instance, "arrive");
         }
     }
 
     fn describe(&self) -> String {
-        let state = match self.duty {
+        let state = match self.instance {
             _ if self.is_held => "interrupted",
             _ if !self.path.is_empty() => "walking",
             None => "idle",
-            Some(duty) if duty.block.at.unwrap_or(self.home) == self.cell => "performing",
+            Some(instance) if instance.block.at.unwrap_or(self.home) == self.cell => "performing",
             Some(_) => "blocked",
         };
-        format!("{state} {} {:?}", location(self.cell), self.duty.map(|duty| duty.block.name.to_string()))
+        format!(
+            "{state} {} {:?}",
+            location(self.cell),
+            self.instance.map(|instance| instance.block.name.to_string())
+        )
     }
 }
 
@@ -221,7 +306,7 @@ fn random_block(rng: &mut Rng, (from, to): (u32, u32)) -> Block {
 }
 
 fn block_json(block: &Block) -> Value {
-    let hook = |method| json!({"call": {"group": block.name.to_string(), "method": method, "once": true}});
+    let hook = |method| json!({"call": [{"group": block.name.to_string(), "method": method}, {"group": "effects", "method": method, "once": true}]});
     json!({
         "id": block.name.to_string(), "at": block.at.map_or("@home".into(), location), "interrupt": block.policy,
         "timing": if block.arrives { "arrive" } else { "depart" },
@@ -236,14 +321,18 @@ fn town_json(npc: &Npc) -> Value {
             (json["from"], json["to"]) = (json!(clock(block.from)), json!(clock(block.to)));
             json
         });
-        json!({"id": format!("s{index}"), "source": SOURCES[schedule.source], "blocks": Vec::from_iter(blocks),
-               "when": schedule.when.map(|fact| json!({format!("f{fact}"): true}))})
+        let when = match schedule.when {
+When::Always => json!({}),
+When::Fact(fact) => json!({format!("f{fact}"): true}),
+When::OddDays => json!({"weekday": "Odd"}),
+};
+json!({"id": format!("s{index}"), "source": SOURCES[schedule.source], "partial": schedule.partial, "when": when, "blocks": Vec::from_iter(blocks)})
     });
     let worlds =
         (0..CORRIDORS).map(|n| json!({"id": format!("w{n}"), "grid": {"rows": [".".repeat(LENGTH)]}}));
     let doors = (0..CORRIDORS).map(|n| json!({"id": format!("d{n}"), "from": location(n * LENGTH + LENGTH - 1), "to": location((n + 1) * LENGTH % RING), "when": {format!("f{n}"): false}}));
     json!({
-        "format": 1, "speed": 1, "facts": {"f0": false, "f1": false, "f2": false}, "worlds": Vec::from_iter(worlds), "portals": Vec::from_iter(doors),
+        "format": 1, "speed": 1, "calendar": {"weekdays": ["Odd", "Even"]}, "facts": {"f0": false, "f1": false, "f2": false}, "worlds": Vec::from_iter(worlds), "portals": Vec::from_iter(doors),
         "npcs": [{"id": "ann", "bindings": {"home": location(npc.home)}, "schedules": Vec::from_iter(schedules)}],
     })
 }
@@ -251,7 +340,7 @@ fn town_json(npc: &Npc) -> Value {
 /// Changes the model, and returns the line that does the same to the town, with whether it is allowed.
 fn random_input(rng: &mut Rng, npc: &mut Npc, streets: &mut Streets, time: u32) -> (Value, bool) {
     let (source, cell) = (rng.usize(..5), rng.usize(..RING));
-    let moment = |time: u32| format!("{} {}", time / DAY + 1, clock(time));
+    let moment = |time: u32| format!("{} {}", time / DAY, clock(time));
     let line = match rng.u8(..12) {
         0..3 => {
             let (fact, value) = (rng.usize(..CORRIDORS), rng.u8(..3) == 0);
@@ -262,7 +351,9 @@ fn random_input(rng: &mut Rng, npc: &mut Npc, streets: &mut Streets, time: u32) 
             let from = time + pick(rng, &[0, 0, 20, 200]);
             let until = from + rng.u32(1..900);
             let block = random_block(rng, (from, until));
-            npc.overrides[source] = Some(block);
+            let slot = &mut npc.overrides[source];
+            slot.retain(|other| other.from != from);
+            slot.insert(slot.partition_point(|other| other.from < from), block);
             let mut line = block_json(&block);
             line.as_object_mut().unwrap().extend(
                 [
@@ -277,7 +368,7 @@ fn random_input(rng: &mut Rng, npc: &mut Npc, streets: &mut Streets, time: u32) 
             line
         }
         4 => {
-            npc.overrides[source] = None;
+            npc.overrides[source].clear();
             json!({"op": "clear", "npc": "ann", "source": SOURCES[source]})
         }
         5 => {
@@ -293,14 +384,18 @@ fn random_input(rng: &mut Rng, npc: &mut Npc, streets: &mut Streets, time: u32) 
             }
         },
         _ if npc.is_held => {
+            // An override that she gives up before it begins replaces nothing.
+            let given_up =
+                npc.skips.filter(|instance| instance.start > time.into()).map(|instance| instance.block);
+            npc.overrides.iter_mut().for_each(|slot| slot.retain(|block| Some(*block) != given_up));
             npc.skipped.extend(npc.skips.take());
             (npc.is_held, npc.cell) = (false, *pick(rng, &[cell, npc.cell]));
             json!({"op": "release", "npc": "ann", "at": location(npc.cell)})
         }
         9 => {
-            let policy = npc.duty.map(|duty| duty.block.policy);
+            let policy = npc.instance.map(|instance| instance.block.policy);
             npc.is_held = policy != Some("never");
-            npc.skips = npc.duty.filter(|_| policy == Some("skip"));
+            npc.skips = npc.instance.filter(|_| policy == Some("skip"));
             return (json!({"op": "interrupt", "npc": "ann"}), npc.is_held);
         }
         _ => return (json!({"op": "release", "npc": "ann"}), false),
@@ -312,31 +407,42 @@ fn random_input(rng: &mut Rng, npc: &mut Npc, streets: &mut Streets, time: u32) 
 fn the_library_agrees_with_a_model_that_steps_minute_by_minute() {
     for_each_seed(40, |rng| {
         let mut npc = Npc { home: rng.usize(..RING), ..Npc::default() };
-        for (source, when) in [(2, Some(0)), (3, Some(1)), (3, None), (ROUTINE, Some(2)), (ROUTINE, None)] {
-            let times = stretches(rng, if source == ROUTINE { 6 } else { 3 }).into_iter();
+        use When::{Always, Fact, OddDays};
+        let partial = [(2, Fact(0)), (2, OddDays), (3, Fact(2)), (ROUTINE, Fact(1))].map(|one| (one, true));
+        let whole = [
+            (3, Fact(1)),
+            (3, OddDays),
+            (3, Always),
+            (ROUTINE, Fact(2)),
+            (ROUTINE, OddDays),
+            (ROUTINE, Always),
+        ];
+        for ((source, when), partial) in partial.into_iter().chain(whole.map(|one| (one, false))) {
+            let mut times = stretches(rng, if source == ROUTINE { 6 } else { 3 });
+            // So that blocks often begin with the day, or soon after it.
+            let early = times[0].0.saturating_sub(*pick(rng, &[0, 0, 10, 30, DAY]));
+            times.iter_mut().for_each(|(from, to)| (*from, *to) = (*from - early, *to - early));
+            let times = times.into_iter();
             let times = times.map(|(from, to)| {
-                (from, if source == ROUTINE || to > DAY { to } else { to.min(from + 120) })
+                (from, if source == ROUTINE && !partial || to > DAY { to } else { to.min(from + 120) })
             });
             npc.schedules.push(Schedule {
                 source,
                 when,
+                partial,
                 blocks: times.map(|times| random_block(rng, times)).collect(),
             });
         }
         let (mut town, mut streets) = (Town::new(content(&town_json(&npc))).unwrap(), Streets::default());
-        let opening =
-            npc.due(0, &streets).or_else(|| (0..DAY).rev().find_map(|minute| npc.due(minute, &streets)));
-        npc.cell = opening.unwrap().block.at.unwrap_or(npc.home);
-        for time in 0..3 * DAY {
-            if time % DAY == 0 && time > 0 {
-                npc.last_night = std::array::from_fn(|source| npc.chosen(source, &streets));
-            }
+        npc.open(&streets);
+        for time in DAY..4 * DAY {
             npc.cell = npc.path.pop_front().unwrap_or(npc.cell);
             npc.think(time, &streets);
-            if time == 0 {
+            if time == DAY {
                 npc.calls.clear();
+                town.take_events().for_each(drop);
             }
-            let mut line = json!({"op": "advance", "to": town.calendar().format_moment(Moment::START.plus_minutes(time.into()))});
+            let mut line = json!({"op": "advance", "to": town.calendar().format_moment(Moment::START.plus_minutes((time - DAY).into()))});
             let mut is_allowed = true;
             loop {
                 let answer = apply(&mut town, &line);
@@ -360,7 +466,7 @@ fn the_library_agrees_with_a_model_that_steps_minute_by_minute() {
                     (found, calls),
                     (npc.describe(), std::mem::take(&mut npc.calls)),
                     "{town:?} after {line}: {:?}",
-                    npc.duty
+                    npc.instance
                 );
                 if rng.u8(..if npc.path.is_empty() { 60 } else { 12 }) > 0 {
                     break;

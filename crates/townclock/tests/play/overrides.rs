@@ -103,3 +103,73 @@ fn unknown_names_and_past_times_are_refused_by_name_and_change_nothing() {
         game.refuses(line, words);
     }
 }
+
+fn quest(at: &str, times: Value) -> Value {
+    let mut line = json!({"op": "override", "npc": "ann", "source": "quest", "at": at});
+    line.as_object_mut().unwrap().extend(times.as_object().cloned().unwrap());
+    line
+}
+
+#[test]
+fn an_override_that_is_booked_replaces_the_present_one_only_when_it_begins() {
+    let mut game = Game::with([npc("ann", [])]);
+    game.run(quest("lane/field", json!({"from": "5 10:00", "until": "5 12:00"})));
+    game.run(quest("lane/shop", json!({})));
+    game.at("1 09:00").run(quest("lane/well", json!({"from": "3 10:00", "until": "3 11:00"})));
+    game.at("3 09:59").reload().is("ann", "performing lane 20").at("3 10:30").is("ann", "performing lane 10");
+    game.at("3 12:00").is("ann", "performing lane 0").at("5 11:00").is("ann", "performing lane 60");
+    assert_eq!(
+        game.heard(&["override-replaced", "override-expired"]),
+        ["3 10:00 ann override-replaced", "3 11:00 ann override-expired"]
+    );
+}
+
+#[test]
+fn clearing_a_slot_cancels_its_bookings_too() {
+    let mut game = Game::with([npc("ann", [])]);
+    game.run(quest("lane/well", json!({"from": "2 10:00"})));
+    game.run(json!({"op": "clear", "npc": "ann", "source": "quest", "expect": {"cleared": true}}));
+    game.at("2 12:00").is("ann", "performing lane 0");
+}
+
+#[test]
+fn a_beat_that_is_still_active_fills_the_story_slot_again() {
+    let beat = |id: &str, at| json!({"id": id, "when": {id: 1}, "until": {id: 2}, "overrides": [{"npc": "ann", "at": at}]});
+    let story = [beat("first", "lane/shop"), beat("second", "lane/well")];
+    let mut game =
+        Game::new(json!({"facts": {"first": 0, "second": 0}, "npcs": [npc("ann", [])], "story": story}));
+    game.set(json!({"first": 1}))
+        .at("1 09:00")
+        .set(json!({"second": 1}))
+        .at("2 09:00")
+        .is("ann", "performing lane 10");
+    game.reload().set(json!({"second": 2})).at("2 10:00").is("ann", "performing lane 20");
+
+    game.run(
+        json!({"op": "override", "npc": "ann", "source": "story", "at": "lane/field", "until": "2 12:00"}),
+    );
+    game.at("2 11:00").is("ann", "performing lane 60").at("2 13:00").is("ann", "performing lane 20");
+    game.run(json!({"op": "override", "npc": "ann", "source": "story", "at": "lane/field"}));
+    game.run(json!({"op": "clear", "npc": "ann", "source": "story"}));
+    game.has("ann", json!({"place": "lane/shop"}));
+
+    game.run(
+        json!({"op": "override", "npc": "ann", "source": "story", "at": "lane/field", "until": "2 15:00"}),
+    );
+    game.set(json!({"first": 2})).at("2 15:00").has("ann", json!({"source": "routine"}));
+}
+
+#[test]
+fn cancelling_a_booking_leaves_a_beats_override_in_force() {
+    let arrest =
+        json!({"id": "arrest", "when": {"rain": true}, "overrides": [{"npc": "ann", "at": "lane/shop"}]});
+    let mut game = Game::new(json!({"npcs": [npc("ann", [])], "story": [arrest]}));
+    let clear = json!({"op": "clear", "npc": "ann", "source": "story", "expect": {"cleared": true}});
+    game.set(json!({"rain": true}));
+    game.run(
+        json!({"op": "override", "npc": "ann", "source": "story", "at": "lane/well", "from": "2 10:00"}),
+    );
+    game.run(clear.clone());
+    game.at("2 12:00").is("ann", "performing lane 20").run(clear);
+    game.at("2 13:00").is("ann", "performing lane 0");
+}

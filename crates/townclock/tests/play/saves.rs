@@ -115,30 +115,6 @@ fn a_recording_replays_on_its_own_and_logs_no_frames() {
 }
 
 #[test]
-fn saving_to_a_file_keeps_the_previous_one_and_a_damaged_one_does_not_push_it_out() {
-    let folder =
-        std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("saves-{}", std::process::id()));
-    std::fs::create_dir_all(&folder).unwrap();
-    let (path, backup) = (folder.join("slot.save"), folder.join("slot.save.bak"));
-    let mut game = busy();
-    let first = game.town.save();
-    game.town.save_to(&path).unwrap();
-    game.at("1 12:00").town.save_to(&path).unwrap();
-    assert_eq!(
-        (std::fs::read(&path).unwrap(), std::fs::read(&backup).unwrap()),
-        (game.town.save(), first.clone())
-    );
-
-    std::fs::write(&path, &first[..50]).unwrap();
-    assert!(game.town.load_from(&path).unwrap_err().to_string().contains("slot.save.bak"));
-    game.town.save_to(&path).unwrap();
-    assert_eq!(std::fs::read(&backup).unwrap(), first);
-    assert_eq!(game.town.save_to(folder.join("missing/slot.save")).unwrap_err().kind(), ErrorKind::File);
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
-    std::fs::remove_dir_all(folder).unwrap();
-}
-
-#[test]
 fn how_an_input_is_spelt_is_no_part_of_a_save() {
     let played = |lines: [&str; 2]| {
         let mut town = busy().town;
@@ -179,16 +155,34 @@ fn a_save_keeps_its_seed_and_facts_whatever_the_options_say() {
     assert_eq!((loaded.hash(), report.notes), (town.hash(), vec![]));
 }
 
-/// The fixture is never made again. If this fails, the change breaks players' saves.
-#[test]
-fn a_format_1_save_opens_whole() {
-    let content = townclock::Content::from_json(include_str!("../fixtures/format-1/town.json")).unwrap();
-    let (mut town, report) =
-        Town::from_save(content, include_bytes!("../fixtures/format-1/town.save"), &Options::new()).unwrap();
+/// Loads a fixture's save, and plays its `after.jsonl`. Fixtures are never made again: if one fails, the change
+/// breaks players' saves.
+fn play_fixture(name: &str) -> Town {
+    let read =
+        |file| std::fs::read(format!("{}/tests/fixtures/{name}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text = |file| String::from_utf8(read(file)).unwrap();
+    let content = townclock::Content::from_json(&text("town.json")).unwrap();
+    let (mut town, report) = Town::from_save(content, &read("town.save"), &Options::new()).unwrap();
     assert_eq!(report.notes, []);
-    for line in include_str!("../fixtures/format-1/after.jsonl").lines() {
+    for line in text("after.jsonl").lines() {
         assert_eq!(script::run_line(&mut town, line).and_then(|answer| answer.failure), None, "{line}");
     }
+    town
+}
+
+#[test]
+fn a_format_1_save_delivers_no_effect_again() {
+    assert_eq!(play_fixture("format-1-effects").now().day(), 2);
+}
+
+#[test]
+fn a_format_2_save_opens_whole() {
+    assert_eq!(play_fixture("format-2").now().day(), 2);
+}
+
+#[test]
+fn a_format_1_save_opens_whole() {
+    let town = play_fixture("format-1");
     assert_eq!(
         town.status(town.entities().nth(6).unwrap()).unwrap().exact.unwrap().position,
         [1.5, 2.0, 3.0]

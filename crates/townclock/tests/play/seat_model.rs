@@ -1,5 +1,6 @@
 //! A slow model of a day's seats, with a table of who sits where in each minute.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 
 use serde_json::json;
@@ -48,7 +49,8 @@ fn seat(guests: &[Guest]) -> Vec<[Vec<&Guest>; SPOTS]> {
 
 #[test]
 fn seats_go_to_those_whom_a_table_of_minutes_gives_them() {
-    for_each_seed(40, |rng| {
+    let compared = Cell::new(0);
+    for_each_seed(160, |rng| {
         let guests: Vec<_> = (0..6)
             .map(|index| {
                 let from = rng.usize(1..6) * 120;
@@ -68,7 +70,18 @@ fn seats_go_to_those_whom_a_table_of_minutes_gives_them() {
             let claim = json!({"priority": guest.priority, "reserve": if guest.is_alone { "exclusive" } else { "shared" }});
             npc(&guest.id, [json!({"id": "meal", "source": SOURCES[guest.source], "blocks": [block(&times, claim)]})])
         }));
-        for (minute, sitters) in (0..).zip(seat(&guests)) {
+        let seated = seat(&guests);
+        let is_seated = |guest: &Guest| {
+            seated[guest.from..guest.to]
+                .iter()
+                .all(|spots| spots.iter().flatten().any(|sitter| sitter.id == guest.id))
+        };
+        if !guests.iter().all(is_seated) && !guests.iter().all(|guest| guest.is_alone) {
+            // Those who share may be moved together to make room, which the next test is about.
+            return;
+        }
+        compared.update(|count| count + 1);
+        for (minute, sitters) in (0..).zip(seated) {
             game.town.advance(Moment::START.plus_minutes(minute)).unwrap();
             for guest in &guests {
                 let expected =
@@ -82,4 +95,61 @@ fn seats_go_to_those_whom_a_table_of_minutes_gives_them() {
             }
         }
     });
+    assert!(compared.get() >= 40, "{compared:?}");
+}
+
+/// Whether these guests, each with the beds that she can have and whether she has one alone, all fit.
+fn fit(guests: &[(&[usize], bool)], taken: &[(usize, bool)]) -> bool {
+    let Some((&(beds, is_alone), rest)) = guests.split_first() else { return true };
+    let is_free = |bed: &&usize| taken.iter().all(|&(other, alone)| other != **bed || !alone && !is_alone);
+    beds.iter().filter(is_free).any(|&bed| fit(rest, &[taken, &[(bed, is_alone)]].concat()))
+}
+
+#[test]
+fn nobody_goes_without_while_some_seating_would_serve_everyone() {
+    let (served, moved) = (Cell::new(0), Cell::new(0));
+    for_each_seed(400, |rng| {
+        // Four beds in a row, of which the first lies behind a door for those with a key. Places overlap.
+        let places: Vec<Vec<usize>> =
+            (0..3).map(|_| rng.clone().choose_multiple(0..4, rng.usize(1..=4))).collect();
+        let guests = Vec::from_iter((0..5).map(|_| {
+            let (place, has_key, from) = (rng.usize(..3), rng.bool(), rng.usize(1..6) * 60);
+            let beds = Vec::from_iter(places[place].iter().copied().filter(|&bed| has_key || bed > 0));
+            (place, has_key, beds, rng.u8(..4) > 0, from..from + rng.usize(1..5) * 60)
+        }));
+        let at =
+            |minute: usize| guests.iter().enumerate().filter(move |(_, guest)| guest.4.contains(&minute));
+        let all_fit =
+            |minute| fit(&Vec::from_iter(at(minute).map(|(_, guest)| (&guest.2[..], guest.3))), &[]);
+        if !(0..10).map(|hour| hour * 60).all(all_fit) {
+            return;
+        }
+        let spots = |beds: &Vec<usize>| json!({"spots": Vec::from_iter(beds.iter().map(|bed| [2 * bed, 0]))});
+        let npcs = guests.iter().enumerate().map(|(index, (place, has_key, _, is_alone, during))| {
+            let times = format!("{}-{} dorm/p{place}", clock(during.start as u32), clock(during.end as u32));
+            let mut guest = worker(
+                &format!("g{index}"),
+                [block(&times, json!({"reserve": if *is_alone { "exclusive" } else { "shared" }}))],
+            );
+            guest["tags"] = json!(&["key"][..usize::from(*has_key)]);
+            guest
+        });
+        let mut game = Game::new(json!({"speed": 100, "npcs": Vec::from_iter(npcs),
+            "worlds": [{"id": "dorm", "grid": {"rows": [".#....."]}, "places": {"p0": spots(&places[0]), "p1": spots(&places[1]), "p2": spots(&places[2])}}],
+            "portals": [{"from": "lane/well", "to": "dorm/3,0"}, {"from": "dorm/2,0", "to": "dorm/0,0", "when": {"tag": "key"}}]}));
+        for minute in (0..10).map(|hour| hour * 60 + 30) {
+            game.town.advance(Moment::START.plus_minutes(minute as i64)).unwrap();
+            let mut taken = Vec::new();
+            for (index, (place, _, beds, is_alone, _)) in at(minute) {
+                let status = game.town.status(&format!("g{index}")).unwrap();
+                let bed = places[*place][status.spot.expect("she goes without") as usize];
+                assert_eq!(status.exact.unwrap().position[0], 2.0 * bed as f64);
+                assert!(beds.contains(&bed) && fit(&[(&[bed], *is_alone)], &taken), "g{index} at {minute}");
+                taken.push((bed, *is_alone));
+                moved.update(|count| count + usize::from(taken.len() == 1 && bed != beds[0]));
+            }
+        }
+        served.update(|count| count + 1);
+    });
+    assert!(served.get() > 50 && moved.get() > 50, "{served:?} {moved:?}");
 }

@@ -172,3 +172,68 @@ fn spots_of_a_world_with_no_geometry_are_counted() {
         .has("b", json!({"state": "performing", "spot": 1}))
         .is("c", "idle lane 0");
 }
+
+fn isle(portals: Value, npcs: Value) -> Game {
+    let isle = json!({"id": "isle", "grid": {"rows": ["......"]}, "places": {"bench": {"spots": [[2, 0], [3, 0]]}, "stool": [5, 0]}});
+    Game::new(json!({"worlds": [isle], "portals": portals, "npcs": npcs}))
+}
+
+fn seat(text: &str) -> Value {
+    block(text, json!({"reserve": "exclusive"}))
+}
+
+#[test]
+fn a_claim_is_judged_from_where_she_has_appeared_or_come_back() {
+    let appear = |text| block(text, json!({"timing": "appear"}));
+    let ann = villager(
+        "ann",
+        [appear("09:00-10:00 isle/0,0"), seat("10:00-18:00 isle/bench"), appear("18:00-09:00 lane/home")],
+    );
+    let bo = villager(
+        "bo",
+        [plain("09:00-10:00 nowhere"), seat("10:00-18:00 isle/bench"), appear("18:00-09:00 lane/home")],
+    );
+    isle(json!([]), json!([ann, bo]))
+        .at("2 11:00")
+        .is("ann", "performing isle 2")
+        .is("bo", "performing isle 3");
+}
+
+#[test]
+fn a_seat_is_not_kept_for_one_who_will_have_gone_through_a_one_way_door() {
+    let slide = json!([{"from": "lane/well", "to": "isle/0,0", "one_way": true}]);
+    let ann = worker("ann", [plain("08:00-10:00 isle/stool"), seat("10:00-18:00 inn/chair")]);
+    let mut game = isle(slide, json!([ann, worker("bo", [seat("10:00-18:00 inn/chair")])]));
+    game.at("1 11:00").is("ann", "blocked isle 5").is("bo", "performing inn 5");
+}
+
+#[test]
+fn one_who_never_gets_through_a_one_way_door_has_her_seat_on_this_side() {
+    let slide = json!([{"from": "lane/well", "to": "isle/0,0", "one_way": true}]);
+    let then = seat("10:00-18:00 inn/chair");
+    let too_late = worker("ann", [plain("09:55-10:00 isle/stool"), then.clone()]);
+    let turned_away = worker("bo", [seat("08:00-10:00 isle/stool"), then]);
+    for (id, npc) in [("ann", too_late), ("bo", turned_away)] {
+        let mut game = isle(slide.clone(), json!([npc, worker("abe", [seat("07:00-12:00 isle/stool")])]));
+        game.at("1 11:00").is(id, "performing inn 5");
+    }
+}
+
+#[test]
+fn the_guard_leaves_the_prisoner_the_only_bed_that_he_can_reach() {
+    let jail = json!({"id": "jail", "grid": {"rows": ["....#...."]}, "places": {"beds": {"spots": [[6, 0], [0, 0]]}}});
+    let day = |at: &str, bedtime: &str| {
+        [plain(&format!("08:00-{bedtime} {at}")), seat(&format!("{bedtime}-08:00 jail/beds"))]
+    };
+    let mut guard = villager("ann", day("jail/3,0", "21:00"));
+    guard["tags"] = json!(["guard"]);
+    let bars = json!([{"from": "jail/3,0", "to": "jail/5,0", "when": {"tag": "guard"}}]);
+    let mut game = Game::new(
+        json!({"worlds": [jail], "portals": bars, "npcs": [guard, villager("bo", day("jail/5,0", "22:00"))]}),
+    );
+    game.is("ann", "performing jail 0")
+        .is("bo", "performing jail 6")
+        .at("1 21:30")
+        .is("ann", "performing jail 0");
+    assert_eq!(game.at("2 03:00").is("bo", "performing jail 6").heard(&["lost-seat"]), NOTHING);
+}

@@ -1,13 +1,15 @@
-//! Work done ahead, on threads or not at all leaves the town as the plain way does.
+//! Work that is packed, put off, done ahead, shared among threads or skipped leaves the town as the plain
+//! compile does. Each test also shows that its shortcut was taken, and that the plain town took none.
 
 use std::cell::Cell;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use townclock::{Event, EventKind, Moment, Observer, Options, Town};
+use townclock::tools::{ShortcutsTaken, fix_facts, shortcuts_taken};
+use townclock::{Event, EventKind, Example, Moment, Observer, Options, Town};
 
 use crate::generate::{Sample, pause, pick};
-use crate::kit::{Game, NOTHING, content, plain, worker};
+use crate::kit::{Game, NOTHING, assert_same_save, content, plain, plain_town, worker};
 use crate::laws::{apply, for_each_seed};
 
 fn grant(town: &mut Town, mut pieces: usize) -> bool {
@@ -27,6 +29,15 @@ fn each_block(json: &mut Value, change: &mut impl FnMut(&mut serde_json::Map<Str
     }
 }
 
+fn remove_one_ways(sample: &mut Sample) {
+    sample.json["worlds"][2]["network"]["edges"].as_array_mut().unwrap().pop();
+    sample.json["portals"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|portal| portal["one_way"] = json!(false));
+}
+
 /// Every lock that reads the fact `a` gets a long way round, so that shutting it is a mere detour.
 fn add_back_doors(sample: &mut Sample) {
     let portals = sample.json["portals"].as_array_mut().unwrap();
@@ -39,17 +50,18 @@ fn add_back_doors(sample: &mut Sample) {
 
 #[test]
 fn time_granted_ahead_changes_no_save_and_no_event() {
-    let pauses_with_work_left = Cell::new(0);
+    let [pauses_with_work_left, packed, detours, guessed] = [0; 4].map(Cell::new);
     for_each_seed(40, |rng| {
         let (mut sample, has_detours) = (Sample::new(rng, true), rng.bool());
         if has_detours {
             add_back_doors(&mut sample);
+            remove_one_ways(&mut sample);
         }
         // With no calls, days are packed and detours can wait.
         each_block(&mut sample.json, &mut |block| {
             block.retain(|key, _| !key.starts_with("on_") || rng.u8(..8) == 0)
         });
-        let (mut plain, mut prepared) = (sample.town(), sample.town());
+        let (mut plain, mut prepared) = (plain_town(&sample.json), sample.town());
         // Only a detour may delay a puppet.
         let is_observed = !has_detours && !sample.json["portals"].to_string().contains(r#""a""#);
         for _ in 0..120 {
@@ -58,6 +70,9 @@ fn time_granted_ahead_changes_no_save_and_no_event() {
                 0 if is_observed => {
                     json!({"op": "observe", "id": "eye", "world": pick(rng, &["green", "hall", "loft"])})
                 }
+                3 if is_observed => {
+                    json!({"op": "observe", "id": "eye", "world": "green", "position": [rng.u8(..9), 3], "radius": 3})
+                }
                 1 => json!({"op": "follow", "npc": "n1"}),
                 2 => json!({"op": "set", "values": {"a": rng.bool()}}),
                 _ => sample.input(rng, &plain, true),
@@ -65,14 +80,25 @@ fn time_granted_ahead_changes_no_save_and_no_event() {
             let (is_jump, pieces) = (rng.u8(..10) == 0, *pick(rng, &[1, 3, 12, 1000, 1000]));
             pauses_with_work_left
                 .set(pauses_with_work_left.get() + usize::from(grant(&mut prepared, pieces) && pieces > 1));
+            grant(&mut plain, pieces);
             let [expected, found] = [&mut plain, &mut prepared].map(|town| {
                 if is_jump { town.jump(to) } else { town.advance(to) }.unwrap();
-                (Vec::from_iter(town.take_events()), apply(town, &line), town.hash())
+                (Vec::from_iter(town.take_events()), apply(town, &line))
             });
             assert_eq!(found, expected, "after {line} at {plain:?}");
+            assert_same_save(&prepared, &plain, &line);
         }
+        let taken = shortcuts_taken(&prepared);
+        packed.update(|sum| sum + taken.packed_days);
+        detours.update(|sum| sum + taken.detours as usize);
+        guessed.update(|sum| sum + taken.guessed_days as usize);
+        assert_eq!(shortcuts_taken(&plain), ShortcutsTaken::default());
     });
     assert!(pauses_with_work_left.get() > 100);
+    assert!(
+        [&packed, &detours, &guessed].iter().all(|sum| sum.get() > 20),
+        "{packed:?} {detours:?} {guessed:?}"
+    );
 }
 
 /// 600 NPCs who walk from a yard through a gate, or the long way round, to a square with too few benches.
@@ -108,12 +134,42 @@ fn shops_open_at_the_same_instants_whenever_their_keepers_take_in_a_detour() {
             town.set_fact("shut", true).unwrap();
             town.advance(Moment::start_of_day(2)).unwrap();
             let is_call =
-                |event: &Event| matches!(&event.kind, EventKind::Hook(hook) if hook.group.is_some());
+                |event: &Event| matches!(&event.kind, EventKind::Hook(hook) if hook.group.is_some() && !hook.catch_up);
             Vec::from_iter(town.take_events().filter(is_call))
         });
         assert_eq!(at_once.len(), 90);
         assert_eq!(later, at_once, "shut in minute {minute}");
     }
+}
+
+/// A compile takes at most 4,096 NPCs at once, so a larger crowd is compiled in several batches.
+#[test]
+fn a_crowd_of_several_batches_lives_as_the_plain_compile_has_it() {
+    let mut json = crowd();
+    let walk = |hour: u8, end: [u8; 2]| json!({"command": "GO_TO_LOCATION", "start_hour": hour, "start_minute": 59, "map_name": "lane", "start_location": [0, 1], "end_location": end});
+    json["npcs"] = Value::from_iter((0..4_300).map(|index| match index % 50 {
+0 => json!({"id": format!("n{index}"), "schedules": [{"commands": [walk(7, [8, 2]), walk(23, [5, 3])]}]}),
+_ => json!({"id": format!("n{index}"), "routine": "day", "bindings": {"home": format!("yard/{},{}", index % 9, index % 4)}}),
+}));
+    let (mut plain, mut quick) =
+        (plain_town(&json), Town::with_options(content(&json), &Options::new().threads(2)).unwrap());
+    let lines = [
+        json!({"op": "observe", "id": "eye", "world": "square", "position": [2, 1], "radius": 1}),
+        json!({"op": "advance", "to": "1 08:00"}),
+        json!({"op": "set", "values": {"shut": true}}),
+        json!({"op": "advance", "to": "1 22:00"}),
+        json!({"op": "remove", "id": "n7"}),
+        json!({"op": "advance", "to": "2 09:00"}),
+        json!({"op": "jump", "to": "4 09:00"}),
+    ];
+    for line in lines {
+        assert!(apply(&mut quick, &line) == apply(&mut plain, &line), "{line}");
+        assert_same_save(&quick, &plain, &line);
+        while grant(&mut quick, 1_000) {}
+    }
+    let taken = shortcuts_taken(&quick);
+    assert!(taken.packed_days > 4_096 && taken.detours == 1 && taken.guessed_days == 1, "{taken:?}");
+    assert_eq!(shortcuts_taken(&plain), ShortcutsTaken::default());
 }
 
 #[test]
@@ -146,46 +202,62 @@ fn a_crowd_that_is_rerouted_in_spare_time_still_walks_into_view() {
 
 /// Takes out, with some luck left in, what keeps a jump from passing over days.
 fn calm(sample: &mut Sample, rng: &mut Rng) {
+    remove_one_ways(sample);
     let town = &mut sample.json;
-    town["speed"] = json!(pick(rng, &[1.5, 4.0, 30.0]));
-    town["worlds"][2]["network"]["edges"].as_array_mut().unwrap().pop();
+    town["speed"] = json!(pick(rng, &[1.5, 30.0, 30.0]));
     for portal in town["portals"].as_array_mut().unwrap() {
-        portal["one_way"] = json!(false);
         if portal["when"]["weekday"].is_array() || rng.bool() {
             portal["when"] = Value::Null;
         }
     }
     town["story"][1]["when"] = json!({"season": "summer", "day": rng.u8(1..20)});
     town["npcs"].as_array_mut().unwrap().truncate(3);
+    if rng.u8(..4) > 0 {
+        town["story"].as_array_mut().unwrap().iter_mut().for_each(|beat| beat["overrides"] = json!([]));
+    }
+    for npc in town["npcs"].as_array_mut().unwrap() {
+        npc["schedules"]
+            .as_array_mut()
+            .unwrap()
+            .retain(|schedule| schedule["commands"].is_null() || rng.u8(..8) == 0);
+    }
     each_block(town, &mut |block| {
         block.retain(|key, _| match &**key {
-            "on_start" | "on_arrive" | "on_end" | "reserve" | "speed" => rng.u8(..4) == 0,
+            "on_start" | "on_arrive" | "on_end" | "reserve" | "speed" => rng.u8(..6) == 0,
             _ => true,
         })
     });
+    if rng.u8(..4) > 0 {
+        let text = town.to_string().replace(r#""once":true"#, r#""once":"ever""#);
+        *town = serde_json::from_str(&text.replace(r#""once":"ever""#, r#""once":false"#)).unwrap();
+    }
     each_block(town, &mut |block| _ = (!block.contains_key("reserve")).then(|| block.remove("else")));
 }
 
 #[test]
 fn a_long_jump_ends_where_playing_every_day_does() {
+    let jumps_that_skipped = Cell::new(0);
     for_each_seed(150, |rng| {
         let mut sample = Sample::new(rng, true);
         calm(&mut sample, rng);
-        let mut played = sample.town();
+        let (mut played, mut jumped) = (plain_town(&sample.json), sample.town());
         for _ in 0..rng.u8(..3) {
-            played.advance(played.now().plus_millis(pause(rng, &played))).unwrap();
+            let to = played.now().plus_millis(pause(rng, &played));
+            [&mut played, &mut jumped].into_iter().for_each(|town| town.advance(to).unwrap());
             let line = sample.input(rng, &played, true);
-            apply(&mut played, &line);
+            assert_eq!(apply(&mut jumped, &line), apply(&mut played, &line));
         }
-        let (mut jumped, to) =
-            (played.clone(), Moment::start_of_day(rng.u32(12..70)).plus_minutes(rng.i64(0..1440)));
-        played.advance(to).unwrap();
-        jumped.jump(to).unwrap();
-        assert_eq!(
-            townclock::tools::show_save(&jumped.save()).unwrap(),
-            townclock::tools::show_save(&played.save()).unwrap()
-        );
+        let to = Moment::start_of_day(rng.u32(12..70)).plus_minutes(rng.i64(0..1440));
+        let [expected, found] = [&mut played, &mut jumped].map(|town| {
+            town.jump(to).unwrap();
+            Vec::from_iter(town.take_events())
+        });
+        assert_same_save(&jumped, &played, "the jump");
+        assert_eq!(found, expected);
+        assert_eq!(shortcuts_taken(&played).skipped_days, 0);
+        jumps_that_skipped.update(|sum| sum + usize::from(shortcuts_taken(&jumped).skipped_days > 0));
     });
+    assert!(jumps_that_skipped.get() > 30, "{jumps_that_skipped:?}");
 }
 
 /// Played day by day, this would not end within any test's patience.
@@ -195,6 +267,7 @@ fn a_jump_of_two_thousand_years_passes_over_the_days_between() {
     town.jump(town.calendar().parse_moment("900000 17:00").unwrap()).unwrap();
     let seated = town.npcs().filter(|npc| town.status(npc).unwrap().place == Some("square/bench"));
     assert_eq!((town.now().day(), seated.count()), (900_000, 3));
+    assert!(shortcuts_taken(&town).skipped_days > 899_000);
 }
 
 #[test]
@@ -205,4 +278,29 @@ fn a_jump_through_a_prepared_night_shows_nobody_on_the_way() {
     game.heard(&[]);
     assert!(!game.town.prepare_while(|| true));
     assert_eq!(game.jump("2 12:00").heard(&["spawn", "despawn"]), NOTHING);
+}
+
+#[test]
+fn days_are_skipped_again_once_an_example_is_over_unless_a_fact_is_fixed() {
+    let mut json = crowd();
+    json["npcs"].as_array_mut().unwrap().truncate(5);
+    let example = Example::from_json(r#"{"day": 2, "facts": {}, "rolls": []}"#).unwrap();
+    for is_fixed in [false, true] {
+        let mut town = Town::from_example(content(&json), &example).unwrap();
+        if is_fixed {
+            fix_facts(&mut town, [("shut", true.into())]).unwrap();
+        }
+        // The example's dice still hold, so jitter moves no start.
+        let eight = town.calendar().parse_moment("2 08:00").unwrap();
+        town.advance(eight.plus_millis(-1)).unwrap();
+        assert!(town.npcs().all(|npc| town.status(npc).unwrap().place.unwrap().starts_with("yard/")));
+        town.advance(eight).unwrap();
+        assert!(town.npcs().all(|npc| town.status(npc).unwrap().place.unwrap().starts_with("square/")));
+
+        town.jump(Moment::start_of_day(3)).unwrap();
+        town.set_fact("shut", false).unwrap();
+        town.jump(Moment::start_of_day(40)).unwrap();
+        assert_eq!(town.fact("shut").unwrap().as_bool(), Some(is_fixed));
+        assert_eq!(shortcuts_taken(&town).skipped_days > 0, !is_fixed);
+    }
 }

@@ -274,6 +274,25 @@ fn faults_of_tiled_maps() {
 }
 
 #[test]
+fn xml_may_have_a_doctype_but_no_entities_and_no_endless_nesting() {
+    let map = "maps/yard.tmx";
+    assert_eq!(issues_after(map, "<map ", "<!DOCTYPE map SYSTEM \"map.dtd\">\n<map ").0, []);
+    assert_eq!(issues_after(map, "", "\n ").0, []);
+    let cases = [
+        ("<map ", "<!DOCTYPE map [»<!ENTITY a \"aa\">]><map ", "", "declares entities"),
+        ("</group>\n", "</group>\n<é b=\"é\" »b=\"\"/>", "", "attribute 'b' is already defined"),
+        ("</map>", "<group>»", "", "ends before its elements are closed"),
+    ];
+    raises("syntax", Severity::Error, map, &cases);
+    let deep = format!("{}{}</map>", "<group>".repeat(100_000), "</group>".repeat(100_000));
+    let issues = issues_after(map, "</map>", &deep).0;
+    assert_eq!(
+        Vec::from_iter(issues.iter().map(|issue| &*issue.message)),
+        ["elements nest more than 128 deep"]
+    );
+}
+
+#[test]
 fn unrelated_faults_all_come_in_one_pass_in_the_order_of_the_files() {
     let mut files = sample::files();
     for (file, old, new) in [

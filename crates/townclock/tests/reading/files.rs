@@ -53,3 +53,33 @@ fn a_town_opens_by_its_folder_or_by_its_file() {
     assert_eq!((issues.len(), issues[0].code, issues[0].line), (1, "unreadable", 0));
     assert!(issues[0].file.ends_with("maps/town.json"), "{issues}");
 }
+
+#[test]
+#[cfg(all(unix, feature = "fs"))]
+fn a_path_out_of_a_linked_town_leads_to_the_neighbours_of_its_target_first() {
+    let root = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("linked-town");
+    _ = std::fs::remove_dir_all(&root);
+    for (path, text) in [
+        ("game/town/town.json", r#"{"format": 1, "include": ["../worlds/*.json", "../mods.json"]}"#),
+        ("game/worlds/hut.json", r#"{"include": "../inn.json", "worlds": [{"id": "hut"}]}"#),
+        ("game/inn.json", r#"{"worlds": [{"id": "inn"}]}"#),
+        ("desk/worlds/other.json", r#"{"worlds": [{"id": "other"}]}"#),
+        ("desk/mods.json", r#"{"worlds": [{"id": "barn"}]}"#),
+    ] {
+        std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+        std::fs::write(root.join(path), text).unwrap();
+    }
+    std::os::unix::fs::symlink(root.join("game/town"), root.join("desk/town")).unwrap();
+    assert!(Content::open(root.join("desk/town")).unwrap().worlds().eq(["hut", "inn", "barn"]));
+}
+
+#[test]
+fn a_fact_goes_exactly_as_far_as_its_limit() {
+    let town = |number| Content::from_json(&format!(r#"{{"format": 1, "facts": {{"gold": {number}}}}}"#));
+    for number in ["9000000000000.000001", "-9000000000001"] {
+        assert_eq!(town(number).unwrap_err()[0].code, "limit");
+    }
+    let mut town = townclock::Town::new(town("-9000000000000").unwrap()).unwrap();
+    town.set_fact("gold", 9_000_000_000_000_i64).unwrap();
+    assert!(town.set_fact("gold", 9_000_000_000_001_i64).is_err() && town.set_fact("gold", 9.1e12).is_err());
+}

@@ -43,8 +43,11 @@ fn levels_join_where_they_touch_at_one_depth_and_by_references() {
 }
 
 #[test]
-fn levels_in_a_row_or_a_column_join_in_their_order() {
-    let laid = |layout| keep().change("keep.ldtk", "Free", layout).town();
+fn levels_in_a_row_or_a_column_join_only_if_the_town_asks() {
+    let apart = keep().change("keep.ldtk", "Free", "LinearHorizontal").town();
+    assert_eq!(cost(&apart, "Gate/1,1", "Hall/0,1"), None);
+    let asking = keep().change("town.json", r#""ldtk""#, r#""neighbours": true, "ldtk""#);
+    let laid = |layout| asking.change("keep.ldtk", "Free", layout).town();
     assert_eq!(cost(&laid("LinearHorizontal"), "Gate/1,1", "Hall/0,1"), Some(1.0));
     assert_eq!(cost(&laid("LinearVertical"), "Gate/1,2", "Hall/1,0"), Some(1.0));
 }
@@ -85,4 +88,83 @@ fn entities_with_no_names_are_one_error_at_the_rule() {
     let cases = ["error[duplicate-id]: maps[0].places", "give each a field `name`"]
         .map(|words| (list, &*thrice, words));
     keep().raises("keep/Cellar.ldtkl", &cases);
+}
+
+#[test]
+fn a_tag_counts_wherever_its_tile_lies() {
+    let crates =
+        keep().change("town.json", r#""layers": ["Collisions"], "values": ["wall"]"#, r#""values": "crate""#);
+    let (tile, tileset) = (r#"{"px": [0, 16], "t": 0, "f": 1}"#, r#""uid": 2,"#);
+    let shown = r#"{"__identifier": "Box", "px": [0, 16], "__pivot": [0, 0], "width": 16, "height": 16,
+        "__tile": {"tilesetUid": 2, "x": 0, "y": 0, "w": 32, "h": 16}}, {"__identifier": "Stairs""#;
+    let crates = crates.change("keep.ldtk", tileset, r#""uid": 2, "tileGridSize": 16, "__cWid": 4,"#);
+    for (old, new, gate, hall) in [
+        (tile, &*format!(r#"{tile}, {{"px": [0, 16], "t": 5}}"#), ".. #. ..", ".. .."),
+        (tile, r#"{"px": [14, -3], "t": 0}"#, ".# .. ..", ".. .."),
+        (r#""gridTiles""#, r#""__pxTotalOffsetX": 16, "gridTiles""#, ".. .# ..", ".. .."),
+        (r#""tileGridSize": 16"#, r#""tileGridSize": 32"#, ".. #. #.", ".. .."),
+        (
+            r#""intGridCsv": [1"#,
+            r#""__tilesetDefUid": 2, "autoLayerTiles": [{"px": [16, 0], "t": 0}], "intGridCsv": [1"#,
+            ".. #. ..",
+            ".# ..",
+        ),
+        (r#"{"__identifier": "Stairs""#, shown, ".. #. ..", ".. #."),
+    ] {
+        let town = crates.change("keep.ldtk", old, new).town();
+        assert_eq!(
+            [drawn(&town, "Gate", 0..2, 0..3), drawn(&town, "Hall", 0..2, 0..2)],
+            [gate, hall],
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn an_integer_grid_follows_its_offset_and_its_groups_but_not_the_tiles_that_dress_it() {
+    let hall = |folder: Folder| drawn(&folder.town(), "Hall", 0..2, 0..2);
+    assert_eq!(
+        hall(keep().change(
+            "keep.ldtk",
+            r#""intGridCsv": [1"#,
+            r#""__pxTotalOffsetY": 16, "intGridCsv": [1"#
+        )),
+        ".. #."
+    );
+    let grouped = keep()
+        .change("keep.ldtk", r#""identifier": "wall""#, r#""identifier": "stone", "groupUid": 7"#)
+        .change(
+            "keep.ldtk",
+            r#""uid": 1,"#,
+            r#""uid": 1, "intGridValuesGroups": [{"uid": 7, "identifier": "Wall"}],"#,
+        );
+    assert_eq!(hall(grouped), "#. ..");
+    let shadow = r#""__tilesetDefUid": 2, "autoLayerTiles": [{"px": [0, 16], "t": 0}], "intGridCsv": [1"#;
+    assert_eq!(
+        hall(keep().change("town.json", r#", "values": ["wall"]"#, "").change(
+            "keep.ldtk",
+            r#""intGridCsv": [1"#,
+            shadow
+        )),
+        "#. .."
+    );
+}
+
+#[test]
+fn what_bears_on_walls_and_is_not_understood_is_named() {
+    keep().raises(
+        "keep.ldtk",
+        &[
+            (
+                r#""uid": 1,"#,
+                r#""uid": 1, "parallaxFactorX": 0.5,"#,
+                "the layer `Collisions` scrolls at its own rate",
+            ),
+            (
+                r#""worldX": 32"#,
+                r#""worldX": 16"#,
+                "warning[left-out]: levels[1].identifier: this level overlaps `Gate`",
+            ),
+        ],
+    );
 }

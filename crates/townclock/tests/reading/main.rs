@@ -1,6 +1,8 @@
 //! Reading towns through the public API: what is refused, where, and what just works.
 
 mod builder;
+#[cfg(feature = "csv")]
+mod encodings;
 mod faults;
 mod files;
 #[cfg(feature = "ldtk")]
@@ -13,3 +15,7 @@ mod sheets;
 mod spoil;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(feature = "tiled")]
+mod tiled_placing;
+#[cfg(feature = "tiled")]
+mod tiled_properties;

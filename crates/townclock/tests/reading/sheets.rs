@@ -32,7 +32,6 @@ fn every_way_of_saving_a_sheet_means_the_same() {
         cut_by(";").replace("2.5", "2,5").into(),
         format!("sep=;\r\n{}", cut_by(";").replace('\n', "\r\n")).into(),
         format!("\u{feff}{}", cut_by("\t")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        STAFF.chars().map(|letter| letter as u8).collect(),
         format!("\u{feff}Who works when; a draft,,\n,,,\n\n{}", STAFF.replace('\n', "\n\n,,,\n")).into(),
         STAFF.trim_end().replace('\n', "\r").into(),
         STAFF.replace('\n', ",,\n").into(),
@@ -47,6 +46,7 @@ fn every_way_of_saving_a_sheet_means_the_same() {
             )
             .into(),
         STAFF.replace('é', "e\u{301}").into(),
+        STAFF.replace("09:05", "０９：０５").replace("2.5", "２．５").into(),
         twelve_hours.into(),
     ];
     for bytes in saved {
@@ -80,6 +80,9 @@ fn a_fault_names_its_row_its_column_and_its_value() {
         (STAFF, "", "no row of headings"),
         ("06:00,12:00", "06:00,13:00", "error[overlap]: row 6"),
         ("bo,usual,,06:00", &",".repeat(20_000), "error[limit]"),
+        (",say", &",x".repeat(20_000), "error[limit]: a row has at most 16384 cells"),
+        ("npc,", "\"npc,", "opening quote is never closed"),
+        (STAFF, "---,ScheduleId,NPCId,Blocks\nSmith,Daily,smith,\"((BlockId=Work))\"", "export the table as JSON"),
     ]);
     let weekend = cafe().change(SHEET, "usual,,09:05", "usual,weekend,09:05");
     weekend.raises(SHEET, &[("usual,,17:30", "usual,{},17:30", "but row 3 gives this schedule `weekend`")]);
@@ -107,6 +110,12 @@ fn a_new_npc_whose_name_is_nearly_a_declared_one_s_is_warned_of() {
         SHEET,
         &[("ada2", "adda", "warning[near-name]: row 3"), ("ada2", "adda", "did you mean `ada`?")],
     );
+    let made = sheet.with(SHEET, "npc,from,at\nmira,06:00,pier\nmina,06:00,hut");
+    made.town();
+    made.raises(
+        SHEET,
+        &[("mina", "mira.", "did you mean `mira`?"), ("mina", "#mira", "did you mean `mira`?")],
+    );
 }
 
 #[test]
@@ -119,4 +128,17 @@ fn conditions_may_be_in_any_letter_case_and_days_in_ranges() {
     assert_eq!(row("WeekEnd,Fri-Mon,"), row("weekend,Fri;Sat;Sun;Mon,"));
     assert_eq!(row("Weekend,,"), row("weekend,,"));
     assert_eq!(row(",monday to Wed,fall – winter"), row(",Mon;Tue;Wed,fall;winter"));
+}
+
+#[test]
+fn a_note_that_begins_with_a_mark_does_not_hide_its_row() {
+    let with = |rows: &str| cafe().with(SHEET, format!("notes,npc,from,at\n{rows}\n,ada,17:00,hut")).hash();
+    let (both, one) = (with(",ada,8:00,pier"), with(""));
+    assert_ne!(both, one);
+    for note in ["# of guests varies", "// see the map", "#1"] {
+        assert_eq!(with(&format!("{note},ada,8:00,pier")), both);
+    }
+    for comment in ["# Mornings", "# First, the pier, then home", "//,ada,8:00,pier"] {
+        assert_eq!(with(comment), one);
+    }
 }

@@ -40,13 +40,28 @@ impl Folder {
         self.town().hash()
     }
 
+    /// Its errors and warnings, as they are shown.
+    pub fn issues(&self) -> Vec<String> {
+        let result = Content::read(&self.0, "town.json");
+        let issues = result.map_or_else(|issues| issues.to_vec(), |content| content.warnings().to_vec());
+        issues.iter().map(ToString::to_string).collect()
+    }
+
+    /// It must raise one issue, which shows all of the words given.
+    #[track_caller]
+    pub fn says(&self, words: &[&str]) {
+        let issues = self.issues();
+        assert!(
+            matches!(&issues[..], [only] if words.iter().all(|words| only.contains(words))),
+            "{issues:#?}"
+        );
+    }
+
     /// Each change to the file must raise one issue, which shows the words given.
     #[track_caller]
     pub fn raises(&self, path: &'static str, cases: &[(&str, &str, &str)]) {
         let failures = cases.iter().filter_map(|&(old, new, words)| {
-            let result = Content::read(&self.change(path, old, new).0, "town.json");
-            let issues = result.map_or_else(|issues| issues.to_vec(), |content| content.warnings().to_vec());
-            let shown: Vec<String> = issues.iter().map(ToString::to_string).collect();
+            let shown = self.change(path, old, new).issues();
             (!matches!(&shown[..], [only] if only.contains(words))).then(|| format!("{new}: {shown:#?}"))
         });
         let failures: Vec<String> = failures.collect();

@@ -17,11 +17,15 @@ fn hill() -> Folder {
 
 fn plain() -> Folder {
     let map = format!(
-        r#"<map width="3" height="2" tilewidth="8" tileheight="8"><tileset firstgid="1" source="lost.tsx"/>
+        r#"<map width="3" height="2" tilewidth="8" tileheight="8"><tileset firstgid="1" source="plain.tsx"/>
            <layer name="Walls">{CSV}</layer></map>"#
     );
     let town = r#"{"format": 1, "maps": [{"tiled": "plain.tmx", "blocked": {"layers": "Walls"}}]}"#;
-    Folder::new(&[("town.json", town), ("plain.tmx", &map)])
+    Folder::new(&[
+        ("town.json", town),
+        ("plain.tmx", &map),
+        ("plain.tsx", r#"<tileset tilewidth="8" tileheight="8"/>"#),
+    ])
 }
 
 fn packed(compression: &str, text: &str) -> String {
@@ -65,7 +69,8 @@ fn damaged_and_oversized_layers_are_refused() {
             (CSV, &packed("lzma", "AAAA"), "`lzma` is not a compression"),
             (r#"width="3" height="2""#, r#"width="9000" height="9000""#, "error[limit]"),
             ("<map", r#"<map orientation="hexagonal""#, "does not read hexagonal maps"),
-            (CSV, &"<group>".repeat(200), "error[limit]"),
+            (CSV, &("<group>".repeat(200) + &"</group>".repeat(200)), "error[limit]"),
+            (CSV, &"<group>".repeat(100_000), "error[syntax]"),
         ],
     );
     let far_apart = (r#"x="0" y="-1""#, r#"x="9000" y="9000""#, "error[limit]");
@@ -82,8 +87,83 @@ fn a_layer_blocks_by_its_own_property_or_its_groups() {
     let solid = r#"name="Land"><properties><property name="Solid" value="true"/></properties>"#;
     let folder = plain().change("town.json", r#""layers": "Walls""#, r#""properties": {"solid": true}"#);
     let folder = folder.change("plain.tmx", "<layer", &format!("<group {solid}<layer"));
-    let folder = folder.change("plain.tmx", "</map>", "</group></map>").with("lost.tsx", "<tileset/>");
+    let folder = folder.change("plain.tmx", "</map>", "</group></map>");
     assert_eq!(drawn(&folder.town(), "plain", 0..3, 0..2), ".#. #..");
+}
+
+#[test]
+fn a_town_that_needs_only_the_sizes_of_its_tiles_opens_without_its_tilesets() {
+    plain().raises(
+        "plain.tmx",
+        &[(
+            "plain.tsx",
+            "lost.tsx",
+            "warning[left-out]: each tile of this tileset is taken to fill one cell",
+        )],
+    );
+    plain().change("plain.tmx", "<layer", r#"<tileset firstgid="9" source="unused.tsx"/><layer"#).town();
+    let by_class = plain().change("town.json", r#""layers": "Walls""#, r#""shapes": true"#);
+    by_class.raises("plain.tmx", &[("plain.tsx", "lost.tsx", "error[unreadable]")]);
+}
+
+#[test]
+fn what_bears_on_walls_and_is_not_understood_is_named() {
+    let object = |object| format!(r#"<objectgroup name="Walls">{object}</objectgroup></map>"#);
+    plain().raises(
+        "plain.tmx",
+        &[
+            (
+                r#"name="Walls""#,
+                r#"name="Walls" parallaxy="0.5""#,
+                "warning[left-out]: parallaxy: the layer `Walls` scrolls",
+            ),
+            ("</map>", r#"<imagelayer name="Walls"/></map>"#, "the layer `Walls` is an image"),
+            (
+                "</map>",
+                r#"<group name="Walls"><meshlayer name="Cliff"/></group></map>"#,
+                "the layer `Cliff` is a `meshlayer`",
+            ),
+            ("</map>", &object(r#"<object width="8" height="8"><star/></object>"#), "no shape `star`"),
+            ("</map>", &object(r#"<object width="24" height="2"/>"#), "holds the centre of no cell"),
+            ("</map>", &object(r#"<object y="3" width="25" height="2" rotation="9"/>"#), "and so has gaps"),
+            ("</map>", &object(r#"<object><polyline points="0,0 9,9"/></object>"#), "a line covers no cell"),
+            ("<map", r#"<map orientation="oblique""#, "does not read oblique maps"),
+        ],
+    );
+    plain().raises("plain.tsx", &[("/>", r#" fillmode="tile"/>"#, "no `fillmode` of `tile`")]);
+    let by_shape = plain().change("town.json", r#""layers": "Walls""#, r#""shapes": true"#);
+    by_shape.raises("plain.tmx", &[(r#"firstgid="1""#, r#"firstgid="2""#, "no tileset has tile 1")]);
+    let backdrop = r#"<imagelayer name="Sky" parallaxx="0.5"/><objectgroup name="Notes"><object width="1" height="1"/></objectgroup></map>"#;
+    plain().change("plain.tmx", "</map>", backdrop).town();
+}
+
+#[test]
+fn names_match_in_any_letter_case_and_either_normal_form() {
+    let wanted = plain().hash();
+    for (in_map, in_town) in [
+        ("СТЕНЫ", "стены"),
+        ("ÄUSSERE", "äuße*"),
+        ("Cafe\u{301}", "CAFÉ"),
+        ("Café", "caf?"),
+        ("Café", "cafe\u{301}"),
+    ] {
+        assert_eq!(
+            plain().change("plain.tmx", "Walls", in_map).change("town.json", "Walls", in_town).hash(),
+            wanted
+        );
+    }
+    let town = |file, named: &str| {
+        let town = r#"{"format": 1, "maps": [{"tiled": "NAME.tmx", "places": {"type": "*"}}],
+            "worlds": [{"id": "NAME", "places": {"door": [0, 0]}}], "entities": [{"id": "cup", "at": "NAME/NAME"}]}"#;
+        let map = r#"<map width="1" height="1" tilewidth="8" tileheight="8"><objectgroup><object name="café" type="a"/></objectgroup></map>"#;
+        Folder::new(&[("town.json", &town.replace("NAME", named)), (file, map)]).town()
+    };
+    for file in ["café.tmx", "cafe\u{301}.tmx"] {
+        for named in ["café", "cafe\u{301}"] {
+            assert!(town(file, named).content().worlds().eq(["café"]));
+            assert_eq!(town(file, named).hash(), town("café.tmx", "café").hash());
+        }
+    }
 }
 
 #[test]
@@ -118,11 +198,16 @@ fn json_means_what_xml_does() {
 
 #[test]
 fn an_isometric_map_measures_objects_in_the_tiles_height() {
-    let slanted = hill().change("hill.tmx", "orthogonal", "isometric").change(
-        "hill.tmx",
-        r#"tilewidth="16""#,
-        r#"tilewidth="32""#,
-    );
+    // An isometric tile object is held by its front corner, which is a cell's bottom right.
+    let slanted = hill()
+        .change("hill.tmx", "orthogonal", "isometric")
+        .change("hill.tmx", r#"tilewidth="16""#, r#"tilewidth="32""#)
+        .change("hill.tmx", r#"x="32" y="-16" width="16""#, r#"x="48" y="0" width="32""#)
+        .change(
+            "ground.tsx",
+            r#"tilewidth="16" tileheight="16" objectalignment="topleft""#,
+            r#"tilewidth="32" tileheight="16""#,
+        );
     assert_eq!(slanted.hash(), hill().hash());
 }
 
@@ -164,6 +249,20 @@ fn the_town_file_can_name_places_on_a_map() {
     );
     plain()
         .raises("town.json", &[(r#""blocked""#, r#""places": {"well": [2, 1]}, "blocked""#, "to `worlds`")]);
+}
+
+#[test]
+fn a_place_that_cannot_be_made_says_why() {
+    let well = r#"<objectgroup><object name="well" type="place" x="1" y="1"/></objectgroup></map>"#;
+    let folder = plain().change("town.json", r#""blocked""#, r#""places": {"type": "place"}, "blocked""#);
+    folder.change("plain.tmx", "</map>", well).raises(
+        "plain.tmx",
+        &[
+            (r#"name="well""#, "", "has no name"),
+            (r#"x="1""#, r#"x="9""#, "1,0, which is a wall"),
+            (r#"x="1""#, r#"x="-1""#, "-1,0, which is off the map"),
+        ],
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anstyle::Style;
 use serde_json::{Value, json};
+use townclock::tools::protocol::Query;
 use townclock::{Content, Example, Moment, Town};
 
 use crate::failure::{Failure, Outcome};
@@ -47,11 +48,11 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let content = args.town.content(out)?;
     let number = content.calendar().parse_day(&args.day).map_err(Failure::of_argument("--day"))?;
     let other = (!args.diff.is_empty()).then(|| read_diff(&args.diff, &content)).transpose()?;
-    let mut day = Day::play(args, &content, number, Vec::new())?;
+    let day = Day::play(args, &content, number, Vec::new())?;
     let other = other.map(|(other, changes)| Day::play(args, &content, other.unwrap_or(number), changes));
     match (other.transpose()?, out.is_json()) {
         (None, true) => out.json(&day.json(&args.npc)?),
-        (Some(mut other), true) => {
+        (Some(other), true) => {
             let mut answer = day.json(&args.npc)?;
             answer["diff"] = other.json(&args.npc)?;
             out.json(&answer)
@@ -91,9 +92,8 @@ impl Day {
         Ok(Self { town, changes })
     }
 
-    fn json(&mut self, npc: &str) -> Outcome<Value> {
-        let (day, mut answer) =
-            (self.town.now().day(), ask(&mut self.town, &json!({"op": "day", "npc": npc}))?);
+    fn json(&self, npc: &str) -> Outcome<Value> {
+        let (day, mut answer) = (self.town.now().day(), ask(&self.town, &Query::Day { npc })?);
         let date = self.town.calendar().date(day).to_string();
         Ok(json!({"ok": true, "npc": npc, "day": day, "date": date, "steps": answer["steps"].take()}))
     }

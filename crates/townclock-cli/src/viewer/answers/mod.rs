@@ -1,36 +1,31 @@
 //! The page's questions, and their answers. Times are in milliseconds.
 
+mod context;
+
 mod calendar;
 mod export;
-mod findings;
 mod heat;
+mod instant;
+mod locate;
 mod npc;
 mod occupancy;
 mod timeline;
-mod trail;
 
-use std::sync::Arc;
-
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use townclock::Moment;
 use townclock::tools::describe;
 
-pub use findings::errors;
-pub use heat::Heat;
-
-use super::day::Day;
-use super::edition::Edition;
-use super::play::{Play, Scenario, run};
-use super::{Abandoned, Answer, Refusal, Viewer};
-use crate::words::DAY;
-
-const MOST_FRAMES: usize = 30;
+use super::error::{CancelFlag, ViewResult};
+use super::findings;
+use super::recording::FileSummary;
+use super::scenario::Scenario;
+use super::state::Viewer;
+use context::{AnswerContext, NO_LONGER_OPEN, values};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Request {
-    /// Of the town that the page has. Indexes mean nothing in another.
+pub struct QuestionRequest {
+    /// The revision of the town that the page has. The page's indexes mean nothing in another.
     revision: String,
     #[serde(default)]
     scenario: Scenario,
@@ -98,107 +93,76 @@ enum Question {
     },
 }
 
-pub enum Reply {
+pub enum ResponseBody {
     Json(String),
     Bytes(Vec<u8>),
 }
 
-impl From<Value> for Reply {
+impl From<Value> for ResponseBody {
     fn from(json: Value) -> Self {
         Self::Json(json.to_string())
     }
 }
 
-/// What one question is answered from.
-struct Context<'a> {
-    viewer: &'a Viewer,
-    edition: &'a Edition,
-    scenario: &'a Scenario,
-    abandoned: &'a Abandoned,
+#[derive(Serialize)]
+struct Opening<'a> {
+    time: i64,
+    facts: Value,
+    file: Option<&'a FileSummary>,
 }
 
-pub(super) fn answer(viewer: &Viewer, request: Request, abandoned: &Abandoned) -> Answer<Reply> {
-    let Some(edition) = viewer.edition().filter(|edition| edition.revision == request.revision) else {
+pub(super) fn answer(
+    viewer: &Viewer,
+    request: QuestionRequest,
+    cancel: &CancelFlag,
+) -> ViewResult<ResponseBody> {
+    let Some(revision) = viewer.revision().filter(|revision| revision.id == request.revision) else {
         return Ok(json!({"stale": true}).into());
     };
-    let context = Context { viewer, edition: &edition, scenario: &request.scenario, abandoned };
+    if let Some(key) = request.scenario.file.as_ref().filter(|key| viewer.opened.get(key).is_none()) {
+        // The page may have a copy to send again.
+        return Ok(json!({"error": NO_LONGER_OPEN, "missing_file": key}).into());
+    }
+    let loaded = &revision.loaded;
+    let context = AnswerContext {
+        viewer,
+        loaded,
+        playthroughs: &revision.playthroughs,
+        scenario: &request.scenario,
+        cancel,
+    };
     Ok(match request.question {
-        Question::Town {} => Reply::Json(describe::town(&edition.content)),
-        Question::Cells { world } => Reply::Bytes(
-            describe::cells(&edition.content, &world)?.iter().flat_map(|cost| cost.to_le_bytes()).collect(),
+        Question::Town {} => ResponseBody::Json(describe::town(&loaded.content).to_string()),
+        Question::Cells { world } => ResponseBody::Bytes(
+            describe::cells(&loaded.content, &world)?.iter().flat_map(|cost| cost.to_le_bytes()).collect(),
         ),
-        Question::Calendar { day } => calendar::season(edition.content.calendar(), &day)?.into(),
+        Question::Calendar { day } => calendar::season(loaded, &day)?.into(),
         Question::Opening {} => {
-            let play = context.play()?;
-            let facts = run(&mut play.opening.clone(), &json!({"op": "get"}))?["values"].take();
-            json!({"time": play.opening.now().millis(), "facts": facts, "file": play.summary}).into()
+            let playthrough = context.playthrough()?;
+            let (time, facts) = (playthrough.opening.now().millis(), values(&playthrough.opening, None)?);
+            ResponseBody::Json(serde_json::to_string(&Opening {
+                time,
+                facts,
+                file: playthrough.summary.as_ref(),
+            })?)
         }
-        Question::Day { day } => Reply::Json(timeline::of_everyone(&context, day)?),
-        Question::Refused { day } => json!({"refused": context.day(day)?.dusk.refused}).into(),
-        Question::Frames { day, times } => Reply::Bytes(context.frames(day, &times)?),
-        Question::Moment { time, npc } => context.instant(time, npc.as_deref())?.into(),
+        Question::Day { day } => ResponseBody::Json(timeline::of_everyone(&context, day)?),
+        Question::Refused { day } => json!({"refused": context.day(day)?.at_end.refused}).into(),
+        Question::Frames { day, times } => ResponseBody::Bytes(instant::frames(&context, day, &times)?),
+        Question::Moment { time, npc } => instant::state(&context, time, npc.as_deref())?.into(),
         Question::Npc { day, npc } => npc::steps(&context, day, &npc)?.into(),
-        Question::Inputs { time, npc } => Reply::Json(describe::npc(&context.town_at(time)?, &npc)?),
+        Question::Inputs { time, npc } => {
+            ResponseBody::Json(describe::npc(&context.town_at(time)?, &npc)?.to_string())
+        }
         Question::Diff { day, npc, other_day, other } => {
             npc::diff(&*context.day(day)?, &*context.with(&other).day(other_day)?, &npc)?.into()
         }
         Question::Heat { day, days, world } => heat::of_world(&context, day, days, &world)?.into(),
-        Question::Occupancy { day } => Reply::Json(occupancy::of_places(&edition, &*context.day(day)?)?),
-        Question::Findings {} => findings::list(&edition).into(),
-        Question::Finding { index } => findings::scene(&context, index)?.into(),
+        Question::Occupancy { day } => ResponseBody::Json(occupancy::of_places(loaded, &*context.day(day)?)?),
+        Question::Findings {} => findings::list(loaded).into(),
+        Question::Finding { index } => locate::of_finding(&context, index)?.into(),
         Question::Export { time, npc } => {
             json!({"script": export::script(&context, time, npc.as_deref())?}).into()
         }
     })
-}
-
-impl Context<'_> {
-    fn with<'a>(&'a self, scenario: &'a Scenario) -> Context<'a> {
-        Context { scenario, ..*self }
-    }
-
-    fn play(&self) -> Answer<Arc<Play>> {
-        Play::of(self.viewer, self.edition, self.scenario, self.abandoned)
-    }
-
-    fn day(&self, number: u32) -> Answer<Arc<Day>> {
-        self.play()?.day(number, self.abandoned)
-    }
-
-    fn town_at(&self, time: i64) -> Answer<townclock::Town> {
-        let (play, moment) = (self.play()?, moment(time)?);
-        play.day(moment.day(), self.abandoned)?.town_at(&play, moment)
-    }
-
-    fn frames(&self, day: u32, times: &[u32]) -> Answer<Vec<u8>> {
-        if times.len() > MOST_FRAMES || times.iter().any(|&time| i64::from(time) >= DAY) {
-            return Err(Refusal(format!("ask for at most {MOST_FRAMES} frames, all within the day")));
-        }
-        let day = self.day(day)?;
-        let frame = |&time: &u32| day.frame(self.edition, day.begins().plus_millis(time.into()));
-        Ok(times.iter().map(frame).collect::<Vec<_>>().concat())
-    }
-
-    /// The facts, the story and the doors at one instant, and why one NPC is where she is.
-    fn instant(&self, time: i64, npc: Option<&str>) -> Answer<Value> {
-        let mut town = self.town_at(time)?;
-        let npc = npc.filter(|id| town.day(id).is_ok());
-        let mut state = run(&mut town, &json!({"op": "get"}))?;
-        let mut answer: Value = serde_json::from_str(&describe::closures(&town, npc)?)?;
-        answer["time"] = town.now().millis().into();
-        answer["facts"] = state["values"].take();
-        answer["story"] = state["story"].take();
-        if let Some(npc) = npc {
-            answer["why"] = serde_json::from_str(&town.why(npc)?.to_json())?;
-            answer["fields"] = run(&mut town, &json!({"op": "get", "id": npc}))?["values"].take();
-        }
-        Ok(answer)
-    }
-}
-
-fn moment(time: i64) -> Answer<Moment> {
-    let is_on_a_day = time >= 0 && time / DAY < u32::MAX.into();
-    is_on_a_day
-        .then(|| Moment::from_millis(time))
-        .ok_or_else(|| Refusal(format!("{time} is not a moment of the game")))
 }

@@ -2,38 +2,59 @@
 
 use serde_json::{Value, json};
 
-use super::Context;
-use super::trail::trail;
-use crate::rows;
-use crate::viewer::Answer;
+use super::context::AnswerContext;
+use crate::rows::{self, Row};
 use crate::viewer::day::Day;
-use crate::viewer::stretch::stretches;
+use crate::viewer::difference::details;
+use crate::viewer::error::ViewResult;
+use crate::viewer::segment::{Segment, segments};
+use crate::viewer::walked::walked_legs;
 
-pub fn steps(context: &Context, day: u32, npc: &str) -> Answer<Value> {
-    walks_and_stretches(&*context.day(day)?, npc)
+pub fn steps(context: &AnswerContext, day: u32, npc: &str) -> ViewResult<Value> {
+    walks_and_segments(&*context.day(day)?, npc)
 }
 
-/// The rows are those of `townclock day --diff`, with `other` as the first day.
-pub fn diff(day: &Day, other: &Day, npc: &str) -> Answer<Value> {
-    let calendar = day.dusk.town.calendar();
-    let before = rows::of_steps(calendar, other.person(npc)?.steps(), true);
-    let after = rows::of_steps(calendar, day.person(npc)?.steps(), true);
-    let merged = rows::merge(&before, &after).into_iter().map(|(sign, row)| {
-        let [from, to, lasts, state, activity, place, source, _] = &row.cells;
-        json!({"sign": sign, "start": row.span.start, "from": from, "to": to, "lasts": lasts, "state": state,
-               "activity": activity, "place": place, "source": source})
-    });
-    let date = calendar.date(other.begins().day()).to_string();
-    Ok(json!({"rows": merged.collect::<Vec<_>>(), "date": date, "other": walks_and_stretches(other, npc)?}))
+/// Both days' rows in order of time. The `sign` is `-` for one only of `other`, `+` for one only of `day`, and `~` for
+/// one that reads alike in both but has `details` that differ.
+pub fn diff(day: &Day, other: &Day, npc: &str) -> ViewResult<Value> {
+    let (before, after) = (rows_of(other, npc)?, rows_of(day, npc)?);
+    let added = |(cells, _): &(Value, Segment)| json!({"sign": "+", "cells": cells});
+    let (mut merged, mut rest) = (Vec::new(), &after[..]);
+    for (cells, old) in &before {
+        let Some(index) = rest.iter().position(|(own, _)| own == cells) else {
+            merged.push(json!({"sign": "-", "cells": cells}));
+            continue;
+        };
+        merged.extend(rest[..index].iter().map(added));
+        let details = details(old, &rest[index].1);
+        merged.push(
+            json!({"sign": if details.is_empty() { "" } else { "~" }, "cells": cells, "details": details}),
+        );
+        rest = &rest[index + 1..];
+    }
+    merged.extend(rest.iter().map(added));
+    let date = day.at_end.town.calendar().date(other.begins().day()).to_string();
+    Ok(json!({"rows": merged, "date": date, "other": walks_and_segments(other, npc)?}))
 }
 
-fn walks_and_stretches(day: &Day, npc: &str) -> Answer<Value> {
-    let (person, dawn) = (day.person(npc)?, day.begins().millis());
+/// Each segment, with the cells of `townclock day` that the page shows of it.
+fn rows_of<'a>(day: &'a Day, npc: &str) -> ViewResult<Vec<(Value, Segment<'a>)>> {
+    let person = day.person(npc)?;
+    let cells = |row: Row| {
+        let [from, _, lasts, state, activity, place, source, _] = row.cells;
+        json!([from, lasts, state, activity, place, source])
+    };
+    let rows = rows::of_steps(day.at_end.town.calendar(), person.steps(), true);
+    Ok(rows.into_iter().map(cells).zip(segments(person, day.begins())).collect())
+}
+
+fn walks_and_segments(day: &Day, npc: &str) -> ViewResult<Value> {
+    let (person, day_start) = (day.person(npc)?, day.begins().millis());
     let walks = person.steps().filter_map(|step| {
         let end = person.end_of(&step);
         let legs: Vec<_> =
-            trail(&step, end)?.iter().map(|leg| json!({"world": leg.world, "points": leg.points})).collect();
-        Some(json!({"start": step.start().millis() - dawn, "end": end.millis() - dawn, "legs": legs}))
+            walked_legs(&step, end)?.iter().map(|leg| json!({"world": leg.world, "points": leg.points})).collect();
+        Some(json!({"start": step.start().millis() - day_start, "end": end.millis() - day_start, "legs": legs}))
     });
-    Ok(json!({"stretches": stretches(person, day.begins()), "walks": walks.collect::<Vec<_>>()}))
+    Ok(json!({"segments": segments(person, day.begins()), "walks": walks.collect::<Vec<_>>()}))
 }

@@ -1,77 +1,75 @@
-//! Who is at each place, and when. As for `townclock find`, she stands at it or roams about it.
+//! Who is at each place, and when. Nobody is at two places at once.
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde::Deserialize;
-use townclock::State;
-use townclock::tools::describe;
+use townclock::{Coordinates, State, Step, tools};
 
-use crate::viewer::Answer;
 use crate::viewer::day::Day;
-use crate::viewer::edition::Edition;
+use crate::viewer::error::ViewResult;
+use crate::viewer::loaded_town::LoadedTown;
+use crate::words;
 
-#[derive(Deserialize)]
-struct Layout {
-    worlds: Vec<World>,
-}
+/// The places at each position. A key is a world, and coordinates in millionths.
+struct PlaceIndex<'a>(HashMap<(&'a str, [i64; 3]), Vec<String>>);
 
-#[derive(Deserialize)]
-struct World {
-    id: String,
-    places: Vec<Place>,
-}
-
-#[derive(Deserialize)]
-struct Place {
-    id: String,
-    at: [f64; 3],
-    spots: Vec<[f64; 3]>,
-}
-
-/// An object with, for each place, its visits: a person's index, a start and an end since the day began.
-pub fn of_places(edition: &Edition, day: &Day) -> Answer<String> {
-    let layout: Layout = serde_json::from_str(&describe::town(&edition.content))?;
-    let millionths = |point: [f64; 3]| point.map(|coordinate| (coordinate * 1e6).round() as i64);
-    let mut named = HashMap::<_, Vec<String>>::new();
-    for world in &layout.worlds {
-        for place in &world.places {
-            for &spot in place.spots.iter().chain([&place.at]) {
-                named
-                    .entry((&*world.id, millionths(spot)))
-                    .or_default()
-                    .push(format!("{}/{}", world.id, place.id));
-            }
-        }
-    }
-    let mut visits = BTreeMap::<&str, Vec<[i64; 3]>>::new();
+/// Lists each place's visits. A visit is a person's index, and a start and an end since the day began.
+pub fn of_places(loaded: &LoadedTown, day: &Day) -> ViewResult<String> {
+    let (places, mut visits) = (PlaceIndex::of(loaded), BTreeMap::<String, Vec<[i64; 3]>>::new());
     for (index, person) in (0..).zip(&day.people) {
         let mut sent_to = None;
         for step in person.steps() {
-            let has_arrived = step.state() == State::Performing || step.roaming();
-            if has_arrived || step.state() == State::Walking {
+            if step.state() != State::Blocked {
                 sent_to = step.place().or(sent_to);
-            }
-            let mut places = Vec::from_iter(step.place().filter(|_| has_arrived));
-            match (step.state() != State::Walking).then(|| step.from()).flatten() {
-                // With no geometry, all positions are alike. She is where she last went.
-                Some(at) if at.dimensions == 0 => {
-                    places.extend(sent_to.filter(|place| place.split('/').next() == Some(at.world)))
-                }
-                Some(at) => places.extend(
-                    named.get(&(at.world, millionths(at.position))).into_iter().flatten().map(String::as_str),
-                ),
-                None => {}
             }
             let [start, end] =
                 [step.start(), person.end_of(&step)].map(|moment| moment.millis() - day.begins().millis());
-            for place in places.into_iter().filter(|_| start < end) {
-                let visits = visits.entry(place).or_default();
-                match visits.last_mut() {
-                    Some([who, _, until]) if *who == index && *until >= start => *until = end,
-                    _ => visits.push([index, start, end]),
-                }
+            let Some(place) = places.during(&step, sent_to).filter(|_| start < end) else { continue };
+            let visits = visits.entry(place).or_default();
+            match visits.last_mut() {
+                Some([who, _, until]) if *who == index && *until >= start => *until = end,
+                _ => visits.push([index, start, end]),
             }
         }
     }
     Ok(serde_json::to_string(&BTreeMap::from([("visits", visits)]))?)
+}
+
+impl<'a> PlaceIndex<'a> {
+    fn of(loaded: &'a LoadedTown) -> Self {
+        let mut places = HashMap::<_, Vec<String>>::new();
+        for world in &loaded.layout().worlds {
+            for place in &world.places {
+                for &spot in place.spots.iter().chain([&place.at]) {
+                    places.entry((&*world.id, millionths(spot))).or_default().push(world.label(place));
+                }
+            }
+        }
+        Self(places)
+    }
+
+    /// A wandering NPC counts as at her block's place throughout. Anyone else is at a place only while she stands on it.
+    fn during(&self, step: &Step, sent_to: Option<&str>) -> Option<String> {
+        if step.roaming() && !tools::patrols(step) {
+            return step.place().map(String::from);
+        }
+        let at = (step.state() != State::Walking).then(|| step.from())??;
+        if at.dimensions == 0 {
+            return Some(format!("{}/{}", at.world, tools::node(step)?));
+        }
+        self.named(at, sent_to).or_else(|| match step.state() {
+            State::Performing if tools::patrols(step) => Some(words::location(at)),
+            State::Performing => step.place().map(String::from),
+            _ => None,
+        })
+    }
+
+    /// Names the place at a position. If several share it, the one that she was sent to wins.
+    fn named(&self, at: Coordinates, sent_to: Option<&str>) -> Option<String> {
+        let labels = self.0.get(&(at.world, millionths(at.position)))?;
+        labels.iter().find(|label| Some(label.as_str()) == sent_to).or(labels.first()).cloned()
+    }
+}
+
+fn millionths(point: [f64; 3]) -> [i64; 3] {
+    point.map(|coordinate| (coordinate * 1e6).round() as i64)
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::Context;
-use crate::viewer::Answer;
-use crate::viewer::day::Person;
-use crate::viewer::play::Scenario;
-use crate::viewer::stretch::{Stretch, stretches};
+use super::context::AnswerContext;
+use crate::viewer::difference::missing;
+use crate::viewer::error::ViewResult;
+use crate::viewer::overrides::EarlyEnd;
+use crate::viewer::segment::{Segment, segments};
 
 #[derive(Serialize)]
 struct Timeline<'a> {
@@ -17,29 +17,33 @@ struct Timeline<'a> {
     people: Vec<Lane<'a>>,
     words: Vec<&'a str>,
     refused: &'a [(usize, String)],
+    cut_short: &'a [EarlyEnd],
 }
 
 #[derive(Serialize)]
 struct Lane<'a> {
     id: &'a str,
     name: &'a str,
-    stretches: Vec<i64>,
-    /// Her day without the what-ifs, if that differs.
+    segments: Vec<i64>,
+    /// The segments that the what-ifs remove from her day, if they change it.
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<Vec<i64>>,
 }
 
-/// A large town has some hundred thousand stretches, so each is sent as numbers, and each word once.
+/// A large town has some hundred thousand segments, so each is sent as numbers, and each word once.
 #[derive(Default)]
-struct Words<'a> {
+struct StringTable<'a> {
     list: Vec<&'a str>,
     indexes: HashMap<&'a str, i64>,
 }
 
-impl<'a> Words<'a> {
-    fn pack(&mut self, stretches: &[Stretch<'a>]) -> Vec<i64> {
+impl<'a> StringTable<'a> {
+    fn pack<'s>(&mut self, segments: impl IntoIterator<Item = &'s Segment<'a>>) -> Vec<i64>
+    where
+        'a: 's,
+    {
         let mut numbers = Vec::new();
-        for one in stretches {
+        for one in segments {
             numbers.extend([one.start, one.end, one.trouble_from]);
             let words = [Some(one.state), one.source, one.block, one.activity, one.place, one.trouble];
             numbers.extend(words.map(|word| word.map_or(-1, |word| self.index(word))));
@@ -55,21 +59,28 @@ impl<'a> Words<'a> {
     }
 }
 
-pub fn of_everyone(context: &Context, number: u32) -> Answer<String> {
+pub fn of_everyone(context: &AnswerContext, number: u32) -> ViewResult<String> {
     let day = context.day(number)?;
-    let unchanged = Scenario { changes: Vec::new(), ..context.scenario.clone() };
-    let unchanged =
-        (unchanged != *context.scenario).then(|| context.with(&unchanged).day(number)).transpose()?;
-    let earlier: HashMap<&str, &Person> =
-        unchanged.iter().flat_map(|day| &day.people).map(|person| (&*person.id, person)).collect();
-    let (mut words, mut people) = (Words::default(), Vec::new());
-    for person in &day.people {
-        let now = stretches(person, day.begins());
-        let before = earlier.get(&*person.id).map(|person| stretches(person, day.begins()));
-        let before = before.filter(|before| *before != now).map(|before| words.pack(&before));
-        people.push(Lane { id: &person.id, name: person.name(), stretches: words.pack(&now), before });
+    let has_changes = !context.scenario.changes.is_empty();
+    let unchanged = context.with(&context.scenario.without_changes()).day(number)?;
+    let (mut words, mut people) = (StringTable::default(), Vec::new());
+    for (person, before) in day.pair_with(&unchanged) {
+        let now = segments(person, day.begins());
+        let before = before.filter(|_| has_changes).and_then(|person| {
+            let before = segments(person, day.begins());
+            let gone = missing(&before, &now);
+            (!gone.is_empty() || before.len() != now.len()).then(|| words.pack(gone))
+        });
+        people.push(Lane { id: &person.id, name: person.name(), segments: words.pack(&now), before });
     }
-    let date = context.edition.content.calendar().date(number).to_string();
-    let timeline = Timeline { day: number, date, people, words: words.list, refused: &day.dusk.refused };
+    let date = context.loaded.content.calendar().date(number).to_string();
+    let timeline = Timeline {
+        day: number,
+        date,
+        people,
+        words: words.list,
+        refused: &day.at_end.refused,
+        cut_short: &day.at_end.overrides.cut_short,
+    };
     Ok(serde_json::to_string(&timeline)?)
 }

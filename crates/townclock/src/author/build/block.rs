@@ -1,8 +1,8 @@
 //! A schedule's blocks.
 
 use super::Hook;
-use super::fields::{Fields, number, point, texts, word};
-use crate::author::native::{INTERRUPTS, RESERVES, TIMINGS};
+use super::object::{JsonObject, number, point, texts, word};
+use crate::author::schema::fields::{INTERRUPTS, RESERVES, TIMINGS};
 use crate::text::Json;
 use crate::{Facing, Interrupt, Reserve, Timing};
 
@@ -23,17 +23,17 @@ use crate::{Facing, Interrupt, Reserve, Timing};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Block(pub(super) Fields);
+pub struct Block(pub(super) JsonObject);
 
 impl Block {
     /// A block at a location: a place, coordinates, `@binding` or `nowhere`.
     pub fn at(location: impl AsRef<str>) -> Self {
-        Self(Fields::new().text("at", location))
+        Self(JsonObject::new().text("at", location))
     }
 
     /// A block at one of these locations, picked anew each day.
     pub fn at_one_of(locations: impl IntoIterator<Item: AsRef<str>>) -> Self {
-        Self(Fields::new().set("at", Fields::new().set("one_of", texts(locations))))
+        Self(JsonObject::new().set("at", JsonObject::new().set("one_of", texts(locations))))
     }
 
     /// Sets its first minute, such as `"08:00"`.
@@ -56,27 +56,27 @@ impl Block {
         Self(self.0.text("activity", activity))
     }
 
-    /// Gives the host a finer name for the activity, such as `Activity.Work.Anvil`.
+    /// Returns the host a finer name for the activity, such as `Activity.Work.Anvil`.
     pub fn tag(self, tag: impl AsRef<str>) -> Self {
         Self(self.0.text("tag", tag))
     }
 
-    /// Gives the host the name of a behaviour to run.
+    /// Returns the host the name of a behaviour to run.
     pub fn behavior(self, behavior: impl AsRef<str>) -> Self {
         Self(self.0.text("behavior", behavior))
     }
 
-    /// Gives the host the name of what a player can do with her.
+    /// Returns the host the name of what a player can do with her.
     pub fn interaction(self, interaction: impl AsRef<str>) -> Self {
         Self(self.0.text("interaction", interaction))
     }
 
-    /// Gives the host the name of her pool of dialogue.
+    /// Returns the host the name of her pool of dialogue.
     pub fn dialogue(self, pool: impl AsRef<str>) -> Self {
         Self(self.0.text("dialogue", pool))
     }
 
-    /// Gives the host any further labels.
+    /// Returns the host any further labels.
     pub fn tags(self, tags: impl IntoIterator<Item: AsRef<str>>) -> Self {
         Self(self.0.set("tags", texts(tags)))
     }
@@ -123,18 +123,18 @@ impl Block {
 
     /// Has her stroll within a radius once there, and wait some minutes at each stop.
     pub fn wander(self, radius: impl Into<f64>, wait: impl Into<f64>) -> Self {
-        Self(self.0.set("wander", Fields::new().set("radius", number(radius)).set("wait", number(wait))))
+        Self(self.0.set("wander", JsonObject::new().set("radius", number(radius)).set("wait", number(wait))))
     }
 
     /// Has her stroll within the box between two corners once there, and wait some minutes at each stop.
     pub fn wander_in(self, corners: [impl IntoIterator<Item: Into<f64>>; 2], wait: impl Into<f64>) -> Self {
         let corners: Json = corners.into_iter().map(point).collect();
-        Self(self.0.set("wander", Fields::new().set("box", corners).set("wait", number(wait))))
+        Self(self.0.set("wander", JsonObject::new().set("box", corners).set("wait", number(wait))))
     }
 
     /// Adds a stop, with a wait in minutes, to the round that she walks once there.
     pub fn patrol(self, location: impl AsRef<str>, wait: impl Into<f64>) -> Self {
-        Self(self.0.add("patrol", Fields::new().text("at", location).set("wait", number(wait))))
+        Self(self.0.add("patrol", JsonObject::new().text("at", location).set("wait", number(wait))))
     }
 
     /// Says what happens as she sets off.

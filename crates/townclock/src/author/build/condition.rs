@@ -1,6 +1,6 @@
 //! Conditions.
 
-use super::fields::{Fields, number, value};
+use super::object::{JsonObject, number, value};
 use crate::Value;
 use crate::text::Json;
 
@@ -32,12 +32,12 @@ impl Condition {
 
     /// The subject is this number or more.
     pub fn at_least(subject: impl AsRef<str>, least: impl Into<f64>) -> Self {
-        Self::of(subject, Fields::new().set(">=", number(least)))
+        Self::of(subject, JsonObject::new().set(">=", number(least)))
     }
 
     /// The subject is this number or less.
     pub fn at_most(subject: impl AsRef<str>, most: impl Into<f64>) -> Self {
-        Self::of(subject, Fields::new().set("<=", number(most)))
+        Self::of(subject, JsonObject::new().set("<=", number(most)))
     }
 
     /// The NPC has this tag.
@@ -62,7 +62,7 @@ impl Condition {
 
     /// The time of day is from `from` up to, but not including, `until`. Only beats may ask.
     pub fn time(from: impl AsRef<str>, until: impl AsRef<str>) -> Self {
-        Self::of("time", Fields::new().text(">=", from).text("<", until))
+        Self::of("time", JsonObject::new().text(">=", from).text("<", until))
     }
 
     /// The condition that [`ContentBuilder::condition`](super::ContentBuilder::condition) gave this name.
@@ -81,7 +81,7 @@ impl Condition {
     }
 
     fn of(key: impl AsRef<str>, test: impl Into<Json>) -> Self {
-        Self(Fields::new().set(key.as_ref(), test).into())
+        Self(JsonObject::new().set(key.as_ref(), test).into())
     }
 }
 

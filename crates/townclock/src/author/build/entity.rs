@@ -1,7 +1,7 @@
 //! NPCs and other entities.
 
 use super::Schedule;
-use super::fields::{Fields, number, one_of, value};
+use super::object::{JsonObject, number, one_of, value};
 use crate::Value;
 use crate::text::Json;
 
@@ -14,7 +14,7 @@ use crate::text::Json;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Npc(pub(super) Fields);
+pub struct Npc(pub(super) JsonObject);
 
 /// Something that no schedule moves, such as a sword or a player, for a town being built or one that is running.
 ///
@@ -26,19 +26,19 @@ pub struct Npc(pub(super) Fields);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Entity(pub(super) Fields);
+pub struct Entity(pub(super) JsonObject);
 
 /// The methods that NPCs share with other entities.
 macro_rules! entity_methods {
     () => {
         /// One with this id.
         pub fn new(id: impl AsRef<str>) -> Self {
-            Self(Fields::with_id(id))
+            Self(JsonObject::with_id(id))
         }
 
         /// One that a running town gives an id when it creates it.
         pub fn anonymous() -> Self {
-            Self(Fields::new())
+            Self(JsonObject::new())
         }
 
         /// Sets the name that players see.
@@ -75,7 +75,7 @@ macro_rules! entity_methods {
             Self(self.0.declare(
                 "state",
                 name,
-                Fields::new().set("default", value(default)).set("saved", false),
+                JsonObject::new().set("default", value(default)).set("saved", false),
             ))
         }
     };

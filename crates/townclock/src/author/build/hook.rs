@@ -1,6 +1,6 @@
 //! The hooks of blocks and beats.
 
-use super::fields::Fields;
+use super::object::JsonObject;
 
 /// What the host is told at a turn in a block, or as a beat fires.
 ///
@@ -11,12 +11,12 @@ use super::fields::Fields;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Hook(pub(super) Fields);
+pub struct Hook(pub(super) JsonObject);
 
 impl Hook {
     /// A hook that does nothing yet.
     pub fn new() -> Self {
-        Self(Fields::new())
+        Self(JsonObject::new())
     }
 
     /// Plays an animation until another is set. An empty name clears it.
@@ -34,14 +34,25 @@ impl Hook {
         Self(self.0.text("say", line))
     }
 
-    /// Adds a call to a group's method. A group's latest call is repeated in catch-up.
+    /// Adds a call to a group's method. On a block it is state, which catch-up repeats. On a beat it is an effect.
     pub fn call(self, group: impl AsRef<str>, method: impl AsRef<str>) -> Self {
         Self(self.0.add("call", call(group, method)))
     }
 
-    /// Adds a call that catch-up never repeats, such as handing over a gift.
+    /// Adds an effect, such as handing over a gift. It is delivered exactly once for each day's block, or each
+    /// firing of a beat.
     pub fn call_once(self, group: impl AsRef<str>, method: impl AsRef<str>) -> Self {
         Self(self.0.add("call", call(group, method).set("once", true)))
+    }
+
+    /// Adds an effect that its NPC or beat delivers exactly once in a game.
+    pub fn call_once_ever(self, group: impl AsRef<str>, method: impl AsRef<str>) -> Self {
+        Self(self.0.add("call", call(group, method).set("once", "ever")))
+    }
+
+    /// Adds a call that is state even on a beat, so that catch-up repeats it.
+    pub fn call_as_state(self, group: impl AsRef<str>, method: impl AsRef<str>) -> Self {
+        Self(self.0.add("call", call(group, method).set("once", false)))
     }
 }
 
@@ -51,6 +62,6 @@ impl Default for Hook {
     }
 }
 
-fn call(group: impl AsRef<str>, method: impl AsRef<str>) -> Fields {
-    Fields::new().text("group", group).text("method", method)
+fn call(group: impl AsRef<str>, method: impl AsRef<str>) -> JsonObject {
+    JsonObject::new().text("group", group).text("method", method)
 }

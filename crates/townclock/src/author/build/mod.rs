@@ -1,7 +1,7 @@
 //! Towns made in code.
 //!
 //! Each type here writes one part of a town file, and its methods are named after that part's fields.
-//! Nothing is checked until [`ContentBuilder::build`], which reports every fault as reading a file does.
+//! Nothing is checked until [`ContentBuilder::build`], which reports every error as reading a file does.
 //! Locations and times are texts, as in files: `"lane/well"`, `"lane/3,0"`, `"@home"`, `"09:40"`.
 //!
 //! ```
@@ -26,8 +26,8 @@
 mod block;
 mod condition;
 mod entity;
-mod fields;
 mod hook;
+mod object;
 mod overrides;
 mod schedule;
 mod story;
@@ -44,17 +44,17 @@ pub use world::{Portal, World};
 
 use super::files::NoFiles;
 use crate::{Content, Issues, Value};
-use fields::{Fields, number, one_of, texts, value};
+use object::{JsonObject, number, one_of, texts, value};
 
 /// A town being made in code. [`Content::builder`] starts one.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct ContentBuilder(Fields);
+pub struct ContentBuilder(JsonObject);
 
 impl Content {
     /// Starts a town made in code. See [`build`](crate::build).
     pub fn builder() -> ContentBuilder {
-        ContentBuilder(Fields::new().set("format", 1))
+        ContentBuilder(JsonObject::new().set("format", 1))
     }
 }
 
@@ -81,7 +81,7 @@ impl ContentBuilder {
 
     /// Adds a season. A town that adds none has `spring`, `summer`, `fall` and `winter`, of 28 days each.
     pub fn season(self, name: impl AsRef<str>, days: u32) -> Self {
-        let season = Fields::new().text("name", name).set("days", days);
+        let season = JsonObject::new().text("name", name).set("days", days);
         Self(self.0.inside("calendar", |calendar| calendar.add("seasons", season)))
     }
 

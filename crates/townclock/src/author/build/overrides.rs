@@ -1,7 +1,7 @@
 //! What a game or a beat puts in a slot.
 
 use super::Block;
-use super::fields::Fields;
+use super::object::JsonObject;
 use crate::text::Json;
 
 /// What an NPC does in place of her schedule: one block for as long as the override lasts, or blocks
@@ -16,7 +16,7 @@ use crate::text::Json;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Override(pub(super) Fields);
+pub struct Override(pub(super) JsonObject);
 
 impl Override {
     /// She goes to a location and stays.
@@ -41,7 +41,7 @@ impl Override {
     /// # Errors
     /// If the text is not a JSON object.
     pub fn from_json(text: &str) -> Result<Self, crate::Error> {
-        Fields::parse(text).map(Self)
+        JsonObject::parse(text).map(Self)
     }
 
     /// She follows one block, which has no times.
@@ -51,7 +51,7 @@ impl Override {
 
     /// She follows these blocks, which have times, each day. In their gaps lower sources decide.
     pub fn daily(blocks: impl IntoIterator<Item = Block>) -> Self {
-        Self(Fields::new().set("blocks", blocks.into_iter().map(|block| block.0).collect::<Json>()))
+        Self(JsonObject::new().set("blocks", blocks.into_iter().map(|block| block.0).collect::<Json>()))
     }
 
     pub(crate) fn json(&self) -> Json {

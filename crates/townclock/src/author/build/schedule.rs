@@ -1,6 +1,6 @@
 //! Schedules and routines.
 
-use super::fields::Fields;
+use super::object::JsonObject;
 use super::{Block, Condition};
 use crate::Source;
 
@@ -18,12 +18,12 @@ use crate::Source;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Schedule(pub(super) Fields);
+pub struct Schedule(pub(super) JsonObject);
 
 impl Schedule {
     /// A schedule of the routine source that always applies. It needs blocks, or another to use.
     pub fn new(id: impl AsRef<str>) -> Self {
-        Self(Fields::with_id(id))
+        Self(JsonObject::with_id(id))
     }
 
     /// Sets its source: calendar, work or routine. The other two are for overrides.
@@ -39,6 +39,12 @@ impl Schedule {
     /// Judges its condition once a day, at the rollover.
     pub fn decide_at_dawn(self) -> Self {
         Self(self.0.set("decide", "dawn"))
+    }
+
+    /// Says whether it takes only the minutes that its blocks cover, and leaves the rest to later schedules of
+    /// its source. Unless told, only the calendar's do.
+    pub fn partial(self, is_partial: bool) -> Self {
+        Self(self.0.set("partial", is_partial))
     }
 
     /// Makes any minute that it leaves uncovered an error.

@@ -1,6 +1,6 @@
 //! Calendar events and story beats.
 
-use super::fields::{Fields, value};
+use super::object::{JsonObject, value};
 use super::{Block, Condition, Hook, Override};
 use crate::Value;
 
@@ -16,12 +16,12 @@ use crate::Value;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct CalendarEvent(pub(super) Fields);
+pub struct CalendarEvent(pub(super) JsonObject);
 
 impl CalendarEvent {
     /// An event for everyone, every day. It needs blocks.
     pub fn new(id: impl AsRef<str>) -> Self {
-        Self(Fields::with_id(id))
+        Self(JsonObject::with_id(id))
     }
 
     /// Holds it only while a condition holds.
@@ -32,6 +32,11 @@ impl CalendarEvent {
     /// Judges `when` once a day, at the rollover.
     pub fn decide_at_dawn(self) -> Self {
         Self(self.0.set("decide", "dawn"))
+    }
+
+    /// Says whether later events may have the minutes that it leaves uncovered. Unless told, they may.
+    pub fn partial(self, is_partial: bool) -> Self {
+        Self(self.0.set("partial", is_partial))
     }
 
     /// Invites only those for whom a condition holds.
@@ -58,12 +63,12 @@ impl CalendarEvent {
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Beat(pub(super) Fields);
+pub struct Beat(pub(super) JsonObject);
 
 impl Beat {
     /// A beat that fires once, when a condition comes true.
     pub fn new(id: impl AsRef<str>, when: Condition) -> Self {
-        Self(Fields::with_id(id).set("when", when.0))
+        Self(JsonObject::with_id(id).set("when", when.0))
     }
 
     /// Lets it fire again.

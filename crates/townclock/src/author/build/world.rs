@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Condition;
-use super::fields::{Fields, number, point, texts};
+use super::object::{JsonObject, number, point, texts};
 use crate::Facing;
 use crate::text::Json;
 
@@ -27,8 +27,8 @@ use crate::text::Json;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct World {
-    fields: Fields,
-    places: BTreeMap<String, Fields>,
+    fields: JsonObject,
+    places: BTreeMap<String, JsonObject>,
 }
 
 impl World {
@@ -44,7 +44,7 @@ impl World {
 
     /// A world with no geometry, whose [`World::room`]s are no distance apart.
     pub fn bare(id: impl AsRef<str>) -> Self {
-        Self { fields: Fields::with_id(id), places: BTreeMap::new() }
+        Self { fields: JsonObject::with_id(id), places: BTreeMap::new() }
     }
 
     /// Makes it an interior: nobody in it is a dot on the map.
@@ -84,8 +84,11 @@ impl World {
 
     /// Joins one node to another, one way, at this many times the cost of its length.
     pub fn one_way_edge(self, from: impl AsRef<str>, to: impl AsRef<str>, cost: impl Into<f64>) -> Self {
-        let edge =
-            Fields::new().text("from", from).text("to", to).set("one_way", true).set("cost", number(cost));
+        let edge = JsonObject::new()
+            .text("from", from)
+            .text("to", to)
+            .set("one_way", true)
+            .set("cost", number(cost));
         self.inside("network", |network| network.add("edges", edge))
     }
 
@@ -113,17 +116,17 @@ impl World {
         self.in_place(place, "facing", facing.name().into())
     }
 
-    fn inside(self, key: &str, change: impl FnOnce(Fields) -> Fields) -> Self {
+    fn inside(self, key: &str, change: impl FnOnce(JsonObject) -> JsonObject) -> Self {
         Self { fields: self.fields.inside(key, change), ..self }
     }
 
     fn in_place(mut self, name: impl AsRef<str>, key: &str, value: Json) -> Self {
-        let place = self.places.remove(name.as_ref()).unwrap_or_else(Fields::new);
+        let place = self.places.remove(name.as_ref()).unwrap_or_else(JsonObject::new);
         self.places.insert(name.as_ref().into(), place.set(key, value));
         self
     }
 
-    pub(super) fn into_fields(self) -> Fields {
+    pub(super) fn into_fields(self) -> JsonObject {
         self.places.into_iter().fold(self.fields, |world, (name, place)| world.declare("places", name, place))
     }
 }
@@ -137,12 +140,12 @@ impl World {
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Portal(pub(super) Fields);
+pub struct Portal(pub(super) JsonObject);
 
 impl Portal {
     /// A portal that is always open both ways, and costs 1.
     pub fn new(from: impl AsRef<str>, to: impl AsRef<str>) -> Self {
-        Self(Fields::new().text("from", from).text("to", to))
+        Self(JsonObject::new().text("from", from).text("to", to))
     }
 
     /// Names it. A portal with no id is known by its two ends.

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::spelling::folded;
+use super::spelling::find_calendar_name;
 use crate::Content;
-use crate::author::native::find_calendar_name;
 use crate::author::report::{Report, either, keys};
-use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
+use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, folded};
 use crate::time::Calendar;
 
 /// A native schedule, except that its locations may be bare names, in any letter case.
@@ -16,7 +15,7 @@ pub(in crate::author) struct LooseSchedule {
     pub schedule: Json,
 }
 
-/// Each comes after her own schedules. An NPC who is not there yet is made.
+/// Appends each schedule to its NPC's own. An NPC that is not declared is created.
 pub(in crate::author) fn join(
     loose: Vec<LooseSchedule>,
     npcs: &mut Vec<Json>,
@@ -33,13 +32,14 @@ pub(in crate::author) fn join(
         npc.get("id").and_then(Json::as_name).inspect(|id| ids.add(id, index));
     }
     let declared: Vec<Name> = npcs.iter().filter_map(|npc| npc.get("id")?.as_name().cloned()).collect();
+    let mut made = BTreeMap::new();
     let mut condition_names = Spellings::default();
     conditions.iter().for_each(|condition| condition_names.add(&condition.key, ()));
-    let gazetteer = Gazetteer::new(town, has_lost_places);
+    let places = PlaceIndex::new(town, has_lost_places);
     for LooseSchedule { npc: id, mut schedule } in loose {
         let Some(name) = id.as_name().cloned() else { continue };
         let index = ids.find(&name).first().map(|&&(_, index)| index).unwrap_or_else(|| {
-            warn_of_slip(&name, id.span, &declared, report);
+            warn_of_typo(&name, id.span, &declared, &mut made, report);
             ids.add(&name, npcs.len());
             npcs.push(Json::object([("id", id.clone())]).at(id.span));
             npcs.len() - 1
@@ -55,8 +55,8 @@ pub(in crate::author) fn join(
                 let Some(at) = block.get_mut(key) else { continue };
                 items_mut(at.get_mut("one_of"))
                     .iter_mut()
-                    .for_each(|at| gazetteer.complete(at, bindings, report));
-                gazetteer.complete(at, bindings, report);
+                    .for_each(|at| places.complete(at, bindings, report));
+                places.complete(at, bindings, report);
             }
         }
         if npc.given("schedules").is_none() {
@@ -70,11 +70,23 @@ pub(in crate::author) fn join(
     report.npc = None;
 }
 
-/// A new NPC whose name is nearly that of a declared one. Those who differ in their numbers are a series.
-fn warn_of_slip(name: &Name, span: Span, declared: &[Name], report: &mut Report) {
+/// Warns if a new NPC's name is nearly that of a declared one, or differs only in punctuation from that of
+/// another new one. Names that differ only in digits are not typos. `made` holds the new names, keyed by
+/// their letters and digits.
+fn warn_of_typo(
+    name: &Name,
+    span: Span,
+    declared: &[Name],
+    made: &mut BTreeMap<String, Name>,
+    report: &mut Report,
+) {
     let letters = |name: &str| folded(name).replace(|letter: char| letter.is_ascii_digit(), "");
-    let near = report.near(name, declared.iter().map(|id| &**id));
-    if let Some(near) = near.filter(|near| letters(near) != letters(name)) {
+    let near =
+        report.near(name, declared.iter().map(|id| &**id)).filter(|near| letters(near) != letters(name));
+    let similar = made
+        .entry(folded(name).replace(|letter: char| !letter.is_alphanumeric(), ""))
+        .or_insert(name.clone());
+    if let Some(near) = near.or((similar != name).then_some(similar)) {
         let finding = Finding::new(
             Code::NearName,
             span,
@@ -92,24 +104,24 @@ fn complete_condition(when: &mut Json, names: &Spellings<()>, calendar: &Calenda
     }
     items_mut(when.get_mut("all")).iter_mut().for_each(|part| complete_condition(part, names, calendar));
     let seasons = calendar.seasons.iter().map(|season| &season.name);
-    for (key, round) in [("weekday", Vec::from_iter(&calendar.weekdays)), ("season", seasons.collect())] {
+    for (key, cycle) in [("weekday", Vec::from_iter(&calendar.weekdays)), ("season", seasons.collect())] {
         if let Some(Json { kind: JsonKind::List(items), .. }) = when.get_mut(key) {
             *items =
-                items.iter().flat_map(|item| range(item, &round).unwrap_or(vec![item.clone()])).collect();
+                items.iter().flat_map(|item| range(item, &cycle).unwrap_or(vec![item.clone()])).collect();
         }
     }
 }
 
-/// The names from one to another, going round if need be. None if the text is no range.
-fn range(json: &Json, round: &[&Name]) -> Option<Vec<Json>> {
+/// Expands a range such as `Fri-Mon`, wrapping round if need be. Returns `None` if the text is no range.
+fn range(json: &Json, cycle: &[&Name]) -> Option<Vec<Json>> {
     let index = |text: &str| {
-        let name = find_calendar_name(text, round.iter().copied())?;
-        round.iter().position(|&other| other == name)
+        let name = find_calendar_name(text, cycle.iter().copied())?;
+        cycle.iter().position(|&other| other == name)
     };
     let text = json.as_str().filter(|text| index(text).is_none())?;
     let (first, last) = text.split_once(['-', '–', '—']).or(text.split_once(" to "))?;
     let (first, last) = (index(first)?, index(last)?);
-    let names = round.iter().cycle().skip(first).take((last + round.len() - first) % round.len() + 1);
+    let names = cycle.iter().cycle().skip(first).take((last + cycle.len() - first) % cycle.len() + 1);
     Some(names.map(|&name| Json::from(name).at(json.span)).collect())
 }
 
@@ -128,18 +140,19 @@ impl<T> Default for Spellings<T> {
 
 impl<T> Spellings<T> {
     fn add(&mut self, name: &Name, value: T) {
-        self.0.entry(folded(name)).or_default().push((name.clone(), value));
+        self.0.entry(folded(name.trim())).or_default().push((name.clone(), value));
     }
 
-    /// Those spelt just so, or else those spelt in another case.
+    /// Returns the exact matches if there are any, and otherwise those in another letter case.
     fn find(&self, name: &str) -> Vec<&(Name, T)> {
-        let alike = self.0.get(&folded(name)).map_or(&[][..], Vec::as_slice);
+        let alike = self.0.get(&folded(name.trim())).map_or(&[][..], Vec::as_slice);
         let has_exact = alike.iter().any(|(other, _)| &**other == name);
         alike.iter().filter(|(other, _)| !has_exact || &**other == name).collect()
     }
 }
 
-struct Gazetteer<'a> {
+/// Finds places by bare name, in any letter case.
+struct PlaceIndex<'a> {
     town: &'a Content,
     /// Each place's name, with its whole location.
     places: Spellings<Name>,
@@ -148,7 +161,7 @@ struct Gazetteer<'a> {
     has_lost_places: bool,
 }
 
-impl<'a> Gazetteer<'a> {
+impl<'a> PlaceIndex<'a> {
     fn new(town: &'a Content, has_lost_places: bool) -> Self {
         let (mut places, mut labels) = (Spellings::default(), Spellings::default());
         for (name, place) in town.worlds.iter().flat_map(|world| &world.places) {
@@ -158,12 +171,13 @@ impl<'a> Gazetteer<'a> {
         Self { town, places, labels, has_lost_places }
     }
 
-    /// Makes a native location of a text. What is not found but is whole is left for the native reader to refuse.
+    /// Expands a bare name to a full location. An unknown full location is left for the native reader to
+    /// refuse.
     fn complete(&self, at: &mut Json, bindings: &[Member], report: &mut Report) {
         let Some(text) = at.as_str() else { return };
         let name = text.strip_prefix('@').unwrap_or(text);
         let exact = bindings.iter().find(|binding| &*binding.key == name);
-        let any_case = || bindings.iter().find(|binding| folded(&binding.key) == folded(name));
+        let any_case = || bindings.iter().find(|binding| folded(binding.key.trim()) == folded(name.trim()));
         let whole = if let Some(binding) = exact.or_else(any_case) {
             format!("@{}", binding.key).into()
         } else if text.contains('/') || text.starts_with('@') {
@@ -174,7 +188,7 @@ impl<'a> Gazetteer<'a> {
         } else if let Some(label) = self.only_place(at, name, bindings, report) {
             Json::from(label)
         } else {
-            return *at = Report::stand_in();
+            return *at = Report::placeholder();
         };
         *at = whole.at(at.span);
     }

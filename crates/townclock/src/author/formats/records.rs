@@ -1,30 +1,14 @@
 //! Block records, as Unreal exports its structs: a definition is one schedule of one NPC.
 
-use super::LooseSchedule;
+use super::joining::LooseSchedule;
 use super::spelling::{find, respell};
 use crate::author::report::Report;
+use crate::author::schema::fields;
 use crate::text::{Code, Finding, Json, JsonKind};
 use crate::time::ClockTime;
 
 const DEFINITION: &str = "a schedule definition";
 const BLOCK: &str = "a block record";
-/// `Name` is the row's, in a data table.
-const DEFINITION_KEYS: &[&str] =
-    &["ScheduleId", "NPCId", "DayPatternId", "bRequireFullDayCoverage", "Blocks", "Name"];
-const BLOCK_KEYS: &[&str] = &[
-    "BlockId",
-    "ActivityType",
-    "ActivityTag",
-    "LocationId",
-    "BehaviorTag",
-    "InteractionTag",
-    "StartTime",
-    "EndTime",
-    "Priority",
-    "InterruptionPolicy",
-    "ReservationPolicy",
-    "AuthoringTags",
-];
 
 pub(in crate::author) fn is_definition(json: &Json) -> bool {
     ["ScheduleId", "NPCId", "DayPatternId", "bRequireFullDayCoverage"]
@@ -33,13 +17,13 @@ pub(in crate::author) fn is_definition(json: &Json) -> bool {
 }
 
 pub(in crate::author) fn read_definition(mut json: Json, report: &mut Report) -> Option<LooseSchedule> {
-    tidy(&mut json, DEFINITION_KEYS);
+    normalize(&mut json, fields::DEFINITION);
     report.npc = json.get("NPCId").and_then(Json::as_name).cloned();
-    report.object(&json, DEFINITION, &[DEFINITION_KEYS]);
+    report.object(&json, DEFINITION, &[fields::DEFINITION]);
     let [id, npc, blocks] =
         ["ScheduleId", "NPCId", "Blocks"].map(|key| report.required(&json, DEFINITION, key));
     let npc = npc.filter(|npc| report.id(*npc).is_some());
-    let blocks = report.filled_list(blocks, "blocks").map_or_else(Report::stand_in, |blocks| {
+    let blocks = report.filled_list(blocks, "blocks").map_or_else(Report::placeholder, |blocks| {
         blocks.iter().map(|json| block(json.clone(), report)).collect()
     });
     let pattern = json.get("DayPatternId").filter(|pattern| report.text(*pattern).is_some());
@@ -51,15 +35,15 @@ pub(in crate::author) fn read_definition(mut json: Json, report: &mut Report) ->
     ]);
     report.npc = None;
     if npc.is_none() {
-        report.doubt("NPC");
+        report.mark_incomplete("NPC");
     }
     Some(LooseSchedule { npc: npc?.clone(), schedule: schedule.at(json.span) })
 }
 
 fn block(mut json: Json, report: &mut Report) -> Json {
-    tidy(&mut json, BLOCK_KEYS);
-    if report.object(&json, BLOCK, &[BLOCK_KEYS]).is_none() {
-        return Report::stand_in();
+    normalize(&mut json, fields::RECORD);
+    if report.object(&json, BLOCK, &[fields::RECORD]).is_none() {
+        return Report::placeholder();
     }
     let [id, activity, tag, at, from] = ["BlockId", "ActivityType", "ActivityTag", "LocationId", "StartTime"]
         .map(|key| report.required(&json, BLOCK, key));
@@ -79,12 +63,12 @@ fn block(mut json: Json, report: &mut Report) -> Json {
     let policy = |key| json.get(key).map(enum_value).filter(|policy| !is_none(policy)).into();
     let from = from.and_then(|from| time(from, report));
     let to =
-        json.get("EndTime").map(|to| end_time(to, from.as_ref(), report).unwrap_or_else(Report::stand_in));
+        json.get("EndTime").map(|to| end_time(to, from.as_ref(), report).unwrap_or_else(Report::placeholder));
     Json::object([
         ("id", id.cloned().into()),
-        ("from", from.unwrap_or_else(Report::stand_in)),
+        ("from", from.unwrap_or_else(Report::placeholder)),
         ("to", to.into()),
-        ("at", at.unwrap_or_else(Report::stand_in)),
+        ("at", at.unwrap_or_else(Report::placeholder)),
         ("activity", activity.into()),
         ("tag", tag.cloned().into()),
         ("behavior", copy("BehaviorTag")),
@@ -98,7 +82,7 @@ fn block(mut json: Json, report: &mut Report) -> Json {
 }
 
 /// Spells the keys as in `known`, unwraps tags, and drops what is blank or `None`.
-fn tidy(json: &mut Json, known: &[&str]) {
+fn normalize(json: &mut Json, known: &[&str]) {
     if let JsonKind::Object(members) = &mut json.kind {
         for member in members
             .iter_mut()
@@ -129,7 +113,7 @@ fn enum_value(json: &Json) -> Json {
     value.map_or_else(|| json.clone(), |(_, value)| Json::from(value).at(json.span))
 }
 
-/// A record has no 24:00, so the usual advice on whole days would be refused.
+/// Reads `EndTime`. Records cannot write 24:00, so they need their own advice on whole days.
 fn end_time(json: &Json, from: Option<&Json>, report: &mut Report) -> Option<Json> {
     let whole_day = "for a whole day, leave out `EndTime`, or write two blocks, such as 00:00 to 12:00 and 12:00 to 00:00";
     if let Some(hour) = find(json, "Hour").filter(|hour| hour.as_integer() == Some(24)) {
@@ -147,9 +131,9 @@ fn end_time(json: &Json, from: Option<&Json>, report: &mut Report) -> Option<Jso
 }
 
 fn time(json: &Json, report: &mut Report) -> Option<Json> {
-    let (mut json, keys) = (json.clone(), ["Hour", "Minute"]);
-    respell(&mut json, &[&keys]);
-    let json = report.object(&json, "a time", &[&keys])?;
+    let mut json = json.clone();
+    respell(&mut json, &[fields::RECORD_TIME]);
+    let json = report.object(&json, "a time", &[fields::RECORD_TIME])?;
     let hour = report.required(json, "a time", "Hour");
     let hour = report.whole(hour, 0..=23);
     let minute = json.get("Minute").map_or(Some(0), |minute| report.whole(minute, 0..=59));

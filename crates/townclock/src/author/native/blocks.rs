@@ -1,69 +1,45 @@
 //! Blocks and their hooks, in schedules and in overrides.
 
-use super::{Reader, Slot, Timetable, id_span};
+use super::block_layout::{BlockLayout, TimedBlock};
+use super::reader::ContentReader;
+use crate::author::ids::id_span;
 use crate::author::limits;
 use crate::author::report::Report;
-use crate::content::{Block, Call, Hook, Interrupt, Location, OverrideDef, Reserve, Timing};
+use crate::author::schema::fields;
+use crate::content::{Block, Call, Hook, Location, Once, OverrideDef, Reserve};
 use crate::text::{Code, Decimal, Finding, Json, JsonKind, Member, Name, Span};
 
-const BLOCK_KEYS: &[&str] = &[
-    "id",
-    "at",
-    "activity",
-    "speed",
-    "tag",
-    "behavior",
-    "interaction",
-    "tags",
-    "dialogue",
-    "facing",
-    "timing",
-    "priority",
-    "interrupt",
-    "reserve",
-    "else",
-    "jitter",
-    "wander",
-    "patrol",
-    "on_start",
-    "on_arrive",
-    "on_end",
-    "allow",
-];
-pub(in crate::author) const TIMINGS: [(&str, Timing); 3] =
-    [("depart", Timing::Depart), ("arrive", Timing::Arrive), ("appear", Timing::Appear)];
-pub(in crate::author) const INTERRUPTS: [(&str, Interrupt); 3] =
-    [("resume", Interrupt::Resume), ("skip", Interrupt::Skip), ("never", Interrupt::Never)];
-pub(in crate::author) const RESERVES: [(&str, Reserve); 3] =
-    [("none", Reserve::None), ("shared", Reserve::Shared), ("exclusive", Reserve::Exclusive)];
-
-impl Reader<'_> {
+impl ContentReader<'_> {
     /// `span` is that of the schedule which holds the list.
-    pub(super) fn blocks(&mut self, json: &Json, span: Span) -> Timetable {
-        let Some(listed) = self.report.list(json) else { return Timetable::default() };
-        let slots = listed.iter().map(|json| self.timed_block(json)).collect();
-        self.timetable(slots, span)
+    pub(super) fn blocks(&mut self, json: &Json, span: Span) -> BlockLayout {
+        let Some(listed) = self.report.list(json) else { return BlockLayout::default() };
+        let timed_blocks = listed.iter().map(|json| self.timed_block(json)).collect();
+        self.lay_out(timed_blocks, span)
     }
 
-    fn timed_block(&mut self, json: &Json) -> Option<Slot> {
-        self.report.object(json, "a block", &[&["from", "to"], BLOCK_KEYS])?;
+    fn timed_block(&mut self, json: &Json) -> Option<TimedBlock> {
+        self.report.object(json, "a block", &[fields::BLOCK_TIMES, fields::BLOCK])?;
         let from = self.report.required(json, "a block", "from");
         let from = self.report.time(from);
         let to = json.given("to").map(|to| Some((self.report.time(to)?, to.span)));
         let id = self.report.id(json.given("id")).map(|id| (id, id_span(json)));
         let block = self.block(json, "a block");
-        self.slot(block, id, from?, to.map_or(Some(None), |to| to.map(Some))?)
+        self.with_times(block, id, from?, to.map_or(Some(None), |to| to.map(Some))?)
     }
 
-    /// `extra_keys` are the caller's, and are left out of what a save holds.
+    /// Reads an override. The caller reads `extra_keys` itself, and they are left out of what a save holds.
     pub fn override_def(&mut self, json: &Json, extra_keys: &[&str]) -> Option<OverrideDef> {
         let daily = json.given("blocks").is_some();
         let blocks = if let Some(blocks) = json.given("blocks") {
-            self.report.object(json, "an override with `blocks`", &[&["blocks", "allow"], extra_keys]);
+            self.report.object(
+                json,
+                "an override with `blocks`",
+                &[fields::DAILY_BLOCKS, fields::ALLOW, extra_keys],
+            );
             self.report.filled_list(blocks, "blocks")?;
             self.blocks(blocks, json.span).blocks
         } else {
-            self.report.object(json, "an override", &[BLOCK_KEYS, &["blocks"], extra_keys])?;
+            self.report.object(json, "an override", &[fields::BLOCK, fields::DAILY_BLOCKS, extra_keys])?;
             let id = self.report.id(json.given("id")).unwrap_or_else(|| "override".into());
             [Block { id, minutes: crate::time::DAY_MINUTES, ..self.block(json, "an override") }].into()
         };
@@ -88,13 +64,13 @@ impl Reader<'_> {
         }
     }
 
-    /// All but the id and the times.
+    /// Reads all of a block but its id and its times.
     fn block(&mut self, json: &Json, what: &str) -> Block {
         let at = self.report.required(json, what, "at").map(|at| self.destinations(at)).unwrap_or_default();
         let (otherwise, roaming) = (self.location(json.given("else")), self.roaming(json));
         let report = &mut *self.report;
         let reserve =
-            json.given("reserve").map_or(Some(Reserve::None), |json| report.choice(json, &RESERVES));
+            json.given("reserve").map_or(Some(Reserve::None), |json| report.choice(json, &fields::RESERVES));
         if let (Some(Reserve::None), Some(otherwise)) = (reserve, json.given("else")) {
             let message = "`else` is where she goes when she gets no spot, but this block reserves none";
             let help = "add \"reserve\": \"exclusive\", or leave out `else`";
@@ -107,10 +83,10 @@ impl Reader<'_> {
             ["on_start", "on_arrive", "on_end"].map(|key| report.hook(json.given(key)).into());
         Block {
             at,
-            timing: report.choice(json.given("timing"), &TIMINGS).unwrap_or_default(),
+            timing: report.choice(json.given("timing"), &fields::TIMINGS).unwrap_or_default(),
             speed: report.speed(json.given("speed")),
             priority: report.whole(json.given("priority"), 0..=u32::MAX).unwrap_or(0),
-            interrupt: report.choice(json.given("interrupt"), &INTERRUPTS).unwrap_or_default(),
+            interrupt: report.choice(json.given("interrupt"), &fields::INTERRUPTS).unwrap_or_default(),
             reserve: reserve.unwrap_or_default(),
             otherwise,
             jitter: report.count(json.given("jitter"), 0, limits::JITTER).unwrap_or(0),
@@ -132,7 +108,7 @@ impl Reader<'_> {
 
     fn destinations(&mut self, json: &Json) -> Vec<Location> {
         let listed = if json.is_object() {
-            self.report.object(json, "a choice of locations", &[&["one_of"]]);
+            self.report.object(json, "a choice of locations", &[fields::LOCATION_CHOICE]);
             let one_of = self.report.required(json, "a choice of locations", "one_of");
             self.report.filled_list(one_of, "locations").unwrap_or_default()
         } else {
@@ -147,30 +123,35 @@ impl Reader<'_> {
 
 impl Report {
     fn hook(&mut self, json: Option<&Json>) -> Hook {
-        let Some(json) = self.object(json, "a hook", &[&["animation", "visible", "say", "call"]]) else {
+        let Some(json) = self.object(json, "a hook", &[fields::APPEARANCE, fields::HOOK]) else {
             return Hook::default();
         };
         let animation = json
             .get("animation")
             .and_then(|json| if json.is_null() { Some(Name::default()) } else { self.text(json) });
-        Hook { animation, visible: self.flag(json.given("visible")), ..self.bodiless_hook(json) }
+        Hook { animation, visible: self.flag(json.given("visible")), ..self.say_and_calls(json, Once::No) }
     }
 
-    /// Just the `say` and the `call` of an object.
-    pub fn bodiless_hook(&mut self, json: &Json) -> Hook {
+    /// Reads just the `say` and the `call` of an object. `usual` applies to a call with no `once`.
+    pub fn say_and_calls(&mut self, json: &Json, usual: Once) -> Hook {
         let calls = json.given("call").map_or(&[][..], Json::one_or_many);
-        let calls = calls.iter().filter_map(|json| self.call(json)).collect();
+        let calls = calls.iter().filter_map(|json| self.call(json, usual)).collect();
         Hook { say: self.text(json.given("say")), calls, ..Hook::default() }
     }
 
-    fn call(&mut self, json: &Json) -> Option<Call> {
-        self.object(json, "a call", &[&["group", "method", "once"]])?;
+    fn call(&mut self, json: &Json, usual: Once) -> Option<Call> {
+        self.object(json, "a call", &[fields::CALL])?;
         let [group, method] = ["group", "method"].map(|key| {
             let name = self.required(json, "a call", key);
             self.filled_text(name)
         });
-        let once = self.flag(json.given("once")).unwrap_or(false);
-        Some(Call { group: group?, method: method?, once })
+        let once = json.given("once").map_or(Some(usual), |json| match (json.as_bool(), json.as_str()) {
+            (Some(true), _) => Some(Once::EachTime),
+            (Some(false), _) => Some(Once::No),
+            (_, Some("ever")) => Some(Once::Ever),
+            _ => self.expected(json, r#"true, false or "ever""#),
+        });
+        Some(Call { group: group?, method: method?, once: once? })
     }
 }
 

@@ -1,9 +1,9 @@
 //! What a condition asks of one value: a constant, a list of constants, or comparisons.
 
-use super::Reader;
-use super::conditions::joined;
+use super::reader::ContentReader;
+use crate::author::formats::spelling::find_calendar_name;
 use crate::author::values::all;
-use crate::content::{Comparison, Condition, Kind, Subject, Test, Value, Variable};
+use crate::content::{Comparison, Condition, Subject, Test, Value, ValueKind, Variable};
 use crate::text::{Code, Finding, Json, Member, Name, Span};
 use crate::time::{ClockTime, DAY_MINUTES, LAST_DAY, MINUTE};
 
@@ -20,19 +20,7 @@ fn is_ordering(comparison: Comparison) -> bool {
     !matches!(comparison, Comparison::Equal | Comparison::Unequal)
 }
 
-/// The calendar's own spelling, for any letter case, and for `Monday` where it says `Mon` or the other way round.
-pub(in crate::author) fn find_calendar_name<'n>(
-    written: &str,
-    mut names: impl Iterator<Item = &'n Name> + Clone,
-) -> Option<&'n Name> {
-    let wanted = written.trim().to_lowercase();
-    names.clone().find(|name| name.to_lowercase() == wanted).or_else(|| {
-        let day = english_weekday(&wanted)?;
-        names.find(|name| english_weekday(&name.to_lowercase()) == Some(day))
-    })
-}
-
-impl Reader<'_> {
+impl ContentReader<'_> {
     /// `constant` reads a value that the subject may equal. Bounds are any numbers.
     pub(super) fn test(
         &mut self,
@@ -45,7 +33,7 @@ impl Reader<'_> {
         let bounds = self.comparisons(json)?.into_iter().map(|(comparison, json)| {
             let value = match json.to_value() {
                 _ if !is_ordering(comparison) => constant(self, json),
-                Some(Value(Kind::Number(_) | Kind::OutOfRange)) => self.report.value(json),
+                Some(Value(ValueKind::Number(_) | ValueKind::OutOfRange)) => self.report.value(json),
                 _ => self.report.bad_value(
                     json.span,
                     format!("only numbers have an order, and this is {}", json.describe()),
@@ -83,8 +71,12 @@ impl Reader<'_> {
 
     pub fn calendar_test(&mut self, subject: Subject, json: &Json, span: Span) -> Option<Condition> {
         let calendar = &self.town.calendar;
-        let longest_season =
-            calendar.seasons.iter().map(|season| season.days).max().filter(|_| !self.report.doubts("season"));
+        let longest_season = calendar
+            .seasons
+            .iter()
+            .map(|season| season.days)
+            .max()
+            .filter(|_| !self.report.is_incomplete("season"));
         let test = self.test(json, |reader, json| match subject {
             Subject::Season => {
                 reader.calendar_name(json, "season", calendar.seasons.iter().map(|season| &season.name))
@@ -116,7 +108,7 @@ impl Reader<'_> {
         let found = find_calendar_name(written, names.clone());
         let name =
             found.or_else(|| self.report.unknown(json.span, kind, written, names.map(|name| &**name)))?;
-        Some(Value(Kind::Text(name.clone())))
+        Some(Value(ValueKind::Text(name.clone())))
     }
 
     pub(super) fn time_test(&mut self, json: &Json, span: Span) -> Option<Condition> {
@@ -129,7 +121,7 @@ impl Reader<'_> {
         let (mut parts, mut from, mut until) = (Vec::new(), None, None);
         for (comparison, time) in bounds {
             let is_after = matches!(comparison, Comparison::AtMost | Comparison::Greater);
-            let edge = Edge { time, past: is_after.into() };
+            let edge = TimeBound { time, past: is_after.into() };
             let earlier = match comparison {
                 Comparison::AtLeast | Comparison::Greater => from.replace(edge),
                 Comparison::Less | Comparison::AtMost => until.replace(edge),
@@ -161,8 +153,9 @@ impl Reader<'_> {
         Condition::Time(minute, minute + 1, span)
     }
 
-    /// A lone bound reaches to an end of the game day. Two run as a block does, round that end if need be.
-    fn window(&self, from: Option<Edge>, until: Option<Edge>, span: Span) -> Option<Condition> {
+    /// Makes a time condition of its bounds. A missing bound is that end of the game day. With both, the
+    /// range may wrap round, as a block does.
+    fn window(&self, from: Option<TimeBound>, until: Option<TimeBound>, span: Span) -> Option<Condition> {
         let start = from.map_or(0, |from| self.since_day_start(from.time) % DAY_MINUTES + from.past);
         let end = match (from, until) {
             (_, None) => DAY_MINUTES,
@@ -173,21 +166,22 @@ impl Reader<'_> {
                 start + (apart + until.past).saturating_sub(from.past).min(DAY_MINUTES)
             }
         };
-        let stretches = [(start, end.min(DAY_MINUTES)), (0, end.saturating_sub(DAY_MINUTES))];
-        let stretches = stretches.into_iter().filter(|(from, until)| from < until);
-        let parts: Vec<_> = stretches.map(|(from, until)| Condition::Time(from, until, span)).collect();
+        let ranges = [(start, end.min(DAY_MINUTES)), (0, end.saturating_sub(DAY_MINUTES))];
+        let ranges = ranges.into_iter().filter(|(from, until)| from < until);
+        let parts: Vec<_> = ranges.map(|(from, until)| Condition::Time(from, until, span)).collect();
         (!parts.is_empty()).then(|| joined(parts, Condition::Any))
     }
 }
 
-/// Where a stretch of the day begins or ends: at a time, or `past` it by a minute.
+/// One end of a range of times. `past` is 1 if the end lies a minute after `time`, and otherwise 0.
 #[derive(Clone, Copy)]
-struct Edge {
+struct TimeBound {
     time: ClockTime,
     past: u32,
 }
 
-/// A test's values, each with whether it is a bound and so need not be one that the subject can hold.
+/// Lists a test's values, each with whether it is a bound. A bound need not be a value that the subject can
+/// hold.
 pub(super) fn values_of(test: &Test) -> impl Iterator<Item = (&Value, bool)> {
     let (constants, bounds) = match test {
         Test::OneOf(values) => (&values[..], &[][..]),
@@ -197,7 +191,11 @@ pub(super) fn values_of(test: &Test) -> impl Iterator<Item = (&Value, bool)> {
     constants.iter().map(|value| (value, false)).chain(bounds)
 }
 
-fn english_weekday(lower_case: &str) -> Option<usize> {
-    let days = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-    days.iter().position(|day| lower_case.len() >= 3 && day.starts_with(lower_case))
+/// Joins conditions with `join`. A single condition is returned as it is.
+pub(super) fn joined(parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition) -> Condition {
+    <[Condition; 1]>::try_from(parts).map_or_else(join, |[only]| only)
+}
+
+pub(super) fn is_true(subject: Subject, span: Span) -> Condition {
+    Condition::Test(subject, Test::OneOf(vec![crate::Value(ValueKind::Bool(true))]), span)
 }

@@ -1,66 +1,55 @@
 //! Conditions: their keys, their names and their size.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Reader;
-use super::askers::Asker;
+use super::comparisons::{is_true, joined};
+use super::condition_users::ConditionUser;
+use super::reader::ContentReader;
 use crate::author::limits;
 use crate::author::report::keys;
-use crate::author::values::{Given, all};
-use crate::content::{Condition, Kind, Subject, Test};
+use crate::author::schema::fields;
+use crate::author::values::{OptionalJson, all};
+use crate::content::{Condition, Subject};
 use crate::space::UNIT;
-use crate::text::{Code, Finding, Json, Member, Name, Span};
+use crate::text::{Code, Finding, Json, Member, Name, Span, composed};
 
-const KEYS: [&str; 12] =
-    ["season", "weekday", "day", "year", "story", "fired", "time", "tag", "chance", "any", "all", "not"];
-
-/// Named conditions are read when first used, since they may use each other in any order.
-#[derive(Default)]
-pub(super) struct Naming {
-    unread: BTreeMap<Name, Json>,
-    being_read: Vec<Name>,
-    faulty: BTreeSet<Name>,
-    /// How deep the reader is, through names too.
-    depth: usize,
-}
-
-/// Gives each `chance` of one owner its own salt.
-struct Dice<'a> {
+/// Counts the `chance` keys of one owner, so that each gets its own random salt.
+struct ChanceSalts<'a> {
     owner: (&'a str, &'a str),
-    rolled: u32,
+    count: u32,
 }
 
-impl Reader<'_> {
+impl ContentReader<'_> {
     pub(super) fn named_conditions(&mut self, members: &[Member]) {
         for Member { key, key_span, value } in members {
             self.report.check_id(key, *key_span);
-            if self.naming.unread.insert(key.clone(), value.clone()).is_some() {
+            if self.named_conditions.unread.insert(key.clone(), value.clone()).is_some() {
                 self.report.duplicate(*key_span, "condition", key);
             }
         }
         for Member { key, key_span, .. } in members {
             if let Some(condition) = self.named(key, *key_span) {
-                self.check_asker(&condition, Asker::Unknown, *key_span);
+                self.check_user(&condition, ConditionUser::Unknown, *key_span);
             }
         }
     }
 
-    /// `owner` is the kind and the id of what it belongs to. A faulty condition reads as one that never holds.
+    /// Reads a condition. `owner` is the kind and the id of what it belongs to. An invalid condition becomes
+    /// one that never holds.
     pub(super) fn condition<'j>(
         &mut self,
-        json: impl Given<'j>,
+        json: impl OptionalJson<'j>,
         owner: (&str, &str),
-        asker: Asker,
+        user: ConditionUser,
     ) -> Option<Condition> {
         let json = json.into()?;
         let condition = self.bounded_condition(json, owner).unwrap_or(Condition::Any(Vec::new()));
-        self.check_asker(&condition, asker, json.span);
+        self.check_user(&condition, user, json.span);
         Some(condition)
     }
 
     fn bounded_condition(&mut self, json: &Json, owner: (&str, &str)) -> Option<Condition> {
-        let condition = self.part(json, &mut Dice { owner, rolled: 0 })?;
+        let condition = self.part(json, &mut ChanceSalts { owner, count: 0 })?;
         if fits(&condition, &mut { limits::CONDITION_PARTS }, limits::CONDITION_DEPTH) {
             Some(condition)
         } else {
@@ -78,55 +67,60 @@ impl Reader<'_> {
         )
     }
 
-    fn part(&mut self, json: &Json, dice: &mut Dice) -> Option<Condition> {
-        if self.naming.depth >= limits::CONDITION_DEPTH {
+    fn part(&mut self, json: &Json, salts: &mut ChanceSalts) -> Option<Condition> {
+        if self.named_conditions.depth >= limits::CONDITION_DEPTH {
             return self.too_large(json.span);
         }
-        self.naming.depth += 1;
+        self.named_conditions.depth += 1;
         let condition = if let Some(name) = json.as_name() {
             self.named(name, json.span)
         } else if json.is_object() {
-            all(json.sorted_members().into_iter().map(|member| self.clause(member, dice)))
+            all(json.sorted_members().into_iter().map(|member| self.clause(member, salts)))
                 .map(|parts| joined(parts, Condition::All))
         } else {
             self.report.expected(json, "a condition: an object, or a name from `conditions`")
         };
-        self.naming.depth -= 1;
+        self.named_conditions.depth -= 1;
         condition
     }
 
     pub fn named(&mut self, name: &Name, span: Span) -> Option<Condition> {
-        if let Some(json) = self.naming.unread.remove(name) {
-            self.naming.being_read.push(name.clone());
+        if let Some(json) = self.named_conditions.unread.remove(name) {
+            self.named_conditions.being_read.push(name.clone());
             match self.bounded_condition(&json, ("condition", name)) {
                 Some(condition) => drop(self.conditions.to_mut().insert(name.clone(), Arc::new(condition))),
-                None => drop(self.naming.faulty.insert(name.clone())),
+                None => drop(self.named_conditions.invalid.insert(name.clone())),
             }
-            self.naming.being_read.pop();
+            self.named_conditions.being_read.pop();
         }
         if let Some(condition) = self.conditions.get(name) {
             return Some(Condition::Named(name.clone(), condition.clone()));
         }
-        if let Some(first) = self.naming.being_read.iter().position(|other| other == name) {
-            let circle = self.naming.being_read[first..].join("` uses `");
+        if let Some(first) = self.named_conditions.being_read.iter().position(|other| other == name) {
+            let circle = self.named_conditions.being_read[first..].join("` uses `");
             return self
                 .report
                 .bad_value(span, format!("conditions go round in a circle: `{circle}` uses `{name}`"));
         }
-        if self.naming.faulty.contains(name) {
+        if self.named_conditions.invalid.contains(name) {
             return None;
         }
-        if self.town.fact_id(name).is_some() && !self.report.doubts("condition") {
+        if self.town.fact_id(name).is_some() && !self.report.is_incomplete("condition") {
             let finding =
                 Finding::new(Code::UnknownName, span, format!("`{name}` is a fact, not a condition"));
             return self
                 .report
                 .fail(finding.help(format!("say what it must be, as in {{\"{name}\": true}}")));
         }
-        self.report.unknown(span, "condition", name, keys(&self.conditions).chain(keys(&self.naming.unread)))
+        self.report.unknown(
+            span,
+            "condition",
+            name,
+            keys(&self.conditions).chain(keys(&self.named_conditions.unread)),
+        )
     }
 
-    fn clause(&mut self, member: &Member, dice: &mut Dice) -> Option<Condition> {
+    fn clause(&mut self, member: &Member, salts: &mut ChanceSalts) -> Option<Condition> {
         let Member { key, key_span, value } = member;
         let span = Span { end: value.span.end, ..*key_span };
         if let Some(fact) = self.town.fact_id(key) {
@@ -136,15 +130,17 @@ impl Reader<'_> {
         }
         let items = value.one_or_many();
         match &**key {
-            "all" => all(items.iter().map(|item| self.part(item, dice))).map(Condition::All),
-            "any" => all(items.iter().map(|item| self.part(item, dice))).map(Condition::Any),
-            "not" => Some(Condition::Not(self.part(value, dice)?.into())),
+            "all" => all(items.iter().map(|item| self.part(item, salts))).map(Condition::All),
+            "any" => all(items.iter().map(|item| self.part(item, salts))).map(Condition::Any),
+            "not" => Some(Condition::Not(self.part(value, salts)?.into())),
             "season" => self.calendar_test(Subject::Season, value, span),
             "weekday" => self.calendar_test(Subject::Weekday, value, span),
             "day" => self.calendar_test(Subject::DayOfSeason, value, span),
             "year" => self.calendar_test(Subject::Year, value, span),
             "time" => self.time_test(value, span),
-            "tag" => self.any_of(value, |reader, tag| Some(Condition::Tag(reader.report.text(tag)?, span))),
+            "tag" => self.any_of(value, |reader, tag| {
+                Some(Condition::Tag(composed(&reader.report.text(tag)?).into(), span))
+            }),
             "story" | "fired" => self.any_of(value, |reader, json| {
                 let (name, ids) = (reader.report.text(json)?, &reader.town.beat_ids);
                 let beat =
@@ -154,8 +150,8 @@ impl Reader<'_> {
                 Some(is_true(subject, span))
             }),
             "chance" => {
-                dice.rolled += 1;
-                let salt = crate::digest::of_value(&(dice.owner, dice.rolled));
+                salts.count += 1;
+                let salt = crate::digest::chance_salt(salts.owner, salts.count);
                 Some(Condition::Chance { odds: self.report.number(value, 0..=UNIT)? as u32, salt, span })
             }
             _ => {
@@ -177,14 +173,14 @@ impl Reader<'_> {
             return Some(Subject::Field { entity, field });
         }
         let facts = self.town.facts.iter().map(|fact| &*fact.name);
-        self.report.unknown(span, "fact", key, facts.chain(KEYS))
+        self.report.unknown(span, "fact", key, facts.chain(fields::CONDITION.iter().copied()))
     }
 
     /// Splits `npc.ID.FIELD`. Both may hold dots, so a known id decides, and otherwise the last dot.
     pub(super) fn entity_and_field(&self, key: &str) -> Option<(Name, Name)> {
         let path = key.strip_prefix("npc.")?;
-        let is_known = |id: &str| match &self.cast {
-            Some(cast) => cast.members.contains_key(id),
+        let is_known = |id: &str| match &self.entity_table {
+            Some(entity_table) => entity_table.members.contains_key(id),
             None => self.town.entities.iter().any(|entity| &*entity.id == id),
         };
         let (first, last) = (path.find('.')?, path.rfind('.')?);
@@ -211,25 +207,19 @@ impl Reader<'_> {
     }
 }
 
-/// Several parts as one. A lone part is itself.
-pub(in crate::author) fn joined(parts: Vec<Condition>, join: fn(Vec<Condition>) -> Condition) -> Condition {
-    <[Condition; 1]>::try_from(parts).map_or_else(join, |[only]| only)
-}
-
-pub(in crate::author) fn is_true(subject: Subject, span: Span) -> Condition {
-    Condition::Test(subject, Test::OneOf(vec![crate::Value(Kind::Bool(true))]), span)
-}
-
-/// Stops as soon as `room` runs out, so that names which double at each step are refused quickly.
-fn fits(condition: &Condition, room: &mut usize, depth: usize) -> bool {
-    if *room == 0 || depth == 0 {
+/// Whether a condition is within the limits. It stops as soon as `parts_left` runs out, so that names which
+/// double at each step are refused quickly.
+fn fits(condition: &Condition, parts_left: &mut usize, depth: usize) -> bool {
+    if *parts_left == 0 || depth == 0 {
         return false;
     }
-    *room -= 1;
+    *parts_left -= 1;
     match condition {
-        Condition::All(parts) | Condition::Any(parts) => parts.iter().all(|part| fits(part, room, depth - 1)),
-        Condition::Not(inner) => fits(inner, room, depth - 1),
-        Condition::Named(_, inner) => fits(inner, room, depth - 1),
+        Condition::All(parts) | Condition::Any(parts) => {
+            parts.iter().all(|part| fits(part, parts_left, depth - 1))
+        }
+        Condition::Not(inner) => fits(inner, parts_left, depth - 1),
+        Condition::Named(_, inner) => fits(inner, parts_left, depth - 1),
         _ => true,
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::Reader;
-use super::worlds::Ground;
+use super::reader::ContentReader;
 use crate::author::report::keys;
-use crate::author::values::{Given, coordinates, coordinates_text};
+use crate::author::values::{OptionalJson, coordinates, coordinates_text};
+use crate::author::worlds::WorldGeometry;
 use crate::content::{Location, Place};
 use crate::space::{Offsite, Point, WorldId};
-use crate::text::{Code, Finding, Json, Name, Span};
+use crate::text::{Code, Finding, Json, Name, Span, find_id};
 
-impl<'a> Reader<'a> {
-    pub fn location<'j>(&mut self, json: impl Given<'j>) -> Option<Location> {
+impl<'a> ContentReader<'a> {
+    pub fn location<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Location> {
         let json = json.into()?;
         match json.as_str() {
             Some("nowhere") => Some(Location::Nowhere),
@@ -33,28 +33,28 @@ impl<'a> Reader<'a> {
 
     /// Reads what follows the `/`.
     pub fn place_in(&mut self, world: WorldId, text: &str, span: Span) -> Option<Arc<Place>> {
-        let ground = self.ground(world)?;
-        if let Some(place) = ground.world.places.get(text) {
+        let geometry = self.geometry(world)?;
+        if let Some(place) = find_id(&geometry.world.places, text) {
             return Some(place.clone());
         }
         match coordinates(text) {
             Some(point) => self.place_at(world, point, span),
-            None if self.faults.places.contains(&(world, text.into())) => None,
+            None if self.unreadable.places.contains(&(world, text.into())) => None,
             None => {
-                let message = format!("unknown place `{text}` in `{}`", ground.world.id);
-                self.report.not_among(span, message, text, keys(&ground.world.places))
+                let message = format!("unknown place `{text}` in `{}`", geometry.world.id);
+                self.report.not_among(span, message, text, keys(&geometry.world.places))
             }
         }
     }
 
     pub fn place_at(&mut self, world: WorldId, point: Point, span: Span) -> Option<Arc<Place>> {
-        let ground = self.ground(world)?;
-        let point = ground.terrain.grounded(point);
+        let geometry = self.geometry(world)?;
+        let point = geometry.terrain.grounded(point);
         if let Some(place) = self.unnamed_places.get(&(world, point)) {
             return Some(place.clone());
         }
-        let at = ground.stand(self.report.bounded(point, span)?, span, self.report)?;
-        let place = ground.place(&coordinates_text(point), at, Vec::new(), None);
+        let at = geometry.walkable_position(self.report.bounded(point, span)?, span, self.report)?;
+        let place = geometry.place(&coordinates_text(point), at, Vec::new(), None);
         self.unnamed_places.insert((world, point), place.clone());
         Some(place)
     }
@@ -69,19 +69,20 @@ impl<'a> Reader<'a> {
         let at = self.place_in(world, rest, json.span)?.at.clone();
         match at.off.as_deref() {
             Some(&Offsite::Free { point, .. }) => Some((world, point)),
-            _ => Some((world, self.ground(world)?.terrain.point(at.site.node))),
+            _ => Some((world, self.geometry(world)?.terrain.point(at.site.node))),
         }
     }
 
     pub fn world_id(&mut self, name: &str, span: Span) -> Option<WorldId> {
         let ids = &self.town.world_ids;
-        ids.get(name).copied().or_else(|| self.report.unknown(span, "world", name, keys(ids)))
+        find_id(ids, name).copied().or_else(|| self.report.unknown(span, "world", name, keys(ids)))
     }
 
-    /// Gives nothing for a world that could not be read.
-    pub(super) fn ground(&self, id: WorldId) -> Option<Ground<'a>> {
-        let ground = Ground { id, world: self.town.world(id), terrain: &self.terrains[id.0 as usize] };
-        (!self.faults.worlds.contains(&id)).then_some(ground)
+    /// Returns `None` for a world that could not be read.
+    pub(super) fn geometry(&self, id: WorldId) -> Option<WorldGeometry<'a>> {
+        let geometry =
+            WorldGeometry { id, world: self.town.world(id), terrain: &self.terrains[id.0 as usize] };
+        (!self.unreadable.worlds.contains(&id)).then_some(geometry)
     }
 
     fn split<'j>(&mut self, json: &'j Json) -> Option<(WorldId, &'j str)> {
@@ -101,7 +102,8 @@ impl<'a> Reader<'a> {
         Some((self.world_id(world, json.span)?, rest))
     }
 
-    /// Help for a location with no `/`. Only the first fault earns a search through every world.
+    /// Makes the help for a location with no `/`. Searching every world is slow, so only the first error
+    /// does.
     fn completion(&self, text: &str) -> String {
         let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds };
         match worlds.iter().find_map(|world| world.places.get(text)) {

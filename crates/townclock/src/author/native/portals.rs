@@ -2,20 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::askers::Asker;
-use super::{Reader, id_span};
+use super::condition_users::ConditionUser;
+use super::reader::ContentReader;
+use crate::author::ids::id_span;
 use crate::author::maps::Warp;
+use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
 use crate::content::Door;
 use crate::space::{MAX_COORDINATE, Portal, Shape, Site, UNIT};
-use crate::text::{Code, Finding, Json, Name};
+use crate::text::{Code, Finding, Json, Name, find_id};
 
 /// How often each id has been given out.
 #[derive(Default)]
 struct DoorIds(BTreeMap<Name, u32>);
 
 impl DoorIds {
-    /// For a portal with no id: its two ends. They hold a `/`, so no authored id is the same.
+    /// Makes an id from a portal's two ends. They hold a `/`, so no id in a file can be the same.
     fn derive(&mut self, from: &str, to: &str) -> Name {
         let id: Name = format!("{from} > {to}").into();
         match self.claim(&id) {
@@ -29,7 +31,7 @@ impl DoorIds {
     }
 }
 
-impl Reader<'_> {
+impl ContentReader<'_> {
     pub(super) fn portals(&mut self, listed: &[Json], warps: &[Warp]) -> (Vec<Door>, Vec<Portal>) {
         let mut ids = DoorIds::default();
         let mut portals: Vec<_> = listed.iter().filter_map(|json| self.portal(json, &mut ids)).collect();
@@ -38,7 +40,7 @@ impl Reader<'_> {
     }
 
     fn portal(&mut self, json: &Json, ids: &mut DoorIds) -> Option<(Door, Portal)> {
-        self.report.object(json, "a portal", &[&["id", "from", "to", "when", "one_way", "cost"]])?;
+        self.report.object(json, "a portal", &[fields::PORTAL])?;
         let [from, to] = ["from", "to"].map(|key| {
             let end = self.report.required(json, "a portal", key)?;
             self.portal_end(end)
@@ -54,23 +56,23 @@ impl Reader<'_> {
             }
             None => ids.derive(&label(&from), &label(&to)),
         };
-        let when = self.condition(json.given("when"), ("portal", &id), Asker::AnyNpc);
+        let when = self.condition(json.given("when"), ("portal", &id), ConditionUser::AnyNpc);
         let one_way = self.report.flag(json.given("one_way")).unwrap_or(false);
         let length = self.report.positive(json.given("cost"), MAX_COORDINATE).unwrap_or(UNIT as u64);
         let ((from, label), (to, _)) = (from?, to?);
         if from == to {
             return self.report.bad_value(json.span, format!("both ends of this portal are at `{label}`"));
         }
-        Some((Door { id, when, span: json.span }, Portal { from, to, one_way, length }))
+        Some((Door { id, when }, Portal { from, to, one_way, length }))
     }
 
     fn portal_end(&mut self, json: &Json) -> Option<(Site, Name)> {
         let place = self.place(json)?;
-        let (site, ground) = (place.at.site, self.ground(place.at.site.world)?);
-        if place.at.off.is_some() && matches!(ground.terrain.shape, Shape::Network(_)) {
+        let (site, geometry) = (place.at.site, self.geometry(place.at.site.world)?);
+        if place.at.off.is_some() && matches!(geometry.terrain.shape, Shape::Network(_)) {
             let message = format!("a portal ends on a node, and `{}` is not one", place.label);
-            let nearest = &ground.world.nodes[site.node as usize];
-            let help = format!("add a node there, or use the nearest: `{}/{nearest}`", ground.world.id);
+            let nearest = &geometry.world.nodes[site.node as usize];
+            let help = format!("add a node there, or use the nearest: `{}/{nearest}`", geometry.world.id);
             return self.report.fail(Finding::new(Code::BadValue, json.span, message).help(help));
         }
         Some((site, place.label.clone()))
@@ -78,12 +80,12 @@ impl Reader<'_> {
 
     fn warp(&mut self, warp: &Warp, ids: &mut DoorIds) -> Option<Vec<(Door, Portal)>> {
         let dangling = |cause: String| Warp::left_out(warp.span, &cause);
-        let Some(&world) = self.town.world_ids.get(&warp.to_world) else {
+        let Some(&world) = find_id(&self.town.world_ids, &warp.to_world) else {
             let cause = format!("the town has no world `{}`", warp.to_world);
-            return if self.report.doubts("world") { None } else { self.report.fail(dangling(cause)) };
+            return if self.report.is_incomplete("world") { None } else { self.report.fail(dangling(cause)) };
         };
-        let (near, far) = (self.ground(warp.from_world)?, self.ground(world)?);
-        let target = format!("{}/{}", warp.to_world, coordinates_text(warp.to));
+        let (near, far) = (self.geometry(warp.from_world)?, self.geometry(world)?);
+        let target = format!("{}/{}", far.world.id, coordinates_text(warp.to));
         let Some(to) = far.terrain.locate(world, warp.to) else {
             if warp.may_meet_a_wall {
                 return None;
@@ -94,7 +96,7 @@ impl Reader<'_> {
         };
         let portal = |&node: &u32| {
             let start = format!("{}/{}", near.world.id, coordinates_text(near.terrain.point(node)));
-            let door = Door { id: ids.derive(&start, &target), when: None, span: warp.span };
+            let door = Door { id: ids.derive(&start, &target), when: None };
             (
                 door,
                 Portal {

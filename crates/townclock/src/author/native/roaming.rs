@@ -1,16 +1,17 @@
 //! `wander` and `patrol`.
 
-use super::Reader;
+use super::reader::ContentReader;
 use crate::author::report::Report;
+use crate::author::schema::fields;
 use crate::author::values::all;
-use crate::content::{Location, Roaming, Stop};
+use crate::content::{Location, PatrolStop, Roaming};
 use crate::space::{MAX_COORDINATE, Point, UNIT};
 use crate::text::Json;
 use crate::time::{DAY_MINUTES, MINUTE};
 
 const WANDER_WAIT: i64 = 5 * MINUTE;
 
-impl Reader<'_> {
+impl ContentReader<'_> {
     pub(super) fn roaming(&mut self, block: &Json) -> Option<Roaming> {
         self.report.not_both(block, "a block", ["wander", "patrol"]);
         let wander = block.given("wander").and_then(|json| wander(json, self.report));
@@ -18,17 +19,17 @@ impl Reader<'_> {
         wander.or(stops.and_then(|stops| all(stops.iter().map(|json| self.stop(json)))).map(Roaming::Patrol))
     }
 
-    fn stop(&mut self, json: &Json) -> Option<Stop> {
+    fn stop(&mut self, json: &Json) -> Option<PatrolStop> {
         let wait = wait(json, self.report).unwrap_or(0);
         let at = if json.is_object() {
-            self.report.object(json, "a stop", &[&["at", "wait"]]);
+            self.report.object(json, "a stop", &[fields::PATROL_STOP]);
             self.report.required(json, "a stop", "at")?
         } else {
             json
         };
         match self.location(at)? {
             Location::Nowhere => self.report.bad_value(at.span, "a patrol cannot stop at `nowhere`"),
-            at => Some(Stop { at, wait }),
+            at => Some(PatrolStop { at, wait }),
         }
     }
 }
@@ -42,7 +43,7 @@ fn wait(json: &Json, report: &mut Report) -> Option<i64> {
 fn wander(json: &Json, report: &mut Report) -> Option<Roaming> {
     let wait = wait(json, report).unwrap_or(WANDER_WAIT);
     let (area, is_box) = if json.is_object() {
-        report.object(json, "`wander`", &[&["radius", "box", "wait"]]);
+        report.object(json, "`wander`", &[fields::WANDER]);
         report.not_both(json, "`wander`", ["radius", "box"]);
         match json.given("box") {
             Some(corners) => (corners, true),

@@ -3,21 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::askers::Asker;
-use super::cast::Profile;
-use super::{Reader, Timetable, declare, id_span};
-use crate::author::formats;
+use super::block_layout::BlockLayout;
+use super::command_lists::is_command_list;
+use super::condition_users::ConditionUser;
+use super::declarations::EntityDeclaration;
+use super::reader::ContentReader;
+use crate::author::ids::{declare, id_of, id_span};
 use crate::author::report::{Report, keys};
-use crate::content::{Schedule, Source};
+use crate::author::schema::fields;
+use crate::content::{Rank, Schedule, Source};
 use crate::text::{Json, Name};
-
-const KEYS: &[&str] = &["id", "source", "when", "decide", "full_day", "blocks", "use", "allow"];
 
 /// Where a schedule's blocks come from.
 #[derive(Default)]
-pub(super) struct Basis {
-    pub timetable: Timetable,
-    /// The routine that is used, which also lends its `source`, `when` and `decide`.
+pub(super) struct BlockSource {
+    pub layout: BlockLayout,
+    /// The routine that `use` names. Its `source`, `when`, `decide` and `partial` are inherited.
     routine: Option<Arc<Schedule>>,
 }
 
@@ -28,14 +29,14 @@ struct Siblings<'j> {
     kind: &'static str,
 }
 
-impl Reader<'_> {
+impl ContentReader<'_> {
     pub(super) fn routines(&mut self, items: &[Json]) {
         let (ids, items) = (declare(items, "routine", self.report), Vec::from_iter(items));
         let siblings = Siblings { items: &items, ids, kind: "routine" };
-        for (json, basis) in items.iter().zip(self.bases(&siblings)) {
-            let id = super::id_of(json);
-            let schedule = self.schedule(json, id.clone(), &basis, Asker::LaterNpc);
-            if let Some(gap) = &basis.timetable.gap {
+        for (json, block_source) in items.iter().zip(self.block_sources(&siblings)) {
+            let id = id_of(json);
+            let schedule = self.schedule(json, id.clone(), &block_source, ConditionUser::LaterNpc);
+            if let Some(gap) = &block_source.layout.gap {
                 self.routine_gaps.insert(id.clone(), gap.clone());
             }
             self.used_routines.extend(json.given("use").and_then(Json::as_name).cloned());
@@ -43,20 +44,20 @@ impl Reader<'_> {
         }
     }
 
-    /// NPCs that are made at run time may still use them.
+    /// Warns of gaps in routines that no NPC uses, since an NPC that is spawned later may use them.
     pub(super) fn warn_of_gaps_in_unused_routines(&mut self) {
         for (id, gap) in std::mem::take(&mut self.routine_gaps) {
-            if !self.used_routines.contains(&id) && self.routines[&id].source == Source::Routine {
+            if !self.used_routines.contains(&id) && should_fill_the_day(&self.routines[&id]) {
                 self.warn_of_gaps(&gap, &format!("routine `{id}`"), &[]);
             }
         }
     }
 
     /// Reads an NPC's `schedules` and `routine`.
-    pub(super) fn schedules_of(&mut self, json: &Json, npc: &Profile) -> Vec<Arc<Schedule>> {
+    pub(super) fn schedules_of(&mut self, json: &Json, npc: &EntityDeclaration) -> Vec<Arc<Schedule>> {
         let listed = self.report.list(json.given("schedules")).unwrap_or_default();
         let (commands, items): (Vec<&Json>, Vec<&Json>) =
-            listed.iter().partition(|json| formats::is_command_list(json));
+            listed.iter().partition(|json| is_command_list(json));
         let mut siblings = Siblings { items: &items, ids: BTreeMap::new(), kind: "schedule" };
         let mut ids = Vec::new();
         for (index, json) in items.iter().enumerate() {
@@ -67,87 +68,103 @@ impl Reader<'_> {
             }
             ids.push(id);
         }
-        let (mut schedules, mut gappy) = (Vec::new(), Vec::new());
-        for ((json, id), basis) in items.iter().zip(ids).zip(self.bases(&siblings)) {
-            let schedule = self.schedule(json, id, &basis, Asker::Npc(npc));
-            if schedule.source == Source::Routine && basis.timetable.gap.is_some() {
-                gappy.push((basis, schedule.id.clone()));
+        let (mut schedules, mut with_gaps) = (Vec::new(), Vec::new());
+        for ((json, id), block_source) in items.iter().zip(ids).zip(self.block_sources(&siblings)) {
+            let rank = Rank::of_own(schedules.len());
+            let schedule =
+                Schedule { rank, ..self.schedule(json, id, &block_source, ConditionUser::Npc(npc)) };
+            if should_fill_the_day(&schedule) && block_source.layout.gap.is_some() {
+                with_gaps.push((block_source, schedule.id.clone()));
             }
             schedules.push(Arc::new(schedule));
         }
         let mut taken = siblings.ids.into_keys().collect();
         schedules.extend(self.command_lists(&commands, &mut taken));
         if let Some(name) = json.given("routine")
-            && let Some(basis) = self.routine(name, &BTreeMap::new())
-            && let Some(routine) = basis.routine.clone()
+            && let Some(block_source) = self.routine(name, &BTreeMap::new())
+            && let Some(routine) = block_source.routine.clone()
         {
             if taken.contains(&routine.id) {
                 self.report.duplicate(name.span, "schedule of this NPC", &routine.id);
             }
-            if routine.source == Source::Routine && basis.timetable.gap.is_some() {
-                gappy.push((basis, routine.id.clone()));
+            if should_fill_the_day(&routine) && block_source.layout.gap.is_some() {
+                with_gaps.push((block_source, routine.id.clone()));
             }
-            routine.when.iter().for_each(|when| self.check_asker(when, Asker::Npc(npc), name.span));
+            routine.when.iter().for_each(|when| self.check_user(when, ConditionUser::Npc(npc), name.span));
             schedules.push(routine);
         }
-        gappy.iter().for_each(|(basis, id)| self.report_gaps(basis, id, Some(&schedules)));
+        with_gaps.iter().for_each(|(block_source, id)| self.report_gaps(block_source, id, Some(&schedules)));
         schedules
     }
 
-    fn schedule(&mut self, json: &Json, id: Name, basis: &Basis, asker: Asker) -> Schedule {
-        let routine = basis.routine.as_deref();
+    fn schedule(
+        &mut self,
+        json: &Json,
+        id: Name,
+        block_source: &BlockSource,
+        user: ConditionUser,
+    ) -> Schedule {
+        let routine = block_source.routine.as_deref();
         let sources = Source::AUTHORED.map(|source| (source.name(), source));
-        // A source that cannot be read stands in as one that may leave gaps.
+        // An unreadable source is taken as `work`, which raises no warnings about gaps.
         let source =
             json.given("source").map(|json| self.report.choice(json, &sources).unwrap_or(Source::Work));
         let when = self
-            .condition(json.given("when"), ("schedule", &id), asker)
-            .or_else(|| routine?.when.clone().inspect(|when| self.check_asker(when, asker, json.span)));
+            .condition(json.given("when"), ("schedule", &id), user)
+            .or_else(|| routine?.when.clone().inspect(|when| self.check_user(when, user, json.span)));
         if self.report.flag(json.given("full_day")) == Some(true) {
-            self.report_gaps(basis, &id, None);
+            self.report_gaps(block_source, &id, None);
         }
+        let source = source.or(routine.map(|routine| routine.source)).unwrap_or(Source::Routine);
+        // `partial` is inherited only if the routine's differs from the default for its source.
+        let inherited = routine.filter(|routine| routine.partial != (routine.source == Source::Calendar));
+        let partial = self.report.flag(json.given("partial")).or(inherited.map(|routine| routine.partial));
         Schedule {
             id,
-            source: source.or(routine.map(|routine| routine.source)).unwrap_or(Source::Routine),
+            source,
             when,
+            partial: partial.unwrap_or(source == Source::Calendar),
             at_dawn: decide(json, self.report).or(routine.map(|routine| routine.at_dawn)).unwrap_or(false),
+            rank: Rank::LAST,
             open_ended: false,
-            blocks: basis.timetable.blocks.clone(),
+            blocks: block_source.layout.blocks.clone(),
             span: json.span,
         }
     }
 
-    /// They are errors, unless `hers` gives the schedules that may fill them. A routine's gap is no one NPC's.
-    fn report_gaps(&mut self, basis: &Basis, id: &str, hers: Option<&[Arc<Schedule>]>) {
-        let Some(gaps) = &basis.timetable.gap else { return };
-        let owner = match (&basis.routine, &self.report.npc) {
+    /// Reports gaps as warnings if the NPC's other schedules are given, and otherwise as errors. A routine's
+    /// gaps are not attributed to any one NPC.
+    fn report_gaps(&mut self, block_source: &BlockSource, id: &str, npc_schedules: Option<&[Arc<Schedule>]>) {
+        let Some(gaps) = &block_source.layout.gap else { return };
+        let owner = match (&block_source.routine, &self.report.npc) {
             (Some(routine), _) => format!("routine `{}`", routine.id),
             (None, Some(npc)) => format!("{npc}'s schedule `{id}`"),
             (None, None) => format!("routine `{id}`"),
         };
-        let npc = self.report.npc.take_if(|_| basis.routine.is_some());
-        match hers {
-            Some(hers) => self.warn_of_gaps(gaps, &owner, hers),
+        let npc = self.report.npc.take_if(|_| block_source.routine.is_some());
+        match npc_schedules {
+            Some(npc_schedules) => self.warn_of_gaps(gaps, &owner, npc_schedules),
             None => self.refuse_gaps(gaps, &owner),
         }
         self.report.npc = self.report.npc.take().or(npc);
     }
 
-    /// Each sibling's blocks: its own, or those at the end of its chain of `use`.
-    fn bases(&mut self, siblings: &Siblings) -> Vec<Basis> {
-        let mut bases = Vec::new();
+    /// Finds each schedule's blocks: its own, or those at the end of its chain of `use`.
+    fn block_sources(&mut self, siblings: &Siblings) -> Vec<BlockSource> {
+        let mut block_sources = Vec::new();
         let mut uses = vec![None; siblings.items.len()];
         for (index, json) in siblings.items.iter().enumerate() {
             let name = json.given("use").and_then(Json::as_str).filter(|_| json.given("blocks").is_none());
             uses[index] =
                 name.and_then(|name| siblings.ids.get(name).copied()).filter(|&other| other != index);
             let what = format!("a {}", siblings.kind);
-            let is_object = self.report.object(*json, &what, &[KEYS]).is_some();
-            let own =
-                (is_object && uses[index].is_none()).then(|| self.own_basis(json, &what, &siblings.ids));
-            bases.push(own.flatten().unwrap_or_default());
+            let is_object =
+                self.report.object(*json, &what, &[fields::SCHEDULE, fields::OWN_SCHEDULE]).is_some();
+            let own = (is_object && uses[index].is_none())
+                .then(|| self.own_block_source(json, &what, &siblings.ids));
+            block_sources.push(own.flatten().unwrap_or_default());
         }
-        for index in 0..bases.len() {
+        for index in 0..block_sources.len() {
             let mut chain = vec![index];
             while let Some(next) = chain.last().and_then(|&last| uses[last].take()) {
                 chain.push(next);
@@ -159,37 +176,43 @@ impl Reader<'_> {
                 self.report.bad_value::<()>(json.given("use").unwrap_or(json).span, message);
             }
             for &user in users {
-                bases[user] = Basis { timetable: bases[end].timetable.clone(), routine: None };
+                block_sources[user] =
+                    BlockSource { layout: block_sources[end].layout.clone(), routine: None };
             }
         }
-        bases
+        block_sources
     }
 
-    pub(super) fn own_basis(
+    pub(super) fn own_block_source(
         &mut self,
         json: &Json,
         what: &str,
         siblings: &BTreeMap<Name, usize>,
-    ) -> Option<Basis> {
+    ) -> Option<BlockSource> {
         self.report.not_both(json, what, ["blocks", "use"]);
         if let (None, Some(name)) = (json.given("blocks"), json.given("use")) {
             return self.routine(name, siblings);
         }
         let blocks = self.report.required(json, &format!("{what} with no `use`"), "blocks")?;
-        Some(Basis { timetable: self.blocks(blocks, json.span), routine: None })
+        Some(BlockSource { layout: self.blocks(blocks, json.span), routine: None })
     }
 
-    fn routine(&mut self, json: &Json, siblings: &BTreeMap<Name, usize>) -> Option<Basis> {
+    fn routine(&mut self, json: &Json, siblings: &BTreeMap<Name, usize>) -> Option<BlockSource> {
         let name = self.report.text(json)?;
         let Some(routine) = self.routines.get(&name).cloned() else {
             let known = keys(&self.routines).chain(keys(siblings).filter(|id| *id != &*name));
             return self.report.unknown(json.span, "routine", &name, known);
         };
-        let timetable =
-            Timetable { blocks: routine.blocks.clone(), gap: self.routine_gaps.get(&name).cloned() };
+        let layout =
+            BlockLayout { blocks: routine.blocks.clone(), gap: self.routine_gaps.get(&name).cloned() };
         self.used_routines.insert(name);
-        Some(Basis { timetable, routine: Some(routine) })
+        Some(BlockSource { layout, routine: Some(routine) })
     }
+}
+
+/// Whether gaps in a schedule deserve a warning, because no lower source fills them.
+fn should_fill_the_day(schedule: &Schedule) -> bool {
+    schedule.source == Source::Routine && !schedule.partial
 }
 
 /// Whether `when` is judged only at the rollover.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::author::limits;
 use crate::author::report::Report;
-use crate::author::values::Given;
+use crate::author::schema::fields;
 use crate::content::Speed;
 use crate::space::UNIT;
 use crate::text::{Json, Name};
@@ -36,23 +36,18 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         story: Default::default(),
         beat_ids: Default::default(),
         conditions: Default::default(),
+        encoding: encoding_rs::UTF_8,
         sources: Default::default(),
         warnings: Default::default(),
         allowances: Default::default(),
     }
 }
 
-impl Report {
-    pub fn speed<'j>(&mut self, json: impl Given<'j>) -> Option<Speed> {
-        self.positive(json, limits::SPEED).map(Speed)
-    }
-}
-
 fn calendar(json: &Json, report: &mut Report) -> Calendar {
     let usual = Calendar::default();
-    if report.object(json, "a calendar", &[&["weekdays", "seasons", "day_start"]]).is_none() {
-        report.doubt("weekday");
-        report.doubt("season");
+    if report.object(json, "a calendar", &[fields::CALENDAR]).is_none() {
+        report.mark_incomplete("weekday");
+        report.mark_incomplete("season");
     }
     let weekdays = named_list(json.given("weekdays"), "weekday", report, |report, item| {
         Some((report.filled_text(item)?, ()))
@@ -89,7 +84,7 @@ fn named_list<T>(
         })
     });
     if list.is_none() {
-        report.doubt(kind);
+        report.mark_incomplete(kind);
     }
     list
 }
@@ -98,7 +93,7 @@ fn season(report: &mut Report, json: &Json) -> Option<(Name, u32)> {
     if json.as_str().is_some() {
         return Some((report.filled_text(json)?, DEFAULT_SEASON_DAYS));
     }
-    report.object(json, "a season", &[&["name", "days"]])?;
+    report.object(json, "a season", &[fields::SEASON])?;
     let name = report.required(json, "a season", "name");
     let name = report.filled_text(name);
     let days = json

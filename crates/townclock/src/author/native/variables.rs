@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::author::report::Report;
-use crate::content::{Kind, Value, Variable};
+use crate::author::schema::fields;
+use crate::content::{Value, ValueKind, Variable};
 use crate::text::{Code, Finding, Json, Member, Name, Span};
 
 /// Sorted by name.
@@ -17,21 +18,35 @@ pub(super) fn facts(members: &[Member], report: &mut Report) -> Vec<Variable> {
             ));
         }
     }
+    for Member { key, key_span, .. } in members.iter().filter(|member| is_built_in(&member.key)) {
+        let message = format!(
+            "the fact `{key}` hides the built-in key `{key}`: a condition that names it reads the fact"
+        );
+        let help = "give the fact another name, or remove it if the built-in key is what you mean";
+        report.add(Finding::new(Code::HiddenKey, *key_span, message).help(help.to_owned()));
+    }
     declare(members, "fact", report)
 }
 
-/// Sorted by name. One that cannot be read is kept, so that its uses raise nothing more.
+fn is_built_in(key: &str) -> bool {
+    let is_field =
+        key.starts_with("self.") || key.strip_prefix("npc.").is_some_and(|rest| rest.contains('.'));
+    is_field || fields::CONDITION.contains(&key)
+}
+
+/// Reads declarations, sorted by name. An unreadable one becomes a placeholder, so that its uses raise no
+/// more issues.
 pub(super) fn declare(members: &[Member], kind: &str, report: &mut Report) -> Vec<Variable> {
     let mut variables = BTreeMap::new();
     for Member { key, key_span, value } in members {
         report.check_id(key, *key_span);
-        let stand_in = || Variable {
+        let placeholder = || Variable {
             name: key.clone(),
-            default: Value(Kind::OutOfRange),
+            default: Value(ValueKind::OutOfRange),
             one_of: Vec::new(),
             saved: true,
         };
-        let variable = variable(key, value, kind, report).unwrap_or_else(stand_in);
+        let variable = variable(key, value, kind, report).unwrap_or_else(placeholder);
         if variables.insert(key, variable).is_some() {
             report.duplicate(*key_span, kind, key);
         }
@@ -39,8 +54,8 @@ pub(super) fn declare(members: &[Member], kind: &str, report: &mut Report) -> Ve
     variables.into_values().collect()
 }
 
-pub(super) fn is_stand_in(variable: &Variable) -> bool {
-    variable.default.0 == Kind::OutOfRange
+pub(super) fn is_placeholder(variable: &Variable) -> bool {
+    variable.default.0 == ValueKind::OutOfRange
 }
 
 fn variable(name: &Name, json: &Json, kind: &str, report: &mut Report) -> Option<Variable> {
@@ -49,7 +64,7 @@ fn variable(name: &Name, json: &Json, kind: &str, report: &mut Report) -> Option
         return Some(of(report.value(json)?, Vec::new(), true));
     }
     let what = format!("a {kind}");
-    report.object(json, &what, &[&["default", "one_of", "saved"]]);
+    report.object(json, &what, &[fields::VARIABLE]);
     let saved = report.flag(json.given("saved")).unwrap_or(true);
     let Some(one_of) = json.given("one_of") else {
         let default = report.required(json, &what, "default")?;
@@ -68,7 +83,7 @@ fn variable(name: &Name, json: &Json, kind: &str, report: &mut Report) -> Option
 impl Report {
     pub fn value(&mut self, json: &Json) -> Option<Value> {
         match json.to_value() {
-            Some(Value(Kind::OutOfRange)) => self.limit(json.span, crate::content::NUMBER_RANGE),
+            Some(value) if value.is_out_of_range() => self.limit(json.span, crate::content::NUMBER_RANGE),
             None => self.expected(json, "true, false, a number or a text"),
             value => value,
         }
@@ -80,7 +95,7 @@ impl Report {
 
     /// Whether a fact or a field may hold a value.
     pub fn check_value(&mut self, variable: &Variable, value: &Value, span: Span) -> bool {
-        let Some(error) = variable.accepts(value).err().filter(|_| !is_stand_in(variable)) else {
+        let Some(error) = variable.accepts(value).err().filter(|_| !is_placeholder(variable)) else {
             return true;
         };
         if variable.default.type_name() != value.type_name() {

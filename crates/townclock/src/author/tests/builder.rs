@@ -10,7 +10,9 @@ fn every_method_writes_the_field_that_a_file_would() {
     let dig =
         dig.priority(2).interrupt(Interrupt::Skip).reserve(Reserve::Shared).otherwise("@home").jitter(5);
     let dig = dig.patrol("mine/mouth", 1.5).on_start(Hook::new().animation("go").visible(true));
-    let dig = dig.on_arrive(Hook::new().call("g", "m").call_once("g", "n")).on_end(Hook::new().say("bye"));
+    let dig = dig
+        .on_arrive(Hook::new().call("g", "m").call_once("g", "n"))
+        .on_end(Hook::new().say("bye").call_once_ever("g", "o"));
     let mira =
         Npc::new("mira").name("Mira").tag("miner").meta("scene", "m.tscn").speed(2).bind("home", "inn/bed");
     let mira = mira.field("hearts", 0).field_one_of("hat", ["red", "blue"]).unsaved_field("mood", "calm");
@@ -20,10 +22,17 @@ fn every_method_writes_the_field_that_a_file_would() {
     let odd = [Condition::chance(0.25), !Condition::one_of("day", [1, 2]), Condition::at_most("gold", 3)];
     let beat =
         Beat::new("b", Condition::all([Condition::at_least("gold", 1), Condition::time("09:00", "10:00")]));
-    let beat =
-        beat.repeat().until(Condition::fired("b")).days(2).set("sky", "wet").hook(Hook::new().say("hi"));
-    let fair =
-        CalendarEvent::new("fair").when(Condition::story("b")).decide_at_dawn().who(Condition::tag("miner"));
+    let beat = beat
+        .repeat()
+        .until(Condition::fired("b"))
+        .days(2)
+        .set("sky", "wet")
+        .hook(Hook::new().say("hi").call_as_state("g", "p"));
+    let fair = CalendarEvent::new("fair")
+        .when(Condition::story("b"))
+        .decide_at_dawn()
+        .who(Condition::tag("miner"))
+        .partial(false);
     let built = Content::builder()
         .seed(7)
         .speed(1.5)
@@ -48,7 +57,11 @@ fn every_method_writes_the_field_that_a_file_would() {
                 .full_day()
                 .block(Block::at_one_of(["@home", "lane/1,0"]).from("06:00").wander(2, 3)),
         )
-        .npc(mira.schedule(shift.block(dig)).schedule(Schedule::new("again").using("idle")).routine("idle"))
+        .npc(
+            mira.schedule(shift.block(dig))
+                .schedule(Schedule::new("again").using("idle").partial(true))
+                .routine("idle"),
+        )
         .entity(Entity::new("pick").at("lane/9,9"))
         .entity(Entity::new("lamp").in_inventory_of("mira"))
         .event(fair.block(Block::at("lane/well").from("10:00").wander_in([[0, 0], [1, 0]], 1)))
@@ -76,15 +89,16 @@ fn every_method_writes_the_field_that_a_file_would() {
             {"id": "dig", "from": "08:00", "to": "17:00", "at": "mine/face", "activity": "a", "tag": "t", "behavior": "b",
              "interaction": "i", "dialogue": "d", "tags": ["x"], "speed": 3, "facing": "left", "timing": "arrive", "priority": 2,
              "interrupt": "skip", "reserve": "shared", "else": "@home", "jitter": 5, "patrol": [{"at": "mine/mouth", "wait": 1.5}],
-             "on_start": {"animation": "go", "visible": true}, "on_end": {"say": "bye"},
+             "on_start": {"animation": "go", "visible": true}, "on_end": {"say": "bye", "call": {"group": "g", "method": "o", "once": "ever"}},
              "on_arrive": {"call": [{"group": "g", "method": "m"}, {"group": "g", "method": "n", "once": true}]}}]},
-          {"id": "again", "use": "idle"}, {"id": "idle", "use": "idle"}]}],
+          {"id": "again", "use": "idle", "partial": true}], "routine": "idle"}],
       "entities": [{"id": "pick", "at": "lane/9,9"}, {"id": "lamp", "in": "mira"}],
-      "events": [{"id": "fair", "when": {"story": "b"}, "decide": "dawn", "who": {"tag": "miner"},
+      "events": [{"id": "fair", "when": {"story": "b"}, "decide": "dawn", "who": {"tag": "miner"}, "partial": false,
                   "blocks": [{"from": "10:00", "at": "lane/well", "wander": {"box": [0, 0, 1, 0], "wait": 1}}]}],
       "story": [
         {"id": "b", "when": {"time": {">=": "09:00", "<": "10:00"}, "gold": {">=": 1}}, "repeat": true, "until": {"fired": "b"},
-         "days": 2, "set": {"sky": "wet"}, "say": "hi", "overrides": [{"npc": "mira", "at": "inn/bed", "minutes": 9}]},
+         "days": 2, "set": {"sky": "wet"}, "say": "hi", "call": {"group": "g", "method": "p", "once": false},
+         "overrides": [{"npc": "mira", "at": "inn/bed", "minutes": 9}]},
         {"id": "c", "when": {"fired": "b"}, "overrides": [{"npc": "mira", "blocks": [{"at": "@home", "from": "09:00"}]}]}]}"#;
     let built = built.build().unwrap();
     assert_eq!(built.warnings(), []);

@@ -27,9 +27,9 @@ const ODD_BYTES: [&[u8]; 12] = [
     b"\" rotation=\"33",
 ];
 
-struct Dice(u64);
+struct SeededPicker(u64);
 
-impl Dice {
+impl SeededPicker {
     fn below(&mut self, bound: usize) -> usize {
         self.0 = mix(self.0);
         (self.0 % bound as u64) as usize
@@ -43,27 +43,27 @@ fn nodes<'a>(json: &'a Json, found: &mut Vec<&'a Json>) {
 }
 
 /// Puts an odd value, or another of the file's own, in place of one value.
-fn swap_a_value(bytes: &mut Vec<u8>, dice: &mut Dice) {
+fn swap_a_value(bytes: &mut Vec<u8>, picker: &mut SeededPicker) {
     let Some(json) = str::from_utf8(bytes).ok().and_then(|text| Json::parse(text).ok()) else { return };
     let (odd, mut own) = (Json::parse(ODD_VALUES).unwrap(), Vec::new());
     nodes(&json, &mut own);
-    let target = own[dice.below(own.len())];
+    let target = own[picker.below(own.len())];
     let is_alike =
         |json: &&Json| std::mem::discriminant::<JsonKind>(&json.kind) == std::mem::discriminant(&target.kind);
     own.retain(is_alike);
-    let pool = if dice.below(2) == 0 { own } else { odd.one_or_many().iter().collect() };
+    let pool = if picker.below(2) == 0 { own } else { odd.one_or_many().iter().collect() };
     bytes.splice(
         target.span.start as usize..target.span.end as usize,
-        pool[dice.below(pool.len())].to_string().into_bytes(),
+        pool[picker.below(pool.len())].to_string().into_bytes(),
     );
 }
 
-fn spoil_bytes(bytes: &mut Vec<u8>, dice: &mut Dice) {
-    let start = dice.below(bytes.len() + 1);
-    match dice.below(8) {
+fn spoil_bytes(bytes: &mut Vec<u8>, picker: &mut SeededPicker) {
+    let start = picker.below(bytes.len() + 1);
+    match picker.below(8) {
         0 => bytes.truncate(start),
-        1..4 => drop(bytes.drain(start..(start + dice.below(12)).min(bytes.len()))),
-        _ => drop(bytes.splice(start..start, ODD_BYTES[dice.below(ODD_BYTES.len())].iter().copied())),
+        1..4 => drop(bytes.drain(start..(start + picker.below(12)).min(bytes.len()))),
+        _ => drop(bytes.splice(start..start, ODD_BYTES[picker.below(ODD_BYTES.len())].iter().copied())),
     }
 }
 
@@ -72,7 +72,7 @@ fn spoilt_files_are_refused_in_place_or_read_soundly() {
     let rounds = std::env::var("TOWNCLOCK_MUTATIONS").map_or(4_000, |rounds| rounds.parse().unwrap());
     let (mut accepted, mut refused) = (0, 0);
     for seed in 0..rounds {
-        let (mut dice, mut files) = (Dice(seed), sample_files());
+        let (mut picker, mut files) = (SeededPicker(seed), sample_files());
         let paths = [
             "town.json",
             "town.json",
@@ -82,12 +82,12 @@ fn spoilt_files_are_refused_in_place_or_read_soundly() {
             "tiled.json",
             "maps/yard.tmx",
         ];
-        let index = dice.below(paths.len());
-        for _ in 0..=dice.below(2) {
-            let is_by_value = paths[index].ends_with(".json") && dice.below(4) > 0;
+        let index = picker.below(paths.len());
+        for _ in 0..=picker.below(2) {
+            let is_by_value = paths[index].ends_with(".json") && picker.below(4) > 0;
             (if is_by_value { swap_a_value } else { spoil_bytes })(
                 files.get_mut(paths[index]).unwrap(),
-                &mut dice,
+                &mut picker,
             );
         }
         match Content::read(&files, if index < 5 { "town.json" } else { "tiled.json" }) {

@@ -1,18 +1,18 @@
-//! The schema and the readers know the same fields.
+//! The schema and the readers combine the same sets of fields for each kind of object.
 
 use std::collections::BTreeSet;
 
 use crate::Content;
-use crate::author::files::Library;
+use crate::author::files::FileLoader;
 use crate::author::native;
 use crate::author::report::Report;
 use crate::text::{Code, Json};
 
-type Fields = BTreeSet<String>;
+type KeySet = BTreeSet<String>;
 
 /// These are taken out of an object before its keys are checked.
 const TAKEN_FIRST: [&str; 5] = ["$schema", "format", "portrait", "dialogue_file", "base_npc_scene"];
-/// Objects of the kinds that the sample town lacks. They need not be sound.
+/// Objects of the kinds that the sample town lacks. They need not be valid.
 const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part.json"],
     "calendar": {"seasons": [{}]},
     "maps": [{"blocked": {}, "ledges": {}, "portals": {}, "places": {}}],
@@ -20,12 +20,12 @@ const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part
     "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}]}],
     "story": [{"hook": {}, "overrides": [{}, {"blocks": []}]}]}"#;
 
-fn comparable(fields: impl IntoIterator<Item = String>) -> Fields {
+fn comparable(fields: impl IntoIterator<Item = String>) -> KeySet {
     fields.into_iter().filter(|field| !TAKEN_FIRST.contains(&&**field)).collect()
 }
 
 /// The fields of each object that allows no others.
-fn closed_objects(json: &Json, found: &mut BTreeSet<Fields>) {
+fn closed_objects(json: &Json, found: &mut BTreeSet<KeySet>) {
     if json.get("additionalProperties").and_then(Json::as_bool) == Some(false) {
         found.insert(comparable(
             json.get("properties").unwrap().members().iter().map(|member| member.key.to_string()),
@@ -40,10 +40,10 @@ fn each_kind_of_object_has_the_same_fields_in_both() {
     let mut files = super::sample_files();
     files.insert("smith.json", include_bytes!("../../../../../conformance/records/smith.json").into());
     files.insert("part.json", "{}".into());
-    let (mut library, mut report) = (Library::new(&files), Report::default());
-    let sections = library.gather("more.json", Ok(MORE.into()), &mut report).unwrap();
-    native::read(sections, &mut library, &mut report);
-    let read: BTreeSet<Fields> = report.known_fields.into_iter().map(comparable).collect();
+    let (mut loader, mut report) = (FileLoader::new(&files), Report::default());
+    let sections = loader.gather("more.json", Ok(MORE.into()), &mut report).unwrap();
+    native::read(sections, &mut loader, &mut report);
+    let read: BTreeSet<KeySet> = report.known_fields.into_iter().map(comparable).collect();
     let mut described = BTreeSet::new();
     closed_objects(&Json::parse(Content::SCHEMA).unwrap(), &mut described);
     let [only_read, only_described] =

@@ -1,85 +1,79 @@
-//! The proof: every day that a town can have, without playing each.
+//! The proof: a symbolic model check of every day that a town can have.
 //!
-//! `logic` turns conditions into `sets` of cases. For each NPC, `casting` lists the schedules that can
-//! apply together, and `life` has the `stage` compile each of them after each way in which a day can
-//! end. `outcome` reads the steps. `seats` and `spots` then bring NPCs together, `witness` finds an
-//! example for each fault, `rehearsal` tries those about seats, and `causes` keeps one message for each.
-//! `remedies` proves advice before it is given.
+//! A *case* is a day of the calendar with a value for every fact, field, beat and chance. `cases` turns conditions
+//! into sets of them, so that one compile stands for all the cases that give the same day.
+//!
+//! For each NPC, `explore` builds a graph whose nodes are the ways in which she can begin a day, and whose edges are
+//! the days that can follow. It has `simulate` compile each edge with the game's own compile, and read the faults
+//! from its steps.
+//!
+//! `checks` then looks for what no single edge shows, such as two NPCs who want one spot. `counterexamples` finds a
+//! play-through for each finding, and `report` keeps one message for each cause.
 
-mod barriers;
-mod casting;
-mod causes;
-mod contest;
-mod cycles;
-mod handover;
-mod jitters;
-mod joint;
-mod life;
-mod logic;
-mod messages;
-mod outcome;
-mod overlap;
-mod rehearsal;
-mod remedies;
-mod retiming;
-mod seats;
-mod sets;
-mod spots;
-mod stage;
-mod story;
-mod stranding;
-mod tags;
-mod timeline;
-mod witness;
-mod words;
+mod cases;
+mod checks;
+mod counterexamples;
+mod explore;
+mod report;
+mod simulate;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use super::CheckProgress;
 use crate::content::{BeatId, Block, Content, Roaming};
-use crate::space::{PortalId, Position};
+use crate::space::{PortalId, Position, RoutingState};
 use crate::state::EntityIx;
 use crate::text::{Code, Example, Finding, Name, Span};
-use causes::Causes;
-use life::Life;
-use logic::Logic;
-use sets::{Set, Values};
-use spots::Spots;
-use stage::Stage;
-use stranding::Turn;
+use cases::logic::Logic;
+use cases::sets::{Set, Values};
+use checks::spots::Spots;
+use checks::stranding::DoorEvent;
+use explore::day_graph::DayGraph;
+use report::causes::Causes;
+use simulate::simulator::Simulator;
 
+/// The state of one proof.
 struct Prover<'a> {
     content: &'a Content,
     /// The work that one NPC, one spot or one example may take.
     budget: u64,
     logic: Logic<'a>,
-    stage: Stage<'a>,
+    simulator: Simulator<'a>,
     causes: Causes,
     /// The beats that override each NPC, in authored order.
-    callers: BTreeMap<Name, Vec<BeatId>>,
+    overriding_beats: BTreeMap<Name, Vec<BeatId>>,
+    /// The beats that some door's condition reads.
     door_beats: BTreeSet<BeatId>,
+    /// The doors that have a condition.
     locked: Vec<PortalId>,
-    known_laws: BTreeMap<BTreeSet<BeatId>, (Set, Set)>,
+    /// The routing state in which all of those are shut.
+    all_shut: RoutingState,
+    /// Caches `invariants`, by the beats that were asked about.
+    known_invariants: BTreeMap<BTreeSet<BeatId>, (Set, Set)>,
     /// For each event, whether it has applied to anyone yet.
     applying_events: Vec<bool>,
     has_dice: bool,
     /// A position in each region that a finding has needed.
     regions: Vec<Position>,
-    /// Those that anyone has.
+    /// The tags that some entity has.
     tags: BTreeSet<&'a str>,
-    /// Those that nobody has, once a message has said so.
+    /// The tags that nobody has, and that a message has already named.
     told_tags: BTreeSet<Name>,
 }
 
-type Watcher<'a> = &'a mut dyn FnMut(CheckProgress) -> ControlFlow<()>;
+type ProgressCallback<'a> = &'a mut dyn FnMut(CheckProgress) -> ControlFlow<()>;
 
-pub(super) fn prove(content: &Content, budget: u64, watcher: Watcher) -> Vec<(Finding, Option<Example>)> {
+pub(super) fn prove(
+    content: &Content,
+    budget: u64,
+    callback: ProgressCallback,
+) -> Vec<(Finding, Option<Example>)> {
     let mut prover = Prover::new(content, budget);
     let mut last = CheckProgress { stage: "", done: 0, total: 0 };
     let mut tell = |stage, done, total| {
         last = CheckProgress { stage, done, total };
-        watcher(last)
+        callback(last)
     };
     if prover.run(&mut tell).is_break() {
         let CheckProgress { stage, done, total } = last;
@@ -92,32 +86,36 @@ pub(super) fn prove(content: &Content, budget: u64, watcher: Watcher) -> Vec<(Fi
 
 impl<'a> Prover<'a> {
     fn new(content: &'a Content, budget: u64) -> Self {
-        let stage = Stage::new(content);
-        let logic = Logic::new(content, stage.state.entities.clone());
-        let (mut callers, mut door_beats) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+        let simulator = Simulator::new(content);
+        let logic = Logic::new(content, simulator.state.entities.clone());
+        let (mut overriding_beats, mut door_beats) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for (id, beat) in (0..).map(BeatId).zip(&content.story) {
-            beat.overrides.iter().for_each(|given| callers.entry(given.npc.clone()).or_default().push(id));
+            beat.overrides
+                .iter()
+                .for_each(|given| overriding_beats.entry(given.npc.clone()).or_default().push(id));
         }
         content
             .doors
             .iter()
             .flat_map(|door| &door.when)
-            .for_each(|when| story::note_beats(when, &mut door_beats));
+            .for_each(|when| cases::story::note_beats(when, &mut door_beats));
         let locked = (0..).map(PortalId).zip(&content.doors).filter(|(_, door)| door.when.is_some());
+        let locked = Vec::from_iter(locked.map(|(portal, _)| portal));
         Self {
             has_dice: logic.has_chances || blocks(content).any(rolls_dice),
-            locked: locked.map(|(portal, _)| portal).collect(),
+            all_shut: RoutingState { closed: locked[..].into(), ..RoutingState::default() },
+            locked,
             applying_events: vec![false; content.events.len()],
             causes: Causes::default(),
-            known_laws: BTreeMap::new(),
+            known_invariants: BTreeMap::new(),
             regions: Vec::new(),
             tags: content.entities.iter().flat_map(|def| &def.tags).map(|tag| &**tag).collect(),
             told_tags: BTreeSet::new(),
             content,
             budget,
             logic,
-            stage,
-            callers,
+            simulator,
+            overriding_beats,
             door_beats,
         }
     }
@@ -135,18 +133,18 @@ impl<'a> Prover<'a> {
             self.leave_unproved(Finding::new(Code::Unproved, Span::default(), message));
         }
         let npcs: Vec<EntityIx> = self.logic.entities.npcs().collect();
-        let (mut spots, mut claimants, mut is_whole) = (Spots::new(), Vec::new(), !timeline.is_cut_short);
-        let turns = self.turns();
+        let (mut spots, mut claimants, mut is_complete) = (Spots::new(), Vec::new(), !timeline.is_cut_short);
+        let door_events = self.door_events();
         for (done, &npc) in npcs.iter().enumerate() {
             tell("NPCs", done, npcs.len())?;
-            let mut life = self.prove_npc(npc, &turns, &mut spots);
-            is_whole &= life.is_whole;
-            if life.days.iter().any(|day| !day.wishes.is_empty()) {
-                life.days.iter_mut().for_each(|day| day.stands = Vec::new());
-                claimants.push(life);
+            let mut graph = self.prove_npc(npc, &door_events, &mut spots);
+            is_complete &= graph.is_complete;
+            if graph.days.iter().any(|day| !day.claims.is_empty()) {
+                graph.days.iter_mut().for_each(|day| day.occupancies = Vec::new());
+                claimants.push(graph);
             }
         }
-        if is_whole && !npcs.is_empty() {
+        if is_complete && !npcs.is_empty() {
             self.report_unused_events();
         }
         if !timeline.is_cut_short {
@@ -154,13 +152,13 @@ impl<'a> Prover<'a> {
         }
         self.report_misspelt_tags();
         let venues = self.venues(&claimants);
-        for (done, bids) in venues.iter().enumerate() {
+        for (done, demands) in venues.iter().enumerate() {
             tell("venues", done, venues.len())?;
-            if !self.prove_venue(bids) {
-                let wish = bids[0].wish;
+            if !self.prove_venue(demands) {
+                let claim = demands[0].claim;
                 self.ran_out(
-                    wish.duty.block().span,
-                    format!("who gets a spot at {}", wish.place.label),
+                    claim.instance.block().span,
+                    format!("who gets a spot at {}", claim.place.label),
                     None,
                 );
             }
@@ -176,10 +174,10 @@ impl<'a> Prover<'a> {
                 );
             }
         }
-        let circles = self.circles();
-        for (done, circle) in circles.iter().enumerate() {
-            tell("story circles", done, circles.len())?;
-            if let (false, Some(first)) = (self.prove_circle(circle), circle.first()) {
+        let beat_cycles = self.beat_cycles();
+        for (done, cycle) in beat_cycles.iter().enumerate() {
+            tell("story circles", done, beat_cycles.len())?;
+            if let (false, Some(first)) = (self.prove_cycle(cycle), cycle.first()) {
                 let beat = &self.content.story[first.0 as usize];
                 self.ran_out(
                     beat.span,
@@ -191,24 +189,24 @@ impl<'a> Prover<'a> {
         ControlFlow::Continue(())
     }
 
-    fn prove_npc(&mut self, npc: EntityIx, turns: &[Turn], spots: &mut Spots) -> Life {
-        let mut life = self.explore(npc);
-        self.note_stands(&life, spots);
+    fn prove_npc(&mut self, npc: EntityIx, door_events: &[DoorEvent], spots: &mut Spots) -> DayGraph {
+        let mut graph = self.explore(npc);
+        self.note_occupancies(&graph, spots);
         self.logic.sets.grant(self.budget);
-        self.report_contests(&life);
-        turns.iter().for_each(|turn| self.report_stranding(&life, turn));
-        life.is_whole &= !self.logic.sets.is_spent();
-        self.report_faults(&life);
-        if !life.is_whole {
-            let (name, day) = (self.name(npc), life.last_day.max(1));
-            let left = format!("{name}'s days from day {day} on, after {} kinds of day", life.days.len());
+        self.report_schedules(&graph);
+        door_events.iter().for_each(|event| self.report_stranding(&graph, event));
+        graph.is_complete &= !self.logic.sets.is_spent();
+        self.report_faults(&graph);
+        if !graph.is_complete {
+            let (name, day) = (self.name(npc), graph.last_day.max(1));
+            let left = format!("{name}'s days from day {day} on, after {} kinds of day", graph.days.len());
             self.ran_out(self.logic.entities[npc].def.span, left, Some(npc));
         }
-        life
+        graph
     }
 
-    /// Does some work on a budget of its own.
-    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs `work` on a fresh budget, and then restores the one before.
+    fn with_own_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let left = self.logic.sets.replace_work(Some(self.budget));
         let result = work(self);
         self.logic.sets.replace_work(left);
@@ -230,10 +228,10 @@ impl<'a> Prover<'a> {
     }
 
     /// The portals that are shut to her in one case, in order.
-    fn closed_doors(&mut self, npc: EntityIx, values: &Values, place: u32) -> Vec<PortalId> {
+    fn closed_doors(&mut self, npc: EntityIx, values: &Values, day_class: u32) -> Vec<PortalId> {
         let is_shut = |&door: &PortalId| {
             let open = self.logic.is_open(door, npc);
-            !self.logic.sets.is_on(self.logic.sets.days_with(open, values), place)
+            !self.logic.sets.is_on(self.logic.sets.days_with(open, values), day_class)
         };
         self.locked.iter().copied().filter(is_shut).collect()
     }

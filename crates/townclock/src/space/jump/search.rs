@@ -1,9 +1,9 @@
-//! A* over jump points.
+//! The search of JPS+: A* over jump points.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::straighten::{Stride, straighten};
+use super::straighten::{StepRun, straighten};
 use super::table::{JumpTable, rays_and_sweeps, spread};
 use crate::space::local::grid_graph::{DIRECTIONS, GridGraph, turn};
 use crate::space::{Length, Measure, Moves};
@@ -11,19 +11,19 @@ use crate::space::{Length, Measure, Moves};
 /// Working memory, kept between searches.
 #[derive(Debug, Default)]
 pub(in crate::space) struct JumpSearch {
-    labels: Vec<Label>,
+    labels: Vec<JumpLabel>,
     /// Only labels with this stamp belong to the latest search.
     stamp: u16,
-    /// The estimated whole length in the high half, then the steps left, then the cell.
+    /// Each key packs the estimated whole length in its high half, then the steps left, then the cell.
     queue: BinaryHeap<Reverse<u128>>,
     /// Cells whose estimate equals that of the cell being visited, so that they need no sorting.
-    urgent: Vec<u32>,
-    strides: Vec<Stride>,
+    ties: Vec<u32>,
+    runs: Vec<StepRun>,
     visited: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Label {
+struct JumpLabel {
     length: Length,
     parent: u32,
     stamp: u16,
@@ -42,8 +42,8 @@ struct Probe {
 }
 
 /// One search in progress. `EIGHT` is the number of moves, fixed at compile time for speed.
-struct Run<'a, const EIGHT: bool> {
-    memory: &'a mut JumpSearch,
+struct ActiveSearch<'a, const EIGHT: bool> {
+    scratch: &'a mut JumpSearch,
     grid: &'a GridGraph,
     table: &'a JumpTable,
     /// The cell being visited, and the estimated whole length through it.
@@ -65,14 +65,18 @@ impl JumpSearch {
         }
         self.stamp += 1;
         if self.labels.len() < grid.exits.len() {
-            self.labels.resize(grid.exits.len(), Label::default());
+            self.labels.resize(grid.exits.len(), JumpLabel::default());
         }
         self.queue.clear();
-        self.urgent.clear();
+        self.ties.clear();
         self.visited = 1;
         let length = match grid.moves {
-            Moves::Four => Run::<false> { memory: self, grid, table, parent: from, estimate: 0 }.reach(to),
-            Moves::Eight => Run::<true> { memory: self, grid, table, parent: from, estimate: 0 }.reach(to),
+            Moves::Four => {
+                ActiveSearch::<false> { scratch: self, grid, table, parent: from, estimate: 0 }.reach(to)
+            }
+            Moves::Eight => {
+                ActiveSearch::<true> { scratch: self, grid, table, parent: from, estimate: 0 }.reach(to)
+            }
         };
         length.map(Measure::plain)
     }
@@ -82,7 +86,7 @@ impl JumpSearch {
         self.visited
     }
 
-    /// The corners after `from` of the way that `find` has just found, straightened.
+    /// The corners after `from` of the route that `find` has just found, straightened.
     pub(in crate::space) fn corners(
         &mut self,
         grid: &GridGraph,
@@ -90,7 +94,7 @@ impl JumpSearch {
         from: u32,
         to: u32,
     ) -> Vec<u32> {
-        self.strides.clear();
+        self.runs.clear();
         let mut cell = to;
         while cell != from {
             let parent = self.labels[cell as usize].parent;
@@ -99,33 +103,33 @@ impl JumpSearch {
                 Moves::Four => [dx, 0],
                 Moves::Eight => [dx.signum(), dy.signum()].map(|sign| sign * dx.abs().min(dy.abs())),
             };
-            self.strides.extend([[dx - sweep[0], dy - sweep[1]], sweep].into_iter().filter_map(Stride::new));
+            self.runs.extend([[dx - sweep[0], dy - sweep[1]], sweep].into_iter().filter_map(StepRun::new));
             cell = parent;
         }
-        straighten(grid, table, from, self.strides.iter().rev().copied())
+        straighten(grid, table, from, self.runs.iter().rev().copied())
     }
 }
 
-impl<const EIGHT: bool> Run<'_, EIGHT> {
+impl<const EIGHT: bool> ActiveSearch<'_, EIGHT> {
     const MOVES: Moves = if EIGHT { Moves::Eight } else { Moves::Four };
 
     fn reach(mut self, goal: u32) -> Option<Length> {
         let start = self.parent;
-        self.memory.labels[start as usize] = Label { stamp: self.memory.stamp, ..Label::default() };
+        self.scratch.labels[start as usize] = JumpLabel { stamp: self.scratch.stamp, ..JumpLabel::default() };
         let probe = Probe { cell: start, left: self.grid.offset_between(start, goal), length: 0 };
         let (rays, sweeps) = rays_and_sweeps(Self::MOVES);
         rays.iter().for_each(|&ray| self.cast(probe, ray));
         sweeps.iter().for_each(|&sweep| self.sweep(probe, sweep));
         loop {
-            let cell = match self.memory.urgent.pop() {
+            let cell = match self.scratch.ties.pop() {
                 Some(cell) => cell,
                 None => {
-                    let Reverse(key) = self.memory.queue.pop()?;
+                    let Reverse(key) = self.scratch.queue.pop()?;
                     self.estimate = (key >> 64) as u64;
                     key as u32
                 }
             };
-            let label = &mut self.memory.labels[cell as usize];
+            let label = &mut self.scratch.labels[cell as usize];
             if cell == goal {
                 return Some(label.length);
             }
@@ -133,7 +137,7 @@ impl<const EIGHT: bool> Run<'_, EIGHT> {
                 let probe = Probe { cell, left: self.grid.offset_between(cell, goal), length: label.length };
                 let ray = label.ray;
                 self.parent = cell;
-                self.memory.visited += 1;
+                self.scratch.visited += 1;
                 // Constant directions let each arm compile to straight code.
                 match ray {
                     0 => self.visit(probe, 0),
@@ -168,7 +172,7 @@ impl<const EIGHT: bool> Run<'_, EIGHT> {
         }
     }
 
-    /// Casts the rays off each stop of a sweep. The stops themselves need no place in the queue.
+    /// Follows a sweep, and casts rays from each cell at which it stops. Those cells are never queued.
     #[inline(always)]
     fn sweep(&mut self, mut probe: Probe, sweep: usize) {
         let [dx, dy] = DIRECTIONS[sweep];
@@ -214,13 +218,18 @@ impl<const EIGHT: bool> Run<'_, EIGHT> {
 
     #[inline(always)]
     fn offer(&mut self, probe: Probe, ray: usize) {
-        let JumpSearch { labels, stamp, queue, urgent, .. } = &mut *self.memory;
+        let JumpSearch { labels, stamp, queue, ties, .. } = &mut *self.scratch;
         let label = &mut labels[probe.cell as usize];
         if label.stamp == *stamp && label.length <= probe.length {
             return;
         }
-        *label =
-            Label { length: probe.length, parent: self.parent, stamp: *stamp, ray: ray as u8, is_open: true };
+        *label = JumpLabel {
+            length: probe.length,
+            parent: self.parent,
+            stamp: *stamp,
+            ray: ray as u8,
+            is_open: true,
+        };
         let [across, down] = probe.left.map(|steps| u64::from(steps.unsigned_abs()));
         let [straight, diagonal] = self.grid.lengths;
         let rest = if EIGHT {
@@ -230,7 +239,7 @@ impl<const EIGHT: bool> Run<'_, EIGHT> {
         };
         let estimate = probe.length + rest;
         if estimate == self.estimate {
-            urgent.push(probe.cell);
+            ties.push(probe.cell);
         } else {
             queue.push(Reverse(
                 u128::from(estimate) << 64 | u128::from((across + down) << 32 | u64::from(probe.cell)),

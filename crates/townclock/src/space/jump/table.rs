@@ -1,12 +1,12 @@
-//! For each cell and direction, how far one can go before anything of interest happens.
+//! The table of JPS+: for each cell and direction, the distance to the next jump point or wall.
 
 use crate::space::Moves;
 use crate::space::local::grid_graph::{GridGraph, turn};
 
 #[derive(Debug)]
 pub(in crate::space) struct JumpTable {
-    /// Above zero, the steps to the next stop: on a ray the end of a wall, on a sweep a cell whose
-    /// rays meet one. Otherwise the steps that are free before a wall, negated.
+    /// A positive entry is the steps to the next stop. A ray stops at the end of a wall, and a sweep at a cell
+    /// whose rays have a stop. Any other entry is the free steps before a wall, negated.
     jumps: Vec<[i16; 8]>,
 }
 
@@ -28,28 +28,28 @@ pub(super) const fn rays_and_sweeps(moves: Moves) -> (&'static [usize], &'static
 
 /// What makes a jump in one direction stop.
 #[derive(Clone, Copy)]
-struct Stop {
+struct JumpRule {
     direction: usize,
     is_on_ray: bool,
     /// Where a ray looks for an opening, or a sweep casts its rays.
     sides: [usize; 2],
 }
 
-impl Stop {
-    fn new(moves: Moves, direction: usize) -> Stop {
+impl JumpRule {
+    fn new(moves: Moves, direction: usize) -> JumpRule {
         let is_on_ray = rays_and_sweeps(moves).0.contains(&direction);
         let angle = if is_on_ray { 2 } else { spread(moves) };
-        Stop { direction, is_on_ray, sides: [turn(direction, angle), turn(direction, 8 - angle)] }
+        JumpRule { direction, is_on_ray, sides: [turn(direction, angle), turn(direction, 8 - angle)] }
     }
 
-    /// A jump follows from the next cell's, so cells are worked out against the direction.
+    /// A cell's jump is computed from the next cell's, so cells are filled against the direction.
     fn leads_to_higher_cells(self) -> bool {
         self.direction < 4
     }
 }
 
 impl JumpTable {
-    /// None unless the grid is plain and its jumps fit the table.
+    /// Returns `None` unless the grid is plain and its jumps fit an `i16`.
     pub(in crate::space) fn new(grid: &GridGraph) -> Option<JumpTable> {
         let height = grid.exits.len().checked_div(grid.width as usize)?;
         if !grid.is_plain || height.max(grid.width as usize) > i16::MAX as usize {
@@ -58,26 +58,27 @@ impl JumpTable {
         let mut table = JumpTable { jumps: vec![[0; 8]; grid.exits.len()] };
         let (rays, sweeps) = rays_and_sweeps(grid.moves);
         for &direction in rays.iter().chain(sweeps) {
-            let stop = Stop::new(grid.moves, direction);
-            let fill = |cell: u32| table.jumps[cell as usize][direction] = table.work_out(grid, cell, stop);
+            let rule = JumpRule::new(grid.moves, direction);
+            let fill =
+                |cell: u32| table.jumps[cell as usize][direction] = table.compute_jump(grid, cell, rule);
             let cells = 0..grid.exits.len() as u32;
-            if stop.leads_to_higher_cells() { cells.rev().for_each(fill) } else { cells.for_each(fill) }
+            if rule.leads_to_higher_cells() { cells.rev().for_each(fill) } else { cells.for_each(fill) }
         }
         Some(table)
     }
 
-    /// The table of `grid`, which is this table's grid with some steps taken away from the `changed` cells.
-    /// Each change is carried back along its line only as far as it makes a difference.
-    pub(in crate::space) fn mended(&self, grid: &GridGraph, mut changed: Vec<u32>) -> JumpTable {
+    /// Returns the table for `grid`, which is this table's grid with some steps removed from the `changed`
+    /// cells. Each change is propagated back along its line only as far as it makes a difference.
+    pub(in crate::space) fn updated(&self, grid: &GridGraph, mut changed: Vec<u32>) -> JumpTable {
         let mut table = JumpTable { jumps: self.jumps.clone() };
         let (rays, sweeps) = rays_and_sweeps(grid.moves);
         let mut rays_changed = Vec::new();
         for &direction in rays.iter().chain(sweeps) {
-            let stop = Stop::new(grid.moves, direction);
-            if !stop.is_on_ray {
+            let rule = JumpRule::new(grid.moves, direction);
+            if !rule.is_on_ray {
                 changed.append(&mut rays_changed);
             }
-            changed.sort_unstable_by_key(|&cell| if stop.leads_to_higher_cells() { !cell } else { cell });
+            changed.sort_unstable_by_key(|&cell| if rule.leads_to_higher_cells() { !cell } else { cell });
             for &first in &changed {
                 let behind = |&cell: &u32| {
                     let before = grid.beside(cell, turn(direction, 4));
@@ -85,9 +86,9 @@ impl JumpTable {
                         .then_some(before)
                 };
                 for cell in std::iter::successors(Some(first), behind) {
-                    let jump = table.work_out(grid, cell, stop);
+                    let jump = table.compute_jump(grid, cell, rule);
                     let old = std::mem::replace(&mut table.jumps[cell as usize][direction], jump);
-                    if stop.is_on_ray && (old > 0) != (jump > 0) {
+                    if rule.is_on_ray && (old > 0) != (jump > 0) {
                         rays_changed.push(cell);
                     }
                     if old == jump && cell != first {
@@ -99,9 +100,14 @@ impl JumpTable {
         table
     }
 
-    /// One jump, from the jumps of the next cell.
+    /// Computes one jump from the jumps of the next cell.
     #[inline(always)]
-    fn work_out(&self, grid: &GridGraph, cell: u32, Stop { direction, is_on_ray, sides }: Stop) -> i16 {
+    fn compute_jump(
+        &self,
+        grid: &GridGraph,
+        cell: u32,
+        JumpRule { direction, is_on_ray, sides }: JumpRule,
+    ) -> i16 {
         if !grid.can_step(cell, direction) {
             return 0;
         }

@@ -1,35 +1,35 @@
-//! Distance fields: the measure between one node and every other.
+//! Distance fields: the measure between one node and every other, from one run of Dijkstra's algorithm.
 
-use super::graph::{Graph, Sense};
-use super::search::Search;
+use super::graph::{Graph, SearchDirection};
+use super::search::GraphSearch;
 use crate::space::Measure;
 
 #[derive(Debug)]
-pub(super) struct Field {
-    costs: Column,
-    /// None where every way costs its length.
-    lengths: Option<Column>,
+pub(super) struct DistanceField {
+    costs: NodeValues,
+    /// `None` if every length equals its cost.
+    lengths: Option<NodeValues>,
 }
 
-impl Field {
+impl DistanceField {
     pub(super) const fn most_bytes(nodes: usize) -> usize {
         nodes * size_of::<Measure>()
     }
 
-    /// It keeps the measures of the nodes in `kept`, and numbers them in that order.
+    /// Floods from `node`, and stores the measures of the nodes in `kept`, indexed in that order.
     pub(super) fn new(
         graph: &Graph,
         node: u32,
-        sense: Sense,
-        search: &mut Search,
+        direction: SearchDirection,
+        search: &mut GraphSearch,
         kept: impl Iterator<Item = u32> + Clone,
-    ) -> Field {
-        search.flood(graph, node, sense);
+    ) -> DistanceField {
+        search.flood(graph, node, direction);
         let measures = kept.map(|node| search.measure(node));
         let column =
-            |part: fn(Measure) -> u64| Column::new(measures.clone().map(|measure| measure.map(part)));
+            |part: fn(Measure) -> u64| NodeValues::new(measures.clone().map(|measure| measure.map(part)));
         let differ = measures.clone().flatten().any(|measure| measure.cost != measure.length);
-        Field {
+        DistanceField {
             costs: column(|measure| measure.cost),
             lengths: differ.then(|| column(|measure| measure.length)),
         }
@@ -42,38 +42,38 @@ impl Field {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.costs.bytes() + self.lengths.as_ref().map_or(0, Column::bytes)
+        self.costs.bytes() + self.lengths.as_ref().map_or(0, NodeValues::bytes)
     }
 }
 
-/// A number for each node, or the type's largest where there is no way. Most worlds fit the narrow kind.
+/// A number for each node, or the type's maximum for an unreachable node. Most worlds fit `Narrow`.
 #[derive(Debug)]
-enum Column {
+enum NodeValues {
     Narrow(Vec<u32>),
     Wide(Vec<u64>),
 }
 
-impl Column {
-    fn new(values: impl Iterator<Item = Option<u64>> + Clone) -> Column {
+impl NodeValues {
+    fn new(values: impl Iterator<Item = Option<u64>> + Clone) -> NodeValues {
         if values.clone().flatten().all(|value| value < u32::MAX.into()) {
-            Column::Narrow(values.map(|value| value.map_or(u32::MAX, |value| value as u32)).collect())
+            NodeValues::Narrow(values.map(|value| value.map_or(u32::MAX, |value| value as u32)).collect())
         } else {
-            Column::Wide(values.map(|value| value.unwrap_or(u64::MAX)).collect())
+            NodeValues::Wide(values.map(|value| value.unwrap_or(u64::MAX)).collect())
         }
     }
 
     fn get(&self, node: u32) -> u64 {
         match self {
-            Column::Narrow(values) if values[node as usize] == u32::MAX => u64::MAX,
-            Column::Narrow(values) => values[node as usize].into(),
-            Column::Wide(values) => values[node as usize],
+            NodeValues::Narrow(values) if values[node as usize] == u32::MAX => u64::MAX,
+            NodeValues::Narrow(values) => values[node as usize].into(),
+            NodeValues::Wide(values) => values[node as usize],
         }
     }
 
     fn bytes(&self) -> usize {
         match self {
-            Column::Narrow(values) => size_of_val(values.as_slice()),
-            Column::Wide(values) => size_of_val(values.as_slice()),
+            NodeValues::Narrow(values) => size_of_val(values.as_slice()),
+            NodeValues::Wide(values) => size_of_val(values.as_slice()),
         }
     }
 }

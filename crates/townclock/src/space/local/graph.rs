@@ -1,25 +1,25 @@
-//! What the searches need of a world, whether it is a grid or a network.
+//! A world as a graph, so that one search serves both grids and networks.
 
 use super::grid_graph::GridGraph;
 use super::network_graph::NetworkGraph;
 use crate::space::{Measure, Shape, Terrain};
 
-/// Whether steps are followed the way they are walked.
+/// Whether a search follows steps in the direction in which they are walked, or against it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Sense {
+pub(super) enum SearchDirection {
     Forwards,
     Backwards,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Graph {
-    pub kind: Kind,
+    pub kind: GraphKind,
     /// What a typical step costs. It only tunes the queue.
     pub usual_cost: u64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Kind {
+pub(super) enum GraphKind {
     Grid(GridGraph),
     Network(NetworkGraph),
 }
@@ -30,11 +30,11 @@ impl Graph {
         Some(match &terrain.shape {
             Shape::Grid(grid) => {
                 let graph = GridGraph::new(grid, terrain.scale);
-                Graph { usual_cost: graph.usual_cost(), kind: Kind::Grid(graph) }
+                Graph { usual_cost: graph.usual_cost(), kind: GraphKind::Grid(graph) }
             }
             Shape::Network(network) => {
                 let graph = NetworkGraph::new(network, terrain);
-                Graph { usual_cost: graph.usual_cost(), kind: Kind::Network(graph) }
+                Graph { usual_cost: graph.usual_cost(), kind: GraphKind::Network(graph) }
             }
             Shape::Bare { .. } => return None,
         })
@@ -43,50 +43,50 @@ impl Graph {
     /// The same graph, in which these nodes can be left but not entered.
     pub(super) fn without(&self, blocked: &[u32]) -> Graph {
         let kind = match &self.kind {
-            Kind::Grid(grid) => Kind::Grid(grid.without(blocked)),
-            Kind::Network(network) => Kind::Network(network.without(blocked)),
+            GraphKind::Grid(grid) => GraphKind::Grid(grid.without(blocked)),
+            GraphKind::Network(network) => GraphKind::Network(network.without(blocked)),
         };
         Graph { kind, ..*self }
     }
 
     pub(super) fn nodes(&self) -> usize {
         match &self.kind {
-            Kind::Grid(grid) => grid.exits.len(),
-            Kind::Network(network) => network.nodes(),
+            GraphKind::Grid(grid) => grid.exits.len(),
+            GraphKind::Network(network) => network.nodes(),
         }
     }
 
-    /// Whether every way measures the same in both senses.
+    /// Whether every route measures the same in both directions.
     pub(super) fn is_symmetric(&self) -> bool {
         match &self.kind {
-            Kind::Grid(grid) => grid.is_plain,
-            Kind::Network(network) => network.is_symmetric(),
+            GraphKind::Grid(grid) => grid.is_plain,
+            GraphKind::Network(network) => network.is_symmetric(),
         }
     }
 
     /// Visits the other end of each step out of the node (forwards) or into it (backwards), in a fixed order.
     #[inline]
-    pub(super) fn each_step(&self, node: u32, sense: Sense, visit: impl FnMut(u32, Measure)) {
+    pub(super) fn each_step(&self, node: u32, direction: SearchDirection, visit: impl FnMut(u32, Measure)) {
         match &self.kind {
-            Kind::Grid(grid) => grid.each_step(node, sense, visit),
-            Kind::Network(network) => network.each_step(node, sense, visit),
+            GraphKind::Grid(grid) => grid.each_step(node, direction, visit),
+            GraphKind::Network(network) => network.each_step(node, direction, visit),
         }
     }
 
-    /// Visits enough pairs of neighbours to join all that is joined, and says whether the step goes both ways.
+    /// Visits enough pairs of neighbours to find the connected regions, and says whether each step is two-way.
     pub(super) fn each_join(&self, visit: impl FnMut(u32, u32, bool)) {
         match &self.kind {
-            Kind::Grid(grid) => grid.each_join(visit),
-            Kind::Network(network) => network.each_join(visit),
+            GraphKind::Grid(grid) => grid.each_join(visit),
+            GraphKind::Network(network) => network.each_join(visit),
         }
     }
 
-    /// No way between the two costs less.
+    /// Returns a lower bound on the cost between two nodes, from their straight distance.
     #[inline]
     pub(super) fn least_cost(&self, from: u32, to: u32) -> u64 {
         match &self.kind {
-            Kind::Grid(grid) => grid.least_cost(from, to),
-            Kind::Network(network) => network.least_cost(from, to),
+            GraphKind::Grid(grid) => grid.least_cost(from, to),
+            GraphKind::Network(network) => network.least_cost(from, to),
         }
     }
 
@@ -94,8 +94,10 @@ impl Graph {
     pub(super) fn is_in_line(&self, [a, b, c]: [u32; 3]) -> bool {
         match &self.kind {
             // In a grid two cells wide, a step right and a step down to the left add the same to the index.
-            Kind::Grid(grid) => b.wrapping_sub(a) == c.wrapping_sub(b) && (grid.width != 2 || a % 2 == b % 2),
-            Kind::Network(network) => network.is_in_line([a, b, c]),
+            GraphKind::Grid(grid) => {
+                b.wrapping_sub(a) == c.wrapping_sub(b) && (grid.width != 2 || a % 2 == b % 2)
+            }
+            GraphKind::Network(network) => network.is_in_line([a, b, c]),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::graph::Sense;
+use super::graph::SearchDirection;
 use crate::space::grid::step_length;
 use crate::space::*;
 
@@ -27,18 +27,18 @@ pub(in crate::space) const fn turn(direction: usize, eighths: usize) -> usize {
 pub(in crate::space) struct GridGraph {
     pub width: u32,
     pub moves: Moves,
-    /// For each cell, a bit for each direction in which she may step.
+    /// For each cell, a bit for each direction in which a step may leave it.
     pub exits: Vec<u8>,
-    /// For each cell, a bit for each direction in which lies a cell from which she may step here.
+    /// For each cell, a bit for each direction from which a step may enter it.
     entries: Vec<u8>,
     /// What each direction adds to a cell's index, wrapping.
     offsets: [u32; 8],
     costs: Arc<[u32]>,
-    /// Of a straight step and of a diagonal one.
+    /// The lengths of a straight step and of a diagonal one.
     pub lengths: [Length; 2],
-    /// The least that a straight step, and a move to a diagonal neighbour, can cost.
+    /// The least cost of a straight step, and of reaching a diagonal neighbour.
     cheapest: [u64; 2],
-    /// Every step costs its length and can be taken back.
+    /// Whether every step costs its length and is two-way.
     pub is_plain: bool,
 }
 
@@ -137,23 +137,28 @@ impl GridGraph {
         cell.wrapping_add(self.offsets[direction].wrapping_mul(steps as u32))
     }
 
-    /// Columns to the right, and rows down.
+    /// Returns how many columns to the right and rows down `to` lies.
     pub(in crate::space) fn offset_between(&self, from: u32, to: u32) -> [i32; 2] {
         let width = self.width;
         [(to % width) as i32 - (from % width) as i32, (to / width) as i32 - (from / width) as i32]
     }
 
     #[inline]
-    pub(super) fn each_step(&self, cell: u32, sense: Sense, mut visit: impl FnMut(u32, Measure)) {
-        let allowed = if sense == Sense::Forwards { &self.exits } else { &self.entries };
+    pub(super) fn each_step(
+        &self,
+        cell: u32,
+        search_direction: SearchDirection,
+        mut visit: impl FnMut(u32, Measure),
+    ) {
+        let allowed = if search_direction == SearchDirection::Forwards { &self.exits } else { &self.entries };
         for direction in set_bits(allowed[cell as usize]) {
             let other = self.beside(cell, direction);
-            let entered = if sense == Sense::Forwards { other } else { cell };
+            let entered = if search_direction == SearchDirection::Forwards { other } else { cell };
             visit(other, Measure::step(self.lengths[direction % 2], self.costs[entered as usize]));
         }
     }
 
-    /// Diagonals join nothing that their detours do not.
+    /// Only straight steps are visited, since a diagonal step is allowed only where its detours are.
     pub(super) fn each_join(&self, mut visit: impl FnMut(u32, u32, bool)) {
         for ((&exits, &entries), cell) in self.exits.iter().zip(&self.entries).zip(0..) {
             for direction in set_bits((exits | entries) & 0b101) {
@@ -169,7 +174,7 @@ impl GridGraph {
         straight.saturating_add(self.cheapest[1].saturating_mul(across.min(down).into()))
     }
 
-    /// The median of a sample, so that a few cheap or dear cells do not count.
+    /// Returns the median cost of a step in a sample of cells, so that a few outliers do not count.
     pub(super) fn usual_cost(&self) -> u64 {
         let stride = (self.costs.len() / 512) | 1;
         let mut sample: Vec<u32> =

@@ -1,118 +1,120 @@
-//! Ways within one world, with no portal. This file picks the cheapest means to each answer.
+//! Routing within one world, without portals. This file picks the cheapest means to each answer: connected
+//! regions, a cache, a distance field or a search.
 
-mod across;
-mod breadth;
-mod buckets;
-mod doorways;
+mod bucket_queue;
+mod diameter;
+mod fewest_turns;
 mod field;
 mod graph;
 pub(super) mod grid_graph;
 mod landmarks;
+mod multi_world;
 mod network_graph;
+mod portal_index;
 mod regions;
 mod search;
-mod straightest;
 mod tables;
 mod world;
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
-pub(super) use self::doorways::Doorways;
-use self::field::Field;
-use self::graph::Sense;
+use self::field::DistanceField;
+use self::graph::SearchDirection;
+pub(super) use self::portal_index::PortalIndex;
 use self::regions::Regions;
-use self::tables::{Table, TableKey, Tables};
+use self::tables::{Table, TableCache, TableKey};
 pub(super) use self::world::LocalScratch;
-use self::world::{Want, World};
+use self::world::{PathDetail, PreparedWorld};
 use super::cache::Cache;
 use super::{Atlas, Measure, Site, WorldId};
 
 /// The blocked nodes of one world.
 #[derive(Debug)]
-pub(super) struct Blocked {
-    /// Stands for the nodes in cache keys, and is never given to another set.
+pub(super) struct BlockedNodes {
+    /// Identifies this set in cache keys. No other set ever has the same id.
     pub id: u64,
     /// Sorted.
     pub nodes: Vec<u32>,
 }
 
-impl Blocked {
-    pub(super) const NONE: &Blocked = &Blocked { id: 0, nodes: Vec::new() };
+impl BlockedNodes {
+    pub(super) const NONE: &BlockedNodes = &BlockedNodes { id: 0, nodes: Vec::new() };
 
     pub(super) fn contains(&self, node: u32) -> bool {
         self.nodes.binary_search(&node).is_ok()
     }
 }
 
-/// A question about two nodes of one world.
+/// An origin and a destination in one world, with that world's blocked nodes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pair<'a> {
+pub(super) struct NodePair<'a> {
     pub world: WorldId,
     pub from: u32,
     pub to: u32,
-    pub blocked: &'a Blocked,
+    pub blocked: &'a BlockedNodes,
 }
 
-impl<'a> Pair<'a> {
-    pub(super) fn new(from: Site, to: Site, blocked: &'a Blocked) -> Pair<'a> {
-        Pair { world: from.world, from: from.node, to: to.node, blocked }
+impl<'a> NodePair<'a> {
+    pub(super) fn new(from: Site, to: Site, blocked: &'a BlockedNodes) -> NodePair<'a> {
+        NodePair { world: from.world, from: from.node, to: to.node, blocked }
     }
 }
 
-/// A best way within a world.
+/// A best route within a world.
 #[derive(Debug, Default)]
 pub(super) struct Path {
     pub measure: Measure,
-    /// After the origin: a grid's corners, or a network's nodes.
+    /// The nodes after the origin: a grid's corners, or every node in a network.
     pub nodes: Vec<u32>,
 }
 
+/// Finds routes that stay within one world.
 #[derive(Debug)]
-pub(super) struct Local {
+pub(super) struct LocalRouter {
     atlas: Arc<Atlas>,
     /// Prepared on first use. None for a world with no geometry.
-    worlds: Vec<OnceLock<Option<Box<World>>>>,
+    worlds: Vec<OnceLock<Option<Box<PreparedWorld>>>>,
     measures: Cache<(WorldId, u32, u32, u64), Option<Measure>>,
-    tables: Tables,
-    doorways: OnceLock<Doorways>,
-    breadths: OnceLock<Option<breadth::Breadths>>,
+    tables: TableCache,
+    portal_index: OnceLock<PortalIndex>,
+    diameters: OnceLock<Option<diameter::Diameters>>,
 }
 
 /// What is known of a pair before any search.
-enum Glance<'a> {
-    NoWay,
+enum Precheck<'a> {
+    NoRoute,
     NoDistance,
-    Search(&'a World),
+    NeedsSearch(&'a PreparedWorld),
 }
 
-impl Local {
-    pub(super) fn new(atlas: Arc<Atlas>, budget: usize) -> Local {
-        Local {
+impl LocalRouter {
+    pub(super) fn new(atlas: Arc<Atlas>, budget: usize) -> LocalRouter {
+        LocalRouter {
             worlds: atlas.worlds().iter().map(|_| OnceLock::new()).collect(),
             atlas,
             measures: Cache::sharded(budget / 8),
-            tables: Tables::new(budget - budget / 8),
-            doorways: OnceLock::new(),
-            breadths: OnceLock::new(),
+            tables: TableCache::new(budget - budget / 8),
+            portal_index: OnceLock::new(),
+            diameters: OnceLock::new(),
         }
     }
 
-    pub(super) fn doorways(&self) -> &Doorways {
-        self.doorways.get_or_init(|| Doorways::new(&self.atlas))
+    pub(super) fn portal_index(&self) -> &PortalIndex {
+        self.portal_index.get_or_init(|| PortalIndex::new(&self.atlas))
     }
 
-    /// Says whether it was before.
-    pub(super) fn set_hurried(&self, is_hurried: bool) -> bool {
-        self.tables.is_hurried.swap(is_hurried, Ordering::Relaxed)
+    /// Pauses or resumes the building of large tables, and returns whether it was paused before.
+    pub(super) fn set_table_builds_paused(&self, is_paused: bool) -> bool {
+        self.tables.is_paused.swap(is_paused, Ordering::Relaxed)
     }
 
-    /// No way between the two costs less. None where there is surely no way. No cache has a say in it.
-    pub(super) fn least_cost(&self, pair: Pair) -> Option<u64> {
-        match self.glance(pair) {
-            Glance::NoWay => None,
-            Glance::NoDistance => Some(0),
-            Glance::Search(world) => Some(world.graph.least_cost(pair.from, pair.to)),
+    /// Returns a lower bound on the cost, or `None` if there is surely no route. It never depends on a cache.
+    pub(super) fn least_cost(&self, pair: NodePair) -> Option<u64> {
+        match self.precheck(pair) {
+            Precheck::NoRoute => None,
+            Precheck::NoDistance => Some(0),
+            Precheck::NeedsSearch(world) => Some(world.graph.least_cost(pair.from, pair.to)),
         }
     }
 
@@ -120,7 +122,7 @@ impl Local {
         self.atlas.terrain(world).nodes()
     }
 
-    /// A site that reaches, and is reached from, the same sites while nothing in its world is blocked.
+    /// Returns the site that represents this one's region while nothing in its world is blocked.
     pub(super) fn representative(&self, site: Site) -> Site {
         Site {
             node: self.world(site.world).map_or(0, |world| world.regions.representative(site.node)),
@@ -132,11 +134,11 @@ impl Local {
         self.world(world).is_none_or(|world| world.is_one_region)
     }
 
-    pub(super) fn reaches(&self, pair: Pair, scratch: &mut LocalScratch) -> bool {
-        let world = match self.glance(pair) {
-            Glance::NoWay => return false,
-            Glance::NoDistance => return true,
-            Glance::Search(world) => world,
+    pub(super) fn reaches(&self, pair: NodePair, scratch: &mut LocalScratch) -> bool {
+        let world = match self.precheck(pair) {
+            Precheck::NoRoute => return false,
+            Precheck::NoDistance => return true,
+            Precheck::NeedsSearch(world) => world,
         };
         let key = TableKey::Regions { world: pair.world, blocked: pair.blocked.id };
         let is_clear = pair.blocked.nodes.is_empty();
@@ -156,78 +158,87 @@ impl Local {
         })
     }
 
-    pub(super) fn measure(&self, mut pair: Pair, scratch: &mut LocalScratch) -> Option<Measure> {
-        let world = match self.glance(pair) {
-            Glance::NoWay => return None,
-            Glance::NoDistance => return Some(Measure::default()),
-            Glance::Search(world) => world,
+    pub(super) fn measure(&self, mut pair: NodePair, scratch: &mut LocalScratch) -> Option<Measure> {
+        let world = match self.precheck(pair) {
+            Precheck::NoRoute => return None,
+            Precheck::NoDistance => return Some(Measure::default()),
+            Precheck::NeedsSearch(world) => world,
         };
         if world.is_symmetric_for(pair) && pair.from > pair.to {
             std::mem::swap(&mut pair.from, &mut pair.to);
         }
         let key = (pair.world, pair.from, pair.to, pair.blocked.id);
-        self.measures.get_or(&key, || (self.measure_afresh(world, pair, scratch), 0))
+        self.measures.get_or(&key, || (self.measure_uncached(world, pair, scratch), 0))
     }
 
-    /// The geometry depends on nothing but the pair.
-    pub(super) fn path(&self, pair: Pair, scratch: &mut LocalScratch) -> Option<Path> {
-        match self.glance(pair) {
-            Glance::NoWay => None,
-            Glance::NoDistance if pair.from == pair.to => Some(Path::default()),
-            Glance::NoDistance => Some(Path { nodes: vec![pair.to], ..Path::default() }),
-            Glance::Search(world) => world.find(pair, Want::Geometry, &self.tables, scratch),
+    /// Returns the best route. Which of several equal ones it is depends on the pair alone.
+    pub(super) fn path(&self, pair: NodePair, scratch: &mut LocalScratch) -> Option<Path> {
+        match self.precheck(pair) {
+            Precheck::NoRoute => None,
+            Precheck::NoDistance if pair.from == pair.to => Some(Path::default()),
+            Precheck::NoDistance => Some(Path { nodes: vec![pair.to], ..Path::default() }),
+            Precheck::NeedsSearch(world) => world.find(pair, PathDetail::Geometry, &self.tables, scratch),
         }
     }
 
-    /// Reads a field that either end has earned, or searches and credits both ends with the work.
-    fn measure_afresh(&self, world: &World, pair: Pair, scratch: &mut LocalScratch) -> Option<Measure> {
+    /// Reads the distance field of either end, if one is built. Otherwise it searches, and counts the work
+    /// towards building both fields.
+    fn measure_uncached(
+        &self,
+        world: &PreparedWorld,
+        pair: NodePair,
+        scratch: &mut LocalScratch,
+    ) -> Option<Measure> {
         if world.is_tiny() {
-            return Some(world.find(pair, Want::Measure, &self.tables, scratch)?.measure);
+            return Some(world.find(pair, PathDetail::Measure, &self.tables, scratch)?.measure);
         }
-        let inwards = if world.is_symmetric_for(pair) { Sense::Forwards } else { Sense::Backwards };
-        let doors = self.doorways().in_world(pair.world);
-        let ends = [(pair.to, inwards, pair.from), (pair.from, Sense::Forwards, pair.to)];
-        let ends = ends.map(|(node, sense, other)| {
+        let inwards =
+            if world.is_symmetric_for(pair) { SearchDirection::Forwards } else { SearchDirection::Backwards };
+        let doors = self.portal_index().in_world(pair.world);
+        let ends = [(pair.to, inwards, pair.from), (pair.from, SearchDirection::Forwards, pair.to)];
+        let ends = ends.map(|(node, direction, other)| {
             let (site, door) = (Site { world: pair.world, node }, doors.binary_search(&other).ok());
-            let key = TableKey::Field {
+            let key = TableKey::Distances {
                 site,
-                sense,
+                direction,
                 blocked: pair.blocked.id,
                 doors: door.map(|_| doors.len() as u32),
             };
-            (key, node, sense, door.ok_or(other))
+            (key, node, direction, door.ok_or(other))
         });
         for (key, .., other) in ends {
-            if let Some(Table::Field(field)) = self.tables.get(key) {
+            if let Some(Table::Distances(field)) = self.tables.get(key) {
                 return field.measure(other.map_or_else(|node| node, |door| door as u32));
             }
         }
-        let found = world.find(pair, Want::Measure, &self.tables, scratch);
-        for (key, node, sense, other) in ends {
+        let found = world.find(pair, PathDetail::Measure, &self.tables, scratch);
+        for (key, node, direction, other) in ends {
             self.tables.charge(key, world.graph.nodes(), scratch.work, || {
                 let (graph, search) = (world.graph_with(pair.blocked), &mut scratch.search);
-                Table::Field(Arc::new(match other {
-                    Ok(_) => Field::new(&graph, node, sense, search, doors.iter().copied()),
-                    Err(_) => Field::new(&graph, node, sense, search, 0..graph.nodes() as u32),
+                Table::Distances(Arc::new(match other {
+                    Ok(_) => DistanceField::new(&graph, node, direction, search, doors.iter().copied()),
+                    Err(_) => DistanceField::new(&graph, node, direction, search, 0..graph.nodes() as u32),
                 }))
             });
         }
         Some(found?.measure)
     }
 
-    fn glance(&self, pair: Pair) -> Glance<'_> {
+    fn precheck(&self, pair: NodePair) -> Precheck<'_> {
         if pair.from == pair.to {
-            return Glance::NoDistance;
+            return Precheck::NoDistance;
         }
         match self.world(pair.world) {
-            _ if pair.blocked.contains(pair.to) => Glance::NoWay,
-            None => Glance::NoDistance,
-            Some(world) if world.regions.reaches(pair.from, pair.to) == Some(false) => Glance::NoWay,
-            Some(world) => Glance::Search(world),
+            _ if pair.blocked.contains(pair.to) => Precheck::NoRoute,
+            None => Precheck::NoDistance,
+            Some(world) if world.regions.reaches(pair.from, pair.to) == Some(false) => Precheck::NoRoute,
+            Some(world) => Precheck::NeedsSearch(world),
         }
     }
 
-    fn world(&self, id: WorldId) -> Option<&World> {
-        self.worlds[id.0 as usize].get_or_init(|| World::new(self.atlas.terrain(id)).map(Box::new)).as_deref()
+    fn world(&self, id: WorldId) -> Option<&PreparedWorld> {
+        self.worlds[id.0 as usize]
+            .get_or_init(|| PreparedWorld::new(self.atlas.terrain(id)).map(Box::new))
+            .as_deref()
     }
 }

@@ -1,8 +1,8 @@
-//! A network as a graph: each node's edges side by side, in both senses.
+//! A network as a graph: adjacency lists in compressed sparse row form, for both directions.
 
 use std::sync::Arc;
 
-use super::graph::Sense;
+use super::graph::SearchDirection;
 use crate::space::{Measure, Network, Point, Terrain};
 
 /// `rate` is a fixed-point number with this many bits of fraction.
@@ -23,26 +23,26 @@ struct Layout {
     entries: Option<Adjacency>,
     /// Coordinates lose this many bits before a distance is estimated, so that its square fits 64 bits.
     coarseness: u32,
-    /// The least cost of a coarse unit on any edge. Taken from the edges as rounded, it never overestimates.
+    /// The least cost of a coarse unit on any edge. It comes from the rounded edges, so it never overestimates.
     rate: u64,
 }
 
 #[derive(Debug)]
 struct Adjacency {
     starts: Vec<u32>,
-    steps: Vec<Step>,
+    steps: Vec<Neighbour>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Step {
+struct Neighbour {
     other: u32,
     measure: Measure,
     two_way: bool,
 }
 
 impl Adjacency {
-    /// Sorted, so that the order in which edges were written decides no tie.
-    fn new(nodes: usize, mut steps: Vec<(u32, Step)>) -> Adjacency {
+    /// Sorts the steps, so that the order in which edges were written decides no tie.
+    fn new(nodes: usize, mut steps: Vec<(u32, Neighbour)>) -> Adjacency {
         steps.sort_unstable();
         let mut starts = vec![0; nodes + 1];
         for &(node, _) in &steps {
@@ -54,7 +54,7 @@ impl Adjacency {
         Adjacency { starts, steps: steps.iter().map(|&(_, step)| step).collect() }
     }
 
-    fn of(&self, node: u32) -> &[Step] {
+    fn of(&self, node: u32) -> &[Neighbour] {
         &self.steps[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }
@@ -74,13 +74,13 @@ impl NetworkGraph {
                 rate = own.min(rate.into()) as u64;
             }
             let two_way = !edge.one_way;
-            exits.push((edge.from, Step { other: edge.to, measure, two_way }));
+            exits.push((edge.from, Neighbour { other: edge.to, measure, two_way }));
             if two_way {
-                exits.push((edge.to, Step { other: edge.from, measure, two_way }));
+                exits.push((edge.to, Neighbour { other: edge.from, measure, two_way }));
             }
         }
         let entries = network.edges().iter().any(|edge| edge.one_way).then(|| {
-            let reversed = exits.iter().map(|&(node, step)| (step.other, Step { other: node, ..step }));
+            let reversed = exits.iter().map(|&(node, step)| (step.other, Neighbour { other: node, ..step }));
             Adjacency::new(points.len(), reversed.collect())
         });
         let exits = Adjacency::new(points.len(), exits);
@@ -111,13 +111,18 @@ impl NetworkGraph {
     }
 
     #[inline]
-    pub(super) fn each_step(&self, node: u32, sense: Sense, mut visit: impl FnMut(u32, Measure)) {
-        let adjacency = match (&self.layout.entries, sense) {
-            (Some(entries), Sense::Backwards) => entries,
+    pub(super) fn each_step(
+        &self,
+        node: u32,
+        direction: SearchDirection,
+        mut visit: impl FnMut(u32, Measure),
+    ) {
+        let adjacency = match (&self.layout.entries, direction) {
+            (Some(entries), SearchDirection::Backwards) => entries,
             _ => &self.layout.exits,
         };
         for step in adjacency.of(node) {
-            if !self.is_blocked(if sense == Sense::Forwards { step.other } else { node }) {
+            if !self.is_blocked(if direction == SearchDirection::Forwards { step.other } else { node }) {
                 visit(step.other, step.measure);
             }
         }
@@ -153,7 +158,7 @@ impl NetworkGraph {
     }
 }
 
-/// Rounded down.
+/// Returns the straight distance in coarse units, rounded down.
 fn coarse_distance(from: Point, to: Point, coarseness: u32) -> u64 {
     let square = |a: i64, b: i64| (a >> coarseness).abs_diff(b >> coarseness).pow(2);
     (square(from.x, to.x) + square(from.y, to.y) + square(from.z, to.z)).isqrt()

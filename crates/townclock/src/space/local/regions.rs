@@ -1,53 +1,55 @@
-//! Connected parts of a world, which settle most questions of reach without a search.
+//! The connected regions of a world, by union-find. They say whether a node is reachable, mostly without a
+//! search.
 
 use super::graph::Graph;
 
 #[derive(Debug)]
 pub(super) struct Regions {
     /// For each node, the lowest node joined to it by two-way steps.
-    mutual: Vec<u32>,
-    /// The same by steps of any kind. Empty where that makes no difference.
-    loose: Vec<u32>,
+    two_way_roots: Vec<u32>,
+    /// The same, counting one-way steps as two-way. It is empty if that makes no difference.
+    weak_roots: Vec<u32>,
 }
 
 impl Regions {
     pub(super) fn new(graph: &Graph) -> Regions {
-        let mut mutual: Vec<u32> = (0..graph.nodes() as u32).collect();
+        let mut two_way_roots: Vec<u32> = (0..graph.nodes() as u32).collect();
         let mut one_way = Vec::new();
-        graph
-            .each_join(|a, b, two_way| if two_way { unite(&mut mutual, a, b) } else { one_way.push((a, b)) });
-        flatten(&mut mutual);
-        one_way.retain(|&(a, b)| mutual[a as usize] != mutual[b as usize]);
-        let mut loose = if one_way.is_empty() { Vec::new() } else { mutual.clone() };
+        graph.each_join(
+            |a, b, two_way| if two_way { unite(&mut two_way_roots, a, b) } else { one_way.push((a, b)) },
+        );
+        flatten(&mut two_way_roots);
+        one_way.retain(|&(a, b)| two_way_roots[a as usize] != two_way_roots[b as usize]);
+        let mut weak_roots = if one_way.is_empty() { Vec::new() } else { two_way_roots.clone() };
         for (a, b) in one_way {
-            unite(&mut loose, a, b);
+            unite(&mut weak_roots, a, b);
         }
-        flatten(&mut loose);
-        Regions { mutual, loose }
+        flatten(&mut weak_roots);
+        Regions { two_way_roots, weak_roots }
     }
 
     pub(super) const fn most_bytes(nodes: usize) -> usize {
         nodes * 2 * size_of::<u32>()
     }
 
-    /// None where one-way steps leave it to a search.
+    /// Whether `to` can be reached from `from`. Returns `None` if one-way steps make a search necessary.
     pub(super) fn reaches(&self, from: u32, to: u32) -> Option<bool> {
         let (from, to) = (from as usize, to as usize);
-        if self.mutual[from] == self.mutual[to] {
+        if self.two_way_roots[from] == self.two_way_roots[to] {
             Some(true)
         } else {
-            (self.loose.is_empty() || self.loose[from] != self.loose[to]).then_some(false)
+            (self.weak_roots.is_empty() || self.weak_roots[from] != self.weak_roots[to]).then_some(false)
         }
     }
 
-    /// A node that reaches, and is reached from, exactly what this one does and is.
+    /// Returns the lowest node of this one's region. Both reach, and are reached from, the same nodes.
     pub(super) fn representative(&self, node: u32) -> u32 {
-        self.mutual[node as usize]
+        self.two_way_roots[node as usize]
     }
 
-    /// A node of the largest part.
-    pub(super) fn heartland(&self) -> u32 {
-        let parts = if self.loose.is_empty() { &self.mutual } else { &self.loose };
+    /// Returns a node of the largest region.
+    pub(super) fn node_in_largest(&self) -> u32 {
+        let parts = if self.weak_roots.is_empty() { &self.two_way_roots } else { &self.weak_roots };
         let mut sizes = vec![0u32; parts.len()];
         for &part in parts {
             sizes[part as usize] += 1;
@@ -56,7 +58,7 @@ impl Regions {
     }
 }
 
-/// A parent is never higher than its child, which lets `flatten` finish in one pass.
+/// Merges two sets. A parent's index is never above its child's, which lets `flatten` finish in one pass.
 fn unite(parents: &mut [u32], a: u32, b: u32) {
     let [a, b] = [a, b].map(|mut node| {
         while parents[node as usize] != node {

@@ -1,40 +1,40 @@
-//! The general search: A* towards a goal, or a flood with none.
+//! A* towards a goal, or Dijkstra's algorithm over the whole graph (a flood). Both use a bucket queue.
 //!
-//! It goes on until every node on every best way has its exact measure. So the way that is then picked
-//! does not depend on the estimate, which is free to improve as a world is used.
+//! A* goes on until every node on every best route has its exact measure. The route that is then picked
+//! therefore does not depend on the heuristic, which may improve as landmarks are built.
 
-use super::buckets::Buckets;
-use super::graph::{Graph, Sense};
+use super::bucket_queue::BucketQueue;
+use super::graph::{Graph, SearchDirection};
 use crate::space::Measure;
 
 /// Working memory, kept between searches.
 #[derive(Debug, Default)]
-pub(super) struct Search {
-    labels: Vec<Label>,
+pub(super) struct GraphSearch {
+    labels: Vec<NodeLabel>,
     /// Only labels with this stamp belong to the latest search.
     stamp: u32,
-    queue: Buckets,
+    queue: BucketQueue,
     batch: Vec<u32>,
-    dearest: u64,
+    max_cost: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Label {
+struct NodeLabel {
     measure: Measure,
     stamp: u32,
     is_open: bool,
 }
 
-impl Search {
+impl GraphSearch {
     /// Measures every node from `start`, or to it.
-    pub(super) fn flood(&mut self, graph: &Graph, start: u32, sense: Sense) {
+    pub(super) fn flood(&mut self, graph: &Graph, start: u32, direction: SearchDirection) {
         self.queue.reset(graph.usual_cost);
-        self.run(graph, start, sense, None, |_| 0);
+        self.run(graph, start, direction, None, |_| 0);
     }
 
-    /// Measures the best ways to `goal`, and returns how many nodes that visited. `estimate` must
-    /// never exceed what is left to pay from a node.
-    pub(super) fn seek(
+    /// Measures the best routes to `goal`, and returns how many nodes it visited. `estimate` must never exceed
+    /// the real cost from a node to the goal.
+    pub(super) fn a_star(
         &mut self,
         graph: &Graph,
         start: u32,
@@ -42,12 +42,12 @@ impl Search {
         estimate: impl Fn(u32) -> u64,
     ) -> u64 {
         self.queue.reset(graph.usual_cost / 2);
-        self.run(graph, start, Sense::Forwards, Some(goal), estimate)
+        self.run(graph, start, SearchDirection::Forwards, Some(goal), estimate)
     }
 
-    /// No node that the latest search visited costs more.
-    pub(super) fn dearest(&self) -> u64 {
-        self.dearest
+    /// Returns an upper bound on the cost of every node that the latest search visited.
+    pub(super) fn max_cost(&self) -> u64 {
+        self.max_cost
     }
 
     #[inline]
@@ -61,7 +61,7 @@ impl Search {
         &mut self,
         graph: &Graph,
         start: u32,
-        sense: Sense,
+        direction: SearchDirection,
         goal: Option<u32>,
         estimate: impl Fn(u32) -> u64,
     ) -> u64 {
@@ -71,15 +71,15 @@ impl Search {
         }
         self.stamp += 1;
         if self.labels.len() < graph.nodes() {
-            self.labels.resize(graph.nodes(), Label::default());
+            self.labels.resize(graph.nodes(), NodeLabel::default());
         }
-        let Search { labels, stamp, queue, batch, dearest } = self;
-        *dearest = 0;
+        let GraphSearch { labels, stamp, queue, batch, max_cost } = self;
+        *max_cost = 0;
         let (labels, stamp) = (labels.as_mut_slice(), *stamp);
-        labels[start as usize] = Label { measure: Measure::default(), stamp, is_open: true };
+        labels[start as usize] = NodeLabel { measure: Measure::default(), stamp, is_open: true };
         queue.push(estimate(start), start);
         let (mut visited, mut limit) = (0, u64::MAX);
-        // Order within a bucket is loose, so a node that improves after its visit is opened again.
+        // A bucket is not sorted, so a node that improves after its visit is opened again.
         while queue.take_lowest(batch).is_some_and(|least| least <= limit) {
             for &node in batch.iter() {
                 if !std::mem::take(&mut labels[node as usize].is_open) {
@@ -87,14 +87,14 @@ impl Search {
                 }
                 visited += 1;
                 let so_far = labels[node as usize].measure;
-                *dearest = so_far.cost.max(*dearest);
+                *max_cost = so_far.cost.max(*max_cost);
                 if goal == Some(node) && !so_far.is_saturated() {
                     limit = so_far.cost;
                 }
-                graph.each_step(node, sense, |next, step| {
+                graph.each_step(node, direction, |next, step| {
                     let (label, measure) = (&mut labels[next as usize], so_far + step);
                     if label.stamp != stamp || measure < label.measure {
-                        *label = Label { measure, stamp, is_open: true };
+                        *label = NodeLabel { measure, stamp, is_open: true };
                         queue.push(measure.cost.saturating_add(estimate(next)), next);
                     }
                 });

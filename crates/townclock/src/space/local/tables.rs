@@ -1,10 +1,11 @@
-//! Large tables, each built once the searches that it would have saved have cost as much as it does.
+//! Large look-up tables, built by the rent-or-buy rule: a table is built once the searches that it would have
+//! saved have cost as much as building it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::field::Field;
-use super::graph::Sense;
+use super::field::DistanceField;
+use super::graph::SearchDirection;
 use super::grid_graph::GridGraph;
 use super::landmarks::Landmarks;
 use super::regions::Regions;
@@ -12,13 +13,14 @@ use crate::space::cache::Cache;
 use crate::space::jump::JumpTable;
 use crate::space::{Site, WorldId};
 
-/// `blocked` is the id of the world's [`super::Blocked`].
+/// Identifies a table. `blocked` is the id of the world's [`super::BlockedNodes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum TableKey {
-    /// With `doors`, it holds only so many measures: those of the world's doors.
-    Field {
+    /// A distance field. With `doors`, it holds only the measures of the world's doors, of which there are that
+    /// many.
+    Distances {
         site: Site,
-        sense: Sense,
+        direction: SearchDirection,
         blocked: u64,
         doors: Option<u32>,
     },
@@ -37,27 +39,27 @@ pub(super) enum TableKey {
 
 #[derive(Clone, Debug)]
 pub(super) enum Table {
-    Field(Arc<Field>),
+    Distances(Arc<DistanceField>),
     Landmarks(Arc<Landmarks>),
     Regions(Arc<Regions>),
     Jumps(Arc<(GridGraph, JumpTable)>),
 }
 
 #[derive(Debug)]
-pub(super) struct Tables {
+pub(super) struct TableCache {
     built: Cache<TableKey, Table>,
-    /// Nodes visited for want of each table.
+    /// For each missing table, how many nodes searches have visited in its place.
     spent: Cache<TableKey, u64>,
-    /// No table is built meanwhile, since that takes one long pass over a world.
-    pub is_hurried: AtomicBool,
+    /// While this is set no table is built, since that takes one long pass over a world.
+    pub is_paused: AtomicBool,
 }
 
-impl Tables {
-    pub(super) fn new(budget: usize) -> Tables {
-        Tables {
-            built: Cache::whole(budget - budget / 8),
+impl TableCache {
+    pub(super) fn new(budget: usize) -> TableCache {
+        TableCache {
+            built: Cache::unsharded(budget - budget / 8),
             spent: Cache::sharded(budget / 8),
-            is_hurried: false.into(),
+            is_paused: false.into(),
         }
     }
 
@@ -69,24 +71,26 @@ impl Tables {
         self.built.insert(key, table, bytes);
     }
 
-    /// Notes `work` done for want of a table over so many nodes, and builds it if it is now due.
+    /// Counts `work` that a table over `nodes` nodes would have saved, and builds the table once that reaches
+    /// its price.
     pub(super) fn charge(&self, key: TableKey, nodes: usize, work: u64, build: impl FnOnce() -> Table) {
         let (price, most_bytes) = match key {
-            TableKey::Field { doors, .. } => {
-                (nodes as u64, Field::most_bytes(doors.map_or(nodes, |doors| doors as usize)))
+            TableKey::Distances { doors, .. } => {
+                (nodes as u64, DistanceField::most_bytes(doors.map_or(nodes, |doors| doors as usize)))
             }
-            // For one more column. Every later search in the world gains from it.
+            // This is the price of one more column. It is low because every later search in the world gains
+            // from it.
             TableKey::Landmarks { .. } => (nodes as u64 / 2, Landmarks::bytes(nodes)),
             TableKey::Regions { .. } => (nodes as u64 / 4, Regions::most_bytes(nodes)),
-            // They decide the shape of a route, so they can never wait to be earned.
+            // Jump tables decide the shape of a route, so they are always built at once.
             TableKey::Jumps { .. } => return,
         };
         if !self.built.can_hold(most_bytes) {
             return;
         }
-        // Paying resets the count, so a table that was evicted has to earn its place again.
+        // Building resets the count, so an evicted table is not rebuilt until its price is reached again.
         let pay = |spent: &mut u64| {
-            let is_due = *spent + work >= price && !self.is_hurried.load(Ordering::Relaxed);
+            let is_due = *spent + work >= price && !self.is_paused.load(Ordering::Relaxed);
             *spent = if is_due { 0 } else { *spent + work };
             is_due
         };
@@ -95,7 +99,7 @@ impl Tables {
             Some(false) => {}
             Some(true) => {
                 let table = build();
-                let bytes = if let Table::Field(field) = &table { field.bytes() } else { most_bytes };
+                let bytes = if let Table::Distances(field) = &table { field.bytes() } else { most_bytes };
                 self.built.insert(key, table, bytes);
             }
         }

@@ -1,16 +1,16 @@
-//! One world made ready for searching, and the choice of search.
+//! One world prepared for searching, and the choice between JPS+ and A* for it.
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use super::graph::{Graph, Kind};
+use super::fewest_turns::FewestTurns;
+use super::graph::{Graph, GraphKind};
 use super::grid_graph::GridGraph;
 use super::landmarks::Landmarks;
 use super::regions::Regions;
-use super::search::Search;
-use super::straightest::Straightest;
-use super::tables::{Table, TableKey, Tables};
-use super::{Blocked, Pair, Path};
+use super::search::GraphSearch;
+use super::tables::{Table, TableCache, TableKey};
+use super::{BlockedNodes, NodePair, Path};
 use crate::space::Terrain;
 use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
@@ -24,47 +24,48 @@ const SMALL: usize = 4096;
 /// Working memory for searches within a world.
 #[derive(Debug, Default)]
 pub(in crate::space) struct LocalScratch {
-    pub(super) search: Search,
-    straightest: Straightest,
+    pub(super) search: GraphSearch,
+    fewest_turns: FewestTurns,
     jumps: JumpSearch,
     /// What the latest `find` cost, in visits to a node.
     pub(super) work: u64,
 }
 
+/// How much of a path the caller needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Want {
-    /// The path's nodes may be left out, or be any best way's.
+pub(super) enum PathDetail {
+    /// Only the measure matters. The path's nodes may be missing, or be those of any best route.
     Measure,
     Geometry,
 }
 
 #[derive(Debug)]
-pub(super) struct World {
+pub(super) struct PreparedWorld {
     pub graph: Graph,
     pub regions: Regions,
-    /// Wherever one can stand, one can walk to and back from.
+    /// Whether every walkable node can reach every other.
     pub is_one_region: bool,
     jumps: OnceLock<Option<JumpTable>>,
 }
 
-impl World {
-    pub(super) fn new(terrain: &Terrain) -> Option<World> {
+impl PreparedWorld {
+    pub(super) fn new(terrain: &Terrain) -> Option<PreparedWorld> {
         let graph = Graph::new(terrain)?;
         let regions = Regions::new(&graph);
         let parts = (0..graph.nodes() as u32).filter(|&node| regions.representative(node) == node);
         let is_one_region = parts.filter(|&node| terrain.is_standable(node)).nth(1).is_none();
-        Some(World { regions, is_one_region, graph, jumps: OnceLock::new() })
+        Some(PreparedWorld { regions, is_one_region, graph, jumps: OnceLock::new() })
     }
 
     pub(super) fn is_tiny(&self) -> bool {
         self.graph.nodes() <= TINY
     }
 
-    pub(super) fn is_symmetric_for(&self, pair: Pair) -> bool {
+    pub(super) fn is_symmetric_for(&self, pair: NodePair) -> bool {
         self.graph.is_symmetric() && pair.blocked.nodes.is_empty()
     }
 
-    pub(super) fn graph_with(&self, blocked: &Blocked) -> Cow<'_, Graph> {
+    pub(super) fn graph_with(&self, blocked: &BlockedNodes) -> Cow<'_, Graph> {
         match blocked.nodes.as_slice() {
             [] => Cow::Borrowed(&self.graph),
             blocked => Cow::Owned(self.graph.without(blocked)),
@@ -73,68 +74,68 @@ impl World {
 
     pub(super) fn find(
         &self,
-        pair: Pair,
-        want: Want,
-        tables: &Tables,
+        pair: NodePair,
+        detail: PathDetail,
+        tables: &TableCache,
         scratch: &mut LocalScratch,
     ) -> Option<Path> {
         scratch.work = 0;
-        if let Some((grid, table)) = self.jumps(want) {
+        if let Some((grid, table)) = self.jumps(detail) {
             if pair.blocked.nodes.is_empty() {
-                return scratch.jump(grid, table, pair, want);
+                return scratch.jump(grid, table, pair, detail);
             }
-            // Blocking only takes steps away, so a best way that misses every obstacle is still one.
-            let usual = scratch.jump(grid, table, pair, Want::Geometry)?;
+            // Blocking only takes steps away, so a best route that misses every obstacle is still one.
+            let usual = scratch.jump(grid, table, pair, PathDetail::Geometry)?;
             if !cells_needed(grid.width, pair.from, &usual.nodes).any(|cell| pair.blocked.contains(cell)) {
                 return Some(usual);
             }
-            let (grid, table) = &*obstructed(grid, table, pair, tables);
-            return scratch.jump(grid, table, pair, want);
+            let (grid, table) = &*with_obstacles(grid, table, pair, tables);
+            return scratch.jump(grid, table, pair, detail);
         }
         let graph = self.graph_with(pair.blocked);
-        self.seek(&graph, pair, tables, scratch);
+        self.a_star(&graph, pair, tables, scratch);
         let measure = scratch.search.measure(pair.to)?;
-        if want == Want::Measure {
+        if detail == PathDetail::Measure {
             return Some(Path { measure, nodes: Vec::new() });
         }
-        let nodes = scratch.straightest.pick(&graph, &scratch.search, pair.from, pair.to)?;
-        let is_grid = matches!(graph.kind, Kind::Grid(_));
+        let nodes = scratch.fewest_turns.pick(&graph, &scratch.search, pair.from, pair.to)?;
+        let is_grid = matches!(graph.kind, GraphKind::Grid(_));
         Some(Path { measure, nodes: if is_grid { corners(&graph, pair.from, &nodes) } else { nodes } })
     }
 
-    fn jumps(&self, want: Want) -> Option<(&GridGraph, &JumpTable)> {
-        let threshold = if want == Want::Measure { TINY } else { SMALL };
+    fn jumps(&self, detail: PathDetail) -> Option<(&GridGraph, &JumpTable)> {
+        let threshold = if detail == PathDetail::Measure { TINY } else { SMALL };
         match &self.graph.kind {
-            Kind::Grid(grid) if self.graph.nodes() > threshold => {
+            GraphKind::Grid(grid) if self.graph.nodes() > threshold => {
                 Some((grid, self.jumps.get_or_init(|| JumpTable::new(grid)).as_ref()?))
             }
             _ => None,
         }
     }
 
-    /// Runs A*, guided by the world's landmarks once it has earned them.
-    fn seek(&self, graph: &Graph, pair: Pair, tables: &Tables, scratch: &mut LocalScratch) {
+    /// Runs A*, with the world's landmarks as its heuristic once they are built.
+    fn a_star(&self, graph: &Graph, pair: NodePair, tables: &TableCache, scratch: &mut LocalScratch) {
         let key = TableKey::Landmarks { world: pair.world };
         let landmarks = match (!self.is_tiny()).then(|| tables.get(key)).flatten() {
             Some(Table::Landmarks(landmarks)) => Some(landmarks),
             _ => None,
         };
         let is_complete = landmarks.as_ref().is_some_and(|landmarks| landmarks.is_complete());
-        let (Pair { from, to, .. }, search) = (pair, &mut scratch.search);
+        let (NodePair { from, to, .. }, search) = (pair, &mut scratch.search);
         let straight = |node| graph.least_cost(node, to);
         let visited = match landmarks.as_ref().and_then(|landmarks| landmarks.estimate(to)) {
-            Some(estimate) if is_complete => search.seek(graph, from, to, estimate),
-            Some(estimate) => search.seek(graph, from, to, |node| estimate(node).max(straight(node))),
-            None => search.seek(graph, from, to, straight),
+            Some(estimate) if is_complete => search.a_star(graph, from, to, estimate),
+            Some(estimate) => search.a_star(graph, from, to, |node| estimate(node).max(straight(node))),
+            None => search.a_star(graph, from, to, straight),
         };
         scratch.work += visited;
         if !is_complete && !self.is_tiny() {
             tables.charge(key, graph.nodes(), visited, || {
                 // The caller has yet to read the search above, so the flood needs one of its own.
-                let search = &mut Search::default();
+                let search = &mut GraphSearch::default();
                 Table::Landmarks(Arc::new(match landmarks {
-                    Some(landmarks) => Landmarks::clone(&landmarks).grown(&self.graph, search),
-                    None => Landmarks::new(&self.graph, self.regions.heartland(), search),
+                    Some(landmarks) => Landmarks::clone(&landmarks).with_next_column(&self.graph, search),
+                    None => Landmarks::new(&self.graph, self.regions.node_in_largest(), search),
                 }))
             });
         }
@@ -142,30 +143,37 @@ impl World {
 }
 
 impl LocalScratch {
-    fn jump(&mut self, grid: &GridGraph, table: &JumpTable, pair: Pair, want: Want) -> Option<Path> {
+    fn jump(
+        &mut self,
+        grid: &GridGraph,
+        table: &JumpTable,
+        pair: NodePair,
+        detail: PathDetail,
+    ) -> Option<Path> {
         let found = self.jumps.find(grid, table, pair.from, pair.to);
         self.work += 2 * self.jumps.visited();
         let measure = found?;
-        let nodes = (want == Want::Geometry).then(|| self.jumps.corners(grid, table, pair.from, pair.to));
+        let nodes =
+            (detail == PathDetail::Geometry).then(|| self.jumps.corners(grid, table, pair.from, pair.to));
         Some(Path { measure, nodes: nodes.unwrap_or_default() })
     }
 }
 
-/// A plain grid and its jumps with the pair's obstacles in place.
-fn obstructed(
+/// Returns a plain grid and its jump table with the pair's obstacles applied.
+fn with_obstacles(
     grid: &GridGraph,
     table: &JumpTable,
-    pair: Pair,
-    tables: &Tables,
+    pair: NodePair,
+    tables: &TableCache,
 ) -> Arc<(GridGraph, JumpTable)> {
     let key = TableKey::Jumps { world: pair.world, blocked: pair.blocked.id };
     if let Some(Table::Jumps(found)) = tables.get(key) {
         return found;
     }
-    let narrowed = grid.without(&pair.blocked.nodes);
-    let mended = table.mended(&narrowed, grid.cells_before(&pair.blocked.nodes));
-    let bytes = mended.bytes() + 2 * narrowed.exits.len();
-    let both = Arc::new((narrowed, mended));
+    let blocked_grid = grid.without(&pair.blocked.nodes);
+    let updated = table.updated(&blocked_grid, grid.cells_before(&pair.blocked.nodes));
+    let bytes = updated.bytes() + 2 * blocked_grid.exits.len();
+    let both = Arc::new((blocked_grid, updated));
     tables.keep(key, Table::Jumps(Arc::clone(&both)), bytes);
     both
 }

@@ -1,23 +1,25 @@
-//! The graph of portals that lies over the worlds.
+//! The overlay graph of a hierarchical search, whose edges are portals and the walks between them.
 //!
-//! A *pocket* is a group of worlds that hangs off one other world, as a house hangs off its street. If
-//! passing through it is never shorter than walking past, it is *dormant*: a search enters it only when
-//! an end of the route lies inside, or when an obstacle has cut the way past.
+//! A *branch* is a group of worlds that is attached to the town through one parent world, as a house is to its
+//! street. A *bypass* is a walk through the parent between two of the branch's doors. If the bypass is never
+//! worse than going through the branch, the branch is *pruned*: a search enters it only when an end of the
+//! route lies inside, or when an obstacle has cut a bypass.
 
-mod blockage;
-mod pockets;
+mod branches;
+mod obstacle_index;
 mod search;
 
 use std::ops::Range;
 
-pub(super) use self::blockage::{Blockage, Blockages};
-use self::pockets::Pockets;
-pub(super) use self::search::{Goal, OverlayScratch, Question, Trip};
+use self::branches::Branches;
+pub(super) use self::obstacle_index::{ObstacleIndex, RoutingInterner};
+pub(super) use self::search::{Goal, OverlayScratch, Trip, TripQuery};
 use super::grid::cells_needed;
-use super::local::{Blocked, Local, LocalScratch, Pair};
+use super::local::{BlockedNodes, LocalRouter, LocalScratch, NodePair};
 use super::{Atlas, Length, Measure, Portal, PortalId, Shape, Site, WorldId};
 
-/// A pocket with more pairs of ways in and out than this is not worth proving dormant.
+/// A branch with more pairs of entrances and exits than this is never pruned, since checking them costs too
+/// much.
 const MOST_PAIRS: usize = 256;
 
 /// A portal in one of its directions.
@@ -27,7 +29,7 @@ pub(super) struct Passage {
     is_backwards: bool,
 }
 
-/// A passage with its ends spelt out.
+/// A passage, with the sites at its ends and its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Link {
     pub from: Site,
@@ -46,99 +48,99 @@ impl Passage {
 
 #[derive(Debug)]
 pub(super) struct Overlay {
-    /// Sorted: every link but those that lead into a dormant pocket.
-    standing: Vec<Link>,
-    /// For each world, its part of `standing`.
-    standing_from: Vec<Range<usize>>,
-    pockets: Pockets,
-    /// For each pocket, the links into it if it is dormant.
-    dormant: Vec<Vec<Link>>,
-    /// Sorted: the sites on the ways past each dormant pocket.
-    ways_past: Vec<(Site, u32)>,
+    /// Every link but those that lead into a pruned branch, sorted.
+    kept: Vec<Link>,
+    /// For each world, the range of `kept` that leaves it.
+    kept_from: Vec<Range<usize>>,
+    branches: Branches,
+    /// For each branch, the links into it if it is pruned.
+    pruned: Vec<Vec<Link>>,
+    /// Each site on a bypass, with the pruned branch that it bypasses, sorted.
+    bypasses: Vec<(Site, u32)>,
 }
 
 impl Overlay {
-    pub(super) fn new(atlas: &Atlas, local: &Local, scratch: &mut LocalScratch) -> Overlay {
+    pub(super) fn new(atlas: &Atlas, local: &LocalRouter, scratch: &mut LocalScratch) -> Overlay {
         let links = links(atlas);
-        let pockets = Pockets::new(atlas.worlds().len(), &links);
-        let mut doors: Vec<Doors> = pockets.iter().map(|_| Doors::default()).collect();
-        let mut standing = Vec::new();
-        // Whether a portal may shorten a way within each world.
+        let branches = Branches::new(atlas.worlds().len(), &links);
+        let mut links_of: Vec<BranchLinks> = branches.iter().map(|_| BranchLinks::default()).collect();
+        let mut kept = Vec::new();
+        // Whether a portal may shorten a route within each world.
         let mut has_shortcut = vec![false; atlas.worlds().len()];
         for link in links {
             let (from, to) = (link.from.world, link.to.world);
             has_shortcut[from.0 as usize] |= from == to;
-            if let Some(pocket) = pockets.between(from, to) {
-                doors[pocket as usize].inwards.push(link);
+            if let Some(branch) = branches.between(from, to) {
+                links_of[branch as usize].inwards.push(link);
                 continue;
             }
-            if let Some(pocket) = pockets.between(to, from) {
-                doors[pocket as usize].outwards.push(link);
+            if let Some(branch) = branches.between(to, from) {
+                links_of[branch as usize].outwards.push(link);
             }
-            standing.push(link);
+            kept.push(link);
         }
-        let (mut dormant, mut ways_past) = (Vec::new(), Vec::new());
-        for ((pocket, mut doors), id) in pockets.iter().zip(doors).zip(0..) {
-            let is_simple = pocket.only_world.is_some_and(|world| !has_shortcut[world.0 as usize]);
-            match doors.ways_past(is_simple, atlas, local, scratch) {
-                Some(sites) => ways_past.extend(sites.into_iter().map(|site| (site, id))),
+        let (mut pruned, mut bypasses) = (Vec::new(), Vec::new());
+        for ((branch, mut own), id) in branches.iter().zip(links_of).zip(0..) {
+            let is_simple = branch.only_world.is_some_and(|world| !has_shortcut[world.0 as usize]);
+            match own.bypasses(is_simple, atlas, local, scratch) {
+                Some(sites) => bypasses.extend(sites.into_iter().map(|site| (site, id))),
                 None => {
-                    has_shortcut[pocket.head.0 as usize] = true;
-                    standing.append(&mut doors.inwards);
+                    has_shortcut[branch.parent.0 as usize] = true;
+                    kept.append(&mut own.inwards);
                 }
             }
-            dormant.push(doors.inwards);
+            pruned.push(own.inwards);
         }
-        standing.sort_unstable();
-        ways_past.sort_unstable();
-        ways_past.dedup();
-        let standing_from = (0..atlas.worlds().len() as u32)
-            .map(|world| in_world(&standing, WorldId(world), |link| link.from))
+        kept.sort_unstable();
+        bypasses.sort_unstable();
+        bypasses.dedup();
+        let kept_from = (0..atlas.worlds().len() as u32)
+            .map(|world| in_world(&kept, WorldId(world), |link| link.from))
             .collect();
-        Overlay { standing, standing_from, pockets, dormant, ways_past }
+        Overlay { kept, kept_from, branches, pruned, bypasses }
     }
 
-    /// Whether no portal can help between two sites of this world.
-    pub(super) fn is_self_contained(&self, world: WorldId, blockage: &Blockage) -> bool {
-        self.standing_from[world.0 as usize].is_empty()
-            && in_world(&blockage.woken, world, |link| link.from).is_empty()
+    /// Whether no portal can shorten a route between two sites of this world.
+    pub(super) fn is_self_contained(&self, world: WorldId, obstacles: &ObstacleIndex) -> bool {
+        self.kept_from[world.0 as usize].is_empty()
+            && in_world(&obstacles.unpruned, world, |link| link.from).is_empty()
     }
 
-    /// Whether a best way between two worlds could pass through this one, while nothing is blocked.
+    /// Whether a best route between two worlds could pass through this one, while nothing is blocked.
     pub(super) fn may_pass(&self, world: WorldId, ends: [WorldId; 2]) -> bool {
-        let dormant = self.pockets.around(world).find(|&pocket| !self.dormant[pocket as usize].is_empty());
-        dormant.is_none_or(|pocket| ends.iter().any(|&end| self.pockets.around(end).any(|own| own == pocket)))
+        let pruned = self.branches.around(world).find(|&branch| !self.pruned[branch as usize].is_empty());
+        pruned.is_none_or(|branch| ends.iter().any(|&end| self.branches.around(end).any(|own| own == branch)))
     }
 
-    /// The links into the dormant pockets that these obstacles may have made into shortcuts, sorted.
-    fn woken_by(&self, obstacles: &[Site]) -> Vec<Link> {
+    /// Returns the links into the pruned branches that these obstacles may have made into shortcuts, sorted.
+    fn unpruned_by(&self, obstacles: &[Site]) -> Vec<Link> {
         let cut = obstacles.iter().flat_map(|&site| {
-            let first = self.ways_past.partition_point(|&(other, _)| other < site);
-            self.ways_past[first..].iter().take_while(move |&&(other, _)| other == site)
+            let first = self.bypasses.partition_point(|&(other, _)| other < site);
+            self.bypasses[first..].iter().take_while(move |&&(other, _)| other == site)
         });
         let mut links: Vec<Link> =
-            cut.flat_map(|&(_, pocket)| &self.dormant[pocket as usize]).copied().collect();
+            cut.flat_map(|&(_, branch)| &self.pruned[branch as usize]).copied().collect();
         links.sort_unstable();
         links.dedup();
         links
     }
 }
 
-/// The links between a pocket and the world that it hangs off.
+/// The links between a branch and its parent world.
 #[derive(Debug, Default)]
-struct Doors {
+struct BranchLinks {
     inwards: Vec<Link>,
     outwards: Vec<Link>,
 }
 
-impl Doors {
-    /// The sites that are needed to walk past the pocket instead of through it, if that is never worse.
-    /// The way through a pocket that is not one simple world is taken to be free.
-    fn ways_past(
+impl BranchLinks {
+    /// Returns the sites on the branch's bypasses, or `None` if going through the branch may be better. Unless
+    /// the branch is one world with no shortcuts (`is_simple`), walking inside it is assumed to cost nothing.
+    fn bypasses(
         &self,
         is_simple: bool,
         atlas: &Atlas,
-        local: &Local,
+        local: &LocalRouter,
         scratch: &mut LocalScratch,
     ) -> Option<Vec<Site>> {
         if self.inwards.len().saturating_mul(self.outwards.len()) > MOST_PAIRS {
@@ -148,18 +150,18 @@ impl Doors {
         for entry in &self.inwards {
             for exit in self.outwards.iter().filter(|exit| exit.to != entry.from) {
                 let inside = match is_simple {
-                    true => local.measure(Pair::new(entry.to, exit.from, Blocked::NONE), scratch),
+                    true => local.measure(NodePair::new(entry.to, exit.from, BlockedNodes::NONE), scratch),
                     false => Some(Measure::default()),
                 };
                 let Some(inside) = inside else { continue };
                 let through = Measure::plain(entry.length) + inside + Measure::plain(exit.length);
-                let past = Pair::new(entry.from, exit.to, Blocked::NONE);
-                local.least_cost(past).filter(|&least| least <= through.cost)?;
-                let path = local.path(past, scratch).filter(|path| path.measure <= through)?;
+                let bypass = NodePair::new(entry.from, exit.to, BlockedNodes::NONE);
+                local.least_cost(bypass).filter(|&least| least <= through.cost)?;
+                let path = local.path(bypass, scratch).filter(|path| path.measure <= through)?;
                 let site = |node| Site { node, ..entry.from };
-                match &atlas.terrain(past.world).shape {
+                match &atlas.terrain(bypass.world).shape {
                     Shape::Grid(grid) => {
-                        sites.extend(cells_needed(grid.width(), past.from, &path.nodes).map(site))
+                        sites.extend(cells_needed(grid.width(), bypass.from, &path.nodes).map(site))
                     }
                     _ => sites.extend(path.nodes.into_iter().map(site)),
                 }
@@ -171,8 +173,8 @@ impl Doors {
 
 fn links(atlas: &Atlas) -> Vec<Link> {
     let passages = atlas.portals().iter().zip(0..).flat_map(|(portal, id)| {
-        let senses = [false, true].into_iter().take(if portal.one_way { 1 } else { 2 });
-        senses.map(move |is_backwards| Passage { portal: PortalId(id), is_backwards })
+        let directions = [false, true].into_iter().take(if portal.one_way { 1 } else { 2 });
+        directions.map(move |is_backwards| Passage { portal: PortalId(id), is_backwards })
     });
     passages.map(|passage| passage.link(atlas)).collect()
 }

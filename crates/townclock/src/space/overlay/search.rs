@@ -1,8 +1,9 @@
-//! Finds the portals of a best way.
+//! Lazy A* over the overlay graph, which finds the portals of a best route.
 //!
-//! A first pass, backwards and over straight-line costs, gives each arrival site a floor on what is left to
-//! pay, through any worlds. A* then runs forwards, and asks for the real measure of a walk within a world
-//! only when that walk is the most promising one left. So few are ever measured, and the answer is exact.
+//! First, Dijkstra's algorithm runs backwards over straight-line costs, and gives each node a lower bound on
+//! the cost to the destination. A* then runs forwards with those bounds as its heuristic. It measures a walk
+//! within a world only when that walk reaches the front of the queue, so few are measured and the result is
+//! still exact.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,126 +12,129 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Blockage, Link, Overlay, Passage, in_world};
-use crate::space::local::{Local, LocalScratch};
+use super::{Link, ObstacleIndex, Overlay, Passage, in_world};
+use crate::space::local::{LocalRouter, LocalScratch};
 use crate::space::{Measure, PortalId, Site, WorldId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::space) enum Goal {
     Shortest,
-    /// Any way will do, and its measure means nothing.
+    /// Any route will do, and its measure is meaningless.
     Any,
 }
 
+/// A request for the portals between two sites.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::space) struct Question<'a> {
+pub(in crate::space) struct TripQuery<'a> {
     pub from: Site,
     pub to: Site,
     pub goal: Goal,
-    /// Sorted.
+    /// The portals that may not be used, sorted.
     pub closed: &'a [PortalId],
-    pub blockage: &'a Blockage,
+    pub obstacles: &'a ObstacleIndex,
 }
 
-/// A way between two sites, as the portals that it takes.
+/// A route between two sites, given as the portals that it takes.
 #[derive(Clone, Debug)]
 pub(in crate::space) struct Trip {
     pub measure: Measure,
     pub passages: Arc<[Passage]>,
-    /// Closing portals that it does not take would give this same way, and not another as short.
+    /// Whether closing portals that it does not take would surely give this same route, and not an equal one.
     pub is_stable: bool,
 }
 
 /// Working memory, kept between searches.
 #[derive(Debug, Default)]
 pub(in crate::space) struct OverlayScratch {
-    /// Links into the dormant pockets that hold either end.
+    /// The links into the pruned branches that hold either end.
     opened: Vec<Link>,
     worlds: FxHashSet<WorldId>,
     unexplored: Vec<WorldId>,
-    /// The usable links, by the site that they lead to.
+    /// The usable links, sorted by the site that they lead to.
     links: Vec<Link>,
-    /// By the site that they leave.
+    /// The same links, sorted by the site that they leave.
     exits: Vec<Exit>,
     /// The origin and the far ends of links, sorted.
-    stops: Vec<Stop>,
+    nodes: Vec<OverlayNode>,
     backward: BinaryHeap<Reverse<(u64, usize)>>,
-    forward: BinaryHeap<Reverse<Candidate>>,
+    forward: BinaryHeap<Reverse<QueuedWalk>>,
 }
 
+/// A link, with the index of the node that it leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Exit {
     link: Link,
-    stop: usize,
+    node: usize,
 }
 
+/// A node of the search: the origin, or a site at which a link arrives.
 #[derive(Debug)]
-struct Stop {
+struct OverlayNode {
     site: Site,
-    /// Its part of `links`.
+    /// The range of `links` that arrives here.
     arrivals: Range<usize>,
-    /// No way on to the destination costs less. None if there is no way.
-    floor: Option<u64>,
-    /// The best way here, once known.
-    reached: Option<Candidate>,
+    /// A lower bound on the cost to the destination, or `None` if that cannot be reached.
+    bound: Option<u64>,
+    /// The last walk of the best route here, once that is known.
+    reached: Option<QueuedWalk>,
 }
 
-/// A walk from a stop to an exit and through it, or to the destination. The fields are in order of rank.
+/// A walk from a node to an exit and through it, or to the destination. The queue orders by the fields in turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    /// No whole way that includes it costs less.
+struct QueuedWalk {
+    /// A lower bound on the cost of any whole route that includes it.
     least_cost: u64,
     length: u64,
     crossings: u32,
     exit: Option<u32>,
-    stop: u32,
-    /// From the origin to its end, once the walk is measured.
+    node: u32,
+    /// The cost from the origin to its end, once the walk is measured.
     cost: Option<u64>,
 }
 
 impl Overlay {
     pub(in crate::space) fn search(
         &self,
-        question: Question,
-        local: &Local,
+        query: TripQuery,
+        local: &LocalRouter,
         scratch: &mut OverlayScratch,
         local_scratch: &mut LocalScratch,
     ) -> Option<Trip> {
-        let pair = |from, to| question.blockage.pair(from, to);
+        let pair = |from, to| query.obstacles.pair(from, to);
         let least_cost = |from, to| {
-            local.least_cost(pair(from, to)).map(|cost| if question.goal == Goal::Any { 0 } else { cost })
+            local.least_cost(pair(from, to)).map(|cost| if query.goal == Goal::Any { 0 } else { cost })
         };
-        self.gather_links(question, scratch);
-        let origin = scratch.lay_out_stops(question.from);
+        self.gather_links(query, scratch);
+        let origin = scratch.build_nodes(query.from);
         if scratch.is_too_dense(local) {
-            return scratch.flood(question, local);
+            return scratch.flood(query, local);
         }
-        scratch.find_floors(question.to, least_cost);
-        scratch.find_trip(origin, question.to, least_cost, |from, to| match question.goal {
+        scratch.find_bounds(query.to, least_cost);
+        scratch.find_trip(origin, query.to, least_cost, |from, to| match query.goal {
             Goal::Shortest => local.measure(pair(from, to), local_scratch),
             Goal::Any => local.reaches(pair(from, to), local_scratch).then(Measure::default),
         })
     }
 
     /// Collects the open links of every world that the origin leads to.
-    fn gather_links(&self, question: Question, scratch: &mut OverlayScratch) {
+    fn gather_links(&self, query: TripQuery, scratch: &mut OverlayScratch) {
         let OverlayScratch { opened, worlds, unexplored, links, .. } = scratch;
-        let Question { from, to, closed, blockage, .. } = question;
+        let TripQuery { from, to, closed, obstacles, .. } = query;
         opened.clear();
-        let pockets = self.pockets.around(from.world).chain(self.pockets.around(to.world));
-        opened.extend(pockets.flat_map(|pocket| &self.dormant[pocket as usize]));
+        let branches = self.branches.around(from.world).chain(self.branches.around(to.world));
+        opened.extend(branches.flat_map(|branch| &self.pruned[branch as usize]));
         opened.sort_unstable();
         links.clear();
         worlds.clear();
         worlds.insert(from.world);
         unexplored.push(from.world);
         while let Some(world) = unexplored.pop() {
-            let standing = &self.standing[self.standing_from[world.0 as usize].clone()];
-            let [opened, woken] =
-                [&*opened, &blockage.woken].map(|links| &links[in_world(links, world, |link| link.from)]);
-            for link in standing.iter().chain(opened).chain(woken) {
+            let kept = &self.kept[self.kept_from[world.0 as usize].clone()];
+            let [opened, unpruned] =
+                [&*opened, &obstacles.unpruned].map(|links| &links[in_world(links, world, |link| link.from)]);
+            for link in kept.iter().chain(opened).chain(unpruned) {
                 if closed.binary_search(&link.passage.portal).is_err()
-                    && !blockage.of(link.to.world).contains(link.to.node)
+                    && !obstacles.of(link.to.world).contains(link.to.node)
                 {
                     links.push(*link);
                     if worlds.insert(link.to.world) {
@@ -145,77 +149,77 @@ impl Overlay {
 }
 
 impl OverlayScratch {
-    /// Returns the origin's stop.
-    fn lay_out_stops(&mut self, origin: Site) -> usize {
-        let stop = |site, arrivals| Stop { site, arrivals, floor: None, reached: None };
-        self.stops.clear();
+    /// Builds `nodes` and `exits` from `links`, and returns the index of the origin's node.
+    fn build_nodes(&mut self, origin: Site) -> usize {
+        let node = |site, arrivals| OverlayNode { site, arrivals, bound: None, reached: None };
+        self.nodes.clear();
         let mut first = 0;
         for arrivals in self.links.chunk_by(|a, b| a.to == b.to) {
-            self.stops.push(stop(arrivals[0].to, first..first + arrivals.len()));
+            self.nodes.push(node(arrivals[0].to, first..first + arrivals.len()));
             first += arrivals.len();
         }
-        let index = self.stops.binary_search_by_key(&origin, |stop| stop.site).unwrap_or_else(|index| {
-            self.stops.insert(index, stop(origin, 0..0));
+        let index = self.nodes.binary_search_by_key(&origin, |node| node.site).unwrap_or_else(|index| {
+            self.nodes.insert(index, node(origin, 0..0));
             index
         });
         self.exits.clear();
-        for (stop, Stop { arrivals, .. }) in self.stops.iter().enumerate() {
-            self.exits.extend(self.links[arrivals.clone()].iter().map(|&link| Exit { link, stop }));
+        for (node, OverlayNode { arrivals, .. }) in self.nodes.iter().enumerate() {
+            self.exits.extend(self.links[arrivals.clone()].iter().map(|&link| Exit { link, node }));
         }
         self.exits.sort_unstable();
         index
     }
 
-    /// Whether the walks between portals outnumber the nodes that a flood would visit.
-    fn is_too_dense(&self, local: &Local) -> bool {
-        let (mut walks, mut nodes) = (0, 0);
-        for stops in self.stops.chunk_by(|a, b| a.site.world == b.site.world) {
-            let world = stops[0].site.world;
-            walks += stops.len() as u64 * in_world(&self.exits, world, |exit| exit.link.from).len() as u64;
-            nodes += local.nodes_in(world) as u64;
+    /// Whether the walks between portals outnumber the cells that a flood of all the worlds would visit.
+    fn is_too_dense(&self, local: &LocalRouter) -> bool {
+        let (mut walks, mut cells) = (0, 0);
+        for nodes in self.nodes.chunk_by(|a, b| a.site.world == b.site.world) {
+            let world = nodes[0].site.world;
+            walks += nodes.len() as u64 * in_world(&self.exits, world, |exit| exit.link.from).len() as u64;
+            cells += local.nodes_in(world) as u64;
         }
-        walks > nodes && nodes <= u32::MAX.into()
+        walks > cells && cells <= u32::MAX.into()
     }
 
-    fn flood(&self, Question { from, to, blockage, .. }: Question, local: &Local) -> Option<Trip> {
+    fn flood(&self, TripQuery { from, to, obstacles, .. }: TripQuery, local: &LocalRouter) -> Option<Trip> {
         let worlds =
-            self.stops.chunk_by(|a, b| a.site.world == b.site.world).map(|stops| stops[0].site.world);
-        let gates: Vec<_> =
+            self.nodes.chunk_by(|a, b| a.site.world == b.site.world).map(|nodes| nodes[0].site.world);
+        let edges: Vec<_> =
             self.exits.iter().map(|Exit { link, .. }| (link.from, link.to, link.length)).collect();
         let (measure, taken) =
-            local.flood_across(worlds.map(|world| (world, blockage.of(world))), &gates, [from, to])?;
+            local.flood_across(worlds.map(|world| (world, obstacles.of(world))), &edges, [from, to])?;
         Some(Trip {
             measure,
-            passages: taken.into_iter().map(|gate| self.exits[gate].link.passage).collect(),
+            passages: taken.into_iter().map(|edge| self.exits[edge].link.passage).collect(),
             is_stable: false,
         })
     }
 
-    fn find_floors(&mut self, destination: Site, least_cost: impl Fn(Site, Site) -> Option<u64>) {
-        self.lower_floors(destination, 0, &least_cost);
-        while let Some(Reverse((floor, stop))) = self.backward.pop() {
-            if self.stops[stop].floor == Some(floor) {
-                for arrival in self.stops[stop].arrivals.clone() {
+    fn find_bounds(&mut self, destination: Site, least_cost: impl Fn(Site, Site) -> Option<u64>) {
+        self.relax_bounds(destination, 0, &least_cost);
+        while let Some(Reverse((bound, node))) = self.backward.pop() {
+            if self.nodes[node].bound == Some(bound) {
+                for arrival in self.nodes[node].arrivals.clone() {
                     let link = self.links[arrival];
-                    self.lower_floors(link.from, floor.saturating_add(link.length), &least_cost);
+                    self.relax_bounds(link.from, bound.saturating_add(link.length), &least_cost);
                 }
             }
         }
     }
 
-    /// Tells the stops of a world that at least `onward` is left to pay from `via`.
-    fn lower_floors(&mut self, via: Site, onward: u64, least_cost: impl Fn(Site, Site) -> Option<u64>) {
-        let first = self.stops.partition_point(|stop| stop.site.world < via.world);
-        for (index, stop) in
-            (first..).zip(&mut self.stops[first..]).take_while(|(_, stop)| stop.site.world == via.world)
+    /// Lowers the bounds of the nodes in `via`'s world, given that `onward` bounds the cost from `via`.
+    fn relax_bounds(&mut self, via: Site, onward: u64, least_cost: impl Fn(Site, Site) -> Option<u64>) {
+        let first = self.nodes.partition_point(|node| node.site.world < via.world);
+        for (index, node) in
+            (first..).zip(&mut self.nodes[first..]).take_while(|(_, node)| node.site.world == via.world)
         {
-            let improves = |floor: u64| stop.floor.is_none_or(|known| floor < known);
+            let improves = |bound: u64| node.bound.is_none_or(|known| bound < known);
             if improves(onward)
-                && let Some(floor) = least_cost(stop.site, via).map(|cost| cost.saturating_add(onward))
-                && improves(floor)
+                && let Some(bound) = least_cost(node.site, via).map(|cost| cost.saturating_add(onward))
+                && improves(bound)
             {
-                stop.floor = Some(floor);
-                self.backward.push(Reverse((floor, index)));
+                node.bound = Some(bound);
+                self.backward.push(Reverse((bound, index)));
             }
         }
     }
@@ -228,32 +232,28 @@ impl OverlayScratch {
         mut measure: impl FnMut(Site, Site) -> Option<Measure>,
     ) -> Option<Trip> {
         self.forward.clear();
-        self.settle(origin, Candidate { cost: Some(0), ..Candidate::default() }, destination, &least_cost);
+        self.settle(origin, QueuedWalk { cost: Some(0), ..QueuedWalk::default() }, destination, &least_cost);
         loop {
-            let Reverse(candidate) = self.forward.pop()?;
-            let exit = candidate.exit.map(|exit| self.exits[exit as usize]);
-            match (exit, candidate.measure()) {
-                (Some(exit), _) if self.stops[exit.stop].reached.is_some() => {}
-                (Some(exit), Some(_)) => self.settle(exit.stop, candidate, destination, &least_cost),
+            let Reverse(queued) = self.forward.pop()?;
+            let exit = queued.exit.map(|exit| self.exits[exit as usize]);
+            match (exit, queued.measure()) {
+                (Some(exit), _) if self.nodes[exit.node].reached.is_some() => {}
+                (Some(exit), Some(_)) => self.settle(exit.node, queued, destination, &least_cost),
                 (None, Some(measure)) => {
-                    return Some(Trip {
-                        measure,
-                        passages: self.passages_to(candidate.stop),
-                        is_stable: true,
-                    });
+                    return Some(Trip { measure, passages: self.passages_to(queued.node), is_stable: true });
                 }
                 (_, None) => {
-                    let stop = &self.stops[candidate.stop as usize];
-                    let (end, crossing, floor) = self.onward(exit, destination)?;
-                    if let Some(walk) = measure(stop.site, end) {
+                    let node = &self.nodes[queued.node as usize];
+                    let (end, crossing, bound) = self.onward(exit, destination)?;
+                    if let Some(walk) = measure(node.site, end) {
                         let Measure { cost, length } =
-                            stop.reached?.measure()? + walk + Measure::plain(crossing);
-                        let least_cost = cost.saturating_add(floor);
-                        self.forward.push(Reverse(Candidate {
+                            node.reached?.measure()? + walk + Measure::plain(crossing);
+                        let least_cost = cost.saturating_add(bound);
+                        self.forward.push(Reverse(QueuedWalk {
                             least_cost,
                             length,
                             cost: Some(cost),
-                            ..candidate
+                            ..queued
                         }));
                     }
                 }
@@ -261,56 +261,57 @@ impl OverlayScratch {
         }
     }
 
-    /// Records the best way to a stop, and queues each walk from it at the least that it could cost.
+    /// Records the best route to a node, and queues each walk from it with a lower bound on its cost.
     fn settle(
         &mut self,
-        stop: usize,
-        way: Candidate,
+        node: usize,
+        way: QueuedWalk,
         destination: Site,
         least_cost: impl Fn(Site, Site) -> Option<u64>,
     ) {
-        self.stops[stop].reached = Some(way);
-        let site = self.stops[stop].site;
+        self.nodes[node].reached = Some(way);
+        let site = self.nodes[node].site;
         let exits = in_world(&self.exits, site.world, |exit| exit.link.from).map(|index| Some(index as u32));
         for index in exits.chain((site.world == destination.world).then_some(None)) {
             let exit = index.map(|index| self.exits[index as usize]);
-            if exit.is_none_or(|exit| self.stops[exit.stop].reached.is_none())
-                && let Some((end, crossing, floor)) = self.onward(exit, destination)
+            if exit.is_none_or(|exit| self.nodes[exit.node].reached.is_none())
+                && let Some((end, crossing, bound)) = self.onward(exit, destination)
                 && let Some(walk) = least_cost(site, end)
             {
-                self.forward.push(Reverse(Candidate {
-                    least_cost: [walk, crossing, floor]
+                self.forward.push(Reverse(QueuedWalk {
+                    least_cost: [walk, crossing, bound]
                         .into_iter()
                         .fold(way.cost.unwrap_or(0), u64::saturating_add),
                     length: way.length,
                     crossings: way.crossings + u32::from(exit.is_some()),
                     exit: index,
-                    stop: stop as u32,
+                    node: node as u32,
                     cost: None,
                 }));
             }
         }
     }
 
-    /// Where a candidate's walk ends, the length of the crossing there, and the floor beyond it.
+    /// Returns where a walk ends, the length of the crossing there, and the bound on the cost beyond it.
     fn onward(&self, exit: Option<Exit>, destination: Site) -> Option<(Site, u64, u64)> {
         match exit {
-            Some(Exit { link, stop }) => Some((link.from, link.length, self.stops[stop].floor?)),
+            Some(Exit { link, node }) => Some((link.from, link.length, self.nodes[node].bound?)),
             None => Some((destination, 0, 0)),
         }
     }
 
-    fn passages_to(&mut self, mut stop: u32) -> Arc<[Passage]> {
+    fn passages_to(&mut self, mut node: u32) -> Arc<[Passage]> {
         self.links.clear();
-        while let Some(Candidate { exit: Some(exit), stop: before, .. }) = self.stops[stop as usize].reached {
+        while let Some(QueuedWalk { exit: Some(exit), node: before, .. }) = self.nodes[node as usize].reached
+        {
             self.links.push(self.exits[exit as usize].link);
-            stop = before;
+            node = before;
         }
         self.links.iter().rev().map(|link| link.passage).collect()
     }
 }
 
-impl Candidate {
+impl QueuedWalk {
     fn measure(self) -> Option<Measure> {
         Some(Measure { cost: self.cost?, length: self.length })
     }

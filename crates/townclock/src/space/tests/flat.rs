@@ -8,8 +8,8 @@ use super::*;
 
 pub(super) struct Flat<'a> {
     pub atlas: &'a Atlas,
-    pub ways: &'a Ways,
-    pub roam: Roam,
+    pub routing: &'a RoutingState,
+    pub roam: RouteScope,
 }
 
 impl Flat<'_> {
@@ -29,9 +29,9 @@ impl Flat<'_> {
     /// Takes every step of a route between two sites, and adds them up. Fails on a step that is not allowed.
     pub(super) fn retrace(&self, route: &Route) -> Measure {
         let mut sum = Measure::default();
-        for pair in route.marks.windows(2) {
+        for pair in route.vertices.windows(2) {
             let (mut here, end) = (pair[0].site, pair[1].site);
-            let crosses = pair[1].by == route::Segment::Crossing;
+            let crosses = pair[1].by == route::SegmentKind::Crossing;
             loop {
                 let next = if crosses { end } else { self.next_towards(here, end) };
                 let options = if crosses { self.crossings(here) } else { self.steps(here) };
@@ -60,8 +60,9 @@ impl Flat<'_> {
         for (portal, id) in self.atlas.portals().iter().zip(0..) {
             let ends = [(portal.from, portal.to), (portal.to, portal.from)];
             for &(near, far) in &ends[..if portal.one_way { 1 } else { 2 }] {
-                let is_open = self.roam == Roam::Anywhere && !self.ways.closed.contains(&PortalId(id));
-                if near == here && is_open && !self.ways.blocked.contains(far) {
+                let is_open =
+                    self.roam == RouteScope::Anywhere && !self.routing.closed.contains(&PortalId(id));
+                if near == here && is_open && !self.routing.blocked.contains(far) {
                     found.push((far, Measure { cost: portal.length, length: portal.length }));
                 }
             }
@@ -109,7 +110,7 @@ impl Flat<'_> {
         let measured = found
             .into_iter()
             .map(|(node, length, cost)| (Site { node, ..here }, Measure::step(length, cost)));
-        measured.filter(|&(next, _)| !self.ways.blocked.contains(next)).collect()
+        measured.filter(|&(next, _)| !self.routing.blocked.contains(next)).collect()
     }
 
     fn straight_step(&self, grid: &Grid, from: Site, by: [i64; 2]) -> Option<u32> {
@@ -122,6 +123,6 @@ impl Flat<'_> {
         let here = grid.point(from.node);
         let node = grid.locate(Point { x: here.x + by[0] * UNIT, y: here.y + by[1] * UNIT, z: 0 })?;
         let is_shut = grid.closed_sides(from.node) & leaving != 0 || grid.closed_sides(node) & entering != 0;
-        (!is_shut && !self.ways.blocked.contains(Site { node, ..from })).then_some(node)
+        (!is_shut && !self.routing.blocked.contains(Site { node, ..from })).then_some(node)
     }
 }

@@ -3,9 +3,9 @@
 use super::*;
 
 /// SplitMix64.
-pub(super) struct Dice(pub u64);
+pub(super) struct SplitMix(pub u64);
 
-impl Dice {
+impl SplitMix {
     pub(super) fn below(&mut self, bound: u64) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -53,7 +53,7 @@ impl Dice {
         Terrain { shape: Shape::Grid(grid.with_closed_sides(sides)), scale: self.scale() }
     }
 
-    /// On a coarse lattice some nodes coincide and many ways tie.
+    /// On a coarse lattice some nodes coincide and many routes tie.
     pub(super) fn network(&mut self, nodes: u32) -> Terrain {
         let (span, grain) = self.one_of(&[(4, UNIT), (50 * STEP, 1)]);
         let mut axis = || self.below(span) as i64 * grain;
@@ -130,9 +130,9 @@ impl Dice {
         atlas.locate(site.world, beside).filter(|_| self.chance(40)).unwrap_or(site.into())
     }
 
-    pub(super) fn ways(&mut self, atlas: &Atlas) -> Ways {
+    pub(super) fn routing(&mut self, atlas: &Atlas) -> RoutingState {
         let (locks, obstacles) = (self.one_of(&[0, 0, 25]), self.one_of(&[0, 0, 3, 30]));
         let closed = (0..atlas.portals().len() as u32).map(PortalId).filter(|_| self.chance(locks)).collect();
-        Ways { closed, blocked: (0..obstacles).map(|_| self.site(atlas)).collect() }
+        RoutingState { closed, blocked: (0..obstacles).map(|_| self.site(atlas)).collect() }
     }
 }

@@ -1,6 +1,6 @@
 //! From points to sites.
 
-use super::generate::Dice;
+use super::generate::SplitMix;
 use super::*;
 
 const HERE: WorldId = WorldId(0);
@@ -31,7 +31,7 @@ fn a_cell_holds_the_points_within_half_a_unit_of_its_centre() {
 
 #[test]
 fn the_nearest_site_is_the_one_that_a_scan_finds() {
-    for mut dice in (0..200).map(Dice) {
+    for mut dice in (0..200).map(SplitMix) {
         let world = if dice.chance(50) { dice.network(40) } else { dice.grid(9, 7, true) };
         let nodes: Vec<u32> = match &world.shape {
             Shape::Grid(grid) => (0..63).filter(|&cell| grid.costs()[cell as usize] != 0).collect(),

@@ -23,8 +23,8 @@ fn door(from: Site, to: Site, steps: u64) -> Portal {
     Portal { from, to, one_way: false, length: steps * STEP }
 }
 
-fn blocking(sites: impl IntoIterator<Item = Site>) -> Ways {
-    Ways { blocked: sites.into_iter().collect(), ..Ways::default() }
+fn blocking(sites: impl IntoIterator<Item = Site>) -> RoutingState {
+    RoutingState { blocked: sites.into_iter().collect(), ..RoutingState::default() }
 }
 
 fn terrain(shape: Shape) -> Terrain {

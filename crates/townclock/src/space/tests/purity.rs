@@ -1,15 +1,15 @@
 //! A route is a function of its question: not of the budget, of earlier questions, or of other threads.
 
-use super::generate::Dice;
+use super::generate::SplitMix;
 use super::*;
 
-fn assert_pure(dice: &mut Dice, atlas: &Atlas) {
-    let states = [Ways::default(), dice.ways(atlas), dice.ways(atlas)];
+fn assert_pure(dice: &mut SplitMix, atlas: &Atlas) {
+    let states = [RoutingState::default(), dice.routing(atlas), dice.routing(atlas)];
     let questions: Vec<_> =
         (0..150).map(|index| (dice.position(atlas), dice.position(atlas), &states[index % 3])).collect();
-    let ask = |router: &Router, (from, to, ways): &(Position, Position, &Ways)| {
-        let measure = router.measure(from, to, ways, Roam::Anywhere);
-        let route = router.route(from, to, ways, Roam::Anywhere);
+    let ask = |router: &Router, (from, to, routing): &(Position, Position, &RoutingState)| {
+        let measure = router.measure(from, to, routing, RouteScope::Anywhere);
+        let route = router.route(from, to, routing, RouteScope::Anywhere);
         assert_eq!(route.as_ref().map(|route| route.measure()), measure);
         route
     };
@@ -27,7 +27,7 @@ fn assert_pure(dice: &mut Dice, atlas: &Atlas) {
 
 #[test]
 fn routes_across_towns_do_not_depend_on_caches() {
-    for mut dice in (0..40).map(Dice) {
+    for mut dice in (0..40).map(SplitMix) {
         let atlas = dice.town();
         assert_pure(&mut dice, &atlas);
     }
@@ -35,7 +35,7 @@ fn routes_across_towns_do_not_depend_on_caches() {
 
 #[test]
 fn routes_do_not_change_as_a_world_earns_its_tables() {
-    for mut dice in (0..18).map(Dice) {
+    for mut dice in (0..18).map(SplitMix) {
         let world = match dice.below(3) {
             0 => dice.network(400),
             1 => dice.grid(70, 60, true),
@@ -48,7 +48,7 @@ fn routes_do_not_change_as_a_world_earns_its_tables() {
 #[test]
 fn locking_every_door_that_a_detour_does_not_use_leaves_it_as_it_is() {
     let mut detours = 0;
-    for mut dice in (0..40).map(Dice) {
+    for mut dice in (0..40).map(SplitMix) {
         // Open ground has many ties, and room enough that no search is a flood.
         let bare = Atlas::new((0..3).map(|_| open_ground(Moves::Four, 20, 20)).collect(), Vec::new());
         let join = |index: u32| {
@@ -60,10 +60,10 @@ fn locking_every_door_that_a_detour_does_not_use_leaves_it_as_it_is() {
         for _ in 0..100 {
             let (from, to) = (dice.position(&atlas), dice.position(&atlas));
             let taken = |closed: &[PortalId]| {
-                let ways = Ways { closed: closed.into(), ..Ways::default() };
+                let routing = RoutingState { closed: closed.into(), ..RoutingState::default() };
                 (
-                    router.portals(&from, &to, &ways).collect::<Vec<_>>(),
-                    router.measure(&from, &to, &ways, Roam::Anywhere),
+                    router.portals(&from, &to, &routing).collect::<Vec<_>>(),
+                    router.measure(&from, &to, &routing, RouteScope::Anywhere),
                 )
             };
             let Some(&first) = taken(&[]).0.first() else { continue };

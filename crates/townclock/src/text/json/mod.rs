@@ -3,7 +3,7 @@
 mod canonical;
 mod number;
 mod parse;
-mod scan;
+mod tokens;
 mod write;
 
 #[cfg(feature = "tiled")]
@@ -64,7 +64,7 @@ impl Json {
         Some(members.remove(index).value)
     }
 
-    /// The same value, blamed on another place.
+    /// Returns the same value with another span, where its issues are then reported.
     pub fn at(self, span: Span) -> Self {
         Self { span, ..self }
     }

@@ -1,11 +1,14 @@
-//! Text to a tree: lists, objects, and the slips that people make in them.
+//! Builds a [`Json`] tree from `jsonc-parser`'s tokens, by recursive descent.
+//!
+//! The crate's own `parse_to_ast` cannot do this job. It refuses `07`, it either stops at a missing comma
+//! or passes it in silence, and its tree would have to be built in full and then copied.
 
 use std::collections::BTreeSet;
 
-use super::scan::Scanner;
+use super::tokens::Tokens;
 use super::{Json, JsonKind, Member};
 use crate::Error;
-use crate::text::{Code, Finding, Span};
+use crate::text::{Code, Finding};
 
 /// How deep lists and objects may nest. Everything that walks a tree relies on it to bound its stack.
 pub(crate) const MAX_NESTING: usize = 128;
@@ -35,86 +38,79 @@ impl Json {
 
 /// Reads on past missing commas and repeated keys, and gives up at any other error.
 pub(crate) fn parse_file(text: &str, file: u32, findings: &mut Vec<Finding>) -> Option<Json> {
-    let whole = Parser { scanner: Scanner::new(text, file), findings }.whole();
-    whole.map_err(|finding| findings.push(finding)).ok()
+    let parsed = Parser { tokens: Tokens::new(text, file), findings }.document();
+    parsed.map_err(|finding| findings.push(finding)).ok()
 }
 
 struct Parser<'a> {
-    scanner: Scanner<'a>,
+    tokens: Tokens<'a>,
     findings: &'a mut Vec<Finding>,
 }
 
 impl Parser<'_> {
-    fn whole(&mut self) -> Result<Json, Finding> {
+    fn document(&mut self) -> Result<Json, Finding> {
         let json = self.value(0)?;
-        self.scanner.skip_blanks()?;
-        match self.scanner.peek() {
+        match self.tokens.peek() {
             None => Ok(json),
-            Some(_) => Err(self.scanner.unexpected("nothing after the value")),
+            Some(_) => Err(self.tokens.unexpected("nothing after the value")),
         }
     }
 
     fn value(&mut self, depth: usize) -> Result<Json, Finding> {
-        self.scanner.skip_blanks()?;
-        let start = self.scanner.offset;
-        let kind = if self.scanner.eat('[') {
-            JsonKind::List(self.sequence(']', depth, |parser| parser.value(depth + 1))?)
-        } else if self.scanner.eat('{') {
-            let members = self.sequence('}', depth, |parser| parser.member(depth + 1))?;
+        let start = self.tokens.start();
+        let kind = if self.tokens.eat(b'[') {
+            JsonKind::List(self.sequence(b']', depth, |parser| parser.value(depth + 1))?)
+        } else if self.tokens.eat(b'{') {
+            let members = self.sequence(b'}', depth, |parser| parser.member(depth + 1))?;
             JsonKind::Object(self.without_repeats(members))
         } else {
-            self.scanner.scalar()?
+            self.tokens.scalar()?
         };
-        Ok(Json { kind, span: self.scanner.span_from(start) })
+        Ok(Json { kind, span: self.tokens.span_from(start) })
     }
 
     /// Reads from just after an opening bracket to just after `close`.
     fn sequence<T>(
         &mut self,
-        close: char,
+        close: u8,
         depth: usize,
         item: impl Fn(&mut Self) -> Result<T, Finding>,
     ) -> Result<Vec<T>, Finding> {
-        let opening = self.scanner.span_from(self.scanner.offset - 1);
+        let opening = self.tokens.span_from(self.tokens.previous_end - 1);
         if depth >= MAX_NESTING {
             let message = format!("lists and objects nest more than {MAX_NESTING} deep");
             return Err(Finding::new(Code::Limit, opening, message));
         }
-        let mut items = Vec::new();
-        let mut missing_comma: Option<Span> = None;
-        loop {
-            self.scanner.skip_blanks()?;
-            if self.scanner.eat(close) {
-                items.shrink_to_fit();
-                return Ok(items);
-            }
-            let Some(next) = self.scanner.peek() else {
-                let message = format!("this bracket is never closed with `{close}`");
+        let (mut items, mut lacks_comma) = (Vec::new(), false);
+        while !self.tokens.eat(close) {
+            let Some(next) = self.tokens.peek() else {
+                let message = format!("this bracket is never closed with `{}`", char::from(close));
                 return Err(Finding::new(Code::Syntax, opening, message));
             };
-            if let Some(span) = missing_comma {
-                if next != '"' && (close == '}' || !(next.is_ascii_alphanumeric() || "{[-".contains(next))) {
-                    return Err(self.scanner.unexpected(&format!("`,` or `{close}`")));
+            if lacks_comma {
+                let starts_list_item = next.is_ascii_alphanumeric() || b"{[-".contains(&next);
+                if next != b'"' && !(close == b']' && starts_list_item) {
+                    return Err(self.tokens.unexpected(&format!("`,` or `{}`", char::from(close))));
                 }
+                let span = self.tokens.span_from(self.tokens.previous_end);
                 self.findings.push(Finding::new(Code::Syntax, span, "a comma is missing here"));
             }
             items.push(item(self)?);
-            let end = self.scanner.span_from(self.scanner.offset);
-            self.scanner.skip_blanks()?;
-            missing_comma = (!self.scanner.eat(',')).then_some(end);
+            lacks_comma = !self.tokens.eat(b',');
         }
+        items.shrink_to_fit();
+        Ok(items)
     }
 
     fn member(&mut self, depth: usize) -> Result<Member, Finding> {
-        if self.scanner.peek() != Some('"') {
-            return Err(self.scanner.unexpected("a key or `}`"));
+        if self.tokens.peek() != Some(b'"') {
+            return Err(self.tokens.unexpected("a key or `}`"));
         }
-        let start = self.scanner.offset;
-        let key = self.scanner.text()?;
-        let key_span = self.scanner.span_from(start);
-        self.scanner.skip_blanks()?;
-        if !self.scanner.eat(':') {
-            return Err(self.scanner.unexpected("`:` after the key"));
+        let start = self.tokens.start();
+        let key = self.tokens.text()?;
+        let key_span = self.tokens.span_from(start);
+        if !self.tokens.eat(b':') {
+            return Err(self.tokens.unexpected("`:` after the key"));
         }
         Ok(Member { key, key_span, value: self.value(depth)? })
     }
@@ -145,6 +141,21 @@ mod tests {
     fn json_as_people_write_it_comes_out_strict() {
         let text = "\u{feff}// a town\r\n{\"a\": [00, -07, 7.50, /* more */ 1e3,], \"b\": \"\\u00e9\\ud83d\\ude00\\n\",}";
         assert_eq!(Json::parse(text).unwrap().to_string(), r#"{"a":[0,-7,7.50,1e3],"b":"é😀\n"}"#);
+    }
+
+    #[test]
+    fn leading_zeros_escaped_apostrophes_and_stray_byte_order_marks_are_read() {
+        let text = "{\"a\": 07,\u{feff} \"b\": [00, -00.50, 007e01], \"c\": \"it\\'s\"}";
+        assert_eq!(Json::parse(text).unwrap().to_string(), r#"{"a":7,"b":[0,-0.50,7e01],"c":"it's"}"#);
+    }
+
+    #[test]
+    fn json5_is_refused() {
+        for text in
+            ["0x1F", "+1", ".5", "5.", "NaN", "-Infinity", "[1-2]", r#""\x41""#, "\"a\nb\"", "\"a\\\nb\""]
+        {
+            assert!(Json::parse(text).is_err(), "{text}");
+        }
     }
 
     #[test]

@@ -1,108 +1,96 @@
-//! A tree as strict JSON text.
+//! Writes a tree as strict JSON, through `serde_json`.
 
-use std::fmt::{self, Write};
+use std::{fmt, io};
+
+use serde::ser::{Error, Serialize, Serializer};
+use serde_json::ser::Formatter;
+use serde_json::value::RawValue;
 
 use super::{Json, JsonKind};
 
 /// The widest list or object that [`Json::pretty`] keeps on one line.
 const ONE_LINE: usize = 90;
 
+/// Numbers are written as raw text so that they keep every digit, which only `serde_json` understands.
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.kind {
+            JsonKind::Null => serializer.serialize_unit(),
+            JsonKind::Bool(value) => serializer.serialize_bool(*value),
+            JsonKind::Number(text) => {
+                serde_json::from_str::<&RawValue>(text).map_err(S::Error::custom)?.serialize(serializer)
+            }
+            JsonKind::Text(text) => serializer.serialize_str(text),
+            JsonKind::List(items) => serializer.collect_seq(items),
+            JsonKind::Object(members) => {
+                serializer.collect_map(members.iter().map(|member| (&*member.key, &member.value)))
+            }
+        }
+    }
+}
+
 /// Compact, on one line.
 impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_line(f, "")
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
     }
 }
 
 impl Json {
-    /// Indented, with short lists and objects on one line.
+    /// Indented, with short lists and objects on one line, which `serde_json`'s own layout does not allow.
     pub fn pretty(&self) -> String {
         fmt::from_fn(|f| self.write_indented(f, 0)).to_string()
     }
 
-    /// The brackets of a list or an object, and its items with their keys.
-    fn parts(&self) -> (char, impl Iterator<Item = (Option<&str>, &Json)>, char) {
+    fn write_indented(&self, f: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
+        let (open, close) = match &self.kind {
+            JsonKind::List(_) => ('[', ']'),
+            JsonKind::Object(_) => ('{', '}'),
+            _ => return write!(f, "{self}"),
+        };
+        let mut line = io::Cursor::new([0; ONE_LINE]);
+        if self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Spaced)).is_ok() {
+            return f.write_str(&String::from_utf8_lossy(&line.get_ref()[..line.position() as usize]));
+        }
         let items = self.as_list().unwrap_or_default().iter().map(|item| (None, item));
-        let members = self.members().iter().map(|member| (Some(&*member.key), &member.value));
-        let (open, close) = if self.is_object() { ('{', '}') } else { ('[', ']') };
-        (open, items.chain(members), close)
-    }
-
-    fn write_line(&self, out: &mut impl Write, space: &str) -> fmt::Result {
-        match &self.kind {
-            JsonKind::Null => out.write_str("null"),
-            JsonKind::Bool(value) => write!(out, "{value}"),
-            JsonKind::Number(text) => out.write_str(text),
-            JsonKind::Text(text) => write_text(out, text),
-            JsonKind::List(_) | JsonKind::Object(_) => {
-                let (open, parts, close) = self.parts();
-                out.write_char(open)?;
-                for (index, (key, value)) in parts.enumerate() {
-                    if index > 0 {
-                        out.write_char(',')?;
-                        out.write_str(space)?;
-                    }
-                    write_key(out, key, space)?;
-                    value.write_line(out, space)?;
-                }
-                out.write_char(close)
+        let members = self.members().iter().map(|member| (Some(&member.key), &member.value));
+        for (index, (key, value)) in items.chain(members).enumerate() {
+            write!(f, "{}\n{:indent$}  ", if index == 0 { open } else { ',' }, "")?;
+            if let Some(key) = key {
+                write!(f, "{}: ", Json::from(key))?;
             }
+            value.write_indented(f, indent + 2)?;
         }
-    }
-
-    fn write_indented(&self, out: &mut impl Write, indent: usize) -> fmt::Result {
-        let (open, parts, close) = self.parts();
-        let mut parts = parts.peekable();
-        if parts.peek().is_none() || self.write_line(&mut Room(ONE_LINE), " ").is_ok() {
-            return self.write_line(out, " ");
-        }
-        out.write_char(open)?;
-        for (index, (key, value)) in parts.enumerate() {
-            write!(out, "{}\n{:indent$}  ", if index > 0 { "," } else { "" }, "")?;
-            write_key(out, key, " ")?;
-            value.write_indented(out, indent + 2)?;
-        }
-        write!(out, "\n{:indent$}{close}", "")
+        write!(f, "\n{:indent$}{close}", "")
     }
 }
 
-/// Fails as soon as more bytes than this are written to it.
-struct Room(usize);
+/// One line, with a space after each comma and colon.
+struct Spaced;
 
-impl Write for Room {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0 = self.0.checked_sub(text.len()).ok_or(fmt::Error)?;
-        Ok(())
+impl Formatter for Spaced {
+    fn begin_array_value<W: io::Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        out.write_all(if is_first { b"" } else { b", " })
     }
-}
 
-fn write_key(out: &mut impl Write, key: Option<&str>, space: &str) -> fmt::Result {
-    let Some(key) = key else { return Ok(()) };
-    write_text(out, key)?;
-    out.write_char(':')?;
-    out.write_str(space)
-}
-
-fn write_text(out: &mut impl Write, mut text: &str) -> fmt::Result {
-    out.write_char('"')?;
-    while let Some(index) = text.bytes().position(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
-        out.write_str(&text[..index])?;
-        match text.as_bytes()[index] {
-            b'\n' => out.write_str("\\n"),
-            b'\r' => out.write_str("\\r"),
-            b'\t' => out.write_str("\\t"),
-            byte @ (b'"' | b'\\') => write!(out, "\\{}", char::from(byte)),
-            byte => write!(out, "\\u{byte:04x}"),
-        }?;
-        text = &text[index + 1..];
+    fn begin_object_key<W: io::Write + ?Sized>(&mut self, out: &mut W, is_first: bool) -> io::Result<()> {
+        self.begin_array_value(out, is_first)
     }
-    out.write_str(text)?;
-    out.write_char('"')
+
+    fn begin_object_value<W: io::Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Json;
+
+    #[test]
+    fn numbers_keep_their_digits() {
+        let text = "[0,-0,-7,7.50,1E+3,18446744073709551617,1e99999999999]";
+        assert_eq!(serde_json::to_string(&Json::parse(text).unwrap()).unwrap(), text);
+    }
 
     #[test]
     fn what_is_written_reads_back() {

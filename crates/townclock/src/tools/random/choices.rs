@@ -1,6 +1,7 @@
 //! Random picks among what a town has. Each gives none if the town has nothing of the kind.
 
-use crate::content::{Kind, Value, Variable};
+use crate::content::{Value, ValueKind, Variable};
+use crate::live::queries::location;
 use crate::live::{At, Town, to_floats};
 use crate::space::{MAX_COORDINATE, Point, Site, UNIT, WorldId};
 use crate::state::{Dice, Entity};
@@ -9,12 +10,12 @@ use crate::time::{DAY, MINUTE, Moment};
 
 pub(super) struct Choices<'a> {
     pub town: &'a Town,
-    pub saved: Option<&'a Json>,
+    pub saved: Option<&'a [u8]>,
     dice: Dice,
 }
 
 impl<'a> Choices<'a> {
-    pub fn new(town: &'a Town, seed: u64, line: u64, saved: Option<&'a Json>) -> Self {
+    pub fn new(town: &'a Town, seed: u64, line: u64, saved: Option<&'a [u8]>) -> Self {
         Self { town, saved, dice: Dice::new(seed).name("play").number(line) }
     }
 
@@ -30,6 +31,11 @@ impl<'a> Choices<'a> {
 
     pub fn one_in(&mut self, odds: i64) -> bool {
         self.between(1, odds) == 1
+    }
+
+    /// None, except once in `odds` times.
+    pub fn maybe<T>(&mut self, odds: i64, make: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.one_in(odds).then(|| make(self))?
     }
 
     /// Null, except once in `odds` times.
@@ -53,6 +59,10 @@ impl<'a> Choices<'a> {
 
     pub fn world(&mut self) -> Option<WorldId> {
         self.one_of(self.town.content.world_ids.values().copied())
+    }
+
+    pub fn world_name(&mut self) -> Option<&'a str> {
+        self.one_of(self.town.worlds())
     }
 
     /// Favours the instants at which something happens, and their neighbours, since faults gather there.
@@ -81,7 +91,7 @@ impl<'a> Choices<'a> {
         let named = self.one_of(self.town.content.world(world).places.values());
         let anywhere = self.site_near(world, Point::default(), MAX_COORDINATE);
         match anywhere.filter(|_| named.is_none() || self.one_in(4)) {
-            Some(site) => Some(self.written(site)),
+            Some(site) => Some(location(self.town, &site.into()).at),
             None => named.map(|place| place.label.to_string()),
         }
     }
@@ -113,33 +123,24 @@ impl<'a> Choices<'a> {
         (0..8).find_map(|_| self.town.content.atlas.pick(world, min, max, self.roll().roll()))
     }
 
-    pub fn written(&self, site: Site) -> String {
-        let content = &self.town.content;
-        let world = content.world(site.world);
-        match world.nodes.get(site.node as usize) {
-            Some(name) => format!("{}/{name}", world.id),
-            None => self.coordinates(site.world, content.atlas.point(site)),
-        }
-    }
-
     fn coordinates(&self, world: WorldId, point: Point) -> String {
         At::from((&*self.town.content.world(world).id, to_floats(point))).to_string()
     }
 
     /// One or two of these variables, each with a value that it accepts.
-    pub fn values(&mut self, variables: &[Variable]) -> Option<Json> {
+    pub fn values(&mut self, variables: &'a [Variable]) -> Option<Vec<(&'a str, Value)>> {
         let (first, second) = (self.one_of(variables)?, self.one_of(variables)?);
         let chosen =
             [first].into_iter().chain((second.name != first.name && self.one_in(3)).then_some(second));
-        Some(Json::object(chosen.map(|variable| (variable.name.clone(), (&self.value(variable)).into()))))
+        Some(chosen.map(|variable| (&*variable.name, self.value(variable))).collect())
     }
 
     fn value(&mut self, variable: &Variable) -> Value {
         self.one_of(&variable.one_of).cloned().unwrap_or_else(|| match variable.default.0 {
-            Kind::Bool(_) => self.one_in(2).into(),
+            ValueKind::Bool(_) => self.one_in(2).into(),
             _ if self.one_in(4) => variable.default.clone(),
-            Kind::Number(_) if self.one_in(5) => self.between(-100, 1_000).into(),
-            Kind::Number(_) => self.between(0, 10).into(),
+            ValueKind::Number(_) if self.one_in(5) => self.between(-100, 1_000).into(),
+            ValueKind::Number(_) => self.between(0, 10).into(),
             _ => format!("word {}", self.between(1, 3)).into(),
         })
     }

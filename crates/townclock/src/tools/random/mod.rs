@@ -3,7 +3,9 @@
 mod choices;
 mod moves;
 
-use crate::live::Town;
+use crate::live::{Object, Town};
+use crate::protocol::{Line, Op, Query};
+use crate::script::Reply;
 use crate::text::Json;
 use choices::Choices;
 use moves::MOVES;
@@ -31,7 +33,7 @@ pub struct RandomPlay {
     seed: u64,
     rolls: u64,
     /// The data of the latest `save`, for a `load` to go back to.
-    saved: Option<Json>,
+    saved: Option<Vec<u8>>,
     left_out: Vec<String>,
 }
 
@@ -48,21 +50,20 @@ impl RandomPlay {
         self
     }
 
-    fn invent(&mut self) -> Json {
-        let mut choices = Choices::new(&self.town, self.seed, self.rolls, self.saved.as_ref());
+    fn invent(&mut self) -> Option<Object> {
+        let mut choices = Choices::new(&self.town, self.seed, self.rolls, self.saved.as_deref());
         self.rolls += 1;
-        let allowed = MOVES.iter().filter(|(op, ..)| !self.left_out.iter().any(|name| name == op));
-        let mut urn: Vec<_> = allowed.flat_map(|entry| std::iter::repeat_n(entry, entry.1)).collect();
-        let (op, fields) = loop {
-            let Some(&(op, _, make)) = choices.one_of(urn.iter().copied()) else {
-                break ("advance", moves::go_on(&mut choices));
-            };
-            match make(&mut choices) {
-                Some(fields) => break (op, fields),
-                None => urn.retain(|(other, ..)| *other != op),
+        let is_allowed =
+            |line: &Object| self.left_out.iter().all(|op| line.0.get("op") != Some(&op.as_str().into()));
+        let mut urn =
+            Vec::from_iter((0..MOVES.len()).flat_map(|index| std::iter::repeat_n(index, MOVES[index].0)));
+        while let Some(&index) = choices.one_of(&urn) {
+            match MOVES[index].1(&mut choices).filter(is_allowed) {
+                Some(line) => return Some(line),
+                None => urn.retain(|&other| other != index),
             }
-        };
-        Json::object([("op", op.into())].into_iter().chain(fields).filter(|(_, value)| !value.is_null()))
+        }
+        moves::advance(&mut choices)
     }
 }
 
@@ -70,13 +71,16 @@ impl Iterator for RandomPlay {
     type Item = String;
 
     fn next(&mut self) -> Option<String> {
-        let mut line = self.invent();
-        let (mut answer, _) = crate::script::answer(&mut self.town, Ok(line.clone()));
-        self.saved = answer.remove("data").or(self.saved.take());
-        if answer.get("error").is_some() {
-            line.push("expect", Json::object([("ok", false.into())]));
+        let Object(mut json) = self.invent()?;
+        // It is played as it reads back, since that is what a replay will get.
+        let line = Line::new(json.clone()).ok()?;
+        let op = line.op(self.town.calendar()).ok()?;
+        if let Reply::Refused(_) = Reply::to(&op, &mut self.town) {
+            json.push("expect", Json::object([("ok", false.into())]));
+        } else if let Op::Query(Query::Save { .. }) = op {
+            self.saved = Some(self.town.save());
         }
-        Some(line.to_string())
+        Some(json.to_string())
     }
 }
 
@@ -86,8 +90,8 @@ mod tests {
 
     use super::*;
     use crate::Content;
+    use crate::script::run_line;
     use crate::script::tests::{HAMLET, new_game};
-    use crate::script::{ops, run_line};
 
     fn op_of(line: &str) -> String {
         Json::parse(line).unwrap().get("op").unwrap().as_str().unwrap().into()
@@ -102,7 +106,7 @@ mod tests {
         }
         let accepted: Vec<_> = lines.iter().filter(|line| !line.contains("expect")).collect();
         let used: BTreeSet<String> = accepted.iter().map(|line| op_of(line)).collect();
-        assert_eq!(used, ops::names().map(String::from).collect());
+        assert_eq!(used, Op::NAMES.iter().map(ToString::to_string).collect());
         assert!((1_200..1_500).contains(&accepted.len()), "{} lines were accepted", accepted.len());
     }
 

@@ -1,117 +1,160 @@
-//! The fields of each op in random play. A null field is left out.
+//! The ops that random play makes up.
 
 use std::collections::BTreeSet;
 
 use super::choices::Choices;
 use crate::content::{Location, Source};
-use crate::live::as_json::Fields;
+use crate::live::{Object, to_floats};
+use crate::protocol::{Command, Op, Query};
 use crate::state::Entity;
-use crate::text::{Decimal, Json};
-use crate::time::Moment;
+use crate::text::Json;
 
-/// Gives none if the op makes no sense at present.
-type Move = fn(&mut Choices) -> Option<Fields>;
+/// Makes a line, or none if its op makes no sense at present.
+pub(super) type Move = fn(&mut Choices) -> Option<Object>;
+
+/// Writes an op as a line. It is a macro so that the op may both use the dice and borrow from temporaries.
+macro_rules! as_line {
+    ($pick:ident, $op:expr) => {
+        Some(Op::from($op).to_line($pick.town.calendar()))
+    };
+}
+
+/// A null field is left out.
+type Fields = Vec<(&'static str, Json)>;
 
 const HOLDS: [&str; 2] = ["talk", "fight"];
 const OBSERVERS: [&str; 2] = ["player", "camera"];
 
-/// Each op, and how likely it is. Those that undo outweigh those that do, so that the town keeps moving.
-pub(super) const MOVES: &[(&str, usize, Move)] = &[
-    ("advance", 30, |pick| Some(go_on(pick))),
-    ("jump", 8, |pick| Some(go_on(pick))),
-    ("where", 2, |pick| Some(vec![("id", pick.entity(|_| true)?.id().into())])),
-    ("day", 1, an_npc),
-    ("why", 1, an_npc),
-    ("find", 1, |pick| Some(vec![("at", pick.location()?.into())])),
-    ("get", 1, |pick| Some(vec![("id", pick.sometimes(2, Choices::npc))])),
-    ("route", 1, |pick| {
-        let npc = pick.sometimes(2, Choices::npc);
-        Some(vec![("from", pick.location()?.into()), ("to", pick.location()?.into()), ("npc", npc)])
+/// Each move, and how likely it is. Those that undo outweigh those that do, so that the town keeps moving.
+/// A test fails until every op has one.
+pub(super) const MOVES: &[(usize, Move)] = &[
+    (30, advance),
+    (8, |pick| as_line!(pick, Command::Jump { to: pick.later(pick.town.now()) })),
+    (2, |pick| as_line!(pick, Query::Where { id: pick.entity(|_| true)?.id() })),
+    (1, |pick| as_line!(pick, Query::Day { npc: pick.npc()? })),
+    (1, |pick| as_line!(pick, Query::Why { npc: pick.npc()?, time: None })),
+    (1, |pick| {
+        let (npc, meets, staffed, activity, from, to) = Default::default();
+        as_line!(pick, Query::Find { at: Some(&pick.location()?), npc, meets, staffed, activity, from, to })
     }),
-    ("set", 6, |pick| Some(vec![("values", pick.values(&pick.town.content.facts)?)])),
-    ("set", 3, |pick| {
+    (1, |pick| as_line!(pick, Query::Get { id: pick.maybe(2, Choices::npc) })),
+    (1, |pick| {
+        let (from, to) = (pick.location()?, pick.location()?);
+        as_line!(
+            pick,
+            Query::Route { from: (&from).into(), to: (&to).into(), npc: pick.maybe(2, Choices::npc) }
+        )
+    }),
+    (1, |pick| as_line!(pick, Query::Tags { id: pick.maybe(2, Choices::npc) })),
+    (1, |pick| {
+        as_line!(pick, Query::Tagged { tag: pick.one_of(pick.town.tags(None).ok()?).unwrap_or("guard") })
+    }),
+    (1, |pick| as_line!(pick, Query::Worlds)),
+    (1, |pick| as_line!(pick, Query::Places { world: pick.maybe(2, Choices::world_name) })),
+    (1, |pick| as_line!(pick, Query::Spots { at: (&pick.location()?).into() })),
+    (1, |pick| {
+        as_line!(
+            pick,
+            Query::Portals { world: pick.maybe(2, Choices::world_name), npc: pick.maybe(2, Choices::npc) }
+        )
+    }),
+    (1, |pick| as_line!(pick, Query::BlockedCells { world: pick.maybe(2, Choices::world_name) })),
+    (1, |pick| {
+        as_line!(pick, Query::CanStand { at: (&pick.on_a_way().or_else(|| pick.location())?).into() })
+    }),
+    (6, |pick| as_line!(pick, Command::Set { values: pick.values(&pick.town.content.facts)?, id: None })),
+    (3, |pick| {
         let entity = pick.entity(|entity| !entity.fields.is_empty())?;
-        Some(vec![("id", entity.id().into()), ("values", pick.values(&entity.def.fields)?)])
+        as_line!(pick, Command::Set { values: pick.values(&entity.def.fields)?, id: Some(entity.id()) })
     }),
-    ("override", 6, set_override),
-    ("clear", 3, |pick| {
+    (6, set_override),
+    (3, |pick| {
         let npc = pick.entity(|entity| !entity.slots.is_empty())?;
-        Some(vec![("npc", npc.id().into()), ("source", pick.one_of(&npc.slots)?.source.name().into())])
+        as_line!(pick, Command::Clear { npc: npc.id(), source: pick.one_of(&npc.slots)?.source })
     }),
-    ("bind", 2, |pick| {
+    (2, |pick| {
         let npc = pick.entity(Entity::is_npc)?;
         let name = pick.one_of(npc.bindings()).map_or("home", |(name, _)| name);
-        Some(vec![("npc", npc.id().into()), ("name", name.into()), ("at", pick.location()?.into())])
+        as_line!(pick, Command::Bind { npc: npc.id(), name, at: (&pick.location()?).into() })
     }),
-    ("interrupt", 5, |pick| {
-        Some(vec![
-            ("npc", pick.npc()?.into()),
-            ("hold", pick.one_of(HOLDS).into()),
-            ("priority", pick.sometimes(4, |pick| pick.between(0, 5))),
-            ("force", pick.sometimes(4, |_| true)),
-        ])
+    (5, |pick| {
+        let (npc, hold) = (pick.npc()?, pick.one_of(HOLDS));
+        let (priority, minutes) =
+            (pick.maybe(4, |pick| pick.one_of(0..6)), pick.maybe(3, |pick| pick.one_of(1..600)));
+        as_line!(
+            pick,
+            Command::Interrupt {
+                npc,
+                hold,
+                priority,
+                force: pick.one_in(4),
+                minutes,
+                transient: pick.one_in(4)
+            }
+        )
     }),
-    ("release", 8, |pick| {
+    (8, |pick| {
         let npc = pick.entity(|entity| entity.holds.is_some())?;
-        let hold = pick.one_of(&npc.holds.as_ref()?.names)?;
-        let at = pick.sometimes(3, |pick| pick.location_near(npc.id()));
-        Some(vec![("npc", npc.id().into()), ("hold", hold.into()), ("at", at)])
+        let (hold, at) = (pick.one_of(npc.hold_names())?, pick.maybe(3, |pick| pick.location_near(npc.id())));
+        as_line!(pick, Command::Release { npc: npc.id(), hold: Some(hold), at: at.as_ref().map(Into::into) })
     }),
-    ("resync", 2, |pick| {
+    (1, |pick| as_line!(pick, Command::EndTransientHolds)),
+    (2, |pick| {
         let npc = pick.npc()?;
-        Some(vec![("npc", npc.into()), ("at", pick.location_near(npc)?.into())])
+        as_line!(pick, Command::Resync { npc, at: (&pick.location_near(npc)?).into() })
     }),
-    ("block", 3, |pick| Some(vec![("at", pick.on_a_way().or_else(|| pick.location())?.into())])),
-    ("unblock", 4, |pick| {
-        let site = pick.one_of(pick.town.state.blocked.iter())?;
-        Some(vec![("at", pick.written(site).into())])
+    (3, |pick| as_line!(pick, Command::Block { at: (&pick.on_a_way().or_else(|| pick.location())?).into() })),
+    (4, |pick| {
+        as_line!(
+            pick,
+            Command::Unblock { at: (&pick.one_of(pick.town.blocked_cells(None).ok()?)?.at).into() }
+        )
     }),
-    ("observe", 3, observe),
-    ("unobserve", 1, |pick| Some(vec![("id", pick.one_of(OBSERVERS).into())])),
-    ("follow", 1, an_npc),
-    ("unfollow", 1, an_npc),
-    ("puppets", 1, |_| Some(Vec::new())),
-    ("create", 1, create_thing),
-    ("create", 1, create_npc),
-    ("remove", 2, |pick| {
+    (3, observe),
+    (1, |pick| as_line!(pick, Command::Unobserve { id: pick.one_of(OBSERVERS)? })),
+    (1, |pick| as_line!(pick, Command::Follow { npc: pick.npc()? })),
+    (1, |pick| as_line!(pick, Command::Unfollow { npc: pick.npc()? })),
+    (1, |pick| as_line!(pick, Query::Puppets)),
+    (1, create_thing),
+    (1, create_npc),
+    (2, |pick| {
         let spares_authored = !pick.one_in(8);
-        Some(vec![("id", pick.entity(|entity| entity.created.is_some() || !spares_authored)?.id().into())])
+        as_line!(
+            pick,
+            Command::Remove { id: pick.entity(|entity| entity.created.is_some() || !spares_authored)?.id() }
+        )
     }),
-    ("place", 3, |pick| {
+    (3, |pick| {
         let held = pick.entity(|entity| entity.holds.is_some()).filter(|_| pick.one_in(2));
         let id = held.or_else(|| pick.entity(|_| true))?.id();
-        Some(vec![("id", id.into()), ("at", pick.location_near(id)?.into())])
+        as_line!(pick, Command::Place { id, at: (&pick.location_near(id)?).into() })
     }),
-    ("give", 2, |pick| {
+    (2, |pick| {
         let (thing, holder) = (pick.entity(|entity| !entity.is_npc())?, pick.entity(|_| true)?);
-        Some(vec![("id", thing.id().into()), ("to", holder.id().into())])
+        as_line!(pick, Command::Give { id: thing.id(), to: holder.id() })
     }),
-    ("save", 2, |_| Some(Vec::new())),
-    ("load", 1, |pick| Some(vec![("data", pick.saved?.clone())])),
-    ("hash", 1, |_| Some(Vec::new())),
+    (2, |pick| as_line!(pick, Query::Save { path: None })),
+    (1, |pick| as_line!(pick, Command::Load { path: None, data: Some(pick.saved?.into()) })),
+    (1, |pick| as_line!(pick, Query::Hash)),
 ];
 
-pub(super) fn go_on(pick: &mut Choices) -> Fields {
-    vec![("to", pick.town.calendar().format_moment(pick.later(pick.town.now())).into())]
+pub(super) fn advance(pick: &mut Choices) -> Option<Object> {
+    as_line!(pick, Command::Advance { to: pick.later(pick.town.now()) })
 }
 
-fn an_npc(pick: &mut Choices) -> Option<Fields> {
-    Some(vec![("npc", pick.npc()?.into())])
+fn object(fields: Fields) -> Object {
+    Object(Json::object(fields.into_iter().filter(|(_, value)| !value.is_null())))
 }
 
-fn set_override(pick: &mut Choices) -> Option<Fields> {
-    let (now, calendar) = (pick.town.now(), pick.town.calendar());
+fn set_override(pick: &mut Choices) -> Option<Object> {
+    let now = pick.town.now();
     let from = pick.one_in(3).then(|| pick.later(now));
     let until = (!pick.one_in(4)).then(|| pick.later(from.unwrap_or(now).plus_minutes(1)));
-    let written = |moment: Option<Moment>| moment.map(|moment| calendar.format_moment(moment)).into();
-    let mut fields = vec![
-        ("npc", pick.npc()?.into()),
-        ("source", pick.one_of(Source::ALL)?.name().into()),
-        ("from", written(from)),
-        ("until", written(until)),
-    ];
-    fields.extend(if pick.one_in(4) { vec![("blocks", blocks(pick)?)] } else { block(pick)? });
-    Some(fields)
+    let what = object(if pick.one_in(4) { vec![("blocks", blocks(pick)?)] } else { block(pick)? });
+    as_line!(
+        pick,
+        Command::Override { npc: pick.npc()?, source: pick.one_of(Source::ALL)?, from, until, what }
+    )
 }
 
 /// Two blocks with gaps between them. The second runs past midnight.
@@ -120,16 +163,19 @@ fn blocks(pick: &mut Choices) -> Option<Json> {
         let times = [("from", from), ("to", to)].map(|(key, hour)| {
             (key, format!("{:02}:{:02}", hour + pick.between(0, 2), pick.between(0, 59)).into())
         });
-        let fields = times.into_iter().chain(block(pick)?);
-        Some(Json::object(fields.filter(|(_, value)| !value.is_null())))
+        Some(object(times.into_iter().chain(block(pick)?).collect()).0)
     };
     [timed(7, 12), timed(19, 1)].into_iter().collect()
 }
 
 fn block(pick: &mut Choices) -> Option<Fields> {
     let reserve = pick.one_of([None, None, Some("shared"), Some("exclusive")])?;
-    let call =
-        Json::object([("group", "errands".into()), ("method", pick.one_of(["begin", "finish"]).into())]);
+    let once = pick.one_of([false.into(), false.into(), true.into(), Json::from("ever")]);
+    let call = Json::object([
+        ("group", "errands".into()),
+        ("method", pick.one_of(["begin", "finish"]).into()),
+        ("once", once?),
+    ]);
     Some(vec![
         ("at", pick.location()?.into()),
         ("activity", "errand".into()),
@@ -143,31 +189,26 @@ fn block(pick: &mut Choices) -> Option<Fields> {
     ])
 }
 
-fn observe(pick: &mut Choices) -> Option<Fields> {
-    let (town, id) = (pick.town, pick.one_of(OBSERVERS).into());
+fn observe(pick: &mut Choices) -> Option<Object> {
+    let (town, id) = (pick.town, pick.one_of(OBSERVERS)?);
     let near = pick.one_of(town.state.entities.npcs()).and_then(|npc| town.whereabouts(npc));
-    let Some((world, centre)) = near.filter(|_| pick.one_in(2)) else {
-        return Some(vec![("id", id), ("world", (&town.content.world(pick.world()?).id).into())]);
+    let (world, position, radius) = match near.filter(|_| pick.one_in(2)) {
+        Some((world, centre)) => (world, Some(to_floats(centre)), Some(pick.between(1, 15) as f64)),
+        None => (pick.world()?, None, None),
     };
-    Some(vec![
-        ("id", id),
-        ("world", (&town.content.world(world).id).into()),
-        ("position", [centre.x, centre.y, centre.z].into_iter().map(Decimal).collect()),
-        ("radius", pick.between(1, 15).into()),
-    ])
+    as_line!(pick, Command::Observe { id, world: &town.content.world(world).id, position, radius })
 }
 
-fn create_thing(pick: &mut Choices) -> Option<Fields> {
+fn create_thing(pick: &mut Choices) -> Option<Object> {
     let unsaved = Json::object([("default", 0.into()), ("saved", false.into())]);
     let state = Json::object([("wear", 0.into()), ("glow", unsaved)]);
-    let holder = pick.entity(|_| true).filter(|_| pick.one_in(3));
-    let placement =
-        holder.map_or_else(|| ("at", pick.location().into()), |holder| ("to", holder.id().into()));
-    Some(vec![("state", state), placement])
+    let to = pick.maybe(3, |pick| pick.entity(|_| true)).map(|holder| &**holder.id());
+    let at = to.is_none().then(|| pick.location());
+    as_line!(pick, Command::Create { to, entity: object(vec![("state", state), ("at", at.into())]) })
 }
 
 /// She has every binding that a routine or an event uses, since any of them may come to apply to her.
-fn create_npc(pick: &mut Choices) -> Option<Fields> {
+fn create_npc(pick: &mut Choices) -> Option<Object> {
     let content = &pick.town.content;
     let schedules = content.routines.values().chain(content.events.iter().map(|event| &event.schedule));
     let locations = schedules.flat_map(|schedule| &schedule.blocks[..]).flat_map(|block| block.locations());
@@ -180,10 +221,7 @@ fn create_npc(pick: &mut Choices) -> Option<Fields> {
         None => ("schedules", vec![Json::object([("blocks", blocks(pick)?)])].into()),
     };
     let tags = pick.entity(Entity::is_npc).map(|npc| npc.def.tags.iter().collect::<Json>());
-    Some(vec![
-        day,
-        ("bindings", bindings),
-        ("tags", tags.into()),
-        ("at", pick.sometimes(2, Choices::location)),
-    ])
+    let at = pick.sometimes(2, Choices::location);
+    let entity = object(vec![day, ("bindings", bindings), ("tags", tags.into()), ("at", at)]);
+    as_line!(pick, Command::Create { to: None, entity })
 }

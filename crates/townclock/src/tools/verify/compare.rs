@@ -1,9 +1,10 @@
 //! What must be the same in two ways of playing, and where it first is not.
 
 use super::replay::{Replay, Way, is_about_watching};
-use crate::live::{Presence, Status, Town};
+use crate::live::{Event, EventKind, Object, Presence, Status, Town};
+use crate::protocol::{Op, Query};
 use crate::save::show_save;
-use crate::script::answers;
+use crate::script::Reply;
 use crate::text::Json;
 
 /// Fields of answers that depend on what the host watches, and on how long it has.
@@ -22,28 +23,28 @@ pub(super) struct Difference {
 pub(super) struct Played<'a> {
     town: &'a Town,
     save: Vec<u8>,
-    line: &'a Json,
-    answer: &'a Json,
+    op: &'a Op<'a>,
+    reply: &'a Reply,
 }
 
 impl<'a> Played<'a> {
-    pub fn new(town: &'a Town, line: &'a Json, answer: &'a Json) -> Self {
-        Self { town, save: town.save(), line, answer }
+    pub fn new(town: &'a Town, op: &'a Op<'a>, reply: &'a Reply) -> Self {
+        Self { town, save: town.save(), op, reply }
     }
 
     /// Plays the line in another way too.
     pub fn differs_from(&self, other: &mut Replay) -> Option<Difference> {
-        let is_replaced = other.way.has_own_view() && is_about_watching(self.line);
-        if is_replaced && self.answer.get("error").is_some() {
+        let is_replaced = other.way.has_own_view() && is_about_watching(self.op);
+        if is_replaced && matches!(self.reply, Reply::Refused(_)) {
             return None;
         }
-        let answer = match other.follow(self.line) {
-            Ok(answer) => answer,
+        let reply = match other.follow(self.op) {
+            Ok(reply) => reply,
             Err(error) => return first_difference("error", &Json::NULL, &error.to_string().into()),
         };
         self.statuses(&other.town).or_else(|| self.saves(&other.town)).or_else(|| {
-            let [written, own] =
-                [self.answer, &answer].map(|answer| promised(answer, other.way, is_replaced));
+            let [written, own] = [self.reply, &reply]
+                .map(|reply| promised(reply, other.way, is_replaced).json(self.town.calendar()));
             first_difference("", &written, &own)
         })
     }
@@ -51,8 +52,7 @@ impl<'a> Played<'a> {
     fn statuses(&self, other: &Town) -> Option<Difference> {
         let id = self.town.entities().find(|id| unwatched(self.town, id) != unwatched(other, id))?;
         let [written, other] = [self.town, other].map(|town| {
-            let fields = answers::whereabouts(town, id).unwrap_or_default();
-            Json::object(fields.into_iter().filter(|(key, _)| !PRESENCE_FIELDS.contains(key)))
+            Query::Where { id }.fields(town).map(|fields| without_presence(fields).0).unwrap_or_default()
         });
         first_difference("", &written, &other)
     }
@@ -71,34 +71,44 @@ fn unwatched<'a>(town: &'a Town, id: &str) -> Option<Status<'a>> {
     town.status(id).ok().map(|status| Status { presence: Presence::Absent, ..status })
 }
 
-/// The part of an answer that is the same in this way as when played as written.
-fn promised(answer: &Json, way: Way, only_events: bool) -> Json {
-    if !way.has_own_view() && !way.swaps_jumps() {
-        return answer.clone();
-    }
-    let events = answer.get("events").and_then(Json::as_list).unwrap_or_default();
-    let events = events.iter().filter_map(|event| promised_event(event, way)).collect();
-    let fields = answer.members().iter().filter(|member| {
-        !only_events && &*member.key != "events" && !PRESENCE_FIELDS.contains(&&*member.key)
-    });
-    Json::object(
-        fields.map(|member| (member.key.clone(), member.value.clone())).chain([("events".into(), events)]),
-    )
+fn without_presence(Object(mut fields): Object) -> Object {
+    PRESENCE_FIELDS.into_iter().for_each(|key| _ = fields.remove(key));
+    Object(fields)
 }
 
-fn promised_event(event: &Json, way: Way) -> Option<Json> {
-    let is_promised = match event.get("type")?.as_str()? {
-        "story" | "story-ended" | "story-cycle" => true,
-        _ if way.swaps_jumps() => false,
-        "spawn" | "despawn" | "block" => false,
-        "hook" => event.get("group").is_some() && event.get("catch_up")?.as_bool() == Some(false),
-        _ => true,
-    };
-    let mut event = is_promised.then(|| event.clone())?;
-    if event.get("group").is_some() {
-        ["animation", "visible", "say"].into_iter().for_each(|key| _ = event.remove(key));
+/// The part of a reply that is the same in this way as when played as written.
+fn promised(reply: &Reply, way: Way, only_events: bool) -> Reply {
+    match reply {
+        Reply::Done { fields, events } if way.has_own_view() || way.swaps_jumps() => Reply::Done {
+            fields: if only_events { Object(Json::empty_object()) } else { without_presence(fields.clone()) },
+            events: events.iter().filter_map(|event| promised_event(event.clone(), way)).collect(),
+        },
+        Reply::Done { .. } | Reply::Refused(_) => reply.clone(),
     }
-    Some(event)
+}
+
+fn promised_event(mut event: Event, way: Way) -> Option<Event> {
+    use EventKind as Kind;
+    let is_promised = match &mut event.kind {
+        Kind::Story { .. }
+        | Kind::StoryEnded
+        | Kind::StoryCycle { .. }
+        | Kind::HoldExpired { .. }
+        | Kind::DayChanged => true,
+        Kind::Spawn(_) | Kind::Despawn | Kind::Block { .. } => false,
+        Kind::Hook(hook) => {
+            // What a hook does to her body is reported only while she is watched.
+            (hook.animation, hook.visible, hook.say) = (None, None, None);
+            hook.once || hook.group.is_some() && !hook.catch_up && !way.swaps_jumps()
+        }
+        Kind::Blocked { .. }
+        | Kind::LostSeat { .. }
+        | Kind::OverrideReplaced { .. }
+        | Kind::OverrideExpired { .. }
+        | Kind::Held { .. }
+        | Kind::GroupReset { .. } => !way.swaps_jumps(),
+    };
+    is_promised.then_some(event)
 }
 
 /// Its `id` is that of the innermost object around it that has one.

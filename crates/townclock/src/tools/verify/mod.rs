@@ -9,7 +9,8 @@ use std::sync::Arc;
 use crate::Error;
 use crate::content::Content;
 use crate::live::Options;
-use crate::text::Json;
+use crate::protocol::{Command, Line, Op};
+use crate::script::Reply;
 use crate::time::Moment;
 use compare::{Difference, Played};
 use replay::{Replay, Way};
@@ -88,11 +89,16 @@ impl Verifier {
     /// If the line fails as it would in [`run_line`](crate::script::run_line), or two ways differ. Later lines
     /// then prove nothing.
     pub fn run_line(&mut self, line: &str) -> Result<(), Mismatch> {
-        let Some(line) = crate::script::parse(line) else { return Ok(()) };
+        let Some(line) = Line::parse(line) else { return Ok(()) };
         self.lines_played += 1;
-        let before = line.as_ref().is_ok_and(replay::moves_clock).then(|| self.clone());
-        let (answer, failure) = self.written.play(line.clone());
-        if let Some(message) = failure {
+        let content = self.written.town.content.clone();
+        let op = line.as_ref().map_err(Error::clone).and_then(|line| line.op(&content.calendar));
+        let moves_clock = matches!(op, Ok(Op::Command(Command::Advance { .. } | Command::Jump { .. })));
+        let before = moves_clock.then(|| self.clone());
+        let reply =
+            op.as_ref().map_or_else(|error| Reply::Refused(error.clone()), |op| self.written.play(op));
+        let expected = line.as_ref().ok().and_then(|line| line.expect.as_ref());
+        if let Some(message) = reply.failure(expected, &content.calendar) {
             return Err(Mismatch {
                 way: Way::Written.name(),
                 time: self.now(),
@@ -101,13 +107,13 @@ impl Verifier {
                 message,
             });
         }
-        let Ok(line) = line else { return Ok(()) };
-        let played = Played::new(&self.written.town, &line, &answer);
+        let Ok(op) = op else { return Ok(()) };
+        let played = Played::new(&self.written.town, &op, &reply);
         for (index, other) in self.others.iter_mut().enumerate() {
             let Some(difference) = played.differs_from(other) else { continue };
             let (way, found) = (other.way, (self.written.town.now(), difference));
             let (time, difference) = match before {
-                Some(before) => earliest(&before.written, &before.others[index], &line, found),
+                Some(before) => earliest(&before.written, &before.others[index], &op, found),
                 None => found,
             };
             return Err(Mismatch::new(
@@ -125,17 +131,18 @@ impl Verifier {
 fn earliest(
     written: &Replay,
     other: &Replay,
-    line: &Json,
+    op: &Op,
     mut found: (Moment, Difference),
 ) -> (Moment, Difference) {
     let mut agreed = written.town.now().plus_millis(-1);
     while agreed.plus_millis(1) < found.0 {
         let middle = Moment::from_millis(agreed.millis().midpoint(found.0.millis()));
-        let to = written.town.calendar().format_moment(middle);
-        let line = Json::object([("op", line.get("op").cloned().into()), ("to", to.into())]);
+        let is_jump = matches!(op, Op::Command(Command::Jump { .. }));
+        let op =
+            Op::from(if is_jump { Command::Jump { to: middle } } else { Command::Advance { to: middle } });
         let (mut written, mut other) = (written.clone(), other.clone());
-        let (answer, _) = written.play(Ok(line.clone()));
-        match Played::new(&written.town, &line, &answer).differs_from(&mut other) {
+        let reply = written.play(&op);
+        match Played::new(&written.town, &op, &reply).differs_from(&mut other) {
             Some(difference) => found = (middle, difference),
             None => agreed = middle,
         }

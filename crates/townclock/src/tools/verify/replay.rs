@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::Error;
 use crate::content::Content;
-use crate::live::{Observer, Options, Town};
-use crate::script::answer;
+use crate::live::{Object, Observer, Options, Town, without_shortcuts};
+use crate::protocol::{Command, Op, Query};
+use crate::script::Reply;
 use crate::state::Dice;
 use crate::text::Json;
 use crate::time::{MINUTE, Moment};
@@ -19,17 +20,19 @@ pub(super) enum Way {
     Jumped,
     Stepped,
     NoCache,
+    NoShortcuts,
     Watched,
     Unwatched,
     Reloaded,
 }
 
 impl Way {
-    pub const OTHERS: [Self; 7] = [
+    pub const OTHERS: [Self; 8] = [
         Self::Frames,
         Self::Jumped,
         Self::Stepped,
         Self::NoCache,
+        Self::NoShortcuts,
         Self::Watched,
         Self::Unwatched,
         Self::Reloaded,
@@ -42,6 +45,7 @@ impl Way {
             Self::Jumped => "in jumps",
             Self::Stepped => "with no jumps",
             Self::NoCache => "with no cache",
+            Self::NoShortcuts => "with no shortcuts",
             Self::Watched => "watched everywhere",
             Self::Unwatched => "unwatched",
             Self::Reloaded => "through saves",
@@ -64,12 +68,16 @@ pub(super) struct Replay {
     pub way: Way,
     pub town: Town,
     /// What the script has saved, in place of files.
-    files: BTreeMap<PathBuf, Json>,
+    files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Replay {
     pub fn new(way: Way, content: Arc<Content>, options: &Options) -> Result<Self, Error> {
-        let options = if way == Way::NoCache { options.clone().cache_bytes(0) } else { options.clone() };
+        let options = match way {
+            Way::NoCache => options.clone().cache_bytes(0),
+            Way::NoShortcuts => without_shortcuts(options.clone()),
+            _ => options.clone(),
+        };
         let mut town = Town::with_options(content.clone(), &options)?;
         if way == Way::Watched {
             content.world_ids.keys().try_for_each(|world| town.observe(world, Observer::of(world)))?;
@@ -77,67 +85,52 @@ impl Replay {
         Ok(Self { way, town, files: BTreeMap::new() })
     }
 
-    /// Plays a line as it stands, but for its files. Gives the answer, and why the line counts as failed.
-    pub fn play(&mut self, mut line: Result<Json, Error>) -> (Json, Option<String>) {
-        let saves_to = line.as_mut().ok().and_then(|line| self.take_path(line));
-        let (mut answer, failure) = answer(&mut self.town, line);
-        if let Some((path, data)) = saves_to.and_then(|path| Some((path, answer.remove("data")?)))
-            && let Some(replaced) = self.files.insert(path.clone(), data)
+    /// Plays an op as it stands, but keeps the files that it names in memory.
+    pub fn play(&mut self, op: &Op) -> Reply {
+        let key = |path: &str| {
+            PathBuf::from_iter(Path::new(path).components().filter(|part| *part != Component::CurDir))
+        };
+        if let Op::Query(Query::Save { path: Some(path) }) = op {
+            let events = self.town.take_events().collect();
+            if let Some(replaced) = self.files.insert(key(path), self.town.save()) {
+                self.files.insert(key(path).with_added_extension("bak"), replaced);
+            }
+            return Reply::Done { fields: Object(Json::empty_object()), events };
+        }
+        if let Op::Command(Command::Load { path: Some(path), data: None }) = op
+            && let Some(data) = self.files.get(&key(path))
         {
-            self.files.insert(path.with_added_extension("bak"), replaced);
+            return Reply::to(&Command::Load { path: None, data: Some(data.into()) }.into(), &mut self.town);
         }
-        (answer, failure)
+        Reply::to(op, &mut self.town)
     }
 
-    /// Turns a line that names a file into one that does not. Gives the path if it is to be written.
-    fn take_path(&self, line: &mut Json) -> Option<PathBuf> {
-        let parts = Path::new(line.get("path")?.as_str()?).components();
-        let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
-        match op(line) {
-            "save" => line.remove("path").map(|_| path),
-            "load" if line.given("data").is_none() => {
-                let data = self.files.get(&path)?.clone();
-                line.remove("data");
-                line.push("data", data);
-                None
+    /// Plays an op in this way.
+    pub fn follow(&mut self, op: &Op) -> Result<Reply, Error> {
+        let changed = match (self.way, op) {
+            (Way::Frames, &Op::Command(Command::Advance { to })) => self.approach(to).map(|()| None)?,
+            (Way::Jumped, &Op::Command(Command::Advance { to })) => Some(Command::Jump { to }.into()),
+            (Way::Stepped, &Op::Command(Command::Jump { to })) => Some(Command::Advance { to }.into()),
+            // Any query will do, to take the events that are waiting.
+            (way, op) => {
+                (way.has_own_view() && is_about_watching(op)).then(|| Query::Get { id: None }.into())
             }
-            _ => None,
-        }
-    }
-
-    /// Plays a line in this way, and gives its answer.
-    pub fn follow(&mut self, line: &Json) -> Result<Json, Error> {
-        let mut line = line.clone();
-        match (self.way, op(&line)) {
-            (Way::Frames, "advance") => self.approach(&line)?,
-            (Way::Jumped, "advance") => set_op(&mut line, "jump"),
-            (Way::Stepped, "jump") => set_op(&mut line, "advance"),
-            // Any line that changes nothing will do, to take the events that are waiting.
-            (way, _) if way.has_own_view() && is_about_watching(&line) => {
-                line = Json::object([("op", "get".into())])
-            }
-            _ => {}
-        }
-        let (answer, _) = self.play(Ok(line));
+        };
+        let reply = self.play(changed.as_ref().unwrap_or(op));
         // After a refusal, events may still be waiting, and a load would drop them.
-        if self.way == Way::Reloaded && answer.get("error").is_none() {
+        if self.way == Way::Reloaded && matches!(reply, Reply::Done { .. }) {
             self.reload()?;
         }
-        Ok(answer)
+        Ok(reply)
     }
 
     /// Advances in uneven frames, all but the last. Each frame's length follows from when it begins.
-    fn approach(&mut self, line: &Json) -> Result<(), Error> {
-        let to =
-            line.get("to").and_then(Json::as_str).and_then(|to| self.town.calendar().parse_moment(to).ok());
-        let is_well_formed =
-            line.members().iter().all(|member| ["op", "to", "expect"].contains(&&*member.key));
-        let to = to.filter(|&to| is_well_formed && to <= Moment::LAST).unwrap_or(Moment::START);
+    fn approach(&mut self, to: Moment) -> Result<(), Error> {
         loop {
             let dice = Dice::new(self.town.now().millis().unsigned_abs());
             let longest = [20, 1_000, MINUTE, 10 * MINUTE][dice.below(4) as usize];
             let next = self.town.now().plus_millis(dice.name("length").between(1, longest));
-            if next >= to {
+            if next >= to || to > Moment::LAST {
                 return Ok(());
             }
             self.town.advance(next)?;
@@ -164,19 +157,7 @@ impl Replay {
     }
 }
 
-fn op(line: &Json) -> &str {
-    line.get("op").and_then(Json::as_str).unwrap_or_default()
-}
-
-fn set_op(line: &mut Json, op: &str) {
-    line.remove("op");
-    line.push("op", op);
-}
-
-pub(super) fn moves_clock(line: &Json) -> bool {
-    matches!(op(line), "advance" | "jump")
-}
-
-pub(super) fn is_about_watching(line: &Json) -> bool {
-    matches!(op(line), "observe" | "unobserve" | "follow" | "unfollow")
+pub(super) fn is_about_watching(op: &Op) -> bool {
+    use Command::{Follow, Observe, Unfollow, Unobserve};
+    matches!(op, Op::Command(Observe { .. } | Unobserve { .. } | Follow { .. } | Unfollow { .. }))
 }

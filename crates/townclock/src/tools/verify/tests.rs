@@ -47,6 +47,7 @@ fn an_npc_who_stands_elsewhere_is_named_with_both_positions() {
 #[test]
 fn an_event_that_one_way_lacks_is_found_though_the_state_agrees() {
     let mut verifier = verifier_of(HAMLET);
+    verifier.run_line(r#"{"op": "get"}"#).unwrap();
     verifier.written.town.follow("mira", true).unwrap();
     let mismatch = verifier.run_line(r#"{"op": "advance", "to": "1 07:00"}"#).unwrap_err();
     assert_eq!(mismatch.time, Moment::START.plus_minutes(6 * 60), "{mismatch}");

@@ -1,6 +1,8 @@
 //! A cell's text as a native value. What could mean two things is refused.
 
-use super::table::Cell;
+use unicode_normalization::UnicodeNormalization;
+
+use super::table::SheetCell;
 use crate::author::report::Report;
 use crate::text::{Code, Decimal, Finding, Json, JsonKind, Span};
 
@@ -12,7 +14,7 @@ const TRUE: [&str; 9] = ["true", "yes", "y", "x", "1", "wahr", "vrai", "verdader
 const FALSE: [&str; 7] = ["false", "no", "n", "0", "falsch", "faux", "falso"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum CellType {
     Text,
     Texts,
     Flag,
@@ -24,55 +26,57 @@ pub(super) enum Kind {
     Locations,
 }
 
-/// What the sheet as a whole says about how its cells are written.
-pub(super) struct Habits {
-    /// Commas between cells mean points in numbers.
+/// How numbers and times are written, as inferred from the whole sheet.
+pub(super) struct SheetDialect {
+    /// If commas separate the cells, the decimal mark is a point.
     pub has_commas: bool,
     pub has_am_or_pm: bool,
 }
 
 /// A message and its help.
-type Fault = (String, String);
+type CellError = (String, String);
 
-impl Habits {
-    /// Gives a stand-in for a fault.
-    pub fn read(&self, cell: &Cell, kind: Kind, report: &mut Report) -> Json {
+impl SheetDialect {
+    /// Reads a cell. After an error it returns a placeholder.
+    pub fn read(&self, cell: &SheetCell, kind: CellType, report: &mut Report) -> Json {
         match self.value(&cell.text, kind) {
             Ok(mut json) => {
-                blame(&mut json, cell.span);
+                set_spans(&mut json, cell.span);
                 json
             }
             Err((message, help)) => {
                 report.add(Finding::new(Code::BadValue, cell.span, message).help(help));
-                Report::stand_in()
+                Report::placeholder()
             }
         }
     }
 
-    fn value(&self, text: &str, kind: Kind) -> Result<Json, Fault> {
+    fn value(&self, text: &str, kind: CellType) -> Result<Json, CellError> {
         let parts = |between: &[char]| -> Json {
             text.split(between).map(str::trim).filter(|part| !part.is_empty()).collect()
         };
+        // Japanese and Chinese keyboards type digits at full width.
+        let plain = || text.nfkc().collect::<String>();
         match kind {
             _ if FORMULA_ERRORS.contains(&text) => Err((
                 format!("`{text}` is what a failed formula leaves"),
                 "mend it in the spreadsheet".into(),
             )),
-            Kind::Texts => Ok(parts(&[',', ';', '|', '\n'])),
-            Kind::Flag => flag(text).map(Json::from),
-            Kind::Number => self.number(text),
-            Kind::Time => self.time(text).map(Json::from),
-            Kind::Condition if text.starts_with('{') => Json::parse(text).map_err(|error| {
+            CellType::Texts => Ok(parts(&[',', ';', '|', '\n'])),
+            CellType::Flag => flag(&plain()).map(Json::from),
+            CellType::Number => self.number(&plain()),
+            CellType::Time => self.time(&plain()).map(Json::from),
+            CellType::Condition if text.starts_with('{') => Json::parse(text).map_err(|error| {
                 (format!("`{text}` is not sound JSON"), format!("within the cell, at {error}"))
             }),
-            Kind::Locations if text.contains('|') => Ok(Json::object([("one_of", parts(&['|']))])),
-            Kind::Text | Kind::Condition | Kind::Locations => Ok(text.into()),
+            CellType::Locations if text.contains('|') => Ok(Json::object([("one_of", parts(&['|']))])),
+            CellType::Text | CellType::Condition | CellType::Locations => Ok(text.into()),
         }
     }
 
-    fn number(&self, text: &str) -> Result<Json, Fault> {
+    fn number(&self, text: &str) -> Result<Json, CellError> {
         let digits = text.strip_prefix('+').unwrap_or(text);
-        let plain = digits.replace(',', ".").replace([' ', '\u{a0}', '\u{202f}'], "");
+        let plain = digits.replace(',', ".").replace(' ', "");
         let Some(number) = Decimal::parse(&plain) else {
             return Err((
                 format!("`{text}` is not a number"),
@@ -90,7 +94,7 @@ impl Habits {
     }
 
     /// On a 24-hour clock. The native reader checks its range.
-    fn time(&self, text: &str) -> Result<String, Fault> {
+    fn time(&self, text: &str) -> Result<String, CellError> {
         let (clock, half) = split_half(text);
         let clock = clock.replace('h', ":");
         let clock = if half.is_some() { clock.replace('.', ":") } else { clock };
@@ -130,7 +134,7 @@ pub(super) fn split_half(text: &str) -> (String, Option<u32>) {
     split.unwrap_or((text, None))
 }
 
-fn flag(text: &str) -> Result<bool, Fault> {
+fn flag(text: &str) -> Result<bool, CellError> {
     match &*text.to_lowercase() {
         word if TRUE.contains(&word) => Ok(true),
         word if FALSE.contains(&word) => Ok(false),
@@ -138,14 +142,14 @@ fn flag(text: &str) -> Result<bool, Fault> {
     }
 }
 
-/// Puts a value and all within it in one cell.
-fn blame(json: &mut Json, span: Span) {
+/// Gives a value, and everything inside it, the span of one cell.
+fn set_spans(json: &mut Json, span: Span) {
     json.span = span;
     match &mut json.kind {
-        JsonKind::List(items) => items.iter_mut().for_each(|item| blame(item, span)),
+        JsonKind::List(items) => items.iter_mut().for_each(|item| set_spans(item, span)),
         JsonKind::Object(members) => members.iter_mut().for_each(|member| {
             member.key_span = span;
-            blame(&mut member.value, span);
+            set_spans(&mut member.value, span);
         }),
         _ => {}
     }

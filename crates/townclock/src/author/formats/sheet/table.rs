@@ -6,27 +6,27 @@ use crate::author::files::File;
 use crate::author::limits;
 use crate::text::{Code, Finding, Span};
 
-pub(super) struct Cell {
+pub(super) struct SheetCell {
     /// Without the blanks around it.
     pub text: String,
     pub span: Span,
 }
 
-pub(super) struct Row {
+pub(super) struct SheetRow {
     /// As a spreadsheet numbers it: empty rows count, and a line break within a cell does not.
     pub number: u32,
     /// Never empty.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<SheetCell>,
 }
 
-impl Row {
+impl SheetRow {
     pub fn span(&self) -> Span {
         Span { end: self.cells[self.cells.len() - 1].span.end, ..self.cells[0].span }
     }
 }
 
 /// The rows that are not empty lines. An error is the last item.
-pub(super) struct Rows<'f> {
+pub(super) struct SheetRows<'f> {
     file: &'f File,
     reader: csv_core::Reader,
     delimiter: char,
@@ -37,7 +37,7 @@ pub(super) struct Rows<'f> {
     has_failed: bool,
 }
 
-impl<'f> Rows<'f> {
+impl<'f> SheetRows<'f> {
     pub fn new(file: &'f File, delimiter: u8) -> Self {
         let reader = ReaderBuilder::new().delimiter(delimiter).build();
         Self {
@@ -51,7 +51,7 @@ impl<'f> Rows<'f> {
         }
     }
 
-    fn row(&mut self) -> Result<Option<Row>, Finding> {
+    fn row(&mut self) -> Result<Option<SheetRow>, Finding> {
         let mut cells = Vec::new();
         while let Some((cell, ends_row)) = self.cell(cells.is_empty())? {
             if cells.len() == limits::SHEET_COLUMNS {
@@ -60,19 +60,19 @@ impl<'f> Rows<'f> {
             }
             cells.push(cell);
             if ends_row {
-                let row = Row { number: 0, cells };
+                let row = SheetRow { number: 0, cells };
                 let between = &self.file.text[self.last_end..row.span().start as usize];
                 self.number +=
                     (between.matches(['\r', '\n']).count() - between.matches("\r\n").count()) as u32;
                 self.last_end = row.span().end as usize;
-                return Ok(Some(Row { number: self.number, ..row }));
+                return Ok(Some(SheetRow { number: self.number, ..row }));
             }
         }
         Ok(None)
     }
 
-    /// Also gives whether it is its row's last.
-    fn cell(&mut self, starts_row: bool) -> Result<Option<(Cell, bool)>, Finding> {
+    /// Also returns whether it is its row's last.
+    fn cell(&mut self, starts_row: bool) -> Result<Option<(SheetCell, bool)>, Finding> {
         let (text, from) = (&**self.file.text, self.taken);
         let (mut bytes, mut piece) = (Vec::new(), [0; 128]);
         let (ends_row, is_at_end) = loop {
@@ -102,12 +102,12 @@ impl<'f> Rows<'f> {
         let text = padded
             .unwrap_or(&cell)
             .trim_matches(|c: char| c.is_whitespace() || "\u{feff}\u{200b}".contains(c));
-        Ok(Some((Cell { text: text.replace("\r\n", "\n"), span }, ends_row)))
+        Ok(Some((SheetCell { text: text.replace("\r\n", "\n"), span }, ends_row)))
     }
 }
 
-impl Iterator for Rows<'_> {
-    type Item = Result<Row, Finding>;
+impl Iterator for SheetRows<'_> {
+    type Item = Result<SheetRow, Finding>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let row = if self.has_failed { None } else { self.row().transpose() };

@@ -1,7 +1,9 @@
 //! Cells that can be entered or left only by some sides.
 
-use super::level::{FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, Properties};
+use super::properties::Properties;
+use super::transform::{Transform, Vector};
 use crate::author::report::Report;
+use crate::author::schema::fields;
 use crate::space::{
     NO_ENTRY_DOWN, NO_ENTRY_LEFT, NO_ENTRY_RIGHT, NO_ENTRY_UP, NO_EXIT_DOWN, NO_EXIT_LEFT, NO_EXIT_RIGHT,
     NO_EXIT_UP,
@@ -16,9 +18,7 @@ const SIDES: [[&str; 3]; 4] = [
 ];
 const NO_ENTRY: [u8; 4] = [NO_ENTRY_UP, NO_ENTRY_DOWN, NO_ENTRY_LEFT, NO_ENTRY_RIGHT];
 const NO_EXIT: [u8; 4] = [NO_EXIT_UP, NO_EXIT_DOWN, NO_EXIT_LEFT, NO_EXIT_RIGHT];
-/// In the order in which they apply, with what each makes of each side.
-const FLIPS: [(u32, [usize; 4]); 3] =
-    [(FLIPPED_DIAGONALLY, [2, 3, 0, 1]), (FLIPPED_ACROSS, [0, 1, 3, 2]), (FLIPPED_DOWN, [1, 0, 2, 3])];
+const DIRECTIONS: [Vector; 4] = [[0.0, -1.0], [0.0, 1.0], [-1.0, 0.0], [1.0, 0.0]];
 /// Every side closed: a wall.
 pub(super) const SOLID: u8 = u8::MAX;
 
@@ -31,7 +31,7 @@ pub(super) struct Ledges {
 
 impl Ledges {
     pub fn read(json: &Json, report: &mut Report) -> Option<Self> {
-        report.object(json, "`ledges`", &[&["enter", "exit"]])?;
+        report.object(json, "`ledges`", &[fields::LEDGES])?;
         if json.given("exit").is_none() {
             report.required(json, "`ledges` with no `exit`", "enter")?;
         }
@@ -39,21 +39,23 @@ impl Ledges {
         Some(Self { enter, exit, span: json.span })
     }
 
-    /// The closed sides, if either property is there. `tile` has the flip bits.
-    pub fn closed_sides(&self, properties: &Properties, tile: u32, report: &mut Report) -> Option<u8> {
+    /// The closed sides, if either property is there.
+    pub fn closed_sides(&self, properties: &Properties, turn: Transform, report: &mut Report) -> Option<u8> {
         match [&self.enter, &self.exit].map(|name| properties.get(name.as_ref()?)) {
             [None, None] => None,
             [Some(""), None | Some("")] => Some(SOLID),
             [enter, exit] => {
-                Some(self.closed(enter, NO_ENTRY, tile, report)? | self.closed(exit, NO_EXIT, tile, report)?)
+                Some(self.closed(enter, NO_ENTRY, turn, report)? | self.closed(exit, NO_EXIT, turn, report)?)
             }
         }
     }
 
-    fn closed(&self, open: Option<&str>, bits: [u8; 4], tile: u32, report: &mut Report) -> Option<u8> {
+    fn closed(&self, open: Option<&str>, bits: [u8; 4], turn: Transform, report: &mut Report) -> Option<u8> {
         let Some(open) = open.filter(|open| !open.is_empty()) else { return Some(0) };
         let mut closed = bits.iter().sum();
-        for word in open.split([',', ' ']).filter(|word| !word.is_empty()) {
+        for word in
+            open.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|word| !word.is_empty())
+        {
             let Some(side) =
                 SIDES.iter().position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
             else {
@@ -61,9 +63,13 @@ impl Ledges {
                     format!("a tile or an object lists the side `{word}`, not up, down, left or right");
                 return report.bad_value(self.span, message);
             };
-            closed &= !bits
-                [FLIPS.iter().filter(|(bit, _)| tile & bit != 0).fold(side, |side, (_, turn)| turn[side])];
+            closed &= !bits[side_towards(turn.direction(DIRECTIONS[side]))];
         }
         Some(closed)
     }
+}
+
+/// An index into [`SIDES`].
+fn side_towards([x, y]: Vector) -> usize {
+    if x.abs() > y.abs() { 2 + usize::from(x > 0.0) } else { usize::from(y > 0.0) }
 }

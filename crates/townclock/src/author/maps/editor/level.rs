@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::outline::Outline;
-use crate::text::{Name, Span};
+use super::outline::{MapCell, Outline, Window};
+use super::properties::Properties;
+use super::transform::Transform;
+#[cfg(feature = "tiled")]
+use super::transform::Vector;
+use crate::text::{Code, Finding, Name, Span};
 
 /// The most pixels of any position or size.
 pub(super) const MAX_PIXELS: i64 = 1_000_000_000;
 /// The most pixels along the side of a cell.
 pub(super) const MAX_CELL_PIXELS: u32 = 65_536;
 
-/// The top bits of a tile's number say how it is drawn. It is flipped along its diagonal first.
-pub(super) const FLIPPED_ACROSS: u32 = 1 << 31;
-pub(super) const FLIPPED_DOWN: u32 = 1 << 30;
-pub(super) const FLIPPED_DIAGONALLY: u32 = 1 << 29;
+/// The bits that hold a tile's number. The rest say how it is flipped.
 pub(super) const TILE_BITS: u32 = u32::MAX >> 4;
 
 pub(super) struct Level {
@@ -22,45 +23,88 @@ pub(super) struct Level {
     pub origin: [i32; 2],
     /// Columns and rows.
     pub size: [u32; 2],
-    /// Millionths of a pixel, above 0.
-    pub cell_size: [i64; 2],
+
     /// From the bottom up.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<MapLayer>,
     /// The file within which its objects' ids are unique.
     pub project: u32,
-    pub plot: Option<Plot>,
+    pub bounds: Option<LevelBounds>,
+}
+
+/// A level, with the name that its world will have.
+pub(super) struct NamedLevel {
+    pub name: Name,
+    pub span: Span,
+    /// `None` if it could not be read.
+    pub level: Option<Level>,
 }
 
 /// Where a level lies among others, in millionths of a pixel.
-pub(super) struct Plot {
+pub(super) struct LevelBounds {
     /// Levels of one project touch only if this is equal.
     pub plane: (usize, i64),
     pub corner: [i64; 2],
     pub size: [i64; 2],
+    /// The side of a cell, above 0.
+    pub cell_size: i64,
 }
 
 #[derive(Default)]
-pub(super) struct Layer {
+pub(super) struct MapLayer {
     /// Its own name, and those of the groups that it is in.
     pub names: Vec<Name>,
     pub properties: Properties,
-    /// Each cell's tile or 0, row by row. It is empty unless the conventions need it.
+    /// Each cell's tile or 0, row by row. It is empty unless the import rules need it.
     pub tiles: Vec<u32>,
+    /// Where each of `tiles` lies if it is painted on the top left cell. One that has none fills its cell.
+    pub footprints: BTreeMap<u32, MapFootprint>,
+    /// Tiles that keep to no grid, and may lie on each other.
+    pub loose_tiles: Vec<(u32, Outline)>,
+    /// Whether its tiles only decorate another layer. They then count by their own tags, not by the layer's
+    /// name.
+    pub is_decoration: bool,
     pub tilesets: Tilesets,
     pub objects: Vec<Object>,
+    /// Warnings that matter only if the layer gives walls, floor or ledges.
+    pub warnings: Vec<Finding>,
 }
 
-/// Each with the number of its first tile, sorted by that.
+/// The area that a tile or an object takes up.
+pub(super) struct MapFootprint {
+    pub outline: Outline,
+    /// A tile's collision shapes.
+    pub shapes: Vec<Outline>,
+    /// What flipping and rotating a tile makes of directions on the grid.
+    pub turn: Transform,
+}
+
+/// Tilesets, each with the number of its first tile, and sorted by that.
 #[derive(Clone, Default)]
 pub(super) struct Tilesets(pub Rc<[(u32, Rc<Tileset>)]>);
 
 #[derive(Default)]
 pub(super) struct Tileset {
-    /// Only those of which something is said.
+    /// Only the tiles that have a class or properties.
     pub tiles: BTreeMap<u32, Tile>,
-    /// Where a tile object's position is within it, in halves of its size, if not at the bottom left.
     #[cfg(feature = "tiled")]
-    pub anchor: Option<[i64; 2]>,
+    pub art: TilesetArt,
+}
+
+/// How a tileset's tiles are drawn.
+#[cfg(feature = "tiled")]
+#[derive(Default)]
+pub(super) struct TilesetArt {
+    /// The size of a tile that has no image of its own.
+    pub size: Option<Vector>,
+    pub sizes: BTreeMap<u32, Vector>,
+    /// Collision shapes, whose transforms lead to the pixels of their tile's image.
+    pub shapes: BTreeMap<u32, Vec<Outline>>,
+    pub offset: Vector,
+    /// Where a tile object's position is within it, in parts of its size.
+    pub anchor: Option<Vector>,
+    /// Painted tiles are drawn at the size of a cell.
+    pub fits_grid: bool,
+    pub keeps_aspect: bool,
 }
 
 #[derive(Default)]
@@ -68,7 +112,6 @@ pub(super) struct Tile {
     /// Its class; or an integer grid's value and that value's name; or its tags.
     pub names: Vec<Name>,
     pub properties: Properties,
-    pub has_collision_shape: bool,
 }
 
 pub(super) struct Object {
@@ -76,26 +119,53 @@ pub(super) struct Object {
     pub name: Name,
     /// Its type, or class.
     pub kind: Name,
-    pub outline: Outline,
+    pub footprint: MapFootprint,
+    /// If it shows a tile, that tile's [`Tile::names`].
+    pub tile_names: Option<Vec<Name>>,
     pub properties: Properties,
     pub span: Span,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Properties(pub BTreeMap<Name, Name>);
+impl From<Outline> for MapFootprint {
+    fn from(outline: Outline) -> Self {
+        Self { outline, shapes: Vec::new(), turn: Transform::IDENTITY }
+    }
+}
+
+impl MapLayer {
+    /// Adds a warning, which is reported only if the layer is used.
+    pub fn warn(&mut self, span: Span, key: &str, cause: &str) {
+        let name = self.names.last().map_or("", |name| name);
+        self.warnings
+            .push(Finding::new(Code::LeftOut, span, format!("the layer `{name}` {cause}")).within(key));
+    }
+
+    pub fn warn_of_parallax(&mut self, span: Span, key: &str) {
+        self.warn(span, key, "scrolls at its own rate, and is read as though it did not");
+    }
+}
 
 impl Level {
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.layers.iter().flat_map(|layer| &layer.objects)
     }
 
+    /// The column and the row of an index.
+    pub fn cell(&self, node: u32) -> MapCell {
+        [node % self.size[0], node / self.size[0]].map(i64::from)
+    }
+
+    pub fn window(&self) -> Window {
+        self.size.map(|cells| 0..cells.into())
+    }
+
     /// The coordinates of a cell, given its column and its row.
-    pub fn coordinates(&self, cell: [i64; 2]) -> [i64; 2] {
-        [0, 1].map(|axis| cell[axis] + i64::from(self.origin[axis]))
+    pub fn coordinates(&self, cell: MapCell) -> [i64; 2] {
+        [0, 1].map(|axis| cell[axis].saturating_add(self.origin[axis].into()))
     }
 
     /// The index of a column and a row, if they are on the map.
-    pub fn node(&self, cell: [i64; 2]) -> Option<u32> {
+    pub fn node(&self, cell: MapCell) -> Option<u32> {
         let is_inside = (0..2).all(|axis| (0..self.size[axis].into()).contains(&cell[axis]));
         is_inside.then(|| cell[1] as u32 * self.size[0] + cell[0] as u32)
     }
@@ -111,26 +181,5 @@ impl Tilesets {
 
     pub fn tile(&self, tile: u32) -> Option<&Tile> {
         self.locate(tile).and_then(|(tileset, number)| tileset.tiles.get(&number))
-    }
-}
-
-impl Properties {
-    /// Finds one in any letter case.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        let any_case =
-            || self.0.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
-        self.0.get(name).or_else(any_case).map(|value| value.trim())
-    }
-
-    /// In cells. What is inherited is paid for, since very many objects can share one large template.
-    #[cfg(feature = "tiled")]
-    pub fn weight(&self) -> u64 {
-        let bytes: usize = self.0.iter().map(|(name, value)| name.len() + value.len()).sum();
-        bytes as u64 + self.0.len() as u64 * crate::author::limits::CELLS_A_RECORD
-    }
-
-    /// A blank one counts as missing.
-    pub fn filled(&self, name: &str) -> Option<&str> {
-        self.get(name).filter(|value| !value.is_empty())
     }
 }

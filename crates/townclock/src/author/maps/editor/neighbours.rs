@@ -1,26 +1,28 @@
 //! Steps from the edge of one level into the level that it touches.
 
-use super::Named;
-use super::level::{Level, Plot};
-use super::warps::{FarEnd, cell_point};
+use super::level::{Level, LevelBounds, NamedLevel};
+use super::warps::{WarpDestination, cell_point};
 
 /// Each cell of an edge that touches another level, with the cell that lies beyond it.
-pub(super) fn crossings<'a>(level: &'a Level, others: &'a [Named]) -> impl Iterator<Item = (u32, FarEnd)> {
+pub(super) fn crossings<'a>(
+    level: &'a Level,
+    others: &'a [NamedLevel],
+) -> impl Iterator<Item = (u32, WarpDestination)> {
     others.iter().flat_map(move |named| {
         let touch = || {
             let other = named.level.as_ref().filter(|other| other.project == level.project)?;
-            let (plot, beyond) = level.plot.as_ref().zip(other.plot.as_ref())?;
-            Some((other, plot, beyond, shared_edge(plot, beyond)?))
+            let (bounds, beyond) = level.bounds.as_ref().zip(other.bounds.as_ref())?;
+            Some((other, bounds, beyond, shared_edge(bounds, beyond)?))
         };
-        touch().into_iter().flat_map(move |(other, plot, beyond, (axis, is_after))| {
+        touch().into_iter().flat_map(move |(other, bounds, beyond, (axis, is_after))| {
             let along = 1 - axis;
             let edge =
                 move |level: &Level, is_last: bool| if is_last { i64::from(level.size[axis]) - 1 } else { 0 };
             (0..level.size[along].into()).filter_map(move |index: i64| {
-                let centre = plot.corner[along] + index * level.cell_size[along] + level.cell_size[along] / 2;
+                let centre = bounds.corner[along] + index * bounds.cell_size + bounds.cell_size / 2;
                 let (mut near, mut far) = ([edge(level, is_after); 2], [edge(other, !is_after); 2]);
                 (near[along], far[along]) =
-                    (index, (centre - beyond.corner[along]).div_euclid(other.cell_size[along]));
+                    (index, (centre - beyond.corner[along]).div_euclid(beyond.cell_size));
                 other.node(far)?;
                 Some((level.node(near)?, (named.name.clone(), cell_point(other.coordinates(far)))))
             })
@@ -28,13 +30,34 @@ pub(super) fn crossings<'a>(level: &'a Level, others: &'a [Named]) -> impl Itera
     })
 }
 
+/// The first of `others` that lies partly over a level, and so shares no edge with it.
+pub(super) fn overlapping<'a>(level: &Level, others: &'a [NamedLevel]) -> Option<&'a NamedLevel> {
+    let bounds = level.bounds.as_ref()?;
+    others.iter().find(|named| {
+        let other = named
+            .level
+            .as_ref()
+            .filter(|&other| other.project == level.project && !std::ptr::eq(other, level));
+        let beyond = other.and_then(|other| other.bounds.as_ref());
+        beyond.is_some_and(|beyond| {
+            bounds.plane == beyond.plane && (0..2).all(|axis| overlap(bounds, beyond, axis))
+        })
+    })
+}
+
+fn end(bounds: &LevelBounds, axis: usize) -> i64 {
+    bounds.corner[axis] + bounds.size[axis]
+}
+
+fn overlap(bounds: &LevelBounds, other: &LevelBounds, axis: usize) -> bool {
+    bounds.corner[axis] < end(other, axis) && other.corner[axis] < end(bounds, axis)
+}
+
 /// The axis across the edge, and whether `other` is at its greater end.
-fn shared_edge(plot: &Plot, other: &Plot) -> Option<(usize, bool)> {
-    let end = |plot: &Plot, axis: usize| plot.corner[axis] + plot.size[axis];
-    (0..2).filter(|_| plot.plane == other.plane).find_map(|axis| {
-        let overlaps =
-            plot.corner[1 - axis] < end(other, 1 - axis) && other.corner[1 - axis] < end(plot, 1 - axis);
-        let is_after = end(plot, axis) == other.corner[axis];
-        (overlaps && (is_after || end(other, axis) == plot.corner[axis])).then_some((axis, is_after))
+fn shared_edge(bounds: &LevelBounds, other: &LevelBounds) -> Option<(usize, bool)> {
+    (0..2).filter(|_| bounds.plane == other.plane).find_map(|axis| {
+        let overlaps = overlap(bounds, other, 1 - axis);
+        let is_after = end(bounds, axis) == other.corner[axis];
+        (overlaps && (is_after || end(other, axis) == bounds.corner[axis])).then_some((axis, is_after))
     })
 }

@@ -1,168 +1,216 @@
-//! The shapes of a map's objects, and the cells that they cover. Lengths are millionths of a pixel.
+//! The shapes on a map, and the cells that they cover.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use crate::space::UNIT;
+use super::transform::{Transform, Vector};
 
-/// The scale of sines and cosines.
-const ONE: i128 = 1_000_000_000_000_000;
-/// Half a turn in radians, times [`ONE`].
-const PI: i128 = 3_141_592_653_589_793;
+/// A column and a row.
+pub(super) type MapCell = [i64; 2];
+/// Columns and rows.
+pub(super) type Window = [Range<i64>; 2];
 
-/// Every length is within a thousand million pixels, so that no product overflows.
+/// Moves a point that lies on an edge to its right or below it, whatever the rounding. So a figure's own top
+/// and left edges are inside and its others are not, and neighbours never share a cell.
+const TIE_BREAK: Vector = [1e-6, 1e-8];
+
+/// The square of the perimeter over the area. A square has 16, and a rectangle of 4 by 1 has 25.
+const SLENDER: f64 = 24.0;
+
+#[derive(Clone)]
 pub(super) struct Outline {
-    pub origin: [i64; 2],
-    /// Millionths of a degree, clockwise about the origin.
-    pub rotation: i64,
     pub figure: Figure,
+    /// From the figure's own coordinates to cells, with 0,0 at the corner of the top left cell.
+    pub transform: Transform,
 }
 
-/// Relative to the origin, before rotation.
+#[derive(Clone)]
 #[cfg_attr(not(feature = "tiled"), expect(dead_code, reason = "LDtk has only rectangles"))]
 pub(super) enum Figure {
+    /// At the origin.
     Point,
+    /// From the origin. Rounded corners make it an ellipse or a capsule.
     Rectangle {
-        corner: [i64; 2],
-        size: [i64; 2],
+        size: Vector,
+        radii: Vector,
     },
-    Ellipse {
-        size: [i64; 2],
-    },
-    Polygon(Vec<[i64; 2]>),
-    /// It has no inside, and so covers nothing.
-    Line,
+    Polygon(Rc<[Vector]>),
+    /// It has no inside, and so holds no centre.
+    Line(Rc<[Vector]>),
 }
 
 impl Outline {
-    /// The columns and the rows of a grid that [`Outline::cells`] has to look at.
-    pub fn reach(&self, cell_size: [i64; 2], grid_size: [u32; 2]) -> [Range<u32>; 2] {
-        let turn = sine_and_cosine(self.rotation);
-        let corners: Vec<[i64; 2]> =
-            self.figure.corners().into_iter().map(|corner| rotate(corner, turn)).collect();
-        [0, 1].map(|axis| {
-            let cells =
-                corners.iter().map(|corner| (self.origin[axis] + corner[axis]).div_euclid(cell_size[axis]));
-            let within = |cell: Option<i64>| cell.unwrap_or(0).clamp(0, grid_size[axis].into()) as u32;
-            within(cells.clone().min())..within(cells.max().map(|last| last + 1))
-        })
+    /// The part of a window that the box around it reaches into.
+    pub fn reach(&self, window: &Window) -> Window {
+        let [low, high] = bounds(&self.corners()).map(cell_at);
+        [0, 1]
+            .map(|axis| low[axis].max(window[axis].start)..high[axis].saturating_add(1).min(window[axis].end))
     }
 
-    /// The column and the row of the middle of the box around it, on the map or not.
-    pub fn middle_cell(&self, cell_size: [i64; 2]) -> [i64; 2] {
-        let corners = self.figure.corners();
-        let middle = [0, 1].map(|axis| {
-            let along = || corners.iter().map(|corner| corner[axis]);
-            along().min().unwrap_or(0).midpoint(along().max().unwrap_or(0))
-        });
-        let middle = rotate(middle, sine_and_cosine(self.rotation));
-        [0, 1].map(|axis| (self.origin[axis] + middle[axis]).div_euclid(cell_size[axis]))
+    /// The cell at the middle of the box around it, on the map or not.
+    pub fn middle_cell(&self) -> MapCell {
+        let [low, high] = bounds(&self.figure.corners());
+        cell_at(self.transform.point([0, 1].map(|axis| low[axis].midpoint(high[axis]))))
     }
 
     /// The cells whose centres it holds, row by row. A point covers the cell that it is in.
-    pub fn cells(&self, cell_size: [i64; 2], grid_size: [u32; 2]) -> impl Iterator<Item = [u32; 2]> {
-        let ([columns, rows], turn_back) =
-            (self.reach(cell_size, grid_size), sine_and_cosine(-self.rotation));
-        rows.flat_map(move |row| columns.clone().map(move |column| [column, row])).filter(move |cell| {
-            let centre = [0, 1].map(|axis| {
-                i64::from(cell[axis]) * cell_size[axis] + cell_size[axis] / 2 - self.origin[axis]
-            });
-            self.figure.holds(rotate(centre, turn_back))
-        })
+    pub fn cells(&self, window: &Window) -> Vec<MapCell> {
+        let inverse = self.transform.inverse();
+        let centre = |cell: &MapCell| inverse.shifted(TIE_BREAK).point(cell.map(|axis| axis as f64 + 0.5));
+        cells_of(self.reach(window)).filter(|cell| self.figure.holds(centre(cell))).collect()
+    }
+
+    /// Whether it is far longer than wide, as a fence is, so that it may pass between the centres of cells.
+    pub fn is_slender(&self) -> bool {
+        let corners = self.figure.corners();
+        let length = |[from, to]: [Vector; 2]| {
+            ((to[0] - from[0]) * (to[0] - from[0]) + (to[1] - from[1]) * (to[1] - from[1])).sqrt()
+        };
+        let perimeter: f64 = edges(&corners).map(length).sum();
+        let area = edges(&corners).map(|edge| side(edge, [0.0; 2])).sum::<f64>().abs() / 2.0;
+        matches!(self.figure, Figure::Line(_)) || perimeter * perimeter > SLENDER * area
+    }
+
+    /// The cells in which it crosses the line between two neighbouring centres, and holds neither.
+    pub fn cells_crossed(&self, window: &Window) -> Vec<MapCell> {
+        let (corners, reach, mut cells) = (self.corners(), self.reach(window), Vec::new());
+        let is_line = matches!(self.figure, Figure::Line(_));
+        for (along, across) in [(0, 1), (1, 0)] {
+            for index in reach[across].clone() {
+                let level = index as f64 + 0.5 + TIE_BREAK[across];
+                let sides = edges(&corners).take(corners.len().saturating_sub(is_line.into()));
+                let crossing = sides.filter(|[from, to]| (from[across] < level) != (to[across] < level));
+                let mut cuts = Vec::from_iter(crossing.map(|[from, to]| {
+                    from[along]
+                        + (to[along] - from[along]) * (level - from[across]) / (to[across] - from[across])
+                }));
+                cuts.sort_by(f64::total_cmp);
+                for inside in cuts.chunks(if is_line { 1 } else { 2 }) {
+                    let [start, end] = [inside[0], inside[inside.len() - 1]];
+                    let mut cell = [index; 2];
+                    cell[along] = (start.midpoint(end) + TIE_BREAK[along]).floor() as i64;
+                    let holds_centre =
+                        (start + 0.5 + TIE_BREAK[along]).floor() < (end + 0.5 - TIE_BREAK[along]).floor();
+                    cells
+                        .extend(Some(cell).filter(|_| !holds_centre && window[along].contains(&cell[along])));
+                }
+            }
+        }
+        cells
+    }
+
+    fn corners(&self) -> Vec<Vector> {
+        self.figure.corners().into_iter().map(|corner| self.transform.point(corner)).collect()
     }
 }
 
 impl Figure {
-    /// Points whose hull holds the figure.
-    pub fn corners(&self) -> Vec<[i64; 2]> {
-        let around = |[x, y]: [i64; 2], [width, height]: [i64; 2]| {
-            vec![[x, y], [x + width, y], [x, y + height], [x + width, y + height]]
-        };
+    pub fn rectangle(size: Vector) -> Self {
+        Self::Rectangle { size, radii: [0.0; 2] }
+    }
+
+    /// In order round it. Their hull holds the figure.
+    pub fn corners(&self) -> Vec<Vector> {
         match self {
-            Self::Point => vec![[0, 0]],
-            Self::Rectangle { corner, size } => around(*corner, *size),
-            Self::Ellipse { size } => around([0, 0], *size),
-            Self::Polygon(points) => points.clone(),
-            Self::Line => Vec::new(),
+            Self::Point => vec![[0.0; 2]],
+            &Self::Rectangle { size: [width, height], .. } => {
+                vec![[0.0; 2], [width, 0.0], [width, height], [0.0, height]]
+            }
+            Self::Polygon(points) | Self::Line(points) => points.to_vec(),
         }
     }
 
-    /// A point on a top or left edge is inside and one on a bottom or right edge is not, so that neighbours
-    /// never share a cell.
-    fn holds(&self, point: [i64; 2]) -> bool {
-        let within = |corner: [i64; 2], size: [i64; 2]| {
-            (0..2).all(|axis| (0..size[axis]).contains(&(point[axis] - corner[axis])))
-        };
+    fn holds(&self, point: Vector) -> bool {
         match self {
             Self::Point => true,
-            Self::Rectangle { corner, size } => within(*corner, *size),
-            Self::Ellipse { size } => {
-                let part = |axis: usize| {
-                    (i128::from(2 * point[axis] - size[axis]) * ONE / i128::from(size[axis])).pow(2)
-                };
-                within([0, 0], *size) && part(0) + part(1) <= ONE * ONE
+            Self::Rectangle { size, radii } => {
+                let margins =
+                    [0, 1].map(|axis| (size[axis] / 2.0).abs() - (point[axis] - size[axis] / 2.0).abs());
+                let is_in_corner = (0..2).all(|axis| margins[axis] < radii[axis]);
+                let [x, y] = [0, 1].map(|axis| 1.0 - margins[axis] / radii[axis]);
+                margins.iter().all(|&margin| margin > 0.0) && (!is_in_corner || x * x + y * y <= 1.0)
             }
             Self::Polygon(corners) => {
-                let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-                sides.filter(|&(&from, &to)| passes_right_of(point, from, to)).count() % 2 == 1
+                edges(corners).filter(|&edge| passes_right_of(edge, point)).count() % 2 == 1
             }
-            Self::Line => false,
+            Self::Line(_) => false,
         }
     }
 }
 
-fn passes_right_of(point: [i64; 2], from: [i64; 2], to: [i64; 2]) -> bool {
-    let (top, bottom) = if from[1] < to[1] { (from, to) } else { (to, from) };
-    let from_top = |other: [i64; 2], axis: usize| i128::from(other[axis] - top[axis]);
-    (top[1]..bottom[1]).contains(&point[1])
-        && from_top(point, 0) * from_top(bottom, 1) < from_top(bottom, 0) * from_top(point, 1)
+/// The least and the greatest corner of the box around some points.
+pub(super) fn bounds(points: &[Vector]) -> [Vector; 2] {
+    [f64::min, f64::max]
+        .map(|pick| [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0)))
 }
 
-fn rotate(point: [i64; 2], [sine, cosine]: [i128; 2]) -> [i64; 2] {
-    let [x, y] = point.map(i128::from);
-    [x * cosine - y * sine, x * sine + y * cosine].map(|axis| (axis / ONE) as i64)
+pub(super) fn cell_at(point: Vector) -> MapCell {
+    [0, 1].map(|axis| (point[axis] + TIE_BREAK[axis]).floor() as i64)
 }
 
-/// By series and in whole numbers, since the system's own differ from one CPU to the next. Right angles
-/// are exact.
-fn sine_and_cosine(degrees: i64) -> [i128; 2] {
-    let (quarter, degrees) = (90 * UNIT, degrees.rem_euclid(360 * UNIT));
-    let radians = i128::from(degrees % quarter) * PI / i128::from(2 * quarter);
-    let (mut sums, mut term) = ([0, 0], ONE);
-    for power in 0..24 {
-        sums[1 - power % 2] += if power % 4 < 2 { term } else { -term };
-        term = term * radians / ONE / (power as i128 + 1);
-    }
-    (0..degrees / quarter).fold(sums, |[sine, cosine], _| [cosine, -sine])
+fn cells_of([columns, rows]: Window) -> impl Iterator<Item = MapCell> {
+    let rows = if columns.is_empty() { 0..0 } else { rows };
+    rows.flat_map(move |row| columns.clone().map(move |column| [column, row]))
 }
 
-#[cfg(test)]
+fn edges(corners: &[Vector]) -> impl Iterator<Item = [Vector; 2]> {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// A cross product, whose sign says which side of the edge's line the point is on.
+fn side([from, to]: [Vector; 2], point: Vector) -> f64 {
+    (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0])
+}
+
+fn passes_right_of([from, to]: [Vector; 2], point: Vector) -> bool {
+    let [top, bottom] = if from[1] < to[1] { [from, to] } else { [to, from] };
+    (top[1]..bottom[1]).contains(&point[1]) && side([top, bottom], point) > 0.0
+}
+
+#[cfg(all(test, feature = "tiled"))]
 mod tests {
     use super::*;
 
-    /// Draws an outline whose lengths are whole pixels on a grid of 4 by 3 cells of 10 pixels.
-    fn drawn(origin: [i64; 2], degrees: i64, figure: Figure) -> String {
-        let outline = Outline { origin: pixels(origin), rotation: degrees * UNIT, figure };
+    /// Draws a figure on a grid of 4 by 3 cells of 10 pixels.
+    fn drawn(
+        at: Vector,
+        degrees: f64,
+        figure: Figure,
+        cells: fn(&Outline, &Window) -> Vec<MapCell>,
+    ) -> String {
+        let outline =
+            Outline { figure, transform: Transform::IDENTITY.rotated(degrees).shifted(at).scaled([0.1; 2]) };
         let mut rows = [['.'; 4]; 3];
-        outline.cells(pixels([10, 10]), [4, 3]).for_each(|[x, y]| rows[y as usize][x as usize] = '#');
+        cells(&outline, &[0..4, 0..3]).into_iter().for_each(|[x, y]| rows[y as usize][x as usize] = '#');
         rows.map(String::from_iter).join(" ")
-    }
-
-    fn pixels(point: [i64; 2]) -> [i64; 2] {
-        point.map(|axis| axis * UNIT)
     }
 
     #[test]
     fn shapes_cover_the_cells_whose_centres_they_hold() {
-        let bar = |length| Figure::Rectangle { corner: [0, 0], size: pixels([length, 10]) };
-        assert_eq!(drawn([12, -2], 0, bar(20)), ".##. .... ....");
-        assert_eq!(drawn([5, 5], 0, bar(20)), "##.. .... ....");
-        assert_eq!(drawn([20, 0], 90, bar(20)), ".#.. .#.. ....");
-        assert_eq!(drawn([20, 30], -180, bar(90)), ".... .... ##..");
-        assert_eq!(drawn([4, -4], 45, bar(40)), "#... .#.. ..#.");
-        assert_eq!(drawn([0, 0], 0, Figure::Ellipse { size: pixels([40, 30]) }), ".##. #### .##.");
-        let triangle = Figure::Polygon([[0, 0], [32, 0], [0, 32]].map(pixels).into());
-        assert_eq!(drawn([0, 0], 0, triangle), "###. ##.. #...");
-        assert_eq!(drawn([39, 10], 0, Figure::Point), ".... ...# ....");
-        assert_eq!(drawn([-1, 10], 0, Figure::Point), ".... .... ....");
+        let drawn = |at, degrees, figure| drawn(at, degrees, figure, Outline::cells);
+        let bar = |length| Figure::rectangle([length, 10.0]);
+        assert_eq!(drawn([12.0, -2.0], 0.0, bar(20.0)), ".##. .... ....");
+        assert_eq!(drawn([5.0, 5.0], 0.0, bar(20.0)), "##.. .... ....");
+        assert_eq!(drawn([25.0, 15.0], 180.0, bar(20.0)), ".... .##. ....");
+        assert_eq!(drawn([30.0, 0.0], 0.0, bar(-20.0)), ".##. .... ....");
+        assert_eq!(drawn([20.0, 0.0], 90.0, bar(20.0)), ".#.. .#.. ....");
+        assert_eq!(drawn([20.0, 30.0], -180.0, bar(90.0)), ".... .... ##..");
+        assert_eq!(drawn([4.0, -4.0], 45.0, bar(40.0)), "#... .#.. ..#.");
+        let ellipse = Figure::Rectangle { size: [40.0, 30.0], radii: [20.0, 15.0] };
+        assert_eq!(drawn([0.0, 0.0], 0.0, ellipse), ".##. #### .##.");
+        let triangle = Figure::Polygon([[0.0, 0.0], [32.0, 0.0], [0.0, 32.0]].into());
+        assert_eq!(drawn([0.0, 0.0], 0.0, triangle), "###. ##.. #...");
+        assert_eq!(drawn([39.0, 10.0], 0.0, Figure::Point), ".... ...# ....");
+        assert_eq!(drawn([-1.0, 10.0], 0.0, Figure::Point), ".... .... ....");
+    }
+
+    #[test]
+    fn a_thin_shape_crosses_the_cells_that_it_runs_through_but_not_those_that_it_overhangs() {
+        let drawn = |at, figure| drawn(at, 0.0, figure, Outline::cells_crossed);
+        assert_eq!(drawn([9.0, 9.5], Figure::rectangle([22.0, 3.0])), ".... .##. ....");
+        assert_eq!(drawn([0.0, 0.0], Figure::rectangle([20.0, 20.0])), ".... .... ....");
+        assert_eq!(drawn([0.0, 1.0], Figure::Line([[0.0, 0.0], [40.0, 18.0]].into())), "##.. ..## ....");
+        let corner = Figure::Line([[0.0, 0.0], [0.0, 26.0], [36.0, 26.0]].into());
+        assert_eq!(drawn([2.0, 2.0], corner), "#... #... ####");
     }
 }

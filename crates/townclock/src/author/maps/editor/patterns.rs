@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::level::Properties;
+use super::properties::Properties;
 use crate::author::files::matches;
 use crate::author::report::Report;
 use crate::author::values::all;
@@ -13,7 +13,7 @@ use crate::text::{Json, Name, Span};
 pub(super) struct Patterns(Vec<(Name, Span)>);
 
 /// Properties that something must have: for each name here, one with one of the values.
-pub(super) struct Traits {
+pub(super) struct PropertyFilter {
     wanted: Vec<(Name, Patterns)>,
     pub span: Span,
 }
@@ -33,12 +33,12 @@ impl Patterns {
         self.0.is_empty()
     }
 
-    pub fn hold(&self, name: &str) -> bool {
+    pub fn matches(&self, name: &str) -> bool {
         self.0.iter().any(|(pattern, _)| matches(pattern, name))
     }
 
-    pub fn hold_any(&self, names: &[Name]) -> bool {
-        names.iter().any(|name| self.hold(name))
+    pub fn matches_any(&self, names: &[Name]) -> bool {
+        names.iter().any(|name| self.matches(name))
     }
 
     pub fn missing_from(&self, names: &BTreeSet<&str>) -> impl Iterator<Item = &(Name, Span)> {
@@ -46,7 +46,7 @@ impl Patterns {
     }
 }
 
-impl Traits {
+impl PropertyFilter {
     pub fn read(json: &Json, report: &mut Report) -> Option<Self> {
         if json.members().is_empty() {
             return report.expected(json, "properties and their values, such as {\"solid\": true}");
@@ -58,14 +58,17 @@ impl Traits {
         Some(Self { wanted: all(wanted)?, span: json.span })
     }
 
-    pub fn hold(&self, properties: &Properties) -> bool {
+    pub fn matches(&self, properties: &Properties) -> bool {
         self.wanted.iter().all(|(name, values)| {
-            properties.0.iter().any(|(key, value)| matches(name, key) && values.hold(value.trim()))
+            properties
+                .0
+                .iter()
+                .any(|(key, value)| matches(name, key) && value.texts().any(|text| values.matches(text)))
         })
     }
 }
 
-/// Reads an optional field with `read`. The outer `None` is a fault.
+/// Reads an optional field with `read`. The outer `None` is an error.
 pub(super) fn optional<T>(json: Option<&Json>, read: impl FnOnce(&Json) -> Option<T>) -> Option<Option<T>> {
     json.map_or(Some(None), |json| read(json).map(Some))
 }

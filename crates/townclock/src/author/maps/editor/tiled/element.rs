@@ -1,8 +1,8 @@
 //! Tiled's files as a tree of elements, whether they were saved as XML or as JSON.
+//! `roxmltree`'s own tree cannot hold the JSON form, so both are converted to this one.
 
-use super::{json, xml};
-use crate::author::files::File;
-use crate::author::maps::editor::level::{MAX_PIXELS, Properties};
+use crate::author::maps::editor::level::MAX_PIXELS;
+use crate::author::maps::editor::transform::Vector;
 use crate::author::report::Report;
 use crate::space::UNIT;
 use crate::text::{Code, Decimal, Finding, Span};
@@ -18,19 +18,6 @@ pub(super) struct Element {
 }
 
 impl Element {
-    /// `kind` is `map`, `tileset` or `template`.
-    pub fn root(file: &File, kind: &str, report: &mut Report) -> Option<Self> {
-        let root = if file.text.trim_start().starts_with(['{', '/']) {
-            json::root(&file.json(report)?, kind)
-        } else {
-            let document = xml::parse(file).map_err(|finding| report.add(finding)).ok()?;
-            document.children.into_iter().find(|child| child.name == kind)
-        };
-        root.or_else(|| {
-            report.fail(Finding::new(Code::Syntax, file.span(0..0), format!("this is not a Tiled {kind}")))
-        })
-    }
-
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
@@ -43,7 +30,8 @@ impl Element {
         self.all(name).next()
     }
 
-    /// Of an object or a tile. Tiled 1.9 alone wrote `class`.
+    /// Returns the class of an object or a tile. Only Tiled 1.9 wrote it as `class`, and the others as
+    /// `type`.
     pub fn class(&self) -> Option<&str> {
         ["type", "class"]
             .iter()
@@ -52,18 +40,17 @@ impl Element {
             .find(|class| !class.is_empty())
     }
 
-    /// Its own go before those that it inherits. A member of a class is `property.member`.
-    pub fn properties(&self, mut inherited: Properties) -> Properties {
-        self.add_properties("", &mut inherited);
-        inherited
-    }
-
-    fn add_properties(&self, prefix: &str, properties: &mut Properties) {
-        for property in self.all("properties").flat_map(|list| list.all("property")) {
-            let name = format!("{prefix}{}", property.attribute("name").unwrap_or_default());
-            property.add_properties(&format!("{name:.200}."), properties);
-            properties.0.insert(name.into(), property.attribute("value").unwrap_or(&property.content).into());
-        }
+    /// An attribute that is one of some words. Another is left out with a warning.
+    pub fn word(&self, name: &str, known: &[&str], report: &mut Report) -> Option<&str> {
+        let word = self.attribute(name)?;
+        let unknown = || {
+            Finding::new(
+                Code::LeftOut,
+                self.span,
+                format!("Townclock knows no `{name}` of `{word:.40}`, and leaves it out"),
+            )
+        };
+        known.contains(&word).then_some(word).or_else(|| report.fail(unknown().within(name)))
     }
 
     pub fn required(&self, name: &str, report: &mut Report) -> Option<&str> {
@@ -97,20 +84,19 @@ impl Element {
         Some([width? as u32, height? as u32])
     }
 
-    /// Millionths, or 0 if it is left out.
-    pub fn number(&self, name: &str, report: &mut Report) -> Option<i64> {
+    /// It is 0 if it is left out.
+    pub fn number(&self, name: &str, report: &mut Report) -> Option<f64> {
         let wanted = || format!("a number from -{MAX_PIXELS} to {MAX_PIXELS}");
-        self.attribute(name).map_or(Some(0), pixels).or_else(|| self.expected(name, &wanted(), report))
+        self.attribute(name).map_or(Some(0.0), pixels).or_else(|| self.expected(name, &wanted(), report))
     }
 
-    pub fn pair(&self, names: [&str; 2], report: &mut Report) -> Option<[i64; 2]> {
+    pub fn pair(&self, names: [&str; 2], report: &mut Report) -> Option<Vector> {
         let [first, second] = names.map(|name| self.number(name, report));
         Some([first?, second?])
     }
 }
 
-/// Millionths.
-pub(super) fn pixels(text: &str) -> Option<i64> {
+pub(super) fn pixels(text: &str) -> Option<f64> {
     let number = Decimal::parse(text.trim())?.0;
-    (-MAX_PIXELS * UNIT..=MAX_PIXELS * UNIT).contains(&number).then_some(number)
+    (-MAX_PIXELS * UNIT..=MAX_PIXELS * UNIT).contains(&number).then_some(number as f64 / UNIT as f64)
 }

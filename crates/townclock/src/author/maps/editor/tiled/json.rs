@@ -21,7 +21,9 @@ fn element(json: &Json, name: &str) -> Element {
             "tilesets" | "tiles" | "objects" => {
                 own.children.extend(items.map(|item| element(item, &key[..key.len() - 1])))
             }
-            "tileset" | "object" | "objectgroup" => own.children.push(element(value, key)),
+            "tileset" | "object" | "objectgroup" | "tileoffset" | "grid" | "text" if value.is_object() => {
+                own.children.push(element(value, key))
+            }
             "properties" => own.children.push(properties(value)),
             "polygon" | "polyline" => {
                 let corner = |point: &Json| {
@@ -30,7 +32,14 @@ fn element(json: &Json, name: &str) -> Element {
                 let points = items.map(corner).collect::<Vec<_>>().join(" ");
                 own.children.push(Element { attributes: vec![("points".into(), points)], ..blank(key) });
             }
-            "ellipse" | "point" if value.as_bool() == Some(true) => own.children.push(blank(key)),
+            // Each shape but those two is a flag, such as `ellipse`.
+            shape
+                if name == "object"
+                    && value.as_bool() == Some(true)
+                    && !["visible", "locked"].contains(&shape) =>
+            {
+                own.children.push(blank(key));
+            }
             "data" if name == "chunk" => own.content = tiles(value),
             "data" | "chunks" => {
                 let setting = |key, usual: &str| {
@@ -66,17 +75,39 @@ fn tiles(json: &Json) -> String {
     text(json).unwrap_or_else(|| json.to_string().trim_matches(['[', ']']).into())
 }
 
+/// An element with nothing but these properties.
+pub(super) fn holding_properties(json: &Json) -> Element {
+    Element { children: vec![properties(json)], span: json.span, ..Element::default() }
+}
+
 /// A list of names and values; or an object, as in a class's value and in early versions.
 fn properties(json: &Json) -> Element {
     let listed = json.as_list().unwrap_or_default().iter();
-    let listed = listed.filter_map(|item| Some((item.get("name")?.as_name()?, item.get("value")?)));
-    let pairs = listed.chain(json.members().iter().map(|member| (&member.key, &member.value)));
-    let children = pairs.map(|(name, value)| Element {
-        name: "property".into(),
-        attributes: vec![("name".into(), name.to_string())],
-        children: Vec::from_iter(value.is_object().then(|| properties(value))),
-        content: text(value).unwrap_or_default(),
-        span: value.span,
+    let listed = listed.filter_map(|item| Some((item.get("name")?.as_name()?, typed("property", item)?)));
+    let members = json.members().iter().map(|member| (&member.key, property("property", &member.value)));
+    let children = listed.chain(members).map(|(name, mut property)| {
+        property.attributes.push(("name".into(), name.to_string()));
+        property
     });
     Element { name: "properties".into(), children: children.collect(), span: json.span, ..Element::default() }
+}
+
+/// A `value` beside its type. Maps and projects spell the key of that differently.
+fn typed(name: &str, json: &Json) -> Option<Element> {
+    let mut element = property(name, json.get("value")?);
+    let class = json.get("propertytype").or(json.get("propertyType")).and_then(text);
+    element.attributes.extend(class.map(|class| ("propertytype".into(), class)));
+    Some(element)
+}
+
+fn property(name: &str, value: &Json) -> Element {
+    let item = |item| typed("item", item).unwrap_or_else(|| property("item", item));
+    let items = value.as_list().unwrap_or_default().iter().map(item);
+    Element {
+        name: name.into(),
+        children: items.chain(value.is_object().then(|| properties(value))).collect(),
+        content: text(value).unwrap_or_default(),
+        span: value.span,
+        ..Element::default()
+    }
 }

@@ -1,78 +1,59 @@
-//! The objects of a layer. Each inherits from its template, and then from its tile.
+//! The objects of a layer. Each inherits from its template, then from its tile, and last from its class.
 
-use super::Walk;
-use super::element::{Element, pixels};
-use crate::author::maps::editor::level::Object;
-use crate::author::maps::editor::outline::{Figure, Outline};
-use crate::author::report::Report;
+use super::element::Element;
+use super::figures::Templated;
+use super::layers::LayerReader;
+use crate::author::maps::editor::level::{Object, TILE_BITS, Tilesets};
+use crate::author::maps::editor::outline::Outline;
+use crate::author::maps::editor::transform::Transform;
 
-const BOTTOM_LEFT: [i64; 2] = [0, 2];
-
-impl Walk<'_, '_, '_> {
-    /// `offset` is that of its layer.
-    pub(super) fn object(&mut self, own: &Element, offset: [i64; 2]) -> Option<Object> {
-        let template = match own.attribute("template") {
-            Some(name) => Some(self.shelf.template(name, own, self.desk)?),
-            None => None,
-        };
-        let base = template.as_ref().map_or(own, |template| &template.object);
-        let giver = |name: &str| if own.attribute(name).is_some() { own } else { base };
-        let (tile, tilesets) = match giver("gid").attribute("gid") {
-            None => (None, Default::default()),
-            Some(_) => {
-                let tile = giver("gid").whole("gid", 0..=u32::MAX.into(), self.desk.report)? as u32;
-                let of_template = template.as_ref().filter(|_| own.attribute("gid").is_none());
-                (
-                    Some(tile),
-                    of_template.map(|template| template.tilesets.clone()).or_else(|| self.tilesets())?,
-                )
+impl LayerReader<'_, '_, '_> {
+    /// `screen_to_cells` has its layer's offset in it.
+    pub(super) fn object(&mut self, own: &Element, screen_to_cells: Transform) -> Option<Object> {
+        let template = self.project.template(own, self.context)?;
+        let object = Templated::new(own, template.as_deref());
+        let tile = self.tile_of(object, template.as_deref())?;
+        let report = &mut *self.context.report;
+        let footprint = match &tile {
+            Some((tile, tilesets)) => {
+                let to_cells = object.placing(self.grid, report)?.then(screen_to_cells);
+                let size = object.size(report)?;
+                self.footprint(*tile, tilesets, own, |grid, sprite| grid.tile_object(sprite, size, to_cells))?
+            }
+            None => {
+                let Outline { figure, transform } = object.on_screen(self.grid, report)?;
+                self.context.budget.spend(4 * figure.corners().len() as u64, own.span, report)?;
+                Outline { figure, transform: transform.then(screen_to_cells) }.into()
             }
         };
-        let report = &mut *self.desk.report;
-        let [x, y, width, height, rotation] =
-            ["x", "y", "width", "height", "rotation"].map(|name| giver(name).number(name, report));
-        let (size, described) = ([width?, height?], tile.and_then(|tile| tilesets.tile(tile)));
-        let figure = match tile {
-            // It is drawn upright on the slanted ground, and so only stands at a point of it.
-            Some(_) if self.is_isometric => Figure::Point,
-            Some(tile) if size != [0, 0] => {
-                let anchor =
-                    tilesets.locate(tile).and_then(|(tileset, _)| tileset.anchor).unwrap_or(BOTTOM_LEFT);
-                Figure::Rectangle { corner: [0, 1].map(|axis| -size[axis] * anchor[axis] / 2), size }
-            }
-            _ => figure([own, base], size, report)?,
-        };
-        let properties = own
-            .properties(base.properties(described.map(|tile| tile.properties.clone()).unwrap_or_default()));
-        self.desk.budget.spend(properties.weight() + 4 * figure.corners().len() as u64, own.span, report)?;
+        let described = tile.as_ref().and_then(|(tile, tilesets)| tilesets.tile(*tile));
         let of_tile = || Some(&**described?.names.first()?);
+        let class = own.class().or(object.base.and_then(Element::class)).or_else(of_tile);
+        let inherited = described.map(|tile| tile.properties.clone()).unwrap_or_default();
+        let elements = Vec::from_iter(object.base.into_iter().chain([own]));
         Some(Object {
             id: own.attribute("id").unwrap_or_default().into(),
-            name: giver("name").attribute("name").unwrap_or_default().trim().into(),
-            kind: own.class().or(base.class()).or_else(of_tile).unwrap_or_default().into(),
-            outline: Outline { origin: [offset[0] + x?, offset[1] + y?], rotation: rotation?, figure },
-            properties,
+            name: object.source_of("name").attribute("name").unwrap_or_default().trim().into(),
+            kind: class.unwrap_or_default().into(),
+            footprint,
+            tile_names: tile.as_ref().map(|_| described.map(|tile| tile.names.clone()).unwrap_or_default()),
+            properties: self.project.classes.properties(class, inherited, &elements, self.context)?,
             span: own.span,
         })
     }
-}
 
-/// The shape is that of the first element to have one.
-fn figure(elements: [&Element; 2], size: [i64; 2], report: &mut Report) -> Option<Figure> {
-    let mut shapes = elements.iter().flat_map(|element| &element.children);
-    let shape = shapes.find(|child| ["polygon", "polyline", "point", "ellipse"].contains(&&*child.name));
-    Some(match shape.map(|shape| (&*shape.name, shape)) {
-        Some(("polygon", polygon)) => {
-            let corner = |text: &str| text.split_once(',').and_then(|(x, y)| Some([pixels(x)?, pixels(y)?]));
-            let corners: Option<_> =
-                polygon.required("points", report)?.split_whitespace().map(corner).collect();
-            Figure::Polygon(
-                corners.or_else(|| polygon.expected("points", "points such as `0,0 16,8`", report))?,
-            )
+    /// The tile that it shows, if any, and the tilesets that number it: the map's or the template's.
+    fn tile_of(&mut self, object: Templated, template: Option<&Element>) -> Option<Option<(u32, Tilesets)>> {
+        let source_of = object.source_of("gid");
+        let whole = |_| source_of.whole("gid", 0..=u32::MAX.into(), self.context.report);
+        let tile = source_of.attribute("gid").map_or(Some(0), whole)? as u32;
+        if tile & TILE_BITS == 0 {
+            return Some(None);
         }
-        Some(("polyline", _)) => Figure::Line,
-        Some(("ellipse", _)) if size != [0, 0] => Figure::Ellipse { size },
-        None if size != [0, 0] => Figure::Rectangle { corner: [0, 0], size },
-        _ => Figure::Point,
-    })
+        let tilesets = match template.filter(|_| object.own.attribute("gid").is_none()) {
+            Some(template) => self.project.tilesets(template, self.context),
+            None => self.tilesets(),
+        };
+        Some(Some((tile, tilesets?)))
+    }
 }

@@ -8,8 +8,8 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::element::Element;
-use crate::author::native::CellBudget;
 use crate::author::report::Report;
+use crate::author::worlds::CellBudget;
 use crate::space::{MAX_COORDINATE, MAX_GRID_CELLS};
 use crate::text::{Code, Finding};
 
@@ -17,12 +17,12 @@ const TILE_BYTES: usize = 4;
 
 /// A rectangle of cells.
 #[derive(Clone, Copy)]
-pub(super) struct Area {
+pub(super) struct TileArea {
     pub origin: [i32; 2],
     pub size: [u32; 2],
 }
 
-impl Area {
+impl TileArea {
     fn of_chunk(chunk: &Element, report: &mut Report) -> Option<Self> {
         let [x, y] = ["x", "y"].map(|name| chunk.whole(name, -MAX_COORDINATE..=MAX_COORDINATE, report));
         Some(Self {
@@ -48,7 +48,7 @@ impl Area {
 /// Each cell's tile, row by row. `map` holds every chunk.
 pub(super) fn read(
     layer: &Element,
-    map: Area,
+    map: TileArea,
     is_infinite: bool,
     budget: &mut CellBudget,
     report: &mut Report,
@@ -64,7 +64,7 @@ pub(super) fn read(
     }
     let mut cells = vec![0; count];
     for (data, chunk) in data.into_iter().flat_map(|data| data.all("chunk").map(move |chunk| (data, chunk))) {
-        let Area { origin, size } = Area::of_chunk(chunk, report)?;
+        let TileArea { origin, size } = TileArea::of_chunk(chunk, report)?;
         let tiles = decode(data, chunk, budget.grid(origin, size, chunk.span, report)?);
         let tiles =
             tiles.map_err(|(code, message)| report.add(Finding::new(code, chunk.span, message))).ok()?;
@@ -78,10 +78,10 @@ pub(super) fn read(
     Some(cells)
 }
 
-type Fault = (Code, String);
+type TileDataError = (Code, String);
 
 /// `data` says how the tiles in `holder` are written.
-fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, Fault> {
+fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, TileDataError> {
     let number = |text: &str| {
         let text = text.trim().trim_end_matches(".0");
         // Some exporters write a flipped tile as a signed number, or every number with a fraction.
@@ -118,8 +118,8 @@ fn decode(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, Fa
     Ok(tiles)
 }
 
-/// Stops just past `room`, however much more there would be.
-fn unpack(packed: Vec<u8>, compression: &str, room: usize) -> Result<Vec<u8>, Fault> {
+/// Decompresses tile data. It stops just past `room` bytes, however much more there would be.
+fn unpack(packed: Vec<u8>, compression: &str, room: usize) -> Result<Vec<u8>, TileDataError> {
     let damaged = |error: &dyn std::fmt::Display| {
         (Code::Syntax, format!("this layer is not sound {compression}: {error}"))
     };

@@ -1,0 +1,71 @@
+//! A town as read from its files, with its layout and the result of its check.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use townclock::tools::describe;
+use townclock::{CheckOptions, CheckProgress, Content, Issue, Options, Town};
+
+use super::cache::lock;
+use super::layout::Layout;
+
+pub struct LoadedTown {
+    pub content: Arc<Content>,
+    /// What `--set` and `--seed` ask for.
+    pub options: Options,
+    pub new_game: Town,
+    /// Each world's index, as the page numbers them.
+    pub worlds: HashMap<String, usize>,
+    layout: OnceLock<Layout>,
+    check: OnceLock<Arc<Mutex<CheckState>>>,
+}
+
+#[derive(Clone)]
+pub enum CheckState {
+    Running(Option<CheckProgress>),
+    Done(Arc<[Issue]>),
+}
+
+impl LoadedTown {
+    pub fn new(content: Arc<Content>, options: Options) -> Result<Self, townclock::Error> {
+        Ok(Self {
+            new_game: Town::with_options(content.clone(), &options)?,
+            worlds: content.worlds().map(String::from).zip(0..).collect(),
+            content,
+            options,
+            layout: OnceLock::new(),
+            check: OnceLock::new(),
+        })
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| {
+            let description = serde_json::to_value(describe::town(&self.content));
+            description.and_then(serde_json::from_value).expect("a town's description has a layout's fields")
+        })
+    }
+
+    /// Returns how far the check is. The first call starts it on a thread, which stops if this town is dropped.
+    pub fn check(&self) -> CheckState {
+        let check = self.check.get_or_init(|| {
+            let check = Arc::new(Mutex::new(CheckState::Running(None)));
+            let (content, weak) = (self.content.clone(), Arc::downgrade(&check));
+            let publish = move |state| match weak.upgrade() {
+                Some(check) => {
+                    *lock(&check) = state;
+                    ControlFlow::Continue(())
+                }
+                None => ControlFlow::Break(()),
+            };
+            std::thread::spawn(move || {
+                let report = content.check_with(
+                    CheckOptions::new().progress(|progress| publish(CheckState::Running(Some(progress)))),
+                );
+                _ = publish(CheckState::Done(report.issues.into()));
+            });
+            check
+        });
+        lock(check).clone()
+    }
+}

@@ -1,0 +1,90 @@
+//! The state that all pages share. Each page keeps its own view, and sends it with every question.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use serde_json::{Value, json};
+use townclock::{Content, Options};
+
+use super::cache::{Cache, lock};
+use super::findings;
+use super::loaded_town::LoadedTown;
+use super::playthrough::Playthrough;
+use super::scenario::Scenario;
+use crate::failure::Failure;
+
+/// The viewer keeps this many opened saves and scripts.
+const OPENED_FILES: usize = 4;
+/// This allows for the game in view, the same without its what-ifs, one to compare with, and the previous one.
+const PLAYTHROUGHS: usize = 4;
+
+pub struct Viewer {
+    last_load: Mutex<LastLoad>,
+    /// The bytes of each opened save or script, by their hash.
+    pub(super) opened: Cache<String, Arc<[u8]>>,
+}
+
+#[derive(Default)]
+struct LastLoad {
+    /// The last town that could be read.
+    revision: Option<Arc<Revision>>,
+    /// The errors in the files as they are now.
+    errors: Vec<Value>,
+}
+
+/// One version of the town's files, and the games that have been played in it.
+pub(super) struct Revision {
+    /// It differs from every earlier id, even one from an earlier run on the same port.
+    pub id: String,
+    pub loaded: LoadedTown,
+    pub playthroughs: Cache<Scenario, Arc<Playthrough>>,
+}
+
+impl Default for Viewer {
+    fn default() -> Self {
+        Self { last_load: Mutex::default(), opened: Cache::new(OPENED_FILES) }
+    }
+}
+
+impl Viewer {
+    /// Replaces the town that is shown, unless no game can start in the new one.
+    pub fn show(&self, content: Arc<Content>, options: Options) -> Result<(), townclock::Error> {
+        let revision = Revision {
+            id: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string(),
+            loaded: LoadedTown::new(content, options)?,
+            playthroughs: Cache::new(PLAYTHROUGHS),
+        };
+        *lock(&self.last_load) = LastLoad { revision: Some(revision.into()), errors: Vec::new() };
+        Ok(())
+    }
+
+    /// Shows why the town cannot be read, over the last one that could.
+    pub fn show_failure(&self, failure: &Failure) {
+        lock(&self.last_load).errors = match failure {
+            Failure::BadTown(issues) => findings::errors(issues),
+            Failure::WrongCall(message) | Failure::Failed(message) => {
+                vec![json!({"severity": "error", "message": message})]
+            }
+            Failure::Reported | Failure::Output(_) => return,
+        };
+    }
+
+    pub(super) fn revision(&self) -> Option<Arc<Revision>> {
+        lock(&self.last_load).revision.clone()
+    }
+
+    pub(super) fn status(&self) -> Value {
+        let last = lock(&self.last_load);
+        json!({"revision": last.revision.as_ref().map(|revision| &revision.id), "errors": last.errors})
+    }
+
+    /// Keeps a save or a script in memory, and returns the key by which questions name it.
+    pub(super) fn keep(&self, bytes: &[u8]) -> String {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        let key = format!("{:016x}", hasher.finish());
+        self.opened.put(key.clone(), bytes.into());
+        key
+    }
+}

@@ -1,0 +1,181 @@
+//! Loads and decodes files, each once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::encoding::{self, EncodingRule};
+use super::provider::Files;
+use super::{paths, search};
+use crate::author::limits;
+use crate::author::report::Report;
+use crate::text::{Code, Finding, Json, Severity, Sources, Span, nearest, parse_file};
+
+/// Loads files, and keeps their text for spans to point into.
+pub(in crate::author) struct FileLoader<'a> {
+    files: &'a dyn Files,
+    pub encoding: &'static Encoding,
+    pub sources: Sources,
+    /// The files loaded so far, by path, each with its encoding issue if it has one.
+    loaded: BTreeMap<String, (File, Option<Finding>)>,
+}
+
+#[derive(Clone)]
+pub(in crate::author) struct File {
+    number: u32,
+    pub text: Arc<String>,
+}
+
+impl<'a> FileLoader<'a> {
+    pub fn new(files: &'a dyn Files) -> Self {
+        Self { files, encoding: UTF_8, sources: Sources::default(), loaded: BTreeMap::new() }
+    }
+
+    /// Takes in the town file, which is decoded as its own `encoding` says.
+    pub fn load_town(&mut self, path: &str, bytes: io::Result<Vec<u8>>, report: &mut Report) -> Option<File> {
+        let rule = EncodingRule::Town(encoding::of_town_file(bytes.as_deref().unwrap_or_default()));
+        self.keep(rule, path, bytes, Span::default(), report)
+    }
+
+    /// The path of a file that is named in another, at `named_at`.
+    pub fn resolve(&self, name: &str, named_at: Span) -> String {
+        self.files.join(paths::folder_of(self.sources.path(named_at)), name)
+    }
+
+    /// The paths that some names or patterns stand for, each once, with the span that first names it.
+    /// Gives `None` among them for a pattern that could not be followed.
+    pub fn find_all(&self, patterns: &[Json], report: &mut Report) -> Vec<Option<(String, Span)>> {
+        let (mut paths, mut seen) = (Vec::new(), BTreeSet::new());
+        for pattern in patterns {
+            let Some(found) = self.find(pattern, report) else {
+                paths.push(None);
+                continue;
+            };
+            paths.extend(
+                found
+                    .into_iter()
+                    .filter(|path| seen.insert(path.clone()))
+                    .map(|path| Some((path, pattern.span))),
+            );
+        }
+        paths
+    }
+
+    fn find(&self, json: &Json, report: &mut Report) -> Option<Vec<String>> {
+        let pattern = report.filled_text(json)?;
+        match search::expand(self.files, paths::folder_of(self.sources.path(json.span)), &pattern) {
+            Ok(found) if found.is_empty() => {
+                report.add(Finding::new(
+                    Code::UnusedField,
+                    json.span,
+                    format!("no file matches `{pattern}`"),
+                ));
+                Some(found)
+            }
+            Ok(found) => Some(found),
+            Err(error) if error.kind() == io::ErrorKind::QuotaExceeded => {
+                report.limit(json.span, error.to_string())
+            }
+            Err(error) => report.fail(Finding::new(
+                Code::Unreadable,
+                json.span,
+                format!("cannot search for `{pattern}`: {error}"),
+            )),
+        }
+    }
+
+    pub fn load(&mut self, path: &str, named_at: Span, report: &mut Report) -> Option<File> {
+        self.load_by(EncodingRule::Town(self.encoding), path, named_at, report)
+    }
+
+    /// Loads a file that a map editor wrote.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    pub fn load_map(&mut self, path: &str, named_at: Span, report: &mut Report) -> Option<File> {
+        self.load_by(EncodingRule::Editor, path, named_at, report)
+    }
+
+    /// The files that match `pattern` in the nearest folder to have any, from that of the file at `start`
+    /// up to one that holds the file at `limit` too.
+    #[cfg(feature = "tiled")]
+    pub fn find_above(&self, pattern: &str, start: Span, limit: Span) -> Vec<String> {
+        let [start, limit] = [start, limit].map(|span| paths::folder_of(self.sources.path(span)));
+        let mut found = paths::folders_up(start, limit)
+            .filter_map(|folder| search::expand(self.files, folder, pattern).ok());
+        found.find(|paths| !paths.is_empty()).unwrap_or_default()
+    }
+
+    fn load_by(
+        &mut self,
+        rule: EncodingRule,
+        path: &str,
+        named_at: Span,
+        report: &mut Report,
+    ) -> Option<File> {
+        if self.loaded.contains_key(path) {
+            return self.kept(path, report);
+        }
+        let bytes = match self.files.read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_ascii() => {
+                self.files.read(&search::as_listed(self.files, path))
+            }
+            bytes => bytes,
+        };
+        self.keep(rule, path, bytes, named_at, report)
+    }
+
+    fn kept(&self, path: &str, report: &mut Report) -> Option<File> {
+        let (file, fault) = self.loaded.get(path)?;
+        fault.iter().for_each(|fault| report.add(fault.clone()));
+        fault.as_ref().is_none_or(|fault| fault.severity != Severity::Error).then(|| file.clone())
+    }
+
+    fn keep(
+        &mut self,
+        rule: EncodingRule,
+        path: &str,
+        bytes: io::Result<Vec<u8>>,
+        named_at: Span,
+        report: &mut Report,
+    ) -> Option<File> {
+        let finding = match bytes {
+            Ok(bytes) if bytes.len() <= limits::FILE_BYTES => {
+                let (text, fault) = encoding::text_of(&bytes, rule, self.sources.next_number());
+                let text = Arc::new(text);
+                let file = File { number: self.sources.add(path, text.clone()), text };
+                self.loaded.insert(path.into(), (file, fault));
+                return self.kept(path, report);
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let folder = paths::folder_of(path);
+                let names = self.files.list(folder).unwrap_or_default();
+                let near = nearest(&path[folder.len()..], names.iter().map(String::as_str));
+                Finding::new(Code::Unreadable, named_at, format!("there is no file `{path}`"))
+                    .help(near.map(|near| format!("did you mean `{near}`?")))
+            }
+            Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
+                Finding::new(Code::Unreadable, named_at, format!("cannot read `{path}`: {error}"))
+            }
+            _ => Finding::new(
+                Code::Limit,
+                named_at,
+                format!("`{path}` is over {} MiB", limits::FILE_BYTES >> 20),
+            ),
+        };
+        report.fail(finding)
+    }
+}
+
+impl File {
+    pub fn span(&self, bytes: std::ops::Range<usize>) -> Span {
+        Span::new(self.number, bytes)
+    }
+
+    pub fn json(&self, report: &mut Report) -> Option<Json> {
+        let mut findings = Vec::new();
+        let json = parse_file(&self.text, self.number, &mut findings);
+        findings.into_iter().for_each(|finding| report.add(finding));
+        json
+    }
+}

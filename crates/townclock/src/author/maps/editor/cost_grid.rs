@@ -1,0 +1,212 @@
+//! Works out which cells of a level can be walked, and by which sides.
+
+use std::collections::BTreeMap;
+
+use super::cell_filter::CellFilter;
+use super::ledges::{Ledges, SOLID};
+use super::level::{Level, MapFootprint, MapLayer, Object, TILE_BITS};
+use super::outline::{Figure, MapCell, Outline, Window};
+use super::transform::Transform;
+use crate::author::limits;
+use crate::author::report::Report;
+use crate::author::worlds::CellBudget;
+use crate::text::{Code, Finding, Span};
+
+/// The cost of each cell of a level, while that is worked out. A wall costs 0.
+pub(super) struct CostGrid<'a> {
+    pub level: &'a Level,
+    /// Where the level is written.
+    pub span: Span,
+    pub costs: Vec<u32>,
+    pub budget: &'a mut CellBudget,
+    pub report: &'a mut Report,
+}
+
+/// Which parts of a tile or an object count.
+#[derive(Clone, Copy)]
+struct CoveredParts {
+    outline: bool,
+    shapes: bool,
+}
+
+const OUTLINE: CoveredParts = CoveredParts { outline: true, shapes: false };
+
+impl CostGrid<'_> {
+    /// Sets the cost of every cell that a filter selects.
+    pub fn paint(&mut self, filter: &CellFilter, cost: u32) {
+        let (level, mut costs) = (self.level, std::mem::take(&mut self.costs));
+        for layer in &level.layers {
+            let parts = |outline| CoveredParts { outline, shapes: filter.shapes };
+            let mut counts = filter.holds_layer(layer);
+            counts |= self.lay_tiles(layer, &mut costs, |tile, _, _| {
+                Some((parts(filter.holds_tile(layer, tile)), cost))
+            });
+            let mut cells = Vec::new();
+            for (_, outline) in layer.loose_tiles.iter().filter(|&&(tile, _)| filter.holds_tile(layer, tile))
+            {
+                cells.extend(self.under_tile(outline, &level.window(), self.span));
+            }
+            for object in &layer.objects {
+                let holds_object = filter.holds_object(layer, object);
+                let under = self.under_object(object, parts(holds_object));
+                if holds_object {
+                    self.warn_of_thin(object, under.len());
+                }
+                cells.extend(under);
+            }
+            set(level, &mut costs, cells.iter().copied(), cost);
+            if counts || !cells.is_empty() {
+                self.report_warnings(layer);
+            }
+        }
+        self.costs = costs;
+    }
+
+    /// In each cell the topmost tile or object that lists sides decides, so a bridge can cross a cliff.
+    pub fn close_sides(&mut self, ledges: &Ledges) -> Vec<u8> {
+        let (level, mut sides) = (self.level, vec![0; self.costs.len()]);
+        for layer in &level.layers {
+            let mut counts = self.lay_tiles(layer, &mut sides, |tile, turn, report| {
+                Some((OUTLINE, ledges.closed_sides(&layer.tilesets.tile(tile)?.properties, turn, report)?))
+            });
+            for object in &layer.objects {
+                let closed = ledges.closed_sides(&object.properties, object.footprint.turn, self.report);
+                let Some(closed) = closed else { continue };
+                let under = self.under_object(object, OUTLINE);
+                self.warn_of_thin(object, under.len());
+                set(level, &mut sides, under, closed);
+                counts = true;
+            }
+            if counts {
+                self.report_warnings(layer);
+            }
+        }
+        for (closed, cost) in sides.iter_mut().zip(&mut self.costs).filter(|(closed, _)| **closed == SOLID) {
+            (*closed, *cost) = (0, 0);
+        }
+        sides
+    }
+
+    /// The walkable cells of a place or a warp. One too small to hold any centre has the cell that its middle is in.
+    pub fn walkable_cells(&mut self, object: &Object) -> Option<Vec<u32>> {
+        let (mut cells, outline) = (self.under_object(object, OUTLINE), &object.footprint.outline);
+        if cells.is_empty() && !matches!(outline.figure, Figure::Line(_)) {
+            cells.push(outline.middle_cell());
+        }
+        let nodes = cells.into_iter().filter_map(|cell| self.level.node(cell));
+        let nodes: Vec<u32> = nodes.filter(|&node| self.costs[node as usize] != 0).collect();
+        self.budget.spend(nodes.len() as u64 * limits::CELLS_A_RECORD, object.span, self.report)?;
+        Some(nodes)
+    }
+
+    /// Sets the cells under each of a layer's tiles to what that tile means, if anything. Each kind of tile
+    /// is asked about once. Returns whether any cell was set.
+    fn lay_tiles<T: Copy>(
+        &mut self,
+        layer: &MapLayer,
+        values: &mut [T],
+        mut meaning: impl FnMut(u32, Transform, &mut Report) -> Option<(CoveredParts, T)>,
+    ) -> bool {
+        let (level, mut known) = (self.level, BTreeMap::new());
+        // From any cell, only these steps can end on the map.
+        let steps = level.size.map(|cells| 1 - i64::from(cells)..cells.into());
+        for (node, &tile) in (0..).zip(&layer.tiles).filter(|(_, tile)| *tile & TILE_BITS != 0) {
+            let stamp = known.entry(tile).or_insert_with(|| {
+                let footprint = layer.footprints.get(&tile);
+                let turn = footprint.map_or(Transform::IDENTITY, |footprint| footprint.turn);
+                let (parts, value) = meaning(tile, turn, self.report)?;
+                let cells = match footprint {
+                    Some(footprint) => self.under_parts(footprint, parts, &steps, self.span),
+                    None => Vec::from_iter(parts.outline.then_some([0, 0])),
+                };
+                (!cells.is_empty()).then_some((cells, value))
+            });
+            let Some((cells, value)) = stamp else { continue };
+            if self.budget.spend(cells.len() as u64 - 1, self.span, self.report).is_none() {
+                break;
+            }
+            let [column, row] = level.cell(node);
+            set(level, values, cells.iter().map(|[x, y]| [column + x, row + y]), *value);
+        }
+        known.values().any(Option::is_some)
+    }
+
+    fn under_object(&mut self, object: &Object, parts: CoveredParts) -> Vec<MapCell> {
+        let (MapFootprint { outline, .. }, window) = (&object.footprint, self.level.window());
+        match object.tile_names {
+            Some(_) => self.under_parts(&object.footprint, parts, &window, object.span),
+            None if parts.outline && self.spend_budget(outline, &window, object.span) => {
+                outline.cells(&window)
+            }
+            None => Vec::new(),
+        }
+    }
+
+    fn under_parts(
+        &mut self,
+        footprint: &MapFootprint,
+        parts: CoveredParts,
+        window: &Window,
+        span: Span,
+    ) -> Vec<MapCell> {
+        let shapes = if parts.shapes { &footprint.shapes[..] } else { &[] };
+        let outlines = parts.outline.then_some(&footprint.outline).into_iter().chain(shapes);
+        outlines.flat_map(|outline| self.under_tile(outline, window, span)).collect()
+    }
+
+    /// Returns the cells under a tile or its collision shape. It covers at least one cell however small it
+    /// is, and leaves no gap however thin it is.
+    fn under_tile(&mut self, outline: &Outline, window: &Window, span: Span) -> Vec<MapCell> {
+        if !self.spend_budget(outline, window, span) {
+            return Vec::new();
+        }
+        // It is not small if it holds a centre that is just off the map.
+        let wider = window.clone().map(|cells| cells.start - 1..cells.end + 1);
+        let mut cells = outline.cells(&wider);
+        if outline.is_slender() {
+            cells.extend(outline.cells_crossed(&wider));
+        }
+        if cells.is_empty() {
+            cells.push(outline.middle_cell());
+        }
+        cells.retain(|cell| (0..2).all(|axis| window[axis].contains(&cell[axis])));
+        cells
+    }
+
+    /// Charges the cells that an outline's box spans to the budget, since a small file can hold very many
+    /// large objects.
+    fn spend_budget(&mut self, outline: &Outline, window: &Window, span: Span) -> bool {
+        let [columns, rows] =
+            outline.reach(window).map(|cells| cells.end.saturating_sub(cells.start).max(0) as u64 + 1);
+        let corners = outline.figure.corners().len().div_ceil(4) as u64;
+        self.budget.spend((columns * rows).saturating_mul(corners), span, self.report).is_some()
+    }
+
+    /// Unlike a tile, a drawn shape covers only the cells whose centres it holds. `covered` is how many those are.
+    fn warn_of_thin(&mut self, object: &Object, covered: usize) {
+        let (outline, window) = (&object.footprint.outline, self.level.window());
+        if object.tile_names.is_some() || self.report.has_errors() {
+            return;
+        }
+        let message = if matches!(outline.figure, Figure::Line(_)) {
+            let message = "a line covers no cell, so this one is left out";
+            return self.report.add(Finding::new(Code::UnusedField, object.span, message));
+        } else if covered == 0 && self.level.node(outline.middle_cell()).is_some() {
+            "this object holds the centre of no cell, so it is left out"
+        } else if outline.is_slender() && 2 * outline.cells_crossed(&window).len() > covered {
+            "this object passes between the centres of cells, and so has gaps"
+        } else {
+            return;
+        };
+        let help = "make it large enough to hold the centre of each cell that it should cover";
+        self.report.add(Finding::new(Code::LeftOut, object.span, message).help(help.to_owned()));
+    }
+
+    fn report_warnings(&mut self, layer: &MapLayer) {
+        layer.warnings.iter().for_each(|warning| self.report.add(warning.clone()));
+    }
+}
+
+fn set<T: Copy>(level: &Level, values: &mut [T], cells: impl IntoIterator<Item = MapCell>, value: T) {
+    cells.into_iter().filter_map(|cell| level.node(cell)).for_each(|node| values[node as usize] = value);
+}

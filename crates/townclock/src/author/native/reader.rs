@@ -1,0 +1,72 @@
+//! The state that the readers of all sections share.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::declarations::EntityTable;
+use crate::Content;
+use crate::author::report::Report;
+use crate::author::worlds::UnreadableNames;
+use crate::content::{Condition, Place, Schedule};
+use crate::space::{Point, Terrain, WorldId};
+use crate::text::{Json, Name, Span};
+
+/// Reads whatever refers to worlds, facts and the calendar: the later sections of a town, or a game's input.
+pub(in crate::author) struct ContentReader<'a> {
+    /// While a town is read, this has only its settings, facts, worlds and the ids of its beats.
+    pub town: &'a Content,
+    pub report: &'a mut Report,
+    pub(super) terrains: &'a [Terrain],
+    pub(super) unreadable: UnreadableNames,
+    /// The places made for bare coordinates, so that equal coordinates share one.
+    pub(super) unnamed_places: BTreeMap<(WorldId, Point), Arc<Place>>,
+    /// Where each `@binding` is written.
+    pub(super) binding_uses: BTreeMap<Span, Name>,
+    pub(super) conditions: Cow<'a, BTreeMap<Name, Arc<Condition>>>,
+    pub(super) named_conditions: NamedConditions,
+    pub(super) routines: Cow<'a, BTreeMap<Name, Arc<Schedule>>>,
+    /// The gaps of routines, which matter only if they are used as the routine source or not at all.
+    pub(super) routine_gaps: BTreeMap<Name, Gaps>,
+    pub(super) used_routines: BTreeSet<Name>,
+    /// It is `None` while a town runs, since entities then come and go.
+    pub(super) entity_table: Option<Arc<EntityTable>>,
+}
+
+impl<'a> ContentReader<'a> {
+    pub fn new(town: &'a Content, terrains: &'a [Terrain], report: &'a mut Report) -> Self {
+        Self {
+            town,
+            report,
+            terrains,
+            unreadable: UnreadableNames::default(),
+            unnamed_places: BTreeMap::new(),
+            binding_uses: BTreeMap::new(),
+            conditions: Cow::Borrowed(&town.conditions),
+            named_conditions: NamedConditions::default(),
+            routines: Cow::Borrowed(&town.routines),
+            routine_gaps: BTreeMap::new(),
+            used_routines: BTreeSet::new(),
+            entity_table: None,
+        }
+    }
+}
+
+/// Named conditions are read when first used, since they may use each other in any order.
+#[derive(Default)]
+pub(super) struct NamedConditions {
+    pub unread: BTreeMap<Name, Json>,
+    pub being_read: Vec<Name>,
+    pub invalid: BTreeSet<Name>,
+    /// The nesting depth of the part being read, counted through named conditions too.
+    pub depth: usize,
+}
+
+/// The minutes that a schedule leaves uncovered.
+#[derive(Clone)]
+pub(super) struct Gaps {
+    pub span: Span,
+    /// The minutes of each gap, and whether a block next to it allows the warning.
+    pub ranges: Vec<(Range<u32>, bool)>,
+}

@@ -1,0 +1,616 @@
+//! The fields of each kind of object in a town's files, declared once for the readers and the JSON Schema.
+//!
+//! A field's doc comment is its description in the schema. After a change here, rewrite `schema.json` with
+//! `TOWNCLOCK_WRITE=1 cargo test -p townclock schema`.
+
+use crate::content::{Interrupt, Reserve, Timing};
+
+pub const TIMINGS: [(&str, Timing); 3] =
+    [("depart", Timing::Depart), ("arrive", Timing::Arrive), ("appear", Timing::Appear)];
+pub const INTERRUPTS: [(&str, Interrupt); 3] =
+    [("resume", Interrupt::Resume), ("skip", Interrupt::Skip), ("never", Interrupt::Never)];
+pub const RESERVES: [(&str, Reserve); 3] =
+    [("none", Reserve::None), ("shared", Reserve::Shared), ("exclusive", Reserve::Exclusive)];
+
+/// Makes each set of fields a constant list of keys. Only tests compile the types and the descriptions, as
+/// a constant of the same name in `described`.
+macro_rules! field_sets {
+    ($($(#[$meta:meta])* $set:ident { $($(#[doc = $doc:tt])* $key:literal: $type:expr,)+ })+) => {
+        $($(#[$meta])* pub const $set: &[&str] = &[$($key),+];)+
+
+        #[cfg(test)]
+        pub(super) mod described {
+            use super::{INTERRUPTS, RESERVES, TIMINGS};
+            use crate::author::limits;
+            use crate::author::schema::types::*;
+            use crate::space::{MAX_COORDINATE, MAX_COST, MAX_SCALE, PLAIN_COST, UNIT};
+            use crate::text::Json;
+            use crate::time::{DAY_MINUTES, LAST_DAY};
+
+            $(pub const $set: FieldSet = field_set! { $($(#[doc = $doc])* $key: $type,)+ };)+
+        }
+    };
+}
+
+field_sets! {
+    /// Any file may begin with these.
+    PREAMBLE {
+        /// The version of the file format.
+        "format": anything().with("const", 1),
+        /// Where your editor finds this schema.
+        "$schema": text(),
+    }
+
+    /// Only the town file has these.
+    SETTINGS {
+        /// The town's name.
+        "name": text(),
+        /// The encoding of the town's files and scripts that have no byte-order mark: `utf-8` unless given.
+        "encoding": text().with("examples", Json::from_iter([
+            "utf-8", "windows-1250", "windows-1251", "windows-1252", "shift_jis", "gbk", "big5", "euc-kr",
+            "macintosh",
+        ])),
+        /// What all variety follows from.
+        "seed": whole_from(0),
+        /// The pace of those who name none: 10 unless given. In distance (cells) a game minute.
+        "speed": positive(limits::SPEED),
+        /// Weekdays, seasons, and when a day begins.
+        "calendar": object(&[CALENDAR]),
+    }
+
+    /// The town file and the files that it includes have these.
+    SECTIONS {
+        /// Other files: paths relative to this one, with `*`, `?` and `**/`.
+        "include": one_or_many(text()),
+        /// State of the whole town, by name.
+        "facts": table(named("variable")),
+        /// Conditions by name, for use in any `when`.
+        "conditions": table(named("condition")),
+        /// Grids, networks and plain sets of places.
+        "worlds": list(named("world")),
+        /// Worlds from Tiled or LDtk.
+        "maps": list(named("maps")),
+        /// Doors, stairs and other ways between two positions.
+        "portals": list(named("portal")),
+        /// Schedules that NPCs share.
+        "routines": list(named("schedule").requires(["id"])),
+        /// Those whom schedules move.
+        "npcs": list(named("npc")),
+        /// Calendar schedules for many NPCs at once.
+        "events": list(named("event")),
+        /// Beats, which fire by themselves when their conditions come true.
+        "story": list(named("beat")),
+        /// Things that no schedule moves.
+        "entities": list(if_any_key(&["schedules", "routine"], named("npc"), named("entity"))),
+    }
+
+    ALLOW {
+        "allow": named("allow"),
+    }
+
+    CALENDAR {
+        /// Day 1 is the first.
+        "weekdays": filled_list(text()),
+        /// The seasons of a year, in order.
+        "seasons": filled_list(any_of([text(), object(&[SEASON]).requires(["name"])])),
+        /// A game day runs from this time to this time.
+        "day_start": named("time"),
+    }
+
+    SEASON {
+        /// The season's name.
+        "name": text(),
+        /// Its length: 28 unless given.
+        "days": whole(1, limits::SEASON_DAYS),
+    }
+
+    /// The declaration of a fact, or of an entity's field.
+    VARIABLE {
+        /// Its first value, which also sets its type.
+        "default": named("value"),
+        /// The only values allowed.
+        "one_of": filled_list(named("value")),
+        /// `false` leaves a field out of saves. No condition may read it then.
+        "saved": boolean(),
+    }
+
+    /// The built-in keys of a condition.
+    CONDITION {
+        /// The season's name.
+        "season": named("test"),
+        /// The weekday's name.
+        "weekday": named("test"),
+        /// The day of the season, from 1.
+        "day": named("test"),
+        /// The year, from 1.
+        "year": named("test"),
+        /// The time of day. Only beats may read it.
+        "time": named("test"),
+        /// A beat that is active.
+        "story": named("test"),
+        /// A beat that has ever fired.
+        "fired": named("test"),
+        /// A tag that she has.
+        "tag": named("test"),
+        /// Odds, rolled once a day.
+        "chance": number_to(1),
+        /// One of these must hold.
+        "any": one_or_many(named("condition")),
+        /// Each of these must hold.
+        "all": one_or_many(named("condition")),
+        /// This must not hold.
+        "not": named("condition"),
+    }
+
+    WORLD {
+        "id": named("id"),
+        /// In an `interior` nobody is a dot on the map.
+        "kind": values(["overworld", "interior"]),
+        /// The distance of one coordinate unit.
+        "scale": positive(MAX_SCALE as i64 / UNIT),
+        /// Square cells.
+        "grid": object(&[GRID]),
+        /// Waypoints in three dimensions.
+        "network": object(&[NETWORK]).requires(["nodes"]),
+        /// Places by name. A world with no geometry may just list their names.
+        "places": any_of([
+            list(named("id")),
+            table(any_of([named("position"), of_type("null"), object(&[PLACE]), object(&[BARE_PLACE])])),
+        ]),
+    }
+
+    GRID {
+        /// The top left cell.
+        "origin": named("point"),
+        /// 8 allows diagonal steps.
+        "moves": values([4, 8]),
+        /// From the top down. `.` is walkable; `#` and a space are not.
+        "rows": filled_list(text()),
+        /// More walkable letters, each with its cost.
+        "costs": table(positive(MAX_COST / PLAIN_COST)),
+        /// A Moving AI map, in place of `rows`.
+        "file": text(),
+    }
+
+    NETWORK {
+        /// Waypoints by name. They are places too.
+        "nodes": table(named("point")),
+        /// Pairs of nodes that one can walk between.
+        "edges": list(any_of([short_list(text(), 2, 2), object(&[EDGE]).requires(["from", "to"])])),
+    }
+
+    EDGE {
+        /// A node.
+        "from": text(),
+        /// A node.
+        "to": text(),
+        /// It leads only from `from` to `to`.
+        "one_way": boolean(),
+        /// Multiplies its length.
+        "cost": positive(MAX_COST / PLAIN_COST),
+    }
+
+    /// A place on a grid or a network.
+    PLACE {
+        "at": named("position"),
+        /// The positions that blocks can reserve.
+        "spots": filled_list(named("position")),
+        "facing": named("facing"),
+    }
+
+    /// A place in a world with no geometry.
+    BARE_PLACE {
+        /// How many it seats, in a world with no geometry.
+        "spots": whole(1, limits::SPOTS),
+        "facing": named("facing"),
+    }
+
+    /// An item of `maps`.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    MAPS {
+        /// Tiled maps: paths or patterns.
+        "tiled": one_or_many(text()),
+        /// LDtk projects: paths or patterns.
+        "ldtk": one_or_many(text()),
+        /// The Tiled project whose classes give default properties, if it is not beside or above the maps.
+        "project": text(),
+        /// 8 allows diagonal steps.
+        "moves": values([4, 8]),
+        /// In an `interior` nobody is a dot on the map.
+        "kind": values(["overworld", "interior"]),
+        /// The distance of one coordinate unit.
+        "scale": positive(MAX_SCALE as i64 / UNIT),
+        /// The cells that are walls.
+        "blocked": named("cells"),
+        /// The only cells that are not walls.
+        "walkable": named("cells"),
+        /// One-way cells.
+        "ledges": object(&[LEDGES]),
+        /// Which objects are warps, and where each leads.
+        "portals": one_or_many(named("warp")),
+        /// Which objects are places.
+        "places": object(&[PLACE_RULE]).requires(["type"]),
+        /// `false` keeps LDtk levels that touch apart. `true` also joins levels in a row or a column.
+        "neighbours": boolean(),
+    }
+
+    /// `blocked` and `walkable`.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    CELL_FILTER {
+        /// Every tile and object of these layers or groups. In any letter case, with `*` and `?`.
+        "layers": one_or_many(text()),
+        /// Objects of these types. In any letter case, with `*` and `?`.
+        "objects": one_or_many(text()),
+        /// Only tiles of these classes, or these values of an integer grid.
+        "values": one_or_many(named("value")),
+        /// Layers, tiles and objects with all of these properties.
+        "properties": named("traits"),
+        /// Tiles that have a collision shape.
+        "shapes": boolean(),
+    }
+
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    LEDGES {
+        /// The property that lists the sides by which a cell can be entered.
+        "enter": text(),
+        /// The property that lists the sides by which it can be left.
+        "exit": text(),
+    }
+
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    WARP_RULE {
+        /// The objects that are warps. In any letter case, with `*` and `?`.
+        "type": one_or_many(text()),
+        /// Only those with all of these properties.
+        "if": named("traits"),
+        /// The properties to try `pattern` on. In any letter case, with `*` and `?`.
+        "property": one_or_many(text()),
+        /// A text with {world}, {x}, {y} and `*`.
+        "pattern": text(),
+        /// The property that refers to the object at the far end.
+        "target": text(),
+        /// The property that names the far world.
+        "world": text(),
+        /// The property that holds the far column.
+        "x": text(),
+        /// The property that holds the far row.
+        "y": text(),
+    }
+
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    PLACE_RULE {
+        /// The objects that are places. In any letter case, with `*` and `?`.
+        "type": one_or_many(text()),
+        /// The property that holds a place's name.
+        "name": text(),
+    }
+
+    PORTAL {
+        "id": named("id"),
+        "from": named("location"),
+        "to": named("location"),
+        /// It is open to a walker for whom this holds.
+        "when": named("condition"),
+        /// It leads only from `from` to `to`.
+        "one_way": boolean(),
+        /// The length of the crossing: 1 unless given.
+        "cost": positive(MAX_COORDINATE),
+    }
+
+    /// NPCs have these too.
+    ENTITY {
+        "id": named("id"),
+        /// The name that players see.
+        "name": text(),
+        /// Words that conditions can read.
+        "tags": one_or_many(text()),
+        /// Your own data, passed through.
+        "meta": anything(),
+        /// Its fields, by name.
+        "state": table(named("variable")),
+    }
+
+    /// Where an entity that is not an NPC starts.
+    PLACEMENT {
+        "at": named("location"),
+        /// The entity whose inventory holds it.
+        "in": text(),
+    }
+
+    NPC {
+        /// Her pace. In distance (cells) a game minute.
+        "speed": positive(limits::SPEED),
+        /// What each `@name` in her schedules points to.
+        "bindings": table(named("location")),
+        /// Within a source, the first whose condition holds applies.
+        "schedules": list(if_any_key(&["commands"], named("commandList"), named("schedule"))),
+        /// A routine, as her last schedule.
+        "routine": text(),
+        "allow": named("allow"),
+    }
+
+    /// Calendar events have these too.
+    SCHEDULE {
+        "id": named("id"),
+        /// It applies while this holds.
+        "when": named("condition"),
+        /// With `dawn`, `when` is judged once a day, at the rollover.
+        "decide": values(["always", "dawn"]),
+        /// Makes an uncovered minute an error.
+        "full_day": boolean(),
+        /// In any order. They may not overlap.
+        "blocks": list(named("block")),
+        /// In place of `blocks`: another of her schedules, or a routine.
+        "use": text(),
+        "allow": named("allow"),
+    }
+
+    /// An NPC's schedule or a routine has these besides.
+    OWN_SCHEDULE {
+        /// For each minute the highest source wins: story, quest, calendar, work, routine.
+        "source": values(["routine", "work", "calendar"]),
+        /// It takes only the minutes that its blocks cover, and later schedules of its source have the rest.
+        /// The default for the calendar source alone.
+        "partial": boolean(),
+    }
+
+    EVENT {
+        /// Who takes part: everyone unless given.
+        "who": named("condition"),
+        /// With `false`, it hides every later event of its day, at all hours.
+        "partial": boolean(),
+    }
+
+    BLOCK_TIMES {
+        /// Its first minute.
+        "from": named("time"),
+        /// The minute after its last: the next block's start unless given.
+        "to": named("time"),
+    }
+
+    BLOCK {
+        "id": named("id"),
+        "at": named("at"),
+        /// What she does, for your game to read.
+        "activity": text(),
+        /// Her pace on the way. In distance (cells) a game minute.
+        "speed": positive(limits::SPEED),
+        /// A finer name for the activity.
+        "tag": text(),
+        /// The behaviour for your game to run.
+        "behavior": text(),
+        /// What talking to her offers.
+        "interaction": text(),
+        /// Words for your game.
+        "tags": one_or_many(text()),
+        /// The name of a pool of lines.
+        "dialogue": text(),
+        "facing": named("facing"),
+        /// She leaves at its start, leaves in time to arrive by then, or appears with no walk.
+        "timing": values(TIMINGS.map(|(word, _)| word)),
+        /// Ranks it among claims to a spot, and against interruptions.
+        "priority": whole_from(0),
+        /// After an interruption she goes back to what is due, or gives up the block; or she refuses it.
+        "interrupt": values(INTERRUPTS.map(|(word, _)| word)),
+        /// `exclusive` takes a spot alone, and `shared` spreads over the free spots.
+        "reserve": values(RESERVES.map(|(word, _)| word)),
+        /// Where she goes if she gets no spot.
+        "else": named("location"),
+        /// The most minutes by which its start moves each day, either way.
+        "jitter": whole(0, limits::JITTER),
+        "wander": named("wander"),
+        "patrol": named("patrol"),
+        /// As she sets off.
+        "on_start": named("hook"),
+        /// If she arrives.
+        "on_arrive": named("hook"),
+        /// When the block stops being in force.
+        "on_end": named("hook"),
+        "allow": named("allow"),
+    }
+
+    LOCATION_CHOICE {
+        /// Each day picks one.
+        "one_of": filled_list(named("location")),
+    }
+
+    WANDER {
+        /// How far she strays.
+        "radius": positive(MAX_COORDINATE),
+        "box": named("box"),
+        /// Minutes at each stop.
+        "wait": number_to(DAY_MINUTES),
+    }
+
+    PATROL_STOP {
+        "at": named("location"),
+        /// Minutes at each stop.
+        "wait": number_to(DAY_MINUTES),
+    }
+
+    /// A block's hook has these besides. A beat's does not.
+    APPEARANCE {
+        /// It lasts until another is set. An empty one clears it.
+        "animation": of_types(["string", "null"]),
+        /// It lasts until it is set again.
+        "visible": boolean(),
+    }
+
+    HOOK {
+        /// A line.
+        "say": text(),
+        /// Calls into your game.
+        "call": one_or_many(named("call")),
+    }
+
+    CALL {
+        /// The group of nodes or objects to call.
+        "group": text(),
+        /// The method to call.
+        "method": text(),
+        /// `true`: an effect, delivered exactly once for each day's block or each firing of a beat, which is
+        /// a beat's default. `"ever"`: once in a game. `false`: state, which catch-up repeats, and a block's
+        /// default.
+        "once": values([Json::from(true), false.into(), "ever".into()]),
+    }
+
+    BEAT {
+        "id": named("id"),
+        /// It fires when this comes true.
+        "when": named("condition"),
+        /// Lets it fire again.
+        "repeat": boolean(),
+        /// It stays active until this holds.
+        "until": named("condition"),
+        /// The days that it stays active, counting the first.
+        "days": whole(1, LAST_DAY),
+        /// Facts and `npc.ID.FIELD`s, with their new values.
+        "set": table(named("value")),
+        /// What NPCs do while it is active.
+        "overrides": list(if_any_key(
+            &["blocks"],
+            object(&[BEAT_OVERRIDE, DAILY_BLOCKS, ALLOW]).requires(["npc"]),
+            object(&[BEAT_OVERRIDE, DAILY_BLOCKS, BLOCK]).requires(["npc", "at"]),
+        )),
+        /// What it reports as it fires.
+        "hook": object(&[HOOK]),
+    }
+
+    /// An override has this, or else the fields of one block.
+    DAILY_BLOCKS {
+        /// Blocks that repeat each day, in place of one block's fields.
+        "blocks": filled_list(named("block")),
+    }
+
+    BEAT_OVERRIDE {
+        /// Whose story slot it fills.
+        "npc": text(),
+        /// How long it lasts: as long as the beat unless given.
+        "minutes": whole_from(1),
+    }
+
+    /// An NPC with command lists has these besides.
+    COMMAND_NPC {
+        /// With command lists: goes into `meta`.
+        "portrait": text(),
+        /// With command lists: goes into `meta`.
+        "dialogue_file": text(),
+        /// With command lists: goes into `meta`.
+        "base_npc_scene": text(),
+    }
+
+    COMMAND_LIST {
+        "id": named("id"),
+        /// In place of `id`.
+        "name": text(),
+        /// It applies when no other list does.
+        "is_default": boolean(),
+        /// Each holds until the next.
+        "commands": list(named("command")),
+        "allow": named("allow"),
+    }
+
+    /// These say when a command list applies. The reader relies on their order: the most specific is first.
+    COMMAND_SELECTORS {
+        /// An active beat, or a true fact.
+        "story_event": text(),
+        /// The day of the season.
+        "date": named("test"),
+        /// The weekday's name.
+        "day_of_week": named("test"),
+        /// The season's name.
+        "season": named("test"),
+    }
+
+    COMMAND {
+        /// She walks, appears or leaves.
+        "command": values(["GO_TO_LOCATION", "SPAWN_ME", "REMOVE_ME"]),
+        /// The hour at which it starts.
+        "start_hour": whole(0, 47),
+        /// The minute of that hour.
+        "start_minute": whole(0, 59),
+        /// The world.
+        "map_name": text(),
+        /// As it starts: a place's name, or `[x, y]`.
+        "start_location": of_types(["string", "array", "object"]),
+        /// On arrival: a place's name, or `[x, y]`.
+        "end_location": of_types(["string", "array", "object"]),
+        "allow": named("allow"),
+    }
+
+    /// The reader relies on the order of these.
+    START_HOOK {
+        /// As it starts: her animation.
+        "start_animation": text(),
+        /// As it starts: whether she is seen.
+        "start_visibility": boolean(),
+        /// As it starts: a line.
+        "start_dialogue": text(),
+        /// As it starts: the group to call.
+        "start_group": text(),
+        /// As it starts: the method to call.
+        "start_group_method": text(),
+    }
+
+    /// These are in the order of `START_HOOK`.
+    END_HOOK {
+        /// On arrival: her animation.
+        "end_animation": text(),
+        /// On arrival: whether she is seen.
+        "end_visibility": boolean(),
+        /// On arrival: a line.
+        "end_dialogue": text(),
+        /// On arrival: the group to call.
+        "end_group": text(),
+        /// On arrival: the method to call.
+        "end_group_method": text(),
+    }
+
+    /// A schedule as Unreal exports it.
+    DEFINITION {
+        "ScheduleId": named("id"),
+        "NPCId": named("id"),
+        /// A name from `conditions`. Empty is always.
+        "DayPatternId": text(),
+        /// Makes an uncovered minute an error.
+        "bRequireFullDayCoverage": boolean(),
+        /// They may not overlap.
+        "Blocks": filled_list(named("record")),
+        /// The row's name in a data table. It is ignored.
+        "Name": text(),
+    }
+
+    /// A block as Unreal exports it.
+    RECORD {
+        "BlockId": named("id"),
+        /// What she does. It may not be `Invalid`.
+        "ActivityType": text().with("not", Json::object([("pattern", "(^|::)Invalid$".into())])),
+        /// A finer name for the activity. A text, or {"TagName": ...}.
+        "ActivityTag": of_types(["string", "object"]),
+        /// A binding, a location, or a place that only one world has.
+        "LocationId": text(),
+        /// The behaviour to run. A text, or {"TagName": ...}.
+        "BehaviorTag": of_types(["string", "object"]),
+        /// What talking to her offers. A text, or {"TagName": ...}.
+        "InteractionTag": of_types(["string", "object"]),
+        /// Its first minute.
+        "StartTime": named("recordTime"),
+        /// The minute after its last.
+        "EndTime": named("recordTime"),
+        /// Ranks it among claims and interruptions.
+        "Priority": whole_from(0),
+        /// `Resume`, `Skip` or `Never`.
+        "InterruptionPolicy": text(),
+        /// `None`, `Shared` or `Exclusive`.
+        "ReservationPolicy": text(),
+        /// Tags for your game.
+        "AuthoringTags": of_types(["array", "object"]),
+    }
+
+    RECORD_TIME {
+        /// The hour.
+        "Hour": whole(0, 23),
+        /// The minute.
+        "Minute": whole(0, 59),
+    }
+}

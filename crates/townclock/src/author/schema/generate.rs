@@ -1,0 +1,110 @@
+//! Generates `schema.json`, and checks that the committed file is current.
+
+use super::fields::described::*;
+use super::types::*;
+use crate::Facing;
+use crate::space::MAX_COORDINATE;
+use crate::text::{Code, Json};
+
+const NOTICE: &str =
+    "Generated from src/author/schema/ by `TOWNCLOCK_WRITE=1 cargo test -p townclock schema`. Do not edit.";
+
+#[test]
+fn the_committed_schema_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/schema.json");
+    let generated = document().pretty() + "\n";
+    if std::env::var_os("TOWNCLOCK_WRITE").is_some() {
+        std::fs::write(path, &generated).unwrap();
+    }
+    let is_current = std::fs::read_to_string(path).unwrap().lines().eq(generated.lines());
+    assert!(is_current, "schema.json is out of date; run `TOWNCLOCK_WRITE=1 cargo test -p townclock schema`");
+}
+
+fn document() -> Json {
+    Json::object([
+        ("$schema", "https://json-schema.org/draft/2020-12/schema".into()),
+        ("$comment", NOTICE.into()),
+        ("title", "Townclock".into()),
+        ("description", "A town file, or any JSON file that a town includes.".into()),
+        ("if", of_type("array").into()),
+        ("then", anything().with("items", named("file")).into()),
+        ("else", named("file").into()),
+        ("$defs", Json::object(NAMED_TYPES().into_iter().map(|(name, schema)| (name, schema.into())))),
+    ])
+}
+
+/// The types that [`named`] refers to.
+const NAMED_TYPES: FieldSet = field_set! {
+    "file": if_any_key(&["ScheduleId", "NPCId"], named("definition"), if_any_key(
+        &["id"],
+        if_any_key(&["grid", "network", "places", "kind", "scale"], named("world"), named("npc")),
+        if_any_key(&["format"], named("town"), named("part")),
+    )),
+    /// A town file.
+    "town": object(&[PREAMBLE, SETTINGS, SECTIONS, ALLOW]).requires(["format"]),
+    /// An included file.
+    "part": object(&[PREAMBLE, SECTIONS]),
+    /// Any text without `/` that does not start with `@` or read as coordinates.
+    "id": matching("^[^/@][^/]*$"),
+    /// `HH:MM`. Hours run to 47: `25:30` is in the night that follows.
+    "time": matching("^([0-3]?[0-9]|4[0-7]):[0-5][0-9](:00)?$"),
+    /// `world/place`, `world/x,y`, `@binding` or `nowhere`.
+    "location": matching("^(nowhere|@[^/]+|[^/]+/.+)$"),
+    /// `[x, y]` or `[x, y, z]`.
+    "point": short_list(of_type("number"), 2, 3),
+    /// Coordinates, or in a network a node's name.
+    "position": any_of([named("point"), text()]),
+    /// The way that she looks.
+    "facing": values(Facing::ALL.map(Facing::name)),
+    "value": of_types(["boolean", "number", "string"]),
+    /// Warnings that are intended here, and so are not reported.
+    "allow": one_or_many(values(Code::warnings())),
+    /// Its default, or a declaration.
+    "variable": any_of([named("value"), object(&[VARIABLE])]),
+    /// A constant, a list of allowed constants, or comparisons.
+    "test": any_of([
+        named("value"),
+        filled_list(named("value")),
+        table(named("value")).not_empty()
+            .with("propertyNames", values(["<", "<=", "=", "==", "!=", ">=", ">"])),
+    ]),
+    /// A name from `conditions`, or an object whose keys must all hold. Other keys are facts, `self.FIELD`
+    /// and `npc.ID.FIELD`.
+    "condition": any_of([text(), table(named("test")).with_fields(&[CONDITION])]),
+    /// A world has a `grid`, a `network`, or neither.
+    "world": object(&[PREAMBLE, WORLD]).requires(["id"]),
+    "traits": table(one_or_many(named("value"))).not_empty(),
+    "cells": object(&[CELL_FILTER]).not_empty(),
+    "warp": object(&[WARP_RULE]).requires(["type"]),
+    /// Map files, and what their layers and objects mean.
+    "maps": object(&[MAPS]).requires_one(["tiled", "ldtk"]),
+    "portal": object(&[PORTAL]).requires(["from", "to"]),
+    "npc": object(&[PREAMBLE, ENTITY, NPC, COMMAND_NPC]).requires(["id"]),
+    "entity": object(&[ENTITY, PLACEMENT]).requires(["id"]),
+    "schedule": object(&[SCHEDULE, OWN_SCHEDULE]).requires_one(["blocks", "use"]),
+    "event": object(&[SCHEDULE, EVENT]).requires(["id"]).requires_one(["blocks", "use"]),
+    /// Two opposite corners.
+    "box": any_of([short_list(named("point"), 2, 2), short_list(of_type("number"), 4, 4)]),
+    /// Where she goes.
+    "at": any_of([named("location"), object(&[LOCATION_CHOICE]).requires(["one_of"])]),
+    /// She strolls within a radius or a box.
+    "wander": any_of([
+        positive(MAX_COORDINATE).described("How far she strays."),
+        named("box"),
+        object(&[WANDER]),
+    ]),
+    /// She goes round these stops.
+    "patrol": filled_list(any_of([named("location"), object(&[PATROL_STOP]).requires(["at"])])),
+    /// One stretch of a day.
+    "block": object(&[BLOCK_TIMES, BLOCK]).requires(["from", "at"]),
+    "call": object(&[CALL]).requires(["group", "method"]),
+    "hook": object(&[APPEARANCE, HOOK]),
+    "beat": object(&[BEAT, HOOK, ALLOW]).requires(["id", "when"]),
+    "commandList": object(&[COMMAND_LIST, COMMAND_SELECTORS]).requires(["commands"]),
+    "command": object(&[COMMAND, START_HOOK, END_HOOK]).requires(["command", "start_hour"]),
+    /// A schedule as Unreal exports a struct.
+    "definition": object(&[PREAMBLE, DEFINITION]).requires(["ScheduleId", "NPCId", "Blocks"]),
+    "recordTime": object(&[RECORD_TIME]).requires(["Hour"]),
+    "record": object(&[RECORD])
+        .requires(["BlockId", "ActivityType", "ActivityTag", "LocationId", "StartTime"]),
+};

@@ -1,0 +1,79 @@
+//! What to say about a fault, and how to mend it.
+
+use crate::inspect::phrases::{counted, minutes};
+use crate::inspect::proof::Prover;
+use crate::inspect::proof::explore::day_graph::DayGraph;
+use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, TimedTrip};
+use crate::time::MINUTE;
+
+impl Prover<'_> {
+    /// Returns the message, without when it happens, and the help.
+    pub fn describe(&mut self, graph: &DayGraph, fault: &DayFault) -> (String, String) {
+        let name = self.name(graph.npc).to_owned();
+        match &fault.kind {
+            DayFaultKind::NoWay { from, to, routing } => {
+                let barrier = self.barrier(fault.instance.as_ref(), from, to, routing);
+                (
+                    format!("{name} has no way from {} to {}", self.content.label(from), to.label),
+                    self.barrier_help(&barrier, from, to),
+                )
+            }
+            DayFaultKind::Overtaken(trip) => (
+                format!("{name} {} before the block ends", self.trip_words(trip)),
+                self.trip_help(graph, fault, trip),
+            ),
+            DayFaultKind::CutShort { trip, .. } => (
+                format!("{name} {} left by a higher block, so never arrives", self.trip_words(trip)),
+                self.trip_help(graph, fault, trip),
+            ),
+            DayFaultKind::Late(trip) => (
+                format!(
+                    "{name} {}, so is {} late",
+                    self.trip_words(trip),
+                    minutes(trip.arrives - trip.deadline)
+                ),
+                self.trip_help(graph, fault, trip),
+            ),
+            DayFaultKind::Teleport { from, to } => (
+                format!(
+                    "{name} jumps from {} to {}, where this command starts",
+                    self.content.label(from),
+                    to.label
+                ),
+                format!(
+                    "start it at {}, or end the command before it at {}",
+                    self.content.label(from),
+                    to.label
+                ),
+            ),
+            DayFaultKind::TurnedAway { from, during } => (
+                format!(
+                    "{} has {} and none is free for {name} from {} to {}",
+                    from.label,
+                    counted(from.spots.len() as u64, "spot"),
+                    self.clock(during.start),
+                    self.clock(during.end),
+                ),
+                "give the place more `spots`, give this block an `else`, or move it to another time".into(),
+            ),
+            DayFaultKind::NoSchedule => (
+                format!("no schedule applies to {name}"),
+                "end the list of schedules with one that has no `when`".into(),
+            ),
+            DayFaultKind::Displaced { first, by, at } => {
+                let second = &self.content.story[by.0 as usize].id;
+                (
+                    format!("beat `{second}` takes {name} away from beat `{first}` at {}", self.clock(*at)),
+                    format!(
+                        r#"one override is in force at a time, so that of `{first}` waits, while any `minutes` of it run on; narrow a `when` so that the two do not meet, or if that is meant, give `{second}` "allow": "event-clash""#
+                    ),
+                )
+            }
+        }
+    }
+
+    fn trip_words(&self, trip: &TimedTrip) -> String {
+        let (needs, has) = (minutes(trip.arrives - trip.leaves), (trip.deadline - trip.leaves) / MINUTE);
+        format!("needs {needs} from {} to {} and has {has}", self.content.label(&trip.from), trip.to.label)
+    }
+}

@@ -1,0 +1,7 @@
+//! Turns findings into messages: one for each cause, with when it happens and how to mend it.
+
+pub(super) mod barriers;
+pub(super) mod causes;
+pub(super) mod messages;
+pub(super) mod remedies;
+pub(super) mod words;

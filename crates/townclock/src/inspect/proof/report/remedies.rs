@@ -1,0 +1,200 @@
+//! Advice for a walk that has too little time. Her graph is built again with each change, and a change is advised
+//! only if it mends the fault and raises no other.
+
+use std::collections::BTreeSet;
+
+use crate::content::Block;
+use crate::inspect::phrases::{counted, listed};
+use crate::inspect::proof::Prover;
+use crate::inspect::proof::explore::day_graph::DayGraph;
+use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, Time, TimedTrip};
+use crate::inspect::proof::simulate::retiming::{Retimed, Retiming, is_timed};
+use crate::state::{BlockInstance, Origin};
+use crate::text::{Code, Span};
+use crate::time::MINUTE;
+
+/// How many times a change is taken further when it only uncovers another block in her way.
+const MOST_ROUNDS: usize = 4;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Remedy {
+    LeaveSooner,
+    AllowLonger,
+    LowerJitter,
+}
+
+impl Prover<'_> {
+    pub fn trip_help(&mut self, graph: &DayGraph, shown: &DayFault, trip: &TimedTrip) -> String {
+        let Some(instance) = &shown.instance else { return String::new() };
+        let mut options = Vec::new();
+        for remedy in [Remedy::LeaveSooner, Remedy::AllowLonger, Remedy::LowerJitter] {
+            options.extend(self.with_own_budget(|prover| prover.proved_remedy(graph, instance, remedy)));
+            self.simulator.retiming = Retiming::default();
+        }
+        if options.is_empty() {
+            let more = counted(shortfall(&shown.kind, trip) as u64, "more minute");
+            options.push(format!("find {more} for the walk"));
+        }
+        let name = self.name(graph.npc);
+        let higher_before = trip.higher_before(instance).map(|higher_before| {
+            format!(
+                "{} keeps {name} until {}; ",
+                block_words(higher_before, instance),
+                self.clock(trip.freed)
+            )
+        });
+        let higher_after = trip
+            .higher_after(instance)
+            .filter(|_| !matches!(shown.kind, DayFaultKind::Late(_)))
+            .map(|higher_after| {
+                format!(
+                    "{} takes {name} away at {}; ",
+                    block_words(higher_after, instance),
+                    self.clock(trip.deadline)
+                )
+            });
+        let hindrances: String = higher_before.into_iter().chain(higher_after).collect();
+        format!("{hindrances}{}; or choose a nearer place", options.join("; or "))
+    }
+
+    fn proved_remedy(
+        &mut self,
+        graph: &DayGraph,
+        instance: &BlockInstance,
+        remedy: Remedy,
+    ) -> Option<String> {
+        let (span, known) = (instance.block().span, self.reported_faults(graph));
+        // Where a higher source now and then takes the block from her already, it may go on doing so.
+        let counts_excused = !trips_at(graph, span).any(|(fault, _)| fault.is_excused);
+        let worst = |graph: &DayGraph| {
+            let faults = trips_at(graph, span).filter(|(fault, _)| counts_excused || !fault.is_excused);
+            let (fault, trip) = faults.max_by_key(|(fault, _)| fault.kind.badness())?;
+            Some((fault.clone(), trip.clone()))
+        };
+        let (mut fault, mut trip) = worst(graph)?;
+        for round in 0..MOST_ROUNDS {
+            let short = shortfall(&fault.kind, &trip);
+            remedy.apply(&mut self.simulator.retiming, &fault, &trip, short)?;
+            let mended = Some(self.explore(graph.npc)).filter(|mended| mended.is_complete)?;
+            match worst(&mended) {
+                Some((left, _)) if left.kind == fault.kind => return None,
+                Some(left) => (fault, trip) = left,
+                None if !self.reported_faults(&mended).is_subset(&known) => return None,
+                None => {
+                    let edits =
+                        self.simulator.retiming.0.iter().flat_map(|one| self.edit_words(one, instance));
+                    let edits = listed(&edits.collect::<Vec<_>>(), "and");
+                    return Some(if remedy == Remedy::LeaveSooner && round == 0 {
+                        format!("leave by {}: {edits}", self.clock(latest_departure(&fault.kind, &trip)))
+                    } else {
+                        edits
+                    });
+                }
+            }
+        }
+        None
+    }
+
+    /// The kind and the place of each fault of hers that is reported.
+    fn reported_faults(&self, graph: &DayGraph) -> BTreeSet<(Code, Span)> {
+        let told =
+            graph.faults().filter(|(_, fault)| !fault.is_excused && !self.is_fault_allowed(graph.npc, fault));
+        told.map(|(_, fault)| (fault.kind.code(), self.span_of(graph.npc, fault))).collect()
+    }
+
+    /// Describes the edits that would make this change in the town's files.
+    fn edit_words(&self, Retimed { origin, blocks }: &Retimed, faulty: &BlockInstance) -> Vec<String> {
+        let (mut edits, end) = (Vec::new(), |block: &Block| block.start + block.minutes);
+        let clock = |minute: u32| self.clock(Time::from(minute) * MINUTE);
+        for ((index, old), new) in (0..).zip(origin.blocks()).zip(blocks.iter()) {
+            let name =
+                block_words(&BlockInstance { origin: origin.clone(), index, ..faulty.clone() }, faulty);
+            if !is_timed(origin) {
+                edits.push(format!("set `minutes` of {name} to {}", new.minutes));
+                continue;
+            }
+            edits.extend((old.start != new.start).then(|| format!("start {name} at {}", clock(new.start))));
+            // A command has no end of its own.
+            let ends_otherwise = end(old) != end(new) && !origin.is_open_ended();
+            edits.extend(ends_otherwise.then(|| format!("end {name} at {}", clock(end(new)))));
+            edits.extend(
+                (old.jitter != new.jitter).then(|| format!("set `jitter` of {name} to {}", new.jitter)),
+            );
+        }
+        edits
+    }
+}
+
+impl Remedy {
+    /// Retimes blocks to gain `short` minutes. Returns `None` if this remedy cannot do so.
+    fn apply(self, retiming: &mut Retiming, fault: &DayFault, trip: &TimedTrip, short: i64) -> Option<()> {
+        let (instance, is_late) = (fault.instance.as_ref()?, matches!(fault.kind, DayFaultKind::Late(_)));
+        match (self, trip.higher_before(instance)) {
+            (Self::LeaveSooner, Some(higher_before)) => {
+                let too_late = trip.due - (trip.leaves - short * MINUTE);
+                if !is_late && too_late > 0 {
+                    retiming.move_start(instance, -whole_minutes(too_late))?;
+                }
+                retiming.move_end(higher_before, -short)
+            }
+            // She leaves for an `arrive` block as soon as she has got to the one before it.
+            (Self::LeaveSooner, None) if is_late || trip.leaves < trip.due => {
+                retiming.move_start(trip.before.as_ref()?, -short)
+            }
+            (Self::LeaveSooner, None) => retiming.move_start(instance, -short),
+            (Self::AllowLonger, _) if is_late => retiming.move_start(instance, short),
+            (Self::AllowLonger, _) => match trip.higher_after(instance) {
+                Some(higher_after) => retiming.move_start(higher_after, short),
+                None => retiming.move_end(instance, short),
+            },
+            (Self::LowerJitter, _) => {
+                let neighbour = if is_late { &trip.before } else { &trip.after };
+                let jittery = [instance].into_iter().chain(neighbour).find(|one| one.block().jitter > 0)?;
+                retiming.lower_jitter(jittery, short)
+            }
+        }
+    }
+}
+
+fn trips_at(graph: &DayGraph, span: Span) -> impl Iterator<Item = (&DayFault, &TimedTrip)> {
+    let own = graph.faults().filter(move |(_, fault)| {
+        fault.instance.as_ref().is_some_and(|instance| instance.block().span == span)
+    });
+    own.filter_map(|(_, fault)| Some((fault, fault.kind.trip()?)))
+}
+
+/// Returns by how much the walk is too long. She is on time at the very start of an `arrive` block, but must reach
+/// any block before its very end.
+fn excess(kind: &DayFaultKind, trip: &TimedTrip) -> Time {
+    trip.arrives - trip.deadline + Time::from(!matches!(kind, DayFaultKind::Late(_)))
+}
+
+fn shortfall(kind: &DayFaultKind, trip: &TimedTrip) -> i64 {
+    whole_minutes(excess(kind, trip))
+}
+
+fn latest_departure(kind: &DayFaultKind, trip: &TimedTrip) -> Time {
+    trip.leaves - excess(kind, trip)
+}
+
+/// Converts to minutes, rounded up.
+fn whole_minutes(time: Time) -> i64 {
+    (time + MINUTE - 1).div_euclid(MINUTE)
+}
+
+/// Names a block, and its schedule too unless that is the faulty block's.
+fn block_words(instance: &BlockInstance, faulty: &BlockInstance) -> String {
+    let id = &instance.block().id;
+    match &instance.origin {
+        Origin::Override(active) if !active.what.daily => {
+            format!("the override of beat `{}`", active.beat.as_deref().unwrap_or_default())
+        }
+        _ if instance.origin.blocks().iter().any(|block| block.span == faulty.block().span) => {
+            format!("block `{id}`")
+        }
+        Origin::Override(active) => {
+            format!("block `{id}` of beat `{}`", active.beat.as_deref().unwrap_or_default())
+        }
+        Origin::Schedule(schedule) => format!("{} block `{id}` of `{}`", schedule.source.name(), schedule.id),
+    }
+}

@@ -1,0 +1,9 @@
+//! Compiles one day for a few NPCs under given schedules, doors and dice, and reads the result.
+
+pub(super) mod carryover;
+pub(super) mod jitters;
+pub(super) mod lookahead;
+pub(super) mod other_doors;
+pub(super) mod outcome;
+pub(super) mod retiming;
+pub(super) mod simulator;

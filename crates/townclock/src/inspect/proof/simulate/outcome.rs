@@ -1,0 +1,420 @@
+//! Reads a compiled day: what went wrong in it, where she stood, and what else could have changed it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::simulator::Simulator;
+use crate::content::{BeatId, Block, Place, Reserve, Roaming, Schedule, Timing};
+use crate::inspect::scenario::Roll;
+use crate::plan::{self, Action, Pose, Step};
+use crate::space::{PortalId, Position, RouteScope, RoutingState};
+use crate::state::{BlockInstance, EntityIx, Origin};
+use crate::text::{Code, Name};
+use crate::time::{DAY_MINUTES, MINUTE, Moment};
+
+/// Milliseconds since the day began.
+pub(crate) type Time = i64;
+
+/// The blocks at which she arrives.
+pub(crate) type Arrivals = SmallVec<[*const Block; 8]>;
+
+/// Something that goes wrong in one NPC's day.
+#[derive(Clone, Debug)]
+pub(crate) struct DayFault {
+    pub instance: Option<BlockInstance>,
+    pub kind: DayFaultKind,
+    /// It happens, but her other days show that it is not worth a message.
+    pub is_excused: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum DayFaultKind {
+    NoWay {
+        from: Position,
+        to: Arc<Place>,
+        routing: Arc<RoutingState>,
+    },
+    /// She is still on her way when the block ends.
+    Overtaken(TimedTrip),
+    /// A schedule of a higher source takes a part of the block, and she does not get there in the rest.
+    CutShort {
+        trip: TimedTrip,
+        /// She is left more than half of the block.
+        has_most: bool,
+    },
+    Late(TimedTrip),
+    Teleport {
+        from: Position,
+        to: Arc<Place>,
+    },
+    TurnedAway {
+        from: Arc<Place>,
+        during: Range<Time>,
+    },
+    NoSchedule,
+    Displaced {
+        first: Name,
+        by: BeatId,
+        at: Time,
+    },
+}
+
+/// A walk that has too little time.
+#[derive(Clone, Debug)]
+pub(crate) struct TimedTrip {
+    pub from: Position,
+    pub to: Arc<Place>,
+    pub leaves: Time,
+    pub arrives: Time,
+    pub deadline: Time,
+    /// When its block starts.
+    pub due: Time,
+    /// The block that kept her from leaving sooner.
+    pub before: Option<BlockInstance>,
+    /// When that block let her go.
+    pub freed: Time,
+    /// The block that follows the walk.
+    pub after: Option<BlockInstance>,
+}
+
+/// Leaves out the block instances, so that the same walk on two days is equal.
+impl PartialEq for TimedTrip {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.from, &self.to, self.leaves, self.arrives, self.deadline)
+            == (&other.from, &other.to, other.leaves, other.arrives, other.deadline)
+    }
+}
+
+impl TimedTrip {
+    /// Returns the block before the walk, if it outranks the walk's own.
+    pub fn higher_before(&self, instance: &BlockInstance) -> Option<&BlockInstance> {
+        self.before.as_ref().filter(|before| before.outranks(instance))
+    }
+
+    /// Returns the block after the walk, if it outranks the walk's own.
+    pub fn higher_after(&self, instance: &BlockInstance) -> Option<&BlockInstance> {
+        self.after.as_ref().filter(|after| after.outranks(instance))
+    }
+}
+
+/// A time during which she stands, visible, on one spot.
+#[derive(Clone, Debug)]
+pub(crate) struct Occupancy {
+    pub at: Position,
+    pub during: Range<Time>,
+    pub instance: Option<BlockInstance>,
+}
+
+/// A time for which she asks for a spot.
+#[derive(Clone, Debug)]
+pub(crate) struct ClaimedTime {
+    pub place: Arc<Place>,
+    pub during: Range<Time>,
+    pub instance: BlockInstance,
+    pub due: Time,
+}
+
+impl DayFaultKind {
+    pub fn code(&self) -> Code {
+        match self {
+            Self::NoWay { .. } => Code::Unreachable,
+            Self::Overtaken(_) => Code::NeverArrives,
+            Self::CutShort { .. } => Code::CutShort,
+            Self::Late(_) => Code::Late,
+            Self::Teleport { .. } => Code::Teleport,
+            Self::TurnedAway { .. } => Code::Overbooked,
+            Self::NoSchedule => Code::NoSchedule,
+            Self::Displaced { .. } => Code::EventClash,
+        }
+    }
+
+    /// Whether one message would be true of both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::NoWay { to, .. }, Self::NoWay { to: other, .. }) => to == other,
+            _ => self == other,
+        }
+    }
+
+    pub fn trip(&self) -> Option<&TimedTrip> {
+        match self {
+            Self::Overtaken(trip) | Self::CutShort { trip, .. } | Self::Late(trip) => Some(trip),
+            _ => None,
+        }
+    }
+
+    /// Measures how bad it is. The worst of a cause's cases is shown, so that its fix mends them all.
+    pub fn badness(&self) -> Time {
+        match self {
+            Self::TurnedAway { during, .. } => during.end - during.start,
+            _ => self.trip().map_or(0, |trip| trip.arrives - trip.deadline),
+        }
+    }
+}
+
+impl Simulator<'_> {
+    /// Her steps that fill some of today, each with the time that it fills.
+    fn todays_steps(&self, npc: EntityIx) -> impl Iterator<Item = (&Step, Range<Time>)> {
+        let steps = self.plans[npc].steps_of_day(self.state.now.day());
+        steps.map(|(step, during)| (step, self.time(during.start)..self.time(during.end)))
+    }
+
+    fn time(&self, moment: Moment) -> Time {
+        moment.0 - self.dawn().0
+    }
+
+    pub fn faults(&self, npc: EntityIx) -> Vec<DayFault> {
+        let (plan, mut faults) = (&self.plans[npc], Vec::new());
+        let mut note = |instance: &Option<BlockInstance>, kind: Option<DayFaultKind>| {
+            faults.extend(kind.map(|kind| DayFault { instance: instance.clone(), kind, is_excused: false }));
+        };
+        for (step, during) in self.todays_steps(npc) {
+            note(&step.instance, self.no_way(npc, step).filter(|_| step.round.is_none()));
+            note(&step.instance, self.turned_away(npc, step, during));
+        }
+        // A patrol may spend no time at a stop that it cannot reach.
+        for step in plan.steps.iter().filter(|step| step.round.is_some() && step.start >= self.dawn()) {
+            note(&step.instance, self.no_way(npc, step));
+        }
+        for (index, pair) in plan.steps.windows(2).enumerate() {
+            let [step, next] = pair else { continue };
+            // What ends as a new game begins was never played.
+            if next.start < self.dawn() || next.start <= Moment::START || self.is_called_off(npc, step, next)
+            {
+                continue;
+            }
+            note(&step.instance, self.too_slow(&plan.steps, index));
+            note(&next.instance, self.teleport(npc, step, next));
+        }
+        let has_nothing = plan.picks.today.is_empty() && self.state.entities[npc].slots.is_empty();
+        note(&None, has_nothing.then_some(DayFaultKind::NoSchedule));
+        for displacement in self.displacements.iter().filter(|displacement| displacement.npc == npc) {
+            let (first, by, at) =
+                (displacement.displaced.beat.clone(), displacement.by, self.time(displacement.at));
+            note(&None, first.map(|first| DayFaultKind::Displaced { first, by, at }));
+        }
+        faults
+    }
+
+    /// Whether the rollover shows that the block she was in, or had set off for, does not apply after all.
+    fn is_called_off(&self, npc: EntityIx, step: &Step, next: &Step) -> bool {
+        let Some(instance) =
+            step.instance.as_ref().filter(|_| next.start == self.dawn() && !next.carries_on(step))
+        else {
+            return false;
+        };
+        let is_its = |picked: &Arc<Schedule>| std::ptr::eq(&*picked.blocks, instance.origin.blocks());
+        let has_lapsed = matches!(instance.origin, Origin::Schedule(_))
+            && !self.plans[npc].picks.yesterday.iter().any(is_its);
+        instance.start >= self.dawn() || has_lapsed && instance.end() > self.dawn()
+    }
+
+    fn no_way(&self, npc: EntityIx, step: &Step) -> Option<DayFaultKind> {
+        let Action::Stay(at, pose) = &step.action else { return None };
+        let to = match (&step.instance.as_ref()?.block().roaming, step.round) {
+            _ if *pose == Pose::Blocked => step.place.as_ref()?,
+            (Some(Roaming::Patrol(stops)), Some(round)) if round.stop > 0 => {
+                let stop = &stops[(round.stop as usize - 1) % stops.len()];
+                self.state.entities[npc].place(&stop.at).filter(|place| place.at != *at)?
+            }
+            _ => return None,
+        };
+        Some(DayFaultKind::NoWay {
+            from: at.clone(),
+            to: to.clone(),
+            routing: self.plans[npc].routing.clone(),
+        })
+    }
+
+    fn turned_away(&self, npc: EntityIx, step: &Step, during: Range<Time>) -> Option<DayFaultKind> {
+        let instance = step
+            .instance
+            .as_ref()
+            .filter(|instance| step.turned_away && instance.block().otherwise.is_none())?;
+        let claim = self.plans[npc].claims.iter().find(|claim| claim.instance == *instance)?;
+        Some(DayFaultKind::TurnedAway { from: claim.first_choice.place.clone(), during })
+    }
+
+    /// Returns the fault, if the step at `index` is a walk that ends late or is cut off.
+    fn too_slow(&self, steps: &[Step], index: usize) -> Option<DayFaultKind> {
+        let (so_far, step, next) = (&steps[..=index], &steps[index], &steps[index + 1]);
+        let (walk, instance, to) = (step.walk()?, step.instance.as_ref()?, step.place.as_ref()?);
+        let goes_on = next.carries_on(step);
+        let is_late = next.stage == plan::BlockProgress::Arrived && next.start > instance.start;
+        if goes_on && !(is_late && instance.block().timing == Timing::Arrive) {
+            return None;
+        }
+        // A door that shuts at dawn breaks one journey into two walks.
+        let journey = so_far.iter().rev().take_while(|earlier| {
+            earlier.instance == step.instance
+                && earlier.stage == plan::BlockProgress::Begun
+                && earlier.walk().is_some()
+        });
+        let (before, journey) = so_far.split_at(so_far.len() - journey.count());
+        let (sets_off, first) = (journey.first()?.start, journey.first()?.walk()?);
+        let left = before.last().and_then(|left| left.instance.as_ref());
+        // She leaves for an `arrive` block from the one before it, which a higher one may have put off.
+        let put_off = left
+            .filter(|left| instance.block().timing == Timing::Arrive && !left.outranks(instance))
+            .and_then(|left| {
+                let index = before.iter().rposition(|step| step.instance.as_ref() != Some(left))?;
+                let higher = before[index].instance.as_ref().filter(|higher| higher.outranks(instance))?;
+                Some((higher, before[index + 1].start)).filter(|&(_, ended)| ended > left.start)
+            });
+        let trip = TimedTrip {
+            from: first.from.clone(),
+            to: to.clone(),
+            leaves: self.time(first.depart),
+            arrives: self.time(walk.arrival()),
+            deadline: self.time(if goes_on { instance.start } else { next.start }),
+            due: self.time(instance.start),
+            before: put_off.map(|(higher, _)| higher).or(left).cloned(),
+            freed: self.time(put_off.map_or(first.depart, |(_, ended)| ended)),
+            after: next.instance.clone(),
+        };
+        let is_called_away = match &instance.origin {
+            Origin::Override(active) if !active.what.daily => next.start < active.until,
+            _ => trip.higher_after(instance).is_some(),
+        };
+        if sets_off <= instance.start && (goes_on || !is_called_away) {
+            return Some(if goes_on { DayFaultKind::Late(trip) } else { DayFaultKind::Overtaken(trip) });
+        }
+        // A beat may take her from anything. Of a block that spans the rollover, one day shows only a part.
+        let is_planned = |instance: &BlockInstance| matches!(instance.origin, Origin::Schedule(_));
+        let is_cut = (sets_off <= instance.start || trip.higher_before(instance).is_some())
+            && [Some(instance), trip.higher_before(instance), trip.higher_after(instance)]
+                .into_iter()
+                .flatten()
+                .all(is_planned)
+            && instance.start >= self.dawn()
+            && (!is_called_away || instance.block().start + instance.block().minutes <= DAY_MINUTES);
+        let arrives =
+            |other: &Step| other.stage == plan::BlockProgress::Arrived && other.instance == step.instance;
+        let has_most = 2 * (next.start.0 - sets_off.0) > i64::from(instance.block().minutes) * MINUTE;
+        (is_cut && !goes_on && !steps.iter().any(arrives))
+            .then_some(DayFaultKind::CutShort { trip, has_most })
+    }
+
+    fn teleport(&self, npc: EntityIx, step: &Step, next: &Step) -> Option<DayFaultKind> {
+        let instance = next
+            .instance
+            .as_ref()
+            .filter(|instance| instance.origin.is_open_ended() && !next.carries_on(step))?;
+        if instance.start < self.dawn() && next.start == self.dawn() {
+            // Another of yesterday's lists has come to apply, and she walks to where that one ends.
+            return None;
+        }
+        let start = instance.block().walk_from.as_ref().or(instance.block().at.first())?;
+        let to = self.state.entities[npc].place(start)?;
+        // A command that is overtaken is at fault itself, so it counts as having ended where it should.
+        let from = match &step.action {
+            Action::Walk(walk) => &walk.to,
+            Action::Stay(at, _) => at,
+            Action::Absent => return None,
+        };
+        let ends = (from.site, to.at.site);
+        let is_across_a_portal = || {
+            let mut portals = self.content.atlas.portals().iter();
+            portals.any(|portal| {
+                (portal.from, portal.to) == ends || !portal.one_way && (portal.to, portal.from) == ends
+            })
+        };
+        (*from != to.at && !is_across_a_portal())
+            .then(|| DayFaultKind::Teleport { from: from.clone(), to: to.clone() })
+    }
+
+    /// Lists where she stands still. Gaps count only if `idles_in_place`, which says that no roaming or reserved spot
+    /// can have left her elsewhere.
+    pub fn occupancies(&self, npc: EntityIx, idles_in_place: bool) -> Vec<Occupancy> {
+        let occupancy = |(step, during): (&Step, _)| {
+            let Action::Stay(at, pose) = &step.action else { return None };
+            let counts = match &step.instance {
+                Some(instance) => *pose == Pose::Performing && instance.block().roaming.is_none(),
+                None => idles_in_place,
+            };
+            (counts && step.look.visible && !Range::is_empty(&during)).then(|| Occupancy {
+                at: at.clone(),
+                during,
+                instance: step.instance.clone(),
+            })
+        };
+        let mut occupancies = Vec::with_capacity(self.plans[npc].steps.len());
+        occupancies.extend(self.todays_steps(npc).filter_map(occupancy));
+        occupancies
+    }
+
+    pub fn arrivals(&self, npc: EntityIx) -> Arrivals {
+        let plan = &self.plans[npc];
+        let steps = plan.steps[plan.index_at(self.dawn().plus_millis(-1))..].iter();
+        let arrived = steps.filter(|step| {
+            step.stage == plan::BlockProgress::Arrived && step.round.is_none_or(|round| round.stop == 0)
+        });
+        arrived.flat_map(|step| &step.instance).map(|instance| std::ptr::from_ref(instance.block())).collect()
+    }
+
+    pub fn claims(&self, npc: EntityIx) -> Vec<ClaimedTime> {
+        let claims =
+            self.plans[npc].claims.iter().filter(|claim| claim.from < self.state.now.next_rollover());
+        let within_reach = claims
+            .filter(|claim| claim.first_choice.out_of_reach.len() < claim.first_choice.place.spots.len());
+        let claimed_time = |claim: &plan::Claim| ClaimedTime {
+            place: claim.first_choice.place.clone(),
+            during: self.time(claim.from)..self.time(claim.to),
+            instance: claim.instance.clone(),
+            due: self.time(claim.instance.start),
+        };
+        within_reach.map(claimed_time).collect()
+    }
+
+    /// The doors with a condition that the day went through, or counted on. Shutting any other changes nothing.
+    pub fn doors_used(&self, npc: EntityIx) -> Vec<PortalId> {
+        let plan = &self.plans[npc];
+        let mut used = Vec::with_capacity(2 * plan.steps.len());
+        // A new game's steps begin with the night before, under the same doors.
+        let (is_new_game, context) = (self.dawn() == Moment::START, self.context());
+        let night = plan.steps.iter().take_while(|step| is_new_game && step.start < Moment::START);
+        for step in night.chain(self.todays_steps(npc).map(|(step, _)| step)) {
+            if let Some(walk) = step.walk().filter(|walk| walk.roam == RouteScope::Anywhere) {
+                used.extend(self.router.portals(&walk.from, &walk.to, &walk.routing));
+            }
+        }
+        for claim in &plan.claims {
+            let origins = [context.position(&plan.steps[0], self.dawn()), context.setting_off(plan, claim)];
+            let spots =
+                claim.fallback.iter().chain([&claim.first_choice]).flat_map(|request| &request.place.spots);
+            for (from, spot) in spots.flat_map(|spot| origins.iter().flatten().map(move |from| (from, spot)))
+            {
+                used.extend(self.router.portals(from, spot, &plan.routing));
+            }
+        }
+        used.retain(|portal| self.content.doors[portal.0 as usize].when.is_some());
+        used
+    }
+
+    /// The `one_of`s that the day depends on, each with how many choices it has.
+    pub fn choices_used(&self, npc: EntityIx) -> Vec<(Roll, u32)> {
+        let (id, instances) =
+            (self.state.entities[npc].id(), self.todays_steps(npc).flat_map(|(step, _)| &step.instance));
+        let choices = instances
+            .map(|instance| (instance, instance.block().at.len() as u32))
+            .filter(|&(_, count)| count > 1);
+        choices.map(|(instance, count)| (Roll::choice(id, instance, self.state.now), count)).collect()
+    }
+}
+
+impl Occupancy {
+    /// Returns a key that is the same on every day with this occupancy.
+    pub fn identity(&self) -> (Position, Range<Time>, Option<*const Block>) {
+        (
+            self.at.clone(),
+            self.during.clone(),
+            self.instance.as_ref().map(|instance| std::ptr::from_ref(instance.block())),
+        )
+    }
+
+    pub fn is_reserved(&self) -> bool {
+        self.instance.as_ref().is_some_and(|instance| instance.block().reserve != Reserve::None)
+    }
+}

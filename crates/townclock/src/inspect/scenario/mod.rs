@@ -1,0 +1,12 @@
+//! The two implementations of [`Scenario`](crate::state::Scenario): a [`FixedDay`] for the proof, and a playback
+//! for its examples and for fixed facts.
+
+mod beats;
+mod example;
+mod fixed_day;
+mod playback;
+mod rolls;
+
+pub(super) use beats::{BeatStatus, turning_minutes};
+pub(super) use fixed_day::FixedDay;
+pub(super) use rolls::{EARLIEST, LATEST, RelativeDay, Roll, Rolls};

@@ -1,0 +1,110 @@
+//! The scenario that plays an example day by day, and keeps fixed facts fixed.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{BeatStatus, Rolls};
+use crate::Error;
+use crate::content::{BeatId, Content, Value};
+use crate::live::Town;
+use crate::state::{
+    BeatAtDayEnd, BeatState, ConditionContext, FixedDice, GameState, Scenario, ScriptedBeat, StoryOutcome,
+    VariableRef, Write,
+};
+use crate::time::Moment;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Playback {
+    /// They are in order, and the first begins on day 1.
+    pub setups: Vec<DaySetup>,
+    /// The example's own day, or 0 if there is no example.
+    pub last_day: u32,
+    /// Values that no write changes, even after the last day.
+    pub fixed: Vec<Write>,
+}
+
+/// The facts, beats and dice of each day from `first_day` until the next setup.
+#[derive(Clone, Debug)]
+pub(super) struct DaySetup {
+    pub first_day: u32,
+    pub writes: Vec<Write>,
+    /// It is indexed by `BeatId`. With none, the story runs by itself.
+    pub story: Option<Vec<BeatStatus>>,
+    /// With none, the seed decides.
+    pub rolls: Option<Rolls>,
+}
+
+impl Playback {
+    /// Returns `None` once the example is over.
+    fn setup(&self, now: Moment) -> Option<&DaySetup> {
+        let begun = self.setups.partition_point(|setup| setup.first_day <= now.day());
+        self.setups[..begun].last().filter(|_| now.day() <= self.last_day)
+    }
+}
+
+impl Scenario for Playback {
+    fn dice(&self, now: Moment) -> Option<&dyn FixedDice> {
+        Some(self.setup(now)?.rolls.as_ref()?)
+    }
+
+    fn fixed_value(&self, variable: VariableRef) -> Option<&Value> {
+        self.fixed.iter().rfind(|(fixed, _)| *fixed == variable).map(|(_, value)| value)
+    }
+
+    fn run_story(&self, content: &Content, state: &mut GameState) -> Option<Vec<ScriptedBeat>> {
+        let Some(setup) = self.setup(state.now) else {
+            // A town with no scenario may take every shortcut again.
+            state.scenario.take_if(|_| self.fixed.is_empty());
+            return None;
+        };
+        if state.now == Moment::start_of_day(setup.first_day) {
+            for (variable, value) in &setup.writes {
+                state.write(*variable, value.clone(), &mut StoryOutcome::default());
+            }
+        }
+        Some(set_beats(content, state, setup.story.as_ref()?))
+    }
+}
+
+/// Gives each beat its status for the day. Returns the beats that end now, and then those that fire.
+fn set_beats(content: &Content, state: &mut GameState, story: &[BeatStatus]) -> Vec<ScriptedBeat> {
+    let (now, mut ended, mut fired) = (state.now, Vec::new(), Vec::new());
+    for ((id, beat), &status) in (0..).map(BeatId).zip(&content.story).zip(story) {
+        let (scope, fires) = (ConditionContext::of_town(content, state), status == BeatStatus::Fires);
+        let ends_at_once = fires && beat.steady_end().is_some_and(|until| until.holds(&scope));
+        let (active, has_fired) = (status.is_active() && !ends_at_once, status != BeatStatus::Unfired);
+        let at_day_end = matches!(status, BeatStatus::Fires | BeatStatus::Ends).then(|| BeatAtDayEnd {
+            day: now.day() - 1,
+            active: !fires,
+            has_fired: !fires,
+        });
+        let beat_state = &mut state.beats[id.0 as usize];
+        if beat_state.active && !active && beat.until.is_some() {
+            ended.push(ScriptedBeat::Ended(id));
+        }
+        let fired_on = has_fired.then(|| beat_state.fired_on.filter(|_| !fires).unwrap_or(now.day()));
+        *beat_state = BeatState { fired_on, active, held: has_fired, at_day_end };
+        if fires && beat.firing_minute() == now.minute_of_day() {
+            let times = beat.overrides.iter().filter(|_| active).map(|given| beat.override_time(given, now));
+            fired.push(ScriptedBeat::Fired(id, times.collect()));
+        }
+    }
+    ended.append(&mut fired);
+    ended
+}
+
+impl Town {
+    /// See [`tools::fix_facts`](crate::tools::fix_facts).
+    pub(crate) fn fix_facts<'a>(
+        &mut self,
+        values: impl Iterator<Item = (&'a str, Value)>,
+    ) -> Result<(), Error> {
+        let (writes, before) = (self.fact_writes(values)?, self.state.scenario.clone());
+        let running =
+            before.as_deref().and_then(|scenario| (scenario as &dyn Any).downcast_ref::<Playback>());
+        let mut playback = running.cloned().unwrap_or_default();
+        playback.fixed.extend(writes.clone());
+        self.state.scenario = Some(Arc::new(playback));
+        self.write(writes).inspect_err(|_| self.state.scenario = before)
+    }
+}

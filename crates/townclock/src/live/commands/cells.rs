@@ -1,0 +1,34 @@
+//! Blocking cells and nodes.
+
+use crate::Error;
+use crate::live::replan::Jobs;
+use crate::live::{At, Town};
+use crate::space::{Obstacles, Site};
+
+pub(crate) fn block(town: &mut Town, at: At) -> Result<(), Error> {
+    site_at(town, at).map(|site| set_blocked(town, town.state.blocked.with(site)))
+}
+
+pub(crate) fn unblock(town: &mut Town, at: At) -> Result<(), Error> {
+    site_at(town, at).map(|site| set_blocked(town, town.state.blocked.without(site)))
+}
+
+fn site_at(town: &Town, at: At) -> Result<Site, Error> {
+    let place = town.place_at(at, None)?;
+    let (site, world) = (place.at.site, town.content.world(place.at.site.world));
+    let is_named = || world.places.values().any(|named| named.label == place.label);
+    // Every place of such a world is at the origin, so coordinates would pick one of them by chance.
+    if town.content.dimensions(site.world) == 0 && world.places.len() > 1 && !is_named() {
+        let message =
+            format!("`{}` has no geometry, so `{at}` could be any of its places; name one", world.id);
+        return Err(Error::bad_value(message));
+    }
+    Ok(site)
+}
+
+fn set_blocked(town: &mut Town, blocked: Obstacles) {
+    town.state.blocked = blocked;
+    let mut jobs = Jobs::new();
+    town.find_rerouted(town.state.entities.npcs().collect(), &mut jobs);
+    town.recompile(jobs);
+}

@@ -1,0 +1,57 @@
+//! Setting facts and fields.
+
+use crate::Error;
+use crate::content::{FactId, Value, Variable};
+use crate::live::Town;
+use crate::live::replan::Jobs;
+use crate::state::{EntityIx, VariableRef, Write};
+
+pub(crate) fn set(town: &mut Town, values: &[(&str, Value)], id: Option<&str>) -> Result<(), Error> {
+    let Some(id) = id else { return town.write(town.fact_writes(values.iter().cloned())?) };
+    let ix = town.state.entities.named(id)?;
+    let writes = values.iter().map(|(name, value)| {
+        let (index, field) = town.field_named(ix, name)?;
+        field.accepts(value).map(|()| (VariableRef::Field(ix, index), value.clone()))
+    });
+    town.write(writes.collect::<Result<_, _>>()?)
+}
+
+impl Town {
+    pub(crate) fn fact_writes<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a str, Value)>,
+    ) -> Result<Vec<Write>, Error> {
+        let write = |(name, value)| {
+            let fact = self.fact_named(name)?;
+            self.content.facts[fact.0 as usize].accepts(&value).map(|()| (VariableRef::Fact(fact), value))
+        };
+        values.map(write).collect()
+    }
+
+    pub(crate) fn write(&mut self, writes: Vec<Write>) -> Result<(), Error> {
+        let settled = self.state.settle(&self.content, writes)?;
+        let mut jobs = Jobs::new();
+        self.tell_story(&settled, &mut jobs);
+        self.find_affected(self.subjects_changed(&settled), &mut jobs);
+        self.recompile(jobs);
+        Ok(())
+    }
+
+    pub(crate) fn fact_named(&self, name: &str) -> Result<FactId, Error> {
+        self.content
+            .fact_id(name)
+            .ok_or_else(|| Error::unknown("fact", name, self.content.facts.iter().map(|fact| &*fact.name)))
+    }
+
+    pub(crate) fn field_named(&self, ix: EntityIx, name: &str) -> Result<(usize, &Variable), Error> {
+        let def = &self.state.entities[ix].def;
+        let unknown = || {
+            Error::unknown(
+                &format!("field of `{}`:", def.id),
+                name,
+                def.fields.iter().map(|field| &*field.name),
+            )
+        };
+        def.field_index(name).map(|index| (index, &def.fields[index])).ok_or_else(unknown)
+    }
+}

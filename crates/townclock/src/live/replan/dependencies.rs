@@ -1,0 +1,100 @@
+//! An index from each fact, beat and field to what reads it, so that a change looks only at the NPCs whom it may
+//! affect.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::content::{CalendarEvent, Condition, Content, Door, EntityDef, Subject};
+use crate::plan::ConditionInput;
+use crate::state::Entities;
+use crate::text::Name;
+use crate::time::{DAY_MINUTES, Moment};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DependencyIndex {
+    /// The NPCs whose own schedules read each subject. One that has been removed may linger here.
+    npcs: BTreeMap<Subject, BTreeSet<Name>>,
+    events: BTreeSet<Subject>,
+    doors: BTreeSet<Subject>,
+    /// The subjects that are read by the locks which also look at the walker.
+    personal_doors: BTreeSet<Subject>,
+    beats: BTreeSet<Subject>,
+    /// The minutes of the day at which a beat's `time` starts or stops holding.
+    story_minutes: BTreeSet<u32>,
+}
+
+impl DependencyIndex {
+    pub fn new(content: &Content, entities: &Entities) -> Self {
+        let mut dependencies = Self::default();
+        entities.iter().for_each(|(_, entity)| dependencies.add(&entity.def));
+        dependencies.events = subjects(content.events.iter().flat_map(CalendarEvent::conditions));
+        let doors = || content.doors.iter().map(Door::traits);
+        dependencies.doors = subjects(doors().filter_map(|door| door.lock));
+        dependencies.personal_doors =
+            subjects(doors().filter(|door| !door.allows_detours()).filter_map(|door| door.lock));
+        let story = || content.story.iter().flat_map(|beat| std::iter::once(&beat.when).chain(&beat.until));
+        dependencies.beats = subjects(story());
+        for condition in story() {
+            condition.for_each_leaf(&mut |leaf| {
+                if let Condition::Time(from, to, _) = leaf {
+                    dependencies.story_minutes.extend([*from, *to]);
+                }
+            });
+        }
+        dependencies
+    }
+
+    pub fn add(&mut self, def: &EntityDef) {
+        let schedules = def.npc.iter().flat_map(|npc| &npc.schedules);
+        for subject in subjects(schedules.filter_map(|schedule| schedule.traits().condition)) {
+            self.npcs.entry(subject).or_default().insert(def.id.clone());
+        }
+    }
+
+    pub fn npcs_reading(&self, subject: &Subject) -> impl Iterator<Item = &Name> {
+        self.npcs.get(subject).into_iter().flatten()
+    }
+
+    pub fn an_event_reads(&self, subject: &Subject) -> bool {
+        self.events.contains(subject)
+    }
+
+    pub fn a_door_reads(&self, subject: &Subject) -> bool {
+        self.doors.contains(subject)
+    }
+
+    pub fn a_personal_door_reads(&self, subject: &Subject) -> bool {
+        self.personal_doors.contains(subject)
+    }
+
+    /// Whether anyone's day may depend on it.
+    pub fn a_day_reads(&self, subject: &Subject) -> bool {
+        self.npcs.contains_key(subject) || self.an_event_reads(subject) || self.a_door_reads(subject)
+    }
+
+    pub fn a_beat_reads(&self, subject: &Subject) -> bool {
+        self.beats.contains(subject)
+    }
+
+    /// The next instant at which the clock alone can change a beat's condition: the rollover at latest.
+    pub fn next_story_time(&self, now: Moment) -> Moment {
+        let minute = self
+            .story_minutes
+            .range(now.minute_of_day() + 1..)
+            .next()
+            .map_or(DAY_MINUTES, |&minute| minute.min(DAY_MINUTES));
+        Moment::start_of_day(now.day()).plus_minutes(minute.into())
+    }
+}
+
+/// The shared subjects that they read. The date changes only at a rollover, and an NPC's own fields affect only her.
+fn subjects<'a>(conditions: impl Iterator<Item = &'a Condition>) -> BTreeSet<Subject> {
+    let mut subjects = BTreeSet::new();
+    for condition in conditions {
+        condition.for_each_input(&mut |input| {
+            if let ConditionInput::Shared(subject) = input {
+                subjects.insert(subject.clone());
+            }
+        });
+    }
+    subjects
+}

@@ -1,0 +1,43 @@
+//! Running a town whose story a [`Scenario`] may script.
+
+use std::sync::Arc;
+
+use super::Jobs;
+use super::dependencies::DependencyIndex;
+use crate::Error;
+use crate::live::{EventKind, Town};
+use crate::state::{Scenario, ScriptedBeat};
+
+impl Town {
+    /// Starts a new game in a town that is [`unopened`](Self::unopened).
+    pub(crate) fn open_with_scenario(&mut self, scenario: Arc<dyn Scenario>) -> Result<(), Error> {
+        self.dependencies = Arc::new(DependencyIndex::new(&self.content, &self.state.entities));
+        self.state.scenario = Some(scenario);
+        if !self.follow_scenario(&mut Jobs::new()) {
+            let unfired = self.state.beats.clone();
+            let settled = self.state.settle(&self.content, Vec::new())?;
+            self.state.note_day_end(&unfired);
+            self.tell_story(&settled, &mut Jobs::new());
+        }
+        self.open_day_one();
+        Ok(())
+    }
+
+    /// Lets the scenario, if there is one, act at this instant. Returns whether it took the story's place.
+    pub(in crate::live) fn follow_scenario(&mut self, jobs: &mut Jobs) -> bool {
+        let Some(scenario) = self.state.scenario.clone() else { return false };
+        let content = self.content.clone();
+        let Some(changes) = scenario.run_story(&content, &mut self.state) else { return false };
+        for change in changes {
+            match change {
+                ScriptedBeat::Ended(beat) => self.end(&content.story[beat.0 as usize], jobs),
+                ScriptedBeat::Fired(beat, times) => {
+                    let beat = &content.story[beat.0 as usize];
+                    self.emit(&beat.id, EventKind::Story { say: beat.hook.say.clone() });
+                    self.give_overrides(beat, times, jobs);
+                }
+            }
+        }
+        true
+    }
+}

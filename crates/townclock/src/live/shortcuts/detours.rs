@@ -1,0 +1,86 @@
+//! Doors that open or close, and who must walk another way for it.
+
+use crate::live::Town;
+use crate::live::replan::Jobs;
+use crate::plan::{Context, Detour, Job, Start};
+use crate::state::EntityIx;
+
+impl Town {
+    /// Adds a job for each of `npcs` for whom a change of doors or cells makes a difference.
+    pub(in crate::live) fn find_rerouted(&mut self, npcs: Vec<EntityIx>, jobs: &mut Jobs) {
+        let context = Context { content: &self.content, router: &self.router, state: &self.state };
+        let mut doors = self.plans.doors(context);
+        for npc in npcs {
+            let routing = doors.routing(context, Some(&context.state.entities[npc]));
+            if !jobs.contains_key(&npc) && self.plans.needs_rerouting(context, npc, routing) {
+                jobs.insert(npc, Job::Changed);
+            }
+        }
+    }
+
+    /// Reacts to a change in something that locks read, by a detour if it can and else by compile jobs. `is_personal`
+    /// says that one of those locks also looks at the walker.
+    pub(in crate::live) fn follow_doors(&mut self, is_personal: bool, jobs: &mut Jobs) {
+        self.finish_detour();
+        let doors = self.plans.doors(self.context());
+        let before = std::mem::replace(&mut self.shortcuts.closed_to_all, doors.common().closed.clone());
+        let find = || self.router.without_table_builds(|| Detour::find(self.context(), &before, &doors));
+        // With one-way routes, how long a walk takes can decide which seats she can reach later.
+        let may_move_seats = self.router.has_one_ways() && self.plans.has_claims();
+        match (!is_personal && !may_move_seats && self.plans.takes_shortcuts).then(find).flatten() {
+            Some(detour) => self.shortcuts.detour = Some(detour).filter(|detour| !detour.is_empty()),
+            None => self.find_rerouted(self.state.entities.npcs().collect(), jobs),
+        }
+    }
+
+    /// Records the doors that are shut to everyone, which all days now allow for.
+    pub(in crate::live) fn note_doors(&mut self) {
+        self.shortcuts.closed_to_all = self.plans.doors(self.context()).common().closed.clone();
+    }
+
+    /// Begins a detour. The NPCs whose events it may move soon are rerouted at once, and join `compiled`.
+    pub(in crate::live) fn begin_detour(
+        &mut self,
+        detour: Detour,
+        compiled: &mut Vec<(EntityIx, usize)>,
+        start: Start,
+    ) {
+        self.shortcuts.taken.detours += 1;
+        let mut reroute_now = Vec::from_iter(self.plans.timed_by_routes(&self.state).chain(self.watched()));
+        reroute_now.sort_unstable();
+        reroute_now.dedup();
+        let played = |npc| Some((npc, start.played(&self.plans.day(npc)?.plan(), self.now())));
+        let reroute_now = Vec::from_iter(reroute_now.into_iter().filter_map(played));
+        let router = self.router.clone();
+        self.plans.begin_detour(detour, (self.content.clone(), router.clone()), self.state.clone(), start);
+        router.without_table_builds(|| {
+            for (npc, played) in reroute_now {
+                match (!self.is_watched(npc)).then(|| self.plans.quiet_under_detour(npc)).flatten() {
+                    Some(until) => self.clock.agenda.set(npc, Some(until)),
+                    None => {
+                        self.plans.take_in_detour(npc);
+                        compiled.push((npc, played));
+                    }
+                }
+            }
+        });
+    }
+
+    /// Applies the detour to one more NPC. Returns whether there was one.
+    pub(super) fn go_on_with_detour(&mut self) -> bool {
+        let Some(npc) = self.plans.next_in_backlog(&mut self.shortcuts.spare_time.drop_queue) else {
+            return false;
+        };
+        if self.presence.has_observers() && !self.clock.is_jumping && !self.presence.has_puppet(npc) {
+            self.look_at(&[npc]);
+        }
+        true
+    }
+
+    pub(in crate::live) fn finish_detour(&mut self) {
+        if self.plans.has_backlog() {
+            while self.go_on_with_detour() {}
+            self.shortcuts.spare_time.drop_queue.clear();
+        }
+    }
+}

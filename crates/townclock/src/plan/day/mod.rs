@@ -1,0 +1,268 @@
+//! A compiled day as it is stored, and the questions that can be asked of it in either form.
+
+pub(super) mod motion;
+pub(super) mod sample;
+pub(super) mod step;
+pub(super) mod trigger;
+pub(super) mod walk;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::shortcuts::packed::{Packed, StepForm};
+use super::shortcuts::unpack::Unpacker;
+use super::{Action, Claim, Context, Look, Picks, Plan, Pose, Step, Trigger};
+use crate::content::{Block, Place, Schedule, Source};
+use crate::space::{Point, RoutingState, WorldId};
+use crate::state::{BlockInstance, Entity, Origin};
+use crate::text::Name;
+use crate::time::Moment;
+
+#[derive(Clone, Debug)]
+pub(super) enum StoredDay {
+    Open(Arc<Plan>),
+    /// The flags let a pass over all days skip reading each one.
+    Packed {
+        packed: Arc<Packed>,
+        has_trouble: bool,
+        is_timed_by_routes: bool,
+    },
+}
+
+/// A borrowed day in either form. No method leaves a packed day unpacked, unless it says so.
+#[derive(Clone, Copy)]
+pub(crate) enum DayRef<'a> {
+    Open(&'a Plan),
+    /// The flag says whether she is blocked or turned away at any time.
+    Packed(Unpacker<'a>, bool),
+}
+
+/// What a step tells of her, apart from where she is.
+pub(crate) struct StepSummary<'a> {
+    pub source: Option<Source>,
+    pub schedule: Option<&'a Name>,
+    pub block: Option<&'a Block>,
+    pub place: Option<&'a Arc<Place>>,
+    pub spot: Option<u32>,
+    pub look: &'a Look,
+}
+
+impl StoredDay {
+    /// Packs a day if it can. One with group calls stays open, so that the frames that report them need not unpack
+    /// it.
+    pub fn packed_if_plain(plan: Plan, npc: &Entity, events: &[Arc<Schedule>], today: u32) -> StoredDay {
+        let Some(packed) = (!plan.has_calls()).then(|| Packed::new(&plan, &npc.def, events, today)).flatten()
+        else {
+            return StoredDay::Open(Arc::new(plan));
+        };
+        debug_assert!(plan.is_alike(&Unpacker { packed: &packed, events }.plan()), "{plan:#?}");
+        let has_trouble =
+            plan.steps.iter().any(|step| step.turned_away || step.pose() == Some(Pose::Blocked));
+        StoredDay::Packed {
+            packed: Arc::new(packed),
+            has_trouble,
+            is_timed_by_routes: plan.is_timed_by_routes(npc),
+        }
+    }
+
+    #[inline]
+    pub fn read<'a>(&'a self, events: &'a [Arc<Schedule>]) -> DayRef<'a> {
+        match self {
+            StoredDay::Open(plan) => DayRef::Open(plan),
+            StoredDay::Packed { packed, has_trouble, .. } => match packed.opened.get() {
+                Some(plan) => DayRef::Open(plan),
+                None => DayRef::Packed(Unpacker { packed, events }, *has_trouble),
+            },
+        }
+    }
+
+    pub fn into_plan(self, events: &[Arc<Schedule>]) -> Plan {
+        match self {
+            StoredDay::Open(plan) => Arc::unwrap_or_clone(plan),
+            packed => packed.read(events).plan().into_owned(),
+        }
+    }
+
+    /// Unpacks at least the steps that tomorrow needs.
+    pub fn into_evening(self, events: &[Arc<Schedule>]) -> Plan {
+        match self.read(events) {
+            DayRef::Packed(unpacker, _) => unpacker.evening(),
+            DayRef::Open(_) => self.into_plan(events),
+        }
+    }
+
+    pub fn is_timed_by_routes<'a>(&self, npc: impl FnOnce() -> &'a Entity) -> bool {
+        match self {
+            StoredDay::Open(plan) => plan.is_timed_by_routes(npc()),
+            StoredDay::Packed { is_timed_by_routes, .. } => *is_timed_by_routes,
+        }
+    }
+
+    pub fn is_clone_of(&self, other: &StoredDay) -> bool {
+        match (self, other) {
+            (StoredDay::Open(one), StoredDay::Open(another)) => Arc::ptr_eq(one, another),
+            (StoredDay::Packed { packed: one, .. }, StoredDay::Packed { packed: another, .. }) => {
+                Arc::ptr_eq(one, another)
+            }
+            _ => false,
+        }
+    }
+}
+
+impl<'a> DayRef<'a> {
+    /// Returns the whole day. A packed day then stays unpacked, with any routes that are worked out, until it is next
+    /// compiled.
+    #[inline]
+    pub fn open(self) -> &'a Plan {
+        match self {
+            Self::Open(plan) => plan,
+            Self::Packed(unpacker, _) => unpacker.packed.opened.get_or_init(|| unpacker.plan().into()),
+        }
+    }
+
+    pub fn plan(self) -> Cow<'a, Plan> {
+        self.either(|plan| plan, Unpacker::plan)
+    }
+
+    pub fn picks(self) -> Cow<'a, Picks> {
+        self.either(|plan| &plan.picks, Unpacker::picks)
+    }
+
+    pub fn claims(self) -> Cow<'a, [Claim]> {
+        self.either(|plan| &plan.claims[..], Unpacker::claims)
+    }
+
+    pub fn step_at(self, moment: Moment) -> Cow<'a, Step> {
+        self.either(|plan| plan.step_at(moment), |unpacker| unpacker.step(unpacker.index_at(moment)))
+    }
+
+    fn either<T: ToOwned + ?Sized>(
+        self,
+        open: impl FnOnce(&'a Plan) -> &'a T,
+        packed: impl FnOnce(Unpacker<'a>) -> T::Owned,
+    ) -> Cow<'a, T> {
+        match self {
+            Self::Open(plan) => Cow::Borrowed(open(plan)),
+            Self::Packed(unpacker, _) => Cow::Owned(packed(unpacker)),
+        }
+    }
+
+    pub fn routing(self) -> &'a Arc<RoutingState> {
+        match self {
+            Self::Open(plan) => &plan.routing,
+            Self::Packed(unpacker, _) => &unpacker.packed.settings.0,
+        }
+    }
+
+    /// When the first step after `moment` begins.
+    pub fn next_step(self, moment: Moment) -> Option<Moment> {
+        match self {
+            Self::Open(plan) => plan.steps.get(plan.index_at(moment) + 1).map(|step| step.start),
+            Self::Packed(unpacker, _) => unpacker.end(unpacker.index_at(moment)),
+        }
+    }
+
+    /// Whether the host surely hears nothing of her all day, unless it watches her.
+    pub fn is_silent(self) -> bool {
+        matches!(self, Self::Packed(_, false))
+    }
+
+    /// When the first step after `moment` begins that the host would hear of.
+    pub fn next_heard(self, moment: Moment, is_watched: bool) -> Option<Moment> {
+        if self.is_silent() && !is_watched {
+            return None;
+        }
+        let plan = self.plan();
+        let is_heard = |pair: &&[Step]| {
+            is_watched && pair[0].look != pair[1].look
+                || Trigger::between(&pair[0], &pair[1]).any(|trigger| is_watched || trigger.is_for_everyone())
+        };
+        plan.steps[plan.index_at(moment)..].windows(2).find(is_heard).map(|pair| pair[1].start)
+    }
+
+    pub fn summary(self, moment: Moment) -> StepSummary<'a> {
+        let step = match self {
+            Self::Open(plan) => plan.step_at(moment),
+            Self::Packed(unpacker, _) => return unpacker.summary(unpacker.index_at(moment)),
+        };
+        let instance = step.instance.as_ref();
+        let schedule = instance.and_then(|instance| match &instance.origin {
+            Origin::Schedule(schedule) => Some(&schedule.id),
+            Origin::Override(_) => None,
+        });
+        let (source, block) = (instance.map(BlockInstance::source), instance.map(BlockInstance::block));
+        StepSummary { source, schedule, block, place: step.place.as_ref(), spot: step.spot, look: &step.look }
+    }
+
+    #[inline]
+    pub fn is_visible(self, moment: Moment) -> bool {
+        match self {
+            Self::Open(plan) => plan.step_at(moment).look.visible,
+            Self::Packed(unpacker, _) => {
+                unpacker.packed.extras.is_none() || unpacker.look(unpacker.index_at(moment)).visible
+            }
+        }
+    }
+
+    /// Where she is drawn, unless she is absent.
+    #[inline]
+    pub fn point(self, context: Context, moment: Moment) -> Option<(WorldId, Point)> {
+        let unpacker = match self {
+            Self::Open(plan) => return context.point(plan.step_at(moment), moment),
+            Self::Packed(unpacker, _) => unpacker,
+        };
+        let (index, has_arrived) = unpacker.index_at(moment);
+        let packed_step = &unpacker.packed.packed_steps[index];
+        match packed_step.form {
+            StepForm::Absent => None,
+            StepForm::Walk | StepForm::WalkAndStay if !has_arrived => {
+                let ((routing, speed), from) = (unpacker.settings(packed_step), unpacker.origin(index));
+                let walked =
+                    speed.length_between(unpacker.start((index, false)), moment).min(packed_step.length());
+                let stranded = || (from.world, context.content.atlas.point(from));
+                Some(
+                    context.router.sample([from, packed_step.site], routing, walked).unwrap_or_else(stranded),
+                )
+            }
+            _ => Some((packed_step.site.world, context.content.atlas.point(packed_step.site))),
+        }
+    }
+
+    /// Returns a lower bound on when she is next in one of these worlds, from `moment` on. It works out no route.
+    pub fn first_in(self, context: Context, worlds: &[WorldId], moment: Moment) -> Option<Moment> {
+        if worlds.is_empty() {
+            return None;
+        }
+        let may_enter = |ends, routing: &RoutingState| {
+            worlds.iter().any(|&world| context.router.may_enter(world, ends, routing))
+        };
+        let start = match self {
+            Self::Open(plan) => {
+                let drawn_in = |at| context.content.atlas.whereabouts(at).0;
+                let is_in = |step: &&'a Step| match &step.action {
+                    Action::Absent => false,
+                    Action::Stay(at, _) => worlds.contains(&drawn_in(at)),
+                    Action::Walk(walk) => {
+                        [&walk.from, &walk.to].into_iter().any(|end| end.off.is_some())
+                            || may_enter([walk.from.site.world, walk.to.site.world], &walk.routing)
+                    }
+                };
+                plan.steps[plan.index_at(moment)..].iter().find(is_in)?.start
+            }
+            Self::Packed(unpacker, _) => {
+                let (packed_steps, current) = (&unpacker.packed.packed_steps, unpacker.index_at(moment));
+                let is_in = |&index: &usize| match (packed_steps[index].form, packed_steps[index].site.world)
+                {
+                    (StepForm::Absent, _) => false,
+                    (StepForm::Walk | StepForm::WalkAndStay, to) if (index, true) != current => may_enter(
+                        [unpacker.origin(index).world, to],
+                        &unpacker.settings(&packed_steps[index]).0,
+                    ),
+                    (_, world) => worlds.contains(&world),
+                };
+                unpacker.start(((current.0..packed_steps.len()).find(is_in)?, false))
+            }
+        };
+        Some(start.max(moment))
+    }
+}

@@ -1,0 +1,150 @@
+//! A step of a compiled day.
+
+use std::sync::Arc;
+
+use crate::content::Place;
+use crate::plan::{Look, Walk};
+use crate::space::Position;
+use crate::state::BlockInstance;
+
+use crate::time::Moment;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub start: Moment,
+    pub action: Action,
+    /// None in a gap.
+    pub instance: Option<BlockInstance>,
+    pub stage: BlockProgress,
+    /// Where the block instance sends her.
+    pub place: Option<Arc<Place>>,
+    /// Her spot there, if the block reserves one.
+    pub spot: Option<u32>,
+    /// She got no spot, so `place` is the block's `else`, or none.
+    pub turned_away: bool,
+    pub round: Option<RoamProgress>,
+    /// Her look with this step's hooks applied, unless she is held.
+    pub look: Look,
+    /// While she is held: the look that she would have had, if that is another.
+    pub look_unless_held: Option<Box<Look>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    /// Steps share a walk that goes on while her block instance changes.
+    Walk(Arc<Walk>),
+    Stay(Position, Pose),
+    Absent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pose {
+    Performing,
+    Idle,
+    Blocked,
+    Held,
+}
+
+/// How far she has got with her block instance. Each stage's hook fires as she reaches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum BlockProgress {
+    Waiting,
+    Begun,
+    Arrived,
+}
+
+/// How far she has got with wandering or patrolling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct RoamProgress {
+    /// The stop that she is at or going to. Stop 0 is where she first arrived.
+    pub stop: u32,
+    pub lap_start: Moment,
+    /// When she moves on from the stop, once she is at it.
+    pub leaves: Option<Moment>,
+}
+
+impl Step {
+    /// A step with no block instance, before any hook.
+    pub fn first(start: Moment, action: Action) -> Self {
+        Self {
+            start,
+            action,
+            instance: None,
+            stage: BlockProgress::Waiting,
+            place: None,
+            spot: None,
+            turned_away: false,
+            round: None,
+            look: Look::PLAIN,
+            look_unless_held: None,
+        }
+    }
+
+    /// A first step that has her idle there, or absent.
+    pub fn standing(start: Moment, at: Option<Position>) -> Self {
+        Self::first(start, at.map_or(Action::Absent, |at| Action::Stay(at, Pose::Idle)))
+    }
+
+    pub fn walk(&self) -> Option<&Arc<Walk>> {
+        if let Action::Walk(walk) = &self.action { Some(walk) } else { None }
+    }
+
+    pub fn pose(&self) -> Option<Pose> {
+        if let Action::Stay(_, pose) = self.action { Some(pose) } else { None }
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.pose() == Some(Pose::Held)
+    }
+
+    /// Whether she is still in the block of the step before.
+    pub fn carries_on(&self, before: &Self) -> bool {
+        before.goes_on_as(self.instance.as_ref(), self.place.as_ref())
+    }
+
+    /// Whether `instance` continues this step's block: it is the same instance, or the next day's instance of a block
+    /// that fills the whole day and leaves her where she is.
+    pub fn goes_on_as(&self, instance: Option<&BlockInstance>, place: Option<&Arc<Place>>) -> bool {
+        match (&self.instance, instance) {
+            (Some(own), Some(next)) => {
+                own == next
+                    || next.succeeds(own) && (own.block().at.len() == 1 || self.place.as_ref() == place)
+            }
+            (own, next) => own.is_none() && next.is_none(),
+        }
+    }
+
+    /// Returns when it ends if no other block begins: at her arrival, or when she leaves a stop.
+    pub fn runs_out(&self) -> Option<Moment> {
+        match &self.action {
+            Action::Walk(walk) => Some(walk.arrival()),
+            Action::Stay(_, Pose::Performing) => self.round?.leaves,
+            _ => None,
+        }
+    }
+
+    /// Whether the two differ in nothing but their start.
+    pub fn continues(&self, other: &Self) -> bool {
+        let same_action = match (&self.action, &other.action) {
+            (Action::Walk(a), Action::Walk(b)) => {
+                (&a.from, &a.to, a.depart, a.arrival()) == (&b.from, &b.to, b.depart, b.arrival())
+            }
+            (Action::Stay(a, a_pose), Action::Stay(b, b_pose)) => (a, a_pose) == (b, b_pose),
+            (Action::Absent, Action::Absent) => true,
+            _ => false,
+        };
+        same_action
+            && (&self.instance, self.stage, &self.place) == (&other.instance, other.stage, &other.place)
+            && (self.spot, self.turned_away, self.round) == (other.spot, other.turned_away, other.round)
+    }
+}
+
+/// The index of the step in force at `moment`: the last that has started, or else the first.
+pub(in crate::plan) fn index_at(steps: &[Step], moment: Moment) -> usize {
+    // Each probe of a binary search waits for the one before, which a usual day is too short to repay.
+    let started = match steps.len() {
+        ..=24 => steps.iter().take_while(|step| step.start <= moment).count(),
+        _ => steps.partition_point(|step| step.start <= moment),
+    };
+    started.saturating_sub(1)
+}

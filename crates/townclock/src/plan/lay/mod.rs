@@ -1,0 +1,272 @@
+//! The third pass: assignments become steps.
+//!
+//! One question is asked over and over: given the step that she is in, what should she be doing now?
+//! While that step is still right nothing is added, so a compile with no change behind it changes nothing.
+
+pub(super) mod leave_early;
+pub(super) mod look;
+pub(super) mod roam;
+
+use std::sync::{Arc, OnceLock};
+
+use smallvec::SmallVec;
+
+use super::reserve::claim::Assignment;
+use super::{Action, BlockProgress, Context, Look, Pose, RoamProgress, Step, Walk};
+use crate::content::{Block, Location, Speed, Timing};
+use crate::space::{Offsite, Position, RouteScope, RoutingState};
+use crate::state::{BlockInstance, Entity};
+use crate::time::Moment;
+
+/// Lays one NPC's steps.
+pub(crate) struct StepBuilder<'a> {
+    pub context: Context<'a>,
+    pub npc: &'a Entity,
+    pub routing: &'a Arc<RoutingState>,
+    /// From when steps are laid: now, but for the night before a new game.
+    pub from: Moment,
+    /// It begins as the steps that have been played.
+    pub steps: Vec<Step>,
+    /// How many of them can no longer be taken back.
+    pub played: usize,
+    /// Where the host says that she now is. The first step laid begins there.
+    pub moved_to: Option<Position>,
+    /// She is new to the town, and already stands where her first assignment sends her.
+    pub is_new: bool,
+}
+
+impl<'a> StepBuilder<'a> {
+    /// Makes a builder that goes on from these steps, which have all been played.
+    pub fn new(
+        context: Context<'a>,
+        npc: &'a Entity,
+        routing: &'a Arc<RoutingState>,
+        steps: Vec<Step>,
+    ) -> Self {
+        let (from, played) = (context.state.now, steps.len());
+        Self { context, npc, routing, from, steps, played, moved_to: None, is_new: false }
+    }
+
+    /// Lays steps up to the rollover. The last assignment may be tomorrow's, and counts only if she sets off before then.
+    pub fn lay(mut self, assignments: &[Assignment]) -> Vec<Step> {
+        self.steps.reserve(2 * assignments.len());
+        let (rollover, mut began) = (self.from.next_rollover(), SmallVec::<[Moment; 16]>::new());
+        for (index, assignment) in assignments.iter().enumerate() {
+            let mut moment =
+                self.leave_early(assignment, &assignments[..index], &began).unwrap_or(assignment.from);
+            began.push(moment);
+            // Her round is followed into tomorrow, to find the last stop from which she is on time.
+            let until = assignments.get(index + 1).map_or(rollover, |next| next.from);
+            while moment < until {
+                self.decide(assignment, moment);
+                if self.moved_to.take().is_some() && moment == self.from {
+                    self.played = self.steps.len();
+                }
+                self.is_new = false;
+                moment = self.last().runs_out().map_or(until, |end| end.max(moment));
+            }
+        }
+        self.steps.truncate(self.steps.partition_point(|step| step.start < rollover));
+        self.steps
+    }
+
+    /// How far she has got with this assignment's block already.
+    pub fn stage_of(&self, assignment: &Assignment) -> BlockProgress {
+        let goes_on = self.last().goes_on_as(assignment.instance.as_ref(), assignment.place.as_ref());
+        if goes_on { self.last().stage } else { BlockProgress::Waiting }
+    }
+
+    pub fn decide(&mut self, assignment: &Assignment, moment: Moment) {
+        let stage = self.stage_of(assignment);
+        if self.npc.holds.is_some() {
+            return self.hold(assignment, moment, stage);
+        }
+        let Some(instance) = &assignment.instance else {
+            let action = self.finish_walk(moment).unwrap_or_else(|| self.halt(moment, None, Pose::Idle));
+            return self.push(assignment, moment, action, stage, None);
+        };
+        let leaves_town =
+            !assignment.turned_away || matches!(instance.block().otherwise, Some(Location::Nowhere));
+        match assignment.destination() {
+            Some(destination) => self.go(assignment, instance, destination, moment, stage),
+            None if assignment.cut_off => {
+                self.push(assignment, moment, self.halt(moment, Some(instance), Pose::Blocked), stage, None)
+            }
+            None if assignment.turned_away && leaves_town => {
+                self.push(assignment, moment, Action::Absent, stage, None)
+            }
+            None if leaves_town => {
+                self.push(assignment, moment, Action::Absent, BlockProgress::Arrived, None)
+            }
+            None => self.push(assignment, moment, self.halt(moment, Some(instance), Pose::Idle), stage, None),
+        }
+    }
+
+    /// Keeps her where she is, part-way along an edge if need be, while blocks begin and end.
+    fn hold(&mut self, assignment: &Assignment, moment: Moment, stage: BlockProgress) {
+        let action = self.here(moment).map_or(Action::Absent, |here| Action::Stay(here, Pose::Held));
+        let round = self.round_under_way(assignment);
+        self.push(assignment, moment, action, stage, round);
+    }
+
+    fn go(
+        &mut self,
+        assignment: &Assignment,
+        instance: &BlockInstance,
+        destination: &Position,
+        moment: Moment,
+        mut stage: BlockProgress,
+    ) {
+        let block = instance.block();
+        let is_absent = matches!(self.last().action, Action::Absent) && self.moved_to.is_none();
+        let command_start = block.walk_from.as_ref().and_then(|location| self.npc.place(location));
+        let began_before_her = self.is_new && instance.start < moment;
+        let starts_afresh = || {
+            stage == BlockProgress::Waiting
+                && !began_before_her
+                && !self.can_walk_back(instance, destination, moment)
+        };
+        if let Some(start) = command_start.filter(|_| starts_afresh()) {
+            (self.moved_to, stage) = (Some(start.at.clone()), BlockProgress::Begun);
+        } else if is_absent
+            || self.is_new
+            || stage == BlockProgress::Waiting && block.timing == Timing::Appear
+        {
+            self.moved_to = Some(destination.clone());
+        }
+        if let Some(round) = self.round_under_way(assignment) {
+            return self.roam(assignment, instance, destination, moment, round);
+        }
+        let roam = if block.walk_from.is_some() { RouteScope::OwnWorld } else { RouteScope::Anywhere };
+        match self.head_for(destination, moment, self.speed(Some(block)), roam) {
+            Some(Action::Stay(at, _)) => {
+                let round = self.first_round(instance, moment);
+                self.push(
+                    assignment,
+                    moment,
+                    Action::Stay(at, Pose::Performing),
+                    BlockProgress::Arrived,
+                    round,
+                );
+            }
+            Some(walk) => self.push(assignment, moment, walk, stage.max(BlockProgress::Begun), None),
+            None => {
+                self.push(assignment, moment, self.halt(moment, Some(instance), Pose::Blocked), stage, None)
+            }
+        }
+    }
+
+    /// Whether she was called away from this command after its start, and has a way to its end.
+    fn can_walk_back(&self, instance: &BlockInstance, destination: &Position, moment: Moment) -> bool {
+        let was_in_it =
+            |step: &Step| step.stage >= BlockProgress::Begun && step.instance.as_ref() == Some(instance);
+        let began_earlier =
+            instance.start < Moment::start_of_day(moment.day()) || self.steps.iter().any(was_in_it);
+        began_earlier
+            && self
+                .head_for(destination, moment, self.speed(Some(instance.block())), RouteScope::OwnWorld)
+                .is_some()
+    }
+
+    /// The walk that she is on, or a new way to the same end if that one has closed.
+    fn finish_walk(&self, moment: Moment) -> Option<Action> {
+        let walk = self.last().walk()?;
+        self.head_for(&walk.to, moment, walk.speed, walk.roam)
+    }
+
+    /// Returns a walk to `to`, an idle stay if she is there, or `None` if there is no way. She keeps the route that
+    /// she left with for as long as it leads there and is open.
+    pub fn head_for(&self, to: &Position, moment: Moment, speed: Speed, roam: RouteScope) -> Option<Action> {
+        let Context { content, router, .. } = self.context;
+        if let Some(walk) = self.last().walk().filter(|_| self.moved_to.is_none())
+            && (&walk.to, walk.speed) == (to, speed)
+            && moment < walk.arrival()
+            && walk.is_open(&content.atlas, router, moment, self.routing)
+        {
+            return Some(Action::Walk(walk.clone()));
+        }
+        let from = self.here(moment)?;
+        // An interruption or an override can leave her off the map that a walk should keep to.
+        let roam = if from.site.world == to.site.world { roam } else { RouteScope::Anywhere };
+        let length = if from == *to { 0 } else { router.length(&from, to, self.routing, roam)? };
+        if length == 0 {
+            return Some(Action::Stay(to.clone(), Pose::Idle));
+        }
+        let (to, routing) = (to.clone(), self.routing.clone());
+        Some(Action::Walk(Arc::new(Walk {
+            from,
+            to,
+            depart: moment,
+            speed,
+            routing,
+            roam,
+            length,
+            route: OnceLock::new(),
+        })))
+    }
+
+    /// Stops her as soon as she may. She first completes an edge or a crossing that she has begun.
+    pub fn halt(&self, moment: Moment, instance: Option<&BlockInstance>, pose: Pose) -> Action {
+        let Some(here) = self.here(moment) else { return Action::Absent };
+        if !matches!(here.off.as_deref(), Some(Offsite::Edge { .. } | Offsite::Crossing { .. })) {
+            return Action::Stay(here, pose);
+        }
+        let speed = self
+            .last()
+            .walk()
+            .map_or_else(|| self.speed(instance.map(BlockInstance::block)), |walk| walk.speed);
+        match self.head_for(&here.site.into(), moment, speed, RouteScope::Anywhere) {
+            Some(walk @ Action::Walk(_)) => walk,
+            _ => Action::Stay(here.site.into(), pose),
+        }
+    }
+
+    /// Adds a step, unless she is in that very step already.
+    pub fn push(
+        &mut self,
+        assignment: &Assignment,
+        start: Moment,
+        action: Action,
+        stage: BlockProgress,
+        round: Option<RoamProgress>,
+    ) {
+        let last = self.last();
+        let mut step = Step {
+            start,
+            action,
+            instance: assignment.instance.clone(),
+            stage,
+            place: assignment.place.clone(),
+            spot: assignment.spot,
+            turned_away: assignment.turned_away,
+            round,
+            look: Look::PLAIN,
+            look_unless_held: None,
+        };
+        if step.continues(last) {
+            return;
+        }
+        step.set_look(last);
+        self.steps.push(step);
+    }
+
+    pub fn last(&self) -> &Step {
+        &self.steps[self.steps.len() - 1]
+    }
+
+    /// Where she is at `moment`, unless she is absent.
+    pub fn here(&self, moment: Moment) -> Option<Position> {
+        self.moved_to.clone().or_else(|| self.context.position(self.last(), moment))
+    }
+
+    pub fn speed(&self, block: Option<&Block>) -> Speed {
+        self.context.speed(self.npc, block)
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn speed(&self, npc: &Entity, block: Option<&Block>) -> Speed {
+        let own = npc.def.npc.as_ref().map(|npc| npc.speed);
+        block.and_then(|block| block.speed).or(own).unwrap_or(self.content.speed)
+    }
+}

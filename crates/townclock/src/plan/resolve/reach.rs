@@ -1,0 +1,129 @@
+//! Making claims. Each is judged from where she will be when she sets off.
+//!
+//! That is forecast before seats are settled, and checked once her steps are laid. The forecast is wrong only
+//! where a way cannot be walked back, and a seat or the clock decides whether she takes it.
+
+use std::sync::Arc;
+
+use crate::content::{Block, Place, Reserve, Timing};
+use crate::plan::reserve::claim::SpotGrants;
+use crate::plan::resolve::interval::Interval;
+use crate::plan::{Action, Claim, Context, Plan, Request, Step};
+use crate::space::{Position, RoutingState};
+use crate::state::{BlockInstance, Entity};
+
+impl Context<'_> {
+    /// Her claims, with nothing granted yet. `here` gives none if she is absent.
+    pub(in crate::plan) fn claims(
+        &self,
+        npc: &Entity,
+        intervals: &[Interval],
+        here: impl FnOnce() -> Option<Position>,
+        routing: &RoutingState,
+    ) -> Vec<Claim> {
+        let reserves = |interval: &Interval| interval.instance.block().reserve != Reserve::None;
+        let Some(last) = intervals.iter().rposition(reserves) else { return Vec::new() };
+        let (mut claims, mut here) =
+            (Vec::with_capacity(intervals.iter().filter(|one| reserves(one)).count()), here());
+        for interval @ Interval { instance, .. } in &intervals[..=last] {
+            let Some(place) = self.destination(npc, instance) else {
+                here = None;
+                continue;
+            };
+            let mut to = &place.at;
+            if reserves(interval) {
+                let request = |place| self.request(instance, place, here.as_ref(), routing);
+                let (first_choice, otherwise) = (request(place), instance.block().otherwise.as_ref());
+                to =
+                    first_choice.reachable_spots().next().map_or(to, |(spot, _)| &place.spots[spot as usize]);
+                claims.push(Claim {
+                    instance: instance.clone(),
+                    // Whoever leaves early claims her spot for no longer than the block.
+                    from: interval.from.max(instance.start),
+                    to: interval.to,
+                    first_choice,
+                    fallback: otherwise.and_then(|location| npc.place(location)).map(request),
+                    holdings: SpotGrants::new(),
+                    spare: None,
+                });
+            }
+            // Where every way can be walked back, she reaches from the new place just what she did from the old.
+            let will_do = |here: &Position| {
+                let may_be_cut_off = self.router.has_one_ways() || routing.blocked.contains(here.site);
+                !(leaps(instance.block()) || may_be_cut_off && self.router.reaches(here, to, routing))
+            };
+            here = here.filter(will_do).or_else(|| Some(to.clone()));
+        }
+        claims
+    }
+
+    fn request(
+        &self,
+        instance: &BlockInstance,
+        place: &Arc<Place>,
+        from: Option<&Position>,
+        routing: &RoutingState,
+    ) -> Request {
+        let from = from.filter(|_| instance.block().timing != Timing::Appear);
+        let out_of_reach = from.map(|from| self.router.out_of_reach(from, &place.spots, routing));
+        Request { place: place.clone(), out_of_reach: out_of_reach.unwrap_or_default() }
+    }
+
+    /// Where her steps have her as she sets off for a claim, or now if she has. None if she is absent then.
+    pub fn setting_off(&self, plan: &Plan, claim: &Claim) -> Option<Position> {
+        let now = self.state.now;
+        let to_come = &plan.steps[plan.index_at(now)..=plan.index_at(claim.from.max(now))];
+        let on_it =
+            to_come.iter().rev().take_while(|step| step.instance.as_ref() == Some(&claim.instance)).count();
+        match to_come.split_at(to_come.len() - on_it) {
+            ([.., before], [first, ..]) => self.position(before, first.start),
+            ([.., last], []) => self.position(last, claim.from.min(now.next_rollover()).max(now)),
+            ([], _) => self.position(&to_come[0], now),
+        }
+    }
+
+    /// Works out again which spots she can reach, from her laid steps and under `routing`. Returns the claim, with
+    /// nothing granted, if that differs.
+    pub(in crate::plan) fn judged_again(
+        &self,
+        plan: &Plan,
+        claim: &Claim,
+        routing: &RoutingState,
+    ) -> Option<Claim> {
+        let from = self.setting_off(plan, claim);
+        let again = |request: &Request| self.request(&claim.instance, &request.place, from.as_ref(), routing);
+        let (first_choice, fallback) = (again(&claim.first_choice), claim.fallback.as_ref().map(again));
+        let differs = (&first_choice, &fallback) != (&claim.first_choice, &claim.fallback);
+        differs.then(|| Claim {
+            first_choice,
+            fallback,
+            holdings: SpotGrants::new(),
+            spare: None,
+            ..claim.clone()
+        })
+    }
+
+    /// All her claims, if the steps just laid show that the forecast for any was wrong.
+    pub(in crate::plan) fn corrected_claims(&self, plan: &Plan) -> Option<Vec<Claim>> {
+        let may_leap = |step: &Step| {
+            matches!(step.action, Action::Absent)
+                || step.instance.as_ref().is_some_and(|instance| leaps(instance.block()))
+        };
+        let is_sure = || {
+            !self.router.has_one_ways() && plan.routing.blocked.is_empty() && !plan.steps.iter().any(may_leap)
+        };
+        if plan.claims.is_empty() || is_sure() {
+            return None;
+        }
+        let corrected = |claim: &Claim| {
+            (claim.from > self.state.now).then(|| self.judged_again(plan, claim, &plan.routing)).flatten()
+        };
+        let all = Vec::from_iter(plan.claims.iter().map(corrected));
+        let or_as_it_is = |(new, old): (&Option<Claim>, &Claim)| new.as_ref().unwrap_or(old).clone();
+        all.iter().any(Option::is_some).then(|| all.iter().zip(&plan.claims).map(or_as_it_is).collect())
+    }
+}
+
+fn leaps(block: &Block) -> bool {
+    block.timing == Timing::Appear || block.walk_from.is_some()
+}

@@ -1,0 +1,189 @@
+//! Whether a day that was compiled from a guessed start has become the true one.
+//!
+//! A day depends on the one before only through where she stands at dawn, her look and her last walk. Once she
+//! has had one aim for longer than any walk can take, she is there wherever she set off from. What follows is
+//! then exact, and so are her look and her last walk as soon as they are next set.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::content::{Block, Timing};
+use crate::plan::{
+    Action, BlockProgress, Claim, Context, DayRef, Job, Look, Plan, Pose, Step, Trigger, candidate_blocks,
+};
+use crate::space::{Length, Offsite, Position, RoutingState};
+use crate::state::{BlockInstance, Entity, GameState};
+use crate::text::Name;
+use crate::time::{DAY, Moment};
+
+/// Tracks which parts of one NPC's state may still differ from the true ones.
+pub(crate) struct ConvergenceCheck {
+    /// An upper bound on the length of her walks.
+    longest: Length,
+    /// From when her steps are exact, once that is known.
+    exact_from: Option<Moment>,
+    guess: Guess,
+    /// Each of these three is true while that part may still be wrong.
+    steps: bool,
+    animation: bool,
+    visibility: bool,
+}
+
+/// What she is taken to be doing as the first compiled day dawns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guess {
+    /// She stands where she last was.
+    Idle,
+    /// She never leaves the spot, so her last walk is the one that she has.
+    Stationary,
+    /// She never leaves her one block either, so no hook of hers fires.
+    Unchanged,
+}
+
+/// What the checks of all NPCs gather.
+#[derive(Default)]
+pub(crate) struct SkipFindings {
+    /// The groups that anyone may call.
+    pub groups: BTreeSet<Name>,
+    longest_routes: BTreeMap<Arc<RoutingState>, Option<Length>>,
+}
+
+impl Context<'_> {
+    /// Starts the check for one NPC. Returns `None` if her days cannot be skipped.
+    pub fn convergence_check(
+        &self,
+        npc: &Entity,
+        day: DayRef,
+        findings: &mut SkipFindings,
+    ) -> Option<ConvergenceCheck> {
+        let blocks = || candidate_blocks(self.content, npc);
+        let routine = self.routine_traits(npc)?;
+        let step = day.step_at(self.state.now);
+        let own = match &step.action {
+            Action::Walk(walk) => [Some(&walk.from), Some(&walk.to)],
+            Action::Stay(at, _) => [Some(at), None],
+            Action::Absent => [None, None],
+        };
+        let places = || blocks().flat_map(Block::locations).filter_map(|location| npc.place(location));
+        let positions = || {
+            own.into_iter().flatten().chain(places().flat_map(|place| place.spots.iter().chain([&place.at])))
+        };
+
+        // By walking she stays among the places that she can reach now. A teleport might take her elsewhere.
+        let first = positions().next();
+        let is_joined =
+            |other: &Position| first.is_none_or(|first| self.router.reaches(first, other, day.routing()));
+        if (own[0].is_none() || routine.may_teleport) && !positions().all(is_joined) {
+            return None;
+        }
+
+        let lead = positions().filter_map(|at| at.off.as_deref()).map(Offsite::length).max().unwrap_or(0);
+        let longest = findings
+            .longest_routes
+            .entry(day.routing().clone())
+            .or_insert_with(|| self.router.longest_way(day.routing()));
+        let longest = (*longest)?.saturating_add(lead.saturating_mul(2));
+
+        let is_idle = blocks().next().is_none() && step.walk().is_none() && step.instance.is_none();
+        let is_stationary =
+            step.walk().is_none() && positions().all(|at| Some(at) == first) && routine.stands_still;
+        let has_one_block = blocks().count() == 1 && blocks().all(Block::is_round_the_clock);
+        let guess = match is_stationary {
+            true if has_one_block && routine.repeats_exactly && step.stage == BlockProgress::Arrived => {
+                Guess::Unchanged
+            }
+            true => Guess::Stationary,
+            false => Guess::Idle,
+        };
+        let fires_hooks = guess != Guess::Unchanged;
+        let calls = blocks().flat_map(Block::calls).filter(|call| fires_hooks && !call.is_effect());
+        findings.groups.extend(calls.map(|call| call.group.clone()));
+        // An override that is over may have left her a look that none of her blocks sets.
+        let is_plain = guess == Guess::Unchanged || is_idle || step.look == Look::PLAIN;
+        Some(ConvergenceCheck {
+            longest,
+            exact_from: (is_idle || guess == Guess::Unchanged).then_some(self.state.now),
+            guess,
+            steps: !is_idle && guess == Guess::Idle,
+            animation: !is_plain || fires_hooks && routine.sets_animation,
+            visibility: !is_plain || fires_hooks && routine.sets_visibility,
+        })
+    }
+
+    /// Makes the last of her steps the one in which the day of `eve` is guessed to end.
+    pub(in crate::plan) fn guess_last_step(&self, plan: &mut Plan, eve: Moment, guess: Guess) {
+        let last = plan.step_at(eve).clone();
+        match (guess, &last.instance) {
+            (Guess::Idle, _) => {
+                let standing = Step::standing(eve, self.position(&last, eve));
+                plan.steps = vec![Step { look: last.look, ..standing }];
+            }
+            (Guess::Unchanged, Some(instance)) => {
+                let days = eve.day() - instance.start.day();
+                let start = instance.start.plus_millis(i64::from(days) * DAY);
+                let instance = BlockInstance { day: instance.day + days, start, ..instance.clone() };
+                plan.steps.push(Step { start, instance: Some(instance), ..last });
+                *plan = plan.clone().rolled_over();
+            }
+            _ => {}
+        }
+    }
+}
+
+impl ConvergenceCheck {
+    /// Returns the job that compiles her first day from the guess. `eve` is the state on the day before.
+    pub fn job(&self, eve: &Arc<GameState>) -> Job {
+        Job::Resume { eve: eve.clone(), guess: self.guess }
+    }
+
+    /// Looks in the first compiled day for a stay that she must have reached wherever she began. Returns whether
+    /// there is one, after which her steps are exact.
+    pub fn find_anchor(&mut self, npc: &Entity, plan: &Plan, dawn: Moment) -> bool {
+        // Who sits where at dawn has a say in everyone's seats.
+        let speed =
+            |instance: &BlockInstance| instance.block().speed.or(npc.def.npc.as_ref().map(|npc| npc.speed));
+        let may_be_kept = |Claim { instance, from, .. }: &Claim| {
+            let walk = speed(instance)
+                .filter(|_| instance.block().timing == Timing::Arrive)
+                .map(|speed| speed.time_for(self.longest));
+            *from <= dawn.plus_millis(walk.unwrap_or(0)) || instance.block().is_round_the_clock()
+        };
+        if plan.claims.iter().any(may_be_kept) {
+            return false;
+        }
+        let anchor = |(index, step): (usize, &Step)| {
+            let is_settled = step.stage == BlockProgress::Arrived && step.round.is_none();
+            let is_still = matches!(step.action, Action::Stay(_, Pose::Performing) | Action::Absent);
+            let instance = step.instance.as_ref().filter(|_| is_settled && is_still && step.start >= dawn)?;
+            let has_same_aim = |other: &&Step| {
+                (&other.instance, &other.place, other.spot) == (&step.instance, &step.place, step.spot)
+            };
+            let set_off =
+                plan.steps[..=index].iter().rev().take_while(has_same_aim).last()?.start.max(instance.start);
+            let speed = speed(instance)?;
+            let end = plan.steps.get(index + 1).map_or(dawn.next_rollover(), |next| next.start);
+            (set_off.plus_millis(speed.time_for(self.longest)) < end).then_some(end)
+        };
+        self.exact_from = self.exact_from.or_else(|| plan.steps.iter().enumerate().find_map(anchor));
+        self.exact_from.is_some()
+    }
+
+    /// Reads that day or a later one. Returns whether her steps, her last walk and her look are now all exact.
+    pub fn has_converged_in(&mut self, plan: &Plan, dawn: Moment) -> bool {
+        let from = self.exact_from.map_or(Moment::NEVER, |from| from.max(dawn));
+        for pair in plan.steps.windows(2).filter(|pair| pair[1].start >= from) {
+            self.steps &= pair[1].walk().is_none();
+            if pair[1].begins_a_look(&pair[0]) {
+                (self.animation, self.visibility) = (false, false);
+            }
+            for hook in Trigger::between(&pair[0], &pair[1])
+                .filter(|trigger| !trigger.is_day_boundary)
+                .filter_map(|trigger| trigger.hook())
+            {
+                self.animation &= hook.animation.is_none();
+                self.visibility &= hook.visible.is_none();
+            }
+        }
+        !(self.steps || self.animation || self.visibility)
+    }
+}

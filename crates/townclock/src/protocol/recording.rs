@@ -1,0 +1,64 @@
+//! Logging a play-through as a script.
+
+use super::output::ToJson;
+use super::{Command, Op, Query};
+use crate::live::{Town, to_floats};
+use crate::space::UNIT;
+use crate::text::Json;
+
+pub(super) fn start_recording(town: &mut Town) {
+    town.recorder.start(town.content.byte_order_mark());
+    town.record_state();
+    let (content, observers, followed) =
+        (town.content.clone(), town.presence.observers.clone(), town.presence.followed.clone());
+    for (id, area) in &observers {
+        let circle = area.circle.map(|circle| (to_floats(circle.centre), circle.radius as f64 / UNIT as f64));
+        let (position, radius) = circle.unzip();
+        town.record(&Command::Observe { id, world: &content.world(area.world).id, position, radius });
+    }
+    followed.iter().for_each(|npc| town.record(&Command::Follow { npc }));
+}
+
+impl Town {
+    /// Ends the [log](Self::start_recording) and returns it, if there is one. Its last line expects the present
+    /// hash, so a replay that goes astray fails.
+    pub fn stop_recording(&mut self) -> Option<String> {
+        if self.recorder.is_on() {
+            let mut line = Op::Query(Query::Hash).json(self.calendar());
+            line.push("expect", Json::object([("hash", self.hash().json(self.calendar()))]));
+            write(self, line);
+        }
+        self.recorder.stop()
+    }
+
+    /// Logs a command that has been applied.
+    pub(super) fn record(&mut self, command: &Command) {
+        let is_scheduled = |id| self.holds(id).is_ok_and(|mut holds| holds.next().is_none());
+        if let Command::Advance { to } = *command {
+            self.recorder.note_advance(to);
+        } else if matches!(command, Command::Load { .. }) {
+            // The file may be gone by the time of the replay.
+            self.record_state();
+        } else if !matches!(command, Command::Place { id, .. } if is_scheduled(id)) {
+            // A scheduled NPC's puppet may write back each frame, which changes nothing that a replay needs.
+            write(self, Op::from(command.clone()).json(self.calendar()));
+        }
+    }
+
+    /// Logs a load of the present state.
+    pub(crate) fn record_state(&mut self) {
+        if self.recorder.is_on() {
+            write(
+                self,
+                Op::from(Command::Load { path: None, data: Some(self.save().into()) }).json(self.calendar()),
+            );
+        }
+    }
+}
+
+fn write(town: &mut Town, line: Json) {
+    if let Some(to) = town.recorder.take_advance() {
+        town.recorder.write(Op::from(Command::Advance { to }).json(town.calendar()));
+    }
+    town.recorder.write(line);
+}

@@ -1,0 +1,90 @@
+//! An upper bound on the length of any route. A long jump needs it to know that every NPC gets home.
+//!
+//! Two floods from one node bound the diameter of its region. The town's bound is then the longest path in a
+//! breadth-first spanning tree of the regions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::LocalRouter;
+use super::graph::SearchDirection;
+use super::search::GraphSearch;
+use crate::space::{Length, RoutingState, Site, WorldId};
+
+#[derive(Debug, Default)]
+pub(super) struct Diameters {
+    /// An upper bound on the cost of a best route within each region that has steps, by the region's
+    /// representative.
+    regions: BTreeMap<Site, u64>,
+    longest_step: Length,
+}
+
+impl LocalRouter {
+    /// Returns an upper bound on the length of any best route, even one that starts within a step or a
+    /// crossing.
+    ///
+    /// Returns `None` unless every step can be walked back, and none costs less than its length.
+    pub(in crate::space) fn longest_way(&self, routing: &RoutingState) -> Option<Length> {
+        if !routing.blocked.is_empty() || self.atlas.portals().iter().any(|portal| portal.one_way) {
+            return None;
+        }
+        let diameters = self.diameters.get_or_init(|| self.measure_diameters()).as_ref()?;
+        let diameter = |region: Site| diameters.regions.get(&region).copied().unwrap_or(0);
+        let mut crossings: BTreeMap<Site, Vec<(Site, Length)>> =
+            diameters.regions.keys().map(|&region| (region, Vec::new())).collect();
+        let ids = (0..).map(crate::space::PortalId);
+        for (_, portal) in ids.zip(self.atlas.portals()).filter(|(id, _)| !routing.is_closed(*id)) {
+            let [from, to] = [portal.from, portal.to].map(|site| self.representative(site));
+            crossings.entry(from).or_default().push((to, portal.length));
+            crossings.entry(to).or_default().push((from, portal.length));
+        }
+        // Connected sites are also connected along a spanning tree of regions, so its longest path is a bound.
+        let mut tree: Vec<(Site, Option<(usize, Length)>)> = Vec::new();
+        let mut unreached: BTreeSet<Site> = crossings.keys().copied().collect();
+        for index in 0..crossings.len() {
+            if index == tree.len() {
+                tree.push((unreached.pop_first()?, None));
+            }
+            let onward = crossings[&tree[index].0].iter().filter(|(next, _)| unreached.remove(next));
+            tree.extend(onward.map(|&(next, length)| (next, Some((index, length)))));
+        }
+        let (mut longest, mut deepest) = (0, vec![[0_u64; 2]; tree.len()]);
+        for (index, &(region, parent)) in tree.iter().enumerate().rev() {
+            let [first, second] = deepest[index];
+            let down = first.saturating_add(diameter(region));
+            longest = longest.max(down.saturating_add(second));
+            if let Some((parent, length)) = parent {
+                let ([first, second], down) = (deepest[parent], down.saturating_add(length));
+                deepest[parent] = [first.max(down), second.max(first.min(down))];
+            }
+        }
+        let begun =
+            self.atlas.portals().iter().map(|portal| portal.length).fold(diameters.longest_step, u64::max);
+        Some(longest.saturating_add(begun))
+    }
+
+    fn measure_diameters(&self) -> Option<Diameters> {
+        let (mut diameters, mut search) = (Diameters::default(), GraphSearch::default());
+        for id in (0..self.worlds.len() as u32).map(WorldId) {
+            let Some(world) = self.world(id) else { continue };
+            for node in 0..world.graph.nodes() as u32 {
+                let (mut has_steps, mut is_plain) = (false, true);
+                world.graph.each_step(node, SearchDirection::Forwards, |next, step| {
+                    has_steps = true;
+                    diameters.longest_step = diameters.longest_step.max(step.length);
+                    is_plain &= step.cost >= step.length && world.regions.reaches(next, node) == Some(true);
+                });
+                if !is_plain {
+                    return None;
+                } else if has_steps && world.regions.representative(node) == node {
+                    let [out, back] =
+                        [SearchDirection::Forwards, SearchDirection::Backwards].map(|direction| {
+                            search.flood(&world.graph, node, direction);
+                            search.max_cost()
+                        });
+                    diameters.regions.insert(Site { world: id, node }, out.saturating_add(back));
+                }
+            }
+        }
+        Some(diameters)
+    }
+}

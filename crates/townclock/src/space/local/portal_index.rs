@@ -1,0 +1,129 @@
+//! An index of the portals in each world, with distance fields for rooms. Most worlds of a town are rooms with
+//! one door, and most walks run from door to door.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::field::DistanceField;
+use super::graph::{Graph, SearchDirection};
+use super::search::GraphSearch;
+use crate::space::{Atlas, Length, PortalId, Site, WorldId};
+
+/// The most nodes that a room has. The limit keeps its fields small, since they are outside the cache budget.
+const ROOM_NODES: usize = 4096;
+
+#[derive(Debug)]
+pub(in crate::space) struct PortalIndex {
+    /// The nodes at which portals end, by world, and sorted within it.
+    nodes: Vec<u32>,
+    worlds: Vec<WorldPortals>,
+}
+
+/// One world's entry in the index.
+#[derive(Debug)]
+struct WorldPortals {
+    /// Its range of `nodes`.
+    doors: Range<usize>,
+    /// The town-wide number of its first node.
+    first_node: u64,
+    room: Option<Room>,
+}
+
+/// A small world whose only portal is a two-way door to another world. Every route in or out takes that door.
+#[derive(Debug)]
+pub(in crate::space) struct Room {
+    pub portal: PortalId,
+    pub outside: Site,
+    inside: Site,
+    crossing: Length,
+    /// The distances from the door and, if they differ, to it. A world with no geometry has none.
+    fields: OnceLock<Option<(DistanceField, Option<Box<DistanceField>>)>>,
+}
+
+impl PortalIndex {
+    pub(in crate::space) fn new(atlas: &Atlas) -> PortalIndex {
+        let mut ends: Vec<(Site, Site, u32)> = (0..)
+            .zip(atlas.portals())
+            .flat_map(|(id, portal)| [(portal.from, portal.to, id), (portal.to, portal.from, id)])
+            .collect();
+        ends.sort_unstable();
+        let (mut portal_index, mut rest, mut first_node) =
+            (PortalIndex { nodes: Vec::new(), worlds: Vec::new() }, &ends[..], 0);
+        for (world, terrain) in (0..).map(WorldId).zip(atlas.worlds()) {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|(site, ..)| site.world == world));
+            let first = portal_index.nodes.len();
+            portal_index.nodes.extend(own.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0.node));
+            let room = match *own {
+                [(inside, outside, id)] if terrain.nodes() <= ROOM_NODES => {
+                    let portal = atlas.portals()[id as usize];
+                    let (crossing, fields) = (portal.length, OnceLock::new());
+                    (!portal.one_way).then_some(Room {
+                        portal: PortalId(id),
+                        outside,
+                        inside,
+                        crossing,
+                        fields,
+                    })
+                }
+                _ => None,
+            };
+            portal_index.worlds.push(WorldPortals {
+                doors: first..portal_index.nodes.len(),
+                first_node,
+                room,
+            });
+            first_node += terrain.nodes() as u64;
+        }
+        portal_index
+    }
+
+    /// Returns the nodes of a world at which portals end, sorted.
+    pub(super) fn in_world(&self, world: WorldId) -> &[u32] {
+        &self.nodes[self.worlds[world.0 as usize].doors.clone()]
+    }
+
+    pub(in crate::space) fn room(&self, world: WorldId) -> Option<&Room> {
+        self.worlds[world.0 as usize].room.as_ref()
+    }
+
+    /// Returns a number for a site that is unique in the whole town.
+    pub(in crate::space) fn number(&self, site: Site) -> u64 {
+        self.worlds[site.world.0 as usize].first_node + u64::from(site.node)
+    }
+}
+
+impl Room {
+    /// Returns the length from just outside the door to a node, with nothing in the room blocked.
+    pub(in crate::space) fn way_in(&self, atlas: &Atlas, node: u32) -> Option<Length> {
+        self.through_door(self.fields(atlas).map(|(inwards, _)| inwards), node)
+    }
+
+    /// Returns the length from a node to just outside the door, with nothing in the room blocked.
+    pub(in crate::space) fn way_out(&self, atlas: &Atlas, node: u32) -> Option<Length> {
+        self.through_door(
+            self.fields(atlas).map(|(inwards, outwards)| outwards.as_deref().unwrap_or(inwards)),
+            node,
+        )
+    }
+
+    fn through_door(&self, field: Option<&DistanceField>, node: u32) -> Option<Length> {
+        let within = field.map_or(Some(0), |field| Some(field.measure(node)?.length))?;
+        Some(within.saturating_add(self.crossing))
+    }
+
+    fn fields(&self, atlas: &Atlas) -> Option<&(DistanceField, Option<Box<DistanceField>>)> {
+        let flood = || {
+            let (graph, search) =
+                (Graph::new(atlas.terrain(self.inside.world))?, &mut GraphSearch::default());
+            let mut field = |direction| {
+                DistanceField::new(&graph, self.inside.node, direction, search, 0..graph.nodes() as u32)
+            };
+            Some((
+                field(SearchDirection::Forwards),
+                (!graph.is_symmetric()).then(|| field(SearchDirection::Backwards).into()),
+            ))
+        };
+        self.fields.get_or_init(flood).as_ref()
+    }
+}

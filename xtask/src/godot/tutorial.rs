@@ -1,0 +1,133 @@
+//! The project that the tutorial makes, and what the command line does with it.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::engine::Engine;
+use super::project;
+use super::tally::quiet;
+use crate::tools::{self, Output};
+use crate::{cargo, files};
+
+/// A project as the project manager makes it, but for the plugin that plays the reader of the tutorial.
+const EMPTY_PROJECT: &str = r#"config_version=5
+[application]
+config/name="Tutorial"
+[editor_plugins]
+enabled=PackedStringArray("res://tests/tutorial/plugin.cfg")
+[rendering]
+renderer/rendering_method="gl_compatibility"
+"#;
+const SELECTED_PRESET: &str = r#"[preset.0]
+name="Linux"
+platform="Linux"
+runnable=true
+export_filter="scenes"
+export_files=PackedStringArray("res://bakery.tscn", "res://street.tscn")
+include_filter="tests/run.gd, tests/support/*.gd, tests/tutorial/selected_test.gd"
+exclude_filter=""
+[preset.0.options]
+binary_format/architecture="x86_64"
+"#;
+/// A slip in Mira's file, as the right words and the wrong, and what must be said of it.
+const SLIPS: [[&str; 3]; 3] = [
+    ["street/well", "street/wel", "did you mean `well`?"],
+    ["mira.tscn", "mria.tscn", "the scene of `mira` does not exist"],
+    [r#""name": "Mira""#, r#""speed": 0.5"#, "never-arrives"],
+];
+
+pub struct Tutorial<'a> {
+    pub engine: &'a Engine,
+    pub folder: PathBuf,
+}
+
+impl Tutorial<'_> {
+    pub fn follow(&self) -> anyhow::Result<Output> {
+        let folder = &self.folder;
+        let zip = folder.with_extension("zip");
+        project::zip_addon(&zip)?;
+        zip::ZipArchive::new(File::open(zip)?)?.extract(folder)?;
+        fs::write(folder.join("project.godot"), EMPTY_PROJECT)?;
+        let tests = project::folder().join("tests");
+        let is_needed = |file: &String| {
+            ["run.", "tutorial/", "support/case.", "support/errors.", "support/runner."]
+                .iter()
+                .any(|start| file.starts_with(start))
+        };
+        for file in files::files_in(&tests)?.into_iter().filter(is_needed) {
+            files::copy(&tests.join(&file), &folder.join("tests").join(file))?;
+        }
+        let page = cargo::workspace().join("docs/godot-tutorial.md");
+        tools::run(self.engine.headless(folder).env("TOWNCLOCK_TUTORIAL", page).arg("--editor"))
+    }
+
+    /// With an autoload of the game's that would fail if it were started.
+    pub fn bake_from_nothing(&self) -> anyhow::Result<()> {
+        let worlds = self.folder.join("town/worlds");
+        let read = || -> anyhow::Result<Vec<_>> {
+            files::files_in(&worlds)?
+                .into_iter()
+                .map(|file| Ok((fs::read(worlds.join(&file))?, file)))
+                .collect()
+        };
+        let by_the_editor = read()?;
+        fs::remove_dir_all(&worlds)?;
+        let with_game = "[autoload]\nGame=\"*res://tests/tutorial/game_autoload.gd\"\n[editor_plugins]";
+        quiet(&self.with_edit("project.godot", ["[editor_plugins]", with_game], || self.bake())?)?;
+        ensure!(!by_the_editor.is_empty() && read()? == by_the_editor, "its files differ from the editor's");
+        Ok(())
+    }
+
+    /// As a checkout in which a spreadsheet has been added with no editor open.
+    pub fn import_from_nothing(&self) -> anyhow::Result<()> {
+        let npcs = self.folder.join("town/npcs");
+        let before = files::files_in(&npcs)?;
+        fs::remove_dir_all(self.folder.join(".godot"))?;
+        fs::remove_file(npcs.join("ada.csv.import"))?;
+        quiet(&project::import(self.engine, &self.folder)?)?;
+        let after = files::files_in(&npcs)?;
+        ensure!(after == before, "it has left {after:?}");
+        Ok(())
+    }
+
+    pub fn export_selected(&self, pack: &Path) -> anyhow::Result<Output> {
+        fs::write(self.folder.join("export_presets.cfg"), SELECTED_PRESET)?;
+        tools::run(self.engine.headless(&self.folder).args(["--export-pack", "Linux"]).arg(pack))
+    }
+
+    pub fn fail_at_slips(&self) -> anyhow::Result<()> {
+        let pack = self.folder.with_extension("pck");
+        for [right, wrong, cause] in SLIPS {
+            let both = || Ok([self.bake()?, self.export_selected(&pack)?]);
+            for run in self.with_edit("town/npcs/mira.json", [right, wrong], both)? {
+                ensure!(
+                    run.text.contains(cause) && run.text.contains("exit status: 1"),
+                    "{wrong}: {}",
+                    run.text
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn bake(&self) -> anyhow::Result<Output> {
+        tools::run(self.engine.headless(&self.folder).args(["--script", "addons/townclock/bake/bake_all.gd"]))
+    }
+
+    fn with_edit<T>(
+        &self,
+        file: &str,
+        [old, new]: [&str; 2],
+        run: impl FnOnce() -> anyhow::Result<T>,
+    ) -> anyhow::Result<T> {
+        let path = self.folder.join(file);
+        let text = fs::read_to_string(&path)?;
+        ensure!(text.contains(old), "{file} lacks `{old}`");
+        fs::write(&path, text.replace(old, new))?;
+        let outcome = run();
+        fs::write(path, text)?;
+        outcome
+    }
+}
