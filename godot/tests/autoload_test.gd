@@ -6,6 +6,7 @@ var _heard: Array = []
 
 func test_the_clock_runs_at_its_speed_and_stops_when_paused() -> void:
 	Townclock.minutes_per_second = 2.0
+	Townclock.waits_for_level = false
 	Townclock.paused = false
 	for _each: int in 7:
 		Townclock._process(1.0 / 7.0)
@@ -46,6 +47,22 @@ func test_events_become_signals_in_order() -> void:
 	check("blocked odo 20:00" in _heard, "he is blocked: %s" % [_heard])
 
 
+func test_a_load_signals_its_holds_and_the_groups_that_it_leaves_with_no_call() -> void:
+	var ring := {group = "bells", method = "ring", once = false}
+	open_lane({facts = {alarm = false}, story = [{id = "raid", when = {alarm = true}, call = ring}]})
+	Townclock.interrupt("odo", "talk", -1, false, 30)
+	var saved := Townclock.save()
+	Townclock.set_fact("alarm", true)
+	Townclock.deliver_events()
+	Townclock.held.connect(_hear_two.bind("held"))
+	Townclock.hold_expired.connect(_hear_two.bind("expired"))
+	Townclock.group_reset.connect(_hear)
+	Townclock.load_save(saved)
+	Townclock.skip(31)
+	await frames()
+	equal(_heard, ["held odo talk", "bells", "expired odo talk"])
+
+
 func test_a_save_in_mid_walk_loads_to_the_same_step() -> void:
 	open_lane()
 	var level := lane_scene()
@@ -73,6 +90,8 @@ func test_a_recording_replays_on_the_command_line() -> void:
 	Townclock.skip(600.0)
 	Townclock.interrupt("mira")
 	Townclock.skip(30.0)
+	Townclock.load_save(Townclock.save())
+	Townclock.interrupt("mira")
 	write(SCRATCH + "/bug.jsonl", Townclock.stop_recording())
 	var paths := [DEMO, SCRATCH + "/bug.jsonl"].map(ProjectSettings.globalize_path)
 	equal(cli(["run", paths[0], paths[1]])[-1].hash, Townclock.state_hash())
@@ -121,6 +140,34 @@ func test_the_overlay_shows_the_day_beside_its_inputs() -> void:
 	for part: String in ["keep_shop", "shop/counter", "work / shopkeeping", "weather = sun", "hearts = 0"]:
 		contains(Townclock.overlay.text(), part)
 	Townclock.overlay.is_open = false
+
+
+func test_the_overlay_fits_a_small_view_and_leaves_half_of_it_free_from_640_by_360() -> void:
+	Townclock.advance("1 08:09")
+	for size: Vector2i in [Vector2i(1280, 720), Vector2i(640, 360), Vector2i(320, 180)]:
+		var view := SubViewport.new()
+		view.size = size
+		add_child(view)
+		var overlay := TownclockOverlay.new(Townclock)
+		view.add_child(overlay)
+		overlay.is_open = true
+		await frames(3)
+		var left := size.x / 2.0 if size.x >= 640 else 0.0
+		var room := Rect2(left, 0.0, size.x - left, size.y).grow(0.01)
+		for control: Control in [overlay._panel] + overlay._panel.find_children("*", "Control", true, false):
+			if control.is_visible_in_tree():
+				check(room.encloses(control.get_global_rect()), "%s is within %s" % [control, room])
+		equal([overlay._day.visible, overlay._inputs.visible], [true, size.x > 640])
+		overlay._tabs.current_tab = 1
+		check(overlay._inputs.visible, "the inputs can be seen")
+
+
+func test_nobody_can_stand_on_a_blocked_cell() -> void:
+	open_lane()
+	Townclock.block("lane/5,0")
+	equal(["lane/4,0", "lane/5,0", "lane/4,1"].map(Townclock.can_stand), [true, false, false])
+	Townclock.unblock("lane/5,0")
+	check(Townclock.can_stand("lane/5,0"), "it is open again")
 
 
 func test_the_future_can_be_searched_and_explained() -> void:

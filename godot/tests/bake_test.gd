@@ -1,11 +1,9 @@
-extends "support/town_case.gd"
+extends "support/bake_case.gd"
 ## Scenes to world files.
-
-const WORLDS := SCRATCH + "/worlds"
 
 
 func test_a_painted_layer_bakes_at_any_origin_offset_and_scale() -> void:
-	var root := _new_root(Node2D.new())
+	var root := new_root(Node2D.new())
 	root.position = Vector2(500, -90)
 	var ground := add_layer(root, "Ground", Rect2i(-7, -3, 6, 2))
 	ground.transform = Transform2D(0.3, Vector2(0.5, 2.0), 0.0, Vector2(13, 40))
@@ -15,7 +13,7 @@ func test_a_painted_layer_bakes_at_any_origin_offset_and_scale() -> void:
 	var well := ground.transform * ground.map_to_local(Vector2i(-6, -2))
 	var anchor := add(root, Sprite2D.new(), "well", {position = well + Vector2(2, 3)})
 	anchor.add_to_group("location_anchor")
-	_bake_and_open(root, [_idler("yard/well")])
+	bake_and_open(root, [idler("yard/well")])
 	equal(Townclock.status("odo").position, Vector3(-6, -2, 0))
 	add_child(root)
 	near(level.puppet("odo").body.global_position, root.position + well)
@@ -23,14 +21,14 @@ func test_a_painted_layer_bakes_at_any_origin_offset_and_scale() -> void:
 
 
 func test_blocked_layers_of_another_scale_leave_the_rest_walkable() -> void:
-	var root := _new_root(Node2D.new())
+	var root := new_root(Node2D.new())
 	var walls := add_layer(root, "Walls", Rect2i(0, 0, 1, 1))
 	walls.set_cell(Vector2i(4, 3), 0, Vector2i.ZERO)
 	var boulder := add_layer(root, "Boulder", Rect2i(1, 0, 1, 1))
 	boulder.scale = Vector2(2, 2)
 	var level: TownclockLevel2D = add(root, TownclockLevel2D.new(), "Level", {world = "yard"})
 	level.blocked = [walls, boulder]
-	equal(_bake(root).worlds[0].grid.rows, ["#.##.", "..##.", ".....", "....#"])
+	equal(bake(root).worlds[0].grid.rows, ["#.##.", "..##.", ".....", "....#"])
 
 
 func test_route_costs_equal_those_of_a_star_grid_2d() -> void:
@@ -62,7 +60,7 @@ func test_route_costs_equal_those_of_a_star_grid_2d() -> void:
 
 
 func test_a_navigation_mesh_bakes_to_a_network_that_goes_round_a_wall() -> void:
-	var root := _new_root(Node3D.new())
+	var root := new_root(Node3D.new())
 	var geometry := NavigationMeshSourceGeometryData3D.new()
 	for slab: Array in [[Vector3(20, 1, 20), Vector3(0, -0.5, 0)], [Vector3(1, 6, 15), Vector3(0, 3, -2.5)]]:
 		var box := BoxMesh.new()
@@ -80,7 +78,7 @@ func test_a_navigation_mesh_bakes_to_a_network_that_goes_round_a_wall() -> void:
 		"east",
 		{position = shift + Vector3(5, 0.3, -6), leads_to = "yard/west", cost = 99}
 	)
-	_bake_and_open(root, [_idler("yard/west")])
+	bake_and_open(root, [idler("yard/west")])
 	var route := Townclock.route("yard/west", "yard/east")
 	var taut := 2.0 * Vector2(4.0, 11.5).length() + 2.0
 	check(route.length > taut - 1.0 and route.length < taut * 1.15, "%f is near %f" % [route.length, taut])
@@ -88,8 +86,29 @@ func test_a_navigation_mesh_bakes_to_a_network_that_goes_round_a_wall() -> void:
 	near(level.puppet("odo").body.global_position, shift + Vector3(-5, 0.3, -6))
 
 
+func test_a_navigation_link_joins_two_islands_and_another_region_is_warned_of() -> void:
+	var root := new_root(Node3D.new())
+	var mesh := NavigationMesh.new()
+	for x: int in [0, 10]:
+		var first := mesh.vertices.size()
+		var corners := [Vector3(x, 0, 0), Vector3(x + 2, 0, 0), Vector3(x + 2, 0, 2), Vector3(x, 0, 2)]
+		mesh.vertices += PackedVector3Array(corners)
+		mesh.add_polygon(range(first, first + 4))
+		add(root, TownclockPlace3D.new(), "at_%d" % x, {position = Vector3(x + 1, 0, 1)})
+	var region := add(root, NavigationRegion3D.new(), "Region", {navigation_mesh = mesh})
+	add(root, TownclockLevel3D.new(), "Level", {world = "yard", navigation = region})
+	var leap := {position = Vector3(2, 0, 1), end_position = Vector3(8, 0, 0), bidirectional = false}
+	var link := add(root, NavigationLink3D.new(), "Leap", leap)
+	bake_and_open(root, [])
+	equal(Townclock.route("yard/at_0", "yard/at_10").length, 10.0)
+	equal(Townclock.route("yard/at_10", "yard/at_0"), {})
+	link.end_position.x = 5.0
+	add(root, NavigationRegion3D.new(), "Annex", {navigation_mesh = mesh})
+	warns_of(root, {Leap = "more than 2 m from", Annex = "Only the level's Navigation region"})
+
+
 func test_waypoints_bake_with_one_way_links_spots_and_loose_doors() -> void:
-	var root := _new_root(Node3D.new())
+	var root := new_root(Node3D.new())
 	add(root, TownclockLevel3D.new(), "Level", {world = "yard"})
 	var top: TownclockWaypoint3D = add(root, TownclockWaypoint3D.new(), "top", {position = Vector3(0, 4, 0)})
 	top.one_way_links = [add(root, TownclockWaypoint3D.new(), "foot", {position = Vector3(3, 0, 0)})]
@@ -100,7 +119,7 @@ func test_waypoints_bake_with_one_way_links_spots_and_loose_doors() -> void:
 		{position = Vector3(5, 0, 0), leads_to = "yard/top", condition = '{"lit": true}'}
 	)
 	add(add(root, TownclockPlace3D.new(), "bench", {position = Vector3(3, 0, 1)}), Marker3D.new(), "Seat")
-	_bake_and_open(root, [])
+	bake_and_open(root, [])
 	equal(Townclock.route("yard/top", "yard/bench").length, 6.0)
 	equal(Townclock.route("yard/foot", "yard/top"), {})
 	Townclock.set_fact("lit", true)
@@ -109,8 +128,8 @@ func test_waypoints_bake_with_one_way_links_spots_and_loose_doors() -> void:
 
 func test_each_problem_is_a_warning_on_its_node_and_keeps_the_last_file() -> void:
 	var level := lane_scene()
-	var root := _new_root(level.scene_root())
-	var before := _bake(root)
+	var root := new_root(level.scene_root())
+	var before := bake(root)
 	var lost := add(root, TownclockPlace2D.new(), "lost", {position = Vector2(16, 200)})
 	var door := add(root, TownclockDoor2D.new(), "door", {condition = "{oops"})
 	var twin := add(add(root, Node2D.new(), "Inner"), TownclockPlace2D.new(), "door")
@@ -121,13 +140,13 @@ func test_each_problem_is_a_warning_on_its_node_and_keeps_the_last_file() -> voi
 	var baker := TownclockBaker.new(WORLDS)
 	baker.bake_scene(root, "res://yard.tscn")
 	equal(baker.issues.size(), 4)
-	equal(_read("lane"), before)
+	equal(read_world("lane"), before)
 	level.walkable = null
 	contains(level._get_configuration_warnings()[0], "Choose a Walkable layer")
 
 
 func test_a_bake_never_replaces_a_hand_written_file_or_another_scenes() -> void:
-	var root := _new_root(lane_scene().scene_root())
+	var root := new_root(lane_scene().scene_root())
 	TownclockBaker.new(WORLDS).bake_scene(root, "res://demo/main.tscn")
 	for cause: String in ["has a world of the same id", "was not written by a bake"]:
 		var before := FileAccess.get_file_as_string(WORLDS + "/lane.json")
@@ -138,11 +157,20 @@ func test_a_bake_never_replaces_a_hand_written_file_or_another_scenes() -> void:
 		write(WORLDS + "/lane.json", '{"id": "lane"}')
 
 
+func test_a_baked_name_stays_itself_in_a_town_with_a_code_page() -> void:
+	var level := lane_scene()
+	level.world = "мост"
+	bake(new_root(level.scene_root()))
+	equal(TownclockBaker.scene_of(WORLDS + "/мост.json"), "res://yard.tscn")
+	open_town({encoding = "windows-1251", include = ["worlds/*.json"], facts = {lit = false}})
+	equal(Array(Townclock.worlds()), ["мост"])
+
+
 func test_renaming_a_world_removes_its_old_file() -> void:
 	var level := lane_scene()
-	_bake(_new_root(level.scene_root()))
+	bake(new_root(level.scene_root()))
 	level.world = "alley"
-	_bake(level.scene_root())
+	bake(level.scene_root())
 	equal(DirAccess.get_files_at(WORLDS), PackedStringArray(["alley.json"]))
 
 
@@ -155,38 +183,11 @@ func test_the_demos_world_files_are_what_its_scenes_bake_to() -> void:
 		check(FileAccess.get_md5(file) == FileAccess.get_md5(committed), committed + " is up to date")
 
 
-## Has a scene freed with the test, in the tree or not.
-func _new_root(root: Node) -> Node:
-	tree_exiting.connect(root.queue_free)
-	return root
-
-
-func _idler(at: String) -> Dictionary:
-	return {id = "odo", schedules = [{id = "usual", blocks = [{from = "00:00", to = "24:00", at = at}]}]}
-
-
-func _read(world: String) -> Dictionary:
-	var text := FileAccess.get_file_as_string(WORLDS.path_join(world + ".json"))
-	return JSON.parse_string(text.substr(text.find("\n")))
-
-
-func _bake(root: Node) -> Dictionary:
-	var baker := TownclockBaker.new(WORLDS)
-	baker.bake_scene(root, "res://yard.tscn")
-	equal(baker.issues, [])
-	return _read(TownclockLevel.of_scene(root).world_id())
-
-
-func _bake_and_open(root: Node, npcs: Array) -> void:
-	_bake(root)
-	open_town({include = ["worlds/*.json"], facts = {lit = false}, npcs = npcs})
-
-
 ## Paints one random map on a layer and on [param star], opens it, and returns its walkable cells.
 func _paint_at_random(
 	star: AStarGrid2D, costs: Array, diagonals: bool, dice: RandomNumberGenerator
 ) -> Array[Vector2i]:
-	var root := _new_root(Node2D.new())
+	var root := new_root(Node2D.new())
 	var ground: TileMapLayer = add(
 		root, TileMapLayer.new(), "Ground", {tile_set = load("res://demo/art/tiles.tres")}
 	)
@@ -202,5 +203,5 @@ func _paint_at_random(
 			else:
 				ground.set_cell(Vector2i(x, y), 0, tiles[cost])
 				open.append(Vector2i(x, y))
-	_bake_and_open(root, [])
+	bake_and_open(root, [])
 	return open

@@ -12,18 +12,31 @@ func test_a_steered_puppet_drifts_while_held_up_and_catches_up() -> void:
 	var level := lane_scene({default_scene = pack(body)})
 	add_child(level.scene_root())
 	var puppet := level.puppet("odo")
-	Townclock.advance("1 08:05")
+	Townclock.jump("1 08:00")
+	await run_clock(5.0)
 	await until(func() -> bool: return Townclock.drift("odo") == Vector3(-5, 0, 0), "he is five cells behind")
 	near(puppet.body.get_node("Agent").target_position, Vector2(5.5 * 32, 16))
 	puppet.body.speed = 2000.0
 	await until(func() -> bool: return Townclock.drift("odo").length() < 0.01, "he catches up")
 	puppet.body.speed = 0.0
-	Townclock.skip(5.0)
+	await run_clock(5.0)
 	check(puppet.resync(), "he replans")
 	near(Townclock.status("odo").position, Vector3(5, 0, 0))
 	Townclock.jump("1 12:00")
 	await frames()
 	near(puppet.body.position, Vector2(39.5 * 32, 16))
+
+
+func test_a_steered_body_follows_its_npc_through_a_door_within_its_world() -> void:
+	open_lane({portals = [{from = "lane/2,0", to = "lane/30,0"}]})
+	var body: Node = Steerer.new()
+	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
+	var level := lane_scene({default_scene = pack(body)})
+	Townclock.jump("1 08:00")
+	add_child(level.scene_root())
+	level.puppet("odo").body.speed = 64.0
+	await run_clock(4.0)
+	near(level.position_of(level.puppet("odo").body), Vector3(31, 0, 0), 0.1)
 
 
 func test_a_dropped_rigid_body_writes_its_position_back_and_is_found_there() -> void:

@@ -18,6 +18,7 @@ func test_the_baked_town_lives_the_same_week_as_the_example() -> void:
 	add_child(example)
 	example.open(repository("examples/millbrook/town.json"))
 	_game.free()
+	equal(Townclock.check(), [])
 	Townclock.new_game({})
 	equal([Townclock.npcs(), Townclock.worlds()], [example.npcs(), example.worlds()])
 	for day: int in range(1, 8):

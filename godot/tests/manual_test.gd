@@ -18,7 +18,7 @@ var _page := FileAccess.get_file_as_string(repository("docs/godot.md"))
 
 func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
 	var game := Node2D.new()
-	game.set_script(_compiled(GAME + _examples()[0].indent("\t")))
+	game.set_script(compiled(GAME + _example("# A talk").indent("\t")))
 	var properties := {world = "town", walkable = add_layer(game, "Ground", Rect2i(0, 0, 8, 8))}
 	add(game, TownclockLevel2D.new(), "Level", properties)
 	add(game, Node2D.new(), "Player", {position = Vector2(112, 144)})
@@ -34,7 +34,7 @@ func test_the_example_of_steering_keeps_up_with_its_npc() -> void:
 	var level := _steered_lane()
 	Townclock.jump("1 08:00")
 	add_child(level.scene_root())
-	Townclock.skip(2.0)
+	await run_clock(2.0)
 	var puppet := level.puppet("odo")
 	var is_there := func() -> bool: return level.position_of(puppet.body).distance_to(Vector3(2, 0, 0)) < 0.01
 	await until(is_there, "the body reaches his position")
@@ -70,18 +70,52 @@ func test_the_example_of_steering_does_not_call_back_one_who_has_left_the_world(
 	equal(Townclock.status("odo").world, "")
 
 
-func test_a_snap_keeps_a_steered_npc_where_a_skip_or_a_place_has_put_her() -> void:
+func test_the_example_of_steering_does_not_undo_a_skip_an_advance_or_a_place() -> void:
 	var level := _steered_lane()
 	add_child(level.scene_root())
+	var in_steps := func() -> void:
+		for _each: int in 100:
+			Townclock.skip(0.1)
 	var talk_at := func(at: String) -> void:
 		Townclock.interrupt("odo")
 		Townclock.place("odo", at)
-	for move: Array in [[Townclock.skip.bind(600.0), 39], [talk_at.bind("lane/7,0"), 7]]:
+	var moves := [
+		[Townclock.advance.bind("1 08:10"), 10],
+		[in_steps, 20],
+		[Townclock.skip.bind(600.0), 39],
+		[talk_at.bind("lane/38.5,0"), 38.5],
+		[Townclock.place.bind("odo", "lane/7,0"), 7],
+	]
+	for move: Array in moves:
 		await frames()
 		move[0].call()
-		level.puppet("odo").snap()
 		await frames(3)
 		near(Townclock.status("odo").position, Vector3(move[1], 0, 0))
+		near(level.position_of(level.puppet("odo").body), Vector3(move[1], 0, 0))
+
+
+func test_the_example_of_a_talk_frees_her_after_a_save_in_mid_talk() -> void:
+	var game := Node.new()
+	var talk := _example("# A talk").get_slice("\n\n", 0)
+	game.set_script(compiled(GAME + talk.indent("\t")))
+	Townclock.jump("1 15:00")
+	add_child(game)
+	game.call("play")
+	var saved := Townclock.save()
+	equal(Townclock.status("mira").state, "interrupted")
+	await frames()
+	Townclock.load_save(saved)
+	check(Townclock.status("mira").state != "interrupted", "she goes on with her day")
+
+
+func test_the_example_of_holds_that_last_outlives_a_load() -> void:
+	var game := Node.new()
+	game.set_script(compiled(GAME + _example("# Stunned").indent("\t")))
+	add_child(game)
+	Townclock.jump("1 15:00")
+	game.call("play")
+	Townclock.load_save(Townclock.save())
+	equal([Array(Townclock.holds("mira")), Array(Townclock.holds("bram"))], [["stunned"], ["party"]])
 
 
 func test_the_table_of_calls_names_the_autoloads_members() -> void:
@@ -103,20 +137,10 @@ func test_speed_is_a_pace_and_a_date_has_the_time_for_the_sun() -> void:
 func _steered_lane() -> TownclockLevel:
 	open_lane()
 	var body := CharacterBody2D.new()
-	body.set_script(_compiled(_examples()[1]))
+	body.set_script(compiled(_example("extends CharacterBody2D")))
 	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
 	return lane_scene({default_scene = pack(body)})
 
 
-func _examples() -> Array[String]:
-	var examples: Array[String] = []
-	for part: String in _page.split("```gdscript\n").slice(1):
-		examples.append(part.get_slice("```", 0))
-	return examples
-
-
-func _compiled(source: String) -> GDScript:
-	var script := GDScript.new()
-	script.source_code = source
-	equal(script.reload(), OK)
-	return script
+func _example(start: String) -> String:
+	return start + _page.get_slice("```gdscript\n" + start, 1).get_slice("```", 0)

@@ -25,7 +25,7 @@ const CALLS: Array[Array] = [
 	["set_override", ["mira", "quest", {"at": "town/ford", "until": "1 00:10"}], "1 00:10"],
 	["bind", ["mira", "bed", "town/41,20"], "nobody can stand"],
 	["interrupt", ["nobody"], "nobody"],
-	["release", ["mira"], "`mira` is not interrupted"],
+	["release", ["mira", "chat"], "`mira` is not interrupted"],
 	["route", ["town/ford", "moon/crater"], "unknown world `moon`"],
 	["observe", ["eye", "town", Vector3(NAN, 0, 0), 3.0], "not a coordinate"],
 	["unobserve", ["eye"], "unknown observer `eye`"],
@@ -35,6 +35,7 @@ const CALLS: Array[Array] = [
 	["load_save", [[1, 2, 3]], "save"],
 	["restore", [null], "the snapshot is null"],
 	["new_game", [{"sead": 1}], "unknown option `sead`"],
+	["new_game", [{"start_at": 1.5}], "not float"],
 	["stop_recording", [], "nothing is being recorded"],
 ]
 const ODD_VALUES := {

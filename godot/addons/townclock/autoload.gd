@@ -1,10 +1,11 @@
 @icon("icons/town.svg")
 class_name TownclockAutoload
-extends TownclockTown
+extends TownclockSignals
 ## The game's town and its clock: the [code]Townclock[/code] autoload.
 ##
 ## It opens the town named in Project Settings, moves the clock each frame, makes the hooks' group
-## calls, and emits the town's events as signals. Every method of [TownclockTown] is here too.
+## calls, and emits the town's events as signals. Every method of [TownclockTown] is here too,
+## and every signal of [TownclockSignals].
 ## [codeblock]
 ## Townclock.set_fact("bridge_out", true)
 ## if Townclock.status("mira").activity == "sleep":
@@ -12,31 +13,13 @@ extends TownclockTown
 ## [/codeblock]
 ## Signals are emitted at the start of the frame after their cause, so a handler may call anything.
 
-## Any event, as [method TownclockTown.take_events] describes it. It comes before the signals below.
+## Any event, as [method TownclockTown.take_events] describes it. It comes before the other signals.
 signal event_happened(event: Dictionary)
-## An entity needs a puppet. A [TownclockLevel] of that world makes one.
-signal spawned(id: String, world: String)
-## An entity's puppet is no longer needed.
-signal despawned(id: String)
-## An NPC with a puppet, or one that you follow, sets off for a block.
-signal block_started(npc: String, block: String)
-## She arrives at a block's place.
-signal block_arrived(npc: String, block: String)
-## Her block stops being in force.
-signal block_ended(npc: String, block: String)
-## A hook gives her a line to say.
-signal said(npc: String, line: String)
-## An NPC has no way to her block's place.
-signal blocked(npc: String, block: String)
-## An NPC got no spot at her block's place.
-signal lost_seat(npc: String, block: String)
-## A story beat fired. [param line] is its hook's, or empty.
-signal story_fired(beat: String, line: String)
-## A story beat stopped being active.
-signal story_ended(beat: String)
-## The clock shows another minute. However far it has moved, this comes once a frame.
+## The clock shows another minute. However far a call has moved it, this comes once.
 signal minute_changed(date: Dictionary)
-## The clock is in another game day. [param date] is as [method TownclockTown.date] gives it.
+## A game day has begun. It comes once for each day that passes, however the clock is moved, and never
+## for a load or a new game. [param date] is as [method TownclockTown.date] gives it: for now, or for
+## the start of a day that is already over.
 signal day_changed(date: Dictionary)
 ## Time did not flow here: there was a jump, a load, a reload or a new game.
 signal cut
@@ -44,6 +27,7 @@ signal cut
 signal reloaded(succeeded: bool)
 
 const Settings := preload("settings.gd")
+const GroupCalls := preload("group_calls.gd")
 const MILLIS_A_MINUTE := 60_000
 const MILLIS_A_DAY := 1440 * MILLIS_A_MINUTE
 const _SECONDS_BETWEEN_FILE_CHECKS := 0.5
@@ -57,6 +41,9 @@ var minutes_per_second: float = Settings.value("clock/minutes_per_second"):
 			push_error("Townclock.minutes_per_second: %s is not a number of minutes, 0 or more" % value)
 ## Stops the clock. So does pausing the scene tree.
 var paused := false
+## Whether a new or a loaded game keeps its clock stopped until a level, or any other observer, is there.
+## So no time passes on a title screen. Turn it off in a game that has no levels.
+var waits_for_level: bool = Settings.value("clock/waits_for_level")
 ## The real milliseconds of each frame that are granted to [method TownclockTown.prepare], even while
 ## the clock is stopped. 0 turns that off.
 var prepare_millis: float = Settings.value("performance/prepare_millis"):
@@ -75,10 +62,10 @@ var overlay: TownclockOverlay
 var _spare_millis := 0.0
 var _seconds_since_file_check := 0.0
 var _last_minute := -1
-var _last_day := -1
-var _events: Array[Dictionary] = []
-var _delivered := 0
-var _unanswered_calls: Array[Array] = []
+var _has_had_level := false
+## The game milliseconds that frames have brought, as against calls.
+var _flowed := 0
+var _group_calls := GroupCalls.new()
 
 
 ## The autoload, for scripts that must also parse in a project that lacks it. It may be null.
@@ -89,17 +76,13 @@ static func find() -> TownclockAutoload:
 func _init() -> void:
 	threads = clampi(Settings.value("performance/threads"), 1, OS.get_processor_count())
 	route_cache_mib = Settings.value("performance/route_cache_mib")
+	start_at = Settings.value("clock/start_at")
 
 
 func _enter_tree() -> void:
 	process_mode = PROCESS_MODE_ALWAYS
-	if is_open() or not opens_at_start:
-		return
-	var start_at: String = Settings.value("clock/start_at")
-	if not open(Settings.value("town/file")):
+	if opens_at_start and not is_open() and not open(Settings.value("town/file")):
 		push_error("Townclock cannot open the town:\n" + last_error())
-	elif start_at:
-		jump(start_at)
 
 
 func _ready() -> void:
@@ -109,14 +92,17 @@ func _ready() -> void:
 
 
 func _process(delta: float) -> void:
+	deliver_events()
 	if hot_reload:
 		_watch_files(delta)
 	if not is_open():
 		return
-	if not paused and not get_tree().paused:
+	_has_had_level = _has_had_level or not observers().is_empty()
+	if not paused and not get_tree().paused and (_has_had_level or not waits_for_level):
 		_spare_millis += delta * minutes_per_second * MILLIS_A_MINUTE
 		var millis := int(_spare_millis)
 		_spare_millis -= millis
+		_flowed += millis
 		advance(now() + millis)
 	if prepare_millis > 0.0:
 		prepare(prepare_millis)
@@ -139,69 +125,42 @@ func sleep_until(time: String) -> bool:
 
 ## Emits the signals for all that has happened, now rather than in the next frame.
 func deliver_events() -> void:
-	# A handler may call this again, so the place in the list is kept outside the loop.
-	_events.append_array(take_events())
-	while _delivered < _events.size():
-		_delivered += 1
-		_deliver(_events[_delivered - 1])
-	_events.clear()
-	_delivered = 0
+	# One at a time, so that a handler's save holds the rest, and its load drops them.
+	var event := take_event()
+	while event:
+		_deliver(event)
+		event = take_event()
 	if is_open():
-		_announce_time()
+		_announce_minute()
 
 
 func _deliver(event: Dictionary) -> void:
 	event_happened.emit(event)
-	var id: String = event.id
+	if event.type == "group-reset":
+		_group_calls.reset(get_tree(), event.group)
+	_emit_signals_of(event)
 	match event.type:
-		"spawn":
-			spawned.emit(id, event.world)
-		"despawn":
-			despawned.emit(id)
 		"hook":
-			if event.say:
-				said.emit(id, event.say)
 			if event.group:
-				_call_group(event.group, event.method)
-		"block":
-			var by_phase := {"start": block_started, "arrive": block_arrived, "end": block_ended}
-			by_phase[event.on].emit(id, event.block)
-		"blocked":
-			blocked.emit(id, event.block)
-		"lost-seat":
-			lost_seat.emit(id, event.block)
-		"story":
-			story_fired.emit(id, event.say)
-		"story-ended":
-			story_ended.emit(id)
+				_group_calls.make(get_tree(), event)
 		"story-cycle":
 			push_error("Townclock: " + event.message)
 		"override-replaced":
-			push_warning("Townclock: the %s override of `%s` was replaced early" % [event.source, id])
+			var names := [event.source, event.id]
+			push_warning("Townclock: the %s override of `%s` was replaced early" % names)
+		"day-changed":
+			day_changed.emit(date(now() if now() < event.time + MILLIS_A_DAY else event.time))
 		"cut":
+			if event.cause in ["open", "new_game", "load_save"]:
+				_has_had_level = false
 			cut.emit()
 
 
-## Godot passes over a misspelt method in silence. An empty group is only a scene that is not loaded.
-func _call_group(group: String, method: String) -> void:
-	if OS.is_debug_build() and [group, method] not in _unanswered_calls:
-		var nodes := get_tree().get_nodes_in_group(group)
-		if nodes and not nodes.any(func(node: Node) -> bool: return node.has_method(method)):
-			_unanswered_calls.append([group, method])
-			push_warning("Townclock: no node in the group `%s` has a method `%s`" % [group, method])
-	get_tree().call_group(group, method)
-
-
-func _announce_time() -> void:
+func _announce_minute() -> void:
 	var minute := floori(float(now()) / MILLIS_A_MINUTE)
-	if minute == _last_minute:
-		return
-	_last_minute = minute
-	var today := date(now())
-	if today.game_day != _last_day:
-		_last_day = today.game_day
-		day_changed.emit(today)
-	minute_changed.emit(today)
+	if minute != _last_minute:
+		_last_minute = minute
+		minute_changed.emit(date(now()))
 
 
 func _watch_files(delta: float) -> void:

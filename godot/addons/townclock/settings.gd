@@ -7,6 +7,7 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"town/baked_worlds": "res://town/worlds",
 	"clock/minutes_per_second": 0.5,
 	"clock/start_at": "",
+	"clock/waits_for_level": true,
 	"performance/prepare_millis": 1.0,
 	"performance/route_cache_mib": 64,
 	"performance/threads": 4,

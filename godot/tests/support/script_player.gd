@@ -2,20 +2,8 @@ extends TownclockTown
 ## Carries out the lines of a script with the calls that a game would make.
 
 const Errors := preload("errors.gd")
-## The ops that are one call, with the fields that are its arguments.
-const PLAIN := {
-	"advance": ["to"],
-	"jump": ["to"],
-	"bind": ["npc", "name", "at"],
-	"resync": ["npc", "at"],
-	"block": ["at"],
-	"unblock": ["at"],
-	"unobserve": ["id"],
-	"follow": ["npc"],
-	"remove": ["id"],
-	"place": ["id", "at"],
-	"give": ["id", "to"],
-}
+## The ops whose answers repeat their `id`.
+const ECHOES := ["remove", "place", "give"]
 
 
 func answer(line: Dictionary, errors: Errors) -> Dictionary:
@@ -24,18 +12,26 @@ func answer(line: Dictionary, errors: Errors) -> Dictionary:
 	line.erase("expect")
 	var op: String = line.op
 	line.erase("op")
-	var members := {}
-	if op in PLAIN:
-		callv(op, PLAIN[op].map(func(key: String) -> Variant: return line[key]))
-		members = {id = line.id} if op in ["remove", "place", "give"] else {}
-		if op == "place" and line.id in npcs():
-			members.drift = drift(line.id)
-	else:
-		members = call("_op_" + op, line)
+	var members: Dictionary = call("_op_" + op, line) if has_method("_op_" + op) else _plain(op, line)
+	if op in ECHOES:
+		members.id = line.id
+	if op == "place" and line.id in npcs():
+		members.drift = drift(line.id)
 	if errors.take() or not members.get("ok", true):
 		return {ok = false}
-	var events := take_events().filter(func(event: Dictionary) -> bool: return event.type != "cut")
+	var is_common := func(event: Dictionary) -> bool: return event.type not in ["cut", "day-changed"]
+	var events := take_events().filter(is_common)
 	return members.merged({ok = true, events = _with_moments_as_text(events, ["time", "until"])})
+
+
+## An op that is the method of its name, with the line's fields as the arguments of those names.
+func _plain(op: String, line: Dictionary) -> Dictionary:
+	var is_op := func(method: Dictionary) -> bool: return method.name == op
+	var method: Dictionary = ClassDB.class_get_method_list("TownclockTown", true).filter(is_op)[0]
+	var given := func(argument: Dictionary) -> Variant: return line.get(argument.name, "")
+	var result: Variant = callv(op, method.args.map(given))
+	# A command returns only whether it was done.
+	return {op: result} if method.flags & METHOD_FLAG_CONST else {}
 
 
 ## Godot's JSON reads 3 as 3.0, where a game's code would have an int.
@@ -99,10 +95,10 @@ func _op_clear(line: Dictionary) -> Dictionary:
 
 
 func _op_interrupt(line: Dictionary) -> Dictionary:
-	return {
-		ok =
-		interrupt(line.npc, line.get("hold", "default"), line.get("priority", -1), line.get("force", false))
-	}
+	var hold: String = line.get("hold", "default")
+	var force: bool = line.get("force", false)
+	var lasting: bool = not line.get("transient", false)
+	return {ok = interrupt(line.npc, hold, line.get("priority", -1), force, line.get("minutes", 0), lasting)}
 
 
 func _op_release(line: Dictionary) -> Dictionary:
@@ -112,6 +108,10 @@ func _op_release(line: Dictionary) -> Dictionary:
 func _op_observe(line: Dictionary) -> Dictionary:
 	var at: Array = line.get("position", []) + [0, 0, 0]
 	return {ok = observe(line.id, line.world, Vector3(at[0], at[1], at[2]), line.get("radius", -1.0))}
+
+
+func _op_follow(line: Dictionary) -> Dictionary:
+	return {ok = follow(line.npc)}
 
 
 func _op_unfollow(line: Dictionary) -> Dictionary:

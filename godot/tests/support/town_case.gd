@@ -10,9 +10,11 @@ func before_each() -> void:
 	Townclock.hot_reload = false
 	Townclock.minutes_per_second = 1.0
 	Townclock.prepare_millis = 1.0
+	Townclock.start_at = ""
+	Townclock.waits_for_level = true
 	Townclock.open(DEMO)
 	Townclock.deliver_events()
-	_remove_folder(SCRATCH)
+	remove_folder(SCRATCH)
 
 
 ## A path in the repository.
@@ -25,6 +27,16 @@ func enter(world: String) -> TownclockLevel:
 	var map: Node = load("res://demo/maps/%s.tscn" % world).instantiate()
 	add_child(map)
 	return TownclockLevel.of_scene(map)
+
+
+## Lets so many game minutes pass in frames, as in play.
+func run_clock(minutes: float) -> void:
+	var end := Townclock.now() + roundi(minutes * TownclockAutoload.MILLIS_A_MINUTE)
+	await frames()
+	Townclock.paused = false
+	await until(func() -> bool: return Townclock.now() > end - 2000, "the clock runs")
+	Townclock.paused = true
+	Townclock.advance(end)
 
 
 ## The lines of JSON that the command line prints.
@@ -62,11 +74,18 @@ func pack(root: Node) -> PackedScene:
 	return scene
 
 
-func _remove_folder(folder: String) -> void:
+func compiled(source: String) -> GDScript:
+	var script := GDScript.new()
+	script.source_code = source
+	equal(script.reload(), OK)
+	return script
+
+
+func remove_folder(folder: String) -> void:
 	if not DirAccess.dir_exists_absolute(folder):
 		return
 	for inner: String in DirAccess.get_directories_at(folder):
-		_remove_folder(folder.path_join(inner))
+		remove_folder(folder.path_join(inner))
 	for file: String in DirAccess.get_files_at(folder):
 		DirAccess.remove_absolute(folder.path_join(file))
 	DirAccess.remove_absolute(folder)

@@ -130,13 +130,9 @@ func test_the_slider_works_in_a_3d_scene() -> void:
 func test_the_dock_follows_a_scene_that_is_renamed_or_deleted() -> void:
 	var dock := _plugin().dock
 	var root := Node3D.new()
-	root.name = "Shed"
 	add(root, TownclockLevel3D.new(), "Level")
 	add(root, TownclockWaypoint3D.new(), "door")
-	var scene := PackedScene.new()
-	scene.pack(root)
-	root.free()
-	ResourceSaver.save(scene, "res://shed.tscn")
+	_save_scene(root, "res://shed.tscn")
 	dock.bake_all()
 	await _settle()
 	check("shed" in dock.town.worlds(), "the shed is a world")
@@ -148,6 +144,62 @@ func test_the_dock_follows_a_scene_that_is_renamed_or_deleted() -> void:
 	DirAccess.remove_absolute("res://barn.tscn")
 	EditorInterface.get_resource_filesystem().scan()
 	await until(func() -> bool: return "barn" not in dock.town.worlds(), "the barn has gone")
+
+
+func test_a_misspelt_scene_stops_play_and_the_dock_has_its_line() -> void:
+	var body := Sprite2D.new()
+	body.texture = load("res://addons/townclock/icons/puppet.svg")
+	_save_scene(body, "res://mira.tscn")
+	var text := _from_tutorial("json").replace('  "name"', "  " + _from_tutorial("jsonc") + '  "name"')
+	write(MIRA, text.replace("mira.tscn", "mria.tscn"))
+	check(not _plugin()._build(), "Play is stopped")
+	expect_error("mira.json:3:21: error[missing-scene]: the scene of `mira` does not exist: res://mria.tscn")
+	write(MIRA, text)
+	check(_plugin()._build(), "Play may go ahead")
+
+
+func test_a_place_in_a_scene_tile_is_baked_alike_on_saving_and_on_play() -> void:
+	var stall := Node2D.new()
+	add(stall, TownclockPlace2D.new(), "till", {position = Vector2(0, 32)})
+	_save_scene(stall, "res://stall.tscn")
+	DirAccess.make_dir_absolute("res://cast")
+	_save_scene(Marker2D.new(), "res://cast/ada.tscn")
+	EditorInterface.open_scene_from_path("res://street.tscn")
+	await _settle()
+	var root := EditorInterface.get_edited_scene_root()
+	root.get_node("Level").scene_folder = "res://cast"
+	var props: TileMapLayer = add(root, TileMapLayer.new(), "Props", {tile_set = TileSet.new()})
+	var source := TileSetScenesCollectionSource.new()
+	var id := source.create_scene_tile(load("res://stall.tscn"))
+	props.tile_set.tile_size = Vector2i(32, 32)
+	props.set_cell(Vector2i(9, 2), props.tile_set.add_source(source), Vector2i.ZERO, id)
+	await _settle()
+	await _save()
+	var saved := FileAccess.get_file_as_string("res://town/worlds/street.json")
+	contains(saved, '"till": [9,3]')
+	check(_plugin()._build(), "Play may go ahead")
+	equal(FileAccess.get_file_as_string("res://town/worlds/street.json"), saved)
+
+
+func test_a_schedules_spreadsheet_is_not_imported_as_translations() -> void:
+	var sheet := "npc,from,to,at\n%s,00:00,24:00,street/till\n"
+	var town := FileAccess.get_file_as_string("res://town/town.json")
+	write("res://town/town.json", town.replace('"npcs/*.json"', '"npcs/*.json", "npcs/*.csv"'))
+	write("res://town/npcs/ada.csv", sheet % "ada")
+	write("res://town/later.csv", sheet % "bea")
+	write("res://words.csv", "keys,en\nHELLO,Hello\n")
+	EditorInterface.get_resource_filesystem().scan()
+	var is_imported := func() -> bool: return FileAccess.file_exists("res://words.en.translation")
+	await until(is_imported, "other sheets are translations")
+	await _settle()
+	equal(Array(DirAccess.get_files_at("res://town/npcs")).filter(_is_translation), [])
+	check(Array(DirAccess.get_files_at("res://town")).any(_is_translation), "this one is not included yet")
+	write("res://town/town.json", town.replace('"npcs/*.json"', '"npcs/*.json", "npcs/*.csv", "later.csv"'))
+	await until(func() -> bool: return "bea" in _plugin().dock.town.npcs(), "the dock reads it")
+	await _settle()
+	equal(Array(DirAccess.get_files_at("res://town")).filter(_is_translation), [])
+	for file: String in ["npcs/ada.csv", "later.csv"]:
+		contains(FileAccess.get_file_as_string("res://town/%s.import" % file), 'importer="keep"')
 
 
 func test_the_extensions_classes_have_built_in_help() -> void:
@@ -187,12 +239,20 @@ func _save() -> void:
 	await _settle()
 
 
-func _open(root: Node, world: String) -> void:
-	root.name = world.capitalize()
+func _is_translation(file: String) -> bool:
+	return file.get_extension() == "translation"
+
+
+func _save_scene(root: Node, path: String) -> void:
+	root.name = path.get_file().get_basename().capitalize()
 	var scene := PackedScene.new()
 	scene.pack(root)
 	root.free()
-	ResourceSaver.save(scene, "res://%s.tscn" % world)
+	ResourceSaver.save(scene, path)
+
+
+func _open(root: Node, world: String) -> void:
+	_save_scene(root, "res://%s.tscn" % world)
 	EditorInterface.open_scene_from_path("res://%s.tscn" % world)
 	await _settle()
 

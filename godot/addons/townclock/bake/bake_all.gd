@@ -3,23 +3,28 @@ extends SceneTree
 ## [code]godot --headless --script addons/townclock/bake/bake_all.gd[/code]
 
 const Settings := preload("../settings.gd")
+const TownCheck := preload("town_check.gd")
 
 
 func _initialize() -> void:
-	# The autoload would complain of a town whose worlds are not baked yet.
-	var autoload := root.get_node_or_null(^"Townclock") as TownclockAutoload
-	if autoload:
-		autoload.opens_at_start = false
+	# No game is to start, so the autoloads never enter the tree. Scenes' scripts may still name them.
+	var autoloads := root.get_children()
+	for autoload: Node in autoloads:
+		root.remove_child(autoload)
+		if autoload is TownclockAutoload:
+			autoload.start_at = ""
+			autoload.open(Settings.value("town/file"))
 	var baker := TownclockBaker.new()
 	baker.bake_all()
 	for file: String in baker.changed:
 		print("Changed ", file)
 	var town := TownclockTown.new()
 	town.open(Settings.value("town/file"))
-	var errors := 0
-	for issue: Dictionary in baker.issues + town.check():
+	var issues := baker.issues + town.check() + TownCheck.issues_of(town)
+	for issue: Dictionary in issues:
 		print(issue.text)
-		errors += int(issue.severity == "error")
-	town.free()
+	for node: Node in autoloads + [town]:
+		node.free()
+	var errors := TownCheck.errors_among(issues).size()
 	print("%d world files changed, %d errors" % [baker.changed.size(), errors])
 	quit(1 if errors else 0)

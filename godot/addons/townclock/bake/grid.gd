@@ -3,13 +3,16 @@ extends RefCounted
 ## Bakes a 2D level's layers to a grid.
 
 const Survey := preload("survey.gd")
+const Cells := preload("cells.gd")
+const Footprint := preload("footprint.gd")
 const Space := preload("../nodes/space.gd")
 const COST_LETTERS := "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+## In cells: how far round a place the quick check looks for tiles that reach it.
+const _NEARBY := 6.0
 
 var _survey: Survey
 var _level: TownclockLevel2D
-## For each blocked layer, what takes the town's coordinates to the layer's own.
-var _to_blocked: Dictionary[TileMapLayer, Transform3D] = {}
+var _cells: Cells
 
 
 func _init(survey: Survey) -> void:
@@ -17,19 +20,23 @@ func _init(survey: Survey) -> void:
 	_level = survey.level
 
 
-## The world's [code]grid[/code] and [code]places[/code]. Without [param with_cells] it only looks
-## for problems, which is quick on any map.
-func bake(with_cells: bool) -> Dictionary:
+## The world's [code]grid[/code] and [code]places[/code].
+func bake() -> Dictionary:
 	if not _has_sound_layers():
 		return {}
-	for layer: TileMapLayer in _level.blocked:
-		_to_blocked[layer] = Space.global_of(layer).affine_inverse() * _level.town_to_global()
-	var bounds := _bounds()
-	if not bounds.has_area():
-		_survey.complain(_level, "Paint some tiles on `%s`." % _level.grid_layer().name)
-		return {}
-	var places := _survey.place_table(_locate.bind(bounds))
-	return {"grid": _grid(bounds), "places": places} if with_cells else {}
+	_cells = Cells.new(_survey)
+	_warn_of_the_unread()
+	return {"grid": _grid(), "places": _survey.place_table(_locate)}
+
+
+## Looks only for the problems of one node, which is quick on a large map.
+func check(node: Node) -> void:
+	if _has_sound_layers():
+		_survey.place_table(
+			func(point: Node, place: Node) -> Array:
+				var cell := _cell_of(point)
+				return _locate(point, place) if place == node and _seems_shut(cell) else [cell.x, cell.y]
+		)
 
 
 func _has_sound_layers() -> bool:
@@ -37,6 +44,8 @@ func _has_sound_layers() -> bool:
 	var problem := ""
 	if null in _level.blocked:
 		problem = "One of the Blocked layers is empty."
+	elif null in _level.obstacles:
+		problem = "One of the Obstacles is empty."
 	elif layer == null:
 		problem = "Choose a Walkable layer, or Blocked layers."
 	elif (
@@ -46,11 +55,21 @@ func _has_sound_layers() -> bool:
 		problem = "Each layer needs a tile set."
 	elif not _is_lattice(layer):
 		problem = "The tiles must be square, or isometric in a diamond layout."
-	elif is_zero_approx(_level.town_to_global().basis.determinant()):
-		problem = "The layer `%s` has a scale of 0." % layer.name
+	elif ([layer] + _level.blocked).any(_is_flat):
+		problem = "One of the layers has a scale of 0."
+	elif not (([layer] if _level.walkable else _level.blocked) as Array).any(_is_painted):
+		problem = "Paint some tiles on `%s`." % layer.name
 	if problem:
 		_survey.complain(_level, problem)
 	return problem.is_empty()
+
+
+func _is_flat(layer: TileMapLayer) -> bool:
+	return is_zero_approx(Space.global_of(layer).basis.determinant())
+
+
+func _is_painted(layer: TileMapLayer) -> bool:
+	return layer.get_used_rect().has_area()
 
 
 func _is_lattice(layer: TileMapLayer) -> bool:
@@ -64,64 +83,40 @@ func _is_lattice(layer: TileMapLayer) -> bool:
 	)
 
 
-func _bounds() -> Rect2i:
-	var bounds := _level.grid_layer().get_used_rect()
-	if _level.walkable:
-		return bounds
-	for layer: TileMapLayer in _level.blocked:
-		var used := layer.get_used_rect()
-		if not used.has_area():
-			continue
-		var last := used.end - Vector2i.ONE
-		for corner: Vector2i in [
-			used.position, last, Vector2i(last.x, used.position.y), Vector2i(used.position.x, last.y)
-		]:
-			var at := _to_blocked[layer].affine_inverse() * Space.lift_point(layer.map_to_local(corner))
-			var cell := Rect2i(_cell_at(at), Vector2i.ONE)
-			bounds = bounds.merge(cell) if bounds.has_area() else cell
-	return bounds
+func _cell_of(node: Node) -> Vector2i:
+	return Space.cell_at(Space.flatten(_level.position_of(node)))
 
 
-func _cell_at(at: Vector3) -> Vector2i:
-	return Vector2i((Space.flatten(at) + Vector2(0.5, 0.5)).floor())
+func _seems_shut(cell: Vector2i) -> bool:
+	return Cells.new(_survey, Rect2(cell, Vector2.ZERO).grow(_NEARBY)).cost_at(cell) == null
 
 
-func _locate(node: Node, place: Node, bounds: Rect2i) -> Array:
-	var cell := _cell_at(_level.position_of(node))
-	if not bounds.has_point(cell) or not _is_walkable(cell):
+func _locate(node: Node, place: Node) -> Array:
+	if _cells == null:
+		_cells = Cells.new(_survey)
+	var cell := _cell_of(node)
+	if _cells.cost_at(cell) == null:
 		_survey.complain(
 			place, "`%s` is on cell %d,%d, where nobody can stand." % [node.name, cell.x, cell.y]
 		)
 	return [cell.x, cell.y]
 
 
-func _is_walkable(cell: Vector2i) -> bool:
-	if _level.walkable and _level.walkable.get_cell_source_id(cell) == -1:
-		return false
-	for layer: TileMapLayer in _to_blocked:
-		var centre := Space.flatten(_to_blocked[layer] * Space.lift_point(cell))
-		if layer.get_cell_source_id(layer.local_to_map(centre)) != -1:
-			return false
-	return true
-
-
-func _grid(bounds: Rect2i) -> Dictionary:
-	var letters := {1: "."}
+func _grid() -> Dictionary:
+	var bounds := _cells.bounds
+	var letters := {null: "#", 1: "."}
 	var costs := {}
 	var rows: Array[String] = []
 	for y: int in range(bounds.position.y, bounds.end.y):
 		var row := ""
 		for x: int in range(bounds.position.x, bounds.end.x):
-			if not _is_walkable(Vector2i(x, y)):
-				row += "#"
-				continue
-			var cost: Variant = _cost(Vector2i(x, y))
+			var cost: Variant = _cells.cost_at(Vector2i(x, y))
 			if cost not in letters:
 				letters[cost] = COST_LETTERS[costs.size() % COST_LETTERS.length()]
 				costs[letters[cost]] = cost
 			row += letters[cost]
 		rows.append(row)
-	if letters.size() - 1 > COST_LETTERS.length():
+	if letters.size() - 2 > COST_LETTERS.length():
 		_survey.complain(_level, "The tiles have more than %d different costs." % COST_LETTERS.length())
 	var grid := {"origin": [bounds.position.x, bounds.position.y], "moves": 8 if _level.diagonals else 4}
 	if costs:
@@ -130,10 +125,32 @@ func _grid(bounds: Rect2i) -> Dictionary:
 	return grid
 
 
-func _cost(cell: Vector2i) -> Variant:
-	var layer := _level.walkable
-	if layer == null or layer.tile_set.get_custom_data_layer_by_name(_level.cost_data) == -1:
-		return 1
-	var tile := layer.get_cell_tile_data(cell)
-	var cost: Variant = tile.get_custom_data(_level.cost_data) if tile else null
-	return Survey.tidy(cost) if (cost is float or cost is int) and cost > 0 else 1
+## What would stop or lead the player, and is not in the grid.
+func _warn_of_the_unread() -> void:
+	# A wood of a thousand trees is one warning.
+	var parents_told: Dictionary[Node, bool] = {}
+	for node: Node in _survey.map_nodes:
+		var is_listed: bool = node == _level.walkable or (node is TileMapLayer and node in _level.blocked)
+		if node.is_class("TileMap"):
+			_survey.warn(node, "A TileMap is not read. Extract its layers as TileMapLayer nodes.")
+		elif node is NavigationLink2D and node.enabled:
+			_survey.warn(node, "A NavigationLink2D is not read. Use a TownclockDoor2D.")
+		elif node is NavigationObstacle2D and node.affect_navigation_mesh:
+			_survey.warn(node, "A NavigationObstacle2D is not read. Paint a Blocked layer under it.")
+		elif is_listed and node.has_method("_tile_data_runtime_update"):
+			_survey.warn(node, "The changes that its script makes to its tiles are not read.")
+		elif not is_listed and (node is TileMapLayer or node.get_parent() not in parents_told):
+			if _warn_if_walked_through(node):
+				parents_told[node.get_parent()] = true
+
+
+func _warn_if_walked_through(node: Node) -> bool:
+	var origins := _cells.colliders_of(node)
+	for footprint: Footprint in origins:
+		for origin: Vector2i in origins[footprint] if footprint.has_collision else []:
+			for cell: Vector2i in _cells.clashes(footprint, origin):
+				var fault := "NPCs would walk through its collision shapes, at cell %d,%d." % [cell.x, cell.y]
+				var help := " Add it or its parent to the level's Obstacles, or to the group `%s`."
+				_survey.warn(node, fault + help % Survey.IGNORE_GROUP)
+				return true
+	return false

@@ -44,6 +44,12 @@ func bake(with_mesh: bool) -> Dictionary:
 		_link(waypoint, waypoint.links, false)
 		_link(waypoint, waypoint.one_way_links, true)
 	var places := _survey.place_table(_locate)
+	for node: Node in _survey.map_nodes if with_mesh else []:
+		if node is NavigationLink3D and node.enabled:
+			_read_link(node)
+		elif node is NavigationRegion3D and region and node != region and node.enabled:
+			var help := "Bake one mesh for the whole level, or add this to the group `%s`."
+			_survey.warn(node, "Only the level's Navigation region is read. " + help % Survey.IGNORE_GROUP)
 	if region == null:
 		_join_loose(waypoints)
 	for members: Array in _members:
@@ -150,14 +156,34 @@ func _read_mesh(region: NavigationRegion3D) -> void:
 			_add_nodes_along(_polygons[index][0], _polygons[index][2], [index])
 
 
+func _read_link(link: NavigationLink3D) -> void:
+	var to_town := _level.town_to_global().affine_inverse() * Space.global_of(link)
+	var ends: Array[Vector3] = [to_town * link.start_position, to_town * link.end_position]
+	var polygons := ends.map(_polygon_near)
+	if -1 in polygons:
+		_survey.warn(link, "It is left out: an end is more than %d m from the level's mesh." % REACH)
+		return
+	var from := _add_node(ends[0], [polygons[0]])
+	var to := _add_node(ends[1], [polygons[1]])
+	var cost := link.travel_cost + link.enter_cost / maxf(ends[0].distance_to(ends[1]), 0.001)
+	_edges[[from, to, link]] = {
+		"from": from, "to": to, "one_way": not link.bidirectional, "cost": Survey.tidy(maxf(cost, 0.001))
+	}
+
+
 func _add_nodes_along(from: Vector3, to: Vector3, polygons: Array[int]) -> void:
 	var count := clampi(ceili(from.distance_to(to) / _level.node_spacing), 1, MOST_NODES_AN_EDGE)
 	for step: int in count:
-		# No scene node's name has a full stop, so these are apart from the places.
-		var node_name := ".%d" % _nodes.size()
-		_nodes[node_name] = from.lerp(to, (step + 0.5) / count)
-		for polygon: int in polygons:
-			_members[polygon].append(node_name)
+		_add_node(from.lerp(to, (step + 0.5) / count), polygons)
+
+
+func _add_node(at: Vector3, polygons: Array[int]) -> String:
+	# No scene node's name has a full stop, so these are apart from the places.
+	var node_name := ".%d" % _nodes.size()
+	_nodes[node_name] = at
+	for polygon: int in polygons:
+		_members[polygon].append(node_name)
+	return node_name
 
 
 ## The index of the nearest polygon, or -1 if none is within reach.

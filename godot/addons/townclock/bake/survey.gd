@@ -2,13 +2,33 @@
 extends RefCounted
 ## What a bake has learnt of a scene: its places and doors, and what is wrong with them.
 
+const SceneTiles := preload("scene_tiles.gd")
+const Space := preload("../nodes/space.gd")
 const ANCHOR_GROUP := &"location_anchor"
+## The bake neither reads nor warns of the bodies, layers and navigation nodes in or under this group.
+const IGNORE_GROUP := &"townclock_ignore"
+const _MAP_CLASSES: Array[String] = [
+	"TileMapLayer",
+	"TileMap",
+	"StaticBody2D",
+	"NavigationLink2D",
+	"NavigationObstacle2D",
+	"NavigationLink3D",
+	"NavigationRegion3D",
+]
 
 var level: TownclockLevel
 ## The nodes that are places, by name.
 var places: Dictionary[String, Node] = {}
 ## The nodes at fault, each with its problems.
 var problems: Dictionary[Node, Array] = {}
+## The same for what does not stop the bake.
+var warnings: Dictionary[Node, Array] = {}
+## The nodes that may bear on where NPCs can walk, but for those in scene tiles.
+var map_nodes: Array[Node] = []
+
+## The parents of the instances made for the bake, each with the scene's node that it stands for.
+var _anchors: Dictionary[Node, Node] = {}
 
 
 static func is_door(node: Node) -> bool:
@@ -34,11 +54,28 @@ func _init(of_level: TownclockLevel) -> void:
 		complain(level, "Save the scene, or give the level a world id.")
 	elif id != id.validate_filename() or id.begins_with("@"):
 		complain(level, "`%s` cannot be a world's id: it must make a file's name, and not start with @." % id)
-	_find_places(level.scene_root())
+	_visit(level.scene_root(), true)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE:
+		for holder: Node in _anchors.keys():
+			holder.free()
 
 
 func complain(node: Node, problem: String) -> void:
-	problems.get_or_add(node, []).append(problem)
+	problems.get_or_add(anchor_of(node), []).append(_whereabouts(node) + problem)
+
+
+func warn(node: Node, warning: String) -> void:
+	var said: Array = warnings.get_or_add(anchor_of(node), [])
+	if _whereabouts(node) + warning not in said:
+		said.append(_whereabouts(node) + warning)
+
+
+## The node itself, or for one in a scene tile or a placeholder's scene, the layer or the placeholder.
+func anchor_of(node: Node) -> Node:
+	return _anchors.get(_top_of(node), node) if _anchors else node
 
 
 ## The places as a world file has them. [param locate] gives the coordinates of a place or a spot.
@@ -84,23 +121,94 @@ func _condition(door: Node) -> Variant:
 	return json.data
 
 
-func _find_places(node: Node) -> void:
+func _top_of(node: Node) -> Node:
+	return _top_of(node.get_parent()) if node.get_parent() else node
+
+
+func _whereabouts(node: Node) -> String:
+	var is_own := anchor_of(node) == node
+	return "" if is_own else "(`%s`, in %s) " % [node.name, _top_of(node).get_meta(&"whereabouts")]
+
+
+func _visit(node: Node, is_map: bool) -> void:
+	is_map = is_map and not node.is_in_group(IGNORE_GROUP)
 	if is_place(node):
 		_add_place(node)
+	if is_map and _MAP_CLASSES.any(node.is_class):
+		map_nodes.append(node)
+	if node is TileMapLayer:
+		_visit_scene_tiles(node)
+	elif node is InstancePlaceholder:
+		_visit_placeholder(node, is_map)
 	for child: Node in node.get_children():
 		if child is TownclockLevel and child != level and child.scene_root() == level.scene_root():
 			complain(level, "The scene has another level, `%s`. One scene is one world." % child.name)
-		# An instanced scene with a level of its own is another world.
-		if not child.scene_file_path or TownclockLevel.of_scene(child) == null:
-			_find_places(child)
+		if not SceneTiles.is_made_by_layer(child) and not _is_other_world(child):
+			_visit(child, is_map)
+
+
+## An instanced scene with a level of its own is another world.
+func _is_other_world(node: Node) -> bool:
+	return node.scene_file_path and TownclockLevel.of_scene(node) != null
+
+
+func _visit_scene_tiles(layer: TileMapLayer) -> void:
+	for cells: Array in SceneTiles.cells_by_scene(layer):
+		for cell: Vector2i in cells:
+			var before := places.size() + problems.size()
+			var centre := Space.global_2d_of(layer).translated_local(layer.map_to_local(cell))
+			var holder := SceneTiles.instantiate(layer, cell, centre)
+			_visit_instance(holder, layer, "the scene tile at %d,%d" % [cell.x, cell.y], false)
+			# Most scenes have no places, and a wood is many tiles of one.
+			if places.size() + problems.size() == before:
+				break
+
+
+## The editor shows the scene itself where a file's has only its placeholder.
+func _visit_placeholder(placeholder: InstancePlaceholder, is_map: bool) -> void:
+	var scene := load(placeholder.get_instance_path()) as PackedScene
+	if scene == null:
+		complain(placeholder, "Its scene cannot be loaded.")
+		return
+	var instance := scene.instantiate()
+	var values := placeholder.get_stored_values()
+	for property: String in values:
+		instance.set(property, values[property])
+	for group: StringName in placeholder.get_groups():
+		instance.add_to_group(group)
+	instance.name = placeholder.name
+	var holder: Node = Node3D.new() if level.is_3d() else Node2D.new()
+	var to_global := Space.global_of(placeholder.get_parent())
+	holder.set("transform", to_global if level.is_3d() else Space.flatten_transform(to_global) as Variant)
+	holder.add_child(instance)
+	_visit_instance(holder, placeholder, scene.resource_path, is_map)
+
+
+func _visit_instance(holder: Node, stands_for: Node, whereabouts: String, is_map: bool) -> void:
+	holder.set_meta(&"whereabouts", whereabouts)
+	_anchors[holder] = anchor_of(stands_for)
+	if not _is_other_world(holder.get_child(0)):
+		_visit(holder.get_child(0), is_map)
+
+
+## Play and Export bake from the scene's file, which lacks what a tool script has added with no owner.
+func _is_unsaved(node: Node) -> bool:
+	if not Engine.is_editor_hint() or anchor_of(node) != node:
+		return false
+	while node and node != level.scene_root():
+		node = node.owner
+	return node == null
 
 
 func _add_place(node: Node) -> void:
 	var place_name := String(node.name)
 	if not (node is Node3D if level.is_3d() else node is CanvasItem):
 		complain(node, "A place in this level must be a %s node." % ("3D" if level.is_3d() else "2D"))
+	elif _is_unsaved(node):
+		warn(node, "This place is not saved with the scene, and is left out. Set its owner.")
 	elif place_name in places:
-		var other := level.scene_root().get_path_to(places[place_name])
-		complain(node, "Another place in this world has the same name: %s." % other)
+		var other := places[place_name]
+		var path := level.scene_root().get_path_to(anchor_of(other))
+		complain(node, "Another place in this world has the same name: %s%s." % [_whereabouts(other), path])
 	else:
 		places[place_name] = node

@@ -10,6 +10,10 @@ const Settings := preload("../settings.gd")
 const Sketch := preload("sketch.gd")
 const DayText := preload("day_text.gd")
 const _PANEL_WIDTH := 600.0
+## In a narrower panel the two columns are tabs.
+const _LEAST_WIDTH_FOR_COLUMNS := 500.0
+## A view with fewer units than this, as in a pixel-art game, has the panel scaled down to suit.
+const _LEAST_VIEW := Vector2(640.0, 360.0)
 const _SECONDS_BETWEEN_TEXTS := 0.25
 const _MOST_ERRORS := 4
 
@@ -34,7 +38,10 @@ var _picker := OptionButton.new()
 var _clock := Label.new()
 var _day := RichTextLabel.new()
 var _inputs := RichTextLabel.new()
+var _tabs := TabBar.new()
 var _errors := Label.new()
+## Holds the panel and the errors, and is as large as the view.
+var _frame := Control.new()
 
 
 func _init(town: TownclockAutoload) -> void:
@@ -44,15 +51,25 @@ func _init(town: TownclockAutoload) -> void:
 	_drawing.draw.connect(_draw_levels)
 	_drawing.hide()
 	add_child(_drawing)
+	_frame.mouse_filter = Control.MOUSE_FILTER_IGNORE
+	_frame.theme = Theme.new()
+	_frame.theme.default_font_size = Sketch.FONT_SIZE
+	_frame.theme.default_font = ThemeDB.fallback_font.duplicate()
+	add_child(_frame)
 	_build_panel()
 	_errors.add_theme_stylebox_override("normal", _backing(Color(0.45, 0.08, 0.08, 0.95)))
 	_errors.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	_errors.set_anchors_preset(Control.PRESET_TOP_WIDE)
-	add_child(_errors)
+	_frame.add_child(_errors)
 	_show_errors()
 	town.reloaded.connect(_show_errors.unbind(1))
 	town.cut.connect(_show_errors)
 	town.cut.connect(_list_npcs)
+
+
+func _ready() -> void:
+	get_viewport().size_changed.connect(_fit)
+	_fit()
 
 
 func _process(delta: float) -> void:
@@ -79,17 +96,24 @@ func text() -> String:
 func _build_panel() -> void:
 	_panel.hide()
 	_panel.add_theme_stylebox_override("panel", _backing(Color(0.08, 0.08, 0.12, 0.93)))
-	_panel.theme = Theme.new()
-	_panel.theme.default_font_size = Sketch.FONT_SIZE
 	_panel.set_anchors_preset(Control.PRESET_RIGHT_WIDE)
-	_panel.offset_left = -_PANEL_WIDTH
-	add_child(_panel)
+	_frame.add_child(_panel)
 	var rows := VBoxContainer.new()
 	var top := HBoxContainer.new()
 	var columns := HBoxContainer.new()
 	_panel.add_child(rows)
 	rows.add_child(top)
+	rows.add_child(_tabs)
 	rows.add_child(columns)
+	_tabs.focus_mode = Control.FOCUS_NONE
+	_tabs.add_tab("Day")
+	_tabs.add_tab("Inputs")
+	_tabs.tab_changed.connect(_fit.unbind(1))
+	_picker.fit_to_longest_item = false
+	_picker.clip_text = true
+	_picker.custom_minimum_size.x = 90.0
+	_clock.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	_clock.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	_picker.focus_mode = Control.FOCUS_NONE
 	_picker.item_selected.connect(func(index: int) -> void: npc = _picker.get_item_text(index))
 	top.add_child(_picker)
@@ -101,6 +125,31 @@ func _build_panel() -> void:
 		column.bbcode_enabled = true
 		column.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 		columns.add_child(column)
+
+
+## The panel takes half of the view where that is enough, so that the routes can be seen beside it.
+func _fit() -> void:
+	var view := get_viewport().get_visible_rect().size
+	var room := view / _LEAST_VIEW
+	# However the game is stretched, words need their pixels.
+	var zoom := maxf(minf(minf(room.x, room.y), 1.0), 1.0 / _pixels_a_unit())
+	_frame.scale = Vector2(zoom, zoom)
+	_frame.size = view / zoom
+	if _frame.theme.default_font is FontFile:
+		_frame.theme.default_font.oversampling = zoom * _pixels_a_unit()
+	var width := minf(clampf(_frame.size.x / 2.0, _LEAST_VIEW.x / 2.0, _PANEL_WIDTH), _frame.size.x)
+	_tabs.visible = width < _LEAST_WIDTH_FOR_COLUMNS
+	_day.visible = not _tabs.visible or _tabs.current_tab == 0
+	_inputs.visible = not _tabs.visible or _tabs.current_tab == 1
+	_panel.offset_left = -width
+
+
+func _pixels_a_unit() -> float:
+	var window := get_viewport() as Window
+	if window == null or window.content_scale_mode == Window.CONTENT_SCALE_MODE_VIEWPORT:
+		return 1.0
+	# A window that is minimised, or is not there at all, has next to no size.
+	return maxf(window.get_final_transform().get_scale().y, 0.25)
 
 
 func _backing(color: Color) -> StyleBox:

@@ -6,6 +6,8 @@ signal preview_changed
 
 const Settings := preload("../settings.gd")
 const DayText := preload("../debug/day_text.gd")
+const TownCheck := preload("../bake/town_check.gd")
+const CsvKeeper := preload("csv_keeper.gd")
 const OBSERVER := "editor"
 const MINUTES_A_DAY := 1440
 
@@ -15,9 +17,10 @@ var findings := Tree.new()
 var day := SpinBox.new()
 var slider := HSlider.new()
 
-## By scene, what stopped its last bake.
+## By scene, what its last bake found.
 var _bake_issues: Dictionary[String, Array] = {}
 var _town_issues: Array[Dictionary] = []
+var _project_issues: Array[Dictionary] = []
 var _new_game: TownclockSnapshot
 var _dawn: TownclockSnapshot
 var _dawn_of := 0
@@ -65,6 +68,8 @@ func check() -> void:
 		_new_game = town.snapshot()
 		_dawn_of = 0
 	_town_issues = town.issues()
+	CsvKeeper.after_read(town)
+	_check_project()
 	set_process(true)
 	_list()
 	_preview()
@@ -113,11 +118,11 @@ func issues() -> Array[Dictionary]:
 	var all: Array[Dictionary] = []
 	for scene: String in _bake_issues:
 		all.append_array(_bake_issues[scene])
-	return all + _town_issues
+	return all + _town_issues + _project_issues
 
 
 func errors() -> Array[Dictionary]:
-	return issues().filter(func(issue: Dictionary) -> bool: return issue.severity == "error")
+	return TownCheck.errors_among(issues())
 
 
 ## Opens an issue's file at its line. A fault in a baked file is mended in its scene.
@@ -185,6 +190,7 @@ func _after_bake(baker: TownclockBaker) -> void:
 		_bake_issues.get_or_add(issue.file, []).append(issue)
 	if baker.changed:
 		EditorInterface.get_resource_filesystem().scan()
+	_check_project()
 	_list()
 	_check_if_edited()
 	_preview()
@@ -206,6 +212,16 @@ func _bake_if_moved() -> void:
 	var scenes := TownclockBaker.new().baked_scenes() + _bake_issues.keys()
 	if not scenes.all(FileAccess.file_exists):
 		bake_all()
+	elif _project_issues:
+		_check_project()
+		_list()
+
+
+## A town that could not be read leaves the last good one open, whose faults may have been mended.
+func _check_project() -> void:
+	_project_issues.clear()
+	if TownCheck.errors_among(town.issues()).is_empty():
+		_project_issues = TownCheck.issues_of(town)
 
 
 func _check_if_edited() -> void:
@@ -246,6 +262,7 @@ func _preview() -> void:
 		_dawn_of = int(day.value)
 		town.restore(_new_game)
 		town.jump((_dawn_of - 1) * TownclockAutoload.MILLIS_A_DAY)
+		town.take_events()
 		_dawn = town.snapshot()
 	town.restore(_dawn)
 	town.jump(town.now() + int(slider.value) * TownclockAutoload.MILLIS_A_MINUTE)

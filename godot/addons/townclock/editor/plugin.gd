@@ -5,6 +5,7 @@ extends EditorPlugin
 const Settings := preload("../settings.gd")
 const Dock := preload("dock.gd")
 const ExportPlugin := preload("export_plugin.gd")
+const CsvKeeper := preload("csv_keeper.gd")
 const Sketch := preload("../debug/sketch.gd")
 const AUTOLOAD := "Townclock"
 const FIRST_TOWN := """{
@@ -46,12 +47,14 @@ func _enter_tree() -> void:
 	add_control_to_bottom_panel(dock, "Townclock")
 	_export_plugin = ExportPlugin.new()
 	add_export_plugin(_export_plugin)
+	EditorInterface.get_resource_filesystem().resources_reimporting.connect(CsvKeeper.before_import)
 	scene_saved.connect(dock.bake_saved)
 	scene_changed.connect(dock.show_scene)
 	set_force_draw_over_forwarding_enabled()
 
 
 func _exit_tree() -> void:
+	EditorInterface.get_resource_filesystem().resources_reimporting.disconnect(CsvKeeper.before_import)
 	remove_export_plugin(_export_plugin)
 	remove_control_from_bottom_panel(dock)
 	dock.free()

@@ -5,6 +5,7 @@ extends TownclockPlace2D
 ## A place with a portal to another, in this world or in any other.
 ##
 ## A door leads one way. For the way back, make its other end a door that names this one.
+## In 3D, a door with no links joins the navigation mesh, or else the nearest waypoint.
 
 ## The other end, as a location: [code]bakery/door[/code].
 @export_placeholder("world/place") var leads_to := "":

@@ -1,3 +1,4 @@
+# Generated from door_2d.gd by `cargo protocol`. Do not edit it by hand.
 @tool
 @icon("../icons/door_3d.svg")
 class_name TownclockDoor3D
@@ -5,7 +6,7 @@ extends TownclockWaypoint3D
 ## A place with a portal to another, in this world or in any other.
 ##
 ## A door leads one way. For the way back, make its other end a door that names this one.
-## A door with no links joins the navigation mesh, or else the nearest waypoint.
+## In 3D, a door with no links joins the navigation mesh, or else the nearest waypoint.
 
 ## The other end, as a location: [code]bakery/door[/code].
 @export_placeholder("world/place") var leads_to := "":

@@ -18,6 +18,7 @@ signal puppet_spawned(puppet: TownclockPuppet)
 signal puppet_despawned(puppet: TownclockPuppet)
 
 const Space := preload("space.gd")
+const TownCheck := preload("../bake/town_check.gd")
 ## Every level that is running is in this group.
 const GROUP := &"townclock_levels"
 ## A game may move the clock itself, and not in every frame.
@@ -160,6 +161,9 @@ func _start() -> void:
 		push_error("%s needs the Townclock autoload: enable the plugin in Project Settings" % get_path())
 		return
 	add_to_group(GROUP)
+	# A layer makes its scene tiles at the end of the frame, too late for the calls that they have missed.
+	for layer: TileMapLayer in scene_root().find_children("*", "TileMapLayer", true, false):
+		layer.update_internals()
 	_mover = TownclockMover.new()
 	for link: Array in _links():
 		link[0].connect(link[1])
@@ -293,11 +297,11 @@ func _make_body(status: TownclockStatus) -> Node:
 func _scene_of(status: TownclockStatus) -> PackedScene:
 	var named: Variant = status.meta.get("scene_3d" if is_3d() else "scene_2d", status.meta.get("scene"))
 	if named:
-		var exists := named is String and ResourceLoader.exists(named)
-		var scene := load(named) as PackedScene if exists else null
+		var fault := TownCheck.fault_of_scene(named)
+		var scene: PackedScene = null if fault else load(named)
 		if scene:
 			return scene
-		var fault := "is not a scene that loads" if exists else "does not exist"
+		fault = fault if fault else "does not load"
 		push_error("Townclock: the scene of `%s` %s: %s" % [status.id, fault, named])
 	var own := scene_folder.path_join(status.id + ".tscn")
 	return load(own) if scene_folder and ResourceLoader.exists(own) else default_scene
@@ -320,7 +324,7 @@ func _on_block_arrived(npc: String, _block: String) -> void:
 
 func _on_cut() -> void:
 	for each: TownclockPuppet in puppets():
-		each._follow_cut()
+		each._catch_up()
 		each.animate()
 	_move_puppets()
 

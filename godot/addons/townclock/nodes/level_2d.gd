@@ -7,21 +7,33 @@ extends TownclockLevel
 ## Give it a [member walkable] layer, [member blocked] layers, or both. They may have any origin,
 ## offset, scale or rotation. The town's coordinates are the cells of the walkable layer, or else of
 ## the first blocked one. Places are [TownclockPlace2D] and [TownclockDoor2D] nodes, and any node in
-## the group [code]location_anchor[/code].
+## the group [code]location_anchor[/code], in scene tiles too.
+## [br][br]
+## A tile takes the cells that it is drawn over, however large, shifted or flipped it is. Collision
+## shapes block the cells that they reach.
 
 const StandIn := preload("stand_in_2d.gd")
 
-## NPCs may walk wherever this layer has a tile. If empty, they may walk anywhere within the
-## rectangle that the blocked layers' tiles span.
+## NPCs may walk wherever this layer draws a tile, but not through the tiles' collision shapes.
+## If empty, they may walk anywhere within the rectangle that the blocked layers' tiles span.
 @export var walkable: TileMapLayer:
 	set(value):
 		walkable = value
 		update_configuration_warnings()
-## NPCs may not walk where any of these has a tile.
+## NPCs may not walk where any of these draws a tile. A tile that is larger than a cell and has
+## collision shapes blocks only those, so that NPCs can pass behind a tree.
 @export var blocked: Array[TileMapLayer] = []:
 	set(value):
 		blocked = value
 		update_configuration_warnings()
+## NPCs may not walk through the collision shapes of these static bodies and layers, or of any under
+## these nodes. The bake warns of others, unless they are in the group [code]townclock_ignore[/code].
+@export var obstacles: Array[Node] = []:
+	set(value):
+		obstacles = value
+		update_configuration_warnings()
+## The physics layers whose collision shapes stop NPCs.
+@export_flags_2d_physics var collision_mask := 0xFFFFFFFF
 ## Whether NPCs may step diagonally. They never cut a corner.
 @export var diagonals := false
 ## The name of a custom data layer in the walkable layer's tile set. A tile's number there, if above

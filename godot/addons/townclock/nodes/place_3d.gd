@@ -1,3 +1,4 @@
+# Generated from place_2d.gd by `cargo protocol`. Do not edit it by hand.
 @tool
 @icon("../icons/place_3d.svg")
 class_name TownclockPlace3D

@@ -23,7 +23,8 @@ enum Movement {
 	## The level puts the body where the town has it.
 	PLACED,
 	## Your script moves the body towards [method target_2d] or [method target_3d], and its position
-	## is written back. A navigation agent in the scene is given that target.
+	## is written back. A navigation agent in the scene is given that target. When the town moves her by
+	## a leap, as in a skip, the body is put there.
 	STEERED,
 	## Physics moves the body, and its position is written back. For things, not for NPCs.
 	PHYSICS,
@@ -33,6 +34,8 @@ const Space := preload("space.gd")
 const _ANIMATORS: Array[String] = ["AnimatedSprite2D", "AnimatedSprite3D", "AnimationPlayer"]
 ## In the town's coordinates. Smaller moves are not written back.
 const _LEAST_MOVE := 0.001
+## In the town's coordinates. A steered body is not left to walk further than this on top of her pace.
+const _MOST_CATCH_UP := 1.0
 
 ## What moves the body.
 @export var movement := Movement.AUTOMATIC
@@ -63,7 +66,7 @@ var heading := Vector3.ZERO
 ## The animation that hooks have set, or empty.
 var animation := ""
 
-var _town: TownclockTown
+var _town: TownclockAutoload
 var _world := ""
 var _agent: Node
 var _playing := ""
@@ -74,10 +77,16 @@ var _agreed := Vector3.INF
 var _reported := Vector3.INF
 ## The town's count of cuts when the body was last put in place.
 var _cuts := 0
+## How far the clock had flowed, and whether a schedule was moving her, when [member _agreed] was noted.
+var _flowed := 0
+var _was_scheduled := false
+var _is_npc := false
 
 
 ## Finds or adds the puppet node of a new [param root]. The level calls this.
-static func _attach(root: Node, entity: String, to: TownclockLevel, town: TownclockTown) -> TownclockPuppet:
+static func _attach(
+	root: Node, entity: String, to: TownclockLevel, town: TownclockAutoload
+) -> TownclockPuppet:
 	var puppet: TownclockPuppet = _first_of(root, ["TownclockPuppet"])
 	if puppet == null:
 		puppet = TownclockPuppet.new()
@@ -87,7 +96,6 @@ static func _attach(root: Node, entity: String, to: TownclockLevel, town: Towncl
 	puppet.level = to
 	puppet._town = town
 	puppet._world = to.world_id()
-	puppet._agreed = town.position_in(entity, puppet._world)
 	puppet._cuts = town.cut_count()
 	if puppet.animator == null:
 		puppet.animator = _first_of(root, _ANIMATORS)
@@ -96,6 +104,8 @@ static func _attach(root: Node, entity: String, to: TownclockLevel, town: Towncl
 		puppet.movement = Movement.PHYSICS if is_rigid else Movement.PLACED
 	if puppet.movement == Movement.STEERED:
 		puppet._agent = _first_of(root, ["NavigationAgent2D", "NavigationAgent3D"])
+		puppet._is_npc = town.is_npc(entity)
+	puppet._agree()
 	return puppet
 
 
@@ -158,7 +168,7 @@ func target_3d() -> Vector3:
 
 ## Puts the body where the town has it.
 func snap() -> void:
-	_agreed = _town.position_in(id, _world)
+	_agree()
 	if _agreed.is_finite():
 		Space.put(body, level.town_to_parent() * _agreed)
 		if body is RigidBody2D or body is RigidBody3D:
@@ -170,26 +180,29 @@ func snap() -> void:
 ## Tells the town where the body stands: see [method TownclockTown.place]. A body that moves itself
 ## does so by itself.
 func write_back() -> void:
-	_follow_cut()
+	_catch_up()
 	var sampled := _town.position_in(id, _world)
 	var here := level.position_of(body)
 	# What has been picked up must not be dropped again by a puppet that is about to go.
 	if not sampled.is_finite() or (sampled == _agreed and here.distance_to(_reported) < _LEAST_MOVE):
+		_agree()
 		return
 	var location := level.location_of(body)
 	if status().state != "interrupted" or _town.can_stand(location):
 		_town.place(id, location)
-	_agreed = _town.position_in(id, _world)
+	_agree()
 	_reported = here
 
 
-## Replans her walk from where the body stands, when it has been held up. Just after a jump or a
-## load, it puts the body where the town has her instead.
+## Replans her walk from where the body stands, when it has been held up. Just after a skip, a
+## jump or a load, it puts the body where the town has her instead.
 func resync() -> bool:
-	if _follow_cut():
+	if _catch_up():
 		return true
 	# She may have gone through a door that this body has yet to hear of.
-	return _town.position_in(id, _world).is_finite() and _town.resync(id, level.location_of(body))
+	var is_done := _town.position_in(id, _world).is_finite() and _town.resync(id, level.location_of(body))
+	_agree()
+	return is_done
 
 
 ## Plays the animation that fits what it is doing now.
@@ -238,10 +251,33 @@ func _retire() -> void:
 	body.queue_free()
 
 
-## Puts the body in place if there has been a cut, and says whether there has. Physics runs before
-## the signal comes, and a body left from before the cut must not drag its entity back.
-func _follow_cut() -> bool:
-	if _cuts == _town.cut_count():
+func _agree() -> void:
+	_agreed = _town.position_in(id, _world)
+	_flowed = _town._flowed
+	_was_scheduled = _is_scheduled()
+
+
+func _is_scheduled() -> bool:
+	return _is_npc and _town.has_entity(id) and _town.holds(id).is_empty()
+
+
+## Whether the town has moved a steered entity other than by walking in real time: by a skip, a
+## door, or a call such as [method TownclockTown.place].
+func _has_leapt() -> bool:
+	var sampled := _town.position_in(id, _world)
+	if movement != Movement.STEERED or sampled == _agreed or not sampled.is_finite():
+		return false
+	var slack := _MOST_CATCH_UP if _is_scheduled() else _LEAST_MOVE
+	if _was_scheduled or _is_scheduled():
+		var minutes := float(_town._flowed - _flowed) / TownclockAutoload.MILLIS_A_MINUTE
+		slack += minutes * _town.speed(id) / level.distance_scale
+	return sampled.distance_to(_agreed) > slack
+
+
+## Puts the body in place if there has been a cut or a leap, and says whether there has. Physics runs
+## before any signal comes, and a body that is left behind must not drag its entity back.
+func _catch_up() -> bool:
+	if _cuts == _town.cut_count() and not _has_leapt():
 		return false
 	_cuts = _town.cut_count()
 	snap()
