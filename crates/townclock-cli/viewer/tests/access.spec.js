@@ -1,23 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 
 import { expect, test } from "./support/fixtures.js";
+import { layoutFaults } from "./support/layout.js";
 import { at } from "./support/programs.js";
 import { MARKUP, ferry, marked } from "./support/towns.js";
 
-const TABS = ["Why", "Day", "Compare", "What if", "Check"];
-
-/** Runs in the page. The words of an element that are broken over two lines. */
-function splitWords(element) {
-  const [texts, range, split] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), new Range(), []];
-  while (texts.nextNode()) {
-    for (const { 0: word, index } of texts.currentNode.data.matchAll(/[a-z]+/gi)) {
-      range.setStart(texts.currentNode, index);
-      range.setEnd(texts.currentNode, index + word.length);
-      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) split.push(word);
-    }
-  }
-  return split;
-}
+const TABS = ["Why", "Day", "Compare", "What if", "Check", "Place"];
 
 test("the keyboard alone finds someone, moves time, opens doors and changes facts", async ({
   page,
@@ -53,6 +41,56 @@ test("the keyboard alone finds someone, moves time, opens doors and changes fact
   await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toBeVisible();
 });
 
+test("shortcuts work after the clock, a button, a list, a switch or a field has been used", async ({
+  page,
+  viewer,
+  millbrook,
+}) => {
+  await viewer.open(millbrook, { day: 2, tab: "whatif", speed: 0.25 });
+  const uses = {
+    clock: () => viewer.setClock("10:00"),
+    "rejected time": () => viewer.setClock("never"),
+    button: () => viewer.button("Zoom in").click(),
+    "button that has run out": () => viewer.button("The day before").click(),
+    switch: () => page.getByRole("switch", { name: "bridge_out" }).click(),
+    async list() {
+      await page.getByRole("combobox", { name: "Heat map" }).click();
+      await page.keyboard.press("Enter");
+    },
+    async field() {
+      await page.getByLabel("Cell to block").click();
+      await page.keyboard.press("Escape");
+    },
+  };
+  for (const [name, use] of Object.entries(uses)) {
+    await use();
+    await viewer.settle();
+    await page.keyboard.press("Space");
+    await expect(viewer.button("Pause"), name).toBeVisible();
+    await page.keyboard.press("Space");
+    await expect(viewer.button("Play"), name).toBeVisible();
+  }
+  await expect(page.getByRole("switch", { name: "bridge_out" })).toBeChecked();
+});
+
+test("each tab fits 1024 by 640, with a search that can be read", async ({ page, viewer, millbrook }) => {
+  await page.setViewportSize({ width: 1024, height: 640 });
+  const changes = [{ from: null, line: { op: "set", values: { bridge_out: true } } }];
+  await viewer.open(millbrook, {
+    day: 140,
+    npc: "corwin",
+    changes,
+    place: "watch_house/logbook",
+    compare: { facts: { weather: "storm" } },
+  });
+  await viewer.openFile({ name: "quest.jsonl", mimeType: "text/plain", buffer: Buffer.from('{"op": "hash"}') });
+  for (const tab of ["Replay", ...TABS]) {
+    await viewer.tab(tab);
+    await viewer.settle();
+    expect(await page.evaluate(layoutFaults), tab).toEqual([]);
+  }
+});
+
 test("the keyboard pans the map and picks what is in its middle", async ({ page, viewer, serve }) => {
   await viewer.open((await serve(ferry())).url, { time: at("04:00"), camera: { x: 11, y: 1, scale: 30 } });
   for (const key of ["m", "ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
@@ -70,24 +108,13 @@ for (const [colorScheme, paper] of [
   test(`in ${colorScheme}, each tab fits 1280 by 720 and passes axe`, async ({ page, viewer, millbrook }) => {
     await page.emulateMedia({ colorScheme });
     const changes = [{ from: null, line: { op: "set", values: { bridge_out: true } } }];
-    await viewer.open(millbrook, { npc: "bram", time: at("07:40"), changes, heat: 1 });
+    await viewer.open(millbrook, { npc: "bram", time: at("07:40"), changes, heat: 1, place: "tavern/bar" });
     await expect(page.locator("body")).toHaveCSS("background-color", paper);
     for (const tab of TABS) {
       await viewer.tab(tab);
       if (tab === "Compare") await viewer.button("Another day").click();
       await viewer.settle();
-      const spills = await page
-        .locator("html, #top, #map-bar, #transport, #dock-foot, #legend, #tabs, #panel")
-        .evaluateAll((boxes) =>
-          boxes
-            .filter(
-              (box) =>
-                box.scrollWidth > box.clientWidth || (box.id !== "panel" && box.scrollHeight > box.clientHeight + 1),
-            )
-            .map((box) => box.id),
-        );
-      expect(spills, tab).toEqual([]);
-      expect(await viewer.panel.evaluate(splitWords), tab).toEqual([]);
+      expect(await page.evaluate(layoutFaults), tab).toEqual([]);
       const { violations } = await new AxeBuilder({ page })
         .setLegacyMode()
         .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
@@ -135,12 +162,13 @@ test("markup in a town's names stays text in every view", async ({ page, viewer,
     await expect(area).toContainText(MARKUP);
     await expect(page.locator("img[onerror]")).toHaveCount(0);
   };
+  await viewer.button("Places").click();
+  await viewer.lanes.first().click();
   for (const tab of TABS) {
     await viewer.tab(tab);
     await viewer.settle();
     await expectText(viewer.panel);
   }
-  await viewer.button("Places").click();
   await expectText(viewer.lanes.first());
   await page.locator("#file").setInputFiles({
     name: MARKUP,

@@ -2,18 +2,12 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 
 import { expect, test } from "./support/fixtures.js";
-import { MILLBROOK, at, call, root } from "./support/programs.js";
+import { MILLBROOK, at, call, root, scriptOf } from "./support/programs.js";
 import { ferry } from "./support/towns.js";
-
-async function choose(viewer, file) {
-  const chooser = viewer.page.waitForEvent("filechooser");
-  await viewer.button("Open save or script").click();
-  await (await chooser).setFiles(file);
-}
 
 test("a script is scrubbed through, either way", async ({ page, viewer, millbrook }) => {
   await viewer.open(millbrook, { npc: "bram" });
-  await choose(viewer, path.join(root, MILLBROOK, "scripts/quest.jsonl"));
+  await viewer.openFile(path.join(root, MILLBROOK, "scripts/quest.jsonl"));
   await viewer.panel.getByRole("button", { name: /bram: quest override/ }).click();
   await expect(viewer.clock).toHaveValue("13:40");
   for (const [time, source] of [
@@ -41,9 +35,9 @@ test("a save opens at its moment, and goes back through its day and on to the ne
     { op: "jump", to: "3 12:00" },
     { op: "save", path: save },
   ];
-  expect(call(["run", MILLBROOK], lines.map((line) => JSON.stringify(line)).join("\n")).status).toBe(0);
+  expect(call(["run", MILLBROOK], scriptOf(...lines)).status).toBe(0);
   await viewer.open(millbrook);
-  await choose(viewer, save);
+  await viewer.openFile(save);
   await expect(viewer.panel).toContainText("Saved on day 3, 12:00");
   expect((await viewer.positions()).mira.world).toBe("mine");
   await expect(viewer.button("The day before")).toBeDisabled();
@@ -52,16 +46,16 @@ test("a save opens at its moment, and goes back through its day and on to the ne
   await viewer.button("The day after").click();
   expect((await viewer.positions()).mira.world).toBe("mine");
 
-  await choose(viewer, write("cut.save", readFileSync(save).subarray(0, 60)));
+  await viewer.openFile(write("cut.save", readFileSync(save).subarray(0, 60)));
   await expect(page.locator("#toast")).toContainText("Cannot open cut.save");
-  await choose(viewer, write("notes.txt", "buy milk"));
+  await viewer.openFile(write("notes.txt", "buy milk"));
   await expect(page.locator("#toast")).toContainText("neither a Townclock save nor a script");
   await expect(page.locator("#chips")).toHaveText("game.save");
 
   const [message, map] = await Promise.all(["#toast", "#map"].map((id) => page.locator(id).boundingBox()));
   expect(message.y, "a message leaves the map's controls clear").toBeGreaterThan(map.y);
   expect(message.x + message.width, "and the panel").toBeLessThan(map.x + map.width);
-  await choose(viewer, write("again.save", readFileSync(save)));
+  await viewer.openFile(write("again.save", readFileSync(save)));
   await expect(page.locator("#chips")).toHaveText("again.save");
   expect(await page.locator("#toast").textContent()).toBe("");
 });

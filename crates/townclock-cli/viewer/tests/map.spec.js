@@ -76,6 +76,39 @@ test("the map follows an NPC from a grid to a network, until it is dragged", asy
   await expect(viewer.world).toHaveValue("mine");
 });
 
+test("while she is followed, each zoom is taken, is about her, and lasts through a small room", async ({
+  page,
+  viewer,
+  millbrook,
+}) => {
+  await viewer.open(millbrook, { time: at("07:40"), npc: "bram", follow: true });
+  const scale = async () => (await viewer.pixelOf("town/1,0"))[0] - (await viewer.pixelOf("town/0,0"))[0];
+  const fitted = await scale();
+  await viewer.button("Zoom out").click();
+  expect(await scale()).toBeCloseTo(fitted / 1.5);
+  await viewer.button("Fit the map").click();
+
+  const her = `town/${(await viewer.positions()).bram.at.slice(0, 2)}`;
+  const map = await page.locator("#map").boundingBox();
+  await page.mouse.move(map.x + 20, map.y + 20);
+  await page.mouse.wheel(0, -350);
+  await expect.poll(scale).toBeGreaterThan(2 * fitted);
+  const before = await viewer.pixelOf(her);
+  await page.mouse.wheel(0, -100);
+  await expect.poll(scale).toBeGreaterThan(2.4 * fitted);
+  expect(await viewer.pixelOf(her)).toEqual(before.map((coordinate) => expect.closeTo(coordinate)));
+
+  const zoomed = await scale();
+  await viewer.setClock("05:00");
+  await expect(viewer.world).toHaveValue("cottage");
+  const room = await viewer.pixelOf("cottage/table");
+  await viewer.button("Follow").click();
+  expect(await viewer.pixelOf("cottage/table"), "the map stays as it is when Follow goes off").toEqual(room);
+  await viewer.button("Follow").click();
+  await viewer.setClock("07:40");
+  expect(await scale()).toBeCloseTo(zoomed);
+});
+
 test("a world with no geometry shows who is at which place", async ({ viewer, serve }) => {
   await viewer.open((await serve(ferry())).url, { time: at("05:00"), world: "isle" });
   await expect(await viewer.hoverMap("isle/tower")).toContainText("Odo");
@@ -108,6 +141,31 @@ test("the heat map counts each walk over a cell", async ({ page, viewer, serve }
   expect(await viewer.colourAt("ground", "bank/15.3,2.3")).toBe(await viewer.colour("floor"));
   await heat.selectOption("7");
   await expect(await viewer.hoverMap("bank/15,0")).toContainText("Walked 14 times");
+});
+
+test("a door and a place have their heat numbers, even under someone", async ({ page, viewer, serve }) => {
+  await page.addInitScript(() => {
+    const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
+    Object.assign(CanvasRenderingContext2D.prototype, {
+      clearRect(...rest) {
+        this.canvas.written = [];
+        clearRect.apply(this, rest);
+      },
+      fillText(...rest) {
+        this.canvas.written.push(rest);
+        fillText.apply(this, rest);
+      },
+    });
+  });
+  await viewer.open((await serve(ferry())).url, { heat: 7, time: at("04:00") });
+  const map = await page.locator("#map").boundingBox();
+  for (const place of ["bank/jetty", "bank/well", "bank/mill"]) {
+    await expect(await viewer.hoverMap(place)).toContainText("Walked 14 times");
+    const [x, y] = await viewer.pixelOf(place);
+    const onTop = await page.locator("#map").evaluate((canvas) => canvas.written);
+    const near = onTop.filter(([, left, top]) => Math.hypot(map.x + left - x, map.y + top - y) < 18);
+    expect(near.at(-1)?.[0], place).toBe("14");
+  }
 });
 
 test("the busiest cells are the darkest in light, and the brightest in dark", async ({ viewer, millbrook }) => {

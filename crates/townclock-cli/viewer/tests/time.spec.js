@@ -60,11 +60,90 @@ test("the calendar goes to any day, and back to an earlier one", async ({ page, 
   await viewer.expectPositions(everyoneAt("year 2 fall 16 12:05"));
 });
 
-test("a time that is none is marked, and changes nothing", async ({ page, viewer, millbrook }) => {
+test("the calendar reads a date as the page writes it", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook, { day: 120 });
+  const [written, typed] = [await viewer.date.textContent(), page.getByRole("textbox", { name: "Go to day" })];
+  const goTo = async (text) => {
+    if (!(await typed.isVisible())) await viewer.date.click();
+    await typed.fill(text);
+    await typed.press("Enter");
+  };
+  for (const [text, day] of [
+    ["Tue, spring 2, year 1", 2],
+    [written, 120],
+    ["winter 12, year 2", 208],
+    ["fri, Winter 12", 96],
+    ["Day 6 (Sat, spring 6, year 1)", 6],
+    ["day 3, 12:30", 3],
+  ]) {
+    await goTo(text);
+    await expect(viewer.date, text).toContainText(`Day ${day} ·`);
+  }
+  await expect(viewer.clock).toHaveValue("12:30");
+  for (const [text, cause] of [
+    ["Wed, spring 2, year 1", "day 2 is Tue, spring 2, year 1, not a Wed"],
+    ["Day 5 · Tue, spring 2, year 1", "is day 2, not day 5"],
+    ["Tue, sprng 2, year 1", "did you mean spring"],
+    ["Tue", "is not a day"],
+  ]) {
+    await goTo(text);
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText(cause);
+  }
+});
+
+test("Back undoes one step, and keeps the moment unless that step moved it", async ({ page, viewer, millbrook }) => {
+  await viewer.open(millbrook);
+  await viewer.lane("bram").getByText("Bram Alder").click();
+  await viewer.button("The day after").click();
+  await viewer.setClock("15:00");
+  await page.goBack();
+  await expect(viewer.answer).toBeHidden();
+  await expect(viewer.date).toContainText("Day 2 ·");
+  await expect(viewer.clock).toHaveValue("15:00");
+
+  await viewer.date.click();
+  await page.getByRole("button", { name: /spring 20, year 1/ }).click();
+  await expect(viewer.date).toContainText("Day 20 ·");
+  await page.goBack();
+  await expect(viewer.date).toContainText("Day 2 ·");
+  await page.goForward();
+  await expect(viewer.date).toContainText("Day 20 ·");
+});
+
+test("a time that is none is refused with its cause, and the clock shows the true one", async ({
+  page,
+  viewer,
+  millbrook,
+}) => {
   await viewer.open(millbrook, { time: at("10:00") });
-  await viewer.setClock("25:61");
-  await expect(viewer.clock).toHaveAttribute("aria-invalid", "true");
+  for (const [text, cause] of [
+    ["25:61", "minutes and seconds run to 59"],
+    ["48:00", "hours run to 47"],
+    ["noon", "write hours and minutes"],
+  ]) {
+    await viewer.setClock(text);
+    await expect(viewer.clock).toHaveValue("10:00");
+    await expect(viewer.toast).toContainText(`“${text}” is not a time: ${cause}`);
+  }
+  await viewer.clock.fill("11:00");
+  await viewer.clock.press("Escape");
+  await viewer.settle();
+  await expect(viewer.clock).toHaveValue("10:00");
   await expect(page.getByRole("slider", { name: "Time of day" })).toHaveAttribute("aria-valuetext", "10:00");
+});
+
+test("24:30 is in the night that follows, as in a town file", async ({ viewer, millbrook, serve }) => {
+  await viewer.open(millbrook);
+  await viewer.setClock("24:30");
+  await expect(viewer.date).toContainText("Day 2 ·");
+  await expect(viewer.clock).toHaveValue("00:30");
+
+  await viewer.open((await serve(ferry())).url);
+  await viewer.setClock("24:30");
+  await expect(viewer.date, "this town's days begin at 06:00").toContainText("Day 1 ·");
+  await viewer.setClock("30:30");
+  await expect(viewer.date).toContainText("Day 2 ·");
+  await expect(viewer.clock).toHaveValue("06:30");
 });
 
 test("the timeline shows sources, walks, gaps and lateness", async ({ page, viewer, serve }) => {
@@ -79,29 +158,4 @@ test("the timeline shows sources, walks, gaps and lateness", async ({ page, view
   await expect(viewer.answer).toContainText("Una is at bank/mill, for work block grind");
   await page.getByRole("combobox", { name: "Show" }).selectOption("trouble");
   await expect(viewer.lanes).toHaveText([/^Una/]);
-});
-
-test("search finds people by name, activity and place", async ({ page, viewer, millbrook }) => {
-  await viewer.open(millbrook);
-  for (const [text, names] of [
-    ["kettle", [/^Mira/]],
-    ["STUDY", [/^Pip/, /^Wren/]],
-    ["alder mine/face", [/^Bram/]],
-    ["dragon", []],
-  ]) {
-    await page.getByRole("searchbox").fill(text);
-    await expect(viewer.lanes).toHaveText(names);
-  }
-  await expect(page.getByText("Nothing matches “dragon”.")).toBeVisible();
-});
-
-test("a place's lane says who is there when", async ({ page, viewer, millbrook }) => {
-  await viewer.open(millbrook);
-  await viewer.button("Places").click();
-  const desks = viewer.lane("school/desks");
-  await expect(desks).toContainText("2/2");
-  await desks.locator(".level").first().hover();
-  await expect(page.getByRole("tooltip")).toHaveText("09:00–12:00 2 people at school/desks\nPip Alder, Wren Alder");
-  await desks.click();
-  await expect(viewer.world).toHaveValue("school");
 });

@@ -1,8 +1,6 @@
-import { readFileSync } from "node:fs";
-
 import { expect, test } from "./support/fixtures.js";
-import { MILLBROOK, at, call, cli } from "./support/programs.js";
-import { ferry } from "./support/towns.js";
+import { MILLBROOK, at, cli, scriptOf, whatIf } from "./support/programs.js";
+import { ferry, ring } from "./support/towns.js";
 
 test("a flipped fact changes the day as --set does, and can be undone", async ({ page, viewer, millbrook }) => {
   await viewer.open(millbrook, { time: at("07:40") });
@@ -46,45 +44,117 @@ test("what the library refuses is explained, and not applied", async ({ page, vi
   await expect(page.locator("#chips")).toBeEmpty();
 });
 
-test("an override, a fact and a block export as a script that plays the same day", async ({
-  page,
+test("a detour that is equally long changes her day, and a block beside her way does not", async ({
   viewer,
-  millbrook,
-  write,
+  serve,
 }) => {
-  await viewer.open(millbrook, { day: 2, time: at("10:00"), tab: "whatif", npc: "mira" });
-  await page.getByRole("switch", { name: "bridge_out" }).click();
+  const { url } = await serve(ring());
+  await viewer.open(url, { time: at("09:03"), tab: "whatif", npc: "ann" });
+  const [, side] = (await viewer.positions()).ann.at;
+  await viewer.open(url, {
+    tab: "whatif",
+    changes: [whatIf({ op: "block", at: `yard/2,${2 - side}` }, at("09:01") + 500)],
+  });
+  await expect(viewer.panel.getByRole("status")).toHaveText("Changes nobody today");
+
+  const changes = [whatIf({ op: "block", at: `yard/2,${side}` })];
+  await viewer.open(url, { tab: "whatif", npc: "ann", changes });
+  await expect(viewer.panel.getByRole("status")).toHaveText("Changes 1 person today");
+  await expect(viewer.lane("ann").locator(".bar.before")).toHaveAttribute("data-tip", /09:00–09:06 walk to yard\/east/);
+  await viewer.tab("Compare");
+  await expect(viewer.panel.getByRole("status")).toContainText("1 step differs in detail");
+  await expect(viewer.panel.locator("tr.altered")).toHaveText(/09:006m.*takes another route/);
+});
+
+test("a switch shows the fact as it is, and the list says who set it again", async ({ page, viewer, serve }) => {
+  await viewer.open((await serve(ring())).url, { time: at("10:00"), tab: "whatif" });
+  const flood = page.getByRole("switch", { name: "flood" });
+  for (let tries = 0; tries < 2; tries++) {
+    await flood.click();
+    await viewer.settle();
+    await expect(flood).toBeChecked();
+    await expect(viewer.whatIfs).toHaveText([/^flood = false from the startBy now a beat has set flood = true/]);
+  }
+  await viewer.button("Set it again now").click();
+  await expect(flood).not.toBeChecked();
+  await expect(viewer.whatIfs).toHaveText(["flood = false from the start", "flood = false from day 1, 10:00"]);
+  await expect(viewer.lane("bo").locator(".bar[data-source=work]")).toHaveCount(0);
+});
+
+test("an override that is replaced or cleared is listed with its real end", async ({ page, viewer, serve, write }) => {
+  const town = ring();
+  town.story[0].overrides = [{ npc: "bo", at: "yard/4,2" }];
+  const send = (npc, source, from, until) => whatIf({ op: "override", npc, source, at: "yard/4,0", until }, at(from));
+  const changes = [
+    send("ann", "quest", "09:00", "1 12:00"),
+    send("ann", "quest", "10:00", "1 11:00"),
+    send("ann", "quest", "11:00"),
+    send("bo", "story", "07:00"),
+    send("bo", "quest", "13:00"),
+  ];
+  await viewer.open((await serve(town)).url, { tab: "whatif", changes });
+  const ends = [
+    /until day 1, 10:00, when it is replaced$/,
+    /until day 1, 11:00$/,
+    /from day 1, 11:00$/,
+    /until day 1, 08:00, when it is replaced$/,
+  ];
+  await expect(viewer.whatIfs).toHaveText([...ends, /from day 1, 13:00$/]);
+
+  const lines = [
+    { op: "override", npc: "ann", source: "quest", at: "yard/0,0", from: "1 16:00" },
+    { op: "jump", to: "1 14:00" },
+    { op: "clear", npc: "bo", source: "quest" },
+  ];
+  await viewer.openFile(write("later.jsonl", scriptOf(...lines)));
+  await expect(page.locator("#chips")).toContainText("later.jsonl");
+  await viewer.tab("What if");
+  await expect(viewer.whatIfs).toHaveText([
+    ...ends.with(2, /16:00, when it is replaced$/),
+    /14:00, when it is cleared$/,
+  ]);
+
+  await viewer.lane("ann").getByText("Ann").click();
+  await viewer.setClock("12:00");
+  await viewer.tab("Day");
+  await expect(viewer.panel.locator(".schedule", { hasText: "override" }).filter({ hasText: "From day" })).toHaveText([
+    /in forceFrom day 1, 11:00 until day 1, 16:00, when the next replaces it/,
+    /bookedFrom day 1, 16:00 until cleared/,
+  ]);
+});
+
+test("a double click acts once", async ({ page, viewer, serve }) => {
+  await viewer.open((await serve(ferry())).url, { tab: "whatif", npc: "pim" });
+  // With no delay the second click comes before the answer to the first, and with one it comes after.
+  for (const [index, delay] of [0, 150].entries()) {
+    await page.getByLabel("Send to").fill("bank/well");
+    await page.getByLabel("From", { exact: true }).fill(`1${index}:00`);
+    await viewer.button("Put in").dblclick({ delay });
+    await viewer.settle();
+    await expect(viewer.whatIfs).toHaveCount(index + 1);
+  }
+  await page.getByLabel("Send to").press("Enter");
   await viewer.settle();
-  await page.getByLabel("Cell to block").fill("town/33,10");
-  await viewer.button("Block").click();
-  await viewer.button("Pick the place on the map").click();
-  await viewer.clickMap("town/barley");
-  await page.getByLabel("Activity").fill("glean");
+  await expect(viewer.whatIfs).toHaveCount(2);
+
+  await viewer.button("Pick cells to block on the map").click();
+  await page.mouse.dblclick(...(await viewer.pixelOf("bank/14,0")), { delay: 150 });
+  await viewer.settle();
+  await expect(viewer.whatIfs).toHaveCount(3);
+  await viewer.whatIfs.last().getByRole("button").dblclick({ delay: 150 });
+  await viewer.settle();
+  await expect(viewer.whatIfs).toHaveCount(2);
+});
+
+test("an override's times run on past midnight", async ({ page, viewer, serve }) => {
+  await viewer.open((await serve(ring())).url, { tab: "whatif", npc: "ann" });
+  await page.getByLabel("Send to").fill("yard/4,0");
+  await page.getByLabel("From", { exact: true }).fill("24:30");
+  await page.getByLabel("Until").fill("2:75");
   await viewer.button("Put in").click();
-  await expect(page.locator("#chips")).toHaveText("3 what-ifs");
-  await expect(viewer.lane("mira").locator(".bar.performing[data-source=quest]")).toHaveAttribute(
-    "data-tip",
-    /–12:00 glean at town\/barley/,
-  );
-  await viewer.setClock("10:15");
-
-  const download = page.waitForEvent("download");
-  await viewer.button("Export script").click();
-  const script = readFileSync(await (await download).path(), "utf8");
-  expect(script).toContain('"expect":{"state":"walking","world":"town","place":"town/barley","source":"quest"}');
-  const ids = Object.keys(await viewer.positions());
-  const played = call(["run", MILLBROOK], script + ids.map((id) => JSON.stringify({ op: "where", id })).join("\n"));
-  expect([played.status, played.stderr]).toEqual([0, ""]);
-  const npcs = played.stdout
-    .trim()
-    .split("\n")
-    .slice(-ids.length)
-    .map((line) => JSON.parse(line));
-  await viewer.expectPositions(npcs);
-
-  await page.locator("#file").setInputFiles(write("what-if.jsonl", script));
-  await expect(page.locator("#chips")).toHaveText("what-if.jsonl");
-  await viewer.button("The day after").click();
-  await viewer.setClock("10:15");
-  await viewer.expectPositions(npcs);
+  await expect(viewer.panel.getByRole("alert")).toHaveText("“2:75” is not a time: minutes and seconds run to 59.");
+  await page.getByLabel("Until").fill("2:15");
+  await viewer.button("Put in").click();
+  await expect(viewer.whatIfs).toHaveText([/from day 2, 00:30 until day 2, 02:15$/]);
+  await expect(viewer.date).toContainText("Day 2");
 });

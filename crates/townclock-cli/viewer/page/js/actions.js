@@ -4,7 +4,7 @@
 import { firstDay, lastDay, shownWorld, town } from "./data.js";
 import { clamp } from "./dom.js";
 import { ask } from "./server.js";
-import { DAY, split } from "./time.js";
+import { DAY, dayOf, split } from "./time.js";
 import { change, go, passing, redraw, scenario, view } from "./view.js";
 
 const TABS_ABOUT_HER = ["why", "day", "compare", "whatif"];
@@ -66,9 +66,9 @@ export function pickOnMap(picking) {
  */
 export async function addChange(added, replaces = () => false) {
   const withIt = () => [...view.changes.filter((one) => !replaces(one)), added];
-  const tried = withIt();
+  const [tried, day] = [withIt(), Math.max(view.day, dayOf(added.from ?? 0))];
   /** @type {{refused: [number, string][]}} */
-  const { refused } = await ask({ refused: { day: view.day } }, { ...scenario(), changes: tried });
+  const { refused } = await ask({ refused: { day } }, { ...scenario(), changes: tried });
   const cause = new Map(refused).get(tried.length - 1);
   if (cause) throw new Error(cause);
   go({ changes: withIt() });
@@ -77,13 +77,5 @@ export async function addChange(added, replaces = () => false) {
 /** @param {(change: Change) => boolean} test */
 export const removeChanges = (test) => go({ changes: view.changes.filter((one) => !test(one)) });
 
-/** Back to a new game, from an example or an opened file. */
-export const closeOpening = () =>
-  go({
-    example: null,
-    finding: null,
-    file: null,
-    fileName: "",
-    place: null,
-    tab: view.tab === "replay" ? "why" : view.tab,
-  });
+export const closeFile = () =>
+  go({ file: null, fileName: "", place: null, tab: view.tab === "replay" ? "why" : view.tab });

@@ -1,22 +1,29 @@
 // The calendar, a season at a time. The library names the days.
 
 /** @import { Season } from "./types.js" */
-import { showDay } from "./actions.js";
-import { firstDay, lastDay, town } from "./data.js";
+import { firstDay, lastDay, timeOfDay, town } from "./data.js";
 import { byId, fill, h, iconButton, prose } from "./dom.js";
 import { attachMenu } from "./floating.js";
 import { ask, causeOf } from "./server.js";
-import { view } from "./view.js";
+import { DAY, readClock, split } from "./time.js";
+import { go, view } from "./view.js";
 
 const page = h("div");
 const problem = h("p", { class: "bad", role: "alert" });
-const typed = h("input", { "aria-label": "Go to day", placeholder: "96, or year 2 winter 12", autocomplete: "off" });
+const typed = h("input", { "aria-label": "Go to day", placeholder: "96, or winter 12, year 2", autocomplete: "off" });
 
 export function startCalendar() {
   const submit = async (/** @type {Event} */ event) => {
     event.preventDefault();
-    const season = await read(typed.value);
-    if (season) choose(season.day);
+    // The page also writes moments, such as `day 3, 12:00`.
+    const [, date = typed.value, time] = /^(.*?)[\s,]+(\d+:[\d:]+)\s*$/.exec(typed.value) ?? [];
+    try {
+      const sinceDawn = time ? readClock(time) : timeOfDay();
+      const season = await read(date);
+      if (season) choose(season.day, sinceDawn);
+    } catch (error) {
+      fill(problem, causeOf(error));
+    }
   };
   fill(byId("calendar"), page, h("form", { submit }, typed, h("button", {}, "Go")), problem);
   attachMenu(byId("calendar"), byId("date"), () => void turnTo(view.day, true));
@@ -31,10 +38,13 @@ async function read(day) {
   return ask({ calendar: { day } }).catch((error) => fill(problem, prose(causeOf(error))));
 }
 
-/** @param {number} day */
-function choose(day) {
+/**
+ * @param {number} day
+ * @param {number} time Since that day began.
+ */
+function choose(day, time) {
   if (day < firstDay()) return fill(problem, `This game opens on day ${firstDay()}.`);
-  showDay(day);
+  go(split((day - 1) * DAY + time));
   typed.value = "";
   byId("calendar").hidePopover();
 }
@@ -59,7 +69,7 @@ async function turnTo(around, takesFocus) {
         disabled: day < firstDay() || day > lastDay(),
         "aria-label": date,
         "aria-current": day === view.day && "date",
-        click: () => choose(day),
+        click: () => choose(day, timeOfDay()),
         keydown: (/** @type {KeyboardEvent} */ event) => {
           const move = moves[event.key];
           if (move === undefined) return;

@@ -41,10 +41,16 @@ let reading = { time: 0, since: -Infinity };
 /** Since the day began. */
 export const timeOfDay = () => view.time ?? 0;
 /** Since day 1 began. */
-export const now = () => (view.day - 1) * DAY + timeOfDay();
+export const dawn = () => (view.day - 1) * DAY;
+/** Since day 1 began. */
+export const now = () => dawn() + timeOfDay();
 /** As `now`, but it changes slowly enough to read by. */
 export const readingTime = () => reading.time;
-export const firstDay = () => dayOf(opening.value?.time ?? 0);
+/** When the user's own game opens, which is later than day 1 only for a save. */
+export const opensAt = () => (view.file !== null && opening.value?.file ? opening.value.time : 0);
+/** A save holds its day's steps before its own moment, and nothing else of that time. */
+export const isBeforeSave = () => now() < opensAt();
+export const firstDay = () => dayOf(opensAt());
 export const lastDay = () => town.value?.calendar.last_day ?? 1;
 export const selected = () => (view.npc === null ? undefined : day.value?.person(view.npc));
 export const shownWorld = () => (view.world !== null && town.value?.world(view.world)) || town.value?.home;

@@ -1,8 +1,9 @@
 // Everyone's day, unpacked from the server's numbers only as far as it is needed.
 
-/** @import { Person, Stretch, Timeline } from "./types.js" */
+/** @import { Person, Segment, Timeline } from "./types.js" */
+import { matches } from "./search.js";
 
-/** A stretch is three times, and then six indexes of words. */
+/** A segment is three times, and then six indexes of words. */
 const [END, TROUBLE_FROM, STATE, SOURCE, BLOCK, ACTIVITY, PLACE, TROUBLE, SIZE] = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 
 export class Day {
@@ -10,11 +11,13 @@ export class Day {
   #indexes;
 
   /** @param {Timeline} timeline */
-  constructor({ day, date, people, words, refused }) {
+  constructor({ day, date, people, words, refused, cut_short: cutShort }) {
     this.number = day;
     this.date = date;
     this.people = people;
     this.refused = new Map(refused);
+    /** The what-ifs' overrides that have ended before their time, by index. */
+    this.cutShort = new Map(cutShort.map((one) => [one.change, one]));
     /** Those whose day the what-ifs change. */
     this.changed = people.filter((person) => person.before);
     this.troubled = people.filter((person) => hasTrouble(person));
@@ -37,47 +40,49 @@ export class Day {
 
   /** @param {number[]} packed */
   unpack(packed) {
-    return Array.from({ length: packed.length / SIZE }, (_, index) => this.#stretch(packed, index * SIZE));
+    return Array.from({ length: packed.length / SIZE }, (_, index) => this.#segment(packed, index * SIZE));
   }
 
   /**
    * @param {Person} person
    * @param {number} time
    */
-  stretchAt({ stretches }, time) {
-    return stretches.length ? this.#stretch(stretches, offsetAt(stretches, time)) : undefined;
+  segmentAt({ segments }, time) {
+    return segments.length ? this.#segment(segments, offsetAt(segments, time)) : undefined;
   }
 
   /**
-   * As `stretchAt(...).source`, for a whole crowd in every frame.
+   * As `segmentAt(...).source`, for a whole crowd in every frame.
    * @param {Person} person
    * @param {number} time
    */
-  sourceAt({ stretches }, time) {
-    const word = stretches[offsetAt(stretches, time) + SOURCE];
+  sourceAt({ segments }, time) {
+    const word = segments[offsetAt(segments, time) + SOURCE];
     return word >= 0 ? this.#words[word] : "gap";
   }
 
   /**
-   * Those for whom each term is in her name, or in some stretch of her day.
+   * Those for whom each term is in her name, or in some segment of her day. Those found by name come first.
    * @param {Person[]} among
-   * @param {string[]} terms In lower case.
+   * @param {string[]} terms
    */
   search(among, terms) {
-    return terms.reduce((left, term) => {
-      const hits = this.#words.map((word) => word.toLowerCase().includes(term));
+    const found = terms.reduce((left, term) => {
+      const hits = this.#words.map((word) => matches(word, term));
       const inDay = (/** @type {number} */ number, /** @type {number} */ offset) =>
         offset % SIZE >= STATE && number >= 0 && hits[number];
-      return left.filter((person) => isCalled(person, term) || person.stretches.some(inDay));
+      return left.filter((person) => isCalled(person, term) || person.segments.some(inDay));
     }, among);
+    const groups = Map.groupBy(found, (person) => terms.some((term) => isCalled(person, term)));
+    return [...(groups.get(true) ?? []), ...(groups.get(false) ?? [])];
   }
 
   /**
    * @param {number[]} packed
    * @param {number} at
-   * @returns {Stretch}
+   * @returns {Segment}
    */
-  #stretch(packed, at) {
+  #segment(packed, at) {
     const [state, source, block, activity, place, trouble] = [STATE, SOURCE, BLOCK, ACTIVITY, PLACE, TROUBLE].map(
       (part) => this.#words[packed[at + part]] ?? null,
     );
@@ -97,13 +102,13 @@ export class Day {
 
 /**
  * @param {Person} person
- * @param {string} term In lower case.
+ * @param {string} term
  */
-export const isCalled = (person, term) => `${person.name} ${person.id}`.toLowerCase().includes(term);
+export const isCalled = (person, term) => matches(person.name, term) || matches(person.id, term);
 
 /** @param {Person} person */
-export function hasTrouble({ stretches }) {
-  for (let at = TROUBLE; at < stretches.length; at += SIZE) if (stretches[at] >= 0) return true;
+export function hasTrouble({ segments }) {
+  for (let at = TROUBLE; at < segments.length; at += SIZE) if (segments[at] >= 0) return true;
   return false;
 }
 

@@ -3,10 +3,11 @@
 /** @import { Opening } from "./types.js" */
 import { now, selected } from "./data.js";
 import { byId, find, h } from "./dom.js";
+import { withoutExample } from "./example.js";
 import { clearToast, toast } from "./floating.js";
 import { ask, causeOf, upload } from "./server.js";
 import { split } from "./time.js";
-import { go, scenario } from "./view.js";
+import { go, scenario, view } from "./view.js";
 
 export function startFiles() {
   const chooser = find("file", HTMLInputElement);
@@ -31,8 +32,8 @@ async function open(chosen) {
     const file = await upload(chosen);
     /** @type {Opening} */
     const opening = await ask({ opening: {} }, { file, changes: [] });
-    const start = split(opening.file?.marks[0]?.time ?? opening.time);
-    go({ ...start, file, fileName: chosen.name, example: null, finding: null, changes: [], tab: "replay" });
+    const start = file === view.file ? {} : split(opening.file?.marks[0]?.time ?? opening.time);
+    go({ ...withoutExample(), ...start, file, fileName: chosen.name, finding: null, tab: "replay" });
   } catch (error) {
     toast(`Cannot open ${chosen.name}: ${causeOf(error)}`);
   }

@@ -3,6 +3,7 @@
 import { startCalendar } from "./calendar.js";
 import { refresh } from "./data.js";
 import { mark } from "./dom.js";
+import { drawExample, leaveExampleWithItsDay } from "./example.js";
 import { startFiles } from "./files.js";
 import { drawHeader } from "./header.js";
 import { startKeys } from "./keys.js";
@@ -33,9 +34,11 @@ for (const start of [
 }
 drawWith((now) => {
   playOn(now);
+  leaveExampleWithItsDay();
   refresh();
   followHer();
-  for (const draw of [drawHeader, drawPanel, drawTransport, drawLanes, drawMapBar, drawMap, drawNotices]) draw();
+  for (const draw of [drawHeader, drawExample, drawPanel, drawTransport, drawLanes, drawMapBar, drawMap, drawNotices])
+    draw();
   mark(document.body, "aria-busy", isWaiting() || isBehind());
 });
 void watchStatus();

@@ -1,7 +1,7 @@
 // What is said over the map: broken files, long waits and prompts.
 
-import { closeOpening, pickOnMap } from "./actions.js";
-import { day, frame, opening, selected, town } from "./data.js";
+import { pickOnMap } from "./actions.js";
+import { day, frame, isBeforeSave, opening, selected, town } from "./data.js";
 import { byId, changeTest, fill, h, prose } from "./dom.js";
 import { heat } from "./map/heat.js";
 import { status } from "./server.js";
@@ -57,10 +57,8 @@ function trouble(refusal) {
       ),
     ];
   }
-  const startAfresh = () => {
-    closeOpening();
-    go({ changes: [], day: 1 });
-  };
+  const startAfresh = () =>
+    go({ example: null, aside: null, finding: null, file: null, fileName: "", changes: [], day: 1 });
   return (
     !!refusal && [
       h("h2", {}, "This view cannot be shown"),
@@ -84,5 +82,6 @@ function note() {
   if (wait) timer = window.setTimeout(redraw, PATIENCE);
   const her = view.follow ? selected() : undefined;
   const isAway = her && frame.value && frame.value.positions[4 * frame.value.day.indexOf(her.id)] < 0;
-  return isAway ? `${her.name} is in no world now.` : undefined;
+  if (isAway) return `${her.name} is in no world now.`;
+  return isBeforeSave() ? "Before the save, only where people were is known." : undefined;
 }

@@ -1,6 +1,7 @@
 // Asking the server, which asks the library.
 
 /** @import { Issue, Scenario } from "./types.js" */
+import { copyOf, keepCopy } from "./copies.js";
 import { redraw } from "./view.js";
 
 const POLL_MILLIS = 600;
@@ -17,6 +18,8 @@ export const status = {
   isGone: false,
 };
 
+/** How many files have been opened. A question that was refused may have an answer after another is. */
+let uploads = 0;
 let waiting = 0;
 export const isWaiting = () => waiting > 0 || !status.isKnown;
 
@@ -44,9 +47,10 @@ async function readStatus() {
  * @param {string} path
  * @param {BodyInit} body
  * @param {AbortSignal} [signal]
+ * @param {boolean} [isSecondTry]
  * @returns {Promise<any>} JSON, or an `ArrayBuffer`.
  */
-async function post(path, body, signal) {
+async function post(path, body, signal, isSecondTry = false) {
   waiting++;
   document.body.ariaBusy = "true";
   try {
@@ -55,6 +59,8 @@ async function post(path, body, signal) {
     if (response.headers.get("Content-Type") !== "application/json") return await response.arrayBuffer();
     const answer = await response.json();
     if (answer.stale) throw await readStatus().then(() => new Stale("The town has just been reloaded. Try again."));
+    if (answer.missing_file && !isSecondTry && (await sendAgain(answer.missing_file)))
+      return await post(path, body, signal, true);
     if (answer.error) throw new Error(answer.error);
     return answer;
   } finally {
@@ -81,7 +87,28 @@ export const ask = (question, scenario) => post("api/ask", request(question, sce
  */
 export async function upload(file) {
   if (file.size > FILE_BYTES) throw new Error("it is larger than 64 MiB");
-  return (await post("api/open", file)).file;
+  const bytes = await file.arrayBuffer();
+  const { file: key } = await post("api/open", bytes);
+  await keepCopy(key, bytes);
+  uploads++;
+  return key;
+}
+
+/** @type {Map<string, Promise<boolean>>} By key, so that the questions which miss one file send it once. */
+const sending = new Map();
+
+/**
+ * Says whether the server has the file again.
+ * @param {string} key
+ */
+function sendAgain(key) {
+  const send = async () => {
+    const bytes = await copyOf(key);
+    return !!bytes && (await post("api/open", bytes)).file === key;
+  };
+  const sent = sending.get(key) ?? send().finally(() => sending.delete(key));
+  sending.set(key, sent);
+  return sent;
 }
 
 /** @param {unknown} error */
@@ -100,6 +127,7 @@ export class Query {
   since = 0;
   #wanted = "";
   #answered = "";
+  #uploads = 0;
   /** @type {AbortController | undefined} */
   #flight;
   #queues;
@@ -129,7 +157,8 @@ export class Query {
       this.#flight?.abort();
       [this.#flight, this.since] = [undefined, performance.now()];
     }
-    this.#wanted = body;
+    if (this.error && this.#uploads !== uploads) this.expire();
+    [this.#wanted, this.#uploads] = [body, uploads];
     if (this.isLoading && !this.#flight) void this.#send(body, read);
     return this.fresh;
   }

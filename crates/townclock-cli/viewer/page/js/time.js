@@ -3,6 +3,7 @@
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
+const LAST_HOUR = 47;
 
 /** What the clock shows as a game day begins. */
 export let dayStart = 0;
@@ -19,7 +20,7 @@ export const dayOf = (moment) => Math.floor(moment / DAY) + 1;
 export const split = (moment) => ({ day: dayOf(moment), time: moment % DAY });
 
 /** @param {number} sinceMidnight */
-export const sinceDawn = (sinceMidnight) => (sinceMidnight - dayStart + DAY) % DAY;
+export const sinceDawn = (sinceMidnight) => sinceMidnight - dayStart + (sinceMidnight < dayStart ? DAY : 0);
 
 /** @param {number} time Since some day began. */
 export function clock(time) {
@@ -38,14 +39,28 @@ export const span = (start, end) =>
 export const dayAndClock = (moment) => `day ${dayOf(moment)}, ${clock(moment)}`;
 
 /**
- * Reads `9`, `940`, `9:40` or `09:40:30`.
+ * As a script has it: `3 09:40:30`.
+ * @param {number} moment Since day 1 began.
+ */
+export function scriptMoment(moment) {
+  const seconds = Math.floor((moment % MINUTE) / 1000);
+  return `${dayOf(moment)} ${clock(moment)}${seconds ? `:${String(seconds).padStart(2, "0")}` : ""}`;
+}
+
+/**
+ * Reads `9`, `940`, `9:40` or `09:40:30`. As in a town file, `24:30` is in the night that follows.
  * @param {string} text
- * @returns {number | undefined} Since the day began.
+ * @returns {number} Since the day began. It may lie in the next day.
+ * @throws If the text is no time.
  */
 export function readClock(text) {
-  const parts = /^(\d{1,2})(?:[:.]?([0-5]\d)(?::([0-5]\d))?)?$/.exec(text.trim());
+  const parts = /^(\d{1,2})(?:[:.]?(\d\d)(?::(\d\d))?)?$/.exec(text.trim());
   const [hours, minutes, seconds] = [1, 2, 3].map((index) => Number(parts?.[index] ?? 0));
-  return parts && hours <= 24 ? sinceDawn((hours * HOUR + minutes * MINUTE + seconds * 1000) % DAY) : undefined;
+  const refusal = (/** @type {string} */ cause) => new Error(`“${text.trim()}” is not a time: ${cause}.`);
+  if (!parts) throw refusal("write hours and minutes, such as 09:40");
+  if (hours > LAST_HOUR) throw refusal(`hours run to ${LAST_HOUR}`);
+  if (minutes > 59 || seconds > 59) throw refusal("minutes and seconds run to 59");
+  return sinceDawn(hours * HOUR + minutes * MINUTE + seconds * 1000);
 }
 
 /** @param {number} millis */

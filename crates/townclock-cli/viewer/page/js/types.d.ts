@@ -1,22 +1,11 @@
 // What the server answers, and what the page keeps. Times are in milliseconds.
 
-export type Value = boolean | number | string;
-export type Values = Record<string, Value>;
+import type { Line, Value, Values } from "./protocol.js";
+
+export type { Line, Value, Values };
 export type Point = [number, number, number];
 export type Flat = [number, number];
 
-/** A line of a script. */
-export interface Line {
-  op: string;
-  id?: string;
-  npc?: string;
-  at?: string;
-  to?: string;
-  source?: string;
-  activity?: string;
-  until?: string;
-  values?: Values;
-}
 export interface Change {
   from: number | null;
   line: Line;
@@ -24,11 +13,16 @@ export interface Change {
 export interface Example {
   day: number;
   facts?: Values;
+  fields?: Record<string, Values>;
+  story?: object;
+  rolls?: object;
 }
 export interface Scenario {
   example?: Example;
   file?: string;
   changes: Change[];
+  /** Facts that nothing changes. */
+  fixed?: Values;
 }
 export interface Camera {
   x: number;
@@ -69,6 +63,8 @@ export interface View {
   compare: Comparison | null;
   finding: number | null;
   example: Example | null;
+  /** What an example has taken the place of. */
+  aside: Pick<View, "file" | "fileName" | "changes"> | null;
   file: string | null;
   fileName: string;
   changes: Change[];
@@ -96,7 +92,7 @@ export interface Layout {
   calendar: { weekdays: string[]; day_start: number; last_day: number };
   facts: Fact[];
   worlds: WorldLayout[];
-  doors: { id: string; from: Site; to: Site; one_way: boolean }[];
+  doors: { id: string; from: Site; to: Site; one_way: boolean; has_condition: boolean }[];
 }
 
 export interface Opening {
@@ -116,7 +112,7 @@ export interface Season {
   days: { day: number; of_season: number; weekday: string; date: string }[];
 }
 
-export interface Stretch {
+export interface Segment {
   start: number;
   end: number;
   state: string;
@@ -130,7 +126,8 @@ export interface Stretch {
 export interface Person {
   id: string;
   name: string;
-  stretches: number[];
+  segments: number[];
+  /** If the what-ifs change her day: the segments that they take from it. */
   before?: number[];
 }
 export interface Timeline {
@@ -139,6 +136,7 @@ export interface Timeline {
   people: Person[];
   words: string[];
   refused: [number, string][];
+  cut_short: { change: number; time: number; how: string }[];
 }
 export interface Walk {
   start: number;
@@ -146,13 +144,17 @@ export interface Walk {
   legs: { world: string; points: Point[] }[];
 }
 export interface NpcDay {
-  stretches: Stretch[];
+  segments: Segment[];
   walks: Walk[];
 }
 export interface Diff {
   date: string;
   other: NpcDay;
-  rows: Record<"sign" | "from" | "to" | "lasts" | "state" | "activity" | "place" | "source", string>[];
+  rows: {
+    sign: string;
+    cells: [from: string, lasts: string, state: string, activity: string, place: string, source: string];
+    details?: string[];
+  }[];
 }
 export interface Heat {
   cells: number[];
@@ -185,12 +187,13 @@ export interface Why {
   walk: { leaves: string; arrives: string; minutes: number; length: number; legs: { world: string }[] } | null;
   shut_portals: { id: string; failing: Failing[] }[];
 }
+/** Before a save's own moment, it has only its time. */
 export interface Instant {
   time: number;
-  facts: Values;
-  story: string[];
-  shut_portals: number[];
-  blocked: Site[];
+  facts?: Values;
+  story?: string[];
+  shut_portals?: number[];
+  blocked?: Site[];
   why?: Why;
   fields?: Values;
 }
@@ -207,20 +210,23 @@ export interface Schedule extends Origin {
   id: string;
   kind: string;
   applies: boolean;
+  partial: boolean;
   text: string;
   blocks: Block[];
 }
 export interface Override {
   beat: string | null;
+  standing: "waiting" | "in force" | "booked";
   from: number;
   until: number | null;
+  replaced: number | null;
   daily: boolean;
   text: string;
   blocks: Block[];
 }
 export interface Slot {
   source: string;
-  override: Override | null;
+  overrides: Override[];
   schedules: Schedule[];
 }
 export interface Inputs {
@@ -242,9 +248,8 @@ export interface Findings {
   issues?: Issue[];
   progress?: { stage: string; done: number; total: number };
 }
-export interface Scene {
-  day: number | null;
-  time?: number | null;
+export interface FindingLocation {
+  time: number | null;
   place: string | null;
 }
 

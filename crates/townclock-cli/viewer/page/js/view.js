@@ -28,6 +28,7 @@ const USUAL = {
   compare: null,
   finding: null,
   example: null,
+  aside: null,
   file: null,
   fileName: "",
   changes: [],
@@ -52,6 +53,10 @@ const TESTS = {
   finding: Number.isInteger,
   compare: (other) => isObject(other) && TESTS.day(other.day ?? 1) && isObject(other.facts ?? {}),
   example: (example) => TESTS.day(example?.day),
+  aside: (aside) =>
+    TESTS.changes(aside?.changes) &&
+    typeof aside.fileName === "string" &&
+    (aside.file === null || typeof aside.file === "string"),
   changes: (changes) =>
     Array.isArray(changes) &&
     changes.every(
@@ -79,13 +84,20 @@ export const passing = {
 /** @type {(now: number) => void} */
 let draw = () => {};
 let [frameRequest, urlTimer] = [0, 0];
+/**
+ * The steps of the history that share this made no jump in time, so going between them keeps the moment in view.
+ * @type {number}
+ */
+let lastJump = history.state?.lastJump ?? Math.random();
 
 /** @param {(now: number) => void} drawPage */
 export function drawWith(drawPage) {
   draw = drawPage;
-  addEventListener("popstate", () => {
-    view = readUrl();
-    redraw();
+  history.replaceState({ lastJump }, "");
+  addEventListener("popstate", ({ state }) => {
+    const kept = state?.lastJump === lastJump ? { day: view.day, time: view.time } : {};
+    lastJump = state?.lastJump ?? Math.random();
+    change({ ...readUrl(), ...kept });
   });
   redraw();
 }
@@ -106,7 +118,7 @@ export function change(patch) {
   document.body.ariaBusy = "true";
   urlTimer ||= window.setTimeout(() => {
     urlTimer = 0;
-    history.replaceState(null, "", url());
+    history.replaceState({ lastJump }, "", url());
     redraw();
   }, URL_PAUSE);
   redraw();
@@ -117,11 +129,12 @@ export function change(patch) {
  * @param {Partial<View>} patch
  */
 export function go(patch) {
-  const before = url();
+  const [before, { day, time }] = [url(), view];
   change(patch);
   if (url() === before) return;
-  history.replaceState(null, "", before);
-  history.pushState(null, "", url());
+  history.replaceState({ lastJump }, "", before);
+  if (view.day !== day || view.time !== time) lastJump = Math.random();
+  history.pushState({ lastJump }, "", url());
 }
 
 const scenarioOf = memo(

@@ -1,6 +1,6 @@
 // How the page words things.
 
-/** @import { Change, Issue, Line, Origin, Stretch, Values } from "./types.js" */
+/** @import { Change, Issue, Line, Origin, Segment, Values } from "./types.js" */
 import { h, prose } from "./dom.js";
 import { DAY, dayAndClock, dayOf, duration } from "./time.js";
 
@@ -38,42 +38,68 @@ export const caption = (step) => nameOf(step) ?? step.place?.replace(/^[^/]*\//,
 
 /**
  * What she does, such as `walk to` or `bake at`, without the place.
- * @param {Stretch} stretch
+ * @param {Pick<Segment, "state" | "source" | "activity" | "block" | "place">} segment
  */
-export function verb({ state, activity, block, place }) {
+export function verb({ state, source, activity, block, place }) {
   const doing = nameOf({ activity, block }) ?? "stay";
   if (state === "walking") return place ? "walk to" : "finish a walk";
   if (state === "blocked") return "no way to";
   if (state === "absent") return "in no world";
   if (state === "interrupted") return place ? "interrupted; due at" : "interrupted";
-  if (state === "idle") return block ? `idle${place ? " at" : ""}` : "gap: no block";
+  if (state === "idle") return source ? `idle${place ? " at" : ""}` : "gap: no block";
   return place ? `${doing} ${state === "roaming" ? "around" : "at"}` : doing;
 }
 
-/** @param {Stretch} stretch */
-export const doing = (stretch) => `${verb(stretch)} ${stretch.place ?? ""}`.trim();
+/** @param {Segment} segment */
+export const doing = (segment) => `${verb(segment)} ${segment.place ?? ""}`.trim();
 
-/** @param {Stretch} stretch */
-export function trouble(stretch) {
-  if (stretch.trouble === "late") return `${duration(stretch.end - stretch.trouble_from)} late`;
-  return stretch.trouble?.replace("-", " ");
+/** @param {Segment} segment */
+export function trouble(segment) {
+  if (segment.trouble === "late") return `${duration(segment.end - segment.trouble_from)} late`;
+  return segment.trouble?.replace("-", " ");
 }
 
-/** @param {Line} line */
+/**
+ * Text in which a name such as `town/notice_board` wraps whole if it can, and else between its words.
+ * @param {string | null | undefined} text
+ */
+export function wrappable(text) {
+  const pieces = (/** @type {string} */ name) => name.split(/(?<=[/_])/).flatMap((piece) => [piece, h("wbr")]);
+  return (text ?? "")
+    .split(/( )/)
+    .map((word) => (/[/_]/.test(word) ? h("span", { class: "name" }, pieces(word)) : word));
+}
+
+/**
+ * A line of a script, in a few words.
+ * @param {Line} line
+ */
 export function input(line) {
-  const { op, id, npc, at, to, source, activity, values } = line;
-  if (op === "set") return `${id ? `${id}: ` : ""}${settings(values ?? {})}`;
-  if (op === "override") return `${npc}: ${source} override${at ? ` at ${at}` : ""}${activity ? ` (${activity})` : ""}`;
-  return [op, npc, id, source, at && (op.endsWith("block") ? at : `at ${at}`), to && `to ${to}`]
-    .filter(Boolean)
-    .join(" ");
+  switch (line.op) {
+    case "set":
+      return `${line.id ? `${line.id}: ` : ""}${settings(line.values ?? {})}`;
+    case "override": {
+      const { npc, source, at, activity } = line;
+      return `${npc}: ${source} override${at ? ` at ${at}` : ""}${activity ? ` (${activity})` : ""}`;
+    }
+    case "block":
+    case "unblock":
+      return `${line.op} ${line.at ?? ""}`;
+    case "end_transient_holds":
+      return "end transient holds";
+    default: {
+      const { op, npc, id, world, source, at, to } = /** @type {Record<string, unknown>} */ (line);
+      return [op, npc, id, world, source, at && `at ${at}`, to && `to ${to}`].filter(Boolean).join(" ");
+    }
+  }
 }
 
 /** @param {Line} line */
-export const ending = ({ until }) => (until ? ` until ${String(until).replace(/^(\d+) /, "day $1, ")}` : "");
+export const ending = (line) =>
+  line.op === "override" && line.until ? ` until ${String(line.until).replace(/^(\d+) /, "day $1, ")}` : "";
 
-/** @param {Change} change */
-export function since({ from }) {
+/** @param {Change["from"]} from */
+export function since(from) {
   if (from === null) return "from the start";
   return (from + 1) % DAY === 0 ? `from day ${dayOf(from + 1)}` : `from ${dayAndClock(from)}`;
 }

@@ -49,7 +49,7 @@ export const test = base.extend({
 
   /** The page. The test fails if it logs an error, throws, opens a dialog or asks another host for anything. */
   viewer: async ({ page }, use) => {
-    const complaints = [];
+    const [viewer, complaints] = [new ViewerPage(page), []];
     page.on("console", (message) => ["error", "warning"].includes(message.type()) && complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.stack));
     page.on("dialog", (dialog) => complaints.push(`a dialog: ${dialog.message()}`));
@@ -58,8 +58,8 @@ export const test = base.extend({
       (request) =>
         !/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) && complaints.push(`a request for ${request.url()}`),
     );
-    await use(new ViewerPage(page));
+    await use(viewer);
     await page.close();
-    expect(complaints).toEqual([]);
+    expect(complaints.filter((text) => !(viewer.expectsOutage && text.includes("net::ERR_")))).toEqual([]);
   },
 });

@@ -1,29 +1,28 @@
-import { expect } from "@playwright/test";
+import { readFileSync } from "node:fs";
 
+import { MapPage } from "./map.js";
 import { address } from "./programs.js";
 
-/** The page as a user handles it. The map is a canvas, so the page's own modules say where things are on it. */
-export class ViewerPage {
+/** The page as a user handles it. */
+export class ViewerPage extends MapPage {
+  /** Whether the test stops the server, so that the browser logs failed requests. */
+  expectsOutage = false;
+
   constructor(page) {
-    this.page = page;
+    super(page);
     this.answer = page.getByTestId("answer");
     this.panel = page.getByRole("tabpanel");
     this.world = page.getByRole("combobox", { name: "World" });
     this.clock = page.getByRole("textbox", { name: "Time", exact: true });
     this.lanes = page.getByRole("listbox").getByRole("option");
+    this.date = page.locator("#date");
+    this.toast = page.locator("#toast");
+    this.whatIfs = page.getByRole("list", { name: "What-ifs" }).getByRole("listitem");
   }
 
   async open(url, view) {
     await this.page.goto(address(url, view));
     await this.settle();
-  }
-
-  /** Waits until every answer has come and is drawn. */
-  async settle() {
-    await this.page.evaluate(async () => {
-      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
-    });
-    await this.page.locator("body[aria-busy=false]").waitFor();
   }
 
   tab(name) {
@@ -44,75 +43,21 @@ export class ViewerPage {
     await this.settle();
   }
 
-  /** By id: the world and the coordinates that the map is drawing. */
-  async positions() {
-    await this.settle();
-    return this.page.evaluate(async () => {
-      const { town, day, positions } = (await import("/js/data.js")).frame.value;
-      const entry = ({ id }, index) => [
-        id,
-        {
-          world: town.worlds[positions[4 * index]]?.id ?? null,
-          at: [...positions.slice(4 * index + 1, 4 * index + 4)],
-        },
-      ];
-      return Object.fromEntries(day.people.map(entry));
-    });
+  async openFile(file) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button("Open save or script").click();
+    await (await chooser).setFiles(file);
   }
 
-  /** Where a location of the world in view, or a world of the overview, is in the window. */
-  async pixelOf(name) {
-    await this.settle();
-    return this.page.evaluate(async (label) => {
-      const [{ town }, { top }, { overviewOf }] = await Promise.all(
-        ["data", "map/map", "map/overview"].map((file) => import(`/js/${file}.js`)),
-      );
-      const [x, y] = top.toScreen(
-        town.value.locate(label)?.at ?? overviewOf(town.value).centres[town.value.world(label).index],
-      );
-      const box = top.context.canvas.getBoundingClientRect();
-      return [box.left + x, box.top + y];
-    }, name);
-  }
-
-  async clickMap(name) {
-    await this.page.mouse.click(...(await this.pixelOf(name)));
-    await this.settle();
+  async exportScript() {
+    const download = this.page.waitForEvent("download");
+    await this.button("Export script").click();
+    return readFileSync(await (await download).path(), "utf8");
   }
 
   /** The tooltip of a location. */
   async hoverMap(name) {
     await this.page.mouse.move(...(await this.pixelOf(name)));
     return this.page.getByRole("tooltip");
-  }
-
-  /** The colour that a layer, `ground` or `map`, really has at a location, as CSS writes it. */
-  async colourAt(layer, name) {
-    return this.page.evaluate(
-      ([id, [x, y]]) => {
-        const canvas = document.getElementById(id);
-        const box = canvas.getBoundingClientRect();
-        const copy = new OffscreenCanvas(1, 1).getContext("2d");
-        copy.drawImage(canvas, -Math.floor(x - box.left), -Math.floor(y - box.top));
-        const [red, green, blue, alpha] = copy.getImageData(0, 0, 1, 1).data;
-        return alpha ? `rgb(${red}, ${green}, ${blue})` : "none";
-      },
-      [layer, await this.pixelOf(name)],
-    );
-  }
-
-  /** A colour of the theme. */
-  colour(name) {
-    return this.page.evaluate(async (key) => (await import("/js/theme.js")).colours[key], name);
-  }
-
-  /** Checks everyone on the map against answers of `townclock where`. */
-  async expectPositions(npcs) {
-    const shown = await this.positions();
-    expect(npcs.length).toBeGreaterThan(0);
-    for (const { id, world, position } of npcs) {
-      expect(shown[id].world, id).toBe(world);
-      position?.forEach((coordinate, axis) => expect(shown[id].at[axis], id).toBeCloseTo(coordinate, 3));
-    }
   }
 }

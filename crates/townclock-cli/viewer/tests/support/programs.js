@@ -1,4 +1,4 @@
-// The real binary and the real browser. `cargo xtask test viewer` names them in TOWNCLOCK and CHROMIUM.
+// The real binary and the real browsers. `cargo xtask test viewer` names them in TOWNCLOCK, CHROMIUM and FIREFOX.
 
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -11,12 +11,14 @@ export const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target
 export const MILLBROOK = "examples/millbrook";
 const binary = process.env.TOWNCLOCK ?? path.join(target, "debug/townclock");
 
+const onPath = (...names) =>
+  process.env.PATH.split(path.delimiter)
+    .flatMap((folder) => names.map((name) => path.join(folder, name)))
+    .find(existsSync);
+
+export const firefox = process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
 export const launchOptions = {
-  executablePath:
-    process.env.CHROMIUM ??
-    process.env.PATH.split(path.delimiter)
-      .map((folder) => path.join(folder, "chromium"))
-      .find(existsSync),
+  executablePath: process.env.CHROMIUM ?? onPath("chromium"),
   args: ["--disable-gpu", "--disable-quic"],
 };
 
@@ -56,6 +58,11 @@ export function address(url, view = {}) {
   ]);
   return `${url}#${new URLSearchParams(parts)}`;
 }
+
+export const scriptOf = (...lines) => lines.map((line) => JSON.stringify(line)).join("\n");
+
+/** A what-if, as the URL has it. */
+export const whatIf = (line, from = null) => ({ from, line });
 
 /** A clock time in milliseconds. */
 export const at = (clock) =>

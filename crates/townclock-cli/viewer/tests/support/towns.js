@@ -2,7 +2,7 @@
 
 export const MARKUP = "<img src=x onerror=alert(1)>";
 
-/** Days begin at 06:00. Odo is stranded when the bridge is out, Una is always late, and Pim has gaps. */
+/** Days begin at 06:00. Odo is stranded when the bridge is out, matins always make Una late, and Pim has gaps. */
 export const ferry = () => ({
   format: 1,
   name: "Ferry",
@@ -46,9 +46,10 @@ export const ferry = () => ({
         {
           id: "shift",
           source: "work",
-          blocks: [{ id: "grind", from: "06:05", to: "12:00", at: "bank/mill", timing: "arrive" }],
+          blocks: [{ id: "grind", from: "06:36", to: "12:00", at: "bank/mill", timing: "arrive" }],
         },
         { id: "rest", blocks: [{ from: "06:00", at: "bank/barn" }] },
+        { id: "matins", source: "calendar", blocks: [{ from: "06:00", to: "06:30", at: "bank/0,1" }] },
       ],
     },
     {
@@ -66,6 +67,42 @@ export const ferry = () => ({
     },
   ],
 });
+
+/** A ring of cells, so that Ann's walk at 09:00 is as long by the north as by the south. At 08:00 a beat floods it. */
+export const ring = () => ({
+  format: 1,
+  speed: 1,
+  facts: { flood: false, winter: false },
+  worlds: [{ id: "yard", grid: { rows: [".....", ".###.", "....."] }, places: { west: [0, 1], east: [4, 1] } }],
+  story: [{ id: "rain", when: { time: { ">=": "08:00" } }, set: { flood: true } }],
+  npcs: [
+    {
+      id: "ann",
+      name: "Ann",
+      schedules: [
+        { id: "cold", when: { winter: true }, blocks: CROSSING },
+        { id: "mild", blocks: CROSSING },
+      ],
+    },
+    {
+      id: "bo",
+      name: "Bo",
+      schedules: [
+        {
+          id: "bail",
+          source: "work",
+          when: { flood: true },
+          blocks: [{ from: "12:00", to: "13:00", at: "yard/0,0", activity: "bail" }],
+        },
+        { id: "rest", blocks: [{ from: "00:00", at: "yard/0,2" }] },
+      ],
+    },
+  ],
+});
+const CROSSING = [
+  { from: "00:00", at: "yard/west" },
+  { from: "09:00", at: "yard/east" },
+];
 
 /** Markup wherever a town file can name something. */
 export const marked = () => ({

@@ -67,9 +67,9 @@ function relax(points, neighbours) {
       points.forEach((other, index) => {
         if (index === world) return;
         const wanted = 1.45 * (hops[world].get(index) ?? apart);
-        const [weight, stretch] = [wanted ** -2, wanted / (Math.hypot(point[0] - other[0], point[1] - other[1]) || 1)];
-        x += weight * (other[0] + (point[0] - other[0]) * stretch);
-        y += weight * (other[1] + (point[1] - other[1]) * stretch);
+        const [weight, segment] = [wanted ** -2, wanted / (Math.hypot(point[0] - other[0], point[1] - other[1]) || 1)];
+        x += weight * (other[0] + (point[0] - other[0]) * segment);
+        y += weight * (other[1] + (point[1] - other[1]) * segment);
         total += weight;
       });
       if (total) points[world] = [x / total, y / total];

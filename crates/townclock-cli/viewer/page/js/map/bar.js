@@ -9,7 +9,7 @@ import { change, view } from "../view.js";
 import { count, people } from "../words.js";
 import { goThrough } from "./fixtures.js";
 import { gradient, heatOf } from "./heat.js";
-import { headCounts, zoomBy } from "./map.js";
+import { fitMap, headCounts, zoomBy } from "./map.js";
 
 const [worlds, heatChoice] = [find("world", HTMLSelectElement), find("heat", HTMLSelectElement)];
 const [townChanged, choiceChanged, heatChanged] = [changeTest(), changeTest(), changeTest()];
@@ -20,7 +20,7 @@ export function startMapBar() {
   heatChoice.addEventListener("change", () => change({ heat: Number(heatChoice.value) }));
   byId("zoom-in").addEventListener("click", () => zoomBy(1.5));
   byId("zoom-out").addEventListener("click", () => zoomBy(1 / 1.5));
-  byId("zoom-fit").addEventListener("click", () => change({ camera: null }));
+  byId("zoom-fit").addEventListener("click", fitMap);
   attachMenu(byId("door-list"), byId("doors"), listDoors);
 }
 

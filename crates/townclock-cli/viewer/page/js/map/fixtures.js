@@ -22,12 +22,14 @@ export const goThrough = (door) => go(sightOf(door.to.label));
 /**
  * @param {Pen} pen
  * @param {World} world
- * @param {Set<number>} shut
+ * @param {Set<number> | undefined} shut None if that is not known.
  * @param {Spot[]} blocked
  * @returns {Target[]}
  */
 export function drawFixtures(pen, world, shut, blocked) {
   const { scale } = pen.camera;
+  const stateOf = (/** @type {Door} */ door) =>
+    shut ? (shut.has(door.index) ? "shut" : "open") : door.hasCondition ? "open or shut" : "open";
   const size = clamp(scale * 0.55, 3.5, 10);
   /** @template {{at: Flat}} Thing */
   const inSight = (/** @type {Thing[]} */ things, /** @type {Flat} */ [right, down] = [0, 0]) =>
@@ -43,21 +45,21 @@ export function drawFixtures(pen, world, shut, blocked) {
       place.spots.forEach((spot) => pen.disc(pen.toScreen(spot), size * 0.4, null, colours.soft, 1));
     pen.disc(pixel, size * 0.5, colours.soft, colours.paper, 1);
   }
-  for (const { thing: door } of doors.filter(({ thing }) => thing.to.world === world && !shut.has(thing.index))) {
+  for (const { thing: door } of doors.filter(({ thing }) => thing.to.world === world && stateOf(thing) === "open")) {
     pen.stroke([[door.at, door.to.at]], colours.door, 1.5, [2, 4]);
   }
   for (const {
     thing: door,
     pixel: [x, y],
   } of doors) {
-    const isShut = shut.has(door.index);
+    const state = stateOf(door);
     pen.shape(
       (context) => context.roundRect(x - size * 0.8, y - size, size * 1.6, size * 2, [size, size, 1, 1]),
-      isShut ? colours.paper : colours.door,
-      isShut ? colours.bad : colours.paper,
+      state === "open" ? colours.door : colours.paper,
+      { open: colours.paper, shut: colours.bad, "open or shut": colours.door }[state],
       1.2,
     );
-    if (isShut) pen.cross([x, y], size * 0.45);
+    if (state === "shut") pen.cross([x, y], size * 0.45);
     pen.reserve([x, y], size);
   }
   const crosses = inSight(blocked);
@@ -104,7 +106,7 @@ export function drawFixtures(pen, world, shut, blocked) {
       x,
       y,
       reach,
-      tip: `Door to ${door.to.world.id}${door.oneWay ? ", one way" : ""}${shut.has(door.index) ? " (shut)" : ""}\nClick to go through`,
+      tip: `Door to ${door.to.world.id}${door.oneWay ? ", one way" : ""}${stateOf(door) === "open" ? "" : ` (${stateOf(door)})`}\nClick to go through`,
       act: () => goThrough(door),
     })),
     ...places.map(({ thing: place, pixel: [x, y] }) => ({
@@ -115,7 +117,7 @@ export function drawFixtures(pen, world, shut, blocked) {
         : /** @type {Flat} */ ([size, size]),
       tip: `${place.label}\n${count(place.spots.length, "spot")}. Click to see who comes here`,
       location: place.label,
-      act: () => go({ place: place.label, lanes: "places", search: "", only: "all" }),
+      act: () => go({ place: place.label, tab: "place", lanes: "places", search: "", only: "all" }),
     })),
   ];
 }

@@ -25,6 +25,8 @@ const ramp = () => rampOn(colours.paper);
 export const gradient = () => `linear-gradient(90deg, ${ramp().map((colour) => `rgb(${colour})`)})`;
 /** In pixels a cell. */
 const NUMBERED_FROM = 19;
+/** In pixels from a number's middle. */
+const NUMBER_REACH = 4;
 
 /** @type {Query<HeatMap>} */
 export const heat = new Query();
@@ -72,9 +74,15 @@ function prepare(world, { cells: numbers, edges }) {
       }),
   );
   const byCell = new Map(cells.map(({ at, walks }) => [String(at), walks]));
+  const fixtures = [...world.doors, ...world.places].map(({ at }) => at);
+  const marked = new Set([...fixtures, ...world.places.flatMap((place) => place.spots)].map(String));
+  const { plain = [], onFixtures = [] } = Object.groupBy(cells, ({ at }) =>
+    marked.has(String(at)) ? "onFixtures" : "plain",
+  );
   return {
     world,
-    cells,
+    plain,
+    onFixtures,
     edges,
     most,
     shareOf,
@@ -87,7 +95,7 @@ function prepare(world, { cells: numbers, edges }) {
  * @param {Pen} pen
  * @param {HeatMap} map
  */
-export function drawHeat(pen, { world, cells, edges, shareOf, imageIn }) {
+export function drawHeat(pen, { world, plain, edges, shareOf, imageIn, walksAt }) {
   const image = imageIn(ramp());
   if (image) pen.image(image, world.bounds);
   const lines = edges.map(({ ends, walks }) => ({ line: ends.map((end) => world.flatten(end)), walks }));
@@ -101,13 +109,48 @@ export function drawHeat(pen, { world, cells, edges, shareOf, imageIn }) {
     if (pen.sees(middle)) pen.label(String(walks), middle, 0, { sides: ["on"], weight: 700 });
   }
   if (pen.camera.scale < NUMBERED_FROM) return;
-  pen.context.font = `600 10px ${fontFamily}`;
-  for (const { at, walks } of cells) {
-    const pixel = pen.toScreen(at);
-    if (pen.sees(pixel))
-      Object.assign(pen.context, { fillStyle: shade(shareOf(walks))[1] < 90 ? "#fff" : "#000" }).fillText(
-        String(walks),
-        ...pixel,
-      );
+  for (const { at, walks } of plain) drawNumber(pen, pen.toScreen(at), walks, shareOf(walks));
+  pen.keepLabelsOff(({ left, top, right, bottom }) => {
+    const [[west, north], [east, south]] = [
+      pen.toWorld([left - NUMBER_REACH, top - NUMBER_REACH]).map(Math.ceil),
+      pen.toWorld([right + NUMBER_REACH, bottom + NUMBER_REACH]),
+    ];
+    for (let x = west; x <= east; x++) for (let y = north; y <= south; y++) if (walksAt([x, y])) return true;
+    return false;
+  });
+}
+
+/**
+ * The numbers of doors and places, which go in a corner, over their markers and whoever stands there.
+ * @param {Pen} pen
+ * @param {HeatMap} map
+ */
+export function drawHeatOnFixtures(pen, { onFixtures, shareOf }) {
+  if (pen.camera.scale < NUMBERED_FROM) return;
+  const offset = Math.min(pen.camera.scale / 2 - NUMBER_REACH, 12);
+  for (const { at, walks } of onFixtures) {
+    const [x, y] = pen.toScreen(at).map((coordinate) => coordinate + offset);
+    const across = 3 + 3.5 * String(walks).length;
+    if (!pen.sees([x, y])) continue;
+    pen.shape(
+      (context) => context.roundRect(x - across, y - 6.5, 2 * across, 12, 4),
+      `rgb(${shade(shareOf(walks))})`,
+      colours.paper,
+      1,
+    );
+    drawNumber(pen, [x, y], walks, shareOf(walks));
+    pen.reserve([x, y], across);
   }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Flat} pixel
+ * @param {number} walks
+ * @param {number} share
+ */
+function drawNumber(pen, pixel, walks, share) {
+  if (!pen.sees(pixel)) return;
+  const style = { font: `600 10px ${fontFamily}`, fillStyle: shade(share)[1] < 90 ? "#fff" : "#000" };
+  Object.assign(pen.context, style).fillText(String(walks), ...pixel);
 }

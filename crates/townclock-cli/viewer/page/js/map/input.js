@@ -20,6 +20,7 @@ const canvas = find("map", HTMLCanvasElement);
 export function startMapInput() {
   /** @type {{at: Flat, isDrag: boolean} | undefined} */
   let press;
+  let wasDrag = false;
   /** @returns {Flat} */
   const pixelOf = (/** @type {MouseEvent} */ event) => [event.offsetX, event.offsetY];
   canvas.addEventListener("pointerdown", (event) => {
@@ -37,10 +38,9 @@ export function startMapInput() {
     showTip(null);
     panBy(moved);
   });
-  canvas.addEventListener("pointerup", (event) => {
-    if (press && !press.isDrag) pick(pixelOf(event));
-    press = undefined;
-  });
+  canvas.addEventListener("pointerup", () => ([wasDrag, press] = [!!press?.isDrag, undefined]));
+  // The second of a double click would undo the first, or pick something beyond a door.
+  canvas.addEventListener("click", (event) => !wasDrag && event.detail < 2 && pick(pixelOf(event)));
   canvas.addEventListener("pointercancel", () => (press = undefined));
   for (const leaving of ["pointerleave", "blur"]) canvas.addEventListener(leaving, () => showTip(null));
   canvas.addEventListener(
@@ -70,24 +70,30 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** @param {Flat} pixel */
+const cellUnder = (pixel) => /** @type {Flat} */ (top.toWorld(pixel).map((coordinate) => Math.round(coordinate) + 0));
+
 /**
  * @param {Flat} pixel
  * @returns {Pick<Target, "tip" | "location" | "act"> | undefined}
  */
 function cellAt(pixel) {
-  const [world, cell] = [
-    shownWorld(),
-    /** @type {Flat} */ (top.toWorld(pixel).map((coordinate) => Math.round(coordinate) + 0)),
-  ];
+  const [world, cell] = [shownWorld(), cellUnder(pixel)];
   const cost = world && !view.overview ? costAt(world, cell) : undefined;
   if (!world || cost === undefined) return undefined;
-  const [location, heat] = [`${world.id}/${cell}`, heatOf(world)];
-  const about = !cost
-    ? "Nobody can walk here"
-    : heat
-      ? `Walked ${count(heat.walksAt(cell), "time")}`
-      : `Terrain cost ${cost}`;
+  const location = `${world.id}/${cell}`;
+  const about = cost ? (walksAt(pixel) ?? `Terrain cost ${cost}`) : "Nobody can walk here";
   return { tip: `${location}\n${about}`, location };
+}
+
+/**
+ * The heat map's count for a cell, in words.
+ * @param {Flat} pixel
+ */
+function walksAt(pixel) {
+  const world = shownWorld();
+  const heat = world?.grid && !view.overview ? heatOf(world) : undefined;
+  return heat && `Walked ${count(heat.walksAt(cellUnder(pixel)), "time")}`;
 }
 
 /**
@@ -96,7 +102,10 @@ function cellAt(pixel) {
  */
 function thingAt(pixel) {
   const [targets, cell] = [targetsAt(pixel), cellAt(pixel)];
-  if (!passing.picking || view.overview) return targets[0] ?? cell;
+  if (!passing.picking || view.overview) {
+    const [first] = targets;
+    return first ? { ...first, tip: [first.tip, walksAt([first.x, first.y])].filter(Boolean).join("\n") } : cell;
+  }
   const isInCell = (/** @type {Target} */ { x, y }) => !cell || cellAt([x, y])?.location === cell.location;
   const named = targets.find((target) => target.location && isInCell(target));
   return named ? { tip: named.location ?? "", location: named.location, act: undefined } : cell;

@@ -9,7 +9,7 @@ import { comparedWalks } from "../panel/compare.js";
 import { colours } from "../theme.js";
 import { change, redraw, view } from "../view.js";
 import { drawFixtures } from "./fixtures.js";
-import { drawHeat, heatOf } from "./heat.js";
+import { drawHeat, drawHeatOnFixtures, heatOf } from "./heat.js";
 import { drawOverview, overviewOf } from "./overview.js";
 import { Pen } from "./pen.js";
 import { drawPeople, drawWalk, figureRadius, figuresOf, flatPosition, isCrowd, linesOf, personAt } from "./people.js";
@@ -28,6 +28,8 @@ let size = [1, 1];
 let fixtures = [];
 /** @type {Figure[]} */
 let figures = [];
+/** @type {number | undefined} While she is followed through a world that fits anyway, the zoom for when she comes out. */
+let carriedScale;
 
 export function startMap() {
   new ResizeObserver(([{ contentRect }]) => {
@@ -60,21 +62,26 @@ function fitted() {
   return { x: (left + right) / 2, y: (upper + bottom) / 2, scale };
 }
 
-/** While she is followed into a world that fits anyway, the zoom is kept for when she comes out. */
-function camera() {
-  const fit = fitted();
-  return !view.camera || (view.follow && !view.overview && view.camera.scale <= fit.scale) ? fit : view.camera;
+const camera = () => view.camera ?? fitted();
+
+export function fitMap() {
+  carriedScale = undefined;
+  change({ camera: null });
 }
 
 /**
  * @param {number} factor
- * @param {Flat} [pixel] What stays where it is.
+ * @param {Flat} [pixel] What stays where it is, unless somebody is followed: then she does.
  */
 export function zoomBy(factor, pixel = [size[0] / 2, size[1] / 2]) {
-  const { x, y, scale } = camera();
+  const [{ x, y, scale }, her] = [camera(), followed()];
   const next = clamp(scale * factor, fitted().scale / 3, LARGEST);
-  const [right, down] = pixel.map((coordinate, axis) => (coordinate - size[axis] / 2) * (1 / scale - 1 / next));
-  change({ camera: { x: x + right, y: y + down, scale: next } });
+  const [right, down] =
+    her && her.world.id === shownWorld()?.id
+      ? [her.at[0] - x, her.at[1] - y]
+      : pixel.map((coordinate, axis) => (coordinate - size[axis] / 2) / scale);
+  const share = 1 - scale / next;
+  change({ camera: { x: x + right * share, y: y + down * share, scale: next } });
 }
 
 /** @param {Flat} pixels */
@@ -83,20 +90,33 @@ export function panBy([right, down]) {
   change({ camera: { x: x + right / scale, y: y + down / scale, scale }, follow: view.follow && view.overview });
 }
 
-/** Goes to her world, and keeps her in the middle half of the map. */
-export function followHer() {
+/** Where the NPC whom the map follows is. */
+function followed() {
   const shown = frame.value;
-  const index = view.follow && shown ? shown.day.indexOf(view.npc) : -1;
+  const index = view.follow && !view.overview && shown ? shown.day.indexOf(view.npc) : -1;
   const world = shown?.town.worlds[shown.positions[4 * index]];
-  if (!shown || !world || view.overview) return;
-  const [x, y] = flatPosition(shown, index);
-  if (world.id !== shownWorld()?.id)
-    return change({ world: world.id, camera: view.camera && { ...view.camera, x, y } });
-  if (!view.camera) return;
-  const { scale } = view.camera;
-  const [across, down] = size.map((side) => side / 4 / scale);
-  const next = { x: clamp(view.camera.x, x - across, x + across), y: clamp(view.camera.y, y - down, y + down), scale };
-  if (next.x !== view.camera.x || next.y !== view.camera.y) change({ camera: next });
+  return shown && world && { world, at: flatPosition(shown, index) };
+}
+
+/** Goes to her world, and keeps her in the middle half of the map unless the whole world is in sight. */
+export function followHer() {
+  if (view.npc === null) carriedScale = undefined;
+  const her = followed();
+  if (!her) return;
+  const [x, y] = her.at;
+  if (her.world.id !== shownWorld()?.id) {
+    carriedScale = view.camera?.scale ?? carriedScale;
+    change({ world: her.world.id, camera: null });
+    if (carriedScale && carriedScale > fitted().scale) change({ camera: { x, y, scale: carriedScale } });
+  } else if (view.camera) {
+    const [{ scale }, fit] = [view.camera, fitted()];
+    const [across, down] = size.map((side) => side / 4 / scale);
+    const next =
+      scale <= fit.scale
+        ? { ...fit, scale }
+        : { x: clamp(view.camera.x, x - across, x + across), y: clamp(view.camera.y, y - down, y + down), scale };
+    if (next.x !== view.camera.x || next.y !== view.camera.y) change({ camera: next });
+  }
 }
 
 const radius = () => (view.overview ? 3.5 : figureRadius(top.camera.scale));
@@ -121,7 +141,8 @@ export function targetsAt(pixel) {
 export function drawMap() {
   const [layout, world, eye, shown] = [town.value, shownWorld(), camera(), frame.value];
   if (!layout || !world) return;
-  const { shut_portals: shut = [], blocked = [] } = instant.value ?? {};
+  // Before a save's own moment, the answer has neither.
+  const { shut_portals: shut, blocked = [] } = instant.value ?? { shut_portals: [] };
   const [heat, walks, otherWalks] = view.overview ? [] : [heatOf(world), herDay()?.walks, comparedWalks()];
   // The walk that she is on, or else the one that brought her here.
   const latest = shown && walks?.findLast((walk) => walk.start <= shown.time);
@@ -153,7 +174,7 @@ export function drawMap() {
     fixtures = drawFixtures(
       ground,
       world,
-      new Set(shut),
+      shut && new Set(shut),
       blocked.filter((site) => site.world === world.index).map((site) => world.spot(site)),
     );
   }
@@ -169,7 +190,8 @@ export function drawMap() {
     const spot = layout.locate(view.place);
     if (spot?.world === world && !view.overview) markPlace(top.toScreen(spot.at), spot.label);
   };
-  drawPeople(top, shown, figures, { radius: radius(), named: !view.overview, under });
+  const over = () => heat && drawHeatOnFixtures(top, heat);
+  drawPeople(top, shown, figures, { radius: radius(), named: !view.overview, under, over });
 }
 
 /**

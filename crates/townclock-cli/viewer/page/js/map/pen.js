@@ -17,6 +17,8 @@ export class Pen {
   #taken = [];
   /** @type {Bounds[]} Those of them that are markers. */
   #markers = [];
+  /** @type {((box: Bounds) => boolean) | undefined} */
+  #isKeptClear;
   #below;
 
   /**
@@ -42,7 +44,7 @@ export class Pen {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, width, height);
     Object.assign(context, { lineJoin: "round", lineCap: "round", textAlign: "center", textBaseline: "middle" });
-    [this.#taken, this.#markers] = [[], []];
+    [this.#taken, this.#markers, this.#isKeptClear] = [[], [], undefined];
   }
 
   /**
@@ -172,6 +174,14 @@ export class Pen {
   }
 
   /**
+   * As `reserve`, for more things than a list could hold.
+   * @param {(box: Bounds) => boolean} covers
+   */
+  keepLabelsOff(covers) {
+    this.#isKeptClear = covers;
+  }
+
+  /**
    * Writes beside a marker, on the first side that is free. If none is, it writes nothing, unless it `insists`.
    * @param {string} whole
    * @param {Flat} pixel
@@ -210,7 +220,7 @@ export class Pen {
     const isCutOff = (/** @type {Bounds} */ box) =>
       sides.length > 1 && (box.left < 0 || box.top < 0 || box.right > this.width || box.bottom > this.height);
     const inSight = boxes.filter((box) => !isCutOff(box));
-    const free = inSight.filter((box) => !overlaps(box, this.#taken));
+    const free = inSight.filter((box) => !overlaps(box, this.#taken) && !this.#isKeptClear?.(box));
     const clearOf = (/** @type {Bounds[]} */ others) => free.find((one) => !overlaps(one, others));
     const box =
       (this.#below && (clearOf(this.#below.#taken) ?? clearOf(this.#below.#markers))) ??

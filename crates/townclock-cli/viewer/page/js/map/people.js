@@ -31,10 +31,11 @@ export const figureRadius = (scale) => clamp(scale * 0.42, 5.5, 11);
 export function flatPosition({ town, day, time, positions }, index) {
   const world = town.worlds[positions[4 * index]];
   if (!world.isBare) return world.flatten(positions, 4 * index + 1);
-  const stretches = day
-    .unpack(day.people[index].stretches)
-    .filter((stretch) => stretch.start <= time && stretch.state !== "blocked");
-  const spot = stretches.map((stretch) => town.locate(stretch.place)).findLast((one) => one?.world === world);
+  const place = world.places[positions[4 * index + 1]];
+  if (place) return place.at;
+  // She is on her way through a door.
+  const segments = day.unpack(day.people[index].segments).filter((segment) => segment.start <= time);
+  const spot = segments.map((segment) => town.locate(segment.place)).findLast((one) => one?.world === world);
   return spot?.at ?? world.doors[0]?.at ?? [0, 0];
 }
 
@@ -60,9 +61,10 @@ export function figuresOf(pen, frame, spaces) {
  * @param {Pen} pen
  * @param {Frame} frame
  * @param {Figure[]} figures
- * @param {{radius: number, named: boolean, under: () => void}} style `under` draws what people stand on.
+ * @param {{radius: number, named: boolean, under: () => void, over: () => void}} style
+ *   `under` draws what people stand on, and `over` what they may not hide.
  */
-export function drawPeople(pen, { day, time }, figures, { radius, named, under }) {
+export function drawPeople(pen, { day, time }, figures, { radius, named, under, over }) {
   const chosen = day.indexOf(view.npc);
   if (isCrowd(figures)) stampCrowd(pen, figures);
   else fanOut(figures, radius);
@@ -74,8 +76,8 @@ export function drawPeople(pen, { day, time }, figures, { radius, named, under }
     if (figure === her) pen.disc([x, y], radius + 4, colours.paper, colours.accent, 2.5);
     drawGlyph(pen, figure.source, [x, y], radius);
     pen.reserve([x, y], radius);
-    const stretch = day.stretchAt(day.people[figure.index], time);
-    if (stretch?.trouble && time >= stretch.trouble_from) {
+    const segment = day.segmentAt(day.people[figure.index], time);
+    if (segment?.trouble && time >= segment.trouble_from) {
       pen.reserve([x + radius + 2, y - radius - 1], 6);
       pen.disc([x + radius + 2, y - radius - 1], 6, colours.bad, colours.paper, 1);
       Object.assign(pen.context, { fillStyle: colours.paper, font: "700 10px sans-serif" }).fillText(
@@ -85,6 +87,7 @@ export function drawPeople(pen, { day, time }, figures, { radius, named, under }
       );
     }
   }
+  over();
   if (her)
     pen.label(day.people[chosen].name, [her.x, her.y], radius + 8, {
       colour: colours.paper,
@@ -133,11 +136,11 @@ export function personAt({ day, time }, figures, [x, y], reach) {
   const [figure] = figures.filter((one) => distance(one) <= reach).sort((a, b) => distance(a) - distance(b));
   if (!figure) return undefined;
   const person = day.people[figure.index];
-  const stretch = day.stretchAt(person, time);
+  const segment = day.segmentAt(person, time);
   const lines = [
     person.name,
-    stretch && `${doing(stretch)} (${figure.source})`,
-    stretch && trouble(stretch),
+    segment && `${doing(segment)} (${figure.source})`,
+    segment && trouble(segment),
     "Click to see why",
   ];
   return {

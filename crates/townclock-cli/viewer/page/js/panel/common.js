@@ -1,9 +1,11 @@
 // What several tabs show.
 
-/** @import { Fact, Value, Values } from "../types.js" */
-import { selected, timeOfDay } from "../data.js";
+/** @import { Fact, Line, Value, Values } from "../types.js" */
+import { showMoment } from "../actions.js";
+import { opensAt, selected, timeOfDay } from "../data.js";
 import { h, icon, iconButton, part } from "../dom.js";
-import { percent } from "../time.js";
+import { editInPlace } from "../field.js";
+import { dayAndClock, percent } from "../time.js";
 import { hourLabels, showTipsIn, timeUnder } from "../timeline/bars.js";
 import { change, go, view } from "../view.js";
 
@@ -30,6 +32,18 @@ export function herHeading() {
   };
   return { element, draw };
 }
+
+/**
+ * What stands in for all that a save does not hold of the time before it.
+ * @param {string} what
+ */
+export const notInSave = (what) =>
+  h(
+    "p",
+    { class: "card" },
+    `The save holds the steps before ${dayAndClock(opensAt())}, but not ${what}. `,
+    h("button", { class: "link", click: () => showMoment(opensAt()) }, "Go to the moment of saving"),
+  );
 
 /** Tracks one above another, under the hours, with a needle at the present. A click on one goes to that time. */
 export function layers() {
@@ -98,7 +112,21 @@ function valueControl(name, value, choices, set) {
     return list;
   }
   const isNumber = typeof value === "number";
-  const field = h("input", { ...common, type: isNumber ? "number" : "text", step: "any", required: isNumber, value });
-  field.addEventListener("change", () => field.reportValidity() && set(isNumber ? field.valueAsNumber : field.value));
-  return field;
+  const field = h("input", { ...common, type: isNumber ? "number" : "text", step: "any", value });
+  return editInPlace(
+    field,
+    () => String(value),
+    (text) => {
+      if (isNumber && !text) throw new Error(`\`${name}\` must be a number.`);
+      set(isNumber ? field.valueAsNumber : text);
+    },
+  );
 }
+
+/**
+ * The values that a line gives to an entity's fields, or with no `id` to the facts.
+ * @param {Line} line
+ * @param {string} [id]
+ * @returns {Values}
+ */
+export const valuesSetBy = (line, id) => (line.op === "set" && line.id === id ? (line.values ?? {}) : {});

@@ -1,14 +1,14 @@
 // The selected NPC's compiled steps, beside what they were compiled from.
 
-/** @import { Block, Inputs, Override, Page, Schedule, Slot, Stretch } from "../types.js" */
-import { day, herDay, herInstant, readingTime, timeOfDay } from "../data.js";
+/** @import { Block, Inputs, Override, Page, Schedule, Slot, Segment } from "../types.js" */
+import { dawn, day, herDay, herInstant, isBeforeSave, opensAt, readingTime, timeOfDay } from "../data.js";
 import { changeTest, glyph, h, mark, part } from "../dom.js";
 import { Query } from "../server.js";
 import { DAY, MINUTE, clock, dayAndClock, span } from "../time.js";
 import { bar, barsOf, sourceName } from "../timeline/bars.js";
 import { change, scenario, view } from "../view.js";
-import { caption, doing, nameOf, origin, settings, trouble, verb } from "../words.js";
-import { herHeading, layers } from "./common.js";
+import { caption, doing, nameOf, origin, settings, trouble, wrappable } from "../words.js";
+import { herHeading, layers, notInSave } from "./common.js";
 
 /** @type {Query<Inputs & {id: string, text: string}>} */
 const inputs = new Query(true);
@@ -36,24 +36,28 @@ export const dayPage = {
         id,
         text: JSON.stringify(answer),
       }));
-    const [given, stretches, fields] = [
-      inputs.value?.id === id ? inputs.value : undefined,
-      herDay()?.stretches,
+    const [given, segments, fields] = [
+      inputs.value?.id === id && !isBeforeSave() ? inputs.value : undefined,
+      herDay()?.segments,
       settings(herInstant()?.fields ?? {}),
     ];
     heading.draw();
-    stack.draw([given?.text, stretches], () => [
+    stack.draw([given?.text, segments], () => [
       ...(given?.slots ?? []).flatMap((slot) => [
         sourceName(slot.source, "row"),
         h("div", { class: "track" }, slotBars(slot)),
       ]),
       h("span", { class: "row result" }, "Result"),
-      h("div", { class: "track result" }, barsOf(stretches ?? [])),
+      h("div", { class: "track result" }, barsOf(segments ?? [])),
     ]);
-    steps.show([stretches], () => stretches?.map(step));
-    raw.show([given?.text, fields], () => given && [given.slots.map(inputSlot), about(given, fields)]);
-    const current = stretches?.findLastIndex((one) => one.start <= timeOfDay());
-    if (stepChanged(stretches, current)) showCurrentStep(current);
+    steps.show([segments], () => segments?.map(step));
+    raw.show([given?.text, fields, isBeforeSave() && opensAt()], () =>
+      isBeforeSave()
+        ? notInSave("what they were compiled from")
+        : given && [given.slots.map(inputSlot), about(given, fields)],
+    );
+    const current = segments?.findLastIndex((one) => one.start <= timeOfDay());
+    if (stepChanged(segments, current)) showCurrentStep(current);
   },
 };
 
@@ -70,24 +74,22 @@ function showCurrentStep(current) {
 }
 
 /**
- * @param {Stretch} stretch
+ * @param {Segment} segment
  * @param {number} index
  */
-function step(stretch, index) {
-  const title = `${span(stretch.start, stretch.end)} ${doing(stretch)}`;
+function step(segment, index) {
+  const title = `${span(segment.start, segment.end)} ${doing(segment)}`;
   return h(
     "button",
-    { class: "item step", title, "data-key": index, click: () => change({ time: Math.min(stretch.start, DAY - 1) }) },
-    h("span", { class: "time" }, clock(stretch.start)),
-    glyph(stretch.source),
+    { class: "item step", title, "data-key": index, click: () => change({ time: Math.min(segment.start, DAY - 1) }) },
+    h("span", { class: "time" }, clock(segment.start)),
+    glyph(segment.source),
     h(
       "span",
-      { class: stretch.state === "walking" ? "soft" : "" },
-      verb(stretch),
+      { class: segment.state === "walking" ? "soft" : "" },
+      wrappable(doing(segment)),
       " ",
-      stretch.place,
-      " ",
-      !!stretch.trouble && h("span", { class: "badge bad" }, trouble(stretch)),
+      !!segment.trouble && h("span", { class: "badge bad" }, trouble(segment)),
     ),
   );
 }
@@ -96,8 +98,7 @@ function step(stretch, index) {
  * The blocks as written, before jitter and walking. One that runs past the day's end is drawn wrapping round.
  * @param {Slot} slot
  */
-function slotBars({ source, override, schedules }) {
-  const dawn = (view.day - 1) * DAY;
+function slotBars({ source, overrides, schedules }) {
   /**
    * @param {Block[]} blocks
    * @param {{from: number, until: number, isTimed: boolean, owner: string}} within
@@ -123,22 +124,23 @@ function slotBars({ source, override, schedules }) {
           }),
         );
     });
-  const applied = schedules.find((schedule) => schedule.applies);
+  // The earlier of two partial schedules wins a minute, so it is drawn on top.
+  const applied = schedules.filter((schedule) => schedule.applies).toReversed();
   return [
-    applied ? draw(applied.blocks, { from: 0, until: DAY, isTimed: true, owner: applied.id }) : [],
-    override
-      ? draw(override.blocks, {
-          from: override.from - dawn,
-          until: (override.until ?? Infinity) - dawn,
-          isTimed: override.daily,
-          owner: "override",
-        })
-      : [],
+    applied.flatMap(({ id, blocks }) => draw(blocks, { from: 0, until: DAY, isTimed: true, owner: id })),
+    overrides.flatMap(({ beat, blocks, from, until, replaced, daily }) =>
+      draw(blocks, {
+        from: from - dawn(),
+        until: (replaced ?? until ?? Infinity) - dawn(),
+        isTimed: daily,
+        owner: beat ?? "override",
+      }),
+    ),
   ].flat();
 }
 
 /** @param {Slot} slot */
-function inputSlot({ source, override, schedules }) {
+function inputSlot({ source, overrides, schedules }) {
   return h(
     "div",
     { class: "input-slot" },
@@ -146,15 +148,21 @@ function inputSlot({ source, override, schedules }) {
       "div",
       { class: "row" },
       sourceName(source, "slot-name grow"),
-      !override && !schedules.length && h("span", { class: "soft" }, "empty"),
+      !overrides.length && !schedules.length && h("span", { class: "soft" }, "empty"),
     ),
-    override && overrideInput(override),
+    overrides.map(overrideInput),
     schedules.toSorted((a, b) => Number(b.applies) - Number(a.applies)).map(scheduleInput),
   );
 }
 
 /** @param {Override} override */
-function overrideInput({ beat, from, until, daily, blocks, text }) {
+function overrideInput({ beat, standing, from, until, replaced, daily, blocks, text }) {
+  const end =
+    replaced === null
+      ? until === null
+        ? "cleared"
+        : dayAndClock(until)
+      : `${dayAndClock(replaced)}, when the next replaces it`;
   return h(
     "details",
     { class: "schedule", open: true },
@@ -162,9 +170,9 @@ function overrideInput({ beat, from, until, daily, blocks, text }) {
       "summary",
       {},
       h("b", {}, beat ? `beat ${beat}` : "override"),
-      h("span", { class: "badge accent" }, "in the slot"),
+      h("span", { class: standing === "in force" ? "badge accent" : "badge" }, standing),
     ),
-    h("p", { class: "soft" }, `From ${dayAndClock(from)} until ${until === null ? "cleared" : dayAndClock(until)}`),
+    h("p", { class: "soft" }, `From ${dayAndClock(from)} until ${end}`),
     daily && blockList(blocks),
     h("pre", {}, text),
   );
@@ -172,7 +180,7 @@ function overrideInput({ beat, from, until, daily, blocks, text }) {
 
 /** @param {Schedule} schedule */
 function scheduleInput(schedule) {
-  const { id, kind, applies, blocks, text } = schedule;
+  const { id, kind, applies, partial, blocks, text } = schedule;
   // A schedule that uses a shared routine does not hold its blocks' text.
   const written = [text, ...blocks.map((block) => block.text).filter((own) => !text.includes(own))].join("\n");
   return h(
@@ -182,7 +190,7 @@ function scheduleInput(schedule) {
       "summary",
       { class: applies ? "" : "soft" },
       applies ? h("b", {}, id) : id,
-      kind === "event" && " (event)",
+      kind === "event" ? " (event)" : partial && " (partial)",
       applies && h("span", { class: "badge good" }, "✓ applies"),
     ),
     blockList(blocks),
@@ -206,7 +214,12 @@ function blockList(blocks) {
         "li",
         {},
         h("span", { class: "time" }, span(start * MINUTE, (start + minutes) * MINUTE)),
-        h("span", {}, nameOf({ activity, block: id }), h("span", { class: "soft" }, ` ${at.join(" or ")}`)),
+        h(
+          "span",
+          {},
+          wrappable(nameOf({ activity, block: id })),
+          h("span", { class: "soft" }, " ", wrappable(at.join(" or "))),
+        ),
       ),
     ),
   );

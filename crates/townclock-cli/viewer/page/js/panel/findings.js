@@ -1,12 +1,12 @@
 // What the check found. Choosing a finding plays its example.
 
-/** @import { Findings, Issue, Page, Scene } from "../types.js" */
+/** @import { FindingLocation, Findings, Issue, Page } from "../types.js" */
 import { select, sightOf } from "../actions.js";
 import { day, findings } from "../data.js";
 import { h, part, prose } from "../dom.js";
+import { withExample, withoutExample } from "../example.js";
 import { toast } from "../floating.js";
 import { ask, causeOf, status } from "../server.js";
-import { DAY, readClock } from "../time.js";
 import { change, go, passing, redraw, view } from "../view.js";
 import { count, evidence, origin, settings } from "../words.js";
 
@@ -122,9 +122,8 @@ function finding(issue, index) {
 async function show(issue, index) {
   const { example, npc } = issue;
   try {
-    /** @type {Scene} */
-    const scene = await ask({ finding: { index } });
-    const time = statedTime(issue) ?? scene.time;
+    /** @type {FindingLocation} */
+    const located = await ask({ finding: { index } });
     passing.playing = 0;
     go({
       finding: index,
@@ -133,20 +132,11 @@ async function show(issue, index) {
       lanes: "people",
       only: "all",
       search: "",
-      ...(example && scene.day !== null && { example, day: scene.day, file: null, fileName: "", changes: [] }),
-      ...(typeof time === "number" && { time: time % DAY }),
-      ...sightOf(scene.place),
+      ...(example ? withExample(example) : withoutExample()),
+      ...(located.time !== null && { time: located.time }),
+      ...sightOf(located.place),
     });
   } catch (error) {
     toast(causeOf(error));
   }
-}
-
-/**
- * A gap or a shared spot is no trouble in anyone's steps, so only its message says when it begins.
- * @param {Issue} issue
- */
-function statedTime({ code, message }) {
-  const stated = (code === "gap" || code === "shared-spot") && /(\d\d:\d\d) to \d\d:\d\d/.exec(message);
-  return stated ? readClock(stated[1]) : undefined;
 }

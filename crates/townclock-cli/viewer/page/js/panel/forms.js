@@ -1,12 +1,13 @@
 // The forms that put in an override and block a cell.
 
-/** @import { Change, Page } from "../types.js" */
-import { addChange, pickOnMap, removeChanges } from "../actions.js";
-import { selected, timeOfDay, town } from "../data.js";
+/** @import { Source } from "../protocol.js" */
+/** @import { Change, Line, Page } from "../types.js" */
+import { addChange, pickOnMap, removeChanges, showMoment } from "../actions.js";
+import { dawn, now, opensAt, selected, town } from "../data.js";
 import { changeTest, fill, h, icon, mark, prose, write } from "../dom.js";
 import { causeOf } from "../server.js";
-import { DAY, HOUR, clock, readClock } from "../time.js";
-import { change, passing, view } from "../view.js";
+import { DAY, HOUR, MINUTE, clock, dayAndClock, readClock, scriptMoment } from "../time.js";
+import { passing, view } from "../view.js";
 import { SOURCES } from "../words.js";
 
 /** A browser's list of suggestions is slow beyond this. */
@@ -99,18 +100,24 @@ export function overrideForm() {
     },
   });
   const submit = report.onSubmit(async () => {
-    const [start, end] = [readClock(from.value), readClock(until.value)];
-    if (start === undefined || (end === undefined && until.value.trim())) throw new Error("Write times as 09:40.");
+    const start = dawn() + readClock(from.value);
+    if (start < opensAt()) throw new Error(`An override cannot begin before the save, at ${dayAndClock(opensAt())}.`);
+    let end = until.value.trim() ? dawn() + readClock(until.value) : Infinity;
+    while (end <= start) end += DAY;
+    /** @type {Line} */
     const line = {
       op: "override",
       npc: view.npc ?? "",
-      source: slot.value,
+      source: /** @type {Source} */ (slot.value),
       at: place.value.trim(),
       activity: activity.value.trim() || undefined,
-      until: end === undefined ? undefined : `${view.day + Number(end <= start)} ${clock(end)}`,
+      until: end === Infinity ? undefined : scriptMoment(end),
     };
-    await addChange({ from: (view.day - 1) * DAY + start, line });
-    change({ time: Math.max(start, timeOfDay()) });
+    // One that begins in the same slot at the same instant would never be in force.
+    const replaces = (/** @type {Change} */ old) =>
+      old.from === start && old.line.op === "override" && old.line.npc === line.npc && old.line.source === line.source;
+    await addChange({ from: start, line }, replaces);
+    showMoment(Math.max(start, now()));
   });
   const hint = h("p", { class: "soft" }, "Select someone first, on the map or in the timeline.");
   const controls = h(
@@ -142,8 +149,10 @@ export function overrideForm() {
           .map(({ label }) => h("option", { value: label })),
       );
     }
-    if (minuteChanged(clock(timeOfDay())) && !controls.contains(document.activeElement))
-      [from.value, until.value] = [clock(timeOfDay()), clock(timeOfDay() + 2 * HOUR)];
+    // A save may be of part-way through a minute.
+    const soonest = Math.max(now(), Math.ceil(opensAt() / MINUTE) * MINUTE);
+    if (minuteChanged(clock(soonest)) && !controls.contains(document.activeElement))
+      [from.value, until.value] = [clock(soonest), clock(soonest + 2 * HOUR)];
     pick.draw();
   };
   return { element: h("form", { class: "stack", submit }, title, hint, controls), draw };

@@ -7,6 +7,7 @@ import { change, view } from "../view.js";
 import { comparePage } from "./compare.js";
 import { dayPage } from "./day.js";
 import { findingsPage } from "./findings.js";
+import { placePage } from "./place.js";
 import { replayPage } from "./replay.js";
 import { welcomePage } from "./welcome.js";
 import { whatIfPage } from "./whatif.js";
@@ -18,14 +19,16 @@ const TABS = [
   { id: "compare", name: "Compare", page: comparePage, isAboutHer: true, isWide: true },
   { id: "whatif", name: "What if", page: whatIfPage },
   { id: "check", name: "Check", page: findingsPage },
-  { id: "replay", name: "Replay", page: replayPage },
+  { id: "replay", name: "Replay", page: replayPage, isOffered: () => view.file !== null },
+  { id: "place", name: "Place", page: placePage, isOffered: () => view.place !== null },
 ];
 const [tabsChanged, pageChanged] = [changeTest(), changeTest()];
 
-export const offered = () => TABS.filter(({ id }) => id !== "replay" || view.file !== null);
+export const offered = () => TABS.filter(({ isOffered }) => isOffered?.() ?? true);
 const current = () => offered().find(({ id }) => id === view.tab) ?? TABS[0];
 
 export function startPanel() {
+  for (const id of ["panel", "chips"]) byId(id).addEventListener("click", dropSecondClick, { capture: true });
   byId("tabs").addEventListener("keydown", (event) => {
     const [tabs, move] = [offered(), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
     if (!move) return;
@@ -35,9 +38,19 @@ export function startPanel() {
   });
 }
 
+/**
+ * A double click means one act, and by its second click another button may lie under the pointer.
+ * @param {MouseEvent} event
+ */
+function dropSecondClick(event) {
+  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export function drawPanel() {
   const [tab, issues] = [current(), status.errors.length ? status.errors : findings.value?.issues];
-  if (tabsChanged(tab, view.file, view.changes.length, issues)) {
+  if (tabsChanged(tab, view.file, view.place === null, view.changes.length, issues)) {
     /** @type {Record<string, HTMLElement | false | undefined>} */
     const badges = {
       whatif: view.changes.length > 0 && h("span", { class: "badge accent" }, view.changes.length),

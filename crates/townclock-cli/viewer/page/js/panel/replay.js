@@ -1,7 +1,7 @@
 // An opened save or script: all of it on one slider, and each of its inputs.
 
 /** @import { Opening, Page } from "../types.js" */
-import { closeOpening, showMoment } from "../actions.js";
+import { closeFile, showMoment } from "../actions.js";
 import { now, opening } from "../data.js";
 import { changeTest, h, mark, part, prose } from "../dom.js";
 import { MINUTE, dayAndClock } from "../time.js";
@@ -48,12 +48,7 @@ export const replayPage = {
 function about(begins, { is_save: isSave, end, notes, marks: inputs }) {
   Object.assign(slider, { min: begins, max: end });
   return [
-    h(
-      "div",
-      { class: "row" },
-      h("h2", { class: "grow" }, view.fileName),
-      h("button", { click: closeOpening }, "Close"),
-    ),
+    h("div", { class: "row" }, h("h2", { class: "grow" }, view.fileName), h("button", { click: closeFile }, "Close")),
     isSave
       ? h(
           "p",

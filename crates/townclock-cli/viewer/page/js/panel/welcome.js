@@ -47,8 +47,8 @@ export const welcomePage = {
     );
     if (!today) return;
     const listed = today.people.slice(0, MOST_LISTED).map((person) => {
-      const stretch = today.stretchAt(person, readingTime() % DAY);
-      return { id: person.id, name: person.name, source: stretch?.source ?? null, text: stretch ? doing(stretch) : "" };
+      const segment = today.segmentAt(person, readingTime() % DAY);
+      return { id: person.id, name: person.name, source: segment?.source ?? null, text: segment ? doing(segment) : "" };
     });
     everyone.show([JSON.stringify(listed), today.people.length], () => [
       h("h3", {}, "Right now"),

@@ -1,12 +1,12 @@
 // Why the selected NPC is where she is.
 
-/** @import { Contender, Failing, Page, Stretch, Why } from "../types.js" */
-import { day, herInstant, instant, now, opening, selected } from "../data.js";
+/** @import { Contender, Failing, Page, Segment, Why } from "../types.js" */
+import { day, herInstant, instant, isBeforeSave, opensAt, selected } from "../data.js";
 import { h, part, prose } from "../dom.js";
-import { DAY, MINUTE, dayAndClock, duration, span } from "../time.js";
+import { DAY, MINUTE, duration, span } from "../time.js";
 import { sourceName } from "../timeline/bars.js";
 import { count, origin, trouble } from "../words.js";
-import { herHeading } from "./common.js";
+import { herHeading, notInSave } from "./common.js";
 
 /** @type {Record<string, string>} */
 const STANDINGS = {
@@ -24,27 +24,24 @@ export const whyPage = {
   draw() {
     heading.draw();
     const [her, { why, time = 0, story = [] } = {}] = [selected(), herInstant()];
-    const stretch = her && day.value?.stretchAt(her, time % DAY);
-    const begins = opening.value?.time ?? 0;
-    const isMissing = !!instant.fresh && !instant.fresh.why;
-    body.show([JSON.stringify([why && { ...why, time: 0 }, stretch, story]), now() < begins, isMissing], () => {
-      if (now() < begins)
-        return h(
-          "p",
-          { class: "card" },
-          `The save holds the steps before ${dayAndClock(begins)}, but not the reasons for them. Go to a later moment.`,
+    const segment = her && day.value?.segmentAt(her, time % DAY);
+    const isMissing = !!instant.fresh?.facts && !instant.fresh.why;
+    body.show(
+      [JSON.stringify([why && { ...why, time: 0 }, segment, story]), isBeforeSave() && opensAt(), isMissing],
+      () => {
+        if (isBeforeSave()) return notInSave("the reasons for them");
+        if (isMissing) return h("p", { class: "card" }, `${her?.name} is not in the town at this moment.`);
+        return (
+          why && [
+            answer(why, segment),
+            ...obstacles(why),
+            route(why),
+            sources(why),
+            story.length > 0 && section("Active story beats", story.join(", ")),
+          ]
         );
-      if (isMissing) return h("p", { class: "card" }, `${her?.name} is not in the town at this moment.`);
-      return (
-        why && [
-          answer(why, stretch),
-          ...obstacles(why),
-          route(why),
-          sources(why),
-          story.length > 0 && section("Active story beats", story.join(", ")),
-        ]
-      );
-    });
+      },
+    );
   },
 };
 
@@ -62,9 +59,9 @@ const saysItsKind = ({ id, kind }) => id.replace(/ \d+$/, "") === kind;
 
 /**
  * @param {Why} why
- * @param {Stretch | undefined} stretch
+ * @param {Segment | undefined} segment
  */
-function answer({ summary, source, slots }, stretch) {
+function answer({ summary, source, slots }, segment) {
   const winner = slots.flatMap((slot) => slot.contenders).find((one) => one.standing === "won");
   return h(
     "div",
@@ -82,8 +79,8 @@ function answer({ summary, source, slots }, stretch) {
       h(
         "span",
         { class: "time grow" },
-        stretch && `${span(stretch.start, stretch.end)} `,
-        !!stretch?.trouble && h("span", { class: "badge bad" }, trouble(stretch)),
+        segment && `${span(segment.start, segment.end)} `,
+        !!segment?.trouble && h("span", { class: "badge bad" }, trouble(segment)),
       ),
       winner && origin(winner),
     ),

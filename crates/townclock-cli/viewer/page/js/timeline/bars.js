@@ -1,6 +1,6 @@
 // A day drawn as bars along a track.
 
-/** @import { Stretch } from "../types.js" */
+/** @import { Segment } from "../types.js" */
 import { clamp, glyph, h } from "../dom.js";
 import { showTip } from "../floating.js";
 import { DAY, HOUR, MINUTE, clock, dayStart, percent, span } from "../time.js";
@@ -33,23 +33,23 @@ export function bar({ start, end, source, kind, word, tip }) {
 }
 
 /**
- * @param {Stretch[]} stretches
- * @param {(stretch: Stretch) => boolean} [stands] The others are faded.
+ * @param {Segment[]} segments
+ * @param {(segment: Segment) => boolean} [stands] The others are faded.
  */
-export function barsOf(stretches, stands = () => true) {
-  return stretches.flatMap((stretch, index) => {
-    const { start, end, source, state, block, trouble_from: from } = stretch;
-    const [problem, faded] = [trouble(stretch), stands(stretch) ? "" : " faded"];
-    const tip = [`${span(start, end)} ${doing(stretch)}`, source && `${source} block ${block}`, problem]
+export function barsOf(segments, stands = () => true) {
+  return segments.flatMap((segment, index) => {
+    const { start, end, source, state, block, trouble_from: from } = segment;
+    const [problem, faded] = [trouble(segment), stands(segment) ? "" : " faded"];
+    const tip = [`${span(start, end)} ${doing(segment)}`, source && `${source} block ${block}`, problem]
       .filter(Boolean)
       .join("\n");
-    const word = state === "walking" || state === "absent" ? "" : state === "interrupted" ? state : caption(stretch);
+    const word = state === "walking" || state === "absent" ? "" : state === "interrupted" ? state : caption(segment);
     const plain = bar({ start, end, source, kind: state + faded, word, tip });
     // The walk to a full place and the wait there are one trouble.
-    const goesOn = (/** @type {Stretch | undefined} */ other) =>
-      other?.trouble === "no-seat" && stretch.trouble === "no-seat" && other.block === block;
-    if (!problem || goesOn(stretches[index - 1])) return [plain];
-    const last = stretches.find((_, later) => later >= index && !goesOn(stretches[later + 1])) ?? stretch;
+    const goesOn = (/** @type {Segment | undefined} */ other) =>
+      other?.trouble === "no-seat" && segment.trouble === "no-seat" && other.block === block;
+    if (!problem || goesOn(segments[index - 1])) return [plain];
+    const last = segments.find((_, later) => later >= index && !goesOn(segments[later + 1])) ?? segment;
     return [
       plain,
       h(

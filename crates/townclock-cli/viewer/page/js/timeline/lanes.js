@@ -1,11 +1,13 @@
 // The list under the time bar. Only the lanes in sight exist, so it can be of any length.
 
 import { day, shownWorld } from "../data.js";
-import { byId, changeTest, clamp, fill, find, h, mark, memo, write } from "../dom.js";
+import { byId, changeTest, clamp, fill, find, h, mark, write } from "../dom.js";
+import { occupancyNow } from "../occupancy.js";
+import { termsOf } from "../search.js";
 import { change, redraw, view } from "../view.js";
 import { showTipsIn, timeUnder } from "./bars.js";
 import { peopleListing } from "./people.js";
-import { occupancyNow, placesListing } from "./places.js";
+import { placesListing } from "./places.js";
 
 /**
  * @typedef {object} Listing
@@ -29,7 +31,6 @@ const [controlsChanged, listingChanged, questionChanged, choiceChanged] = [
   changeTest(),
   changeTest(),
 ];
-const termsOf = memo((/** @type {string} */ text) => text.toLowerCase().split(/\s+/).filter(Boolean));
 /** @type {Map<number, HTMLElement>} */
 const lanes = new Map();
 /** @type {Listing | undefined} */
@@ -45,6 +46,8 @@ export function startLanes() {
   only.addEventListener("change", () => change({ only: only.value }));
   search.addEventListener("input", () => change({ search: search.value }));
   search.addEventListener("keydown", (event) => {
+    if (event.isComposing) return;
+    if (event.key === "Escape") change({ search: "" });
     if (event.key !== "Enter" && event.key !== "ArrowDown") return;
     event.preventDefault();
     const first = currentListing()?.keys[0];
@@ -87,6 +90,7 @@ export function drawLanes() {
     mark(byId("show-people"), "aria-pressed", view.lanes !== "places");
     mark(byId("show-places"), "aria-pressed", view.lanes === "places");
     byId("dock").classList.toggle("tall", view.tall);
+    search.placeholder = view.lanes === "places" ? "Search places" : "Search names, places, activities";
     if (search.value !== view.search) search.value = view.search;
   }
   listing = currentListing();

@@ -1,11 +1,12 @@
 // The lanes of people.
 
-/** @import { Stretch } from "../types.js" */
+/** @import { Segment } from "../types.js" */
 /** @import { Day } from "../day.js" */
 /** @import { Listing } from "./lanes.js" */
 import { select } from "../actions.js";
 import { hasTrouble, isCalled } from "../day.js";
 import { h, memo } from "../dom.js";
+import { matches } from "../search.js";
 import { span } from "../time.js";
 import { SOURCES, doing } from "../words.js";
 import { barsOf, extent, sourceName } from "./bars.js";
@@ -39,12 +40,8 @@ export const peopleListing = memo(
       choose: (id, time) => select(id, time === undefined ? {} : { time }),
       lane(index) {
         const person = shown[index];
-        const [stretches, sought] = [day.unpack(person.stretches), terms.filter((term) => !isCalled(person, term))];
-        const stands = (/** @type {Stretch} */ one) =>
-          !sought.length || sought.some((term) => wordsOf(one).includes(term));
-        const gone = day
-          .unpack(person.before ?? [])
-          .filter((old) => !stretches.some((one) => JSON.stringify(one) === JSON.stringify(old)));
+        const [segments, sought] = [day.unpack(person.segments), terms.filter((term) => !isCalled(person, term))];
+        const stands = (/** @type {Segment} */ one) => !sought.length || sought.some((term) => hasWord(one, term));
         return {
           name: person.name,
           badges: [
@@ -55,11 +52,11 @@ export const peopleListing = memo(
           track: h(
             "div",
             { class: person.before ? "track changed" : "track" },
-            barsOf(stretches, stands),
-            gone.map((old) =>
+            barsOf(segments, stands),
+            day.unpack(person.before ?? []).map((old) =>
               h("div", {
                 class: "bar before",
-                "data-tip": `Without the what-ifs\n${span(old.start, old.end)} ${doing(old)}`,
+                "data-tip": tipOfLost(old, segments),
                 style: extent(old.start, old.end),
               }),
             ),
@@ -70,6 +67,19 @@ export const peopleListing = memo(
   },
 );
 
-/** @param {Stretch} stretch */
-const wordsOf = ({ state, source, block, activity, place, trouble }) =>
-  [state, source, block, activity, place, trouble].join(" ").toLowerCase();
+/**
+ * @param {Segment} segment
+ * @param {string} term
+ */
+const hasWord = ({ state, source, block, activity, place, trouble }, term) =>
+  [state, source, block, activity, place, trouble].some((word) => word !== null && matches(word, term));
+
+/**
+ * @param {Segment} lost One that the what-ifs take from her day.
+ * @param {Segment[]} segments
+ */
+function tipOfLost(lost, segments) {
+  const read = (/** @type {Segment} */ one) => `${span(one.start, one.end)} ${doing(one)}`;
+  const hasDouble = segments.some((one) => read(one) === read(lost));
+  return `Without the what-ifs\n${read(lost)}${hasDouble ? "\nIt differs in detail: see Compare" : ""}`;
+}

@@ -1,8 +1,9 @@
 // The time bar: the day, the clock, playing and scrubbing.
 
 import { showDay, showMoment, togglePlay } from "../actions.js";
-import { day, firstDay, lastDay, now, opening, timeOfDay } from "../data.js";
+import { dawn, day, firstDay, lastDay, now, opening, timeOfDay } from "../data.js";
 import { byId, changeTest, fill, find, h, icon, mark, write } from "../dom.js";
+import { editInPlace } from "../field.js";
 import { DAY, MINUTE, clock, dayOf, dayStart, percent, readClock } from "../time.js";
 import { change, passing, redraw, view } from "../view.js";
 import { hourLabels } from "./bars.js";
@@ -38,13 +39,14 @@ export function startTransport() {
     if (passing.playing) togglePlay(passing.playing);
     clockField.select();
   });
-  clockField.addEventListener("change", () => {
-    const time = readClock(clockField.value);
-    mark(clockField, "aria-invalid", time === undefined);
-    if (time === undefined) return;
-    clockField.value = clock(time);
-    change({ time });
-  });
+  editInPlace(
+    clockField,
+    () => clock(timeOfDay()),
+    (text) => {
+      showMoment(dawn() + readClock(text));
+      clockField.value = clock(timeOfDay());
+    },
+  );
 }
 
 /**
@@ -68,14 +70,14 @@ export function drawTransport() {
   if (minuteChanged(clock(time), dayStart)) {
     [clockField.value, scrub.valueAsNumber] = [clock(time), Math.floor(time / MINUTE)];
     mark(scrub, "aria-valuetext", clock(time));
-    mark(clockField, "aria-invalid", false);
   }
   write(byId("date-text"), `Day ${view.day}${day.value?.number === view.day ? ` · ${day.value.date}` : ""}`);
   if (playChanged(passing.playing, view.speed, view.day <= firstDay())) {
     fill(byId("play"), icon(passing.playing ? "pause" : "play"));
     mark(byId("play"), "aria-label", passing.playing ? "Pause" : "Play");
     mark(byId("rewind"), "aria-pressed", passing.playing < 0);
-    find("day-before", HTMLButtonElement).disabled = view.day <= firstDay();
+    // A button that is really disabled would keep the focus, and swallow the keys.
+    mark(byId("day-before"), "aria-disabled", view.day <= firstDay());
     speed.value = String(view.speed);
   }
   if (axisChanged(dayStart, view.day, view.changes, opening.value)) {

@@ -1,0 +1,103 @@
+// The page in Firefox. Playwright drives only a Firefox of its own making, so Puppeteer does it, over WebDriver BiDi.
+
+import puppeteer from "puppeteer-core";
+
+import { expect, test as base } from "./support/fixtures.js";
+import { layoutFaults } from "./support/layout.js";
+import { MapPage } from "./support/map.js";
+import { MILLBROOK, address, at, cli, firefox, scriptOf } from "./support/programs.js";
+
+class FirefoxPage extends MapPage {
+  async click(selector) {
+    await this.page.click(selector);
+    await this.settle();
+  }
+
+  async type(text) {
+    await this.page.keyboard.type(text);
+    await this.settle();
+  }
+
+  /** An element's text, or a field's value. */
+  read(selector) {
+    return this.page.$eval(selector, (element) => (element.matches("input") ? element.value : element.textContent));
+  }
+}
+
+const test = base.extend({
+  firefoxBrowser: [
+    async ({}, use) => {
+      const browser = await puppeteer.launch({
+        browser: "firefox",
+        executablePath: firefox,
+        timeout: 120_000,
+        defaultViewport: { width: 1024, height: 640 },
+      });
+      await use(browser);
+      await browser.close();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+
+  /** Opens a view of Millbrook. The test fails if the page logs an error or throws. */
+  open: async ({ firefoxBrowser, millbrook }, use) => {
+    const [page, complaints] = [await firefoxBrowser.newPage(), []];
+    page.on("console", (message) => ["error", "warn"].includes(message.type()) && complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(String(error)));
+    await use(async (view) => {
+      await page.goto(address(millbrook, view));
+      const viewer = new FirefoxPage(page);
+      await viewer.settle();
+      return viewer;
+    });
+    await page.close();
+    expect(complaints).toEqual([]);
+  },
+});
+
+test("Firefox draws the town, answers a click, and fits each tab into 1024 by 640", async ({ open }) => {
+  const viewer = await open({ time: at("10:00"), heat: 1 });
+  const { npcs } = cli("where", MILLBROOK, "--at", "10:00");
+  await viewer.expectPositions(npcs);
+  const anselm = `town/${npcs.find(({ id }) => id === "anselm").position}`;
+  expect(await viewer.colourAt("map", anselm)).toBe(await viewer.colour("work"));
+  await viewer.clickMap(anselm);
+  expect(await viewer.read("[data-testid=answer]")).toContain("Anselm Reed is at town/pier_end");
+  for (const tab of ["day", "compare", "whatif", "check", "why"]) {
+    await viewer.click(`#tab-${tab}`);
+    expect(await viewer.page.evaluate(layoutFaults), tab).toEqual([]);
+  }
+});
+
+test("Firefox takes the clock, the search and the shortcuts, and goes Back", async ({ open }) => {
+  const viewer = await open({ speed: 0.25 });
+  await viewer.click("#clock");
+  await viewer.type("never\n");
+  expect(await viewer.read("#clock")).toBe("09:00");
+  await viewer.click("#clock");
+  await viewer.type("24:30\n");
+  await viewer.type("/ÁLD\n");
+  await viewer.type(">");
+  expect(await viewer.read("#panel h2")).toBe("Bram Alder");
+  await viewer.click("#day-after");
+  await viewer.page.keyboard.press(" ");
+  await viewer.page.waitForSelector("#play[aria-label=Pause]");
+  await viewer.type(" ");
+  await viewer.page.evaluate(() => history.back());
+  await expect.poll(() => viewer.read("#panel h2")).toBe("Why is she there?");
+  expect([await viewer.read("#date"), await viewer.read("#clock")]).toEqual([
+    expect.stringContaining("Day 3 ·"),
+    expect.stringMatching(/^01:/),
+  ]);
+});
+
+test("Firefox plays a what-if and an opened script as the library does", async ({ open, write }) => {
+  const viewer = await open({ time: at("07:40"), tab: "whatif" });
+  await viewer.click("[data-key=bridge_out]");
+  await viewer.expectPositions(cli("where", MILLBROOK, "--at", "07:40", "--set", "bridge_out=true").npcs);
+  const script = scriptOf({ op: "jump", to: "1 07:00" }, { op: "interrupt", npc: "bram" });
+  await (await viewer.page.$("#file")).uploadFile(write("talk.jsonl", script));
+  await expect.poll(() => viewer.read("#chips")).toBe("talk.jsonlWhat if: bridge_out = true");
+  await viewer.settle();
+  expect(await viewer.read(".lane[data-id=bram]")).toContain("interrupted");
+});
