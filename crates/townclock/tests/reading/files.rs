@@ -27,6 +27,22 @@ fn a_file_is_included_once_however_it_is_named() {
 }
 
 #[test]
+fn a_path_in_other_letter_case_finds_its_file_as_it_does_on_windows() {
+    let mut files = BTreeMap::from([
+        ("t/town.json", r#"{"format": 1, "include": ["Maps\\Inn.JSON", "HUTS/*.json"]}"#),
+        ("t/maps/inn.json", r#"{"id": "inn", "places": ["bar"]}"#),
+        ("t/huts/hut.json", r#"{"id": "hut", "places": ["cot"]}"#),
+    ]);
+    let content = Content::read(&files, "t/town.json").unwrap();
+    assert_eq!(Vec::from_iter(content.worlds()), ["inn", "hut"]);
+    assert_eq!(Vec::from_iter(content.files()), ["t/town.json", "t/maps/inn.json", "t/huts/hut.json"]);
+
+    // Of two that differ only in case, neither is guessed.
+    files.insert("t/maps/INN.json", r#"{"id": "other", "places": ["bar"]}"#);
+    assert_eq!(Content::read(&files, "t/town.json").unwrap_err()[0].code, "unreadable");
+}
+
+#[test]
 fn a_lost_file_does_not_make_its_names_unknown() {
     let town = (
         "town.json",

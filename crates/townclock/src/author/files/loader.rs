@@ -116,12 +116,13 @@ impl<'a> FileLoader<'a> {
         if self.loaded.contains_key(path) {
             return self.kept(path, report);
         }
-        let bytes = match self.files.read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_ascii() => {
-                self.files.read(&search::as_listed(self.files, path))
+        let bytes = self.files.read(path);
+        if bytes.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+            let listed = search::as_listed(self.files, path);
+            if listed != path {
+                return self.load_by(rule, &listed, named_at, report);
             }
-            bytes => bytes,
-        };
+        }
         self.keep(rule, path, bytes, named_at, report)
     }
 

@@ -53,7 +53,9 @@ pub(in crate::author) struct NoFiles;
 
 impl Files for NoFiles {
     fn read(&self, _: &str) -> io::Result<Vec<u8>> {
-        Err(io::Error::other("this town has no files; read it with `Content::open` or `Content::read`"))
+        Err(io::Error::other(
+            "a town that is given as one text has no other files; open it from its folder instead",
+        ))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {

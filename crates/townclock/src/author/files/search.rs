@@ -18,7 +18,11 @@ pub(super) fn expand(files: &dyn Files, folder: &str, pattern: &str) -> io::Resu
     let fixed = folder_of(&pattern[..wildcard]);
     let parts: Vec<&str> = pattern[fixed.len()..].split_inclusive('/').collect();
     let (mut found, mut searched) = (BTreeSet::new(), BTreeSet::new());
-    let mut pending = vec![(as_listed(files, &files.join(folder, fixed)), 0)];
+    let start = files.join(folder, fixed);
+    let is_missing = files
+        .list(&start)
+        .map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |names| names.is_empty());
+    let mut pending = vec![(if is_missing { as_listed(files, &start) } else { start }, 0)];
     while let Some((folder, index)) = pending.pop() {
         if !searched.insert((folder.clone(), index)) {
             continue;
@@ -59,13 +63,17 @@ pub(in crate::author) fn matches(pattern: &str, name: &str) -> bool {
     WildMatch::new(&folded(pattern)).matches(&folded(name))
 }
 
-/// A path with its names spelt as their folders list them, where those differ only in normal form.
+/// A path with its names spelt as their folders list them, where those differ only in normal form or letter case.
+/// So a town that opens on Windows or macOS opens on Linux and from a pack too.
 pub(super) fn as_listed(files: &dyn Files, path: &str) -> String {
     path.split_inclusive('/').fold(String::new(), |folder, part| {
-        let listed = if part.is_ascii() { Vec::new() } else { files.list(&folder).unwrap_or_default() };
-        let exact = listed.iter().find(|&name| name == part);
-        let alike = exact.or_else(|| listed.iter().find(|name| composed(name) == composed(part)));
-        folder + alike.map_or(part, String::as_str)
+        let listed = files.list(&folder).unwrap_or_default();
+        let only = |spelling: fn(&str) -> String| {
+            let mut alike = listed.iter().filter(|name| spelling(name) == spelling(part));
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        let found = only(str::to_owned).or_else(|| only(composed)).or_else(|| only(folded));
+        folder + found.map_or(part, String::as_str)
     })
 }
 
