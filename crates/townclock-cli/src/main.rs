@@ -6,6 +6,7 @@ mod issues;
 mod output;
 mod rows;
 mod script;
+mod shell;
 mod style;
 mod table;
 mod town;

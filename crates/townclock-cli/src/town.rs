@@ -11,7 +11,7 @@ use townclock::{Calendar, Content, Moment, Options, Town, Value};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::style::{WARNING, plain};
+use crate::style::WARNING;
 use crate::words::count;
 
 /// `TOWN`, `--set` and `--seed`, for `#[command(flatten)]`.
@@ -58,9 +58,9 @@ impl TownArgs {
         let content = read(&self.path)?;
         if !content.warnings().is_empty() {
             let warnings = count(content.warnings().len(), "warning");
-            let path = plain(&self.path.to_string_lossy());
+            let check = crate::shell::call("check", &self.path, &[]);
             out.note(format_args!(
-                "{WARNING}note{WARNING:#}: the town has {warnings}; see `townclock check {path}`"
+                "{WARNING}note{WARNING:#}: the town has {warnings}; see them with: {check}"
             ));
         }
         Ok(content)

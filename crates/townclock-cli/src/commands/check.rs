@@ -10,7 +10,8 @@ use townclock::{CheckOptions, CheckReport, Content, Issue};
 use crate::failure::{Failure, Outcome};
 use crate::issues;
 use crate::output::Output;
-use crate::style::{ADDED, ERROR, STRONG, WARNING, plain};
+use crate::shell;
+use crate::style::{ADDED, ERROR, STRONG, WARNING};
 use crate::table::Table;
 use crate::town::read;
 use crate::watch;
@@ -99,7 +100,7 @@ fn show(args: &Args, report: &CheckReport, was_read: bool, out: &mut Output) -> 
         out.line(format_args!("{table}\n"))?;
     }
     for issue in &report.issues {
-        let replay = replay(args, issue).map(|call| format!("\n{STRONG}see it{STRONG:#}: {}", plain(&call)));
+        let replay = replay(args, issue).map(|call| format!("\n{STRONG}see it{STRONG:#}: {call}"));
         out.line(format_args!("{}{}\n", issues::render(issue), replay.unwrap_or_default()))?;
     }
     let errors = issues::errors(&report.issues);
@@ -119,13 +120,5 @@ fn show(args: &Args, report: &CheckReport, was_read: bool, out: &mut Output) -> 
 /// The call that shows an issue's example.
 fn replay(args: &Args, issue: &Issue) -> Option<String> {
     let (npc, example) = (issue.npc.as_ref()?, issue.example.as_ref()?);
-    let [town, npc, example] = [&args.path.to_string_lossy(), &**npc, &example.to_json()].map(quoted);
-    Some(format!("townclock day {town} {npc} --example {example}"))
-}
-
-/// As one word of a POSIX shell.
-fn quoted(word: &str) -> String {
-    let is_bare =
-        !word.is_empty() && word.chars().all(|letter| letter.is_alphanumeric() || "_-./".contains(letter));
-    if is_bare { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    Some(shell::call("day", &args.path, &[npc, "--example", &shell::write_example(example)]))
 }

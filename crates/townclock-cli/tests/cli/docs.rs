@@ -33,9 +33,9 @@ fn fenced(page: &str, language: &str) -> Vec<String> {
     blocks(page).into_iter().filter(|block| block.0 == language).map(|block| block.1).collect()
 }
 
-/// Splits at spaces that are not between quotes. A line uses single quotes if it has any.
+/// Splits at spaces that are not between quotes. A line uses the kind of quote that comes first in it.
 fn words(line: &str) -> Vec<&str> {
-    let parts = line.split(if line.contains('\'') { '\'' } else { '"' }).enumerate();
+    let parts = line.split(line.chars().find(|letter| "'\"".contains(*letter)).unwrap_or('"')).enumerate();
     parts
         .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
         .collect()

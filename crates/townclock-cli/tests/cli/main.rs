@@ -6,6 +6,8 @@ mod day;
 mod docs;
 mod inspect;
 mod millbrook;
+mod pasting;
+mod paths;
 mod route;
 mod run;
 mod saves;

@@ -57,5 +57,6 @@ fn warnings_take_one_line_of_standard_error() {
     let town = file("warned.json", r#"{"format": 1, "nmae": "x", "sede": 1}"#);
     let reply = call(&["where", &town, "--at", "09:40", "--json"]);
     assert_eq!((reply.code, &reply.json()["ok"]), (0, &json!(true)));
-    assert_eq!(reply.stderr, format!("note: the town has 2 warnings; see `townclock check {town}`\n"));
+    let call = reply.stderr.replace('"', "");
+    assert_eq!(call, format!("note: the town has 2 warnings; see them with: townclock check {town}\n"));
 }

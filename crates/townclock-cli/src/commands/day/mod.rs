@@ -29,8 +29,8 @@ pub struct Args {
     /// Compare with another day (85), or with a fact changed (weather=rain); may be repeated
     #[arg(long, value_name = "DAY|FACT=VALUE")]
     diff: Vec<String>,
-    /// Play the case in which `check` found an issue: its `example`, as JSON
-    #[arg(long, value_name = "JSON", value_parser = Example::from_json, conflicts_with_all = ["day", "diff", "settings", "seed"])]
+    /// Play the case in which `check` found an issue: its `example`, as JSON with double or single quotes
+    #[arg(long, value_name = "JSON", value_parser = crate::shell::read_example, conflicts_with_all = ["day", "diff", "settings", "seed"])]
     example: Option<Example>,
     /// List each step of wandering and patrolling, in place of one row for all
     #[arg(long)]

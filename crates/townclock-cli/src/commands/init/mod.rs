@@ -9,7 +9,7 @@ use townclock::Content;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::style::plain;
+use crate::shell;
 
 const FILES: [(&str, &str); 5] = [
     ("town.json", include_str!("starter/town.json")),
@@ -40,9 +40,8 @@ pub fn run(Args { dir }: &Args, out: &mut Output) -> Outcome {
     if out.is_json() {
         return out.json(&json!({"ok": true, "files": paths.map(|path| path.display().to_string())}));
     }
-    let dir = dir.display().to_string();
-    let dir = if dir.contains(' ') { format!("\"{}\"", plain(&dir)) } else { plain(&dir) };
-    out.line(format_args!("Wrote a starter town. Try:\n  townclock check {dir}\n  townclock day {dir} ada"))
+    let (check, day) = (shell::call("check", dir, &[]), shell::call("day", dir, &["ada"]));
+    out.line(format_args!("Wrote a starter town. Try:\n  {check}\n  {day}"))
 }
 
 fn write_new(path: &Path, text: &str) -> io::Result<()> {
