@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::{composed, nearest};
+
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -44,7 +46,10 @@ impl Error {
 
     /// Names what was not found, and the nearest of the names that exist.
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let hint = crate::text::nearest(name, known).map(|near| format!("; did you mean `{near}`?"));
+        let hint = nearest(name, known).map(|near| match composed(near) == composed(name) {
+            true => "; one is spelt like it, but has its accents in Unicode's other normal form".into(),
+            false => format!("; did you mean `{near}`?"),
+        });
         Self::new(ErrorKind::UnknownName, format!("unknown {what} `{name}`{}", hint.unwrap_or_default()))
     }
 

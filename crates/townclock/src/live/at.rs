@@ -84,6 +84,7 @@ fn to_point([x, y, z]: [f64; 3]) -> Result<Point, Error> {
     Ok(Point { x: to_millionths(x)?, y: to_millionths(y)?, z: to_millionths(z)? })
 }
 
+#[inline]
 pub(crate) fn to_floats(point: Point) -> [f64; 3] {
     [point.x, point.y, point.z].map(|millionths| millionths as f64 / UNIT as f64)
 }

@@ -41,7 +41,7 @@ use crate::text::Name;
 use crate::time::Calendar;
 use clock::Clock;
 use events::Scratch;
-use presence::PresenceTracker;
+use presence::{ObservedArea, PresenceTracker};
 use replan::dependencies::DependencyIndex;
 use shortcuts::Shortcuts;
 
@@ -70,7 +70,7 @@ pub struct Town {
     pub(crate) events: VecDeque<Event>,
     pub(crate) recorder: Recorder,
     shortcuts: Shortcuts,
-    threads: usize,
+    options: Arc<Options>,
     scratch: Scratch,
 }
 
@@ -104,7 +104,25 @@ impl Town {
         let router = Arc::new(Router::new(content.atlas.clone(), options.cache_bytes));
         let state = state::GameState::new(&content, options.seed.unwrap_or(content.seed));
         let plans = Plans::new(&content, options.takes_shortcuts);
-        Self { threads: options.threads, ..Self::of_parts(content, router, state, plans) }
+        Self { options: Arc::new(options.clone()), ..Self::of_parts(content, router, state, plans) }
+    }
+
+    /// An unopened town of other content, with all that the host has told this one and that no save holds.
+    pub(crate) fn with_same_host(&self, content: Arc<Content>) -> Self {
+        let mut town = Self::unopened(content, &self.options);
+        town.clock.reports_days = self.clock.reports_days;
+        town.recorder = self.recorder.clone();
+        town.presence.followed = self.presence.followed.clone();
+        for (id, &area) in &self.presence.observers {
+            if let Ok(world) = town.content.world_id(&self.content.world(area.world).id) {
+                town.presence.set_observer(id, ObservedArea { world, ..area }, &mut Vec::new());
+            }
+        }
+        town.events = self.events.clone();
+        self.presence.puppets.values().for_each(|(id, _)| {
+            town.events.push_back(Event { time: self.now(), id: id.clone(), kind: EventKind::Despawn });
+        });
+        town
     }
 
     /// A copy in which the story can be played ahead. It has no compiled days and no host.
@@ -131,7 +149,7 @@ impl Town {
             events: VecDeque::new(),
             recorder: Recorder::default(),
             shortcuts: Shortcuts::default(),
-            threads: 1,
+            options: Arc::default(),
             scratch: Scratch::default(),
         }
     }
@@ -172,7 +190,7 @@ impl Town {
     /// `jobs` are in order of row.
     fn compile(&mut self, jobs: Vec<(EntityIx, Job)>, start: Start) -> Vec<(EntityIx, usize)> {
         let context = Context { content: &self.content, router: &self.router, state: &self.state };
-        self.plans.compile(context, jobs, start, self.threads)
+        self.plans.compile(context, jobs, start, self.options.threads)
     }
 
     fn emit(&mut self, id: &Name, kind: EventKind) {

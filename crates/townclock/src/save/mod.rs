@@ -72,6 +72,22 @@ impl Town {
         let report = town.read_save(bytes)?;
         Ok((town, report))
     }
+
+    /// Plays on in other content, as an editor does when a file has been saved. It is a [load](Self::load) of the
+    /// present state into that content, so the report says what did not fit.
+    ///
+    /// The options stay, and so do followed NPCs and observers whose worlds remain. Every puppet is despawned and
+    /// spawned again, since its name or `meta` may have changed.
+    ///
+    /// # Errors
+    /// If the state cannot be loaded. The town is then untouched.
+    pub fn reload(&mut self, content: impl Into<Arc<Content>>) -> Result<LoadReport, Error> {
+        let mut town = self.with_same_host(content.into());
+        let report = town.read_save(&self.save())?;
+        town.record_state();
+        *self = town;
+        Ok(report)
+    }
 }
 
 fn content_hash(town: &Town) -> u64 {

@@ -55,6 +55,13 @@ fn a_refusal_fails_unless_it_is_expected() {
 }
 
 #[test]
+fn a_name_in_the_other_normal_form_is_not_offered_as_its_own_correction() {
+    let mut town = new_game(&HAMLET.replace("pail", "seau_percé"));
+    let failure = run_line(&mut town, "{\"op\": \"where\", \"id\": \"seau_perce\u{301}\"}").unwrap().failure;
+    assert!(failure.unwrap().contains("other normal form"));
+}
+
+#[test]
 fn a_malformed_line_names_its_cause() {
     for (line, cause) in [
         (r#"   {"op": }"#, "column 11"),

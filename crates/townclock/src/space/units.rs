@@ -50,6 +50,7 @@ impl Point {
     }
 
     /// The point `part / whole` of the way to `other`.
+    #[inline]
     pub(super) fn towards(self, other: Point, part: u64, whole: u64) -> Point {
         if part >= whole {
             return other;
@@ -123,10 +124,17 @@ pub(super) fn scaled(distance: u64, scale: u64) -> Length {
     mul_div(distance, scale, UNIT as u64)
 }
 
+/// As `checked_mul`, which on wasm and other 32-bit targets is a call that takes most of a frame.
+#[inline]
+pub(crate) fn checked_product(one: u64, other: u64) -> Option<u64> {
+    let is_small = cfg!(target_pointer_width = "32") && (one | other) >> 32 == 0;
+    if is_small { Some(one * other) } else { one.checked_mul(other) }
+}
+
 /// `value * times / over`, rounded half up, saturating.
 #[inline]
 pub(super) fn mul_div(value: u64, times: u64, over: u64) -> u64 {
-    match value.checked_mul(times).and_then(|product| product.checked_add(over / 2)) {
+    match checked_product(value, times).and_then(|product| product.checked_add(over / 2)) {
         Some(narrow) => narrow / over,
         None => {
             let wide = u128::from(value) * u128::from(times) + u128::from(over / 2);

@@ -4,6 +4,7 @@
 //! exact version of the library.
 
 pub mod describe;
+mod fetched;
 mod lines;
 mod random;
 mod steps;
@@ -11,6 +12,7 @@ mod steps;
 mod tests;
 mod verify;
 
+pub use fetched::{FetchedFiles, Wanted};
 pub use lines::{byte_order_mark, lines};
 pub use random::RandomPlay;
 pub use steps::{is_same_walk, node, patrols};
@@ -18,7 +20,7 @@ pub use verify::{Mismatch, Verifier};
 
 pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;
-use crate::{Calendar, Error, Event, Moment, Search, Town, Value};
+use crate::{Calendar, Error, Event, Moment, Puppet, Search, Town, Troupe, Value};
 
 /// The types that `protocol/` declares, those that only scripts show included.
 pub mod protocol {
@@ -41,6 +43,12 @@ pub fn begin_at(town: &mut Town, start: Moment) -> Result<(), Error> {
 /// As [`Town::take_events`], for a buffer of a fixed size. The rest stay for the next call.
 pub fn take_events_up_to(town: &mut Town, most: usize) -> impl ExactSizeIterator<Item = Event> {
     town.events.drain(..most.min(town.events.len()))
+}
+
+/// The puppets of which more than the position may have changed in the troupe's latest update, each with its index
+/// among them all. An adapter need convert only the positions of the others. After an update that returned true, it is all.
+pub fn renewed_puppets(troupe: &Troupe) -> impl Iterator<Item = (usize, Puppet<'_>)> {
+    troupe.renewed()
 }
 
 /// Sets facts, and keeps them so until the next load, whatever the host or a beat sets them to.

@@ -353,8 +353,22 @@ fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
         watch(&mut town);
         let mut snapshot = town.snapshot();
         let mut check = |town: &Town| {
+            let before = troupe.clone();
             let is_recast = troupe.update(town);
             assert_eq!(Vec::from_iter(troupe.puppets()), Vec::from_iter(town.puppets()));
+            let mut renewed = townclock::tools::renewed_puppets(&troupe).peekable();
+            let mut old = before.puppets();
+            for (index, new) in troupe.puppets().enumerate() {
+                let moved = old.next().filter(|_| !is_recast).map(|mut old| {
+                    old.at.position = new.at.position;
+                    old
+                });
+                assert_eq!(
+                    renewed.next_if(|(own, _)| *own == index).map(|(_, puppet)| puppet).or(moved),
+                    Some(new)
+                );
+            }
+            drop(renewed);
             let now =
                 Vec::from_iter(town.puppets().map(|puppet| format!("{} {}", puppet.id, puppet.at.world)));
             assert!(is_recast || now == cast);

@@ -19,6 +19,7 @@ mod new_days;
 mod overrides;
 mod partial;
 mod presence;
+mod reloads;
 mod rollover;
 mod save_files;
 mod saves;

@@ -20,7 +20,7 @@ pub(super) struct Clock {
     pub deadlines: EntityQueue<Moment>,
     /// In a jump, which reports only the story and effects.
     pub is_jumping: bool,
-    reports_days: bool,
+    pub(super) reports_days: bool,
 }
 
 impl Clock {

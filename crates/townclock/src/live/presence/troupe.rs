@@ -33,6 +33,8 @@ pub struct Troupe {
     members: Vec<(EntityIx, Name)>,
     /// One for each of `members`.
     cached: Vec<Option<CachedPuppet>>,
+    /// Those whom the latest update read from their days, each as its index among the puppets and among `members`.
+    renewed: Vec<(usize, usize)>,
 }
 
 /// A [`Puppet`] that borrows nothing.
@@ -55,19 +57,31 @@ impl Troupe {
     ///
     /// Unless it returns true, they are the same entities as before, in the same order and the same worlds,
     /// so a host need not look up their ids again.
+    #[inline]
     pub fn update(&mut self, town: &Town) -> bool {
         let mut has_changed = self.update_members(town);
-        let now = town.now();
-        for (&(ix, _), slot) in self.members.iter().zip(&mut self.cached) {
+        let (now, mut absent) = (town.now(), 0);
+        self.renewed.clear();
+        for (member, (&(ix, _), slot)) in self.members.iter().zip(&mut self.cached).enumerate() {
             if let Some(CachedPuppet { motion: Some(motion), position, .. }) = slot
                 && motion.holds(&town.plans, ix, now)
             {
                 *position = motion.point(now).map_or(*position, to_floats);
+
                 continue;
             }
             let entry = CachedPuppet::new(town, ix);
             has_changed |= slot.as_ref().map(|old| &old.world) != entry.as_ref().map(|new| &new.world);
+            match entry {
+                Some(_) => self.renewed.push((member - absent, member)),
+                None => absent += 1,
+            }
             *slot = entry;
+        }
+        if has_changed {
+            let present = self.cached.iter().enumerate().filter(|(_, entry)| entry.is_some());
+            self.renewed.clear();
+            self.renewed.extend(present.map(|(member, _)| member).enumerate());
         }
         has_changed
     }
@@ -75,15 +89,18 @@ impl Troupe {
     /// What [`Town::puppets`] gave at the latest update.
     #[inline]
     pub fn puppets(&self) -> impl Iterator<Item = Puppet<'_>> {
-        self.members.iter().zip(&self.cached).filter_map(|((_, id), entry)| {
-            let entry = entry.as_ref()?;
-            let CachedPuppet { position, dimensions, state, heading, facing, visible, .. } = *entry;
-            let at = Coordinates { world: &entry.world, position, dimensions };
-            Some(Puppet { id, at, state, heading, facing, animation: entry.animation.as_deref(), visible })
+        self.members.iter().zip(&self.cached).filter_map(|((_, id), entry)| Some(entry.as_ref()?.puppet(id)))
+    }
+
+    /// See [`crate::tools::renewed_puppets`].
+    pub(crate) fn renewed(&self) -> impl Iterator<Item = (usize, Puppet<'_>)> {
+        self.renewed.iter().filter_map(|&(index, member)| {
+            Some((index, self.cached[member].as_ref()?.puppet(&self.members[member].1)))
         })
     }
 
     /// Says whether anyone has come or gone. Those who stay keep their cached puppets.
+    #[inline]
     fn update_members(&mut self, town: &Town) -> bool {
         let members = || town.presence.puppets.iter().map(|(&ix, (id, _))| (ix, id));
         let is_same = |((ix, id), (old_ix, old_id)): ((EntityIx, &Name), &(EntityIx, Name))| {
@@ -92,7 +109,7 @@ impl Troupe {
         if self.members.len() == town.presence.puppets.len() && members().zip(&self.members).all(is_same) {
             return false;
         }
-        let Self { members: old_members, cached } = std::mem::take(self);
+        let Self { members: old_members, cached, .. } = std::mem::take(self);
         let mut old = old_members.into_iter().zip(cached).peekable();
         (self.members, self.cached) = members()
             .map(|(ix, id)| {
@@ -108,6 +125,13 @@ impl Troupe {
 }
 
 impl CachedPuppet {
+    #[inline]
+    fn puppet<'a>(&'a self, id: &'a str) -> Puppet<'a> {
+        let Self { position, dimensions, state, heading, facing, visible, .. } = *self;
+        let at = Coordinates { world: &self.world, position, dimensions };
+        Puppet { id, at, state, heading, facing, animation: self.animation.as_deref(), visible }
+    }
+
     fn new(town: &Town, ix: EntityIx) -> Option<Self> {
         let (motion, step) = LinearMotion::new(&town.plans, town.context(), ix, town.now()).unzip();
         let Puppet { at, state, heading, facing, visible, .. } = town.puppet(ix)?;

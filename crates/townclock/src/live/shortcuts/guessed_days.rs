@@ -174,7 +174,7 @@ impl GuessedDays {
 
     fn finish(&mut self, town: &Town) {
         let context = Context { state: &self.dawn, ..town.context() };
-        self.compile.finish(&mut self.plans, context, town.threads);
+        self.compile.finish(&mut self.plans, context, town.options.threads);
         while self.proceed(town) {}
     }
 

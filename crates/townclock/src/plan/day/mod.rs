@@ -98,6 +98,7 @@ impl StoredDay {
         }
     }
 
+    #[inline]
     pub fn is_clone_of(&self, other: &StoredDay) -> bool {
         match (self, other) {
             (StoredDay::Open(one), StoredDay::Open(another)) => Arc::ptr_eq(one, another),

@@ -34,8 +34,7 @@ impl Speed {
     pub(crate) fn length_between(self, from: Moment, to: Moment) -> Length {
         let millis = to.0.saturating_sub(from.0).max(0) as u64;
         let wide = || Length::try_from(u128::from(millis) * u128::from(self.0) / MINUTE as u128);
-        millis
-            .checked_mul(self.0)
+        crate::space::checked_product(millis, self.0)
             .map_or_else(|| wide().unwrap_or(Length::MAX), |product| product / MINUTE as u64)
     }
 
