@@ -1,9 +1,10 @@
 @tool
 extends EditorExportPlugin
 ## Puts all that the town needs in an exported game, whatever the preset selects, and fails the export
-## of a town with errors.
+## of a town with errors, or to a system whose library is missing.
 
 const Settings := preload("../settings.gd")
+const Libraries := preload("libraries.gd")
 const SceneFiles := preload("../bake/scene_files.gd")
 const TownCheck := preload("../bake/town_check.gd")
 const _STAND_IN_AUTOLOAD := "autoload/_TownclockExport%d"
@@ -16,13 +17,16 @@ func _get_name() -> String:
 	return "Townclock"
 
 
-func _export_begin(_features: PackedStringArray, _is_debug: bool, _path: String, _flags: int) -> void:
+func _export_begin(features: PackedStringArray, _is_debug: bool, _path: String, _flags: int) -> void:
 	var baker := TownclockBaker.new()
 	baker.bake_all()
 	var town := TownclockTown.new()
 	town.open(Settings.value("town/file"))
 	var issues := town.check() if Settings.value("debug/errors_stop_play") else town.issues()
-	_fail_for(TownCheck.errors_among(baker.issues + issues + TownCheck.issues_of(town)))
+	var errors := _faults_of_preset(features)
+	for error: Dictionary in TownCheck.errors_among(baker.issues + issues + TownCheck.issues_of(town)):
+		errors.append(error.text)
+	_fail_for(errors)
 	_select(_addon_files() + _puppet_scenes(town, baker))
 	_files = town.files()
 	town.free()
@@ -46,11 +50,20 @@ func _export_end() -> void:
 	_remove_stand_ins()
 
 
+func _faults_of_preset(features: PackedStringArray) -> PackedStringArray:
+	var addon: String = get_script().resource_path.get_base_dir().get_base_dir()
+	var extension := addon.path_join("townclock.gdextension")
+	var faults := Libraries.faults(extension, get_export_platform().get_os_name(), features)
+	if "web" in features and not get_export_preset().get("variant/extensions_support"):
+		faults.append("A web game cannot load Townclock until the preset has Extensions Support turned on.")
+	return faults
+
+
 ## A plugin cannot stop an export, and the command line exits with 0 whatever a plugin has said. But
 ## the last call of quit sets the exit code.
-func _fail_for(errors: Array[Dictionary]) -> void:
-	for error: Dictionary in errors:
-		get_export_platform().add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Townclock", error.text)
+func _fail_for(errors: PackedStringArray) -> void:
+	for error: String in errors:
+		get_export_platform().add_message(EditorExportPlatform.EXPORT_MESSAGE_ERROR, "Townclock", error)
 	var is_export := func(argument: String) -> bool: return argument.begins_with("--export-")
 	if errors and Array(OS.get_cmdline_args()).any(is_export):
 		var tree := Engine.get_main_loop() as SceneTree
