@@ -19,9 +19,13 @@ impl Profile {
         }
     }
 
+    pub fn folder_name(self) -> &'static str {
+        if matches!(self, Self::Dev) { "debug" } else { self.name() }
+    }
+
     /// Where its builds are put.
     pub fn folder(self) -> PathBuf {
-        target().join(if matches!(self, Self::Dev) { "debug" } else { self.name() })
+        target().join(self.folder_name())
     }
 }
 

@@ -1,10 +1,10 @@
-//! The archives of a release, for the system that this runs on.
+//! The archives of a release, for each system.
 
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::Path;
 use std::process::Command;
 
 use crate::cargo::{self, Profile};
+use crate::platform::{Build, Part, Platform, Targets};
 use crate::{files, tools};
 
 const COMPLETIONS: [(&str, &str); 4] = [
@@ -14,45 +14,48 @@ const COMPLETIONS: [(&str, &str); 4] = [
     ("powershell", "townclock.ps1"),
 ];
 
-pub fn run(profile: Profile) -> anyhow::Result<()> {
-    cargo::run(&[
-        "build",
-        "--locked",
-        "-p",
-        "townclock-cli",
-        "-p",
-        "townclock-c",
-        "--profile",
-        profile.name(),
-    ])?;
+pub fn run(targets: &Targets) -> anyhow::Result<()> {
+    let builds = targets.build(&[Part::Cli, Part::C])?;
     let dist = files::empty_folder(cargo::target().join("dist"))?;
-    archive(&dist, "townclock-cli", |top| {
-        let name = format!("townclock{EXE_SUFFIX}");
-        let program = top.join("bin").join(&name);
-        files::copy(&profile.folder().join(name), &program)?;
-        for (shell, file) in COMPLETIONS {
-            let script = tools::succeed(Command::new(&program).args(["completions", shell]))?;
-            files::write(&top.join("completions").join(file), script)?;
-        }
-        Ok(())
-    })?;
-    archive(&dist, "townclock-c", |top| crate::c::lay_out(profile, top))
+    // Completions are the same everywhere, and only this system's program runs here.
+    let own = match builds.iter().find(|build| Platform::host().is_ok_and(|host| host == build.platform)) {
+        Some(build) => build.folder().join(&build.files(Part::Cli)[0]),
+        None => cargo::build_cli(Profile::Dev)?,
+    };
+    for build in &builds {
+        let system = build.platform.name();
+        archive(&dist, build, ["townclock-cli", &system], |top| {
+            let name = &build.files(Part::Cli)[0];
+            files::copy(&build.folder().join(name), &top.join("bin").join(name))?;
+            for (shell, file) in COMPLETIONS {
+                let script = tools::succeed(Command::new(&own).args(["completions", shell]))?;
+                files::write(&top.join("completions").join(file), script)?;
+            }
+            Ok(())
+        })?;
+        let system = system + if build.is_mingw() { "-mingw" } else { "" };
+        archive(&dist, build, ["townclock-c", &system], |top| crate::c::lay_out(build, top))?;
+    }
+    Ok(())
 }
 
 /// Each has the manual and the examples too. The folder that was zipped stays, for use in place.
-fn archive(dist: &Path, package: &str, fill: impl FnOnce(&Path) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let top = dist.join(package);
+fn archive(
+    dist: &Path,
+    build: &Build,
+    [package, system]: [&str; 2],
+    fill: impl FnOnce(&Path) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let is_own = Platform::host().is_ok_and(|host| host == build.platform);
+    let top = dist.join(if is_own { package.into() } else { format!("{package}-{system}") });
     fill(&top)?;
-    for page in ["README.md", "ARCHITECTURE.md", "fuzz/README.md"] {
+    for page in ["README.md", "ARCHITECTURE.md", "CHANGELOG.md", "fuzz/README.md"] {
         files::copy(&cargo::workspace().join(page), &top.join(page))?;
     }
     for folder in ["docs", "examples"] {
-        let source = cargo::workspace().join(folder);
-        for file in files::files_in(&source)? {
-            files::copy(&source.join(&file), &top.join(folder).join(file))?;
-        }
+        files::copy_folder(&cargo::workspace().join(folder), &top.join(folder))?;
     }
-    let name = format!("{package}-{}-{OS}-{ARCH}", env!("CARGO_PKG_VERSION"));
+    let name = format!("{package}-{}-{system}", env!("CARGO_PKG_VERSION"));
     let zip = dist.join(format!("{name}.zip"));
     files::zip_with_licences(
         &zip,

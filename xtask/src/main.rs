@@ -2,20 +2,29 @@
 
 mod api;
 mod bench;
+mod bevy;
 mod c;
 mod cargo;
 mod conformance;
 mod cross;
+mod csharp;
 mod dist;
 mod files;
 mod godot;
+mod js;
+mod manual;
 mod moving_ai;
+mod node;
 mod oldest_rust;
+mod platform;
+mod recorded_game;
 #[cfg(test)]
 mod schema_tests;
+mod scripts;
 mod test;
 mod tools;
 mod viewer;
+mod windows;
 
 use std::path::PathBuf;
 
@@ -26,10 +35,10 @@ use clap::Parser;
 enum Task {
     /// Run the test suites
     Test {
-        /// Only this suite
-        suite: Option<test::Suite>,
+        /// Only these suites
+        suites: Vec<test::Suite>,
     },
-    /// Replay one game on x86-64, ARM and 32-bit wasm, and compare every hash and save
+    /// Replay one game on ARM, and compare every hash and save
     Cross,
     /// Compare the library's public API with its committed listing
     Api {
@@ -38,13 +47,15 @@ enum Task {
         write: bool,
     },
     /// Build the archives of the command line and the C library, in target/dist
-    Dist {
-        /// Use a quick build with little optimisation
-        #[arg(long)]
-        debug: bool,
-    },
-    /// Build the Godot addon's zip
-    Godot,
+    Dist(platform::Targets),
+    /// Build the Godot addon's zip, in target/godot
+    Godot(platform::Targets),
+    /// Build the NuGet package and the Unity package, in target/csharp
+    Csharp(platform::Targets),
+    /// Build the npm package and its example page, in target/js
+    Js,
+    /// Start the Bevy example
+    DemoBevy,
     /// Start the Godot demo
     Demo {
         /// Use an optimised build of the extension
@@ -79,12 +90,15 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Test { suite } => test::run(suite),
+        Task::Test { suites } => test::run(&suites),
         Task::BenchViewer { shared } => viewer::bench(shared.as_deref()),
         Task::Cross => cross::run(),
         Task::Api { write } => api::run(write),
-        Task::Dist { debug } => dist::run(if debug { cargo::Profile::Dev } else { cargo::Profile::Release }),
-        Task::Godot => godot::package(),
+        Task::Dist(targets) => dist::run(&targets),
+        Task::Godot(targets) => godot::package(&targets),
+        Task::Csharp(targets) => csharp::package(&targets),
+        Task::Js => js::package(),
+        Task::DemoBevy => bevy::demo(),
         Task::Demo { release, arguments } => godot::demo(release, &arguments),
         Task::Bench { .. } if cfg!(debug_assertions) => cargo::rerun_optimised(),
         Task::Conformance { shared } => conformance::run(&shared),

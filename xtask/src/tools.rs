@@ -47,6 +47,23 @@ pub fn succeed(command: &mut Command) -> anyhow::Result<String> {
     Ok(output.text)
 }
 
+/// Runs a program with its output on the terminal.
+pub fn watch(command: &mut Command) -> anyhow::Result<()> {
+    let words = [command.get_program()].into_iter().chain(command.get_args());
+    let call = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let status = command.status().with_context(|| format!("cannot start `{call}`"))?;
+    ensure!(status.success(), "`{call}` failed");
+    Ok(())
+}
+
+/// Puts a folder at the front of a command's `PATH`.
+pub fn add_to_path(command: &mut Command, folder: PathBuf) -> anyhow::Result<()> {
+    let own = command.get_envs().find(|(key, _)| *key == "PATH").and_then(|(_, path)| Some(path?.to_owned()));
+    let rest = own.or(env::var_os("PATH")).unwrap_or_default();
+    command.env("PATH", env::join_paths([folder].into_iter().chain(env::split_paths(&rest)))?);
+    Ok(())
+}
+
 pub fn on_path(program: impl AsRef<Path>) -> Option<PathBuf> {
     let name = program.as_ref().with_added_extension(env::consts::EXE_EXTENSION);
     env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(&name)).find(|path| path.is_file())
@@ -100,10 +117,40 @@ pub fn require(needs: &[(&str, &str)]) -> anyhow::Result<()> {
         .map(drop)
 }
 
-/// A suite that lacks its programs fails in CI, and is skipped loudly elsewhere.
-pub fn skip(suite: &str, cause: impl std::fmt::Display) -> anyhow::Result<()> {
-    let notice = format!("THE {suite} SUITE DID NOT RUN: {cause}.");
-    ensure!(env::var_os("CI").is_none(), "{notice}");
-    eprintln!("\n{0}\n{notice}\n{0}\n", "!".repeat(80));
-    Ok(())
+/// Makes sure of some packages from conda-forge, each given as `NAME=VERSION`, and gives the folder that has them.
+pub fn conda(name: &str, arguments: &[&str]) -> anyhow::Result<PathBuf> {
+    let home = cache().join(name);
+    let _turn = turn_to_install()?;
+    let records = Vec::from_iter(fs::read_dir(home.join("conda-meta")).into_iter().flatten().flatten());
+    let is_there = |package: &&str| {
+        let start = package.replace('=', "-") + "-";
+        package.starts_with("--")
+            || records.iter().any(|record| record.file_name().to_string_lossy().starts_with(&start))
+    };
+    if !arguments.iter().all(is_there) {
+        let hint = || format!("there is no micromamba on PATH, which installs {name} from conda-forge");
+        let mut command = Command::new(on_path("micromamba").with_context(hint)?);
+        println!("Installing {name} in {}.", home.display());
+        command.args([
+            if records.is_empty() { "create" } else { "install" },
+            "--yes",
+            "--channel",
+            "conda-forge",
+        ]);
+        succeed(command.arg("--prefix").arg(&home).args(arguments))?;
+    }
+    Ok(home)
+}
+
+/// Makes sure of some packages from PyPI, in an environment of their own, and gives the folder of their programs.
+pub fn python_programs(name: &str, packages: &[&str]) -> anyhow::Result<PathBuf> {
+    let (home, wanted) = (cache().join(name), packages.join(" "));
+    let _turn = turn_to_install()?;
+    if fs::read_to_string(home.join("installed")).ok().as_ref() != Some(&wanted) {
+        let hint = || format!("cannot run `pip install {wanted}`");
+        succeed(Command::new("python3").args(["-m", "venv"]).arg(&home)).with_context(hint)?;
+        succeed(Command::new(home.join("bin/pip")).arg("install").args(packages)).with_context(hint)?;
+        fs::write(home.join("installed"), wanted)?;
+    }
+    Ok(home.join("bin"))
 }

@@ -1216,6 +1216,13 @@ TownclockResult townclock_load(TownclockTown *town,
                                TownclockLoadReport **report,
                                TownclockError *error);
 
+// Plays on in other content, as an editor does when a file has been saved. It is a load of the present state into
+// that content. Observers stay, and every puppet is despawned and spawned again. `report` may be NULL.
+TownclockResult townclock_reload(TownclockTown *town,
+                                 const TownclockContent *content,
+                                 TownclockLoadReport **report,
+                                 TownclockError *error);
+
 // Starts a town from a save, with no new game compiled first. A save has its own seed and facts, so those of
 // `options` are not used. `options` and `report` may be NULL.
 TownclockResult townclock_town_from_save(const TownclockContent *content,

@@ -15,6 +15,6 @@ set_target_properties(townclock::shared PROPERTIES
   IMPORTED_LOCATION "${_townclock}/@SHARED@")
 if(WIN32)
   set_target_properties(townclock::shared PROPERTIES
-    IMPORTED_IMPLIB "${_townclock}/lib/townclock_c.dll.lib")
+    IMPORTED_IMPLIB "${_townclock}/@IMPORT@")
 endif()
 unset(_townclock)

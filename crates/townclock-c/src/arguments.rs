@@ -72,6 +72,11 @@ pub unsafe fn items<'a, T>(items: *const T, count: usize, name: &str) -> Outcome
     Ok(if count == 0 { &[] } else { slice::from_raw_parts(items, count) })
 }
 
+pub unsafe fn items_mut<'a, T>(items: *mut T, count: usize, name: &str) -> Outcome<&'a mut [MaybeUninit<T>]> {
+    check_buffer(items.is_null(), count, size_of::<T>(), name)?;
+    Ok(if count == 0 { &mut [] } else { slice::from_raw_parts_mut(items.cast(), count) })
+}
+
 /// A negative number that was cast to `size_t` ends here.
 pub fn check_buffer(is_null: bool, count: usize, item_size: usize, name: &str) -> Outcome {
     if is_null && count > 0 {

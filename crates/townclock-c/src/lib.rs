@@ -32,6 +32,7 @@ mod calls;
 mod find;
 mod frames;
 mod overrides;
+mod puppet_updates;
 mod recording;
 mod routes;
 mod saves;

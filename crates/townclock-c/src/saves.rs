@@ -53,6 +53,22 @@ pub unsafe extern "C" fn townclock_load(
     })
 }
 
+/// Plays on in other content, as an editor does when a file has been saved. It is a load of the present state into
+/// that content. Observers stay, and every puppet is despawned and spawned again. `report` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_reload(
+    town: *mut TownclockTown,
+    content: *const TownclockContent,
+    report: *mut *mut TownclockLoadReport,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    let report = NewHandle::optional(report);
+    change(town, error, |town, _| {
+        report.put(town.reload(handle(content, "content")?.content.clone())?.into());
+        Ok(())
+    })
+}
+
 /// Starts a town from a save, with no new game compiled first. A save has its own seed and facts, so those of
 /// `options` are not used. `options` and `report` may be NULL.
 #[unsafe(no_mangle)]

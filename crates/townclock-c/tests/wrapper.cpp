@@ -102,7 +102,7 @@ static void an_empty_town_refuses_every_call() {
         town.load("", 0),       town.hash(),              town.snapshot(),        town.restore({}),
         town.start_recording(), town.stop_recording(),    content.name(),         content.worlds(),
         content.files(),        Content().run_check(),    Report().to_json(),     LoadReport().content_changed(),
-        Town::new_game({}),     Town::from_save({}, "", 0), town.prepare(1)};
+        Town::new_game({}),     Town::from_save({}, "", 0), town.prepare(1),    town.reload({})};
     for (const Result<> &result : results) {
         EXPECT(!result && result.code() == TOWNCLOCK_NULL_POINTER && !result.message().empty());
     }
@@ -258,6 +258,7 @@ static void puppets_keep_up_with_every_change(const Content &content) {
         case 50: town.place("kite", "town/ford").value(); break;
         case 70: town.restore(start).value(); break;
         case 95: town.load(bytes.data(), bytes.size()).value(); break;
+        case 110: town.reload(Content::open("examples/millbrook").value()).value(); break;
         default: break;
         }
         town.puppets(puppets).value();

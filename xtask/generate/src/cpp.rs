@@ -48,19 +48,17 @@ public:
 
 fn method(out: &mut String, call: &Call) -> Result<()> {
     let name = call.item.name_by("c_name");
-    let (mut parameters, mut unnamed, mut values, mut is_last) =
-        (Vec::new(), Vec::new(), String::new(), true);
-    for argument in call.arguments.iter().rev() {
+    let (mut parameters, mut unnamed, mut values) = (Vec::new(), Vec::new(), String::new());
+    for (argument, has_default) in call.arguments_with_defaults() {
         let (ty, value) = parameter(argument)?;
-        is_last &= argument.ty.is_optional() || argument.item.has("default");
         let default = match argument.item.get("default") {
-            _ if !is_last => String::new(),
+            _ if !has_default => String::new(),
             Some(default) if argument.ty == Type::Bool => format!(" = {default}"),
             _ => " = {}".into(),
         };
-        parameters.insert(0, format!("{ty}{}{default}", argument.item.name));
-        unnamed.insert(0, format!("{}{default}", ty.trim_end()));
-        values.insert_str(0, &format!(", {value}"));
+        parameters.push(format!("{ty}{}{default}", argument.item.name));
+        unnamed.push(format!("{}{default}", ty.trim_end()));
+        write!(values, ", {value}")?;
     }
     let (parameters, arguments) = (parameters.join(", "), format!("townclock_{name}{values}"));
     let one =

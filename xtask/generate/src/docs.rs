@@ -1,5 +1,7 @@
 //! One doc comment, as each language shows it.
 
+use heck::{ToLowerCamelCase, ToUpperCamelCase};
+
 use crate::model::{Field, Protocol, Target};
 
 const WIDTH: usize = 108;
@@ -9,7 +11,9 @@ impl Protocol {
     pub fn doc(&self, doc: &str, target: Target) -> String {
         let mut doc = match target {
             Target::Rust => doc.replace("# In Rust\n", ""),
-            Target::Script | Target::C | Target::Godot => doc.split("\n\n# ").next().unwrap_or(doc).into(),
+            Target::Script | Target::C | Target::Godot | Target::CSharp | Target::JavaScript => {
+                doc.split("\n\n# ").next().unwrap_or(doc).into()
+            }
         };
         for call in self.calls_in(target).chain(&self.calls) {
             let (item, name) = (&call.item, &call.item.name);
@@ -20,6 +24,8 @@ impl Protocol {
                 Target::Script => format!("`{}`", call.op()),
                 Target::C => format!("`townclock_{}`", item.name_by("c_name")),
                 Target::Godot => format!("[method {}]", item.name_by("godot_name")),
+                Target::CSharp => format!("`{}`", item.name_by("c_name").to_upper_camel_case()),
+                Target::JavaScript => format!("`{}`", item.name_by("c_name").to_lower_camel_case()),
             };
             doc = doc.replace(&format!("[`{name}`]"), &link);
         }
@@ -34,7 +40,9 @@ impl Protocol {
             Target::Rust => {
                 doc.lines().map(|line| format!("{mark} {line}").trim_end().to_owned() + "\n").collect()
             }
-            Target::Script | Target::C | Target::Godot => wrapped(mark, &doc, WIDTH),
+            Target::Script | Target::C | Target::Godot | Target::CSharp | Target::JavaScript => {
+                wrapped(mark, &doc, WIDTH)
+            }
         }
     }
 

@@ -6,9 +6,12 @@ mod c_header;
 mod c_types;
 mod cpp;
 mod cpp_player;
+mod csharp;
+mod csharp_native;
 mod docs;
 mod godot;
 mod godot_3d;
+mod javascript;
 mod manual;
 mod model;
 mod read;
@@ -26,6 +29,7 @@ use anyhow::{Context, Result, ensure};
 use model::Protocol;
 
 type Writer = fn(&Protocol) -> Result<String>;
+type Translator = fn(&Path) -> Result<String>;
 
 const FILES: &[(&str, Writer)] = &[
     ("crates/townclock/src/words.rs", rust_types::words),
@@ -42,10 +46,18 @@ const FILES: &[(&str, Writer)] = &[
     ("crates/townclock-godot/src/records.rs", godot::records),
     ("godot/addons/townclock/signals.gd", godot::signals),
     ("crates/townclock-cli/viewer/page/js/protocol.d.ts", typescript::write),
+    ("csharp/Townclock/Generated/Calls.cs", csharp::calls),
+    ("csharp/Townclock/Generated/Types.cs", csharp::types),
+    ("crates/townclock-js/src/declared.rs", javascript::rust),
+    ("js/src/protocol.ts", javascript::typescript),
     ("docs/ops.md", manual::write),
 ];
 
-const HEADER: &str = "crates/townclock-c/include/townclock.h";
+/// Each is made from the C library's source, once that has been written.
+const FROM_C: [(&str, Translator); 2] = [
+    ("crates/townclock-c/include/townclock.h", c_header::write),
+    ("csharp/Townclock/Generated/Native.cs", csharp_native::write),
+];
 
 /// Each is made from the 2D script that follows it.
 const SCRIPTS_3D: [(&str, &str); 2] = [
@@ -69,11 +81,12 @@ fn main() -> Result<()> {
     };
     let files = declared.chain(scripts).map(made).collect::<Result<Vec<_>>>()?;
     files.into_iter().try_for_each(|file| update(file, arguments.is_empty()))?;
-    // cbindgen reads the C library's files that have just been written.
-    update(
-        made((HEADER, "protocol/", c_header::write(&root().join("crates/townclock-c"))))?,
-        arguments.is_empty(),
-    )
+    FROM_C.iter().try_for_each(|&(name, translate)| {
+        update(
+            made((name, "protocol/", translate(&root().join("crates/townclock-c"))))?,
+            arguments.is_empty(),
+        )
+    })
 }
 
 fn update((name, text): (&'static str, String), may_write: bool) -> Result<()> {

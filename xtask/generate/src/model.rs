@@ -21,6 +21,8 @@ pub enum Target {
     Script,
     C,
     Godot,
+    CSharp,
+    JavaScript,
 }
 
 /// What everything in the declaration has.
@@ -110,6 +112,16 @@ pub struct Call {
 
 impl Target {
     pub const NAMES: [&str; 4] = ["rust", "script", "c", "godot"];
+
+    /// Its name in an `only`. C# wraps the C library, and JavaScript the Rust one.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Rust | Self::JavaScript => "rust",
+            Self::Script => "script",
+            Self::C | Self::CSharp => "c",
+            Self::Godot => "godot",
+        }
+    }
 }
 
 impl Item {
@@ -127,7 +139,7 @@ impl Item {
     }
 
     pub fn is_in(&self, target: Target) -> bool {
-        let wanted = Target::NAMES[target as usize];
+        let wanted = target.name();
         self.get("only").is_none_or(|names| names.split(',').any(|name| name.trim() == wanted))
     }
 }
@@ -147,6 +159,11 @@ impl Field {
     /// Whether a script or Godot shows it.
     pub fn is_shown_in(&self, target: Target) -> bool {
         self.item.is_in(target) && self.ty != Type::Dimensions
+    }
+
+    /// Whether a call in a language with default arguments may leave it out, if it does all that follow.
+    pub fn has_default(&self) -> bool {
+        self.ty.is_optional() || self.item.has("default")
     }
 
     /// Whether a script's line may leave it out.
@@ -182,6 +199,17 @@ impl Call {
     /// Its name in `Command` or `Query`, and in their answers.
     pub fn variant(&self) -> String {
         self.op().to_upper_camel_case()
+    }
+
+    /// Each argument, with whether it and all after it have defaults.
+    pub fn arguments_with_defaults(&self) -> impl Iterator<Item = (&Field, bool)> {
+        let first = self.arguments.iter().rposition(|one| !one.has_default()).map_or(0, |last| last + 1);
+        self.arguments.iter().enumerate().map(move |(index, argument)| (argument, index >= first))
+    }
+
+    /// Whether it is a property, in a language that has those.
+    pub fn is_property(&self) -> bool {
+        !self.is_command && self.arguments.is_empty() && self.answer.ty == Type::Moment
     }
 
     /// What its answer is called, unless that is a record, whose fields stand by themselves.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, bail};
 
-use crate::model::{Field, Protocol, Target, Type};
+use crate::model::{Enum, Field, Protocol, Target, Type};
 
 pub fn write(protocol: &Protocol) -> Result<String> {
     let mut out = String::from(
@@ -21,16 +21,7 @@ export interface Coordinates {
   position: number[] | null;
 }\n",
     );
-    for word in &protocol.words {
-        let words = Vec::from_iter(word.variants.iter().map(|variant| format!("{:?}", variant.word())));
-        writeln!(
-            out,
-            "\n/** {} */\nexport type {} = {};",
-            protocol.summary(&word.item.doc),
-            word.item.name,
-            words.join(" | ")
-        )?;
-    }
+    out += &words(protocol);
     for record in protocol.answers_in(Target::Script) {
         writeln!(
             out,
@@ -77,6 +68,16 @@ export type Answer<Op extends Line[\"op\"]> =
   | { ok: false; error: string };\n")
 }
 
+/// Each enum, as a union of its words.
+pub fn words(protocol: &Protocol) -> String {
+    let union = |word: &Enum| {
+        let words = Vec::from_iter(word.variants.iter().map(|variant| format!("{:?}", variant.word())));
+        let (doc, name) = (protocol.summary(&word.item.doc), &word.item.name);
+        format!("\n/** {doc} */\nexport type {name} = {};\n", words.join(" | "))
+    };
+    protocol.words.iter().map(union).collect()
+}
+
 fn members(fields: &[Field], is_left_out: impl Fn(&Field) -> bool) -> Result<String> {
     fields.iter().map(|field| Ok(format!("; {}", member(field, is_left_out(field))?))).collect()
 }
@@ -89,7 +90,7 @@ fn member(field: &Field, is_left_out: bool) -> Result<String> {
     })
 }
 
-fn name_of(ty: &Type) -> Result<String> {
+pub fn name_of(ty: &Type) -> Result<String> {
     Ok(match ty {
         Type::Bool => "boolean".into(),
         Type::Number | Type::Count => "number".into(),

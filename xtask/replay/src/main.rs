@@ -1,4 +1,4 @@
-//! Plays a script, and prints each answer. It needs no file system, which bare wasm lacks.
+//! Plays a script, and prints each answer. It is built with none of the library's features.
 //!
 //! Its input is the script, and then each of a town's paths and files, with a NUL between each and the next.
 
@@ -18,28 +18,4 @@ fn play(input: &str) -> Result<String, Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     print!("{}", play(&std::io::read_to_string(std::io::stdin())?)?);
     Ok(())
-}
-
-/// With no streams either, `run.mjs` passes the input and the output through one buffer.
-#[cfg(target_arch = "wasm32")]
-#[expect(unsafe_code, reason = "only `no_mangle`")]
-mod exports {
-    use std::sync::Mutex;
-
-    static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
-
-    #[unsafe(no_mangle)]
-    extern "C" fn buffer(length: usize) -> *mut u8 {
-        let mut buffer = BUFFER.lock().unwrap();
-        buffer.resize(length, 0);
-        buffer.as_mut_ptr()
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn play() -> usize {
-        let mut buffer = BUFFER.lock().unwrap();
-        let output = super::play(&String::from_utf8_lossy(&buffer));
-        *buffer = output.unwrap_or_else(|error| error.to_string()).into_bytes();
-        buffer.len()
-    }
 }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use anyhow::ensure;
 
-use crate::{cargo, files, oldest_rust};
+use crate::{cargo, files, oldest_rust, tools};
 
 const LISTING: &str = "crates/townclock/api.txt";
 
@@ -32,7 +32,7 @@ pub fn run(is_written: bool) -> anyhow::Result<()> {
 fn list() -> anyhow::Result<String> {
     let package = ["rustdoc", "--quiet", "--locked", "--package", "townclock", "--lib"];
     let json = ["--", "-Zunstable-options", "--output-format", "json"];
-    oldest_rust::run(&[&package[..], &json].concat(), &[("RUSTC_BOOTSTRAP", "townclock")])?;
+    tools::watch(oldest_rust::cargo(&[])?.args(package).args(json))?;
     let builder = public_api::Builder::from_rustdoc_json(oldest_rust::target().join("doc/townclock.json"));
     Ok(listing::write(&builder.omit_blanket_impls(true).build()?))
 }

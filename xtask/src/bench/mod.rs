@@ -1,5 +1,6 @@
 //! The benchmarks: one table of ratios, each measured within one run.
 
+mod bindings;
 mod city;
 mod crowds;
 mod frames;
@@ -34,6 +35,8 @@ pub enum Rows {
     Million,
     /// A crowd of puppets in Godot
     Puppets,
+    /// A crowd of puppets in C#, Bevy and JavaScript
+    Bindings,
     /// The proof of a large town
     Proof,
 }
@@ -47,6 +50,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Frames => frames::run()?,
             Rows::Million => crowds::million()?,
             Rows::Puppets => puppets::run()?,
+            Rows::Bindings => bindings::run()?,
             Rows::Proof => proof::run()?,
         }
     }

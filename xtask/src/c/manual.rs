@@ -9,6 +9,7 @@ use townclock::Content;
 
 use super::CRATE;
 use super::suite::valgrind;
+use crate::manual::blocks;
 use crate::{files, tools};
 
 pub fn header() -> anyhow::Result<String> {
@@ -26,19 +27,23 @@ pub fn names_in(text: &str) -> BTreeSet<&str> {
     words.filter(is_name).collect()
 }
 
-/// Each fenced block, with its language.
-fn blocks(page: &str) -> Vec<(&str, &str)> {
-    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
-}
-
 fn expect_output(program: &Path, shown: Option<&(&str, &str)>) -> anyhow::Result<()> {
     let printed = valgrind(program, &[])?;
     ensure!(shown == Some(&("text", &*printed)), "{} now prints:\n{printed}", program.display());
     Ok(())
 }
 
+/// What the page of the C++ example says that it prints.
+pub fn example_output() -> anyhow::Result<String> {
+    Ok(blocks(&files::source("examples/cpp/README.md")?)
+        .last()
+        .context("the example shows no output")?
+        .1
+        .into())
+}
+
 pub fn check_example(program: &Path) -> anyhow::Result<()> {
-    expect_output(program, blocks(&files::source("examples/cpp/README.md")?).last())
+    expect_output(program, Some(&("text", &example_output()?)))
 }
 
 /// Each block of C or C++ is a program, built through pkg-config. The block after it is what it prints.

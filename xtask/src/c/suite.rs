@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
-use super::{CRATE, manual, scripts};
+use super::{CRATE, manual};
 use crate::cargo::{self, Profile};
-use crate::{files, tools};
+use crate::platform::Build;
+use crate::test::{Outcome, step};
+use crate::{files, scripts, tools};
 
 const NEEDS: [(&str, &str); 9] = [
     ("gcc", "cc"),
@@ -21,14 +23,14 @@ const NEEDS: [(&str, &str); 9] = [
     ("libx11-dev", "/usr/include/X11/Xlib.h"),
 ];
 
-pub fn test() -> anyhow::Result<()> {
+pub fn test() -> anyhow::Result<Outcome> {
     if let Err(cause) = tools::require(&NEEDS) {
-        return tools::skip("C", cause);
+        return Ok(Outcome::Skipped(cause));
     }
     cargo::build("townclock-c", "--lib", Profile::Dev)?;
     let scratch = files::empty_folder(cargo::target().join("c"))?;
     let (prefix, built) = (scratch.join("prefix"), scratch.join("built"));
-    super::lay_out(Profile::Dev, &prefix)?;
+    super::lay_out(&Build::of_host(Profile::Dev)?, &prefix)?;
 
     step("cppcheck finds nothing", lint)?;
     step("callers build with warnings as errors", || build(&prefix, &built))?;
@@ -37,17 +39,15 @@ pub fn test() -> anyhow::Result<()> {
     step("C: content, texts and growth", || valgrind(&built.join("contracts"), &[]).map(drop))?;
     step("C++: the wrapper, beside Unreal's macros", || valgrind(&built.join("wrapper"), &[]).map(drop))?;
     step("C++: the wrapper, beside Xlib's macros", || valgrind(&built.join("beside_xlib"), &[]).map(drop))?;
-    step("scripts get the library's answers", || scripts::compare(&built.join("player"), &scratch))?;
+    step("scripts get the library's answers", || {
+        let cases = scripts::cases(&scratch)?;
+        scripts::compare(&cases, &valgrind(&built.join("player"), cases.as_flattened())?)
+    })?;
     step("the example prints what its page shows", || {
         manual::check_example(&built.join("example/millbrook"))
     })?;
-    step("the manual's examples", || manual::check_pages(&prefix, &scratch))
-}
-
-fn step(name: &str, test: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<()> {
-    let outcome = test();
-    println!("test {name} ... {}", if outcome.is_ok() { "ok" } else { "FAILED" });
-    outcome.context("the C suite failed")
+    step("the manual's examples", || manual::check_pages(&prefix, &scratch))?;
+    Ok(Outcome::Passed)
 }
 
 /// Runs a program in the workspace, and gives what it printed. Any leak fails it.
@@ -65,7 +65,7 @@ fn lint() -> anyhow::Result<()> {
     command.args(["--suppress=noExplicitConstructor", "--suppress=useStlAlgorithm", "--inline-suppr"]);
     // It does not see that a base which is a C struct has been initialised. Valgrind would tell if not.
     command.arg("--suppress=uninitDerivedMemberVar:*/types.hpp");
-    command.args(["-I", &format!("{CRATE}/include"), CRATE, "examples/cpp"]);
+    command.args(["-I", &format!("{CRATE}/include"), CRATE, "examples/cpp", "xtask/windows"]);
     tools::succeed(command.current_dir(cargo::workspace())).map(drop)
 }
 

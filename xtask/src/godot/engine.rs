@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
-use crate::tools::{cache, can_install, named_in, on_path, succeed, turn_to_install};
+use crate::tools::{cache, can_install, named_in, on_path, python_programs, turn_to_install};
 
 pub const HOW_TO_GET: &str = "there is no Godot: put Godot 4.6 on PATH as `godot`, or name it in GODOT. \
                               As root on Debian or Ubuntu, it is installed for you";
@@ -49,12 +49,6 @@ impl Engine {
 
 /// `gdlint` from PATH, or else from a Python environment of its own.
 pub fn gdlint() -> anyhow::Result<Command> {
-    let environment = cache().join("gdlint");
-    let linter = on_path("gdlint").unwrap_or_else(|| environment.join("bin/gdlint"));
-    if !linter.is_file() {
-        let hint = || format!("there is no gdlint; install it with `pip install {GDTOOLKIT}`");
-        succeed(Command::new("python3").args(["-m", "venv"]).arg(&environment)).with_context(hint)?;
-        succeed(Command::new(environment.join("bin/pip")).args(["install", GDTOOLKIT])).with_context(hint)?;
-    }
-    Ok(Command::new(linter))
+    let own = || anyhow::Ok(python_programs("gdlint", &[GDTOOLKIT])?.join("gdlint"));
+    Ok(Command::new(on_path("gdlint").map_or_else(own, Ok)?))
 }

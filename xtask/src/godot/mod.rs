@@ -12,15 +12,16 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 
 use crate::cargo::{self, Profile};
+use crate::platform::{Part, Targets};
 pub use bench::Bench;
 use engine::Engine;
 pub use suite::test;
 
 /// Builds the addon's zip.
-pub fn package() -> anyhow::Result<()> {
-    project::install_extension(Profile::Release)?;
+pub fn package(targets: &Targets) -> anyhow::Result<()> {
+    let builds = targets.build(&[Part::Godot])?;
     let zip = scratch().join(format!("townclock-{}.zip", env!("CARGO_PKG_VERSION")));
-    project::zip_addon(&zip)?;
+    project::zip_addon(&zip, &builds)?;
     println!("Unpack this in a Godot project's folder: {}", zip.display());
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! The Godot project in `godot/`: what is built or copied into it, and the zip that is made of it.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::engine::Engine;
 use crate::cargo::{self, Profile};
 use crate::files::{self, copy, files_in};
+use crate::platform::{Build, Part, Platform};
 use crate::tools::{self, Output};
 
 const ADDON: &str = "addons/townclock";
@@ -18,8 +18,8 @@ pub fn folder() -> PathBuf {
 }
 
 /// Where the addon looks for its extension, within a project.
-pub fn extension() -> PathBuf {
-    Path::new(ADDON).join("bin").join(extension_name())
+pub fn extension() -> anyhow::Result<PathBuf> {
+    Ok(Path::new(ADDON).join(&libraries(&Build::of_host(Profile::Dev)?)[0].1))
 }
 
 /// Makes the project ready to run, and gives what importing it printed.
@@ -36,19 +36,29 @@ pub fn import(engine: &Engine, project: &Path) -> anyhow::Result<Output> {
     tools::run(engine.headless(project).arg("--import"))
 }
 
-pub fn install_extension(profile: Profile) -> anyhow::Result<()> {
+fn install_extension(profile: Profile) -> anyhow::Result<()> {
     cargo::build("townclock-godot", "--lib", profile)?;
-    copy(&profile.folder().join(extension_name()), &folder().join(extension()))
+    copy(&libraries(&Build::of_host(profile)?)[0].0, &folder().join(extension()?))
 }
 
-pub fn zip_addon(path: &Path) -> anyhow::Result<()> {
+/// With `addons` at its top, which is how Godot's Asset Library installs a zip.
+pub fn zip_addon(path: &Path, builds: &[Build]) -> anyhow::Result<()> {
     let addon = folder().join(ADDON);
-    let own = files_in(&addon)?.into_iter().map(|file| (addon.join(&file), file));
-    files::zip_with_licences(path, ADDON, own)
+    let own = files_in(&addon)?.into_iter().filter(|file| !file.starts_with("bin/"));
+    let own = own.map(|file| (addon.join(&file), file));
+    files::zip_with_licences(path, ADDON, own.chain(builds.iter().flat_map(libraries)))
 }
 
-fn extension_name() -> String {
-    format!("{DLL_PREFIX}townclock_godot{DLL_SUFFIX}")
+/// Each library of a build, with its path in the addon.
+fn libraries(build: &Build) -> Vec<(PathBuf, String)> {
+    let mark = match build.platform {
+        Platform::LinuxArm64 => "godot.arm64",
+        Platform::Android => "godot.android",
+        Platform::Ios => "godot.ios",
+        Platform::LinuxX86_64 | Platform::Windows | Platform::Macos | Platform::Web => "godot",
+    };
+    let place = |name: String| (build.folder().join(&name), format!("bin/{}", name.replace("godot", mark)));
+    build.files(Part::Godot).into_iter().map(place).collect()
 }
 
 /// The demo's town is the example's, but for its maps and doors, which are baked from scenes.
@@ -66,4 +76,13 @@ fn copy_schedules() -> anyhow::Result<()> {
         town.join("doors.json"),
         "// The doors are nodes in the scenes, and are baked with them.\n{}\n",
     )?)
+}
+
+#[test]
+fn the_gdextension_file_names_each_library_and_no_other() {
+    let build = |&platform| Build { platform, profile: Profile::Release, is_portable: true };
+    let builds = <Platform as clap::ValueEnum>::value_variants().iter().map(build);
+    let built = Vec::from_iter(builds.flat_map(|build| libraries(&build)).map(|(_, name)| name));
+    let text = fs::read_to_string(folder().join(ADDON).join("townclock.gdextension")).unwrap();
+    assert_eq!(Vec::from_iter(text.split('"').filter(|part| part.starts_with("bin/"))), built);
 }

@@ -10,10 +10,13 @@ use super::tally::{Tally, quiet};
 use super::tutorial::Tutorial;
 use crate::cargo::{self, Profile};
 use crate::files;
+use crate::test::Outcome;
 use crate::tools::{self, Output};
 
-pub fn test() -> anyhow::Result<()> {
-    let Some(engine) = Engine::find()? else { return tools::skip("GODOT", engine::HOW_TO_GET) };
+pub fn test() -> anyhow::Result<Outcome> {
+    let Some(engine) = Engine::find()? else {
+        return Ok(Outcome::Skipped(anyhow::anyhow!(engine::HOW_TO_GET)));
+    };
     let scratch = files::empty_folder(super::scratch().join("test"))?;
     cargo::build_cli(Profile::Dev)?;
     let import = project::prepare(&engine, Profile::Dev)?;
@@ -44,7 +47,11 @@ pub fn test() -> anyhow::Result<()> {
         exported(&engine, &scratch.join("selected"), export_selected, "tutorial/selected_test.gd"),
     );
     tally.record("a town with an error fails the headless command and the export", tutorial.fail_at_slips());
-    tally.finish()
+    tally.record(
+        "an export for a system whose library is missing says so",
+        tutorial.fail_for_missing_libraries(),
+    );
+    tally.finish().map(|()| Outcome::Passed)
 }
 
 fn lint() -> anyhow::Result<()> {
@@ -66,7 +73,7 @@ fn exported(
     export: impl FnOnce(&Path) -> anyhow::Result<Output>,
     tests: &str,
 ) -> anyhow::Result<Output> {
-    files::copy(&project::folder().join(project::extension()), &folder.join(project::extension()))?;
+    files::copy(&project::folder().join(project::extension()?), &folder.join(project::extension()?))?;
     let pack = folder.join("game.pck");
     quiet(&export(&pack)?)?;
     let mut game = engine.headless(folder);

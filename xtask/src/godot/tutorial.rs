@@ -8,8 +8,10 @@ use anyhow::ensure;
 use super::engine::Engine;
 use super::project;
 use super::tally::quiet;
+use crate::cargo::{self, Profile};
+use crate::files;
+use crate::platform::Build;
 use crate::tools::{self, Output};
-use crate::{cargo, files};
 
 /// A project as the project manager makes it, but for the plugin that plays the reader of the tutorial.
 const EMPTY_PROJECT: &str = r#"config_version=5
@@ -38,6 +40,18 @@ const SLIPS: [[&str; 3]; 3] = [
     [r#""name": "Mira""#, r#""speed": 0.5"#, "never-arrives"],
 ];
 
+/// A preset's platform and options, and all that an export by it must say.
+const LACKS: [(&str, &str, &[&str]); 4] = [
+    (
+        "Windows Desktop",
+        "",
+        &["for Windows on x86_64 is missing: res://addons/townclock/bin/townclock_godot.dll"],
+    ),
+    ("Linux", "binary_format/architecture=\"arm32\"", &["no library for Linux on arm32"]),
+    ("Web", "variant/thread_support=true", &["bin/townclock_godot.threads.wasm", "Extensions Support"]),
+    ("macOS", "", &["on x86_64 is missing", "on arm64 is missing"]),
+];
+
 pub struct Tutorial<'a> {
     pub engine: &'a Engine,
     pub folder: PathBuf,
@@ -47,7 +61,7 @@ impl Tutorial<'_> {
     pub fn follow(&self) -> anyhow::Result<Output> {
         let folder = &self.folder;
         let zip = folder.with_extension("zip");
-        project::zip_addon(&zip)?;
+        project::zip_addon(&zip, &[Build::of_host(Profile::Dev)?])?;
         zip::ZipArchive::new(File::open(zip)?)?.extract(folder)?;
         fs::write(folder.join("project.godot"), EMPTY_PROJECT)?;
         let tests = project::folder().join("tests");
@@ -93,8 +107,7 @@ impl Tutorial<'_> {
     }
 
     pub fn export_selected(&self, pack: &Path) -> anyhow::Result<Output> {
-        fs::write(self.folder.join("export_presets.cfg"), SELECTED_PRESET)?;
-        tools::run(self.engine.headless(&self.folder).args(["--export-pack", "Linux"]).arg(pack))
+        self.export(SELECTED_PRESET, pack)
     }
 
     pub fn fail_at_slips(&self) -> anyhow::Result<()> {
@@ -110,6 +123,23 @@ impl Tutorial<'_> {
             }
         }
         Ok(())
+    }
+
+    pub fn fail_for_missing_libraries(&self) -> anyhow::Result<()> {
+        for (platform, options, causes) in LACKS {
+            let preset = SELECTED_PRESET.replace("platform=\"Linux\"", &format!("platform=\"{platform}\""));
+            let preset = preset.replace("binary_format/architecture=\"x86_64\"", options)
+                + "custom_template/debug=\"\"\n";
+            let run = self.export(&preset, &self.folder.with_extension("pck"))?;
+            let has_all = causes.iter().chain(&["exit status: 1"]).all(|cause| run.text.contains(cause));
+            ensure!(has_all, "{platform}: {}", run.text);
+        }
+        Ok(())
+    }
+
+    fn export(&self, preset: &str, pack: &Path) -> anyhow::Result<Output> {
+        fs::write(self.folder.join("export_presets.cfg"), preset)?;
+        tools::run(self.engine.headless(&self.folder).args(["--export-pack", "Linux"]).arg(pack))
     }
 
     fn bake(&self) -> anyhow::Result<Output> {

@@ -102,6 +102,11 @@ public:
         Result<> outcome = change(townclock_load, bytes, length, &report);
         return {std::move(outcome), LoadReport(report)};
     }
+    Result<LoadReport> reload(const Content &content) {
+        TownclockLoadReport *report = nullptr;
+        Result<> outcome = change(townclock_reload, content.get(), &report);
+        return {std::move(outcome), LoadReport(report)};
+    }
     Result<Snapshot> snapshot() const { return make<Snapshot, TownclockSnapshot>(townclock_snapshot); }
     Result<> restore(const Snapshot &earlier) { return change(townclock_restore, earlier.get()); }
     Result<std::string> stop_recording() {

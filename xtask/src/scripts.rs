@@ -1,4 +1,4 @@
-//! Scripts played through the typed calls get, field for field, the answers that the library gives.
+//! Scripts played through another language's calls get, field for field, the answers that the library gives.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -8,17 +8,27 @@ use serde_json::Value;
 use townclock::tools::RandomPlay;
 use townclock::{Content, Town, script};
 
+use crate::recorded_game::{MILLBROOK, RecordedGame};
 use crate::{cargo, files};
 
-const MILLBROOK: &str = "examples/millbrook";
 const RANDOM_LINES: usize = 600;
 
 fn new_game(town: &str) -> anyhow::Result<Town> {
     Ok(Town::new(Content::open(cargo::workspace().join(town))?)?)
 }
 
+/// Those of [`cases`], and the recorded game, which is too long for valgrind.
+pub fn cases_with_game(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
+    let game = RecordedGame::new()?.write(scratch)?.display().to_string();
+    Ok([cases(scratch)?, vec![[absolute(MILLBROOK), game]]].concat())
+}
+
+fn absolute(path: &str) -> String {
+    std::path::absolute(cargo::workspace().join(path)).unwrap_or_default().display().to_string()
+}
+
 /// Each script's town and path.
-fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
+pub fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
     let mut cases = Vec::new();
     for folder in ["conformance", MILLBROOK] {
         let scripts = files::files_in(&cargo::workspace().join(folder))?;
@@ -35,16 +45,13 @@ fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
     for path in ["godot/tests/data/every_call.jsonl".into(), random.display().to_string()] {
         cases.push([MILLBROOK.into(), path]);
     }
-    let own = format!("{}/tests/rare", super::CRATE);
+    let own = String::from("crates/townclock-c/tests/rare");
     let rewind = scratch.join("rewind.jsonl");
     files::write(&rewind, rewinding(new_game(&own)?)?)?;
     cases.push([own.clone(), rewind.display().to_string()]);
     cases.push([own.clone(), own + "/play.jsonl"]);
     // Answers name files, so both sides must open a town by the same path.
-    for [town, _] in &mut cases {
-        *town = cargo::workspace().join(&town).display().to_string();
-    }
-    Ok(cases)
+    Ok(cases.into_iter().map(|case| case.map(|path| absolute(&path))).collect())
 }
 
 /// A script that loads a save from before a group's first call.
@@ -56,11 +63,10 @@ fn rewinding(mut town: Town) -> anyhow::Result<String> {
     town.stop_recording().context("nothing was recorded")
 }
 
-pub fn compare(player: &Path, scratch: &Path) -> anyhow::Result<()> {
-    let cases = cases(scratch)?;
-    let printed = super::suite::valgrind(player, cases.as_flattened())?;
+/// `printed` has a player's answers, one a line.
+pub fn compare(cases: &[[String; 2]], printed: &str) -> anyhow::Result<()> {
     let (mut answers, mut count, mut kinds) = (printed.lines(), 0, BTreeSet::new());
-    for [town, path] in &cases {
+    for [town, path] in cases {
         let mut town = new_game(town)?;
         for (number, line) in (1..).zip(files::source(path)?.lines()) {
             let Some(right) = script::run_line(&mut town, line) else { continue };
@@ -71,7 +77,7 @@ pub fn compare(player: &Path, scratch: &Path) -> anyhow::Result<()> {
             }
             let given = answers.next().with_context(|| format!("{path}:{number} got no answer"))?;
             let is_right = is_same(&right, &serde_json::from_str(given)?);
-            ensure!(is_right, "{path}:{number}: {line}\n  Rust: {right}\n  C:    {given}");
+            ensure!(is_right, "{path}:{number}: {line}\n  Rust:   {right}\n  player: {given}");
             count += 1;
         }
     }
