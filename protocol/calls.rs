@@ -138,6 +138,13 @@ trait Map {
         npc: Option<&str>,
     ) -> Result<impl Iterator<Item = PortalInfo<'_>> + use<'_>, Error>;
 
+    /// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and `shuts`.
+    /// `npc` may be any entity, so the player's doors can obey the same hours.
+    ///
+    /// # Errors
+    /// If the portal or the entity is unknown.
+    fn portal(&self, id: &str, npc: Option<&str>) -> Result<PortalTimes, Error>;
+
     /// The cells and nodes that [`block`] has closed, in one world or in all.
     ///
     /// # Errors
@@ -147,15 +154,21 @@ trait Map {
         world: Option<&str>,
     ) -> Result<impl Iterator<Item = LocationInfo<'_>> + use<'_>, Error>;
 
-    /// Whether a location exists, is walkable, and is not closed by [`block`]. It is false, and no error, for one that
+    /// Whether a location exists, is walkable, and is not closed by [`block`] or by a wall. It is false, and no error, for one that
     /// is misspelt. In a network any point can be stood on, and counts as its nearest node.
     fn can_stand<'a>(&self, at: impl Into<At<'a>>) -> bool;
 
-    /// The shortest way as doors and blocked cells now stand. `npc` gives her pace, her rights at doors and her
-    /// bindings. `cost` is `null` if there is no way.
+    /// The way that a walker would take who leaves at `time`, or else now. `npc` gives her pace, her rights at doors
+    /// and her bindings. `cost` is `null` if there is no way.
     #[only(script)]
     #[op = "route"]
-    fn timed_route(&self, from: At, to: At, npc: Option<&str>) -> Result<TimedRoute, Error>;
+    fn route_answer(
+        &self,
+        from: At,
+        to: At,
+        npc: Option<&str>,
+        time: Option<Moment>,
+    ) -> Result<RouteAnswer, Error>;
 
     /// The whole route of the walk that an NPC is on; none if she is not walking.
     ///

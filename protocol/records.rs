@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[godot_class]
 #[c_layout = "exact id name in_inventory_of schedule block place activity tag behavior interaction dialogue
-    animation meta tags tag_count spot state presence source facing visible"]
+    animation meta tags tag_count spot state presence source facing visible | portal"]
 struct Status<'a> {
     /// Its id.
     id: &'a str,
@@ -39,7 +39,7 @@ struct Status<'a> {
     interaction: Option<&'a str>,
     /// The block's pool of dialogue.
     dialogue: Option<&'a str>,
-    /// Whether hooks have left her visible.
+    /// Whether she is seen. Hooks may hide her, and so does a ride.
     visible: bool,
     /// The animation that hooks have set.
     animation: Option<&'a str>,
@@ -51,6 +51,9 @@ struct Status<'a> {
     /// The game's own data about it.
     #[json]
     meta: Option<&'a str>,
+    /// The id of the portal that she waits for, or rides for its `minutes`.
+    #[sparse]
+    portal: Option<&'a str>,
 }
 
 /// What a game needs to draw one entity in one frame.
@@ -72,7 +75,7 @@ struct Puppet<'a> {
     facing: Option<Facing>,
     /// The animation that hooks have set.
     animation: Option<&'a str>,
-    /// Whether hooks have left it visible.
+    /// Whether it is seen. Hooks may hide it, and so does a ride.
     visible: bool,
 }
 
@@ -86,9 +89,9 @@ struct Dot<'a> {
     at: Coordinates<'a>,
 }
 
-/// One step of an NPC's compiled day: a walk, a stay or an absence.
+/// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 #[getters]
-#[c_layout = "start end due from to schedule block activity place spot state source lost_seat roaming"]
+#[c_layout = "start end due from to schedule block activity place spot state source lost_seat roaming | portal"]
 struct Step<'a> {
     /// When it begins, or when the day does if it began the night before.
     start: Moment,
@@ -119,16 +122,19 @@ struct Step<'a> {
     from: Option<Coordinates<'a>>,
     /// Where she is as it ends; none if she is absent.
     to: Option<Coordinates<'a>>,
+    /// The id of the portal that she waits for, or rides for its `minutes`.
+    #[sparse]
+    portal: Option<&'a str>,
 }
 
-/// A shortest way between two positions.
+/// A way between two positions.
 #[derive(Clone, Debug, PartialEq)]
 // C has no list of lists, so it asks for the points by themselves.
 #[only(rust, godot)]
 struct Route {
     /// Its length, weighted by terrain costs: what is least among all ways.
     cost: f64,
-    /// Its length in distance units, which alone sets how long it takes.
+    /// Its length in distance units, which sets how long it takes on foot.
     length: f64,
     /// Its stays in each world. A portal lies between each and the next.
     legs: Vec<Leg>,
@@ -222,8 +228,20 @@ struct PortalInfo<'a> {
     exit: Coordinates<'a>,
     /// Whether it can be crossed only from `from` to `to`.
     one_way: bool,
-    /// Whether its condition lets the walker through now.
+    /// Whether the walker may start through it now, from `from` to `to`.
     open: bool,
+}
+
+/// Whether a portal lets a walker start from its `from` to its `to`, and when that next changes. The future is judged
+/// by the facts as they are now, and for a year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct PortalTimes {
+    /// Whether she may start through it now.
+    open: bool,
+    /// When it next opens or departs. If it is open, that is after it has shut.
+    opens: Option<Moment>,
+    /// When it next shuts. If it is shut, that is after it has opened. A departure shuts in the instant that it opens.
+    shuts: Option<Moment>,
 }
 
 /// An entity's status, with what it holds and what holds it.
@@ -244,12 +262,12 @@ struct Whereabouts<'a> {
 
 /// A route, and how long it takes. The three numbers are none if there is no way.
 #[only(script)]
-struct TimedRoute {
+struct RouteAnswer {
     /// Its length, weighted by terrain costs.
     cost: Option<f64>,
     /// Its length in distance units.
     length: Option<f64>,
-    /// The game minutes that it takes.
+    /// The game minutes that it takes, with any waits.
     minutes: Option<f64>,
     /// Its stays in each world.
     legs: Vec<Leg>,

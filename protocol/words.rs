@@ -31,6 +31,8 @@ enum State {
     Blocked,
     /// In no world.
     Absent,
+    /// On her way, but standing until a portal opens or departs.
+    Waiting,
 }
 
 /// Where an entity is, as far as the game should show.

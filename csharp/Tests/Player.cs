@@ -43,7 +43,7 @@ internal sealed class Player(Town town, JsonObject line)
         "get" when Id != null => With(null, ("values", town.Fields(Id))),
         "get" => With(null, ("values", town.Facts()), ("time", town.Now), ("story", town.ActiveBeats())),
         "set" => Do(Id != null ? () => town.SetFields(Id, Values()) : () => town.SetFacts(Values())),
-        "route" => Route(town.Route(Text("from")!, Text("to")!, Npc)),
+        "route" => Route(town.Route(Text("from")!, Text("to")!, Npc, Time("time"))),
         "why" => JsonNode.Parse(town.WhyAsJson(Npc, Time("time")))!.AsObject(),
         "find" => With(null, ("found", town.Find(Wanted(), Time("from"), Time("to")))),
         "override" => Do(() => town.SetOverride(Npc, Slot(), new Override
@@ -99,7 +99,7 @@ internal sealed class Player(Town town, JsonObject line)
     {
         var legs = (route?.Points ?? []).GroupBy(point => point.Leg, point => point.At).Select(leg => With(
             null, ("world", leg.First().World), ("points", leg.Select(at => Axes(at.Position, at.Dimensions)).OfType<JsonArray>())));
-        return With(null, ("cost", route?.Cost), ("length", route?.Length), ("minutes", route?.Length / town.Speed(Npc)), ("legs", legs));
+        return With(null, ("cost", route?.Cost), ("length", route?.Length), ("minutes", route?.Minutes), ("legs", legs));
     }
 
     private Search Wanted() =>

@@ -5,7 +5,7 @@ import type { At, Coordinates, Hold, Moment, Observer, Value, Values, When } fro
 export type Source = "story" | "quest" | "calendar" | "work" | "routine";
 
 /** What an entity is doing. */
-export type State = "walking" | "performing" | "idle" | "interrupted" | "blocked" | "absent";
+export type State = "walking" | "performing" | "idle" | "interrupted" | "blocked" | "absent" | "waiting";
 
 /** Where an entity is, as far as the game should show. */
 export type Presence = "puppet" | "distant" | "inside" | "absent";
@@ -57,7 +57,7 @@ export interface Status {
   interaction: string | null;
   /** The block's pool of dialogue. */
   dialogue: string | null;
-  /** Whether hooks have left her visible. */
+  /** Whether she is seen. Hooks may hide her, and so does a ride. */
   visible: boolean;
   /** The animation that hooks have set. */
   animation: string | null;
@@ -67,10 +67,12 @@ export interface Status {
   inInventoryOf: string | null;
   /** The game's own data about it. */
   meta: unknown;
+  /** The id of the portal that she waits for, or rides for its `minutes`. */
+  portal: string | null;
 }
 
 /**
- * One step of an NPC's compiled day: a walk, a stay or an absence.
+ * One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
  */
 export interface Step {
   /** When it begins, or when the day does if it began the night before. */
@@ -99,15 +101,17 @@ export interface Step {
   from: Coordinates | null;
   /** Where she is as it ends; none if she is absent. */
   to: Coordinates | null;
+  /** The id of the portal that she waits for, or rides for its `minutes`. */
+  portal: string | null;
 }
 
 /**
- * A shortest way between two positions.
+ * A way between two positions.
  */
 export interface Route {
   /** Its length, weighted by terrain costs: what is least among all ways. */
   cost: number;
-  /** Its length in distance units, which alone sets how long it takes. */
+  /** Its length in distance units, which sets how long it takes on foot. */
   length: number;
   /** Its stays in each world. A portal lies between each and the next. */
   legs: Leg[];
@@ -205,8 +209,21 @@ export interface PortalInfo {
   exit: Coordinates;
   /** Whether it can be crossed only from `from` to `to`. */
   oneWay: boolean;
-  /** Whether its condition lets the walker through now. */
+  /** Whether the walker may start through it now, from `from` to `to`. */
   open: boolean;
+}
+
+/**
+ * Whether a portal lets a walker start from its `from` to its `to`, and when that next changes. The future
+ * is judged by the facts as they are now, and for a year.
+ */
+export interface PortalTimes {
+  /** Whether she may start through it now. */
+  open: boolean;
+  /** When it next opens or departs. If it is open, that is after it has shut. */
+  opens: Moment | null;
+  /** When it next shuts. If it is shut, that is after it has opened. A departure shuts in the instant that it opens. */
+  shuts: Moment | null;
 }
 
 /** Something that happened, to the entity or the story beat in `id`. */
@@ -487,6 +504,14 @@ export abstract class Calls {
   }
 
   /**
+   * Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and
+   * `shuts`. `npc` may be any entity, so the player's doors can obey the same hours.
+   */
+  portal(id: string, npc?: string): PortalTimes {
+    return this.call("portal", id, npc) as PortalTimes;
+  }
+
+  /**
    * The cells and nodes that `block` has closed, in one world or in all.
    */
   blockedCells(world?: string): LocationInfo[] {
@@ -494,8 +519,9 @@ export abstract class Calls {
   }
 
   /**
-   * Whether a location exists, is walkable, and is not closed by `block`. It is false, and no error, for
-   * one that is misspelt. In a network any point can be stood on, and counts as its nearest node.
+   * Whether a location exists, is walkable, and is not closed by `block` or by a wall. It is false, and no
+   * error, for one that is misspelt. In a network any point can be stood on, and counts as its nearest
+   * node.
    */
   canStand(at: At): boolean {
     return this.call("canStand", at) as boolean;

@@ -128,9 +128,12 @@ export class Town extends Calls {
     this.call("setOverride", npc, source, what, during);
   }
 
-  /** The shortest way as doors and blocked cells now stand, if there is one. `npc` gives her rights and bindings. */
-  route(from: At, to: At, npc?: string): Route | null {
-    return this.call("route", from, to, npc) as Route | null;
+  /**
+   * The way that a walker would take who leaves at `time` or else now, if there is one. `npc` gives her pace, her
+   * rights at doors and her bindings. `minutes` includes any waits.
+   */
+  route(from: At, to: At, npc?: string, time?: When): (Route & { minutes: number }) | null {
+    return this.call("route", from, to, npc, time) as (Route & { minutes: number }) | null;
   }
 
   /** Why an NPC is where she is, now or at a later moment. */

@@ -50,10 +50,7 @@ function play(town, op, line) {
     day: () => ({ steps: town.day(npc) }),
     get: () => (id ? { values: town.fields(id) } : { values: town.facts(), time: town.now, story: town.activeBeats() }),
     set: () => (id ? town.setFields(id, line.values) : town.setFacts(line.values)),
-    route: () => {
-      const route = town.route(line.from, line.to, npc);
-      return route ? { ...route, minutes: route.length / town.speed(npc) } : { legs: [] };
-    },
+    route: () => town.route(line.from, line.to, npc, line.time) ?? { legs: [] },
     why: () => town.why(npc, line.time),
     find: () => ({ found: town.find(line) }),
     override: () =>

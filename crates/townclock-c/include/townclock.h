@@ -61,6 +61,8 @@ TOWNCLOCK_ENUM(TownclockState) {
     TOWNCLOCK_STATE_BLOCKED = 5,
     // In no world.
     TOWNCLOCK_STATE_ABSENT = 6,
+    // On her way, but standing until a portal opens or departs.
+    TOWNCLOCK_STATE_WAITING = 7,
 };
 
 // Where an entity is, as far as the game should show.
@@ -387,12 +389,14 @@ typedef struct {
     TownclockSource source;
     // The way she walks; at her place the block's or the place's facing; else the way she last walked.
     TownclockFacing facing;
-    // Whether hooks have left her visible.
+    // Whether she is seen. Hooks may hide her, and so does a ride.
     bool visible;
     uint8_t reserved[7];
+    // The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
+    const char *portal;
 } TownclockStatus;
 
-// One step of an NPC's compiled day: a walk, a stay or an absence.
+// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 typedef struct {
     // When it begins, or when the day does if it began the night before.
     TownclockMoment start;
@@ -424,6 +428,8 @@ typedef struct {
     // Whether she has already arrived, and this is part of wandering or patrolling.
     bool roaming;
     uint8_t reserved[2];
+    // The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
+    const char *portal;
 } TownclockStep;
 
 // A named place.
@@ -470,10 +476,23 @@ typedef struct {
     TownclockCoordinates exit;
     // Whether it can be crossed only from `from` to `to`.
     bool one_way;
-    // Whether its condition lets the walker through now.
+    // Whether the walker may start through it now, from `from` to `to`.
     bool open;
     uint8_t reserved[6];
 } TownclockPortalInfo;
+
+// Whether a portal lets a walker start from its `from` to its `to`, and when that next changes. The future
+// is judged by the facts as they are now, and for a year.
+typedef struct {
+    // Whether she may start through it now.
+    bool open;
+    uint8_t reserved[7];
+    // When it next opens or departs. If it is open, that is after it has shut. It is 0 for none.
+    TownclockMoment opens;
+    // When it next shuts. If it is shut, that is after it has opened. A departure shuts in the instant that it
+    // opens. It is 0 for none.
+    TownclockMoment shuts;
+} TownclockPortalTimes;
 
 // A request to interrupt an NPC.
 typedef struct {
@@ -607,7 +626,7 @@ typedef struct {
     TownclockState state;
     // The way that it looks.
     TownclockFacing facing;
-    // Whether hooks have left it visible.
+    // Whether it is seen. Hooks may hide it, and so does a ride.
     bool visible;
     uint8_t reserved[7];
 } TownclockPuppet;
@@ -644,15 +663,17 @@ typedef struct {
     const char *json;
 } TownclockOverride;
 
-// A shortest way between two positions.
+// A way between two positions.
 typedef struct {
     // Its length, weighted by terrain costs: what is least among all ways.
     double cost;
-    // Its length in distance units, which alone sets how long it takes.
+    // Its length in distance units.
     double length;
     // False if there is no way.
     bool exists;
     uint8_t reserved[7];
+    // The game minutes that it takes, with any waits.
+    double minutes;
 } TownclockRoute;
 
 // An end or a corner of a route.
@@ -917,6 +938,15 @@ TownclockResult townclock_portals(const TownclockTown *town,
                                   size_t *count,
                                   TownclockError *error);
 
+// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and
+// `shuts`. `npc` may be any entity, so the player's doors can obey the same hours. `npc` may be NULL.
+TownclockResult townclock_portal(const TownclockTown *town,
+                                 const char *id,
+                                 const char *npc,
+                                 TownclockPortalTimes *portal,
+                                 size_t portal_size,
+                                 TownclockError *error);
+
 // The cells and nodes that `townclock_block` has closed, in one world or in all. `world` may be NULL.
 TownclockResult townclock_blocked_cells(const TownclockTown *town,
                                         const char *world,
@@ -926,8 +956,9 @@ TownclockResult townclock_blocked_cells(const TownclockTown *town,
                                         size_t *count,
                                         TownclockError *error);
 
-// Whether a location exists, is walkable, and is not closed by `townclock_block`. It is false, and no
-// error, for one that is misspelt. In a network any point can be stood on, and counts as its nearest node.
+// Whether a location exists, is walkable, and is not closed by `townclock_block` or by a wall. It is
+// false, and no error, for one that is misspelt. In a network any point can be stood on, and counts as its
+// nearest node.
 TownclockResult townclock_can_stand(const TownclockTown *town,
                                     TownclockAt at,
                                     bool *can_stand,
@@ -1171,7 +1202,7 @@ TownclockResult townclock_stop_recording(TownclockTown *town,
                                          size_t *length,
                                          TownclockError *error);
 
-// Measures the shortest way as doors and blocked cells now stand. `npc` gives her rights at doors and her
+// Measures the way that a walker would take who left now. `npc` gives her pace, her rights at doors and her
 // bindings; NULL is a walker with none.
 TownclockResult townclock_route(const TownclockTown *town,
                                 TownclockAt from,
@@ -1191,6 +1222,28 @@ TownclockResult townclock_route_points(const TownclockTown *town,
                                        size_t capacity,
                                        size_t *count,
                                        TownclockError *error);
+
+// As `townclock_route`, for one who leaves at a moment to come.
+TownclockResult townclock_route_at(const TownclockTown *town,
+                                   TownclockMoment leaves,
+                                   TownclockAt from,
+                                   TownclockAt to,
+                                   const char *npc,
+                                   TownclockRoute *route,
+                                   size_t route_size,
+                                   TownclockError *error);
+
+// The points of that same way. There are none if there is no way.
+TownclockResult townclock_route_points_at(const TownclockTown *town,
+                                          TownclockMoment leaves,
+                                          TownclockAt from,
+                                          TownclockAt to,
+                                          const char *npc,
+                                          TownclockRoutePoint *points,
+                                          size_t item_size,
+                                          size_t capacity,
+                                          size_t *count,
+                                          TownclockError *error);
 
 // The points of the whole walk that an NPC is on. There are none if she is not walking.
 TownclockResult townclock_current_route(const TownclockTown *town,

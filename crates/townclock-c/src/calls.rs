@@ -278,6 +278,25 @@ pub unsafe extern "C" fn townclock_portals(
     })
 }
 
+/// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and
+/// `shuts`. `npc` may be any entity, so the player's doors can obey the same hours. `npc` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_portal(
+    town: *const TownclockTown,
+    id: *const c_char,
+    npc: *const c_char,
+    portal: *mut TownclockPortalTimes,
+    portal_size: usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        let out = Out::sized(portal, portal_size, "portal")?;
+        let answer = town.portal(text(id, "id")?, optional_text(npc, "npc")?)?;
+        out.put(TownclockPortalTimes::new(&answer, &mut texts.lock()));
+        Ok(())
+    })
+}
+
 /// The cells and nodes that `townclock_block` has closed, in one world or in all. `world` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_blocked_cells(
@@ -297,8 +316,9 @@ pub unsafe extern "C" fn townclock_blocked_cells(
     })
 }
 
-/// Whether a location exists, is walkable, and is not closed by `townclock_block`. It is false, and no
-/// error, for one that is misspelt. In a network any point can be stood on, and counts as its nearest node.
+/// Whether a location exists, is walkable, and is not closed by `townclock_block` or by a wall. It is
+/// false, and no error, for one that is misspelt. In a network any point can be stood on, and counts as its
+/// nearest node.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_can_stand(
     town: *const TownclockTown,

@@ -2,26 +2,28 @@
 
 use std::ffi::c_char;
 
-use townclock::{Route, Town};
+use townclock::{Moment, Route, TimedRoute, Town};
 
 use crate::arguments::{Growing, TownclockAt, optional_text, text};
 use crate::output::{List, Out};
 use crate::result::{Outcome, TownclockError, TownclockResult};
 use crate::texts::SharedTexts;
 use crate::town::{TownclockTown, ask};
-use crate::values::TownclockCoordinates;
+use crate::values::{TownclockCoordinates, TownclockMoment};
 
-/// A shortest way between two positions.
+/// A way between two positions.
 #[repr(C)]
 #[derive(Default)]
 pub struct TownclockRoute {
     /// Its length, weighted by terrain costs: what is least among all ways.
     pub cost: f64,
-    /// Its length in distance units, which alone sets how long it takes.
+    /// Its length in distance units.
     pub length: f64,
     /// False if there is no way.
     pub exists: bool,
     pub reserved: [u8; 7],
+    /// The game minutes that it takes, with any waits.
+    pub minutes: f64,
 }
 
 /// An end or a corner of a route.
@@ -33,18 +35,31 @@ pub struct TownclockRoutePoint {
     pub reserved: u32,
 }
 
-impl Growing for TownclockRoute {}
+impl Growing for TownclockRoute {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, minutes);
+}
 impl Growing for TownclockRoutePoint {}
 
-unsafe fn shortest(
+unsafe fn find(
     town: &Town,
-    from: TownclockAt,
-    to: TownclockAt,
+    leaves: Moment,
+    [from, to]: [TownclockAt; 2],
     npc: *const c_char,
-) -> Outcome<Option<Route>> {
-    let (from, to) = (from.read("from")?, to.read("to")?);
-    Ok(optional_text(npc, "npc")?
-        .map_or_else(|| town.route(from, to), |npc| town.route_for(npc, from, to))?)
+) -> Outcome<Option<TimedRoute>> {
+    Ok(town.route_at(leaves, optional_text(npc, "npc")?, from.read("from")?, to.read("to")?)?)
+}
+
+fn measures(found: Option<TimedRoute>) -> TownclockRoute {
+    found.map_or_else(
+        TownclockRoute::default,
+        |TimedRoute { route: Route { cost, length, .. }, minutes, .. }| TownclockRoute {
+            cost,
+            length,
+            exists: true,
+            reserved: [0; _],
+            minutes,
+        },
+    )
 }
 
 fn fill(list: List<TownclockRoutePoint>, route: Option<Route>, texts: &SharedTexts) -> Outcome {
@@ -59,7 +74,7 @@ fn fill(list: List<TownclockRoutePoint>, route: Option<Route>, texts: &SharedTex
     }))
 }
 
-/// Measures the shortest way as doors and blocked cells now stand. `npc` gives her rights at doors and her
+/// Measures the way that a walker would take who left now. `npc` gives her pace, her rights at doors and her
 /// bindings; NULL is a walker with none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_route(
@@ -73,9 +88,7 @@ pub unsafe extern "C" fn townclock_route(
 ) -> TownclockResult {
     ask(town, error, |town, _| {
         let out = Out::sized(route, route_size, "route")?;
-        let measure =
-            |Route { cost, length, .. }| TownclockRoute { cost, length, exists: true, reserved: [0; _] };
-        out.put(shortest(town, from, to, npc)?.map(measure).unwrap_or_default());
+        out.put(measures(find(town, town.now(), [from, to], npc)?));
         Ok(())
     })
 }
@@ -94,7 +107,47 @@ pub unsafe extern "C" fn townclock_route_points(
     error: *mut TownclockError,
 ) -> TownclockResult {
     ask(town, error, |town, texts| {
-        fill(List::sized(points, item_size, capacity, count)?, shortest(town, from, to, npc)?, texts)
+        let list = List::sized(points, item_size, capacity, count)?;
+        fill(list, find(town, town.now(), [from, to], npc)?.map(|found| found.route), texts)
+    })
+}
+
+/// As `townclock_route`, for one who leaves at a moment to come.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_route_at(
+    town: *const TownclockTown,
+    leaves: TownclockMoment,
+    from: TownclockAt,
+    to: TownclockAt,
+    npc: *const c_char,
+    route: *mut TownclockRoute,
+    route_size: usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, _| {
+        let out = Out::sized(route, route_size, "route")?;
+        out.put(measures(find(town, Moment::from_millis(leaves), [from, to], npc)?));
+        Ok(())
+    })
+}
+
+/// The points of that same way. There are none if there is no way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_route_points_at(
+    town: *const TownclockTown,
+    leaves: TownclockMoment,
+    from: TownclockAt,
+    to: TownclockAt,
+    npc: *const c_char,
+    points: *mut TownclockRoutePoint,
+    item_size: usize,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        let list = List::sized(points, item_size, capacity, count)?;
+        fill(list, find(town, Moment::from_millis(leaves), [from, to], npc)?.map(|found| found.route), texts)
     })
 }
 

@@ -66,6 +66,8 @@ pub enum TownclockState {
     Blocked = 5,
     /// In no world.
     Absent = 6,
+    /// On her way, but standing until a portal opens or departs.
+    Waiting = 7,
 }
 
 impl TownclockState {
@@ -77,6 +79,7 @@ impl TownclockState {
             State::Interrupted => Self::Interrupted,
             State::Blocked => Self::Blocked,
             State::Absent => Self::Absent,
+            State::Waiting => Self::Waiting,
         }
     }
 }
@@ -84,7 +87,7 @@ impl TownclockState {
 /// The word for it in scripts, such as "walking". It lasts for ever, and is "" for none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_state_name(value: MaybeUninit<TownclockState>) -> *const c_char {
-    enum_name(value, &[c"walking", c"performing", c"idle", c"interrupted", c"blocked", c"absent"])
+    enum_name(value, &[c"walking", c"performing", c"idle", c"interrupted", c"blocked", c"absent", c"waiting"])
 }
 
 /// Where an entity is, as far as the game should show.
@@ -320,12 +323,16 @@ pub struct TownclockStatus {
     pub source: TownclockSource,
     /// The way she walks; at her place the block's or the place's facing; else the way she last walked.
     pub facing: TownclockFacing,
-    /// Whether hooks have left her visible.
+    /// Whether she is seen. Hooks may hide her, and so does a ride.
     pub visible: bool,
     pub reserved: [u8; 7],
+    /// The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
+    pub portal: *const c_char,
 }
 
-impl Growing for TownclockStatus {}
+impl Growing for TownclockStatus {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, portal);
+}
 
 impl TownclockStatus {
     pub fn new(from: &Status<'_>, texts: &mut Texts) -> Self {
@@ -352,6 +359,7 @@ impl TownclockStatus {
             facing: from.facing.as_ref().map(TownclockFacing::new).unwrap_or_default(),
             in_inventory_of: texts.optional(from.in_inventory_of),
             meta: texts.optional(from.meta),
+            portal: texts.optional(from.portal),
             ..Self::default()
         }
     }
@@ -373,7 +381,7 @@ pub struct TownclockPuppet {
     pub state: TownclockState,
     /// The way that it looks.
     pub facing: TownclockFacing,
-    /// Whether hooks have left it visible.
+    /// Whether it is seen. Hooks may hide it, and so does a ride.
     pub visible: bool,
     pub reserved: [u8; 7],
 }
@@ -413,7 +421,7 @@ impl TownclockDot {
     }
 }
 
-/// One step of an NPC's compiled day: a walk, a stay or an absence.
+/// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 #[repr(C)]
 #[derive(Default)]
 pub struct TownclockStep {
@@ -447,9 +455,13 @@ pub struct TownclockStep {
     /// Whether she has already arrived, and this is part of wandering or patrolling.
     pub roaming: bool,
     pub reserved: [u8; 2],
+    /// The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
+    pub portal: *const c_char,
 }
 
-impl Growing for TownclockStep {}
+impl Growing for TownclockStep {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, portal);
+}
 
 impl TownclockStep {
     pub fn new(from: &Step<'_>, texts: &mut Texts) -> Self {
@@ -468,6 +480,7 @@ impl TownclockStep {
             roaming: from.roaming(),
             from: TownclockCoordinates::new(from.from(), texts),
             to: TownclockCoordinates::new(from.to(), texts),
+            portal: texts.optional(from.portal()),
             ..Self::default()
         }
     }
@@ -593,7 +606,7 @@ pub struct TownclockPortalInfo {
     pub exit: TownclockCoordinates,
     /// Whether it can be crossed only from `from` to `to`.
     pub one_way: bool,
-    /// Whether its condition lets the walker through now.
+    /// Whether the walker may start through it now, from `from` to `to`.
     pub open: bool,
     pub reserved: [u8; 6],
 }
@@ -610,6 +623,34 @@ impl TownclockPortalInfo {
             exit: TownclockCoordinates::new(from.exit, texts),
             one_way: from.one_way,
             open: from.open,
+            ..Self::default()
+        }
+    }
+}
+
+/// Whether a portal lets a walker start from its `from` to its `to`, and when that next changes. The future
+/// is judged by the facts as they are now, and for a year.
+#[repr(C)]
+#[derive(Default)]
+pub struct TownclockPortalTimes {
+    /// Whether she may start through it now.
+    pub open: bool,
+    pub reserved: [u8; 7],
+    /// When it next opens or departs. If it is open, that is after it has shut. It is 0 for none.
+    pub opens: TownclockMoment,
+    /// When it next shuts. If it is shut, that is after it has opened. A departure shuts in the instant that it
+    /// opens. It is 0 for none.
+    pub shuts: TownclockMoment,
+}
+
+impl Growing for TownclockPortalTimes {}
+
+impl TownclockPortalTimes {
+    pub fn new(from: &PortalTimes, _: &mut Texts) -> Self {
+        Self {
+            open: from.open,
+            opens: from.opens.map_or(0, Moment::millis),
+            shuts: from.shuts.map_or(0, Moment::millis),
             ..Self::default()
         }
     }

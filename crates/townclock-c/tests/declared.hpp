@@ -27,6 +27,7 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockStatus &from)
     object["facing"] = word_or_null(townclock_facing_name(from.facing));
     object["in"] = text_or_null(from.in_inventory_of);
     object["meta"] = from.meta ? Json::parse(from.meta) : Json();
+    object["portal"] = text_or_null(from.portal);
     return object;
 }
 
@@ -63,6 +64,7 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockStep &from) {
     object["roaming"] = from.roaming;
     object["from"] = from.from.world ? located(from.from) : Json();
     object["to"] = from.to.world ? located(from.to) : Json();
+    object["portal"] = text_or_null(from.portal);
     return object;
 }
 
@@ -109,6 +111,14 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockPortalInfo &f
     object["exit"] = from.exit.world ? located(from.exit) : Json();
     object["one_way"] = from.one_way;
     object["open"] = from.open;
+    return object;
+}
+
+inline Json json([[maybe_unused]] const Line &line, const TownclockPortalTimes &from) {
+    Json object;
+    object["open"] = from.open;
+    object["opens"] = from.opens ? line.written(from.opens) : Json();
+    object["shuts"] = from.shuts ? line.written(from.shuts) : Json();
     return object;
 }
 
@@ -184,6 +194,7 @@ inline Json play_declared(const Line &line) {
     if (line.op == "places") return answer_as("places", line.town.places(line.text("world")), line.each());
     if (line.op == "spots") return answer_as("spots", line.town.spots(line.text("at")), line.each());
     if (line.op == "portals") return answer_as("portals", line.town.portals(line.text("world"), line.text("npc")), line.each());
+    if (line.op == "portal") return answer_with(line.town.portal(line.text("id"), line.text("npc")), line.one());
     if (line.op == "blocked_cells") return answer_as("blocked_cells", line.town.blocked_cells(line.text("world")), line.each());
     if (line.op == "can_stand") return answer_as("can_stand", line.town.can_stand(line.text("at")), as_it_is);
     if (line.op == "clear") return answer_as("cleared", line.town.clear_override(line.text("npc"), line.word("source", townclock_source_name)), as_it_is);

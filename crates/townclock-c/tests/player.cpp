@@ -54,9 +54,12 @@ static Json set(const Line &line) {
 
 static Json route(const Line &line) {
     const char *from = line.text("from"), *to = line.text("to"), *npc = line.text("npc");
-    return answer_with(line.town.route(from, to, npc), [&](const Route &way) {
+    const townclock::Moment leaves = line.moment("time");
+    const bool is_now = !line.text("time");
+    return answer_with(is_now ? line.town.route(from, to, npc) : line.town.route_at(leaves, from, to, npc), [&](const Route &way) {
         Json legs = Json::array();
-        for (const RoutePoint &point : line.town.route_points(from, to, npc).value()) {
+        const auto points = is_now ? line.town.route_points(from, to, npc) : line.town.route_points_at(leaves, from, to, npc);
+        for (const RoutePoint &point : points.value()) {
             if (point.leg == legs.size()) {
                 legs.push_back({{"world", point.at.world}, {"points", Json::array()}});
             }
@@ -64,8 +67,7 @@ static Json route(const Line &line) {
                 legs.back()["points"].push_back(axes(point.at.position, point.at.dimensions));
             }
         }
-        const double minutes = way.length / line.town.speed(npc).value();
-        return way.exists ? Json{{"cost", way.cost}, {"length", way.length}, {"minutes", minutes}, {"legs", legs}}
+        return way.exists ? Json{{"cost", way.cost}, {"length", way.length}, {"minutes", way.minutes}, {"legs", legs}}
                           : Json{{"legs", legs}};
     });
 }

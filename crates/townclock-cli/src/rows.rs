@@ -28,7 +28,8 @@ pub fn of_steps<'a>(calendar: &Calendar, steps: impl Iterator<Item = Step<'a>>, 
 pub fn is_same_row<'a>(one: &Step<'a>, next: &Step<'a>) -> bool {
     let assignment = |step: &Step<'a>| (step.source(), step.block(), step.place(), step.roaming());
     assignment(one) == assignment(next)
-        && (one.roaming() || one.state() == next.state() && one.spot() == next.spot())
+        && (one.roaming()
+            || one.state() == next.state() && (one.spot(), one.portal()) == (next.spot(), next.portal()))
 }
 
 fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {
@@ -38,6 +39,10 @@ fn row(calendar: &Calendar, run: &[Step], is_roaming: bool) -> Row {
     let place = match step.to().filter(|_| step.roaming() && !is_roaming) {
         Some(stop) => words::location(stop),
         None => step.place().unwrap_or_default().into(),
+    };
+    let place = match step.portal().filter(|_| !is_roaming) {
+        Some(portal) => format!("{place} (by {portal})"),
+        None => place,
     };
     let to =
         Some(clock(calendar, end)).filter(|to| span.end < DAY || to != "00:00").unwrap_or("24:00".into());

@@ -27,7 +27,7 @@ pub struct TownclockStatus {
     #[var]
     position: Vector3,
     /// What it is doing. An entity that no schedule moves is idle, or absent if it has no position. It is one
-    /// of `walking`, `performing`, `idle`, `interrupted`, `blocked` and `absent`.
+    /// of `walking`, `performing`, `idle`, `interrupted`, `blocked`, `absent` and `waiting`.
     #[var]
     state: GString,
     /// As much of where it is as a player could know. It is one of `puppet`, `distant`, `inside` and `absent`.
@@ -67,7 +67,7 @@ pub struct TownclockStatus {
     /// The block's pool of dialogue.
     #[var]
     dialogue: GString,
-    /// Whether hooks have left her visible.
+    /// Whether she is seen. Hooks may hide her, and so does a ride.
     #[var]
     visible: bool,
     /// The animation that hooks have set.
@@ -83,6 +83,9 @@ pub struct TownclockStatus {
     /// The game's own data about it.
     #[var]
     meta: VarDictionary,
+    /// The id of the portal that she waits for, or rides for its `minutes`.
+    #[var]
+    portal: GString,
 }
 
 impl TownclockStatus {
@@ -110,6 +113,7 @@ impl TownclockStatus {
             facing: convert::text(from.facing.map(|word| word.name())),
             in_inventory_of: convert::text(from.in_inventory_of),
             meta: from.meta.map(convert::from_json).unwrap_or_default(),
+            portal: convert::text(from.portal),
         })
     }
 }
@@ -129,6 +133,7 @@ pub fn step(from: &Step<'_>) -> VarDictionary {
         ("roaming", from.roaming().to_variant()),
         ("from", convert::coordinates(from.from()).to_variant()),
         ("to", convert::coordinates(from.to()).to_variant()),
+        ("portal", convert::text(from.portal()).to_variant()),
     ])
 }
 
@@ -199,6 +204,14 @@ pub fn portal_info(from: &PortalInfo<'_>) -> VarDictionary {
         ("exit", convert::coordinates(from.exit).to_variant()),
         ("one_way", from.one_way.to_variant()),
         ("open", from.open.to_variant()),
+    ])
+}
+
+pub fn portal_times(from: &PortalTimes) -> VarDictionary {
+    convert::record([
+        ("open", from.open.to_variant()),
+        ("opens", convert::or_null(from.opens.map(|moment| moment.millis()))),
+        ("shuts", convert::or_null(from.shuts.map(|moment| moment.millis()))),
     ])
 }
 

@@ -41,6 +41,9 @@ pub fn call(town: &mut Town, name: &str, arguments: &Arguments) -> Outcome<Optio
                 arguments.get::<Option<&str>>(1, "npc")?,
             )?)
         }
+        "portal" => {
+            town.portal(arguments.get::<&str>(0, "id")?, arguments.get::<Option<&str>>(1, "npc")?)?.to_js()
+        }
         "blockedCells" => list(town.blocked_cells(arguments.get::<Option<&str>>(0, "world")?)?),
         "canStand" => town.can_stand(arguments.get::<At>(0, "at")?).to_js(),
         "currentRoute" => town.current_route(arguments.get::<&str>(0, "npc")?)?.to_js(),
@@ -212,6 +215,7 @@ impl ToJs for Status<'_> {
             ("facing", self.facing.to_js()),
             ("inInventoryOf", self.in_inventory_of.to_js()),
             ("meta", embedded(self.meta.as_ref())),
+            ("portal", self.portal.to_js()),
         ])
     }
 }
@@ -232,6 +236,7 @@ impl ToJs for Step<'_> {
             ("roaming", self.roaming().to_js()),
             ("from", self.from().to_js()),
             ("to", self.to().to_js()),
+            ("portal", self.portal().to_js()),
         ])
     }
 }
@@ -315,6 +320,12 @@ impl ToJs for PortalInfo<'_> {
             ("oneWay", self.one_way.to_js()),
             ("open", self.open.to_js()),
         ])
+    }
+}
+
+impl ToJs for PortalTimes {
+    fn to_js(&self) -> Json {
+        object([("open", self.open.to_js()), ("opens", self.opens.to_js()), ("shuts", self.shuts.to_js())])
     }
 }
 

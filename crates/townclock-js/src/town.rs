@@ -57,7 +57,12 @@ pub fn call(town: &mut Town, name: &str, arguments: &Arguments, bytes: &[u8]) ->
         "route" => {
             let (from, to) = (arguments.get::<At>(0, "from")?, arguments.get::<At>(1, "to")?);
             let npc = arguments.get::<Option<&str>>(2, "npc")?;
-            npc.map_or_else(|| town.route(from, to), |npc| town.route_for(npc, from, to))?.to_js()
+            let time = arguments.get::<Option<Moment>>(3, "time")?.unwrap_or(town.now());
+            town.route_at(time, npc, from, to)?.map_or(Json::Null, |found| {
+                let mut route = found.route.to_js();
+                route["minutes"] = found.minutes.into();
+                route
+            })
         }
         "why" => {
             let time = arguments.get::<Option<Moment>>(1, "time")?.unwrap_or(town.now());

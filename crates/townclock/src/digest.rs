@@ -199,6 +199,6 @@ mod tests {
             include_str!("../tests/fixtures/format-2/town.json"),
         ];
         let hashes = towns.map(|town| format!("{:016x}", Content::from_json(town).unwrap().digest()));
-        assert_eq!(hashes, ["ed1207491c8445d0", "61f71606f51ca595"]);
+        assert_eq!(hashes, ["c276e93b05e85b31", "44c873aeb1c1477d"]);
     }
 }

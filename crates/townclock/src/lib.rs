@@ -26,11 +26,12 @@ pub use content::{Content, Facing, Interrupt, Phase, Reserve, Source, Timing, Va
 pub use error::{Error, ErrorKind};
 pub use inspect::{
     CheckOptions, CheckProgress, CheckReport, Contender, Coverage, Failing, Search, Seat, ShutPortal, Spell,
-    Standing, Walk, Why,
+    Standing, Wait, Walk, Why,
 };
 pub use live::{
     At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, LocationInfo, Observer, Options, PlaceInfo,
-    PortalInfo, Presence, Puppet, Route, Snapshot, Spawn, State, Status, Step, Town, Troupe,
+    PortalInfo, PortalTimes, Presence, Puppet, Route, Snapshot, Spawn, State, Status, Step, TimedRoute, Town,
+    Troupe,
 };
 pub use save::{LoadNote, LoadNoteKind, LoadReport};
 pub use text::{Example, Excerpt, Issue, Issues, Severity};

@@ -50,13 +50,22 @@ pub enum State {
     Blocked,
     /// In no world.
     Absent,
+    /// On her way, but standing until a portal opens or departs.
+    Waiting,
 }
 
 impl State {
     /// All of them, in order.
     #[allow(dead_code, reason = "not every enum is read from text")]
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Walking, Self::Performing, Self::Idle, Self::Interrupted, Self::Blocked, Self::Absent];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Walking,
+        Self::Performing,
+        Self::Idle,
+        Self::Interrupted,
+        Self::Blocked,
+        Self::Absent,
+        Self::Waiting,
+    ];
 
     /// The word for it in files and scripts, such as `walking`.
     pub fn name(self) -> &'static str {
@@ -67,6 +76,7 @@ impl State {
             Self::Interrupted => "interrupted",
             Self::Blocked => "blocked",
             Self::Absent => "absent",
+            Self::Waiting => "waiting",
         }
     }
 }

@@ -144,6 +144,17 @@ namespace Townclock
             return call.Read<TownclockPortalInfo, PortalInfo>((from, texts) => new PortalInfo(from, texts));
         }
 
+        /// <summary>Whether one portal is <c>open</c> for <c>npc</c>, or else for a walker with no tags, and when
+        /// it next <c>opens</c> and <c>shuts</c>. <c>npc</c> may be any entity, so the player's doors can obey the
+        /// same hours.</summary>
+        public PortalTimes Portal(string id, string? npc = null)
+        {
+            using var call = handle.Begin();
+            TownclockPortalTimes answer;
+            call.Check(Native.townclock_portal(Pointer, call.Text(id, nameof(id)), call.OptionalText(npc, nameof(npc)), &answer, (nuint)sizeof(TownclockPortalTimes), call.Error));
+            return new PortalTimes(&answer, call.Texts);
+        }
+
         /// <summary>The cells and nodes that <c>Block</c> has closed, in one world or in all.</summary>
         public LocationInfo[] BlockedCells(string? world = null)
         {
@@ -152,9 +163,9 @@ namespace Townclock
             return call.Read<TownclockLocationInfo, LocationInfo>((from, texts) => new LocationInfo(from, texts));
         }
 
-        /// <summary>Whether a location exists, is walkable, and is not closed by <c>Block</c>. It is false, and no
-        /// error, for one that is misspelt. In a network any point can be stood on, and counts as its nearest
-        /// node.</summary>
+        /// <summary>Whether a location exists, is walkable, and is not closed by <c>Block</c> or by a wall. It is
+        /// false, and no error, for one that is misspelt. In a network any point can be stood on, and counts as its
+        /// nearest node.</summary>
         public bool CanStand(At at)
         {
             using var call = handle.Begin();

@@ -70,6 +70,9 @@ namespace Townclock.Interop
         [DllImport(__DllName, EntryPoint = "townclock_portals", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_portals(TownclockTown* town, byte* world, byte* npc, TownclockPortalInfo* portals, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
 
+        [DllImport(__DllName, EntryPoint = "townclock_portal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_portal(TownclockTown* town, byte* id, byte* npc, TownclockPortalTimes* portal, nuint portal_size, TownclockError* error);
+
         [DllImport(__DllName, EntryPoint = "townclock_blocked_cells", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_blocked_cells(TownclockTown* town, byte* world, TownclockLocationInfo* blocked_cells, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
 
@@ -237,6 +240,12 @@ namespace Townclock.Interop
 
         [DllImport(__DllName, EntryPoint = "townclock_route_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_route_points(TownclockTown* town, TownclockAt from, TownclockAt to, byte* npc, TownclockRoutePoint* points, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_route_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_route_at(TownclockTown* town, long leaves, TownclockAt from, TownclockAt to, byte* npc, TownclockRoute* route, nuint route_size, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_route_points_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_route_points_at(TownclockTown* town, long leaves, TownclockAt from, TownclockAt to, byte* npc, TownclockRoutePoint* points, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
 
         [DllImport(__DllName, EntryPoint = "townclock_current_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_current_route(TownclockTown* town, byte* npc, TownclockRoutePoint* points, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
@@ -455,6 +464,7 @@ namespace Townclock.Interop
         public double length;
         [MarshalAs(UnmanagedType.U1)] public bool exists;
         public fixed byte reserved[7];
+        public double minutes;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -519,6 +529,7 @@ namespace Townclock.Interop
         public TownclockFacing facing;
         [MarshalAs(UnmanagedType.U1)] public bool visible;
         public fixed byte reserved[7];
+        public byte* portal;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -559,6 +570,7 @@ namespace Townclock.Interop
         [MarshalAs(UnmanagedType.U1)] public bool lost_seat;
         [MarshalAs(UnmanagedType.U1)] public bool roaming;
         public fixed byte reserved[2];
+        public byte* portal;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -608,6 +620,15 @@ namespace Townclock.Interop
         [MarshalAs(UnmanagedType.U1)] public bool one_way;
         [MarshalAs(UnmanagedType.U1)] public bool open;
         public fixed byte reserved[6];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TownclockPortalTimes
+    {
+        [MarshalAs(UnmanagedType.U1)] public bool open;
+        public fixed byte reserved[7];
+        public long opens;
+        public long shuts;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -717,6 +738,7 @@ namespace Townclock.Interop
         Interrupted = 4,
         Blocked = 5,
         Absent = 6,
+        Waiting = 7,
     }
 
     internal enum TownclockPresence : uint

@@ -36,6 +36,8 @@ namespace Townclock
         Blocked = 5,
         /// <summary>In no world.</summary>
         Absent = 6,
+        /// <summary>On her way, but standing until a portal opens or departs.</summary>
+        Waiting = 7,
     }
 
     /// <summary>Where an entity is, as far as the game should show.</summary>
@@ -170,6 +172,7 @@ namespace Townclock
             Facing = from->@facing != 0 ? (Facing)from->@facing : (Facing?)null;
             InInventoryOf = texts.Optional(from->@in_inventory_of);
             Meta = texts.Optional(from->@meta);
+            Portal = texts.Optional(from->@portal);
         }
 
         /// <summary>Its id.</summary>
@@ -229,7 +232,7 @@ namespace Townclock
         /// <summary>The block's pool of dialogue.</summary>
         public string? Dialogue { get; internal set; }
 
-        /// <summary>Whether hooks have left her visible.</summary>
+        /// <summary>Whether she is seen. Hooks may hide her, and so does a ride.</summary>
         public bool Visible { get; internal set; }
 
         /// <summary>The animation that hooks have set.</summary>
@@ -244,6 +247,9 @@ namespace Townclock
 
         /// <summary>The game's own data about it. It is JSON.</summary>
         public string? Meta { get; internal set; }
+
+        /// <summary>The id of the portal that she waits for, or rides for its <c>minutes</c>.</summary>
+        public string? Portal { get; internal set; }
 
         /// <inheritdoc/>
         public override readonly string ToString() => Records.Show(
@@ -270,7 +276,8 @@ namespace Townclock
             (nameof(Animation), Animation),
             (nameof(Facing), Facing),
             (nameof(InInventoryOf), InInventoryOf),
-            (nameof(Meta), Meta));
+            (nameof(Meta), Meta),
+            (nameof(Portal), Portal));
     }
 
     /// <summary>What a game needs to draw one entity in one frame.</summary>
@@ -313,7 +320,7 @@ namespace Townclock
         /// <summary>The animation that hooks have set.</summary>
         public string? Animation { get; internal set; }
 
-        /// <summary>Whether hooks have left it visible.</summary>
+        /// <summary>Whether it is seen. Hooks may hide it, and so does a ride.</summary>
         public bool Visible { get; internal set; }
 
         /// <inheritdoc/>
@@ -362,7 +369,7 @@ namespace Townclock
             (nameof(Dimensions), Dimensions));
     }
 
-    /// <summary>One step of an NPC's compiled day: a walk, a stay or an absence.</summary>
+    /// <summary>One step of an NPC's compiled day: a walk, a wait, a stay or an absence.</summary>
     public struct Step
     {
         internal unsafe Step(TownclockStep* from, Texts texts)
@@ -381,6 +388,7 @@ namespace Townclock
             Roaming = from->@roaming;
             From = from->@from.world != null ? new Coordinates(&from->@from, texts) : (Coordinates?)null;
             To = from->@to.world != null ? new Coordinates(&from->@to, texts) : (Coordinates?)null;
+            Portal = texts.Optional(from->@portal);
         }
 
         /// <summary>When it begins, or when the day does if it began the night before.</summary>
@@ -426,6 +434,9 @@ namespace Townclock
         /// <summary>Where she is as it ends; none if she is absent.</summary>
         public Coordinates? To { get; internal set; }
 
+        /// <summary>The id of the portal that she waits for, or rides for its <c>minutes</c>.</summary>
+        public string? Portal { get; internal set; }
+
         /// <inheritdoc/>
         public override readonly string ToString() => Records.Show(
             "Step",
@@ -442,7 +453,8 @@ namespace Townclock
             (nameof(LostSeat), LostSeat),
             (nameof(Roaming), Roaming),
             (nameof(From), From),
-            (nameof(To), To));
+            (nameof(To), To),
+            (nameof(Portal), Portal));
     }
 
     /// <summary>An unbroken time that a search found, cut to the time that was searched.</summary>
@@ -616,7 +628,7 @@ namespace Townclock
         /// <summary>Whether it can be crossed only from <c>from</c> to <c>to</c>.</summary>
         public bool OneWay { get; internal set; }
 
-        /// <summary>Whether its condition lets the walker through now.</summary>
+        /// <summary>Whether the walker may start through it now, from <c>from</c> to <c>to</c>.</summary>
         public bool Open { get; internal set; }
 
         /// <inheritdoc/>
@@ -629,6 +641,35 @@ namespace Townclock
             (nameof(Exit), Exit),
             (nameof(OneWay), OneWay),
             (nameof(Open), Open));
+    }
+
+    /// <summary>Whether a portal lets a walker start from its <c>from</c> to its <c>to</c>, and when that next
+    /// changes. The future is judged by the facts as they are now, and for a year.</summary>
+    public struct PortalTimes
+    {
+        internal unsafe PortalTimes(TownclockPortalTimes* from, Texts texts)
+        {
+            Open = from->@open;
+            Opens = from->@opens != 0 ? new Moment(from->@opens) : (Moment?)null;
+            Shuts = from->@shuts != 0 ? new Moment(from->@shuts) : (Moment?)null;
+        }
+
+        /// <summary>Whether she may start through it now.</summary>
+        public bool Open { get; internal set; }
+
+        /// <summary>When it next opens or departs. If it is open, that is after it has shut.</summary>
+        public Moment? Opens { get; internal set; }
+
+        /// <summary>When it next shuts. If it is shut, that is after it has opened. A departure shuts in the
+        /// instant that it opens.</summary>
+        public Moment? Shuts { get; internal set; }
+
+        /// <inheritdoc/>
+        public override readonly string ToString() => Records.Show(
+            "PortalTimes",
+            (nameof(Open), Open),
+            (nameof(Opens), Opens),
+            (nameof(Shuts), Shuts));
     }
 
     /// <summary>Something that happened. The properties that its kind does not set are null, false or

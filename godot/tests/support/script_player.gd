@@ -70,7 +70,12 @@ func _op_day(line: Dictionary) -> Dictionary:
 
 
 func _op_route(line: Dictionary) -> Dictionary:
-	return route(line.from, line.to, line.get("npc", "")).merged({legs = []})
+	var leaves: int = parse_moment(line.time) if "time" in line else -1
+	return route(line.from, line.to, line.get("npc", ""), leaves).merged({legs = []})
+
+
+func _op_portal(line: Dictionary) -> Dictionary:
+	return _with_moments_as_text([portal(line.id, line.get("npc", ""))], ["opens", "shuts"])[0]
 
 
 func _op_get(line: Dictionary) -> Dictionary:

@@ -37,6 +37,9 @@ using LocationInfo = TownclockLocationInfo;
 #ifndef PortalInfo
 using PortalInfo = TownclockPortalInfo;
 #endif
+#ifndef PortalTimes
+using PortalTimes = TownclockPortalTimes;
+#endif
 
 namespace detail {
 
@@ -104,6 +107,10 @@ public:
         return records<TownclockPortalInfo>(townclock_portals, world.chars, npc.chars);
     }
     void portals(Text = {}, Text = {}) const && = delete;
+    Result<TownclockPortalTimes> portal(Text id, Text npc = {}) const & {
+        return record<TownclockPortalTimes>(townclock_portal, id.chars, npc.chars);
+    }
+    void portal(Text, Text = {}) const && = delete;
     Result<std::vector<TownclockLocationInfo>> blocked_cells(Text world = {}) const & {
         return records<TownclockLocationInfo>(townclock_blocked_cells, world.chars);
     }

@@ -89,6 +89,12 @@ public:
     Result<std::vector<RoutePoint>> route_points(const At &from, const At &to, Text npc = {}) const & {
         return records<RoutePoint>(townclock_route_points, from, to, npc.chars);
     }
+    Result<Route> route_at(Moment leaves, const At &from, const At &to, Text npc = {}) const {
+        return record<Route>(townclock_route_at, leaves, from, to, npc.chars);
+    }
+    Result<std::vector<RoutePoint>> route_points_at(Moment leaves, const At &from, const At &to, Text npc = {}) const & {
+        return records<RoutePoint>(townclock_route_points_at, leaves, from, to, npc.chars);
+    }
     Result<std::vector<RoutePoint>> current_route(Text npc) const & {
         return records<RoutePoint>(townclock_current_route, npc.chars);
     }
@@ -121,6 +127,7 @@ public:
     void dots(std::vector<Dot> &) const && = delete;
     void find(const Search &) const && = delete;
     void route_points(const At &, const At &, Text = {}) const && = delete;
+    void route_points_at(Moment, const At &, const At &, Text = {}) const && = delete;
     void current_route(Text) const && = delete;
 
 private:

@@ -1,5 +1,6 @@
 //! `townclock route`.
 
+use townclock::TimedRoute;
 use townclock::tools::protocol::Query;
 
 use crate::failure::Outcome;
@@ -23,7 +24,7 @@ pub struct Args {
     /// Walk with this NPC's speed, bindings and rights at doors
     #[arg(long)]
     npc: Option<String>,
-    /// Take doors as they stand at this moment, not at the start of day 1
+    /// Leave at this moment, and not at the start of day 1
     #[arg(long, value_name = "MOMENT")]
     at: Option<String>,
 }
@@ -35,12 +36,12 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     };
     let (from, to, npc) = ((&args.from).into(), (&args.to).into(), args.npc.as_deref());
     if out.is_json() {
-        return out.json(&ask(&town, &Query::Route { from, to, npc })?);
+        return out.json(&ask(&town, &Query::Route { from, to, npc, time: None })?);
     }
-    let route = npc.map_or_else(|| town.route(from, to), |npc| town.route_for(npc, from, to))?;
+    let route = town.route_at(town.now(), npc, from, to)?;
     let [from, to] = [&args.from, &args.to].map(|end| format!("{STRONG}{}{STRONG:#}", plain(end)));
     let walker = plain(args.npc.as_deref().unwrap_or("a walker with no tags"));
-    let Some(route) = route else {
+    let Some(TimedRoute { route, minutes, .. }) = route else {
         return out.line(format_args!(
             "No way leads from {from} to {to} for {walker} at {}",
             plain(&words::now(&town))
@@ -55,8 +56,7 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         table.row([&leg.world[..], &rows.next().unwrap_or_default()]);
         rows.for_each(|row| table.row(["", &format!("> {row}")]));
     }
-    let (length, cost, minutes) =
-        (words::number(route.length), words::number(route.cost), route.length / town.speed(npc)?);
+    let (length, cost) = (words::number(route.length), words::number(route.cost));
     let time = words::duration((minutes * MINUTE as f64).round() as i64);
     let pace = if args.npc.is_some() { format!("for {walker}") } else { "at the town's speed".into() };
     out.line(format_args!("{from} to {to}: length {length}, cost {cost}, {time} {pace}\n\n{table}"))

@@ -62,7 +62,10 @@ fn show_one(town: &Town, id: &str, out: &mut Output) -> Outcome {
         ("state", status.state.name().into()),
         ("position", position(&status)),
         ("in inventory", text(status.in_inventory_of)),
-        (if status.state == State::Walking { "going to" } else { "place" }, text(status.place) + &spot),
+        (
+            if matches!(status.state, State::Walking | State::Waiting) { "going to" } else { "place" },
+            text(status.place) + &spot,
+        ),
         ("activity", text(status.activity)),
         ("source", text(status.source.map(|source| source.name()))),
         ("schedule", text(status.schedule)),

@@ -32,10 +32,15 @@ pub fn segments(person: &Person, day_start: Moment) -> Vec<Segment<'_>> {
     let time = |moment: Moment| moment.millis() - day_start.millis();
     let mut done = 0;
     let segment = |run: &[_]| {
-        let (before, step, next) = (&steps[..done], steps[done], steps.get(done + run.len()));
+        let (before, step) = (&steps[..done], steps[done]);
         done += run.len();
         let end = person.end_of(&steps[done - 1]);
-        let trouble = trouble(before, &step, end, next);
+        // A journey is late or cut short as a whole, though it may have several walks and waits.
+        let is_same_journey = |later: &&Step| {
+            is_on_the_way(&step) && is_on_the_way(later) && instance(later) == instance(&step)
+        };
+        let rest = steps[done..].iter().take_while(is_same_journey).count();
+        let trouble = trouble(before, &step, end, steps.get(done + rest));
         Segment {
             start: time(step.start()),
             end: time(end),
@@ -64,8 +69,7 @@ fn trouble<'a>(
     } else if step.lost_seat() {
         return Some(("no-seat", step.start()));
     }
-    let due = step.due().filter(|_| step.state() == State::Walking && !step.roaming())?;
-    let instance = |step: &Step<'a>| (step.source(), step.block(), step.due());
+    let due = step.due().filter(|_| is_on_the_way(step))?;
     // An NPC who has already reached a block is not late when she walks back to it.
     if before
         .iter()
@@ -78,4 +82,12 @@ fn trouble<'a>(
         return Some(("never-arrives", step.start()));
     }
     (step.timing() == Some(Timing::Arrive) && end > due).then(|| ("late", due.max(step.start())))
+}
+
+fn is_on_the_way(step: &Step) -> bool {
+    matches!(step.state(), State::Walking | State::Waiting) && !step.roaming()
+}
+
+fn instance<'a>(step: &Step<'a>) -> (Option<Source>, Option<&'a str>, Option<Moment>) {
+    (step.source(), step.block(), step.due())
 }

@@ -57,7 +57,7 @@ impl TownclockTown {
     /// does. A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
     ///
     /// Each has `start`, `end`, `state`, `source`, `schedule`, `block`, `activity`, `place`, `spot`,
-    /// `lost_seat`, `roaming`, `from` and `to`.
+    /// `lost_seat`, `roaming`, `from`, `to` and `portal`.
     #[func]
     fn day(&self, npc: String) -> Array<VarDictionary> {
         self.ask("day", |town| {
@@ -160,6 +160,18 @@ impl TownclockTown {
         })
     }
 
+    /// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens`
+    /// and `shuts`. `npc` may be any entity, so the player's doors can obey the same hours.
+    ///
+    /// The answer has `open`, `opens` and `shuts`.
+    #[func]
+    fn portal(&self, id: String, #[opt(default = "")] npc: GString) -> VarDictionary {
+        self.ask("portal", |town| {
+            let answer = town.portal(&id, convert::unless_empty(&npc).as_deref())?;
+            Ok(records::portal_times(&answer))
+        })
+    }
+
     /// The cells and nodes that [method block] has closed, in one world or in all.
     ///
     /// Each has `at`, `world` and `position`.
@@ -171,9 +183,9 @@ impl TownclockTown {
         })
     }
 
-    /// Whether a location exists, is walkable, and is not closed by [method block]. It is false, and no
-    /// error, for one that is misspelt. In a network any point can be stood on, and counts as its nearest
-    /// node.
+    /// Whether a location exists, is walkable, and is not closed by [method block] or by a wall. It is
+    /// false, and no error, for one that is misspelt. In a network any point can be stood on, and counts as
+    /// its nearest node.
     #[func]
     fn can_stand(&self, at: String) -> bool {
         self.ask("can_stand", |town| {

@@ -28,19 +28,23 @@ impl TownclockTown {
         self.ask("is_npc", |town| Ok(town.holds(&id).is_ok()))
     }
 
-    /// The shortest way between two locations: `cost`, `length`, `minutes`, and `legs`, each a `world` and
-    /// its corner `points`. It is empty if there is no way. With `npc`, it has her pace, her rights at doors
-    /// and her bindings.
+    /// The way between two locations for one who leaves now, or at a `moment` to come: `cost`, `length`, `minutes`
+    /// with any waits, and `legs`, each a `world` and its corner `points`. It is empty if there is no way. With
+    /// `npc`, it has her pace, her rights at doors and her bindings.
     #[func]
-    fn route(&self, from: String, to: String, #[opt(default = "")] npc: GString) -> VarDictionary {
+    fn route(
+        &self,
+        from: String,
+        to: String,
+        #[opt(default = "")] npc: GString,
+        #[opt(default = -1)] moment: i64,
+    ) -> VarDictionary {
         self.ask("route", |town| {
-            let npc = unless_empty(&npc);
-            let npc = npc.as_deref();
-            let route = npc.map_or_else(|| town.route(&from, &to), |npc| town.route_for(npc, &from, &to))?;
-            let speed = town.speed(npc)?;
-            Ok(route.map_or_else(VarDictionary::new, |route| {
-                let mut fields = records::route(&route);
-                fields.set("minutes", route.length / speed);
+            let leaves = if moment == -1 { town.now() } else { townclock::Moment::from_millis(moment) };
+            let found = town.route_at(leaves, unless_empty(&npc).as_deref(), &from, &to)?;
+            Ok(found.map_or_else(VarDictionary::new, |found| {
+                let mut fields = records::route(&found.route);
+                fields.set("minutes", found.minutes);
                 fields
             }))
         })

@@ -242,6 +242,21 @@ impl Report {
         self.point_of(axes, json.span)
     }
 
+    /// A box, as its least corner and its greatest.
+    pub fn corners(&mut self, json: &Json) -> Option<[Point; 2]> {
+        let corners = match json.as_list() {
+            Some([one, other]) if one.as_list().is_some() => [one, other].map(|corner| self.point(corner)),
+            Some(axes @ [_, _, _, _]) => [&axes[..2], &axes[2..]].map(|axes| self.point_of(axes, json.span)),
+            _ => return self.expected(json, "a box, such as [[0, 0], [5, 3]]"),
+        };
+        let (one, other) = (corners[0]?, corners[1]?);
+        Some([i64::min, i64::max].map(|pick| Point {
+            x: pick(one.x, other.x),
+            y: pick(one.y, other.y),
+            z: pick(one.z, other.z),
+        }))
+    }
+
     /// Two or three numbers.
     pub fn point_of(&mut self, axes: &[Json], span: Span) -> Option<Point> {
         let axes = self.each(axes, |report, axis| match axis.kind {

@@ -92,8 +92,10 @@ pub enum Timing {
     Arrive,
     /// She is there at its start, with no walk.
     Appear,
+    /// She leaves at its start, or once she has finished the walk of the block before.
+    After,
 }
-stable_hash!(enum Timing { 0 Depart, 1 Arrive, 2 Appear });
+stable_hash!(enum Timing { 0 Depart, 1 Arrive, 2 Appear, 3 After });
 
 /// What an interruption does to a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

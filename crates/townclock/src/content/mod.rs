@@ -6,10 +6,11 @@ mod entity;
 mod hook;
 mod schedule;
 mod story;
+mod timetable;
 mod value;
 mod world;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use crate::words::{Facing, Phase, Source};
@@ -22,12 +23,13 @@ pub(crate) use hook::{Call, Hook, Once};
 
 pub(crate) use schedule::{CalendarEvent, OverrideDef, Rank, Schedule};
 pub(crate) use story::{Beat, BeatId, BeatOverride};
+pub(crate) use timetable::{Hours, Openings, Timetable};
 pub use value::Value;
 pub(crate) use value::{BeatWrite, FactId, NUMBER_RANGE, ValueKind, Variable};
-pub(crate) use world::{Door, Location, Place, World};
+pub(crate) use world::{Door, Location, Place, Wall, World};
 
 use crate::digest::stable_hash;
-use crate::space::{Atlas, Shape, WorldId};
+use crate::space::{Atlas, PortalId, Route, Shape, WorldId};
 use crate::text::{Allowances, Issue, Name, Sources, Span};
 use crate::time::Calendar;
 
@@ -41,6 +43,8 @@ pub struct Content {
     /// The speed of NPCs that set none.
     pub(crate) speed: Speed,
     pub(crate) calendar: Calendar,
+    /// Each day begins with everyone at her first place.
+    pub(crate) resets_at_rollover: bool,
     /// Sorted by name, and indexed by [`FactId`].
     pub(crate) facts: Vec<Variable>,
     /// Indexed by [`WorldId`], as the atlas's terrains are.
@@ -48,6 +52,9 @@ pub struct Content {
     pub(crate) world_ids: BTreeMap<Name, WorldId>,
     /// Indexed by `PortalId`, as the atlas's portals are.
     pub(crate) doors: Vec<Door>,
+    /// The pace at which the quickest ride covers its `cost`, or 0. A ride may be a shortcut for any slower walker.
+    pub(crate) quickest_ride: Speed,
+    pub(crate) walls: Vec<Wall>,
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) routines: BTreeMap<Name, Arc<Schedule>>,
     /// NPCs and other entities, in authored order.
@@ -67,8 +74,9 @@ pub struct Content {
     pub(crate) allowances: Allowances,
 }
 stable_hash!(Content {
-    seed, speed, calendar, facts, worlds, doors, atlas, routines, entities, events, story, conditions,
-} except { name, world_ids, beat_ids, encoding, sources, warnings, allowances });
+    seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, entities, events, story,
+    conditions,
+} except { name, quickest_ride, world_ids, beat_ids, encoding, sources, warnings, allowances });
 
 // Where something was written does not change what it means, so reformatting a file keeps the hash.
 stable_hash!(Span, |_span, _hasher| ());
@@ -119,6 +127,20 @@ impl Content {
 
     pub(crate) fn world(&self, id: WorldId) -> &World {
         &self.worlds[id.0 as usize]
+    }
+
+    pub(crate) fn door(&self, id: PortalId) -> &Door {
+        &self.doors[id.0 as usize]
+    }
+
+    /// The indexes of the walls that would close a route if they stood.
+    pub(crate) fn walls_on(&self, route: &Route) -> Vec<usize> {
+        let needed = BTreeSet::from_iter(route.sites_needed(&self.atlas));
+        let is_in_the_way = |wall: &Wall| {
+            let near = needed.range(wall.sites[0]..=wall.sites[wall.sites.len() - 1]);
+            near.into_iter().any(|site| wall.sites.binary_search(site).is_ok())
+        };
+        (0..self.walls.len()).filter(|&wall| is_in_the_way(&self.walls[wall])).collect()
     }
 
     /// Returns the prefix that a UTF-8 script needs, so that this town does not read it in another encoding.

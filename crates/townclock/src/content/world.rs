@@ -1,11 +1,11 @@
-//! The names of worlds, places and portals. Their geometry is in the atlas.
+//! The names of worlds, places, portals and walls. Their geometry is in the atlas.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Condition, Facing};
+use super::{Condition, Facing, Timetable};
 use crate::digest::stable_hash;
-use crate::space::Position;
+use crate::space::{Position, Site};
 use crate::text::Name;
 
 #[derive(Debug)]
@@ -41,11 +41,29 @@ pub(crate) enum Location {
 }
 stable_hash!(enum Location { 0 Place(place), 1 Binding(name), 2 Nowhere });
 
-/// A portal's name and lock.
-#[derive(Debug)]
+/// A portal's name, lock and timetable.
+#[derive(Clone, Debug)]
 pub(crate) struct Door {
     /// Unique, and the same whenever the same files are read: saves name closed doors by it.
     pub id: Name,
     pub when: Option<Condition>,
+    pub timetable: Option<Arc<Timetable>>,
 }
-stable_hash!(Door { id, when });
+stable_hash!(Door { id, when, timetable });
+
+impl Door {
+    /// Its lock, and the conditions of its hours.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.when.iter().chain(self.timetable.iter().flat_map(|timetable| timetable.conditions()))
+    }
+}
+
+/// Cells or nodes of one world that nobody can enter while a condition holds.
+#[derive(Debug)]
+pub(crate) struct Wall {
+    pub id: Name,
+    /// Sorted, and never empty.
+    pub sites: Vec<Site>,
+    pub when: Condition,
+}
+stable_hash!(Wall { id, sites, when });

@@ -4,11 +4,13 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::failing::{failing, failing_together};
+use super::phrases::listed;
 use super::why::{Contender, ShutPortal, Standing, Why};
 use crate::Error;
-use crate::content::{Roaming, Schedule, Source};
+use crate::content::{Place, Roaming, Schedule, Source, Timing};
 use crate::live::Town;
 use crate::plan::{Picks, ScheduleCandidate, candidates};
+use crate::space::Position;
 use crate::state::{ActiveOverride, BlockInstance, ConditionContext, Entity, EntityIx, Origin};
 use crate::text::{Locator, Span};
 use crate::time::Moment;
@@ -34,11 +36,19 @@ impl Town {
         let mut explainer =
             Explainer { town: self, npc: entity, picks: &self.plans[ix].picks, current, locator };
         let contenders = Source::ALL.into_iter().flat_map(|source| explainer.slot(source)).collect();
-        let shut_portals = self.doors_in_her_way(ix).into_iter().filter_map(|portal| {
-            let door = &self.content.doors[portal.0 as usize];
-            let scope = explainer.scope().with_shared_roll();
-            let failing = failing(door.when.as_ref()?, scope, &mut explainer.locator);
-            Some(ShutPortal { id: door.id.to_string(), failing })
+        let shut_portals = self.doors_in_her_way(ix).into_iter().map(|portal| {
+            let (door, scope) = (self.content.door(portal), explainer.scope().with_shared_roll());
+            let failing = door
+                .when
+                .as_ref()
+                .map(|when| failing(when, scope, &mut explainer.locator))
+                .unwrap_or_default();
+            let timetable = door.timetable.as_ref().filter(|_| failing.is_empty());
+            ShutPortal {
+                id: door.id.to_string(),
+                failing,
+                timetable: timetable.map(|own| own.describe(self.calendar())),
+            }
         });
         Ok(Why {
             npc: npc.into(),
@@ -48,6 +58,7 @@ impl Town {
             contenders,
             seat: self.seat(ix),
             walk: self.latest_walk(ix),
+            wait: self.wait(ix),
             shut_portals: shut_portals.collect(),
             calendar: self.calendar().clone(),
         })
@@ -69,7 +80,7 @@ impl Town {
 }
 
 fn summary(town: &Town, npc: EntityIx) -> String {
-    use crate::State::{Absent, Blocked, Idle, Interrupted, Performing, Walking};
+    use crate::State::{Absent, Blocked, Idle, Interrupted, Performing, Waiting, Walking};
     let status = town.status_of(npc);
     let step = town.plans[npc].step_at(town.now());
     let here =
@@ -80,14 +91,48 @@ fn summary(town: &Town, npc: EntityIx) -> String {
     );
     let is_roaming = step.round.is_some_and(|round| round.stop > 0);
     let roaming = if patrols { "on a patrol from" } else { "on a stroll about" };
+    let on_the_way = status.place.map(|place| format!(", on the way to {place}")).unwrap_or_default();
+    let until = step.journey().map(|part| time_words(town, part.ends)).unwrap_or_default();
     let doing = match (status.state, status.place) {
+        (Walking, _) if step.is_riding() => {
+            format!("crossing by `{}` until {until}{on_the_way}", status.portal.unwrap_or("a portal"))
+        }
+        (Waiting, _) => match step.portal().map(|portal| town.content.door(portal)) {
+            Some(door) => {
+                let departs =
+                    door.timetable.as_ref().is_some_and(|timetable| !timetable.departures.is_empty());
+                let verb = if departs { "departs" } else { "opens" };
+                format!("waiting at {here} until `{}` {verb} at {until}{on_the_way}", door.id)
+            }
+            None => format!("waiting at {here} until {until}, so as not to be early{on_the_way}"),
+        },
         (Walking, Some(place)) if is_roaming => format!("walking past {here}, {roaming} {place}"),
         (Walking, Some(place)) => format!("walking to {place}"),
         (Walking, None) => "finishing a walk".into(),
         (Performing, Some(place)) if is_roaming => format!("at {here}, {roaming} {place}"),
         (Performing, place) => format!("at {}", place.unwrap_or(&here)),
         (Idle, _) => format!("idle at {here}"),
-        (Blocked, place) => format!("stuck at {here}, with no way to {}", place.unwrap_or_default()),
+        (Blocked, place) => {
+            let walls =
+                Vec::from_iter(town.walls_in_her_way(npc).iter().map(|wall| format!("`{}`", wall.id)));
+            let reaches = |(at, place): (Position, &Arc<Place>)| {
+                town.router.reaches(&at, &place.at, &town.plans[npc].routing)
+            };
+            let cause = match &walls[..] {
+                [] if town
+                    .context()
+                    .position(step, town.now())
+                    .zip(step.place.as_ref())
+                    .is_some_and(reaches)
+                    && town.router.has_timed_links() =>
+                {
+                    " that arrives in time".into()
+                }
+                [] => String::new(),
+                _ => format!(" past the wall {}", listed(&walls, "and")),
+            };
+            format!("stuck at {here}, with no way to {}{cause}", place.unwrap_or_default())
+        }
         (Interrupted, _) => {
             let holds = town.state.entities[npc].hold_names();
             format!("held at {here} by `{}`", holds.map(|name| &**name).collect::<Vec<_>>().join("`, `"))
@@ -107,6 +152,14 @@ fn summary(town: &Town, npc: EntityIx) -> String {
             format!("{} is {doing}, for {what}{activity}", status.name)
         }
         None => format!("{} is {doing}, since no block covers this minute", status.name),
+    }
+}
+
+/// Gives a time of day, with its day unless that is today.
+fn time_words(town: &Town, moment: Moment) -> String {
+    match town.calendar().format_time(moment) {
+        time if moment.day() == town.now().day() => time,
+        time => format!("{time} on day {}", moment.day()),
     }
 }
 
@@ -144,10 +197,7 @@ impl<'a> Explainer<'a> {
             .map(|beat| town.content.story[beat.0 as usize].span);
         let mut contender =
             self.contender(active.source, kind, id, span.unwrap_or_default(), instance.as_ref());
-        let when = |moment: Moment| match town.calendar().format_time(moment) {
-            time if moment.day() == town.now().day() => time,
-            time => format!("{time} on day {}", moment.day()),
-        };
+        let when = |moment: Moment| time_words(town, moment);
         if active.from > town.now() {
             contender.reason = format!("it begins at {}", when(active.from));
         } else if self
@@ -270,6 +320,9 @@ impl<'a> Explainer<'a> {
                 let winner = match &current.origin {
                     _ if !current.outranks(instance) && current.start > now => {
                         format!("the early start for `{}`", current.block().id)
+                    }
+                    _ if instance.block().timing == Timing::After && current.end() <= now => {
+                        format!("the rest of the walk for `{}`", current.block().id)
                     }
                     Origin::Override(_) => format!("the {} override", current.source().name()),
                     Origin::Schedule(other) if other.source == source => {

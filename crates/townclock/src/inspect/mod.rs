@@ -16,4 +16,4 @@ mod why_forms;
 pub use check::{CheckReport, Coverage};
 pub use check_options::{CheckOptions, CheckProgress};
 pub use search::{Search, Spell};
-pub use why::{Contender, Failing, Seat, ShutPortal, Standing, Walk, Why};
+pub use why::{Contender, Failing, Seat, ShutPortal, Standing, Wait, Walk, Why};

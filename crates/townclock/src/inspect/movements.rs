@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::why::{self, Seat};
-use crate::content::Place;
+use crate::content::{Place, Wall};
 use crate::live::{Route, Town};
 use crate::plan::{Action, BlockProgress, DayRef, Pose, Step, Walk};
-use crate::space::{PortalId, Position, RoutingState, WorldId};
-use crate::state::{BlockInstance, EntityIx};
-use crate::time::Moment;
+use crate::space::{PortalId, Position, RouteScope, RoutingState, UNIT, WorldId};
+use crate::state::{BlockInstance, ConditionContext, EntityIx};
+use crate::time::{MINUTE, Moment};
 
 /// A time that she spends in one world, in one step.
 pub(super) struct WorldInterval<'a> {
@@ -36,7 +36,11 @@ impl Town {
                     .walk()
                     .and_then(|walk| next_portal(self, walk, from))
                     .map_or(to, |then| then.min(to));
-                let at = if let Action::Stay(at, _) = &step.action { Some(at) } else { None };
+                let at = if let Action::Stay(at, _) | Action::Wait(at, _) = &step.action {
+                    Some(at)
+                } else {
+                    None
+                };
                 world_intervals.push(WorldInterval { during: from..until, world, at, place, instance });
                 from = until;
             }
@@ -54,7 +58,17 @@ impl Town {
         let so_far = plan.steps[..=plan.index_at(self.now())].iter().rev();
         let walk = so_far.take_while(|step| step.instance == current.instance).find_map(Step::walk)?;
         let route = Route::new(&self.content, walk.route(&self.router)?);
-        Some(why::Walk { route, leaves: walk.depart, arrives: walk.arrival(), speed: walk.speed })
+        let minutes = match walk.is_ride() {
+            true => (walk.arrival().0 - walk.depart.0) as f64 / MINUTE as f64,
+            false => route.length / (walk.speed.0 as f64 / UNIT as f64),
+        };
+        Some(why::Walk { route, leaves: walk.depart, arrives: walk.arrival(), minutes })
+    }
+
+    pub(super) fn wait(&self, npc: EntityIx) -> Option<why::Wait> {
+        let Action::Wait(_, part) = &current_step(self, npc).action else { return None };
+        let portal = self.content.door(part.portal?).id.to_string();
+        Some(why::Wait { portal, until: part.ends, arrives: part.arrives })
     }
 
     pub(super) fn seat(&self, npc: EntityIx) -> Option<Seat> {
@@ -83,16 +97,42 @@ impl Town {
         })
     }
 
-    /// If she is blocked, returns the shut doors on the route that she would take.
+    /// If she is blocked, returns the locked doors on the route that she would take. If locks are not what stops her,
+    /// it returns the timed portals on her route.
     pub(super) fn doors_in_her_way(&self, npc: EntityIx) -> Vec<PortalId> {
         let step = current_step(self, npc);
         let (Action::Stay(at, Pose::Blocked), Some(place)) = (&step.action, &step.place) else {
             return Vec::new();
         };
-        let closed = &self.plans[npc].routing.closed;
+        let routing = &self.plans[npc].routing;
+        if let Some(best) = self.router.timed_links(at, &place.at, routing) {
+            return best.links.iter().map(|(link, _)| link.passage.portal).collect();
+        }
+        let closed = &routing.closed;
         self.router
             .portals(at, &place.at, &RoutingState::default())
             .filter(|door| closed.contains(door))
+            .collect()
+    }
+
+    /// If she is blocked, returns the standing walls on the route that she would take.
+    pub(super) fn walls_in_her_way(&self, npc: EntityIx) -> Vec<&Wall> {
+        let step = current_step(self, npc);
+        let (Action::Stay(at, Pose::Blocked), Some(place)) = (&step.action, &step.place) else {
+            return Vec::new();
+        };
+        let routing = &self.plans[npc].routing;
+        let unwalled = RoutingState { closed: routing.closed.clone(), blocked: self.state.blocked.clone() };
+        let route = self.router.route(at, &place.at, &unwalled, RouteScope::Anywhere);
+        let scope = ConditionContext::of_town(&self.content, &self.state);
+        let walls = route
+            .filter(|_| !self.router.reaches(at, &place.at, routing))
+            .map(|route| self.content.walls_on(&route));
+        walls
+            .into_iter()
+            .flatten()
+            .map(|wall| &self.content.walls[wall])
+            .filter(|wall| wall.when.holds(&scope))
             .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The parts of an explanation.
 
-use crate::content::{Source, Speed, Value};
+use crate::content::{Source, Value};
 use crate::live::Route;
 use crate::time::{Calendar, Moment};
 
@@ -22,6 +22,8 @@ pub struct Why {
     pub seat: Option<Seat>,
     /// The walk that she is on, or that brought her to her block today.
     pub walk: Option<Walk>,
+    /// Present while she waits for a portal.
+    pub wait: Option<Wait>,
     /// If she is blocked by portals, those in her way.
     pub shut_portals: Vec<ShutPortal>,
     pub(crate) calendar: Calendar,
@@ -111,7 +113,19 @@ pub struct Walk {
     pub leaves: Moment,
     /// When she is there.
     pub arrives: Moment,
-    pub(crate) speed: Speed,
+    pub(crate) minutes: f64,
+}
+
+/// What an NPC is waiting for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wait {
+    /// The portal's id.
+    pub portal: String,
+    /// When it opens or departs.
+    pub until: Moment,
+    /// When she will be at her block's place.
+    pub arrives: Moment,
 }
 
 /// A portal that is shut to an NPC.
@@ -122,4 +136,6 @@ pub struct ShutPortal {
     pub id: String,
     /// The parts of its condition that do not hold.
     pub failing: Vec<Failing>,
+    /// If it is its timetable that keeps her out: that timetable, in words.
+    pub timetable: Option<String>,
 }

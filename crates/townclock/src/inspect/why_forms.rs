@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::phrases::{counted, listed, minutes};
-use super::why::{Contender, Failing, Seat, ShutPortal, Standing, Walk, Why};
+use super::why::{Contender, Failing, Seat, ShutPortal, Standing, Wait, Walk, Why};
 use crate::content::Source;
 
 impl Standing {
@@ -94,8 +94,13 @@ impl fmt::Display for Why {
                 )?;
             }
         }
-        for ShutPortal { id, failing } in &self.shut_portals {
-            writeln!(f, "\nshut      portal `{id}`")?;
+        if let Some(Wait { portal, until, arrives }) = &self.wait {
+            let [until, arrives] = [until, arrives].map(|&moment| calendar.format_time(moment));
+            writeln!(f, "\nwait      for portal `{portal}` until {until}, to arrive at {arrives}")?;
+        }
+        for ShutPortal { id, failing, timetable } in &self.shut_portals {
+            let timetable = timetable.as_ref().map(|words| format!(": {words}")).unwrap_or_default();
+            writeln!(f, "\nshut      portal `{id}`{timetable}")?;
             write_failing(f, failing)?;
         }
         Ok(())

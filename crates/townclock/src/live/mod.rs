@@ -27,7 +27,7 @@ pub use commands::snapshot::Snapshot;
 pub use events::Event;
 pub use options::Options;
 pub use presence::troupe::Troupe;
-pub use queries::Step;
+pub use queries::{Step, TimedRoute};
 pub(crate) use recorder::Recorder;
 pub use records::*;
 pub use shortcuts::{ShortcutsTaken, shortcuts_taken, without_shortcuts};

@@ -184,7 +184,7 @@ pub struct Status<'a> {
     pub interaction: Option<&'a str>,
     /// The block's pool of dialogue.
     pub dialogue: Option<&'a str>,
-    /// Whether hooks have left her visible.
+    /// Whether she is seen. Hooks may hide her, and so does a ride.
     pub visible: bool,
     /// The animation that hooks have set.
     pub animation: Option<&'a str>,
@@ -194,6 +194,8 @@ pub struct Status<'a> {
     pub in_inventory_of: Option<&'a str>,
     /// The game's own data about it. It is JSON.
     pub meta: Option<&'a str>,
+    /// The id of the portal that she waits for, or rides for its `minutes`.
+    pub portal: Option<&'a str>,
 }
 
 /// What a game needs to draw one entity in one frame.
@@ -212,7 +214,7 @@ pub struct Puppet<'a> {
     pub facing: Option<Facing>,
     /// The animation that hooks have set.
     pub animation: Option<&'a str>,
-    /// Whether hooks have left it visible.
+    /// Whether it is seen. Hooks may hide it, and so does a ride.
     pub visible: bool,
 }
 
@@ -226,13 +228,13 @@ pub struct Dot<'a> {
     pub at: Coordinates<'a>,
 }
 
-/// A shortest way between two positions.
+/// A way between two positions.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct Route {
     /// Its length, weighted by terrain costs: what is least among all ways.
     pub cost: f64,
-    /// Its length in distance units, which alone sets how long it takes.
+    /// Its length in distance units, which sets how long it takes on foot.
     pub length: f64,
     /// Its stays in each world. A portal lies between each and the next.
     pub legs: Vec<Leg>,
@@ -328,8 +330,21 @@ pub struct PortalInfo<'a> {
     pub exit: Coordinates<'a>,
     /// Whether it can be crossed only from `from` to `to`.
     pub one_way: bool,
-    /// Whether its condition lets the walker through now.
+    /// Whether the walker may start through it now, from `from` to `to`.
     pub open: bool,
+}
+
+/// Whether a portal lets a walker start from its `from` to its `to`, and when that next changes. The future is judged
+/// by the facts as they are now, and for a year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct PortalTimes {
+    /// Whether she may start through it now.
+    pub open: bool,
+    /// When it next opens or departs. If it is open, that is after it has shut.
+    pub opens: Option<Moment>,
+    /// When it next shuts. If it is shut, that is after it has opened. A departure shuts in the instant that it opens.
+    pub shuts: Option<Moment>,
 }
 
 /// An entity's status, with what it holds and what holds it.
@@ -351,12 +366,12 @@ pub struct Whereabouts<'a> {
 /// A route, and how long it takes. The three numbers are none if there is no way.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
-pub struct TimedRoute {
+pub struct RouteAnswer {
     /// Its length, weighted by terrain costs.
     pub cost: Option<f64>,
     /// Its length in distance units.
     pub length: Option<f64>,
-    /// The game minutes that it takes.
+    /// The game minutes that it takes, with any waits.
     pub minutes: Option<f64>,
     /// Its stays in each world.
     pub legs: Vec<Leg>,

@@ -198,7 +198,7 @@ impl Compile {
                     None => (*job, self.start.played(&plan, context.state.now)),
                 };
                 *played = context.lay(&context.state.entities[*npc], &mut plan, job, intervals.take(), kept);
-                *corrected = context.corrected_claims(&plan);
+                *corrected = context.corrected_claims(&context.state.entities[*npc], &plan);
                 *day = Some(plans.stored_form(context, *npc, plan));
             },
         );

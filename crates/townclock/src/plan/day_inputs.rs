@@ -14,7 +14,7 @@ use std::sync::Arc;
 use super::{Context, Plan, Pose, Step, candidates};
 use crate::content::{
     Block, CalendarEvent, Condition, Door, FactId, Hook, Location, PatrolStop, Reserve, Roaming, Schedule,
-    Subject, Timing, Value,
+    Subject, Timing, Value, Wall,
 };
 use crate::space::Obstacles;
 use crate::state::{BeatState, Entities, Entity, EntityIx, GameState, Own, Scenario};
@@ -129,12 +129,15 @@ pub(crate) struct DoorTraits<'a> {
     pub reads_own_fields: bool,
     /// It may open or shut with no write to the state.
     changes_with_time: bool,
+    /// Whether and when she gets through depends on when she comes.
+    keeps_timetable: bool,
 }
 
 impl Door {
     pub(crate) fn traits(&self) -> DoorTraits<'_> {
-        let Self { when, id: _ } = self;
-        let mut traits = DoorTraits { lock: when.as_ref(), ..DoorTraits::default() };
+        let Self { when, timetable, id: _ } = self;
+        let mut traits =
+            DoorTraits { lock: when.as_ref(), keeps_timetable: timetable.is_some(), ..DoorTraits::default() };
         let Some(when) = when else { return traits };
         when.for_each_input(&mut |input| match input {
             ConditionInput::Time => traits.changes_with_time = true,
@@ -143,6 +146,15 @@ impl Door {
             ConditionInput::OwnField => (traits.is_personal, traits.reads_own_fields) = (true, true),
         });
         traits
+    }
+}
+
+impl Wall {
+    /// Whether it may come or go with no write to the state.
+    fn changes_with_time(&self) -> bool {
+        let (Self { when, id: _, sites: _ }, mut changes) = (self, false);
+        when.for_each_input(&mut |input| changes |= input == ConditionInput::Time);
+        changes
     }
 }
 
@@ -187,6 +199,8 @@ impl CalendarEvent {
 struct BlockTraits {
     /// The length of her route decides when she sets off, which may be the day before.
     leaves_early: bool,
+    /// The length of the route before it decides when she sets off.
+    leaves_after: bool,
     /// Other NPCs' claims decide where she stands.
     reserves: bool,
     /// She may leave the town, or turn up at her place with no walk.
@@ -238,10 +252,11 @@ impl Block {
             tags: _,
             span: _,
         } = self;
-        let (leaves_early, appears) = match timing {
-            Timing::Depart => (false, false),
-            Timing::Arrive => (true, false),
-            Timing::Appear => (false, true),
+        let (leaves_early, leaves_after, appears) = match timing {
+            Timing::Depart => (false, false, false),
+            Timing::Arrive => (true, false, false),
+            Timing::After => (false, true, false),
+            Timing::Appear => (false, false, true),
         };
         let stops: &[PatrolStop] = match roaming {
             Some(Roaming::Patrol(stops)) => stops,
@@ -254,6 +269,7 @@ impl Block {
         };
         let mut traits = BlockTraits {
             leaves_early,
+            leaves_after,
             reserves: match reserve {
                 Reserve::None => false,
                 Reserve::Shared | Reserve::Exclusive => true,
@@ -348,6 +364,8 @@ impl Block {
             leaves_early,
             makes_calls,
             reserves,
+            // It may have no step at all, so `Plan::waits_for_walks` looks for it in her schedules.
+            leaves_after: _,
             // A step says whether she is roaming in it.
             roams: _,
             // No route has a say in these.
@@ -364,8 +382,10 @@ impl Block {
 impl DoorTraits<'_> {
     /// Whether a change in what its lock reads may be taken in as a detour, which is the same for every walker.
     pub fn allows_detours(&self) -> bool {
-        // A day is compiled under the doors as they stand at one instant, so time changes none within it.
-        let Self { is_personal, lock: _, reads_own_fields: _, changes_with_time: _ } = self;
+        // A day is compiled under the locks as they stand at one instant, so time changes none within it.
+        // A town with any timetable takes no detours at all.
+        let Self { is_personal, keeps_timetable: _, lock: _, reads_own_fields: _, changes_with_time: _ } =
+            self;
         !is_personal
     }
 }
@@ -396,7 +416,22 @@ impl Plan {
             let RouteEffects { moves_calls, may_lose_spot, moves_departure: _ } = block.route_effects();
             moves_calls || may_lose_spot
         };
-        self.has_calls() || self.steps.iter().any(is_timed) || self.arrivals_ahead(npc).any(is_heard)
+        self.has_calls()
+            || self.steps.iter().any(is_timed)
+            || self.arrivals_ahead(npc).any(is_heard)
+            || self.waits_for_walks(npc)
+    }
+
+    /// Whether a block of hers may begin only once the walk before it is over.
+    pub(crate) fn waits_for_walks(&self, npc: &Entity) -> bool {
+        let scheduled = self
+            .picks
+            .today
+            .iter()
+            .chain(&self.picks.yesterday)
+            .flat_map(|schedule| schedule.traits().blocks);
+        let overridden = npc.slots.iter().flat_map(|active| active.what.blocks.iter());
+        scheduled.chain(overridden).any(|block| block.traits().leaves_after)
     }
 
     /// Tomorrow's blocks for which some route might make her set off today.
@@ -428,11 +463,20 @@ impl Context<'_> {
         let TownInputs { scenario, now: _, seed: _, facts: _, beats: _, entities: _, blocked: _ } =
             self.state.day_inputs();
         let is_steady = |door: &Door| {
-            let DoorTraits { changes_with_time, lock: _, is_personal: _, reads_own_fields: _ } =
-                door.traits();
-            !changes_with_time
+            let DoorTraits {
+                changes_with_time,
+                keeps_timetable,
+                lock: _,
+                is_personal: _,
+                reads_own_fields: _,
+            } = door.traits();
+            // A ferry may keep two guesses at her day a whole departure apart for ever.
+            !changes_with_time && !keeps_timetable
         };
-        scenario.is_none() && self.content.doors.iter().all(is_steady)
+        scenario.is_none()
+            && !self.content.resets_at_rollover
+            && self.content.doors.iter().all(is_steady)
+            && !self.content.walls.iter().any(Wall::changes_with_time)
     }
 
     /// Returns `None` if this NPC's days cannot be skipped.
@@ -461,6 +505,7 @@ impl Context<'_> {
                     makes_calls,
                     sets_animation,
                     sets_visibility,
+                    leaves_after,
                     // The convergence check allows for her longest walk.
                     leaves_early: _,
                 } = block.traits();
@@ -469,7 +514,7 @@ impl Context<'_> {
                     && block
                         .calls()
                         .any(|call| call.is_effect() && !self.state.calls.is_used_up(npc.id(), call));
-                if has_own_origin || has_effects {
+                if has_own_origin || leaves_after || has_effects {
                     return None;
                 }
                 routine.may_teleport |= may_teleport;

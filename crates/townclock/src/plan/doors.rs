@@ -1,11 +1,10 @@
-//! Which portals are closed to whom, as the state now stands.
+//! Which portals are closed to whom, and which walls stand, as the state now stands.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Context;
-
-use crate::space::{PortalId, RoutingState};
+use crate::space::{Obstacles, PortalId, RoutingState};
 use crate::state::{ConditionContext, Entity};
 use crate::text::Name;
 
@@ -19,9 +18,36 @@ pub(crate) struct Doors {
     by_tags: HashMap<Box<[Name]>, Arc<RoutingState>>,
 }
 
+/// The obstacles last worked out, with the walls and the blocked cells that they came from. Every command asks for
+/// them, and they seldom change.
+#[derive(Debug, Default)]
+pub(super) struct WallCache(Mutex<(Vec<usize>, Obstacles, Obstacles)>);
+
+impl WallCache {
+    pub fn obstacles(&self, Context { content, state, .. }: Context) -> Obstacles {
+        let scope = ConditionContext::of_town(content, state);
+        let standing =
+            Vec::from_iter((0..content.walls.len()).filter(|&wall| content.walls[wall].when.holds(&scope)));
+        if standing.is_empty() {
+            return state.blocked.clone();
+        }
+        let (walls, blocked, both) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if (&*walls, &*blocked) != (&standing, &state.blocked) {
+            let sites = standing.iter().flat_map(|&wall| &content.walls[wall].sites).copied();
+            *both = sites.chain(state.blocked.iter()).collect();
+            (*walls, *blocked) = (standing, state.blocked.clone());
+        }
+        both.clone()
+    }
+}
+
 impl Doors {
     /// `locked` lists the portals that have a condition, in order.
-    pub fn new(Context { content, state, .. }: Context, locked: &[PortalId]) -> Self {
+    pub(super) fn new(
+        context @ Context { content, state, .. }: Context,
+        locked: &[PortalId],
+        walls: &WallCache,
+    ) -> Self {
         let (mut closed, mut personal, mut reads_fields) = (Vec::new(), Vec::new(), false);
         for &portal in locked {
             let door = content.doors[portal.0 as usize].traits();
@@ -33,7 +59,7 @@ impl Doors {
                 closed.push(portal);
             }
         }
-        let common = Arc::new(RoutingState { closed: closed.into(), blocked: state.blocked.clone() });
+        let common = Arc::new(RoutingState { closed: closed.into(), blocked: walls.obstacles(context) });
         Self { common, personal, reads_fields, by_tags: HashMap::new() }
     }
 
@@ -68,7 +94,7 @@ impl Doors {
         let refused = self.personal.iter().filter(is_refused);
         let mut closed: Vec<PortalId> = self.common.closed.iter().chain(refused).copied().collect();
         closed.sort();
-        let routing = Arc::new(RoutingState { closed: closed.into(), blocked: state.blocked.clone() });
+        let routing = Arc::new(RoutingState { closed: closed.into(), blocked: self.common.blocked.clone() });
         if !self.reads_fields {
             self.by_tags.insert(tags.into(), routing.clone());
         }

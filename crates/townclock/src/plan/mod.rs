@@ -2,13 +2,12 @@
 //!
 //! Three passes, in `compile`: `resolve` says which block is in force when, `reserve` hands out spots,
 //! and `lay` turns that into steps. The first and the last read shared state and make one NPC's result,
-//! so they can run in any order, in slices or on threads.
+//! so they can run in any order, in slices or on threads. `travel` finds the ways that depend on the time.
 
 mod compile;
 mod day;
 mod day_inputs;
 mod doors;
-
 mod lay;
 mod passes;
 mod plans;
@@ -16,12 +15,14 @@ mod reroute;
 mod reserve;
 mod resolve;
 mod shortcuts;
+mod travel;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use compile::{Compile, Job, Start};
 pub(crate) use day::DayRef;
+pub(crate) use day::journey::JourneyPart;
 pub(crate) use day::motion::LinearMotion;
 pub(crate) use day::step::{Action, BlockProgress, Pose, RoamProgress, Step};
 pub(crate) use day::trigger::{Trigger, TriggerKind};
@@ -37,6 +38,7 @@ pub(crate) use resolve::opening::PastHook;
 pub(crate) use resolve::picks::{ScheduleCandidate, candidate_blocks, candidates};
 pub(crate) use shortcuts::convergence::SkipFindings;
 pub(crate) use shortcuts::detour::Detour;
+pub(crate) use travel::{ANY_TIME, Crossing, LONG_WAIT, Traveller, Way};
 
 use crate::content::Content;
 use crate::space::{Router, RoutingState};

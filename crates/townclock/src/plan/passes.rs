@@ -52,7 +52,13 @@ impl Context<'_> {
             _ => {}
         }
         let current = &plan.steps[current];
-        let here = || if let Job::MovedTo(at) = job { Some(at.clone()) } else { self.position(current, now) };
+        let here = || match job {
+            Job::MovedTo(at) => Some(at.clone()),
+            _ if self.resets(npc, job) => {
+                Some(self.destination(npc, &intervals.first()?.instance)?.at.clone())
+            }
+            _ => self.position(current, now),
+        };
         let mut claims = self.claims(npc, &intervals, here, &plan.routing);
         if npc.holds.is_none() {
             claims.splice(..0, self.claims(npc, &left, here, &plan.routing));
@@ -86,6 +92,11 @@ impl Context<'_> {
         picks.judge(scope);
     }
 
+    /// Whether the job begins a day that puts her at its first place. Someone whom the host holds stays with the host.
+    fn resets(&self, npc: &Entity, job: &Job) -> bool {
+        self.content.resets_at_rollover && matches!(job, Job::Rollover | Job::NewGame) && npc.holds.is_none()
+    }
+
     /// The last pass, which keeps so many of her steps as `played`. Returns how many now count as played.
     pub(super) fn lay(
         &self,
@@ -108,7 +119,15 @@ impl Context<'_> {
         if set_off.is_some() {
             assignments = self.assignments(npc, &resolve(&steps), &plan.claims);
         }
-        let moved_to = if let Job::MovedTo(position) = job { Some(position.clone()) } else { None };
+        let (moved_to, is_new) = match job {
+            Job::MovedTo(position) => (Some(position.clone()), is_new),
+            _ if self.resets(npc, job) => {
+                let first = assignments.iter().find(|assignment| assignment.instance.is_some());
+                let at = first.and_then(|first| Some(first.place.as_ref()?.at.clone()));
+                (at, true)
+            }
+            _ => (None, is_new),
+        };
         let played = set_off.unwrap_or(steps.len());
         plan.steps = StepBuilder { moved_to, is_new, ..StepBuilder::new(*self, npc, &plan.routing, steps) }
             .lay(&assignments);

@@ -4,12 +4,13 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use super::day::{DayRef, StoredDay};
+use super::doors::WallCache;
 use super::reserve::seating::Seating;
 use super::shortcuts::detour::Backlog;
 use super::{Context, Doors, Plan};
 use crate::chunks::Chunks;
 use crate::content::{Content, Schedule};
-use crate::space::PortalId;
+use crate::space::{Obstacles, PortalId};
 use crate::state::EntityIx;
 
 /// Every NPC's compiled day. Clones share the days that neither has changed.
@@ -24,6 +25,7 @@ pub(crate) struct Plans {
     pub(super) events: Arc<[Arc<Schedule>]>,
     /// The portals that have a condition.
     locked: Arc<[PortalId]>,
+    walls: Arc<WallCache>,
     /// If this is false, every day is compiled in full when it is due, and is stored unpacked.
     pub takes_shortcuts: bool,
 }
@@ -44,6 +46,7 @@ impl Plans {
             seating: Seating::new(content),
             events: content.events.iter().map(|event| event.schedule.clone()).collect(),
             locked: locked.collect(),
+            walls: Arc::default(),
             takes_shortcuts,
         }
     }
@@ -91,7 +94,12 @@ impl Plans {
     }
 
     pub fn doors(&self, context: Context) -> Doors {
-        Doors::new(context, &self.locked)
+        Doors::new(context, &self.locked, &self.walls)
+    }
+
+    /// The blocked cells, with those of the walls that stand.
+    pub fn obstacles(&self, context: Context) -> Obstacles {
+        self.walls.obstacles(context)
     }
 
     /// Stores a day as it is, and lists its claims.

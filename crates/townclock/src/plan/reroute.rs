@@ -10,8 +10,10 @@ impl Context<'_> {
     /// Whether what is left of a day could come out otherwise under `routing`.
     fn would_reroute(&self, npc: &Entity, plan: &Plan, routing: &RoutingState) -> bool {
         let now = self.state.now;
-        let reach_differs = |claim: &Claim| self.judged_again(plan, claim, routing).is_some();
-        self.would_walk_otherwise(npc, plan, routing)
+        let reach_differs = |claim: &Claim| self.judged_again(npc, plan, claim, routing).is_some();
+        // With timetables, a door may decide a way that does not go through it, and to tell costs as much as a compile.
+        self.router.has_timed_links()
+            || self.would_walk_otherwise(npc, plan, routing)
             || plan.claims.iter().filter(|claim| claim.to > now).any(reach_differs)
     }
 
@@ -32,6 +34,7 @@ impl Context<'_> {
             Action::Stay(at, _) => {
                 matches!(left[..index].last(), Some(before) if matches!(&before.action, Action::Stay(from, _) if from != at))
             }
+            Action::Wait(..) => true,
             Action::Absent => false,
         };
         (0..left.len()).any(step_differs) || self.would_set_off_today(npc, plan, routing)

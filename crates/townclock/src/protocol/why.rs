@@ -3,8 +3,7 @@
 use super::output::{ObjectWriter, ToJson};
 use crate::content::Source;
 use crate::inspect::{Contender, Failing, ShutPortal, Why};
-use crate::live::TimedRoute;
-use crate::space::UNIT;
+use crate::live::{RouteAnswer, TimedRoute};
 use crate::text::Json;
 use crate::time::Calendar;
 
@@ -35,16 +34,26 @@ impl ToJson for Why {
             ])
         });
         let walk = self.walk.as_ref().map(|walk| {
-            let route = TimedRoute::new(Some(walk.route.clone()), walk.speed.0 as f64 / UNIT as f64);
+            let route =
+                RouteAnswer::new(Some(TimedRoute { route: walk.route.clone(), minutes: walk.minutes }));
             ObjectWriter::new(calendar)
                 .field("leaves", &walk.leaves)
                 .field("arrives", &walk.arrives)
                 .flatten(&route)
                 .finish()
         });
-        let portals = self.shut_portals.iter().map(|ShutPortal { id, failing }| {
+        let wait = self.wait.as_ref().map(|wait| {
+            let portal = wait.portal.as_str().into();
+            Json::object([
+                ("portal", portal),
+                ("until", moment(wait.until)),
+                ("arrives", moment(wait.arrives)),
+            ])
+        });
+        let portals = self.shut_portals.iter().map(|ShutPortal { id, failing, timetable }| {
             Json::object([
                 ("id", id.as_str().into()),
+                ("timetable", timetable.as_deref().into()),
                 ("failing", failing.iter().map(Failing::json).collect()),
             ])
         });
@@ -56,6 +65,7 @@ impl ToJson for Why {
             ("slots", slots.into_iter().collect()),
             ("seat", seat.into()),
             ("walk", walk.into()),
+            ("wait", wait.into()),
             ("shut_portals", portals.collect()),
         ])
     }

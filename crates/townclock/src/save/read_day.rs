@@ -8,12 +8,12 @@ use super::records::*;
 use super::report::LoadNoteKind::{Dropped, Moved};
 use super::{LoadReport, damaged, fingerprint, read_space};
 use crate::Error;
-use crate::content::{Content, Phase, Source, Speed};
+use crate::content::{Content, OverrideDef, Phase, Source, Speed};
 use crate::plan::{
-    Action, BlockProgress, Claim, Look, Picked, Picks, Plan, Pose, Request, RoamProgress, SpotGrant, Step,
-    Trigger, Walk,
+    Action, BlockProgress, Claim, JourneyPart, Look, Picked, Picks, Plan, Pose, Request, RoamProgress,
+    SpotGrant, Step, Trigger, Walk,
 };
-use crate::space::{Position, RouteScope, Router, RoutingState};
+use crate::space::{PortalId, Position, RouteScope, Router, RoutingState};
 use crate::state::{ActiveOverride, BlockInstance, Delivery, Entity, Holds, NamedHold, Origin};
 use crate::text::{Json, Name};
 use crate::time::{DAY, LAST_DAY, Moment};
@@ -205,20 +205,16 @@ impl NpcReader<'_> {
             let what = match given.beat.as_deref().filter(|beat| !self.overrides_her(beat, npc)) {
                 // The override is dropped, since only its beat could end it.
                 Some(beat) => Err(Error::refused(format!("there is no beat `{beat}` that overrides her"))),
-                None => Json::parse(&given.json)
-                    .and_then(|json| crate::author::read_override(self.content, &json)),
+                None => self.authored(given).map_or_else(
+                    || Ok(Arc::new(crate::author::read_override(self.content, &Json::parse(&given.json)?)?)),
+                    Ok,
+                ),
             };
             match what {
                 Ok(what) => {
                     let beat = given.beat.as_deref().map(Name::from);
-                    let active = Arc::new(ActiveOverride {
-                        serial: given.serial,
-                        source,
-                        what: Arc::new(what),
-                        from,
-                        until,
-                        beat,
-                    });
+                    let active =
+                        Arc::new(ActiveOverride { serial: given.serial, source, what, from, until, beat });
                     in_slots.extend(is_in_slot.then(|| active.clone()));
                     overrides.insert(given.serial, active);
                 }
@@ -238,6 +234,12 @@ impl NpcReader<'_> {
             npc.slots.retain(|active| active.until > self.now);
         }
         Ok(overrides)
+    }
+
+    /// Finds a beat's override in the content, where it still knows its file and its line.
+    fn authored(&self, saved: &SavedOverride) -> Option<Arc<OverrideDef>> {
+        let beat = &self.content.story[self.content.beat_ids.get(saved.beat.as_deref()?)?.0 as usize];
+        beat.overrides.iter().map(|given| &given.what).find(|what| *what.json == *saved.json).cloned()
     }
 
     fn overrides_her(&self, beat: &str, npc: &Entity) -> bool {
@@ -278,7 +280,7 @@ impl NpcReader<'_> {
         let walks = day.walks.iter().map(|walk| self.walk(walk)).collect::<Result<Vec<_>, _>>()?;
         let mut steps = Vec::with_capacity(day.steps.len());
         for (index, saved) in day.steps.iter().enumerate() {
-            let action = self.action(saved, &walks);
+            let action = self.action(saved, &walks)?;
             let is_intact = action.as_ref().is_some_and(|(_, is_intact)| *is_intact);
             if !is_intact && !self.content_changed {
                 return Err(damaged(format_args!("`{id}` has a step that is off the map")));
@@ -344,17 +346,46 @@ impl NpcReader<'_> {
         })
     }
 
-    fn action(&self, saved: &SavedStep, walks: &[LoadedAction]) -> LoadedAction {
+    fn action(&self, saved: &SavedStep, walks: &[LoadedAction]) -> Result<LoadedAction, Error> {
         let pose = match saved.state {
-            SavedState::Absent => return Some((Action::Absent, true)),
-            SavedState::Walking => return walks.get(saved.walk? as usize)?.clone(),
+            SavedState::Absent => return Ok(Some((Action::Absent, true))),
+            SavedState::Walking => return Ok(saved.walk.and_then(|walk| walks.get(walk as usize)?.clone())),
             SavedState::Performing => Pose::Performing,
-            SavedState::Idle => Pose::Idle,
+            SavedState::Idle | SavedState::Waiting => Pose::Idle,
             SavedState::Blocked => Pose::Blocked,
             SavedState::Interrupted => Pose::Held,
         };
-        let at = read_space::position(self.content, saved.at.as_ref()?)?;
-        Some((Action::Stay(at.value, pose), at.is_intact))
+        let Some(at) = saved.at.as_ref().and_then(|at| read_space::position(self.content, at)) else {
+            return Ok(None);
+        };
+        let action = match self.journey(saved.journey.as_ref(), &at.value)? {
+            Some(part) => Action::Wait(at.value, part),
+            None => Action::Stay(at.value, pose),
+        };
+        Ok(Some((action, at.is_intact)))
+    }
+
+    /// `near` is where the part begins. If the journey's end has gone, it ends there, and the day's next compile
+    /// plans another.
+    fn journey(
+        &self,
+        saved: Option<&SavedJourneyPart>,
+        near: &Position,
+    ) -> Result<Option<Arc<JourneyPart>>, Error> {
+        let Some(saved) = saved else { return Ok(None) };
+        if saved.speed.0 <= 0 {
+            return Err(damaged("it has an impossible journey"));
+        }
+        let portal =
+            saved.portal.as_deref().and_then(|id| self.content.doors.iter().position(|door| *door.id == *id));
+        Ok(Some(Arc::new(JourneyPart {
+            to: read_space::position(self.content, &saved.to).map_or_else(|| near.clone(), |to| to.value),
+            arrives: moment(saved.arrives)?,
+            speed: Speed(saved.speed.0.cast_unsigned()),
+            portal: portal.map(|index| PortalId(index as u32)),
+            is_ride: saved.is_ride,
+            ends: moment(saved.ends)?,
+        })))
     }
 
     fn walk(&self, saved: &SavedWalk) -> Result<LoadedAction, Error> {
@@ -364,7 +395,11 @@ impl NpcReader<'_> {
             .filter(|_| saved.speed.0 > 0)
             .ok_or_else(|| damaged("it has an impossible walk"))?;
         let (depart, speed) = (moment(saved.depart)?, Speed(saved.speed.0.cast_unsigned()));
-        let roam = if saved.keeps_to_its_world { RouteScope::OwnWorld } else { RouteScope::Anywhere };
+        let roam = match (saved.keeps_to_its_world, &saved.journey) {
+            (true, _) => RouteScope::OwnWorld,
+            (false, Some(_)) => RouteScope::Untimed,
+            (false, None) => RouteScope::Anywhere,
+        };
         let Some(from) = read_space::position(self.content, &saved.from) else { return Ok(None) };
         let saved_length = saved.length.0.cast_unsigned();
         let way = read_space::position(self.content, &saved.to).and_then(|to| {
@@ -378,6 +413,7 @@ impl NpcReader<'_> {
         let Some((to, length)) = way else { return Ok(Some((Action::Stay(from.value, Pose::Idle), false))) };
         let has_its_ends = from.is_intact && to.is_intact && length == saved_length;
         let walk = Walk {
+            journey: self.journey(saved.journey.as_ref(), &from.value)?,
             from: from.value,
             to: to.value,
             depart,

@@ -200,14 +200,28 @@ record!(SavedWalk {
     6 keeps_to_its_world: bool,
     /// The fingerprint of the route, by which a load notices a changed map. Only the current walk has one.
     7 route: Option<u32>,
+    /// A walk that has this takes no timed portal, but for one that it begins in.
+    8 journey: Option<SavedJourneyPart>,
 });
+
+record!(
+    /// What a walk or a wait knows of the journey through timed portals that it is a part of.
+    SavedJourneyPart {
+        0 to: SavedPosition,
+        1 arrives: i64,
+        2 speed: Millionths,
+        3 portal: Option<String>,
+        4 is_ride: bool,
+        5 ends: i64,
+    }
+);
 
 record!(SavedRouting {
     0 closed: Vec<String>,
     1 blocked: Vec<SavedSite>,
 });
 
-choice!(SavedState { Absent, 1 Walking, 2 Performing, 3 Idle, 4 Blocked, 5 Interrupted, });
+choice!(SavedState { Absent, 1 Walking, 2 Performing, 3 Idle, 4 Blocked, 5 Interrupted, 6 Waiting, });
 choice!(SavedBlockProgress { Waiting, 1 Begun, 2 Arrived, });
 
 record!(SavedStep {
@@ -224,6 +238,8 @@ record!(SavedStep {
     10 spot: Option<u32>,
     11 round: Option<SavedRoamProgress>,
     12 look_unless_held: Option<SavedLook>,
+    /// Only for a wait.
+    13 journey: Option<SavedJourneyPart>,
 });
 
 record!(SavedLook {

@@ -9,7 +9,7 @@ use super::records::*;
 use super::show::Millionths;
 use crate::content::{Content, Phase, Placement, Schedule, Source, Value, ValueKind};
 use crate::live::{EventKind, Town};
-use crate::plan::{Action, BlockProgress, Claim, DayRef, Plan, Pose, Request, Step, Walk};
+use crate::plan::{Action, BlockProgress, Claim, DayRef, JourneyPart, Plan, Pose, Request, Step, Walk};
 use crate::space::{
     Length, Offsite, Point, Position, ROUTING_VERSION, RouteScope, Router, RoutingState, Site,
 };
@@ -206,6 +206,7 @@ impl SaveWriter<'_> {
             state: match step.action {
                 Action::Absent => SavedState::Absent,
                 Action::Walk(_) => SavedState::Walking,
+                Action::Wait(..) => SavedState::Waiting,
                 Action::Stay(_, Pose::Performing) => SavedState::Performing,
                 Action::Stay(_, Pose::Idle) => SavedState::Idle,
                 Action::Stay(_, Pose::Blocked) => SavedState::Blocked,
@@ -220,7 +221,11 @@ impl SaveWriter<'_> {
             turned_away: step.turned_away,
             instance: step.instance.as_ref().map(|instance| self.instance(instance, tables)),
             walk: step.walk().map(|_| tables.walks.len() as u32 - 1),
-            at: if let Action::Stay(at, _) = &step.action { Some(self.position(at)) } else { None },
+            at: match &step.action {
+                Action::Stay(at, _) | Action::Wait(at, _) => Some(self.position(at)),
+                Action::Walk(_) | Action::Absent => None,
+            },
+            journey: step.journey().filter(|_| step.walk().is_none()).map(|part| self.journey(part)),
             place: step.place.as_ref().map(|place| place.label.to_string()),
             animation: step.look.animation.as_deref().map(String::from),
             spot: step.spot,
@@ -317,6 +322,18 @@ impl SaveWriter<'_> {
             routing: *self.routing.entry(walk.routing.clone()).or_insert(next),
             keeps_to_its_world: walk.roam == RouteScope::OwnWorld,
             route: route.map(|route| fingerprint::of_route(self.content, route)),
+            journey: walk.journey.as_ref().map(|part| self.journey(part)),
+        }
+    }
+
+    fn journey(&self, part: &JourneyPart) -> SavedJourneyPart {
+        SavedJourneyPart {
+            to: self.position(&part.to),
+            arrives: part.arrives.0,
+            speed: length(part.speed.0),
+            portal: part.portal.map(|portal| self.content.door(portal).id.to_string()),
+            is_ride: part.is_ride,
+            ends: part.ends.0,
         }
     }
 

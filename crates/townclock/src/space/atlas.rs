@@ -1,6 +1,7 @@
 //! All the worlds of a town, and the portals that join them.
 
-use super::{Length, Offsite, Point, Position, Shape, Site, Terrain, WorldId};
+use super::overlay::Passage;
+use super::{Length, Link, Offsite, Point, PortalId, Position, Shape, Site, Terrain, WorldId};
 use crate::digest::stable_hash;
 
 /// A link between two sites, in one world or two. Its cost is its length.
@@ -10,8 +11,10 @@ pub(crate) struct Portal {
     pub to: Site,
     pub one_way: bool,
     pub length: Length,
+    /// Whether it keeps a timetable, going forwards and going back. What that says is for the caller to know.
+    pub is_timed: [bool; 2],
 }
-stable_hash!(Portal { from, to, one_way, length });
+stable_hash!(Portal { from, to, one_way, length } except { is_timed });
 
 /// The immutable geometry of a town.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -48,6 +51,11 @@ impl Atlas {
     pub(super) fn has_one_ways(&self) -> bool {
         let has_one_way_edge = |world: &Terrain| matches!(&world.shape, Shape::Network(network) if network.edges().iter().any(|edge| edge.one_way));
         self.portals.iter().any(|portal| portal.one_way) || self.worlds.iter().any(has_one_way_edge)
+    }
+
+    /// The direction of a portal that leaves this site.
+    pub(crate) fn link_from(&self, portal: PortalId, site: Site) -> Link {
+        Passage { portal, is_backwards: self.portals[portal.0 as usize].from != site }.link(self)
     }
 
     /// See [`Terrain::locate`].

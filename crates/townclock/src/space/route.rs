@@ -161,6 +161,24 @@ impl Route {
         routing.blocked.is_empty() || ahead.windows(2).all(is_clear)
     }
 
+    /// The sites that would close it if they were blocked.
+    pub(crate) fn sites_needed(&self, atlas: &Atlas) -> Vec<Site> {
+        let mut sites = Vec::new();
+        for (last, next) in self.vertices.iter().zip(&self.vertices[1..]) {
+            match (next.by, &atlas.terrain(next.site.world).shape) {
+                (SegmentKind::Walk, Shape::Grid(grid)) => {
+                    sites.extend(
+                        grid.run(last.site.node, next.site.node)
+                            .needs(0)
+                            .map(|node| Site { node, ..next.site }),
+                    );
+                }
+                _ => sites.push(next.site),
+            }
+        }
+        sites
+    }
+
     /// Its directed network edges, for [`Atlas::locate_along`].
     pub(crate) fn edges(&self) -> Vec<(Site, Site)> {
         let begun = match self.from.off.as_deref() {

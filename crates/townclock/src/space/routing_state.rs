@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{PortalId, Site, WorldId};
 
-/// Cells and nodes blocked at run time. They can be left but not entered.
+/// Cells and nodes that the game has blocked, or on which a wall stands. They can be left but not entered.
 #[derive(Clone, Debug, Default, PartialOrd, Ord, Eq)]
 pub(crate) struct Obstacles {
     /// Sorted, without repeats.
@@ -89,6 +89,8 @@ impl RoutingState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum RouteScope {
     Anywhere,
+    /// No portal is used in a direction in which it keeps a timetable.
+    Untimed,
     /// No portal is used at all.
     OwnWorld,
 }

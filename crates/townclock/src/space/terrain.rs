@@ -1,6 +1,6 @@
 //! One world's geometry, whatever its kind.
 
-use super::units::{PLAIN_COST, scaled};
+use super::units::{PLAIN_COST, UNIT, scaled};
 use super::{Grid, Length, Network, Offsite, Point, Position, Site, WorldId};
 use crate::digest::stable_hash;
 
@@ -67,6 +67,27 @@ impl Terrain {
 
     pub(super) fn is_standable(&self, node: u32) -> bool {
         !matches!(&self.shape, Shape::Grid(grid) if grid.costs()[node as usize] == 0)
+    }
+
+    /// The nodes in a box on which one can stand. A world with no geometry has none.
+    pub(crate) fn nodes_within(&self, min: Point, max: Point) -> impl Iterator<Item = u32> {
+        let nodes = match &self.shape {
+            Shape::Grid(grid) => {
+                let row = |y: i64| {
+                    (y.div_euclid(UNIT) - i64::from(grid.origin()[1])).clamp(0, grid.height().into()) as u32
+                };
+                row(min.y) * grid.width()..row(max.y + UNIT) * grid.width()
+            }
+            Shape::Network(network) => 0..network.nodes().len() as u32,
+            Shape::Bare { .. } => 0..0,
+        };
+        nodes.filter(move |&node| {
+            let Point { x, y, z } = self.point(node);
+            self.is_standable(node)
+                && (min.x..=max.x).contains(&x)
+                && (min.y..=max.y).contains(&y)
+                && (min.z..=max.z).contains(&z)
+        })
     }
 
     /// Where a node is.

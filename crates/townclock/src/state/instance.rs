@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::content::{Block, OverrideDef, Schedule, Source};
 use crate::text::Name;
-use crate::time::Moment;
+use crate::time::{DAY, Moment};
 
 /// An override that has been put in a slot.
 #[derive(Debug)]
@@ -79,6 +79,12 @@ impl BlockInstance {
             Origin::Override(active) if !active.what.daily => active.until,
             _ => Moment::start_of_day(self.day).plus_minutes((block.start + block.minutes).into()),
         }
+    }
+
+    /// When it is too late to arrive. A block that fills the whole day goes on into the next.
+    pub fn deadline(&self) -> Moment {
+        let goes_on = self.is_daily() && self.block().is_round_the_clock();
+        self.end().plus_millis(if goes_on { DAY } else { 0 })
     }
 
     /// Whether it is the next day's instance of `earlier`'s block, and that block fills the whole day.

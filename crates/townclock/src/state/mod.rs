@@ -21,7 +21,7 @@ pub(crate) use entities::{Entities, EntityIx};
 pub(crate) use entity::{Entity, Holds, NamedHold, Own};
 pub(crate) use instance::{ActiveOverride, BlockInstance, Origin};
 pub(crate) use picks::{Picked, Picks};
-pub(crate) use scenario::{FixedDice, Scenario, ScriptedBeat};
+pub(crate) use scenario::{FixedDice, HoursId, Scenario, ScriptedBeat};
 pub(crate) use story::{BeatAtDayEnd, BeatChange, BeatState, StoryOutcome, VariableRef, Write};
 
 use crate::content::{Content, Value};

@@ -9,9 +9,9 @@ use std::ops::{Range, RangeInclusive};
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use super::{BlockInstance, EntityIx, GameState, Picks, VariableRef};
+use super::{BlockInstance, EntityIx, GameState, Picks, StoryOutcome, VariableRef};
 use crate::content::{BeatId, Content, Value};
-use crate::space::RoutingState;
+use crate::space::{PortalId, RoutingState};
 use crate::text::Name;
 use crate::time::Moment;
 
@@ -30,16 +30,34 @@ pub(crate) trait Scenario: Any + Debug + Send + Sync + RefUnwindSafe {
         None
     }
 
+    /// Whether an entry of a portal's hours applies to an NPC, whatever its condition says.
+    fn hours_hold(&self, _npc: &Name, _hours: HoursId) -> Option<bool> {
+        None
+    }
+
     /// The value that a fact or a field keeps, whatever is written to it.
     fn fixed_value(&self, _variable: VariableRef) -> Option<&Value> {
         None
     }
 
     /// Is called whenever the clock would run the story, and may write to `state`. Returns the beats that end and
-    /// fire at this instant, in place of those that the story's conditions would give.
-    fn run_story(&self, _content: &Content, _state: &mut GameState) -> Option<Vec<ScriptedBeat>> {
+    /// fire at this instant, in place of those that the story's conditions would give, and the writes that days must follow.
+    fn run_story(
+        &self,
+        _content: &Content,
+        _state: &mut GameState,
+    ) -> Option<(Vec<ScriptedBeat>, StoryOutcome)> {
         None
     }
+}
+
+/// An entry of a portal's hours, on one day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct HoursId {
+    pub portal: PortalId,
+    pub entry: u32,
+    /// The day, counted from the present one.
+    pub days_later: i64,
 }
 
 /// The outcome of every random choice. While dice are fixed nobody wanders, but patrols go on.

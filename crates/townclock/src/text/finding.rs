@@ -66,6 +66,7 @@ codes! {
     NeverArrives "never-arrives" Error,
     CutShort "cut-short" Warning,
     Late "late" Warning,
+    LongWait "long-wait" Warning,
     Stranded "stranded" Warning,
     Teleport "teleport" Warning,
     Overbooked "overbooked" Error,

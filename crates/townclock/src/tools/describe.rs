@@ -12,7 +12,7 @@
 //! assert_eq!(describe::cells(&content, "bank")?, [1_000, 0]);
 //!
 //! let town = Town::new(content)?;
-//! assert_eq!(describe::closures(&town, None)?.to_string(), r#"{"shut_portals":[0],"blocked":[]}"#);
+//! assert_eq!(describe::closures(&town, None)?.to_string(), r#"{"shut_portals":[0],"shut_back":[0],"blocked":[],"walls":[]}"#);
 //! assert!(describe::npc(&town, "odo")?.to_string().contains(r#""start":360,"minutes":1440,"at":["isle/tower"]"#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -23,7 +23,7 @@ use crate::Error;
 use crate::content::{Block, Content, Location, Source, World};
 use crate::live::{Object, Town};
 use crate::plan::candidates;
-use crate::space::{Point, Shape, Site, Terrain};
+use crate::space::{Point, Portal, PortalId, Shape, Site, Terrain};
 use crate::state::ActiveOverride;
 use crate::text::{Decimal, Json, Locator, Span};
 use crate::time::{LAST_DAY, Moment};
@@ -52,6 +52,10 @@ pub fn town(content: &Content) -> Object {
             ("to", site(content, portal.to)),
             ("one_way", portal.one_way.into()),
             ("has_condition", door.when.is_some().into()),
+            (
+                "timetable",
+                door.timetable.as_ref().map(|timetable| timetable.describe(&content.calendar)).into(),
+            ),
         ])
     });
     let fields = [
@@ -73,17 +77,32 @@ pub fn cells<'a>(content: &'a Content, world: &str) -> Result<&'a [u32], Error> 
     Ok(if let Shape::Grid(grid) = shape { grid.costs() } else { &[] })
 }
 
-/// The indexes of the `shut_portals`, for an NPC or for a walker with no tags, and the `blocked` cells and nodes.
+/// The indexes of the `shut_portals` and of those that are `shut_back`, for an NPC or for a walker with no tags. Also
+/// the cells and nodes that the game has `blocked`, and those on which `walls` stand.
 ///
 /// # Errors
 /// If the NPC is unknown.
 pub fn closures(town: &Town, npc: Option<&str>) -> Result<Object, Error> {
-    let entities = &town.state.entities;
-    let walker = npc.map(|npc| entities.npc_named(npc)).transpose()?.map(|ix| &entities[ix]);
-    let routing = town.plans.doors(town.context()).routing(town.context(), walker);
-    let shut: Json = routing.closed.iter().map(|portal| portal.0).collect();
-    let blocked = routing.blocked.iter().map(|blocked| site(&town.content, blocked)).collect();
-    Ok(Object(Json::object([("shut_portals", shut), ("blocked", blocked)])))
+    let walker = town.walker(npc)?;
+
+    let portals = || (0..).zip(town.content.atlas.portals());
+    let shut = portals()
+        .filter(|(id, portal)| !town.is_open(PortalId(*id), portal.from, walker))
+        .map(|(id, _)| id)
+        .collect();
+    let is_shut_back = |(id, portal): &(u32, &Portal)| !town.is_open(PortalId(*id), portal.to, walker);
+    let shut_back =
+        portals().filter(|(_, portal)| !portal.one_way).filter(is_shut_back).map(|(id, _)| id).collect();
+    let (blocked, all) = (&town.state.blocked, town.plans.obstacles(town.context()));
+    let walls =
+        all.iter().filter(|&one| !blocked.contains(one)).map(|one| site(&town.content, one)).collect();
+    let blocked = blocked.iter().map(|one| site(&town.content, one)).collect();
+    Ok(Object(Json::object([
+        ("shut_portals", shut),
+        ("shut_back", shut_back),
+        ("blocked", blocked),
+        ("walls", walls),
+    ])))
 }
 
 /// What an NPC's day is compiled from: her `tags`, `bindings` and five `slots`.

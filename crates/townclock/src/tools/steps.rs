@@ -12,7 +12,7 @@ pub fn patrols(step: &Step) -> bool {
 
 /// The name of the node on which she stays. In a world with no geometry, only this tells places apart.
 pub fn node<'a>(step: &Step<'a>) -> Option<&'a str> {
-    let Action::Stay(at, _) = &step.step.action else { return None };
+    let (Action::Stay(at, _) | Action::Wait(at, _)) = &step.step.action else { return None };
     let nodes = &step.town.content.world(at.site.world).nodes;
     nodes.get(at.site.node as usize).map(|name| &**name)
 }

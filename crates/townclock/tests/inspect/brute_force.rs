@@ -25,7 +25,7 @@ fn checked_towns(
 ) -> impl Iterator<Item = (u64, CheckedTown)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
     let rare: &[u64] = match flavour {
-        Flavour::Plain | Flavour::Partial => &[],
+        Flavour::Plain | Flavour::Partial | Flavour::Hours | Flavour::Clock => &[],
         // Yesterday's facts allow claims only one at a time, or only on some days.
         // Then: one who lost her seat yesterday is shut out today. Then: a night's sitter keeps out a higher claim.
         Flavour::Seats => &[219, 893, 18134, 21328, 24354, 832, 3438, 1118, 4865],
@@ -97,8 +97,11 @@ impl CheckedTown {
 
     /// Ordinary games, with the town's own dice and story, and facts that never change.
     fn play_games(&self, seeds: u64) -> BTreeSet<Symptom> {
-        let games = (0..seeds)
-            .flat_map(|seed| FACTS.map(|[x, y]| Options::new().seed(seed).fact("x", x).fact("y", y)));
+        let games = (0..seeds).flat_map(|seed| {
+            FACTS.map(|[x, y]| {
+                Options::new().seed(seed).fact("x", x && !self.sketch.has_clock_facts).fact("y", y)
+            })
+        });
         let seen_in = |options| {
             let (mut town, mut log) =
                 (Town::with_options(self.content.clone(), &options).unwrap(), StepLog::default());
@@ -172,4 +175,14 @@ fn no_seed_shows_what_the_proof_missed() {
 #[test]
 fn no_story_shows_what_the_proof_missed() {
     agree(Flavour::Story, WALKS, 50, |checked| checked.play_games(1));
+}
+
+#[test]
+fn the_proof_finds_just_what_hours_ferries_and_walls_show() {
+    agree(Flavour::Hours, WALKS, 25, CheckedTown::search_all_histories);
+}
+
+#[test]
+fn the_proof_follows_facts_that_beats_set_by_the_clock() {
+    agree(Flavour::Clock, &["unreachable"], 40, |checked| checked.play_games(1));
 }

@@ -9,6 +9,7 @@ mod explaining;
 mod random;
 mod searching;
 mod symptoms;
+mod timetables;
 
 use townclock::{Content, Issue, Moment, Town};
 

@@ -14,6 +14,10 @@ pub enum Flavour {
     Dice,
     Story,
     Partial,
+    /// Portals with hours and departures, and a wall.
+    Hours,
+    /// Beats on the clock set the fact `x`.
+    Clock,
 }
 
 pub struct RandomTown {
@@ -21,6 +25,7 @@ pub struct RandomTown {
     /// The ids of the blocks with `arrive`.
     pub arrivals: Vec<String>,
     pub has_partials: bool,
+    pub has_clock_facts: bool,
 }
 
 pub fn sketch(seed: u64, flavour: Flavour) -> RandomTown {
@@ -49,18 +54,54 @@ pub fn sketch(seed: u64, flavour: Flavour) -> RandomTown {
         rng.choice([40, 1500]).unwrap(),
     );
     let (story, row) = (if flavour == Flavour::Story { &*beat } else { "" }, ".".repeat(50));
+    let [open, shut] = [(); 2].map(|()| clock(crowded_minute(&mut rng)));
+    let by_the_clock = format!(
+        r#"{{"id": "on", "repeat": true, "when": {{"time": "{open}"}}, "set": {{"x": true}}}},
+           {{"id": "off", "repeat": true, "when": {{"time": "{shut}", "not": {{"weekday": "C"}}}}, "set": {{"x": false}}}}"#
+    );
+    let story = if flavour == Flavour::Clock { &*by_the_clock } else { story };
+    let [ab, ac, bc] = [ab, ac, bc].map(|when| {
+        if flavour == Flavour::Hours { timetable(&mut rng, &when) } else { format!(r#""when": {when}"#) }
+    });
+    let wall = format!(
+        r#"{{"box": [20, 0, 21, 0], "when": {{"all": [{}, {{"y": true}}]}}}}"#,
+        condition(&mut rng, Flavour::Plain)
+    );
+    let wall = if matches!(flavour, Flavour::Hours | Flavour::Clock) { &*wall } else { "" };
     let json = format!(
         r#"{{"format": 1, "speed": 1, "allow": "gap", "facts": {{"x": false, "y": false}}, "story": [{story}],
           "calendar": {{"weekdays": ["A", "B", "C"], "seasons": [{{"name": "wet", "days": 1}}, {{"name": "dry", "days": 1}}]}},
           "worlds": [{{"id": "a", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [17, 0], "r": [49, 0],
                          "seats": {{"spots": [[30, 0], [33, 0]]}}}}}},
-                     {{"id": "b", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [29, 0]}}}},
+                     {{"id": "b", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [29, 0]}}, "walls": [{wall}]}},
                      {{"id": "c", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [3, 0]}}}}],
-          "portals": [{{"id": "ab", "from": "a/r", "to": "b/p", "when": {ab}}}, {{"id": "ac", "from": "a/p", "to": "c/p", "when": {ac}}},
-                      {{"id": "bc", "from": "b/q", "to": "c/40,0", "when": {bc}}}],
+          "portals": [{{"id": "ab", "from": "a/r", "to": "b/p", {ab}}}, {{"id": "ac", "from": "a/p", "to": "c/p", {ac}}},
+                      {{"id": "bc", "from": "b/q", "to": "c/40,0", {bc}}}],
           "npcs": [{npcs}]}}"#
     );
-    RandomTown { json, arrivals, has_partials }
+    RandomTown { json, arrivals, has_partials, has_clock_facts: flavour == Flavour::Clock }
+}
+
+/// The fields of a portal that keeps a timetable, and may have this lock.
+fn timetable(rng: &mut Rng, lock: &str) -> String {
+    let (from, when) = (crowded_minute(rng), condition(rng, Flavour::Plain));
+    let [from, to, other] = [from, from + 10 * rng.u32(3..80), crowded_minute(rng)].map(clock);
+    match rng.u8(..4) {
+        0 => format!(r#""when": {lock}"#),
+        1 => format!(r#""departures": ["{from}", "{other}"], "minutes": 15, "when": {lock}"#),
+        2 => {
+            format!(r#""hours": [{{"from": "{from}", "to": "{to}"}}, {{"when": {when}}}], "locks_in": true"#)
+        }
+        _ => format!(r#""hours": [{{"from": "{from}", "to": "{to}", "when": {when}}}]"#),
+    }
+}
+
+fn crowded_minute(rng: &mut Rng) -> u32 {
+    (rng.choice([690, 1380]).unwrap() + 10 * rng.u32(..14)) % 1440
+}
+
+fn clock(minute: u32) -> String {
+    format!("{:02}:{:02}", minute / 60, minute % 60)
 }
 
 fn condition(rng: &mut Rng, flavour: Flavour) -> String {
@@ -83,11 +124,10 @@ fn condition(rng: &mut Rng, flavour: Flavour) -> String {
 
 /// Starts crowd around midnight and noon, so that walks are cut short and cross the rollover.
 fn blocks(rng: &mut Rng, flavour: Flavour, path: &str, has_gaps: bool, arrivals: &mut Vec<String>) -> String {
-    let mut starts: Vec<u32> =
-        (0..3).map(|_| (rng.choice([690, 1380]).unwrap() + 10 * rng.u32(..14)) % 1440).collect();
+    let mut starts: Vec<u32> = (0..3).map(|_| crowded_minute(rng)).collect();
     starts.sort();
     starts.dedup();
-    let clock = |minute: u32| format!("{:02}:{:02}", minute / 60, minute % 60);
+
     let blocks = starts.iter().enumerate().map(|(index, &start)| {
         let id = format!("{path}.blocks[{index}]");
         let mut place = || format!(r#""{}""#, rng.choice(PLACES).unwrap());

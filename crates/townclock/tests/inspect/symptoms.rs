@@ -43,15 +43,18 @@ pub fn live_day(town: &mut Town, log: &mut StepLog) {
             let mut seen = Seen {
                 start: step.start(),
                 end: step.end(),
-                state: step.state(),
+                // A journey counts as one walk.
+                state: if step.state() == State::Waiting { State::Walking } else { step.state() },
                 source: step.source(),
                 instance: step.block().map(String::from).zip(step.due()),
                 lost_seat: step.lost_seat(),
                 facts: format!("{:?}", ["x", "y"].map(|fact| town.fact(fact).ok())),
                 ends_at: to.map(|(world, x)| (world.into(), x as i64)),
             };
-            let is_same_walk =
-                |last: &mut Seen| (last.state, &last.instance) == (seen.state, &seen.instance) && index == 0;
+            let is_same_walk = |last: &mut Seen| {
+                (last.state, &last.instance) == (seen.state, &seen.instance)
+                    && (index == 0 || seen.state == State::Walking)
+            };
             seen.start = pages.pop_if(is_same_walk).map_or(seen.start, |last| last.start);
             pages.push(seen);
         }

@@ -77,6 +77,54 @@ impl Sample {
         sample
     }
 
+    /// As [`new`](Self::new), but every other town keeps time too.
+    pub fn any(rng: &mut Rng, leaps: bool) -> Self {
+        let mut sample = Self::new(rng, leaps);
+        if rng.bool() {
+            sample.keep_time(rng, leaps);
+        }
+        sample
+    }
+
+    /// Adds hours, ferries, walls and `after` blocks.
+    fn keep_time(&mut self, rng: &mut Rng, leaps: bool) {
+        let whens = [
+            Value::Null,
+            Value::Null,
+            json!({"b": false}),
+            json!({"tag": "keyed"}),
+            json!({"weekday": ["Mon", "Tue", "Fri"]}),
+            json!({"self.mood": 0}),
+            json!({"chance": 0.7}),
+        ];
+        for portal in self.json["portals"].as_array_mut().unwrap() {
+            if rng.u8(..3) == 0 {
+                let times = stretches(rng, 3).into_iter();
+                portal["hours"] = times
+                    .map(
+                        |(from, to)| json!({"from": clock(from), "to": clock(to), "when": pick(rng, &whens)}),
+                    )
+                    .collect();
+                portal["locks_in"] = json!(rng.u8(..4) == 0);
+            } else if rng.u8(..3) == 0 {
+                let from = rng.u32(..1_440);
+                portal["departures"] = json!({"from": clock(from), "to": clock(from + rng.u32(300..1_400)), "every": pick(rng, &[25, 60, 300])});
+            }
+            if rng.u8(..4) == 0 {
+                portal["minutes"] = json!(pick(rng, &[5, 7, 90]));
+            }
+        }
+        let (x, y) = (rng.usize(..SIDE), rng.usize(..3));
+        self.json["worlds"][0]["walls"] = json!([{"box": [x, 0, x, y], "when": pick(rng, &[json!({"c": true}), json!({"weekday": "Tue"}), json!({"story": "news"})])}]);
+        self.json["calendar"]["reset_at_rollover"] = json!(leaps && rng.u8(..3) == 0);
+        let text = self.json.to_string();
+        let timing = |part: &str| format!(r#""timing":"{}"{part}"#, pick(rng, &["depart", "after"]));
+        let mut parts = text.split(r#""timing":"depart""#);
+        self.json =
+            serde_json::from_str(&(parts.next().unwrap().to_owned() + &String::from_iter(parts.map(timing))))
+                .unwrap();
+    }
+
     pub fn town(&self) -> Town {
         Town::new(content(&self.json)).unwrap()
     }

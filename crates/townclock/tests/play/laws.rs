@@ -1,5 +1,5 @@
-//! The laws, over random towns and random inputs at random times. Law 4, that routes are shortest and
-//! pure, is tested beside the router; here, that walks take those routes.
+//! The laws, over random towns and random inputs at random times. Law 4, that routes are best and pure,
+//! is tested beside the router and in `timetable_model`; here, that walks take those routes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -81,7 +81,7 @@ fn watch(town: &mut Town) {
 #[test]
 fn law_1_one_instant_has_one_answer_however_it_is_reached() {
     for_each_seed(20, |rng| {
-        let sample = Sample::new(rng, true);
+        let sample = Sample::any(rng, true);
         let usual = sample.town();
         let uncached = Town::with_options(content(&sample.json), &Options::new().cache_bytes(0)).unwrap();
         let mut towns = [plain_town(&sample.json), usual.clone(), usual.clone(), uncached, usual];
@@ -122,7 +122,7 @@ fn law_1_one_instant_has_one_answer_however_it_is_reached() {
 #[test]
 fn law_2_a_position_is_read_from_the_compiled_day() {
     for_each_seed(40, |rng| {
-        let mut sample = Sample::new(rng, true);
+        let mut sample = Sample::any(rng, true);
         sample.json["story"] = json!([{"id": "news", "when": {"year": 9}}]);
         let morning = sample.town();
         for npc in morning.npcs() {
@@ -163,7 +163,7 @@ fn describe_day(town: &Town, npc: &str, until: Moment) -> Vec<String> {
 #[test]
 fn law_3_nobody_teleports() {
     for_each_seed(20, |rng| {
-        let sample = Sample::new(rng, false);
+        let sample = Sample::any(rng, false);
         let speed = sample.json["speed"].as_f64().unwrap().max(0.3);
         let locate = |at: &Value| {
             let mut town = sample.town();
@@ -243,7 +243,7 @@ fn law_4_a_walk_takes_the_route_of_the_instant_at_which_it_begins() {
 #[test]
 fn law_5_played_steps_never_change() {
     for_each_seed(40, |rng| {
-        let sample = Sample::new(rng, false);
+        let sample = Sample::any(rng, false);
         play(&sample, rng, false, |before, after, _| {
             for npc in before.npcs().filter(|_| before.now().day() == after.now().day()) {
                 assert_eq!(
@@ -260,7 +260,7 @@ fn law_5_played_steps_never_change() {
 #[test]
 fn law_5_a_compile_with_no_change_behind_it_changes_nothing() {
     for_each_seed(20, |rng| {
-        let mut sample = Sample::new(rng, true);
+        let mut sample = Sample::any(rng, true);
         let text = sample
             .json
             .to_string()
@@ -292,7 +292,7 @@ fn law_5_a_compile_with_no_change_behind_it_changes_nothing() {
 fn law_7_a_refused_call_changes_nothing() {
     let refusals = std::cell::RefCell::new(BTreeSet::new());
     for_each_seed(40, |rng| {
-        let sample = Sample::new(rng, true);
+        let sample = Sample::any(rng, true);
         play(&sample, rng, true, |before, after, input| {
             if let Some((line, _)) = input.filter(|(_, answer)| answer["ok"] == false) {
                 assert!(before.save() == after.save() && after.clone().take_events().len() == 0, "{line}");
@@ -307,7 +307,7 @@ fn law_7_a_refused_call_changes_nothing() {
 fn no_exclusive_spot_ever_has_two_holders() {
     let contests = std::cell::Cell::new(0);
     for_each_seed(60, |rng| {
-        let mut sample = Sample::new(rng, true);
+        let mut sample = Sample::any(rng, true);
         // The activity tells how the block reserves.
         sample.json = serde_json::from_str(
             &sample
@@ -348,7 +348,7 @@ fn no_exclusive_spot_ever_has_two_holders() {
 fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
     let walkers = std::cell::Cell::new(0);
     for_each_seed(20, |rng| {
-        let sample = Sample::new(rng, true);
+        let sample = Sample::any(rng, true);
         let (mut town, mut troupe, mut cast) = (sample.town(), Troupe::default(), Vec::new());
         watch(&mut town);
         let mut snapshot = town.snapshot();
@@ -399,7 +399,7 @@ fn a_troupe_has_the_towns_own_puppets_through_frames_inputs_and_rewinds() {
 #[test]
 fn puppets_are_just_those_whom_observers_cover() {
     for_each_seed(40, |rng| {
-        let sample = Sample::new(rng, true);
+        let sample = Sample::any(rng, true);
         let (mut town, mut shown) = (sample.town(), BTreeSet::new());
         let mut centre = [4.0, 4.0, 0.0];
         for _ in 0..200 {
@@ -442,7 +442,7 @@ fn puppets_are_just_those_whom_observers_cover() {
 #[test]
 fn a_save_loads_into_any_other_town_and_plays_on() {
     for_each_seed(60, |rng| {
-        let (sample, other) = (Sample::new(rng, true), Sample::new(rng, true));
+        let (sample, other) = (Sample::any(rng, true), Sample::any(rng, true));
         let mut last = sample.town();
         play(&sample, rng, true, |_, town, _| last = town.clone());
         let (mut town, report) =

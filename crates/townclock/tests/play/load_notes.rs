@@ -91,7 +91,7 @@ fn standing(town: &Town) -> BTreeMap<String, String> {
 fn whatever_differs_after_a_load_into_changed_content_has_a_note() {
     let (kinds, unchanged) = (RefCell::new(BTreeSet::new()), Cell::new(0));
     for_each_seed(60, |rng| {
-        let sample = Sample::new(rng, true);
+        let sample = Sample::any(rng, true);
         let mut town = sample.town();
         for _ in 0..20 {
             let line = sample.input(rng, &town, true);
@@ -137,7 +137,7 @@ fn whatever_differs_after_a_load_into_changed_content_has_a_note() {
 #[test]
 fn a_change_that_concerns_nobody_moves_nobody() {
     for_each_seed(30, |rng| {
-        let sample = Sample::new(rng, true);
+        let sample = Sample::any(rng, true);
         let (mut town, mut json) = (sample.town(), sample.json.clone());
         json["conditions"] = json!({"unused": {"a": true}});
         for _ in 0..20 {

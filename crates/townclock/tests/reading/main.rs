@@ -19,3 +19,4 @@ mod tiled;
 mod tiled_placing;
 #[cfg(feature = "tiled")]
 mod tiled_properties;
+mod timetables;

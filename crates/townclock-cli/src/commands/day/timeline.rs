@@ -54,6 +54,7 @@ fn mark(row: &Row) -> (char, &'static str, Style) {
         _ if row.is_roaming => ('~', "roaming", colour.on_default()),
         State::Walking => ('>', "walking", Style::new().bold()),
         State::Performing => (letter, name, colour.on_default()),
+        State::Waiting => (':', "waiting", Style::new().bold()),
         State::Blocked => ('!', "blocked", AnsiColor::Red.on_default().bold()),
         State::Absent => ('_', "absent", Style::new()),
         _ => ('.', "idle", Style::new()),

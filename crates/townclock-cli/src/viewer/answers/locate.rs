@@ -55,6 +55,12 @@ fn segment_at_fault<'s, 'a>(
         "unreachable" => "blocked",
         "overbooked" => "no-seat",
         "late" | "never-arrives" => issue.code,
+        "long-wait" => {
+            return day
+                .iter()
+                .filter(is_from_block)
+                .max_by_key(|one| (one.state == "waiting", one.end - one.start));
+        }
         "no-schedule" => return day.iter().find(|one| one.block.is_none()),
         _ => return todays.next(),
     };

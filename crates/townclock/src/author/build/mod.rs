@@ -90,6 +90,11 @@ impl ContentBuilder {
         Self(self.0.inside("calendar", |calendar| calendar.text("day_start", time)))
     }
 
+    /// Puts everyone at her day's first place as each day begins, for games whose nights are not played.
+    pub fn reset_at_rollover(self) -> Self {
+        Self(self.0.inside("calendar", |calendar| calendar.set("reset_at_rollover", true)))
+    }
+
     /// Declares a fact. It holds values of its default's type.
     pub fn fact(self, name: impl AsRef<str>, default: impl Into<Value>) -> Self {
         Self(self.0.declare("facts", name, value(default)))

@@ -116,6 +116,19 @@ impl World {
         self.in_place(place, "facing", facing.name().into())
     }
 
+    /// Adds a wall on these cells or nodes, which nobody can enter while a condition holds.
+    pub fn wall(
+        self,
+        id: impl AsRef<str>,
+        cells: impl IntoIterator<Item: IntoIterator<Item: Into<f64>>>,
+        when: Condition,
+    ) -> Self {
+        let wall = JsonObject::with_id(id)
+            .set("cells", cells.into_iter().map(point).collect::<Json>())
+            .set("when", when.0);
+        Self { fields: self.fields.add("walls", wall), ..self }
+    }
+
     fn inside(self, key: &str, change: impl FnOnce(JsonObject) -> JsonObject) -> Self {
         Self { fields: self.fields.inside(key, change), ..self }
     }
@@ -137,6 +150,8 @@ impl World {
 /// use townclock::build::{Condition, Portal};
 ///
 /// let chute = Portal::new("mill/hatch", "yard/4,0").one_way().cost(3).when(Condition::tag("child"));
+/// let shop = Portal::new("town/shop_door", "shop/door").hours("09:00", "17:00").all_day_when(Condition::tag("keeper"));
+/// let ferry = Portal::new("town/pier", "isle/pier").minutes(20).departures(["08:00", "12:00"]);
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -166,5 +181,35 @@ impl Portal {
     /// Sets the length of the crossing, which is above 0.
     pub fn cost(self, cost: impl Into<f64>) -> Self {
         Self(self.0.set("cost", number(cost)))
+    }
+
+    /// Adds a time of each day during which it can be entered. With no hours, it always can.
+    pub fn hours(self, from: impl AsRef<str>, to: impl AsRef<str>) -> Self {
+        Self(self.0.add("hours", JsonObject::new().text("from", from).text("to", to)))
+    }
+
+    /// Adds hours that apply only on the days, and to the walkers, for which a condition holds.
+    pub fn hours_when(self, from: impl AsRef<str>, to: impl AsRef<str>, when: Condition) -> Self {
+        Self(self.0.add("hours", JsonObject::new().text("from", from).text("to", to).set("when", when.0)))
+    }
+
+    /// Adds hours that last all day where a condition holds, as a keeper's key does.
+    pub fn all_day_when(self, when: Condition) -> Self {
+        Self(self.0.add("hours", JsonObject::new().set("when", when.0)))
+    }
+
+    /// Makes its hours apply to the way back too.
+    pub fn locks_in(self) -> Self {
+        Self(self.0.set("locks_in", true))
+    }
+
+    /// Lets a walker start across only at these times of day.
+    pub fn departures(self, times: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        Self(self.0.set("departures", texts(times)))
+    }
+
+    /// Sets the time that the crossing takes, whatever the walker's speed.
+    pub fn minutes(self, minutes: impl Into<f64>) -> Self {
+        Self(self.0.set("minutes", number(minutes)))
     }
 }

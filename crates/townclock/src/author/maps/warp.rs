@@ -1,7 +1,7 @@
 //! The exits that maps make.
 
 use crate::space::{Point, WorldId};
-use crate::text::{Code, Finding, Name, Span};
+use crate::text::{Code, Finding, Json, Name, Span};
 
 /// A one-way exit of a map, whose far end is looked up once all worlds are known.
 pub(in crate::author) struct Warp {
@@ -12,6 +12,8 @@ pub(in crate::author) struct Warp {
     pub to: Point,
     /// Whether it crosses the edge of a level, where a wall on the far side is not an error.
     pub may_meet_a_wall: bool,
+    /// Its `when` and its timetable, as a portal of a town file has them.
+    pub door: Json,
     pub span: Span,
 }
 

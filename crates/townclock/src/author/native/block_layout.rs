@@ -41,21 +41,26 @@ impl ContentReader<'_> {
         block.id = id.map_or_else(|| from.to_string().into(), |(id, _)| id);
         block.start = self.since_day_start(from);
         if let Some((to, span)) = to {
-            let (minutes, day) = ((to.0 - from.0) / MINUTE, i64::from(DAY_MINUTES));
-            if minutes > day {
-                return self.report.bad_value(span, format!("from {from} to {to} is longer than a day"));
-            }
-            block.minutes = if minutes < 0 { minutes.rem_euclid(day) } else { minutes } as u32;
-            if block.minutes == 0 {
-                let finding =
-                    Finding::new(Code::EmptyBlock, span, format!("from {from} to {to} is no time at all"));
-                return self.report.fail(finding.help("a whole day is 00:00 to 24:00".to_owned()));
-            }
-            if from.0 == 0 && block.minutes == DAY_MINUTES {
-                block.start = 0;
-            }
+            (block.start, block.minutes) = self.part_of_day(from, to, span)?;
         }
         Some(TimedBlock { block, id_span })
+    }
+
+    /// Returns the start, in minutes after the game day begins, and the length of a time that may wrap past midnight.
+    pub(super) fn part_of_day(&mut self, from: ClockTime, to: ClockTime, span: Span) -> Option<(u32, u32)> {
+        let (minutes, day) = ((to.0 - from.0) / MINUTE, i64::from(DAY_MINUTES));
+        if minutes > day {
+            return self.report.bad_value(span, format!("from {from} to {to} is longer than a day"));
+        }
+        match if minutes < 0 { minutes.rem_euclid(day) } else { minutes } as u32 {
+            0 => {
+                let finding =
+                    Finding::new(Code::EmptyBlock, span, format!("from {from} to {to} is no time at all"));
+                self.report.fail(finding.help("a whole day is 00:00 to 24:00".to_owned()))
+            }
+            DAY_MINUTES if from.0 == 0 => Some((0, DAY_MINUTES)),
+            minutes => Some((self.since_day_start(from), minutes)),
+        }
     }
 
     /// Sorts the blocks and gives each its length. An item is `None` if its times could not be read. `span`

@@ -18,6 +18,7 @@ pub(super) enum ConditionUser<'a> {
     /// The NPCs that use a routine. Each is checked where it names the routine.
     LaterNpc,
     Beat,
+    Wall,
     /// A named condition, which is checked again wherever it is used.
     Unknown,
 }
@@ -30,12 +31,15 @@ impl ContentReader<'_> {
             let (span, fault) = match (leaf, user) {
                 (
                     Condition::Time(.., span),
-                    ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::LaterNpc,
-                ) => (*span, "only a story beat's condition may read `time`"),
+                    ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::LaterNpc | ConditionUser::Wall,
+) => (*span, "only a story beat's condition may read `time`; a block has `from` and `to`, and a portal has `hours`"),
                 (
                     Condition::Tag(_, span) | Condition::Test(Subject::OwnField(_), _, span),
                     ConditionUser::Beat,
                 ) => (*span, "a story beat belongs to no NPC, so it cannot read `tag` or `self.FIELD`"),
+                (Condition::Tag(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Wall) => {
+                    (*span, "a wall is the same for everyone, so it cannot read `tag` or `self.FIELD`")
+                }
                 (Condition::Test(subject, test, span), _) => {
                     self.check_field_test(subject, test, *span, user);
                     return;

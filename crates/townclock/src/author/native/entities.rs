@@ -79,7 +79,7 @@ impl ContentReader<'_> {
         }
         if declaration.is_npc && entity.fields.iter().any(|field| !field.saved) {
             let events = town.events.iter().flat_map(|event| [&event.who, &event.schedule.when]);
-            for condition in events.chain(town.doors.iter().map(|door| &door.when)).flatten() {
+            for condition in events.flatten().chain(town.doors.iter().flat_map(|door| door.conditions())) {
                 condition.for_each_leaf(&mut |leaf| {
                     if let Condition::Test(Subject::OwnField(name), _, span) = leaf {
                         declaration.find_field(name).and_then(|field| self.check_saved(field, *span));

@@ -16,7 +16,9 @@ mod roaming;
 mod schedules;
 mod settings;
 mod story;
+mod timetables;
 mod variables;
+mod walls;
 
 use std::sync::Arc;
 
@@ -46,14 +48,16 @@ pub(super) fn read(mut sections: Sections, loader: &mut FileLoader, report: &mut
         .collect();
 
     let mut worlds = Worlds::default();
-    let (additions, whole): (Vec<&Json>, Vec<&Json>) =
-        sections.worlds.iter().partition(|json| !sections.maps.is_empty() && worlds::only_marks_places(json));
+    let (additions, whole): (Vec<&Json>, Vec<&Json>) = sections
+        .worlds
+        .iter()
+        .partition(|json| !sections.maps.is_empty() && worlds::only_adds_to_a_map(json));
     whole.into_iter().for_each(|json| worlds.read(json, loader, report));
     let first_map = WorldId(worlds.worlds.len() as u32);
     let warps: Vec<_> =
         sections.maps.iter().flat_map(|json| maps::read(json, &mut worlds, loader, report)).collect();
     additions.into_iter().for_each(|json| worlds.add_to_map(json, first_map, report));
-    let Worlds { worlds, ids, terrains, unreadable, .. } = worlds;
+    let Worlds { worlds, ids, terrains, unreadable, walls, .. } = worlds;
     (town.worlds, town.world_ids) = (worlds, ids);
     let has_lost_places =
         !unreadable.worlds.is_empty() || !unreadable.places.is_empty() || report.is_incomplete("world");
@@ -72,6 +76,7 @@ pub(super) fn read(mut sections: Sections, loader: &mut FileLoader, report: &mut
         reader.declare_entities(people.chain(sections.entities.into_iter().map(|json| (json, false))));
     reader.named_conditions(&sections.conditions);
     let (doors, portals) = reader.portals(&sections.portals, &warps);
+    let walls = reader.walls(&walls);
     reader.routines(&sections.routines);
     let declarations: Vec<_> = declared.iter().map(|(_, declaration)| declaration.clone()).collect();
     let entities = reader.complete_entities(declared);
@@ -80,6 +85,7 @@ pub(super) fn read(mut sections: Sections, loader: &mut FileLoader, report: &mut
     let story = reader.story(&sections.story);
 
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());
+    let quickest_ride = portals::quickest_ride(&doors, &portals);
     let atlas = Arc::new(Atlas::new(terrains, portals));
-    Content { doors, atlas, routines, entities, events, story, conditions, ..town }
+    Content { doors, quickest_ride, walls, atlas, routines, entities, events, story, conditions, ..town }
 }

@@ -8,9 +8,10 @@ use crate::author::ids::id_span;
 use crate::author::maps::Warp;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
-use crate::content::Door;
+use crate::content::{Door, Speed};
 use crate::space::{MAX_COORDINATE, Portal, Shape, Site, UNIT};
 use crate::text::{Code, Finding, Json, Name, find_id};
+use crate::time::MINUTE;
 
 /// How often each id has been given out.
 #[derive(Default)]
@@ -56,14 +57,20 @@ impl ContentReader<'_> {
             }
             None => ids.derive(&label(&from), &label(&to)),
         };
-        let when = self.condition(json.given("when"), ("portal", &id), ConditionUser::AnyNpc);
+        let door = self.door(id, json);
         let one_way = self.report.flag(json.given("one_way")).unwrap_or(false);
         let length = self.report.positive(json.given("cost"), MAX_COORDINATE).unwrap_or(UNIT as u64);
         let ((from, label), (to, _)) = (from?, to?);
         if from == to {
             return self.report.bad_value(json.span, format!("both ends of this portal are at `{label}`"));
         }
-        Some((Door { id, when }, Portal { from, to, one_way, length }))
+        let is_timed = timed_directions(&door);
+        Some((door, Portal { from, to, one_way, length, is_timed }))
+    }
+
+    fn door(&mut self, id: Name, json: &Json) -> Door {
+        let when = self.condition(json.given("when"), ("portal", &id), ConditionUser::AnyNpc);
+        Door { when, timetable: self.timetable(json, &id), id }
     }
 
     fn portal_end(&mut self, json: &Json) -> Option<(Site, Name)> {
@@ -94,21 +101,34 @@ impl ContentReader<'_> {
                 .report
                 .fail(dangling(format!("it leads to `{target}`, but {}", far.obstacle(warp.to))));
         };
+        // The cells of one warp are one door, so they share its dice, and its errors are reported once.
+        let shared = self.door(format!("{} > {target}", near.world.id).into(), &warp.door);
         let portal = |&node: &u32| {
             let start = format!("{}/{}", near.world.id, coordinates_text(near.terrain.point(node)));
-            let door = Door { id: ids.derive(&start, &target), when: None };
-            (
-                door,
-                Portal {
-                    from: Site { world: near.id, node },
-                    to: to.site,
-                    one_way: true,
-                    length: UNIT as u64,
-                },
-            )
+            let (from, is_timed) = (Site { world: near.id, node }, timed_directions(&shared));
+            let door = Door { id: ids.derive(&start, &target), ..shared.clone() };
+            (door, Portal { from, to: to.site, one_way: true, length: UNIT as u64, is_timed })
         };
         Some(
             warp.cells.iter().filter(|&&node| Site { world: near.id, node } != to.site).map(portal).collect(),
         )
     }
+}
+
+fn timed_directions(door: &Door) -> [bool; 2] {
+    [false, true]
+        .map(|is_way_back| door.timetable.as_ref().is_some_and(|timetable| timetable.applies(is_way_back)))
+}
+
+/// See [`Content::quickest_ride`](crate::Content::quickest_ride).
+pub(super) fn quickest_ride(doors: &[Door], portals: &[Portal]) -> Speed {
+    let pace = |(door, portal): (&Door, &Portal)| {
+        Some(
+            portal
+                .length
+                .saturating_mul(MINUTE as u64)
+                .div_ceil(door.timetable.as_ref()?.ride?.unsigned_abs()),
+        )
+    };
+    Speed(doors.iter().zip(portals).filter_map(pace).max().unwrap_or(0))
 }

@@ -5,7 +5,7 @@ use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::values::all;
 use crate::content::{Location, PatrolStop, Roaming};
-use crate::space::{MAX_COORDINATE, Point, UNIT};
+use crate::space::{MAX_COORDINATE, UNIT};
 use crate::text::Json;
 use crate::time::{DAY_MINUTES, MINUTE};
 
@@ -55,16 +55,6 @@ fn wander(json: &Json, report: &mut Report) -> Option<Roaming> {
     if !is_box {
         return Some(Roaming::Radius { radius: report.positive(area, MAX_COORDINATE)? as i64, wait });
     }
-    let corners = match area.as_list() {
-        Some([one, other]) if one.as_list().is_some() => [one, other].map(|corner| report.point(corner)),
-        Some(axes @ [_, _, _, _]) => [&axes[..2], &axes[2..]].map(|axes| report.point_of(axes, area.span)),
-        _ => return report.expected(area, "a box, such as [[0, 0], [5, 3]]"),
-    };
-    let (one, other) = (corners[0]?, corners[1]?);
-    let corner = |pick: fn(i64, i64) -> i64| Point {
-        x: pick(one.x, other.x),
-        y: pick(one.y, other.y),
-        z: pick(one.z, other.z),
-    };
-    Some(Roaming::Box { min: corner(i64::min), max: corner(i64::max), wait })
+    let [min, max] = report.corners(area)?;
+    Some(Roaming::Box { min, max, wait })
 }

@@ -25,10 +25,15 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         seed: seed.unwrap_or(0),
         speed: report.speed(json.given("speed")).unwrap_or(DEFAULT_SPEED),
         calendar: json.given("calendar").map(|json| calendar(json, report)).unwrap_or_default(),
+        resets_at_rollover: report
+            .flag(json.given("calendar").and_then(|calendar| calendar.given("reset_at_rollover")))
+            .unwrap_or(false),
         facts: Default::default(),
         worlds: Default::default(),
         world_ids: Default::default(),
         doors: Default::default(),
+        quickest_ride: Speed(0),
+        walls: Default::default(),
         atlas: Default::default(),
         routines: Default::default(),
         entities: Default::default(),

@@ -5,8 +5,12 @@
 
 use crate::content::{Interrupt, Reserve, Timing};
 
-pub const TIMINGS: [(&str, Timing); 3] =
-    [("depart", Timing::Depart), ("arrive", Timing::Arrive), ("appear", Timing::Appear)];
+pub const TIMINGS: [(&str, Timing); 4] = [
+    ("depart", Timing::Depart),
+    ("arrive", Timing::Arrive),
+    ("appear", Timing::Appear),
+    ("after", Timing::After),
+];
 pub const INTERRUPTS: [(&str, Interrupt); 3] =
     [("resume", Interrupt::Resume), ("skip", Interrupt::Skip), ("never", Interrupt::Never)];
 pub const RESERVES: [(&str, Reserve); 3] =
@@ -95,6 +99,8 @@ field_sets! {
         "seasons": filled_list(any_of([text(), object(&[SEASON]).requires(["name"])])),
         /// A game day runs from this time to this time.
         "day_start": named("time"),
+        /// Puts everyone at her day's first place as each day begins, for games whose nights are not played.
+        "reset_at_rollover": boolean(),
     }
 
     SEASON {
@@ -157,6 +163,17 @@ field_sets! {
             list(named("id")),
             table(any_of([named("position"), of_type("null"), object(&[PLACE]), object(&[BARE_PLACE])])),
         ]),
+        /// Cells or nodes that nobody can enter while a condition holds.
+        "walls": list(object(&[WALL]).requires_one(["cells", "box"])),
+    }
+
+    WALL {
+        "id": named("id"),
+        /// Coordinates, or the names of places.
+        "cells": filled_list(named("position")),
+        "box": named("box"),
+        /// It stands while this holds: always unless given.
+        "when": named("condition"),
     }
 
     GRID {
@@ -221,9 +238,9 @@ field_sets! {
         /// The distance of one coordinate unit.
         "scale": positive(MAX_SCALE as i64 / UNIT),
         /// The cells that are walls.
-        "blocked": named("cells"),
+        "blocked": one_or_many(named("cells")),
         /// The only cells that are not walls.
-        "walkable": named("cells"),
+        "walkable": one_or_many(named("cells")),
         /// One-way cells.
         "ledges": object(&[LEDGES]),
         /// Which objects are warps, and where each leads.
@@ -247,6 +264,8 @@ field_sets! {
         "properties": named("traits"),
         /// Tiles that have a collision shape.
         "shapes": boolean(),
+        /// The cells count only while this holds.
+        "when": named("condition"),
     }
 
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
@@ -275,6 +294,8 @@ field_sets! {
         "x": text(),
         /// The property that holds the far row.
         "y": text(),
+        /// Its warps are open to a walker for whom this holds.
+        "when": named("condition"),
     }
 
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
@@ -295,6 +316,37 @@ field_sets! {
         "one_way": boolean(),
         /// The length of the crossing: 1 unless given.
         "cost": positive(MAX_COORDINATE),
+        /// She may start through it during any of these. The way back is always open, unless it `locks_in`.
+        "hours": one_or_many(any_of([text(), object(&[HOURS])])),
+        /// Its hours apply to the way back too.
+        "locks_in": boolean(),
+        /// She may start across only at these times.
+        "departures": any_of([
+            text(),
+            filled_list(named("time")),
+            object(&[DEPARTURES]).requires(["from", "to", "every"]),
+        ]),
+        /// The time that the crossing takes, whatever her speed.
+        "minutes": positive(DAY_MINUTES),
+    }
+
+    /// An entry of a portal's `hours`. With no times it lasts all day.
+    HOURS {
+        /// Its first minute.
+        "from": named("time"),
+        /// The minute after its last.
+        "to": named("time"),
+        /// It applies on the days, and to the walkers, for which this holds.
+        "when": named("condition"),
+    }
+
+    DEPARTURES {
+        /// The first departure.
+        "from": named("time"),
+        /// There is none later than this.
+        "to": named("time"),
+        /// The minutes between two.
+        "every": whole(1, DAY_MINUTES),
     }
 
     /// NPCs have these too.
@@ -386,7 +438,8 @@ field_sets! {
         /// The name of a pool of lines.
         "dialogue": text(),
         "facing": named("facing"),
-        /// She leaves at its start, leaves in time to arrive by then, or appears with no walk.
+        /// She leaves at its start, leaves in time to arrive by then, appears with no walk, or leaves `after` she has
+        /// finished the walk of the block before.
         "timing": values(TIMINGS.map(|(word, _)| word)),
         /// Ranks it among claims to a spot, and against interruptions.
         "priority": whole_from(0),

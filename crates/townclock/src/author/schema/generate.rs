@@ -37,7 +37,7 @@ fn document() -> Json {
 const NAMED_TYPES: FieldSet = field_set! {
     "file": if_any_key(&["ScheduleId", "NPCId"], named("definition"), if_any_key(
         &["id"],
-        if_any_key(&["grid", "network", "places", "kind", "scale"], named("world"), named("npc")),
+        if_any_key(&["grid", "network", "places", "walls", "kind", "scale"], named("world"), named("npc")),
         if_any_key(&["format"], named("town"), named("part")),
     )),
     /// A town file.

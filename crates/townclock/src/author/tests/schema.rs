@@ -16,7 +16,8 @@ const TAKEN_FIRST: [&str; 5] = ["$schema", "format", "portrait", "dialogue_file"
 const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part.json"],
     "calendar": {"seasons": [{}]},
     "maps": [{"blocked": {}, "ledges": {}, "portals": {}, "places": {}}],
-    "worlds": [{"id": "a", "places": {"b": {}}}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}}],
+    "portals": [{"hours": [{}], "departures": {}}],
+    "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}}],
     "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}]}],
     "story": [{"hook": {}, "overrides": [{}, {"blocks": []}]}]}"#;
 

@@ -29,6 +29,15 @@ pub(super) struct Worlds {
     pub terrains: Vec<Terrain>,
     pub unreadable: UnreadableNames,
     pub budget: CellBudget,
+    pub walls: Vec<UnreadWall>,
+}
+
+/// A wall whose condition must wait until all that it may name is known.
+pub(super) struct UnreadWall {
+    pub world: WorldId,
+    pub json: Json,
+    /// Its cells, if a map gives them and `json` does not.
+    pub nodes: Option<Vec<u32>>,
 }
 
 /// The worlds and places that were declared but could not be read. A reference to one raises no further
@@ -72,6 +81,19 @@ struct BarePlace {
 
 impl Worlds {
     pub fn read(&mut self, json: &Json, loader: &mut FileLoader, report: &mut Report) {
+        let id = WorldId(self.worlds.len() as u32);
+        self.read_ground(json, loader, report);
+        if self.worlds.len() > id.0 as usize {
+            self.add_walls(id, json, report);
+        }
+    }
+
+    fn add_walls(&mut self, world: WorldId, json: &Json, report: &mut Report) {
+        let walls = report.list(json.given("walls")).unwrap_or_default();
+        self.walls.extend(walls.iter().map(|json| UnreadWall { world, json: json.clone(), nodes: None }));
+    }
+
+    fn read_ground(&mut self, json: &Json, loader: &mut FileLoader, report: &mut Report) {
         let id = report
             .object(json, "a world", &[fields::WORLD])
             .and_then(|json| report.required_id(json, "a world"));
@@ -96,17 +118,20 @@ impl Worlds {
         self.add(pending, places.unwrap_or_default(), report);
     }
 
-    /// Names more places on a map. The worlds of maps are those from `first_map` on.
+    /// Adds places and walls to a map. The worlds of maps are those from `first_map` on.
     pub fn add_to_map(&mut self, json: &Json, first_map: WorldId, report: &mut Report) {
-        report.object(json, "a list of places for a map", &[&["id", "places"]]);
+        report.object(json, "a list of places for a map", &[&["id", "places", "walls"]]);
         let Some(name) = report.required_id(json, "a world") else { return };
         match find_id(&self.ids, &name).filter(|&&id| id >= first_map) {
             Some(id) if self.unreadable.worlds.contains(id) => {}
-            Some(&id) => self.add_places(id, json.given("places").map_or(&[], Json::members), report),
+            Some(&id) => {
+                self.add_places(id, json.given("places").map_or(&[], Json::members), report);
+                self.add_walls(id, json, report);
+            }
             None => {
                 if !report.is_incomplete("world") {
                     let message = format!(
-                        "`{name}` has places with coordinates, but no `grid` or `network`, and no map has that name"
+                        "`{name}` has places with coordinates or walls, but no `grid` or `network`, and no map has that name"
                     );
                     let maps = self.worlds[first_map.0 as usize..].iter().map(|world| &*world.id);
                     report.not_among::<()>(id_span(json), message, &name, maps);
@@ -224,13 +249,13 @@ impl Worlds {
     }
 }
 
-/// Whether an item of `worlds` only adds places to a map: they have coordinates, but it has no grid or
-/// network.
-pub(super) fn only_marks_places(json: &Json) -> bool {
+/// Whether an item of `worlds` only adds places or walls to a map: it has no grid or network, but its places have
+/// coordinates, or it has walls and no places.
+pub(super) fn only_adds_to_a_map(json: &Json) -> bool {
     json.given("grid").or(json.given("network")).is_none()
-        && json
-            .given("places")
-            .is_some_and(|places| places.members().iter().any(|place| has_coordinates(&place.value)))
+        && json.given("places").map_or(json.given("walls").is_some(), |places| {
+            places.members().iter().any(|place| has_coordinates(&place.value))
+        })
 }
 
 fn has_coordinates(place: &Json) -> bool {

@@ -22,13 +22,14 @@ use std::ops::ControlFlow;
 
 use super::CheckProgress;
 use crate::content::{BeatId, Block, Content, Roaming};
-use crate::space::{PortalId, Position, RoutingState};
+use crate::space::{Position, RoutingState};
 use crate::state::EntityIx;
 use crate::text::{Code, Example, Finding, Name, Span};
+use cases::locks::{Gate, Lock};
 use cases::logic::Logic;
 use cases::sets::{Set, Values};
 use checks::spots::Spots;
-use checks::stranding::DoorEvent;
+use checks::stranding::{DoorEvent, Shutter};
 use explore::day_graph::DayGraph;
 use report::causes::Causes;
 use simulate::simulator::Simulator;
@@ -43,10 +44,10 @@ struct Prover<'a> {
     causes: Causes,
     /// The beats that override each NPC, in authored order.
     overriding_beats: BTreeMap<Name, Vec<BeatId>>,
-    /// The beats that some door's condition reads.
+    /// The beats that some lock reads.
     door_beats: BTreeSet<BeatId>,
-    /// The doors that have a condition.
-    locked: Vec<PortalId>,
+    /// The locks of all doors, walls and hours, in order.
+    locks: Vec<Lock>,
     /// The routing state in which all of those are shut.
     all_shut: RoutingState,
     /// Caches `invariants`, by the beats that were asked about.
@@ -86,25 +87,21 @@ pub(super) fn prove(
 
 impl<'a> Prover<'a> {
     fn new(content: &'a Content, budget: u64) -> Self {
-        let simulator = Simulator::new(content);
+        let mut simulator = Simulator::new(content);
         let logic = Logic::new(content, simulator.state.entities.clone());
+        simulator.clock_facts = logic.clock_facts.clone();
         let (mut overriding_beats, mut door_beats) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         for (id, beat) in (0..).map(BeatId).zip(&content.story) {
             beat.overrides
                 .iter()
                 .for_each(|given| overriding_beats.entry(given.npc.clone()).or_default().push(id));
         }
-        content
-            .doors
-            .iter()
-            .flat_map(|door| &door.when)
+        cases::logic::gate_conditions(content)
             .for_each(|when| cases::story::note_beats(when, &mut door_beats));
-        let locked = (0..).map(PortalId).zip(&content.doors).filter(|(_, door)| door.when.is_some());
-        let locked = Vec::from_iter(locked.map(|(portal, _)| portal));
         Self {
             has_dice: logic.has_chances || blocks(content).any(rolls_dice),
-            all_shut: RoutingState { closed: locked[..].into(), ..RoutingState::default() },
-            locked,
+            all_shut: Gate::routing(content, Gate::all(content)),
+            locks: Gate::all(content).flat_map(|gate| gate.locks(content, &logic.clock_facts)).collect(),
             applying_events: vec![false; content.events.len()],
             causes: Causes::default(),
             known_invariants: BTreeMap::new(),
@@ -134,7 +131,8 @@ impl<'a> Prover<'a> {
         }
         let npcs: Vec<EntityIx> = self.logic.entities.npcs().collect();
         let (mut spots, mut claimants, mut is_complete) = (Spots::new(), Vec::new(), !timeline.is_cut_short);
-        let door_events = self.door_events();
+        let shutters = Shutter::all(self.content);
+        let door_events = self.door_events(&shutters);
         for (done, &npc) in npcs.iter().enumerate() {
             tell("NPCs", done, npcs.len())?;
             let mut graph = self.prove_npc(npc, &door_events, &mut spots);
@@ -227,13 +225,13 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// The portals that are shut to her in one case, in order.
-    fn closed_doors(&mut self, npc: EntityIx, values: &Values, day_class: u32) -> Vec<PortalId> {
-        let is_shut = |&door: &PortalId| {
-            let open = self.logic.is_open(door, npc);
+    /// The locks that are shut to her in one case, in order.
+    fn closed_locks(&mut self, npc: EntityIx, values: &Values, day_class: u32) -> Vec<Lock> {
+        let is_shut = |&lock: &Lock| {
+            let open = self.logic.is_open(lock, npc);
             !self.logic.sets.is_on(self.logic.sets.days_with(open, values), day_class)
         };
-        self.locked.iter().copied().filter(is_shut).collect()
+        self.locks.iter().copied().filter(is_shut).collect()
     }
 }
 

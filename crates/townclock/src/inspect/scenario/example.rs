@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::playback::{DaySetup, Playback};
-use super::{BeatStatus, Roll, Rolls};
+use super::{BeatStatus, ClockFacts, Roll, Rolls};
 use crate::Error;
 use crate::content::{Content, Value};
 use crate::live::{Options, Town};
@@ -65,7 +65,8 @@ fn read_playback(town: &Town, example: &Example) -> Result<Playback, Error> {
             setup.writes.iter().map(|&(variable, _)| (variable, town.state.read(variable).clone())).collect();
         setup.writes.splice(..0, std::mem::replace(&mut defaults, own.into_iter().collect()));
     }
-    Ok(Playback { setups, last_day: example.day(), fixed: Vec::new() })
+    let clock_facts = ClockFacts::new(&town.content, example.day());
+    Ok(Playback { setups, last_day: example.day(), fixed: Vec::new(), clock_facts })
 }
 
 fn read_setup(town: &Town, json: &Json) -> Result<DaySetup, Error> {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{BeatStatus, Rolls};
+use super::{BeatStatus, ClockFacts, Rolls};
 use crate::Error;
 use crate::content::{BeatId, Content, Value};
 use crate::live::Town;
@@ -21,6 +21,8 @@ pub(super) struct Playback {
     pub last_day: u32,
     /// Values that no write changes, even after the last day.
     pub fixed: Vec<Write>,
+    /// While the example scripts the story, these still follow the clock.
+    pub clock_facts: ClockFacts,
 }
 
 /// The facts, beats and dice of each day from `first_day` until the next setup.
@@ -51,7 +53,11 @@ impl Scenario for Playback {
         self.fixed.iter().rfind(|(fixed, _)| *fixed == variable).map(|(_, value)| value)
     }
 
-    fn run_story(&self, content: &Content, state: &mut GameState) -> Option<Vec<ScriptedBeat>> {
+    fn run_story(
+        &self,
+        content: &Content,
+        state: &mut GameState,
+    ) -> Option<(Vec<ScriptedBeat>, StoryOutcome)> {
         let Some(setup) = self.setup(state.now) else {
             // A town with no scenario may take every shortcut again.
             state.scenario.take_if(|_| self.fixed.is_empty());
@@ -62,7 +68,13 @@ impl Scenario for Playback {
                 state.write(*variable, value.clone(), &mut StoryOutcome::default());
             }
         }
-        Some(set_beats(content, state, setup.story.as_ref()?))
+        let story = setup.story.as_ref()?;
+        let mut written = StoryOutcome::default();
+        for (&id, fact) in &self.clock_facts.0 {
+            let value = fact.value(state.now.day(), state.now.minute_of_day()).clone();
+            state.write(VariableRef::Fact(id), value, &mut written);
+        }
+        Some((set_beats(content, state, story), written))
     }
 }
 

@@ -163,8 +163,8 @@ impl Town {
 
     /// The clock cannot be refused, so a cycle is cut short and reported.
     pub(super) fn settle_by_the_clock(&mut self, jobs: &mut Jobs) -> StoryOutcome {
-        if self.follow_scenario(jobs) {
-            return StoryOutcome::default();
+        if let Some(written) = self.follow_scenario(jobs) {
+            return written;
         }
         let dusk = (self.now() == Moment::start_of_day(self.now().day())).then(|| self.state.beats.clone());
         let settled = self.state.settle(&self.content, Vec::new()).unwrap_or_else(|cycle| {

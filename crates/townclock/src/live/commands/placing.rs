@@ -7,7 +7,8 @@ use crate::live::{At, Town};
 pub(crate) fn place(town: &mut Town, id: &str, at: At) -> Result<(), Error> {
     let ix = town.state.entities.named(id)?;
     let entity = &town.state.entities[ix];
-    if entity.holds.is_some() {
+    // A hold takes her only once she is off a ride.
+    if entity.holds.is_some() && !town.plans[ix].step_at(town.now()).is_riding() {
         town.move_held(ix, at)?;
     } else if entity.is_npc() {
         let (reported, sampled) = (town.point_at(at)?, town.whereabouts(ix));

@@ -8,7 +8,7 @@ use crate::plan;
 use crate::state::BlockInstance;
 use crate::time::Moment;
 
-/// One step of an NPC's compiled day: a walk, a stay or an absence.
+/// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
     pub(crate) town: &'a Town,
@@ -102,6 +102,11 @@ impl<'a> Step<'a> {
     /// Where she is as it ends; none if she is absent.
     pub fn to(&self) -> Option<Coordinates<'a>> {
         self.at(self.end)
+    }
+
+    /// The id of the portal that she waits for, or rides for its `minutes`.
+    pub fn portal(&self) -> Option<&'a str> {
+        Some(&self.town.content.door(self.step.portal()?).id)
     }
 
     /// The whole route of a walk, of which she may walk only a part during this step.

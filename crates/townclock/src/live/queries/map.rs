@@ -1,8 +1,8 @@
-//! Listing worlds, places, spots, portals and blocked cells.
+//! Listing worlds, places, spots and blocked cells.
 
 use crate::Error;
-use crate::live::{At, Coordinates, LocationInfo, PlaceInfo, PortalInfo, Town};
-use crate::space::{PortalId, Position, WorldId};
+use crate::live::{At, Coordinates, LocationInfo, PlaceInfo, Town};
+use crate::space::{Position, WorldId};
 
 pub(crate) fn worlds(town: &Town) -> impl Iterator<Item = &str> {
     town.content.worlds()
@@ -29,31 +29,6 @@ pub(crate) fn spots<'t>(town: &'t Town, at: At) -> Result<Vec<LocationInfo<'t>>,
     Ok(town.place_at(at, None)?.spots.iter().map(|spot| location(town, spot)).collect())
 }
 
-pub(crate) fn portals<'t>(
-    town: &'t Town,
-    world: Option<&str>,
-    npc: Option<&str>,
-) -> Result<impl Iterator<Item = PortalInfo<'t>> + use<'t>, Error> {
-    let (is_listed, entities) = (world_filter(town, world)?, &town.state.entities);
-    let walker = npc.map(|npc| entities.npc_named(npc)).transpose()?.map(|ix| &entities[ix]);
-    let routing = town.plans.doors(town.context()).routing(town.context(), walker);
-    let portals = (0..).map(PortalId).zip(town.content.doors.iter().zip(town.content.atlas.portals()));
-    let listed =
-        portals.filter(move |(_, (_, portal))| is_listed(portal.from.world) || is_listed(portal.to.world));
-    Ok(listed.map(move |(id, (door, portal))| {
-        let [from, to] = [portal.from, portal.to].map(|end| location(town, &end.into()));
-        PortalInfo {
-            id: &door.id,
-            from: from.at,
-            to: to.at,
-            entry: from.coordinates,
-            exit: to.coordinates,
-            one_way: portal.one_way,
-            open: !routing.is_closed(id),
-        }
-    }))
-}
-
 pub(crate) fn blocked_cells<'t>(
     town: &'t Town,
     world: Option<&str>,
@@ -68,11 +43,15 @@ pub(crate) fn blocked_cells<'t>(
 }
 
 pub(crate) fn can_stand(town: &Town, at: At) -> bool {
-    town.place_at(at, None).is_ok_and(|place| !town.state.blocked.contains(place.at.site))
+    let blocked = || town.plans.obstacles(town.context());
+    town.place_at(at, None).is_ok_and(|place| !blocked().contains(place.at.site))
 }
 
 /// With no world named, every world passes.
-fn world_filter(town: &Town, world: Option<&str>) -> Result<impl Fn(WorldId) -> bool + use<>, Error> {
+pub(super) fn world_filter(
+    town: &Town,
+    world: Option<&str>,
+) -> Result<impl Fn(WorldId) -> bool + use<>, Error> {
     let wanted = world.map(|world| town.content.world_id(world)).transpose()?;
     Ok(move |world| wanted.is_none_or(|wanted| wanted == world))
 }

@@ -3,10 +3,12 @@
 mod day;
 mod entities;
 mod map;
+mod portals;
 mod route;
 mod sampling;
 mod variables;
 
 pub use day::Step;
 pub(crate) use day::{current_route, day};
-pub(crate) use {entities::*, map::*, route::*, sampling::*, variables::*};
+pub use route::TimedRoute;
+pub(crate) use {entities::*, map::*, portals::*, route::*, sampling::*, variables::*};

@@ -3,9 +3,21 @@
 use crate::Error;
 use crate::content::Content;
 use crate::live::at::to_floats;
-use crate::live::{At, Leg, Route, TimedRoute, Town};
-use crate::space::{self, RouteScope, UNIT};
-use crate::state::Entity;
+use crate::live::{At, Leg, Route, RouteAnswer, Town};
+use crate::plan::{ANY_TIME, Context, Crossing, Traveller, Way};
+use crate::space::{self, Position, RouteScope, RoutingState, UNIT};
+use crate::state::{Entity, GameState};
+use crate::time::{MINUTE, Moment};
+
+/// A way between two positions, for one who leaves at a certain moment.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TimedRoute {
+    /// Where it leads her.
+    pub route: Route,
+    /// The game minutes that it takes, with any waits.
+    pub minutes: f64,
+}
 
 impl Route {
     pub(crate) fn new(content: &Content, route: &space::Route) -> Self {
@@ -21,40 +33,59 @@ impl Route {
             legs: legs.collect(),
         }
     }
+
+    /// Joins the untimed routes between some timed crossings.
+    pub(crate) fn through(
+        context: Context,
+        ends: [&Position; 2],
+        crossings: &[Crossing],
+        routing: &RoutingState,
+    ) -> Option<Self> {
+        let crossed: u64 = crossings.iter().map(|crossing| crossing.link.length).sum();
+        let (mut cost, mut length, mut legs) = (crossed, crossed, Vec::new());
+        for [start, stop] in Crossing::legs(crossings, ends) {
+            let part = context.router.route(&start, &stop, routing, RouteScope::Untimed)?;
+            (cost, length) =
+                (cost.saturating_add(part.measure().cost), length.saturating_add(part.measure().length));
+            legs.append(&mut Self::new(context.content, &part).legs);
+        }
+        Some(Self { cost: cost as f64 / UNIT as f64, length: length as f64 / UNIT as f64, legs })
+    }
 }
 
-pub(crate) fn timed_route(town: &Town, from: At, to: At, npc: Option<&str>) -> Result<TimedRoute, Error> {
-    let route = npc.map_or_else(|| town.route(from, to), |npc| town.route_for(npc, from, to))?;
-    Ok(TimedRoute::new(route, speed(town, npc)?))
+pub(crate) fn route_answer(
+    town: &Town,
+    from: At,
+    to: At,
+    npc: Option<&str>,
+    time: Option<Moment>,
+) -> Result<RouteAnswer, Error> {
+    Ok(RouteAnswer::new(town.route_at(time.unwrap_or(town.now()), npc, from, to)?))
 }
 
-impl TimedRoute {
-    /// `speed` is in distance a game minute.
-    pub(crate) fn new(route: Option<Route>, speed: f64) -> Self {
+impl RouteAnswer {
+    pub(crate) fn new(found: Option<TimedRoute>) -> Self {
+        let (route, minutes) = found.map(|found| (found.route, found.minutes)).unzip();
         let (cost, length) = route.as_ref().map(|route| (route.cost, route.length)).unzip();
-        let legs = route.map(|route| route.legs).unwrap_or_default();
-        Self { cost, length, minutes: length.map(|length| length / speed), legs }
+        Self { cost, length, minutes, legs: route.map(|route| route.legs).unwrap_or_default() }
     }
 }
 
 pub(crate) fn speed(town: &Town, npc: Option<&str>) -> Result<f64, Error> {
-    let entities = &town.state.entities;
-    let walker =
-        npc.map(|npc| entities.npc_named(npc)).transpose()?.and_then(|ix| entities[ix].def.npc.as_ref());
-    Ok(walker.map_or(town.content.speed, |walker| walker.speed).0 as f64 / UNIT as f64)
+    Ok(town.context().own_speed(town.walker(npc)?).0 as f64 / UNIT as f64)
 }
 
 impl Town {
-    /// The shortest way between two locations as doors and blocked cells now stand, for a walker with
-    /// no tags. It is none if there is no way.
+    /// The way that a walker with no tags would take between two locations, if she left now. It is none if there is
+    /// no way.
     ///
     /// # Errors
     /// If a location is unknown, or nobody can stand there.
     pub fn route<'a>(&self, from: impl Into<At<'a>>, to: impl Into<At<'a>>) -> Result<Option<Route>, Error> {
-        route_of(self, None, from.into(), to.into())
+        Ok(self.route_at(self.now(), None, from, to)?.map(|found| found.route))
     }
 
-    /// As [`route`](Self::route), with an NPC's rights at doors and her bindings.
+    /// As [`route`](Self::route), with an NPC's pace, her rights at doors and her bindings.
     ///
     /// # Errors
     /// As [`route`](Self::route), and if she is unknown.
@@ -64,18 +95,47 @@ impl Town {
         from: impl Into<At<'a>>,
         to: impl Into<At<'a>>,
     ) -> Result<Option<Route>, Error> {
-        route_of(
-            self,
-            Some(&self.state.entities[self.state.entities.npc_named(npc)?]),
-            from.into(),
-            to.into(),
-        )
+        Ok(self.route_at(self.now(), Some(npc), from, to)?.map(|found| found.route))
     }
-}
 
-fn route_of(town: &Town, walker: Option<&Entity>, from: At, to: At) -> Result<Option<Route>, Error> {
-    let (from, to) = (town.place_at(from, walker)?, town.place_at(to, walker)?);
-    let routing = town.plans.doors(town.context()).routing(town.context(), walker);
-    let route = town.router.route(&from.at, &to.at, &routing, RouteScope::Anywhere);
-    Ok(route.map(|route| Route::new(&town.content, &route)))
+    /// The way that an NPC, or else a walker with no tags, would take if she left at a moment, and how long it takes.
+    /// It goes by that day's date and by the facts as they are now, and waits for a portal for up to a week.
+    ///
+    /// # Errors
+    /// As [`route_for`](Self::route_for), and if the moment is in the past.
+    pub fn route_at<'a>(
+        &self,
+        leaves: Moment,
+        npc: Option<&str>,
+        from: impl Into<At<'a>>,
+        to: impl Into<At<'a>>,
+    ) -> Result<Option<TimedRoute>, Error> {
+        let walker = self.walker(npc)?;
+        let (from, to) = (self.place_at(from.into(), walker)?, self.place_at(to.into(), walker)?);
+        self.check_moment(leaves)?;
+        let then = (leaves.day() > self.now().day()).then(|| GameState { now: leaves, ..self.state.clone() });
+        let context = Context { state: then.as_ref().unwrap_or(&self.state), ..self.context() };
+        let (routing, speed) =
+            (self.plans.doors(context).routing(context, walker), context.own_speed(walker));
+        let (day, week) = (i64::from(leaves.day()), self.calendar().weekdays.len().max(7) as i64);
+        let traveller = Traveller { context, walker, routing: &routing, speed, days: day..=day + week };
+        let found = traveller.way([&from.at, &to.at], leaves, &ANY_TIME).and_then(|way| match way {
+            Way::Direct(_) => {
+                let route = self.router.route(&from.at, &to.at, &routing, RouteScope::Anywhere)?;
+                let route = Route::new(&self.content, &route);
+                Some(TimedRoute { minutes: route.length / (speed.0 as f64 / UNIT as f64), route })
+            }
+            Way::Timed(itinerary) => Some(TimedRoute {
+                route: Route::through(context, [&from.at, &to.at], &itinerary.crossings, &routing)?,
+                minutes: (itinerary.arrives.0 - leaves.0) as f64 / MINUTE as f64,
+            }),
+        });
+        Ok(found)
+    }
+
+    /// The NPC whose rights at doors a query asks about, if it names one.
+    pub(crate) fn walker(&self, npc: Option<&str>) -> Result<Option<&Entity>, Error> {
+        let entities = &self.state.entities;
+        Ok(npc.map(|npc| entities.npc_named(npc)).transpose()?.map(|ix| &entities[ix]))
+    }
 }

@@ -132,6 +132,7 @@ impl Town {
             animation: summary.and_then(|summary| summary.look.animation.as_deref()),
             facing: puppet.and_then(|puppet| puppet.facing),
             meta: entity.def.meta.as_deref(),
+            portal: summary.and_then(|summary| summary.portal).map(|portal| &*self.content.door(portal).id),
         }
     }
 
@@ -152,6 +153,7 @@ impl State {
             Action::Stay(_, Pose::Idle) => Self::Idle,
             Action::Stay(_, Pose::Held) => Self::Interrupted,
             Action::Stay(_, Pose::Blocked) => Self::Blocked,
+            Action::Wait(..) => Self::Waiting,
             Action::Absent => Self::Absent,
         }
     }

@@ -14,9 +14,13 @@ pub(crate) struct DependencyIndex {
     /// The NPCs whose own schedules read each subject. One that has been removed may linger here.
     npcs: BTreeMap<Subject, BTreeSet<Name>>,
     events: BTreeSet<Subject>,
+    /// The subjects that locks and walls read.
     doors: BTreeSet<Subject>,
-    /// The subjects that are read by the locks which also look at the walker.
-    personal_doors: BTreeSet<Subject>,
+    /// Those of them whose change cannot be taken in as a detour.
+    without_detours: BTreeSet<Subject>,
+    /// The subjects that portals' hours read.
+    hours: BTreeSet<Subject>,
+    hours_read_own_fields: bool,
     beats: BTreeSet<Subject>,
     /// The minutes of the day at which a beat's `time` starts or stops holding.
     story_minutes: BTreeSet<u32>,
@@ -28,9 +32,18 @@ impl DependencyIndex {
         entities.iter().for_each(|(_, entity)| dependencies.add(&entity.def));
         dependencies.events = subjects(content.events.iter().flat_map(CalendarEvent::conditions));
         let doors = || content.doors.iter().map(Door::traits);
-        dependencies.doors = subjects(doors().filter_map(|door| door.lock));
-        dependencies.personal_doors =
-            subjects(doors().filter(|door| !door.allows_detours()).filter_map(|door| door.lock));
+        let walls = || content.walls.iter().map(|wall| &wall.when);
+        dependencies.doors = subjects(doors().filter_map(|door| door.lock).chain(walls()));
+        dependencies.without_detours = subjects(
+            doors().filter(|door| !door.allows_detours()).filter_map(|door| door.lock).chain(walls()),
+        );
+        let hours = || content.doors.iter().flat_map(|door| &door.timetable).flat_map(|own| own.conditions());
+        dependencies.hours = subjects(hours());
+        hours().for_each(|condition| {
+            condition.for_each_input(&mut |input| {
+                dependencies.hours_read_own_fields |= input == ConditionInput::OwnField
+            });
+        });
         let story = || content.story.iter().flat_map(|beat| std::iter::once(&beat.when).chain(&beat.until));
         dependencies.beats = subjects(story());
         for condition in story() {
@@ -62,13 +75,24 @@ impl DependencyIndex {
         self.doors.contains(subject)
     }
 
-    pub fn a_personal_door_reads(&self, subject: &Subject) -> bool {
-        self.personal_doors.contains(subject)
+    pub fn rules_out_detours(&self, subject: &Subject) -> bool {
+        self.without_detours.contains(subject)
+    }
+
+    pub fn hours_read(&self, subject: &Subject) -> bool {
+        self.hours.contains(subject)
+    }
+
+    pub fn hours_read_own_fields(&self) -> bool {
+        self.hours_read_own_fields
     }
 
     /// Whether anyone's day may depend on it.
     pub fn a_day_reads(&self, subject: &Subject) -> bool {
-        self.npcs.contains_key(subject) || self.an_event_reads(subject) || self.a_door_reads(subject)
+        self.npcs.contains_key(subject)
+            || self.an_event_reads(subject)
+            || self.a_door_reads(subject)
+            || self.hours_read(subject)
     }
 
     pub fn a_beat_reads(&self, subject: &Subject) -> bool {

@@ -117,7 +117,7 @@ impl Town {
         self.plans.day(npc).is_some_and(|day| !day.picks().still_apply(scope))
     }
 
-    /// Adds a job for each NPC to whom another schedule now applies, or for whom a door has changed.
+    /// Adds a job for each NPC to whom another schedule now applies, or for whom a door or a wall has changed.
     pub(super) fn find_affected(&mut self, changed: Changed, jobs: &mut Jobs) {
         let (entities, dependencies) = (&self.state.entities, &self.dependencies);
         let owners = || changed.owners.iter().copied().filter(|&ix| entities[ix].is_npc());
@@ -134,10 +134,15 @@ impl Town {
             }
         }
         let owners = Vec::from_iter(owners());
+        if changed.subjects.iter().any(|subject| dependencies.hours_read(subject)) {
+            entities.npcs().for_each(|npc| _ = jobs.entry(npc).or_default());
+        } else if dependencies.hours_read_own_fields() {
+            owners.iter().for_each(|&npc| _ = jobs.entry(npc).or_default());
+        }
         if changed.subjects.iter().any(|subject| dependencies.a_door_reads(subject)) {
-            let is_personal =
-                changed.subjects.iter().any(|subject| dependencies.a_personal_door_reads(subject));
-            self.on_budget(|town| town.follow_doors(is_personal, jobs));
+            let allows_detour =
+                !changed.subjects.iter().any(|subject| dependencies.rules_out_detours(subject));
+            self.on_budget(|town| town.follow_doors(allows_detour, jobs));
         }
         if !owners.is_empty() {
             self.find_rerouted(owners, jobs);

@@ -6,14 +6,14 @@ use super::Jobs;
 use super::dependencies::DependencyIndex;
 use crate::Error;
 use crate::live::{EventKind, Town};
-use crate::state::{Scenario, ScriptedBeat};
+use crate::state::{Scenario, ScriptedBeat, StoryOutcome};
 
 impl Town {
     /// Starts a new game in a town that is [`unopened`](Self::unopened).
     pub(crate) fn open_with_scenario(&mut self, scenario: Arc<dyn Scenario>) -> Result<(), Error> {
         self.dependencies = Arc::new(DependencyIndex::new(&self.content, &self.state.entities));
         self.state.scenario = Some(scenario);
-        if !self.follow_scenario(&mut Jobs::new()) {
+        if self.follow_scenario(&mut Jobs::new()).is_none() {
             let unfired = self.state.beats.clone();
             let settled = self.state.settle(&self.content, Vec::new())?;
             self.state.note_day_end(&unfired);
@@ -23,11 +23,10 @@ impl Town {
         Ok(())
     }
 
-    /// Lets the scenario, if there is one, act at this instant. Returns whether it took the story's place.
-    pub(in crate::live) fn follow_scenario(&mut self, jobs: &mut Jobs) -> bool {
-        let Some(scenario) = self.state.scenario.clone() else { return false };
-        let content = self.content.clone();
-        let Some(changes) = scenario.run_story(&content, &mut self.state) else { return false };
+    /// Lets the scenario, if there is one, act at this instant. Returns its writes, if it took the story's place.
+    pub(in crate::live) fn follow_scenario(&mut self, jobs: &mut Jobs) -> Option<StoryOutcome> {
+        let (scenario, content) = (self.state.scenario.clone()?, self.content.clone());
+        let (changes, written) = scenario.run_story(&content, &mut self.state)?;
         for change in changes {
             match change {
                 ScriptedBeat::Ended(beat) => self.end(&content.story[beat.0 as usize], jobs),
@@ -38,6 +37,6 @@ impl Town {
                 }
             }
         }
-        true
+        Some(written)
     }
 }

@@ -18,16 +18,20 @@ impl Town {
         }
     }
 
-    /// Reacts to a change in something that locks read, by a detour if it can and else by compile jobs. `is_personal`
-    /// says that one of those locks also looks at the walker.
-    pub(in crate::live) fn follow_doors(&mut self, is_personal: bool, jobs: &mut Jobs) {
+    /// Reacts to a change in something that locks or walls read, by a detour if it can and else by compile jobs.
+    pub(in crate::live) fn follow_doors(&mut self, allows_detour: bool, jobs: &mut Jobs) {
         self.finish_detour();
         let doors = self.plans.doors(self.context());
         let before = std::mem::replace(&mut self.shortcuts.closed_to_all, doors.common().closed.clone());
         let find = || self.router.without_table_builds(|| Detour::find(self.context(), &before, &doors));
         // With one-way routes, how long a walk takes can decide which seats she can reach later.
         let may_move_seats = self.router.has_one_ways() && self.plans.has_claims();
-        match (!is_personal && !may_move_seats && self.plans.takes_shortcuts).then(find).flatten() {
+        // With timetables, a longer way round may miss the last ferry.
+        let may_cut_off = self.router.has_timed_links();
+        match (allows_detour && !may_move_seats && !may_cut_off && self.plans.takes_shortcuts)
+            .then(find)
+            .flatten()
+        {
             Some(detour) => self.shortcuts.detour = Some(detour).filter(|detour| !detour.is_empty()),
             None => self.find_rerouted(self.state.entities.npcs().collect(), jobs),
         }

@@ -1,5 +1,6 @@
 //! A compiled day as it is stored, and the questions that can be asked of it in either form.
 
+pub(super) mod journey;
 pub(super) mod motion;
 pub(super) mod sample;
 pub(super) mod step;
@@ -13,7 +14,7 @@ use super::shortcuts::packed::{Packed, StepForm};
 use super::shortcuts::unpack::Unpacker;
 use super::{Action, Claim, Context, Look, Picks, Plan, Pose, Step, Trigger};
 use crate::content::{Block, Place, Schedule, Source};
-use crate::space::{Point, RoutingState, WorldId};
+use crate::space::{Point, PortalId, RoutingState, WorldId};
 use crate::state::{BlockInstance, Entity, Origin};
 use crate::text::Name;
 use crate::time::Moment;
@@ -45,6 +46,7 @@ pub(crate) struct StepSummary<'a> {
     pub place: Option<&'a Arc<Place>>,
     pub spot: Option<u32>,
     pub look: &'a Look,
+    pub portal: Option<PortalId>,
 }
 
 impl StoredDay {
@@ -192,7 +194,15 @@ impl<'a> DayRef<'a> {
             Origin::Override(_) => None,
         });
         let (source, block) = (instance.map(BlockInstance::source), instance.map(BlockInstance::block));
-        StepSummary { source, schedule, block, place: step.place.as_ref(), spot: step.spot, look: &step.look }
+        StepSummary {
+            source,
+            schedule,
+            block,
+            place: step.place.as_ref(),
+            spot: step.spot,
+            look: &step.look,
+            portal: step.portal(),
+        }
     }
 
     #[inline]
@@ -242,7 +252,7 @@ impl<'a> DayRef<'a> {
                 let drawn_in = |at| context.content.atlas.whereabouts(at).0;
                 let is_in = |step: &&'a Step| match &step.action {
                     Action::Absent => false,
-                    Action::Stay(at, _) => worlds.contains(&drawn_in(at)),
+                    Action::Stay(at, _) | Action::Wait(at, _) => worlds.contains(&drawn_in(at)),
                     Action::Walk(walk) => {
                         [&walk.from, &walk.to].into_iter().any(|end| end.off.is_some())
                             || may_enter([walk.from.site.world, walk.to.site.world], &walk.routing)

@@ -10,7 +10,7 @@ impl Context<'_> {
     pub fn point(&self, step: &Step, moment: Moment) -> Option<(WorldId, Point)> {
         match &step.action {
             Action::Walk(walk) => Some(self.point_on(walk, moment)),
-            Action::Stay(at, _) => Some(self.content.atlas.whereabouts(at)),
+            Action::Stay(at, _) | Action::Wait(at, _) => Some(self.content.atlas.whereabouts(at)),
             Action::Absent => None,
         }
     }
@@ -26,7 +26,7 @@ impl Context<'_> {
     pub fn position(&self, step: &Step, moment: Moment) -> Option<Position> {
         match &step.action {
             Action::Walk(walk) => Some(walk.position(&self.content.atlas, self.router, moment)),
-            Action::Stay(at, _) => Some(at.clone()),
+            Action::Stay(at, _) | Action::Wait(at, _) => Some(at.clone()),
             Action::Absent => None,
         }
     }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::content::Place;
-use crate::plan::{Look, Walk};
-use crate::space::Position;
+use crate::content::{Place, Speed};
+use crate::plan::{JourneyPart, Look, Walk};
+use crate::space::{PortalId, Position, RouteScope};
 use crate::state::BlockInstance;
-
 use crate::time::Moment;
 
 #[derive(Clone, Debug)]
@@ -25,7 +24,7 @@ pub(crate) struct Step {
     pub round: Option<RoamProgress>,
     /// Her look with this step's hooks applied, unless she is held.
     pub look: Look,
-    /// While she is held: the look that she would have had, if that is another.
+    /// While she is held or on a ride: the look that she would have had, if that is another.
     pub look_unless_held: Option<Box<Look>>,
 }
 
@@ -34,6 +33,8 @@ pub(crate) enum Action {
     /// Steps share a walk that goes on while her block instance changes.
     Walk(Arc<Walk>),
     Stay(Position, Pose),
+    /// She stands still in the course of a journey.
+    Wait(Position, Arc<JourneyPart>),
     Absent,
 }
 
@@ -63,6 +64,16 @@ pub(crate) struct RoamProgress {
     pub leaves: Option<Moment>,
 }
 
+impl Action {
+    pub fn journey(&self) -> Option<&JourneyPart> {
+        match self {
+            Self::Walk(walk) => walk.journey.as_deref(),
+            Self::Wait(_, part) => Some(part),
+            Self::Stay(..) | Self::Absent => None,
+        }
+    }
+}
+
 impl Step {
     /// A step with no block instance, before any hook.
     pub fn first(start: Moment, action: Action) -> Self {
@@ -87,6 +98,37 @@ impl Step {
 
     pub fn walk(&self) -> Option<&Arc<Walk>> {
         if let Action::Walk(walk) = &self.action { Some(walk) } else { None }
+    }
+
+    pub fn journey(&self) -> Option<&JourneyPart> {
+        self.action.journey()
+    }
+
+    /// Whether she is on her way somewhere, though she may be waiting for a portal.
+    pub fn is_travelling(&self) -> bool {
+        matches!(self.action, Action::Walk(_) | Action::Wait(..))
+    }
+
+    pub fn is_riding(&self) -> bool {
+        self.walk().is_some_and(|walk| walk.is_ride())
+    }
+
+    /// The portal that she waits for or rides.
+    pub fn portal(&self) -> Option<PortalId> {
+        self.journey().filter(|part| part.is_ride || self.walk().is_none())?.portal
+    }
+
+    /// If she is travelling: where to in the end, at what pace, and by which portals.
+    pub fn heading_for(&self) -> Option<(&Position, Speed, RouteScope)> {
+        match self.journey() {
+            Some(part) => Some((&part.to, part.speed, RouteScope::Anywhere)),
+            None => self.walk().map(|walk| (&walk.to, walk.speed, walk.roam)),
+        }
+    }
+
+    /// If she is travelling: when she gets there in the end.
+    pub fn arrival(&self) -> Option<Moment> {
+        self.journey().map(|part| part.arrives).or_else(|| Some(self.walk()?.arrival()))
     }
 
     pub fn pose(&self) -> Option<Pose> {
@@ -114,10 +156,11 @@ impl Step {
         }
     }
 
-    /// Returns when it ends if no other block begins: at her arrival, or when she leaves a stop.
+    /// Returns when it ends if no other block begins: with her walk or her wait, or when she leaves a stop.
     pub fn runs_out(&self) -> Option<Moment> {
         match &self.action {
             Action::Walk(walk) => Some(walk.arrival()),
+            Action::Wait(_, part) => Some(part.ends),
             Action::Stay(_, Pose::Performing) => self.round?.leaves,
             _ => None,
         }
@@ -128,8 +171,10 @@ impl Step {
         let same_action = match (&self.action, &other.action) {
             (Action::Walk(a), Action::Walk(b)) => {
                 (&a.from, &a.to, a.depart, a.arrival()) == (&b.from, &b.to, b.depart, b.arrival())
+                    && a.journey == b.journey
             }
             (Action::Stay(a, a_pose), Action::Stay(b, b_pose)) => (a, a_pose) == (b, b_pose),
+            (Action::Wait(a, a_part), Action::Wait(b, b_part)) => (a, a_part) == (b, b_part),
             (Action::Absent, Action::Absent) => true,
             _ => false,
         };

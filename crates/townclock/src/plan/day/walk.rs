@@ -3,10 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::content::Speed;
+use crate::plan::JourneyPart;
 use crate::space::{Atlas, Length, Position, Route, RouteScope, Router, RoutingState};
 use crate::time::{MINUTE, Moment};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Walk {
     pub from: Position,
     pub to: Position,
@@ -16,6 +17,8 @@ pub(crate) struct Walk {
     pub routing: Arc<RoutingState>,
     pub roam: RouteScope,
     pub length: Length,
+    /// It is set if the walk is one part of a journey through timed portals.
+    pub journey: Option<Arc<JourneyPart>>,
     /// A day needs only lengths, so geometry waits until somebody looks.
     pub route: OnceLock<Option<Arc<Route>>>,
 }
@@ -46,12 +49,23 @@ impl Speed {
 
 impl Walk {
     pub fn arrival(&self) -> Moment {
-        self.depart.plus_millis(self.speed.time_for(self.length))
+        match &self.journey {
+            Some(part) if part.is_ride => part.ends,
+            _ => self.depart.plus_millis(self.speed.time_for(self.length)),
+        }
+    }
+
+    /// Whether it is the crossing of a portal that takes a fixed time.
+    pub fn is_ride(&self) -> bool {
+        self.journey.as_ref().is_some_and(|part| part.is_ride)
     }
 
     /// How far she has come at `moment`.
     pub fn walked(&self, moment: Moment) -> Length {
-        self.speed.length_between(self.depart, moment).min(self.length)
+        match &self.journey {
+            Some(part) if part.is_ride && moment >= part.ends => self.length,
+            _ => self.speed.length_between(self.depart, moment).min(self.length),
+        }
     }
 
     pub fn route(&self, router: &Router) -> Option<&Route> {

@@ -1,13 +1,16 @@
 //! When she leaves for a block that she should be at by its start.
 
 use super::StepBuilder;
-use crate::content::Timing;
+
 use crate::plan::day::step::index_at;
 use crate::plan::reserve::claim::Assignment;
-use crate::plan::{Action, BlockProgress, Step};
-use crate::space::{Position, RouteScope};
+use crate::plan::{ANY_TIME, Action, BlockProgress, LONG_WAIT, Step};
+
 use crate::state::BlockInstance;
-use crate::time::Moment;
+use crate::time::{MINUTE, Moment};
+
+/// She would rather be this late than be early by a long wait.
+const A_LITTLE_LATE: i64 = 60 * MINUTE;
 
 impl StepBuilder<'_> {
     /// For an `arrive` block, takes back the steps that would make her late and says when she leaves.
@@ -25,7 +28,7 @@ impl StepBuilder<'_> {
         };
         let is_its_start =
             assignment.from == instance.start && !before.last()?.instance.as_ref().is_some_and(goes_on);
-        if instance.block().timing != Timing::Arrive || !is_its_start || self.npc.holds.is_some() {
+        if !is_its_start || self.npc.holds.is_some() {
             return None;
         }
         let destination = assignment.destination()?;
@@ -34,7 +37,7 @@ impl StepBuilder<'_> {
         });
         let free_from = previous.unwrap_or(self.from);
         let has_arrived =
-            |&index: &usize| self.steps[index].walk().is_none() || self.steps[index].round.is_some();
+            |&index: &usize| !self.steps[index].is_travelling() || self.steps[index].round.is_some();
         // Roaming steps that this compile has only just added can be removed too.
         let in_force = index_at(&self.steps, free_from);
         let since_played = &self.steps[self.played - 1..=in_force];
@@ -43,22 +46,48 @@ impl StepBuilder<'_> {
         let search_from = if is_mid_round && free_from == self.from { self.played - 1 } else { in_force };
         let first = (search_from..self.steps.len()).find(has_arrived)?;
         let earliest = free_from.max(self.steps[first].start);
-        let speed = self.speed(Some(instance.block()));
-        let latest_from = |at: &Position| {
-            let length = self.context.router.length(at, destination, self.routing, RouteScope::Anywhere)?;
-            Some(instance.start.plus_millis(-speed.time_for(length)))
-        };
         if matches!(self.last().action, Action::Absent) {
             return None;
         }
-        // The last place where she stands and from which she is on time; failing that, she goes at once.
-        let on_time = (first..self.steps.len()).rev().find_map(|index| {
+        let (traveller, router) = (self.traveller(self.speed(Some(instance.block()))), self.context.router);
+        let stays = (first..self.steps.len()).filter_map(|index| {
             let Step { start, action: Action::Stay(at, _), .. } = &self.steps[index] else { return None };
-            latest_from(at).filter(|&latest| latest >= earliest.max(*start)).map(|latest| (index, latest))
+            Some((index, at, earliest.max(*start)))
         });
-        let at_once =
-            || latest_from(&self.context.position(&self.steps[first], earliest)?).map(|_| (first, earliest));
-        let (kept, departure) = on_time.or_else(at_once)?;
+        // The last place where she stands and from which she is there by `due`.
+        let in_time_for = |due: Moment| {
+            stays.clone().rev().find_map(|(index, at, free)| {
+                let latest = traveller.latest_departure([at, destination], due)?;
+                (latest >= free).then(|| (index, latest.min(instance.start.max(free))))
+            })
+        };
+        let arrival = ANY_TIME.start..assignment.deadline();
+        // If a timetable makes her late, leaving at once would only make her wait longer.
+        let least_late = || {
+            let arrivals = stays.clone().filter_map(|(_, at, free)| {
+                router.timed_links(at, destination, self.routing).filter(|best| !best.links.is_empty())?;
+                Some(traveller.arrival(&traveller.way([at, destination], free, &arrival)?, free))
+            });
+            in_time_for(arrivals.min()?).filter(|&(_, departure)| departure <= instance.start)
+        };
+        let at_once = || {
+            let here = self.context.position(&self.steps[first], earliest)?;
+            traveller.way([&here, destination], earliest, &arrival).map(|_| (first, earliest))
+        };
+        // She does not sleep in a shop to be there as it opens.
+        let a_little_late = |(index, departure): (usize, Moment)| {
+            let here =
+                router.has_timed_links().then(|| self.context.position(&self.steps[index], departure))??;
+            let arrives = |leaves| {
+                Some(traveller.arrival(&traveller.way([&here, destination], leaves, &arrival)?, leaves))
+            };
+            arrives(departure).filter(|early| early.plus_millis(LONG_WAIT) <= instance.start)?;
+            let late = arrives(departure.plus_minutes(1))
+                .filter(|&late| late <= instance.start.plus_millis(A_LITTLE_LATE))?;
+            in_time_for(late)
+        };
+        let soonest = in_time_for(instance.start).or_else(least_late).or_else(at_once)?;
+        let (kept, departure) = a_little_late(soonest).unwrap_or(soonest);
         self.steps.truncate(kept + 1);
         // The block that she waits in must still end on time.
         if let Some(gap) = before.last().filter(|last| last.instance.is_none() && last.from < departure) {

@@ -63,7 +63,12 @@ impl Step {
         let has_hooks =
             |step: &Step| step.instance.as_ref().is_some_and(|instance| sets_look(instance.block()));
         // Most steps of a crowd have no hook that could change her look.
-        if before.look_unless_held.is_some() || self.is_held() || has_hooks(self) || has_hooks(before) {
+        if before.look_unless_held.is_some()
+            || self.is_held()
+            || self.is_riding()
+            || has_hooks(self)
+            || has_hooks(before)
+        {
             return self.apply_hooks(before);
         }
         self.look = match self.instance.as_ref().filter(|_| self.begins_a_look(before)) {
@@ -72,8 +77,13 @@ impl Step {
         };
     }
 
+    /// The look that her hooks give her, which a hold or a ride may hide.
+    pub fn own_look(&self) -> &Look {
+        self.look_unless_held.as_deref().unwrap_or(&self.look)
+    }
+
     fn apply_hooks(&mut self, before: &Step) {
-        let mut look = before.look_unless_held.as_deref().unwrap_or(&before.look).clone();
+        let mut look = before.own_look().clone();
         // A block that passes while she is held counts as kept, from its start to its end.
         if let Some(passed) =
             before.instance.as_ref().filter(|_| before.is_held() && !self.carries_on(before))
@@ -87,10 +97,14 @@ impl Step {
             look = Look::before(instance);
         }
         triggers.filter_map(|trigger| trigger.hook()).for_each(|hook| look.apply(hook));
-        (self.look, self.look_unless_held) = match self.is_held() {
-            true => (before.look.clone(), (look != before.look).then(|| look.into())),
-            false => (look, None),
+        let shown = match (self.is_held(), self.is_riding()) {
+            (true, _) if before.is_riding() => before.own_look().clone(),
+            (true, _) => before.look.clone(),
+            // She is drawn at the near end of a portal, where she would seem to walk on the spot.
+            (_, true) => Look { visible: false, ..look.clone() },
+            _ => look.clone(),
         };
+        (self.look_unless_held, self.look) = ((look != shown).then(|| look.into()), shown);
     }
 
     /// Whether its look starts afresh, because the step before belongs to another source.

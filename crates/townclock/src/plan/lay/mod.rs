@@ -3,18 +3,21 @@
 //! One question is asked over and over: given the step that she is in, what should she be doing now?
 //! While that step is still right nothing is added, so a compile with no change behind it changes nothing.
 
+mod after;
+mod journey;
 pub(super) mod leave_early;
 pub(super) mod look;
 pub(super) mod roam;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
 use super::reserve::claim::Assignment;
-use super::{Action, BlockProgress, Context, Look, Pose, RoamProgress, Step, Walk};
+use super::{ANY_TIME, Action, BlockProgress, Context, Look, Pose, RoamProgress, Step, Walk};
 use crate::content::{Block, Location, Speed, Timing};
-use crate::space::{Offsite, Position, RouteScope, RoutingState};
+use crate::space::{Length, Offsite, Position, RouteScope, RoutingState};
 use crate::state::{BlockInstance, Entity};
 use crate::time::Moment;
 
@@ -31,8 +34,25 @@ pub(crate) struct StepBuilder<'a> {
     pub played: usize,
     /// Where the host says that she now is. The first step laid begins there.
     pub moved_to: Option<Position>,
-    /// She is new to the town, and already stands where her first assignment sends her.
+    /// She is new to the town, or to a day that resets it, and already stands where her first assignment sends her.
     pub is_new: bool,
+    /// Until when the next assignment will wait for her to finish this one's walk.
+    pub grace: Option<Moment>,
+}
+
+/// Where she is heading, and how.
+struct Goal<'a> {
+    pub to: &'a Position,
+    pub speed: Speed,
+    pub roam: RouteScope,
+    /// When a way through timed portals may get her there.
+    pub arrival: Range<Moment>,
+}
+
+impl<'a> Goal<'a> {
+    pub fn at_any_time(to: &'a Position, speed: Speed, roam: RouteScope) -> Self {
+        Self { to, speed, roam, arrival: ANY_TIME }
+    }
 }
 
 impl<'a> StepBuilder<'a> {
@@ -44,7 +64,7 @@ impl<'a> StepBuilder<'a> {
         steps: Vec<Step>,
     ) -> Self {
         let (from, played) = (context.state.now, steps.len());
-        Self { context, npc, routing, from, steps, played, moved_to: None, is_new: false }
+        Self { context, npc, routing, from, steps, played, moved_to: None, is_new: false, grace: None }
     }
 
     /// Lays steps up to the rollover. The last assignment may be tomorrow's, and counts only if she sets off before then.
@@ -52,11 +72,17 @@ impl<'a> StepBuilder<'a> {
         self.steps.reserve(2 * assignments.len());
         let (rollover, mut began) = (self.from.next_rollover(), SmallVec::<[Moment; 16]>::new());
         for (index, assignment) in assignments.iter().enumerate() {
-            let mut moment =
-                self.leave_early(assignment, &assignments[..index], &began).unwrap_or(assignment.from);
-            began.push(moment);
             // Her round is followed into tomorrow, to find the last stop from which she is on time.
-            let until = assignments.get(index + 1).map_or(rollover, |next| next.from);
+            let next = assignments.get(index + 1);
+            let until = next.map_or(rollover, |next| next.from);
+            let mut moment = match assignment.timing() {
+                Some(Timing::Arrive) => self.leave_early(assignment, &assignments[..index], &began),
+                Some(Timing::After) => self.finish_walk_before(assignment, until),
+                _ => None,
+            }
+            .unwrap_or(assignment.from);
+            began.push(moment);
+            self.grace = next.filter(|next| next.timing() == Some(Timing::After)).map(Assignment::deadline);
             while moment < until {
                 self.decide(assignment, moment);
                 if self.moved_to.take().is_some() && moment == self.from {
@@ -102,9 +128,12 @@ impl<'a> StepBuilder<'a> {
         }
     }
 
-    /// Keeps her where she is, part-way along an edge if need be, while blocks begin and end.
+    /// Keeps her where she is, part-way along an edge if need be, while blocks begin and end. A ride is finished first.
     fn hold(&mut self, assignment: &Assignment, moment: Moment, stage: BlockProgress) {
-        let action = self.here(moment).map_or(Action::Absent, |here| Action::Stay(here, Pose::Held));
+        let action = match self.ride_under_way(moment) {
+            Some(ride) => Action::Walk(ride.clone()),
+            None => self.here(moment).map_or(Action::Absent, |here| Action::Stay(here, Pose::Held)),
+        };
         let round = self.round_under_way(assignment);
         self.push(assignment, moment, action, stage, round);
     }
@@ -138,7 +167,15 @@ impl<'a> StepBuilder<'a> {
             return self.roam(assignment, instance, destination, moment, round);
         }
         let roam = if block.walk_from.is_some() { RouteScope::OwnWorld } else { RouteScope::Anywhere };
-        match self.head_for(destination, moment, self.speed(Some(block)), roam) {
+        // Until her block begins, her spot may be somebody else's.
+        let is_booked = assignment.spot.is_some() && block.timing == Timing::Arrive;
+        let soonest = if is_booked { instance.start } else { ANY_TIME.start };
+        let arrival = match self.context.router.has_timed_links() {
+            true => soonest..assignment.deadline().max(self.grace.unwrap_or(soonest)),
+            false => ANY_TIME,
+        };
+        match self.head_for(&Goal { to: destination, speed: self.speed(Some(block)), roam, arrival }, moment)
+        {
             Some(Action::Stay(at, _)) => {
                 let round = self.first_round(instance, moment);
                 self.push(
@@ -162,60 +199,61 @@ impl<'a> StepBuilder<'a> {
             |step: &Step| step.stage >= BlockProgress::Begun && step.instance.as_ref() == Some(instance);
         let began_earlier =
             instance.start < Moment::start_of_day(moment.day()) || self.steps.iter().any(was_in_it);
-        began_earlier
-            && self
-                .head_for(destination, moment, self.speed(Some(instance.block())), RouteScope::OwnWorld)
-                .is_some()
+        let goal = Goal::at_any_time(destination, self.speed(Some(instance.block())), RouteScope::OwnWorld);
+        began_earlier && self.head_for(&goal, moment).is_some()
     }
 
-    /// The walk that she is on, or a new way to the same end if that one has closed.
+    /// The walk or the journey that she is on, or a new way to the same end if that one has closed.
     fn finish_walk(&self, moment: Moment) -> Option<Action> {
-        let walk = self.last().walk()?;
-        self.head_for(&walk.to, moment, walk.speed, walk.roam)
+        let (to, speed, roam) = self.last().heading_for().filter(|_| !self.is_new)?;
+        self.head_for(&Goal::at_any_time(to, speed, roam), moment)
     }
 
-    /// Returns a walk to `to`, an idle stay if she is there, or `None` if there is no way. She keeps the route that
-    /// she left with for as long as it leads there and is open.
-    pub fn head_for(&self, to: &Position, moment: Moment, speed: Speed, roam: RouteScope) -> Option<Action> {
+    /// Returns her next walk or wait, an idle stay if she is there, or `None` if there is no way. She keeps the route
+    /// that she left with for as long as it leads there and is open.
+    fn head_for(&self, goal: &Goal, moment: Moment) -> Option<Action> {
         let Context { content, router, .. } = self.context;
-        if let Some(walk) = self.last().walk().filter(|_| self.moved_to.is_none())
-            && (&walk.to, walk.speed) == (to, speed)
+        if let Some(walk) =
+            self.last().walk().filter(|walk| self.moved_to.is_none() && walk.journey.is_none())
+            && (&walk.to, walk.speed) == (goal.to, goal.speed)
             && moment < walk.arrival()
             && walk.is_open(&content.atlas, router, moment, self.routing)
+            && self.is_on_time(walk, moment)
         {
             return Some(Action::Walk(walk.clone()));
         }
         let from = self.here(moment)?;
         // An interruption or an override can leave her off the map that a walk should keep to.
-        let roam = if from.site.world == to.site.world { roam } else { RouteScope::Anywhere };
-        let length = if from == *to { 0 } else { router.length(&from, to, self.routing, roam)? };
-        if length == 0 {
-            return Some(Action::Stay(to.clone(), Pose::Idle));
+        let roam = if from.site.world == goal.to.site.world { goal.roam } else { RouteScope::Anywhere };
+        if router.has_timed_links() && roam == RouteScope::Anywhere || self.ride_under_way(moment).is_some() {
+            return self.travel(goal, moment);
         }
-        let (to, routing) = (to.clone(), self.routing.clone());
-        Some(Action::Walk(Arc::new(Walk {
-            from,
-            to,
-            depart: moment,
-            speed,
-            routing,
-            roam,
-            length,
-            route: OnceLock::new(),
-        })))
+        let length = if from == *goal.to { 0 } else { router.length(&from, goal.to, self.routing, roam)? };
+        Some(self.walk(from, goal, roam, length, moment))
+    }
+
+    /// Returns a direct walk that leaves now, or an idle stay if it has no length.
+    fn walk(&self, from: Position, goal: &Goal, roam: RouteScope, length: Length, depart: Moment) -> Action {
+        let (to, speed) = (goal.to.clone(), goal.speed);
+        if length == 0 {
+            return Action::Stay(to, Pose::Idle);
+        }
+        let (routing, route) = (self.routing.clone(), OnceLock::new());
+        Action::Walk(Arc::new(Walk { from, to, depart, speed, routing, roam, length, journey: None, route }))
     }
 
     /// Stops her as soon as she may. She first completes an edge or a crossing that she has begun.
     pub fn halt(&self, moment: Moment, instance: Option<&BlockInstance>, pose: Pose) -> Action {
+        if let Some(ride) = self.ride_under_way(moment) {
+            return Action::Walk(ride.clone());
+        }
         let Some(here) = self.here(moment) else { return Action::Absent };
         if !matches!(here.off.as_deref(), Some(Offsite::Edge { .. } | Offsite::Crossing { .. })) {
             return Action::Stay(here, pose);
         }
-        let speed = self
-            .last()
-            .walk()
-            .map_or_else(|| self.speed(instance.map(BlockInstance::block)), |walk| walk.speed);
-        match self.head_for(&here.site.into(), moment, speed, RouteScope::Anywhere) {
+        let own_speed = || self.speed(instance.map(BlockInstance::block));
+        let speed = self.last().heading_for().map_or_else(own_speed, |(_, speed, _)| speed);
+        match self.head_for(&Goal::at_any_time(&here.site.into(), speed, RouteScope::Anywhere), moment) {
             Some(walk @ Action::Walk(_)) => walk,
             _ => Action::Stay(here.site.into(), pose),
         }
@@ -265,8 +303,12 @@ impl<'a> StepBuilder<'a> {
 }
 
 impl Context<'_> {
-    pub(super) fn speed(&self, npc: &Entity, block: Option<&Block>) -> Speed {
-        let own = npc.def.npc.as_ref().map(|npc| npc.speed);
-        block.and_then(|block| block.speed).or(own).unwrap_or(self.content.speed)
+    pub fn speed(&self, npc: &Entity, block: Option<&Block>) -> Speed {
+        block.and_then(|block| block.speed).unwrap_or_else(|| self.own_speed(Some(npc)))
+    }
+
+    /// Her pace in a block that sets none. With no walker it is the town's.
+    pub fn own_speed(&self, walker: Option<&Entity>) -> Speed {
+        walker.and_then(|walker| walker.def.npc.as_ref()).map_or(self.content.speed, |npc| npc.speed)
     }
 }

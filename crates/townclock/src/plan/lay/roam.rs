@@ -1,6 +1,6 @@
 //! Wandering and patrolling: the steps that follow an arrival.
 
-use super::StepBuilder;
+use super::{Goal, StepBuilder};
 use crate::content::Roaming;
 use crate::plan::reserve::claim::Assignment;
 use crate::plan::{Action, BlockProgress, Pose, RoamProgress};
@@ -76,13 +76,14 @@ impl StepBuilder<'_> {
         }
         let speed = self.speed(Some(instance.block()));
         let under_way =
-            last.walk().filter(|_| self.moved_to.is_none()).map(|walk| (walk.to.clone(), walk.roam));
+            last.heading_for().filter(|_| self.moved_to.is_none()).map(|(to, _, roam)| (to.clone(), roam));
         // A patrol waits out a stop that she cannot reach. With no way back to her place at all, she is blocked.
         let is_patrolling = round.stop > 0 && matches!(instance.block().roaming, Some(Roaming::Patrol(_)));
         let pose_if_cut_off = if is_patrolling || under_way.is_some() { Pose::Idle } else { Pose::Blocked };
         let action = match under_way.or_else(|| self.stop(instance, base, round.stop, moment)) {
             Some((to, roam)) => self
-                .head_for(&to, moment, speed, roam)
+                .head_for(&Goal::at_any_time(&to, speed, roam), moment)
+                .filter(|action| action.journey().is_none_or(|part| part.arrives < assignment.deadline()))
                 .unwrap_or_else(|| self.halt(moment, Some(instance), pose_if_cut_off)),
             None => self.halt(moment, Some(instance), Pose::Idle),
         };

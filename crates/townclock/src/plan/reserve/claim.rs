@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::content::Place;
+use crate::content::{Place, Timing};
 use crate::plan::Context;
 use crate::plan::resolve::interval::Interval;
 use crate::space::Position;
@@ -105,6 +105,15 @@ impl Assignment {
             turned_away: false,
             cut_off: false,
         }
+    }
+
+    pub fn timing(&self) -> Option<Timing> {
+        self.instance.as_ref().map(|instance| instance.block().timing)
+    }
+
+    /// The moment before which she must arrive, to be there within her block.
+    pub fn deadline(&self) -> Moment {
+        self.instance.as_ref().map_or(Moment::NEVER, |instance| instance.deadline().max(self.to))
     }
 
     pub fn destination(&self) -> Option<&Position> {

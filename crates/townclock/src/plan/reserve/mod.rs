@@ -17,7 +17,7 @@ use super::{BlockProgress, Claim, Request, SpotGrant, Step};
 use crate::content::{Place, Reserve};
 use crate::space::Position;
 use crate::state::EntityIx;
-use crate::time::{DAY, Moment};
+use crate::time::Moment;
 use claim::SpotGrants;
 
 /// A claim, with what the ledger needs to know of its NPC.
@@ -52,9 +52,10 @@ impl VenueClaim<'_> {
     /// The spot that she has set off for under this claim, if it is one of `request`'s.
     fn kept_spot(&self, request: &Request, now: Moment) -> Option<u32> {
         let (step, Claim { instance, from, .. }) = (self.current, self.claim);
-        let is_current = step.goes_on_as(Some(instance), Some(&request.place)) && *from <= now.max(instance.start)
-// The rollover unseats nobody, even if her next block is another.
-|| *from == now && now == Moment::start_of_day(now.day()) && step.start < now;
+        // The rollover unseats nobody, even if her next block is another.
+        let is_at_rollover = *from == now && now == Moment::start_of_day(now.day()) && step.start < now;
+        let is_current = is_at_rollover
+            || step.goes_on_as(Some(instance), Some(&request.place)) && *from <= now.max(instance.start);
         let is_for_request = step.place.as_ref() == Some(&request.place)
             && step.turned_away != std::ptr::eq(request, &self.claim.first_choice);
         let has_set_off = is_current && is_for_request && step.stage >= BlockProgress::Begun;
@@ -165,11 +166,7 @@ impl<'a> Ledger<'a> {
         for SpotBookings { bookings, .. } in &mut self.seats {
             let goes_on = |booking: &Booking| {
                 let instance = &entries[booking.entry.filter(|_| booking.to == rollover)?].claim.instance;
-                let to = if instance.is_daily() && instance.block().is_round_the_clock() {
-                    instance.end().plus_millis(DAY)
-                } else {
-                    instance.end()
-                };
+                let to = instance.deadline();
                 (to > rollover).then_some(Booking { entry: None, from: rollover, to, ..*booking })
             };
             bookings.extend(Vec::from_iter(bookings.iter().filter_map(goes_on)));

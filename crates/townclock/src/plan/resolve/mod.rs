@@ -132,7 +132,7 @@ impl Context<'_> {
                 && interval.from == interval.instance.start
                 && !runs_on(interval)
         };
-        let first = day.first()?;
+        let first = day.first().filter(|_| !self.content.resets_at_rollover)?;
         if is_arrival(first) {
             return Some(first);
         }

@@ -169,7 +169,7 @@ impl Context<'_> {
         // A night block goes on to its end, and she to its place.
         if let Some(last) = steps.last().filter(|last| last.instance.is_some()).cloned() {
             let end = last.instance.as_ref().map_or(rollover, |instance| instance.end().max(rollover));
-            let arrival = last.walk().map(|walk| walk.arrival()).filter(|&arrival| arrival < end);
+            let arrival = last.arrival().filter(|&arrival| arrival < end);
             steps.extend(arrival.map(|start| Step { start, stage: BlockProgress::Arrived, ..last }));
             steps.push(Step::first(end, Action::Absent));
         }

@@ -3,14 +3,16 @@
 //! That is forecast before seats are settled, and checked once her steps are laid. The forecast is wrong only
 //! where a way cannot be walked back, and a seat or the clock decides whether she takes it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::content::{Block, Place, Reserve, Timing};
 use crate::plan::reserve::claim::SpotGrants;
 use crate::plan::resolve::interval::Interval;
-use crate::plan::{Action, Claim, Context, Plan, Request, Step};
+use crate::plan::{ANY_TIME, Action, Claim, Context, Plan, Pose, Request, Step};
 use crate::space::{Position, RoutingState};
 use crate::state::{BlockInstance, Entity};
+use crate::time::Moment;
 
 impl Context<'_> {
     /// Her claims, with nothing granted yet. `here` gives none if she is absent.
@@ -32,24 +34,27 @@ impl Context<'_> {
             };
             let mut to = &place.at;
             if reserves(interval) {
-                let request = |place| self.request(instance, place, here.as_ref(), routing);
+                // Whoever leaves early claims her spot for no longer than the block.
+                let during = interval.from.max(instance.start)..interval.to;
+                let request = |place| self.request(npc, (instance, &during), place, here.as_ref(), routing);
                 let (first_choice, otherwise) = (request(place), instance.block().otherwise.as_ref());
                 to =
                     first_choice.reachable_spots().next().map_or(to, |(spot, _)| &place.spots[spot as usize]);
                 claims.push(Claim {
                     instance: instance.clone(),
-                    // Whoever leaves early claims her spot for no longer than the block.
-                    from: interval.from.max(instance.start),
-                    to: interval.to,
+                    from: during.start,
+                    to: during.end,
                     first_choice,
                     fallback: otherwise.and_then(|location| npc.place(location)).map(request),
                     holdings: SpotGrants::new(),
                     spare: None,
                 });
             }
-            // Where every way can be walked back, she reaches from the new place just what she did from the old.
+            // Where every way can be walked back at any hour, she reaches from the new place what she did from the old.
             let will_do = |here: &Position| {
-                let may_be_cut_off = self.router.has_one_ways() || routing.blocked.contains(here.site);
+                let may_be_cut_off = self.router.has_one_ways()
+                    || self.router.has_timed_links()
+                    || routing.blocked.contains(here.site);
                 !(leaps(instance.block()) || may_be_cut_off && self.router.reaches(here, to, routing))
             };
             here = here.filter(will_do).or_else(|| Some(to.clone()));
@@ -59,14 +64,34 @@ impl Context<'_> {
 
     fn request(
         &self,
-        instance: &BlockInstance,
+        npc: &Entity,
+        (instance, during): (&BlockInstance, &Range<Moment>),
         place: &Arc<Place>,
         from: Option<&Position>,
         routing: &RoutingState,
     ) -> Request {
         let from = from.filter(|_| instance.block().timing != Timing::Appear);
         let out_of_reach = from.map(|from| self.router.out_of_reach(from, &place.spots, routing));
-        Request { place: place.clone(), out_of_reach: out_of_reach.unwrap_or_default() }
+        let request = Request { place: place.clone(), out_of_reach: out_of_reach.unwrap_or_default() };
+        // One whom a timetable keeps away for the whole block must not keep a spot from others.
+        let is_kept_away = |(from, (_, spot)): (&Position, (u32, &Position))| {
+            let (block, now) = (instance.block(), self.state.now);
+            let leaves = if block.timing == Timing::Arrive && during.start == instance.start {
+                now
+            } else {
+                during.start
+            };
+            let traveller = self.traveller(npc, routing, self.speed(npc, Some(block)), now.day());
+            traveller
+                .way([from, spot], leaves.max(now), &(ANY_TIME.start..instance.deadline().max(during.end)))
+                .is_none()
+        };
+        if self.router.has_timed_links()
+            && from.zip(request.reachable_spots().next()).is_some_and(is_kept_away)
+        {
+            return Request { out_of_reach: (0..place.spots.len() as u32).collect(), ..request };
+        }
+        request
     }
 
     /// Where her steps have her as she sets off for a claim, or now if she has. None if she is absent then.
@@ -86,12 +111,16 @@ impl Context<'_> {
     /// nothing granted, if that differs.
     pub(in crate::plan) fn judged_again(
         &self,
+        npc: &Entity,
         plan: &Plan,
         claim: &Claim,
         routing: &RoutingState,
     ) -> Option<Claim> {
         let from = self.setting_off(plan, claim);
-        let again = |request: &Request| self.request(&claim.instance, &request.place, from.as_ref(), routing);
+        let during = claim.from..claim.to;
+        let again = |request: &Request| {
+            self.request(npc, (&claim.instance, &during), &request.place, from.as_ref(), routing)
+        };
         let (first_choice, fallback) = (again(&claim.first_choice), claim.fallback.as_ref().map(again));
         let differs = (&first_choice, &fallback) != (&claim.first_choice, &claim.fallback);
         differs.then(|| Claim {
@@ -104,19 +133,26 @@ impl Context<'_> {
     }
 
     /// All her claims, if the steps just laid show that the forecast for any was wrong.
-    pub(in crate::plan) fn corrected_claims(&self, plan: &Plan) -> Option<Vec<Claim>> {
+    pub(in crate::plan) fn corrected_claims(&self, npc: &Entity, plan: &Plan) -> Option<Vec<Claim>> {
         let may_leap = |step: &Step| {
             matches!(step.action, Action::Absent)
                 || step.instance.as_ref().is_some_and(|instance| leaps(instance.block()))
         };
+        let may_stop_short =
+            |step: &Step| step.journey().is_some() || step.turned_away || step.pose() == Some(Pose::Blocked);
         let is_sure = || {
-            !self.router.has_one_ways() && plan.routing.blocked.is_empty() && !plan.steps.iter().any(may_leap)
+            !(self.router.has_one_ways()
+                || !plan.routing.blocked.is_empty()
+                || plan.steps.iter().any(may_leap)
+                || self.router.has_timed_links() && plan.steps.iter().any(may_stop_short))
         };
         if plan.claims.is_empty() || is_sure() {
             return None;
         }
         let corrected = |claim: &Claim| {
-            (claim.from > self.state.now).then(|| self.judged_again(plan, claim, &plan.routing)).flatten()
+            (claim.from > self.state.now)
+                .then(|| self.judged_again(npc, plan, claim, &plan.routing))
+                .flatten()
         };
         let all = Vec::from_iter(plan.claims.iter().map(corrected));
         let or_as_it_is = |(new, old): (&Option<Claim>, &Claim)| new.as_ref().unwrap_or(old).clone();

@@ -61,7 +61,7 @@ impl Context<'_> {
         let step = day.step_at(self.state.now);
         let own = match &step.action {
             Action::Walk(walk) => [Some(&walk.from), Some(&walk.to)],
-            Action::Stay(at, _) => [Some(at), None],
+            Action::Stay(at, _) | Action::Wait(at, _) => [Some(at), None],
             Action::Absent => [None, None],
         };
         let places = || blocks().flat_map(Block::locations).filter_map(|location| npc.place(location));

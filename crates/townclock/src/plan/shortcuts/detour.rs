@@ -134,8 +134,11 @@ impl DetourSnapshot {
                     && self.router.costs_are_lengths()
         });
         let may_set_off = plan.arrivals_ahead(&self.state.entities[npc]).next().is_some();
-        (arrives_no_sooner && !may_set_off && !left.iter().any(hangs_on_routes))
-            .then(|| left.get(1).map_or(now.next_rollover(), |next| next.start))
+        (arrives_no_sooner
+            && !may_set_off
+            && !plan.waits_for_walks(&self.state.entities[npc])
+            && !left.iter().any(hangs_on_routes))
+        .then(|| left.get(1).map_or(now.next_rollover(), |next| next.start))
     }
 }
 

@@ -224,9 +224,14 @@ impl<'a> Packer<'a> {
         let (site, form, length, settings) = match action {
             Action::Absent => (here, StepForm::Absent, 0, 0),
             Action::Stay(at, pose) => (on_site(at)?, StepForm::Stay(*pose), 0, 0),
+            Action::Wait(..) => return None,
             Action::Walk(walk) => {
                 // The route is only a cache.
-                let Walk { from, to, depart, speed, routing, roam, length, route: _ } = &**walk;
+                let Walk { from, to, depart, speed, routing, roam, length, journey: None, route: _ } =
+                    &**walk
+                else {
+                    return None;
+                };
                 let is_plain = (on_site(from)?, depart, *roam) == (here, start, RouteScope::Anywhere);
                 let form = if next.is_some_and(|next| is_arrival(step, walk, next)) {
                     StepForm::WalkAndStay

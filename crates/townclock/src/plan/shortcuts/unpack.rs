@@ -134,6 +134,7 @@ impl<'a> Unpacker<'a> {
             routing,
             roam: RouteScope::Anywhere,
             length: packed_step.length(),
+            journey: None,
             route: OnceLock::new(),
         }
     }
@@ -148,6 +149,7 @@ impl<'a> Unpacker<'a> {
             place: self.place(packed_step.aim),
             spot: spot(packed_step.spot),
             look: self.look(at),
+            portal: None,
         }
     }
 

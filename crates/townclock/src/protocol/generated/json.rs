@@ -68,6 +68,7 @@ impl ToJson for Status<'_> {
             .field("facing", &self.facing)
             .field("in", &self.in_inventory_of)
             .embedded("meta", self.meta)
+            .sparse("portal", &self.portal)
             .finish()
     }
 }
@@ -107,6 +108,7 @@ impl ToJson for Step<'_> {
             .field("roaming", &self.roaming())
             .field("from", &self.from())
             .field("to", &self.to())
+            .sparse("portal", &self.portal())
             .finish()
     }
 }
@@ -182,6 +184,16 @@ impl ToJson for PortalInfo<'_> {
     }
 }
 
+impl ToJson for PortalTimes {
+    fn json(&self, calendar: &Calendar) -> Json {
+        ObjectWriter::new(calendar)
+            .field("open", &self.open)
+            .field("opens", &self.opens)
+            .field("shuts", &self.shuts)
+            .finish()
+    }
+}
+
 impl ToJson for Whereabouts<'_> {
     fn json(&self, calendar: &Calendar) -> Json {
         ObjectWriter::new(calendar)
@@ -193,7 +205,7 @@ impl ToJson for Whereabouts<'_> {
     }
 }
 
-impl ToJson for TimedRoute {
+impl ToJson for RouteAnswer {
     fn json(&self, calendar: &Calendar) -> Json {
         ObjectWriter::new(calendar)
             .field("cost", &self.cost)

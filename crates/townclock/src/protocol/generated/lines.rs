@@ -23,6 +23,7 @@ impl<'a> Op<'a> {
         "places",
         "spots",
         "portals",
+        "portal",
         "blocked_cells",
         "can_stand",
         "route",
@@ -109,6 +110,10 @@ impl<'a> Op<'a> {
                 line.allow(&["world", "npc"])?;
                 Self::Query(Query::Portals { world: line.get("world")?, npc: line.get("npc")? })
             }
+            "portal" => {
+                line.allow(&["id", "npc"])?;
+                Self::Query(Query::Portal { id: line.get("id")?, npc: line.get("npc")? })
+            }
             "blocked_cells" => {
                 line.allow(&["world"])?;
                 Self::Query(Query::BlockedCells { world: line.get("world")? })
@@ -118,11 +123,12 @@ impl<'a> Op<'a> {
                 Self::Query(Query::CanStand { at: line.get("at")? })
             }
             "route" => {
-                line.allow(&["from", "to", "npc"])?;
+                line.allow(&["from", "to", "npc", "time"])?;
                 Self::Query(Query::Route {
                     from: line.get("from")?,
                     to: line.get("to")?,
                     npc: line.get("npc")?,
+                    time: line.get("time")?,
                 })
             }
             "get" => {
@@ -268,10 +274,11 @@ impl ToJson for Op<'_> {
             Self::Query(Query::Portals { world, npc }) => {
                 line("portals").sparse("world", world).sparse("npc", npc)
             }
+            Self::Query(Query::Portal { id, npc }) => line("portal").sparse("id", id).sparse("npc", npc),
             Self::Query(Query::BlockedCells { world }) => line("blocked_cells").sparse("world", world),
             Self::Query(Query::CanStand { at }) => line("can_stand").sparse("at", at),
-            Self::Query(Query::Route { from, to, npc }) => {
-                line("route").sparse("from", from).sparse("to", to).sparse("npc", npc)
+            Self::Query(Query::Route { from, to, npc, time }) => {
+                line("route").sparse("from", from).sparse("to", to).sparse("npc", npc).sparse("time", time)
             }
             Self::Query(Query::Get { id }) => line("get").sparse("id", id),
             Self::Command(Command::Set { values, id }) => {
@@ -371,6 +378,7 @@ impl ToJson for QueryAnswer<'_> {
             Self::Places(answer) => object.field("places", answer),
             Self::Spots(answer) => object.field("spots", answer),
             Self::Portals(answer) => object.field("portals", answer),
+            Self::Portal(answer) => object.flatten(answer),
             Self::BlockedCells(answer) => object.field("blocked_cells", answer),
             Self::CanStand(answer) => object.field("can_stand", answer),
             Self::Route(answer) => object.flatten(answer),

@@ -139,6 +139,15 @@ impl Town {
         handlers::portals(self, world, npc)
     }
 
+    /// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and `shuts`.
+    /// `npc` may be any entity, so the player's doors can obey the same hours.
+    ///
+    /// # Errors
+    /// If the portal or the entity is unknown.
+    pub fn portal(&self, id: &str, npc: Option<&str>) -> Result<PortalTimes, Error> {
+        handlers::portal(self, id, npc)
+    }
+
     /// The cells and nodes that [`block`](crate::Town::block) has closed, in one world or in all.
     ///
     /// # Errors
@@ -150,7 +159,7 @@ impl Town {
         handlers::blocked_cells(self, world)
     }
 
-    /// Whether a location exists, is walkable, and is not closed by [`block`](crate::Town::block). It is false, and no error, for one that
+    /// Whether a location exists, is walkable, and is not closed by [`block`](crate::Town::block) or by a wall. It is false, and no error, for one that
     /// is misspelt. In a network any point can be stood on, and counts as its nearest node.
     pub fn can_stand<'a>(&self, at: impl Into<At<'a>>) -> bool {
         handlers::can_stand(self, at.into())

@@ -234,6 +234,10 @@ pub enum Query<'a> {
         world: Option<&'a str>,
         npc: Option<&'a str>,
     },
+    Portal {
+        id: &'a str,
+        npc: Option<&'a str>,
+    },
     BlockedCells {
         world: Option<&'a str>,
     },
@@ -244,6 +248,7 @@ pub enum Query<'a> {
         from: At<'a>,
         to: At<'a>,
         npc: Option<&'a str>,
+        time: Option<Moment>,
     },
     Get {
         id: Option<&'a str>,
@@ -268,9 +273,10 @@ pub enum QueryAnswer<'a> {
     Places(Vec<PlaceInfo<'a>>),
     Spots(Vec<LocationInfo<'a>>),
     Portals(Vec<PortalInfo<'a>>),
+    Portal(PortalTimes),
     BlockedCells(Vec<LocationInfo<'a>>),
     CanStand(bool),
-    Route(TimedRoute),
+    Route(RouteAnswer),
     Get(Variables<'a>),
     Puppets(Frame<'a>),
     Save(Saved),
@@ -294,12 +300,13 @@ impl Query<'_> {
             Self::Portals { world, npc } => {
                 QueryAnswer::Portals(handlers::portals(town, *world, *npc)?.collect())
             }
+            Self::Portal { id, npc } => QueryAnswer::Portal(handlers::portal(town, id, *npc)?),
             Self::BlockedCells { world } => {
                 QueryAnswer::BlockedCells(handlers::blocked_cells(town, *world)?.collect())
             }
             Self::CanStand { at } => QueryAnswer::CanStand(handlers::can_stand(town, *at)),
-            Self::Route { from, to, npc } => {
-                QueryAnswer::Route(handlers::timed_route(town, *from, *to, *npc)?)
+            Self::Route { from, to, npc, time } => {
+                QueryAnswer::Route(handlers::route_answer(town, *from, *to, *npc, *time)?)
             }
             Self::Get { id } => QueryAnswer::Get(handlers::get(town, *id)?),
             Self::Puppets => QueryAnswer::Puppets(handlers::frame(town)),

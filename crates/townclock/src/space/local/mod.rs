@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::field::DistanceField;
 use self::graph::SearchDirection;
-pub(super) use self::portal_index::PortalIndex;
+pub(super) use self::portal_index::{PortalIndex, Room};
 use self::regions::Regions;
 use self::tables::{Table, TableCache, TableKey};
 pub(super) use self::world::LocalScratch;

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::field::DistanceField;
 use super::graph::{Graph, SearchDirection};
 use super::search::GraphSearch;
-use crate::space::{Atlas, Length, PortalId, Site, WorldId};
+use crate::space::{Atlas, Length, Link, PortalId, Site, WorldId};
 
 /// The most nodes that a room has. The limit keeps its fields small, since they are outside the cache budget.
 const ROOM_NODES: usize = 4096;
@@ -32,10 +32,9 @@ struct WorldPortals {
 /// A small world whose only portal is a two-way door to another world. Every route in or out takes that door.
 #[derive(Debug)]
 pub(in crate::space) struct Room {
-    pub portal: PortalId,
-    pub outside: Site,
-    inside: Site,
-    crossing: Length,
+    /// Its door, from outside and from inside.
+    pub inwards: Link,
+    pub outwards: Link,
     /// The distances from the door and, if they differ, to it. A world with no geometry has none.
     fields: OnceLock<Option<(DistanceField, Option<Box<DistanceField>>)>>,
 }
@@ -56,15 +55,10 @@ impl PortalIndex {
             portal_index.nodes.extend(own.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0.node));
             let room = match *own {
                 [(inside, outside, id)] if terrain.nodes() <= ROOM_NODES => {
-                    let portal = atlas.portals()[id as usize];
-                    let (crossing, fields) = (portal.length, OnceLock::new());
-                    (!portal.one_way).then_some(Room {
-                        portal: PortalId(id),
-                        outside,
-                        inside,
-                        crossing,
-                        fields,
-                    })
+                    let [inwards, outwards] =
+                        [outside, inside].map(|site| atlas.link_from(PortalId(id), site));
+                    let is_two_way = !atlas.portals()[id as usize].one_way;
+                    is_two_way.then_some(Room { inwards, outwards, fields: OnceLock::new() })
                 }
                 _ => None,
             };
@@ -109,15 +103,15 @@ impl Room {
 
     fn through_door(&self, field: Option<&DistanceField>, node: u32) -> Option<Length> {
         let within = field.map_or(Some(0), |field| Some(field.measure(node)?.length))?;
-        Some(within.saturating_add(self.crossing))
+        Some(within.saturating_add(self.inwards.length))
     }
 
     fn fields(&self, atlas: &Atlas) -> Option<&(DistanceField, Option<Box<DistanceField>>)> {
         let flood = || {
             let (graph, search) =
-                (Graph::new(atlas.terrain(self.inside.world))?, &mut GraphSearch::default());
+                (Graph::new(atlas.terrain(self.inwards.to.world))?, &mut GraphSearch::default());
             let mut field = |direction| {
-                DistanceField::new(&graph, self.inside.node, direction, search, 0..graph.nodes() as u32)
+                DistanceField::new(&graph, self.inwards.to.node, direction, search, 0..graph.nodes() as u32)
             };
             Some((
                 field(SearchDirection::Forwards),

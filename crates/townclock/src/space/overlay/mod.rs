@@ -24,25 +24,26 @@ const MOST_PAIRS: usize = 256;
 
 /// A portal in one of its directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Passage {
+pub(crate) struct Passage {
     pub portal: PortalId,
-    is_backwards: bool,
+    pub is_backwards: bool,
 }
 
 /// A passage, with the sites at its ends and its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub from: Site,
     pub to: Site,
     pub length: Length,
     pub passage: Passage,
+    pub is_timed: bool,
 }
 
 impl Passage {
     pub(super) fn link(self, atlas: &Atlas) -> Link {
-        let Portal { from, to, length, .. } = atlas.portals()[self.portal.0 as usize];
+        let Portal { from, to, length, is_timed, .. } = atlas.portals()[self.portal.0 as usize];
         let (from, to) = if self.is_backwards { (to, from) } else { (from, to) };
-        Link { from, to, length, passage: self }
+        Link { from, to, length, passage: self, is_timed: is_timed[usize::from(self.is_backwards)] }
     }
 }
 
@@ -171,7 +172,7 @@ impl BranchLinks {
     }
 }
 
-fn links(atlas: &Atlas) -> Vec<Link> {
+pub(super) fn links(atlas: &Atlas) -> Vec<Link> {
     let passages = atlas.portals().iter().zip(0..).flat_map(|(portal, id)| {
         let directions = [false, true].into_iter().take(if portal.one_way { 1 } else { 2 });
         directions.map(move |is_backwards| Passage { portal: PortalId(id), is_backwards })

@@ -19,6 +19,8 @@ use crate::space::{Measure, PortalId, Site, WorldId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::space) enum Goal {
     Shortest,
+    /// The shortest that takes no timed link.
+    ShortestUntimed,
     /// Any route will do, and its measure is meaningless.
     Any,
 }
@@ -111,7 +113,7 @@ impl Overlay {
         }
         scratch.find_bounds(query.to, least_cost);
         scratch.find_trip(origin, query.to, least_cost, |from, to| match query.goal {
-            Goal::Shortest => local.measure(pair(from, to), local_scratch),
+            Goal::Shortest | Goal::ShortestUntimed => local.measure(pair(from, to), local_scratch),
             Goal::Any => local.reaches(pair(from, to), local_scratch).then(Measure::default),
         })
     }
@@ -119,7 +121,7 @@ impl Overlay {
     /// Collects the open links of every world that the origin leads to.
     fn gather_links(&self, query: TripQuery, scratch: &mut OverlayScratch) {
         let OverlayScratch { opened, worlds, unexplored, links, .. } = scratch;
-        let TripQuery { from, to, closed, obstacles, .. } = query;
+        let TripQuery { from, to, goal, closed, obstacles } = query;
         opened.clear();
         let branches = self.branches.around(from.world).chain(self.branches.around(to.world));
         opened.extend(branches.flat_map(|branch| &self.pruned[branch as usize]));
@@ -134,6 +136,7 @@ impl Overlay {
                 [&*opened, &obstacles.unpruned].map(|links| &links[in_world(links, world, |link| link.from)]);
             for link in kept.iter().chain(opened).chain(unpruned) {
                 if closed.binary_search(&link.passage.portal).is_err()
+                    && !(link.is_timed && goal == Goal::ShortestUntimed)
                     && !obstacles.of(link.to.world).contains(link.to.node)
                 {
                     links.push(*link);

@@ -93,7 +93,13 @@ impl SplitMix {
         }
         let portal = |worlds: [u32; 2]| {
             let [from, to] = worlds.map(|world| self.site_in(&bare, WorldId(world)));
-            Portal { from, to, one_way: self.chance(25), length: self.one_of(&[STEP, STEP, 1, 12 * STEP]) }
+            Portal {
+                from,
+                to,
+                one_way: self.chance(25),
+                length: self.one_of(&[STEP, STEP, 1, 12 * STEP]),
+                is_timed: [false; 2],
+            }
         };
         let portals = joins.into_iter().map(portal).collect();
         Atlas::new(bare.worlds().to_vec(), portals)

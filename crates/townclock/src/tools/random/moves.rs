@@ -40,10 +40,13 @@ pub(super) const MOVES: &[(usize, Move)] = &[
     (1, |pick| as_line!(pick, Query::Get { id: pick.maybe(2, Choices::npc) })),
     (1, |pick| {
         let (from, to) = (pick.location()?, pick.location()?);
-        as_line!(
-            pick,
-            Query::Route { from: (&from).into(), to: (&to).into(), npc: pick.maybe(2, Choices::npc) }
-        )
+        let (npc, time) =
+            (pick.maybe(2, Choices::npc), pick.maybe(2, |pick| Some(pick.later(pick.town.now()))));
+        as_line!(pick, Query::Route { from: (&from).into(), to: (&to).into(), npc, time })
+    }),
+    (1, |pick| {
+        let id = pick.one_of(&pick.town.content.doors).map_or("gate", |door| &door.id);
+        as_line!(pick, Query::Portal { id, npc: pick.maybe(2, Choices::npc) })
     }),
     (1, |pick| as_line!(pick, Query::Tags { id: pick.maybe(2, Choices::npc) })),
     (1, |pick| {

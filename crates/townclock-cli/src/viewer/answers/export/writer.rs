@@ -96,7 +96,7 @@ impl<'a> ScriptWriter<'a> {
             return;
         }
         for from in self.starts_near(&to.to_string()) {
-            let query = Query::Route { from: (&from).into(), to, npc: None };
+            let query = Query::Route { from: (&from).into(), to, npc: None, time: None };
             let cost = |town| query_json(town, &query).map(|mut answer| answer["cost"].take());
             if let (Ok(old), Ok(new)) = (cost(&before), cost(&self.town))
                 && old != new

@@ -7,7 +7,6 @@ use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::text::{Json, Name};
 
-#[derive(Default)]
 pub(super) struct CellFilter {
     pub layers: Patterns,
     pub objects: Patterns,
@@ -17,19 +16,28 @@ pub(super) struct CellFilter {
     pub properties: Option<PropertyFilter>,
     /// The collision shapes of tiles count.
     pub shapes: bool,
+    /// The cells count only while this condition holds.
+    pub when: Option<Json>,
 }
 
 impl CellFilter {
     pub fn read(json: &Json, report: &mut Report) -> Option<Self> {
         report.object(json, "a set of cells", &[fields::CELL_FILTER])?;
-        if fields::CELL_FILTER.iter().all(|key| json.given(key).is_none()) {
+        if fields::CELL_FILTER.iter().all(|&key| key == "when" || json.given(key).is_none()) {
             report.required(json, "a set of cells with nothing else", "layers")?;
         }
         let [layers, objects, values] =
             ["layers", "objects", "values"].map(|key| Patterns::read(json.given(key), report));
         let shapes = report.flag(json.given("shapes")).unwrap_or(false);
         let properties = optional(json.given("properties"), |json| PropertyFilter::read(json, report))?;
-        Some(Self { layers: layers?, objects: objects?, values: values?, properties, shapes })
+        Some(Self {
+            layers: layers?,
+            objects: objects?,
+            values: values?,
+            properties,
+            shapes,
+            when: json.given("when").cloned(),
+        })
     }
 
     fn has_properties(&self, properties: &Properties) -> bool {

@@ -6,11 +6,11 @@ use super::cost_grid::CostGrid;
 use super::level::{Level, NamedLevel, Object};
 use super::neighbours;
 use super::rules::{ImportRules, PlaceRule};
-use super::warps::{WarpDestination, WarpTargets};
+use super::warps::{WarpDestination, WarpRule, WarpTargets};
 use crate::author::limits;
 use crate::author::maps::warp::Warp;
 use crate::author::report::Report;
-use crate::author::worlds::{PendingWorld, Worlds};
+use crate::author::worlds::{PendingWorld, UnreadWall, Worlds};
 use crate::space::{Grid, PLAIN_COST, Shape, WorldId};
 use crate::text::{Code, Finding, Json, Member, Span};
 
@@ -25,12 +25,14 @@ pub(super) fn add_world(
     report: &mut Report,
 ) -> Vec<Warp> {
     let [width, height] = level.size;
-    let base_cost = if rules.walkable.is_some() { 0 } else { PLAIN_COST };
+    let base_cost = if rules.walkable.is_empty() { PLAIN_COST } else { 0 };
     let costs = vec![base_cost; width as usize * height as usize];
     let mut cost_grid = CostGrid { level, span: pending.span, costs, budget: &mut worlds.budget, report };
     rules.walkable.iter().for_each(|filter| cost_grid.paint(filter, PLAIN_COST));
-    cost_grid.paint(&rules.blocked, 0);
+    rules.blocked.iter().filter(|filter| filter.when.is_none()).for_each(|filter| cost_grid.paint(filter, 0));
     let sides = rules.ledges.as_ref().map(|ledges| cost_grid.close_sides(ledges)).unwrap_or_default();
+
+    let walls = cost_grid.walls(rules);
 
     let (mut places, mut warps, mut nameless) = (Vec::new(), Vec::new(), BTreeSet::new());
     for object in level.objects() {
@@ -43,9 +45,12 @@ pub(super) fn add_world(
                 places.push(place);
             }
         }
-        let destination =
-            rules.warps.iter().find_map(|rule| rule.destination(object, level.project, targets));
-        warps.extend(destination.and_then(|destination| cost_grid.warp(object, destination)));
+        let is_warp_by = |rule| Some((rule, WarpRule::destination(rule, object, level.project, targets)?));
+        if let Some((rule, destination)) = rules.warps.iter().find_map(is_warp_by) {
+            warps.extend(
+                cost_grid.warp(object, destination).map(|warp| Warp { door: rule.door(object), ..warp }),
+            );
+        }
     }
     if rules.neighbours != Some(false) && level.bounds.is_some() {
         cost_grid.join_neighbours(others, &mut warps);
@@ -54,6 +59,7 @@ pub(super) fn add_world(
     let grid = Grid::new(level.origin, width, height, rules.moves, cost_grid.costs);
     pending.shape = Some(Shape::Grid(grid.with_closed_sides(sides)));
     let Some(from_world) = worlds.add(pending, &places, report) else { return Vec::new() };
+    worlds.walls.extend(walls.into_iter().map(|wall| UnreadWall { world: from_world, ..wall }));
     warps.into_iter().map(|warp| Warp { from_world, ..warp }).collect()
 }
 
@@ -137,5 +143,13 @@ impl CostGrid<'_> {
 
 /// Its `from_world` is for the caller to fill in.
 fn warp(cells: Vec<u32>, (to_world, to): WarpDestination, span: Span) -> Warp {
-    Warp { from_world: WorldId::default(), cells, to_world, to, may_meet_a_wall: false, span }
+    Warp {
+        from_world: WorldId::default(),
+        cells,
+        to_world,
+        to,
+        may_meet_a_wall: false,
+        door: Json::empty_object(),
+        span,
+    }
 }

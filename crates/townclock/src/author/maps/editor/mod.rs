@@ -19,6 +19,7 @@ mod rules;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod transform;
+mod walls;
 mod warps;
 
 use super::warp::Warp;

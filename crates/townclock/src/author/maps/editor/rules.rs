@@ -30,8 +30,8 @@ pub(super) struct ImportRules<'j> {
     pub files: &'j [Json],
     pub moves: Moves,
     /// With none, all is walkable that is not blocked.
-    pub walkable: Option<CellFilter>,
-    pub blocked: CellFilter,
+    pub walkable: Vec<CellFilter>,
+    pub blocked: Vec<CellFilter>,
     pub ledges: Option<Ledges>,
     pub warps: Vec<WarpRule>,
     pub places: Option<PlaceRule>,
@@ -58,8 +58,11 @@ impl<'j> ImportRules<'j> {
             Some(files) => (Editor::Ldtk, Some(files)),
             None => (Editor::Tiled, report.required(json, "an item of `maps` with no `ldtk`", "tiled")),
         };
-        let [walkable, blocked] = ["walkable", "blocked"]
-            .map(|key| optional(json.given(key), |json| CellFilter::read(json, report)));
+        let [walkable, blocked] = ["walkable", "blocked"].map(|key| {
+            report.each(json.given(key).map_or(&[], Json::one_or_many), |report, json| {
+                CellFilter::read(json, report)
+            })
+        });
         let warps = json.given("portals").map_or(&[][..], Json::one_or_many);
         let ledges = optional(json.given("ledges"), |json| Ledges::read(json, report));
         let places = optional(json.given("places"), |json| {
@@ -88,14 +91,14 @@ impl<'j> ImportRules<'j> {
             project: json.given("project"),
             files: files?.one_or_many(),
             walkable: walkable?,
-            blocked: blocked?.unwrap_or_default(),
+            blocked: blocked?,
             ledges: ledges?,
             places: places?,
         })
     }
 
     fn cell_filters(&self) -> impl Iterator<Item = &CellFilter> {
-        self.walkable.iter().chain([&self.blocked])
+        self.walkable.iter().chain(&self.blocked)
     }
 
     fn object_types(&self) -> impl Iterator<Item = &Patterns> {

@@ -13,6 +13,8 @@ use crate::text::{Code, Decimal, Finding, Json, Name, Span, folded};
 const WHAT: &str = "`portals`";
 const AXES: [&str; 3] = ["world", "x", "y"];
 const SLOTS: [&str; 4] = ["{world}", "{x}", "{y}", "*"];
+/// The properties of a warp that mean what they do on a portal.
+const TIMETABLE: [&str; 3] = ["hours", "departures", "minutes"];
 const MAP_EXTENSIONS: [&str; 3] = [".tmx", ".tmj", ".json"];
 
 /// A world's name, and a point in it.
@@ -22,6 +24,7 @@ pub(super) struct WarpRule {
     pub types: Patterns,
     property_filter: Option<PropertyFilter>,
     format: DestinationFormat,
+    when: Option<Json>,
     /// The properties that `way` names in full, and where.
     properties: Vec<(Name, Span)>,
 }
@@ -100,6 +103,7 @@ impl WarpRule {
             types: Patterns::read(Some(types?), report)?,
             property_filter: property_filter?,
             format,
+            when: json.given("when").cloned(),
             properties,
         })
     }
@@ -132,6 +136,21 @@ impl WarpRule {
             }
         }
         is_valid
+    }
+
+    /// Returns the rule's `when`, and the timetable that the object's properties give, as a town file would.
+    pub fn door(&self, object: &Object) -> Json {
+        let mut door = Json::empty_object().at(object.span);
+        door.push("when", self.when.clone());
+        for key in TIMETABLE {
+            let Some(text) = object.properties.filled(key) else { continue };
+            // An editor gives every object of a class its number fields, at 0 until they are set.
+            let number = Decimal::parse(text).filter(|_| key == "minutes");
+            if number.is_none_or(|number| number.0 != 0) {
+                door.push(key, number.map_or_else(|| Json::from(text), Json::from).at(object.span));
+            }
+        }
+        door
     }
 
     /// `None` if the object is no warp by this rule. An error is why the warp is left out.

@@ -1,14 +1,18 @@
 //! Conditions as sets of cases, and the variables that cases are made of.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::locks::Lock;
 use super::sets::{Set, Sets, Transition, Values, Var};
 use super::timeline::Timeline;
-use crate::content::{BeatId, BeatWrite, Condition, Content, Subject, Test, Value, ValueKind, Variable};
-use crate::inspect::scenario::{BeatStatus, RelativeDay, Roll};
-use crate::space::{PortalId, UNIT};
+use crate::content::{
+    BeatId, BeatWrite, Condition, Content, Door, Subject, Test, Value, ValueKind, Variable,
+};
+use crate::inspect::scenario::{BeatStatus, ClockFacts, RelativeDay, Roll};
+use crate::space::UNIT;
 use crate::state::{Entities, EntityIx, VariableRef};
 use crate::text::Name;
 
@@ -30,6 +34,8 @@ pub(crate) struct ConditionScope {
     pub minute: u32,
     /// The day whose date and dice count.
     pub day: RelativeDay,
+    /// A clock fact has its value for that minute of today. Otherwise it may have any, like other facts.
+    pub knows_clock_facts: bool,
 }
 
 pub(crate) struct Logic<'a> {
@@ -43,8 +49,9 @@ pub(crate) struct Logic<'a> {
     constants: BTreeMap<(bool, &'a str), BTreeSet<&'a Value>>,
     /// Caches the set of each calendar test, by its digest.
     calendar_tests: FxHashMap<u64, Set>,
-    /// Caches the cases in which a door is open, for the doors that are the same for every walker.
-    open_doors: FxHashMap<PortalId, Set>,
+    /// Caches the cases in which a lock is open, for those that are the same for every walker.
+    pub(super) open_locks: FxHashMap<Lock, Set>,
+    pub clock_facts: Arc<ClockFacts>,
     /// What beats write, and with which values.
     pub written: BTreeMap<VariableRef, BTreeSet<&'a Value>>,
     pub has_chances: bool,
@@ -57,20 +64,22 @@ impl<'a> Logic<'a> {
     pub fn new(content: &'a Content, entities: Entities) -> Self {
         let mut leaves = Vec::new();
         conditions(content).for_each(|condition| condition.for_each_leaf(&mut |leaf| leaves.push(leaf)));
+        let (timeline, clock_facts) = Timeline::new(content, &leaves).with_clock_facts(content);
         let mut logic = Self {
             content,
+            clock_facts: clock_facts.into(),
             entities,
-            sets: Sets::new(Timeline::new(content, &leaves)),
+            sets: Sets::new(timeline),
             meanings: Vec::new(),
             vars: FxHashMap::default(),
             constants: BTreeMap::new(),
             calendar_tests: FxHashMap::default(),
-            open_doors: FxHashMap::default(),
+            open_locks: FxHashMap::default(),
             written: BTreeMap::new(),
             door_facts: BTreeSet::new(),
             has_chances: leaves.iter().any(|leaf| matches!(leaf, Condition::Chance { .. })),
         };
-        for when in content.doors.iter().flat_map(|door| &door.when) {
+        for when in gate_conditions(content) {
             when.for_each_leaf(&mut |leaf| {
                 if let Condition::Test(Subject::Fact(fact), ..) = leaf {
                     logic.door_facts.insert(VariableRef::Fact(*fact));
@@ -141,23 +150,6 @@ impl<'a> Logic<'a> {
         }
     }
 
-    /// The cases in which a door lets her through.
-    pub fn is_open(&mut self, portal: PortalId, npc: EntityIx) -> Set {
-        let Some(when) = &self.content.doors[portal.0 as usize].when else { return Set::ALL };
-        if let Some(&open) = self.open_doors.get(&portal) {
-            return open;
-        }
-        let mut is_personal = false;
-        when.for_each_leaf(&mut |leaf| {
-            is_personal |= matches!(leaf, Condition::Tag(..) | Condition::Test(Subject::OwnField(_), ..));
-        });
-        let open = self.holds(when, ConditionScope { who: Some(npc), ..ConditionScope::default() });
-        if !is_personal && !self.sets.is_spent() {
-            self.open_doors.insert(portal, open);
-        }
-        open
-    }
-
     /// Returns the cases in one day class that have these values, whatever their other values are.
     pub fn just(&mut self, values: &Values, day_class: u32) -> Set {
         values.iter().fold(self.sets.days([day_class]), |all, (&var, &value)| {
@@ -215,6 +207,17 @@ impl<'a> Logic<'a> {
             }
             Condition::Test(Subject::BeatFired(beat), test, _) => {
                 self.beat_is(*beat, |status| test.passes(&(status != BeatStatus::Unfired).into()))
+            }
+            Condition::Test(Subject::Fact(fact), test, _)
+                if scope.knows_clock_facts && self.clock_facts.0.contains_key(fact) =>
+            {
+                let (own, sets) = (&self.clock_facts.0[fact], &mut self.sets);
+                *self.calendar_tests.entry(crate::digest::of_value(&(leaf, scope.minute))).or_insert_with(
+                    || {
+                        let passes = |day_class: &u32| test.passes(own.value(day_class + 1, scope.minute));
+                        sets.days((0..sets.timeline.day_classes()).filter(passes))
+                    },
+                )
             }
             Condition::Test(
                 subject @ (Subject::Fact(_) | Subject::OwnField(_) | Subject::Field { .. }),
@@ -302,8 +305,12 @@ pub(crate) fn conditions(content: &Content) -> impl Iterator<Item = &Condition> 
     let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| &npc.schedules);
     let events = content.events.iter().flat_map(|event| event.schedule.when.iter().chain(&event.who));
     let story = content.story.iter().flat_map(|beat| beat.until.iter().chain([&beat.when]));
-    let doors = content.doors.iter().flat_map(|door| &door.when);
-    own.flat_map(|schedule| &schedule.when).chain(events).chain(story).chain(doors)
+    own.flat_map(|schedule| &schedule.when).chain(events).chain(story).chain(gate_conditions(content))
+}
+
+/// The conditions of doors, of their hours and of walls.
+pub(crate) fn gate_conditions(content: &Content) -> impl Iterator<Item = &Condition> {
+    content.doors.iter().flat_map(Door::conditions).chain(content.walls.iter().map(|wall| &wall.when))
 }
 
 /// Returns a variable's default, and then one value from each equivalence class that tests against `constants` can

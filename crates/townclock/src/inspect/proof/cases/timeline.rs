@@ -1,6 +1,7 @@
 //! Sorts the game's days into classes: a lead-in, and then one period of the calendar that repeats for ever.
 
 use crate::content::{Condition, Content, Subject, ValueKind};
+use crate::inspect::scenario::ClockFacts;
 use crate::space::UNIT;
 use crate::time::LAST_DAY;
 
@@ -42,6 +43,18 @@ impl Timeline {
             ..=MOST_DAYS => Self { lead_in: lead_in as u32, round: round as u32, is_cut_short: false },
             _ => Self { lead_in: MOST_DAYS as u32 - 1, round: 1, is_cut_short: true },
         }
+    }
+
+    /// Finds the clock facts. If one needs a period to settle down, that period joins the lead-in. One that never repeats
+    /// with the calendar is left out.
+    pub fn with_clock_facts(mut self, content: &Content) -> (Self, ClockFacts) {
+        let Self { lead_in, round, .. } = self;
+        let mut facts = ClockFacts::new(content, lead_in + 3 * round);
+        facts.0.retain(|_, fact| fact.repeats(lead_in + round, round));
+        if !facts.0.values().all(|fact| fact.repeats(lead_in, round)) {
+            self.lead_in += round;
+        }
+        (self, facts)
     }
 
     /// Returns the number of classes. Class 0 is day 1's, and so on.

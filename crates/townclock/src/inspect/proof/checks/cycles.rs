@@ -121,7 +121,7 @@ impl Prover<'_> {
                 VarMeaning::Beat(_) => {}
             }
         }
-        state.scenario = Some(Arc::new(FixedDay { rolls, ..FixedDay::default() }));
+        state.scenario = Some(Arc::new(FixedDay::new(rolls)));
         state.settle(self.content, writes).err().map(|cycle| cycle.to_string())
     }
 

@@ -192,7 +192,7 @@ impl Prover<'_> {
             let crowd = choose_crowd(demand, day, ahead, time, is_in);
             let closed: Vec<_> = crowd
                 .iter()
-                .map(|(demand, _)| self.closed_doors(demand.graph.npc, &values, day_class))
+                .map(|(demand, _)| self.closed_locks(demand.graph.npc, &values, day_class))
                 .collect();
             let inputs = crowd.iter().zip(&closed).map(|(&(Demand { graph, .. }, day), closed)| {
                 let day = &graph.days[day];
@@ -205,8 +205,13 @@ impl Prover<'_> {
             });
             let steps = self.simulator.compile(&inputs.collect::<Vec<_>>());
             self.logic.sets.spend(steps * WORK_A_STEP + ahead.len());
-            for door in self.simulator.doors_used(npc).into_iter().filter(|door| !closed[0].contains(door)) {
-                let open = self.logic.is_open(door, npc);
+            for lock in self
+                .simulator
+                .locks_used(npc, Vec::new())
+                .into_iter()
+                .filter(|lock| !closed[0].contains(lock))
+            {
+                let open = self.logic.is_open(lock, npc);
                 attempts.push(self.logic.sets.minus(set, open));
                 set = self.logic.sets.and(set, open);
             }

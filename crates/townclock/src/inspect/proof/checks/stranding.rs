@@ -1,4 +1,4 @@
-//! Beats that shut a door in mid-day. Days are compiled with their doors as they stand from dawn, so this
+//! Beats that shut a door or raise a wall in mid-day. Days are compiled with their doors as they stand from dawn, so this
 //! looks at her schedules alone: where one may have her as the door shuts, and where the next sends her.
 
 use std::collections::BTreeSet;
@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use crate::content::{Beat, BeatId, Block, Condition, Content, Place, Schedule, Subject, Timing, Value};
 use crate::inspect::proof::Prover;
+use crate::inspect::proof::cases::locks::Gate;
 use crate::inspect::proof::cases::logic::ConditionScope;
 use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::explore::day_graph::DayGraph;
 use crate::inspect::proof::explore::selections::ScheduleCases;
 use crate::inspect::scenario::turning_minutes;
 use crate::space::{PortalId, RouteScope, RoutingState};
-use crate::state::EntityIx;
+use crate::state::{EntityIx, HoursId};
 use crate::text::{Code, Finding};
 use crate::time::{DAY_MINUTES, MINUTE};
 
@@ -25,28 +26,72 @@ pub(crate) struct DoorEvent<'a> {
     trigger: &'a Condition,
     /// When in the day it can come.
     minutes: RangeInclusive<u32>,
-    doors: Vec<PortalId>,
+    shutters: &'a [Shutter],
+    /// The indexes of those that read it.
+    readers: Vec<usize>,
+}
+
+/// A door or a wall, with the condition under which she can get past it at some hour.
+pub(crate) struct Shutter {
+    gate: Gate,
+    open: Condition,
+}
+
+impl Shutter {
+    pub fn all(content: &Content) -> Vec<Self> {
+        let doors = (0..).map(PortalId).zip(content.doors.iter().zip(content.atlas.portals())).filter_map(
+            |(id, (door, portal))| {
+                // Hours that leave the way back open strand nobody.
+                let timetable =
+                    door.timetable.as_ref().filter(|timetable| portal.one_way || timetable.locks_in);
+                let entries = timetable.and_then(|own| {
+                    own.hours.iter().map(|entry| entry.when.clone()).collect::<Option<Vec<_>>>()
+                });
+                let parts = Vec::from_iter(
+                    door.when
+                        .clone()
+                        .into_iter()
+                        .chain(entries.filter(|all| !all.is_empty()).map(Condition::Any)),
+                );
+                (!parts.is_empty()).then_some(Self { gate: Gate::Door(id), open: Condition::All(parts) })
+            },
+        );
+        let walls = content.walls.iter().enumerate();
+        doors
+            .chain(walls.map(|(index, wall)| Self {
+                gate: Gate::Wall(index),
+                open: Condition::Not(wall.when.clone().into()),
+            }))
+            .collect()
+    }
 }
 
 impl<'a> Prover<'a> {
-    pub fn door_events(&self) -> Vec<DoorEvent<'a>> {
+    pub fn door_events<'s>(&self, shutters: &'s [Shutter]) -> Vec<DoorEvent<'s>>
+    where
+        'a: 's,
+    {
         let (content, mut door_events): (&'a Content, _) = (self.content, Vec::new());
         for (id, beat) in (0..).map(BeatId).zip(&content.story) {
             for (is_end, trigger) in
                 [(false, &beat.when)].into_iter().chain(beat.until.iter().map(|until| (true, until)))
             {
-                let mut event =
-                    DoorEvent { id, beat, is_end, trigger, minutes: minutes_of(trigger), doors: Vec::new() };
-                let reads_it = |door: &&PortalId| {
-                    let when = &content.doors[door.0 as usize].when;
-                    let may_change = |leaf: &Condition| match leaf {
-                        Condition::Test(Subject::OwnField(_), ..) => !beat.set.is_empty(),
-                        _ => self.test_after(&event, leaf, None).is_some(),
-                    };
-                    when.iter().any(|when| when.has_leaf(may_change))
+                let mut event = DoorEvent {
+                    id,
+                    beat,
+                    is_end,
+                    trigger,
+                    minutes: minutes_of(trigger),
+                    shutters,
+                    readers: Vec::new(),
                 };
-                event.doors = self.locked.iter().filter(reads_it).copied().collect();
-                door_events.extend((*event.minutes.end() > 0 && !event.doors.is_empty()).then_some(event));
+                let may_change = |leaf: &Condition| match leaf {
+                    Condition::Test(Subject::OwnField(_), ..) => !beat.set.is_empty(),
+                    _ => self.test_after(&event, leaf, None).is_some(),
+                };
+                event.readers =
+                    (0..shutters.len()).filter(|&index| shutters[index].open.has_leaf(may_change)).collect();
+                door_events.extend((*event.minutes.end() > 0 && !event.readers.is_empty()).then_some(event));
             }
         }
         door_events
@@ -59,6 +104,8 @@ impl<'a> Prover<'a> {
             Subject::BeatActive(id) if *id == event.id => (!event.is_end).into(),
             Subject::BeatFired(id) if *id == event.id && !event.is_end => true.into(),
             _ if event.is_end => return None,
+            // Days are compiled through each change of these.
+            Subject::Fact(fact) if self.logic.clock_facts.0.contains_key(fact) => return None,
             _ => {
                 let var_ref = self.logic.var_ref(subject, who)?;
                 event
@@ -97,14 +144,14 @@ impl<'a> Prover<'a> {
         let dates = self.logic.at_some_minute(event.trigger);
         let dates = self.logic.sets.days_of(dates);
         let (mut shut, mut before, mut after) = (Vec::new(), Set::NONE, dates);
-        for &door in &event.doors {
-            let Some(when) = &content.doors[door.0 as usize].when else { continue };
-            let (open, still_open) = (self.logic.is_open(door, npc), self.holds_after(event, when, npc));
+        let scope = ConditionScope { who: Some(npc), ..ConditionScope::default() };
+        for Shutter { gate, open: when } in event.readers.iter().map(|&index| &event.shutters[index]) {
+            let (open, still_open) = (self.logic.holds(when, scope), self.holds_after(event, when, npc));
             let sets = &mut self.logic.sets;
             let shuts = sets.minus(open, still_open);
             let shuts = sets.and(shuts, dates);
             if !shuts.is_empty() {
-                shut.push(door);
+                shut.push(*gate);
                 (before, after) = (sets.or(before, shuts), sets.minus(after, open));
             }
         }
@@ -115,29 +162,29 @@ impl<'a> Prover<'a> {
             let applies = |one: &&ScheduleCases| !self.logic.sets.and(one.would_win, set).is_empty();
             graph.selections.candidates.iter().filter(applies).map(|one| &*one.schedule).collect::<Vec<_>>()
         });
-        let never_open = |door: &PortalId| self.logic.is_open(*door, npc).is_empty();
-        let barred: Vec<PortalId> = self.locked.iter().copied().filter(never_open).collect();
-        let closed = barred.iter().chain(&shut).copied().collect::<BTreeSet<_>>().into_iter().collect();
-        let routing =
-            [barred.into(), closed].map(|closed| RoutingState { closed, ..RoutingState::default() });
+        let never_open =
+            event.shutters.iter().filter(|shutter| self.logic.holds(&shutter.open, scope).is_empty());
+        let barred = BTreeSet::from_iter(never_open.map(|shutter| shutter.gate));
+        let closed = barred.iter().chain(&shut).copied().collect();
+        let routing = [barred, closed].map(|gates| Gate::routing(content, gates.into_iter()));
         // A schedule that holds with the door shut too has been compiled that way.
         let unproved = earlier.iter().filter(|one| !later.iter().any(|other| std::ptr::eq(**one, *other)));
         let found =
             unproved.into_iter().find_map(|schedule| self.cut_off(npc, event, schedule, &later, &routing));
         let (key, id) = ((Code::Stranded, event.beat.span, None), self.logic.entities[npc].id());
         let Some([from, to]) = found.filter(|_| self.causes.is_worst(&key, id, 0)) else { return };
-        shut.retain(|&door| {
-            self.simulator.router.portals(&from.at, &to.at, &routing[0]).any(|used| used == door)
-        });
+        let mut on_her_way = Vec::new();
+        self.simulator.note_gates([&from.at, &to.at], &routing[0], RouteScope::Anywhere, &mut on_her_way);
+        shut.retain(|gate| on_her_way.contains(gate));
         let time = match event.minutes.clone().into_inner() {
             (first, last) if first == last => format!("at {}", self.clock(i64::from(first) * MINUTE)),
             _ => "in mid-day".into(),
         };
         let message = format!(
-            "{}beat `{}` can shut {} {time}, and leave {} at {} with no way to {}",
+            "{}beat `{}` can {} {time}, and leave {} at {} with no way to {}",
             if event.is_end { "the end of " } else { "" },
             event.beat.id,
-            self.portal_words(&shut),
+            self.shutting_words(&shut),
             self.name(npc),
             from.label,
             to.label
@@ -145,6 +192,19 @@ impl<'a> Prover<'a> {
         let help = "add another way back, have it happen when nobody is there, or put `\"allow\": \"stranded\"` on the beat";
         let finding = Finding::new(key.0, key.1, message).help(help.to_owned());
         self.causes.tell(key, Finding { npc: Some(id.clone()), ..finding }, None, 0);
+    }
+
+    fn shutting_words(&self, gates: &[Gate]) -> String {
+        let (mut doors, mut walls) = (Vec::new(), Vec::new());
+        for gate in gates {
+            match *gate {
+                Gate::Door(portal) | Gate::Hours(HoursId { portal, .. }) => doors.push(portal),
+                Gate::Wall(wall) => walls.push(wall),
+            }
+        }
+        let shuts = (!doors.is_empty()).then(|| format!("shut {}", self.portal_words(&doors)));
+        let raises = (!walls.is_empty()).then(|| format!("raise {}", self.wall_words(&walls)));
+        Vec::from_iter(shuts.into_iter().chain(raises)).join(" and ")
     }
 
     /// Finds a place where a schedule may have her at the event, and one that she then needs and can no longer reach.

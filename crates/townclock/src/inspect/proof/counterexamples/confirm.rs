@@ -54,7 +54,7 @@ impl Prover<'_> {
             let day_class = self.logic.sets.timeline.class_of(day);
             let closed: Vec<_> = participants
                 .iter()
-                .map(|participant| self.closed_doors(participant.graph.npc, values, day_class))
+                .map(|participant| self.closed_locks(participant.graph.npc, values, day_class))
                 .collect();
             let inputs =
                 participants.iter().enumerate().map(|(index, Participant { graph, .. })| CompileInput {

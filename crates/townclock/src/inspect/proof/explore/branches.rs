@@ -11,13 +11,15 @@ use super::selections::{ScheduleLists, Selections, give_same_day};
 use crate::content::Reserve;
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::intersection::LazyIntersection;
+use crate::inspect::proof::cases::locks::Lock;
 use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::simulate::carryover::{Carryover, CarryoverKey};
 use crate::inspect::proof::simulate::lookahead::ArrivalTargets;
 use crate::inspect::proof::simulate::simulator::{CompileInput, DayConfig};
 use crate::inspect::scenario::{BeatStatus, RelativeDay, Roll};
-use crate::space::PortalId;
+
 use crate::state::EntityIx;
+use crate::time::DAY_MINUTES;
 
 /// A patrol that runs on from day to day may meet each rollover at a new point of its lap. So many such points
 /// are followed.
@@ -40,8 +42,8 @@ pub(crate) struct ExploreCache {
 struct DayBranch {
     config: DayConfig,
     set: LazyIntersection,
-    closed: Vec<PortalId>,
-    open: Vec<PortalId>,
+    closed: Vec<Lock>,
+    open: Vec<Lock>,
     has_jittered: bool,
     knows_tomorrow: bool,
 }
@@ -87,8 +89,8 @@ impl Prover<'_> {
                 self.simulator.compile(&[input])
             };
             let lookahead = self.simulator.lookahead(npc, &mut cache.arrival_targets, &self.all_shut);
-            let doors = self.simulator.doors_used(npc).into_iter().chain(lookahead.doors);
-            self.split_by_doors(npc, doors, &mut branch, &mut branches);
+            let locks = self.simulator.locks_used(npc, lookahead.gates);
+            self.split_by_locks(npc, locks, &mut branch, &mut branches);
             if !self.logic.sets.spend(steps * WORK_A_STEP) {
                 return;
             } else if branch.set.is_empty() {
@@ -181,7 +183,8 @@ impl Prover<'_> {
         branches: &mut VecDeque<DayBranch>,
     ) {
         let lists = cache.tomorrows.get_or_insert_with(|| {
-            let (content, holding) = (self.content, self.holding(graph.npc, RelativeDay::Tomorrow));
+            let (content, holding) =
+                (self.content, self.holding_at(graph.npc, RelativeDay::Tomorrow, DAY_MINUTES - 1));
             let listed =
                 Vec::from_iter(graph.selections.candidates.iter().map(|one| &one.schedule).zip(holding));
             self.lists(&listed, Set::ALL, |one, other| give_same_day(content, one, other))
@@ -239,28 +242,28 @@ impl Prover<'_> {
         }
     }
 
-    /// Narrows the branch to the cases in which these doors are open, and queues the other cases.
-    fn split_by_doors(
+    /// Narrows the branch to the cases in which these locks are open, and queues the other cases.
+    fn split_by_locks(
         &mut self,
         npc: EntityIx,
-        doors: impl Iterator<Item = PortalId>,
+        locks: Vec<Lock>,
         branch: &mut DayBranch,
         branches: &mut VecDeque<DayBranch>,
     ) {
-        for door in doors {
-            let Err(index) = branch.closed.binary_search(&door) else { continue };
-            if branch.open.contains(&door) {
+        for lock in locks {
+            let Err(index) = branch.closed.binary_search(&lock) else { continue };
+            if branch.open.contains(&lock) {
                 continue;
             }
-            let open = self.logic.is_open(door, npc);
+            let open = self.logic.is_open(lock, npc);
             let [open, shut] = branch.set.split(&mut self.logic.sets, open);
             if !shut.is_empty() {
                 let mut other = DayBranch { set: shut, ..branch.clone() };
-                other.closed.insert(index, door);
+                other.closed.insert(index, lock);
                 branches.push_back(other);
             }
             branch.set = open;
-            branch.open.push(door);
+            branch.open.push(lock);
         }
     }
 }

@@ -26,7 +26,7 @@ pub(crate) struct Nights {
 impl Prover<'_> {
     /// The first lists are a new game's, whose yesterday is the day before day 1.
     pub fn nights(&mut self, npc: EntityIx, selections: &Selections) -> Nights {
-        let (content, holding) = (self.content, self.holding(npc, RelativeDay::Yesterday));
+        let (content, holding) = (self.content, self.holding_at(npc, RelativeDay::Yesterday, 0));
         let listed = Vec::from_iter(
             selections.candidates.iter().map(|one| &one.schedule).zip(holding.iter().copied()),
         );

@@ -8,7 +8,7 @@ use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::logic::ConditionScope;
 use crate::inspect::proof::cases::sets::{Set, Sets};
 use crate::inspect::proof::cases::story::{note_beats, with_prerequisites};
-use crate::inspect::proof::simulate::simulator::{DayConfig, are_alike};
+use crate::inspect::proof::simulate::simulator::{DayConfig, Switch, are_alike};
 use crate::inspect::scenario::{BeatStatus, RelativeDay};
 use crate::plan::{self, Picked, Picks, ScheduleCandidate};
 use crate::state::EntityIx;
@@ -79,25 +79,78 @@ impl Prover<'_> {
             candidate.holds = self.logic.sets.and(candidate.holds, possible);
             candidate.wins = self.logic.sets.and(candidate.wins, possible);
         }
-        let listed = Vec::from_iter(candidates.iter().map(|one| (&one.schedule, one.holds)));
-        let today = self.lists(&listed, possible, |one, other| give_same_day(content, one, other));
-        let decided = Vec::from_iter(listed.into_iter().filter(|(schedule, _)| schedule.at_dawn));
-        let at_dawn = self.lists(&decided, possible, |_, _| false);
-        let mut configs = self.product(&today, &at_dawn, |today, at_dawn| {
-            let picks = Picks { today: today.clone(), at_dawn: at_dawn.clone(), ..Picks::default() };
-            DayConfig { picks, ..DayConfig::default() }
-        });
+        let mut configs = self.configs(npc, &candidates, possible);
         overriding_beats.into_iter().for_each(|beat| self.split_by_firing(&mut configs, beat));
         Selections { configs, candidates, opening, possible }
     }
 
-    /// For each of her own schedules and then each event: the cases in which its condition holds for a day.
+    /// Partitions the possible cases by the schedules that apply at dawn, and at each minute at which a clock fact may
+    /// change them.
+    fn configs(
+        &mut self,
+        npc: EntityIx,
+        candidates: &[ScheduleCases],
+        possible: Set,
+    ) -> Vec<(DayConfig, Set)> {
+        let (content, entity) = (self.content, self.logic.entities[npc].clone());
+        let conditions =
+            plan::candidates(content, &entity).flat_map(|one| one.schedule.when.iter().chain(one.who));
+        let minutes =
+            BTreeSet::from_iter(conditions.flat_map(|when| self.logic.clock_facts.turning_minutes(when)));
+        let schedules = || candidates.iter().map(|one| &one.schedule);
+        let alike = |one: &Schedule, other: &Schedule| give_same_day(content, one, other);
+        let listed = Vec::from_iter(schedules().zip(self.holding_at(npc, RelativeDay::Today, 0)));
+        let decided = Vec::from_iter(listed.iter().copied().filter(|(schedule, _)| schedule.at_dawn));
+        let (today, at_dawn) =
+            (self.lists(&listed, possible, alike), self.lists(&decided, possible, |_, _| false));
+        let configs = self.product(&today, &at_dawn, |today, at_dawn| {
+            let picks = Picks { today: today.clone(), at_dawn: at_dawn.clone(), ..Picks::default() };
+            DayConfig { picks, ..DayConfig::default() }
+        });
+        if minutes.len() < 2 {
+            return configs;
+        }
+        let lists_at = |prover: &mut Self, day, minute| {
+            let listed = Vec::from_iter(schedules().zip(prover.holding_at(npc, day, minute)));
+            prover.lists(&listed, possible, alike)
+        };
+        let nights = lists_at(self, RelativeDay::Yesterday, 0);
+        let mut configs = self.product(&configs, &nights, |config, night| (config.clone(), night.clone()));
+        for minute in minutes.into_iter().skip(1) {
+            let [todays, nights] =
+                [RelativeDay::Today, RelativeDay::Yesterday].map(|day| lists_at(self, day, minute));
+            let both = self.product(&todays, &nights, |today, night| (today.clone(), night.clone()));
+            configs = self.product(&configs, &both, |(config, last_night), (today, night)| {
+                let (mut config, yesterday) =
+                    (config.clone(), (!are_alike(last_night, night, alike)).then(|| night.clone()));
+                if yesterday.is_some() || !are_alike(&config.picks_at(minute).today, today, alike) {
+                    config.switches.push(Switch { minute, today: today.clone(), yesterday });
+                }
+                (config, night.clone())
+            });
+        }
+        configs.into_iter().map(|((config, _), set)| (config, set)).collect()
+    }
+
+    /// For each of her own schedules and then each event: the cases in which its condition holds for a day, whatever
+    /// values the clock facts have.
     pub fn holding(&mut self, npc: EntityIx, day: RelativeDay) -> Vec<Set> {
+        self.holding_in(scope_of(npc, day), npc)
+    }
+
+    /// The same, as they are judged at a minute of today.
+    pub fn holding_at(&mut self, npc: EntityIx, day: RelativeDay, minute: u32) -> Vec<Set> {
+        self.holding_in(ConditionScope { minute, knows_clock_facts: true, ..scope_of(npc, day) }, npc)
+    }
+
+    fn holding_in(&mut self, scope: ConditionScope, npc: EntityIx) -> Vec<Set> {
         let entity = self.logic.entities[npc].clone();
         let holds = |candidate: ScheduleCandidate| {
-            let invited = candidate.who.map_or(Set::ALL, |who| self.logic.holds(who, scope_of(npc, day)));
+            let is_decided = candidate.schedule.at_dawn && scope.day == RelativeDay::Today;
+            let scope = ConditionScope { minute: if is_decided { 0 } else { scope.minute }, ..scope };
+            let invited = candidate.who.map_or(Set::ALL, |who| self.logic.holds(who, scope));
             let when = candidate.schedule.when.as_ref().filter(|_| !invited.is_empty());
-            let scope = ConditionScope { has_own_luck: !candidate.is_event, ..scope_of(npc, day) };
+            let scope = ConditionScope { has_own_luck: !candidate.is_event, ..scope };
             let holds = when.map_or(Set::ALL, |when| self.logic.holds(when, scope));
             self.logic.sets.and(invited, holds)
         };
@@ -190,7 +243,7 @@ impl Prover<'_> {
 }
 
 fn scope_of(npc: EntityIx, day: RelativeDay) -> ConditionScope {
-    ConditionScope { who: Some(npc), has_own_luck: true, minute: 0, day }
+    ConditionScope { who: Some(npc), has_own_luck: true, minute: 0, day, knows_clock_facts: false }
 }
 
 /// Schedules that `use` the same blocks give the same day.

@@ -1,14 +1,18 @@
 //! What stands between her and a place. All the blocks that one barrier stops share one message.
 
+use std::sync::Arc;
+
 use crate::content::Place;
 use crate::inspect::phrases::listed;
 use crate::inspect::proof::Prover;
-use crate::space::{PortalId, Position, RoutingState};
+use crate::space::{PortalId, Position, RouteScope, RoutingState};
 use crate::state::BlockInstance;
 
 pub(crate) enum Barrier {
     /// Shut doors. The list is sorted and never empty.
     Doors(Vec<PortalId>),
+    /// Standing walls, by their indexes. The list is sorted and never empty.
+    Walls(Vec<usize>),
     /// No door would help. The two regions are in order.
     Ground([usize; 2]),
     /// Nothing but the rule that a command keeps to its map stops her.
@@ -28,7 +32,26 @@ impl Prover<'_> {
             let mut regions = [from, &to.at].map(|at| self.region(at));
             regions.sort_unstable();
             return Barrier::Ground(regions);
-        } else if instance.is_some_and(|instance| instance.block().walk_from.is_some()) {
+        }
+        let keeps_to_its_map = instance.is_some_and(|instance| instance.block().walk_from.is_some());
+        let walls_under = |closed: &Arc<[PortalId]>| {
+            let scope = if keeps_to_its_map && from.site.world == to.at.site.world {
+                RouteScope::OwnWorld
+            } else {
+                RouteScope::Anywhere
+            };
+            let unwalled = RoutingState { closed: closed.clone(), ..RoutingState::default() };
+            let route =
+                (!routing.blocked.is_empty()).then(|| router.route(from, &to.at, &unwalled, scope))??;
+            let mut walls = self.content.walls_on(&route);
+            walls.retain(|&wall| {
+                self.content.walls[wall].sites.iter().all(|&site| routing.blocked.contains(site))
+            });
+            (!walls.is_empty()).then_some(Barrier::Walls(walls))
+        };
+        if let Some(walls) = walls_under(&routing.closed) {
+            return walls;
+        } else if keeps_to_its_map {
             return Barrier::OwnMap;
         }
         let would_do = |door: &PortalId| {
@@ -65,6 +88,13 @@ impl Prover<'_> {
                 let verb = if doors.len() == 1 { "is" } else { "are" };
                 format!("{} {verb} shut then; {advice}", self.portal_words(doors))
             }
+            Barrier::Walls(walls) => {
+                let verb = if walls.len() == 1 { "stands" } else { "stand" };
+                format!(
+                    "{} {verb} in the way then; add another way, or a schedule for that case",
+                    self.wall_words(walls)
+                )
+            }
             Barrier::Ground(_) if self.simulator.router.reaches(&to.at, from, &all_open) => {
                 let back = self.simulator.router.portals(&to.at, from, &all_open);
                 let one_way = back.into_iter().find(|door| {
@@ -84,6 +114,11 @@ impl Prover<'_> {
                 "nothing joins the two, even with every door open; add a portal or clear a path".into()
             }
         }
+    }
+
+    pub fn wall_words(&self, walls: &[usize]) -> String {
+        let names = Vec::from_iter(walls.iter().map(|&wall| format!("`{}`", self.content.walls[wall].id)));
+        format!("wall{} {}", if names.len() == 1 { "" } else { "s" }, listed(&names, "and"))
     }
 
     pub fn portal_words(&self, doors: &[PortalId]) -> String {

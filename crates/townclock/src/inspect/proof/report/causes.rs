@@ -141,6 +141,7 @@ impl Prover<'_> {
                 match self.barrier(fault.instance.as_ref(), from, to, routing) {
                     Barrier::Doors(doors) => named(self.content.doors[doors[0].0 as usize].id.clone()),
                     // No portal's id starts with `/`.
+                    Barrier::Walls(walls) => named(format!("/{}", walls[0]).into()),
                     Barrier::Ground([one, other]) => named(format!("/{one}/{other}").into()),
                     Barrier::OwnMap => (code, span, None),
                 }

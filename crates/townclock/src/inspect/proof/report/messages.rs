@@ -1,8 +1,9 @@
 //! What to say about a fault, and how to mend it.
 
-use crate::inspect::phrases::{counted, minutes};
+use crate::inspect::phrases::{counted, listed, minutes};
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::explore::day_graph::DayGraph;
+use crate::inspect::proof::simulate::missed::MissedTrip;
 use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, TimedTrip};
 use crate::time::MINUTE;
 
@@ -18,6 +19,25 @@ impl Prover<'_> {
                     self.barrier_help(&barrier, from, to),
                 )
             }
+            DayFaultKind::Missed(trip) => (
+                format!(
+                    "{name} has no way from {} at {} that reaches {} before the block ends",
+                    self.content.label(&trip.from),
+                    self.clock(trip.leaves),
+                    trip.to.label
+                ),
+                self.timetable_help(&name, trip, "give the portal more hours or departures"),
+            ),
+            DayFaultKind::LongWait { trip, portal, since } => (
+                format!(
+                    "{name} waits for {} from {} to {}, to be at {}",
+                    portal.map_or_else(|| "the block to begin".into(), |portal| self.portal_words(&[portal])),
+                    self.clock(*since),
+                    self.day_and_clock(trip.until),
+                    trip.to.label
+                ),
+                self.timetable_help(&name, trip, r#"if that is meant, give the block "allow": "long-wait""#),
+            ),
             DayFaultKind::Overtaken(trip) => (
                 format!("{name} {} before the block ends", self.trip_words(trip)),
                 self.trip_help(graph, fault, trip),
@@ -72,8 +92,25 @@ impl Prover<'_> {
         }
     }
 
+    fn timetable_help(&self, name: &str, trip: &MissedTrip, otherwise: &str) -> String {
+        let timetables = trip.portals.iter().map(|&portal| self.content.door(portal)).filter_map(|door| {
+            Some(format!(
+                "portal `{}` ({})",
+                door.id,
+                door.timetable.as_ref()?.describe(&self.content.calendar)
+            ))
+        });
+        let leave = trip.leave_by.map(|time| format!("{name} must leave by {}", self.day_and_clock(time)));
+        let stay = trip.arrives.map(|time| {
+            format!("end the block after {}, when the next way arrives", self.day_and_clock(time))
+        });
+        let options = Vec::from_iter(leave.into_iter().chain(stay).chain([otherwise.into()]));
+        format!("the way is by {}; {}", listed(&Vec::from_iter(timetables), "and"), options.join("; or "))
+    }
+
     fn trip_words(&self, trip: &TimedTrip) -> String {
-        let (needs, has) = (minutes(trip.arrives - trip.leaves), (trip.deadline - trip.leaves) / MINUTE);
+        let (needs, has) =
+            (minutes(trip.arrives - trip.leaves), (trip.deadline - trip.leaves).max(0) / MINUTE);
         format!("needs {needs} from {} to {} and has {has}", self.content.label(&trip.from), trip.to.label)
     }
 }

@@ -9,6 +9,7 @@ use crate::inspect::proof::Prover;
 use crate::inspect::proof::explore::day_graph::DayGraph;
 use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, Time, TimedTrip};
 use crate::inspect::proof::simulate::retiming::{Retimed, Retiming, is_timed};
+use crate::inspect::scenario::ClockFact;
 use crate::state::{BlockInstance, Origin};
 use crate::text::{Code, Span};
 use crate::time::MINUTE;
@@ -53,7 +54,17 @@ impl Prover<'_> {
                     self.clock(trip.deadline)
                 )
             });
-        let hindrances: String = higher_before.into_iter().chain(higher_after).collect();
+        let timetable = trip
+            .leave_by
+            .map(|time| format!("by the timetable {name} must leave by {}; ", self.day_and_clock(time)));
+        let is_turn = |fact: &ClockFact| {
+            trip.leaves > 0 && fact.minutes.iter().any(|&minute| Time::from(minute) * MINUTE == trip.leaves)
+        };
+        let unforeseen = (trip.leaves < trip.due && self.logic.clock_facts.0.values().any(is_turn)).then(|| {
+            format!("nobody foresees the beat that sets a fact at {}, but a portal's `hours` are known at dawn; ", self.clock(trip.leaves))
+        });
+        let hindrances: String =
+            [higher_before, higher_after, timetable, unforeseen].into_iter().flatten().collect();
         format!("{hindrances}{}; or choose a nearer place", options.join("; or "))
     }
 
@@ -84,7 +95,7 @@ impl Prover<'_> {
                     let edits =
                         self.simulator.retiming.0.iter().flat_map(|one| self.edit_words(one, instance));
                     let edits = listed(&edits.collect::<Vec<_>>(), "and");
-                    return Some(if remedy == Remedy::LeaveSooner && round == 0 {
+                    return Some(if remedy == Remedy::LeaveSooner && round == 0 && trip.leave_by.is_none() {
                         format!("leave by {}: {edits}", self.clock(latest_departure(&fault.kind, &trip)))
                     } else {
                         edits

@@ -27,6 +27,16 @@ impl Prover<'_> {
         self.content.calendar.format_time(Moment(time.rem_euclid(DAY) / MINUTE * MINUTE))
     }
 
+    /// As [`clock`](Self::clock), but says so if the time is on another game day.
+    pub fn day_and_clock(&self, time: Time) -> String {
+        let day = match time {
+            ..0 => " the day before",
+            DAY.. => " the next day",
+            _ => "",
+        };
+        self.clock(time) + day
+    }
+
     /// Describes the part of `set` that is like the counterexample, as in `on Sun in winter when bridge_out is true`.
     pub fn case_words(&mut self, set: Set, counterexample: &Counterexample) -> String {
         let (values, rolls) = counterexample.today();

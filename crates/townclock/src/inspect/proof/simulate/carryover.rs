@@ -1,12 +1,12 @@
 //! What an NPC carries over from the end of one day to the start of the next.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::simulator::{CompileInput, Simulator, TODAY};
 use crate::content::{Beat, BeatId, Block, Content, Reserve, Schedule, Source, Speed, Timing};
 use crate::inspect::scenario::{RelativeDay, Roll, Rolls};
-use crate::plan::{self, Action, Plan, Walk};
+use crate::plan::{self, Action, JourneyPart, Plan, Step, Walk};
 use crate::space::{Position, RoutingState};
 use crate::state::{ActiveOverride, BlockInstance, Entity, EntityIx, Origin};
 use crate::text::{Code, Name};
@@ -29,6 +29,7 @@ pub(crate) struct CarryoverKey {
     at: Option<Position>,
     pose: Option<u8>,
     walk: Option<(Position, i64, Speed, Arc<RoutingState>, bool)>,
+    journey: Option<(JourneyPart, bool)>,
     instance: Option<(*const Block, u32, u8)>,
     seat: (Option<u32>, bool),
     round: Option<(u32, i64, Option<i64>)>,
@@ -77,7 +78,7 @@ impl PlainNight {
 impl CarryoverKey {
     /// Leaves out how far she has got with a patrol that runs on from day to day.
     pub fn forget_lap(&mut self) {
-        (self.at, self.pose, self.walk, self.round) = (None, None, None, None);
+        (self.at, self.pose, self.walk, self.journey, self.round) = (None, None, None, None, None);
     }
 }
 
@@ -86,12 +87,13 @@ impl Simulator<'_> {
     pub fn carryover_key(&self, npc: EntityIx) -> CarryoverKey {
         let (plan, rollover) = (&self.plans[npc], self.state.now.next_rollover());
         let (step, since) = (plan.step_at(rollover), |moment: Moment| moment.0 - rollover.0);
-        let set_off_in_time = step.instance.as_ref().is_some_and(|instance| step.start <= instance.start);
+        let set_off_in_time =
+            step.instance.as_ref().is_some_and(|instance| self.set_off(npc) <= instance.start);
         let plain_night = self.plain_night(npc);
         CarryoverKey {
             at: match &step.action {
                 Action::Walk(walk) => Some(walk.to.clone()),
-                Action::Stay(at, _) => Some(at.clone()),
+                Action::Stay(at, _) | Action::Wait(at, _) => Some(at.clone()),
                 Action::Absent => None,
             },
             pose: step.pose().map(|pose| pose as u8),
@@ -102,15 +104,25 @@ impl Simulator<'_> {
                 let age = if instance.is_daily() { rollover.day() - instance.day } else { 0 };
                 (std::ptr::from_ref(instance.block()), age, step.stage as u8)
             }),
+            journey: step.journey().map(|part| (part.shifted(-rollover.0), set_off_in_time)),
             seat: (step.spot, step.turned_away),
             round: step.round.map(|round| (round.stop, since(round.lap_start), round.leaves.map(since))),
-            is_visible: step.look.visible,
+            is_visible: step.own_look().visible,
             overrides: Vec::from_iter(self.lasting_overrides(npc).map(|active| {
                 (active.what.blocks.as_ptr(), (active.until != Moment::NEVER).then(|| since(active.until)))
             })),
             rolls: self.lasting_rolls(npc),
             plain_night,
         }
+    }
+
+    /// When the step that ends her day began or, if that is a part of a journey, when she set off on that.
+    fn set_off(&self, npc: EntityIx) -> Moment {
+        let steps = &self.plans[npc].steps;
+        let last = &steps[steps.len() - 1];
+        let is_part =
+            |step: &&Step| step.journey().is_some() && step.round.is_none() && step.carries_on(last);
+        steps.iter().rev().take_while(is_part).last().unwrap_or(last).start
     }
 
     fn plain_night(&self, npc: EntityIx) -> Option<PlainNight> {
@@ -147,17 +159,14 @@ impl Simulator<'_> {
         };
         let plan = &self.plans[npc];
         let mut step = plan.step_at(self.state.now.next_rollover()).clone();
-        step.start = shift(step.start);
-        if let Action::Walk(walk) = &mut step.action {
-            let (from, to, routing) = (walk.from.clone(), walk.to.clone(), walk.routing.clone());
-            *walk = Arc::new(Walk {
-                from,
-                to,
-                routing,
-                depart: shift(walk.depart),
-                route: OnceLock::new(),
-                ..**walk
-            });
+        step.start = shift(self.set_off(npc));
+        match &mut step.action {
+            Action::Walk(walk) => {
+                let journey = walk.journey.as_ref().map(|part| part.shifted(days * DAY).into());
+                *walk = Arc::new(Walk { depart: shift(walk.depart), journey, ..Walk::clone(walk) });
+            }
+            Action::Wait(_, part) => *part = part.shifted(days * DAY).into(),
+            Action::Stay(..) | Action::Absent => {}
         }
         if let Some(round) = &mut step.round {
             (round.lap_start, round.leaves) = (shift(round.lap_start), round.leaves.map(shift));

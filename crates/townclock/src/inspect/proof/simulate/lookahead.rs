@@ -7,15 +7,15 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::outcome::Time;
 use super::simulator::Simulator;
 use crate::content::{Block, Reserve, Roaming, Speed, Timing};
+use crate::inspect::proof::cases::locks::Gate;
 use crate::inspect::proof::explore::selections::Selections;
 use crate::inspect::scenario::{RelativeDay, Roll, Rolls};
 use crate::plan::{Action, Picked};
-use crate::space::{PortalId, Position, RouteScope, RoutingState};
+use crate::space::{Position, RouteScope, RoutingState};
 use crate::state::{BlockInstance, EntityIx};
-use crate::time::{DAY_MINUTES, MINUTE};
+use crate::time::DAY_MINUTES;
 
 /// No budget pays for more outcomes than this, so the NPC is `unproved` whether or not the rest are listed.
 const MOST_OUTCOMES: usize = 1 << 20;
@@ -40,8 +40,8 @@ struct ArrivalTarget {
 pub(crate) struct Lookahead {
     /// The last minute at which a block is due that she may have to leave for today.
     pub horizon: Option<u32>,
-    /// The doors that have a say in that. Shutting any other would not change it.
-    pub doors: Vec<PortalId>,
+    /// The doors and walls that have a say in that. Shutting any other would not change it.
+    pub gates: Vec<Gate>,
 }
 
 impl Simulator<'_> {
@@ -87,12 +87,11 @@ impl Simulator<'_> {
         let is_todays = |instance: &BlockInstance| instance.start < self.state.now.next_rollover();
         let last = plan.steps.iter().rfind(|step| step.instance.as_ref().is_none_or(is_todays));
         let Some(last) = last.filter(|_| !targets.is_empty()) else { return Lookahead::default() };
-        let time = |from, target: &ArrivalTarget, routing| {
-            self.router
-                .length(from, &target.at, routing, RouteScope::Anywhere)
-                .map(|length| target.speed.time_for(length))
+        let rollover = self.state.now.next_rollover();
+        let latest = |from, target: &ArrivalTarget, routing| {
+            let due = rollover.plus_minutes(target.due[0].into());
+            self.traveller(npc, routing, target.speed).latest_departure([from, &target.at], due)
         };
-        let has_time = |time: Time, target: &ArrivalTarget| time <= Time::from(target.due[0]) * MINUTE;
         let from = match (
             &last.action,
             last.instance.as_ref().and_then(|instance| instance.block().roaming.as_ref()),
@@ -110,9 +109,8 @@ impl Simulator<'_> {
                 // Where cost is length, opening a door makes no route longer.
                 let is_always_near = || {
                     self.router.costs_are_lengths()
-                        && targets.iter().all(|target| {
-                            time(at, target, all_shut).is_some_and(|time| has_time(time, target))
-                        })
+                        && !self.router.has_timed_links()
+                        && targets.iter().all(|target| latest(at, target, all_shut) >= Some(rollover))
                 };
                 if *is_near.entry(at.clone()).or_insert_with(is_always_near) { Vec::new() } else { vec![at] }
             }
@@ -122,15 +120,20 @@ impl Simulator<'_> {
         for (from, target) in
             from.into_iter().flat_map(|from| targets.iter().map(move |target| (from, target)))
         {
-            lookahead.doors.extend(self.router.portals(from, &target.at, &plan.routing));
+            let (ends, leaves) = ([from, &target.at], latest(from, target, &plan.routing));
+            match leaves.filter(|_| self.router.has_timed_links()) {
+                Some(leaves) => {
+                    let traveller = self.traveller(npc, &plan.routing, target.speed);
+                    self.note_journey_gates(&traveller, ends, leaves, &mut lookahead.gates);
+                }
+                None => self.note_gates(ends, &plan.routing, RouteScope::Anywhere, &mut lookahead.gates),
+            }
+            let has_a_way = leaves.is_some() || self.router.reaches(from, &target.at, &plan.routing);
             // A patrol may take her farther off before its next stop.
-            if time(from, target, &plan.routing)
-                .is_some_and(|time| last.round.is_some() || !has_time(time, target))
-            {
+            if has_a_way && (last.round.is_some() || leaves < Some(rollover)) {
                 lookahead.horizon = lookahead.horizon.max(Some(target.due[1]));
             }
         }
-        lookahead.doors.retain(|door| self.content.doors[door.0 as usize].when.is_some());
         lookahead
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::simulator::{CompileInput, Simulator};
+use crate::inspect::proof::cases::locks::Lock;
 use crate::plan::{Context, Pose, Start, StepBuilder, Walk};
 use crate::space::RoutingState;
 use crate::state::EntityIx;
@@ -15,10 +16,18 @@ impl Simulator<'_> {
         let starts_alike =
             || input.after.is_some() || self.resolved.is_some() || self.opens_at_rest(input.npc, all_shut);
         // Doors affect claims, and an override is compiled on top of the steps before it.
-        if !self.plans[input.npc].claims.is_empty() || !input.config.firing.is_empty() || !starts_alike() {
+        let is_laid_at_once = self.plans[input.npc].claims.is_empty()
+            && input.config.firing.is_empty()
+            && self.superseded.is_empty()
+            && input.closed.iter().all(Lock::is_all_day);
+        if !is_laid_at_once
+            || self.router.has_timed_links()
+            || self.content.resets_at_rollover
+            || !starts_alike()
+        {
             return self.compile(&[input]);
         }
-        let routing = self.routing(input.closed);
+        let routing = self.routing(&input, 0);
         let context = Context { content: self.content, router: &self.router, state: &self.state };
         let (npc, plan) = (&self.state.entities[input.npc], &mut self.plans[input.npc]);
         let (assignments, played) = self.resolved.get_or_insert_with(|| {

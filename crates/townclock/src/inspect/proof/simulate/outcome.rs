@@ -1,14 +1,15 @@
-//! Reads a compiled day: what went wrong in it, where she stood, and what else could have changed it.
+//! Reads a compiled day: what went wrong in it, where she stood, and which dice it used.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::missed::MissedTrip;
 use super::simulator::Simulator;
 use crate::content::{BeatId, Block, Place, Reserve, Roaming, Schedule, Timing};
 use crate::inspect::scenario::Roll;
-use crate::plan::{self, Action, Pose, Step};
+use crate::plan::{self, Action, Assignment, Pose, Step};
 use crate::space::{PortalId, Position, RouteScope, RoutingState};
 use crate::state::{BlockInstance, EntityIx, Origin};
 use crate::text::{Code, Name};
@@ -35,6 +36,14 @@ pub(crate) enum DayFaultKind {
         from: Position,
         to: Arc<Place>,
         routing: Arc<RoutingState>,
+    },
+    /// There is a way, but no timetable lets her arrive within the block.
+    Missed(MissedTrip),
+    LongWait {
+        trip: MissedTrip,
+        /// What she waits for, unless that is her block.
+        portal: Option<PortalId>,
+        since: Time,
     },
     /// She is still on her way when the block ends.
     Overtaken(TimedTrip),
@@ -77,6 +86,8 @@ pub(crate) struct TimedTrip {
     pub freed: Time,
     /// The block that follows the walk.
     pub after: Option<BlockInstance>,
+    /// If her way has a timed portal: the last time at which she could have left.
+    pub leave_by: Option<Time>,
 }
 
 /// Leaves out the block instances, so that the same walk on two days is equal.
@@ -119,7 +130,8 @@ pub(crate) struct ClaimedTime {
 impl DayFaultKind {
     pub fn code(&self) -> Code {
         match self {
-            Self::NoWay { .. } => Code::Unreachable,
+            Self::NoWay { .. } | Self::Missed(_) => Code::Unreachable,
+            Self::LongWait { .. } => Code::LongWait,
             Self::Overtaken(_) => Code::NeverArrives,
             Self::CutShort { .. } => Code::CutShort,
             Self::Late(_) => Code::Late,
@@ -149,6 +161,9 @@ impl DayFaultKind {
     pub fn badness(&self) -> Time {
         match self {
             Self::TurnedAway { during, .. } => during.end - during.start,
+            // The morning after a missed ferry shows the same fault, but not what to do about it.
+            Self::Missed(trip) => trip.leave_by.map_or(0, |_| 1 + trip.leaves),
+            Self::LongWait { trip, since, .. } => trip.until - since,
             _ => self.trip().map_or(0, |trip| trip.arrives - trip.deadline),
         }
     }
@@ -156,13 +171,13 @@ impl DayFaultKind {
 
 impl Simulator<'_> {
     /// Her steps that fill some of today, each with the time that it fills.
-    fn todays_steps(&self, npc: EntityIx) -> impl Iterator<Item = (&Step, Range<Time>)> {
+    pub fn todays_steps(&self, npc: EntityIx) -> impl Iterator<Item = (&Step, Range<Time>)> {
         let steps = self.plans[npc].steps_of_day(self.state.now.day());
         steps.map(|(step, during)| (step, self.time(during.start)..self.time(during.end)))
     }
 
-    fn time(&self, moment: Moment) -> Time {
-        moment.0 - self.dawn().0
+    pub fn time(&self, moment: Moment) -> Time {
+        moment.0.saturating_sub(self.dawn().0)
     }
 
     pub fn faults(&self, npc: EntityIx) -> Vec<DayFault> {
@@ -185,8 +200,15 @@ impl Simulator<'_> {
             {
                 continue;
             }
-            note(&step.instance, self.too_slow(&plan.steps, index));
+            note(&step.instance, self.too_slow(npc, &plan.steps, index));
+            note(&step.instance, self.missed_on_a_ride(npc, step, next));
             note(&next.instance, self.teleport(npc, step, next));
+        }
+        for end in (1..=plan.steps.len()).filter(|_| self.router.has_timed_links()) {
+            note(&plan.steps[end - 1].instance, self.long_wait(npc, &plan.steps[..end]));
+        }
+        for (instance, trip) in self.never_begun(npc) {
+            note(&Some(instance), Some(DayFaultKind::Overtaken(trip)));
         }
         let has_nothing = plan.picks.today.is_empty() && self.state.entities[npc].slots.is_empty();
         note(&None, has_nothing.then_some(DayFaultKind::NoSchedule));
@@ -198,8 +220,11 @@ impl Simulator<'_> {
         faults
     }
 
-    /// Whether the rollover shows that the block she was in, or had set off for, does not apply after all.
+    /// Whether the rollover or a clock fact shows that the block she was in, or had set off for, does not apply after all.
     fn is_called_off(&self, npc: EntityIx, step: &Step, next: &Step) -> bool {
+        if self.superseded.iter().any(|old| old.npc == npc && old.is_switch && old.at == next.start) {
+            return true;
+        }
         let Some(instance) =
             step.instance.as_ref().filter(|_| next.start == self.dawn() && !next.carries_on(step))
         else {
@@ -213,19 +238,66 @@ impl Simulator<'_> {
 
     fn no_way(&self, npc: EntityIx, step: &Step) -> Option<DayFaultKind> {
         let Action::Stay(at, pose) = &step.action else { return None };
-        let to = match (&step.instance.as_ref()?.block().roaming, step.round) {
-            _ if *pose == Pose::Blocked => step.place.as_ref()?,
+        let instance = step.instance.as_ref()?;
+        let (to, is_first_lap) = match (&instance.block().roaming, step.round) {
+            _ if *pose == Pose::Blocked => (step.place.as_ref()?, true),
             (Some(Roaming::Patrol(stops)), Some(round)) if round.stop > 0 => {
                 let stop = &stops[(round.stop as usize - 1) % stops.len()];
-                self.state.entities[npc].place(&stop.at).filter(|place| place.at != *at)?
+                (
+                    self.state.entities[npc].place(&stop.at).filter(|place| place.at != *at)?,
+                    round.stop as usize <= stops.len(),
+                )
             }
             _ => return None,
         };
-        Some(DayFaultKind::NoWay {
-            from: at.clone(),
-            to: to.clone(),
-            routing: self.plans[npc].routing.clone(),
-        })
+        let leaves = step.start.max(self.dawn());
+        match self.missed(npc, instance, (at, to), leaves).filter(|_| instance.block().walk_from.is_none()) {
+            // A patrol's later laps leave out a shop that has shut.
+            Some(trip) => is_first_lap.then_some(DayFaultKind::Missed(trip)),
+            None => Some(DayFaultKind::NoWay {
+                from: at.clone(),
+                to: to.clone(),
+                routing: self.routing_at(npc, leaves).clone(),
+            }),
+        }
+    }
+
+    /// Finds the `after` blocks that are over before the walk that they wait for, and so have no step.
+    fn never_begun(&self, npc: EntityIx) -> Vec<(BlockInstance, TimedTrip)> {
+        let (plan, entity, context) = (&self.plans[npc], &self.state.entities[npc], self.context());
+        if !plan.waits_for_walks(entity) {
+            return Vec::new();
+        }
+        let intervals = context.resolve(entity, &plan.picks, plan.step_at(self.state.now));
+        let trip = |assignment: Assignment| {
+            let (instance, to, step) =
+                (assignment.instance?, assignment.place?, plan.step_at(assignment.from));
+            let is_lost = instance.block().timing == Timing::After
+                && assignment.to < self.state.now.next_rollover()
+                && plan.steps.iter().all(|step| step.instance.as_ref() != Some(&instance));
+            let ((from, ..), leaves) = step.heading_for().zip(step.arrival()).filter(|_| is_lost)?;
+            let length = self.router.length(from, &to.at, &plan.routing, RouteScope::Anywhere)?;
+            let arrives = leaves.plus_millis(context.speed(entity, Some(instance.block())).time_for(length));
+            let [leaves, arrives, deadline, due] =
+                [leaves, arrives, assignment.to, instance.start].map(|moment| self.time(moment));
+            let (from, before) = (from.clone(), step.instance.clone());
+            Some((
+                instance,
+                TimedTrip {
+                    from,
+                    to,
+                    leaves,
+                    arrives,
+                    deadline,
+                    due,
+                    before,
+                    freed: leaves,
+                    after: None,
+                    leave_by: None,
+                },
+            ))
+        };
+        context.assignments(entity, &intervals, &plan.claims).into_iter().filter_map(trip).collect()
     }
 
     fn turned_away(&self, npc: EntityIx, step: &Step, during: Range<Time>) -> Option<DayFaultKind> {
@@ -233,14 +305,14 @@ impl Simulator<'_> {
             .instance
             .as_ref()
             .filter(|instance| step.turned_away && instance.block().otherwise.is_none())?;
-        let claim = self.plans[npc].claims.iter().find(|claim| claim.instance == *instance)?;
+        let (claim, _) = self.all_claims(npc).find(|(claim, _)| claim.instance == *instance)?;
         Some(DayFaultKind::TurnedAway { from: claim.first_choice.place.clone(), during })
     }
 
-    /// Returns the fault, if the step at `index` is a walk that ends late or is cut off.
-    fn too_slow(&self, steps: &[Step], index: usize) -> Option<DayFaultKind> {
+    /// Returns the fault, if the step at `index` is a walk or a wait that ends late or is cut off.
+    fn too_slow(&self, npc: EntityIx, steps: &[Step], index: usize) -> Option<DayFaultKind> {
         let (so_far, step, next) = (&steps[..=index], &steps[index], &steps[index + 1]);
-        let (walk, instance, to) = (step.walk()?, step.instance.as_ref()?, step.place.as_ref()?);
+        let (arrives, instance, to) = (step.arrival()?, step.instance.as_ref()?, step.place.as_ref()?);
         let goes_on = next.carries_on(step);
         let is_late = next.stage == plan::BlockProgress::Arrived && next.start > instance.start;
         if goes_on && !(is_late && instance.block().timing == Timing::Arrive) {
@@ -250,10 +322,13 @@ impl Simulator<'_> {
         let journey = so_far.iter().rev().take_while(|earlier| {
             earlier.instance == step.instance
                 && earlier.stage == plan::BlockProgress::Begun
-                && earlier.walk().is_some()
+                && earlier.is_travelling()
         });
         let (before, journey) = so_far.split_at(so_far.len() - journey.count());
-        let (sets_off, first) = (journey.first()?.start, journey.first()?.walk()?);
+        let first = journey.first()?;
+        let (sets_off, leaves) = (first.start, first.walk().map_or(first.start, |walk| walk.depart));
+        let (from, deadline) =
+            (self.context().position(first, leaves)?, if goes_on { instance.start } else { next.start });
         let left = before.last().and_then(|left| left.instance.as_ref());
         // She leaves for an `arrive` block from the one before it, which a higher one may have put off.
         let put_off = left
@@ -264,21 +339,23 @@ impl Simulator<'_> {
                 Some((higher, before[index + 1].start)).filter(|&(_, ended)| ended > left.start)
             });
         let trip = TimedTrip {
-            from: first.from.clone(),
+            leave_by: self.leave_by(npc, instance, [&from, &to.at], leaves, deadline),
+            from,
             to: to.clone(),
-            leaves: self.time(first.depart),
-            arrives: self.time(walk.arrival()),
-            deadline: self.time(if goes_on { instance.start } else { next.start }),
+            leaves: self.time(leaves),
+            arrives: self.time(arrives),
+            deadline: self.time(deadline),
             due: self.time(instance.start),
             before: put_off.map(|(higher, _)| higher).or(left).cloned(),
-            freed: self.time(put_off.map_or(first.depart, |(_, ended)| ended)),
+            freed: self.time(put_off.map_or(leaves, |(_, ended)| ended)),
             after: next.instance.clone(),
         };
         let is_called_away = match &instance.origin {
             Origin::Override(active) if !active.what.daily => next.start < active.until,
             _ => trip.higher_after(instance).is_some(),
         };
-        if sets_off <= instance.start && (goes_on || !is_called_away) {
+        let has_waited = instance.block().timing == Timing::After && trip.higher_before(instance).is_none();
+        if (sets_off <= instance.start || has_waited) && (goes_on || !is_called_away) {
             return Some(if goes_on { DayFaultKind::Late(trip) } else { DayFaultKind::Overtaken(trip) });
         }
         // A beat may take her from anything. Of a block that spans the rollover, one day shows only a part.
@@ -302,8 +379,8 @@ impl Simulator<'_> {
             .instance
             .as_ref()
             .filter(|instance| instance.origin.is_open_ended() && !next.carries_on(step))?;
-        if instance.start < self.dawn() && next.start == self.dawn() {
-            // Another of yesterday's lists has come to apply, and she walks to where that one ends.
+        if next.start == self.dawn() && (instance.start < self.dawn() || self.content.resets_at_rollover) {
+            // The town is reset, or another of yesterday's lists has come to apply and she walks to where that ends.
             return None;
         }
         let start = instance.block().walk_from.as_ref().or(instance.block().at.first())?;
@@ -311,7 +388,7 @@ impl Simulator<'_> {
         // A command that is overtaken is at fault itself, so it counts as having ended where it should.
         let from = match &step.action {
             Action::Walk(walk) => &walk.to,
-            Action::Stay(at, _) => at,
+            Action::Stay(at, _) | Action::Wait(at, _) => at,
             Action::Absent => return None,
         };
         let ends = (from.site, to.at.site);
@@ -355,42 +432,17 @@ impl Simulator<'_> {
     }
 
     pub fn claims(&self, npc: EntityIx) -> Vec<ClaimedTime> {
-        let claims =
-            self.plans[npc].claims.iter().filter(|claim| claim.from < self.state.now.next_rollover());
-        let within_reach = claims
-            .filter(|claim| claim.first_choice.out_of_reach.len() < claim.first_choice.place.spots.len());
-        let claimed_time = |claim: &plan::Claim| ClaimedTime {
+        let claims = self.all_claims(npc).filter(|(claim, _)| claim.from < self.state.now.next_rollover());
+        let within_reach = claims.filter(|(claim, _)| {
+            claim.first_choice.out_of_reach.len() < claim.first_choice.place.spots.len()
+        });
+        let claimed_time = |(claim, during): (&plan::Claim, Range<Moment>)| ClaimedTime {
             place: claim.first_choice.place.clone(),
-            during: self.time(claim.from)..self.time(claim.to),
+            during: self.time(during.start)..self.time(during.end),
             instance: claim.instance.clone(),
             due: self.time(claim.instance.start),
         };
         within_reach.map(claimed_time).collect()
-    }
-
-    /// The doors with a condition that the day went through, or counted on. Shutting any other changes nothing.
-    pub fn doors_used(&self, npc: EntityIx) -> Vec<PortalId> {
-        let plan = &self.plans[npc];
-        let mut used = Vec::with_capacity(2 * plan.steps.len());
-        // A new game's steps begin with the night before, under the same doors.
-        let (is_new_game, context) = (self.dawn() == Moment::START, self.context());
-        let night = plan.steps.iter().take_while(|step| is_new_game && step.start < Moment::START);
-        for step in night.chain(self.todays_steps(npc).map(|(step, _)| step)) {
-            if let Some(walk) = step.walk().filter(|walk| walk.roam == RouteScope::Anywhere) {
-                used.extend(self.router.portals(&walk.from, &walk.to, &walk.routing));
-            }
-        }
-        for claim in &plan.claims {
-            let origins = [context.position(&plan.steps[0], self.dawn()), context.setting_off(plan, claim)];
-            let spots =
-                claim.fallback.iter().chain([&claim.first_choice]).flat_map(|request| &request.place.spots);
-            for (from, spot) in spots.flat_map(|spot| origins.iter().flatten().map(move |from| (from, spot)))
-            {
-                used.extend(self.router.portals(from, spot, &plan.routing));
-            }
-        }
-        used.retain(|portal| self.content.doors[portal.0 as usize].when.is_some());
-        used
     }
 
     /// The `one_of`s that the day depends on, each with how many choices it has.

@@ -2,18 +2,21 @@
 //!
 //! It is a two-level search. `overlay` picks the portals, and `local` finds the walks between them.
 
+mod timed;
+
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub(crate) use self::timed::TimedLinks;
 use super::cache::{Cache, lock};
 use super::length_cache::{LengthCache, LengthKey};
-use super::local::{LocalRouter, LocalScratch};
+use super::local::{LocalRouter, LocalScratch, Room};
 use super::overlay::{
     Goal, ObstacleIndex, Overlay, OverlayScratch, Passage, RoutingInterner, Trip, TripQuery,
 };
 use super::route_builder::{Endpoints, RouteBuilder};
 use super::{
-    Atlas, Length, Measure, Point, PortalId, Position, Route, RouteScope, RoutingState, Site, Terrain,
+    Atlas, Length, Link, Measure, Point, PortalId, Position, Route, RouteScope, RoutingState, Site, Terrain,
     WorldId,
 };
 
@@ -31,6 +34,9 @@ pub(crate) struct Router {
     atlas: Arc<Atlas>,
     costs_are_lengths: bool,
     has_one_ways: bool,
+    has_timed_links: bool,
+    /// The timed links that are not a room's door.
+    through_links: OnceLock<Vec<Link>>,
     local: LocalRouter,
     overlay: OnceLock<Overlay>,
     interner: RoutingInterner,
@@ -66,6 +72,23 @@ enum ClosedPortals {
     Many(u64),
 }
 
+/// A route's two ends, moved out of any rooms that they are in.
+#[derive(Clone, Copy)]
+struct Outdoors<'a> {
+    ends: [Site; 2],
+    /// The room that it leaves and the room that it enters, each with the length that this leaves out.
+    rooms: [Option<(&'a Room, Length)>; 2],
+}
+
+/// What an entry of the length cache holds.
+#[derive(Clone, Copy)]
+enum CachedLength {
+    Plain,
+    Untimed,
+    /// Twice the plain length, and one more if the route takes a timed link.
+    WithTimedFlag,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct RouteKey {
     from: Position,
@@ -84,6 +107,8 @@ impl Router {
         let share = |parts: usize| (cache_bytes - for_a_crowd) / 32 * parts;
         Router {
             has_one_ways: atlas.has_one_ways(),
+            has_timed_links: atlas.portals().iter().any(|portal| portal.is_timed.contains(&true)),
+            through_links: OnceLock::new(),
             costs_are_lengths: atlas.worlds().iter().all(Terrain::is_even),
             local: LocalRouter::new(Arc::clone(&atlas), share(14)),
             atlas,
@@ -107,7 +132,7 @@ impl Router {
         let ends = Endpoints::new(from, to);
         let between = self.with_obstacles(routing, |obstacles| {
             if self.needs_overlay(ends, roam, obstacles)? {
-                self.trip([ends.from, ends.to], Goal::Shortest, routing, obstacles, |trip| trip.measure)
+                self.trip([ends.from, ends.to], goal(roam), routing, obstacles, |trip| trip.measure)
             } else {
                 self.with_scratch(|scratch| {
                     self.local.measure(obstacles.pair(ends.from, ends.to), &mut scratch.local)
@@ -127,42 +152,55 @@ impl Router {
         roam: RouteScope,
     ) -> Option<Length> {
         let ends = Endpoints::new(from, to);
-        let (indoors, doors) = match roam {
-            RouteScope::Anywhere => self.step_outside([ends.from, ends.to], routing)?,
-            RouteScope::OwnWorld => (0, [ends.from, ends.to]),
-        };
-        if doors == [ends.from, ends.to] {
+        let outdoors = self.step_outside([ends.from, ends.to], routing, roam)?;
+        if outdoors.ends == [ends.from, ends.to] {
             return Some(self.measure(from, to, routing, roam)?.length);
         }
-        let measure = || Some(self.measure(&doors[0].into(), &doors[1].into(), routing, roam)?.length);
-        let [from, to] = doors.map(|site| self.local.portal_index().number(site));
-        let between = match LengthKey::new(from, to, self.interner.id_of(routing)) {
-            Some(key) => self.lengths.get_or(key, measure),
-            None => measure(),
-        };
-        Some(between?.saturating_add(indoors).saturating_add(ends.offsite_measure().length))
+        let [from, to] = outdoors.ends;
+        let kind = if roam == RouteScope::Untimed { CachedLength::Untimed } else { CachedLength::Plain };
+        let between = self.cached_length(outdoors.ends, routing, kind, || {
+            Some(self.measure(&from.into(), &to.into(), routing, roam)?.length)
+        });
+        Some(between?.saturating_add(outdoors.indoors()).saturating_add(ends.offsite_measure().length))
     }
 
-    /// Moves each end that is in a room to just outside its door, and returns the length that this leaves out.
-    /// Returns `None` if such a door cannot be used.
+    fn cached_length(
+        &self,
+        ends: [Site; 2],
+        routing: &RoutingState,
+        kind: CachedLength,
+        measure: impl FnOnce() -> Option<Length>,
+    ) -> Option<Length> {
+        let [from, to] = ends.map(|site| self.local.portal_index().number(site));
+        match LengthKey::new(from, to, self.interner.id_of(routing) << 2 | kind as u64) {
+            Some(key) => self.lengths.get_or(key, measure),
+            None => measure(),
+        }
+    }
+
+    /// Moves each end that is in a room to just outside its door. Returns `None` if such a door cannot be used.
     fn step_outside(
         &self,
         [mut from, mut to]: [Site; 2],
         routing: &RoutingState,
-    ) -> Option<(Length, [Site; 2])> {
+        roam: RouteScope,
+    ) -> Option<Outdoors<'_>> {
         let room = |world| self.local.portal_index().room(world).filter(|_| !routing.blocked.touches(world));
-        let mut indoors = 0;
+        let is_open = |link: &Link| {
+            !routing.is_closed(link.passage.portal)
+                && (roam == RouteScope::Anywhere || roam == RouteScope::Untimed && !link.is_timed)
+        };
+        let mut rooms = [None; 2];
         if let Some(room) = room(from.world).filter(|_| from.world != to.world) {
-            let is_open = !routing.is_closed(room.portal) && !routing.blocked.contains(room.outside);
-            indoors = room.way_out(&self.atlas, from.node).filter(|_| is_open)?;
-            from = room.outside;
+            let is_open = is_open(&room.outwards) && !routing.blocked.contains(room.outwards.to);
+            rooms[0] = Some((room, room.way_out(&self.atlas, from.node).filter(|_| is_open)?));
+            from = room.outwards.to;
         }
         if let Some(room) = room(to.world).filter(|_| from.world != to.world) {
-            let length = room.way_in(&self.atlas, to.node).filter(|_| !routing.is_closed(room.portal))?;
-            indoors = indoors.saturating_add(length);
-            to = room.outside;
+            rooms[1] = Some((room, room.way_in(&self.atlas, to.node).filter(|_| is_open(&room.inwards))?));
+            to = room.inwards.from;
         }
-        Some((indoors, [from, to]))
+        Some(Outdoors { ends: [from, to], rooms })
     }
 
     /// Returns the best route. Its measure is the one that [`Router::measure`] gives.
@@ -205,20 +243,31 @@ impl Router {
         to: &Position,
         routing: &RoutingState,
     ) -> impl Iterator<Item = PortalId> + use<> {
+        self.portals_within(from, to, routing, RouteScope::Anywhere)
+    }
+
+    pub(crate) fn portals_within(
+        &self,
+        from: &Position,
+        to: &Position,
+        routing: &RoutingState,
+        roam: RouteScope,
+    ) -> impl Iterator<Item = PortalId> + use<> {
         let ends = Endpoints::new(from, to);
-        let passages = self.with_obstacles(routing, |obstacles| {
-            self.passages(ends, routing, RouteScope::Anywhere, obstacles)
-        });
+        let passages =
+            self.with_obstacles(routing, |obstacles| self.passages(ends, routing, roam, obstacles));
         passages.into_iter().flat_map(|passages| (0..passages.len()).map(move |index| passages[index].portal))
     }
 
     /// Whether there is any route. This seldom needs a search.
     pub(crate) fn reaches(&self, from: &Position, to: &Position, routing: &RoutingState) -> bool {
         let Endpoints { from, to, .. } = Endpoints::new(from, to);
-        let Some((_, [from, to])) = self.step_outside([from, to], routing) else { return false };
+        let Some(outdoors) = self.step_outside([from, to], routing, RouteScope::Anywhere) else {
+            return false;
+        };
         self.with_obstacles(routing, |obstacles| {
             // All questions between the same two regions share one answer.
-            let [from, to] = [from, to].map(|site| match obstacles.of(site.world).nodes.is_empty() {
+            let [from, to] = outdoors.ends.map(|site| match obstacles.of(site.world).nodes.is_empty() {
                 true => self.local.representative(site),
                 false => site,
             });
@@ -329,10 +378,8 @@ impl Router {
     ) -> Option<bool> {
         match roam {
             RouteScope::OwnWorld => (from.world == to.world).then_some(false),
-            RouteScope::Anywhere if from.world != to.world => Some(true),
-            RouteScope::Anywhere => {
-                Some(from != to && !self.overlay().is_self_contained(from.world, obstacles))
-            }
+            _ if from.world != to.world => Some(true),
+            _ => Some(from != to && !self.overlay().is_self_contained(from.world, obstacles)),
         }
     }
 
@@ -406,7 +453,7 @@ impl Router {
         if !self.needs_overlay(ends, roam, obstacles)? {
             return Some(Arc::default());
         }
-        self.trip([ends.from, ends.to], Goal::Shortest, routing, obstacles, |trip| trip.passages.clone())
+        self.trip([ends.from, ends.to], goal(roam), routing, obstacles, |trip| trip.passages.clone())
     }
 
     fn build(
@@ -448,4 +495,14 @@ impl Router {
         lock(&self.scratch_pool).push(scratch);
         result
     }
+}
+
+impl Outdoors<'_> {
+    fn indoors(&self) -> Length {
+        self.rooms.iter().flatten().fold(0, |sum, (_, length)| sum.saturating_add(*length))
+    }
+}
+
+fn goal(roam: RouteScope) -> Goal {
+    if roam == RouteScope::Untimed { Goal::ShortestUntimed } else { Goal::Shortest }
 }

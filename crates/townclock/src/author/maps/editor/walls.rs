@@ -1,0 +1,63 @@
+//! The walls that come and go, which a map's `blocked` and `walkable` make where they have a `when`.
+
+use std::collections::BTreeMap;
+
+use super::cell_filter::CellFilter;
+use super::cost_grid::CostGrid;
+use super::rules::ImportRules;
+use crate::author::worlds::UnreadWall;
+use crate::space::WorldId;
+use crate::text::Json;
+
+impl CostGrid<'_> {
+    /// Call it once every cell that can ever be walked has its cost. Each wall's `world` is for the caller to fill in.
+    pub fn walls(&mut self, rules: &ImportRules) -> Vec<UnreadWall> {
+        let mut walls = Vec::new();
+        for filter in &rules.blocked {
+            let Some(when) = &filter.when else { continue };
+            walls.push(wall(when.clone(), self.walkable_cells_of(filter)));
+        }
+        if rules.walkable.iter().any(|filter| filter.when.is_some()) {
+            for (filters, nodes) in self.floors(&rules.walkable) {
+                let whens: Option<Vec<Json>> =
+                    filters.iter().map(|&index| rules.walkable[index].when.clone()).collect();
+                let Some(whens) = whens else { continue };
+                let span = whens[0].span;
+                let any = Json::object([("any", Json::from_iter(whens).at(span))]).at(span);
+                walls.push(wall(Json::object([("not", any)]).at(span), nodes));
+            }
+        }
+        walls.into_iter().flatten().collect()
+    }
+
+    /// Groups the walkable cells by the indexes of the filters that make them so.
+    fn floors(&mut self, filters: &[CellFilter]) -> BTreeMap<Vec<usize>, Vec<u32>> {
+        let mut by_cell = BTreeMap::<u32, Vec<usize>>::new();
+        for (index, filter) in filters.iter().enumerate() {
+            self.walkable_cells_of(filter)
+                .into_iter()
+                .for_each(|node| by_cell.entry(node).or_default().push(index));
+        }
+        let mut floors = BTreeMap::<_, Vec<_>>::new();
+        by_cell.into_iter().for_each(|(node, filters)| floors.entry(filters).or_default().push(node));
+        floors
+    }
+
+    fn walkable_cells_of(&mut self, filter: &CellFilter) -> Vec<u32> {
+        let unmarked = vec![0; self.costs.len()];
+        let costs = std::mem::replace(&mut self.costs, unmarked);
+        self.paint(filter, 1);
+        let marks = std::mem::replace(&mut self.costs, costs);
+        (0..)
+            .zip(marks.iter().zip(&self.costs))
+            .filter(|(_, (mark, cost))| **mark != 0 && **cost != 0)
+            .map(|(node, _)| node)
+            .collect()
+    }
+}
+
+fn wall(when: Json, nodes: Vec<u32>) -> Option<UnreadWall> {
+    let span = when.span;
+    let json = Json::object([("when", when)]).at(span);
+    (!nodes.is_empty()).then(|| UnreadWall { world: WorldId::default(), json, nodes: Some(nodes) })
+}
