@@ -57,6 +57,11 @@ export const shownWorld = () => (view.world !== null && town.value?.world(view.w
 
 /** The instant's answer, if it is about the selected NPC. */
 export const herInstant = () => (instant.value?.why?.npc === view.npc ? instant.value : undefined);
+/** The indexes of the doors that are shut at the instant. Before a save's own moment, that is not known. */
+export function shutDoors() {
+  const { shut_portals: forwards, shut_back: back = [] } = instant.value ?? { shut_portals: [] };
+  return forwards && [...forwards, ...back.map((index) => ~index)];
+}
 export const herDay = () => (selected() && npcDay.value?.id === view.npc ? npcDay.value : undefined);
 
 export function refresh() {

@@ -16,7 +16,7 @@ export interface Coordinates {
 export type Source = "story" | "quest" | "calendar" | "work" | "routine";
 
 /** What an entity is doing. */
-export type State = "walking" | "performing" | "idle" | "interrupted" | "blocked" | "absent";
+export type State = "walking" | "performing" | "idle" | "interrupted" | "blocked" | "absent" | "waiting";
 
 /** Where an entity is, as far as the game should show. */
 export type Presence = "puppet" | "distant" | "inside" | "absent";
@@ -66,7 +66,7 @@ export interface Status {
   interaction: string | null;
   /** The block's pool of dialogue. */
   dialogue: string | null;
-  /** Whether hooks have left her visible. */
+  /** Whether she is seen. Hooks may hide her, and so does a ride. */
   visible: boolean;
   /** The animation that hooks have set. */
   animation: string | null;
@@ -76,6 +76,8 @@ export interface Status {
   in: string | null;
   /** The game's own data about it. */
   meta: unknown;
+  /** The id of the portal that she waits for, or rides for its `minutes`. */
+  portal?: string;
 }
 
 /** What a game needs to draw one entity in one frame. */
@@ -92,7 +94,7 @@ export interface Puppet {
   facing: Facing | null;
   /** The animation that hooks have set. */
   animation: string | null;
-  /** Whether hooks have left it visible. */
+  /** Whether it is seen. Hooks may hide it, and so does a ride. */
   visible: boolean;
 }
 
@@ -106,7 +108,7 @@ export interface Dot {
   position: number[] | null;
 }
 
-/** One step of an NPC's compiled day: a walk, a stay or an absence. */
+/** One step of an NPC's compiled day: a walk, a wait, a stay or an absence. */
 export interface Step {
   /** When it begins, or when the day does if it began the night before. */
   start: Moment;
@@ -134,6 +136,8 @@ export interface Step {
   from: Coordinates | null;
   /** Where she is as it ends; none if she is absent. */
   to: Coordinates | null;
+  /** The id of the portal that she waits for, or rides for its `minutes`. */
+  portal?: string;
 }
 
 /** The part of a route between two portals. */
@@ -214,8 +218,18 @@ export interface PortalInfo {
   exit: Coordinates;
   /** Whether it can be crossed only from `from` to `to`. */
   one_way: boolean;
-  /** Whether its condition lets the walker through now. */
+  /** Whether the walker may start through it now, from `from` to `to`. */
   open: boolean;
+}
+
+/** Whether a portal lets a walker start from its `from` to its `to`, and when that next changes. The future is judged by the facts as they are now, and for a year. */
+export interface PortalTimes {
+  /** Whether she may start through it now. */
+  open: boolean;
+  /** When it next opens or departs. If it is open, that is after it has shut. */
+  opens: Moment | null;
+  /** When it next shuts. If it is shut, that is after it has opened. A departure shuts in the instant that it opens. */
+  shuts: Moment | null;
 }
 
 /** An entity's status, with what it holds and what holds it. */
@@ -254,7 +268,7 @@ export interface Whereabouts {
   interaction: string | null;
   /** The block's pool of dialogue. */
   dialogue: string | null;
-  /** Whether hooks have left her visible. */
+  /** Whether she is seen. Hooks may hide her, and so does a ride. */
   visible: boolean;
   /** The animation that hooks have set. */
   animation: string | null;
@@ -264,6 +278,8 @@ export interface Whereabouts {
   in: string | null;
   /** The game's own data about it. */
   meta: unknown;
+  /** The id of the portal that she waits for, or rides for its `minutes`. */
+  portal?: string;
   /** The ids of the entities that it holds. */
   inventory: string[];
   /** The names of the holds on it, oldest first. */
@@ -273,12 +289,12 @@ export interface Whereabouts {
 }
 
 /** A route, and how long it takes. The three numbers are none if there is no way. */
-export interface TimedRoute {
+export interface RouteAnswer {
   /** Its length, weighted by terrain costs. */
   cost: number | null;
   /** Its length in distance units. */
   length: number | null;
-  /** The game minutes that it takes. */
+  /** The game minutes that it takes, with any waits. */
   minutes: number | null;
   /** Its stays in each world. */
   legs: Leg[];
@@ -339,9 +355,10 @@ export type Line = { expect?: object } & (
   | { op: "places"; world?: string }
   | { op: "spots"; at: Location }
   | { op: "portals"; world?: string; npc?: string }
+  | { op: "portal"; id: string; npc?: string }
   | { op: "blocked_cells"; world?: string }
   | { op: "can_stand"; at: Location }
-  | { op: "route"; from: Location; to: Location; npc?: string }
+  | { op: "route"; from: Location; to: Location; npc?: string; time?: Moment }
   | { op: "get"; id?: string }
   | { op: "set"; values: Values; id?: string }
   | { op: "override"; npc: string; source: Source; from?: Moment; until?: Moment; [field: string]: unknown }
@@ -381,9 +398,10 @@ export interface Answers {
   places: { places: PlaceInfo[] };
   spots: { spots: LocationInfo[] };
   portals: { portals: PortalInfo[] };
+  portal: PortalTimes;
   blocked_cells: { blocked_cells: LocationInfo[] };
   can_stand: { can_stand: boolean };
-  route: TimedRoute;
+  route: RouteAnswer;
   get: Variables;
   set: object;
   override: object;

@@ -4,7 +4,7 @@
 
 /** @typedef {{id: string, label: string, at: Flat, height: number, spots: Flat[]}} Place */
 /** @typedef {{world: World, at: Flat, label: string}} Spot */
-/** @typedef {{index: number, id: string, oneWay: boolean, hasCondition: boolean, at: Flat, to: Spot}} Door A portal's end, from which it can be walked. */
+/** @typedef {{index: number, id: string, oneWay: boolean, hasCondition: boolean, timetable: string | null, at: Flat, to: Spot}} Door A portal's end, from which it can be walked. The way back has the complement of the portal's index. */
 
 /** Half the size of the box that stands for a place with no geometry. */
 export const ROOM = /** @type {Flat} */ ([1.7, 1.2]);
@@ -84,7 +84,7 @@ export class Town {
     this.worlds = worlds.map((world, index) => new World(world, index));
     this.#named = new Map(this.worlds.map((world) => [world.id, world]));
     this.doorCount = doors.length;
-    doors.forEach(({ id, from, to, one_way: oneWay, has_condition: hasCondition }, index) => {
+    doors.forEach(({ id, from, to, one_way: oneWay, has_condition: hasCondition, timetable }, index) => {
       for (const [near, far] of oneWay
         ? [[from, to]]
         : [
@@ -93,10 +93,11 @@ export class Town {
           ]) {
         const world = this.worlds[near.world];
         world.doors.push({
-          index,
+          index: near === from ? index : ~index,
           id,
           oneWay,
           hasCondition,
+          timetable,
           at: world.spot(near).at,
           to: this.worlds[far.world].spot(far),
         });

@@ -92,7 +92,7 @@ export interface Layout {
   calendar: { weekdays: string[]; day_start: number; last_day: number };
   facts: Fact[];
   worlds: WorldLayout[];
-  doors: { id: string; from: Site; to: Site; one_way: boolean; has_condition: boolean }[];
+  doors: { id: string; from: Site; to: Site; one_way: boolean; has_condition: boolean; timetable: string | null }[];
 }
 
 export interface Opening {
@@ -185,7 +185,8 @@ export interface Why {
   slots: { source: string; won: boolean; contenders: Contender[] }[];
   seat: { place: string; spots: number; spot: number | null; free_at: string | null; others: string[] } | null;
   walk: { leaves: string; arrives: string; minutes: number; length: number; legs: { world: string }[] } | null;
-  shut_portals: { id: string; failing: Failing[] }[];
+  wait: { portal: string; until: string; arrives: string } | null;
+  shut_portals: { id: string; failing: Failing[]; timetable: string | null }[];
 }
 /** Before a save's own moment, it has only its time. */
 export interface Instant {
@@ -193,7 +194,9 @@ export interface Instant {
   facts?: Values;
   story?: string[];
   shut_portals?: number[];
+  shut_back?: number[];
   blocked?: Site[];
+  walls?: Site[];
   why?: Why;
   fields?: Values;
 }

@@ -43,6 +43,7 @@ export const caption = (step) => nameOf(step) ?? step.place?.replace(/^[^/]*\//,
 export function verb({ state, source, activity, block, place }) {
   const doing = nameOf({ activity, block }) ?? "stay";
   if (state === "walking") return place ? "walk to" : "finish a walk";
+  if (state === "waiting") return place ? "wait on the way to" : "wait";
   if (state === "blocked") return "no way to";
   if (state === "absent") return "in no world";
   if (state === "interrupted") return place ? "interrupted; due at" : "interrupted";

@@ -1,7 +1,7 @@
 // The controls around the map.
 
 import { showWorld, toggleOverview } from "../actions.js";
-import { frame, instant, shownWorld, town } from "../data.js";
+import { frame, shownWorld, shutDoors, town } from "../data.js";
 import { byId, changeTest, fill, find, h, mark, write } from "../dom.js";
 import { attachMenu } from "../floating.js";
 import { colours } from "../theme.js";
@@ -26,7 +26,7 @@ export function startMapBar() {
 
 /** One for each world that they lead to. */
 function listDoors() {
-  const shut = new Set(instant.value?.shut_portals);
+  const shut = new Set(shutDoors());
   const buttons = [...Map.groupBy(shownWorld()?.doors ?? [], (door) => door.to.world)].map(([world, doors], index) => {
     const click = () => {
       byId("door-list").hidePopover();

@@ -29,7 +29,7 @@ export const goThrough = (door) => go(sightOf(door.to.label));
 export function drawFixtures(pen, world, shut, blocked) {
   const { scale } = pen.camera;
   const stateOf = (/** @type {Door} */ door) =>
-    shut ? (shut.has(door.index) ? "shut" : "open") : door.hasCondition ? "open or shut" : "open";
+    shut ? (shut.has(door.index) ? "shut" : "open") : door.hasCondition || door.timetable ? "open or shut" : "open";
   const size = clamp(scale * 0.55, 3.5, 10);
   /** @template {{at: Flat}} Thing */
   const inSight = (/** @type {Thing[]} */ things, /** @type {Flat} */ [right, down] = [0, 0]) =>
@@ -106,7 +106,7 @@ export function drawFixtures(pen, world, shut, blocked) {
       x,
       y,
       reach,
-      tip: `Door to ${door.to.world.id}${door.oneWay ? ", one way" : ""}${stateOf(door) === "open" ? "" : ` (${stateOf(door)})`}\nClick to go through`,
+      tip: `Door to ${door.to.world.id}${door.oneWay ? ", one way" : ""}${stateOf(door) === "open" ? "" : ` (${stateOf(door)})`}${door.timetable ? `\n${door.timetable}` : ""}\nClick to go through`,
       act: () => goThrough(door),
     })),
     ...places.map(({ thing: place, pixel: [x, y] }) => ({

@@ -1,9 +1,9 @@
 // The map: its camera, and its two layers. The ground is drawn only when it changes, and the people every frame.
 
-/** @import { Bounds, Camera, Flat, Target } from "../types.js" */
+/** @import { Bounds, Camera, Flat, Site, Target } from "../types.js" */
 /** @import { Frame } from "../data.js" */
 /** @import { Figure } from "./people.js" */
-import { frame, herDay, instant, shownWorld, town } from "../data.js";
+import { frame, herDay, instant, shownWorld, shutDoors, town } from "../data.js";
 import { byId, changeTest, clamp, find, memo } from "../dom.js";
 import { comparedWalks } from "../panel/compare.js";
 import { colours } from "../theme.js";
@@ -13,7 +13,7 @@ import { drawHeat, drawHeatOnFixtures, heatOf } from "./heat.js";
 import { drawOverview, overviewOf } from "./overview.js";
 import { Pen } from "./pen.js";
 import { drawPeople, drawWalk, figureRadius, figuresOf, flatPosition, isCrowd, linesOf, personAt } from "./people.js";
-import { drawTerrain, gridsLoaded } from "./terrain.js";
+import { drawTerrain, drawWalls, gridsLoaded } from "./terrain.js";
 
 /** In pixels a unit. */
 const [LARGEST_FIT, LARGEST_CARDS, LARGEST] = [44, 12, 160];
@@ -141,8 +141,7 @@ export function targetsAt(pixel) {
 export function drawMap() {
   const [layout, world, eye, shown] = [town.value, shownWorld(), camera(), frame.value];
   if (!layout || !world) return;
-  // Before a save's own moment, the answer has neither.
-  const { shut_portals: shut, blocked = [] } = instant.value ?? { shut_portals: [] };
+  const [shut, { blocked = [], walls = [] }] = [shutDoors(), instant.value ?? {}];
   const [heat, walks, otherWalks] = view.overview ? [] : [heatOf(world), herDay()?.walks, comparedWalks()];
   // The walk that she is on, or else the one that brought her here.
   const latest = shown && walks?.findLast((walk) => walk.start <= shown.time);
@@ -160,13 +159,16 @@ export function drawMap() {
     heat,
     walks,
     otherWalks,
-    JSON.stringify([shut, blocked]),
+    JSON.stringify([shut, blocked, walls]),
   );
   if (isGroundNew) ground.begin(eye, size);
   if (isGroundNew && view.overview) {
     fixtures = drawOverview(ground, layout, new Set(shut), world, (one) => headCounts(frame.value)(one.id));
   } else if (isGroundNew) {
     drawTerrain(ground, world);
+    const spotsOf = (/** @type {Site[]} */ sites) =>
+      sites.filter((site) => site.world === world.index).map((site) => world.spot(site));
+    drawWalls(ground, world, spotsOf(walls));
     if (heat) drawHeat(ground, heat);
     ground.stroke(linesOf(world, otherWalks ?? []), colours.ink, 2, [1, 5]);
     ground.stroke(linesOf(world, walks ?? []), colours.accent, 1.5);
@@ -175,7 +177,7 @@ export function drawMap() {
       ground,
       world,
       shut && new Set(shut),
-      blocked.filter((site) => site.world === world.index).map((site) => world.spot(site)),
+      spotsOf(world.grid ? blocked : [...blocked, ...walls]),
     );
   }
   if (!topChanged(shown, view.npc, view.place) && !isGroundNew) return;

@@ -97,6 +97,25 @@ export function drawTerrain(pen, world) {
 }
 
 /**
+ * Draws the walls that come and go, as they stand now.
+ * @param {Pen} pen
+ * @param {World} world
+ * @param {{at: [number, number]}[]} cells
+ */
+export function drawWalls(pen, world, cells) {
+  const { scale } = pen.camera;
+  for (const { at } of world.grid ? cells : []) {
+    const [x, y] = pen.toScreen([at[0] - 0.5, at[1] - 0.5]);
+    pen.shape(
+      (context) => context.rect(x, y, scale, scale),
+      colours.wall,
+      scale < OUTLINED_FROM ? colours.wall : colours.bad,
+      1,
+    );
+  }
+}
+
+/**
  * @param {Pen} pen
  * @param {World} world
  */

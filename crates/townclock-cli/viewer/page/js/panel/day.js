@@ -86,7 +86,7 @@ function step(segment, index) {
     glyph(segment.source),
     h(
       "span",
-      { class: segment.state === "walking" ? "soft" : "" },
+      { class: ["walking", "waiting"].includes(segment.state) ? "soft" : "" },
       wrappable(doing(segment)),
       " ",
       !!segment.trouble && h("span", { class: "badge bad" }, trouble(segment)),

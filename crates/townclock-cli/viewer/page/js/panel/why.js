@@ -98,14 +98,28 @@ const failures = (parts) =>
   );
 
 /** @param {Why} why */
-function obstacles({ seat, shut_portals: doors }) {
+function obstacles({ seat, wait, shut_portals: doors }) {
   const others = seat?.others.length
     ? ` ${seat.spot === null ? "Taken" : "Also used"} by ${seat.others.slice(0, 12).join(", ")}${seat.others.length > 12 ? "…" : "."}`
     : "";
   return [
-    ...doors.map(({ id, failing }) =>
-      h("div", { class: "card bad" }, h("b", {}, prose(`The door \`${id}\` is shut to this NPC.`)), failures(failing)),
+    ...doors.map(({ id, failing, timetable }) =>
+      h(
+        "div",
+        { class: "card bad" },
+        h(
+          "b",
+          {},
+          prose(`The door \`${id}\` ${timetable ? "does not let this NPC through in time" : "is shut to this NPC"}.`),
+        ),
+        timetable ? h("p", {}, timetable) : failures(failing),
+      ),
     ),
+    wait &&
+      section(
+        "Wait",
+        prose(`For \`${wait.portal}\` until ${clockOf(wait.until)}, to arrive at ${clockOf(wait.arrives)}.`),
+      ),
     seat &&
       section(
         "Seat",

@@ -43,7 +43,11 @@ export function barsOf(segments, stands = () => true) {
     const tip = [`${span(start, end)} ${doing(segment)}`, source && `${source} block ${block}`, problem]
       .filter(Boolean)
       .join("\n");
-    const word = state === "walking" || state === "absent" ? "" : state === "interrupted" ? state : caption(segment);
+    const word = ["walking", "waiting", "absent"].includes(state)
+      ? ""
+      : state === "interrupted"
+        ? state
+        : caption(segment);
     const plain = bar({ start, end, source, kind: state + faded, word, tip });
     // The walk to a full place and the wait there are one trouble.
     const goesOn = (/** @type {Segment | undefined} */ other) =>

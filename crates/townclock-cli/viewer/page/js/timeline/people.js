@@ -33,6 +33,7 @@ export const peopleListing = memo(
       legend: [
         ...SOURCES.map((source) => sourceName(source)),
         sample("walking", "none", "walk"),
+        sample("waiting", "none", "wait"),
         sample("", "gap", "gap"),
         sample("trouble", "gap", "late or stuck", "!"),
         ...(day.changed.length ? [sample("before", "none", "changed")] : []),
