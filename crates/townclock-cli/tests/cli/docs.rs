@@ -127,6 +127,11 @@ fn the_examples_of_behaviour_are_true() {
 }
 
 #[test]
+fn the_examples_of_timetables_are_true() {
+    follow("docs/timetables.md", "harbour");
+}
+
+#[test]
 fn the_examples_of_checking_are_true() {
     follow("docs/checking.md", "market");
 }
