@@ -26,6 +26,7 @@ func _ready() -> void:
 		Townclock.create({id = PLAYER, state = {world = "town", x = 21.5, y = 23.0, z = 0.0}})
 	Townclock.story_fired.connect(func(_beat: String, line: String) -> void: hud.announce(line))
 	Townclock.said.connect(hud.bubble)
+	stage.refused.connect(hud.announce)
 	_return_to_saved_spot()
 
 
@@ -39,8 +40,8 @@ func _process(delta: float) -> void:
 			stage.show_world(status.world, status.position)
 	else:
 		stage.player.walk(direction, delta)
-		stage.use_doors()
 	stage.player.show_figure(followed.is_empty())
+	stage.is_walking = followed.is_empty()
 	_light_the_day()
 	hud.show_state(stage, followed, Townclock.inventory(PLAYER))
 

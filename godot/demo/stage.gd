@@ -1,17 +1,16 @@
 extends Node
 ## Shows one of Millbrook's worlds with the player in it, and takes the player through its doors.
 
+## The player has come to a door that is shut.
+signal refused(notice: String)
+
 const PLAYER_2D := preload("player_2d.tscn")
 const PLAYER_3D := preload("player_3d.tscn")
-## In cells or metres.
-const DOOR_REACH := 0.6
 
 var level: TownclockLevel
 var player: Node
-
-var _doors: Array[Node] = []
-## A door that the player has come out of does nothing until they have stepped away.
-var _is_in_doorway := true
+## While the camera follows a villager, the unseen player uses no door.
+var is_walking := true
 
 
 static func scene_of(world: String) -> String:
@@ -30,7 +29,6 @@ func _process(_delta: float) -> void:
 
 ## Puts the player at a position in the town's coordinates, changing the scene if need be.
 func show_world(world: String, at: Vector3) -> void:
-	_is_in_doorway = true
 	if level == null or level.world_id() != world:
 		_load(world)
 		player.enter(level, at)
@@ -40,16 +38,6 @@ func show_world(world: String, at: Vector3) -> void:
 ## Where the player is, in the town's coordinates.
 func player_position() -> Vector3:
 	return level.position_of(player)
-
-
-func use_doors() -> void:
-	var door := _door_underfoot()
-	var was_in_doorway := _is_in_doorway
-	_is_in_doorway = door != null
-	if door and not was_in_doorway:
-		_load(door.leads_to.get_slice("/", 0))
-		var other_end := level.scene_root().find_child(door.leads_to.get_slice("/", 1))
-		player.enter(level, level.position_of(other_end))
 
 
 ## The puppet nearest to the player within [param reach], or null.
@@ -63,11 +51,17 @@ func nearest_puppet(reach: float) -> TownclockPuppet:
 	return nearest
 
 
-func _door_underfoot() -> Node:
-	for door: Node in _doors:
-		if level.position_of(door).distance_to(player_position()) < DOOR_REACH:
-			return door
-	return null
+## The demo keeps its scenes under this node, so it changes them itself.
+func _go_through(door: Node, body: Node) -> void:
+	if is_walking and body == player and _leads_to_a_scene(door):
+		var at: Vector3 = door.arrival()
+		Townclock.skip(door.minutes)
+		show_world(door.leads_to.get_slice("/", 0), at)
+
+
+func _turn_away(door: Node, _body: Node, notice: String) -> void:
+	if is_walking and _leads_to_a_scene(door):
+		refused.emit(notice)
 
 
 func _load(world: String) -> void:
@@ -78,11 +72,12 @@ func _load(world: String) -> void:
 	var map: Node = load(scene_of(world)).instantiate()
 	level = TownclockLevel.of_scene(map)
 	player = (PLAYER_3D if level.is_3d() else PLAYER_2D).instantiate()
+	player.add_to_group("townclock_player")
+	level.carries_player = false
+	level.door_entered.connect(_go_through, CONNECT_DEFERRED)
+	level.door_refused.connect(_turn_away)
 	map.add_child(player)
 	add_child(map)
-	_doors = map.find_children("*", "TownclockDoor3D" if level.is_3d() else "TownclockDoor2D").filter(
-		_leads_to_a_scene
-	)
 
 
 func _leads_to_a_scene(door: Node) -> bool:

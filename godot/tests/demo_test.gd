@@ -37,6 +37,28 @@ func test_the_player_walks_through_a_door_and_back() -> void:
 	near(_game.stage.player_position(), Vector3(29, 18, 0), 1.0)
 
 
+func test_the_shop_turns_the_player_away_until_it_opens() -> void:
+	var notices: Array[String] = []
+	_game.stage.refused.connect(notices.append)
+	_game.stage.show_world("town", Vector3(12, 19.5, 0))
+	await _hold_until(KEY_W, func() -> bool: return not notices.is_empty())
+	equal([notices, _game.stage.level.world_id()], [["Closed until 09:00"], "town"])
+	Townclock.advance("1 09:00")
+	await until(func() -> bool: return _game.stage.level.world_id() == "shop", "the door opens")
+
+
+func test_the_player_waits_on_the_pier_and_takes_the_ferry() -> void:
+	var notices: Array[String] = []
+	_game.stage.refused.connect(notices.append)
+	_game.stage.show_world("town", Vector3(21.5, 42, 0))
+	await _hold_until(KEY_D, func() -> bool: return not notices.is_empty())
+	equal(notices, ["Next departure: 08:00"])
+	Townclock.advance("1 08:00:05")
+	await until(func() -> bool: return _game.stage.level.world_id() == "isle", "the ferry leaves")
+	equal(Townclock.date(Townclock.now()).time, "08:20")
+	near(_game.stage.player_position(), Vector3(13, 3, 0))
+
+
 func test_the_player_walks_into_the_mine_and_down_it() -> void:
 	_game.stage.show_world("town", Vector3(57, 7, 0))
 	await _hold(KEY_W, "mine")

@@ -30,6 +30,17 @@ func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
 	check(game.get("file").get_position() > Townclock.save().size(), "the save is in the file")
 
 
+func test_the_example_of_a_shut_door_shows_its_notice() -> void:
+	var game := Node2D.new()
+	game.set_script(compiled("extends Node2D\n" + _example("func _ready")))
+	var level: TownclockLevel = add(game, TownclockLevel2D.new(), "Level", {world = "town"})
+	level.set("walkable", add_layer(game, "Ground", Rect2i(0, 0, 8, 8)))
+	var board: Label = add(game, Label.new(), "Sign")
+	add_child(game)
+	level.door_refused.emit(null, null, "Closed until 09:00")
+	equal(board.text, "Closed until 09:00")
+
+
 func test_the_example_of_steering_keeps_up_with_its_npc() -> void:
 	var level := _steered_lane()
 	Townclock.jump("1 08:00")

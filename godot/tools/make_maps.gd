@@ -58,17 +58,29 @@ func _doors_of(world: String, scenes: Dictionary) -> Dictionary[String, Dictiona
 	var doors: Dictionary[String, Dictionary] = {}
 	for portal: Dictionary in _read("doors.json").portals:
 		var far_world: String = portal.to.get_slice("/", 0)
-		var is_pair: bool = far_world in scenes and far_world != portal.from.get_slice("/", 0)
+		var is_one_way: bool = portal.get("one_way", false)
+		var is_pair: bool = not is_one_way and far_world in scenes and far_world != portal.from.get_slice("/", 0)
 		for ends: Array in [[portal.from, portal.to], [portal.to, portal.from]].slice(0, 2 if is_pair else 1):
 			if ends[0].get_slice("/", 0) == world:
 				doors[ends[0].get_slice("/", 1)] = {
 					"name": portal.id,
 					"leads_to": ends[1],
-					"one_way": is_pair,
+					"one_way": is_pair or is_one_way,
 					"cost": portal.get("cost", 1.0),
 					"condition": JSON.stringify(portal.when) if "when" in portal else "",
-				}
+				}.merged(_timetable_of(portal) if ends[0] == portal.from else {})
 	return doors
+
+
+func _timetable_of(portal: Dictionary) -> Dictionary:
+	var properties := {}
+	if "hours" in portal:
+		properties.hours = JSON.stringify(portal.hours, "", false)
+	if "departures" in portal:
+		var times: Dictionary = portal.departures
+		properties.departures = "%s-%s every %d" % [times.from, times.to, times.every]
+		properties.minutes = portal.minutes
+	return properties.merged({id = portal.id}) if properties else properties
 
 
 func _people_frames() -> SpriteFrames:

@@ -106,18 +106,33 @@ func portals() -> Array[Dictionary]:
 		if door.cost != 1.0:
 			portal.cost = tidy(door.cost)
 		if door.condition.strip_edges():
-			portal.when = _condition(door)
+			portal.when = _text_or_json(door, "condition")
+		if door.id.strip_edges():
+			portal.id = door.id.strip_edges()
+		portal.merge(_timetable(door))
 		all.append(portal)
 	return all
 
 
-func _condition(door: Node) -> Variant:
-	var text: String = door.condition.strip_edges()
-	if not text.begins_with("{"):
+func _timetable(door: Node) -> Dictionary:
+	var timetable := {}
+	for property: String in ["hours", "departures"]:
+		if door.get(property).strip_edges():
+			timetable[property] = _text_or_json(door, property)
+	if door.locks_in and "hours" in timetable:
+		timetable.locks_in = true
+	if door.minutes > 0.0:
+		timetable.minutes = tidy(door.minutes)
+	return timetable
+
+
+func _text_or_json(door: Node, property: String) -> Variant:
+	var text: String = door.get(property).strip_edges()
+	if text.left(1) not in ["{", "["]:
 		return text
 	var json := JSON.new()
 	if json.parse(text) != OK:
-		complain(door, "The condition is not JSON: %s." % json.get_error_message())
+		complain(door, "The %s field is not JSON: %s." % [property, json.get_error_message()])
 	return json.data
 
 

@@ -16,7 +16,12 @@ extends Node
 signal puppet_spawned(puppet: TownclockPuppet)
 ## A puppet is about to be freed.
 signal puppet_despawned(puppet: TownclockPuppet)
+## The player has come to one of this level's doors, and may go through.
+signal door_entered(door: Node, body: Node)
+## The player has come to a door that is shut. [param notice] is a line such as "Closed until 09:00".
+signal door_refused(door: Node, body: Node, notice: String)
 
+const Doorway := preload("doorway.gd")
 const Space := preload("space.gd")
 const TownCheck := preload("../bake/town_check.gd")
 ## Every level that is running is in this group.
@@ -45,9 +50,17 @@ const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 ## In cells, or 3D units.
 @export_range(0.0, 200.0, 0.5, "or_greater") var radius := 30.0
 
+@export_group("Player")
+## A door that the player enters changes the scene. The player is any node in the group
+## [code]townclock_player[/code]. Turn this off to do that yourself, on [signal door_entered].
+@export var carries_player := true
+## The id of the player's entity, if there is one. Its tags and fields are its rights at doors.
+@export var player_id := "player"
+
 var _town: TownclockAutoload
 var _world := ""
 var _mover: TownclockMover
+var _doorway: Doorway
 var _puppets: Dictionary[String, TownclockPuppet] = {}
 ## Those whose bodies left the tree in this frame. The whole scene may be leaving.
 var _just_left: Array[TownclockPuppet] = []
@@ -89,6 +102,7 @@ func _process(delta: float) -> void:
 		_observe()
 	_move_puppets()
 	_watch_clock(delta)
+	_doorway.watch()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -165,6 +179,7 @@ func _start() -> void:
 	for layer: TileMapLayer in scene_root().find_children("*", "TileMapLayer", true, false):
 		layer.update_internals()
 	_mover = TownclockMover.new()
+	_doorway = Doorway.new(self)
 	for link: Array in _links():
 		link[0].connect(link[1])
 	_observe()
