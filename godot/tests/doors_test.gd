@@ -46,15 +46,52 @@ func test_a_ferry_takes_the_player_as_it_leaves_and_its_minutes_pass() -> void:
 	get_tree().unload_current_scene()
 
 
+func test_a_ferry_that_left_during_a_sleep_is_missed() -> void:
+	await _begin({departures = "08:00, 12:00", minutes = 20.0})
+	await _walk_to_door()
+	Townclock.sleep_until("09:00")
+	await frames(4)
+	equal([_notices, _level().world_id()], [["Next departure: 08:00", "Next departure: 12:00"], "yard"])
+	get_tree().unload_current_scene()
+
+
+func test_a_player_who_is_put_at_a_shut_door_waits_there() -> void:
+	await _begin({hours = "09:00-17:00"})
+	await frames()
+	_player().position.x = 112.0
+	await frames()
+	equal(_notices, ["Closed until 09:00"])
+	Townclock.advance("1 09:00")
+	await _comes_to("shop")
+	get_tree().unload_current_scene()
+
+
+func test_a_capsule_uses_a_door_with_its_feet() -> void:
+	var root := Node3D.new()
+	add(root, TownclockLevel3D.new(), "Level", {world = "cave"})
+	var far := add(root, TownclockWaypoint3D.new(), "Far", {position = Vector3(9, 0, 0)})
+	var door := add(root, TownclockDoor3D.new(), "Door", {leads_to = "cave/Far"})
+	add(root, TownclockWaypoint3D.new(), "Near", {position = Vector3(1, 0, 0)})
+	var body: Node3D = add(root, CharacterBody3D.new(), "Player", {position = Vector3(1, 1, 0)})
+	add(body, CollisionShape3D.new(), "Shape", {shape = CapsuleShape3D.new()})
+	body.add_to_group("townclock_player")
+	bake_and_open(root, [])
+	add_child(root)
+	await frames()
+	body.position.x = door.position.x
+	await frames()
+	near(body.position, far.position + Vector3.UP)
+
+
 func test_the_players_entity_has_the_key() -> void:
 	await _begin({condition = '{"tag": "key"}'})
 	await _walk_to_door()
 	equal(_notices, ["Closed"])
-	Townclock.create({id = "player", tags = ["key"]})
 	_level().carries_player = false
 	var entered: Array[String] = []
 	_level().door_entered.connect(func(door: Node, _body: Node) -> void: entered.append(door.scene_beyond()))
-	await _walk_to_door()
+	Townclock.create({id = "player", tags = ["key"]})
+	await frames(4)
 	equal([entered, _level().world_id()], [[SCRATCH + "/shop.tscn"], "yard"])
 	get_tree().unload_current_scene()
 

@@ -8,13 +8,17 @@ const Space := preload("space.gd")
 const PLAYER_GROUP := &"townclock_player"
 ## A player who moves more cells than this in one frame was put there, and has not walked into a door.
 const _LEAP := 2.0
+## A departure falls between two frames. It is caught for a game minute, or for this many real seconds.
+const _SECONDS_TO_BOARD := 0.25
 
 ## The world that the player is being carried to, and where in it.
 static var _arrival: Dictionary = {}
+## The player has been let in, and so will next be put at a door that she has only come out of.
+static var _is_passing := false
 
 var _level: TownclockLevel
 var _doors: Array[Node] = []
-## By each body's instance id: its last `position`, the `door` that it is in, and when that `opens` for it.
+## By instance id: each body's last `position`, the `door` that it is in, and, if it waits, when it `opens`.
 var _visits: Dictionary[int, Dictionary] = {}
 
 
@@ -93,8 +97,19 @@ static func _put_player_in(level: TownclockLevel) -> void:
 	_arrival = {}
 	for body: Node in level.get_tree().get_nodes_in_group(PLAYER_GROUP):
 		if body is Node3D if level.is_3d() else body is Node2D:
-			Space.put(body, Space.global_of(body.get_parent()).affine_inverse() * at)
+			var origin := at + Vector3.UP * _height_over_feet(body)
+			Space.put(body, Space.global_of(body.get_parent()).affine_inverse() * origin)
 			body.reset_physics_interpolation()
+
+
+## A 3D body's origin is often in the middle of its capsule, while a door lies on the floor.
+static func _height_over_feet(body: Node) -> float:
+	var height := 0.0
+	for part: CollisionShape3D in body.find_children("*", "CollisionShape3D", false, false):
+		if part.shape and not part.disabled:
+			var box := part.global_transform * part.shape.get_debug_mesh().get_aabb()
+			height = maxf(height, body.global_position.y - box.position.y)
+	return height
 
 
 func _init(level: TownclockLevel) -> void:
@@ -115,21 +130,24 @@ func watch() -> void:
 
 
 func _follow(body: Node, last: Dictionary) -> void:
-	var at := _level.position_of(body)
+	var feet := Space.global_of(body).origin + Vector3.DOWN * _height_over_feet(body)
+	var at := _level.town_to_global().affine_inverse() * feet
 	var door := _door_at(at)
-	var visit := {position = at, door = door, opens = null}
+	var visit := {position = at, door = door}
 	_visits[body.get_instance_id()] = visit
-	if door == null or last.is_empty() or last.position.distance_to(at) > _LEAP:
+	var was_put: bool = last.is_empty() or last.position.distance_to(at) > _LEAP
+	var came_out := was_put and _is_passing
+	_is_passing = _is_passing and not was_put
+	if door == null or came_out:
 		return
-	if door != last.door:
-		_knock(body, door, visit)
-	elif last.opens == null or TownclockAutoload.find().now() < last.opens:
-		visit.opens = last.opens
-	elif door.departures:
-		# A departure lasts no time, and so falls between two frames.
-		_let_in(body, door)
-	else:
-		_knock(body, door, visit)
+	if was_put:
+		# A load may put her back where she was waiting.
+		if not times(door).open:
+			_knock(body, visit, {})
+	elif door != last.door:
+		_knock(body, visit, {})
+	elif "opens" in last:
+		_knock(body, visit, last)
 
 
 func _door_at(at: Vector3) -> Node:
@@ -139,18 +157,28 @@ func _door_at(at: Vector3) -> Node:
 	return null
 
 
-func _knock(body: Node, door: Node, visit: Dictionary) -> void:
+## Lets her in, or has her wait. She is told again whenever the wait changes.
+func _knock(body: Node, visit: Dictionary, wait: Dictionary) -> void:
+	var door: Node = visit.door
 	var now := times(door)
-	if now.open:
+	if now.open or door.departures and _has_just_left(wait.get("opens")):
 		_let_in(body, door)
 		return
 	visit.opens = now.opens
-	var line := notice(door)
-	door.refused.emit(body, line)
-	_level.door_refused.emit(door, body, line)
+	if wait.is_empty() or not is_same(wait.opens, now.opens):
+		var line := notice(door)
+		door.refused.emit(body, line)
+		_level.door_refused.emit(door, body, line)
+
+
+func _has_just_left(departure: Variant) -> bool:
+	var town := TownclockAutoload.find()
+	var grace := maxf(1.0, town.minutes_per_second * _SECONDS_TO_BOARD) * TownclockAutoload.MILLIS_A_MINUTE
+	return departure != null and town.now() >= departure and town.now() - departure < grace
 
 
 func _let_in(body: Node, door: Node) -> void:
+	_is_passing = true
 	door.entered.emit(body)
 	_level.door_entered.emit(door, body)
 	if _level.carries_player:
