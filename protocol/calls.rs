@@ -139,7 +139,7 @@ trait Map {
     ) -> Result<impl Iterator<Item = PortalInfo<'_>> + use<'_>, Error>;
 
     /// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and `shuts`.
-    /// `npc` may be any entity, so the player's doors can obey the same hours.
+    /// `id` may be the location of its `from` instead. `npc` may be any entity, so the player's doors can obey the same hours.
     ///
     /// # Errors
     /// If the portal or the entity is unknown.

@@ -505,7 +505,8 @@ export abstract class Calls {
 
   /**
    * Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and
-   * `shuts`. `npc` may be any entity, so the player's doors can obey the same hours.
+   * `shuts`. `id` may be the location of its `from` instead. `npc` may be any entity, so the player's doors
+   * can obey the same hours.
    */
   portal(id: string, npc?: string): PortalTimes {
     return this.call("portal", id, npc) as PortalTimes;

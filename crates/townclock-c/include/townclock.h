@@ -939,7 +939,8 @@ TownclockResult townclock_portals(const TownclockTown *town,
                                   TownclockError *error);
 
 // Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and
-// `shuts`. `npc` may be any entity, so the player's doors can obey the same hours. `npc` may be NULL.
+// `shuts`. `id` may be the location of its `from` instead. `npc` may be any entity, so the player's doors
+// can obey the same hours. `npc` may be NULL.
 TownclockResult townclock_portal(const TownclockTown *town,
                                  const char *id,
                                  const char *npc,

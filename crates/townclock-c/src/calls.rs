@@ -279,7 +279,8 @@ pub unsafe extern "C" fn townclock_portals(
 }
 
 /// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens` and
-/// `shuts`. `npc` may be any entity, so the player's doors can obey the same hours. `npc` may be NULL.
+/// `shuts`. `id` may be the location of its `from` instead. `npc` may be any entity, so the player's doors
+/// can obey the same hours. `npc` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_portal(
     town: *const TownclockTown,

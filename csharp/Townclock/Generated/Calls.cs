@@ -145,8 +145,8 @@ namespace Townclock
         }
 
         /// <summary>Whether one portal is <c>open</c> for <c>npc</c>, or else for a walker with no tags, and when
-        /// it next <c>opens</c> and <c>shuts</c>. <c>npc</c> may be any entity, so the player's doors can obey the
-        /// same hours.</summary>
+        /// it next <c>opens</c> and <c>shuts</c>. <c>id</c> may be the location of its <c>from</c> instead.
+        /// <c>npc</c> may be any entity, so the player's doors can obey the same hours.</summary>
         public PortalTimes Portal(string id, string? npc = null)
         {
             using var call = handle.Begin();

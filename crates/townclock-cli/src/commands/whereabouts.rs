@@ -66,6 +66,7 @@ fn show_one(town: &Town, id: &str, out: &mut Output) -> Outcome {
             if matches!(status.state, State::Walking | State::Waiting) { "going to" } else { "place" },
             text(status.place) + &spot,
         ),
+        ("by portal", text(status.portal)),
         ("activity", text(status.activity)),
         ("source", text(status.source.map(|source| source.name()))),
         ("schedule", text(status.schedule)),

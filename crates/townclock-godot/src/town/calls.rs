@@ -161,7 +161,8 @@ impl TownclockTown {
     }
 
     /// Whether one portal is `open` for `npc`, or else for a walker with no tags, and when it next `opens`
-    /// and `shuts`. `npc` may be any entity, so the player's doors can obey the same hours.
+    /// and `shuts`. `id` may be the location of its `from` instead. `npc` may be any entity, so the
+    /// player's doors can obey the same hours.
     ///
     /// The answer has `open`, `opens` and `shuts`.
     #[func]

@@ -1,9 +1,11 @@
 //! When a portal can be crossed: its hours, its departures, and how long the crossing takes.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::OnceLock;
 
 use super::Condition;
 use crate::digest::stable_hash;
+use crate::text::Name;
 use crate::time::{Calendar, DAY, DAY_MINUTES, MINUTE, Moment};
 
 #[derive(Debug, Default)]
@@ -16,8 +18,10 @@ pub(crate) struct Timetable {
     pub departures: Vec<u32>,
     /// For a *ride*, the milliseconds that the crossing takes whatever her speed.
     pub ride: Option<i64>,
+    /// For each minute of the day, the minutes until the next departure. Searches read it in their inner loop.
+    pub waits: OnceLock<Box<[u16]>>,
 }
-stable_hash!(Timetable { hours, locks_in, departures, ride });
+stable_hash!(Timetable { hours, locks_in, departures, ride } except { waits });
 
 /// One entry of `hours`. Like a block, it belongs to the day on which it starts.
 #[derive(Debug)]
@@ -26,8 +30,10 @@ pub(crate) struct Hours {
     pub start: u32,
     pub minutes: u32,
     pub when: Option<Condition>,
+    /// The condition as it is written, for messages.
+    pub when_text: Option<Name>,
 }
-stable_hash!(Hours { start, minutes, when });
+stable_hash!(Hours { start, minutes, when } except { when_text });
 
 /// One direction of a portal, as one walker finds it.
 pub(crate) struct Openings<'a, F> {
@@ -57,12 +63,12 @@ impl Timetable {
     pub fn describe(&self, calendar: &Calendar) -> String {
         const MOST_TIMES: usize = 8;
         let clock = |minute: u32| calendar.format_time(Moment(millis(minute)));
-        let hours = self.hours.iter().map(|Hours { start, minutes, when }| {
+        let hours = self.hours.iter().map(|Hours { start, minutes, when_text, .. }| {
             let times = match *minutes {
                 DAY_MINUTES => "all day".into(),
                 _ => format!("{} to {}", clock(*start), clock(start + minutes)),
             };
-            if when.is_some() { times + " on a condition" } else { times }
+            when_text.iter().fold(times, |times, when| format!("{times} when {when}"))
         });
         let departures = match self.departures[..] {
             [] => None,
@@ -83,13 +89,18 @@ impl Timetable {
 
     /// The first departure at or after `from`.
     fn next_departure(&self, from: i64) -> i64 {
-        let dawn = from.div_euclid(DAY) * DAY;
-        let next = self.departures.partition_point(|&minute| dawn + millis(minute) < from);
-        match (self.departures.get(next), self.departures.first()) {
-            (Some(&minute), _) => dawn + millis(minute),
-            (None, Some(&minute)) => dawn + DAY + millis(minute),
-            (None, None) => from,
+        if self.departures.is_empty() {
+            return from;
         }
+        let minute = from.saturating_add(MINUTE - 1).div_euclid(MINUTE);
+        let waits =
+            self.waits.get_or_init(|| (0..DAY_MINUTES).map(|minute| self.wait_from(minute)).collect());
+        (minute + i64::from(waits[minute.rem_euclid(DAY_MINUTES.into()) as usize])).saturating_mul(MINUTE)
+    }
+
+    fn wait_from(&self, minute: u32) -> u16 {
+        let next = self.departures.get(self.departures.partition_point(|&departure| departure < minute));
+        (next.copied().unwrap_or(self.departures[0] + DAY_MINUTES) - minute) as u16
     }
 
     /// The last departure at or before `by`.
@@ -121,7 +132,11 @@ impl<F: Fn(usize, i64) -> bool> Openings<'_, F> {
     pub fn next(&self, from: Moment) -> Option<Moment> {
         let (hours, horizon) = (self.timetable.hours_for(self.is_way_back), self.days.end() * DAY);
         let soonest = self.timetable.next_departure(from.0);
-        let mut best = if hours.is_empty() { soonest } else { horizon };
+        let minute = (soonest.rem_euclid(DAY) / MINUTE) as u32;
+        if hours.is_empty() || hours.iter().any(|entry| entry.when.is_none() && entry.covers(minute)) {
+            return (soonest < horizon).then_some(Moment(soonest));
+        }
+        let mut best = horizon;
         // An entry may start after its day's end, and last a day from then.
         for day in day_of(from.0) - 2..=*self.days.end() {
             if best == soonest || (day - 1) * DAY >= best {
@@ -129,7 +144,8 @@ impl<F: Fn(usize, i64) -> bool> Openings<'_, F> {
             }
             for (index, entry) in hours.iter().enumerate() {
                 let open = entry.on_day(day);
-                let start = self.timetable.next_departure(open.start.max(soonest));
+                let start =
+                    if open.start > soonest { self.timetable.next_departure(open.start) } else { soonest };
                 if start < open.end.min(best) && self.applies(entry, index, day) {
                     best = start;
                 }

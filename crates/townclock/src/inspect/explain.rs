@@ -91,7 +91,10 @@ fn summary(town: &Town, npc: EntityIx) -> String {
     );
     let is_roaming = step.round.is_some_and(|round| round.stop > 0);
     let roaming = if patrols { "on a patrol from" } else { "on a stroll about" };
-    let on_the_way = status.place.map(|place| format!(", on the way to {place}")).unwrap_or_default();
+    let patrol_stop =
+        step.journey().filter(|_| is_roaming).map(|part| town.content.label(&part.to).to_string());
+    let on_the_way = patrol_stop.as_deref().or(status.place).map(|place| format!(", on the way to {place}"));
+    let on_the_way = on_the_way.unwrap_or_default();
     let until = step.journey().map(|part| time_words(town, part.ends)).unwrap_or_default();
     let doing = match (status.state, status.place) {
         (Walking, _) if step.is_riding() => {

@@ -408,6 +408,11 @@ impl Plan {
         instances.any(|instance| instance.block().route_effects().moves_calls)
     }
 
+    /// Whether she loses a seat or is blocked, which the host hears of though nobody watches her.
+    pub(super) fn has_trouble(&self) -> bool {
+        self.steps.iter().any(|step| step.turned_away || step.pose() == Some(Pose::Blocked))
+    }
+
     /// Whether another route could change when the host hears of her, even if nobody watches her.
     pub(super) fn is_timed_by_routes(&self, npc: &Entity) -> bool {
         let is_timed =

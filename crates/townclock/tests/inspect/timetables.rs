@@ -38,7 +38,8 @@ fn a_visit_within_hours_passes_and_one_on_the_day_off_does_not() {
     }
     let issue = only(&town(WEEKDAYS, &visit("10:00", "depart"), ""), "unreachable");
     assert!(
-        issue.message.ends_with("on any Sun") && issue.to_string().contains("portal `door` (09:00 to 17:00"),
+        issue.message.ends_with("on any Sun")
+            && issue.to_string().contains("portal `door` (09:00 to 17:00 when {\"not\""),
         "{issue}"
     );
 }
@@ -66,6 +67,15 @@ fn a_night_on_the_pier_is_a_long_wait() {
     let issue = only(&town("'cost': 1", blocks, ""), "long-wait");
     assert!(issue.message.contains("from 18:05 to 08:00 the next day"), "{issue}");
     assert!(issue.to_string().contains("must leave by 16:55"), "{issue}");
+    let allowed = blocks.replace("'from': '11:00'", "'allow': 'long-wait', 'from': '11:00'");
+    assert_eq!(codes(&town("'cost': 1", &allowed, "")), [""; 0]);
+}
+
+#[test]
+fn a_reset_ends_a_wait() {
+    let blocks = "{'from': '11:00', 'to': '20:00', 'at': 'isle/tower'}, {'from': '20:00', 'to': '11:00', 'at': 'town/home'}";
+    assert_eq!(codes(&town("'cost': 1", blocks, "")), ["long-wait"]);
+    assert_eq!(codes(&town("'cost': 1", blocks, "'calendar': {'reset_at_rollover': true},")), [""; 0]);
 }
 
 #[test]

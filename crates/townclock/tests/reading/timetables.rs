@@ -87,6 +87,7 @@ fn a_tiled_warp_takes_its_hours_from_a_property_and_its_lock_from_its_rule() {
         )),
         None
     );
+    folder.change("m.tmx", "Hours", "hour").says(&["m.tmx:3:", "did you mean `hours`"]);
     folder.change("m.tmx", "09:00-17:00", "09:00-09:00").says(&["m.tmx:3:", "no time at all"]);
 }
 

@@ -38,7 +38,9 @@ impl ContentReader<'_> {
         {
             self.report.bad_value::<()>(json.span, "none of these departures is within the portal's `hours`");
         }
-        Some(Timetable { hours, locks_in, departures, ride }).filter(|all| all.applies(false)).map(Arc::new)
+        Some(Timetable { hours, locks_in, departures, ride, ..Timetable::default() })
+            .filter(|all| all.applies(false))
+            .map(Arc::new)
     }
 
     fn hours(&mut self, json: &Json, portal: &str) -> Option<Vec<Hours>> {
@@ -73,7 +75,9 @@ impl ContentReader<'_> {
             Some(_) => self.time_range(json, "an entry of `hours` with times")?,
             None => (0, DAY_MINUTES),
         };
-        Some(Hours { start, minutes, when })
+        let when_text =
+            json.given("when").map(|when| when.as_name().cloned().unwrap_or(when.to_string().into()));
+        Some(Hours { start, minutes, when, when_text })
     }
 
     fn departures(&mut self, json: &Json) -> Option<Vec<u32>> {

@@ -22,16 +22,15 @@ impl ContentReader<'_> {
 
     fn wall(
         &mut self,
-        UnreadWall { world, json, nodes }: &UnreadWall,
+        UnreadWall { world, json, name: made_name, nodes }: &UnreadWall,
         number: u32,
         ids: &mut BTreeSet<Name>,
     ) -> Option<Wall> {
         let geometry = self.geometry(*world)?;
         self.report.object(json, "a wall", &[fields::WALL])?;
         let name = self.report.id(json.given("id"));
-        let id: Name =
-            format!("{}/{}", geometry.world.id, name.clone().unwrap_or(format!("wall {number}").into()))
-                .into();
+        let own = name.as_ref().or(made_name.as_ref()).map_or(format!("wall {number}"), Name::to_string);
+        let id: Name = format!("{}/{own}", geometry.world.id).into();
         if let Some(name) = name.filter(|_| !ids.insert(id.clone())) {
             self.report.duplicate(id_span(json), "wall in this world", &name);
         }

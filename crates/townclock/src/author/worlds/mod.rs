@@ -36,6 +36,8 @@ pub(super) struct Worlds {
 pub(super) struct UnreadWall {
     pub world: WorldId,
     pub json: Json,
+    /// What a map's rule calls it.
+    pub name: Option<Name>,
     /// Its cells, if a map gives them and `json` does not.
     pub nodes: Option<Vec<u32>>,
 }
@@ -90,7 +92,12 @@ impl Worlds {
 
     fn add_walls(&mut self, world: WorldId, json: &Json, report: &mut Report) {
         let walls = report.list(json.given("walls")).unwrap_or_default();
-        self.walls.extend(walls.iter().map(|json| UnreadWall { world, json: json.clone(), nodes: None }));
+        self.walls.extend(walls.iter().map(|json| UnreadWall {
+            world,
+            json: json.clone(),
+            name: None,
+            nodes: None,
+        }));
     }
 
     fn read_ground(&mut self, json: &Json, loader: &mut FileLoader, report: &mut Report) {

@@ -37,7 +37,12 @@ pub(crate) fn portals<'t>(
 
 pub(crate) fn portal(town: &Town, id: &str, npc: Option<&str>) -> Result<PortalTimes, Error> {
     let doors = &town.content.doors;
-    let index = doors.iter().position(|door| *door.id == *id);
+    // A map's warps have no ids of their own, but the game knows the cell that the player is on.
+    let from_location = || {
+        let site = town.place_at(id.into(), None).ok()?.at.site;
+        town.content.atlas.portals().iter().position(|portal| portal.from == site)
+    };
+    let index = doors.iter().position(|door| *door.id == *id).or_else(from_location);
     let index = index.ok_or_else(|| Error::unknown("portal", id, doors.iter().map(|door| &*door.id)))?;
     let days = (town.calendar().days_in_year() + town.calendar().weekdays.len() as u32).min(MOST_DAYS);
     let (atlas, entities) = (&town.content.atlas, &town.state.entities);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::shortcuts::packed::{Packed, StepForm};
 use super::shortcuts::unpack::Unpacker;
-use super::{Action, Claim, Context, Look, Picks, Plan, Pose, Step, Trigger};
+use super::{Action, Claim, Context, Look, Picks, Plan, Step, Trigger};
 use crate::content::{Block, Place, Schedule, Source};
 use crate::space::{Point, PortalId, RoutingState, WorldId};
 use crate::state::{BlockInstance, Entity, Origin};
@@ -58,11 +58,9 @@ impl StoredDay {
             return StoredDay::Open(Arc::new(plan));
         };
         debug_assert!(plan.is_alike(&Unpacker { packed: &packed, events }.plan()), "{plan:#?}");
-        let has_trouble =
-            plan.steps.iter().any(|step| step.turned_away || step.pose() == Some(Pose::Blocked));
         StoredDay::Packed {
             packed: Arc::new(packed),
-            has_trouble,
+            has_trouble: plan.has_trouble(),
             is_timed_by_routes: plan.is_timed_by_routes(npc),
         }
     }
@@ -176,6 +174,9 @@ impl<'a> DayRef<'a> {
             return None;
         }
         let plan = self.plan();
+        if !(is_watched || plan.has_calls() || plan.has_trouble()) {
+            return None;
+        }
         let is_heard = |pair: &&[Step]| {
             is_watched && pair[0].look != pair[1].look
                 || Trigger::between(&pair[0], &pair[1]).any(|trigger| is_watched || trigger.is_for_everyone())

@@ -28,7 +28,7 @@ impl StepBuilder<'_> {
     }
 
     /// As [`head_for`](Self::head_for), once that has found no direct walk to keep.
-    pub(super) fn travel(&self, goal: &Goal, moment: Moment) -> Option<Action> {
+    pub(super) fn travel(&self, from: Position, goal: &Goal, moment: Moment) -> Option<Action> {
         let traveller = self.traveller(goal.speed);
         let journey = self.last().journey().filter(|part| (&part.to, part.speed) == (goal.to, goal.speed));
         let journey = journey.filter(|_| self.moved_to.is_none());
@@ -53,7 +53,7 @@ impl StepBuilder<'_> {
                 ride.journey.as_deref().map(|part| JourneyPart { to, speed, arrives, ..*part }.into());
             return Some(Action::Walk(Walk { journey, ..Walk::clone(ride) }.into()));
         }
-        let from = self.here(moment)?;
+
         match way_from(&from, moment, journey.is_some())? {
             Way::Direct(length) => Some(self.walk(from, goal, RouteScope::Anywhere, length, moment)),
             Way::Timed(itinerary) => self.first_part(&traveller, from, &itinerary, goal, moment),

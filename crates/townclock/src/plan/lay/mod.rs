@@ -225,10 +225,14 @@ impl<'a> StepBuilder<'a> {
         let from = self.here(moment)?;
         // An interruption or an override can leave her off the map that a walk should keep to.
         let roam = if from.site.world == goal.to.site.world { goal.roam } else { RouteScope::Anywhere };
-        if router.has_timed_links() && roam == RouteScope::Anywhere || self.ride_under_way(moment).is_some() {
-            return self.travel(goal, moment);
+        let is_riding = self.ride_under_way(moment).is_some();
+        if from == *goal.to && !is_riding {
+            return Some(Action::Stay(from, Pose::Idle));
+        } else if is_riding || router.has_timed_links() && roam == RouteScope::Anywhere {
+            return self.travel(from, goal, moment);
         }
-        let length = if from == *goal.to { 0 } else { router.length(&from, goal.to, self.routing, roam)? };
+        let length = router.length(&from, goal.to, self.routing, roam)?;
+
         Some(self.walk(from, goal, roam, length, moment))
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::content::{Block, Place, Reserve, Timing};
 use crate::plan::reserve::claim::SpotGrants;
 use crate::plan::resolve::interval::Interval;
-use crate::plan::{ANY_TIME, Action, Claim, Context, Plan, Pose, Request, Step};
+use crate::plan::{Action, Claim, Context, Plan, Pose, Request, Step};
 use crate::space::{Position, RoutingState};
 use crate::state::{BlockInstance, Entity};
 use crate::time::Moment;
@@ -82,9 +82,7 @@ impl Context<'_> {
                 during.start
             };
             let traveller = self.traveller(npc, routing, self.speed(npc, Some(block)), now.day());
-            traveller
-                .way([from, spot], leaves.max(now), &(ANY_TIME.start..instance.deadline().max(during.end)))
-                .is_none()
+            !traveller.has_way([from, spot], leaves.max(now), instance.deadline().max(during.end))
         };
         if self.router.has_timed_links()
             && from.zip(request.reachable_spots().next()).is_some_and(is_kept_away)

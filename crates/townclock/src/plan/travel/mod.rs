@@ -92,6 +92,15 @@ impl Traveller<'_> {
         Some(self.has_quick_rides().then(by_ride).flatten().map_or(Way::Direct(best.length), Way::Timed))
     }
 
+    /// Whether [`way`](Self::way) would find one that arrives before `deadline`. It seldom needs a search.
+    pub fn has_way(&self, ends: [&Position; 2], leaves: Moment, deadline: Moment) -> bool {
+        self.context.router.timed_links(ends[0], ends[1], self.routing).is_some_and(|best| {
+            best.links.is_empty()
+                || self.earliest_along(&best, leaves).is_some_and(|along| along.arrives < deadline)
+                || self.way(ends, leaves, &(ANY_TIME.start..deadline)).is_some()
+        })
+    }
+
     /// Returns the itinerary that arrives earliest, and of those the cheapest, if it arrives before `deadline`.
     pub fn earliest(
         &self,

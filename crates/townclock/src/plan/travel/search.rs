@@ -45,6 +45,7 @@ impl Traveller<'_> {
             return along_best;
         }
         let links = self.links_between(ends);
+        let least_times = self.least_times(&links, ends[1]);
         let mut least_costs: SmallVec<[u64; 4]> = smallvec![u64::MAX; links.len()];
         let (mut queue, mut settled) = (BinaryHeap::new(), Vec::<Label>::new());
         // The best route is the cheapest of all, so only an earlier arrival can take its place.
@@ -60,8 +61,7 @@ impl Traveller<'_> {
                 (bound, winner) = (arrival, Some(after));
             }
             for (index, link) in links.iter().enumerate().filter(|&(index, _)| *cost < least_costs[index]) {
-                let may_win =
-                    |starts: &Moment| starts.plus_millis(self.time_for(self.lead(link), 0)) <= bound.0;
+                let may_win = |starts: &Moment| starts.plus_millis(least_times[index]) <= bound.0;
                 // A timetable is quicker to read than a route.
                 if self.next_start(link, *time).filter(may_win).is_some()
                     && let Some((gets_there, cost)) = reach(&link.from.into())
@@ -71,7 +71,10 @@ impl Traveller<'_> {
                 }
             }
             let mut labels = std::iter::from_fn(|| queue.pop()).map(|Reverse(label)| label);
-            let label = labels.find(|label| label.cost < least_costs[label.link]);
+            let label = labels.find(|label| {
+                label.cost < least_costs[label.link]
+                    && label.starts.plus_millis(least_times[label.link]) <= bound.0
+            });
             let Some(label) = label.filter(|label| label.starts < bound.0) else { break };
             let link = &links[label.link];
             least_costs[label.link] = label.cost;
@@ -109,8 +112,22 @@ impl Traveller<'_> {
         }
     }
 
+    /// For each link, a lower bound on the milliseconds from starting across it to the goal. She either walks there
+    /// from its far end, or ends by crossing some link and walking from that.
+    fn least_times(&self, links: &[Link], goal: &Position) -> SmallVec<[i64; 4]> {
+        let to_goal = |link: &Link| {
+            self.leg(&link.to.into(), goal).map_or(i64::MAX, |leg| self.time_for(self.lead(link), leg.length))
+        };
+        let mut times: SmallVec<[i64; 4]> = links.iter().map(to_goal).collect();
+        let last_stretch = times.iter().copied().min().unwrap_or(0);
+        for (time, link) in times.iter_mut().zip(links) {
+            *time = self.time_for(self.lead(link), 0).saturating_add(last_stretch).min(*time);
+        }
+        times
+    }
+
     /// Follows the best route, and waits wherever she must.
-    fn earliest_along(&self, best: &TimedLinks, leaves: Moment) -> Option<Itinerary> {
+    pub(super) fn earliest_along(&self, best: &TimedLinks, leaves: Moment) -> Option<Itinerary> {
         let (mut crossings, mut time, mut lead, mut done) = (SmallVec::new(), leaves, Lead::default(), 0);
         for &(link, walked) in &best.links {
             time =

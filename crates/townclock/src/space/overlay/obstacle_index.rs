@@ -74,6 +74,7 @@ impl RoutingInterner {
         })
     }
 
+    #[inline]
     pub(in crate::space) fn id_of(&self, routing: &RoutingState) -> u64 {
         if routing.closed.is_empty() && routing.blocked.is_empty() {
             return 0;

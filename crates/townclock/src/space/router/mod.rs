@@ -153,7 +153,8 @@ impl Router {
     ) -> Option<Length> {
         let ends = Endpoints::new(from, to);
         let outdoors = self.step_outside([ends.from, ends.to], routing, roam)?;
-        if outdoors.ends == [ends.from, ends.to] {
+        // A search through time asks for the same walks between piers over and over.
+        if outdoors.ends == [ends.from, ends.to] && roam != RouteScope::Untimed {
             return Some(self.measure(from, to, routing, roam)?.length);
         }
         let [from, to] = outdoors.ends;

@@ -47,16 +47,15 @@ impl Router {
             let is_timed = self.links_between(outdoors.ends, routing)?.iter().any(|link| link.is_timed);
             Some(length.min(Length::MAX / 2) * 2 + u64::from(is_timed))
         };
-        let flagged = match outdoors.rooms {
-            [None, None] => measure()?,
-            _ => self.cached_length(outdoors.ends, routing, CachedLength::WithTimedFlag, measure)?,
-        };
+        let flagged = self.cached_length(outdoors.ends, routing, CachedLength::WithTimedFlag, measure)?;
         let lead = from.off.as_deref().map_or(0, Offsite::length);
         let mut links = SmallVec::new();
         let mut walked = lead;
         if let Some((room, length)) = outdoors.rooms[0] {
             walked = walked.saturating_add(length);
-            links.extend(room.outwards.is_timed.then_some((room.outwards, walked - room.outwards.length)));
+            if room.outwards.is_timed {
+                links.push((room.outwards, walked - room.outwards.length));
+            }
         }
         let unavoidable = links.len();
         if flagged % 2 == 1 {
@@ -64,7 +63,9 @@ impl Router {
         }
         let are_unavoidable = links.len() == unavoidable;
         let last_door = outdoors.rooms[1].map(|(room, _)| room.inwards).filter(|door| door.is_timed);
-        links.extend(last_door.map(|door| (door, walked.saturating_add(flagged / 2))));
+        if let Some(door) = last_door {
+            links.push((door, walked.saturating_add(flagged / 2)));
+        }
         let length =
             (flagged / 2).saturating_add(outdoors.indoors()).saturating_add(ends.offsite_measure().length);
         Some(TimedLinks { length, links, are_unavoidable, ends_at_a_timed_room: last_door.is_some() })

@@ -40,6 +40,11 @@ impl CellFilter {
         })
     }
 
+    /// What messages call its cells.
+    pub fn name(&self) -> Option<Name> {
+        [&self.values, &self.layers, &self.objects].into_iter().find_map(Patterns::first).cloned()
+    }
+
     fn has_properties(&self, properties: &Properties) -> bool {
         self.properties.as_ref().is_some_and(|property_filter| property_filter.matches(properties))
     }

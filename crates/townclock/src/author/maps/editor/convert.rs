@@ -47,9 +47,8 @@ pub(super) fn add_world(
         }
         let is_warp_by = |rule| Some((rule, WarpRule::destination(rule, object, level.project, targets)?));
         if let Some((rule, destination)) = rules.warps.iter().find_map(is_warp_by) {
-            warps.extend(
-                cost_grid.warp(object, destination).map(|warp| Warp { door: rule.door(object), ..warp }),
-            );
+            let door = rule.door(object, cost_grid.report);
+            warps.extend(cost_grid.warp(object, destination).map(|warp| Warp { door, ..warp }));
         }
     }
     if rules.neighbours != Some(false) && level.bounds.is_some() {

@@ -29,6 +29,10 @@ impl Patterns {
         report.each(listed, pattern).map(Self)
     }
 
+    pub fn first(&self) -> Option<&Name> {
+        self.0.first().map(|(pattern, _)| pattern)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

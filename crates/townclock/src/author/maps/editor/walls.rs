@@ -7,7 +7,7 @@ use super::cost_grid::CostGrid;
 use super::rules::ImportRules;
 use crate::author::worlds::UnreadWall;
 use crate::space::WorldId;
-use crate::text::Json;
+use crate::text::{Json, Name};
 
 impl CostGrid<'_> {
     /// Call it once every cell that can ever be walked has its cost. Each wall's `world` is for the caller to fill in.
@@ -15,7 +15,7 @@ impl CostGrid<'_> {
         let mut walls = Vec::new();
         for filter in &rules.blocked {
             let Some(when) = &filter.when else { continue };
-            walls.push(wall(when.clone(), self.walkable_cells_of(filter)));
+            walls.push(wall(filter.name(), when.clone(), self.walkable_cells_of(filter)));
         }
         if rules.walkable.iter().any(|filter| filter.when.is_some()) {
             for (filters, nodes) in self.floors(&rules.walkable) {
@@ -24,7 +24,11 @@ impl CostGrid<'_> {
                 let Some(whens) = whens else { continue };
                 let span = whens[0].span;
                 let any = Json::object([("any", Json::from_iter(whens).at(span))]).at(span);
-                walls.push(wall(Json::object([("not", any)]).at(span), nodes));
+                walls.push(wall(
+                    rules.walkable[filters[0]].name(),
+                    Json::object([("not", any)]).at(span),
+                    nodes,
+                ));
             }
         }
         walls.into_iter().flatten().collect()
@@ -56,8 +60,8 @@ impl CostGrid<'_> {
     }
 }
 
-fn wall(when: Json, nodes: Vec<u32>) -> Option<UnreadWall> {
+fn wall(name: Option<Name>, when: Json, nodes: Vec<u32>) -> Option<UnreadWall> {
     let span = when.span;
     let json = Json::object([("when", when)]).at(span);
-    (!nodes.is_empty()).then(|| UnreadWall { world: WorldId::default(), json, nodes: Some(nodes) })
+    (!nodes.is_empty()).then(|| UnreadWall { world: WorldId::default(), json, name, nodes: Some(nodes) })
 }

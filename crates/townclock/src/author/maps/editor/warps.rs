@@ -8,7 +8,7 @@ use crate::author::files::file_stem;
 use crate::author::report::{Report, keys};
 use crate::author::schema::fields;
 use crate::space::{Point, UNIT};
-use crate::text::{Code, Decimal, Finding, Json, Name, Span, folded};
+use crate::text::{Code, Decimal, Finding, Json, Name, Span, folded, nearest};
 
 const WHAT: &str = "`portals`";
 const AXES: [&str; 3] = ["world", "x", "y"];
@@ -139,11 +139,21 @@ impl WarpRule {
     }
 
     /// Returns the rule's `when`, and the timetable that the object's properties give, as a town file would.
-    pub fn door(&self, object: &Object) -> Json {
+    pub fn door(&self, object: &Object, report: &mut Report) -> Json {
         let mut door = Json::empty_object().at(object.span);
         door.push("when", self.when.clone());
         for key in TIMETABLE {
-            let Some(text) = object.properties.filled(key) else { continue };
+            let Some(text) = object.properties.filled(key) else {
+                let names = object.properties.0.keys().map(|name| &**name);
+                if let Some(slip) = nearest(key, names).filter(|_| object.properties.get(key).is_none()) {
+                    let message = format!("this warp's property `{slip}` is not read");
+                    report.add(
+                        Finding::new(Code::NearName, object.span, message)
+                            .help(format!("did you mean `{key}`?")),
+                    );
+                }
+                continue;
+            };
             // An editor gives every object of a class its number fields, at 0 until they are set.
             let number = Decimal::parse(text).filter(|_| key == "minutes");
             if number.is_none_or(|number| number.0 != 0) {

@@ -124,7 +124,8 @@ impl Prover<'_> {
     }
 
     pub fn is_fault_allowed(&self, npc: EntityIx, fault: &DayFault) -> bool {
-        let mut spans = self.displaced_span(fault).into_iter().chain([self.span_of(npc, fault)]);
+        let left = if let DayFaultKind::LongWait { left, .. } = fault.kind { left } else { None };
+        let mut spans = self.displaced_span(fault).into_iter().chain(left).chain([self.span_of(npc, fault)]);
         spans.any(|span| self.is_allowed(fault.kind.code(), span, npc, fault.instance.as_ref()))
     }
 

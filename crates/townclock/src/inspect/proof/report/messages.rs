@@ -26,9 +26,9 @@ impl Prover<'_> {
                     self.clock(trip.leaves),
                     trip.to.label
                 ),
-                self.timetable_help(&name, trip, "give the portal more hours or departures"),
+                self.timetable_help(&name, trip, "add hours or departures, or a schedule for that case"),
             ),
-            DayFaultKind::LongWait { trip, portal, since } => (
+            DayFaultKind::LongWait { trip, portal, since, .. } => (
                 format!(
                     "{name} waits for {} from {} to {}, to be at {}",
                     portal.map_or_else(|| "the block to begin".into(), |portal| self.portal_words(&[portal])),
@@ -36,7 +36,11 @@ impl Prover<'_> {
                     self.day_and_clock(trip.until),
                     trip.to.label
                 ),
-                self.timetable_help(&name, trip, r#"if that is meant, give the block "allow": "long-wait""#),
+                self.timetable_help(
+                    &name,
+                    trip,
+                    r#"if that is meant, give this block or the one before it "allow": "long-wait""#,
+                ),
             ),
             DayFaultKind::Overtaken(trip) => (
                 format!("{name} {} before the block ends", self.trip_words(trip)),
@@ -111,6 +115,11 @@ impl Prover<'_> {
     fn trip_words(&self, trip: &TimedTrip) -> String {
         let (needs, has) =
             (minutes(trip.arrives - trip.leaves), (trip.deadline - trip.leaves).max(0) / MINUTE);
-        format!("needs {needs} from {} to {} and has {has}", self.content.label(&trip.from), trip.to.label)
+        let waits = if trip.waits { ", with waits," } else { "" };
+        format!(
+            "needs {needs}{waits} from {} to {} and has {has}",
+            self.content.label(&trip.from),
+            trip.to.label
+        )
     }
 }

@@ -57,19 +57,28 @@ impl Simulator<'_> {
         let journey = before.iter().rev().take_while(|earlier| {
             earlier.is_travelling() && earlier.round.is_none() && earlier.carries_on(step)
         });
-        let (first, portal, until) = match &step.action {
+        let left = before.iter().rev().flat_map(|earlier| &earlier.instance).find(|other| *other != instance);
+        let (first, portal, mut until) = match &step.action {
             Action::Wait(_, part) if step.round.is_none() => {
                 (journey.last().unwrap_or(step), part.portal, part.ends)
             }
             Action::Stay(_, Pose::Performing) => (journey.last()?, None, instance.start),
             _ => return None,
         };
+        if self.content.resets_at_rollover {
+            until = until.min(step.start.next_rollover());
+        }
         let from =
             (until.0 - step.start.0 >= LONG_WAIT).then(|| self.context().position(first, first.start))??;
         let mut trip =
             MissedTrip { arrives: None, ..self.missed_by(npc, instance, (&from, to), first.start..until)? };
         trip.leave_by = trip.leave_by.filter(|_| portal.is_some());
-        Some(DayFaultKind::LongWait { trip, portal, since: self.time(step.start) })
+        Some(DayFaultKind::LongWait {
+            trip,
+            portal,
+            since: self.time(step.start),
+            left: left.map(|left| left.block().span),
+        })
     }
 
     /// For a way that has a timed portal: the last time at which she can leave and be there by `due`, unless that is
@@ -86,7 +95,9 @@ impl Simulator<'_> {
         self.router.timed_links(ends[0], ends[1], routing).filter(|best| !best.links.is_empty())?;
         let speed = self.context().speed(&self.state.entities[npc], Some(instance.block()));
         let latest = self.traveller(npc, routing, speed).latest_departure(ends, due)?;
-        (1..DAY).contains(&(leaves.0 - latest.0)).then(|| self.time(latest))
+        // Nobody carries a walk through a reset.
+        let is_possible = !self.content.resets_at_rollover || latest >= self.dawn();
+        (is_possible && (1..DAY).contains(&(leaves.0 - latest.0))).then(|| self.time(latest))
     }
 
     fn missed_by(

@@ -12,7 +12,7 @@ use crate::inspect::scenario::Roll;
 use crate::plan::{self, Action, Assignment, Pose, Step};
 use crate::space::{PortalId, Position, RouteScope, RoutingState};
 use crate::state::{BlockInstance, EntityIx, Origin};
-use crate::text::{Code, Name};
+use crate::text::{Code, Name, Span};
 use crate::time::{DAY_MINUTES, MINUTE, Moment};
 
 /// Milliseconds since the day began.
@@ -44,6 +44,8 @@ pub(crate) enum DayFaultKind {
         /// What she waits for, unless that is her block.
         portal: Option<PortalId>,
         since: Time,
+        /// The block that she left too late, on which the wait may be allowed too.
+        left: Option<Span>,
     },
     /// She is still on her way when the block ends.
     Overtaken(TimedTrip),
@@ -88,6 +90,8 @@ pub(crate) struct TimedTrip {
     pub after: Option<BlockInstance>,
     /// If her way has a timed portal: the last time at which she could have left.
     pub leave_by: Option<Time>,
+    /// She waits at a portal on the way.
+    pub waits: bool,
 }
 
 /// Leaves out the block instances, so that the same walk on two days is equal.
@@ -253,7 +257,10 @@ impl Simulator<'_> {
         let leaves = step.start.max(self.dawn());
         match self.missed(npc, instance, (at, to), leaves).filter(|_| instance.block().walk_from.is_none()) {
             // A patrol's later laps leave out a shop that has shut.
-            Some(trip) => is_first_lap.then_some(DayFaultKind::Missed(trip)),
+            Some(trip) => {
+                let leave_by = trip.leave_by.filter(|_| step.round.is_none());
+                is_first_lap.then_some(DayFaultKind::Missed(MissedTrip { leave_by, ..trip }))
+            }
             None => Some(DayFaultKind::NoWay {
                 from: at.clone(),
                 to: to.clone(),
@@ -294,6 +301,7 @@ impl Simulator<'_> {
                     freed: leaves,
                     after: None,
                     leave_by: None,
+                    waits: false,
                 },
             ))
         };
@@ -339,7 +347,11 @@ impl Simulator<'_> {
                 Some((higher, before[index + 1].start)).filter(|&(_, ended)| ended > left.start)
             });
         let trip = TimedTrip {
-            leave_by: self.leave_by(npc, instance, [&from, &to.at], leaves, deadline),
+            // Last night's ferry is no answer to being a little late.
+            leave_by: self
+                .leave_by(npc, instance, [&from, &to.at], leaves, deadline)
+                .filter(|&by| self.time(leaves) - by < plan::LONG_WAIT),
+            waits: journey.iter().any(|step| matches!(step.action, Action::Wait(..))),
             from,
             to: to.clone(),
             leaves: self.time(leaves),
