@@ -12,6 +12,7 @@ use crate::chunks::Chunks;
 use crate::content::{Content, Schedule};
 use crate::space::{Obstacles, PortalId};
 use crate::state::EntityIx;
+use crate::time::Moment;
 
 /// Every NPC's compiled day. Clones share the days that neither has changed.
 #[derive(Clone, Debug)]
@@ -127,10 +128,12 @@ impl Plans {
     }
 
     /// Drops her day. The next compile hands her spots on.
-    pub fn remove(&mut self, npc: EntityIx) {
+    pub fn remove(&mut self, npc: EntityIx, now: Moment) {
         if let Some(day) = self.take(npc) {
-            let claims = day.read(&self.events).claims();
+            let mut claims = day.read(&self.events).claims().into_owned();
             self.seating.unlist(npc, &claims);
+            // A save holds no claim that is over, so such a claim must have no say.
+            claims.retain(|claim| claim.to > now);
             self.seating.unsettle(&claims);
         }
     }
@@ -151,7 +154,7 @@ impl Plans {
 
     /// Replaces her day with the one that she has in `other`, if any, without its claims.
     pub fn copy_for_rollover(&mut self, npc: EntityIx, other: &Self) {
-        self.remove(npc);
+        self.remove(npc, Moment::START);
         *self.days.slot(npc.row()) = other.stored(npc).cloned();
     }
 

@@ -25,7 +25,9 @@ fn checked_towns(
 ) -> impl Iterator<Item = (u64, CheckedTown)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
     let rare: &[u64] = match flavour {
-        Flavour::Plain | Flavour::Partial | Flavour::Hours | Flavour::Clock => &[],
+        Flavour::Plain | Flavour::Partial | Flavour::Clock => &[],
+        // Her block changes on a ferry, and ends at the rollover before she has walked to it.
+        Flavour::Hours => &[46],
         // Yesterday's facts allow claims only one at a time, or only on some days.
         // Then: one who lost her seat yesterday is shut out today. Then: a night's sitter keeps out a higher claim.
         Flavour::Seats => &[219, 893, 18134, 21328, 24354, 832, 3438, 1118, 4865],

@@ -14,8 +14,13 @@ const INPUTS: usize = 60;
 
 /// Runs `test` on each seed's town. `TOWNCLOCK_SEEDS` asks for a longer search.
 pub fn for_each_seed(seeds: u64, test: impl Fn(&mut Rng)) {
+    for_each_seed_and(seeds, &[], test);
+}
+
+/// As [`for_each_seed`], with some seeds besides whose towns show something rare.
+fn for_each_seed_and(seeds: u64, rare: &[u64], test: impl Fn(&mut Rng)) {
     let seeds = std::env::var("TOWNCLOCK_SEEDS").map_or(seeds, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in (0..seeds).chain(rare.iter().copied()) {
         let outcome =
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| test(&mut Rng::with_seed(seed))));
         assert!(outcome.is_ok(), "seed {seed} failed");
@@ -80,7 +85,8 @@ fn watch(town: &mut Town) {
 
 #[test]
 fn law_1_one_instant_has_one_answer_however_it_is_reached() {
-    for_each_seed(20, |rng| {
+    // The rare seed: an NPC is removed whose claim is over.
+    for_each_seed_and(20, &[268], |rng| {
         let sample = Sample::any(rng, true);
         let usual = sample.town();
         let uncached = Town::with_options(content(&sample.json), &Options::new().cache_bytes(0)).unwrap();
@@ -259,7 +265,8 @@ fn law_5_played_steps_never_change() {
 /// Seats are left out: a compile judges them from where it finds her, so a later one may differ.
 #[test]
 fn law_5_a_compile_with_no_change_behind_it_changes_nothing() {
-    for_each_seed(20, |rng| {
+    // The rare seed: a patrol stays on at a stop, for an `arrive` block.
+    for_each_seed_and(20, &[76], |rng| {
         let mut sample = Sample::any(rng, true);
         let text = sample
             .json

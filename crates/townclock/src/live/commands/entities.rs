@@ -75,7 +75,7 @@ pub(crate) fn remove(town: &mut Town, id: &str) -> Result<(), Error> {
     town.report_removal(ix, entity.clone());
     town.presence.followed.remove(id);
     town.clock.agenda.set(ix, None);
-    town.plans.remove(ix);
+    town.plans.remove(ix, town.state.now);
     town.look_at(&[&[ix], &held[..]].concat());
     finish_change(town, &settled, entity.field_subjects().collect(), Jobs::new());
     if town.state.entities.is_mostly_empty_rows() {

@@ -70,6 +70,11 @@ impl StepBuilder<'_> {
             let wait = Action::Stay(at.clone(), Pose::Performing);
             return self.push(assignment, moment, wait, BlockProgress::Arrived, Some(round));
         }
+        // She has stayed on here, since from her next stop she would be late for an `arrive` block. A recompile must
+        // find that stop again, and not pass on to a nearer one.
+        let has_stayed_on =
+            last.pose() == Some(Pose::Performing) && round.leaves.is_some_and(|leaves| leaves < moment);
+
         if round.leaves.is_some_and(|leaves| leaves <= moment) {
             let lap_start = if ends_lap(instance, round.stop) { moment } else { round.lap_start };
             round = RoamProgress { stop: round.stop.saturating_add(1), lap_start, leaves: None };
@@ -77,13 +82,15 @@ impl StepBuilder<'_> {
         let speed = self.speed(Some(instance.block()));
         let under_way =
             last.heading_for().filter(|_| self.moved_to.is_none()).map(|(to, _, roam)| (to.clone(), roam));
+        let deadline =
+            if has_stayed_on || under_way.is_some() { Moment::NEVER } else { assignment.deadline() };
         // A patrol waits out a stop that she cannot reach. With no way back to her place at all, she is blocked.
         let is_patrolling = round.stop > 0 && matches!(instance.block().roaming, Some(Roaming::Patrol(_)));
         let pose_if_cut_off = if is_patrolling || under_way.is_some() { Pose::Idle } else { Pose::Blocked };
         let action = match under_way.or_else(|| self.stop(instance, base, round.stop, moment)) {
             Some((to, roam)) => self
                 .head_for(&Goal::at_any_time(&to, speed, roam), moment)
-                .filter(|action| action.journey().is_none_or(|part| part.arrives < assignment.deadline()))
+                .filter(|action| action.journey().is_none_or(|part| part.arrives < deadline))
                 .unwrap_or_else(|| self.halt(moment, Some(instance), pose_if_cut_off)),
             None => self.halt(moment, Some(instance), Pose::Idle),
         };

@@ -120,8 +120,11 @@ impl Simulator<'_> {
     fn set_off(&self, npc: EntityIx) -> Moment {
         let steps = &self.plans[npc].steps;
         let last = &steps[steps.len() - 1];
-        let is_part =
-            |step: &&Step| step.journey().is_some() && step.round.is_none() && step.carries_on(last);
+        // The walk from a ferry is no part of a journey if her block changed on board.
+        let is_part = |step: &&Step| {
+            let has_set_off = step.is_travelling() && step.stage == plan::BlockProgress::Begun;
+            (has_set_off || step.journey().is_some()) && step.round.is_none() && step.carries_on(last)
+        };
         steps.iter().rev().take_while(is_part).last().unwrap_or(last).start
     }
 

@@ -158,7 +158,7 @@ impl<'a> Simulator<'a> {
 
     /// Compiles one day for these NPCs alone, who are all new or all not. Returns how many steps that laid.
     pub fn compile(&mut self, inputs: &[CompileInput]) -> usize {
-        self.fixed.npcs.keys().for_each(|&npc| self.plans.remove(npc));
+        self.fixed.npcs.keys().for_each(|&npc| self.plans.remove(npc, Moment::START));
         self.displacements.clear();
         self.superseded.clear();
         self.resolved = None;
