@@ -19,6 +19,24 @@ pub const CAST: usize = 100;
 const MOST_INTERIORS: usize = 10_000;
 const MARKETS: usize = 24;
 const QUARTER_SIDE: usize = 40;
+const FERRIES: usize = 10;
+
+/// Where the ferries go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ferries {
+    /// Each to an island with one of the markets.
+    ToIslands,
+    /// Between piers anywhere in the city, so that any walk might gain by any of them.
+    AcrossTown,
+}
+
+/// What a city may have besides.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    pub ferries: Option<Ferries>,
+    /// Workplaces and taverns keep hours, and ferries have departures. Without this they are plain doors.
+    pub has_timetables: bool,
+}
 
 pub struct City {
     /// With the wall, and a gap in it for each gate.
@@ -27,7 +45,7 @@ pub struct City {
 }
 
 impl City {
-    pub fn new(ground: &[Vec<bool>], npcs: usize) -> City {
+    pub fn new(ground: &[Vec<bool>], npcs: usize, extras: Extras) -> City {
         let (mut rng, mut walkable) = (Rng::with_seed(1), ground.to_vec());
         let wall = walkable[0].len() / 2 + 3;
         let open = largest_region(&walkable);
@@ -60,12 +78,25 @@ impl City {
                     &format!("{kind}{index}"),
                     if kind == "inn" { npcs / count * 11 / 10 } else { 1 },
                 ));
-                portals.push(json!({"from": street(), "to": format!("{kind}{index}/0,0")}));
+                let hours = hours(kind).filter(|_| extras.has_timetables);
+                portals.push(json!({"from": street(), "to": format!("{kind}{index}/0,0"), "hours": hours}));
             }
         }
         worlds.push(json!({"id": QUARTER, "grid": {"rows": rows_of_houses(), "moves": 8}}));
         portals.push(json!({"from": street(), "to": format!("{QUARTER}/0,0")}));
-        let markets = Vec::from_iter((0..MARKETS).map(|_| street()));
+        let mut markets = Vec::from_iter((0..MARKETS).map(|_| street()));
+        for (index, market) in markets.iter_mut().enumerate().take(extras.ferries.map_or(0, |_| FERRIES)) {
+            let mut ferry = json!({"from": market, "to": street()});
+            if extras.ferries == Some(Ferries::ToIslands) {
+                worlds.push(interior(&format!("isle{index}"), 1));
+                (ferry["to"], *market) = (json!(format!("isle{index}/0,0")), format!("isle{index}/in"));
+            }
+            if extras.has_timetables {
+                ferry["departures"] = json!(format!("06:{index:02}-23:00 every 10"));
+                ferry["minutes"] = json!(3);
+            }
+            portals.push(ferry);
+        }
 
         let mut routines = vec![routine("early", 7, None), routine("late", 8, None)];
         routines.extend((0..CAST).map(|shop| routine(&format!("shop{shop}"), 8, Some(shop))));
@@ -98,6 +129,15 @@ impl City {
             _ = write!(json, r#"{{"id":"n{index}","routine":"{routine}","bindings":{{{bindings}}}}}{comma}"#);
         }
         City { walkable, json: json + &rest }
+    }
+}
+
+/// The first to come find each of them shut, and wait.
+fn hours(kind: &str) -> Option<&'static str> {
+    match kind {
+        "work" => Some("07:30-18:00"),
+        "inn" => Some("12:20-15:00, 19:20-01:00"),
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::ensure;
 use fastrand::Rng;
 use townclock::{Content, Moment, Options, Town};
 
-use super::city::City;
+use super::city::{City, Extras};
 use super::grid_peers::Bordered;
 use super::grids::Ground;
 use super::table::{self, Amount::Bytes, Reach};
@@ -34,7 +34,7 @@ pub struct Crowd {
 impl Crowd {
     /// It stands at the start of day 2.
     pub fn new(ground: &Ground, npcs: usize) -> anyhow::Result<Crowd> {
-        let mut city = City::new(&ground.walkable, npcs);
+        let mut city = City::new(&ground.walkable, npcs, Extras::default());
         let json = std::mem::take(&mut city.json);
         let before = bytes_in_use();
         let (content, reading) = timed(|| Content::from_json(&json));
@@ -99,7 +99,7 @@ fn options(npcs: usize) -> Options {
     Options::new().cache_bytes((160 * npcs).max(64 << 20))
 }
 
-fn next_day(town: &mut Town) -> anyhow::Result<Duration> {
+pub fn next_day(town: &mut Town) -> anyhow::Result<Duration> {
     let (result, time) = timed(|| town.advance(Moment::start_of_day(town.now().day() + 1)));
     town.take_events().for_each(drop);
     Ok(result.map(|()| time)?)

@@ -15,6 +15,7 @@ mod puppets;
 mod race;
 mod routes;
 mod table;
+mod timetables;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -31,6 +32,8 @@ pub enum Rows {
     Days,
     /// Single frames in the city, up to 100,000 NPCs
     Frames,
+    /// Days in the city, with opening hours and ferries
+    Timetables,
     /// The city of 1,000,000 NPCs, which takes 8 GB to read
     Million,
     /// A crowd of puppets in Godot
@@ -48,6 +51,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Routes => routes::run(shared)?,
             Rows::Days => crowds::days(shared)?,
             Rows::Frames => frames::run()?,
+            Rows::Timetables => timetables::run()?,
             Rows::Million => crowds::million()?,
             Rows::Puppets => puppets::run()?,
             Rows::Bindings => bindings::run()?,
