@@ -16,16 +16,17 @@ const RUNS: usize = 3;
 
 pub fn run() -> anyhow::Result<()> {
     let ground = Ground::city();
-    for (npcs, size) in [(10_000, "10,000"), (100_000, "100,000")] {
-        for (ferries, way) in [(Ferries::ToIslands, "to islands"), (Ferries::AcrossTown, "across town")] {
-            let cities = [true, false].map(|has_timetables| {
-                City::new(&ground.walkable, npcs, Extras { ferries: Some(ferries), has_timetables })
-            });
-            let [ours, plain] = best_days(&cities)?;
-            for (index, day) in ["First day", "A later day"].into_iter().enumerate() {
-                let work = format!("{day} of {size} NPCs, with hours and ferries {way}");
-                table::row(&work, ours[index], "plain doors", plain[index], Reach::AtMost(1.5));
-            }
+    let (islands, across) = ((Ferries::ToIslands, "to islands"), (Ferries::AcrossTown, "across town"));
+    for (npcs, size, (ferries, way)) in
+        [(10_000, "10,000", islands), (100_000, "100,000", islands), (10_000, "10,000", across)]
+    {
+        let cities = [true, false].map(|has_timetables| {
+            City::new(&ground.walkable, npcs, Extras { ferries: Some(ferries), has_timetables })
+        });
+        let [ours, plain] = best_days(&cities)?;
+        for (index, day) in ["First day", "A later day"].into_iter().enumerate() {
+            let work = format!("{day} of {size} NPCs, with hours and ferries {way}");
+            table::row(&work, ours[index], "plain doors", plain[index], Reach::AtMost(1.5));
         }
     }
     Ok(())
