@@ -44,6 +44,7 @@ internal sealed class Player(Town town, JsonObject line)
         "get" => With(null, ("values", town.Facts()), ("time", town.Now), ("story", town.ActiveBeats())),
         "set" => Do(Id != null ? () => town.SetFields(Id, Values()) : () => town.SetFacts(Values())),
         "route" => Route(town.Route(Text("from")!, Text("to")!, Npc, Time("time"))),
+        "portal" => With(town.Portal(Id!, Npc)),
         "why" => JsonNode.Parse(town.WhyAsJson(Npc, Time("time")))!.AsObject(),
         "find" => With(null, ("found", town.Find(Wanted(), Time("from"), Time("to")))),
         "override" => Do(() => town.SetOverride(Npc, Slot(), new Override

@@ -51,6 +51,7 @@ function play(town, op, line) {
     get: () => (id ? { values: town.fields(id) } : { values: town.facts(), time: town.now, story: town.activeBeats() }),
     set: () => (id ? town.setFields(id, line.values) : town.setFacts(line.values)),
     route: () => town.route(line.from, line.to, npc, line.time) ?? { legs: [] },
+    portal: () => town.portal(id, npc),
     why: () => town.why(npc, line.time),
     find: () => ({ found: town.find(line) }),
     override: () =>

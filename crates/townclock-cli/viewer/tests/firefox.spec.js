@@ -9,7 +9,8 @@ import { MILLBROOK, address, at, cli, firefox, scriptOf } from "./support/progra
 
 class FirefoxPage extends MapPage {
   async click(selector) {
-    await this.page.click(selector);
+    // A tab is drawn anew as answers come, so this finds it again if need be.
+    await this.page.locator(selector).click();
     await this.settle();
   }
 

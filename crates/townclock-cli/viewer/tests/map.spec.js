@@ -118,7 +118,7 @@ test("a world with no geometry shows who is at which place", async ({ viewer, se
 test("the overview has every world, and leads into each", async ({ page, viewer, millbrook }) => {
   await viewer.open(millbrook, { time: at("03:00") });
   await viewer.button("All worlds").click();
-  await expect(page.locator("#head-count")).toContainText("13 worlds and 14 doors");
+  await expect(page.locator("#head-count")).toContainText("14 worlds and 16 doors");
   await expect(await viewer.hoverMap("hall")).toContainText("2 doors, to town, archive");
   await viewer.clickMap("mill");
   await expect(viewer.world).toHaveValue("mill");
