@@ -44,7 +44,7 @@ internal sealed class Player(Town town, JsonObject line)
         "get" => With(null, ("values", town.Facts()), ("time", town.Now), ("story", town.ActiveBeats())),
         "set" => Do(Id != null ? () => town.SetFields(Id, Values()) : () => town.SetFacts(Values())),
         "route" => Route(town.Route(Text("from")!, Text("to")!, Npc, Time("time"))),
-        "portal" => With(town.Portal(Id!, Npc)),
+        "portal" => Portal(town.Portal(Id!, Npc)),
         "why" => JsonNode.Parse(town.WhyAsJson(Npc, Time("time")))!.AsObject(),
         "find" => With(null, ("found", town.Find(Wanted(), Time("from"), Time("to")))),
         "override" => Do(() => town.SetOverride(Npc, Slot(), new Override
@@ -102,6 +102,8 @@ internal sealed class Player(Town town, JsonObject line)
             null, ("world", leg.First().World), ("points", leg.Select(at => Axes(at.Position, at.Dimensions)).OfType<JsonArray>())));
         return With(null, ("cost", route?.Cost), ("length", route?.Length), ("minutes", route?.Minutes), ("legs", legs));
     }
+
+    private JsonObject Portal(PortalTimes times) => With(null, ("open", times.Open), ("opens", times.Opens), ("shuts", times.Shuts));
 
     private Search Wanted() =>
         Text("staffed") is string staffed ? Search.Staffed(staffed, Text("activity"))

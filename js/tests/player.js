@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { Content, Town, TownclockError } from "townclock";
 
-const MOMENTS = ["time", "start", "end", "from", "to", "until"];
+const MOMENTS = ["time", "start", "end", "from", "to", "until", "opens", "shuts"];
 const SCRIPT_KEYS = { inInventoryOf: "in" };
 const camel = (key) => key.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 const snake = (key) => SCRIPT_KEYS[key] ?? key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
