@@ -368,6 +368,53 @@ trait Plans {
     fn unblock<'a>(&mut self, at: impl Into<At<'a>>) -> Result<(), Error>;
 }
 
+/// Building in play
+trait Building {
+    /// [Builds or demolishes](building.md). The line's `content` is a mod's body with no files. It replaces any patch
+    /// that has this `id`.
+    #[only(script)]
+    fn patch(&mut self, id: &str, fields: Object) -> Result<(), Error>;
+
+    /// Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or changes anything
+    /// else that a mod can. `content` is a mod's body with no files. It replaces any patch that has this `id`.
+    ///
+    /// A patch is part of the game, and is saved with it. Steps that have been played stay as they were, and walkers
+    /// replan from where they are.
+    ///
+    /// # Errors
+    /// If the town would have a fault with it. [`Error::issues`] lists them.
+    ///
+    /// # Examples
+    /// ```
+    /// # use townclock::{Content, Town};
+    /// let lane = r#"{"format": 1, "worlds": [{"id": "lane", "grid": {"rows": ["....."]}}]}"#;
+    /// let mut town = Town::new(Content::from_json(lane)?)?;
+    /// town.patch("post", r##"{"patch": [{"target": "worlds/lane", "cells": {"origin": [2, 0], "rows": ["#"]}}]}"##)?;
+    /// assert!(!town.can_stand("lane/2,0"));
+    /// town.unpatch("post")?;
+    /// assert!(town.can_stand("lane/2,0"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[only(rust, c, godot)]
+    fn patch(&mut self, id: &str, #[json] content: &str) -> Result<(), Error>;
+
+    /// Takes a patch back. Whoever is in a world that goes with it is put out at its door.
+    ///
+    /// # Errors
+    /// If there is no such patch, or something that remains needs what it brought.
+    fn unpatch(&mut self, id: &str) -> Result<(), Error>;
+
+    /// The id of every patch, in the order in which they apply.
+    fn patches(&self) -> impl Iterator<Item = &str>;
+
+    /// The `content` that a patch was given, as JSON text with its keys sorted.
+    ///
+    /// # Errors
+    /// If there is no such patch.
+    #[answer = "content"]
+    fn patch_content(&self, id: &str) -> Result<&str, Error>;
+}
+
 /// Entities
 trait Entities {
     /// Makes an entity from its fields, or an NPC if it has `routine` or `schedules`. It starts `at` a location, or

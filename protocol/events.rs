@@ -83,6 +83,12 @@ enum EventKind {
     // The autoload has its own `day_changed`, which carries a date.
     #[no_signal]
     DayChanged,
+    /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has gone,
+    /// outside that world's door.
+    Displaced {
+        /// The world that it was in.
+        world: Arc<str>,
+    },
 }
 
 /// All that a game needs to draw an entity at once.
@@ -187,6 +193,11 @@ trait Signals {
     /// its nodes' properties has been undone, but for nodes with a `_group_reset` method, which was called.
     #[event = "group-reset"]
     fn group_reset(group: &str);
+
+    /// A patch has taken away the ground under an entity, which was in `world`. It is now beside where it was or, if that
+    /// world has gone, outside its door.
+    #[event = "displaced"]
+    fn displaced(id: &str, world: &str);
 
     /// A story beat fired. `line` is its hook's, or empty.
     #[event = "story"]

@@ -63,7 +63,7 @@ impl AssetLoader for TownLoader {
         let (mut files, mut folders) = (FetchedFiles::default(), Folders::default());
         files.add_file(town.clone(), Ok(bytes));
         loop {
-            let wanted = match files.read_town(&town) {
+            let wanted = match files.read_town(&town, &[]) {
                 Ok(content) => {
                     return Ok(TownAsset { content: content.map(Arc::new), folders: folders.into() });
                 }

@@ -383,6 +383,15 @@ export type TownEvent = { time: Moment; id: string } & (
        */
       type: "day-changed";
     }
+  | {
+      /**
+       * A patch has taken away the ground under the entity. It is now beside where it was or, if its world
+       * has gone, outside that world's door.
+       */
+      type: "displaced";
+      /** The world that it was in. */
+      world: string;
+    }
 );
 
 /** The calls that the protocol declares. */
@@ -673,6 +682,39 @@ export abstract class Calls {
    */
   unblock(at: At): void {
     this.call("unblock", at);
+  }
+
+  /**
+   * Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or changes
+   * anything else that a mod can. `content` is a mod's body with no files. It replaces any patch that has
+   * this `id`.
+   *
+   * A patch is part of the game, and is saved with it. Steps that have been played stay as they were, and
+   * walkers replan from where they are.
+   */
+  patch(id: string, content: object): void {
+    this.call("patch", id, content);
+  }
+
+  /**
+   * Takes a patch back. Whoever is in a world that goes with it is put out at its door.
+   */
+  unpatch(id: string): void {
+    this.call("unpatch", id);
+  }
+
+  /**
+   * The id of every patch, in the order in which they apply.
+   */
+  patches(): string[] {
+    return this.call("patches") as string[];
+  }
+
+  /**
+   * The `content` that a patch was given, as JSON text with its keys sorted.
+   */
+  patchContent(id: string): string {
+    return this.call("patchContent", id) as string;
   }
 
   /**

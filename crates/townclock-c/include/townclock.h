@@ -141,6 +141,9 @@ TOWNCLOCK_ENUM(TownclockEventKind) {
     // A game day has begun, in a town whose game has called `townclock_report_days`, which a script cannot. It
     // comes before the other events of its instant, and its id is the town's name.
     TOWNCLOCK_EVENT_KIND_DAY_CHANGED = 15,
+    // A patch has taken away the ground under the entity. It is now beside where it was or, if its world has
+    // gone, outside that world's door. It sets `world`.
+    TOWNCLOCK_EVENT_KIND_DISPLACED = 16,
 };
 
 // How a call ended.
@@ -564,7 +567,7 @@ typedef struct {
     const char *id;
     // In `spawn`: The entity's name, or else its id.
     const char *name;
-    // In `spawn`: The world that it is in.
+    // In `spawn`: The world that it is in. In `displaced`: The world that it was in.
     const char *world;
     // The block's id.
     const char *block;
@@ -1085,6 +1088,33 @@ TownclockResult townclock_block(TownclockTown *town, TownclockAt at, TownclockEr
 
 // Opens a cell or a node that `townclock_block` closed. Those who were blocked by it set off.
 TownclockResult townclock_unblock(TownclockTown *town, TownclockAt at, TownclockError *error);
+
+// Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or changes
+// anything else that a mod can. `content` is a mod's body with no files. It replaces any patch that has
+// this `id`.
+//
+// A patch is part of the game, and is saved with it. Steps that have been played stay as they were, and
+// walkers replan from where they are.
+TownclockResult townclock_patch(TownclockTown *town,
+                                const char *id,
+                                const char *content,
+                                TownclockError *error);
+
+// Takes a patch back. Whoever is in a world that goes with it is put out at its door.
+TownclockResult townclock_unpatch(TownclockTown *town, const char *id, TownclockError *error);
+
+// The id of every patch, in the order in which they apply.
+TownclockResult townclock_patches(const TownclockTown *town,
+                                  const char **patches,
+                                  size_t capacity,
+                                  size_t *count,
+                                  TownclockError *error);
+
+// The `content` that a patch was given, as JSON text with its keys sorted.
+TownclockResult townclock_patch_content(const TownclockTown *town,
+                                        const char *id,
+                                        const char **content,
+                                        TownclockError *error);
 
 // Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
 // `routine`, and gives its id. An NPC with an `at` walks from there, and any other stands where her day

@@ -634,6 +634,71 @@ pub unsafe extern "C" fn townclock_unblock(
     })
 }
 
+/// Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or changes
+/// anything else that a mod can. `content` is a mod's body with no files. It replaces any patch that has
+/// this `id`.
+///
+/// A patch is part of the game, and is saved with it. Steps that have been played stay as they were, and
+/// walkers replan from where they are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_patch(
+    town: *mut TownclockTown,
+    id: *const c_char,
+    content: *const c_char,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        town.patch(text(id, "id")?, text(content, "content")?)?;
+        Ok(())
+    })
+}
+
+/// Takes a patch back. Whoever is in a world that goes with it is put out at its door.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_unpatch(
+    town: *mut TownclockTown,
+    id: *const c_char,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        town.unpatch(text(id, "id")?)?;
+        Ok(())
+    })
+}
+
+/// The id of every patch, in the order in which they apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_patches(
+    town: *const TownclockTown,
+    patches: *mut *const c_char,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        let list = List::new(patches, capacity, count)?;
+        let answer = town.patches();
+        let texts = &mut texts.lock();
+        list.fill(answer.map(|one| texts.lend(one)))
+    })
+}
+
+/// The `content` that a patch was given, as JSON text with its keys sorted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_patch_content(
+    town: *const TownclockTown,
+    id: *const c_char,
+    content: *mut *const c_char,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        let out = Out::new(content, "content")?;
+        let answer = town.patch_content(text(id, "id")?)?;
+        out.put(texts.lock().lend(answer.as_ref()));
+        Ok(())
+    })
+}
+
 /// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or a
 /// `routine`, and gives its id. An NPC with an `at` walks from there, and any other stands where her day
 /// has her. One with no id gets a UUID made from the seed. `id` may be NULL.

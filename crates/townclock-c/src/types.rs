@@ -228,6 +228,9 @@ pub enum TownclockEventKind {
     /// A game day has begun, in a town whose game has called `townclock_report_days`, which a script cannot. It
     /// comes before the other events of its instant, and its id is the town's name.
     DayChanged = 15,
+    /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has
+    /// gone, outside that world's door. It sets `world`.
+    Displaced = 16,
 }
 
 impl TownclockEventKind {
@@ -248,6 +251,7 @@ impl TownclockEventKind {
             EventKind::HoldExpired { .. } => Self::HoldExpired,
             EventKind::GroupReset { .. } => Self::GroupReset,
             EventKind::DayChanged => Self::DayChanged,
+            EventKind::Displaced { .. } => Self::Displaced,
         }
     }
 }
@@ -273,6 +277,7 @@ pub unsafe extern "C" fn townclock_event_kind_name(value: MaybeUninit<TownclockE
             c"hold-expired",
             c"group-reset",
             c"day-changed",
+            c"displaced",
         ],
     )
 }
@@ -670,7 +675,7 @@ pub struct TownclockEvent {
     pub id: *const c_char,
     /// In `spawn`: The entity's name, or else its id.
     pub name: *const c_char,
-    /// In `spawn`: The world that it is in.
+    /// In `spawn`: The world that it is in. In `displaced`: The world that it was in.
     pub world: *const c_char,
     /// The block's id.
     pub block: *const c_char,
@@ -780,6 +785,7 @@ impl TownclockEvent {
             EventKind::HoldExpired { hold } => Self { hold: texts.lend(hold), ..common },
             EventKind::GroupReset { group } => Self { group: texts.lend(group), ..common },
             EventKind::DayChanged => common,
+            EventKind::Displaced { world } => Self { world: texts.lend(world), ..common },
         }
     }
 }

@@ -180,6 +180,9 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockEvent &from) 
     if (type == "group-reset") {
         object["group"] = text_or_null(from.group);
     }
+    if (type == "displaced") {
+        object["world"] = text_or_null(from.world);
+    }
     return object;
 }
 
@@ -203,6 +206,9 @@ inline Json play_declared(const Line &line) {
     if (line.op == "resync") return answer(line.town.resync(line.text("npc"), line.text("at")), Json::object({}));
     if (line.op == "block") return answer(line.town.block(line.text("at")), Json::object({}));
     if (line.op == "unblock") return answer(line.town.unblock(line.text("at")), Json::object({}));
+    if (line.op == "unpatch") return answer(line.town.unpatch(line.text("id")), Json::object({}));
+    if (line.op == "patches") return answer_as("patches", line.town.patches(), as_it_is);
+    if (line.op == "patch_content") return answer_as("content", line.town.patch_content(line.text("id")), as_it_is);
     if (line.op == "remove") return answer(line.town.remove(line.text("id")), Json::object({{"id", line.text("id")}}));
     if (line.op == "place") return answer(line.town.place(line.text("id"), line.text("at")), Json::object({{"id", line.text("id")}}));
     if (line.op == "give") return answer(line.town.give(line.text("id"), line.text("to")), Json::object({{"id", line.text("id")}}));

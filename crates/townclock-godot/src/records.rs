@@ -265,5 +265,8 @@ pub fn event_fields(kind: &EventKind) -> VarDictionary {
             convert::record([("group", convert::text(&group[..]).to_variant())])
         }
         EventKind::DayChanged => convert::record([]),
+        EventKind::Displaced { world } => {
+            convert::record([("world", convert::text(&world[..]).to_variant())])
+        }
     }
 }

@@ -119,6 +119,16 @@ pub fn call(town: &mut Town, name: &str, arguments: &Arguments) -> Outcome<Optio
             town.unblock(arguments.get::<At>(0, "at")?)?;
             Json::Null
         }
+        "patch" => {
+            town.patch(arguments.get::<&str>(0, "id")?, &arguments.json(1, "content")?)?;
+            Json::Null
+        }
+        "unpatch" => {
+            town.unpatch(arguments.get::<&str>(0, "id")?)?;
+            Json::Null
+        }
+        "patches" => list(town.patches()),
+        "patchContent" => town.patch_content(arguments.get::<&str>(0, "id")?)?.to_js(),
         "create" => town.create_from_json(&arguments.json(0, "entity")?)?.to_js(),
         "remove" => {
             town.remove(arguments.get::<&str>(0, "id")?)?;
@@ -384,6 +394,7 @@ impl ToJs for Event {
             EventKind::HoldExpired { hold } => object([kind, time, id, ("hold", hold.to_js())]),
             EventKind::GroupReset { group } => object([kind, time, id, ("group", group.to_js())]),
             EventKind::DayChanged => object([kind, time, id]),
+            EventKind::Displaced { world } => object([kind, time, id, ("world", world.to_js())]),
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn call(
     match name {
         "fromJson" => return Ok(described(Content::from_json(text)?)),
         "read" => {
-            return Ok(match files.read_town(text) {
+            return Ok(match files.read_town(text, &[]) {
                 Ok(content) => described(content?),
                 Err(wanted) => (
                     object([("wantedFiles", list(wanted.files)), ("wantedFolders", list(wanted.folders))]),

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use crate::text::{composed, nearest};
+use crate::text::{Issue, Issues, Severity, composed, nearest};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    issues: Option<Box<Issues>>,
 }
 
 /// The kinds of [`Error`], for programs that act on them.
@@ -33,7 +34,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), issues: None }
     }
 
     pub(crate) fn bad_value(message: impl Into<String>) -> Self {
@@ -51,6 +52,20 @@ impl Error {
             false => format!("; did you mean `{near}`?"),
         });
         Self::new(ErrorKind::UnknownName, format!("unknown {what} `{name}`{}", hint.unwrap_or_default()))
+    }
+
+    /// Refuses what would give the town these issues. `refused` says what that is.
+    pub(crate) fn with_issues(refused: &str, Issues(mut issues): Issues) -> Self {
+        issues.retain(|issue| issue.severity == Severity::Error);
+        let is_name = issues.first().is_some_and(|issue| issue.code.starts_with("unknown-"));
+        let (kind, issues) =
+            (if is_name { ErrorKind::UnknownName } else { ErrorKind::BadValue }, Issues(issues));
+        Self { kind, message: format!("{refused}:\n{issues}"), issues: Some(issues.into()) }
+    }
+
+    /// For a patch that is refused: the faults that the town would have had. Its message lists them too.
+    pub fn issues(&self) -> &[Issue] {
+        self.issues.as_deref().map_or(&[], |issues| issues)
     }
 
     /// The kind of refusal.

@@ -327,6 +327,42 @@ namespace Townclock
             call.Check(Native.townclock_unblock(Pointer, at.ToNative(call, nameof(at)), call.Error));
         }
 
+        /// <summary>Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or
+        /// changes anything else that a mod can. <c>content</c> is a mod's body with no files. It replaces any
+        /// patch that has this <c>id</c>.
+        ///
+        /// A patch is part of the game, and is saved with it. Steps that have been played stay as they were, and
+        /// walkers replan from where they are.</summary>
+        public void Patch(string id, string content)
+        {
+            using var call = handle.Begin();
+            call.Check(Native.townclock_patch(Pointer, call.Text(id, nameof(id)), call.Text(content, nameof(content)), call.Error));
+        }
+
+        /// <summary>Takes a patch back. Whoever is in a world that goes with it is put out at its door.</summary>
+        public void Unpatch(string id)
+        {
+            using var call = handle.Begin();
+            call.Check(Native.townclock_unpatch(Pointer, call.Text(id, nameof(id)), call.Error));
+        }
+
+        /// <summary>The id of every patch, in the order in which they apply.</summary>
+        public string[] Patches()
+        {
+            using var call = handle.Begin();
+            while (call.IsShort(sizeof(byte*), Native.townclock_patches(Pointer, (byte**)call.Items, call.Capacity(sizeof(byte*)), call.Count, call.Error))) { }
+            return call.ReadTexts();
+        }
+
+        /// <summary>The <c>content</c> that a patch was given, as JSON text with its keys sorted.</summary>
+        public string PatchContent(string id)
+        {
+            using var call = handle.Begin();
+            byte* answer;
+            call.Check(Native.townclock_patch_content(Pointer, call.Text(id, nameof(id)), &answer, call.Error));
+            return call.Texts.Get(answer);
+        }
+
         /// <summary>Creates an entity from an object as in a town file's <c>entities</c>, or an NPC if it has
         /// <c>schedules</c> or a <c>routine</c>, and gives its id. An NPC with an <c>at</c> walks from there, and
         /// any other stands where her day has her. One with no id gets a UUID made from the seed.</summary>

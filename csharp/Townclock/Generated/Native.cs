@@ -136,6 +136,18 @@ namespace Townclock.Interop
         [DllImport(__DllName, EntryPoint = "townclock_unblock", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_unblock(TownclockTown* town, TownclockAt at, TownclockError* error);
 
+        [DllImport(__DllName, EntryPoint = "townclock_patch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_patch(TownclockTown* town, byte* id, byte* content, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_unpatch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_unpatch(TownclockTown* town, byte* id, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_patches", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_patches(TownclockTown* town, byte** patches, nuint capacity, nuint* count, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_patch_content", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_patch_content(TownclockTown* town, byte* id, byte** content, TownclockError* error);
+
         [DllImport(__DllName, EntryPoint = "townclock_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_create(TownclockTown* town, byte* entity, byte** id, TownclockError* error);
 
@@ -785,6 +797,7 @@ namespace Townclock.Interop
         HoldExpired = 13,
         GroupReset = 14,
         DayChanged = 15,
+        Displaced = 16,
     }
 
     internal enum TownclockValueKind : uint

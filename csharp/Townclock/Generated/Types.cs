@@ -141,6 +141,9 @@ namespace Townclock
         /// <summary>A game day has begun, in a town whose game has called <c>ReportDays</c>, which a script cannot.
         /// It comes before the other events of its instant, and its id is the town's name.</summary>
         DayChanged = 15,
+        /// <summary>A patch has taken away the ground under the entity. It is now beside where it was or, if its
+        /// world has gone, outside that world's door. It sets <c>World</c>.</summary>
+        Displaced = 16,
     }
 
     /// <summary>An entity at the present instant. While an NPC walks, the block is the one that she is going
@@ -716,7 +719,8 @@ namespace Townclock
         /// <summary>In <c>Spawn</c>: The entity's name, or else its id.</summary>
         public string? Name { get; internal set; }
 
-        /// <summary>In <c>Spawn</c>: The world that it is in.</summary>
+        /// <summary>In <c>Spawn</c>: The world that it is in. In <c>Displaced</c>: The world that it was
+        /// in.</summary>
         public string? World { get; internal set; }
 
         /// <summary>In <c>Spawn</c>: Where it is in that world, at the event's time.</summary>

@@ -32,6 +32,9 @@ signal hold_expired(npc: String, hold: String)
 ## its nodes' properties has been undone, but for nodes with a [code]_group_reset[/code] method,
 ## which was called.
 signal group_reset(group: String)
+## A patch has taken away the ground under an entity, which was in [code]world[/code]. It is now
+## beside where it was or, if that world has gone, outside its door.
+signal displaced(id: String, world: String)
 
 
 func _emit_signals_of(event: Dictionary) -> void:
@@ -64,3 +67,5 @@ func _emit_signals_of(event: Dictionary) -> void:
 			hold_expired.emit(event.id, event.hold)
 		"group-reset":
 			group_reset.emit(event.group)
+		"displaced":
+			displaced.emit(event.id, event.world)

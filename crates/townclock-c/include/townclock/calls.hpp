@@ -186,6 +186,22 @@ public:
         return change(townclock_unblock, at);
     }
 
+    // Building in play.
+    Result<> patch(Text id, Text content) {
+        return change(townclock_patch, id.chars, content.chars);
+    }
+    Result<> unpatch(Text id) {
+        return change(townclock_unpatch, id.chars);
+    }
+    Result<Names> patches() const & {
+        return list<Names>(townclock_patches);
+    }
+    void patches() const && = delete;
+    Result<const char *> patch_content(Text id) const & {
+        return one<const char *>(townclock_patch_content, id.chars);
+    }
+    void patch_content(Text) const && = delete;
+
     // Entities.
     Result<const char *> create(Text entity) & {
         return change_for<const char *>(townclock_create, entity.chars);

@@ -344,6 +344,47 @@ impl TownclockTown {
         })
     }
 
+    /// Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or
+    /// changes anything else that a mod can. `content` is a mod's body with no files. It replaces any patch
+    /// that has this `id`.
+    ///
+    /// A patch is part of the game, and is saved with it. Steps that have been played stay as they were,
+    /// and walkers replan from where they are.
+    #[func]
+    fn patch(&mut self, id: String, content: AnyDictionary) -> bool {
+        self.act("patch", |town| {
+            town.patch(&id, &convert::to_json(&content))?;
+            Ok(true)
+        })
+    }
+
+    /// Takes a patch back. Whoever is in a world that goes with it is put out at its door.
+    #[func]
+    fn unpatch(&mut self, id: String) -> bool {
+        self.act("unpatch", |town| {
+            town.unpatch(&id)?;
+            Ok(true)
+        })
+    }
+
+    /// The id of every patch, in the order in which they apply.
+    #[func]
+    fn patches(&self) -> PackedStringArray {
+        self.ask("patches", |town| {
+            let answer = town.patches();
+            Ok(convert::texts(answer))
+        })
+    }
+
+    /// The `content` that a patch was given, as JSON text with its keys sorted.
+    #[func]
+    fn patch_content(&self, id: String) -> GString {
+        self.ask("patch_content", |town| {
+            let answer = town.patch_content(&id)?;
+            Ok(convert::text(answer))
+        })
+    }
+
     /// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or
     /// a `routine`, and gives its id. An NPC with an `at` walks from there, and any other stands where her
     /// day has her. One with no id gets a UUID made from the seed.

@@ -1,6 +1,6 @@
 //! Towns on the file system.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io};
 
 use super::{Files, files, limits};
@@ -13,11 +13,31 @@ impl Content {
     ///
     /// Every error that reading finds, with any warnings.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Issues> {
+        Self::open_with_mods(path, [""; 0])
+    }
+
+    /// As [`open`](Self::open), with the [mods](Self::read_with_mods) in these folders.
+    ///
+    /// # Errors
+    ///
+    /// Every error that reading finds, with any warnings.
+    pub fn open_with_mods(
+        path: impl AsRef<Path>,
+        mods: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<Self, Issues> {
         let path = path.as_ref();
         let file = if path.is_dir() { path.join("town.json") } else { path.into() };
-        let name = file.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        super::read_town(&Disk, &name, read_file(&file))
+        let mods = Vec::from_iter(mods.into_iter().map(|folder| as_text(folder.as_ref())));
+        super::read_town(&Disk, &as_text(&file), read_file(&file), &mods)
     }
+}
+
+fn as_text(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+fn canonical(path: &str) -> Option<PathBuf> {
+    fs::canonicalize(if path.is_empty() { "." } else { path }).ok()
 }
 
 struct Disk;
@@ -39,10 +59,13 @@ impl Files for Disk {
     fn join(&self, folder: &str, name: &str) -> String {
         let by_text = files::join(folder, name);
         let by_system = format!("{folder}{}", name.replace('\\', "/"));
-        let real = |path: &str| fs::canonicalize(if path.is_empty() { "." } else { path }).ok();
-        let leaves_link =
-            name.contains("..") && real(&by_system).is_some_and(|found| Some(found) != real(&by_text));
+        let leaves_link = name.contains("..")
+            && canonical(&by_system).is_some_and(|found| Some(found) != canonical(&by_text));
         if leaves_link { by_system } else { by_text }
+    }
+
+    fn real_path(&self, path: &str) -> Option<String> {
+        canonical(path).as_deref().map(as_text)
     }
 }
 

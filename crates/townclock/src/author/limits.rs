@@ -20,6 +20,8 @@ pub(super) const JITTER: u32 = 720;
 /// The parts of a condition, with its named conditions written out.
 pub(super) const CONDITION_PARTS: usize = 10_000;
 pub(super) const CONDITION_DEPTH: usize = 100;
+/// A template, its template, and so on.
+pub(super) const TEMPLATE_DEPTH: usize = 100;
 /// The issues of one code that are listed. The rest are counted.
 pub(super) const ISSUES_A_CODE: usize = 10_000;
 /// The names compared in search of suggestions, so that a large town full of typos is still refused quickly.

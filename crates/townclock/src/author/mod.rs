@@ -8,9 +8,11 @@
 //! - `files` finds, loads and decodes files.
 //! - `worlds` builds grids, networks and places.
 //! - `maps` imports worlds from Tiled and LDtk, and `formats` converts schedules that other tools wrote.
-//! - `sections` follows includes, and sorts what the files hold.
+//! - `inheritance` merges templates, and `patch` applies the edits of mods and patches.
+//! - `mods` puts mods in order. `sections` follows includes, and sorts what the files hold.
 //! - `native` reads those sections into a `Content`.
-//! - `input`, `disk` and `build` serve a running town, the file system and Rust code.
+//! - `reading` runs all that, for a town's files or again from their text. `rebuild` does so for a patch in play.
+//! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
 
 pub mod build;
 #[cfg(feature = "fs")]
@@ -18,13 +20,19 @@ mod disk;
 mod files;
 mod formats;
 mod ids;
+mod inheritance;
 mod input;
 mod limits;
 mod maps;
+mod mods;
 mod native;
+mod patch;
+mod reading;
+mod rebuild;
 mod report;
 mod schema;
 mod sections;
+mod show;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -32,10 +40,13 @@ mod worlds;
 
 pub use files::Files;
 pub(crate) use input::{read_entity, read_override};
+pub(crate) use native::is_npc;
+pub(crate) use rebuild::read_patch;
+pub use show::{Shown, show};
 
 use crate::{Content, Issues};
-use files::{FileLoader, NoFiles};
-use report::Report;
+use files::NoFiles;
+use reading::read_town;
 
 impl Content {
     /// A JSON Schema of town files and the files that they include, for completion in editors.
@@ -60,7 +71,7 @@ impl Content {
     pub fn from_json(text: &str) -> Result<Self, Issues> {
         // It is text already, and the mark keeps an `encoding` from changing it.
         let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
-        read_town(&NoFiles, "town.json", Ok(marked.into()))
+        read_town(&NoFiles, "town.json", Ok(marked.into()), &[])
     }
 
     /// Reads the town file at `path`, and the files that it names, through `files`.
@@ -82,25 +93,38 @@ impl Content {
     ///
     /// Every error that reading finds, with any warnings.
     pub fn read(files: &dyn Files, path: &str) -> Result<Self, Issues> {
-        read_town(files, path, files.read(path))
+        read_town(files, path, files.read(path), &[])
     }
-}
 
-fn read_town(files: &dyn Files, path: &str, bytes: std::io::Result<Vec<u8>>) -> Result<Content, Issues> {
-    let (mut loader, mut report) = (FileLoader::new(files), Report::default());
-    let town = loader.gather(path, bytes, &mut report);
-    let content = town.map(|town| native::read(town, &mut loader, &mut report));
-    let (encoding, is_valid) = (loader.encoding, !report.has_errors());
-    let sources = loader.sources;
-    let (mut locator, allowances) = (sources.locator(), report.allowances.clone());
-    let mut issues: Vec<_> = report.finish().into_iter().map(|finding| locator.issue(finding)).collect();
-    for issue in issues.iter_mut().filter(|issue| issue.file.is_empty()) {
-        issue.file = path.into();
-    }
-    match content {
-        Some(content) if is_valid => {
-            Ok(Content { encoding, sources, warnings: issues, allowances, ..content })
-        }
-        _ => Err(Issues(issues)),
+    /// As [`read`](Self::read), with mods. Each is named by its folder, which holds a `mod.json`. They apply in the order
+    /// given, but for what their `needs` and `after` require.
+    ///
+    /// ```
+    /// use std::collections::BTreeMap;
+    /// use townclock::Content;
+    ///
+    /// let files = BTreeMap::from([
+    ///     ("ferry/town.json", r#"{"format": 1, "worlds": [{"id": "hut", "places": ["cot"]}]}"#),
+    ///     ("mods/stove/mod.json", r#"{"id": "stove", "patch": [{"target": "worlds/hut/places", "add": "stove"}]}"#),
+    /// ]);
+    /// let content = Content::read_with_mods(&files, "ferry/town.json", ["mods/stove"])?;
+    /// assert!(content.mods().eq(["stove"]));
+    /// # Ok::<(), townclock::Issues>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Every error that reading finds, with any warnings.
+    pub fn read_with_mods(
+        files: &dyn Files,
+        path: &str,
+        mods: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<Self, Issues> {
+        read_town(
+            files,
+            path,
+            files.read(path),
+            &Vec::from_iter(mods.into_iter().map(|folder| folder.as_ref().to_owned())),
+        )
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits;
-use crate::text::{Allowances, Code, Finding, Json, Name, Severity, Span, nearest};
+use crate::text::{Allowances, Code, Finding, Json, Name, Severity, Sources, Span, nearest};
 
 /// Any of a town's files may declare names of these kinds.
-const DECLARED_ANYWHERE: [&str; 6] = ["world", "fact", "condition", "routine", "beat", "NPC"];
+const DECLARED_ANYWHERE: [&str; 7] = ["world", "fact", "condition", "routine", "template", "beat", "NPC"];
 /// If no known name is near and there are at most this many, the help lists them all.
 const FEW_NAMES: usize = 8;
 
@@ -92,6 +92,21 @@ impl Report {
 
     pub fn duplicate(&mut self, span: Span, kind: &str, id: &str) {
         self.add(Finding::new(Code::DuplicateId, span, format!("another {kind} is already called `{id}`")));
+    }
+
+    /// Warns that two mods change one thing. It is no conflict if both changes are one mod's, or either is made in play.
+    pub fn mod_conflict(&mut self, what: &str, [earlier, later]: [Span; 2], sources: &Sources) {
+        if let Some((first, second)) =
+            sources.mod_of(earlier).zip(sources.mod_of(later)).filter(|(first, second)| first != second)
+        {
+            let message =
+                format!("the mods `{first}` and `{second}` both change {what}, and `{second}` wins");
+            let help = format!(
+                "`{first}` does so in {}; if this is meant, add \"allow\": \"mod-conflict\" to the edit",
+                sources.path(earlier)
+            );
+            self.add(Finding::new(Code::ModConflict, later, message).help(help));
+        }
     }
 
     /// Reports a name that is not among `known`, unless names of its kind are incomplete.

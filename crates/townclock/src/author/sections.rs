@@ -5,14 +5,42 @@ use std::io;
 
 use super::files::{File, FileLoader, read_encoding};
 use super::formats::{self, LooseSchedule};
+use super::ids::id_of;
+use super::mods::Manifest;
+use super::patch::{self, AnyEdit, Edit};
 use super::report::Report;
-use super::schema::fields::{ALLOW, PREAMBLE, SECTIONS, SETTINGS};
-use crate::text::{Code, Finding, Json, JsonKind, Member, Span};
+use super::schema::fields::{ALLOW, MOD, PATCH, PREAMBLE, SECTIONS, SETTINGS};
+use super::worlds::{CellBudget, MapWorld, MapWorlds};
+use crate::content::CellEdit;
+use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
 
 const WORLD_MARKS: &[&str] = &["grid", "network", "places", "kind", "scale"];
-const NPC_MARKS: &[&str] = &["schedules", "routine", "bindings", "state", "tags", "meta", "speed", "name"];
+const NPC_MARKS: &[&str] =
+    &["schedules", "routine", "template", "bindings", "state", "tags", "meta", "speed", "name"];
 
-/// What all of a town's files hold: the town file's own first, and then each include's.
+/// A file that holds sections or schedules.
+#[derive(Clone)]
+pub(super) struct Part {
+    pub file: File,
+    kind: PartKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum PartKind {
+    Town,
+    Mod,
+    Included,
+    Sheet,
+    Patch,
+}
+
+impl Part {
+    pub fn of_patch(file: File) -> Self {
+        Self { file, kind: PartKind::Patch }
+    }
+}
+
+/// What all of a town's files hold: the town file's own first, then each include's, each mod's and each patch's.
 #[derive(Default)]
 pub(super) struct Sections {
     /// The town file, with its sections taken out.
@@ -23,11 +51,19 @@ pub(super) struct Sections {
     pub maps: Vec<Json>,
     pub portals: Vec<Json>,
     pub routines: Vec<Json>,
+    pub templates: Vec<Json>,
     pub npcs: Vec<Json>,
     pub loose_schedules: Vec<LooseSchedule>,
     pub events: Vec<Json>,
     pub story: Vec<Json>,
     pub entities: Vec<Json>,
+    pub edits: Vec<Edit>,
+    pub cell_edits: Vec<CellEdit>,
+    /// The files that these came from.
+    pub parts: Vec<Part>,
+    pub mods: Vec<Name>,
+    /// The ground of those of `worlds` that are maps.
+    pub map_worlds: MapWorlds,
 }
 
 impl FileLoader<'_> {
@@ -36,51 +72,96 @@ impl FileLoader<'_> {
         &mut self,
         path: &str,
         bytes: io::Result<Vec<u8>>,
+        mods: &[String],
         report: &mut Report,
     ) -> Option<Sections> {
-        let mut town = self.load_town(path, bytes, report)?.json(report)?;
-        if town.is_object() {
-            let format = report.required(&town, "a town", "format");
-            check_format(format, report)?;
+        let (mut sections, mut included) = (Sections::default(), BTreeSet::from([path.to_owned()]));
+        let town = Part { file: self.load_town(path, bytes, report)?, kind: PartKind::Town };
+        let includes = self.take_part(town, None, &mut sections, report)?;
+        self.follow_includes(&includes, &mut included, &mut sections, report);
+        for Manifest { file, json, .. } in self.load_mods(mods, report) {
+            included.insert(self.sources.path(json.span).into());
+            match self.take_part(Part { file, kind: PartKind::Mod }, Some(json), &mut sections, report) {
+                Some(includes) => self.follow_includes(&includes, &mut included, &mut sections, report),
+                None => report.mark_all_incomplete(),
+            }
         }
-        report.object(&town, "a town", &[PREAMBLE, SETTINGS, SECTIONS, ALLOW])?;
-        report.allowances.extend_to_all_files(town.span);
-        self.encoding = read_encoding(town.given("encoding"), report)?;
-        let mut sections = Sections::default();
-        let mut pending = self.find_all(&sections.take_from(&mut town, report), report);
+        Some(sections)
+    }
+
+    /// `included` holds the paths of the files that have been taken in, since each is only once.
+    fn follow_includes(
+        &mut self,
+        includes: &[Json],
+        included: &mut BTreeSet<String>,
+        sections: &mut Sections,
+        report: &mut Report,
+    ) {
+        let mut pending = self.find_all(includes, report);
         pending.reverse();
-        let mut included = BTreeSet::from([path.to_owned()]);
         while let Some(found) = pending.pop() {
             if found.as_ref().is_some_and(|(path, _)| !included.insert(path.clone())) {
                 continue;
             }
-            match found.and_then(|(path, named_at)| self.include(&path, named_at, &mut sections, report)) {
+            let part = found.and_then(|(path, named_at)| self.included_part(&path, named_at, report));
+            match part.and_then(|part| self.take_part(part, None, sections, report)) {
                 Some(includes) => pending.extend(self.find_all(&includes, report).into_iter().rev()),
                 None => report.mark_all_incomplete(),
             }
         }
-        Some(Sections { settings: town, ..sections })
     }
 
-    /// Returns the file's own includes, or nothing if it could not be read.
-    fn include(
-        &mut self,
-        path: &str,
-        named_at: Span,
-        sections: &mut Sections,
-        report: &mut Report,
-    ) -> Option<Vec<Json>> {
+    fn included_part(&mut self, path: &str, named_at: Span, report: &mut Report) -> Option<Part> {
         let extension = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
         if ["xlsx", "xls", "ods", "numbers"].contains(&&*extension) {
             let finding = Finding::new(Code::BadValue, named_at, format!("`{path}` is a workbook"));
             return report.fail(finding.help("save the sheet as CSV, and include that".to_owned()));
         }
         let file = self.load(path, named_at, report)?;
-        if ["csv", "tsv", "tab", "txt"].contains(&&*extension) && !file.text.trim_start().starts_with('{') {
-            sections.loose_schedules.extend(self.sheet(&file, report)?);
+        let is_sheet =
+            ["csv", "tsv", "tab", "txt"].contains(&&*extension) && !file.text.trim_start().starts_with('{');
+        Some(Part { file, kind: if is_sheet { PartKind::Sheet } else { PartKind::Included } })
+    }
+
+    /// Sorts what a file holds into `sections`. Returns its includes, or nothing if it could not be read.
+    pub fn take_part(
+        &mut self,
+        part: Part,
+        parsed: Option<Json>,
+        sections: &mut Sections,
+        report: &mut Report,
+    ) -> Option<Vec<Json>> {
+        sections.parts.push(part.clone());
+        if part.kind == PartKind::Sheet {
+            sections.loose_schedules.extend(self.sheet(&part.file, report)?);
             return Some(Vec::new());
         }
-        Some(sections.include(file.json(report)?, report))
+        let mut json = parsed.or_else(|| part.file.json(report))?;
+        match part.kind {
+            PartKind::Town => {
+                if json.is_object() {
+                    let format = report.required(&json, "a town", "format");
+                    check_format(format, report)?;
+                }
+                report.object(&json, "a town", &[PREAMBLE, SETTINGS, SECTIONS, ALLOW])?;
+                report.allowances.extend_to_all_files(json.span);
+                self.encoding = read_encoding(json.given("encoding"), report)?;
+                let includes = sections.take_from(&mut json, false, report);
+                sections.settings = json;
+                return Some(includes);
+            }
+            PartKind::Mod => {
+                check_format(json.given("format"), report)?;
+                report.object(&json, "a mod", &[PREAMBLE, MOD, SECTIONS, PATCH, ALLOW]);
+                sections.mods.push(id_of(&json));
+            }
+            PartKind::Patch => _ = report.object(&json, "a patch", &[PREAMBLE, SECTIONS, PATCH])?,
+            PartKind::Included | PartKind::Sheet => {
+                let may_patch = self.sources.mod_of(json.span).is_some();
+                return Some(sections.include(json, may_patch, report));
+            }
+        }
+        Some(sections.take_from(&mut json, true, report))
     }
 
     #[cfg(feature = "csv")]
@@ -110,31 +191,36 @@ fn check_format(format: Option<&Json>, report: &mut Report) -> Option<()> {
 
 impl Sections {
     /// Takes in an included file, which is recognised by its shape, and gives its own includes.
-    fn include(&mut self, json: Json, report: &mut Report) -> Vec<Json> {
+    fn include(&mut self, json: Json, may_patch: bool, report: &mut Report) -> Vec<Json> {
         match json.kind {
             JsonKind::List(items) => {
-                items.into_iter().flat_map(|item| self.include_one(item, report)).collect()
+                items.into_iter().flat_map(|item| self.include_one(item, may_patch, report)).collect()
             }
-            _ => self.include_one(json, report),
+            _ => self.include_one(json, may_patch, report),
         }
     }
 
-    fn include_one(&mut self, mut json: Json, report: &mut Report) -> Vec<Json> {
+    fn include_one(&mut self, mut json: Json, may_patch: bool, report: &mut Report) -> Vec<Json> {
         let has = |keys: &[&str]| {
             json.members().iter().any(|member| keys.iter().any(|key| key.eq_ignore_ascii_case(&member.key)))
         };
         let is_one_thing = has(&["id"]);
         let is_blank =
             json.is_object() && json.members().iter().all(|member| PREAMBLE.contains(&&*member.key));
-        let (is_part, is_world, is_npc) = (has(SECTIONS) || is_blank, has(WORLD_MARKS), has(NPC_MARKS));
+        let (is_part, is_world, is_npc) =
+            (has(SECTIONS) || has(PATCH) || is_blank, has(WORLD_MARKS), has(NPC_MARKS));
         if check_format(json.given("format"), report).is_none() {
             report.mark_all_incomplete();
         } else if !is_one_thing && formats::is_definition(&json) {
             PREAMBLE.iter().for_each(|key| drop(json.remove(key)));
             self.loose_schedules.extend(formats::read_definition(json, report));
         } else if is_part && !(is_one_thing && (is_world || is_npc)) {
-            report.object(&json, "an included file", &[PREAMBLE, SECTIONS]);
-            return self.take_from(&mut json, report);
+            report.object(
+                &json,
+                "an included file",
+                &[PREAMBLE, SECTIONS, if may_patch { PATCH } else { &[] }],
+            );
+            return self.take_from(&mut json, may_patch, report);
         } else if is_world || is_npc {
             PREAMBLE.iter().for_each(|key| drop(json.remove(key)));
             let is_world = is_world && json.given("schedules").is_none();
@@ -151,7 +237,7 @@ impl Sections {
     }
 
     /// Moves the sections out of a file, and gives its includes.
-    fn take_from(&mut self, file: &mut Json, report: &mut Report) -> Vec<Json> {
+    fn take_from(&mut self, file: &mut Json, may_patch: bool, report: &mut Report) -> Vec<Json> {
         let mut take = |key| file.remove(key).filter(|json| !json.is_null());
         for (key, kind, table) in
             [("facts", "fact", &mut self.facts), ("conditions", "condition", &mut self.conditions)]
@@ -167,6 +253,7 @@ impl Sections {
             ("maps", "world", &mut self.maps),
             ("portals", "portal", &mut self.portals),
             ("routines", "routine", &mut self.routines),
+            ("templates", "template", &mut self.templates),
             ("npcs", "NPC", &mut self.npcs),
             ("events", "event", &mut self.events),
             ("story", "beat", &mut self.story),
@@ -181,6 +268,24 @@ impl Sections {
                 None => {}
             }
         }
+        let edits = may_patch.then(|| take("patch")).flatten();
+        for json in edits.as_ref().map_or(&[][..], Json::one_or_many) {
+            match patch::read_edit(json, report) {
+                Some(AnyEdit::Tree(edit)) => self.edits.push(edit),
+                Some(AnyEdit::Cells(edit)) => self.cell_edits.push(edit),
+                None => report.mark_all_incomplete(),
+            }
+        }
         take("include").map_or(Vec::new(), |includes| includes.one_or_many().to_vec())
+    }
+
+    /// Lists maps among the worlds, with any places and walls that the town adds to them. `budget` has their cells.
+    pub fn add_maps<'m>(
+        &mut self,
+        maps: impl Iterator<Item = &'m MapWorld>,
+        budget: CellBudget,
+        report: &mut Report,
+    ) {
+        self.map_worlds = MapWorlds::new(maps, budget, &mut self.worlds, !self.maps.is_empty(), report);
     }
 }

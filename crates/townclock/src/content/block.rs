@@ -19,6 +19,8 @@ pub(crate) struct Block {
     pub start: u32,
     /// The duration, from 1 to 1,440.
     pub minutes: u32,
+    /// It was written with no `to`, and so runs to the next block.
+    pub is_open: bool,
     /// The destinations. There is at least one, and each day picks one.
     pub at: Vec<Location>,
     /// Set for a walk from a command list: the NPC first appears here, and does not leave this world.
@@ -48,9 +50,14 @@ pub(crate) struct Block {
 stable_hash!(Block {
     id, start, minutes, at, walk_from, timing, speed, priority, interrupt, reserve, otherwise, jitter,
     roaming, facing, activity, tag, behavior, interaction, dialogue, tags, on_start, on_arrive, on_end,
-} except { span });
+} except { is_open, span });
 
 impl Block {
+    /// Its id as it was written. The parts that another block cuts it into have one each, such as `work/2`.
+    pub fn written_id(&self) -> &str {
+        self.id.split('/').next().unwrap_or_default()
+    }
+
     /// The group calls of all its hooks.
     pub fn calls(&self) -> impl Iterator<Item = &Call> {
         self.hooks().into_iter().flat_map(|hook| &hook.calls)

@@ -19,6 +19,8 @@ pub(crate) enum Condition {
     Test(Subject, Test, Span),
     /// The NPC has this tag.
     Tag(Name, Span),
+    /// The NPC has this id.
+    Id(Name, Span),
     /// The time is in this half-open range of minutes after the game day begins.
     Time(u32, u32, Span),
     /// A random roll. `odds` is in millionths. `salt` makes this roll independent of others, and is derived
@@ -38,6 +40,7 @@ stable_hash!(enum Condition {
     5 Tag(tag, span),
     6 Time(from, to, span),
     7 Chance { odds, salt, span },
+    8 Id(id, span),
 });
 
 /// The value that a [`Test`] reads.
@@ -93,6 +96,7 @@ stable_hash!(enum Comparison { 0 Less, 1 AtMost, 2 Equal, 3 Unequal, 4 AtLeast, 
 pub(crate) trait Scope {
     fn value(&self, subject: &Subject) -> Option<Value>;
     fn has_tag(&self, tag: &str) -> bool;
+    fn id(&self) -> Option<&Name>;
     fn minute_of_day(&self) -> u32;
     fn is_lucky(&self, odds: u32, salt: u64) -> bool;
 }
@@ -106,6 +110,7 @@ impl Condition {
             Self::Named(_, inner) => inner.holds(scope),
             Self::Test(subject, test, _) => scope.value(subject).is_some_and(|value| test.passes(&value)),
             Self::Tag(tag, _) => scope.has_tag(tag),
+            Self::Id(id, _) => scope.id() == Some(id),
             Self::Time(from, to, _) => (*from..*to).contains(&scope.minute_of_day()),
             Self::Chance { odds, salt, .. } => scope.is_lucky(*odds, *salt),
         }

@@ -1,7 +1,7 @@
 //! NPCs and other entities, as authored or as created at run time.
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{Place, Schedule, Speed, Variable};
 use crate::digest::stable_hash;
@@ -14,8 +14,8 @@ pub(crate) struct EntityDef {
     pub id: Name,
     /// Set if it is an NPC, which schedules move.
     pub npc: Option<NpcDef>,
-    /// `None` if all are at their defaults, which saves memory in a large crowd.
-    pub details: Option<Box<EntityDetails>>,
+    /// `None` if all are at their defaults, or else shared with a template if they can be. That saves memory in a crowd.
+    pub details: Option<Arc<EntityDetails>>,
     pub span: Span,
 }
 stable_hash!(EntityDef, |def, hasher| {
@@ -27,25 +27,19 @@ stable_hash!(EntityDef, |def, hasher| {
     parts.iter().for_each(|part| part.stable_hash(hasher));
 });
 
-#[derive(Debug)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct EntityDetails {
     pub name: Option<Name>,
-    pub tags: Vec<Name>,
+    pub tags: Arc<[Name]>,
     /// The host's own data, as compact JSON.
     pub meta: Option<Name>,
     /// Sorted by name.
-    pub fields: Vec<Variable>,
+    pub fields: Arc<[Variable]>,
     /// Where it starts, if it is not an NPC.
     pub placement: Placement,
 }
 
-static PLAIN: EntityDetails = EntityDetails {
-    name: None,
-    tags: Vec::new(),
-    meta: None,
-    fields: Vec::new(),
-    placement: Placement::Nowhere,
-};
+static PLAIN: LazyLock<EntityDetails> = LazyLock::new(EntityDetails::default);
 
 #[derive(Debug)]
 pub(crate) struct NpcDef {
@@ -55,7 +49,7 @@ pub(crate) struct NpcDef {
     /// The place bound to each of those names.
     pub bound_places: Box<[Arc<Place>]>,
     /// Within a source, the first whose condition holds applies.
-    pub schedules: Box<[Arc<Schedule>]>,
+    pub schedules: Arc<[Arc<Schedule>]>,
 }
 stable_hash!(NpcDef { speed, binding_names, bound_places, schedules });
 
@@ -74,15 +68,17 @@ impl Deref for EntityDef {
     type Target = EntityDetails;
 
     fn deref(&self) -> &EntityDetails {
-        self.details.as_deref().unwrap_or(&PLAIN)
+        self.details.as_deref().unwrap_or_else(|| &PLAIN)
     }
 }
 
 impl EntityDetails {
-    pub fn boxed_if_any(self) -> Option<Box<Self>> {
-        let Self { name, tags, meta, fields, placement } = &self;
-        let is_plain = name.is_none() && meta.is_none() && tags.is_empty() && fields.is_empty();
-        (!is_plain || *placement != Placement::Nowhere).then(|| self.into())
+    /// Returns them as [`EntityDef`] holds them.
+    pub fn stored(self, template: Option<&EntityDef>) -> Option<Arc<Self>> {
+        match template.filter(|template| ***template == self) {
+            Some(template) => template.details.clone(),
+            None => (self != *PLAIN).then(|| self.into()),
+        }
     }
 }
 

@@ -1,42 +1,51 @@
 //! The validated town. It never changes, and running towns share it.
 
 mod block;
+mod closed_cells;
 mod condition;
 mod entity;
 mod hook;
+mod patch;
 mod schedule;
 mod story;
+mod template;
 mod timetable;
 mod value;
 mod world;
 
+use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 pub use crate::words::{Facing, Phase, Source};
 pub(crate) use block::{Block, PatrolStop, Roaming, Speed};
 pub use block::{Interrupt, Reserve, Timing};
+pub(crate) use closed_cells::ClosedCells;
 pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
 pub(crate) use entity::{EntityDef, EntityDetails, NpcDef, Placement};
+pub(crate) use patch::{Cell, CellEdit, Patch, Patched};
 
 pub(crate) use hook::{Call, Hook, Once};
 
 pub(crate) use schedule::{CalendarEvent, OverrideDef, Rank, Schedule};
 pub(crate) use story::{Beat, BeatId, BeatOverride};
+pub(crate) use template::{Template, Templates};
 pub(crate) use timetable::{Hours, Openings, Timetable};
 pub use value::Value;
 pub(crate) use value::{BeatWrite, FactId, NUMBER_RANGE, ValueKind, Variable};
 pub(crate) use world::{Door, Location, Place, Wall, World};
 
 use crate::digest::stable_hash;
-use crate::space::{Atlas, PortalId, Route, Shape, WorldId};
+use crate::space::{Atlas, Grid, PortalId, Route, Shape, Site, WorldId};
 use crate::text::{Allowances, Issue, Name, Sources, Span};
 use crate::time::Calendar;
 
 /// A town as its designers wrote it, validated: worlds, schedules and story.
 ///
 /// Content never changes, so many running towns can share one through an [`Arc`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Content {
     pub(crate) name: Name,
     pub(crate) seed: u64,
@@ -48,17 +57,24 @@ pub struct Content {
     /// Sorted by name, and indexed by [`FactId`].
     pub(crate) facts: Vec<Variable>,
     /// Indexed by [`WorldId`], as the atlas's terrains are.
-    pub(crate) worlds: Vec<World>,
+    pub(crate) worlds: Vec<Arc<World>>,
     pub(crate) world_ids: BTreeMap<Name, WorldId>,
     /// Indexed by `PortalId`, as the atlas's portals are.
     pub(crate) doors: Vec<Door>,
     /// The pace at which the quickest ride covers its `cost`, or 0. A ride may be a shortcut for any slower walker.
     pub(crate) quickest_ride: Speed,
+    /// They end with those of `closed`.
     pub(crate) walls: Vec<Wall>,
+    pub(crate) closed: ClosedCells,
+    /// The grids in which patches have opened cells in play, as those were before.
+    pub(crate) unopened_grids: BTreeMap<WorldId, Grid>,
+    /// The sites of the places that are written as coordinates, sorted.
+    pub(crate) unnamed_sites: Arc<[Site]>,
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) routines: BTreeMap<Name, Arc<Schedule>>,
+    pub(crate) templates: Templates,
     /// NPCs and other entities, in authored order.
-    pub(crate) entities: Vec<Arc<EntityDef>>,
+    pub(crate) entities: Arc<[Arc<EntityDef>]>,
     /// In authored order.
     pub(crate) events: Vec<CalendarEvent>,
     /// In authored order, and indexed by [`BeatId`].
@@ -72,11 +88,19 @@ pub struct Content {
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Issue>,
     pub(crate) allowances: Allowances,
+    /// The ids of its mods, in the order in which they apply.
+    pub(crate) mods: Vec<Name>,
+    pub(crate) inputs: Arc<dyn ReaderInputs>,
+    pub(crate) patched: Option<Patched>,
 }
 stable_hash!(Content {
-    seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, entities, events, story,
+    seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, quickest_ride, world_ids, beat_ids, encoding, sources, warnings, allowances });
+} except { name, quickest_ride, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, encoding, sources, warnings, allowances, mods, inputs, patched });
+
+/// What `author` keeps in order to read a town again with no files. Only it knows what that is.
+pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}
+impl ReaderInputs for () {}
 
 // Where something was written does not change what it means, so reformatting a file keeps the hash.
 stable_hash!(Span, |_span, _hasher| ());
@@ -108,6 +132,11 @@ impl Content {
     /// ```
     pub fn worlds(&self) -> impl Iterator<Item = &str> {
         self.worlds.iter().map(|world| &*world.id)
+    }
+
+    /// The ids of its [mods](Self::read_with_mods), in the order in which they apply.
+    pub fn mods(&self) -> impl Iterator<Item = &str> {
+        self.mods.iter().map(|id| &**id)
     }
 
     /// What looked wrong as the town was read, but did not stop it.

@@ -33,8 +33,8 @@ pub(crate) struct Schedule {
 }
 stable_hash!(Schedule { id, source, when, at_dawn, partial, rank, open_ended, blocks } except { span });
 
-/// The order of schedules within a source: the NPC's own as listed, then command lists or the named routine,
-/// then the town's events.
+/// The order of schedules within a source: the NPC's own as listed, then her template's, then command lists or the named
+/// routine, then the town's events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u32);
 stable_hash!(Rank(value));
@@ -45,6 +45,10 @@ impl Rank {
 
     pub fn of_own(index: usize) -> Self {
         Self(index as u32)
+    }
+
+    pub fn of_template(index: usize) -> Self {
+        Self(Self::LAST.0 / 2 + index as u32)
     }
 
     pub fn of_event(index: u32) -> Self {
@@ -66,7 +70,7 @@ impl Schedule {
 }
 
 /// A schedule of the calendar source for many NPCs. Its `when` rolls chances once for the whole town.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct CalendarEvent {
     pub schedule: Arc<Schedule>,
     pub who: Option<Condition>,

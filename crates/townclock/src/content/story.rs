@@ -10,7 +10,7 @@ use crate::text::{Name, Span};
 pub(crate) struct BeatId(pub u32);
 stable_hash!(BeatId(value));
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Beat {
     pub id: Name,
     pub when: Condition,
@@ -27,7 +27,7 @@ pub(crate) struct Beat {
 stable_hash!(Beat { id, when, repeat, until, days, set, overrides, hook } except { span });
 
 /// An override that fills an NPC's story slot when its beat fires. It ends with the beat at the latest.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BeatOverride {
     pub npc: Name,
     pub what: Arc<OverrideDef>,

@@ -29,8 +29,22 @@ pub(crate) struct Place {
     /// The positions that blocks can reserve. They are distinct, and default to `at` alone.
     pub spots: Box<[Position]>,
     pub facing: Option<Facing>,
+    /// If a patch has built on it: where it would otherwise be.
+    pub before_moving: Option<Arc<Place>>,
 }
-stable_hash!(Place { label, at, spots, facing });
+stable_hash!(Place { label, at, spots, facing } except { before_moving });
+
+impl Place {
+    /// The place as it is written, whatever has been built on it.
+    pub fn unmoved(self: &Arc<Self>) -> &Arc<Self> {
+        self.before_moving.as_ref().unwrap_or(self)
+    }
+
+    /// The sites of its spots, and its own.
+    pub fn sites(&self) -> impl Iterator<Item = Site> {
+        self.spots.iter().chain([&self.at]).map(|at| at.site)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) enum Location {
@@ -59,7 +73,7 @@ impl Door {
 }
 
 /// Cells or nodes of one world that nobody can enter while a condition holds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Wall {
     pub id: Name,
     /// Sorted, and never empty.

@@ -3,7 +3,7 @@
 use super::CheckOptions;
 use crate::Error;
 use crate::content::Content;
-use crate::text::{Code, Issue, Json, Severity};
+use crate::text::{Code, Issue, Json, Severity, mark_brought_by_mods};
 use crate::time::DAY_MINUTES;
 
 /// What a check found.
@@ -50,11 +50,23 @@ impl Content {
 
     /// As [`check`](Self::check), with other [`CheckOptions`].
     pub fn check_with(&self, CheckOptions { budget, mut progress }: CheckOptions) -> CheckReport {
-        let mut locator = self.sources.locator();
-        let proved = super::proof::prove(self, budget, &mut progress);
-        let proved = proved.into_iter().map(|(finding, example)| Issue { example, ..locator.issue(finding) });
+        let mut issues_of = |content: &Self| {
+            let mut locator = content.sources.locator();
+            let proved = super::proof::prove(content, budget, &mut progress).into_iter();
+            let proved = proved.map(|(finding, example)| Issue { example, ..locator.issue(finding) });
+            Vec::from_iter(content.warnings.iter().cloned().chain(proved))
+        };
+        let mut issues = issues_of(self);
+        if issues.iter().any(|issue| issue.mod_id.is_none())
+            && let Some(plain) = self.without_mods()
+        {
+            mark_brought_by_mods(
+                &mut issues,
+                &plain.map_or_else(|issues| issues.0, |plain| issues_of(&plain)),
+            );
+        }
         let schedules = self.entities.iter().flat_map(|def| {
-            def.npc.iter().flat_map(|npc| &npc.schedules).map(|schedule| {
+            def.npc.iter().flat_map(|npc| npc.schedules.iter()).map(|schedule| {
                 let covered_minutes = schedule.blocks.iter().map(|block| block.minutes).sum();
                 Coverage {
                     npc: def.id.to_string(),
@@ -65,10 +77,7 @@ impl Content {
                 }
             })
         });
-        CheckReport {
-            issues: self.warnings.iter().cloned().chain(proved).collect(),
-            schedules: schedules.collect(),
-        }
+        CheckReport { issues, schedules: schedules.collect() }
     }
 }
 

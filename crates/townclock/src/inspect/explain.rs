@@ -356,6 +356,7 @@ impl<'a> Explainer<'a> {
             failing: Vec::new(),
             file: file.into(),
             line,
+            mod_id: self.locator.mod_of(block_span.unwrap_or(span)).or(self.locator.mod_of(span)),
         }
     }
 }

@@ -76,6 +76,9 @@ fn describe(
         Condition::Tag(tag, span) => {
             ((format!("tag {tag}"), Some((!wanted).into()), format!("must be {wanted}")), span)
         }
+        Condition::Id(id, span) => {
+            (("id".into(), scope.id().map(|own| (&**own).into()), format!("{must} {id}")), span)
+        }
         Condition::Chance { odds, span, .. } => {
             let [actual, need] = if wanted { ["lost", "won"] } else { ["won", "lost"] };
             let subject = format!("today's roll for a chance of {}", Decimal((*odds).into()));
@@ -93,7 +96,15 @@ fn describe(
         _ => return None,
     };
     let (file, line, _) = locator.position(*span);
-    Some(Failing { subject, actual, need, alternative: 0, file: file.into(), line })
+    Some(Failing {
+        subject,
+        actual,
+        need,
+        alternative: 0,
+        file: file.into(),
+        line,
+        mod_id: locator.mod_of(*span),
+    })
 }
 
 /// Returns a subject's name as town files write it.

@@ -7,7 +7,7 @@ use crate::time::MINUTE;
 
 impl Content {
     /// Returns the label of a place at this position, or else its coordinates.
-    pub(super) fn label(&self, position: &Position) -> String {
+    pub(crate) fn label(&self, position: &Position) -> String {
         let (world, point) = self.atlas.whereabouts(position);
         let places = || self.world(world).places.values();
         let place = places().find(|place| place.at == *position);

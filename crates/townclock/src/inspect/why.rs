@@ -51,6 +51,8 @@ pub struct Contender {
     pub file: String,
     /// Counts from 1. It is 0 where `file` is empty.
     pub line: u32,
+    /// The id of the mod that wrote or changed it.
+    pub mod_id: Option<String>,
 }
 
 /// How a [`Contender`] stands.
@@ -85,6 +87,8 @@ pub struct Failing {
     pub file: String,
     /// Counts from 1.
     pub line: u32,
+    /// The id of the mod that wrote it.
+    pub mod_id: Option<String>,
 }
 
 /// How an NPC's claim on a place has fared.

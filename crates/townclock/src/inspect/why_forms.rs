@@ -57,7 +57,9 @@ impl fmt::Display for Why {
         writeln!(f, "{}.\n", self.summary)?;
         for source in Source::ALL {
             let mut heading = source.name();
-            for Contender { kind, id, standing, reason, failing, file, line, .. } in self.in_slot(source) {
+            for Contender { kind, id, standing, reason, failing, file, line, mod_id, .. } in
+                self.in_slot(source)
+            {
                 let mark = if *standing == Standing::Won { "won " } else { "lost" };
                 // With no id of its own, it goes by `override` or `schedule 2`.
                 let says_its_kind = id.split(' ').next() == Some(kind);
@@ -66,7 +68,7 @@ impl fmt::Display for Why {
                     f,
                     "{:<9} {mark}  {name}: {reason}{}",
                     std::mem::take(&mut heading),
-                    place(file, *line)
+                    place(file, *line, mod_id)
                 )?;
                 write_failing(f, failing)?;
             }
@@ -112,10 +114,14 @@ fn write_failing(f: &mut fmt::Formatter<'_>, failing: &[Failing]) -> fmt::Result
     failing.iter().try_for_each(|part| {
         let joint =
             if std::mem::replace(&mut alternative, part.alternative) < part.alternative { "or " } else { "" };
-        writeln!(f, "{joint:>18}{part}{}", place(&part.file, part.line))
+        writeln!(f, "{joint:>18}{part}{}", place(&part.file, part.line, &part.mod_id))
     })
 }
 
-fn place(file: &str, line: u32) -> String {
-    if line == 0 { String::new() } else { format!(" ({file}:{line})") }
+fn place(file: &str, line: u32, mod_id: &Option<String>) -> String {
+    match mod_id {
+        _ if line == 0 => String::new(),
+        Some(id) => format!(" ({file}:{line}, mod `{id}`)"),
+        None => format!(" ({file}:{line})"),
+    }
 }

@@ -90,8 +90,21 @@ pub(crate) fn to_floats(point: Point) -> [f64; 3] {
 }
 
 impl Town {
-    /// Somewhere that an NPC can stand. `@binding` is one of `npc`'s.
+    /// Somewhere that an NPC can stand. `@binding` is one of `npc`'s. Coordinates mean that very point, built on or not.
     pub(crate) fn place_at(&self, at: At, npc: Option<&Entity>) -> Result<Arc<Place>, Error> {
+        let place = self.destination_at(at, npc)?;
+        let is_named = || {
+            self.content.world(place.at.site.world).places.values().any(|named| Arc::ptr_eq(named, &place))
+        };
+        Ok(place
+            .before_moving
+            .clone()
+            .filter(|_| !at.to_string().starts_with('@') && !is_named())
+            .unwrap_or(place))
+    }
+
+    /// As [`place_at`](Self::place_at), but coordinates make way for what is built on them, as in a town's files.
+    pub(crate) fn destination_at(&self, at: At, npc: Option<&Entity>) -> Result<Arc<Place>, Error> {
         if let Named::Coordinates(_, position) = at.0 {
             to_point(position)?;
         }

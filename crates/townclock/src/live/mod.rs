@@ -30,6 +30,7 @@ pub use presence::troupe::Troupe;
 pub use queries::{Step, TimedRoute};
 pub(crate) use recorder::Recorder;
 pub use records::*;
+
 pub use shortcuts::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 
 use crate::Error;
@@ -41,7 +42,7 @@ use crate::text::Name;
 use crate::time::Calendar;
 use clock::Clock;
 use events::Scratch;
-use presence::{ObservedArea, PresenceTracker};
+use presence::PresenceTracker;
 use replan::dependencies::DependencyIndex;
 use shortcuts::Shortcuts;
 
@@ -70,7 +71,7 @@ pub struct Town {
     pub(crate) events: VecDeque<Event>,
     pub(crate) recorder: Recorder,
     shortcuts: Shortcuts,
-    options: Arc<Options>,
+    pub(crate) options: Arc<Options>,
     scratch: Scratch,
 }
 
@@ -88,7 +89,7 @@ impl Town {
     /// # Errors
     /// If a fact or its value is unknown, or story beats set each other off without end.
     pub fn with_options(content: impl Into<Arc<Content>>, options: &Options) -> Result<Self, Error> {
-        let mut town = Self::unopened(content.into(), options);
+        let mut town = Self::unopened(content.into().base().clone(), options);
         town.dependencies = Arc::new(DependencyIndex::new(&town.content, &town.state.entities));
         let writes = town.fact_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
         let unfired = town.state.beats.clone();
@@ -101,7 +102,7 @@ impl Town {
 
     /// A town with no day compiled yet. It must be opened, or loaded into.
     pub(crate) fn unopened(content: Arc<Content>, options: &Options) -> Self {
-        let router = Arc::new(Router::new(content.atlas.clone(), options.cache_bytes));
+        let router = options.router_for(&content);
         let state = state::GameState::new(&content, options.seed.unwrap_or(content.seed));
         let plans = Plans::new(&content, options.takes_shortcuts);
         Self { options: Arc::new(options.clone()), ..Self::of_parts(content, router, state, plans) }
@@ -113,11 +114,8 @@ impl Town {
         town.clock.reports_days = self.clock.reports_days;
         town.recorder = self.recorder.clone();
         town.presence.followed = self.presence.followed.clone();
-        for (id, &area) in &self.presence.observers {
-            if let Ok(world) = town.content.world_id(&self.content.world(area.world).id) {
-                town.presence.set_observer(id, ObservedArea { world, ..area }, &mut Vec::new());
-            }
-        }
+        town.presence.observers = self.presence.observers.clone();
+        town.presence.renumber_worlds(&self.content, &town.content);
         town.events = self.events.clone();
         self.presence.puppets.values().for_each(|(id, _)| {
             town.events.push_back(Event { time: self.now(), id: id.clone(), kind: EventKind::Despawn });
@@ -168,7 +166,7 @@ impl Town {
         self.catch_up();
     }
 
-    /// The content that this town runs.
+    /// The content that this town runs, with its [patches](Self::patch). A new game that is made of it has none.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
     }
@@ -193,7 +191,7 @@ impl Town {
         self.plans.compile(context, jobs, start, self.options.threads)
     }
 
-    fn emit(&mut self, id: &Name, kind: EventKind) {
+    pub(crate) fn emit(&mut self, id: &Name, kind: EventKind) {
         self.events.push_back(Event { time: self.state.now, id: id.clone(), kind });
     }
 }

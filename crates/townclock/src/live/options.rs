@@ -1,6 +1,9 @@
 //! How a town is started.
 
-use crate::content::Value;
+use std::sync::Arc;
+
+use crate::content::{Content, Value};
+use crate::space::Router;
 use crate::text::Name;
 
 /// Options for [`Town::with_options`](super::Town::with_options) and [`Town::from_save`](super::Town::from_save).
@@ -43,6 +46,10 @@ impl Options {
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
+    }
+
+    pub(crate) fn router_for(&self, content: &Content) -> Arc<Router> {
+        Arc::new(Router::new(content.atlas.clone(), self.cache_bytes))
     }
 }
 

@@ -123,6 +123,13 @@ pub enum EventKind {
     /// events of its instant, and its id is the town's name.
     #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
     DayChanged,
+    /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has gone,
+    /// outside that world's door.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    Displaced {
+        /// The world that it was in.
+        world: Arc<str>,
+    },
 }
 
 impl EventKind {
@@ -144,6 +151,7 @@ impl EventKind {
             Self::HoldExpired { .. } => "hold-expired",
             Self::GroupReset { .. } => "group-reset",
             Self::DayChanged => "day-changed",
+            Self::Displaced { .. } => "displaced",
         }
     }
 }

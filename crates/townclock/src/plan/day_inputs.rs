@@ -75,6 +75,7 @@ impl Own {
             rebound: _,
             // These decide what is reported and saved, and no step.
             delivered: _,
+            history: _,
             created: _,
             // No condition can ask where a thing is.
             placement: _,
@@ -93,7 +94,7 @@ pub(crate) enum ConditionInput<'a> {
     Shared(&'a Subject),
     /// A tag of the NPC who asks.
     OwnTag,
-    /// A field of the NPC who asks.
+    /// A field or the id of the NPC who asks.
     OwnField,
 }
 
@@ -104,6 +105,7 @@ impl Condition {
             Self::Not(inner) => inner.for_each_input(visit),
             Self::Named(_, inner) => inner.for_each_input(visit),
             Self::Tag(_, _) => visit(ConditionInput::OwnTag),
+            Self::Id(_, _) => visit(ConditionInput::OwnField),
             Self::Time(_, _, _) | Self::Chance { odds: _, salt: _, span: _ } => visit(ConditionInput::Time),
             Self::Test(subject, _, _) => visit(match subject {
                 Subject::Season | Subject::Weekday | Subject::DayOfSeason | Subject::Year => {
@@ -238,6 +240,7 @@ impl Block {
             id: _,
             start: _,
             minutes: _,
+            is_open: _,
             speed: _,
             priority: _,
             // This acts only through her holds and skips.

@@ -98,6 +98,11 @@ impl Plans {
         Doors::new(context, &self.locked, &self.walls)
     }
 
+    /// It must be called when the content has other walls.
+    pub fn forget_walls(&mut self) {
+        self.walls = Arc::default();
+    }
+
     /// The blocked cells, with those of the walls that stand.
     pub fn obstacles(&self, context: Context) -> Obstacles {
         self.walls.obstacles(context)

@@ -1,5 +1,6 @@
 //! The handler of each declared call, by its name. Most are in `live`. These few need `save` or `inspect` too.
 
+pub(super) use super::patching::*;
 pub(super) use crate::live::commands::*;
 pub(super) use crate::live::queries::*;
 

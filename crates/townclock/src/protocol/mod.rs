@@ -11,6 +11,7 @@ mod generated {
 mod handlers;
 mod input;
 pub(crate) mod output;
+mod patching;
 mod recording;
 mod shorthands;
 mod why;

@@ -62,6 +62,13 @@ pub(super) fn create_from_json(town: &mut Town, text: &str) -> Result<Arc<str>, 
     create(town, Json::parse_object(text)?)
 }
 
+pub(super) fn patch(town: &mut Town, id: &str, content: &str) -> Result<(), Error> {
+    apply(
+        town,
+        Command::Patch { id, fields: Object(Json::object([("content", Json::parse_object(content)?)])) },
+    )
+}
+
 fn create(town: &mut Town, entity: Json) -> Result<Arc<str>, Error> {
     let CommandAnswer::Create(id) = town.apply(&Command::Create { to: None, entity: Object(entity) })? else {
         unreachable!("each command has its own answer")

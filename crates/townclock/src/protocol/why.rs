@@ -82,6 +82,7 @@ impl Contender {
             ("failing", self.failing.iter().map(Failing::json).collect()),
             ("file", self.file.as_str().into()),
             ("line", self.line.into()),
+            ("mod", self.mod_id.as_deref().into()),
         ])
     }
 }
@@ -96,6 +97,7 @@ impl Failing {
             ("message", self.to_string().into()),
             ("file", self.file.as_str().into()),
             ("line", self.line.into()),
+            ("mod", self.mod_id.as_deref().into()),
         ])
     }
 }

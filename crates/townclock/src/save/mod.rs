@@ -6,11 +6,14 @@ mod disk;
 mod encoded;
 mod envelope;
 mod fingerprint;
+mod history;
 mod read;
 mod read_calls;
 mod read_day;
 mod read_entities;
+mod read_patches;
 mod read_space;
+mod rebuild;
 mod records;
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
 mod replace;
@@ -82,7 +85,7 @@ impl Town {
     /// # Errors
     /// If the state cannot be loaded. The town is then untouched.
     pub fn reload(&mut self, content: impl Into<Arc<Content>>) -> Result<LoadReport, Error> {
-        let mut town = self.with_same_host(content.into());
+        let mut town = self.with_same_host(content.into().base().clone());
         let report = town.read_save(&self.save())?;
         town.record_state();
         *self = town;
@@ -91,7 +94,7 @@ impl Town {
 }
 
 fn content_hash(town: &Town) -> u64 {
-    *town.content_digest.get_or_init(|| town.content.digest())
+    *town.content_digest.get_or_init(|| town.content.base().digest())
 }
 
 /// A save as indented JSON, for people to read. It needs no content.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::read_day::LoadedDay;
+use super::read_patches::{self, PatchedContent};
 use super::records::*;
 use super::report::LoadNoteKind::{Added, Carried, Dropped, Moved, Replanned};
 use super::{LoadReport, damaged, envelope, read_calls, read_space};
@@ -12,9 +13,28 @@ use crate::content::{Content, Value, ValueKind, Variable};
 use crate::live::{Restored, Town};
 use crate::plan::{Context, Job, Plan, Plans};
 use crate::space::ROUTING_VERSION;
-use crate::state::{BeatAtDayEnd, BeatState, DICE_VERSION, Entities, GameState, OrphanedState, StandingCall};
+use crate::state::{
+    BeatAtDayEnd, BeatState, DICE_VERSION, Entities, EntityIx, GameState, OrphanedState, StandingCall,
+};
 use crate::text::Name;
 use crate::time::Moment;
+
+/// What a save's records give, before any of it is put in a town.
+pub(super) struct Loaded {
+    pub restored: Restored,
+    pub report: LoadReport,
+    /// The NPCs whose present block or a later one has been edited.
+    edited: BTreeSet<EntityIx>,
+}
+
+/// How the content stands to that which the records were made with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ContentMatch {
+    Same,
+    Changed,
+    /// It is the running town's, with another patch.
+    Patched,
+}
 
 /// Builds the whole new state before it touches `town`, so that an error leaves `town` as it was.
 pub(super) fn into_town(
@@ -23,13 +43,31 @@ pub(super) fn into_town(
     version: u32,
     is_same_content: bool,
 ) -> Result<LoadReport, Error> {
+    let fit = if is_same_content { ContentMatch::Same } else { ContentMatch::Changed };
+    let Loaded { restored, mut report, edited } =
+        load(town, read_patches::apply(&town.content, saved, is_same_content)?, saved, version, fit)?;
+    let as_saved = report.content_changed.then(|| restored.plans.clone());
+    town.take_over(restored);
+    note_changes(town, saved, as_saved.as_ref(), &edited, &mut report);
+    Ok(report)
+}
+
+pub(super) fn load(
+    town: &Town,
+    PatchedContent { content, set_aside, notes }: PatchedContent,
+    saved: &SavedTown,
+    version: u32,
+    fit: ContentMatch,
+) -> Result<Loaded, Error> {
     if !(0..=Moment::LAST.0).contains(&saved.now) {
         return Err(damaged("its clock is out of range"));
     }
-    let content = town.content.clone();
+    let is_same_ground = Arc::ptr_eq(&content, &town.content) || content.atlas == town.content.atlas;
+    let router = if is_same_ground { town.router.clone() } else { town.options.router_for(&content) };
     let rules = (version, saved.routing_version, saved.dice_version);
-    let content_changed = !is_same_content || rules != (envelope::VERSION, ROUTING_VERSION, DICE_VERSION);
-    let mut report = LoadReport { content_changed, notes: Vec::new() };
+    let content_changed =
+        fit != ContentMatch::Same || rules != (envelope::VERSION, ROUTING_VERSION, DICE_VERSION);
+    let mut report = LoadReport { content_changed, notes };
     if saved.day_start != content.calendar.day_start.0 {
         let now = content.calendar.format_moment(Moment(saved.now));
         report.note(
@@ -46,10 +84,19 @@ pub(super) fn into_town(
             format!("the calendar has changed: today was {was}, and is now {date}"),
         );
     }
-    let (carried, hidden_ids) = Default::default();
-    let mut reader = SaveReader { content: &content, saved, version, report, carried, hidden_ids };
-    let (entities, days) = reader.entities(&town.router)?;
-    let (state, dropped_calls, mut report) = reader.state(entities);
+    let (carried, is_for_patch) =
+        (NamedState { patches: if_any(set_aside), ..NamedState::default() }, fit == ContentMatch::Patched);
+    let mut reader = SaveReader {
+        content: &content,
+        saved,
+        version,
+        is_for_patch,
+        report,
+        carried,
+        hidden_ids: BTreeSet::new(),
+    };
+    let (entities, days) = reader.entities(&router)?;
+    let (state, dropped_calls, report) = reader.state(entities);
     if let Some(note) = report.notes.first().filter(|_| !content_changed) {
         return Err(damaged(format_args!(
             "it does not fit the content that it was made with: {}",
@@ -58,7 +105,7 @@ pub(super) fn into_town(
     }
 
     let mut plans = Plans::new(&content, town.plans.takes_shortcuts);
-    let context = Context { content: &content, router: &town.router, state: &state };
+    let context = Context { content: &content, router: &router, state: &state };
     let mut doors = plans.doors(context);
     let mut jobs = BTreeMap::from_iter(state.entities.npcs().map(|npc| (npc, Job::New(None))));
     let mut edited = BTreeSet::new();
@@ -74,7 +121,7 @@ pub(super) fn into_town(
             LoadedDay::Recompile(at) => _ = jobs.insert(npc, Job::New(at)),
         }
     }
-    let as_saved = content_changed.then(|| plans.clone());
+
     if content_changed {
         plans.unsettle_all();
     }
@@ -82,9 +129,23 @@ pub(super) fn into_town(
         Some(jobs).filter(|jobs| content_changed || jobs.values().any(|job| matches!(job, Job::New(_))));
     let effects = saved.waiting_effects.iter().flatten().map(read_calls::effect).collect();
     let waiting_days = saved.waiting_days.unwrap_or(0);
-    town.take_over(Restored { state, plans, effects, waiting_days, dropped_calls, jobs });
+    Ok(Loaded {
+        restored: Restored { content, router, state, plans, effects, waiting_days, dropped_calls, jobs },
+        report,
+        edited,
+    })
+}
+
+/// Notes whose days and calls are not as they were saved, now that the town has been compiled.
+fn note_changes(
+    town: &Town,
+    saved: &SavedTown,
+    as_saved: Option<&Plans>,
+    edited: &BTreeSet<EntityIx>,
+    report: &mut LoadReport,
+) {
     for (ix, npc) in town.state.entities.iter() {
-        let both = as_saved.as_ref().and_then(|plans| plans.day(ix)).zip(town.plans.day(ix));
+        let both = as_saved.and_then(|plans| plans.day(ix)).zip(town.plans.day(ix));
         let differs =
             both.is_some_and(|(before, after)| !has_same_future(&before.plan(), &after.plan(), town.now()));
         if differs || edited.contains(&ix) {
@@ -105,7 +166,6 @@ pub(super) fn into_town(
             );
         }
     }
-    Ok(report)
 }
 
 fn has_same_future(before: &Plan, after: &Plan, now: Moment) -> bool {
@@ -119,6 +179,7 @@ pub(super) struct SaveReader<'a> {
     pub saved: &'a SavedTown,
     /// The version of the save's format.
     pub version: u32,
+    pub is_for_patch: bool,
     pub report: LoadReport,
     /// Saved state that this content has no use for. Later saves carry it along.
     pub carried: NamedState,

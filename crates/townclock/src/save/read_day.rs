@@ -28,6 +28,8 @@ pub(super) struct NpcReader<'a> {
     pub content_changed: bool,
     /// Whether the save lists the effects that have been delivered. Format 1 does not.
     pub lists_effects: bool,
+    /// The caller puts right an NPC whose ground has gone, so her day is kept.
+    pub is_for_patch: bool,
     pub beats: [&'a [SavedBeat]; 2],
     pub report: &'a mut LoadReport,
 }
@@ -94,6 +96,9 @@ impl NpcReader<'_> {
         let held_at = held_at.and_then(|at| read_space::position(self.content, at)).map(|at| at.value);
         let Some(day) = &saved.day else { return Ok(LoadedDay::Recompile(held_at)) };
         let Some(steps) = self.steps(&id, day, instance)? else { return Ok(LoadedDay::Recompile(None)) };
+        if let Some(history) = &day.history {
+            npc.history = Some(super::history::read(history, self.now)?.into());
+        }
         if !self.lists_effects {
             npc.delivered = effects_played(&steps, self.now);
         }
@@ -293,7 +298,7 @@ impl NpcReader<'_> {
                     _ => "she is at the nearest place to stand",
                 };
                 self.report.note(Moved, id, format!("the map has changed under `{id}`: {remedy}"));
-                if action.is_none() {
+                if action.is_none() && !self.is_for_patch {
                     return Ok(None);
                 }
             }
@@ -494,7 +499,7 @@ fn look(animation: &Option<String>, visible: bool) -> Look {
 
 /// Checks a saved time. The range is wide because a block may be due before day 1, and a beat's override may
 /// end long after the last day.
-fn moment(millis: i64) -> Result<Moment, Error> {
+pub(super) fn moment(millis: i64) -> Result<Moment, Error> {
     if (-DAY..i64::MAX / 2).contains(&millis) {
         Ok(Moment(millis))
     } else {

@@ -70,6 +70,7 @@ impl SaveReader<'_> {
                 routing: &routing,
                 content_changed,
                 lists_effects: self.version > 1,
+                is_for_patch: self.is_for_patch,
                 beats: [&saved.known.beats, &saved.carried.beats],
                 report: &mut self.report,
             };

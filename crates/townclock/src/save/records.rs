@@ -44,8 +44,15 @@ record!(
         3 fields: Vec<OrphanedField>,
         /// Only in `carried`: the earlier state of NPCs that are now plain entities, and the reverse.
         4 former_selves: Option<Vec<SavedEntity>>,
+        /// The patches made in play, in order. Those in `carried` did not fit the content.
+        5 patches: Option<Vec<SavedPatch>>,
     }
 );
+
+record!(SavedPatch {
+    0 id: String,
+    1 json: String,
+});
 
 record!(
     /// Exactly one of the three values is given.
@@ -188,6 +195,54 @@ record!(SavedDay {
     5 claims: Vec<SavedClaim>,
     6 tomorrow: Option<Vec<SavedSchedule>>,
     7 decided_at_last_dawn: Option<Vec<SavedSchedule>>,
+    8 history: Option<SavedHistory>,
+});
+
+record!(
+    /// The steps that were played before a patch, if `steps` no longer tell them as they were.
+    SavedHistory {
+        0 steps: Vec<SavedPastStep>,
+        1 until: i64,
+    }
+);
+
+choice!(SavedTiming { Depart, 1 Arrive, 2 Appear, 3 After, });
+
+record!(SavedPastStep {
+    0 start: i64,
+    1 state: SavedState,
+    2 legs: Vec<SavedLeg>,
+    3 lost_seat: bool,
+    4 roaming: bool,
+    5 source: Option<SavedSource>,
+    6 schedule: Option<String>,
+    7 block: Option<String>,
+    8 activity: Option<String>,
+    9 due: Option<i64>,
+    10 timing: Option<SavedTiming>,
+    11 place: Option<String>,
+    12 walk: Option<SavedPastWalk>,
+    13 spot: Option<u32>,
+    14 portal: Option<String>,
+});
+
+record!(SavedLeg {
+    0 world: String,
+    1 dimensions: u32,
+    2 corners: Vec<SavedCorner>,
+});
+
+record!(SavedCorner {
+    0 walked: Millionths,
+    1 point: SavedPoint,
+});
+
+record!(SavedPastWalk {
+    0 depart: i64,
+    1 arrival: i64,
+    2 speed: Millionths,
+    3 length: Millionths,
+    4 cost: Millionths,
 });
 
 record!(SavedWalk {

@@ -54,6 +54,12 @@ pub(super) fn town(town: &Town) -> SavedTown {
             entities,
             fields: Vec::new(),
             former_selves: None,
+            patches: if_any(
+                content
+                    .patches()
+                    .iter()
+                    .map(|patch| SavedPatch { id: patch.id.to_string(), json: patch.text.to_string() }),
+            ),
         },
         carried: minicbor::decode(&state.orphaned.encoded).unwrap_or_default(),
         removed: state.removed.iter().map(|id| id.to_string()).collect(),
@@ -67,6 +73,11 @@ pub(super) fn town(town: &Town) -> SavedTown {
         waiting_effects: None,
         waiting_days: None,
     }
+}
+
+pub(super) fn position(town: &Town, position: &Position) -> SavedPosition {
+    SaveWriter { content: &town.content, router: &town.router, now: town.now(), routing: BTreeMap::new() }
+        .position(position)
 }
 
 pub(super) fn waiting_effects(town: &Town) -> Option<Vec<SavedEffect>> {
@@ -129,7 +140,10 @@ impl SaveWriter<'_> {
     fn npc<'a>(&mut self, npc: &'a Entity, plan: &'a Plan) -> SavedNpc {
         let mut tables = NpcTables::default();
         tables.overrides.extend(npc.slots.iter().map(|active| (active.serial, &**active)));
-        let day = self.day(plan, &mut tables);
+        let day = SavedDay {
+            history: npc.history.as_deref().map(super::history::write),
+            ..self.day(plan, &mut tables)
+        };
         let skipped = npc.skipped.iter().map(|instance| self.instance(instance, &mut tables)).collect();
         let skips_on_release = npc
             .holds
@@ -192,7 +206,17 @@ impl SaveWriter<'_> {
             .map(|walk| self.walk(walk, under_way == Some((&walk.from, &walk.to, walk.depart))))
             .collect();
         let (tomorrow, decided_at_last_dawn) = (if_any(tomorrow), if_any(last_dawn));
-        SavedDay { today, yesterday, decided_at_dawn, walks, steps, claims, tomorrow, decided_at_last_dawn }
+        SavedDay {
+            today,
+            yesterday,
+            decided_at_dawn,
+            walks,
+            steps,
+            claims,
+            tomorrow,
+            decided_at_last_dawn,
+            history: None,
+        }
     }
 
     fn step<'a>(&self, step: &'a Step, tables: &mut NpcTables<'a>) -> SavedStep {
@@ -393,7 +417,7 @@ fn value(name: &str, value: &Value) -> SavedValue {
     SavedValue { name: name.into(), bool: value.as_bool(), number, text: value.as_text().map(String::from) }
 }
 
-fn point(point: Point) -> SavedPoint {
+pub(super) fn point(point: Point) -> SavedPoint {
     SavedPoint {
         x: Millionths(point.x),
         y: Millionths(point.y),
@@ -402,11 +426,11 @@ fn point(point: Point) -> SavedPoint {
 }
 
 /// The reader reverses this cast, so even a length above `i64::MAX` survives.
-fn length(length: Length) -> Millionths {
+pub(super) fn length(length: Length) -> Millionths {
     Millionths(length.cast_signed())
 }
 
-fn source(source: Source) -> SavedSource {
+pub(super) fn source(source: Source) -> SavedSource {
     match source {
         Source::Story => SavedSource::Story,
         Source::Quest => SavedSource::Quest,

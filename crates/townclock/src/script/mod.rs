@@ -18,7 +18,7 @@ use crate::Error;
 use crate::live::{Event, EventKind, Object, Town};
 use crate::protocol::output::ObjectWriter;
 use crate::protocol::{Line, Op};
-use crate::text::Json;
+use crate::text::{Issue, Json};
 use crate::time::Calendar;
 
 /// The answer to one line of a script.
@@ -87,7 +87,13 @@ impl Reply {
             Self::Done { fields, events } => {
                 object.field("ok", &true).flatten(fields).field("events", events)
             }
-            Self::Refused(error) => object.field("ok", &false).field("error", &error.to_string()),
+            Self::Refused(error) => {
+                let mut json = object.field("ok", &false).field("error", &error.to_string()).finish();
+                if !error.issues().is_empty() {
+                    json.push("issues", Json::from_iter(error.issues().iter().map(Issue::json)));
+                }
+                return json;
+            }
         }
         .finish()
     }

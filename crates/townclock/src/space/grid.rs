@@ -56,6 +56,56 @@ impl Grid {
         Grid { sides, ..self }
     }
 
+    /// The same cells in another rectangle, which must hold them all. New cells are walls.
+    pub(crate) fn resized(&self, origin: [i32; 2], [width, height]: [u32; 2]) -> Grid {
+        let grown = Grid::new(origin, width, height, self.moves, Vec::new());
+        let (mut costs, mut sides) =
+            (grown.costs.to_vec(), vec![0; if self.has_closed_sides() { grown.costs.len() } else { 0 }]);
+        for node in 0..self.costs.len() as u32 {
+            let Some(moved) = grown.node_at(self.cell(node)) else { continue };
+            costs[moved as usize] = self.costs[node as usize];
+            sides.get_mut(moved as usize).into_iter().for_each(|closed| *closed = self.closed_sides(node));
+        }
+        Grid { costs: costs.into(), sides, ..grown }
+    }
+
+    /// Changes a cell's cost. One outside the grid stays a wall.
+    pub(crate) fn set_cost(&mut self, cell: [i32; 2], cost: u32) {
+        if let Some(node) = self.node_at(cell).filter(|&node| self.costs[node as usize] != cost) {
+            Arc::make_mut(&mut self.costs)[node as usize] = cost;
+        }
+    }
+
+    /// A cell's cost, which is 0 for a wall and outside the grid.
+    pub(crate) fn cost_at(&self, cell: [i32; 2]) -> u32 {
+        self.node_at(cell).map_or(0, |node| self.costs[node as usize])
+    }
+
+    /// The node at these coordinates, walkable or not.
+    pub(crate) fn node_at(&self, [x, y]: [i32; 2]) -> Option<u32> {
+        let [column, row] = [(x, 0), (y, 1)]
+            .map(|(value, axis)| u32::try_from(i64::from(value) - i64::from(self.origin[axis])).ok());
+        Some(
+            row.filter(|&row| row < self.height)? * self.width
+                + column.filter(|&column| column < self.width)?,
+        )
+    }
+
+    /// A node's coordinates.
+    pub(crate) fn cell(&self, node: u32) -> [i32; 2] {
+        let ([left, top], width) = (self.origin, self.width.max(1));
+        [left.saturating_add_unsigned(node % width), top.saturating_add_unsigned(node / width)]
+    }
+
+    /// The walkable cells that share a side with this one. The one below comes first, since that is in front of whatever
+    /// stands on the cell as most games are drawn.
+    pub(crate) fn beside(&self, node: u32) -> impl Iterator<Item = u32> {
+        let (column, row) = (i64::from(node % self.width), i64::from(node / self.width));
+        [(0, 1), (-1, 0), (1, 0), (0, -1)]
+            .into_iter()
+            .filter_map(move |(x, y)| self.walkable(column + x, row + y))
+    }
+
     pub(crate) fn origin(&self) -> [i32; 2] {
         self.origin
     }
@@ -90,9 +140,8 @@ impl Grid {
     }
 
     pub(super) fn point(&self, node: u32) -> Point {
-        let width = self.width.max(1);
-        let [left, top] = self.origin;
-        Point::cell(left.saturating_add_unsigned(node % width), top.saturating_add_unsigned(node / width))
+        let [x, y] = self.cell(node);
+        Point::cell(x, y)
     }
 
     /// The straight run between two cells of one row, column or diagonal.

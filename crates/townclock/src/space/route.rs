@@ -80,6 +80,14 @@ impl Route {
         })
     }
 
+    /// As [`legs`](Self::legs), with the length walked at each corner. Two corners in a row may be at one point.
+    pub(crate) fn measured_legs(&self) -> impl Iterator<Item = (WorldId, Vec<(Length, Point)>)> {
+        let legs = self.vertices.chunk_by(|_, next| !self.is_crossing(next));
+        legs.map(|leg| {
+            (leg[0].site.world, leg.iter().map(|vertex| (vertex.walked, self.point(vertex))).collect())
+        })
+    }
+
     /// Returns where the walker is drawn after walking this far. During a crossing, that is the portal's near
     /// end.
     pub(crate) fn sample(&self, walked: Length) -> (WorldId, Point) {

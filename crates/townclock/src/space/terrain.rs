@@ -26,6 +26,10 @@ pub(crate) struct Terrain {
 stable_hash!(Terrain { shape, scale });
 
 impl Terrain {
+    pub(crate) fn grid(&self) -> Option<&Grid> {
+        if let Shape::Grid(grid) = &self.shape { Some(grid) } else { None }
+    }
+
     /// Drops the height on a grid, which a 3D game may lay over hills.
     pub(crate) fn grounded(&self, point: Point) -> Point {
         if matches!(self.shape, Shape::Grid(_)) { Point { z: 0, ..point } } else { point }

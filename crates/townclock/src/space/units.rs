@@ -51,7 +51,7 @@ impl Point {
 
     /// The point `part / whole` of the way to `other`.
     #[inline]
-    pub(super) fn towards(self, other: Point, part: u64, whole: u64) -> Point {
+    pub(crate) fn towards(self, other: Point, part: u64, whole: u64) -> Point {
         if part >= whole {
             return other;
         }

@@ -3,6 +3,7 @@
 use super::{Dice, Entity, GameState};
 use crate::content::{BeatId, Content, Scope, Subject, Value};
 use crate::space::UNIT;
+use crate::text::Name;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ConditionContext<'a> {
@@ -63,6 +64,10 @@ impl Scope for ConditionContext<'_> {
 
     fn has_tag(&self, tag: &str) -> bool {
         self.who.is_some_and(|who| who.def.tags.iter().any(|own| **own == *tag))
+    }
+
+    fn id(&self) -> Option<&Name> {
+        self.who.map(Entity::id)
     }
 
     fn minute_of_day(&self) -> u32 {

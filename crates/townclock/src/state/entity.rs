@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use super::{ActiveOverride, BlockInstance, Delivery};
+use super::{ActiveOverride, BlockInstance, Delivery, History};
 use crate::content::{EntityDef, Location, Place, Placement, Subject, Value};
 use crate::text::Name;
 use crate::time::Moment;
@@ -35,6 +35,8 @@ pub(crate) struct Own {
     pub skipped: Vec<BlockInstance>,
     /// The effects of the blocks that she may still be in, or come back to.
     pub delivered: Vec<Delivery>,
+    /// It is kept until the rollover.
+    pub history: Option<Arc<History>>,
 }
 
 /// The interruptions that an NPC is in.
@@ -64,6 +66,7 @@ static NOTHING: Own = Own {
     holds: None,
     skipped: Vec::new(),
     delivered: Vec::new(),
+    history: None,
 };
 
 impl Deref for Entity {

@@ -5,6 +5,7 @@ mod conditions;
 mod dice;
 mod entities;
 mod entity;
+mod history;
 mod instance;
 mod picks;
 mod scenario;
@@ -19,6 +20,7 @@ pub(crate) use conditions::ConditionContext;
 pub(crate) use dice::{DICE_VERSION, Dice};
 pub(crate) use entities::{Entities, EntityIx};
 pub(crate) use entity::{Entity, Holds, NamedHold, Own};
+pub(crate) use history::{History, PastStep, StepFacts, Track, TrackLeg, TrackWalk};
 pub(crate) use instance::{ActiveOverride, BlockInstance, Origin};
 pub(crate) use picks::{Picked, Picks};
 pub(crate) use scenario::{FixedDice, HoursId, Scenario, ScriptedBeat};
@@ -66,7 +68,7 @@ impl GameState {
     /// The state in which a new game begins, before any beat or compile.
     pub fn new(content: &Content, seed: u64) -> Self {
         let mut entities = Entities::default();
-        for def in &content.entities {
+        for def in content.entities.iter() {
             entities.push(Entity::new(def.clone(), None));
         }
         entities.fill_inventories();

@@ -11,6 +11,8 @@ pub(crate) struct Allowances {
     objects: BTreeMap<Code, BTreeMap<(u32, u32), u32>>,
     /// The codes that are allowed in every file.
     everywhere: Vec<Code>,
+    /// For each object that a patch has changed, and so taken as its own: where it was before.
+    earlier: BTreeMap<Span, Span>,
 }
 
 impl Allowances {
@@ -22,6 +24,14 @@ impl Allowances {
             objects.extract_if(inner, |_, _| true).for_each(drop);
             objects.insert((object.file, object.start), object.end);
         }
+        if let Some(&earlier) = self.earlier.get(&object) {
+            self.add(code, earlier);
+        }
+    }
+
+    /// Notes that an object has a new span. What was allowed for it still is.
+    pub fn note_move(&mut self, from: Span, to: Span) {
+        self.earlier.insert(to, self.earlier.get(&from).copied().unwrap_or(from));
     }
 
     /// Allows in every file whatever this object allows.
@@ -34,5 +44,6 @@ impl Allowances {
             self.objects.get(&code).and_then(|objects| objects.range(..=(span.file, span.start)).next_back());
         self.everywhere.contains(&code)
             || before.is_some_and(|(&(file, _), &end)| file == span.file && span.end <= end)
+            || self.earlier.get(&span).is_some_and(|&earlier| self.covers(code, earlier))
     }
 }

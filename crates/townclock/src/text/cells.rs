@@ -3,7 +3,7 @@
 use super::Span;
 
 /// Where the rows and the cells of a file are, so that issues can name them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct CellNames {
     pub headings: Vec<String>,
     /// Each row's number and its cells, in order.

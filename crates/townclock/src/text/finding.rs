@@ -76,6 +76,7 @@ codes! {
     EventClash "event-clash" Warning,
     DroppedSchedule "dropped-schedule" Warning,
     StoryCycle "story-cycle" Error,
+    ModConflict "mod-conflict" Warning,
     Unproved "unproved" Warning,
 }
 

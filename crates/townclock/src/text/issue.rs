@@ -1,5 +1,6 @@
 //! What is wrong with a town, as its designers see it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{Deref, Range};
 
@@ -35,6 +36,10 @@ pub struct Issue {
     pub example: Option<Example>,
     /// The line at fault.
     pub excerpt: Option<Excerpt>,
+    /// The id of the mod whose file it is in.
+    pub mod_id: Option<String>,
+    /// Whether the town would not have it without its mods, though it may be in the town's own files.
+    pub is_brought_by_mods: bool,
 }
 
 /// A line of a source file, for showing an [`Issue`] in place.
@@ -54,7 +59,8 @@ pub struct Excerpt {
 pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issue {
-    /// One compact JSON object, with every field but `excerpt`. `npc`, `help` and `example` appear where they apply.
+    /// One compact JSON object, with every field but `excerpt`. `npc`, `help`, `example`, `mod` and `brought_by_mods`
+    /// appear where they apply.
     pub fn to_json(&self) -> String {
         self.json().to_string()
     }
@@ -69,16 +75,26 @@ impl Issue {
             ("column", self.column.into()),
             ("field", self.field.as_str().into()),
         ]);
-        for (key, text) in [("npc", &self.npc), ("help", &self.help)] {
+        for (key, text) in [("npc", &self.npc), ("help", &self.help), ("mod", &self.mod_id)] {
             if let Some(text) = text {
                 json.push(key, text.as_str());
             }
+        }
+        if self.is_brought_by_mods {
+            json.push("brought_by_mods", true);
         }
         if let Some(example) = &self.example {
             json.push("example", example.json.clone());
         }
         json
     }
+}
+
+/// Marks which of a modded town's issues are not among those that it has without its mods.
+pub(crate) fn mark_brought_by_mods(issues: &mut [Issue], without_mods: &[Issue]) {
+    let cause = |issue: &Issue| (issue.code, issue.file.clone(), issue.line, issue.column, issue.npc.clone());
+    let known = BTreeSet::from_iter(without_mods.iter().map(cause));
+    issues.iter_mut().for_each(|issue| issue.is_brought_by_mods = !known.contains(&cause(issue)));
 }
 
 impl fmt::Display for Issue {
@@ -93,6 +109,11 @@ impl fmt::Display for Issue {
             write!(f, "{}: ", self.field)?;
         }
         f.write_str(&self.message)?;
+        match &self.mod_id {
+            Some(id) => write!(f, " (mod `{id}`)")?,
+            None if self.is_brought_by_mods => f.write_str(" (only with these mods)")?,
+            None => {}
+        }
         self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
     }
 }

@@ -22,13 +22,14 @@ pub use example::Example;
 pub use finding::Severity;
 pub(crate) use finding::{Code, Finding};
 pub(crate) use hex::{from_hex, to_hex};
+pub(crate) use issue::mark_brought_by_mods;
 pub use issue::{Excerpt, Issue, Issues};
 #[cfg(feature = "tiled")]
 pub(crate) use json::MAX_NESTING;
 pub(crate) use json::{Json, JsonKind, Member, parse_file};
 pub(crate) use names::{composed, find_id, folded};
 pub(crate) use nearest::nearest;
-pub(crate) use sources::{Locator, Sources};
+pub(crate) use sources::{Locator, Owner, Sources};
 pub(crate) use span::Span;
 
 /// An id or other short text, cheap to clone.

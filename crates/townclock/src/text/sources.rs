@@ -7,18 +7,29 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{CellNames, Excerpt, Finding, Issue, Json, Span, parse_file};
+use super::{CellNames, Excerpt, Finding, Issue, Json, Name, Span, parse_file};
 
 /// The bytes between two remembered positions. It bounds the scan, even in a file of one line.
 const MARK_SPACING: usize = 256;
 /// The most bytes of a line that an excerpt shows on either side of where an error begins.
 const EXCERPT_REACH: usize = 240;
 
-#[derive(Default)]
-pub(crate) struct Sources(Vec<SourceFile>);
+#[derive(Clone, Default)]
+pub(crate) struct Sources(Vec<Arc<SourceFile>>);
 
+/// Who brought a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Town,
+    Mod(Name),
+    /// It is the text of a patch that the game made in play.
+    Patch,
+}
+
+#[derive(Clone)]
 struct SourceFile {
     path: String,
+    owner: Owner,
     text: Arc<String>,
     /// Present if it is a spreadsheet.
     cells: Option<CellNames>,
@@ -26,8 +37,8 @@ struct SourceFile {
 
 impl Sources {
     /// Keeps a file, and gives its number in spans.
-    pub fn add(&mut self, path: &str, text: Arc<String>) -> u32 {
-        self.0.push(SourceFile { path: path.into(), text, cells: None });
+    pub fn add(&mut self, path: &str, text: Arc<String>, owner: Owner) -> u32 {
+        self.0.push(Arc::new(SourceFile { path: path.into(), owner, text, cells: None }));
         self.0.len() as u32
     }
 
@@ -39,11 +50,25 @@ impl Sources {
     /// Makes issues in the file of this span name rows and columns.
     #[cfg(feature = "csv")]
     pub fn name_cells(&mut self, span: Span, cells: CellNames) {
-        self.0[span.file as usize - 1].cells = Some(cells);
+        Arc::make_mut(&mut self.0[span.file as usize - 1]).cells = Some(cells);
+    }
+
+    /// A mod's id is known only once its first file has been read.
+    pub fn set_owner(&mut self, span: Span, owner: Owner) {
+        Arc::make_mut(&mut self.0[span.file as usize - 1]).owner = owner;
+    }
+
+    pub fn owner(&self, span: Span) -> &Owner {
+        self.file(span).map_or(&Owner::Town, |file| &file.owner)
+    }
+
+    /// The id of the mod whose file a span is in.
+    pub fn mod_of(&self, span: Span) -> Option<&Name> {
+        if let Owner::Mod(id) = self.owner(span) { Some(id) } else { None }
     }
 
     fn file(&self, span: Span) -> Option<&SourceFile> {
-        self.0.get(span.file.checked_sub(1)? as usize)
+        self.0.get(span.file.checked_sub(1)? as usize).map(|file| &**file)
     }
 
     /// The path of the file that a span is in, or nothing.
@@ -59,7 +84,7 @@ impl Sources {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|file| &*file.path)
+        self.0.iter().filter(|file| file.owner != Owner::Patch).map(|file| &*file.path)
     }
 
     /// Makes a locator. It indexes each file once, so reuse it for many spans.
@@ -97,6 +122,10 @@ struct LineIndex {
 }
 
 impl<'a> Locator<'a> {
+    pub fn mod_of(&self, span: Span) -> Option<String> {
+        self.sources.mod_of(span).map(|id| id.to_string())
+    }
+
     /// The file, line and column alone, which cost far less than the field does.
     pub fn position(&mut self, span: Span) -> (&'a str, u32, u32) {
         let Some(SourceFile { path, text, .. }) = self.sources.file(span) else { return ("", 0, 0) };
@@ -108,7 +137,7 @@ impl<'a> Locator<'a> {
     }
 
     pub fn origin(&mut self, span: Span) -> SourceLocation {
-        let Some(SourceFile { path, text, cells }) = self.sources.file(span) else {
+        let Some(SourceFile { path, text, cells, .. }) = self.sources.file(span) else {
             return SourceLocation::default();
         };
         let (_, line, column) = self.position(span);
@@ -128,10 +157,24 @@ impl<'a> Locator<'a> {
 
     pub fn issue(&mut self, finding: Finding) -> Issue {
         let SourceLocation { file, line, column, field, excerpt } = self.origin(finding.span);
-        let field = finding.field_under(field);
+        let (field, mod_id) = (finding.field_under(field), self.mod_of(finding.span));
         let Finding { code, severity, message, help, npc, .. } = finding;
         let (code, npc) = (code.describe().0, npc.map(|npc| npc.to_string()));
-        Issue { code, severity, message, file, line, column, field, npc, help, example: None, excerpt }
+        Issue {
+            code,
+            severity,
+            message,
+            file,
+            line,
+            column,
+            field,
+            npc,
+            help,
+            example: None,
+            excerpt,
+            is_brought_by_mods: mod_id.is_some(),
+            mod_id,
+        }
     }
 }
 
@@ -196,7 +239,7 @@ mod tests {
             let text = format!("{{{}\"é\": [1, {{\"at\": \"here\"}}]}}", ending.repeat(300));
             let start = text.find("\"here").unwrap();
             let mut sources = Sources::default();
-            let file = sources.add("a.json", text.into());
+            let file = sources.add("a.json", text.into(), Owner::Town);
             let origin = sources.locator().origin(Span::new(file, start..start + 6));
             assert_eq!((origin.line, origin.column, &*origin.field), (301, 17, "é[1].at"));
             let Excerpt { text, underline } = origin.excerpt.unwrap();

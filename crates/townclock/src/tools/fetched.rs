@@ -36,13 +36,13 @@ impl FetchedFiles {
         self.folders.insert(folder, names);
     }
 
-    /// What [`Content::read`] gives, once all that it asks for is here.
+    /// What [`Content::read_with_mods`] gives, once all that it asks for is here.
     ///
     /// # Errors
     /// What must be added before the next try.
-    pub fn read_town(&self, path: &str) -> Result<Result<Content, Issues>, Wanted> {
+    pub fn read_town(&self, path: &str, mods: &[String]) -> Result<Result<Content, Issues>, Wanted> {
         let round = Round { fetched: self, wanted: RefCell::default() };
-        let content = Content::read(&round, path);
+        let content = Content::read_with_mods(&round, path, mods);
         let wanted = round.wanted.into_inner();
         if wanted == Wanted::default() { Ok(content) } else { Err(wanted) }
     }
@@ -85,7 +85,7 @@ mod tests {
     fn in_rounds(files: &BTreeMap<&str, &str>) -> (Result<Content, Issues>, usize) {
         let mut fetched = FetchedFiles::default();
         for rounds in 1.. {
-            let Wanted { files: paths, folders } = match fetched.read_town("t/town.json") {
+            let Wanted { files: paths, folders } = match fetched.read_town("t/town.json", &[]) {
                 Ok(content) => return (content, rounds),
                 Err(wanted) => wanted,
             };

@@ -18,6 +18,7 @@ pub use random::RandomPlay;
 pub use steps::{is_same_walk, node, patrols};
 pub use verify::{Mismatch, Verifier};
 
+pub use crate::author::{Shown, show};
 pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;
 use crate::{Calendar, Error, Event, Moment, Puppet, Search, Town, Troupe, Value};

@@ -340,6 +340,7 @@ export type Event = { time: Moment; id: string } & (
   | { type: "hold-expired"; hold: string }
   | { type: "group-reset"; group: string }
   | { type: "day-changed" }
+  | { type: "displaced"; world: string }
 );
 
 export type Line = { expect?: object } & (
@@ -370,6 +371,10 @@ export type Line = { expect?: object } & (
   | { op: "resync"; npc: string; at: Location }
   | { op: "block"; at: Location }
   | { op: "unblock"; at: Location }
+  | { op: "patch"; id: string; [field: string]: unknown }
+  | { op: "unpatch"; id: string }
+  | { op: "patches" }
+  | { op: "patch_content"; id: string }
   | { op: "create"; to?: string; [field: string]: unknown }
   | { op: "remove"; id: string }
   | { op: "place"; id: string; at: Location }
@@ -413,6 +418,10 @@ export interface Answers {
   resync: object;
   block: object;
   unblock: object;
+  patch: object;
+  unpatch: object;
+  patches: { patches: string[] };
+  patch_content: { content: string };
   create: { id: string };
   remove: { id: string };
   place: { id: string };

@@ -45,6 +45,11 @@ impl Condition {
         Self::of("tag", tag.as_ref())
     }
 
+    /// The NPC has this id.
+    pub fn id(id: impl AsRef<str>) -> Self {
+        Self::of("id", id.as_ref())
+    }
+
     /// This beat is active.
     pub fn story(beat: impl AsRef<str>) -> Self {
         Self::of("story", beat.as_ref())

@@ -104,6 +104,11 @@ impl Npc {
         Self(self.0.text("routine", id))
     }
 
+    /// Gives her whatever this template has and she has not.
+    pub fn template(self, id: impl AsRef<str>) -> Self {
+        Self(self.0.text("template", id))
+    }
+
     /// It always has `schedules`, which is what tells an NPC from another entity.
     pub(crate) fn json(&self) -> Json {
         let mut json = self.0.json().clone();

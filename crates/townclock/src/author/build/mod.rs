@@ -125,6 +125,11 @@ impl ContentBuilder {
         Self(self.0.add("routines", routine.0))
     }
 
+    /// Adds what NPCs have in common, for [`Npc::template`].
+    pub fn template(self, template: Npc) -> Self {
+        Self(self.0.add("templates", template.0))
+    }
+
     /// Adds an NPC.
     pub fn npc(self, npc: Npc) -> Self {
         Self(self.0.add("npcs", npc.0))
@@ -168,6 +173,6 @@ impl ContentBuilder {
     pub fn build(self) -> Result<Content, Issues> {
         let text = self.to_json();
         drop(self);
-        super::read_town(&NoFiles, "<builder>", Ok(text.into_bytes()))
+        super::read_town(&NoFiles, "<builder>", Ok(text.into_bytes()), &[])
     }
 }

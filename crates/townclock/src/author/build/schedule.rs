@@ -57,8 +57,14 @@ impl Schedule {
         Self(self.0.add("blocks", block.0))
     }
 
-    /// Takes its blocks from a routine, or from another of the same NPC's schedules.
+    /// Takes blocks from a routine, or from another of the same NPC's schedules. Its own lie over them, and those of an
+    /// earlier call over those of a later.
     pub fn using(self, id: impl AsRef<str>) -> Self {
-        Self(self.0.text("use", id))
+        Self(self.0.add("use", id.as_ref()))
+    }
+
+    /// Moves the blocks that it is [`using`](Self::using) by so many minutes, later or earlier.
+    pub fn shift(self, minutes: i32) -> Self {
+        Self(self.0.set("shift", minutes))
     }
 }

@@ -11,7 +11,9 @@ use super::provider::Files;
 use super::{paths, search};
 use crate::author::limits;
 use crate::author::report::Report;
-use crate::text::{Code, Finding, Json, Severity, Sources, Span, nearest, parse_file};
+use crate::text::{Code, Finding, Json, Name, Owner, Severity, Sources, Span, nearest, parse_file};
+
+const MANIFEST: &str = "mod.json";
 
 /// Loads files, and keeps their text for spans to point into.
 pub(in crate::author) struct FileLoader<'a> {
@@ -20,6 +22,11 @@ pub(in crate::author) struct FileLoader<'a> {
     pub sources: Sources,
     /// The files loaded so far, by path, each with its encoding issue if it has one.
     loaded: BTreeMap<String, (File, Option<Finding>)>,
+    /// The folder and the encoding of each mod.
+    mods: BTreeMap<Name, (String, &'static Encoding)>,
+    /// The files that [`load_named`](Self::load_named) has loaded, by where each is named.
+    pub named: BTreeMap<Span, File>,
+    mods_tried: u32,
 }
 
 #[derive(Clone)]
@@ -30,13 +37,81 @@ pub(in crate::author) struct File {
 
 impl<'a> FileLoader<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, encoding: UTF_8, sources: Sources::default(), loaded: BTreeMap::new() }
+        Self {
+            files,
+            encoding: UTF_8,
+            sources: Sources::default(),
+            loaded: BTreeMap::new(),
+            mods: BTreeMap::new(),
+            named: BTreeMap::new(),
+            mods_tried: 0,
+        }
+    }
+
+    /// Loads a mod's `mod.json`, given its path or its folder's.
+    pub fn load_manifest(&mut self, path: &str, report: &mut Report) -> Option<File> {
+        let folder =
+            path.strip_suffix(MANIFEST).filter(|folder| paths::folder_of(folder) == *folder).unwrap_or(path);
+        let folder =
+            if folder.is_empty() || folder.ends_with('/') { folder.into() } else { format!("{folder}/") };
+        let path = self.files.join(paths::folder_of(&self.files.join("", &folder)), MANIFEST);
+        let bytes =
+            self.files.read(&path).or_else(|_| self.files.read(&search::as_listed(self.files, &path)));
+        let rule = EncodingRule::Town(encoding::of_town_file(bytes.as_deref().unwrap_or_default()));
+        // Its span is in no file, and two findings at one place would count as one.
+        let named_at = Span { start: self.mods_tried, ..Span::default() };
+        self.mods_tried += 1;
+        self.keep(rule, &path, bytes, named_at, report)
+    }
+
+    /// Makes a file a mod's, and with it every file that it names. They must lie in its folder.
+    pub fn add_mod(&mut self, id: &Name, manifest: Span, encoding: &'static Encoding) {
+        self.mods.insert(id.clone(), (paths::folder_of(self.sources.path(manifest)).into(), encoding));
+        self.sources.set_owner(manifest, Owner::Mod(id.clone()));
+    }
+
+    /// Takes in the text of a patch that is made in play.
+    pub fn add_patch(&mut self, id: &str, text: Arc<String>) -> File {
+        File { number: self.sources.add(&format!("patch `{id}`"), text.clone(), Owner::Patch), text }
+    }
+
+    /// Refuses a path that the file at `named_at` may not read.
+    fn confine(&self, path: &str, named_at: Span, report: &mut Report) -> Option<()> {
+        let id = match self.sources.owner(named_at) {
+            Owner::Town => return Some(()),
+            Owner::Patch => return report.bad_value(named_at, "a patch that is made in play has no files"),
+            Owner::Mod(id) => id,
+        };
+        let folder = &self.mods.get(id)?.0;
+        let real = self.files.real_path(path).zip(self.files.real_path(folder));
+        let leaves_by_link =
+            real.is_some_and(|(path, folder)| !paths::is_within(&format!("{path}/"), &format!("{folder}/")));
+        if paths::is_within(path, folder) && !leaves_by_link {
+            return Some(());
+        }
+        let message = format!(
+            "`{path}` {} outside the mod's folder",
+            if leaves_by_link && paths::is_within(path, folder) { "is a link that leads" } else { "is" }
+        );
+        report.fail(
+            Finding::new(Code::Unreadable, named_at, message)
+                .help("a mod reads only its own files; copy it into the mod".to_owned()),
+        )
     }
 
     /// Takes in the town file, which is decoded as its own `encoding` says.
     pub fn load_town(&mut self, path: &str, bytes: io::Result<Vec<u8>>, report: &mut Report) -> Option<File> {
         let rule = EncodingRule::Town(encoding::of_town_file(bytes.as_deref().unwrap_or_default()));
         self.keep(rule, path, bytes, Span::default(), report)
+    }
+
+    /// Loads the file that a text names.
+    pub fn load_named(&mut self, name: &Json, report: &mut Report) -> Option<File> {
+        if !self.named.contains_key(&name.span) {
+            let file = self.load(&self.resolve(&report.filled_text(name)?, name.span), name.span, report)?;
+            self.named.insert(name.span, file);
+        }
+        self.named.get(&name.span).cloned()
     }
 
     /// The path of a file that is named in another, at `named_at`.
@@ -65,6 +140,8 @@ impl<'a> FileLoader<'a> {
 
     fn find(&self, json: &Json, report: &mut Report) -> Option<Vec<String>> {
         let pattern = report.filled_text(json)?;
+        let fixed = pattern.split(['*', '?']).next().unwrap_or_default();
+        self.confine(&self.resolve(fixed, json.span), json.span, report)?;
         match search::expand(self.files, paths::folder_of(self.sources.path(json.span)), &pattern) {
             Ok(found) if found.is_empty() => {
                 report.add(Finding::new(
@@ -87,7 +164,13 @@ impl<'a> FileLoader<'a> {
     }
 
     pub fn load(&mut self, path: &str, named_at: Span, report: &mut Report) -> Option<File> {
-        self.load_by(EncodingRule::Town(self.encoding), path, named_at, report)
+        let of_mod = self.sources.mod_of(named_at).and_then(|id| self.mods.get(id));
+        self.load_by(
+            EncodingRule::Town(of_mod.map_or(self.encoding, |&(_, encoding)| encoding)),
+            path,
+            named_at,
+            report,
+        )
     }
 
     /// Loads a file that a map editor wrote.
@@ -113,6 +196,7 @@ impl<'a> FileLoader<'a> {
         named_at: Span,
         report: &mut Report,
     ) -> Option<File> {
+        self.confine(path, named_at, report)?;
         if self.loaded.contains_key(path) {
             return self.kept(path, report);
         }
@@ -144,7 +228,10 @@ impl<'a> FileLoader<'a> {
             Ok(bytes) if bytes.len() <= limits::FILE_BYTES => {
                 let (text, fault) = encoding::text_of(&bytes, rule, self.sources.next_number());
                 let text = Arc::new(text);
-                let file = File { number: self.sources.add(path, text.clone()), text };
+                let file = File {
+                    number: self.sources.add(path, text.clone(), self.sources.owner(named_at).clone()),
+                    text,
+                };
                 self.loaded.insert(path.into(), (file, fault));
                 return self.kept(path, report);
             }

@@ -36,6 +36,12 @@ pub(in crate::author) fn join(folder: &str, name: &str) -> String {
     path
 }
 
+/// Whether a path lies in a folder, or in one within it.
+pub(super) fn is_within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder)
+        .is_some_and(|rest| !is_absolute(rest) && rest.split('/').all(|part| part != ".."))
+}
+
 /// A folder and those above it, as far as the first that holds `limit` too.
 #[cfg(feature = "tiled")]
 pub(super) fn folders_up<'a>(folder: &'a str, limit: &'a str) -> impl Iterator<Item = &'a str> {

@@ -32,6 +32,12 @@ pub trait Files {
     fn join(&self, folder: &str, name: &str) -> String {
         paths::join(folder, name)
     }
+
+    /// Where a file or a folder really is, if links may lead to it. A mod may read nothing that really lies outside its
+    /// own folder. Unless you have links to follow, leave this as it is.
+    fn real_path(&self, _path: &str) -> Option<String> {
+        None
+    }
 }
 
 impl<P: Borrow<str> + Ord, B: AsRef<[u8]>> Files for BTreeMap<P, B> {

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use super::spelling::find_calendar_name;
 use crate::Content;
+use crate::author::ids::id_of;
+use crate::author::limits;
 use crate::author::report::{Report, either, keys};
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, folded};
 use crate::time::Calendar;
@@ -15,10 +17,10 @@ pub(in crate::author) struct LooseSchedule {
     pub schedule: Json,
 }
 
-/// Appends each schedule to its NPC's own. An NPC that is not declared is created.
+/// Appends each schedule to those of the NPC, or else the template, that it names. An NPC that is not declared is created.
 pub(in crate::author) fn join(
     loose: Vec<LooseSchedule>,
-    npcs: &mut Vec<Json>,
+    [npcs, templates]: [&mut Vec<Json>; 2],
     conditions: &[Member],
     town: &Content,
     has_lost_places: bool,
@@ -38,18 +40,22 @@ pub(in crate::author) fn join(
     let places = PlaceIndex::new(town, has_lost_places);
     for LooseSchedule { npc: id, mut schedule } in loose {
         let Some(name) = id.as_name().cloned() else { continue };
-        let index = ids.find(&name).first().map(|&&(_, index)| index).unwrap_or_else(|| {
-            warn_of_typo(&name, id.span, &declared, &mut made, report);
-            ids.add(&name, npcs.len());
-            npcs.push(Json::object([("id", id.clone())]).at(id.span));
-            npcs.len() - 1
-        });
+        let has_its_name = |json: &Json| id_of(json) == name;
+        let (known, template) =
+            (ids.find(&name).first().map(|&&(_, index)| index), templates.iter().position(has_its_name));
+        let (is_template, index) =
+            known.map(|index| (false, index)).or(template.map(|index| (true, index))).unwrap_or_else(|| {
+                warn_of_typo(&name, id.span, &declared, &mut made, report);
+                ids.add(&name, npcs.len());
+                npcs.push(Json::object([("id", id.clone())]).at(id.span));
+                (false, npcs.len() - 1)
+            });
+        let bindings = &binding_names(if is_template { &templates[index] } else { &npcs[index] }, templates);
         if let Some(when) = schedule.get_mut("when") {
             complete_condition(when, &condition_names, &town.calendar);
         }
-        let npc = &mut npcs[index];
-        report.npc = npc.get("id").and_then(Json::as_name).cloned();
-        let bindings = npc.get("bindings").map_or(&[][..], Json::members);
+        let npc = if is_template { &mut templates[index] } else { &mut npcs[index] };
+        report.npc = (!is_template).then(|| id_of(npc));
         for block in items_mut(schedule.get_mut("blocks")) {
             for key in ["at", "else"] {
                 let Some(at) = block.get_mut(key) else { continue };
@@ -68,6 +74,19 @@ pub(in crate::author) fn join(
         }
     }
     report.npc = None;
+}
+
+/// The names of her own bindings, and of those that she inherits.
+fn binding_names(npc: &Json, templates: &[Json]) -> Vec<Name> {
+    let template = |json: &&Json| {
+        templates.iter().find(|other| other.get("id").is_some_and(|id| json.get("template") == Some(id)))
+    };
+    let chain = std::iter::successors(Some(npc), template).take(limits::TEMPLATE_DEPTH);
+    chain
+        .filter_map(|json| json.get("bindings"))
+        .flat_map(Json::members)
+        .map(|binding| binding.key.clone())
+        .collect()
 }
 
 /// Warns if a new NPC's name is nearly that of a declared one, or differs only in punctuation from that of
@@ -173,13 +192,13 @@ impl<'a> PlaceIndex<'a> {
 
     /// Expands a bare name to a full location. An unknown full location is left for the native reader to
     /// refuse.
-    fn complete(&self, at: &mut Json, bindings: &[Member], report: &mut Report) {
+    fn complete(&self, at: &mut Json, bindings: &[Name], report: &mut Report) {
         let Some(text) = at.as_str() else { return };
         let name = text.strip_prefix('@').unwrap_or(text);
-        let exact = bindings.iter().find(|binding| &*binding.key == name);
-        let any_case = || bindings.iter().find(|binding| folded(binding.key.trim()) == folded(name.trim()));
+        let exact = bindings.iter().find(|binding| ***binding == *name);
+        let any_case = || bindings.iter().find(|binding| folded(binding.trim()) == folded(name.trim()));
         let whole = if let Some(binding) = exact.or_else(any_case) {
-            format!("@{}", binding.key).into()
+            format!("@{binding}").into()
         } else if text.contains('/') || text.starts_with('@') {
             let [(label, ())] = self.labels.find(text)[..] else { return };
             label.into()
@@ -193,13 +212,13 @@ impl<'a> PlaceIndex<'a> {
         *at = whole.at(at.span);
     }
 
-    fn only_place(&self, at: &Json, name: &str, bindings: &[Member], report: &mut Report) -> Option<&Name> {
+    fn only_place(&self, at: &Json, name: &str, bindings: &[Name], report: &mut Report) -> Option<&Name> {
         match self.places.find(name)[..] {
             [(_, label)] => Some(label),
             [] if self.has_lost_places => None,
             [] => {
                 let places = self.town.worlds.iter().flat_map(|world| keys(&world.places));
-                let known = bindings.iter().map(|binding| &*binding.key).chain(places);
+                let known = bindings.iter().map(|binding| &**binding).chain(places);
                 let message = format!("`{name}` is neither a binding of hers nor a place in any world");
                 report.not_among(at.span, message, name, known)
             }

@@ -39,7 +39,7 @@ impl ContentReader<'_> {
     ) -> Option<TimedBlock> {
         let id_span = id.as_ref().map(|(_, span)| *span);
         block.id = id.map_or_else(|| from.to_string().into(), |(id, _)| id);
-        block.start = self.since_day_start(from);
+        (block.start, block.is_open) = (self.since_day_start(from), to.is_none());
         if let Some((to, span)) = to {
             (block.start, block.minutes) = self.part_of_day(from, to, span)?;
         }
@@ -77,7 +77,7 @@ impl ContentReader<'_> {
             block.minutes = next.map_or(starts[0] + DAY_MINUTES, |&next| next) - minute_of_day(block);
         }
         let ranges = self.sweep(&blocks);
-        let gap = (is_whole && !ranges.is_empty()).then_some(Gaps { span, ranges });
+        let gap = (is_whole && !ranges.is_empty()).then_some(Gaps { span, ranges, shared_owner: None });
         blocks.sort_by_key(|block| block.start);
         BlockLayout { blocks: blocks.into(), gap }
     }
@@ -135,7 +135,7 @@ impl ContentReader<'_> {
         format!("{} to {}", self.clock(from), self.clock(to))
     }
 
-    fn clock(&self, minute: u32) -> ClockTime {
+    pub(super) fn clock(&self, minute: u32) -> ClockTime {
         ClockTime::from_minutes((minute + (self.town.calendar.day_start.0 / MINUTE) as u32) % DAY_MINUTES)
     }
 
@@ -182,6 +182,6 @@ fn is_always_filled(minute: u32, schedules: &[Arc<Schedule>]) -> bool {
     })
 }
 
-fn minute_of_day(block: &Block) -> u32 {
+pub(super) fn minute_of_day(block: &Block) -> u32 {
     block.start % DAY_MINUTES
 }

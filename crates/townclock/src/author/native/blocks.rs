@@ -154,12 +154,3 @@ impl Report {
         Some(Call { group: group?, method: method?, once: once? })
     }
 }
-
-/// Every location that a block names.
-pub(in crate::author) fn locations_of(block: &Block) -> impl Iterator<Item = &Location> {
-    let stops = match &block.roaming {
-        Some(crate::content::Roaming::Patrol(stops)) => &stops[..],
-        _ => &[],
-    };
-    block.at.iter().chain(&block.walk_from).chain(&block.otherwise).chain(stops.iter().map(|stop| &stop.at))
-}

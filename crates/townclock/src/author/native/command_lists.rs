@@ -8,6 +8,7 @@ use super::block_layout::TimedBlock;
 use super::comparisons::{is_true, joined};
 use super::reader::ContentReader;
 use crate::author::formats::spelling::{find, is_same_name, respell};
+use crate::author::formats::{is_command_list, is_set, selector_words};
 use crate::author::report::{Report, keys};
 use crate::author::schema::fields;
 use crate::content::{Block, Call, Condition, Hook, Location, Once, Rank, Schedule, Source, Subject, Timing};
@@ -33,10 +34,6 @@ const COMMANDS: [(&str, CommandKind); 3] = [
     ("SPAWN_ME", CommandKind::Spawn),
     ("REMOVE_ME", CommandKind::Remove),
 ];
-
-pub(super) fn is_command_list(schedule: &Json) -> bool {
-    find(schedule, "commands").is_some()
-}
 
 /// Converts the top-level keys of an NPC with command lists to native ones. Any other NPC stays as it is.
 pub(super) fn respell_command_npc(npc: &mut Json) {
@@ -69,12 +66,10 @@ impl ContentReader<'_> {
         for &json in listed {
             let mut json = json.clone();
             respell(&mut json, &[fields::COMMAND_LIST, fields::COMMAND_SELECTORS]);
-            // Godot exports a whole number that was never set as 0 or -1.
-            if matches!(json.get("date").and_then(Json::as_integer), Some(0 | -1)) {
-                json.remove("date");
-            }
-            if json.get("day_of_week").and_then(Json::as_integer) == Some(-1) {
-                json.remove("day_of_week");
+            for key in fields::COMMAND_SELECTORS {
+                if json.get(key).is_some_and(|value| !is_set(key, value)) {
+                    json.remove(key);
+                }
             }
             self.report.object(&json, "a command list", &[fields::COMMAND_LIST, fields::COMMAND_SELECTORS]);
             let is_default = self.report.flag(json.get("is_default")).unwrap_or(false);
@@ -89,14 +84,10 @@ impl ContentReader<'_> {
         ranked.into_iter().map(|(_, schedule)| schedule).collect()
     }
 
-    /// Its `id` or `name`, or else what selects it: `winter`, `Sun winter`, `default`.
+    /// Its `id` or `name`, or else what selects it.
     fn command_list_id(&mut self, json: &Json, taken: &mut BTreeSet<Name>) -> Name {
-        let values =
-            fields::COMMAND_SELECTORS.iter().filter_map(|key| json.get(key)).flat_map(Json::one_or_many);
-        let words: Vec<String> = values.filter_map(Json::to_value).map(|value| value.to_string()).collect();
         let given = self.report.id(json.get("id")).or_else(|| self.report.text(json.get("name")));
-        let mut id =
-            given.unwrap_or_else(|| if words.is_empty() { "default".into() } else { words.join(" ").into() });
+        let mut id = given.unwrap_or_else(|| selector_words(json).into());
         while !taken.insert(id.clone()) {
             id = format!("{id} {}", taken.len() + 1).into();
         }
@@ -178,13 +169,19 @@ impl ContentReader<'_> {
         let minute = json.get("start_minute").map_or(Some(0), |json| report.whole(json, 0..=59));
         let [on_start, on_arrive] =
             [fields::START_HOOK, fields::END_HOOK].map(|keys| hook(json, keys, report).into());
-        let mut block = Block { on_start, on_arrive, span: json.span, ..Block::default() };
+        let activity = report.text(json.get("activity"));
+        let mut block = Block { on_start, on_arrive, activity, span: json.span, ..Block::default() };
         self.set_destination(&mut block, command?, json);
         self.with_times(block, None, ClockTime::from_minutes(hour? * 60 + minute?), None)
     }
 
     /// Sets a block's location and timing from its command.
     fn set_destination(&mut self, block: &mut Block, command: CommandKind, json: &Json) {
+        if let Some(at) = json.get("at") {
+            block.at.extend(self.location(at));
+            block.timing = if command == CommandKind::Go { Timing::Depart } else { Timing::Appear };
+            return;
+        }
         let map = if command == CommandKind::Remove {
             json.get("map_name")
         } else {

@@ -34,11 +34,11 @@ impl ContentReader<'_> {
                     ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::LaterNpc | ConditionUser::Wall,
 ) => (*span, "only a story beat's condition may read `time`; a block has `from` and `to`, and a portal has `hours`"),
                 (
-                    Condition::Tag(_, span) | Condition::Test(Subject::OwnField(_), _, span),
+                    Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span),
                     ConditionUser::Beat,
-                ) => (*span, "a story beat belongs to no NPC, so it cannot read `tag` or `self.FIELD`"),
-                (Condition::Tag(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Wall) => {
-                    (*span, "a wall is the same for everyone, so it cannot read `tag` or `self.FIELD`")
+                ) => (*span, "a story beat belongs to no NPC, so it cannot read `tag`, `id` or `self.FIELD`"),
+                (Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Wall) => {
+                    (*span, "a wall is the same for everyone, so it cannot read `tag`, `id` or `self.FIELD`")
                 }
                 (Condition::Test(subject, test, span), _) => {
                     self.check_field_test(subject, test, *span, user);

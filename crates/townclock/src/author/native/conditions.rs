@@ -11,7 +11,7 @@ use crate::author::schema::fields;
 use crate::author::values::{OptionalJson, all};
 use crate::content::{Condition, Subject};
 use crate::space::UNIT;
-use crate::text::{Code, Finding, Json, Member, Name, Span, composed};
+use crate::text::{Code, Finding, Json, Member, Name, Span, composed, find_id};
 
 /// Counts the `chance` keys of one owner, so that each gets its own random salt.
 struct ChanceSalts<'a> {
@@ -141,6 +141,7 @@ impl ContentReader<'_> {
             "tag" => self.any_of(value, |reader, tag| {
                 Some(Condition::Tag(composed(&reader.report.text(tag)?).into(), span))
             }),
+            "id" => self.any_of(value, |reader, id| Some(Condition::Id(reader.entity_id(id)?, span))),
             "story" | "fired" => self.any_of(value, |reader, json| {
                 let (name, ids) = (reader.report.text(json)?, &reader.town.beat_ids);
                 let beat =
@@ -163,6 +164,20 @@ impl ContentReader<'_> {
                 ))
             }
         }
+    }
+
+    /// An id that nobody has may be that of an NPC who is made in play, so it is only warned of if it looks like a slip.
+    fn entity_id(&mut self, json: &Json) -> Option<Name> {
+        let id = self.report.id(json)?;
+        let Some(table) = self.entity_table.clone() else { return Some(id) };
+        if let Some(known) = find_id(&table.members, &id) {
+            return Some(known.id.clone());
+        }
+        if let Some(near) = self.report.near(&id, keys(&table.members)) {
+            let finding = Finding::new(Code::NearName, json.span, format!("nobody has the id `{id}`"));
+            self.report.add(finding.help(format!("did you mean `{near}`?")));
+        }
+        Some(id)
     }
 
     fn field_subject(&mut self, key: &str, span: Span) -> Option<Subject> {

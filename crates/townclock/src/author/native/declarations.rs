@@ -11,9 +11,10 @@ use crate::text::{Name, Span};
 pub(super) struct EntityDeclaration {
     pub id: Name,
     pub is_npc: bool,
-    pub tags: Vec<Name>,
+    pub template: Option<Name>,
+    pub tags: Arc<[Name]>,
     /// Sorted by name. `None` if `state` could not be read.
-    pub fields: Option<Vec<Variable>>,
+    pub fields: Option<Arc<[Variable]>>,
     /// The map, or one binding in it, is `None` if it could not be read.
     pub bindings: Option<BTreeMap<Name, Option<Arc<Place>>>>,
 }

@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::blocks::locations_of;
 use super::declarations::{EntityDeclaration, EntityTable};
 use super::reader::ContentReader;
 use super::variables;
 use crate::author::ids::id_span;
+use crate::author::inheritance;
 use crate::author::report::keys;
 use crate::author::schema::fields;
-use crate::content::{Block, Condition, EntityDef, EntityDetails, Location, NpcDef, Placement, Subject};
+use crate::content::{
+    Block, Condition, EntityDef, EntityDetails, Location, NpcDef, Placement, Subject, Template,
+};
 use crate::text::{Code, Finding, Json, Member, Name, Span, composed};
 
 impl ContentReader<'_> {
@@ -26,7 +28,9 @@ impl ContentReader<'_> {
                 self.report.mark_incomplete("NPC");
                 continue;
             };
-            for field in declaration.fields.iter().flatten().filter(|_| declaration.is_npc) {
+            for field in
+                declaration.fields.iter().flat_map(|fields| fields.iter()).filter(|_| declaration.is_npc)
+            {
                 let signature = (field.default.type_name(), field.one_of.clone(), field.saved);
                 entity_table
                     .npc_fields
@@ -90,43 +94,131 @@ impl ContentReader<'_> {
         Some(entity)
     }
 
-    fn declaration(&mut self, json: &Json, is_npc: bool) -> Option<EntityDeclaration> {
-        let is_npc = is_npc || json.given("schedules").or(json.given("routine")).is_some();
+    /// Reads templates, which have been merged with their own. Their schedules must wait for [`complete_templates`](Self::complete_templates).
+    pub(super) fn declare_templates(&mut self, templates: BTreeMap<Name, Json>) {
+        for (id, json) in templates {
+            let declaration = self.declared_parts(&json, id.clone(), true, None);
+            let def = EntityDef {
+                id: id.clone(),
+                npc: None,
+                details: self.details(&json, &declaration),
+                span: json.span,
+            };
+            self.templates.to_mut().0.insert(id, Arc::new(Template { json, def }));
+        }
+    }
+
+    pub(super) fn complete_templates(&mut self) {
+        for (id, template) in self.templates.0.clone() {
+            let Template { json, def } = &*template;
+            json.given("routine").and_then(|name| self.routine(name, std::iter::empty()));
+            let npc = NpcDef {
+                speed: self.report.speed(json.given("speed")).unwrap_or(self.town.speed),
+                binding_names: Arc::default(),
+                bound_places: Box::default(),
+                schedules: self.template_schedules(json, &id),
+            };
+            let def =
+                EntityDef { id: id.clone(), npc: Some(npc), details: def.details.clone(), span: def.span };
+            self.templates.to_mut().0.insert(id, Arc::new(Template { json: json.clone(), def }));
+        }
+    }
+
+    fn declaration(&mut self, json: &Json, is_listed_npc: bool) -> Option<EntityDeclaration> {
+        let is_npc = is_listed_npc || is_npc(json);
         let (what, own_keys) =
             if is_npc { ("an NPC", fields::NPC) } else { ("an entity", fields::PLACEMENT) };
         self.report.npc = json.get("id").and_then(Json::as_name).filter(|_| is_npc).cloned();
         self.report.object(json, what, &[fields::ENTITY, own_keys])?;
         let id = self.report.required_id(json, what)?;
-        let mut table = |key| json.given(key).map_or(Some(&[][..]), |json| self.report.table(json));
-        let (state, bindings) = (table("state"), if is_npc { table("bindings") } else { None });
-        let fields = state.map(|members| variables::declare(members, "field", self.report));
+        match json
+            .given("template")
+            .map(|name| inheritance::find(name, &self.templates.0, self.report).cloned())
+        {
+            // What she lacks may be the template's, and is not reported.
+            Some(None) => Some(EntityDeclaration {
+                fields: None,
+                bindings: None,
+                ..self.declared_parts(json, id, is_npc, None)
+            }),
+            template => Some(self.declared_parts(json, id, is_npc, template.flatten().as_deref())),
+        }
+    }
+
+    fn declared_parts(
+        &mut self,
+        json: &Json,
+        id: Name,
+        is_npc: bool,
+        template: Option<&Template>,
+    ) -> EntityDeclaration {
+        let inherited = template.map_or(&Json::NULL, |template| &template.json);
+        let [state, bindings, tags] =
+            ["state", "bindings", "tags"].map(|key| inheritance::field(json, inherited, key));
+        let [state, bindings] = [state.as_deref(), bindings.as_deref().filter(|_| is_npc)]
+            .map(|json| json.map_or(Some(&[][..]), |json| self.report.table(json)));
+        let fields = match template.filter(|_| json.given("state").is_none()) {
+            Some(template) => Some(template.def.fields.clone()),
+            None => state.map(|members| shared(variables::declare(members, "field", self.report))),
+        };
+        let tags = match template.filter(|_| json.given("tags").is_none()) {
+            Some(template) => template.def.tags.clone(),
+            None => {
+                shared(self.report.texts(tags.as_deref()).iter().map(|tag| composed(tag).into()).collect())
+            }
+        };
         let binding = |Member { key, key_span, value }: &Member| {
             self.report.check_id(key, *key_span);
             // The parser shares equal keys, which a crowd's bindings mostly are.
             let name = if key.starts_with('@') { key.trim_start_matches('@').into() } else { key.clone() };
             (name, self.place(value))
         };
-        let bindings = bindings.map(|members| members.iter().map(binding).collect());
-        let tags = self.report.texts(json.given("tags")).iter().map(|tag| composed(tag).into()).collect();
-        Some(EntityDeclaration { id, is_npc, tags, fields, bindings })
+        let bindings = bindings.filter(|_| is_npc).map(|members| members.iter().map(binding).collect());
+        EntityDeclaration {
+            id,
+            is_npc,
+            template: template.map(|template| template.def.id.clone()),
+            tags,
+            fields,
+            bindings,
+        }
+    }
+
+    fn template_of(&self, declaration: &EntityDeclaration) -> Option<Arc<Template>> {
+        self.templates.0.get(declaration.template.as_ref()?).cloned()
     }
 
     fn entity(&mut self, json: &Json, declaration: &EntityDeclaration) -> EntityDef {
         self.report.npc = declaration.is_npc.then(|| declaration.id.clone());
-        let name = self.report.text(json.given("name"));
         let npc = declaration.is_npc.then(|| self.npc(json, declaration));
+        EntityDef {
+            id: declaration.id.clone(),
+            npc,
+            details: self.details(json, declaration),
+            span: json.span,
+        }
+    }
+
+    fn details(&mut self, json: &Json, declaration: &EntityDeclaration) -> Option<Arc<EntityDetails>> {
+        let template = self.template_of(declaration);
+        let (inherited, def) =
+            template.as_ref().map_or((&Json::NULL, None), |template| (&template.json, Some(&template.def)));
         let details = EntityDetails {
-            name,
+            name: self.report.text(json.given("name")).or_else(|| def?.name.clone()),
             tags: declaration.tags.clone(),
-            meta: json.given("meta").map(|meta| meta.to_string().into()),
+            meta: match json.given("meta") {
+                Some(_) => inheritance::field(json, inherited, "meta").map(|meta| meta.to_string().into()),
+                None => def.and_then(|def| def.meta.clone()),
+            },
             fields: declaration.fields.clone().unwrap_or_default(),
             placement: if declaration.is_npc { None } else { self.placement(json) }.unwrap_or_default(),
         };
-        EntityDef { id: declaration.id.clone(), npc, details: details.boxed_if_any(), span: json.span }
+        details.stored(def)
     }
 
     fn npc(&mut self, json: &Json, declaration: &EntityDeclaration) -> NpcDef {
-        let schedules = self.schedules_of(json, declaration).into_boxed_slice();
+        let template = self.template_of(declaration);
+        let schedules = self.schedules_of(json, template.as_deref(), declaration);
         schedules.iter().for_each(|schedule| {
             self.check_bindings(&schedule.blocks, declaration, ("schedule", &schedule.id))
         });
@@ -135,7 +227,8 @@ impl ContentReader<'_> {
             .iter()
             .flatten()
             .filter_map(|(name, place)| Some((name.clone(), place.clone()?)));
-        let speed = self.report.speed(json.given("speed")).unwrap_or(self.town.speed);
+        let inherited = || Some(template?.def.npc.as_ref()?.speed);
+        let speed = self.report.speed(json.given("speed")).or_else(inherited).unwrap_or(self.town.speed);
         let (names, places): (Vec<_>, Vec<_>) = bindings.unzip();
         NpcDef { speed, binding_names: names.into(), bound_places: places.into(), schedules }
     }
@@ -143,8 +236,7 @@ impl ContentReader<'_> {
     /// `user` is the kind and the id of what holds the blocks.
     pub(super) fn check_bindings(&mut self, blocks: &[Block], npc: &EntityDeclaration, user: (&str, &str)) {
         let Some(bindings) = &npc.bindings else { return };
-        for (block, location) in
-            blocks.iter().flat_map(|block| locations_of(block).map(move |at| (block, at)))
+        for (block, location) in blocks.iter().flat_map(|block| block.locations().map(move |at| (block, at)))
         {
             let Location::Binding(name) = location else { continue };
             if bindings.contains_key(name) {
@@ -202,4 +294,14 @@ impl ContentReader<'_> {
             }
         }
     }
+}
+
+/// Whether an object that is not listed in `npcs` is an NPC all the same.
+pub(crate) fn is_npc(json: &Json) -> bool {
+    ["schedules", "routine", "template"].iter().any(|key| json.given(key).is_some())
+}
+
+/// An empty list takes no memory.
+fn shared<T>(items: Vec<T>) -> Arc<[T]> {
+    if items.is_empty() { Arc::default() } else { items.into() }
 }

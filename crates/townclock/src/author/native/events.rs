@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::blocks::locations_of;
 use super::condition_users::ConditionUser;
 use super::declarations::EntityDeclaration;
 use super::reader::ContentReader;
 use super::schedules::decide;
 use crate::author::ids::{declare, id_of};
 use crate::author::schema::fields;
-use crate::content::{CalendarEvent, Condition, Location, Rank, Schedule, Source, Subject};
+use crate::content::{Block, CalendarEvent, Condition, Location, Rank, Schedule, Source, Subject};
 use crate::text::Json;
 
 impl ContentReader<'_> {
@@ -22,7 +21,7 @@ impl ContentReader<'_> {
         let events: Vec<_> =
             (0..).zip(items).filter_map(|(index, json)| self.event(json, Rank::of_event(index))).collect();
         for event in &events {
-            let mut locations = event.schedule.blocks.iter().flat_map(locations_of);
+            let mut locations = event.schedule.blocks.iter().flat_map(Block::locations);
             if locations.any(|location| matches!(location, Location::Binding(_))) {
                 let npcs = entities.iter().filter(|declaration| declaration.is_npc);
                 npcs.for_each(|npc| self.check_event_bindings(event, npc));
@@ -39,7 +38,9 @@ impl ContentReader<'_> {
         let at_dawn = decide(json, self.report).unwrap_or(false);
         let partial = self.report.flag(json.given("partial")).unwrap_or(true);
         let is_full_day = self.report.flag(json.given("full_day")).unwrap_or(false);
-        let layout = self.own_block_source(json, "an event", &Default::default())?.layout;
+        let layout = self
+            .block_source(json, "an event", |reader, name| reader.routine(name, std::iter::empty()))?
+            .layout;
         if let Some(gaps) = layout.gap.as_ref().filter(|_| is_full_day) {
             self.refuse_gaps(gaps, &format!("event `{id}`"));
         }
@@ -58,10 +59,11 @@ impl ContentReader<'_> {
     }
 }
 
-/// Returns the condition's value for this NPC if its tags and missing fields decide that once and for all.
+/// Returns the condition's value for this NPC if its id, tags and missing fields decide that once and for all.
 fn settled(condition: &Condition, npc: &EntityDeclaration) -> Option<bool> {
     condition.settled_by(&|leaf| match leaf {
         Condition::Tag(tag, _) => Some(npc.tags.contains(tag)),
+        Condition::Id(id, _) => Some(*id == npc.id),
         Condition::Test(Subject::OwnField(field), ..) if npc.find_field(field).is_none() => Some(false),
         _ => None,
     })

@@ -80,8 +80,12 @@ impl<'a> ContentReader<'a> {
 
     /// Returns `None` for a world that could not be read.
     pub(super) fn geometry(&self, id: WorldId) -> Option<WorldGeometry<'a>> {
-        let geometry =
-            WorldGeometry { id, world: self.town.world(id), terrain: &self.terrains[id.0 as usize] };
+        let geometry = WorldGeometry {
+            id,
+            world: self.town.world(id),
+            terrain: &self.terrains[id.0 as usize],
+            closed: &self.town.closed,
+        };
         (!self.unreadable.worlds.contains(&id)).then_some(geometry)
     }
 
@@ -105,7 +109,7 @@ impl<'a> ContentReader<'a> {
     /// Makes the help for a location with no `/`. Searching every world is slow, so only the first error
     /// does.
     fn completion(&self, text: &str) -> String {
-        let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds };
+        let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds[..] };
         match worlds.iter().find_map(|world| world.places.get(text)) {
             Some(place) => format!("did you mean `{}`?", place.label),
             None => "write `world/place`, `world/x,y`, `@binding` or `nowhere`".into(),

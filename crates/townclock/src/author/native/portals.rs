@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::condition_users::ConditionUser;
 use super::reader::ContentReader;
 use crate::author::ids::id_span;
-use crate::author::maps::Warp;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
+use crate::author::worlds::Warp;
 use crate::content::{Door, Speed};
-use crate::space::{MAX_COORDINATE, Portal, Shape, Site, UNIT};
+use crate::space::{MAX_COORDINATE, Portal, Shape, Site, UNIT, WorldId};
 use crate::text::{Code, Finding, Json, Name, find_id};
 use crate::time::MINUTE;
 
@@ -33,10 +33,17 @@ impl DoorIds {
 }
 
 impl ContentReader<'_> {
-    pub(super) fn portals(&mut self, listed: &[Json], warps: &[Warp]) -> (Vec<Door>, Vec<Portal>) {
+    /// Those that are made in play come last, so that making one gives no other a new number.
+    pub(super) fn portals(
+        &mut self,
+        listed: &[Json],
+        warps: &[(WorldId, Warp)],
+        made_in_play: &[Json],
+    ) -> (Vec<Door>, Vec<Portal>) {
         let mut ids = DoorIds::default();
         let mut portals: Vec<_> = listed.iter().filter_map(|json| self.portal(json, &mut ids)).collect();
-        portals.extend(warps.iter().filter_map(|warp| self.warp(warp, &mut ids)).flatten());
+        portals.extend(warps.iter().filter_map(|(world, warp)| self.warp(*world, warp, &mut ids)).flatten());
+        portals.extend(made_in_play.iter().filter_map(|json| self.portal(json, &mut ids)));
         portals.into_iter().unzip()
     }
 
@@ -74,7 +81,8 @@ impl ContentReader<'_> {
     }
 
     fn portal_end(&mut self, json: &Json) -> Option<(Site, Name)> {
-        let place = self.place(json)?;
+        // A door that is built on does not move, and is closed.
+        let place = self.place(json)?.unmoved().clone();
         let (site, geometry) = (place.at.site, self.geometry(place.at.site.world)?);
         if place.at.off.is_some() && matches!(geometry.terrain.shape, Shape::Network(_)) {
             let message = format!("a portal ends on a node, and `{}` is not one", place.label);
@@ -85,13 +93,13 @@ impl ContentReader<'_> {
         Some((site, place.label.clone()))
     }
 
-    fn warp(&mut self, warp: &Warp, ids: &mut DoorIds) -> Option<Vec<(Door, Portal)>> {
+    fn warp(&mut self, from_world: WorldId, warp: &Warp, ids: &mut DoorIds) -> Option<Vec<(Door, Portal)>> {
         let dangling = |cause: String| Warp::left_out(warp.span, &cause);
         let Some(&world) = find_id(&self.town.world_ids, &warp.to_world) else {
             let cause = format!("the town has no world `{}`", warp.to_world);
             return if self.report.is_incomplete("world") { None } else { self.report.fail(dangling(cause)) };
         };
-        let (near, far) = (self.geometry(warp.from_world)?, self.geometry(world)?);
+        let (near, far) = (self.geometry(from_world)?, self.geometry(world)?);
         let target = format!("{}/{}", far.world.id, coordinates_text(warp.to));
         let Some(to) = far.terrain.locate(world, warp.to) else {
             if warp.may_meet_a_wall {
@@ -103,15 +111,13 @@ impl ContentReader<'_> {
         };
         // The cells of one warp are one door, so they share its dice, and its errors are reported once.
         let shared = self.door(format!("{} > {target}", near.world.id).into(), &warp.door);
-        let portal = |&node: &u32| {
-            let start = format!("{}/{}", near.world.id, coordinates_text(near.terrain.point(node)));
-            let (from, is_timed) = (Site { world: near.id, node }, timed_directions(&shared));
+        let portal = |from: Site| {
+            let start = format!("{}/{}", near.world.id, coordinates_text(near.terrain.point(from.node)));
+            let is_timed = timed_directions(&shared);
             let door = Door { id: ids.derive(&start, &target), ..shared.clone() };
             (door, Portal { from, to: to.site, one_way: true, length: UNIT as u64, is_timed })
         };
-        Some(
-            warp.cells.iter().filter(|&&node| Site { world: near.id, node } != to.site).map(portal).collect(),
-        )
+        Some(near.walkable_sites(&warp.cells).filter(|&from| from != to.site).map(portal).collect())
     }
 }
 

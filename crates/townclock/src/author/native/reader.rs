@@ -9,7 +9,7 @@ use super::declarations::EntityTable;
 use crate::Content;
 use crate::author::report::Report;
 use crate::author::worlds::UnreadableNames;
-use crate::content::{Condition, Place, Schedule};
+use crate::content::{Block, Condition, Place, Schedule, Templates};
 use crate::space::{Point, Terrain, WorldId};
 use crate::text::{Json, Name, Span};
 
@@ -27,8 +27,11 @@ pub(in crate::author) struct ContentReader<'a> {
     pub(super) conditions: Cow<'a, BTreeMap<Name, Arc<Condition>>>,
     pub(super) named_conditions: NamedConditions,
     pub(super) routines: Cow<'a, BTreeMap<Name, Arc<Schedule>>>,
-    /// The gaps of routines, which matter only if they are used as the routine source or not at all.
-    pub(super) routine_gaps: BTreeMap<Name, Gaps>,
+    /// The gaps of routines and of templates' schedules, by their blocks. Whether they matter depends on who uses it.
+    pub(super) shared_gaps: BTreeMap<*const Block, Gaps>,
+    pub(super) templates: Cow<'a, Templates>,
+    /// For each template with a `routine`, the one list of those NPCs who have no schedules of their own.
+    pub(super) template_lists: BTreeMap<Name, Arc<[Arc<Schedule>]>>,
     pub(super) used_routines: BTreeSet<Name>,
     /// It is `None` while a town runs, since entities then come and go.
     pub(super) entity_table: Option<Arc<EntityTable>>,
@@ -46,7 +49,9 @@ impl<'a> ContentReader<'a> {
             conditions: Cow::Borrowed(&town.conditions),
             named_conditions: NamedConditions::default(),
             routines: Cow::Borrowed(&town.routines),
-            routine_gaps: BTreeMap::new(),
+            shared_gaps: BTreeMap::new(),
+            templates: Cow::Borrowed(&town.templates),
+            template_lists: BTreeMap::new(),
             used_routines: BTreeSet::new(),
             entity_table: None,
         }
@@ -69,4 +74,6 @@ pub(super) struct Gaps {
     pub span: Span,
     /// The minutes of each gap, and whether a block next to it allows the warning.
     pub ranges: Vec<(Range<u32>, bool)>,
+    /// If they are a routine's or a template's: how messages name that.
+    pub shared_owner: Option<String>,
 }

@@ -1,110 +1,161 @@
-//! Routines, an NPC's schedules, and `use`.
+//! Routines, and the schedules of NPCs and templates.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::block_layout::BlockLayout;
-use super::command_lists::is_command_list;
 use super::condition_users::ConditionUser;
 use super::declarations::EntityDeclaration;
-use super::reader::ContentReader;
+use super::fragments::{BlockSource, Siblings, uses};
+use super::reader::{ContentReader, Gaps};
+use crate::author::formats::is_command_list;
 use crate::author::ids::{declare, id_of, id_span};
-use crate::author::report::{Report, keys};
-use crate::author::schema::fields;
-use crate::content::{Rank, Schedule, Source};
+use crate::author::inheritance;
+use crate::author::report::Report;
+use crate::content::{Rank, Schedule, Source, Template};
 use crate::text::{Json, Name};
 
-/// Where a schedule's blocks come from.
-#[derive(Default)]
-pub(super) struct BlockSource {
-    pub layout: BlockLayout,
-    /// The routine that `use` names. Its `source`, `when`, `decide` and `partial` are inherited.
-    routine: Option<Arc<Schedule>>,
-}
-
-/// Schedules that may `use` each other.
-struct Siblings<'j> {
-    items: &'j [&'j Json],
-    ids: BTreeMap<Name, usize>,
-    kind: &'static str,
-}
+/// Schedules in the order in which they are tried, each with the minutes that it leaves uncovered.
+type ScheduleList = Vec<(Arc<Schedule>, Option<Gaps>)>;
 
 impl ContentReader<'_> {
     pub(super) fn routines(&mut self, items: &[Json]) {
         let (ids, items) = (declare(items, "routine", self.report), Vec::from_iter(items));
-        let siblings = Siblings { items: &items, ids, kind: "routine" };
+        let siblings = Siblings { items: &items, ids, others: &[], kind: "routine" };
         for (json, block_source) in items.iter().zip(self.block_sources(&siblings)) {
             let id = id_of(json);
-            let schedule = self.schedule(json, id.clone(), &block_source, ConditionUser::LaterNpc);
-            if let Some(gap) = &block_source.layout.gap {
-                self.routine_gaps.insert(id.clone(), gap.clone());
-            }
-            self.used_routines.extend(json.given("use").and_then(Json::as_name).cloned());
+            let (schedule, gaps) = self.schedule(json, id.clone(), block_source, ConditionUser::LaterNpc);
+            self.share_gaps(&schedule, gaps, || format!("routine `{id}`"));
+            self.used_routines.extend(uses(json).iter().filter_map(Json::as_name).cloned());
             self.routines.to_mut().entry(id).or_insert(Arc::new(schedule));
+        }
+    }
+
+    /// Keeps the gaps of a schedule that NPCs share, until it is known whether any leaves them open.
+    fn share_gaps(&mut self, schedule: &Schedule, gaps: Option<Gaps>, owner: impl FnOnce() -> String) {
+        if let Some(mut gaps) = gaps {
+            gaps.shared_owner.get_or_insert_with(owner);
+            self.shared_gaps.entry(schedule.blocks.as_ptr()).or_insert(gaps);
         }
     }
 
     /// Warns of gaps in routines that no NPC uses, since an NPC that is spawned later may use them.
     pub(super) fn warn_of_gaps_in_unused_routines(&mut self) {
-        for (id, gap) in std::mem::take(&mut self.routine_gaps) {
-            if !self.used_routines.contains(&id) && should_fill_the_day(&self.routines[&id]) {
-                self.warn_of_gaps(&gap, &format!("routine `{id}`"), &[]);
+        let unused = self.routines.values().filter(|routine| !self.used_routines.contains(&routine.id));
+        for routine in Vec::from_iter(unused.filter(|routine| should_fill_the_day(routine)).cloned()) {
+            if let Some(gaps) = self.layout_of(&routine).gap {
+                self.report_gaps(&gaps, &routine.id, Some(&[]));
             }
         }
     }
 
-    /// Reads an NPC's `schedules` and `routine`.
-    pub(super) fn schedules_of(&mut self, json: &Json, npc: &EntityDeclaration) -> Vec<Arc<Schedule>> {
+    pub(super) fn template_schedules(&mut self, json: &Json, id: &str) -> Arc<[Arc<Schedule>]> {
+        let listed = self.listed_schedules(json, &[], ConditionUser::LaterNpc, Rank::of_template);
+        let share = |(schedule, gaps): (Arc<Schedule>, _)| {
+            self.share_gaps(&schedule, gaps, || format!("template {id}'s schedule `{}`", schedule.id));
+            schedule
+        };
+        listed.into_iter().map(share).collect()
+    }
+
+    /// Reads an NPC's `schedules` and `routine`, and adds those of her template.
+    pub(super) fn schedules_of(
+        &mut self,
+        json: &Json,
+        template: Option<&Template>,
+        npc: &EntityDeclaration,
+    ) -> Arc<[Arc<Schedule>]> {
+        if let Some(template) = template.filter(|template| replaces_a_fragment(json, &template.json)) {
+            return self.schedules_of(&inheritance::merged(json, &template.json), None, npc);
+        }
+        let inherited = template
+            .and_then(|template| Some(template.def.npc.as_ref()?.schedules.clone()))
+            .unwrap_or_default();
+        let mut list = self.listed_schedules(json, &inherited, ConditionUser::Npc(npc), Rank::of_own);
+        let own = list.len();
+        for schedule in inherited.iter() {
+            if list[..own].iter().all(|(other, _)| other.id != schedule.id) {
+                let used_at = json.given("template").unwrap_or(json).span;
+                schedule.when.iter().for_each(|when| self.check_user(when, ConditionUser::Npc(npc), used_at));
+                list.push((schedule.clone(), self.layout_of(schedule).gap));
+            }
+        }
+        if let Some(name) = json.given("routine").or_else(|| template?.json.given("routine"))
+            && let Some(BlockSource { layout, routine: Some(routine) }) =
+                self.routine(name, std::iter::empty())
+        {
+            if list.iter().all(|(other, _)| other.id != routine.id) {
+                routine
+                    .when
+                    .iter()
+                    .for_each(|when| self.check_user(when, ConditionUser::Npc(npc), name.span));
+                list.push((routine, layout.gap));
+            } else if json.given("routine").is_some() {
+                self.report.duplicate(name.span, "schedule of this NPC", &routine.id);
+            }
+        }
+        let schedules: Arc<[_]> = list.iter().map(|(schedule, _)| schedule.clone()).collect();
+        for (index, (schedule, gaps)) in list.iter().enumerate() {
+            // An inherited schedule may be there only as a fragment for her own.
+            let is_hidden = index >= own
+                && template.is_some()
+                && schedules[..index]
+                    .iter()
+                    .any(|earlier| should_fill_the_day(earlier) && earlier.when.is_none());
+            if let Some(gaps) = gaps.as_ref().filter(|_| should_fill_the_day(schedule) && !is_hidden) {
+                self.report_gaps(gaps, &schedule.id, Some(&schedules));
+            }
+        }
+        // Most NPCs of a template have just the same list.
+        match template.filter(|_| own == 0 && json.given("routine").is_none()) {
+            Some(_) if schedules.len() == inherited.len() => inherited,
+            Some(template) => self.template_lists.entry(template.def.id.clone()).or_insert(schedules).clone(),
+            None => schedules,
+        }
+    }
+
+    /// Reads the field `schedules`. They may `use` each other, and those that are `inherited`.
+    fn listed_schedules(
+        &mut self,
+        json: &Json,
+        inherited: &[Arc<Schedule>],
+        user: ConditionUser,
+        rank: fn(usize) -> Rank,
+    ) -> ScheduleList {
         let listed = self.report.list(json.given("schedules")).unwrap_or_default();
         let (commands, items): (Vec<&Json>, Vec<&Json>) =
             listed.iter().partition(|json| is_command_list(json));
-        let mut siblings = Siblings { items: &items, ids: BTreeMap::new(), kind: "schedule" };
-        let mut ids = Vec::new();
+        let (mut ids, mut in_order) = (BTreeMap::new(), Vec::new());
         for (index, json) in items.iter().enumerate() {
             let id =
                 self.report.id(json.given("id")).unwrap_or_else(|| format!("schedule {}", index + 1).into());
-            if siblings.ids.insert(id.clone(), index).is_some() {
+            if ids.insert(id.clone(), index).is_some() {
                 self.report.duplicate(id_span(json), "schedule of this NPC", &id);
             }
-            ids.push(id);
+            in_order.push(id);
         }
-        let (mut schedules, mut with_gaps) = (Vec::new(), Vec::new());
-        for ((json, id), block_source) in items.iter().zip(ids).zip(self.block_sources(&siblings)) {
-            let rank = Rank::of_own(schedules.len());
-            let schedule =
-                Schedule { rank, ..self.schedule(json, id, &block_source, ConditionUser::Npc(npc)) };
-            if should_fill_the_day(&schedule) && block_source.layout.gap.is_some() {
-                with_gaps.push((block_source, schedule.id.clone()));
-            }
-            schedules.push(Arc::new(schedule));
+        let command_lists = self.command_lists(&commands, &mut ids.keys().cloned().collect());
+        // A routine goes before a command list of the same name.
+        let usable =
+            command_lists.iter().filter(|list| !self.routines.contains_key(&list.id)).chain(inherited);
+        let siblings =
+            Siblings { items: &items, ids, others: &Vec::from_iter(usable.cloned()), kind: "schedule" };
+        let mut list = ScheduleList::new();
+        for ((json, id), block_source) in items.iter().zip(in_order).zip(self.block_sources(&siblings)) {
+            let (schedule, gaps) = self.schedule(json, id, block_source, user);
+            list.push((Arc::new(Schedule { rank: rank(list.len()), ..schedule }), gaps));
         }
-        let mut taken = siblings.ids.into_keys().collect();
-        schedules.extend(self.command_lists(&commands, &mut taken));
-        if let Some(name) = json.given("routine")
-            && let Some(block_source) = self.routine(name, &BTreeMap::new())
-            && let Some(routine) = block_source.routine.clone()
-        {
-            if taken.contains(&routine.id) {
-                self.report.duplicate(name.span, "schedule of this NPC", &routine.id);
-            }
-            if should_fill_the_day(&routine) && block_source.layout.gap.is_some() {
-                with_gaps.push((block_source, routine.id.clone()));
-            }
-            routine.when.iter().for_each(|when| self.check_user(when, ConditionUser::Npc(npc), name.span));
-            schedules.push(routine);
-        }
-        with_gaps.iter().for_each(|(block_source, id)| self.report_gaps(block_source, id, Some(&schedules)));
-        schedules
+        list.extend(command_lists.into_iter().map(|schedule| (schedule, None)));
+        list
     }
 
     fn schedule(
         &mut self,
         json: &Json,
         id: Name,
-        block_source: &BlockSource,
+        BlockSource { layout, routine }: BlockSource,
         user: ConditionUser,
-    ) -> Schedule {
-        let routine = block_source.routine.as_deref();
+    ) -> (Schedule, Option<Gaps>) {
+        let routine = routine.as_deref();
         let sources = Source::AUTHORED.map(|source| (source.name(), source));
         // An unreadable source is taken as `work`, which raises no warnings about gaps.
         let source =
@@ -112,14 +163,14 @@ impl ContentReader<'_> {
         let when = self
             .condition(json.given("when"), ("schedule", &id), user)
             .or_else(|| routine?.when.clone().inspect(|when| self.check_user(when, user, json.span)));
-        if self.report.flag(json.given("full_day")) == Some(true) {
-            self.report_gaps(block_source, &id, None);
+        if let (Some(true), Some(gaps)) = (self.report.flag(json.given("full_day")), &layout.gap) {
+            self.report_gaps(gaps, &id, None);
         }
         let source = source.or(routine.map(|routine| routine.source)).unwrap_or(Source::Routine);
         // `partial` is inherited only if the routine's differs from the default for its source.
         let inherited = routine.filter(|routine| routine.partial != (routine.source == Source::Calendar));
         let partial = self.report.flag(json.given("partial")).or(inherited.map(|routine| routine.partial));
-        Schedule {
+        let schedule = Schedule {
             id,
             source,
             when,
@@ -127,87 +178,36 @@ impl ContentReader<'_> {
             at_dawn: decide(json, self.report).or(routine.map(|routine| routine.at_dawn)).unwrap_or(false),
             rank: Rank::LAST,
             open_ended: false,
-            blocks: block_source.layout.blocks.clone(),
+            blocks: layout.blocks,
             span: json.span,
-        }
+        };
+        (schedule, layout.gap)
     }
 
-    /// Reports gaps as warnings if the NPC's other schedules are given, and otherwise as errors. A routine's
-    /// gaps are not attributed to any one NPC.
-    fn report_gaps(&mut self, block_source: &BlockSource, id: &str, npc_schedules: Option<&[Arc<Schedule>]>) {
-        let Some(gaps) = &block_source.layout.gap else { return };
-        let owner = match (&block_source.routine, &self.report.npc) {
-            (Some(routine), _) => format!("routine `{}`", routine.id),
+    /// Reports gaps as warnings if the NPC's other schedules are given, and otherwise as errors. Those of a shared
+    /// schedule are not attributed to any one NPC.
+    fn report_gaps(&mut self, gaps: &Gaps, id: &str, npc_schedules: Option<&[Arc<Schedule>]>) {
+        let owner = match (&gaps.shared_owner, &self.report.npc) {
+            (Some(owner), _) => owner.clone(),
             (None, Some(npc)) => format!("{npc}'s schedule `{id}`"),
             (None, None) => format!("routine `{id}`"),
         };
-        let npc = self.report.npc.take_if(|_| block_source.routine.is_some());
+        let npc = self.report.npc.take_if(|_| gaps.shared_owner.is_some());
         match npc_schedules {
             Some(npc_schedules) => self.warn_of_gaps(gaps, &owner, npc_schedules),
             None => self.refuse_gaps(gaps, &owner),
         }
         self.report.npc = self.report.npc.take().or(npc);
     }
+}
 
-    /// Finds each schedule's blocks: its own, or those at the end of its chain of `use`.
-    fn block_sources(&mut self, siblings: &Siblings) -> Vec<BlockSource> {
-        let mut block_sources = Vec::new();
-        let mut uses = vec![None; siblings.items.len()];
-        for (index, json) in siblings.items.iter().enumerate() {
-            let name = json.given("use").and_then(Json::as_str).filter(|_| json.given("blocks").is_none());
-            uses[index] =
-                name.and_then(|name| siblings.ids.get(name).copied()).filter(|&other| other != index);
-            let what = format!("a {}", siblings.kind);
-            let is_object =
-                self.report.object(*json, &what, &[fields::SCHEDULE, fields::OWN_SCHEDULE]).is_some();
-            let own = (is_object && uses[index].is_none())
-                .then(|| self.own_block_source(json, &what, &siblings.ids));
-            block_sources.push(own.flatten().unwrap_or_default());
-        }
-        for index in 0..block_sources.len() {
-            let mut chain = vec![index];
-            while let Some(next) = chain.last().and_then(|&last| uses[last].take()) {
-                chain.push(next);
-            }
-            let Some((&end, users)) = chain.split_last() else { continue };
-            if users.contains(&end) {
-                let json = siblings.items[end];
-                let message = format!("{}s use each other in a circle, so none has blocks", siblings.kind);
-                self.report.bad_value::<()>(json.given("use").unwrap_or(json).span, message);
-            }
-            for &user in users {
-                block_sources[user] =
-                    BlockSource { layout: block_sources[end].layout.clone(), routine: None };
-            }
-        }
-        block_sources
-    }
-
-    pub(super) fn own_block_source(
-        &mut self,
-        json: &Json,
-        what: &str,
-        siblings: &BTreeMap<Name, usize>,
-    ) -> Option<BlockSource> {
-        self.report.not_both(json, what, ["blocks", "use"]);
-        if let (None, Some(name)) = (json.given("blocks"), json.given("use")) {
-            return self.routine(name, siblings);
-        }
-        let blocks = self.report.required(json, &format!("{what} with no `use`"), "blocks")?;
-        Some(BlockSource { layout: self.blocks(blocks, json.span), routine: None })
-    }
-
-    fn routine(&mut self, json: &Json, siblings: &BTreeMap<Name, usize>) -> Option<BlockSource> {
-        let name = self.report.text(json)?;
-        let Some(routine) = self.routines.get(&name).cloned() else {
-            let known = keys(&self.routines).chain(keys(siblings).filter(|id| *id != &*name));
-            return self.report.unknown(json.span, "routine", &name, known);
-        };
-        let layout =
-            BlockLayout { blocks: routine.blocks.clone(), gap: self.routine_gaps.get(&name).cloned() };
-        self.used_routines.insert(name);
-        Some(BlockSource { layout, routine: Some(routine) })
-    }
+/// Whether one of her own schedules stands in for what her template's `use`. Those must then be read again for her.
+fn replaces_a_fragment(npc: &Json, template: &Json) -> bool {
+    let [own, inherited] =
+        [npc, template].map(|json| json.given("schedules").map_or(&[][..], Json::one_or_many));
+    let is_used =
+        |id: &Json| inherited.iter().any(|other| uses(other).contains(id) && other.get("id") != Some(id));
+    own.iter().filter_map(|schedule| schedule.given("id")).any(is_used)
 }
 
 /// Whether gaps in a schedule deserve a warning, because no lower source fills them.

@@ -36,6 +36,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         walls: Default::default(),
         atlas: Default::default(),
         routines: Default::default(),
+        templates: Default::default(),
         entities: Default::default(),
         events: Default::default(),
         story: Default::default(),
@@ -45,6 +46,12 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         sources: Default::default(),
         warnings: Default::default(),
         allowances: Default::default(),
+        closed: Default::default(),
+        unopened_grids: Default::default(),
+        unnamed_sites: Default::default(),
+        mods: Default::default(),
+        inputs: std::sync::Arc::new(()),
+        patched: None,
     }
 }
 

@@ -22,7 +22,7 @@ impl ContentReader<'_> {
 
     fn wall(
         &mut self,
-        UnreadWall { world, json, name: made_name, nodes }: &UnreadWall,
+        UnreadWall { world, json, name: made_name, cells }: &UnreadWall,
         number: u32,
         ids: &mut BTreeSet<Name>,
     ) -> Option<Wall> {
@@ -35,13 +35,13 @@ impl ContentReader<'_> {
             self.report.duplicate(id_span(json), "wall in this world", &name);
         }
         let when = self.condition(json.given("when"), ("wall", &id), ConditionUser::Wall);
-        let mut sites = match nodes {
-            Some(nodes) => nodes.iter().map(|&node| Site { world: *world, node }).collect(),
+        let mut sites = match cells {
+            Some(cells) => geometry.walkable_sites(cells).collect(),
             None => self.wall_sites(json, geometry)?,
         };
         sites.sort_unstable();
         sites.dedup();
-        Some(Wall { id, sites, when: when.unwrap_or(Condition::All(Vec::new())) })
+        (!sites.is_empty()).then(|| Wall { id, sites, when: when.unwrap_or(Condition::All(Vec::new())) })
     }
 
     fn wall_sites(&mut self, json: &Json, geometry: WorldGeometry) -> Option<Vec<Site>> {
@@ -78,6 +78,6 @@ impl ContentReader<'_> {
             Some(name) => self.place_in(geometry.id, name, json.span)?,
             None => self.report.point(json).and_then(|point| self.place_at(geometry.id, point, json.span))?,
         };
-        Some(place.spots.iter().chain([&place.at]).map(|at| at.site).collect())
+        Some(place.unmoved().sites().collect())
     }
 }

@@ -78,6 +78,8 @@ field_sets! {
         "portals": list(named("portal")),
         /// Schedules that NPCs share.
         "routines": list(named("schedule").requires(["id"])),
+        /// What NPCs have in common. Each has the fields of an NPC.
+        "templates": list(named("npc")),
         /// Those whom schedules move.
         "npcs": list(named("npc")),
         /// Calendar schedules for many NPCs at once.
@@ -85,9 +87,55 @@ field_sets! {
         /// Beats, which fire by themselves when their conditions come true.
         "story": list(named("beat")),
         /// Things that no schedule moves.
-        "entities": list(if_any_key(&["schedules", "routine"], named("npc"), named("entity"))),
+        "entities": list(if_any_key(&["schedules", "routine", "template"], named("npc"), named("entity"))),
     }
 
+    /// Only a `mod.json` has these.
+    MOD {
+        "id": named("id"),
+        /// The name that players see.
+        "name": text(),
+        /// Your own data, such as a version and an author. Townclock does not read it.
+        "meta": anything(),
+        /// The encoding of the mod's files that have no byte-order mark: `utf-8` unless given.
+        "encoding": text(),
+        /// The ids of mods that must be loaded too. It applies after them.
+        "needs": one_or_many(text()),
+        /// The ids of mods that it applies after, if they are loaded.
+        "after": one_or_many(text()),
+    }
+    /// A mod's files have this besides their sections.
+    PATCH {
+        /// Changes to what the town and other mods hold, in order.
+        "patch": one_or_many(object(&[EDIT, ALLOW]).requires(["target"])),
+    }
+    /// An item of `patch`. It has one of `add`, `set`, `remove` and `cells`.
+    EDIT {
+        /// A path of sections, ids and keys, such as `npcs/ola/schedules/usual/blocks/lunch`.
+        "target": text(),
+        /// An item for the list at `target`. A schedule goes first, and anything else last.
+        "add": anything(),
+        /// With `add`: the id of the item that it goes before.
+        "before": text(),
+        /// With `add`: the id of the item that it goes after.
+        "after": text(),
+        /// Keys for the object at `target`. `null` removes one.
+        "set": anything(),
+        /// Removes what is at `target`.
+        "remove": anything().with("const", true),
+        /// Opens and closes cells of the grid at `target`.
+        "cells": object(&[CELLS]).requires(["rows"]),
+        /// Skips this if its target is not there.
+        "optional": boolean(),
+    }
+    CELLS {
+        /// The top left cell of `rows`.
+        "origin": named("point"),
+        /// From the top down. `.` is walkable, `#` and a space are not, and `?` leaves a cell as it is.
+        "rows": filled_list(text()),
+        /// More walkable letters, each with its cost. Those of the world's own grid count too.
+        "costs": table(positive(MAX_COST / PLAIN_COST)),
+    }
     ALLOW {
         "allow": named("allow"),
     }
@@ -138,6 +186,8 @@ field_sets! {
         "fired": named("test"),
         /// A tag that she has.
         "tag": named("test"),
+        /// Her id.
+        "id": named("test"),
         /// Odds, rolled once a day.
         "chance": number_to(1),
         /// One of these must hold.
@@ -370,6 +420,8 @@ field_sets! {
     }
 
     NPC {
+        /// The template that gives her whatever she does not have herself.
+        "template": text(),
         /// Her pace. In distance (cells) a game minute.
         "speed": positive(limits::SPEED),
         /// What each `@name` in her schedules points to.
@@ -392,8 +444,10 @@ field_sets! {
         "full_day": boolean(),
         /// In any order. They may not overlap.
         "blocks": list(named("block")),
-        /// In place of `blocks`: another of her schedules, or a routine.
-        "use": text(),
+        /// Others of her schedules, or routines. Her own `blocks` lie over them, and an earlier one over a later.
+        "use": one_or_many(text()),
+        /// Moves the blocks that `use` brings by so many minutes, later or earlier.
+        "shift": of_type("integer").with("minimum", -1439).with("maximum", 1439),
         "allow": named("allow"),
     }
 
@@ -588,6 +642,10 @@ field_sets! {
         "start_location": of_types(["string", "array", "object"]),
         /// On arrival: a place's name, or `[x, y]`.
         "end_location": of_types(["string", "array", "object"]),
+        /// In place of `map_name` and both locations: where she goes, from wherever she is.
+        "at": named("location"),
+        /// What she does, for your game to read.
+        "activity": text(),
         "allow": named("allow"),
     }
 

@@ -25,7 +25,7 @@ fn document() -> Json {
         ("$schema", "https://json-schema.org/draft/2020-12/schema".into()),
         ("$comment", NOTICE.into()),
         ("title", "Townclock".into()),
-        ("description", "A town file, or any JSON file that a town includes.".into()),
+        ("description", "A town file, a mod, or any JSON file that they include.".into()),
         ("if", of_type("array").into()),
         ("then", anything().with("items", named("file")).into()),
         ("else", named("file").into()),
@@ -37,13 +37,21 @@ fn document() -> Json {
 const NAMED_TYPES: FieldSet = field_set! {
     "file": if_any_key(&["ScheduleId", "NPCId"], named("definition"), if_any_key(
         &["id"],
-        if_any_key(&["grid", "network", "places", "walls", "kind", "scale"], named("world"), named("npc")),
-        if_any_key(&["format"], named("town"), named("part")),
+        if_any_key(&["grid", "network", "places", "walls", "kind", "scale"], named("world"), if_any_key(
+            &[super::fields::SECTIONS, &["patch", "needs", "after"]].concat(),
+            named("mod"),
+            named("npc"),
+        )),
+        if_any_key(&["format"], named("town"), if_any_key(&["patch"], named("modPart"), named("part"))),
     )),
     /// A town file.
     "town": object(&[PREAMBLE, SETTINGS, SECTIONS, ALLOW]).requires(["format"]),
     /// An included file.
     "part": object(&[PREAMBLE, SECTIONS]),
+    /// A `mod.json`.
+    "mod": object(&[PREAMBLE, MOD, SECTIONS, PATCH, ALLOW]).requires(["id"]),
+    /// A file that a mod includes, or the body of a patch that is made in play.
+    "modPart": object(&[PREAMBLE, SECTIONS, PATCH]),
     /// Any text without `/` that does not start with `@` or read as coordinates.
     "id": matching("^[^/@][^/]*$"),
     /// `HH:MM`. Hours run to 47: `25:30` is in the night that follows.
@@ -81,8 +89,8 @@ const NAMED_TYPES: FieldSet = field_set! {
     "portal": object(&[PORTAL]).requires(["from", "to"]),
     "npc": object(&[PREAMBLE, ENTITY, NPC, COMMAND_NPC]).requires(["id"]),
     "entity": object(&[ENTITY, PLACEMENT]).requires(["id"]),
-    "schedule": object(&[SCHEDULE, OWN_SCHEDULE]).requires_one(["blocks", "use"]),
-    "event": object(&[SCHEDULE, EVENT]).requires(["id"]).requires_one(["blocks", "use"]),
+    "schedule": object(&[SCHEDULE, OWN_SCHEDULE]).requires_any(["blocks", "use"]),
+    "event": object(&[SCHEDULE, EVENT]).requires(["id"]).requires_any(["blocks", "use"]),
     /// Two opposite corners.
     "box": any_of([short_list(named("point"), 2, 2), short_list(of_type("number"), 4, 4)]),
     /// Where she goes.

@@ -51,6 +51,11 @@ impl Schema {
         self.with("oneOf", each_required(&keys))
     }
 
+    /// Requires at least one of the keys.
+    pub fn requires_any(self, keys: [&str; 2]) -> Self {
+        self.with("anyOf", each_required(&keys))
+    }
+
     /// Requires an object to have some member.
     pub fn not_empty(self) -> Self {
         self.with("minProperties", 1)

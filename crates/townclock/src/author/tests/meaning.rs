@@ -139,6 +139,10 @@ impl Scope for Minute {
         false
     }
 
+    fn id(&self) -> Option<&crate::text::Name> {
+        None
+    }
+
     fn minute_of_day(&self) -> u32 {
         self.0
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::author::native::locations_of;
 use crate::author::read_override;
 use crate::content::{Condition, Place, Subject};
 use crate::digest::{mix, of_value};
@@ -132,9 +131,9 @@ fn assert_sound(content: &Content) {
             BTreeSet::from_iter(npc.schedules.iter().map(|schedule| &schedule.id)).len(),
             npc.schedules.len()
         );
-        for schedule in &npc.schedules {
+        for schedule in npc.schedules.iter() {
             assert_blocks_sound(&schedule.blocks);
-            for location in schedule.blocks.iter().flat_map(locations_of) {
+            for location in schedule.blocks.iter().flat_map(crate::content::Block::locations) {
                 assert!(!matches!(location, Location::Binding(name) if !npc.binding_names.contains(name)));
             }
             schedule.when.iter().for_each(|when| {

@@ -41,8 +41,13 @@ fn each_kind_of_object_has_the_same_fields_in_both() {
     let mut files = super::sample_files();
     files.insert("smith.json", include_bytes!("../../../../../conformance/records/smith.json").into());
     files.insert("part.json", "{}".into());
+    files.insert("mod/mod.json", r#"{"id": "m", "include": "more.json"}"#.into());
+    files.insert("mod/more.json", r#"{"patch": [{"target": "worlds/a", "cells": {}}]}"#.into());
     let (mut loader, mut report) = (FileLoader::new(&files), Report::default());
-    let sections = loader.gather("more.json", Ok(MORE.into()), &mut report).unwrap();
+    let sections = loader.gather("more.json", Ok(MORE.into()), &["mod".into()], &mut report).unwrap();
+    for json in &sections.maps {
+        crate::author::maps::read(json, &mut Default::default(), &mut loader, &mut report);
+    }
     native::read(sections, &mut loader, &mut report);
     let read: BTreeSet<KeySet> = report.known_fields.into_iter().map(comparable).collect();
     let mut described = BTreeSet::new();

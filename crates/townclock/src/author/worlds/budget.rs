@@ -6,7 +6,7 @@ use crate::space::{MAX_GRID_CELLS, Point, UNIT};
 use crate::text::Span;
 
 /// Counts a town's cells before they are allocated, since a small file can ask for very many.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::author) struct CellBudget(u64);
 
 impl CellBudget {
@@ -31,6 +31,18 @@ impl CellBudget {
         span: Span,
         report: &mut Report,
     ) -> Option<usize> {
+        self.grow_grid(origin, size, 0, span, report)
+    }
+
+    /// As [`grid`](Self::grid), for one of which so many cells are `counted` already.
+    pub fn grow_grid(
+        &mut self,
+        origin: [i32; 2],
+        size: [u32; 2],
+        counted: usize,
+        span: Span,
+        report: &mut Report,
+    ) -> Option<usize> {
         let [width, height] = size;
         let cells = u64::from(width) * u64::from(height);
         if cells > MAX_GRID_CELLS {
@@ -41,6 +53,6 @@ impl CellBudget {
         }
         let far = |axis: usize| (i64::from(origin[axis]) + i64::from(size[axis]) - 1) * UNIT;
         report.bounded(Point { x: far(0), y: far(1), z: 0 }, span)?;
-        self.spend(cells, span, report).map(|()| cells as usize)
+        self.spend(cells - counted as u64, span, report).map(|()| cells as usize)
     }
 }

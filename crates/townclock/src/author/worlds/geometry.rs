@@ -39,8 +39,7 @@ pub(super) fn grid(
     let costs = json.given("costs").map_or(Some(Vec::new()), |json| letter_costs(json, report));
     let (file, rows, walkable, walls, usual_moves);
     if let Some(name) = json.given("file") {
-        let path = loader.resolve(&report.filled_text(name)?, name.span);
-        file = loader.load(&path, name.span, report)?;
+        file = loader.load_named(name, report)?;
         (rows, walkable, walls, usual_moves) = (moving_ai_rows(&file, report)?, ".GS", "@OTW", Moves::Eight);
     } else {
         let listed = report.required(json, "a grid", "rows");
@@ -73,7 +72,7 @@ pub(super) fn grid(
     Some(Grid::new(origin, size[0], size[1], moves.unwrap_or(usual_moves), cells))
 }
 
-fn origin(json: &Json, report: &mut Report) -> Option<[i32; 2]> {
+pub(in crate::author) fn origin(json: &Json, report: &mut Report) -> Option<[i32; 2]> {
     match report.point(json)? {
         Point { x, y, z: 0 } if x % UNIT == 0 && y % UNIT == 0 => {
             Some([(x / UNIT) as i32, (y / UNIT) as i32])
@@ -82,7 +81,7 @@ fn origin(json: &Json, report: &mut Report) -> Option<[i32; 2]> {
     }
 }
 
-fn letter_costs(json: &Json, report: &mut Report) -> Option<Vec<(char, u32)>> {
+pub(in crate::author) fn letter_costs(json: &Json, report: &mut Report) -> Option<Vec<(char, u32)>> {
     let mut costs = Vec::new();
     for Member { key, key_span, value } in report.table(json)? {
         if key.chars().count() != 1 {

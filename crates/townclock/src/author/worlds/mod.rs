@@ -1,25 +1,34 @@
 //! Worlds and their places.
 
 mod budget;
+mod cell_edits;
 mod geometry;
+mod map_worlds;
 mod moving_ai;
 mod places;
+mod warp;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(super) use budget::CellBudget;
+pub(super) use cell_edits::{CellEdits, closed_by};
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use geometry::moves;
+pub(super) use geometry::{letter_costs, origin};
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+pub(super) use map_worlds::MapWall;
+pub(super) use map_worlds::{MapWorld, MapWorlds};
 pub(super) use places::WorldGeometry;
+pub(super) use warp::Warp;
 
 use super::files::FileLoader;
 use super::ids::id_span;
 use super::limits;
 use super::report::Report;
 use super::schema::fields;
-use crate::content::{Facing, World};
-use crate::space::{MAX_SCALE, Shape, Site, Terrain, UNIT, WorldId};
-use crate::text::{Code, Finding, Json, Member, Name, Span, find_id};
+use crate::content::{ClosedCells, Facing, World};
+use crate::space::{Grid, MAX_SCALE, Shape, Site, Terrain, UNIT, WorldId};
+use crate::text::{Code, Finding, Json, Member, Name, Span};
 
 /// The worlds read so far.
 #[derive(Default)]
@@ -30,6 +39,11 @@ pub(super) struct Worlds {
     pub unreadable: UnreadableNames,
     pub budget: CellBudget,
     pub walls: Vec<UnreadWall>,
+    pub warps: Vec<(WorldId, Warp)>,
+    pub cell_edits: CellEdits,
+    pub closed: ClosedCells,
+    /// See [`Content::unopened_grids`](crate::Content::unopened_grids).
+    pub unopened_grids: BTreeMap<WorldId, Grid>,
 }
 
 /// A wall whose condition must wait until all that it may name is known.
@@ -39,7 +53,7 @@ pub(super) struct UnreadWall {
     /// What a map's rule calls it.
     pub name: Option<Name>,
     /// Its cells, if a map gives them and `json` does not.
-    pub nodes: Option<Vec<u32>>,
+    pub cells: Option<Vec<[i32; 2]>>,
 }
 
 /// The worlds and places that were declared but could not be read. A reference to one raises no further
@@ -51,27 +65,14 @@ pub(super) struct UnreadableNames {
 }
 
 /// A world that has not been added yet, and so has no places.
-pub(super) struct PendingWorld {
-    pub id: Name,
-    pub id_span: Span,
-    #[cfg_attr(not(any(feature = "ldtk", feature = "tiled")), expect(dead_code))]
-    pub span: Span,
-    pub interior: bool,
-    pub scale: u64,
+struct PendingWorld {
+    id: Name,
+    id_span: Span,
+    interior: bool,
+    scale: u64,
     /// `None` if it could not be read.
-    pub shape: Option<Shape>,
-    pub nodes: Vec<Name>,
-}
-
-impl PendingWorld {
-    /// An overworld with no shape yet, unless `options` has a `kind` or a `scale`.
-    pub fn new(id: Name, span: Span, options: &Json, report: &mut Report) -> Self {
-        let interior = report
-            .choice(options.given("kind"), &[("overworld", false), ("interior", true)])
-            .unwrap_or(false);
-        let scale = report.positive(options.given("scale"), MAX_SCALE as i64 / UNIT).unwrap_or(UNIT as u64);
-        Self { id, id_span: span, span, interior, scale, shape: None, nodes: Vec::new() }
-    }
+    shape: Option<Shape>,
+    nodes: Vec<Name>,
 }
 
 /// A place of a world with no geometry.
@@ -82,75 +83,74 @@ struct BarePlace {
 }
 
 impl Worlds {
-    pub fn read(&mut self, json: &Json, loader: &mut FileLoader, report: &mut Report) {
-        let id = WorldId(self.worlds.len() as u32);
-        self.read_ground(json, loader, report);
-        if self.worlds.len() > id.0 as usize {
-            self.add_walls(id, json, report);
+    /// `map` is the ground of a world that an editor made.
+    pub fn read(
+        &mut self,
+        json: &Json,
+        mut map: Option<MapWorld>,
+        loader: &mut FileLoader,
+        report: &mut Report,
+    ) {
+        let world = WorldId(self.worlds.len() as u32);
+        self.read_ground(json, map.as_mut().map(|map| map.grid.take()), loader, report);
+        if self.worlds.len() == world.0 as usize {
+            return;
         }
-    }
-
-    fn add_walls(&mut self, world: WorldId, json: &Json, report: &mut Report) {
-        let walls = report.list(json.given("walls")).unwrap_or_default();
-        self.walls.extend(walls.iter().map(|json| UnreadWall {
+        let (walls, warps) = map.map(|map| (map.walls, map.warps)).unwrap_or_default();
+        self.warps.extend(warps.into_iter().map(|warp| (world, warp)));
+        let of_map = walls.into_iter().map(|wall| UnreadWall {
+            world,
+            json: wall.json,
+            name: wall.name,
+            cells: Some(wall.cells),
+        });
+        let listed = report.list(json.given("walls")).unwrap_or_default();
+        self.walls.extend(of_map.chain(listed.iter().map(|json| UnreadWall {
             world,
             json: json.clone(),
             name: None,
-            nodes: None,
-        }));
+            cells: None,
+        })));
     }
 
-    fn read_ground(&mut self, json: &Json, loader: &mut FileLoader, report: &mut Report) {
+    fn read_ground(
+        &mut self,
+        json: &Json,
+        map: Option<Option<Grid>>,
+        loader: &mut FileLoader,
+        report: &mut Report,
+    ) {
         let id = report
             .object(json, "a world", &[fields::WORLD])
             .and_then(|json| report.required_id(json, "a world"));
         let Some(id) = id else { return report.mark_incomplete("world") };
+        let interior =
+            report.choice(json.given("kind"), &[("overworld", false), ("interior", true)]).unwrap_or(false);
+        let scale = report.positive(json.given("scale"), MAX_SCALE as i64 / UNIT).unwrap_or(UNIT as u64);
         let mut pending =
-            PendingWorld { id_span: id_span(json), ..PendingWorld::new(id, json.span, json, report) };
+            PendingWorld { id, id_span: id_span(json), interior, scale, shape: None, nodes: Vec::new() };
         report.not_both(json, "a world", ["grid", "network"]);
-        match (json.given("grid"), json.given("network")) {
-            (None, None) => return self.add_bare(pending, json.given("places"), report),
-            (Some(grid), None) => {
-                pending.shape = geometry::grid(grid, &mut self.budget, loader, report).map(Shape::Grid)
-            }
-            (None, Some(network)) => {
+        let grid = match (map, json.given("grid"), json.given("network")) {
+            (Some(grid), ..) => grid,
+            (None, None, None) => return self.add_bare(pending, json.given("places"), report),
+            (None, Some(grid), None) => geometry::grid(grid, &mut self.budget, loader, report),
+            (None, None, Some(network)) => {
                 if let Some((network, nodes)) = geometry::network(network, report) {
                     (pending.shape, pending.nodes) = (Some(Shape::Network(network)), nodes);
                 }
+                None
             }
-            (Some(_), Some(_)) => {}
-        }
+            (None, Some(_), Some(_)) => None,
+        };
+        let grid = grid.and_then(|grid| self.edit_cells(&pending.id, json, grid, &loader.sources, report));
         let places = json.given("places").map_or(Some(&[][..]), |places| report.table(places));
-        pending.shape = pending.shape.filter(|_| places.is_some());
+        pending.shape = pending.shape.or(grid.map(Shape::Grid)).filter(|_| places.is_some());
         self.add(pending, places.unwrap_or_default(), report);
     }
 
-    /// Adds places and walls to a map. The worlds of maps are those from `first_map` on.
-    pub fn add_to_map(&mut self, json: &Json, first_map: WorldId, report: &mut Report) {
-        report.object(json, "a list of places for a map", &[&["id", "places", "walls"]]);
-        let Some(name) = report.required_id(json, "a world") else { return };
-        match find_id(&self.ids, &name).filter(|&&id| id >= first_map) {
-            Some(id) if self.unreadable.worlds.contains(id) => {}
-            Some(&id) => {
-                self.add_places(id, json.given("places").map_or(&[], Json::members), report);
-                self.add_walls(id, json, report);
-            }
-            None => {
-                if !report.is_incomplete("world") {
-                    let message = format!(
-                        "`{name}` has places with coordinates or walls, but no `grid` or `network`, and no map has that name"
-                    );
-                    let maps = self.worlds[first_map.0 as usize..].iter().map(|world| &*world.id);
-                    report.not_among::<()>(id_span(json), message, &name, maps);
-                }
-                report.mark_incomplete("world");
-            }
-        }
-    }
-
     /// Adds a world and its places, which are as in a town file. Returns its id if it is valid.
-    pub fn add(&mut self, pending: PendingWorld, places: &[Member], report: &mut Report) -> Option<WorldId> {
-        let PendingWorld { id: name, id_span, span: _, interior, scale, shape, nodes } = pending;
+    fn add(&mut self, pending: PendingWorld, places: &[Member], report: &mut Report) -> Option<WorldId> {
+        let PendingWorld { id: name, id_span, interior, scale, shape, nodes } = pending;
         if let Some(&first) = self.ids.get(&name) {
             report.duplicate(id_span, "world", &name);
             self.unreadable.worlds.insert(first);
@@ -170,8 +170,8 @@ impl Worlds {
 
     fn add_places(&mut self, id: WorldId, members: &[Member], report: &mut Report) {
         let (world, terrain) = (&self.worlds[id.0 as usize], &self.terrains[id.0 as usize]);
-        let geometry = WorldGeometry { id, world, terrain };
-        let mut places = world.places.clone();
+        let geometry = WorldGeometry { id, world, terrain, closed: &self.closed };
+        let mut places = BTreeMap::<Name, _>::new();
         if matches!(terrain.shape, Shape::Network(_)) {
             for (name, node) in world.nodes.iter().zip(0..) {
                 places.insert(
@@ -180,7 +180,7 @@ impl Worlds {
                 );
             }
         }
-        let mut declared: BTreeSet<&Name> = world.places.keys().collect();
+        let mut declared = BTreeSet::new();
         for member @ Member { key, key_span, .. } in members {
             report.check_id(key, *key_span);
             let node = places.get(key).map(|node| node.at.clone());
@@ -214,8 +214,12 @@ impl Worlds {
         }
         pending.shape = Some(Shape::Bare { spots: pending.nodes.len() as u32 });
         let Some(id) = self.add(pending, &[], report) else { return };
-        let geometry =
-            WorldGeometry { id, world: &self.worlds[id.0 as usize], terrain: &self.terrains[id.0 as usize] };
+        let geometry = WorldGeometry {
+            id,
+            world: &self.worlds[id.0 as usize],
+            terrain: &self.terrains[id.0 as usize],
+            closed: &self.closed,
+        };
         let site = |name: &Name| Site {
             world: id,
             node: geometry.world.nodes.partition_point(|node| node < name) as u32,
@@ -254,15 +258,6 @@ impl Worlds {
         }
         Some(places)
     }
-}
-
-/// Whether an item of `worlds` only adds places or walls to a map: it has no grid or network, but its places have
-/// coordinates, or it has walls and no places.
-pub(super) fn only_adds_to_a_map(json: &Json) -> bool {
-    json.given("grid").or(json.given("network")).is_none()
-        && json.given("places").map_or(json.given("walls").is_some(), |places| {
-            places.members().iter().any(|place| has_coordinates(&place.value))
-        })
 }
 
 fn has_coordinates(place: &Json) -> bool {

@@ -7,7 +7,7 @@ use super::geometry;
 use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
-use crate::content::{Facing, Place, World};
+use crate::content::{ClosedCells, Facing, Place, World};
 use crate::space::{Point, Position, Shape, Site, Terrain, UNIT, WorldId};
 use crate::text::{Code, Finding, Json, Member, Span};
 
@@ -17,12 +17,23 @@ pub(in crate::author) struct WorldGeometry<'a> {
     pub id: WorldId,
     pub world: &'a World,
     pub terrain: &'a Terrain,
+    pub closed: &'a ClosedCells,
 }
 
 impl WorldGeometry<'_> {
     pub fn place(self, name: &str, at: Position, spots: Vec<Position>, facing: Option<Facing>) -> Arc<Place> {
         let spots = if spots.is_empty() { [at.clone()].into() } else { spots.into() };
-        Arc::new(Place { label: format!("{}/{name}", self.world.id).into(), at, spots, facing })
+        let place = Place {
+            label: format!("{}/{name}", self.world.id).into(),
+            at,
+            spots,
+            facing,
+            before_moving: None,
+        };
+        Arc::new(match self.terrain.grid() {
+            Some(grid) => self.closed.displace(grid, place),
+            None => place,
+        })
     }
 
     /// `node` is the node of the same name, if there is one.
@@ -83,6 +94,11 @@ impl WorldGeometry<'_> {
             );
             report.fail(Finding::new(Code::OffWalkable, span, message))
         })
+    }
+
+    /// The sites of those of a map's cells that no patch has made walls.
+    pub fn walkable_sites(self, cells: &[[i32; 2]]) -> impl Iterator<Item = Site> {
+        cells.iter().filter_map(move |&[x, y]| Some(self.terrain.locate(self.id, Point::cell(x, y))?.site))
     }
 
     /// Why nobody can stand at a point.

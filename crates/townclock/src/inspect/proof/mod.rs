@@ -106,7 +106,7 @@ impl<'a> Prover<'a> {
             causes: Causes::default(),
             known_invariants: BTreeMap::new(),
             regions: Vec::new(),
-            tags: content.entities.iter().flat_map(|def| &def.tags).map(|tag| &**tag).collect(),
+            tags: content.entities.iter().flat_map(|def| def.tags.iter()).map(|tag| &**tag).collect(),
             told_tags: BTreeSet::new(),
             content,
             budget,
@@ -236,7 +236,7 @@ impl<'a> Prover<'a> {
 }
 
 fn blocks(content: &Content) -> impl Iterator<Item = &Block> {
-    let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| &npc.schedules);
+    let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| npc.schedules.iter());
     let schedules = own.chain(content.events.iter().map(|event| &event.schedule));
     let overrides = content.story.iter().flat_map(|beat| &beat.overrides);
     schedules

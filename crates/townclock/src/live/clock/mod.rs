@@ -132,11 +132,12 @@ impl Town {
         self.clock.deadlines.set(npc, self.state.entities[npc].next_deadline(self.now()));
     }
 
-    /// Forgets the skips and the effects of blocks that she can neither be in nor come back to.
+    /// Forgets the skips and the effects of blocks that she can neither be in nor come back to, and yesterday's history.
     pub(super) fn forget_old_instances(&mut self) {
         let (now, entities) = (self.now(), &mut self.state.entities);
-        let with_any =
-            entities.iter().filter(|(_, npc)| !npc.skipped.is_empty() || !npc.delivered.is_empty());
+        let with_any = entities
+            .iter()
+            .filter(|(_, npc)| !npc.skipped.is_empty() || !npc.delivered.is_empty() || npc.history.is_some());
         for ix in Vec::from_iter(with_any.map(|(ix, _)| ix)) {
             let (npc, last) = (&mut *entities[ix], self.plans.day(ix).map(|day| day.step_at(now)));
             let is_in_slot = |instance: &BlockInstance| match &instance.origin {
@@ -149,6 +150,7 @@ impl Town {
                 last.as_ref().is_some_and(|step| step.instance.as_ref() == Some(instance))
             };
             let is_recent = |instance: &BlockInstance| instance.day + 1 >= now.day();
+            npc.history = None;
             npc.skipped.retain(is_recent);
             npc.delivered.retain(|done| {
                 is_recent(&done.instance) || is_in_slot(&done.instance) || is_current(&done.instance)

@@ -16,8 +16,7 @@ pub(crate) fn create(town: &mut Town, to: Option<&str>, entity: &Object) -> Resu
         json.remove("in");
         json.push("in", holder);
     }
-    let is_npc = json.given("schedules").or(json.given("routine")).is_some();
-    let start = is_npc.then(|| json.remove("at")).flatten().filter(|at| !at.is_null());
+    let start = crate::author::is_npc(&json).then(|| json.remove("at")).flatten().filter(|at| !at.is_null());
     let mut ids_generated = town.state.ids_generated;
     if json.given("id").is_none() {
         json.remove("id");
@@ -38,7 +37,7 @@ pub(crate) fn create(town: &mut Town, to: Option<&str>, entity: &Object) -> Resu
         let text = at
             .as_str()
             .ok_or_else(|| Error::bad_value(format!("`at` is a location, not {}", at.describe())))?;
-        Ok(town.place_at(text.into(), Some(&entity))?.at.clone())
+        Ok(town.destination_at(text.into(), Some(&entity))?.at.clone())
     });
     let start = start.transpose()?;
     let (def, placement) = (entity.def.clone(), std::mem::take(&mut entity.placement));

@@ -66,7 +66,7 @@ pub(crate) fn bind(town: &mut Town, npc: &str, name: &str, at: At) -> Result<(),
     if name.is_empty() || name.contains('/') || name.starts_with('@') {
         return Err(Error::bad_value(format!("`{name}` cannot name a binding; write a word, such as home")));
     }
-    let place = town.place_at(at, Some(&town.state.entities[ix]))?;
+    let place = town.destination_at(at, Some(&town.state.entities[ix]))?;
     town.state.entities[ix].bind(name.into(), place);
     town.recompile_one(ix, Job::Changed);
     Ok(())

@@ -10,6 +10,7 @@ use crate::Error;
 use crate::content::Content;
 use crate::live::{Event, EventKind, Town};
 use crate::plan::Plans;
+use crate::space::Router;
 use crate::state::{GameState, StandingCall};
 
 /// A town's state at one instant, in memory, for rewind and rollback.
@@ -18,6 +19,7 @@ use crate::state::{GameState, StandingCall};
 #[derive(Clone)]
 pub struct Snapshot {
     content: Arc<Content>,
+    router: Arc<Router>,
     state: GameState,
     plans: Plans,
     effects: Vec<Event>,
@@ -26,6 +28,8 @@ pub struct Snapshot {
 
 /// All that a load or a restore puts in place.
 pub(crate) struct Restored {
+    pub content: Arc<Content>,
+    pub router: Arc<Router>,
     pub state: GameState,
     pub plans: Plans,
     /// Those that the host had yet to take.
@@ -44,6 +48,7 @@ impl Town {
         let effects = self.waiting_effects().cloned().collect();
         Snapshot {
             content: self.content.clone(),
+            router: self.router.clone(),
             state: self.state.clone(),
             plans: self.plans.clone(),
             effects,
@@ -57,11 +62,13 @@ impl Town {
     /// # Errors
     /// If it was taken of a town with another [`Content`] value. Use a save to cross between those.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        if !Arc::ptr_eq(&self.content, &snapshot.content) {
+        if !Arc::ptr_eq(self.content.base(), snapshot.content.base()) {
             return Err(Error::refused("the snapshot is of a town with other content; use a save for that"));
         }
-        let Snapshot { state, plans, effects, waiting_days, .. } = snapshot.clone();
+        let Snapshot { content, router, state, plans, effects, waiting_days } = snapshot.clone();
         self.take_over(Restored {
+            content,
+            router,
             state,
             plans,
             effects,
@@ -73,16 +80,37 @@ impl Town {
         Ok(())
     }
 
-    pub(crate) fn take_over(&mut self, restored: Restored) {
-        let Restored { state, plans, effects, waiting_days, dropped_calls, jobs } = restored;
-        let calls_before = std::mem::replace(&mut self.state, state).calls;
-        self.plans = plans;
+    pub(crate) fn take_over(&mut self, mut restored: Restored) {
         // The rest belong to a time that no longer is, but the host must still keep its puppets in step.
         self.events.retain(|event| matches!(event.kind, EventKind::Spawn(_) | EventKind::Despawn));
         let kept = self.events.len();
-        self.events.extend(effects);
+        self.events.extend(restored.effects.drain(..));
+        let (day, jobs) =
+            (restored.state.now.day().saturating_sub(restored.waiting_days), restored.jobs.take());
+        let earlier_calls = self.put_in_place(restored);
         // The game that saved had asked for these, though a town that is made from its save has not yet.
-        self.insert_days_after(self.now().day().saturating_sub(waiting_days), kept);
+        self.insert_days_after(day, kept);
+        self.bring_up_to_date(jobs);
+        self.report_holds();
+        self.reset_groups(earlier_calls.iter());
+        self.catch_up();
+    }
+
+    /// Returns the state calls that the host may have acted on.
+    pub(crate) fn put_in_place(
+        &mut self,
+        Restored { content, router, state, plans, dropped_calls, .. }: Restored,
+    ) -> Vec<StandingCall> {
+        if !Arc::ptr_eq(&self.content, &content) {
+            self.presence.renumber_worlds(&self.content, &content);
+        }
+        let earlier = self.state.calls.in_order().into_iter().cloned().chain(dropped_calls).collect();
+        (self.content, self.router, self.state, self.plans) = (content, router, state, plans);
+        earlier
+    }
+
+    /// It follows [`put_in_place`](Self::put_in_place). See [`Restored::jobs`].
+    pub(crate) fn bring_up_to_date(&mut self, jobs: Option<Jobs>) {
         self.presence.followed.retain(|id| self.state.entities.npc_named(id).is_ok());
         rebuild_indexes(self);
         if let Some(mut jobs) = jobs {
@@ -92,9 +120,6 @@ impl Town {
             self.note_past_calls(&Vec::from_iter(self.state.entities.npcs().map(|npc| (npc, 1))));
         }
         self.look_at_everyone();
-        self.report_holds();
-        self.reset_groups(calls_before.in_order().into_iter().chain(&dropped_calls));
-        self.catch_up();
     }
 
     /// After entities have moved to other rows.

@@ -9,12 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::queue::EntityQueue;
 use super::{EventKind, Spawn, Town};
-use crate::content::Placement;
+use crate::content::{Content, Placement};
 use crate::plan::DayRef;
 use crate::space::{Point, UNIT, WorldId};
 use crate::state::EntityIx;
 use crate::text::Name;
 use crate::time::{MINUTE, Moment};
+
+const NO_WORLD: WorldId = WorldId(u32::MAX);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ObservedArea {
@@ -91,6 +93,17 @@ impl PresenceTracker {
 
     pub fn remove_observer(&mut self, id: &str) -> Option<ObservedArea> {
         self.observers.remove(id).inspect(|_| self.list_worlds())
+    }
+
+    /// Follows the worlds into other content. The observers of a world that has gone end, and its puppets are left in none.
+    pub fn renumber_worlds(&mut self, old: &Content, new: &Content) {
+        let renumber = |world: &mut WorldId| {
+            *world = new.world_ids.get(&old.world(*world).id).copied().unwrap_or(NO_WORLD);
+            *world != NO_WORLD
+        };
+        self.observers.retain(|_, area| renumber(&mut area.world));
+        self.puppets.values_mut().for_each(|(_, world)| _ = renumber(world));
+        self.list_worlds();
     }
 
     fn list_worlds(&mut self) {

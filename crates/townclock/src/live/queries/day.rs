@@ -5,22 +5,89 @@ use crate::Error;
 use crate::content::{Source, Timing};
 use crate::live::{Coordinates, Route, State, Town};
 use crate::plan;
-use crate::state::BlockInstance;
+use crate::state::{BlockInstance, EntityIx, PastStep, StepFacts, Track};
 use crate::time::Moment;
 
 /// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
     pub(crate) town: &'a Town,
-    pub(crate) step: &'a plan::Step,
+    pub(crate) ground: Ground<'a>,
+    facts: StepFacts<&'a str>,
     start: Moment,
     end: Moment,
 }
 
+/// What a step's geometry is read from.
+#[derive(Clone, Copy)]
+pub(crate) enum Ground<'a> {
+    Compiled(&'a plan::Step),
+    History(&'a Track),
+}
+
 pub(crate) fn day<'t>(town: &'t Town, npc: &str) -> Result<impl Iterator<Item = Step<'t>> + use<'t>, Error> {
-    let plan = &town.plans[town.state.entities.npc_named(npc)?];
-    let steps = plan.steps_of_day(town.now().day());
-    Ok(steps.map(|(step, during)| Step { town, step, start: during.start, end: during.end }))
+    Ok(town.steps_of(town.state.entities.npc_named(npc)?))
+}
+
+impl Town {
+    /// Her history, if she has any, and then her compiled steps from where that ends.
+    fn steps_of(&self, npc: EntityIx) -> impl Iterator<Item = Step<'_>> {
+        let history = self.state.entities[npc].history.as_deref();
+        let (past, until) =
+            history.map_or((&[][..], Moment::START), |history| (&history.steps, history.until));
+        let ends = past.iter().skip(1).map(|next| next.start).chain([until]);
+        let past = past.iter().zip(ends).map(|(PastStep { start, facts, track }, end)| Step {
+            town: self,
+            ground: Ground::History(track),
+            facts: facts.map(|text| &**text),
+            start: *start,
+            end,
+        });
+        let compiled = self.plans[npc].steps_of_day(self.now().day());
+        past.chain(compiled.filter(move |(_, during)| during.start >= until || during.end > until).map(
+            move |(step, during)| Step {
+                town: self,
+                ground: Ground::Compiled(step),
+                facts: self.facts_of(step),
+                start: during.start.max(until),
+                end: during.end,
+            },
+        ))
+    }
+
+    /// Today's steps up to the one that she is in, in a form that no patch can change.
+    pub(crate) fn played_steps(&self, npc: EntityIx) -> Vec<PastStep> {
+        let played = self.steps_of(npc).take_while(|step| step.start <= self.now());
+        let track = |ground| match ground {
+            Ground::Compiled(step) => Track::of(self, step),
+            Ground::History(track) => track.clone(),
+        };
+        played
+            .map(|step| PastStep {
+                start: step.start,
+                facts: step.facts.map(|&text| text.into()),
+                track: track(step.ground),
+            })
+            .collect()
+    }
+
+    fn facts_of<'a>(&'a self, step: &'a plan::Step) -> StepFacts<&'a str> {
+        let (instance, block) = (step.instance.as_ref(), step.instance.as_ref().map(BlockInstance::block));
+        StepFacts {
+            state: State::of(step),
+            source: instance.map(BlockInstance::source),
+            schedule: instance.and_then(schedule_id),
+            block: block.map(|block| &*block.id),
+            activity: block.and_then(|block| block.activity.as_deref()),
+            due: instance.map(|instance| instance.start),
+            timing: block.map(|block| block.timing),
+            place: step.place.as_ref().map(|place| &*place.label),
+            spot: step.spot,
+            lost_seat: step.turned_away,
+            roaming: step.round.is_some(),
+            portal: step.portal().map(|portal| &*self.content.door(portal).id),
+        }
+    }
 }
 
 pub(crate) fn current_route(town: &Town, npc: &str) -> Result<Option<Route>, Error> {
@@ -41,57 +108,57 @@ impl<'a> Step<'a> {
 
     /// What she is doing during it.
     pub fn state(&self) -> State {
-        State::of(self.step)
+        self.facts.state
     }
 
     /// The source of its block; none in a gap.
     pub fn source(&self) -> Option<Source> {
-        self.step.instance.as_ref().map(BlockInstance::source)
+        self.facts.source
     }
 
     /// The id of the schedule or event that its block is from; none for an override's.
     pub fn schedule(&self) -> Option<&'a str> {
-        schedule_id(self.step.instance.as_ref()?)
+        self.facts.schedule
     }
 
     /// Its block's id.
     pub fn block(&self) -> Option<&'a str> {
-        Some(&self.step.instance.as_ref()?.block().id)
+        self.facts.block
     }
 
     /// Its block's activity.
     pub fn activity(&self) -> Option<&'a str> {
-        self.step.instance.as_ref()?.block().activity.as_deref()
+        self.facts.activity
     }
 
     /// When its block is due to start, after jitter.
     pub fn due(&self) -> Option<Moment> {
-        self.step.instance.as_ref().map(|instance| instance.start)
+        self.facts.due
     }
 
     /// When its block has her set off.
     pub fn timing(&self) -> Option<Timing> {
-        Some(self.step.instance.as_ref()?.block().timing)
+        self.facts.timing
     }
 
     /// Where its block sends her, as a location.
     pub fn place(&self) -> Option<&'a str> {
-        self.step.place.as_ref().map(|place| &*place.label)
+        self.facts.place
     }
 
     /// The index of the spot that she has at that place, if the block reserves one.
     pub fn spot(&self) -> Option<u32> {
-        self.step.spot
+        self.facts.spot
     }
 
     /// Whether she got no spot, so that the place is the block's `else`, or none.
     pub fn lost_seat(&self) -> bool {
-        self.step.turned_away
+        self.facts.lost_seat
     }
 
     /// Whether she has already arrived, and this is part of wandering or patrolling.
     pub fn roaming(&self) -> bool {
-        self.step.round.is_some()
+        self.facts.roaming
     }
 
     /// Where she is as it begins; none if she is absent.
@@ -106,19 +173,29 @@ impl<'a> Step<'a> {
 
     /// The id of the portal that she waits for, or rides for its `minutes`.
     pub fn portal(&self) -> Option<&'a str> {
-        Some(&self.town.content.door(self.step.portal()?).id)
+        self.facts.portal
     }
 
     /// The whole route of a walk, of which she may walk only a part during this step.
     pub fn route(&self) -> Option<Route> {
-        route_walked(self.town, self.step)
+        match self.ground {
+            Ground::Compiled(step) => route_walked(self.town, step),
+            Ground::History(track) => track.route(),
+        }
     }
 
     /// Where she is at a moment of it, past or to come; none if she is absent. A moment outside it counts as
     /// its nearer end.
     pub fn at(&self, moment: Moment) -> Option<Coordinates<'a>> {
-        let (world, point) = self.town.context().point(self.step, moment.min(self.end).max(self.start))?;
-        Some(self.town.coordinates(world, point))
+        let moment = moment.min(self.end).max(self.start);
+        match self.ground {
+            Ground::Compiled(step) => self
+                .town
+                .context()
+                .point(step, moment)
+                .map(|(world, point)| self.town.coordinates(world, point)),
+            Ground::History(track) => track.at(moment),
+        }
     }
 }
 

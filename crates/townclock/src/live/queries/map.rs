@@ -13,8 +13,8 @@ pub(crate) fn places<'t>(
     world: Option<&str>,
 ) -> Result<impl Iterator<Item = PlaceInfo<'t>> + use<'t>, Error> {
     let worlds = match world {
-        Some(world) => std::slice::from_ref(town.content.world(town.content.world_id(world)?)),
-        None => &town.content.worlds,
+        Some(world) => std::slice::from_ref(&town.content.worlds[town.content.world_id(world)?.0 as usize]),
+        None => &town.content.worlds[..],
     };
     Ok(worlds.iter().flat_map(|world| &world.places).map(|(id, place)| PlaceInfo {
         id,

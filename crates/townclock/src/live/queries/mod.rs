@@ -6,8 +6,10 @@ mod map;
 mod portals;
 mod route;
 mod sampling;
+mod track;
 mod variables;
 
+pub(crate) use day::Ground;
 pub use day::Step;
 pub(crate) use day::{current_route, day};
 pub use route::TimedRoute;

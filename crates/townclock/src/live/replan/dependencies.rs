@@ -57,7 +57,7 @@ impl DependencyIndex {
     }
 
     pub fn add(&mut self, def: &EntityDef) {
-        let schedules = def.npc.iter().flat_map(|npc| &npc.schedules);
+        let schedules = def.npc.iter().flat_map(|npc| npc.schedules.iter());
         for subject in subjects(schedules.filter_map(|schedule| schedule.traits().condition)) {
             self.npcs.entry(subject).or_default().insert(def.id.clone());
         }

@@ -152,7 +152,7 @@ impl Context<'_> {
         Dice::new(self.state.seed)
             .name(npc.id())
             .number(instance.day)
-            .name(&instance.block().id)
+            .name(instance.block().written_id())
             .name(purpose)
     }
 

@@ -18,7 +18,7 @@ pub(crate) fn candidates<'a>(
     content: &'a Content,
     npc: &'a Entity,
 ) -> impl Iterator<Item = ScheduleCandidate<'a>> + Clone {
-    let own = npc.def.npc.iter().flat_map(|npc| &npc.schedules);
+    let own = npc.def.npc.iter().flat_map(|npc| npc.schedules.iter());
     let events = content.events.iter();
     own.map(|schedule| ScheduleCandidate { schedule, is_event: false, who: None }).chain(events.map(
         |event| ScheduleCandidate { schedule: &event.schedule, is_event: true, who: event.who.as_ref() },

@@ -279,6 +279,7 @@ impl ToJson for EventKind {
             EventKind::HoldExpired { hold } => object.field("hold", hold),
             EventKind::GroupReset { group } => object.field("group", group),
             EventKind::DayChanged => object,
+            EventKind::Displaced { world } => object.field("world", world),
         }
         .finish()
     }

@@ -38,6 +38,10 @@ impl<'a> Op<'a> {
         "resync",
         "block",
         "unblock",
+        "patch",
+        "unpatch",
+        "patches",
+        "patch_content",
         "create",
         "remove",
         "place",
@@ -193,6 +197,19 @@ impl<'a> Op<'a> {
                 line.allow(&["at"])?;
                 Self::Command(Command::Unblock { at: line.get("at")? })
             }
+            "patch" => Self::Command(Command::Patch { id: line.get("id")?, fields: line.rest(&["id"]) }),
+            "unpatch" => {
+                line.allow(&["id"])?;
+                Self::Command(Command::Unpatch { id: line.get("id")? })
+            }
+            "patches" => {
+                line.allow(&[])?;
+                Self::Query(Query::Patches)
+            }
+            "patch_content" => {
+                line.allow(&["id"])?;
+                Self::Query(Query::PatchContent { id: line.get("id")? })
+            }
             "create" => Self::Command(Command::Create { to: line.get("to")?, entity: line.rest(&["to"]) }),
             "remove" => {
                 line.allow(&["id"])?;
@@ -312,6 +329,10 @@ impl ToJson for Op<'_> {
             Self::Command(Command::Resync { npc, at }) => line("resync").sparse("npc", npc).sparse("at", at),
             Self::Command(Command::Block { at }) => line("block").sparse("at", at),
             Self::Command(Command::Unblock { at }) => line("unblock").sparse("at", at),
+            Self::Command(Command::Patch { id, fields }) => line("patch").sparse("id", id).flatten(fields),
+            Self::Command(Command::Unpatch { id }) => line("unpatch").sparse("id", id),
+            Self::Query(Query::Patches) => line("patches"),
+            Self::Query(Query::PatchContent { id }) => line("patch_content").sparse("id", id),
             Self::Command(Command::Create { to, entity }) => line("create").sparse("to", to).flatten(entity),
             Self::Command(Command::Remove { id }) => line("remove").sparse("id", id),
             Self::Command(Command::Place { id, at }) => line("place").sparse("id", id).sparse("at", at),
@@ -383,6 +404,8 @@ impl ToJson for QueryAnswer<'_> {
             Self::CanStand(answer) => object.field("can_stand", answer),
             Self::Route(answer) => object.flatten(answer),
             Self::Get(answer) => object.flatten(answer),
+            Self::Patches(answer) => object.field("patches", answer),
+            Self::PatchContent(answer) => object.field("content", answer),
             Self::Puppets(answer) => object.flatten(answer),
             Self::Save(answer) => object.flatten(answer),
             Self::Hash(answer) => object.field("hash", answer),

@@ -332,6 +332,51 @@ impl Town {
         self.apply(&Command::Unblock { at: at.into() }).map(drop)
     }
 
+    /// Builds or demolishes: adds and removes worlds, portals and places, opens and closes cells, or changes anything
+    /// else that a mod can. `content` is a mod's body with no files. It replaces any patch that has this `id`.
+    ///
+    /// A patch is part of the game, and is saved with it. Steps that have been played stay as they were, and walkers
+    /// replan from where they are.
+    ///
+    /// # Errors
+    /// If the town would have a fault with it. [`Error::issues`] lists them.
+    ///
+    /// # Examples
+    /// ```
+    /// # use townclock::{Content, Town};
+    /// let lane = r#"{"format": 1, "worlds": [{"id": "lane", "grid": {"rows": ["....."]}}]}"#;
+    /// let mut town = Town::new(Content::from_json(lane)?)?;
+    /// town.patch("post", r##"{"patch": [{"target": "worlds/lane", "cells": {"origin": [2, 0], "rows": ["#"]}}]}"##)?;
+    /// assert!(!town.can_stand("lane/2,0"));
+    /// town.unpatch("post")?;
+    /// assert!(town.can_stand("lane/2,0"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn patch(&mut self, id: &str, content: &str) -> Result<(), Error> {
+        shorthands::patch(self, id, content)
+    }
+
+    /// Takes a patch back. Whoever is in a world that goes with it is put out at its door.
+    ///
+    /// # Errors
+    /// If there is no such patch, or something that remains needs what it brought.
+    pub fn unpatch(&mut self, id: &str) -> Result<(), Error> {
+        self.apply(&Command::Unpatch { id }).map(drop)
+    }
+
+    /// The id of every patch, in the order in which they apply.
+    pub fn patches(&self) -> impl Iterator<Item = &str> {
+        handlers::patches(self)
+    }
+
+    /// The `content` that a patch was given, as JSON text with its keys sorted.
+    ///
+    /// # Errors
+    /// If there is no such patch.
+    pub fn patch_content(&self, id: &str) -> Result<&str, Error> {
+        handlers::patch_content(self, id)
+    }
+
     /// Creates an entity from an object as in a town file's `entities`, or an NPC if it has `schedules` or
     /// a `routine`, and gives its id. An NPC with an `at` walks from there, and any other stands where her day
     /// has her. One with no id gets a UUID made from the seed.

@@ -67,6 +67,13 @@ pub enum Command<'a> {
     Unblock {
         at: At<'a>,
     },
+    Patch {
+        id: &'a str,
+        fields: Object,
+    },
+    Unpatch {
+        id: &'a str,
+    },
     Create {
         to: Option<&'a str>,
         entity: Object,
@@ -162,6 +169,14 @@ impl Command<'_> {
                 handlers::unblock(town, *at)?;
                 CommandAnswer::Done
             }
+            Self::Patch { id, fields } => {
+                handlers::patch(town, id, fields)?;
+                CommandAnswer::Done
+            }
+            Self::Unpatch { id } => {
+                handlers::unpatch(town, id)?;
+                CommandAnswer::Done
+            }
             Self::Create { to, entity } => CommandAnswer::Create(handlers::create(town, *to, entity)?),
             Self::Remove { id } => {
                 handlers::remove(town, id)?;
@@ -253,6 +268,10 @@ pub enum Query<'a> {
     Get {
         id: Option<&'a str>,
     },
+    Patches,
+    PatchContent {
+        id: &'a str,
+    },
     Puppets,
     Save {
         path: Option<&'a str>,
@@ -278,6 +297,8 @@ pub enum QueryAnswer<'a> {
     CanStand(bool),
     Route(RouteAnswer),
     Get(Variables<'a>),
+    Patches(Vec<&'a str>),
+    PatchContent(&'a str),
     Puppets(Frame<'a>),
     Save(Saved),
     Hash(u64),
@@ -309,6 +330,8 @@ impl Query<'_> {
                 QueryAnswer::Route(handlers::route_answer(town, *from, *to, *npc, *time)?)
             }
             Self::Get { id } => QueryAnswer::Get(handlers::get(town, *id)?),
+            Self::Patches => QueryAnswer::Patches(handlers::patches(town).collect()),
+            Self::PatchContent { id } => QueryAnswer::PatchContent(handlers::patch_content(town, id)?),
             Self::Puppets => QueryAnswer::Puppets(handlers::frame(town)),
             Self::Save { path } => QueryAnswer::Save(handlers::save(town, *path)?),
             Self::Hash => QueryAnswer::Hash(handlers::hash(town)),

@@ -57,6 +57,15 @@ impl Json {
         }
     }
 
+    /// Puts a member in an object, in place of any that has its key.
+    pub fn put(&mut self, member: Member) {
+        let JsonKind::Object(members) = &mut self.kind else { return };
+        match members.iter_mut().find(|other| other.key == member.key) {
+            Some(old) => *old = member,
+            None => members.push(member),
+        }
+    }
+
     /// Takes a member out of an object.
     pub fn remove(&mut self, key: &str) -> Option<Json> {
         let JsonKind::Object(members) = &mut self.kind else { return None };
@@ -151,7 +160,7 @@ impl Json {
 }
 
 impl Member {
-    fn new(key: impl Into<Name>, value: Json) -> Self {
+    pub fn new(key: impl Into<Name>, value: Json) -> Self {
         Self { key: key.into(), key_span: value.span, value }
     }
 }

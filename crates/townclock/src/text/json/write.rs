@@ -42,6 +42,13 @@ impl Json {
         fmt::from_fn(|f| self.write_indented(f, 0)).to_string()
     }
 
+    /// On one line, with a space after each comma and colon.
+    pub fn one_line(&self) -> String {
+        let mut line = Vec::new();
+        _ = self.serialize(&mut serde_json::Serializer::with_formatter(&mut line, Spaced));
+        String::from_utf8_lossy(&line).into()
+    }
+
     fn write_indented(&self, f: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
         let (open, close) = match &self.kind {
             JsonKind::List(_) => ('[', ']'),

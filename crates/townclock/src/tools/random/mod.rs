@@ -2,6 +2,7 @@
 
 mod choices;
 mod moves;
+mod patches;
 
 use crate::live::{Object, Town};
 use crate::protocol::{Line, Op, Query};

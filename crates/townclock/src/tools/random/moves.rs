@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::choices::Choices;
+use super::patches;
 use crate::content::{Location, Source};
 use crate::live::{Object, to_floats};
 use crate::protocol::{Command, Op, Query};
@@ -113,6 +114,13 @@ pub(super) const MOVES: &[(usize, Move)] = &[
             Command::Unblock { at: (&pick.one_of(pick.town.blocked_cells(None).ok()?)?.at).into() }
         )
     }),
+    (4, |pick| {
+        let id = pick.one_of(patches::IDS)?;
+        as_line!(pick, Command::Patch { id, fields: object(vec![("content", patches::content(pick, id)?)]) })
+    }),
+    (3, |pick| as_line!(pick, Command::Unpatch { id: pick.one_of(pick.town.patches())? })),
+    (1, |pick| as_line!(pick, Query::Patches)),
+    (1, |pick| as_line!(pick, Query::PatchContent { id: pick.one_of(pick.town.patches())? })),
     (3, observe),
     (1, |pick| as_line!(pick, Command::Unobserve { id: pick.one_of(OBSERVERS)? })),
     (1, |pick| as_line!(pick, Command::Follow { npc: pick.npc()? })),

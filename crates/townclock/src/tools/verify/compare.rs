@@ -94,6 +94,7 @@ fn promised_event(mut event: Event, way: Way) -> Option<Event> {
         | Kind::StoryEnded
         | Kind::StoryCycle { .. }
         | Kind::HoldExpired { .. }
+        | Kind::Displaced { .. }
         | Kind::DayChanged => true,
         Kind::Spawn(_) | Kind::Despawn | Kind::Block { .. } => false,
         Kind::Hook(hook) => {

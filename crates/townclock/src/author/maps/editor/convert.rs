@@ -8,26 +8,25 @@ use super::neighbours;
 use super::rules::{ImportRules, PlaceRule};
 use super::warps::{WarpDestination, WarpRule, WarpTargets};
 use crate::author::limits;
-use crate::author::maps::warp::Warp;
-use crate::author::report::Report;
-use crate::author::worlds::{PendingWorld, UnreadWall, Worlds};
-use crate::space::{Grid, PLAIN_COST, Shape, WorldId};
-use crate::text::{Code, Finding, Json, Member, Span};
 
-/// Adds a level's world and returns its warps. `others` and `targets` cover all levels of the same item of
-/// `maps`.
-pub(super) fn add_world(
-    mut pending: PendingWorld,
+use crate::author::report::Report;
+use crate::author::worlds::{CellBudget, MapWorld, Warp};
+use crate::space::{Grid, PLAIN_COST};
+use crate::text::{Code, Finding, Json, JsonKind, Member, Span};
+
+/// `json` has the world's id and options. `others` and `targets` cover all levels of the same item of `maps`.
+pub(super) fn world(
+    mut json: Json,
     level: &Level,
     (others, targets): (&[NamedLevel], &WarpTargets),
     rules: &ImportRules,
-    worlds: &mut Worlds,
+    budget: &mut CellBudget,
     report: &mut Report,
-) -> Vec<Warp> {
+) -> MapWorld {
     let [width, height] = level.size;
     let base_cost = if rules.walkable.is_empty() { PLAIN_COST } else { 0 };
     let costs = vec![base_cost; width as usize * height as usize];
-    let mut cost_grid = CostGrid { level, span: pending.span, costs, budget: &mut worlds.budget, report };
+    let mut cost_grid = CostGrid { level, span: json.span, costs, budget, report };
     rules.walkable.iter().for_each(|filter| cost_grid.paint(filter, PLAIN_COST));
     rules.blocked.iter().filter(|filter| filter.when.is_none()).for_each(|filter| cost_grid.paint(filter, 0));
     let sides = rules.ledges.as_ref().map(|ledges| cost_grid.close_sides(ledges)).unwrap_or_default();
@@ -56,10 +55,8 @@ pub(super) fn add_world(
     }
 
     let grid = Grid::new(level.origin, width, height, rules.moves, cost_grid.costs);
-    pending.shape = Some(Shape::Grid(grid.with_closed_sides(sides)));
-    let Some(from_world) = worlds.add(pending, &places, report) else { return Vec::new() };
-    worlds.walls.extend(walls.into_iter().map(|wall| UnreadWall { world: from_world, ..wall }));
-    warps.into_iter().map(|warp| Warp { from_world, ..warp }).collect()
+    json.push("places", Json::from(JsonKind::Object(places)).at(json.span));
+    MapWorld { json, grid: Some(grid.with_closed_sides(sides)), walls, warps }
 }
 
 fn nameless_places(kind: &str, rule: &PlaceRule) -> Finding {
@@ -114,12 +111,21 @@ impl CostGrid<'_> {
     fn warp(&mut self, object: &Object, destination: Result<WarpDestination, String>) -> Option<Warp> {
         let cells = self.walkable_cells(object)?;
         match destination {
-            Ok(destination) if !cells.is_empty() => Some(warp(cells, destination, object.span)),
+            Ok(destination) if !cells.is_empty() => {
+                Some(warp(self.coordinates(cells), destination, object.span))
+            }
             Ok(_) => {
                 self.report.fail(Warp::left_out(object.span, "it covers the centre of no walkable cell"))
             }
             Err(cause) => self.report.fail(Warp::left_out(object.span, &cause)),
         }
+    }
+
+    pub fn coordinates(&self, nodes: impl IntoIterator<Item = u32>) -> Vec<[i32; 2]> {
+        nodes
+            .into_iter()
+            .map(|node| self.level.coordinates(self.level.cell(node)).map(|axis| axis as i32))
+            .collect()
     }
 
     fn join_neighbours(&mut self, others: &[NamedLevel], warps: &mut Vec<Warp>) -> Option<()> {
@@ -133,22 +139,16 @@ impl CostGrid<'_> {
         for (node, destination) in neighbours::crossings(self.level, others) {
             self.budget.spend(limits::CELLS_A_RECORD, span, self.report)?;
             if self.costs[node as usize] != 0 {
-                warps.push(Warp { may_meet_a_wall: true, ..warp(vec![node], destination, span) });
+                warps.push(Warp {
+                    may_meet_a_wall: true,
+                    ..warp(self.coordinates([node]), destination, span)
+                });
             }
         }
         Some(())
     }
 }
 
-/// Its `from_world` is for the caller to fill in.
-fn warp(cells: Vec<u32>, (to_world, to): WarpDestination, span: Span) -> Warp {
-    Warp {
-        from_world: WorldId::default(),
-        cells,
-        to_world,
-        to,
-        may_meet_a_wall: false,
-        door: Json::empty_object(),
-        span,
-    }
+fn warp(cells: Vec<[i32; 2]>, (to_world, to): WarpDestination, span: Span) -> Warp {
+    Warp { cells, to_world, to, may_meet_a_wall: false, door: Json::empty_object(), span }
 }

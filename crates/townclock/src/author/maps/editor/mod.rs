@@ -22,28 +22,27 @@ mod transform;
 mod walls;
 mod warps;
 
-use super::warp::Warp;
 use crate::author::files::FileLoader;
 use crate::author::report::Report;
-use crate::author::worlds::{PendingWorld, Worlds};
+use crate::author::worlds::{CellBudget, MapWorld};
 use crate::text::Json;
 use context::ImportContext;
 use level::{Level, NamedLevel};
 use rules::{Editor, ImportRules};
 use warps::WarpTargets;
 
-/// Adds the worlds of one item of `maps`.
+/// Imports the worlds of one item of `maps`.
 pub(in crate::author) fn read(
     json: &Json,
-    worlds: &mut Worlds,
+    budget: &mut CellBudget,
     loader: &mut FileLoader,
     report: &mut Report,
-) -> Vec<Warp> {
+) -> Vec<MapWorld> {
     let Some(mut rules) = ImportRules::read(json, report) else {
         report.mark_incomplete("world");
         return Vec::new();
     };
-    let mut found = ImportContext { rules: &rules, loader, budget: &mut worlds.budget, report }.levels();
+    let mut found = ImportContext { rules: &rules, loader, budget, report }.levels();
     let read: Option<Vec<&Level>> = found.iter().map(|named| named.level.as_ref()).collect();
     if let Some(levels) = &read {
         rules.warps.retain(|rule| rule.check_properties(levels, report));
@@ -51,17 +50,19 @@ pub(in crate::author) fn read(
     if read.is_some_and(|levels| !levels.is_empty() && !rules.check_names(&levels, report)) {
         found.iter_mut().for_each(|named| named.level = None);
     }
-    let (targets, mut warps) = (WarpTargets::new(&found), Vec::new());
-    for named in &found {
-        let pending = PendingWorld::new(named.name.clone(), named.span, json, report);
-        report.check_id(&pending.id, pending.span);
-        let Some(level) = &named.level else {
-            worlds.add(pending, &[], report);
-            continue;
-        };
-        warps.extend(convert::add_world(pending, level, (&found, &targets), &rules, worlds, report));
-    }
-    warps
+    let targets = WarpTargets::new(&found);
+    let world = |named: &NamedLevel| {
+        let mut world = Json::object([("id", Json::from(&named.name).at(named.span))]).at(named.span);
+        json.members()
+            .iter()
+            .filter(|member| ["kind", "scale"].contains(&&*member.key))
+            .for_each(|member| world.put(member.clone()));
+        match &named.level {
+            Some(level) => convert::world(world, level, (&found, &targets), &rules, budget, report),
+            None => MapWorld { json: world, grid: None, walls: Vec::new(), warps: Vec::new() },
+        }
+    };
+    found.iter().map(world).collect()
 }
 
 impl ImportContext<'_, '_> {

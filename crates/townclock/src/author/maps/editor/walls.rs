@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use super::cell_filter::CellFilter;
 use super::cost_grid::CostGrid;
 use super::rules::ImportRules;
-use crate::author::worlds::UnreadWall;
-use crate::space::WorldId;
+use crate::author::worlds::MapWall;
 use crate::text::{Json, Name};
 
 impl CostGrid<'_> {
-    /// Call it once every cell that can ever be walked has its cost. Each wall's `world` is for the caller to fill in.
-    pub fn walls(&mut self, rules: &ImportRules) -> Vec<UnreadWall> {
+    /// Call it once every cell that can ever be walked has its cost.
+    pub fn walls(&mut self, rules: &ImportRules) -> Vec<MapWall> {
         let mut walls = Vec::new();
         for filter in &rules.blocked {
             let Some(when) = &filter.when else { continue };
-            walls.push(wall(filter.name(), when.clone(), self.walkable_cells_of(filter)));
+            let nodes = self.walkable_cells_of(filter);
+            walls.push(wall(filter.name(), when.clone(), self.coordinates(nodes)));
         }
         if rules.walkable.iter().any(|filter| filter.when.is_some()) {
             for (filters, nodes) in self.floors(&rules.walkable) {
@@ -27,7 +27,7 @@ impl CostGrid<'_> {
                 walls.push(wall(
                     rules.walkable[filters[0]].name(),
                     Json::object([("not", any)]).at(span),
-                    nodes,
+                    self.coordinates(nodes),
                 ));
             }
         }
@@ -60,8 +60,8 @@ impl CostGrid<'_> {
     }
 }
 
-fn wall(name: Option<Name>, when: Json, nodes: Vec<u32>) -> Option<UnreadWall> {
+fn wall(name: Option<Name>, when: Json, cells: Vec<[i32; 2]>) -> Option<MapWall> {
     let span = when.span;
     let json = Json::object([("when", when)]).at(span);
-    (!nodes.is_empty()).then(|| UnreadWall { world: WorldId::default(), json, name, nodes: Some(nodes) })
+    (!cells.is_empty()).then_some(MapWall { json, name, cells })
 }

@@ -180,6 +180,7 @@ impl<'a> Logic<'a> {
         let who = scope.who.map(|ix| &self.entities[ix]);
         match leaf {
             Condition::Tag(tag, _) => sure(who.is_some_and(|who| who.def.tags.contains(tag))),
+            Condition::Id(id, _) => sure(who.is_some_and(|who| who.id() == id)),
             Condition::Time(from, to, _) => sure((*from..*to).contains(&scope.minute)),
             &Condition::Chance { odds, .. } if odds == 0 || i64::from(odds) >= UNIT => sure(odds > 0),
             &Condition::Chance { salt, .. } => {
@@ -302,7 +303,7 @@ impl<'a> Logic<'a> {
 }
 
 pub(crate) fn conditions(content: &Content) -> impl Iterator<Item = &Condition> {
-    let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| &npc.schedules);
+    let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| npc.schedules.iter());
     let events = content.events.iter().flat_map(|event| event.schedule.when.iter().chain(&event.who));
     let story = content.story.iter().flat_map(|beat| beat.until.iter().chain([&beat.when]));
     own.flat_map(|schedule| &schedule.when).chain(events).chain(story).chain(gate_conditions(content))

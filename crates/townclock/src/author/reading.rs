@@ -1,0 +1,137 @@
+//! Reads a town from its files, or again from the text that the first reading kept.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Arc;
+
+use super::files::{File, FileLoader, Files, NoFiles};
+use super::maps;
+use super::native;
+use super::report::Report;
+use super::sections::{Part, Sections};
+use super::worlds::{CellBudget, MapWorld};
+use crate::content::{Patch, ReaderInputs};
+use crate::text::{Sources, Span, mark_brought_by_mods};
+use crate::{Content, Issues};
+
+/// All that files gave a town, beside their text.
+#[derive(Default)]
+pub(super) struct Inputs {
+    parts: Vec<Part>,
+    /// Importing maps is slow, so what came of it is kept.
+    pub maps: Vec<MapWorld>,
+    pub budget: CellBudget,
+    grid_files: BTreeMap<Span, File>,
+}
+
+impl ReaderInputs for Inputs {}
+
+impl std::fmt::Debug for Inputs {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Inputs").finish_non_exhaustive()
+    }
+}
+
+/// A reading that has its sections, and has yet to make content of them.
+pub(super) struct Reading<'f> {
+    pub sections: Sections,
+    pub loader: FileLoader<'f>,
+    pub report: Report,
+}
+
+pub(super) fn read_town(
+    files: &dyn Files,
+    path: &str,
+    bytes: io::Result<Vec<u8>>,
+    mods: &[String],
+) -> Result<Content, Issues> {
+    let (mut loader, mut report, mut inputs) = (FileLoader::new(files), Report::default(), Inputs::default());
+    let content = loader.gather(path, bytes, mods, &mut report).map(|mut sections| {
+        inputs.parts = std::mem::take(&mut sections.parts);
+        for json in &sections.maps {
+            inputs.maps.extend(maps::read(json, &mut inputs.budget, &mut loader, &mut report));
+        }
+        sections.add_maps(inputs.maps.iter(), inputs.budget.clone(), &mut report);
+        native::read(sections, &mut loader, &mut report)
+    });
+    inputs.grid_files = std::mem::take(&mut loader.named);
+    let (inputs, sources) = (Arc::new(inputs), loader.sources.clone());
+    finish(content, loader, report, path)
+        .map(|content| Content { inputs: inputs.clone(), ..content })
+        .map_err(|mut issues| {
+            if !mods.is_empty() && !inputs.parts.is_empty() {
+                let plain = Reading::again(&inputs, &sources, false, &[]).finish();
+                mark_brought_by_mods(
+                    &mut issues.0,
+                    &plain.map_or_else(|issues| issues.0, |plain| plain.warnings),
+                );
+            }
+            issues
+        })
+}
+
+/// Turns findings into issues. Those that are in no file are put in the one at `path`.
+fn finish(
+    content: Option<Content>,
+    loader: FileLoader,
+    report: Report,
+    path: &str,
+) -> Result<Content, Issues> {
+    let (encoding, sources, is_valid) = (loader.encoding, loader.sources, !report.has_errors());
+    let (mut locator, allowances) = (sources.locator(), report.allowances.clone());
+    let mut issues: Vec<_> = report.finish().into_iter().map(|finding| locator.issue(finding)).collect();
+    for issue in issues.iter_mut().filter(|issue| issue.file.is_empty()) {
+        issue.file = path.into();
+    }
+    match content {
+        Some(content) if is_valid => {
+            Ok(Content { encoding, sources, warnings: issues, allowances, ..content })
+        }
+        _ => Err(Issues(issues)),
+    }
+}
+
+impl Reading<'static> {
+    /// Begins to read content again, with these patches in place of its own.
+    pub fn of(content: &Content, has_mods: bool, patches: &[Arc<Patch>]) -> Self {
+        let base = content.patched.as_ref().map_or(content, |patched| &patched.base);
+        let inputs = (&*base.inputs as &dyn Any).downcast_ref().expect("all content comes from `read_town`");
+        let mut reading = Self::again(inputs, &base.sources, has_mods, patches);
+        reading.loader.encoding = base.encoding;
+        reading
+    }
+
+    fn again(inputs: &Inputs, sources: &Sources, has_mods: bool, patches: &[Arc<Patch>]) -> Self {
+        let (mut loader, mut report, mut sections) =
+            (FileLoader::new(&NoFiles), Report::default(), Sections::default());
+        (loader.sources, loader.named) = (sources.clone(), inputs.grid_files.clone());
+        let is_wanted = |span| has_mods || sources.mod_of(span).is_none();
+        for part in inputs.parts.iter().filter(|part| is_wanted(part.file.span(0..0))) {
+            loader.take_part(part.clone(), None, &mut sections, &mut report);
+        }
+        sections.add_maps(
+            inputs.maps.iter().filter(|map| is_wanted(map.json.span)),
+            inputs.budget.clone(),
+            &mut report,
+        );
+        for patch in patches {
+            let part = Part::of_patch(loader.add_patch(&patch.id, patch.text.clone()));
+            loader.take_part(part, None, &mut sections, &mut report);
+        }
+        Self { sections, loader, report }
+    }
+
+    pub fn finish(self) -> Result<Content, Issues> {
+        let Self { sections, mut loader, mut report } = self;
+        let content = native::read(sections, &mut loader, &mut report);
+        finish(Some(content), loader, report, "")
+    }
+}
+
+impl Content {
+    /// Returns `None` if it has no mods.
+    pub(crate) fn without_mods(&self) -> Option<Result<Self, Issues>> {
+        (!self.mods.is_empty()).then(|| Reading::of(self, false, self.patches()).finish())
+    }
+}

@@ -1,0 +1,85 @@
+//! The cells that patches have closed in play, and how places make way for them.
+//!
+//! Such a cell stays walkable in its grid, and is closed as a wall's is. So the router keeps its tables, and a walk that
+//! was played before keeps its way.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use super::{Condition, Place, Wall, World};
+use crate::space::{Grid, Position, Site};
+
+/// Sorted, and without repeats.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ClosedCells(Vec<Site>);
+
+impl ClosedCells {
+    pub fn contains(&self, site: Site) -> bool {
+        self.0.binary_search(&site).is_ok()
+    }
+
+    pub fn sites(&self) -> &[Site] {
+        &self.0
+    }
+
+    /// One wall that always stands for each world that has any.
+    pub fn walls<'w>(&self, world: impl Fn(Site) -> &'w World) -> impl Iterator<Item = Wall> {
+        self.0.chunk_by(|one, other| one.world == other.world).map(move |sites| Wall {
+            id: format!("{}/built", world(sites[0]).id).into(),
+            sites: sites.to_vec(),
+            when: Condition::All(Vec::new()),
+        })
+    }
+
+    /// Lists these cells, the closed cells that they touch, those that touch those, and the open ones around them all. It is a
+    /// breadth-first search, so the nearest come first.
+    pub fn spread_from(
+        &self,
+        grid: &Grid,
+        first: impl IntoIterator<Item = Site>,
+    ) -> impl Iterator<Item = Site> {
+        let mut queue = VecDeque::from_iter(first.into_iter().map(|site| (site, true)));
+        let mut seen = BTreeSet::from_iter(queue.iter().map(|(site, _)| site.node));
+        std::iter::from_fn(move || {
+            let (site, spreads) = queue.pop_front()?;
+            let beside = grid.beside(site.node).filter(|&node| spreads && seen.insert(node));
+            queue.extend(beside.map(|node| Site { node, ..site }).map(|next| (next, self.contains(next))));
+            Some(site)
+        })
+    }
+
+    /// The nearest open cell that is not `taken`, with no way through the map's own walls.
+    pub fn free_beside(&self, grid: &Grid, site: Site, taken: &[Position]) -> Option<Site> {
+        self.spread_from(grid, [site])
+            .find(|&next| !self.contains(next) && taken.iter().all(|at| at.site != next))
+    }
+
+    /// Moves whatever of a place has been built on to the cells beside it.
+    pub fn displace(&self, grid: &Grid, place: Place) -> Place {
+        if place.sites().all(|site| !self.contains(site)) {
+            return place;
+        }
+        let moved = |at: &Position, taken: &[Position]| match self.contains(at.site) {
+            true => self.free_beside(grid, at.site, taken).map_or_else(|| at.clone(), Position::from),
+            false => at.clone(),
+        };
+        let mut spots = place.spots.clone();
+        (0..spots.len()).for_each(|index| spots[index] = moved(&spots[index], &spots));
+        let as_spot = place.spots.iter().position(|spot| *spot == place.at);
+        let at = as_spot.map_or_else(|| moved(&place.at, &[]), |index| spots[index].clone());
+        Place {
+            label: place.label.clone(),
+            at,
+            spots,
+            facing: place.facing,
+            before_moving: Some(place.into()),
+        }
+    }
+}
+
+impl Extend<Site> for ClosedCells {
+    fn extend<I: IntoIterator<Item = Site>>(&mut self, sites: I) {
+        self.0.extend(sites);
+        self.0.sort();
+        self.0.dedup();
+    }
+}
