@@ -36,7 +36,15 @@ pub fn render(issue: &Issue) -> String {
     } else if !file.is_empty() {
         group = group.element(Origin::path(&file));
     }
-    let help = issue.help.iter().map(|help| Level::HELP.message(plain(help)));
+    let origin = match &issue.mod_id {
+        Some(id) => Some(format!("this comes from the mod `{}`", plain(id))),
+        None => issue.is_brought_by_mods.then(|| "the town does not have this without its mods".into()),
+    };
+    let help = issue
+        .help
+        .iter()
+        .map(|help| Level::HELP.message(plain(help)))
+        .chain(origin.map(|note| Level::NOTE.message(note)));
     // The renderer counts the column within the excerpt, which for a long line is only a part of it.
     let [counted, actual] = [column_in_excerpt, column].map(|column| format!("{file}:{line}:{column}"));
     Renderer::styled().render(&[group.elements(help)]).replacen(&counted, &actual, 1)

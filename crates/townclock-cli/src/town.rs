@@ -14,12 +14,22 @@ use crate::output::Output;
 use crate::style::WARNING;
 use crate::words::count;
 
-/// `TOWN`, `--set` and `--seed`, for `#[command(flatten)]`.
+/// `TOWN` and `--mod`, for `#[command(flatten)]`.
 #[derive(clap::Args)]
-pub struct TownArgs {
+pub struct TownFiles {
     /// A folder with a town.json, or that file
     #[arg(value_name = "TOWN")]
     pub path: PathBuf,
+    /// Load the mod in this folder; may be repeated
+    #[arg(long = "mod", value_name = "FOLDER")]
+    pub mods: Vec<PathBuf>,
+}
+
+/// Those, with `--set` and `--seed`.
+#[derive(clap::Args)]
+pub struct TownArgs {
+    #[command(flatten)]
+    pub files: TownFiles,
     /// Start the game with a fact set; may be repeated
     #[arg(long = "set", value_name = "FACT=VALUE")]
     pub settings: Vec<Setting>,
@@ -55,10 +65,10 @@ impl TownArgs {
 
     /// Reads the town. Its warnings get one line, so that they do not drown the answer.
     pub fn content(&self, out: &Output) -> Outcome<Arc<Content>> {
-        let content = read(&self.path)?;
+        let content = self.files.read()?;
         if !content.warnings().is_empty() {
             let warnings = count(content.warnings().len(), "warning");
-            let check = crate::shell::call("check", &self.path, &[]);
+            let check = self.files.call("check", &[]);
             out.note(format_args!(
                 "{WARNING}note{WARNING:#}: the town has {warnings}; see them with: {check}"
             ));
@@ -96,15 +106,34 @@ fn guess(value: &str) -> Value {
     }
 }
 
-/// Reads a town, and says nothing of its warnings.
-pub fn read(path: &Path) -> Outcome<Arc<Content>> {
-    if !path.exists() {
-        return Err(Failure::WrongCall(format!("there is no town at {}", path.display())));
+impl TownFiles {
+    /// Reads the town, and says nothing of its warnings.
+    pub fn read(&self) -> Outcome<Arc<Content>> {
+        check_path(&self.path, "town")?;
+        self.mods.iter().try_for_each(|folder| check_path(folder, "mod"))?;
+        let content = Content::open_with_mods(&self.path, &self.mods);
+        content.map(Arc::new).map_err(|issues| Failure::BadTown(issues.into_iter().collect()))
     }
-    if path.is_dir() && !path.join("town.json").exists() {
-        return Err(Failure::WrongCall(format!("{} has no town.json", path.display())));
+
+    /// Another command on the same town and mods, for users to paste.
+    pub fn call(&self, command: &str, rest: &[&str]) -> String {
+        let folders =
+            Vec::from_iter(self.mods.iter().map(|folder| folder.components().as_path().to_string_lossy()));
+        let mods = folders.iter().flat_map(|folder| ["--mod", folder]);
+        crate::shell::call(command, &self.path, &Vec::from_iter(rest.iter().copied().chain(mods)))
     }
-    Content::open(path).map(Arc::new).map_err(|issues| Failure::BadTown(issues.into_iter().collect()))
+}
+
+/// `kind` is `town` or `mod`, which is also the name of its file.
+fn check_path(path: &Path, kind: &str) -> Outcome {
+    let has_file = || path.join(format!("{kind}.json")).exists();
+    match path.display() {
+        shown if !path.exists() => Err(Failure::WrongCall(format!("there is no {kind} at {shown}"))),
+        shown if path.is_dir() && !has_file() => {
+            Err(Failure::WrongCall(format!("{shown} has no {kind}.json")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Reads `3 09:40` or `winter 12 09:40`. A bare `09:40` is on day 1.

@@ -12,6 +12,7 @@ use notify::{Config, ErrorKind, Event, EventKind, PollWatcher, RecursiveMode, Wa
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::style::{WARNING, plain};
+use crate::town::TownFiles;
 
 /// The files are polled, since the system reports no changes on a network drive, or under WSL on a Windows drive.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
@@ -22,12 +23,14 @@ const EXTENSIONS: [&str; 8] = ["json", "jsonc", "csv", "tsv", "tmx", "tmj", "ldt
 
 /// `work` lists the files that it read. The loop ends if the first run is a wrong call, or if the output is closed.
 pub fn forever(
-    town: &Path,
+    TownFiles { path: town, mods }: &TownFiles,
     out: &mut Output,
     mut work: impl FnMut(&mut Vec<PathBuf>, &mut Output) -> Outcome,
 ) -> Outcome {
-    let folder = resolve(if town.is_dir() { town } else { town.parent().unwrap_or(town) });
-    let (mut watched, mut files) = (WatchedPaths { folder, files: BTreeSet::new() }, vec![town.into()]);
+    let folder_of =
+        |path: &PathBuf| resolve(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+    let folders = mods.iter().chain([town]).map(folder_of).collect();
+    let (mut watched, mut files) = (WatchedPaths { folders, files: BTreeSet::new() }, vec![town.clone()]);
     let mut is_first = true;
     loop {
         // Watching starts before the work, so that a save during it is not missed. A watch ends when its folder is
@@ -36,10 +39,8 @@ pub fn forever(
         let config = Config::default().with_follow_symlinks(false).with_poll_interval(POLL_INTERVAL);
         let mut watcher = PollWatcher::new(sender, config)
             .map_err(|error| Failure::Failed(format!("cannot watch {}: {error}", town.display())))?;
-        if watched.folder.exists() {
-            watcher
-                .watch(&watched.folder, RecursiveMode::Recursive)
-                .unwrap_or_else(|error| warn(&error, out));
+        for folder in watched.folders.iter().filter(|folder| folder.exists()) {
+            watcher.watch(folder, RecursiveMode::Recursive).unwrap_or_else(|error| warn(&error, out));
         }
         let mut parents = BTreeSet::new();
         let mut watch_parents = |watched: &WatchedPaths, out: &Output| {
@@ -100,7 +101,8 @@ fn warn(error: &notify::Error, out: &Output) {
 
 /// The paths whose changes matter. They are absolute, as the watcher reports them.
 struct WatchedPaths {
-    folder: PathBuf,
+    /// The town's, and each mod's.
+    folders: Vec<PathBuf>,
     /// Every file that the town has read, so that one which is deleted is noticed when it comes back.
     files: BTreeSet<PathBuf>,
 }
@@ -114,10 +116,14 @@ impl WatchedPaths {
         }
     }
 
-    /// Lists the nearest existing folder above each path that the town's folder does not cover. A watch on a file
+    /// Lists the nearest existing folder above each path that `folders` do not cover. A watch on a file
     /// itself would end when an editor replaces the file.
     fn outside_parents(&self) -> impl Iterator<Item = &Path> {
-        let outside = self.files.iter().filter(|file| !file.starts_with(&self.folder)).chain([&self.folder]);
+        let outside = self
+            .files
+            .iter()
+            .filter(|file| !self.folders.iter().any(|folder| file.starts_with(folder)))
+            .chain(&self.folders);
         outside.filter_map(|path| path.ancestors().skip(1).find(|parent| parent.exists()))
     }
 
@@ -127,9 +133,11 @@ impl WatchedPaths {
             EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
         );
         let matters = |path: &PathBuf| {
-            let is_visible = path
-                .strip_prefix(&self.folder)
-                .is_ok_and(|inner| inner.iter().all(|name| !name.to_string_lossy().starts_with('.')));
+            let is_visible = self
+                .folders
+                .iter()
+                .filter_map(|folder| path.strip_prefix(folder).ok())
+                .any(|inner| inner.iter().all(|name| !name.to_string_lossy().starts_with('.')));
             let has_extension = path
                 .extension()
                 .is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));

@@ -13,7 +13,7 @@ use crate::output::Output;
 use crate::shell;
 use crate::style::{ADDED, ERROR, STRONG, WARNING};
 use crate::table::Table;
-use crate::town::read;
+use crate::town::TownFiles;
 use crate::watch;
 use crate::words::count;
 
@@ -24,9 +24,8 @@ const FEW_SCHEDULES: usize = 60;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder with a town.json, or that file
-    #[arg(value_name = "TOWN")]
-    path: PathBuf,
+    #[command(flatten)]
+    town: TownFiles,
     /// Make an error of a warning's code, or of all with `warnings`; may be repeated
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     deny: Vec<String>,
@@ -45,14 +44,14 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let mut nothing = CheckReport::default();
     args.deny.iter().try_for_each(|code| nothing.deny(code)).map_err(Failure::of_argument("--deny"))?;
     if args.watch {
-        return watch::forever(&args.path, out, |files, out| check(args, files, out));
+        return watch::forever(&args.town, out, |files, out| check(args, files, out));
     }
     check(args, &mut Vec::new(), out)
 }
 
 /// `files` gets the paths of the town's files, if it can be read.
 fn check(args: &Args, files: &mut Vec<PathBuf>, out: &mut Output) -> Outcome {
-    let (mut report, was_read) = match read(&args.path) {
+    let (mut report, was_read) = match args.town.read() {
         Ok(content) => {
             *files = content.files().map(PathBuf::from).collect();
             (prove(&content, args.budget), true)
@@ -104,7 +103,14 @@ fn show(args: &Args, report: &CheckReport, was_read: bool, out: &mut Output) -> 
         out.line(format_args!("{}{}\n", issues::render(issue), replay.unwrap_or_default()))?;
     }
     let errors = issues::errors(&report.issues);
-    let found = format!("{} and {}", count(errors, "error"), count(report.issues.len() - errors, "warning"));
+    let mut found =
+        format!("{} and {}", count(errors, "error"), count(report.issues.len() - errors, "warning"));
+    if !args.town.mods.is_empty() {
+        found += &format!(
+            " ({} brought by mods)",
+            report.issues.iter().filter(|issue| issue.is_brought_by_mods).count()
+        );
+    }
     let schedules = count(report.schedules.len(), "schedule");
     match (errors, report.issues.len()) {
         _ if !was_read => out
@@ -120,5 +126,5 @@ fn show(args: &Args, report: &CheckReport, was_read: bool, out: &mut Output) -> 
 /// The call that shows an issue's example.
 fn replay(args: &Args, issue: &Issue) -> Option<String> {
     let (npc, example) = (issue.npc.as_ref()?, issue.example.as_ref()?);
-    Some(shell::call("day", &args.path, &[npc, "--example", &shell::write_example(example)]))
+    Some(args.town.call("day", &[npc, "--example", &shell::write_example(example)]))
 }

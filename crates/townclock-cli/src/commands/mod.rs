@@ -9,6 +9,7 @@ mod route;
 mod run;
 mod save;
 mod schema;
+mod show;
 mod verify;
 mod view;
 mod whereabouts;
@@ -33,6 +34,8 @@ pub enum Command {
     Find(find::Args),
     /// Find the shortest way between two locations
     Route(route::Args),
+    /// Print an NPC, a world or any part of the town as it stands after templates and mods
+    Show(show::Args),
     /// Play a script, and answer each line with one of JSON
     Run(run::Args),
     /// Check that a script, or random play, gives the same town however it is played
@@ -40,7 +43,7 @@ pub enum Command {
     /// Look into saves
     #[command(subcommand)]
     Save(save::Command),
-    /// Write a small starter town, overwriting nothing
+    /// Write a small starter town or mod, overwriting nothing
     Init(init::Args),
     /// Print the JSON Schema of town files, for completion in editors
     Schema,
@@ -58,6 +61,7 @@ impl Command {
             Self::Why(args) => why::run(&args, out),
             Self::Find(args) => find::run(&args, out),
             Self::Route(args) => route::run(&args, out),
+            Self::Show(args) => show::run(&args, out),
             Self::Run(args) => run::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),
             Self::Init(args) => init::run(&args, out),

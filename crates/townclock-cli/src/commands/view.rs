@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::style::{STRONG, plain};
-use crate::town::{TownArgs, read};
+use crate::town::TownArgs;
 use crate::viewer::{Viewer, serve};
 use crate::watch;
 
@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let (viewer, mut listener) = (Arc::new(Viewer::default()), Some(listen(args.port)?));
-    watch::forever(&args.town.path, out, |files, out| {
+    watch::forever(&args.town.files, out, |files, out| {
         let loaded = load(&args.town, &viewer, files);
         match &loaded {
             Err(Failure::WrongCall(_)) if listener.is_some() => return loaded,
@@ -47,7 +47,7 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
 }
 
 fn load(town: &TownArgs, viewer: &Viewer, files: &mut Vec<PathBuf>) -> Outcome {
-    let content = read(&town.path)?;
+    let content = town.files.read()?;
     *files = content.files().map(PathBuf::from).collect();
     let options = town.options(&content, &[])?;
     Ok(viewer.show(content, options)?)
@@ -69,7 +69,7 @@ fn announce(args: &Args, url: &str, out: &mut Output) -> Outcome {
     if out.is_json() {
         out.json(&json!({"ok": true, "url": url}))?;
     } else {
-        let town = plain(&args.town.path.to_string_lossy());
+        let town = plain(&args.town.files.path.to_string_lossy());
         out.line(format_args!("Showing {town} at {STRONG}{url}{STRONG:#}"))?;
     }
     if !args.no_open && open::that_detached(url).is_err() {

@@ -3,9 +3,10 @@
 //! Steps that have been played never change, so the town at the day's end says where everyone was at any instant.
 //! That is why scrubbing backwards costs no more than forwards.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Once, OnceLock};
 
+use townclock::tools::describe;
 use townclock::tools::protocol::Command;
 use townclock::{Moment, State, Step, Town, tools};
 
@@ -13,6 +14,7 @@ use super::cache::lock;
 use super::cursor::Cursor;
 use super::error::{Refusal, ViewResult};
 use super::heat::Heat;
+use super::layout::TownMap;
 use super::loaded_town::LoadedTown;
 use super::person::Person;
 
@@ -22,6 +24,8 @@ const NOWHERE: [f32; 4] = [-1.0, 0.0, 0.0, 0.0];
 pub struct Day {
     pub people: Vec<Person>,
     pub at_end: Cursor,
+    /// Each other map that the town has during the day, with the moment from which it does.
+    pub built: Vec<(Moment, TownMap)>,
     heat: OnceLock<Heat>,
     at_start: Cursor,
     /// The game at the moment last asked about, from which a later one is reached.
@@ -31,7 +35,7 @@ pub struct Day {
     route_prefetch: Once,
 }
 
-/// A step, with its position unless it is a walk.
+/// A step, with its position unless it is a walk, or the worlds' numbers may change.
 struct CachedStep {
     during: std::ops::Range<Moment>,
     at: Option<[f32; 4]>,
@@ -39,21 +43,40 @@ struct CachedStep {
 
 impl Day {
     pub fn play(at_start: Cursor) -> ViewResult<Self> {
-        let (mut at_end, mut gone) = (at_start.clone(), Vec::new());
+        let (mut at_end, mut gone) = (at_start.clone(), BTreeMap::new());
         let end = Moment::start_of_day(at_start.town.now().day() + 1).plus_millis(-1);
+        let (mut built, mut last_input) = (Vec::<(Moment, TownMap)>::new(), Moment::start_of_day(end.day()));
+        let mut note_map = |town: &Town, since| {
+            let content = town.content();
+            if !built.last().map_or(describe::has_own_map(content), |(_, map)| {
+                describe::has_same_map(&map.content, content)
+            }) {
+                built.push((since, TownMap::new(content.clone())));
+            }
+        };
         at_end.run_to(end, |town, command| {
-            if let Command::Remove { id } = *command
-                && town.day(id).is_ok()
-            {
-                gone.push(Person { id: id.into(), town: town.clone().into(), removed: Some(town.now()) });
+            note_map(town, std::mem::replace(&mut last_input, town.now()));
+            let may_go = match *command {
+                Command::Remove { id } => vec![id],
+                Command::Patch { .. } | Command::Unpatch { .. } => town.npcs().collect(),
+                _ => return,
+            };
+            let before = Arc::new(town.clone());
+            for id in may_go.into_iter().filter(|id| town.day(id).is_ok()) {
+                gone.insert(
+                    id.to_owned(),
+                    Person { id: id.into(), town: before.clone(), removed: Some(town.now()) },
+                );
             }
         })?;
+        note_map(&at_end.town, last_input);
         let town = Arc::new(at_end.town.clone());
         let people = town.npcs().map(|id| Person { id: id.into(), town: town.clone(), removed: None });
-        let people = people.chain(gone.into_iter().filter(|gone| town.day(&gone.id).is_err())).collect();
+        let people = people.chain(gone.into_values().filter(|gone| town.day(&gone.id).is_err())).collect();
         let latest = Mutex::new(at_start.clone());
         Ok(Self {
             people,
+            built,
             at_end,
             at_start,
             latest,
@@ -65,6 +88,10 @@ impl Day {
 
     pub fn begins(&self) -> Moment {
         Moment::start_of_day(self.at_start.town.now().day())
+    }
+
+    pub fn map_at<'a>(&'a self, loaded: &'a LoadedTown, moment: Moment) -> &'a TownMap {
+        self.built.iter().rfind(|(since, _)| *since <= moment).map_or(&loaded.map, |(_, map)| map)
     }
 
     pub fn heat(&self) -> &Heat {
@@ -100,20 +127,26 @@ impl Day {
     /// the first coordinate is the index of her place, or -1 while she walks.
     pub fn frame(self: &Arc<Self>, loaded: &LoadedTown, moment: Moment) -> Vec<u8> {
         self.route_prefetch.call_once(|| self.prefetch_routes());
+        let map = self.map_at(loaded, moment);
         let locate = |step: &Step, moment| {
-            step.at(moment).map_or(NOWHERE, |at| {
-                let (world, [x, y, z]) = (loaded.worlds[at.world], at.position.map(|part| part as f32));
-                let place = || {
-                    let (node, places) = (tools::node(step)?, &loaded.layout().worlds[world].places);
-                    places.binary_search_by(|place| place.id.as_str().cmp(node)).ok()
-                };
-                let x = if at.dimensions > 0 { x } else { place().map_or(-1.0, |index| index as f32) };
-                [world as f32, x, y, z]
-            })
+            // A save has steps from before its own moment, when the town may have had other worlds.
+            step.at(moment).and_then(|at| Some((at, *map.worlds.get(at.world)?))).map_or(
+                NOWHERE,
+                |(at, world)| {
+                    let [x, y, z] = at.position.map(|part| part as f32);
+                    let place = || {
+                        let (node, places) = (tools::node(step)?, &map.layout().worlds[world].places);
+                        places.binary_search_by(|place| place.id.as_str().cmp(node)).ok()
+                    };
+                    let x = if at.dimensions > 0 { x } else { place().map_or(-1.0, |index| index as f32) };
+                    [world as f32, x, y, z]
+                },
+            )
         };
         let cached = |step: Step| CachedStep {
             during: step.start()..step.end(),
-            at: (step.state() != State::Walking).then(|| locate(&step, step.start())),
+            at: (step.state() != State::Walking && self.built.is_empty())
+                .then(|| locate(&step, step.start())),
         };
         let cached_steps = self
             .cached_steps

@@ -1,23 +1,19 @@
 //! A town as read from its files, with its layout and the result of its check.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use townclock::tools::describe;
 use townclock::{CheckOptions, CheckProgress, Content, Issue, Options, Town};
 
 use super::cache::lock;
-use super::layout::Layout;
+use super::layout::TownMap;
 
 pub struct LoadedTown {
     pub content: Arc<Content>,
     /// What `--set` and `--seed` ask for.
     pub options: Options,
     pub new_game: Town,
-    /// Each world's index, as the page numbers them.
-    pub worlds: HashMap<String, usize>,
-    layout: OnceLock<Layout>,
+    pub map: TownMap,
     check: OnceLock<Arc<Mutex<CheckState>>>,
 }
 
@@ -31,18 +27,11 @@ impl LoadedTown {
     pub fn new(content: Arc<Content>, options: Options) -> Result<Self, townclock::Error> {
         Ok(Self {
             new_game: Town::with_options(content.clone(), &options)?,
-            worlds: content.worlds().map(String::from).zip(0..).collect(),
+            map: TownMap::new(content.clone()),
             content,
             options,
-            layout: OnceLock::new(),
-            check: OnceLock::new(),
-        })
-    }
 
-    pub fn layout(&self) -> &Layout {
-        self.layout.get_or_init(|| {
-            let description = serde_json::to_value(describe::town(&self.content));
-            description.and_then(serde_json::from_value).expect("a town's description has a layout's fields")
+            check: OnceLock::new(),
         })
     }
 

@@ -39,7 +39,8 @@ pub fn show(content: &Content, target: &str) -> Result<Shown, Error> {
     let mut writer =
         Writer { locator: loader.sources.locator(), templates, text: String::new(), origins: Vec::new() };
     writer.write(&value, (target.trim_matches('/'), ""), 0, "");
-    let json = Json::object([("value", value), ("origins", writer.origins.into())]).to_string();
+    let json =
+        Json::object([("ok", true.into()), ("value", value), ("origins", writer.origins.into())]).to_string();
     Ok(Shown { text: writer.text, json })
 }
 

@@ -68,6 +68,17 @@ pub fn town(content: &Content) -> Object {
     Object(Json::object(fields))
 }
 
+/// Whether [`town`] and [`cells`] surely give the same for both. A cell that a patch has closed is among the `walls` of
+/// [`closures`], and so makes no difference.
+pub fn has_same_map(one: &Content, other: &Content) -> bool {
+    Arc::ptr_eq(&one.atlas, &other.atlas)
+}
+
+/// Whether it [has the same map](has_same_map) as it would with no patches.
+pub fn has_own_map(content: &Arc<Content>) -> bool {
+    has_same_map(content, content.base())
+}
+
 /// A grid's terrain costs, row by row, in thousandths and with 0 for a wall. Other worlds have none.
 ///
 /// # Errors
@@ -211,6 +222,7 @@ impl SourceDescriber<'_> {
             ("file", file.into()),
             ("line", line.into()),
             ("column", column.into()),
+            ("mod", self.locator.mod_of(span).into()),
             ("text", text.into()),
         ])
     }

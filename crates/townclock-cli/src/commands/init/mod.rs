@@ -10,8 +10,14 @@ use townclock::Content;
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::shell;
+use crate::town::TownFiles;
 
-const FILES: [(&str, &str); 5] = [
+/// It stands in the starter mod for the id.
+const MOD_ID: &str = r#""starter""#;
+
+const MOD: [(&str, &str); 2] =
+    [("mod.json", include_str!("mod.json")), ("townclock.schema.json", Content::SCHEMA)];
+const TOWN: [(&str, &str); 5] = [
     ("town.json", include_str!("starter/town.json")),
     ("worlds/green.json", include_str!("starter/worlds/green.json")),
     ("worlds/bakery.json", include_str!("starter/worlds/bakery.json")),
@@ -23,25 +29,40 @@ const FILES: [(&str, &str); 5] = [
 pub struct Args {
     /// The folder, which is made if need be
     dir: PathBuf,
+    /// Write a mod, which takes its id from the folder's name
+    #[arg(long = "mod")]
+    is_mod: bool,
 }
 
-pub fn run(Args { dir }: &Args, out: &mut Output) -> Outcome {
-    let paths = FILES.map(|(name, _)| dir.join(name));
+pub fn run(Args { dir, is_mod }: &Args, out: &mut Output) -> Outcome {
+    let files = if *is_mod { &MOD[..] } else { &TOWN };
+    let paths = Vec::from_iter(files.iter().map(|(name, _)| dir.join(name)));
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::Failed(format!("{} is already there, so nothing was written", taken.display())));
     }
-    for (index, (path, (_, text))) in paths.iter().zip(FILES).enumerate() {
-        if let Err(error) = write_new(path, text) {
+    for (index, (path, (_, text))) in paths.iter().zip(files).enumerate() {
+        if let Err(error) = write_new(path, &text.replace(MOD_ID, &json!(mod_id(dir)).to_string())) {
             // Half a town would stop the next try.
             paths[..index].iter().for_each(|written| drop(fs::remove_file(written)));
             return Err(Failure::Failed(format!("cannot write {}: {error}", path.display())));
         }
     }
     if out.is_json() {
-        return out.json(&json!({"ok": true, "files": paths.map(|path| path.display().to_string())}));
+        return out.json(&json!({"ok": true, "files": Vec::from_iter(paths.iter().map(|path| path.display().to_string()))}));
+    }
+    if *is_mod {
+        let check = TownFiles { path: "TOWN".into(), mods: vec![dir.clone()] }.call("check", &[]);
+        return out.line(format_args!("Wrote a starter mod. Try it on a town:\n  {check}"));
     }
     let (check, day) = (shell::call("check", dir, &[]), shell::call("day", dir, &["ada"]));
     out.line(format_args!("Wrote a starter town. Try:\n  {check}\n  {day}"))
+}
+
+/// The folder's name, less anything that an id cannot have.
+fn mod_id(dir: &Path) -> String {
+    let whole = std::path::absolute(dir).unwrap_or_else(|_| dir.into());
+    let name = whole.file_name().unwrap_or_default().to_string_lossy().replace(['@', ','], "");
+    if name.is_empty() { "mod".into() } else { name }
 }
 
 fn write_new(path: &Path, text: &str) -> io::Result<()> {

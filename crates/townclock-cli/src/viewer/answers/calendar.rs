@@ -30,7 +30,7 @@ fn read_day(loaded: &LoadedTown, text: &str) -> ViewResult<u32> {
     let mut words: Vec<&str> = spaced.split_whitespace().collect();
     let number = take_numbered(&mut words, "day").map(|number| calendar.parse_day(number)).transpose()?;
     let year = take_numbered(&mut words, "year").map(|year| format!("year {year} "));
-    let weekday = loaded.layout().calendar.weekdays.iter().find(|name| take_name(&mut words, name));
+    let weekday = loaded.map.layout().calendar.weekdays.iter().find(|name| take_name(&mut words, name));
     let day = match number {
         Some(number) if words.is_empty() && year.is_none() => number,
         _ if words.len() < 2 => calendar.parse_day(text)?,

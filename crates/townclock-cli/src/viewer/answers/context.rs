@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use townclock::tools::protocol::Query;
-use townclock::{Moment, Town};
+use townclock::{Content, Moment, Town};
 
 use crate::viewer::cache::Cache;
 use crate::viewer::day::Day;
@@ -43,12 +43,21 @@ impl AnswerContext<'_> {
     }
 
     pub fn town_at(&self, time: i64) -> ViewResult<Town> {
-        if time < 0 || time / DAY >= u32::MAX.into() {
-            return Err(Refusal(format!("{time} is not a moment of the game")));
-        }
-        let moment = Moment::from_millis(time);
-        self.day(moment.day())?.town_at(moment)
+        self.day(moment(time)?.day())?.town_at(moment(time)?)
     }
+
+    /// With no time, it is the content of the town's files.
+    pub fn content_at(&self, time: Option<i64>) -> ViewResult<Arc<Content>> {
+        let Some(moment) = time.map(moment).transpose()? else { return Ok(self.loaded.content.clone()) };
+        Ok(self.day(moment.day())?.map_at(self.loaded, moment).content.clone())
+    }
+}
+
+fn moment(time: i64) -> ViewResult<Moment> {
+    if time < 0 || time / DAY >= u32::MAX.into() {
+        return Err(Refusal(format!("{time} is not a moment of the game")));
+    }
+    Ok(Moment::from_millis(time))
 }
 
 /// Returns a query's answer in the shape that a script gets.

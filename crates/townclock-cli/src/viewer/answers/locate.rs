@@ -119,7 +119,7 @@ fn stated_time(calendar: &Calendar, issue: &Issue) -> Option<i64> {
 /// Returns the last location in an issue's message. For a walk, that is its destination.
 fn named_place<'a>(loaded: &LoadedTown, issue: &'a Issue) -> Option<&'a str> {
     words_of(issue)
-        .rfind(|word| word.split_once('/').is_some_and(|(world, _)| loaded.worlds.contains_key(world)))
+        .rfind(|word| word.split_once('/').is_some_and(|(world, _)| loaded.map.worlds.contains_key(world)))
 }
 
 fn words_of(issue: &Issue) -> impl DoubleEndedIterator<Item = &str> {

@@ -35,9 +35,13 @@ pub struct QuestionRequest {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Question {
-    Town {},
+    /// With a `time`, these two are of the town as the game has built on it by then.
+    Town {
+        time: Option<i64>,
+    },
     Cells {
         world: String,
+        time: Option<i64>,
     },
     /// The season around a day, given as a number or a date.
     Calendar {
@@ -132,9 +136,14 @@ pub(super) fn answer(
         cancel,
     };
     Ok(match request.question {
-        Question::Town {} => ResponseBody::Json(describe::town(&loaded.content).to_string()),
-        Question::Cells { world } => ResponseBody::Bytes(
-            describe::cells(&loaded.content, &world)?.iter().flat_map(|cost| cost.to_le_bytes()).collect(),
+        Question::Town { time } => {
+            ResponseBody::Json(describe::town(&*context.content_at(time)?).to_string())
+        }
+        Question::Cells { world, time } => ResponseBody::Bytes(
+            describe::cells(&*context.content_at(time)?, &world)?
+                .iter()
+                .flat_map(|cost| cost.to_le_bytes())
+                .collect(),
         ),
         Question::Calendar { day } => calendar::season(loaded, &day)?.into(),
         Question::Opening {} => {

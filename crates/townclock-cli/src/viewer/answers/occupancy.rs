@@ -14,7 +14,7 @@ struct PlaceIndex<'a>(HashMap<(&'a str, [i64; 3]), Vec<String>>);
 
 /// Lists each place's visits. A visit is a person's index, and a start and an end since the day began.
 pub fn of_places(loaded: &LoadedTown, day: &Day) -> ViewResult<String> {
-    let (places, mut visits) = (PlaceIndex::of(loaded), BTreeMap::<String, Vec<[i64; 3]>>::new());
+    let (places, mut visits) = (PlaceIndex::of(loaded, day), BTreeMap::<String, Vec<[i64; 3]>>::new());
     for (index, person) in (0..).zip(&day.people) {
         let mut sent_to = None;
         for step in person.steps() {
@@ -35,9 +35,10 @@ pub fn of_places(loaded: &LoadedTown, day: &Day) -> ViewResult<String> {
 }
 
 impl<'a> PlaceIndex<'a> {
-    fn of(loaded: &'a LoadedTown) -> Self {
+    fn of(loaded: &'a LoadedTown, day: &'a Day) -> Self {
         let mut places = HashMap::<_, Vec<String>>::new();
-        for world in &loaded.layout().worlds {
+        let maps = day.built.iter().map(|(_, map)| map).chain([&loaded.map]);
+        for world in maps.flat_map(|map| &map.layout().worlds) {
             for place in &world.places {
                 for &spot in place.spots.iter().chain([&place.at]) {
                     places.entry((&*world.id, millionths(spot))).or_default().push(world.label(place));

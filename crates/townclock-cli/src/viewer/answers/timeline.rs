@@ -18,6 +18,8 @@ struct Timeline<'a> {
     words: Vec<&'a str>,
     refused: &'a [(usize, String)],
     cut_short: &'a [EarlyEnd],
+    /// The moments from which the town has another map.
+    built: Vec<i64>,
 }
 
 #[derive(Serialize)]
@@ -81,6 +83,7 @@ pub fn of_everyone(context: &AnswerContext, number: u32) -> ViewResult<String> {
         words: words.list,
         refused: &day.at_end.refused,
         cut_short: &day.at_end.overrides.cut_short,
+        built: day.built.iter().map(|(since, _)| since.millis()).collect(),
     };
     Ok(serde_json::to_string(&timeline)?)
 }

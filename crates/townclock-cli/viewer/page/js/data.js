@@ -65,7 +65,10 @@ export function shutDoors() {
 export const herDay = () => (selected() && npcDay.value?.id === view.npc ? npcDay.value : undefined);
 
 export function refresh() {
-  const layout = status.revision && town.want({ town: {} }, undefined, (answer) => new Town(answer));
+  const since = day.value?.number === view.day ? day.value.builtAt(now()) : undefined;
+  const asked = { time: since, scenario: since === undefined ? undefined : scenario() };
+  const layout =
+    status.revision && town.want({ town: { time: since } }, asked.scenario, (answer) => new Town(answer, asked));
   if (!layout) return;
   if (townChanged(layout)) afterReading(layout);
   setDayStart(layout.calendar.day_start);

@@ -9,9 +9,10 @@ const [END, TROUBLE_FROM, STATE, SOURCE, BLOCK, ACTIVITY, PLACE, TROUBLE, SIZE] 
 export class Day {
   #words;
   #indexes;
+  #built;
 
   /** @param {Timeline} timeline */
-  constructor({ day, date, people, words, refused, cut_short: cutShort }) {
+  constructor({ day, date, people, words, refused, cut_short: cutShort, built }) {
     this.number = day;
     this.date = date;
     this.people = people;
@@ -21,8 +22,17 @@ export class Day {
     /** Those whose day the what-ifs change. */
     this.changed = people.filter((person) => person.before);
     this.troubled = people.filter((person) => hasTrouble(person));
+    this.#built = built;
     this.#words = words;
     this.#indexes = new Map(people.map((person, index) => [person.id, index]));
+  }
+
+  /**
+   * Since when the town has had the map that it has at a moment; none if that is the map of its files.
+   * @param {number} moment Since day 1 began.
+   */
+  builtAt(moment) {
+    return this.#built.findLast((since) => since <= moment);
   }
 
   /** @param {string | null} id */

@@ -28,18 +28,19 @@ let reel = { ahead: [], isAsking: false };
 export function nextFrame(town, day, time) {
   const step = passing.playing * Math.ceil((view.speed * MINUTE) / FRAMES_A_SECOND);
   const stepsOff = (/** @type {Frame | undefined} */ frame) => (frame ? (frame.time - time) / step : NaN);
-  if (playChanged(day, step) || stepsOff(reel.ahead[0]) > MOST_STEPS_OFF) reel = { ahead: [], isAsking: false };
+  if (playChanged(town, day, step) || stepsOff(reel.ahead[0]) > MOST_STEPS_OFF) reel = { ahead: [], isAsking: false };
   if (!step) return undefined;
   let due;
   while (stepsOff(reel.ahead[0]) < 0.5) due = reel.ahead.shift();
   if (!reel.isAsking && reel.ahead.length < FRAMES_AN_ASK) {
     const from = reel.ahead.at(-1)?.time ?? time;
     const times = Array.from({ length: FRAMES_AN_ASK }, (_, index) => from + step * (index + 1));
+    const hasSameMap = (/** @type {number} */ one) => day.builtAt((day.number - 1) * DAY + one) === town.asked.time;
     void extend(
       reel,
       town,
       day,
-      times.filter((one) => one >= 0 && one < DAY),
+      times.filter((one) => one >= 0 && one < DAY && hasSameMap(one)),
     );
   }
   return due;

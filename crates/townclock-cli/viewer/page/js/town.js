@@ -1,6 +1,6 @@
 // The town's worlds, laid flat for drawing.
 
-/** @import { Bounds, Flat, Layout, Site, WorldLayout } from "./types.js" */
+/** @import { Bounds, Flat, Layout, MapQuestion, Site, WorldLayout } from "./types.js" */
 
 /** @typedef {{id: string, label: string, at: Flat, height: number, spots: Flat[]}} Place */
 /** @typedef {{world: World, at: Flat, label: string}} Spot */
@@ -18,8 +18,10 @@ export class World {
   /**
    * @param {WorldLayout} layout
    * @param {number} index
+   * @param {MapQuestion} asked
    */
-  constructor({ id, interior, places, grid, network }, index) {
+  constructor({ id, interior, places, grid, network }, index, asked) {
+    this.asked = asked;
     this.id = id;
     this.index = index;
     this.interior = interior;
@@ -76,12 +78,16 @@ export class World {
 export class Town {
   #named;
 
-  /** @param {Layout} layout */
-  constructor({ name, calendar, facts, worlds, doors }) {
+  /**
+   * @param {Layout} layout
+   * @param {MapQuestion} asked
+   */
+  constructor({ name, calendar, facts, worlds, doors }, asked) {
+    this.asked = asked;
     this.name = name;
     this.calendar = calendar;
     this.facts = facts;
-    this.worlds = worlds.map((world, index) => new World(world, index));
+    this.worlds = worlds.map((world, index) => new World(world, index, asked));
     this.#named = new Map(this.worlds.map((world) => [world.id, world]));
     this.doorCount = doors.length;
     doors.forEach(({ id, from, to, one_way: oneWay, has_condition: hasCondition, timetable }, index) => {

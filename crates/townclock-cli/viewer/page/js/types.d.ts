@@ -136,6 +136,7 @@ export interface Timeline {
   people: Person[];
   words: string[];
   refused: [number, string][];
+  built: number[];
   cut_short: { change: number; time: number; how: string }[];
 }
 export interface Walk {
@@ -163,7 +164,13 @@ export interface Heat {
 /** A person's index, a start and an end. */
 export type Visit = [number, number, number];
 
+/** Which map is meant: that of the town's files, or with a `time` that which a game has built. */
+export interface MapQuestion {
+  time?: number;
+  scenario?: Scenario;
+}
 export interface Origin {
+  mod?: string | null;
   file: string;
   line: number;
 }
@@ -240,6 +247,7 @@ export interface Inputs {
 
 export interface Issue extends Partial<Origin> {
   severity: string;
+  brought_by_mods?: boolean;
   message: string;
   code?: string;
   npc?: string;

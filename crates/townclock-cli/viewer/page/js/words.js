@@ -106,11 +106,11 @@ export function since(from) {
 }
 
 /**
- * A file and a line. The folders above the last are in its tooltip.
- * @param {Partial<Origin>} written
+ * A file, a line and any mod. The folders above the last are in its tooltip.
+ * @param {Partial<Origin> & {brought_by_mods?: boolean}} written
  */
-export function origin({ file, line }) {
-  const at = line ? `:${line}` : "";
+export function origin({ file, line, mod, brought_by_mods: isBrought }) {
+  const at = (line ? `:${line}` : "") + (mod ? `, mod ${mod}` : isBrought ? ", only with mods" : "");
   return !!file && h("span", { class: "origin", title: file + at }, file.split(/[/\\]/).slice(-2).join("/") + at);
 }
 

@@ -114,7 +114,7 @@ impl<'a> ScriptWriter<'a> {
             [(x - 1.0, y), (x + 1.0, y), (x, y - 1.0), (x, y + 1.0)]
                 .map(|(x, y)| format!("{}/{x},{y}", leg.world))
         });
-        let mut worlds = Vec::from_iter(&self.loaded.layout().worlds);
+        let mut worlds = Vec::from_iter(&self.loaded.map.layout().worlds);
         worlds.sort_by_key(|world| at.split('/').next() != Some(&world.id));
         cells.chain(worlds.into_iter().flat_map(|world| world.places.iter().map(|place| world.label(place))))
     }

@@ -27,7 +27,7 @@ function gridOf(world) {
       gridsLoaded++;
     };
     // It fails only if the town is reloaded or the server stops, and either brings new worlds.
-    ask({ cells: { world: world.id } }).then(keep, () => {});
+    ask({ cells: { world: world.id, time: world.asked.time } }, world.asked.scenario).then(keep, () => {});
   }
   return known;
 }
