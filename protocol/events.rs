@@ -84,7 +84,7 @@ enum EventKind {
     #[no_signal]
     DayChanged,
     /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has gone,
-    /// outside that world's door.
+    /// outside that world's door. A step aside is reported only for one who has a puppet or is followed.
     Displaced {
         /// The world that it was in.
         world: Arc<str>,
@@ -195,7 +195,7 @@ trait Signals {
     fn group_reset(group: &str);
 
     /// A patch has taken away the ground under an entity, which was in `world`. It is now beside where it was or, if that
-    /// world has gone, outside its door.
+    /// world has gone, outside its door. A step aside is reported only for one who has a puppet or is followed.
     #[event = "displaced"]
     fn displaced(id: &str, world: &str);
 

@@ -11,6 +11,7 @@ use bevy_asset::{
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use bevy_tasks::futures_lite::StreamExt;
+use serde::{Deserialize, Serialize};
 use townclock::tools::FetchedFiles;
 use townclock::{Content, Issues};
 
@@ -33,6 +34,14 @@ impl From<Content> for TownAsset {
     }
 }
 
+/// How a town is loaded, for `AssetServer::load_builder`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TownSettings {
+    /// The folders of its mods, as paths of the town's own asset source. They apply in this order, but for what their
+    /// `needs` and `after` require.
+    pub mods: Vec<String>,
+}
+
 #[derive(TypePath)]
 pub(crate) struct TownLoader {
     /// A load's context cannot list folders, which patterns need.
@@ -47,13 +56,13 @@ impl FromWorld for TownLoader {
 
 impl AssetLoader for TownLoader {
     type Asset = TownAsset;
-    type Settings = ();
+    type Settings = TownSettings;
     type Error = io::Error;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        _: &(),
+        settings: &TownSettings,
         context: &mut LoadContext<'_>,
     ) -> io::Result<TownAsset> {
         let own = context.path().clone();
@@ -63,7 +72,7 @@ impl AssetLoader for TownLoader {
         let (mut files, mut folders) = (FetchedFiles::default(), Folders::default());
         files.add_file(town.clone(), Ok(bytes));
         loop {
-            let wanted = match files.read_town(&town, &[]) {
+            let wanted = match files.read_town(&town, &settings.mods) {
                 Ok(content) => {
                     return Ok(TownAsset { content: content.map(Arc::new), folders: folders.into() });
                 }

@@ -23,7 +23,7 @@ use bevy_app::{App, Plugin, PreUpdate};
 use bevy_asset::{AssetApp, AssetServer};
 use bevy_ecs::prelude::*;
 
-pub use asset::TownAsset;
+pub use asset::{TownAsset, TownSettings};
 pub use clock::TownClock;
 pub use level::Level;
 pub use puppets::{Pose, Puppet, Puppets, TownMessage};

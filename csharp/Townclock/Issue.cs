@@ -21,6 +21,8 @@ namespace Townclock
             Npc = texts.Optional(from->npc);
             Help = texts.Optional(from->help);
             Example = texts.Optional(from->example);
+            Mod = texts.Optional(from->mod_id);
+            IsBroughtByMods = from->is_brought_by_mods;
         }
 
         /// <summary>The kind of issue, such as <c>unknown-name</c>. Codes do not change between versions.</summary>
@@ -52,6 +54,12 @@ namespace Townclock
 
         /// <summary>A case in which it happens, as JSON.</summary>
         public string? Example { get; }
+
+        /// <summary>The id of the mod whose file it is in.</summary>
+        public string? Mod { get; }
+
+        /// <summary>Whether the town would not have it without its mods.</summary>
+        public bool IsBroughtByMods { get; }
 
         /// <inheritdoc/>
         public override string ToString() => text;

@@ -48,6 +48,8 @@ namespace Townclock
             Worlds = call.ReadTexts();
             while (call.IsShort(size, Native.townclock_content_files(content, (byte**)call.Items, call.Capacity(size), call.Count, call.Error))) { }
             Files = call.ReadTexts();
+            while (call.IsShort(size, Native.townclock_content_mods(content, (byte**)call.Items, call.Capacity(size), call.Count, call.Error))) { }
+            Mods = call.ReadTexts();
         }
 
         private delegate TownclockResult Reader(Call call, TownclockContent** content, TownclockReport** report);
@@ -58,6 +60,9 @@ namespace Townclock
         /// <summary>The id of every world, in authored order.</summary>
         public IReadOnlyList<string> Worlds { get; }
 
+        /// <summary>The ids of its mods, in the order in which they apply.</summary>
+        public IReadOnlyList<string> Mods { get; }
+
         /// <summary>The paths of the files that it was read from, for watching them.</summary>
         public IReadOnlyList<string> Files { get; }
 
@@ -67,22 +72,24 @@ namespace Townclock
         internal Handle Handle { get; } =
             new Handle(nameof(TownContent), pointer => Native.townclock_content_free((TownclockContent*)pointer));
 
-        /// <summary>Reads a town from the file system: a folder with a <c>town.json</c>, or that file.</summary>
-        public static TownContent Open(string path) => new TownContent(
-            (call, content, report) => Native.townclock_content_open(call.Text(path, nameof(path)), content, report, call.Error));
+        /// <summary>Reads a town from the file system: a folder with a <c>town.json</c>, or that file. Mods are named by their folders.</summary>
+        public static TownContent Open(string path, params string[] mods) => new TownContent(
+            (call, content, report) => Native.townclock_content_open_with_mods(
+                call.Text(path, nameof(path)), call.TextList(mods, nameof(mods)), (nuint)mods.Length, content, report, call.Error));
 
         /// <summary>Reads a town that is all in one text.</summary>
         public static TownContent FromJson(string json) => new TownContent(
             (call, content, report) => Native.townclock_content_from_json(call.Text(json, nameof(json)), content, report, call.Error));
 
-        /// <summary>Reads the town file at <paramref name="path"/>, and the files that it names, from your own source.</summary>
-        public static TownContent Read(ITownFiles files, string path)
+        /// <summary>Reads the town file at <paramref name="path"/>, the files that it names and any mods, from your own source.</summary>
+        public static TownContent Read(ITownFiles files, string path, params string[] mods)
         {
             var context = GCHandle.Alloc(files ?? throw new ArgumentNullException(nameof(files)));
             try
             {
-                return new TownContent((call, content, report) => Native.townclock_content_read(
-                    call.Keep(FileCallbacks.Of(context)), call.Text(path, nameof(path)), content, report, call.Error));
+                return new TownContent((call, content, report) => Native.townclock_content_read_with_mods(
+                    call.Keep(FileCallbacks.Of(context)), call.Text(path, nameof(path)),
+                    call.TextList(mods, nameof(mods)), (nuint)mods.Length, content, report, call.Error));
             }
             finally
             {

@@ -99,4 +99,8 @@ export interface Issue {
   help?: string;
   /** A case in which it happens. */
   example?: object;
+  /** The id of the mod whose file it is in. */
+  mod?: string;
+  /** Whether the town would not have it without its mods. */
+  brought_by_mods?: boolean;
 }

@@ -11,7 +11,7 @@ export class TownclockError extends Error {
   constructor(
     readonly kind: ErrorKind,
     message: string,
-    /** For `"bad-content"`, every error and warning in the town's files. */
+    /** For `"bad-content"`, every error and warning in the town's files. For a patch, its faults. */
     readonly issues: readonly Issue[] = [],
   ) {
     super(message);

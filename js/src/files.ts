@@ -29,7 +29,7 @@ export function inMemory(files: InMemory, path: string): [Files, string] {
 }
 
 /** As a listing from Windows or from a bundler may not have it. */
-function plain(path: string): string {
+export function plain(path: string): string {
   return String(path).replaceAll("\\", "/").replace(/^\.\//, "");
 }
 
@@ -45,18 +45,30 @@ export function onServer(town: URL, paths: readonly string[] | undefined): Files
   };
 }
 
-export async function onDisk(path: string): Promise<[Files, string]> {
+export async function onDisk(path: string, mods: readonly string[]): Promise<[Files, string]> {
   const fs = nodeFiles();
   const isFolder = (path: string): Promise<boolean> =>
     fs.stat(path).then(
       (file) => file.isDirectory(),
       () => false,
     );
+  const isWithin = (path: string, folder: string): boolean => {
+    const paths = process.getBuiltinModule("node:path");
+    return paths.resolve(path).startsWith(paths.resolve(folder) + paths.sep);
+  };
+  // The library keeps a mod to its folder by the text of each path, and cannot see links.
+  const checkLinks = async (path: string): Promise<void> => {
+    for (const folder of mods.filter((one) => isWithin(path, one))) {
+      if (!isWithin(await fs.realpath(path), await fs.realpath(folder)))
+        throw new Error("it is a link that leads outside the mod's folder");
+    }
+  };
   const files: Files = {
     read: async (path) => {
       const file = await fs.stat(path).catch(unlessMissing);
       // A pipe would block, and a device may never end.
       if (file && !file.isFile()) throw new Error("it is not a file");
+      if (file) await checkLinks(path);
       return file && fs.readFile(path);
     },
     list: async (folder) => {

@@ -386,7 +386,8 @@ export type TownEvent = { time: Moment; id: string } & (
   | {
       /**
        * A patch has taken away the ground under the entity. It is now beside where it was or, if its world
-       * has gone, outside that world's door.
+       * has gone, outside that world's door. A step aside is reported only for one who has a puppet or is
+       * followed.
        */
       type: "displaced";
       /** The world that it was in. */

@@ -142,7 +142,8 @@ TOWNCLOCK_ENUM(TownclockEventKind) {
     // comes before the other events of its instant, and its id is the town's name.
     TOWNCLOCK_EVENT_KIND_DAY_CHANGED = 15,
     // A patch has taken away the ground under the entity. It is now beside where it was or, if its world has
-    // gone, outside that world's door. It sets `world`.
+    // gone, outside that world's door. A step aside is reported only for one who has a puppet or is followed.
+    // It sets `world`.
     TOWNCLOCK_EVENT_KIND_DISPLACED = 16,
 };
 
@@ -250,6 +251,10 @@ typedef struct {
     uint32_t column;
     TownclockSeverity severity;
     uint32_t reserved;
+    // The id of the mod whose file it is in, or NULL.
+    const char *mod_id;
+    // Whether the town would not have it without its mods.
+    bool is_brought_by_mods;
 } TownclockIssue;
 
 // Why a call failed. A call that succeeds leaves it alone.
@@ -754,6 +759,15 @@ TownclockResult townclock_content_open(const char *path,
                                        TownclockReport **report,
                                        TownclockError *error);
 
+// As `townclock_content_open`, with the mods in `mod_count` folders. They apply in that order, but for what their
+// `needs` and `after` require.
+TownclockResult townclock_content_open_with_mods(const char *path,
+                                                 const char *const *mods,
+                                                 size_t mod_count,
+                                                 TownclockContent **content,
+                                                 TownclockReport **report,
+                                                 TownclockError *error);
+
 // Reads the town file at `path`, which is not its folder, and the files that it names, through `files`. `report`
 // is as above.
 TownclockResult townclock_content_read(const TownclockFiles *files,
@@ -761,6 +775,15 @@ TownclockResult townclock_content_read(const TownclockFiles *files,
                                        TownclockContent **content,
                                        TownclockReport **report,
                                        TownclockError *error);
+
+// As `townclock_content_read`, with the mods in `mod_count` folders, which are read through `files` too.
+TownclockResult townclock_content_read_with_mods(const TownclockFiles *files,
+                                                 const char *path,
+                                                 const char *const *mods,
+                                                 size_t mod_count,
+                                                 TownclockContent **content,
+                                                 TownclockReport **report,
+                                                 TownclockError *error);
 
 // Reads a town that is all in one text. `report` is as above.
 TownclockResult townclock_content_from_json(const char *json,
@@ -782,6 +805,13 @@ TownclockResult townclock_content_worlds(const TownclockContent *content,
                                          size_t capacity,
                                          size_t *count,
                                          TownclockError *error);
+
+// The ids of its mods, in the order in which they apply.
+TownclockResult townclock_content_mods(const TownclockContent *content,
+                                       const char **ids,
+                                       size_t capacity,
+                                       size_t *count,
+                                       TownclockError *error);
 
 // The paths of the files that it was read from, for watching them.
 TownclockResult townclock_content_files(const TownclockContent *content,

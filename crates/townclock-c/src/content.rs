@@ -71,7 +71,27 @@ pub unsafe extern "C" fn townclock_content_open(
     report: *mut *mut TownclockReport,
     error: *mut TownclockError,
 ) -> TownclockResult {
-    read(content, report, error, || Ok(Content::open(text(path, "path")?)))
+    townclock_content_open_with_mods(path, std::ptr::null(), 0, content, report, error)
+}
+
+/// As `townclock_content_open`, with the mods in `mod_count` folders. They apply in that order, but for what their
+/// `needs` and `after` require.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_content_open_with_mods(
+    path: *const c_char,
+    mods: *const *const c_char,
+    mod_count: usize,
+    content: *mut *mut TownclockContent,
+    report: *mut *mut TownclockReport,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    read(content, report, error, || {
+        Ok(Content::open_with_mods(text(path, "path")?, folders(mods, mod_count)?))
+    })
+}
+
+unsafe fn folders<'a>(mods: *const *const c_char, count: usize) -> Outcome<Vec<&'a str>> {
+    arguments::items(mods, count, "mods")?.iter().map(|&folder| text(folder, "mods")).collect()
 }
 
 /// Reads the town file at `path`, which is not its folder, and the files that it names, through `files`. `report`
@@ -84,10 +104,24 @@ pub unsafe extern "C" fn townclock_content_read(
     report: *mut *mut TownclockReport,
     error: *mut TownclockError,
 ) -> TownclockResult {
+    townclock_content_read_with_mods(files, path, std::ptr::null(), 0, content, report, error)
+}
+
+/// As `townclock_content_read`, with the mods in `mod_count` folders, which are read through `files` too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_content_read_with_mods(
+    files: *const TownclockFiles,
+    path: *const c_char,
+    mods: *const *const c_char,
+    mod_count: usize,
+    content: *mut *mut TownclockContent,
+    report: *mut *mut TownclockReport,
+    error: *mut TownclockError,
+) -> TownclockResult {
     read(content, report, error, || {
         let files = arguments::sized(files, "files")?;
         files.read.ok_or_else(|| Failure::null("files.read"))?;
-        Ok(Content::read(&files, text(path, "path")?))
+        Ok(Content::read_with_mods(&files, text(path, "path")?, folders(mods, mod_count)?))
     })
 }
 
@@ -133,6 +167,21 @@ pub unsafe extern "C" fn townclock_content_worlds(
     guard(error, || {
         let TownclockContent { content, texts } = handle(content, "content")?;
         texts.fill(List::new(ids, capacity, count)?, content.worlds())
+    })
+}
+
+/// The ids of its mods, in the order in which they apply.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_content_mods(
+    content: *const TownclockContent,
+    ids: *mut *const c_char,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    guard(error, || {
+        let TownclockContent { content, texts } = handle(content, "content")?;
+        texts.fill(List::new(ids, capacity, count)?, content.mods())
     })
 }
 

@@ -47,9 +47,15 @@ pub struct TownclockIssue {
     pub column: u32,
     pub severity: TownclockSeverity,
     pub reserved: u32,
+    /// The id of the mod whose file it is in, or NULL.
+    pub mod_id: *const c_char,
+    /// Whether the town would not have it without its mods.
+    pub is_brought_by_mods: bool,
 }
 
-impl Growing for TownclockIssue {}
+impl Growing for TownclockIssue {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, mod_id);
+}
 
 impl TownclockReport {
     pub fn new(report: CheckReport) -> Self {
@@ -75,6 +81,8 @@ fn issue(issue: &Issue, texts: &mut Texts) -> TownclockIssue {
             TownclockSeverity::Warning
         },
         reserved: 0,
+        mod_id: texts.optional(issue.mod_id.as_deref()),
+        is_brought_by_mods: issue.is_brought_by_mods,
     }
 }
 

@@ -229,7 +229,8 @@ pub enum TownclockEventKind {
     /// comes before the other events of its instant, and its id is the town's name.
     DayChanged = 15,
     /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has
-    /// gone, outside that world's door. It sets `world`.
+    /// gone, outside that world's door. A step aside is reported only for one who has a puppet or is followed.
+    /// It sets `world`.
     Displaced = 16,
 }
 

@@ -53,7 +53,7 @@ impl From<townclock::Error> for Failure {
             ErrorKind::BadSave => "bad-save",
             ErrorKind::Refused | ErrorKind::File => "refused",
         };
-        Self { kind, ..Self::bad_value(error.to_string()) }
+        Self { kind, message: error.to_string(), issues: error.issues().to_vec() }
     }
 }
 

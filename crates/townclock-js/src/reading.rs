@@ -22,10 +22,15 @@ pub fn call(
         let cause = arguments.get::<Option<&str>>(1, "cause")?;
         Ok(cause.map_or(io::ErrorKind::NotFound.into(), io::Error::other))
     };
+    let rest = |what| -> Outcome<Vec<String>> {
+        (1..arguments.values.len())
+            .map(|index| arguments.get::<&str>(index, what).map(String::from))
+            .collect()
+    };
     match name {
         "fromJson" => return Ok(described(Content::from_json(text)?)),
         "read" => {
-            return Ok(match files.read_town(text, &[]) {
+            return Ok(match files.read_town(text, &rest("mods")?) {
                 Ok(content) => described(content?),
                 Err(wanted) => (
                     object([("wantedFiles", list(wanted.files)), ("wantedFolders", list(wanted.folders))]),
@@ -35,11 +40,7 @@ pub fn call(
         }
         "addFile" => files.add_file(text.into(), Ok(bytes.into())),
         "lackFile" => files.add_file(text.into(), Err(fault()?)),
-        "addFolder" => {
-            let names = (1..arguments.values.len())
-                .map(|index| arguments.get::<&str>(index, "name").map(String::from));
-            files.add_folder(text.into(), Ok(names.collect::<Outcome<_>>()?));
-        }
+        "addFolder" => files.add_folder(text.into(), Ok(rest("name")?)),
         "lackFolder" => files.add_folder(text.into(), Err(fault()?)),
         _ => return Err(Failure::no_call(name)),
     }
@@ -50,6 +51,7 @@ fn described(content: Content) -> (Json, Option<Content>) {
     let description = object([
         ("name", content.name().into()),
         ("worlds", list(content.worlds())),
+        ("mods", list(content.mods())),
         ("files", list(content.files())),
         ("warnings", issues(content.warnings())),
     ]);

@@ -181,8 +181,14 @@ namespace Townclock.Interop
         [DllImport(__DllName, EntryPoint = "townclock_content_open", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_content_open(byte* path, TownclockContent** content, TownclockReport** report, TownclockError* error);
 
+        [DllImport(__DllName, EntryPoint = "townclock_content_open_with_mods", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_content_open_with_mods(byte* path, byte** mods, nuint mod_count, TownclockContent** content, TownclockReport** report, TownclockError* error);
+
         [DllImport(__DllName, EntryPoint = "townclock_content_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_content_read(TownclockFiles* files, byte* path, TownclockContent** content, TownclockReport** report, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_content_read_with_mods", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_content_read_with_mods(TownclockFiles* files, byte* path, byte** mods, nuint mod_count, TownclockContent** content, TownclockReport** report, TownclockError* error);
 
         [DllImport(__DllName, EntryPoint = "townclock_content_from_json", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_content_from_json(byte* json, TownclockContent** content, TownclockReport** report, TownclockError* error);
@@ -195,6 +201,9 @@ namespace Townclock.Interop
 
         [DllImport(__DllName, EntryPoint = "townclock_content_worlds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_content_worlds(TownclockContent* content, byte** ids, nuint capacity, nuint* count, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_content_mods", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_content_mods(TownclockContent* content, byte** ids, nuint capacity, nuint* count, TownclockError* error);
 
         [DllImport(__DllName, EntryPoint = "townclock_content_files", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_content_files(TownclockContent* content, byte** paths, nuint capacity, nuint* count, TownclockError* error);
@@ -460,6 +469,8 @@ namespace Townclock.Interop
         public uint column;
         public TownclockSeverity severity;
         public uint reserved;
+        public byte* mod_id;
+        [MarshalAs(UnmanagedType.U1)] public bool is_brought_by_mods;
     }
 
     [StructLayout(LayoutKind.Sequential)]

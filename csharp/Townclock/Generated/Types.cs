@@ -142,7 +142,8 @@ namespace Townclock
         /// It comes before the other events of its instant, and its id is the town's name.</summary>
         DayChanged = 15,
         /// <summary>A patch has taken away the ground under the entity. It is now beside where it was or, if its
-        /// world has gone, outside that world's door. It sets <c>World</c>.</summary>
+        /// world has gone, outside that world's door. A step aside is reported only for one who has a puppet or is
+        /// followed. It sets <c>World</c>.</summary>
         Displaced = 16,
     }
 

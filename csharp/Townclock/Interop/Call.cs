@@ -103,6 +103,16 @@ namespace Townclock.Interop
             return bytes;
         }
 
+        public byte** TextList(string[] texts, string name)
+        {
+            var list = (byte**)Allocate<IntPtr>((texts ?? throw new ArgumentNullException(name)).Length);
+            for (var index = 0; index < texts.Length; index++)
+            {
+                list[index] = Text(texts[index], name);
+            }
+            return list;
+        }
+
         public T* Keep<T>(T value) where T : unmanaged
         {
             var kept = Allocate<T>(1);

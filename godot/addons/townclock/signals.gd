@@ -33,7 +33,8 @@ signal hold_expired(npc: String, hold: String)
 ## which was called.
 signal group_reset(group: String)
 ## A patch has taken away the ground under an entity, which was in [code]world[/code]. It is now
-## beside where it was or, if that world has gone, outside its door.
+## beside where it was or, if that world has gone, outside its door. A step aside is reported only
+## for one who has a puppet or is followed.
 signal displaced(id: String, world: String)
 
 

@@ -27,16 +27,24 @@ public:
     static Result<Content> read(const Files &source, Text path, Report *report = nullptr) {
         return make(report, townclock_content_read, &source, path.chars);
     }
+    static Result<Content> open_with_mods(Text path, const Names &folders, Report *report = nullptr) {
+        return make(report, townclock_content_open_with_mods, path.chars, folders.data(), folders.size());
+    }
+    static Result<Content> read_with_mods(const Files &source, Text path, const Names &folders, Report *report = nullptr) {
+        return make(report, townclock_content_read_with_mods, &source, path.chars, folders.data(), folders.size());
+    }
     static Result<Content> from_json(Text json, Report *report = nullptr) {
         return make(report, townclock_content_from_json, json.chars);
     }
 
     Result<const char *> name() const & { return one<const char *>(townclock_content_name); }
     Result<Names> worlds() const & { return list<Names>(townclock_content_worlds); }
+    Result<Names> mods() const & { return list<Names>(townclock_content_mods); }
     Result<Names> files() const & { return list<Names>(townclock_content_files); }
     // The texts would be freed before they are read: keep the content in a variable.
     void name() const && = delete;
     void worlds() const && = delete;
+    void mods() const && = delete;
     void files() const && = delete;
 
     // townclock_content_check. Unreal has a macro by the shorter name.

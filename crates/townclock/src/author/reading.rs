@@ -12,7 +12,7 @@ use super::report::Report;
 use super::sections::{Part, Sections};
 use super::worlds::{CellBudget, MapWorld};
 use crate::content::{Patch, ReaderInputs};
-use crate::text::{Sources, Span, mark_brought_by_mods};
+use crate::text::{Finding, Sources, Span, mark_brought_by_mods};
 use crate::{Content, Issues};
 
 /// All that files gave a town, beside their text.
@@ -23,6 +23,8 @@ pub(super) struct Inputs {
     pub maps: Vec<MapWorld>,
     pub budget: CellBudget,
     grid_files: BTreeMap<Span, File>,
+    /// What was found while files were gathered and maps imported, which a later reading does not do again.
+    findings: Vec<Finding>,
 }
 
 impl ReaderInputs for Inputs {}
@@ -52,6 +54,7 @@ pub(super) fn read_town(
         for json in &sections.maps {
             inputs.maps.extend(maps::read(json, &mut inputs.budget, &mut loader, &mut report));
         }
+        inputs.findings = report.findings().cloned().collect();
         sections.add_maps(inputs.maps.iter(), inputs.budget.clone(), &mut report);
         native::read(sections, &mut loader, &mut report)
     });
@@ -107,6 +110,13 @@ impl Reading<'static> {
             (FileLoader::new(&NoFiles), Report::default(), Sections::default());
         (loader.sources, loader.named) = (sources.clone(), inputs.grid_files.clone());
         let is_wanted = |span| has_mods || sources.mod_of(span).is_none();
+        if !has_mods {
+            inputs
+                .findings
+                .iter()
+                .filter(|finding| is_wanted(finding.span))
+                .for_each(|finding| report.add(finding.clone()));
+        }
         for part in inputs.parts.iter().filter(|part| is_wanted(part.file.span(0..0))) {
             loader.take_part(part.clone(), None, &mut sections, &mut report);
         }

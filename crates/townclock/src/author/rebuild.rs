@@ -61,16 +61,21 @@ impl Content {
         }))
     }
 
-    /// As [`with_patches`](Self::with_patches), with no reading, if all that differs is which cells are closed, and no
-    /// place moves by that. It also returns those cells, with all closed ones that touch them.
-    pub(crate) fn with_other_cells_closed(
+    /// As [`with_patches`](Self::with_patches), with no reading of the town, if all that differs is new buildings and
+    /// which cells are closed, and no place moves by that. It also returns those cells, with all closed ones that touch
+    /// them. `changed` are the patch that goes and the patch that comes.
+    pub(crate) fn with_small_change(
         self: &Arc<Self>,
         patches: &[Arc<Patch>],
         changed: [Option<&Arc<Patch>>; 2],
     ) -> Option<(Arc<Self>, BTreeSet<Site>)> {
+        let mut content = match changed {
+            _ if changed.iter().flatten().all(|patch| patch.is_only_cells) => Self::clone(self),
+            [None, Some(new)] => self.with_buildings(new)?,
+            _ => return None,
+        };
         let mut worlds = BTreeSet::new();
         for patch in changed.into_iter().flatten() {
-            patch.is_only_cells.then_some(())?;
             for edit in &patch.cell_edits {
                 worlds.insert(*find_id(&self.world_ids, &edit.world)?);
             }
@@ -97,16 +102,13 @@ impl Content {
             );
             let places = self.world(world).places.values().flat_map(|place| place.unmoved().sites());
             places
-                .chain(self.unnamed_sites.iter().copied())
+                .chain(content.unnamed_sites.iter().copied())
                 .all(|site| !touched.contains(&site))
                 .then_some(())?;
         }
 
-        let mut content = Self {
-            patched: Some(Patched { base: self.base().clone(), patches: patches.to_vec() }),
-            closed,
-            ..Self::clone(self)
-        };
+        content.patched = Some(Patched { base: self.base().clone(), patches: patches.to_vec() });
+        content.closed = closed;
         content.walls.truncate(self.walls.len() - self.closed.walls(|site| self.world(site.world)).count());
         content.walls.extend(content.closed.walls(|site| self.world(site.world)));
         Some((Arc::new(content), touched))

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::{Condition, Place, Wall, World};
-use crate::space::{Grid, Position, Site};
+use super::{Condition, Content, Place, Wall, World};
+use crate::space::{Grid, Offsite, Position, Site};
 
 /// Sorted, and without repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,16 @@ impl ClosedCells {
 
     pub fn sites(&self) -> &[Site] {
         &self.0
+    }
+
+    /// The cells that only one of the two has, in order.
+    pub fn differences(&self, other: &Self) -> Vec<Site> {
+        let only_in = |one: &Self, other: &Self| {
+            Vec::from_iter(one.0.iter().copied().filter(|&site| !other.contains(site)))
+        };
+        let mut sites = [only_in(self, other), only_in(other, self)].concat();
+        sites.sort_unstable();
+        sites
     }
 
     /// One wall that always stands for each world that has any.
@@ -81,5 +91,24 @@ impl Extend<Site> for ClosedCells {
         self.0.extend(sites);
         self.0.sort();
         self.0.dedup();
+    }
+}
+
+impl Content {
+    /// Where one who is on a closed cell, or stepping onto one, must be put. It is `None` for anyone else.
+    pub(crate) fn way_made(&self, at: &Position) -> Option<Position> {
+        self.closed.contains(at.site).then_some(())?;
+        let (world, point) = self.atlas.whereabouts(at);
+        let drawn = match at.off.as_deref() {
+            Some(&Offsite::Crossing { near, .. }) => near.into(),
+            _ => self.atlas.locate(world, point).unwrap_or_else(|| at.site.into()),
+        };
+        match self.closed.contains(drawn.site) {
+            true => self
+                .closed
+                .free_beside(self.atlas.terrain(world).grid()?, drawn.site, &[])
+                .map(Position::from),
+            false => Some(drawn),
+        }
     }
 }

@@ -70,6 +70,10 @@ pub struct Content {
     pub(crate) unopened_grids: BTreeMap<WorldId, Grid>,
     /// The sites of the places that are written as coordinates, sorted.
     pub(crate) unnamed_sites: Arc<[Site]>,
+    /// The worlds and portals that edits and warps name, whether or not they are there.
+    pub(crate) mentioned: Arc<BTreeSet<Name>>,
+    /// How much of the limit on cells its worlds use.
+    pub(crate) cell_count: u64,
     pub(crate) atlas: Arc<Atlas>,
     pub(crate) routines: BTreeMap<Name, Arc<Schedule>>,
     pub(crate) templates: Templates,
@@ -96,7 +100,7 @@ pub struct Content {
 stable_hash!(Content {
     seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, quickest_ride, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, encoding, sources, warnings, allowances, mods, inputs, patched });
+} except { name, quickest_ride, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, mods, inputs, patched });
 
 /// What `author` keeps in order to read a town again with no files. Only it knows what that is.
 pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}

@@ -8,7 +8,7 @@ use crate::digest::stable_hash;
 use crate::space::{Position, Site};
 use crate::text::Name;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct World {
     pub id: Name,
     pub interior: bool,

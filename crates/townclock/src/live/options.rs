@@ -48,6 +48,11 @@ impl Options {
         self
     }
 
+    /// See [`Router::extended`].
+    pub(crate) fn router_extending(&self, router: &Router, content: &Content) -> Option<Arc<Router>> {
+        router.extended(content.atlas.clone(), self.cache_bytes).map(Arc::new)
+    }
+
     pub(crate) fn router_for(&self, content: &Content) -> Arc<Router> {
         Arc::new(Router::new(content.atlas.clone(), self.cache_bytes))
     }

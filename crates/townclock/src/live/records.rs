@@ -124,7 +124,7 @@ pub enum EventKind {
     #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
     DayChanged,
     /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has gone,
-    /// outside that world's door.
+    /// outside that world's door. A step aside is reported only for one who has a puppet or is followed.
     #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
     Displaced {
         /// The world that it was in.

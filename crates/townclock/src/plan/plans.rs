@@ -98,6 +98,11 @@ impl Plans {
         Doors::new(context, &self.locked, &self.walls)
     }
 
+    /// It must be called when the content has gained worlds.
+    pub fn note_new_worlds(&mut self, content: &Content) {
+        self.seating.find_venues(content);
+    }
+
     /// It must be called when the content has other walls.
     pub fn forget_walls(&mut self) {
         self.walls = Arc::default();

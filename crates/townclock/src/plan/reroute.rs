@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Action, Claim, Context, DayRef, Plan, Plans};
-use crate::space::{RouteScope, RoutingState};
+use super::{Action, Claim, Context, DayRef, Job, Plan, Plans};
+use crate::space::{RouteScope, RoutingState, Site};
 use crate::state::{BlockInstance, Entity, EntityIx};
 
 impl Context<'_> {
+    /// Returns a job for one who is on any of `cells`, which are sorted and have just been closed or reopened.
+    pub fn job_on_changed_cell(&self, day: DayRef, cells: &[Site]) -> Option<Job> {
+        let now = Some(self.state.now).filter(|_| !cells.is_empty())?;
+        let at = self.position(&day.step_at(now), now).filter(|at| cells.binary_search(&at.site).is_ok())?;
+        Some(self.content.way_made(&at).map_or(Job::Changed, Job::MovedTo))
+    }
+
     /// Whether what is left of a day could come out otherwise under `routing`.
     fn would_reroute(&self, npc: &Entity, plan: &Plan, routing: &RoutingState) -> bool {
         let now = self.state.now;

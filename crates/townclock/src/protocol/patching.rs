@@ -1,6 +1,5 @@
 //! The handlers of `patch` and `unpatch`. They need both `author` and `save`.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::Error;
@@ -57,9 +56,12 @@ fn change(
     changed: [Option<&Arc<Patch>>; 2],
     refusal: &str,
 ) -> Result<(), Error> {
-    let only_closed = town.content.with_other_cells_closed(&patches, changed);
-    if let Some((content, _)) = only_closed.filter(|(_, touched)| !town.has_own_place_on(touched)) {
-        town.close_cells(content);
+    let small = town.content.with_small_change(&patches, changed);
+    if let Some((content, _)) = small.filter(|(_, touched)| !town.has_own_place_on(touched))
+        && check_new_doors(town, &content).is_ok()
+        && let Some(router) = town.router_that_agrees(&content)
+    {
+        town.take_small_change(content, router);
         return Ok(());
     }
     let content = town.content.with_patches(patches).map_err(|issues| Error::with_issues(refusal, issues))?;
@@ -69,12 +71,11 @@ fn change(
 
 /// A door may be walled up, but one that is walled up as it is made is a slip.
 fn check_new_doors(town: &Town, content: &Content) -> Result<(), Error> {
-    let old =
-        BTreeSet::from_iter(town.content.doors.iter().chain(&town.content.base().doors).map(|door| &door.id));
-    for (door, portal) in
-        content.doors.iter().zip(content.atlas.portals()).filter(|(door, _)| !old.contains(&door.id))
-    {
-        if let Some(site) = [portal.from, portal.to].into_iter().find(|&site| content.closed.contains(site)) {
+    let is_old = |id| town.content.doors.iter().chain(&town.content.base().doors).any(|door| door.id == id);
+    for (door, portal) in content.doors.iter().zip(content.atlas.portals()) {
+        if let Some(site) = [portal.from, portal.to].into_iter().find(|&site| content.closed.contains(site))
+            && !is_old(door.id.clone())
+        {
             let at = content.label(&site.into());
             return Err(Error::bad_value(format!(
                 "the portal `{}` ends at {at}, which a patch closes; leave that cell open",

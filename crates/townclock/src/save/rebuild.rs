@@ -159,7 +159,10 @@ impl Town {
             Some((town.content.world(world).id.clone(), point))
         };
         let is_displaced = named(old, &was_at) != named(self, &is_at);
-        if let Some((world, _)) = named(old, &was_at).filter(|_| is_displaced) {
+        let is_told = |(world, _): &(Name, Point)| {
+            old.is_watched(before) || !self.content.world_ids.contains_key(world)
+        };
+        if let Some((world, _)) = named(old, &was_at).filter(|was| is_displaced && is_told(was)) {
             events.push((self.state.entities[ix].id().clone(), EventKind::Displaced { world }));
         }
 

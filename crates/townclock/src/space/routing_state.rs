@@ -27,6 +27,10 @@ impl Obstacles {
         self.sites.binary_search(&site).is_ok()
     }
 
+    pub(crate) fn is_subset(&self, other: &Obstacles) -> bool {
+        self == other || self.iter().all(|site| other.contains(site))
+    }
+
     /// Whether any is in this world.
     pub(super) fn touches(&self, world: WorldId) -> bool {
         self.sites.binary_search_by_key(&world, |site| site.world).is_ok()

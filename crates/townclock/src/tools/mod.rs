@@ -68,6 +68,11 @@ pub fn waiting_events(town: &Town) -> impl Iterator<Item = &Event> {
     town.events.iter()
 }
 
+/// A hash of what content means, with its patches.
+pub fn content_digest(content: &crate::Content) -> u64 {
+    content.digest()
+}
+
 /// Where [`Town::find`] ends a search that is given no end.
 pub fn end_of_search(search: Search, calendar: &Calendar, from: Moment) -> Moment {
     search.usual_end(calendar, from)

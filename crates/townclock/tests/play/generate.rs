@@ -15,6 +15,8 @@ pub struct Sample {
     pub json: Value,
     /// Locations where one can stand.
     pub spots: Vec<String>,
+    /// Its inputs include patches.
+    pub builds: bool,
 }
 
 pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
@@ -42,7 +44,7 @@ pub fn stretches(rng: &mut Rng, most: usize) -> Vec<(u32, u32)> {
 impl Sample {
     /// With `leaps`, blocks may `appear` or be `nowhere`.
     pub fn new(rng: &mut Rng, leaps: bool) -> Self {
-        let mut sample = Self { json: Value::Null, spots: Vec::new() };
+        let mut sample = Self { json: Value::Null, spots: Vec::new(), builds: false };
         let worlds =
             [sample.grid(rng, "green", 8), sample.grid(rng, "hall", 4), sample.network(rng), sample.loft()];
         let sites: Vec<&String> = sample.spots.iter().filter(|spot| !spot.contains('.')).collect();
@@ -260,6 +262,9 @@ schedule["partial"] = json!(pick(rng, &[None, None, Some(true), Some(false)]));
 
     /// A line that changes the town. Many are refused, as a host's are.
     pub fn input(&self, rng: &mut Rng, town: &Town, leaps: bool) -> Value {
+        if self.builds && rng.u8(..3) == 0 {
+            return crate::building_laws::patch(self, rng, town);
+        }
         let npc = format!("n{}", rng.usize(..=NPCS));
         let (hold, at, source) = (pick(rng, &["chat", "fight"]), self.spot(rng), pick(rng, &SOURCES));
         let later =

@@ -34,7 +34,7 @@ pub fn apply(town: &mut Town, line: &Value) -> Value {
 
 /// Plays random inputs, calling `after` with the town before and after each pause and each input.
 /// A town with no shortcuts plays along and must agree, so what `after` finds holds of the plain compile too.
-fn play(
+pub fn play(
     sample: &Sample,
     rng: &mut Rng,
     leaps: bool,
@@ -86,41 +86,42 @@ fn watch(town: &mut Town) {
 #[test]
 fn law_1_one_instant_has_one_answer_however_it_is_reached() {
     // The rare seed: an NPC is removed whose claim is over.
-    for_each_seed_and(20, &[268], |rng| {
-        let sample = Sample::any(rng, true);
-        let usual = sample.town();
-        let uncached = Town::with_options(content(&sample.json), &Options::new().cache_bytes(0)).unwrap();
-        let mut towns = [plain_town(&sample.json), usual.clone(), usual.clone(), uncached, usual];
-        towns[..2].iter_mut().for_each(watch);
-        for _ in 0..INPUTS {
-            let [plain, framed, jumped, uncached, reloaded] = &mut towns;
-            let to = plain.now().plus_millis(pause(rng, plain));
-            while framed.now() < to {
-                framed.advance(framed.now().plus_millis(rng.i64(1..1_500_000)).min(to)).unwrap();
-            }
-            jumped.jump(to).unwrap();
-            [&mut *plain, uncached, reloaded].into_iter().for_each(|town| town.advance(to).unwrap());
-            let heard = Vec::from_iter(plain.take_events());
-            assert_eq!(heard, Vec::from_iter(framed.take_events()));
-            // The effects that are waiting go through the save too.
-            *reloaded =
-                Town::from_save(reloaded.content().clone(), &reloaded.save(), &Options::new()).unwrap().0;
-            for town in [jumped, uncached, reloaded] {
-                assert_eq!(effects(town.take_events()), effects(heard.iter().cloned()));
-            }
-            let line = sample.input(rng, plain, true);
-            let outcomes = towns.each_mut().map(|town| {
-                let mut answer = apply(town, &line);
-                let events = answer["events"].as_array().into_iter().flatten();
-                let delivered = events.filter(|event| event["once"] == true).count();
-                (answer["error"].take(), places(town), delivered)
-            });
-            for (way, outcome) in outcomes.iter().enumerate() {
-                assert_eq!(outcome, &outcomes[0], "way {way} after {line}");
-                assert_same_save(&towns[way], &towns[0], format_args!("{line} in way {way}"));
-            }
+    for_each_seed_and(20, &[268], |rng| play_in_every_way(&Sample::any(rng, true), rng));
+}
+
+/// Stepping, jumping, reloading and the plain compile must agree.
+pub fn play_in_every_way(sample: &Sample, rng: &mut Rng) {
+    let usual = sample.town();
+    let uncached = Town::with_options(content(&sample.json), &Options::new().cache_bytes(0)).unwrap();
+    let mut towns = [plain_town(&sample.json), usual.clone(), usual.clone(), uncached, usual];
+    towns[..2].iter_mut().for_each(watch);
+    for _ in 0..INPUTS {
+        let [plain, framed, jumped, uncached, reloaded] = &mut towns;
+        let to = plain.now().plus_millis(pause(rng, plain));
+        while framed.now() < to {
+            framed.advance(framed.now().plus_millis(rng.i64(1..1_500_000)).min(to)).unwrap();
         }
-    });
+        jumped.jump(to).unwrap();
+        [&mut *plain, uncached, reloaded].into_iter().for_each(|town| town.advance(to).unwrap());
+        let heard = Vec::from_iter(plain.take_events());
+        assert_eq!(heard, Vec::from_iter(framed.take_events()));
+        // The effects that are waiting go through the save too.
+        *reloaded = Town::from_save(reloaded.content().clone(), &reloaded.save(), &Options::new()).unwrap().0;
+        for town in [jumped, uncached, reloaded] {
+            assert_eq!(effects(town.take_events()), effects(heard.iter().cloned()));
+        }
+        let line = sample.input(rng, plain, true);
+        let outcomes = towns.each_mut().map(|town| {
+            let mut answer = apply(town, &line);
+            let events = answer["events"].as_array().into_iter().flatten();
+            let delivered = events.filter(|event| event["once"] == true).count();
+            (answer["error"].take(), places(town), delivered)
+        });
+        for (way, outcome) in outcomes.iter().enumerate() {
+            assert_eq!(outcome, &outcomes[0], "way {way} after {line}");
+            assert_same_save(&towns[way], &towns[0], format_args!("{line} in way {way}"));
+        }
+    }
 }
 
 /// Nothing ticks: what the compiled day said in the morning is what the clock finds, and frames in
@@ -150,7 +151,7 @@ fn law_2_a_position_is_read_from_the_compiled_day() {
 }
 
 /// Each of today's steps that began before `until`.
-fn describe_day(town: &Town, npc: &str, until: Moment) -> Vec<String> {
+pub fn describe_day(town: &Town, npc: &str, until: Moment) -> Vec<String> {
     let steps = town.day(npc).unwrap().filter(|step| step.start() < until);
     steps
         .map(|step| {

@@ -1,5 +1,7 @@
 //! How a running town behaves, through the public API alone.
 
+mod building;
+mod building_laws;
 mod calls;
 mod changed_content;
 mod conformance;
@@ -17,6 +19,7 @@ mod listing;
 mod load_notes;
 mod looks;
 mod model;
+mod mods;
 mod new_days;
 mod overrides;
 mod partial;

@@ -5,14 +5,18 @@ mod builder;
 mod encodings;
 mod faults;
 mod files;
+mod fragments;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod manual;
+mod mods;
+mod patches;
 mod records;
 mod sample;
 #[cfg(feature = "csv")]
 mod sheets;
 mod spoil;
+mod templates;
 #[cfg(feature = "tiled")]
 mod tiled;
 #[cfg(feature = "tiled")]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use townclock::{Content, Town};
+use townclock::{Content, Issues, Town};
 
 #[derive(Clone)]
 pub struct Folder(BTreeMap<&'static str, Vec<u8>>);
 
 impl Folder {
-    /// One of the files is `town.json`.
+    /// One of the files is `town.json`. Each folder with a `mod.json` is loaded as a mod, in order of name.
     pub fn new(files: &[(&'static str, &str)]) -> Self {
         Self(files.iter().map(|&(path, text)| (path, text.into())).collect())
     }
@@ -26,10 +26,15 @@ impl Folder {
         self.with(path, text.replacen(old, new, 1))
     }
 
+    pub fn read(&self) -> Result<Content, Issues> {
+        let mods = Vec::from_iter(self.0.keys().filter_map(|path| path.strip_suffix("/mod.json")));
+        Content::read_with_mods(&self.0, "town.json", &mods)
+    }
+
     /// It must read with no warning.
     #[track_caller]
     pub fn town(&self) -> Town {
-        let content = Content::read(&self.0, "town.json").unwrap();
+        let content = self.read().unwrap();
         assert_eq!(content.warnings(), []);
         Town::new(content).unwrap()
     }
@@ -42,8 +47,7 @@ impl Folder {
 
     /// Its errors and warnings, as they are shown.
     pub fn issues(&self) -> Vec<String> {
-        let result = Content::read(&self.0, "town.json");
-        let issues = result.map_or_else(|issues| issues.to_vec(), |content| content.warnings().to_vec());
+        let issues = self.read().map_or_else(|issues| issues.to_vec(), |content| content.warnings().to_vec());
         issues.iter().map(ToString::to_string).collect()
     }
 
@@ -67,6 +71,15 @@ impl Folder {
         let failures: Vec<String> = failures.collect();
         assert!(failures.is_empty(), "{}", failures.join("\n"));
     }
+}
+
+/// Each stay of her first day, as `08:00 lane/shop`, by the time at which its block is due.
+pub fn stays(town: &Town, npc: &str) -> Vec<String> {
+    let stays = town.day(npc).unwrap().filter(|step| step.state() == townclock::State::Performing);
+    let due = |step: &townclock::Step| {
+        town.calendar().format_moment(step.due().unwrap().max(townclock::Moment::START))
+    };
+    stays.map(|step| format!("{} {}", &due(&step)[2..], step.place().unwrap())).collect()
 }
 
 /// Of the shortest way, if there is one.

@@ -22,8 +22,7 @@ pub(in crate::author) fn join(
     loose: Vec<LooseSchedule>,
     [npcs, templates]: [&mut Vec<Json>; 2],
     conditions: &[Member],
-    town: &Content,
-    has_lost_places: bool,
+    known: KnownPlaces,
     report: &mut Report,
 ) {
     if loose.is_empty() {
@@ -37,7 +36,7 @@ pub(in crate::author) fn join(
     let mut made = BTreeMap::new();
     let mut condition_names = Spellings::default();
     conditions.iter().for_each(|condition| condition_names.add(&condition.key, ()));
-    let places = PlaceIndex::new(town, has_lost_places);
+    let places = PlaceIndex::new(known);
     for LooseSchedule { npc: id, mut schedule } in loose {
         let Some(name) = id.as_name().cloned() else { continue };
         let has_its_name = |json: &Json| id_of(json) == name;
@@ -52,7 +51,7 @@ pub(in crate::author) fn join(
             });
         let bindings = &binding_names(if is_template { &templates[index] } else { &npcs[index] }, templates);
         if let Some(when) = schedule.get_mut("when") {
-            complete_condition(when, &condition_names, &town.calendar);
+            complete_condition(when, &condition_names, &places.known.town.calendar);
         }
         let npc = if is_template { &mut templates[index] } else { &mut npcs[index] };
         report.npc = (!is_template).then(|| id_of(npc));
@@ -170,24 +169,31 @@ impl<T> Spellings<T> {
     }
 }
 
+/// What a sheet's locations may name.
+pub(in crate::author) struct KnownPlaces<'a> {
+    pub town: &'a Content,
+    /// Some world or place may have been lost to an error.
+    pub has_lost_places: bool,
+    /// Of places with one name, only those for which this is least count. It is given a location, and where that is named.
+    pub remoteness: &'a dyn Fn(&str, Span) -> u8,
+}
+
 /// Finds places by bare name, in any letter case.
 struct PlaceIndex<'a> {
-    town: &'a Content,
+    known: KnownPlaces<'a>,
     /// Each place's name, with its whole location.
     places: Spellings<Name>,
     labels: Spellings<()>,
-    /// Some world or place may have been lost to an error.
-    has_lost_places: bool,
 }
 
 impl<'a> PlaceIndex<'a> {
-    fn new(town: &'a Content, has_lost_places: bool) -> Self {
+    fn new(known: KnownPlaces<'a>) -> Self {
         let (mut places, mut labels) = (Spellings::default(), Spellings::default());
-        for (name, place) in town.worlds.iter().flat_map(|world| &world.places) {
+        for (name, place) in known.town.worlds.iter().flat_map(|world| &world.places) {
             places.add(name, place.label.clone());
             labels.add(&place.label, ());
         }
-        Self { town, places, labels, has_lost_places }
+        Self { known, places, labels }
     }
 
     /// Expands a bare name to a full location. An unknown full location is left for the native reader to
@@ -213,11 +219,17 @@ impl<'a> PlaceIndex<'a> {
     }
 
     fn only_place(&self, at: &Json, name: &str, bindings: &[Name], report: &mut Report) -> Option<&Name> {
-        match self.places.find(name)[..] {
+        let mut found = self.places.find(name);
+        if found.len() > 1 {
+            let remoteness = |(_, label): &&(Name, Name)| (self.known.remoteness)(label, at.span);
+            let least = found.iter().map(remoteness).min();
+            found.retain(|place| Some(remoteness(place)) == least);
+        }
+        match found[..] {
             [(_, label)] => Some(label),
-            [] if self.has_lost_places => None,
+            [] if self.known.has_lost_places => None,
             [] => {
-                let places = self.town.worlds.iter().flat_map(|world| keys(&world.places));
+                let places = self.known.town.worlds.iter().flat_map(|world| keys(&world.places));
                 let known = bindings.iter().map(|binding| &**binding).chain(places);
                 let message = format!("`{name}` is neither a binding of hers nor a place in any world");
                 report.not_among(at.span, message, name, known)

@@ -8,7 +8,7 @@ mod sheet;
 pub(super) mod spelling;
 
 pub(super) use item_ids::{is_command_list, is_set, item_id, selector_words};
-pub(super) use joining::{LooseSchedule, join};
+pub(super) use joining::{KnownPlaces, LooseSchedule, join};
 pub(super) use records::{is_definition, read_definition};
 #[cfg(feature = "csv")]
 pub(super) use sheet::read_sheet;

@@ -8,14 +8,14 @@ use super::command_lists::respell_command_npc;
 use super::settings;
 use crate::Content;
 use crate::author::files::FileLoader;
-use crate::author::formats::{self, item_id};
+use crate::author::formats::{self, KnownPlaces, item_id};
 use crate::author::ids::{id_of, id_span};
 use crate::author::inheritance;
 use crate::author::patch::{Action, Edit, Editor};
 use crate::author::report::Report;
 use crate::author::sections::Sections;
 use crate::author::worlds::Worlds;
-use crate::text::{Json, JsonKind, Name, Owner, Sources, Span, find_id};
+use crate::text::{Json, JsonKind, Name, Owner, Sources, Span, composed, find_id};
 
 pub(in crate::author) struct Assembled {
     /// It has only its settings and its worlds.
@@ -34,6 +34,7 @@ pub(in crate::author) fn assemble(
 ) -> Assembled {
     let edits = std::mem::take(&mut sections.edits);
     let mut town = settings::read(&sections.settings, report);
+    town.mentioned = Arc::new(mentioned(&sections, &edits));
     edit_all_but_people(&mut sections, &edits, &loader.sources, report);
 
     let (budget, cell_edits) =
@@ -41,7 +42,7 @@ pub(in crate::author) fn assemble(
     let mut ground = Worlds { budget, cell_edits, ..Worlds::default() };
     sections.worlds.iter().for_each(|json| ground.read(json, sections.map_worlds.take(json), loader, report));
     ground.report_unused_cell_edits(report);
-    town.worlds = ground.worlds.drain(..).map(Arc::new).collect();
+    (town.worlds, town.cell_count) = (std::mem::take(&mut ground.worlds), ground.budget.0);
     (town.world_ids, town.closed) = (std::mem::take(&mut ground.ids), std::mem::take(&mut ground.closed));
 
     sections.npcs.iter_mut().chain(&mut sections.templates).for_each(respell_command_npc);
@@ -49,16 +50,36 @@ pub(in crate::author) fn assemble(
         || !ground.unreadable.places.is_empty()
         || report.is_incomplete("world");
     let loose = std::mem::take(&mut sections.loose_schedules);
-    formats::join(
-        loose,
-        [&mut sections.npcs, &mut sections.templates],
-        &sections.conditions,
-        &town,
-        has_lost_places,
-        report,
-    );
+    let remoteness = |label: &str, named_at| remoteness(label, named_at, &sections.worlds, &loader.sources);
+    let known = KnownPlaces { town: &town, has_lost_places, remoteness: &remoteness };
+    formats::join(loose, [&mut sections.npcs, &mut sections.templates], &sections.conditions, known, report);
     let templates = edit_people(&mut sections, &edits, &loader.sources, report);
     Assembled { town, sections, ground, templates }
+}
+
+/// See [`Content::mentioned`].
+fn mentioned(sections: &Sections, edits: &[Edit]) -> BTreeSet<Name> {
+    let paths = of_section(edits, "worlds").chain(of_section(edits, "portals")).map(|edit| &edit.path);
+    let targets = paths.flat_map(|path| path.split('/').next().into_iter().chain([&**path]));
+    let painted = sections.cell_edits.iter().map(|edit| &*edit.world);
+    let warps = sections.map_worlds.by_id.values().flat_map(|map| &map.warps).map(|warp| &*warp.to_world);
+    targets.chain(painted).chain(warps).map(|name| composed(name).into()).collect()
+}
+
+/// How far a place is from the sheet that names it: the sheet's own mod comes first, then the town, then other mods, and
+/// last what is built in play. So nothing that is added can make a bare name ambiguous.
+fn remoteness(label: &str, named_at: Span, worlds: &[Json], sources: &Sources) -> u8 {
+    let written_at = label.split_once('/').and_then(|(world, name)| {
+        let world = worlds.iter().find(|json| *id_of(json) == *world)?;
+        let mut places = world.given("places").into_iter().flat_map(Json::members);
+        Some(places.find(|place| *place.key == *name).map_or(id_span(world), |place| place.key_span))
+    });
+    match sources.owner(written_at.unwrap_or(named_at)) {
+        owner if owner == sources.owner(named_at) => 0,
+        Owner::Town => 1,
+        Owner::Mod(_) => 2,
+        Owner::Patch => 3,
+    }
 }
 
 fn edit_all_but_people(sections: &mut Sections, edits: &[Edit], sources: &Sources, report: &mut Report) {

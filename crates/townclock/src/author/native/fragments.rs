@@ -123,9 +123,12 @@ impl ContentReader<'_> {
         found: &[Option<BlockSource>],
     ) -> Option<BlockSource> {
         let other = || siblings.others.iter().find(|other| Some(&other.id) == name.as_name());
-        let layout = match siblings.named_by(user, name).map(|index| &found[index]) {
-            Some(Some(sibling)) => sibling.layout.clone(),
-            Some(None) => {
+        let layout = match siblings.named_by(user, name).map(|index| (index, &found[index])) {
+            Some((_, Some(sibling))) => sibling.layout.clone(),
+            Some((first, None)) => {
+                let leads_on =
+                    |name: &&Json| siblings.named_by(first, name).is_some_and(|next| found[next].is_none());
+                let name = uses(siblings.items[first]).iter().find(leads_on).unwrap_or(name);
                 let message = format!("{}s use each other in a circle, so none has blocks", siblings.kind);
                 return self.report.bad_value(name.span, message);
             }

@@ -3,6 +3,7 @@
 mod assembly;
 mod block_layout;
 mod blocks;
+mod buildings;
 mod command_lists;
 mod comparisons;
 mod condition_users;
@@ -70,12 +71,10 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     let events = reader.events(&sections.events, &declarations);
     let story = reader.story(&sections.story);
 
+    let unnamed_sites = BTreeSet::from_iter(reader.unnamed_sites()).into_iter().collect();
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());
     let (templates, mods) = (reader.templates.into_owned(), sections.mods);
-    let unnamed_sites =
-        BTreeSet::from_iter(reader.unnamed_places.values().map(|place| place.unmoved().at.site))
-            .into_iter()
-            .collect();
+
     let quickest_ride = portals::quickest_ride(&doors, &portals);
     let atlas = Arc::new(Atlas::new(terrains, portals));
     Content {

@@ -10,7 +10,7 @@ use crate::Content;
 use crate::author::report::Report;
 use crate::author::worlds::UnreadableNames;
 use crate::content::{Block, Condition, Place, Schedule, Templates};
-use crate::space::{Point, Terrain, WorldId};
+use crate::space::{Point, Site, Terrain, WorldId};
 use crate::text::{Json, Name, Span};
 
 /// Reads whatever refers to worlds, facts and the calendar: the later sections of a town, or a game's input.
@@ -55,6 +55,10 @@ impl<'a> ContentReader<'a> {
             used_routines: BTreeSet::new(),
             entity_table: None,
         }
+    }
+
+    pub(super) fn unnamed_sites(&self) -> impl Iterator<Item = Site> {
+        self.unnamed_places.values().map(|place| place.unmoved().at.site)
     }
 }
 

@@ -49,6 +49,8 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         closed: Default::default(),
         unopened_grids: Default::default(),
         unnamed_sites: Default::default(),
+        mentioned: Default::default(),
+        cell_count: 0,
         mods: Default::default(),
         inputs: std::sync::Arc::new(()),
         patched: None,

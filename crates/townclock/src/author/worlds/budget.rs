@@ -7,7 +7,7 @@ use crate::text::Span;
 
 /// Counts a town's cells before they are allocated, since a small file can ask for very many.
 #[derive(Clone, Default)]
-pub(in crate::author) struct CellBudget(u64);
+pub(in crate::author) struct CellBudget(pub u64);
 
 impl CellBudget {
     /// Counts more cells. Only the first call that passes the limit reports it.

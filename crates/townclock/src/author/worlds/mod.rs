@@ -9,6 +9,7 @@ mod places;
 mod warp;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub(super) use budget::CellBudget;
 pub(super) use cell_edits::{CellEdits, closed_by};
@@ -33,7 +34,7 @@ use crate::text::{Code, Finding, Json, Member, Name, Span};
 /// The worlds read so far.
 #[derive(Default)]
 pub(super) struct Worlds {
-    pub worlds: Vec<World>,
+    pub worlds: Vec<Arc<World>>,
     pub ids: BTreeMap<Name, WorldId>,
     pub terrains: Vec<Terrain>,
     pub unreadable: UnreadableNames,
@@ -159,7 +160,7 @@ impl Worlds {
         let (id, is_valid) = (WorldId(self.worlds.len() as u32), shape.is_some());
         self.ids.insert(name.clone(), id);
         self.terrains.push(Terrain { shape: shape.unwrap_or(Shape::Bare { spots: 1 }), scale });
-        self.worlds.push(World { id: name, interior, places: BTreeMap::new(), nodes });
+        self.worlds.push(Arc::new(World { id: name, interior, places: BTreeMap::new(), nodes }));
         if !is_valid {
             self.unreadable.worlds.insert(id);
             return None;
@@ -193,7 +194,7 @@ impl Worlds {
                 None => drop(self.unreadable.places.insert((id, key.clone()))),
             }
         }
-        self.worlds[id.0 as usize].places = places;
+        Arc::make_mut(&mut self.worlds[id.0 as usize]).places = places;
     }
 
     /// Each spot is a node of its own: `table`, `table/2` and so on.
@@ -228,7 +229,7 @@ impl Worlds {
             let spots = spot_names(place).iter().map(|name| site(name).into()).collect();
             (place.name.clone(), geometry.place(&place.name, site(&place.name).into(), spots, place.facing))
         };
-        self.worlds[id.0 as usize].places = places.iter().map(place).collect();
+        Arc::make_mut(&mut self.worlds[id.0 as usize]).places = places.iter().map(place).collect();
     }
 
     fn bare_places(&mut self, json: &Json, report: &mut Report) -> Option<Vec<BarePlace>> {

@@ -1,7 +1,7 @@
 //! The handlers of commands. Each checks all that it is given before it changes anything.
 
+mod building;
 mod cells;
-mod closing;
 mod entities;
 mod facts;
 mod holds;

@@ -132,7 +132,7 @@ impl Town {
         self.clock.agenda.set(npc, day.next_heard(self.now(), self.is_watched(npc)));
     }
 
-    pub(super) fn is_watched(&self, npc: EntityIx) -> bool {
+    pub(crate) fn is_watched(&self, npc: EntityIx) -> bool {
         self.presence.has_puppet(npc)
             || !self.presence.followed.is_empty()
                 && self.presence.followed.contains(self.state.entities[npc].id())

@@ -1,8 +1,9 @@
-//! Doors that open or close, and who must walk another way for it.
+//! Doors and cells that open or close, and who must walk another way for it.
 
 use crate::live::Town;
 use crate::live::replan::Jobs;
 use crate::plan::{Context, Detour, Job, Start};
+use crate::space::Site;
 use crate::state::EntityIx;
 
 impl Town {
@@ -24,17 +25,36 @@ impl Town {
         let doors = self.plans.doors(self.context());
         let before = std::mem::replace(&mut self.shortcuts.closed_to_all, doors.common().closed.clone());
         let find = || self.router.without_table_builds(|| Detour::find(self.context(), &before, &doors));
+        match (allows_detour && self.may_take_detours()).then(find).flatten() {
+            Some(detour) => self.shortcuts.detour = Some(detour).filter(|detour| !detour.is_empty()),
+            None => self.find_rerouted(self.state.entities.npcs().collect(), jobs),
+        }
+    }
+
+    /// Reacts to cells that patches have closed or reopened, likewise. They are sorted.
+    pub(in crate::live) fn follow_cells(&mut self, cells: &[Site], jobs: &mut Jobs) {
+        let context = self.context();
+        let job = |npc| Some((npc, context.job_on_changed_cell(self.plans.day(npc)?, cells)?));
+        let find = || {
+            // One who is moved may arrive sooner, and one who was shut in is set free.
+            self.plans.timed_by_routes(&self.state).all(|npc| job(npc).is_none()).then_some(())?;
+            Detour::round_cells(context, cells, &self.plans.doors(context))
+        };
+        match self.may_take_detours().then(|| self.router.without_table_builds(find)).flatten() {
+            Some(detour) => self.shortcuts.detour = Some(detour),
+            None => {
+                jobs.extend(self.state.entities.npcs().filter_map(job));
+                self.find_rerouted(self.state.entities.npcs().collect(), jobs);
+            }
+        }
+    }
+
+    fn may_take_detours(&self) -> bool {
         // With one-way routes, how long a walk takes can decide which seats she can reach later.
         let may_move_seats = self.router.has_one_ways() && self.plans.has_claims();
         // With timetables, a longer way round may miss the last ferry.
         let may_cut_off = self.router.has_timed_links();
-        match (allows_detour && !may_move_seats && !may_cut_off && self.plans.takes_shortcuts)
-            .then(find)
-            .flatten()
-        {
-            Some(detour) => self.shortcuts.detour = Some(detour).filter(|detour| !detour.is_empty()),
-            None => self.find_rerouted(self.state.entities.npcs().collect(), jobs),
-        }
+        self.plans.takes_shortcuts && !may_move_seats && !may_cut_off
     }
 
     /// Records the doors that are shut to everyone, which all days now allow for.

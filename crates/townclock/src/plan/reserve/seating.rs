@@ -37,6 +37,11 @@ impl Seating {
         Self { venues: Arc::new(Venues::new(content)), claimants: Arc::default(), unsettled: BTreeSet::new() }
     }
 
+    /// The venues that have claimants must keep their names.
+    pub fn find_venues(&mut self, content: &Content) {
+        self.venues = Arc::new(Venues::new(content));
+    }
+
     pub fn is_settled(&self) -> bool {
         self.unsettled.is_empty()
     }

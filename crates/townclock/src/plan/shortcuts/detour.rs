@@ -1,4 +1,5 @@
-//! A change of doors that cuts nobody off and frees nobody, such as one gate of several locking.
+//! A change of doors or cells that cuts nobody off and frees nobody, such as one gate of several locking, or a barn going
+//! up in a field.
 //!
 //! No claim changes by it, so each day can take it in alone and at any later time, with the same result.
 //! A day does so when it is first read or written, or when the host grants time.
@@ -8,13 +9,15 @@ use std::sync::{Arc, OnceLock};
 use crate::chunks::Chunks;
 use crate::content::{Content, Schedule};
 use crate::plan::day::{DayRef, StoredDay};
-use crate::plan::{Context, Doors, DropQueue, Job, Plans, Start, Step};
-use crate::space::{PortalId, Router, RoutingState};
+use crate::plan::{Context, Doors, DropQueue, Plans, Start, Step};
+use crate::space::{PortalId, Position, Router, RoutingState, Site};
 use crate::state::{EntityIx, GameState};
 use crate::time::Moment;
 
 /// Beyond so many doors at once, it is cheaper to compile anew than to look for a way round each.
 const MOST_DOORS: usize = 16;
+/// The same, for the cells round what has been built.
+const MOST_BORDER_CELLS: usize = 256;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Detour {
@@ -22,6 +25,8 @@ pub(crate) struct Detour {
     common: Arc<RoutingState>,
     /// The doors that have opened or closed, in order.
     changed: Vec<PortalId>,
+    /// The cells that patches have closed or reopened, in order.
+    cells: Vec<Site>,
 }
 
 /// A detour, and the days that were there before it.
@@ -63,11 +68,46 @@ impl Detour {
             let (from, to) = (portal.from.into(), portal.to.into());
             context.router.reaches(&from, &to, &strictest) && context.router.reaches(&to, &from, &strictest)
         };
-        (changed.len() <= MOST_DOORS && changed.iter().all(has_way_round)).then_some(Self { common, changed })
+        (changed.len() <= MOST_DOORS && changed.iter().all(has_way_round)).then_some(Self {
+            common,
+            changed,
+            cells: Vec::new(),
+        })
+    }
+
+    /// Returns `None` unless every walker can get round these cells, which are sorted and hold no place.
+    pub fn round_cells(
+        Context { content, router, .. }: Context,
+        cells: &[Site],
+        doors: &Doors,
+    ) -> Option<Self> {
+        let (common, is_changed) = (doors.common().clone(), |site: &Site| cells.binary_search(site).is_ok());
+        content
+            .atlas
+            .portals()
+            .iter()
+            .all(|portal| ![portal.from, portal.to].iter().any(is_changed))
+            .then_some(())?;
+        let mut closed = [&common.closed, doors.personal()].concat();
+        closed.sort_unstable();
+        let blocked = common.blocked.iter().chain(cells.iter().copied()).collect();
+        let strictest = RoutingState { closed: closed.into(), blocked };
+        for cells in cells.chunk_by(|one, other| one.world == other.world) {
+            let grid = content.atlas.terrain(cells[0].world).grid()?;
+            // Whoever is built on may be put anywhere on this border.
+            let around = content.closed.spread_from(grid, cells.iter().copied());
+            let border = around.filter(|site| !is_changed(site) && !content.closed.contains(*site));
+            let border = Vec::from_iter(border.map(Position::from).take(MOST_BORDER_CELLS + 1));
+            let mut in_a_ring = border.iter().zip(border.iter().cycle().skip(1));
+            let is_joined = (1..=MOST_BORDER_CELLS).contains(&border.len())
+                && in_a_ring.all(|(from, to)| router.reaches(from, to, &strictest));
+            is_joined.then_some(())?;
+        }
+        Some(Self { common, changed: Vec::new(), cells: cells.to_vec() })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.changed.is_empty()
+        self.changed.is_empty() && self.cells.is_empty()
     }
 
     fn applied_to(&self, routing: &RoutingState) -> Arc<RoutingState> {
@@ -77,7 +117,7 @@ impl Detour {
         closed.dedup();
         match closed[..] == *self.common.closed {
             true => self.common.clone(),
-            false => Arc::new(RoutingState { closed: closed.into(), blocked: routing.blocked.clone() }),
+            false => Arc::new(RoutingState { closed: closed.into(), blocked: self.common.blocked.clone() }),
         }
     }
 }
@@ -101,15 +141,17 @@ impl DetourSnapshot {
         let Self { detour, content, router, state, start, .. } = self;
         let (context, old) = (Context { content, router, state }, day.read(events));
         let routing = detour.applied_to(old.routing());
-        if routing == *old.routing() {
+        let job = context.job_on_changed_cell(old, &detour.cells);
+        if routing == *old.routing() && job.is_none() {
             return day.clone();
         }
         let mut plan = old.plan().into_owned();
-        let is_affected = context.would_walk_otherwise(&state.entities[npc], &plan, &routing);
+        let is_affected =
+            job.is_some() || context.would_walk_otherwise(&state.entities[npc], &plan, &routing);
         plan.routing = routing;
         if is_affected {
             let played = start.played(&plan, state.now);
-            context.lay(&state.entities[npc], &mut plan, &Job::Changed, None, played);
+            context.lay(&state.entities[npc], &mut plan, &job.unwrap_or_default(), None, played);
         }
         // Somebody is looking at an open day, and would only have to find its routes again.
         match old {
@@ -124,8 +166,9 @@ impl DetourSnapshot {
         let left = &plan.steps[plan.index_at(self.start.played_until(now))..];
         let hangs_on_routes = |step: &Step| step.starts_by_route() || step.depends_on_every_door();
         let routing = self.detour.applied_to(&plan.routing);
-        let is_within =
-            |few: &RoutingState, many: &RoutingState| few.closed.iter().all(|&door| many.is_closed(door));
+        let is_within = |few: &RoutingState, many: &RoutingState| {
+            few.closed.iter().all(|&door| many.is_closed(door)) && few.blocked.is_subset(&many.blocked)
+        };
         // A walker keeps a route that is still open, and a way round a shut door is no shorter.
         let arrives_no_sooner = left[0].walk().is_none_or(|walk| {
             is_within(&routing, &plan.routing)

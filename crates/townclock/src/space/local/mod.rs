@@ -74,7 +74,7 @@ pub(super) struct Path {
 pub(super) struct LocalRouter {
     atlas: Arc<Atlas>,
     /// Prepared on first use. None for a world with no geometry.
-    worlds: Vec<OnceLock<Option<Box<PreparedWorld>>>>,
+    worlds: Vec<OnceLock<Option<Arc<PreparedWorld>>>>,
     measures: Cache<(WorldId, u32, u32, u64), Option<Measure>>,
     tables: TableCache,
     portal_index: OnceLock<PortalIndex>,
@@ -98,6 +98,11 @@ impl LocalRouter {
             portal_index: OnceLock::new(),
             diameters: OnceLock::new(),
         }
+    }
+
+    /// Takes over the prepared worlds of a router whose atlas this one's begins with.
+    pub(super) fn share_worlds(&mut self, earlier: &LocalRouter) {
+        self.worlds[..earlier.worlds.len()].clone_from_slice(&earlier.worlds);
     }
 
     pub(super) fn portal_index(&self) -> &PortalIndex {
@@ -238,7 +243,7 @@ impl LocalRouter {
 
     fn world(&self, id: WorldId) -> Option<&PreparedWorld> {
         self.worlds[id.0 as usize]
-            .get_or_init(|| PreparedWorld::new(self.atlas.terrain(id)).map(Box::new))
+            .get_or_init(|| PreparedWorld::new(self.atlas.terrain(id)).map(Arc::new))
             .as_deref()
     }
 }

@@ -82,6 +82,10 @@ impl Branches {
         self.branch_of[inner.0 as usize].filter(|&branch| self.branches[branch as usize].parent == outer)
     }
 
+    pub(super) fn parent_of(&self, world: WorldId) -> Option<WorldId> {
+        Some(self.branches[self.branch_of[world.0 as usize]? as usize].parent)
+    }
+
     /// Returns the branches that hold a world, from the innermost out.
     pub(super) fn around(&self, world: WorldId) -> impl Iterator<Item = u32> {
         let outer = |&branch: &u32| self.branch_of[self.branches[branch as usize].parent.0 as usize];

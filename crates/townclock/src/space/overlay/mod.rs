@@ -101,6 +101,11 @@ impl Overlay {
         Overlay { kept, kept_from, branches, pruned, bypasses }
     }
 
+    /// The world that this one's branch is attached to.
+    pub(super) fn parent_of(&self, world: WorldId) -> Option<WorldId> {
+        self.branches.parent_of(world)
+    }
+
     /// Whether no portal can shorten a route between two sites of this world.
     pub(super) fn is_self_contained(&self, world: WorldId, obstacles: &ObstacleIndex) -> bool {
         self.kept_from[world.0 as usize].is_empty()

@@ -121,6 +121,22 @@ impl Router {
         }
     }
 
+    /// Returns a router for an atlas that begins with this one's worlds and portals. It is `None` unless every route
+    /// between the sites that both have is sure to be the same, ties included: so what is new must be a dead end.
+    pub(crate) fn extended(&self, atlas: Arc<Atlas>, cache_bytes: usize) -> Option<Router> {
+        let old_worlds = self.atlas.worlds().len() as u32;
+        let ends =
+            atlas.portals()[self.atlas.portals().len()..].iter().flat_map(|portal| [portal.from, portal.to]);
+        let is_dead_end = ends.filter(|site| site.world.0 < old_worlds).count() <= 1;
+        let mut router = Router::new(atlas, cache_bytes);
+        router.local.share_worlds(&self.local);
+        let hangs_alike = |world| router.overlay().parent_of(world) == self.overlay().parent_of(world);
+        let agrees = is_dead_end
+            && (router.has_one_ways, router.has_timed_links) == (self.has_one_ways, self.has_timed_links)
+            && (0..old_worlds).map(WorldId).all(hangs_alike);
+        agrees.then_some(router)
+    }
+
     /// Returns the cost and length of the best route, without building its geometry.
     pub(crate) fn measure(
         &self,

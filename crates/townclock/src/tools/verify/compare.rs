@@ -94,9 +94,8 @@ fn promised_event(mut event: Event, way: Way) -> Option<Event> {
         | Kind::StoryEnded
         | Kind::StoryCycle { .. }
         | Kind::HoldExpired { .. }
-        | Kind::Displaced { .. }
         | Kind::DayChanged => true,
-        Kind::Spawn(_) | Kind::Despawn | Kind::Block { .. } => false,
+        Kind::Spawn(_) | Kind::Despawn | Kind::Block { .. } | Kind::Displaced { .. } => false,
         Kind::Hook(hook) => {
             // What a hook does to her body is reported only while she is watched.
             (hook.animation, hook.visible, hook.say) = (None, None, None);

@@ -1,0 +1,63 @@
+//! Adds a patch's worlds and portals to finished content, without reading the rest of the town again.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::reader::ContentReader;
+use crate::Content;
+use crate::author::files::{FileLoader, NoFiles};
+use crate::author::report::Report;
+use crate::author::sections::{Part, Sections};
+use crate::author::worlds::{CellBudget, Worlds};
+use crate::content::Patch;
+use crate::space::Atlas;
+use crate::text::{Name, composed};
+
+impl Content {
+    /// Returns what a whole reading would give, but for the patch's cells, which are left to the caller. It is `None`
+    /// unless the patch has only worlds, plain portals and cells, raises no issue, and adds nothing that anything
+    /// else already names.
+    pub(in crate::author) fn with_buildings(&self, patch: &Patch) -> Option<Self> {
+        let (mut loader, mut report, mut sections) =
+            (FileLoader::new(&NoFiles), Report::default(), Sections::default());
+        let file = loader.add_patch(&patch.id, patch.text.clone());
+        let json = file.json(&mut report)?;
+        let is_simple =
+            json.members().iter().all(|member| ["worlds", "portals", "patch"].contains(&&*member.key));
+        loader.take_part(Part::of_patch(file), Some(json), &mut sections, &mut report)?;
+        (is_simple && sections.edits.is_empty()).then_some(())?;
+
+        let mut ground = Worlds {
+            worlds: self.worlds.clone(),
+            ids: self.world_ids.clone(),
+            terrains: self.atlas.worlds().to_vec(),
+            budget: CellBudget(self.cell_count),
+            ..Worlds::default()
+        };
+        sections.worlds.iter().for_each(|json| ground.read(json, None, &mut loader, &mut report));
+        let Worlds { worlds, ids: world_ids, terrains, budget, walls, .. } = ground;
+        (walls.is_empty() && !report.has_errors()).then_some(())?;
+        let mut content = Self { worlds, world_ids, cell_count: budget.0, ..self.clone() };
+
+        let mut reader = ContentReader::new(&content, &terrains, &mut report);
+        let (doors, portals) = reader.portals(&[], &[], &sections.portals);
+        let mut unnamed_sites = BTreeSet::from_iter(self.unnamed_sites.iter().copied());
+        unnamed_sites.extend(reader.unnamed_sites());
+        let are_plain = doors.iter().all(|door| door.when.is_none() && door.timetable.is_none());
+        let new_worlds = content.worlds[self.worlds.len()..].iter().map(|world| &world.id);
+        let are_new = new_worlds.chain(doors.iter().map(|door| &door.id)).all(|id| !self.mentions(id));
+        (are_plain && are_new && report.finish().is_empty()).then_some(())?;
+
+        content.doors.extend(doors);
+        content.atlas = Arc::new(Atlas::new(terrains, [self.atlas.portals(), &portals].concat()));
+        content.unnamed_sites = unnamed_sites.into_iter().collect();
+        Some(content)
+    }
+
+    fn mentions(&self, id: &Name) -> bool {
+        let (id, mut painted) = (composed(id), self.patches().iter().flat_map(|patch| &patch.cell_edits));
+        self.mentioned.contains(&*id)
+            || painted.any(|edit| composed(&edit.world) == id)
+            || self.doors.iter().any(|door| *door.id == *id)
+    }
+}
