@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::SystemTime;
 
-use godot::classes::FileAccess;
+use godot::classes::{Engine, FileAccess};
 use godot::prelude::*;
 use townclock::Files;
 
@@ -59,6 +59,13 @@ impl Files for ProjectFiles {
         let names = names_in(folder);
         self.folders.borrow_mut().insert(folder.into(), names.clone());
         Ok(names)
+    }
+
+    /// A file in a pack has none, and cannot be a link.
+    fn real_path(&self, path: &str) -> Option<String> {
+        let mut settings = Engine::singleton().get_singleton("ProjectSettings")?;
+        let real = std::fs::canonicalize(settings.call("globalize_path", &[path.to_variant()]).to_string());
+        Some(real.ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }
 

@@ -5,8 +5,10 @@
 
 mod convert;
 mod files;
+mod mods;
 mod mover;
 mod records;
+mod tiles;
 
 mod town;
 

@@ -61,7 +61,10 @@ impl TownclockTown {
     /// the proof finds on any day and with any facts. A large town may take seconds.
     #[func]
     fn check(&mut self) -> Array<VarDictionary> {
-        self.proof.as_mut().map_or(&self.issues[..], Proof::issues).iter().map(convert::issue).collect()
+        let Some(found) = self.proof.as_mut().map(|proof| proof.issues().to_vec()) else {
+            return self.issues();
+        };
+        self.errors_of_mods().chain(&found).map(convert::issue).collect()
     }
 
     /// Starts [method check] on another thread if need be, and says whether it would now return at once.

@@ -1,5 +1,6 @@
 //! The town as a node: opening it, and how a refused call is reported.
 
+mod building;
 mod calls;
 mod clock;
 mod events;
@@ -20,7 +21,9 @@ use townclock::{Content, Issue, Options, Town};
 
 use crate::convert::{self, Outcome};
 use crate::files::ProjectFiles;
+use crate::mods::{self, Skipped};
 
+use building::ContentVersion;
 use events::Outbox;
 use holds::Unreleased;
 use inspection::Proof;
@@ -51,7 +54,19 @@ pub struct TownclockTown {
     /// that is the start of day 1. The autoload takes it from Project Settings.
     #[var]
     start_at: GString,
+    /// The folders of mods, each with a `mod.json`, in the order in which they apply. It counts from the
+    /// next [method open] or [method reload]. The autoload takes it from Project Settings.
+    #[var]
+    mod_folders: PackedStringArray,
+    /// Folders such as `user://mods`, whose subfolders are all mods. They follow [member mod_folders], in
+    /// the order of their names. A folder that is not there has none.
+    #[var]
+    mod_search_folders: PackedStringArray,
     pub(crate) town: Option<Town>,
+    /// The folders of the running town's mods.
+    running_mods: Vec<String>,
+    skipped_mods: Vec<Skipped>,
+    content_version: ContentVersion,
     path: String,
     files: ProjectFiles,
     issues: Vec<Issue>,
@@ -68,10 +83,13 @@ pub struct TownclockTown {
 #[godot_api]
 impl TownclockTown {
     /// Reads the town file at `path` and starts a new game. If the files have errors, it returns false,
-    /// [method issues] lists them, and any town that was running goes on. Observers stay.
+    /// [method issues] lists them, and any town that was running goes on. Observers stay. A mod with an
+    /// error is left out: see [method skipped_mods].
     #[func]
     fn open(&mut self, path: String) -> bool {
-        self.read(path).is_some_and(|content| self.start("open", self.new_town(content, NewGame::default())))
+        self.read(path, &[]).is_some_and(|(content, mods)| {
+            self.start_with_mods("open", self.new_town(content, NewGame::default()), mods)
+        })
     }
 
     /// Starts the open town again, at [member start_at]. `options` may have a `seed`, `facts` to begin with,
@@ -85,17 +103,17 @@ impl TownclockTown {
 
     /// Reads the town's files again, and plays on from the present state as a load into changed content
     /// does. If the files have errors, it returns false, [method issues] lists them, and the last good town
-    /// goes on.
+    /// goes on. So it does if the errors are in a mod that is running.
     #[func]
     fn reload(&mut self) -> bool {
-        self.read(self.path.clone()).is_some_and(|content| {
+        self.read(self.path.clone(), &self.running_mods.clone()).is_some_and(|(content, mods)| {
             let town = match &self.town {
                 Some(old) => Town::from_save(content, &old.save(), &self.with_limits(Options::new()))
                     .map(|(town, _)| town)
                     .map_err(Into::into),
                 None => self.new_town(content, NewGame::default()),
             };
-            self.start("reload", town)
+            self.start_with_mods("reload", town, mods)
         })
     }
 
@@ -106,10 +124,23 @@ impl TownclockTown {
     }
 
     /// What the last [method open] or [method reload] found wrong. Each has `code`, `severity`, `message`,
-    /// `file`, `line`, `column`, `field`, `text` (all of it, to print), and perhaps `npc` and `help`.
+    /// `file`, `line`, `column`, `field`, `text` (all of it, to print), and perhaps `npc`, `mod` and `help`.
     #[func]
     fn issues(&self) -> Array<VarDictionary> {
         self.issues.iter().map(convert::issue).collect()
+    }
+
+    /// The ids of the running town's mods, in the order in which they apply.
+    #[func]
+    fn mods(&self) -> PackedStringArray {
+        convert::texts(self.town.iter().flat_map(|town| town.content().mods()))
+    }
+
+    /// The mods that the last [method open] or [method reload] left out. Each has its `folder`, its errors
+    /// as `issues`, and a `text` to show the player.
+    #[func]
+    fn skipped_mods(&self) -> Array<VarDictionary> {
+        self.skipped_mods.iter().map(Skipped::record).collect()
     }
 
     /// The path that [method open] was last given.
@@ -165,19 +196,35 @@ impl TownclockTown {
         self.act(call, |town| input(town).map(|()| true))
     }
 
-    fn read(&mut self, path: String) -> Option<Arc<Content>> {
+    /// Returns the content, and the folders of its mods. None of the mods in `required` may be left out.
+    fn read(&mut self, path: String, required: &[String]) -> Option<(Arc<Content>, Vec<String>)> {
         self.files = ProjectFiles::default();
-        let content = Content::read(&self.files, &path).map(Arc::new);
+        let folders = mods::find(&self.files, &self.mod_folders, &self.mod_search_folders);
+        let reading = mods::read_town(&self.files, &path, folders, required);
+        let content = reading.content.map(Arc::new);
         self.proof = content.as_ref().ok().cloned().map(Proof::of);
         self.path = path;
+        self.skipped_mods = reading.skipped;
         self.issues = match &content {
-            Ok(content) => content.warnings().to_vec(),
+            Ok(content) => self.errors_of_mods().chain(content.warnings()).cloned().collect(),
             Err(issues) => {
-                self.last_error.replace(issues.to_string());
-                issues.to_vec()
+                self.last_error.replace(Vec::from_iter(issues.iter().map(Issue::to_string)).join("\n"));
+                issues.clone()
             }
         };
-        content.ok()
+        Some((content.ok()?, reading.folders))
+    }
+
+    fn errors_of_mods(&self) -> impl Iterator<Item = &Issue> {
+        self.skipped_mods.iter().flat_map(|skipped| &skipped.errors)
+    }
+
+    fn start_with_mods(&mut self, call: &str, town: Outcome<Town>, mods: Vec<String>) -> bool {
+        let is_started = self.start(call, town);
+        if is_started {
+            self.running_mods = mods;
+        }
+        is_started
     }
 
     fn new_town(&self, content: Arc<Content>, game: NewGame) -> Outcome<Town> {
