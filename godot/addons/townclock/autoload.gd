@@ -65,6 +65,8 @@ var _last_minute := -1
 var _has_had_level := false
 ## The game milliseconds that frames have brought, as against calls.
 var _flowed := 0
+## How many loads, rollbacks, reloads and new games have been signalled.
+var _loads := 0
 var _group_calls := GroupCalls.new()
 
 
@@ -77,6 +79,7 @@ func _init() -> void:
 	threads = clampi(Settings.value("performance/threads"), 1, OS.get_processor_count())
 	route_cache_mib = Settings.value("performance/route_cache_mib")
 	start_at = Settings.value("clock/start_at")
+	Settings.give_mods(self, true)
 
 
 func _enter_tree() -> void:
@@ -123,6 +126,25 @@ func sleep_until(time: String) -> bool:
 	return waking >= 0 and jump(waking)
 
 
+## A new instance of a world's scene, for a game that changes scenes itself. The inside of a building knows
+## which copy it is. It is null if the world was neither baked from a scene nor built from one.
+func instantiate_world(world: String) -> Node:
+	var path := scene_of_world(world)
+	if path.is_empty():
+		push_error("Townclock.instantiate_world: the world `%s` has no scene" % world)
+		return null
+	var root: Node = load(path).instantiate()
+	var level := TownclockLevel.of_scene(root)
+	if level and level.is_template:
+		level.world = world
+	return root
+
+
+## The file of the scene that a world was baked or built from, or an empty string.
+func scene_of_world(world: String) -> String:
+	return TownclockLevel.Doorway.scene_of_world(world)
+
+
 ## Emits the signals for all that has happened, now rather than in the next frame.
 func deliver_events() -> void:
 	# One at a time, so that a handler's save holds the rest, and its load drops them.
@@ -153,7 +175,15 @@ func _deliver(event: Dictionary) -> void:
 		"cut":
 			if event.cause in ["open", "new_game", "load_save"]:
 				_has_had_level = false
+			if event.cause in ["open", "reload"]:
+				_report_skipped_mods()
+			_loads += int(event.cause != "jump")
 			cut.emit()
+
+
+func _report_skipped_mods() -> void:
+	for skipped: Dictionary in skipped_mods():
+		push_error("Townclock: " + skipped.text)
 
 
 func _announce_minute() -> void:

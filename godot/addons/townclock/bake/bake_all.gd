@@ -13,12 +13,14 @@ func _initialize() -> void:
 		root.remove_child(autoload)
 		if autoload is TownclockAutoload:
 			autoload.start_at = ""
+			Settings.give_mods(autoload, false)
 			autoload.open(Settings.value("town/file"))
 	var baker := TownclockBaker.new()
 	baker.bake_all()
 	for file: String in baker.changed:
 		print("Changed ", file)
 	var town := TownclockTown.new()
+	Settings.give_mods(town, false)
 	town.open(Settings.value("town/file"))
 	var issues := baker.issues + town.check() + TownCheck.issues_of(town)
 	for issue: Dictionary in issues:

@@ -19,6 +19,17 @@ var _walls: Dictionary[Vector2i, bool] = {}
 var _crossed: Array[Vector4i] = []
 
 
+## The cells round a static body's collision shapes. It is empty if there are none.
+static func box_of_body(level: TownclockLevel2D, body: StaticBody2D) -> Rect2i:
+	var colliders := Colliders.new(level.collision_mask)
+	colliders.add_body(body)
+	var corners: PackedVector2Array = []
+	for polygon: PackedVector2Array in colliders.polygons:
+		corners += polygon
+	var to_town := Space.flatten_transform(level.town_to_global().affine_inverse())
+	return Rect2i(Space.box_of(to_town * corners)).grow(2) if corners else Rect2i()
+
+
 ## With an [param area] of the town's grid, only the tiles and bodies there are read.
 func _init(survey: Survey, area: Rect2 = Rect2()) -> void:
 	_survey = survey
@@ -28,7 +39,7 @@ func _init(survey: Survey, area: Rect2 = Rect2()) -> void:
 		_lay_floor(LayerReader.new(survey, _level.walkable))
 	for layer: TileMapLayer in _level.blocked:
 		_lay_walls(LayerReader.new(survey, layer))
-	for node: Node in survey.map_nodes.filter(_is_obstacle):
+	for node: Node in survey.map_nodes.filter(survey.is_obstacle):
 		var origins := colliders_of(node)
 		for footprint: Footprint in origins:
 			_lay_colliders(footprint, origins[footprint])
@@ -49,8 +60,7 @@ func cost_at(cell: Vector2i) -> Variant:
 func colliders_of(node: Node) -> Dictionary[Footprint, Array]:
 	if node is TileMapLayer and node.tile_set:
 		return LayerReader.new(_survey, node).read(_area)
-	var is_far := _area.has_area() and not _area.has_point(Space.flatten(_level.position_of(node)))
-	if is_far or not Colliders.is_fixed(node):
+	if not Colliders.is_fixed(node) or (_area.has_area() and not _area.intersects(box_of_body(_level, node))):
 		return {}
 	var colliders := Colliders.new(_level.collision_mask)
 	colliders.add_body(node)
@@ -73,12 +83,6 @@ func clashes(footprint: Footprint, origin: Vector2i) -> Array[Vector2i]:
 		if _is_open(step, false) or _is_open(step, true):
 			cells.append(Vector2i(step.x, step.y))
 	return cells
-
-
-func _is_obstacle(node: Node) -> bool:
-	var is_read_already: bool = node == _level.walkable or (node is TileMapLayer and node in _level.blocked)
-	var holds_it := func(top: Node) -> bool: return top == node or top.is_ancestor_of(_survey.anchor_of(node))
-	return not is_read_already and _level.obstacles.any(holds_it)
 
 
 func _lay_floor(reader: LayerReader) -> void:

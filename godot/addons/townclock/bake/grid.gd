@@ -29,6 +29,12 @@ func bake() -> Dictionary:
 	return {"grid": _grid(), "places": _survey.place_table(_locate)}
 
 
+## The world's [code]places[/code] alone, with no tile read.
+func places() -> Dictionary:
+	var locate := func(node: Node, _place: Node) -> Array: return [_cell_of(node).x, _cell_of(node).y]
+	return {"places": _survey.place_table(locate)}
+
+
 ## Looks only for the problems of one node, which is quick on a large map.
 func check(node: Node) -> void:
 	if _has_sound_layers():

@@ -37,6 +37,22 @@ func span() -> Rect2i:
 	return Rect2i(Space.box_of(centres)).grow_individual(0, 0, 1, 1) if used.has_area() else Rect2i()
 
 
+## The town's cell that holds the centre of one of the layer's.
+func town_cell(cell: Vector2i) -> Vector2i:
+	return Space.cell_at(_to_town * _layer.map_to_local(cell))
+
+
+## How many of the town's cells a cell's tile may lie from there, wherever it is painted.
+func reach_of(cell: Vector2i) -> int:
+	var footprint := _footprint(cell, Vector2.ZERO)
+	var reach := 0
+	for taken: Vector2i in footprint.drawn + footprint.solid + [footprint.middle]:
+		reach = maxi(reach, maxi(absi(taken.x), absi(taken.y)))
+	for step: Vector4i in footprint.crossed:
+		reach = maxi(reach, step.abs()[step.abs().max_axis_index()])
+	return reach + 1
+
+
 ## Each footprint, with the town's cells from which it is laid. With an [param area] of the town's grid,
 ## only the tiles there are read.
 func read(area: Rect2) -> Dictionary[Footprint, Array]:

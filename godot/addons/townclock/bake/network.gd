@@ -5,6 +5,7 @@ extends RefCounted
 ## A mesh's nodes lie along the edges that its polygons share, and at its places. A polygon is
 ## convex, so each node in one is joined to every other.
 
+const Buildings := preload("buildings.gd")
 const Survey := preload("survey.gd")
 const Space := preload("../nodes/space.gd")
 const MOST_NODES_AN_EDGE := 5
@@ -40,7 +41,7 @@ func bake(with_mesh: bool) -> Dictionary:
 	elif region and with_mesh:
 		_read_mesh(region)
 	for waypoint: TownclockWaypoint3D in waypoints:
-		_nodes[waypoint.name] = _level.position_of(waypoint)
+		_nodes[_name_of(waypoint)] = _level.position_of(waypoint)
 		_link(waypoint, waypoint.links, false)
 		_link(waypoint, waypoint.one_way_links, true)
 	var places := _survey.place_table(_locate)
@@ -65,6 +66,10 @@ func bake(with_mesh: bool) -> Dictionary:
 	return {"network": {"nodes": nodes, "edges": _edges.values()}, "places": places}
 
 
+func _name_of(place: Node) -> String:
+	return Buildings.place_name(place, _level)
+
+
 func _coordinates(at: Vector3) -> Array:
 	return [Survey.tidy(at.x), Survey.tidy(at.y), Survey.tidy(at.z)]
 
@@ -75,13 +80,15 @@ func _join(from: String, to: String) -> void:
 
 
 func _link(from: TownclockWaypoint3D, others: Array[Marker3D], one_way: bool) -> void:
-	for to: Marker3D in others:
-		if to is not TownclockWaypoint3D or to == from or _survey.places.get(to.name) != to:
+	for to: Variant in others:
+		if _survey.is_in_play and not (is_instance_valid(to) and _survey.places.find_key(to)):
+			continue
+		if to is not TownclockWaypoint3D or to == from or _survey.places.get(_name_of(to)) != to:
 			_survey.complain(from, "Each link must be another waypoint of this world.")
 		elif one_way or from.link_cost != 1.0:
 			var edge := {
-				"from": String(from.name),
-				"to": String(to.name),
+				"from": _name_of(from),
+				"to": _name_of(to),
 				"one_way": one_way,
 				"cost": Survey.tidy(from.link_cost)
 			}
@@ -89,7 +96,7 @@ func _link(from: TownclockWaypoint3D, others: Array[Marker3D], one_way: bool) ->
 				_edges.erase([edge.to, edge.from])
 			_edges[[edge.from, edge.to, one_way] if one_way else [edge.from, edge.to]] = edge
 		else:
-			_join(from.name, to.name)
+			_join(_name_of(from), _name_of(to))
 
 
 ## A door must be a node, so one with no links joins the nearest waypoint that has some.
@@ -99,7 +106,7 @@ func _join_loose(waypoints: Array) -> void:
 		linked[ends[0]] = true
 		linked[ends[1]] = true
 	for waypoint: Node in waypoints:
-		var own := String(waypoint.name)
+		var own := _name_of(waypoint)
 		if own in linked or waypoints.size() == 1:
 			continue
 		var others := (
@@ -123,7 +130,7 @@ func _join_loose(waypoints: Array) -> void:
 ## A node's name where the place or the spot is one, and otherwise its coordinates.
 func _locate(node: Node, place: Node) -> Variant:
 	var at := _level.position_of(node)
-	var node_name := String(node.name) if node == place else "%s.%s" % [place.name, node.name]
+	var node_name := _name_of(node) if node == place else "%s.%s" % [_name_of(place), node.name]
 	if _polygons:
 		var polygon := _polygon_near(at)
 		if polygon != -1:

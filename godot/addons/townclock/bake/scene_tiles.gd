@@ -57,7 +57,19 @@ static func instantiate(layer: TileMapLayer, cell: Vector2i, centre: Transform2D
 
 ## Whether a node is one that a layer in the tree has made for a cell.
 static func is_made_by_layer(node: Node) -> bool:
-	return node.owner == null and node.get_parent() is TileMapLayer
+	var layer := node.get_parent() as TileMapLayer
+	if node.owner or layer == null:
+		return false
+	if Engine.is_editor_hint():
+		return true
+	# A game may add a node of its own under a layer, to have it sorted with the tiles.
+	for index: int in layer.tile_set.get_source_count() if layer.tile_set else 0:
+		var source := layer.tile_set.get_source(layer.tile_set.get_source_id(index))
+		for tile: int in source.get_scene_tiles_count() if source is TileSetScenesCollectionSource else 0:
+			var scene: PackedScene = source.get_scene_tile_scene(source.get_scene_tile_id(tile))
+			if scene and (scene.is_built_in() or scene.resource_path == node.scene_file_path):
+				return true
+	return false
 
 
 static func _plain_id(layer: TileMapLayer, cell: Vector2i) -> int:

@@ -2,11 +2,15 @@
 extends RefCounted
 ## What a bake has learnt of a scene: its places and doors, and what is wrong with them.
 
+const Buildings := preload("buildings.gd")
 const SceneTiles := preload("scene_tiles.gd")
 const Space := preload("../nodes/space.gd")
 const ANCHOR_GROUP := &"location_anchor"
 ## The bake neither reads nor warns of the bodies, layers and navigation nodes in or under this group.
 const IGNORE_GROUP := &"townclock_ignore"
+const PLAYER_GROUP := &"townclock_player"
+## The body of each puppet is in this group.
+const PUPPET_GROUP := &"_townclock_puppets"
 const _MAP_CLASSES: Array[String] = [
 	"TileMapLayer",
 	"TileMap",
@@ -26,6 +30,15 @@ var problems: Dictionary[Node, Array] = {}
 var warnings: Dictionary[Node, Array] = {}
 ## The nodes that may bear on where NPCs can walk, but for those in scene tiles.
 var map_nodes: Array[Node] = []
+## Whether it is of a running scene, or is to be compared with one. Puppets and the player do not count.
+var is_in_play := false
+## In a copy of a template: the location outside its door, and the name by which its own doors know it.
+var way_out := ""
+var template_name := ""
+## The scene of each world that lies inside one of the buildings, once they have been described.
+var interiors := {}
+## Those descriptions, by scene and world.
+var baked_interiors := {}
 
 ## The parents of the instances made for the bake, each with the scene's node that it stands for.
 var _anchors: Dictionary[Node, Node] = {}
@@ -47,8 +60,9 @@ static func tidy(number: float) -> Variant:
 	return thousandths / 1000.0
 
 
-func _init(of_level: TownclockLevel) -> void:
+func _init(of_level: TownclockLevel, in_play: bool = false) -> void:
 	level = of_level
+	is_in_play = in_play
 	var id := level.world_id()
 	if id.is_empty():
 		complain(level, "Save the scene, or give the level a world id.")
@@ -78,6 +92,21 @@ func anchor_of(node: Node) -> Node:
 	return _anchors.get(_top_of(node), node) if _anchors else node
 
 
+## Whether only the collision shapes of one of the [member map_nodes] count, in a 2D level.
+func is_obstacle(node: Node) -> bool:
+	if _is_grid_layer(node):
+		return false
+	for top: Variant in level.obstacles:
+		if is_instance_valid(top) and (top == node or top.is_ancestor_of(anchor_of(node))):
+			return true
+	return Buildings.building_of(node, level) != null
+
+
+## Whether one of the [member map_nodes] goes into a grid.
+func is_read(node: Node) -> bool:
+	return level is TownclockLevel2D and (_is_grid_layer(node) or is_obstacle(node))
+
+
 ## The places as a world file has them. [param locate] gives the coordinates of a place or a spot.
 func place_table(locate: Callable) -> Dictionary:
 	var table := {}
@@ -96,22 +125,53 @@ func place_table(locate: Callable) -> Dictionary:
 	return table
 
 
+## Those of every door but the ones with an Interior.
 func portals() -> Array[Dictionary]:
 	var all: Array[Dictionary] = []
-	for door: Node in places.values().filter(is_door):
-		var portal := {"from": "%s/%s" % [level.world_id(), door.name], "to": door.leads_to.strip_edges()}
-		if portal.to.split("/", false).size() != 2:
+	var ways_out := exits()
+	if level.is_template and ways_out.is_empty():
+		complain(level, "A template needs a way out: a door whose Leads To is empty.")
+	for place: String in places:
+		var door := places[place]
+		if not is_door(door) or Buildings.has_interior(door):
+			continue
+		var to: String = door.leads_to.strip_edges()
+		if place in ways_out:
+			to = way_out
+		elif to.split("/", false).size() != 2:
 			complain(door, "Name the door's other end in Leads To, as world/place.")
-		portal.one_way = door.one_way
-		if door.cost != 1.0:
-			portal.cost = tidy(door.cost)
-		if door.condition.strip_edges():
-			portal.when = _text_or_json(door, "condition")
-		if door.id.strip_edges():
-			portal.id = door.id.strip_edges()
-		portal.merge(_timetable(door))
-		all.append(portal)
+		elif level.is_template and to.get_slice("/", 0) == template_name:
+			to = level.world_id() + to.trim_prefix(template_name)
+		all.append(portal_of(place, to))
 	return all
+
+
+## The names of a template's doors that lead out of the building.
+func exits() -> Array:
+	var leads_out := func(place: String) -> bool:
+		var door := places[place]
+		return is_door(door) and not Buildings.has_interior(door) and door.leads_to.strip_edges().is_empty()
+	return places.keys().filter(leads_out) if level.is_template else []
+
+
+func portal_of(place: String, to: String) -> Dictionary:
+	var door := places[place]
+	var portal := {"from": "%s/%s" % [level.world_id(), place], "to": to, "one_way": door.one_way}
+	if door.cost != 1.0:
+		portal.cost = tidy(door.cost)
+	if door.condition.strip_edges():
+		portal.when = _text_or_json(door, "condition")
+	if door.id.strip_edges():
+		portal.id = Buildings.portal_id(door, level)
+	return portal.merged(_timetable(door))
+
+
+func _is_grid_layer(node: Node) -> bool:
+	return node == level.walkable or (node is TileMapLayer and node in level.blocked)
+
+
+func _is_passing(node: Node) -> bool:
+	return node.is_queued_for_deletion() or node.is_in_group(PUPPET_GROUP) or node.is_in_group(PLAYER_GROUP)
 
 
 func _timetable(door: Node) -> Dictionary:
@@ -158,6 +218,8 @@ func _visit(node: Node, is_map: bool) -> void:
 	for child: Node in node.get_children():
 		if child is TownclockLevel and child != level and child.scene_root() == level.scene_root():
 			complain(level, "The scene has another level, `%s`. One scene is one world." % child.name)
+		if is_in_play and _is_passing(child):
+			continue
 		if not SceneTiles.is_made_by_layer(child) and not _is_other_world(child):
 			_visit(child, is_map)
 
@@ -216,7 +278,7 @@ func _is_unsaved(node: Node) -> bool:
 
 
 func _add_place(node: Node) -> void:
-	var place_name := String(node.name)
+	var place_name := Buildings.place_name(node, level)
 	if not (node is Node3D if level.is_3d() else node is CanvasItem):
 		complain(node, "A place in this level must be a %s node." % ("3D" if level.is_3d() else "2D"))
 	elif _is_unsaved(node):

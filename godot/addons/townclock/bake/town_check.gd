@@ -28,7 +28,7 @@ static func issues_of(town: TownclockTown) -> Array[Dictionary]:
 		return issues
 	var users := scenes_of(town)
 	for scene: Variant in users:
-		var fault := fault_of_scene(scene)
+		var fault := fault_of_puppet_scene(town, scene)
 		if fault:
 			var message := "the scene of `%s` %s: %s" % [users[scene], fault, scene]
 			issues.append(issue("error", "missing-scene", message, _find(town, scene, users[scene])))
@@ -48,6 +48,13 @@ static func scenes_of(town: TownclockTown) -> Dictionary[Variant, String]:
 			if meta.get(key):
 				users.get_or_add(meta[key], id)
 	return users
+
+
+## As [method fault_of_scene], for a town whose mods may have named it.
+static func fault_of_puppet_scene(town: TownclockTown, named: Variant) -> String:
+	if named is String and not Settings.may_load(town, named):
+		return "is not in res://, and townclock/mods/allow_scenes is off"
+	return fault_of_scene(named)
 
 
 ## Why what a [code]meta[/code] names cannot be a puppet's scene, or an empty string.

@@ -64,6 +64,7 @@ func _process(_delta: float) -> void:
 
 ## Reads the town's files again, and lists what is wrong with them. The proof's findings follow.
 func check() -> void:
+	Settings.give_mods(town, true)
 	if town.open(Settings.value("town/file")):
 		_new_game = town.snapshot()
 		_dawn_of = 0
@@ -96,6 +97,9 @@ func bake_saved(path: String) -> void:
 		baker.bake_scene(edited, path)
 	else:
 		baker.bake_file(path)
+	for user: String in baker.scenes_with_interior(path):
+		baker.bake_file(user)
+		_bake_issues.erase(user)
 	_bake_issues.erase(path)
 	_after_bake(baker)
 	# A new scene gets its file name only after the editor has said that it is saved.
@@ -220,12 +224,16 @@ func _bake_if_moved() -> void:
 ## A town that could not be read leaves the last good one open, whose faults may have been mended.
 func _check_project() -> void:
 	_project_issues.clear()
-	if TownCheck.errors_among(town.issues()).is_empty():
+	if TownCheck.errors_among(town.issues()).is_empty() or town.skipped_mods():
 		_project_issues = TownCheck.issues_of(town)
 
 
 func _check_if_edited() -> void:
-	if town.files_changed() or town.town_file() != Settings.value("town/file"):
+	var read_with := [town.town_file(), town.mod_folders, town.mod_search_folders]
+	if (
+		town.files_changed()
+		or read_with != ["town/file", "mods/folders", "mods/search_folders"].map(Settings.value)
+	):
 		check()
 
 
@@ -240,7 +248,8 @@ func _list() -> void:
 		row.set_icon(0, EditorInterface.get_editor_theme().get_icon(icon, "EditorIcons"))
 		row.set_text(0, "%s:%d" % [file, issue.line] if issue.line else file)
 		row.set_text(1, issue.code)
-		row.set_text(2, issue.message + ("; " + issue.help if "help" in issue else ""))
+		var mod := "(mod `%s`) " % issue.mod if "mod" in issue else ""
+		row.set_text(2, mod + issue.message + ("; " + issue.help if "help" in issue else ""))
 		row.set_metadata(0, issue)
 		for column: int in findings.columns:
 			row.set_text_overrun_behavior(

@@ -21,6 +21,7 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, _path: String, 
 	var baker := TownclockBaker.new()
 	baker.bake_all()
 	var town := TownclockTown.new()
+	Settings.give_mods(town, false)
 	town.open(Settings.value("town/file"))
 	var issues := town.check() if Settings.value("debug/errors_stop_play") else town.issues()
 	var errors := _faults_of_preset(features)

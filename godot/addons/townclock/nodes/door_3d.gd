@@ -18,10 +18,16 @@ signal refused(body: Node, notice: String)
 
 const Doorway := preload("doorway.gd")
 
-## The other end, as a location: [code]bakery/door[/code].
+## The other end, as a location: [code]bakery/door[/code]. In a template, leave it empty for the way out.
 @export_placeholder("world/place") var leads_to := "":
 	set(value):
 		leads_to = value
+		update_configuration_warnings()
+## In place of [member leads_to]: the inside of this door's building, a scene whose level has
+## [member TownclockLevel.is_template]. Each such door gets a world of its own, named after the building.
+@export var interior: PackedScene:
+	set(value):
+		interior = value
 		update_configuration_warnings()
 ## Turn this off if the other end is a plain place, and NPCs may come back from it.
 @export var one_way := true
@@ -74,7 +80,14 @@ func notice() -> String:
 
 ## The file of the scene that it leads to, or an empty string if that world has none.
 func scene_beyond() -> String:
-	return scene if scene else Doorway.scene_of_world(leads_to.strip_edges().get_slice("/", 0))
+	if scene or interior:
+		return scene if scene else interior.resource_path
+	return Doorway.scene_of_world(world_beyond())
+
+
+## The id of the world that it leads to.
+func world_beyond() -> String:
+	return Doorway.portal(self).get("exit", {}).get("world", leads_to.strip_edges().get_slice("/", 0))
 
 
 ## Where it leads, in the town's coordinates of the world beyond.

@@ -3,14 +3,19 @@ extends RefCounted
 ## Takes the player through the doors of one level. 2D and 3D doors cannot share a base script, so what
 ## they have in common is here too.
 
+const Buildings := preload("../bake/buildings.gd")
 const Settings := preload("../settings.gd")
 const Space := preload("space.gd")
-const PLAYER_GROUP := &"townclock_player"
+const Record := preload("../building/record.gd")
+const Survey := preload("../bake/survey.gd")
+const PLAYER_GROUP := Survey.PLAYER_GROUP
 ## A player who moves more cells than this in one frame was put there, and has not walked into a door.
 const _LEAP := 2.0
 ## A departure falls between two frames. It is caught for a game minute, or for this many real seconds.
 const _SECONDS_TO_BOARD := 0.25
 
+## The world whose door the player last entered. A template that is loaded next is that world.
+static var world_ahead := ""
 ## The world that the player is being carried to, and where in it.
 static var _arrival: Dictionary = {}
 ## The player has been let in, and so will next be put at a door that she has only come out of.
@@ -28,9 +33,9 @@ static func portal(door: Node) -> Dictionary:
 	var town := TownclockAutoload.find()
 	if level == null or town == null:
 		return {}
-	var made_id := "%s/%s > " % [level.world_id(), door.name]
-	for listed: Dictionary in town.portals(level.world_id()):
-		if listed.id == door.id if door.id else listed.id.begins_with(made_id):
+	var made_id := "%s/%s > " % [level.world_id(), Buildings.place_name(door, level)]
+	for listed: Dictionary in town.portals(level.world_id()) if level.world_id() in town.worlds() else []:
+		if listed.id == Buildings.portal_id(door, level) if door.id else listed.id.begins_with(made_id):
 			return listed
 	return {}
 
@@ -62,16 +67,21 @@ static func notice(door: Node) -> String:
 
 
 static func scene_of_world(world: String) -> String:
-	return TownclockBaker.scene_of(Settings.value("town/baked_worlds").path_join(world + ".json"))
+	var town := TownclockAutoload.find()
+	var built := Record.scene_of(town, world) if town and town.is_open() else ""
+	if built and Settings.may_load(town, built):
+		return built
+	return TownclockBaker.scene_of_world(world, Settings.value("town/baked_worlds"))
 
 
 static func carry(door: Node) -> void:
-	var world: String = door.leads_to.strip_edges().get_slice("/", 0)
+	var world: String = door.world_beyond()
 	var level := _level_of(door)
 	var is_here := level != null and world == level.world_id()
 	if not is_here and door.scene_beyond().is_empty():
 		push_error("%s: the world `%s` has no scene; name one in the door's Scene" % [door.get_path(), world])
 		return
+	world_ahead = world
 	_arrival = {world = world, position = door.arrival()}
 	if door.minutes > 0.0:
 		TownclockAutoload.find().skip(door.minutes)
@@ -79,6 +89,16 @@ static func carry(door: Node) -> void:
 		_put_player_in(level)
 	else:
 		door.get_tree().change_scene_to_file.call_deferred(door.scene_beyond())
+
+
+## Takes the player to the [code]world[/code] and [code]position[/code] of [param arrival], through no door.
+static func send(tree: SceneTree, arrival: Dictionary) -> void:
+	var scene := scene_of_world(arrival.world)
+	if scene:
+		world_ahead = arrival.world
+		_arrival = arrival
+		_is_passing = true
+		tree.change_scene_to_file.call_deferred(scene)
 
 
 static func _level_of(node: Node) -> TownclockLevel:
@@ -114,10 +134,22 @@ static func _height_over_feet(body: Node) -> float:
 
 func _init(level: TownclockLevel) -> void:
 	_level = level
-	var kind := "TownclockDoor3D" if level.is_3d() else "TownclockDoor2D"
-	var is_own := func(door: Node) -> bool: return _level_of(door) == level
-	_doors = level.scene_root().find_children("*", kind, true, false).filter(is_own)
+	find_doors()
 	_put_player_in(level)
+
+
+## Call it when doors have come or gone.
+func find_doors() -> void:
+	var kind := "TownclockDoor3D" if _level.is_3d() else "TownclockDoor2D"
+	var is_own := func(door: Node) -> bool: return _level_of(door) == _level
+	_doors = _level.scene_root().find_children("*", kind, true, false).filter(is_own)
+	# A door that is built under the player, or that she is moved aside into, has not been walked into.
+	for id: int in _visits.keys().filter(is_instance_id_valid):
+		var visit := _visits[id]
+		visit.position = _feet_of(instance_from_id(id))
+		if not is_same(_door_at(visit.position), visit.door):
+			visit.door = _door_at(visit.position)
+			visit.erase("opens")
 
 
 ## Call it once a frame.
@@ -130,8 +162,7 @@ func watch() -> void:
 
 
 func _follow(body: Node, last: Dictionary) -> void:
-	var feet := Space.global_of(body).origin + Vector3.DOWN * _height_over_feet(body)
-	var at := _level.town_to_global().affine_inverse() * feet
+	var at := _feet_of(body)
 	var door := _door_at(at)
 	var visit := {position = at, door = door}
 	_visits[body.get_instance_id()] = visit
@@ -148,6 +179,11 @@ func _follow(body: Node, last: Dictionary) -> void:
 		_knock(body, visit, {})
 	elif "opens" in last:
 		_knock(body, visit, last)
+
+
+func _feet_of(body: Node) -> Vector3:
+	var feet := Space.global_of(body).origin + Vector3.DOWN * _height_over_feet(body)
+	return _level.town_to_global().affine_inverse() * feet
 
 
 func _door_at(at: Vector3) -> Node:
@@ -179,6 +215,7 @@ func _has_just_left(departure: Variant) -> bool:
 
 func _let_in(body: Node, door: Node) -> void:
 	_is_passing = true
+	world_ahead = door.world_beyond()
 	door.entered.emit(body)
 	_level.door_entered.emit(door, body)
 	if _level.carries_player:

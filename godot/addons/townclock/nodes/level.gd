@@ -20,7 +20,12 @@ signal puppet_despawned(puppet: TownclockPuppet)
 signal door_entered(door: Node, body: Node)
 ## The player has come to a door that is shut. [param notice] is a line such as "Closed until 09:00".
 signal door_refused(door: Node, body: Node, notice: String)
+## This level's world has been demolished. The player belongs at [param position] in the world
+## [param outside], which is empty if no door led anywhere.
+signal world_removed(outside: String, position: Vector3)
 
+const LevelSync := preload("../building/level_sync.gd")
+const Survey := preload("../bake/survey.gd")
 const Doorway := preload("doorway.gd")
 const Space := preload("space.gd")
 const TownCheck := preload("../bake/town_check.gd")
@@ -37,6 +42,12 @@ const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 @export_range(0.001, 100.0, 0.001, "or_greater") var distance_scale := 1.0
 ## Turn this off for a world that the town's files describe themselves.
 @export var bakes := true
+## The scene is the inside of a building, and no world by itself. Each door that has it as its Interior
+## gets a copy. Its own door, with an empty Leads To, is the way out.
+@export var is_template := false:
+	set(value):
+		is_template = value
+		update_configuration_warnings()
 
 @export_group("Puppets")
 ## A folder of scenes named after their entities, such as [code]mira.tscn[/code].
@@ -61,6 +72,10 @@ var _town: TownclockAutoload
 var _world := ""
 var _mover: TownclockMover
 var _doorway: Doorway
+var _sync: LevelSync
+## Whether [method update_world] was called before the level had started.
+var _is_update_due := false
+var _has_world := false
 var _puppets: Dictionary[String, TownclockPuppet] = {}
 ## Those whose bodies left the tree in this frame. The whole scene may be leaving.
 var _just_left: Array[TownclockPuppet] = []
@@ -83,6 +98,9 @@ static func of_scene(root: Node) -> TownclockLevel:
 func _enter_tree() -> void:
 	if Engine.is_editor_hint():
 		return
+	if is_template and world.is_empty():
+		if Doorway.scene_of_world(Doorway.world_ahead) == scene_root().scene_file_path:
+			world = Doorway.world_ahead
 	# Group calls must find the whole scene ready.
 	if not scene_root().is_node_ready():
 		scene_root().ready.connect(_start, CONNECT_ONE_SHOT)
@@ -98,6 +116,10 @@ func _process(delta: float) -> void:
 	if _town == null:
 		return
 	_just_left.clear()
+	_sync.follow_town()
+	_sync.watch_world()
+	if _town == null or not _has_world:
+		return
 	if _has_focus or is_instance_valid(focus):
 		_observe()
 	_move_puppets()
@@ -147,6 +169,39 @@ func position_of(node: Node) -> Vector3:
 	return town_to_global().affine_inverse() * Space.global_of(node).origin
 
 
+## A node's transform, in the town's coordinates.
+func transform_of(node: Node) -> Transform3D:
+	return town_to_global().affine_inverse() * Space.global_of(node)
+
+
+## Tells the town what has been built or cleared in the running scene: tiles of the level's layers,
+## obstacles, places, doors and buildings. Call it once after a batch of edits. They are then part of the
+## town's save, and the level puts them back whenever the scene or the save is loaded.
+## [br][br]
+## If the town refuses them, it pushes an error, undoes them in the scene, and returns false. It also refuses
+## while the save has something that the scene cannot show, such as a building whose scene file is gone,
+## unless it [param forgets_missing].
+func update_world(forgets_missing: bool = false) -> bool:
+	if _town == null:
+		_is_update_due = true
+		return true
+	return _sync.update(forgets_missing)
+
+
+## Takes away all that has been built in a running level, and brings back all that has been cleared.
+func reset_world() -> bool:
+	if _town == null:
+		push_error("TownclockLevel.reset_world: the level is not running")
+		return false
+	_sync.builder.show_authored()
+	return update_world(true)
+
+
+## Why the last [method update_world] or [method reset_world] was refused.
+func last_error() -> String:
+	return _sync.builder.fault if _sync else ""
+
+
 ## Takes the town's coordinates to the scene's global ones. In 2D, z is 0.
 func town_to_global() -> Transform3D:
 	return Space.global_of(scene_root())
@@ -175,6 +230,10 @@ func _start() -> void:
 		push_error("%s needs the Townclock autoload: enable the plugin in Project Settings" % get_path())
 		return
 	add_to_group(GROUP)
+	# A scene that is kept for later still shows what was last put in it.
+	if _sync == null:
+		_sync = LevelSync.new(self, _town)
+	_sync.builder.follow()
 	# A layer makes its scene tiles at the end of the frame, too late for the calls that they have missed.
 	for layer: TileMapLayer in scene_root().find_children("*", "TileMapLayer", true, false):
 		layer.update_internals()
@@ -183,6 +242,10 @@ func _start() -> void:
 	for link: Array in _links():
 		link[0].connect(link[1])
 	_observe()
+	_sync.watch_world()
+	if _is_update_due:
+		_is_update_due = false
+		update_world()
 	_town.deliver_events()
 	_spawn_missing()
 
@@ -212,6 +275,8 @@ func _links() -> Array[Array]:
 		[_town.despawned, _despawn],
 		[_town.said, _on_said],
 		[_town.block_arrived, _on_block_arrived],
+		[_town.displaced, _on_displaced],
+		[_town.event_happened, _on_event],
 		[_town.cut, _on_cut],
 		[_town.reloaded, _on_reloaded],
 	]
@@ -225,7 +290,7 @@ func _observe() -> void:
 	_has_focus = is_instance_valid(focus)
 	var centre := position_of(focus) if _has_focus else Vector3.ZERO
 	# One error is enough for a world that the town lacks.
-	set_process(_town.observe(_observer(), _world, centre, radius if _has_focus else -1.0))
+	_has_world = _town.observe(_observer(), _world, centre, radius if _has_focus else -1.0)
 
 
 func _parent() -> Node:
@@ -263,6 +328,7 @@ func _spawn(id: String, in_world: String) -> void:
 	var body := _make_body(status)
 	var new_puppet := TownclockPuppet._attach(body, id, self, _town)
 	body.name = id.validate_node_name()
+	body.add_to_group(Survey.PUPPET_GROUP)
 	Space.put(body, town_to_parent() * status.position)
 	_puppets[id] = new_puppet
 	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet._show_look)
@@ -312,7 +378,7 @@ func _make_body(status: TownclockStatus) -> Node:
 func _scene_of(status: TownclockStatus) -> PackedScene:
 	var named: Variant = status.meta.get("scene_3d" if is_3d() else "scene_2d", status.meta.get("scene"))
 	if named:
-		var fault := TownCheck.fault_of_scene(named)
+		var fault := TownCheck.fault_of_puppet_scene(_town, named)
 		var scene: PackedScene = null if fault else load(named)
 		if scene:
 			return scene
@@ -337,7 +403,19 @@ func _on_block_arrived(npc: String, _block: String) -> void:
 		_puppets[npc].animate()
 
 
+func _on_displaced(id: String, _from_world: String) -> void:
+	if id in _puppets:
+		_puppets[id].snap()
+
+
+## The group calls that follow a load must find what it has built.
+func _on_event(event: Dictionary) -> void:
+	if event.type == "hook" and _town:
+		_sync.follow_town()
+
+
 func _on_cut() -> void:
+	_sync.follow_town()
 	for each: TownclockPuppet in puppets():
 		each._catch_up()
 		each.animate()

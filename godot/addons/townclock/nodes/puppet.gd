@@ -77,6 +77,7 @@ var _agreed := Vector3.INF
 var _reported := Vector3.INF
 ## The town's count of cuts when the body was last put in place.
 var _cuts := 0
+var _content_version := 0
 ## How far the clock had flowed, and whether a schedule was moving her, when [member _agreed] was noted.
 var _flowed := 0
 var _was_scheduled := false
@@ -97,6 +98,7 @@ static func _attach(
 	puppet._town = town
 	puppet._world = to.world_id()
 	puppet._cuts = town.cut_count()
+	puppet._content_version = town.content_version()
 	if puppet.animator == null:
 		puppet.animator = _first_of(root, _ANIMATORS)
 	if puppet.movement == Movement.AUTOMATIC:
@@ -274,10 +276,19 @@ func _has_leapt() -> bool:
 	return sampled.distance_to(_agreed) > slack
 
 
+## Whether a patch has just closed the ground under a body that moves itself. It may lag behind its
+## entity, which is then not displaced.
+func _is_built_over() -> bool:
+	var version := _town.content_version()
+	var is_new := version != _content_version
+	_content_version = version
+	return is_new and movement == Movement.STEERED and not _town.can_stand(level.location_of(body))
+
+
 ## Puts the body in place if there has been a cut or a leap, and says whether there has. Physics runs
 ## before any signal comes, and a body that is left behind must not drag its entity back.
 func _catch_up() -> bool:
-	if _cuts == _town.cut_count() and not _has_leapt():
+	if not _is_built_over() and _cuts == _town.cut_count() and not _has_leapt():
 		return false
 	_cuts = _town.cut_count()
 	snap()
