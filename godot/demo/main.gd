@@ -3,6 +3,7 @@ extends Node
 
 const Stage := preload("stage.gd")
 const Hud := preload("hud.gd")
+const Site := preload("site.gd")
 const Talk := preload("talk.gd")
 const SAVE := "user://millbrook.save"
 ## The player is an entity with no position: its fields and its inventory go into the town's save.
@@ -36,7 +37,7 @@ func _process(delta: float) -> void:
 		followed = ""
 	if followed:
 		var status := Townclock.status(followed)
-		if Stage.has_scene(status.world):
+		if status.world == stage.level.world_id() or Stage.has_scene(status.world):
 			stage.show_world(status.world, status.position)
 	else:
 		stage.player.walk(direction, delta)
@@ -57,6 +58,8 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			_talk_or_take()
 		KEY_Q:
 			_drop()
+		KEY_B, KEY_N:
+			_build(event.physical_keycode == KEY_N)
 		KEY_F:
 			_follow_next()
 		KEY_M:
@@ -109,6 +112,20 @@ func _drop() -> void:
 	if held and Townclock.place(held[-1], stage.level.location_of(stage.player)):
 		Townclock.deliver_events()
 		stage.player.toss(stage.level.puppet(held[-1]).body)
+
+
+## A post goes ahead of the player. A barn's door faces south, so it goes to the north.
+func _build(is_barn: bool) -> void:
+	if followed or not Site.is_possible_in(stage.level):
+		hud.announce("You can build only in the village.")
+		return
+	var site := Site.new(stage.level)
+	var at := stage.player_position().round()
+	var cell := Vector2i(int(at.x), int(at.y))
+	if is_barn:
+		hud.announce(site.toggle_barn(cell + Vector2i.UP))
+	else:
+		hud.announce(site.toggle_fence(cell + Vector2i(stage.player.ahead())))
 
 
 ## The nearest villager first, and then each in turn.

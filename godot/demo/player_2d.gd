@@ -47,13 +47,16 @@ func walk(direction: Vector2, delta: float) -> void:
 	_sprite.play(("walk_" if direction else "idle_") + _facing)
 
 
+## The way that the player faces.
+func ahead() -> Vector2:
+	var sideways := Vector2.LEFT if _sprite.flip_h else Vector2.RIGHT
+	return {"up": Vector2.UP, "down": Vector2.DOWN}.get(_facing, sideways)
+
+
 ## Sends a thing that has just been dropped sliding ahead.
 func toss(thing: Node) -> void:
-	var ahead: Vector2 = {"up": Vector2.UP, "down": Vector2.DOWN}.get(
-		_facing, Vector2.LEFT if _sprite.flip_h else Vector2.RIGHT
-	)
 	if thing is RigidBody2D:
-		thing.linear_velocity = ahead * 80.0
+		thing.linear_velocity = ahead() * 80.0
 
 
 ## Where a point over a puppet's head is on the screen.
@@ -68,4 +71,5 @@ func _is_clear(at: Vector2) -> bool:
 		# Whoever is on the bridge as it goes out may still step off it.
 		return span.visible or span.get_cell_tile_data(span.local_to_map(position)) != null
 	var tile := _level.walkable.get_cell_tile_data(cell)
-	return tile != null and tile.get_custom_data("cost") < TOO_ROUGH
+	var is_open := Townclock.can_stand("%s/%d,%d" % [_level.world_id(), cell.x, cell.y])
+	return is_open and tile != null and tile.get_custom_data("cost") < TOO_ROUGH

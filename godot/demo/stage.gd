@@ -13,12 +13,8 @@ var player: Node
 var is_walking := true
 
 
-static func scene_of(world: String) -> String:
-	return "res://demo/maps/%s.tscn" % world
-
-
 static func has_scene(world: String) -> bool:
-	return ResourceLoader.exists(scene_of(world))
+	return not Townclock.scene_of_world(world).is_empty()
 
 
 func _process(_delta: float) -> void:
@@ -56,7 +52,7 @@ func _go_through(door: Node, body: Node) -> void:
 	if is_walking and body == player and _leads_to_a_scene(door):
 		var at: Vector3 = door.arrival()
 		Townclock.skip(door.minutes)
-		show_world(door.leads_to.get_slice("/", 0), at)
+		show_world(door.world_beyond(), at)
 
 
 func _turn_away(door: Node, _body: Node, notice: String) -> void:
@@ -69,7 +65,7 @@ func _load(world: String) -> void:
 		var old := level.scene_root()
 		remove_child(old)
 		old.queue_free()
-	var map: Node = load(scene_of(world)).instantiate()
+	var map: Node = Townclock.instantiate_world(world)
 	level = TownclockLevel.of_scene(map)
 	player = (PLAYER_3D if level.is_3d() else PLAYER_2D).instantiate()
 	player.add_to_group("townclock_player")
@@ -81,5 +77,5 @@ func _load(world: String) -> void:
 
 
 func _leads_to_a_scene(door: Node) -> bool:
-	var world: String = door.leads_to.get_slice("/", 0)
+	var world: String = door.world_beyond()
 	return world != level.world_id() and has_scene(world)

@@ -4,6 +4,7 @@ extends "map_scene.gd"
 const TileArt := preload("tile_art.gd")
 const SpriteArt := preload("sprite_art.gd")
 const TILES := "res://demo/art/tiles.tres"
+const FENCE_TILES := "res://demo/art/fence.tres"
 const SIDES: Array[Vector2i] = [Vector2i.UP, Vector2i.RIGHT, Vector2i.DOWN, Vector2i.LEFT]
 const OUTDOORS := {
 	".": "grass",
@@ -109,6 +110,9 @@ func build(world: Dictionary, doors: Dictionary) -> Node:
 		scene_folder = "res://demo/cast",
 		default_scene = load("res://demo/cast/villager.tscn"),
 	}
+	if world.id == "town":
+		var fences := {tile_set = load(FENCE_TILES), y_sort_enabled = true}
+		level.blocked = [_add(_root, TileMapLayer.new(), "Fences", fences)] as Array[TileMapLayer]
 	_add(_root, TownclockLevel2D.new(), "Level", level)
 	_add_places(world.places, doors.duplicate())
 	for prop: Array in PROPS.get(world.id, []):

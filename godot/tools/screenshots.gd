@@ -15,7 +15,18 @@ func _initialize() -> void:
 	await _shoot("mine", "1 09:30", "mine", Vector3(0.3, -6.3, -19.4))
 	await _shoot("overlay", "1 13:06", "town", Vector3(27, 23, 0))
 	await _shoot("demo", "6 10:40", "town", Vector3(21.5, 19, 0))
+	_build()
+	await _shoot("building", "7 07:52", "town", Vector3(27, 7, 0))
 	quit()
+
+
+func _build() -> void:
+	var site: RefCounted = _game.Site.new(_game.stage.level)
+	site.toggle_barn(Vector2i(24, 7))
+	for x: int in range(28, 33):
+		for y: int in range(5, 9):
+			if (x in [28, 32] or y in [5, 8]) and Vector2i(x, y) != Vector2i(30, 8):
+				site.toggle_fence(Vector2i(x, y))
 
 
 func _shoot(shot: String, moment: String, world: String, at: Vector3) -> void:
