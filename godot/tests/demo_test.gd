@@ -132,6 +132,41 @@ func test_saving_and_loading_in_mid_walk_restores_the_scene() -> void:
 	equal(_game.stage.level.puppet("bram").state, "walking")
 
 
+func test_a_fence_stops_the_player_and_outlives_a_load() -> void:
+	_game.stage.show_world("town", Vector3(29, 5, 0))
+	_press(KEY_B)
+	_press(KEY_F5)
+	_press(KEY_B)
+	check(Townclock.can_stand("town/29,6"), "the second press takes the post down")
+	_press(KEY_F9)
+	await frames()
+	equal(_game.stage.level.scene_root().get_node("Fences").get_used_cells(), [Vector2i(29, 6)])
+	_send(KEY_S, true)
+	await frames(30)
+	_send(KEY_S, false)
+	check(_game.stage.player_position().y < 5.5, "the player is stopped")
+
+
+func test_a_villager_works_in_a_new_barn_which_outlives_a_load_and_can_be_pulled_down() -> void:
+	_game.stage.show_world("town", Vector3(24, 8, 0))
+	_press(KEY_N)
+	await _hold(KEY_W, "barn")
+	Townclock.advance("1 10:00")
+	_press(KEY_F5)
+	Townclock.new_game({})
+	_press(KEY_F9)
+	await frames()
+	equal(
+		[_game.stage.level.world_id(), _game.stage.level.puppet("hester").status().activity],
+		["barn", "thresh"]
+	)
+	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().y < 4.0)
+	await _hold(KEY_S, "town")
+	check(_game.stage.level.scene_root().has_node("barn"), "the barn stands in the village")
+	_press(KEY_N)
+	equal([Townclock.status("hester").world, Array(Townclock.patches())], ["town", []])
+
+
 func _send(key: Key, is_pressed: bool) -> void:
 	var event := InputEventKey.new()
 	event.physical_keycode = key

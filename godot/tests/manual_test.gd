@@ -18,7 +18,7 @@ var _page := FileAccess.get_file_as_string(repository("docs/godot.md"))
 
 func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
 	var game := Node2D.new()
-	game.set_script(compiled(GAME + _example("# A talk").indent("\t")))
+	game.set_script(compiled(GAME + example("# A talk").indent("\t")))
 	var properties := {world = "town", walkable = add_layer(game, "Ground", Rect2i(0, 0, 8, 8))}
 	add(game, TownclockLevel2D.new(), "Level", properties)
 	add(game, Node2D.new(), "Player", {position = Vector2(112, 144)})
@@ -32,7 +32,7 @@ func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
 
 func test_the_example_of_a_shut_door_shows_its_notice() -> void:
 	var game := Node2D.new()
-	game.set_script(compiled("extends Node2D\n" + _example("func _ready")))
+	game.set_script(compiled("extends Node2D\n" + example("func _ready")))
 	var level: TownclockLevel = add(game, TownclockLevel2D.new(), "Level", {world = "town"})
 	level.set("walkable", add_layer(game, "Ground", Rect2i(0, 0, 8, 8)))
 	var board: Label = add(game, Label.new(), "Sign")
@@ -107,7 +107,7 @@ func test_the_example_of_steering_does_not_undo_a_skip_an_advance_or_a_place() -
 
 func test_the_example_of_a_talk_frees_her_after_a_save_in_mid_talk() -> void:
 	var game := Node.new()
-	var talk := _example("# A talk").get_slice("\n\n", 0)
+	var talk := example("# A talk").get_slice("\n\n", 0)
 	game.set_script(compiled(GAME + talk.indent("\t")))
 	Townclock.jump("1 15:00")
 	add_child(game)
@@ -121,7 +121,7 @@ func test_the_example_of_a_talk_frees_her_after_a_save_in_mid_talk() -> void:
 
 func test_the_example_of_holds_that_last_outlives_a_load() -> void:
 	var game := Node.new()
-	game.set_script(compiled(GAME + _example("# Stunned").indent("\t")))
+	game.set_script(compiled(GAME + example("# Stunned").indent("\t")))
 	add_child(game)
 	Townclock.jump("1 15:00")
 	game.call("play")
@@ -148,10 +148,6 @@ func test_speed_is_a_pace_and_a_date_has_the_time_for_the_sun() -> void:
 func _steered_lane() -> TownclockLevel:
 	open_lane()
 	var body := CharacterBody2D.new()
-	body.set_script(compiled(_example("extends CharacterBody2D")))
+	body.set_script(compiled(example("extends CharacterBody2D")))
 	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
 	return lane_scene({default_scene = pack(body)})
-
-
-func _example(start: String) -> String:
-	return start + _page.get_slice("```gdscript\n" + start, 1).get_slice("```", 0)

@@ -132,3 +132,7 @@ func _op_create(line: Dictionary) -> Dictionary:
 
 func _op_hash(_line: Dictionary) -> Dictionary:
 	return {"hash": state_hash()}
+
+
+func _op_patch_content(line: Dictionary) -> Dictionary:
+	return {content = patch_content(line.id)}

@@ -12,6 +12,8 @@ func before_each() -> void:
 	Townclock.prepare_millis = 1.0
 	Townclock.start_at = ""
 	Townclock.waits_for_level = true
+	Townclock.mod_folders = []
+	Townclock.mod_search_folders = []
 	Townclock.open(DEMO)
 	Townclock.deliver_events()
 	remove_folder(SCRATCH)
@@ -79,6 +81,12 @@ func compiled(source: String) -> GDScript:
 	script.source_code = source
 	equal(script.reload(), OK)
 	return script
+
+
+## The manual's example that begins with these words.
+func example(start: String) -> String:
+	var page := FileAccess.get_file_as_string(repository("docs/godot.md"))
+	return start + page.get_slice("```gdscript\n" + start, 1).get_slice("```", 0)
 
 
 func remove_folder(folder: String) -> void:

@@ -106,6 +106,20 @@ func test_the_dock_lists_what_only_the_proof_finds() -> void:
 	await until(func() -> bool: return dock.issues().is_empty(), "the mended file is read")
 
 
+func test_the_dock_names_a_broken_mod_and_follows_its_mending() -> void:
+	var dock := _plugin().dock
+	var mod := '{"id": "pump", "patch": [{"target": "worlds/street/places", "set": {"pump": [2, 2]}}]}'
+	write("res://mods/pump/mod.json", mod.replace("street", "stret"))
+	ProjectSettings.set_setting("townclock/mods/search_folders", PackedStringArray(["res://mods"]))
+	ProjectSettings.save()
+	await until(func() -> bool: return not dock.errors().is_empty(), "the dock sees the setting")
+	dock.finish_check()
+	contains(dock.findings.get_root().get_first_child().get_text(2), "mod `pump`")
+	write("res://mods/pump/mod.json", mod)
+	await until(func() -> bool: return dock.town.can_stand("street/pump"), "the mended mod is read")
+	equal(dock.issues(), [])
+
+
 func test_the_slider_works_in_a_3d_scene() -> void:
 	var root := Node3D.new()
 	add(root, TownclockLevel3D.new(), "Level")

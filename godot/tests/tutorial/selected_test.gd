@@ -11,6 +11,7 @@ func test_the_pack_has_the_town_the_addon_and_the_puppets_scenes() -> void:
 	check(level.puppet("mira").body.texture.get_width() > 0, "Mira has her scene, with its picture")
 	check(level.puppet("ada").body is Marker2D, "Ada has hers, from the scene folder")
 	check(level.puppet("bea") != null, "Bea has a stand-in")
+	check(Townclock.can_stand("street/pump"), "the project's mod is in the pack")
 	for setting: Dictionary in ProjectSettings.get_property_list():
 		check("TownclockExport" not in setting.name, setting.name + " is not left in the project")
 	street.free()
