@@ -83,8 +83,8 @@ enum EventKind {
     // The autoload has its own `day_changed`, which carries a date.
     #[no_signal]
     DayChanged,
-    /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has gone,
-    /// outside that world's door. A step aside is reported only for one who has a puppet or is followed.
+    /// A patch has taken away the entity's world, and it is now outside that world's door. An NPC who has a puppet or is
+    /// followed has it too when her own cell is built on, and she is put beside it.
     Displaced {
         /// The world that it was in.
         world: Arc<str>,
@@ -194,8 +194,8 @@ trait Signals {
     #[event = "group-reset"]
     fn group_reset(group: &str);
 
-    /// A patch has taken away the ground under an entity, which was in `world`. It is now beside where it was or, if that
-    /// world has gone, outside its door. A step aside is reported only for one who has a puppet or is followed.
+    /// A patch has taken away the `world` that an entity was in, and it is now outside that world's door. An NPC who has a
+    /// puppet or is followed has it too when her own cell is built on, and she is put beside it.
     #[event = "displaced"]
     fn displaced(id: &str, world: &str);
 

@@ -189,6 +189,13 @@ internal static class Contracts
         using var content = TownContent.Read(files, "pak://town.json");
         Expect(content is { Name: "Île", Worlds: ["é"], Files.Count: 2 });
 
+        files["mods/hut/mod.json"] = """{"id": "hut", "worlds": [{"id": "hut", "places": ["cot"]}]}""";
+        using var modded = TownContent.Read(files, "pak://town.json", "mods/hut");
+        Expect(modded is { Mods: ["hut"], Worlds: ["é", "hut"] });
+        files["mods/hut/mod.json"] = """{"id": "hut", "needs": "barn"}""";
+        var ofMod = Refused(ErrorKind.BadContent, "`barn`", () => TownContent.Read(files, "pak://town.json", "mods/hut")).Issues[0];
+        Expect(ofMod is { Mod: "hut", IsBroughtByMods: true });
+
         files["pak://w/é.json"] = null;
         var issue = Refused(ErrorKind.BadContent, "the disc is scratched", () => TownContent.Read(files, "pak://town.json")).Issues[0];
         Expect(issue is { Code: "unreadable", File: "pak://town.json", Line: 1, IsError: true });

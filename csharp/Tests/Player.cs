@@ -70,6 +70,8 @@ internal sealed class Player(Town town, JsonObject line)
         "create" => With(null, ("id", town.Create(With(Without("to"), Text("to") is string to ? [("in", to)] : []).ToJsonString()))),
         "place" => With(Declared(op), ("id", Id), ("drift", Drift(Id))),
         "remove" or "give" => With(Declared(op), ("id", Id)),
+        "patch" => Do(() => town.Patch(Id!, line["content"]!.ToJsonString())),
+        "patch_content" => With(null, ("content", town.PatchContent(Id!))),
         "day" => With(null, ("steps", town.Day(Npc))),
         "save" => With(null, ("data", Convert.ToHexString(town.Save()).ToLowerInvariant())),
         "load" => Json(town.Load(Convert.FromHexString(Text("data")!)))!.AsObject(),

@@ -165,4 +165,5 @@ func test_the_manuals_examples_build_and_demolish() -> void:
 	equal(open_at(["4,0", "0,4", "barn1", "barn1_trough"]), [false, true, true, true])
 	equal(Townclock.status("odo").place, "barn1/stall")
 	farm.demolish_barn("barn1")
-	equal([Townclock.status("odo").world, Array(Townclock.patches())], ["yard", ["cells of yard"]])
+	equal(Townclock.status("odo").world, "yard")
+	equal(Array(Townclock.patches()), ["cells of yard", "scene of yard"])

@@ -151,6 +151,27 @@ test("a town on a web server is the town on the disk", async (context) => {
   );
 });
 
+test("mods load from the disk, a web server and memory, and their errors name them", async (context) => {
+  const server = await serve(".");
+  context.after(server.stop);
+  const opened = await Content.open("millbrook", { mods: ["millbrook/mods/newcomer"] });
+  const files = readdirSync("millbrook", { recursive: true });
+  const fetched = await Content.fetch(`${server.url}millbrook`, { files, mods: ["mods/newcomer"] });
+  assert.deepEqual([opened.mods, morning(opened).status("nell").world], [["newcomer"], "apiary"]);
+  assert.equal(morning(fetched).hash(), morning(opened).hash());
+  const broken = { "town.json": '{"format": 1}', "m/mod.json": '{"id": "hut", "needs": "barn"}' };
+  const { issues } = await Content.read(broken, "town.json", { mods: ["m"] }).catch((error) => error);
+  assert.deepEqual([issues[0].file, issues[0].mod], ["m/mod.json", "hut"]);
+});
+
+test("a patch that is refused comes with its issues", () => {
+  const shed = { portals: [{ from: "town/fountain", to: "shed/door" }] };
+  assert.throws(
+    () => morning().patch("shed", shed),
+    ({ issues }) => issues[0].code === "unknown-name",
+  );
+});
+
 test("a town's errors come with their places", async () => {
   const town = '{"format": 1, "encoding": "windows-1251", "include": "w/*.json"}';
   const read = (world) => Content.read({ "town.json": town, "w/é.json": world });

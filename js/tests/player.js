@@ -52,6 +52,7 @@ function play(town, op, line) {
     set: () => (id ? town.setFields(id, line.values) : town.setFacts(line.values)),
     route: () => town.route(line.from, line.to, npc, line.time) ?? { legs: [] },
     portal: () => town.portal(id, npc),
+    patch_content: () => ({ content: town.patchContent(id) }),
     why: () => town.why(npc, line.time),
     find: () => ({ found: town.find(line) }),
     override: () =>

@@ -93,3 +93,20 @@ fn a_save_opens_under_the_levels_that_are_there() {
     ));
     assert_eq!((town(&mut app).hash(), puppet_count(&mut app)), (hash, 1));
 }
+
+#[test]
+fn a_town_loads_with_the_mods_in_its_settings() {
+    let folder = lane_files("modded");
+    std::fs::create_dir(folder.join("hut")).unwrap();
+    std::fs::write(
+        folder.join("hut/mod.json"),
+        r#"{"id": "hut", "worlds": [{"id": "hut", "places": ["cot"]}]}"#,
+    )
+    .unwrap();
+    let mut app = app(&folder);
+    let with_mods = |settings: &mut TownSettings| settings.mods = vec!["hut".into()];
+    let town =
+        app.world().resource::<AssetServer>().load_builder().with_settings(with_mods).load("lane/town.json");
+    assert!(matches!(next_notice(app.insert_resource(OpenTown::new_game(town))), TownNotice::Opened(_)));
+    assert!(app.world().resource::<RunningTown>().content().worlds().eq(["lane", "hut"]));
+}

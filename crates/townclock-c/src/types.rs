@@ -228,9 +228,9 @@ pub enum TownclockEventKind {
     /// A game day has begun, in a town whose game has called `townclock_report_days`, which a script cannot. It
     /// comes before the other events of its instant, and its id is the town's name.
     DayChanged = 15,
-    /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has
-    /// gone, outside that world's door. A step aside is reported only for one who has a puppet or is followed.
-    /// It sets `world`.
+    /// A patch has taken away the entity's world, and it is now outside that world's door. An NPC who has a
+    /// puppet or is followed has it too when her own cell is built on, and she is put beside it. It sets
+    /// `world`.
     Displaced = 16,
 }
 

@@ -145,6 +145,8 @@ static Json create(const Line &line) {
     return answer_as("id", line.town.create(entity.dump()), as_it_is);
 }
 
+static Json patch(const Line &line) { return answer(line.town.patch(line.text("id"), line.fields["content"].dump())); }
+
 static Json place(const Line &line) {
     Json fields = play_declared(line);
     fields["drift"] = fields["ok"] == true ? drift(line.town, line.text("id")) : Json();
@@ -178,7 +180,7 @@ static Json play(const Line &line) {
         {"why", why},         {"find", find},       {"override", set_override}, {"interrupt", interrupt},
         {"release", release}, {"observe", observe}, {"follow", follow},     {"unfollow", follow},
         {"puppets", puppets}, {"create", create},   {"place", place},       {"save", save},
-        {"load", load}};
+        {"load", load},       {"patch", patch}};
     const auto found = by_hand.find(line.op);
     return found == by_hand.end() ? play_declared(line) : found->second(line);
 }

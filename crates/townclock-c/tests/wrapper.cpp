@@ -128,6 +128,11 @@ static void content_is_read_and_checked(const Content &millbrook) {
     EXPECT(Content::read(files, "town.json").value().run_check().value().to_json().value() ==
            R"({"issues":[],"schedules":[]})");
 
+    const Content modded = Content::open_with_mods(MILLBROOK, {"examples/millbrook/mods/newcomer"}).value();
+    EXPECT(modded.mods().value().size() == 1 && modded.mods().value()[0] == std::string("newcomer"));
+    EXPECT(modded.worlds().value().size() == millbrook.worlds().value().size() + 1);
+    EXPECT(!Content::open_with_mods(MILLBROOK, {"examples/millbrook/mods/absent"}));
+
     CheckOptions options;
     options.budget = 1;
     HAS(millbrook.run_check(options).value().to_json()->c_str(), "unproved");

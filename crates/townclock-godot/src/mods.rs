@@ -76,10 +76,7 @@ fn errors(issues: &[Issue]) -> impl Iterator<Item = &Issue> {
 
 fn with_own_errors(folder: &str, issues: &[Issue]) -> Option<Skipped> {
     let inside = format!("{folder}/");
-    // A `mod.json` that cannot be read has no line for its error.
-    let is_own = |issue: &&Issue| {
-        issue.file.starts_with(&inside) || issue.line == 0 && issue.message.contains(&inside)
-    };
+    let is_own = |issue: &&Issue| issue.file.starts_with(&inside);
     let errors = Vec::from_iter(errors(issues).filter(is_own).cloned());
     (!errors.is_empty()).then(|| Skipped { folder: folder.into(), errors })
 }

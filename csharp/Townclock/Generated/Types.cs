@@ -141,9 +141,9 @@ namespace Townclock
         /// <summary>A game day has begun, in a town whose game has called <c>ReportDays</c>, which a script cannot.
         /// It comes before the other events of its instant, and its id is the town's name.</summary>
         DayChanged = 15,
-        /// <summary>A patch has taken away the ground under the entity. It is now beside where it was or, if its
-        /// world has gone, outside that world's door. A step aside is reported only for one who has a puppet or is
-        /// followed. It sets <c>World</c>.</summary>
+        /// <summary>A patch has taken away the entity's world, and it is now outside that world's door. An NPC who
+        /// has a puppet or is followed has it too when her own cell is built on, and she is put beside it. It sets
+        /// <c>World</c>.</summary>
         Displaced = 16,
     }
 

@@ -32,9 +32,9 @@ signal hold_expired(npc: String, hold: String)
 ## its nodes' properties has been undone, but for nodes with a [code]_group_reset[/code] method,
 ## which was called.
 signal group_reset(group: String)
-## A patch has taken away the ground under an entity, which was in [code]world[/code]. It is now
-## beside where it was or, if that world has gone, outside its door. A step aside is reported only
-## for one who has a puppet or is followed.
+## A patch has taken away the [code]world[/code] that an entity was in, and it is now outside that
+## world's door. An NPC who has a puppet or is followed has it too when her own cell is built on,
+## and she is put beside it.
 signal displaced(id: String, world: String)
 
 

@@ -23,9 +23,9 @@ const SAMPLED_NPCS: usize = 40;
 pub struct Crowd {
     pub town: Town,
     npcs: usize,
-    city: City,
+    pub city: City,
     reading: Duration,
-    first_day: Duration,
+    pub first_day: Duration,
     later_day: Duration,
     /// Content, state and caches, on day 2.
     bytes: f64,

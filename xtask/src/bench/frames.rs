@@ -14,7 +14,7 @@ use super::table::{self, Amount, Reach};
 use super::{allocations, timed};
 
 const FRAME_MILLIS: i64 = 1000;
-const BUDGET: Duration = Duration::from_millis(1);
+pub const BUDGET: Duration = Duration::from_millis(1);
 /// Other programs can stall any one frame, so the least of so many runs' worst frames counts.
 const RUNS: usize = 3;
 
@@ -40,7 +40,7 @@ fn at(town: &Town, time: &str) -> anyhow::Result<Moment> {
     Ok(town.calendar().parse_moment(time)?)
 }
 
-fn watch_quarter(town: &mut Town) -> anyhow::Result<()> {
+pub fn watch_quarter(town: &mut Town) -> anyhow::Result<()> {
     town.observe("camera", Observer::of(QUARTER))?;
     ensure!(town.puppets().count() == CAST, "the quarter has {} puppets", town.puppets().count());
     Ok(())

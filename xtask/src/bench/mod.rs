@@ -1,6 +1,7 @@
 //! The benchmarks: one table of ratios, each measured within one run.
 
 mod bindings;
+mod building;
 mod city;
 mod crowds;
 mod frames;
@@ -9,6 +10,7 @@ mod grids;
 mod heap;
 #[cfg(feature = "peers")]
 mod heavy_peers;
+mod mods;
 mod network;
 mod proof;
 mod puppets;
@@ -34,6 +36,10 @@ pub enum Rows {
     Frames,
     /// Days in the city, with opening hours and ferries
     Timetables,
+    /// Building in play, in the city
+    Building,
+    /// Reading mods, and the memory of templates
+    Mods,
     /// The city of 1,000,000 NPCs, which takes 8 GB to read
     Million,
     /// A crowd of puppets in Godot
@@ -52,6 +58,8 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Days => crowds::days(shared)?,
             Rows::Frames => frames::run()?,
             Rows::Timetables => timetables::run()?,
+            Rows::Building => building::run()?,
+            Rows::Mods => mods::run()?,
             Rows::Million => crowds::million()?,
             Rows::Puppets => puppets::run()?,
             Rows::Bindings => bindings::run()?,

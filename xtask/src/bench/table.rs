@@ -72,6 +72,6 @@ impl std::fmt::Display for Amount {
 
 /// To about three figures.
 fn figure(value: f64) -> String {
-    let decimals = [100.0, 10.0].iter().filter(|&&bound| value < bound).count();
+    let decimals = [100.0, 10.0, 0.1].iter().filter(|&&bound| value < bound).count();
     format!("{value:.decimals$}")
 }

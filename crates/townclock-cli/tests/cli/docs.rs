@@ -132,6 +132,16 @@ fn the_examples_of_timetables_are_true() {
 }
 
 #[test]
+fn the_examples_of_mods_are_true() {
+    follow("docs/mods.md", "dale");
+}
+
+#[test]
+fn the_examples_of_building_are_true() {
+    follow("docs/building.md", "farm");
+}
+
+#[test]
 fn the_examples_of_checking_are_true() {
     follow("docs/checking.md", "market");
 }

@@ -6,6 +6,7 @@ mod day;
 mod docs;
 mod inspect;
 mod millbrook;
+mod mods;
 mod pasting;
 mod paths;
 mod route;

@@ -31,7 +31,7 @@ pub(crate) fn read_patch(id: &str, body: &Json) -> Result<Arc<Patch>, Error> {
     let cells =
         |json| if let AnyEdit::Cells(edit) = read_edit(json, &mut report)? { Some(edit) } else { None };
     let cell_edits = Vec::from_iter(edits.iter().filter_map(cells));
-    let is_only_cells = body.members().iter().all(|member| &*member.key == "patch")
+    let is_only_cells = body.members().iter().all(|member| ["patch", "meta"].contains(&&*member.key))
         && cell_edits.len() == edits.len()
         && report.finish().is_empty();
     Ok(Arc::new(Patch { id: id.into(), text: body.to_string().into(), cell_edits, is_only_cells }))

@@ -192,7 +192,9 @@ impl Report {
         self.incomplete_kinds.contains(kind)
     }
 
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> { self.entries.iter().map(|entry| &entry.finding) }
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.entries.iter().map(|entry| &entry.finding)
+    }
 
     pub fn has_errors(&self) -> bool {
         self.has_errors

@@ -155,7 +155,9 @@ impl FileLoader<'_> {
                 report.object(&json, "a mod", &[PREAMBLE, MOD, SECTIONS, PATCH, ALLOW]);
                 sections.mods.push(id_of(&json));
             }
-            PartKind::Patch => _ = report.object(&json, "a patch", &[PREAMBLE, SECTIONS, PATCH])?,
+            PartKind::Patch => {
+                _ = report.object(&json, "a patch", &[PREAMBLE, SECTIONS, PATCH, &["meta"]])?
+            }
             PartKind::Included | PartKind::Sheet => {
                 let may_patch = self.sources.mod_of(json.span).is_some();
                 return Some(sections.include(json, may_patch, report));

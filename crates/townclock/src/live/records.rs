@@ -123,8 +123,8 @@ pub enum EventKind {
     /// events of its instant, and its id is the town's name.
     #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
     DayChanged,
-    /// A patch has taken away the ground under the entity. It is now beside where it was or, if its world has gone,
-    /// outside that world's door. A step aside is reported only for one who has a puppet or is followed.
+    /// A patch has taken away the entity's world, and it is now outside that world's door. An NPC who has a puppet or is
+    /// followed has it too when her own cell is built on, and she is put beside it.
     #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
     Displaced {
         /// The world that it was in.

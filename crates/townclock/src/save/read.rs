@@ -241,7 +241,9 @@ impl<'a> SaveReader<'a> {
             orphaned: Arc::new(OrphanedState {
                 entity_ids,
                 hidden_ids: self.hidden_ids,
-                encoded: envelope::encode(&self.carried),
+                encoded: Some(envelope::encode(&self.carried))
+                    .filter(|bytes| *bytes != envelope::encode(&NamedState::default()))
+                    .unwrap_or_default(),
             }),
         };
         (state, dropped_calls, self.report)

@@ -31,6 +31,11 @@ impl Obstacles {
         self == other || self.iter().all(|site| other.contains(site))
     }
 
+    pub(super) fn in_world(&self, world: WorldId) -> &[Site] {
+        let from = &self.sites[self.sites.partition_point(|site| site.world < world)..];
+        &from[..from.partition_point(|site| site.world == world)]
+    }
+
     /// Whether any is in this world.
     pub(super) fn touches(&self, world: WorldId) -> bool {
         self.sites.binary_search_by_key(&world, |site| site.world).is_ok()

@@ -85,7 +85,10 @@ fn a_link_does_not_lead_out_of_a_mods_folder() {
     std::os::unix::fs::symlink(path("secret.json"), path("a/link.json")).unwrap();
     let open = |folder| Content::open_with_mods(path("town.json"), &[path(folder)]).unwrap_err().to_string();
     assert!(open("a").contains("outside"), "{}", open("a"));
-    assert!(open("absent").contains("absent"), "{}", open("absent"));
+    assert!(open("absent").contains("absent/mod.json:"), "{}", open("absent"));
+    std::fs::create_dir(path("b")).unwrap();
+    std::os::unix::fs::symlink(path("a/mod.json"), path("b/mod.json")).unwrap();
+    assert!(open("b").contains("b/mod.json` is a link"), "{}", open("b"));
 }
 
 #[test]

@@ -1,10 +1,9 @@
 @tool
 extends RefCounted
-## What has been built in a world's scene. It is a field of an entity with no position, so it is saved,
-## loaded and rolled back with the patches that it goes with.
+## What has been built in a world's scene. It is the `meta` of a patch, so it is saved, loaded and rolled
+## back with the patches that it goes with.
 
-const _ID := "built in "
-const _FIELD := "record"
+const _ID := "scene of "
 
 ## By the path of each layer, its changed cells as [method TownclockTiles.difference] gives them.
 var tiles := {}
@@ -18,18 +17,17 @@ var places_digest := ""
 
 ## The record of a world as the town has it, or an empty string.
 static func text_of(town: TownclockTown, world: String) -> String:
-	return town.field(_ID + world, _FIELD) if town.has_entity(_ID + world) else ""
+	if _ID + world not in town.patches():
+		return ""
+	return JSON.parse_string(town.patch_content(_ID + world)).meta
 
 
 ## An empty [param text] removes the record.
 static func store(town: TownclockTown, world: String, text: String) -> void:
-	if not town.has_entity(_ID + world):
-		if text:
-			town.create({id = _ID + world, state = {_FIELD: text}})
-	elif text:
-		town.set_field(_ID + world, _FIELD, text)
-	else:
-		town.remove(_ID + world)
+	if text:
+		town.patch(_ID + world, {meta = text})
+	elif _ID + world in town.patches():
+		town.unpatch(_ID + world)
 
 
 ## The scene of a world that was built in play, or an empty string.

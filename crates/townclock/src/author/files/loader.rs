@@ -26,7 +26,6 @@ pub(in crate::author) struct FileLoader<'a> {
     mods: BTreeMap<Name, (String, &'static Encoding)>,
     /// The files that [`load_named`](Self::load_named) has loaded, by where each is named.
     pub named: BTreeMap<Span, File>,
-    mods_tried: u32,
 }
 
 #[derive(Clone)]
@@ -44,7 +43,6 @@ impl<'a> FileLoader<'a> {
             loaded: BTreeMap::new(),
             mods: BTreeMap::new(),
             named: BTreeMap::new(),
-            mods_tried: 0,
         }
     }
 
@@ -58,9 +56,15 @@ impl<'a> FileLoader<'a> {
         let bytes =
             self.files.read(&path).or_else(|_| self.files.read(&search::as_listed(self.files, &path)));
         let rule = EncodingRule::Town(encoding::of_town_file(bytes.as_deref().unwrap_or_default()));
-        // Its span is in no file, and two findings at one place would count as one.
-        let named_at = Span { start: self.mods_tried, ..Span::default() };
-        self.mods_tried += 1;
+        let is_linked_out = self.leaves_by_link(&path, paths::folder_of(&path));
+        // Nothing names it, so a fault is put in an empty file of its name.
+        let named_at = match bytes.is_ok() && !is_linked_out {
+            true => Span::default(),
+            false => Span { file: self.sources.add(&path, Arc::default(), Owner::Town), ..Span::default() },
+        };
+        if is_linked_out {
+            return report.fail(outside_folder(&path, "is a link that leads", named_at));
+        }
         self.keep(rule, &path, bytes, named_at, report)
     }
 
@@ -83,20 +87,16 @@ impl<'a> FileLoader<'a> {
             Owner::Mod(id) => id,
         };
         let folder = &self.mods.get(id)?.0;
-        let real = self.files.real_path(path).zip(self.files.real_path(folder));
-        let leaves_by_link =
-            real.is_some_and(|(path, folder)| !paths::is_within(&format!("{path}/"), &format!("{folder}/")));
-        if paths::is_within(path, folder) && !leaves_by_link {
-            return Some(());
+        match paths::is_within(path, folder) {
+            true if !self.leaves_by_link(path, folder) => Some(()),
+            true => report.fail(outside_folder(path, "is a link that leads", named_at)),
+            false => report.fail(outside_folder(path, "is", named_at)),
         }
-        let message = format!(
-            "`{path}` {} outside the mod's folder",
-            if leaves_by_link && paths::is_within(path, folder) { "is a link that leads" } else { "is" }
-        );
-        report.fail(
-            Finding::new(Code::Unreadable, named_at, message)
-                .help("a mod reads only its own files; copy it into the mod".to_owned()),
-        )
+    }
+
+    fn leaves_by_link(&self, path: &str, folder: &str) -> bool {
+        let real = self.files.real_path(path).zip(self.files.real_path(folder));
+        real.is_some_and(|(path, folder)| !paths::is_within(&format!("{path}/"), &format!("{folder}/")))
     }
 
     /// Takes in the town file, which is decoded as its own `encoding` says.
@@ -266,4 +266,9 @@ impl File {
         findings.into_iter().for_each(|finding| report.add(finding));
         json
     }
+}
+
+fn outside_folder(path: &str, verb: &str, named_at: Span) -> Finding {
+    Finding::new(Code::Unreadable, named_at, format!("`{path}` {verb} outside the mod's folder"))
+        .help("a mod reads only its own files; copy it into the mod".to_owned())
 }

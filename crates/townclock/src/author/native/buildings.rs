@@ -22,8 +22,10 @@ impl Content {
             (FileLoader::new(&NoFiles), Report::default(), Sections::default());
         let file = loader.add_patch(&patch.id, patch.text.clone());
         let json = file.json(&mut report)?;
-        let is_simple =
-            json.members().iter().all(|member| ["worlds", "portals", "patch"].contains(&&*member.key));
+        let is_simple = json
+            .members()
+            .iter()
+            .all(|member| ["worlds", "portals", "patch", "meta"].contains(&&*member.key));
         loader.take_part(Part::of_patch(file), Some(json), &mut sections, &mut report)?;
         (is_simple && sections.edits.is_empty()).then_some(())?;
 

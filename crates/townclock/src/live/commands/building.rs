@@ -36,7 +36,8 @@ impl Town {
             self.plans.note_new_worlds(&content);
         }
         self.plans.forget_walls();
-        (self.content, self.router) = (content, router);
+        self.content = content;
+        self.shortcuts.spare_time.drop_later(std::mem::replace(&mut self.router, router));
         if cells.is_empty() {
             return;
         }

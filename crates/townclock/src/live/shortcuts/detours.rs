@@ -36,8 +36,10 @@ impl Town {
         let context = self.context();
         let job = |npc| Some((npc, context.job_on_changed_cell(self.plans.day(npc)?, cells)?));
         let find = || {
-            // One who is moved may arrive sooner, and one who was shut in is set free.
-            self.plans.timed_by_routes(&self.state).all(|npc| job(npc).is_none()).then_some(())?;
+            // One who was shut in on a closed cell is blocked, and may now be set free.
+            let reopens_any = cells.iter().any(|&site| !self.content.closed.contains(site));
+            let is_freed = |npc| matches!(job(npc), Some((_, Job::Changed)));
+            (!(reopens_any && self.plans.timed_by_routes(&self.state).any(is_freed))).then_some(())?;
             Detour::round_cells(context, cells, &self.plans.doors(context))
         };
         match self.may_take_detours().then(|| self.router.without_table_builds(find)).flatten() {

@@ -1,10 +1,12 @@
 //! Work that can be done before it is due, in whatever time a frame has to spare.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::guessed_days::GuessedDays;
 use crate::live::Town;
 use crate::plan::DropQueue;
+use crate::space::Router;
 use crate::state::EntityIx;
 
 /// After so many advances with no time granted, the host is taken to have stopped granting it.
@@ -20,6 +22,8 @@ pub(crate) struct SpareTime {
     /// The time that doors and rollovers have taken at once since the last grant.
     spent: Duration,
     pub drop_queue: Vec<DropQueue>,
+    /// A router that has been replaced. Freeing its caches takes a while.
+    old_router: Option<Arc<Router>>,
     /// Puppets whose walks to come may have no routes yet.
     unrouted: Vec<EntityIx>,
     pub tomorrow: Option<Box<GuessedDays>>,
@@ -38,6 +42,10 @@ impl SpareTime {
         if self.is_granted() {
             self.unrouted.push(puppet);
         }
+    }
+
+    pub fn drop_later(&mut self, router: Arc<Router>) {
+        self.old_router = self.is_granted().then_some(router);
     }
 
     /// Drops all waiting work. It is called after the state has been replaced, or its rows renumbered.
@@ -109,5 +117,7 @@ fn route_a_walk(town: &mut Town) -> bool {
 
 fn drop_some(town: &mut Town) -> bool {
     let drop_queue = &mut town.shortcuts.spare_time.drop_queue;
-    drop_queue.last_mut().is_some_and(DropQueue::free_some) || drop_queue.pop().is_some()
+    drop_queue.last_mut().is_some_and(DropQueue::free_some)
+        || drop_queue.pop().is_some()
+        || town.shortcuts.spare_time.old_router.take().is_some()
 }

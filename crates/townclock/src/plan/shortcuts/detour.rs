@@ -172,15 +172,16 @@ impl DetourSnapshot {
         // A walker keeps a route that is still open, and a way round a shut door is no shorter.
         let arrives_no_sooner = left[0].walk().is_none_or(|walk| {
             is_within(&routing, &plan.routing)
-                || walk.routing == plan.routing
-                    && is_within(&plan.routing, &routing)
-                    && self.router.costs_are_lengths()
+                || is_within(&walk.routing, &routing) && self.router.costs_are_lengths()
         });
         let may_set_off = plan.arrivals_ahead(&self.state.entities[npc]).next().is_some();
+        let context = Context { content: &self.content, router: &self.router, state: &self.state };
+        let is_moved = || context.job_on_changed_cell(day.read(events), &self.detour.cells).is_some();
         (arrives_no_sooner
             && !may_set_off
             && !plan.waits_for_walks(&self.state.entities[npc])
-            && !left.iter().any(hangs_on_routes))
+            && !left.iter().any(hangs_on_routes)
+            && !is_moved())
         .then(|| left.get(1).map_or(now.next_rollover(), |next| next.start))
     }
 }

@@ -73,7 +73,7 @@ impl PortalIndex {
     }
 
     /// Returns the nodes of a world at which portals end, sorted.
-    pub(super) fn in_world(&self, world: WorldId) -> &[u32] {
+    pub(in crate::space) fn in_world(&self, world: WorldId) -> &[u32] {
         &self.nodes[self.worlds[world.0 as usize].doors.clone()]
     }
 

@@ -369,6 +369,14 @@ impl Router {
         roam: RouteScope,
     ) -> bool {
         let ends = Endpoints::new(from, to);
+        // A world with one door is never left by a route that ends in it.
+        let world = ends.from.world;
+        if world == ends.to.world
+            && self.local.portal_index().in_world(world).len() <= 1
+            && both[0].blocked.in_world(world) == both[1].blocked.in_world(world)
+        {
+            return true;
+        }
         let stays_within =
             |obstacles: &ObstacleIndex| self.needs_overlay(ends, roam, obstacles) == Some(false);
         if both[0].blocked == both[1].blocked && self.with_obstacles(both[0], stays_within) {

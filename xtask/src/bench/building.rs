@@ -1,0 +1,91 @@
+//! The rows for building in the city while it is played.
+
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+use townclock::{Town, script};
+
+use super::crowds::Crowd;
+use super::frames::{BUDGET, watch_quarter};
+use super::grids::Ground;
+use super::table::{self, Reach};
+use super::timed;
+
+/// So many barns go up, and the mean counts.
+const BARNS: usize = 5;
+/// The side of a barn with the open ground round it.
+const PLOT: usize = 6;
+
+pub fn run() -> anyhow::Result<()> {
+    let ground = Ground::city();
+    for (npcs, size) in [(10_000, "10,000"), (100_000, "100,000")] {
+        let Crowd { mut town, city, first_day, .. } = Crowd::new(&ground, npcs)?;
+        watch_quarter(&mut town)?;
+        // At this hour most of the city is on its way to lunch.
+        town.advance(town.calendar().parse_moment("2 12:20")?)?;
+        let plots = free_plots(&city.walkable, &town)?;
+        let (mut calls, mut detours) = (Vec::new(), Vec::new());
+        for (index, &plot) in plots.iter().enumerate() {
+            while town.prepare(BUDGET) {}
+            calls.push(patch(&mut town, &format!("barn{index}"), &barn(index, plot))?);
+            // The hash needs every day.
+            let (hash, both) = timed(|| town.hash());
+            let (again, hashing) = timed(|| town.hash());
+            ensure!(hash == again, "the hash has changed");
+            detours.push(both.saturating_sub(hashing));
+        }
+        let row = |work: &str, time, reach| {
+            table::row(&format!("{work}, {size} NPCs"), time, "the first day", first_day, reach);
+        };
+        row("Adding a building", mean(&calls), Reach::AtMost(0.02));
+        row("Rerouting everyone round it, in later frames", mean(&detours), Reach::Listed);
+        let job = json!({"source": "work", "blocks": [{"from": "08:00", "to": "17:00", "at": "barn0/hay"}]});
+        let edit = json!({"patch": [{"target": "npcs/n500", "set": {"schedules": [job]}}]});
+        row("A patch that reads the town again", patch(&mut town, "job", &edit)?, Reach::Listed);
+    }
+    Ok(())
+}
+
+fn patch(town: &mut Town, id: &str, content: &Value) -> anyhow::Result<Duration> {
+    let line = json!({"op": "patch", "id": id, "content": content}).to_string();
+    let (answer, time) = timed(|| script::run_line(town, &line));
+    let failure = answer.context("the line is blank")?.failure;
+    ensure!(failure.is_none(), "{failure:?}");
+    Ok(time)
+}
+
+/// An interior, its door, and walls of four cells by three.
+fn barn(index: usize, [x, y]: [usize; 2]) -> Value {
+    let id = format!("barn{index}");
+    json!({
+        "worlds": [{"id": id, "kind": "interior", "grid": {"rows": vec!["........"; 6]}, "places": {"hay": {"spots": [[6, 0], [7, 0]]}}}],
+        "portals": [{"from": format!("city/{},{}", x + 2, y + 4), "to": format!("{id}/3,5")}],
+        "patch": [{"target": "worlds/city", "cells": {"origin": [x + 1, y + 1], "rows": vec!["####"; 3]}}],
+    })
+}
+
+/// The corners of squares of open ground with no door or market on them, from the middle of the city southwards.
+fn free_plots(walkable: &[Vec<bool>], town: &Town) -> anyhow::Result<Vec<[usize; 2]>> {
+    let mut is_free = walkable.to_vec();
+    let stays = (0..400).map(|npc| town.day(&format!("n{npc}"))).collect::<Result<Vec<_>, _>>()?;
+    let markets = stays.into_iter().flatten().filter_map(|step| step.place().map(String::from));
+    let doors = town.portals(None, None)?.flat_map(|portal| [portal.from, portal.to]);
+    for at in markets.chain(doors) {
+        if let Some((x, y)) = at.strip_prefix("city/").and_then(|cell| cell.split_once(',')) {
+            is_free[y.parse::<usize>()?][x.parse::<usize>()?] = false;
+        }
+    }
+    let side = walkable.len() - PLOT;
+    let corners =
+        (side / 2..side).step_by(PLOT).flat_map(|y| (0..side).step_by(5 * PLOT).map(move |x| [x, y]));
+    let is_open =
+        |&[x, y]: &[usize; 2]| is_free[y..y + PLOT].iter().all(|row| !row[x..x + PLOT].contains(&false));
+    let plots = Vec::from_iter(corners.filter(is_open).take(BARNS));
+    ensure!(plots.len() == BARNS, "the city has no room for barns");
+    Ok(plots)
+}
+
+fn mean(times: &[Duration]) -> Duration {
+    times.iter().sum::<Duration>() / times.len() as u32
+}
