@@ -67,14 +67,23 @@ export abstract class ReadContent {
    * Reads a town file from a web server, with the files that it names. If it names any by a pattern, give the paths
    * of all its `files`. Those and its `mods` lead from its folder.
    */
-  static async fetch<T>(this: Build<T>, url: string | URL, options: WithMods & { files?: readonly string[] } = {}): Promise<T> {
+  static async fetch<T>(
+    this: Build<T>,
+    url: string | URL,
+    options: WithMods & { files?: readonly string[] } = {},
+  ): Promise<T> {
     const town = new URL(url, globalThis.document?.baseURI ?? globalThis.location?.href);
     if (!/\.\w+$/.test(town.pathname)) town.pathname = town.pathname.replace(/\/?$/, "/town.json");
     return read(this, onServer(town, options.files), decodeURIComponent(town.pathname.replace(/.*\//, "")), options);
   }
 
   /** Reads the town file at `path` from your own source, or from an object or a map of paths and their contents. */
-  static async read<T>(this: Build<T>, files: Files | InMemory, path = "town.json", options: WithMods = {}): Promise<T> {
+  static async read<T>(
+    this: Build<T>,
+    files: Files | InMemory,
+    path = "town.json",
+    options: WithMods = {},
+  ): Promise<T> {
     if (typeof files !== "object" || files === null) throw new TownclockError("bad-value", "`files` is an object");
     const isSource = "read" in files && typeof files.read === "function";
     return read(this, ...(isSource ? ([files as Files, path] as const) : inMemory(files as InMemory, path)), options);
@@ -100,7 +109,8 @@ export abstract class ReadContent {
 
 function modsOf({ mods = [] }: WithMods): string[] {
   const isFolder = (folder: unknown): folder is string => typeof folder === "string";
-  if (!Array.isArray(mods) || !mods.every(isFolder)) throw new TownclockError("bad-value", "`mods` is a list of folders");
+  if (!Array.isArray(mods) || !mods.every(isFolder))
+    throw new TownclockError("bad-value", "`mods` is a list of folders");
   return mods.map(plain);
 }
 

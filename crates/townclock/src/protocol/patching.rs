@@ -24,10 +24,16 @@ pub(crate) fn patch(town: &mut Town, id: &str, Object(fields): &Object) -> Resul
             None
         }
     };
-    change(town, patches, [old.as_ref(), Some(&new)], &format!("the patch `{id}` is refused"))
+    change(town, patches, [old.as_ref(), Some(&new)], &format!("the patch `{id}` is refused"))?;
+    town.forget_carried_patch(id);
+    Ok(())
 }
 
 pub(crate) fn unpatch(town: &mut Town, id: &str) -> Result<(), Error> {
+    if town.state.orphaned.patches.contains_key(id) {
+        town.forget_carried_patch(id);
+        return Ok(());
+    }
     let (old, mut patches) = (named(town, id)?.clone(), town.content.patches().to_vec());
     patches.retain(|patch| !Arc::ptr_eq(patch, &old));
     change(town, patches, [Some(&old), None], &format!("the patch `{id}` is still needed"))
@@ -38,7 +44,10 @@ pub(crate) fn patches(town: &Town) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn patch_content<'t>(town: &'t Town, id: &str) -> Result<&'t str, Error> {
-    Ok(&named(town, id)?.text)
+    match town.state.orphaned.patches.get(id) {
+        Some(text) => Ok(text),
+        None => Ok(&named(town, id)?.text),
+    }
 }
 
 fn named<'t>(town: &'t Town, id: &str) -> Result<&'t Arc<Patch>, Error> {

@@ -241,9 +241,14 @@ impl<'a> SaveReader<'a> {
             orphaned: Arc::new(OrphanedState {
                 entity_ids,
                 hidden_ids: self.hidden_ids,
-                encoded: Some(envelope::encode(&self.carried))
-                    .filter(|bytes| *bytes != envelope::encode(&NamedState::default()))
-                    .unwrap_or_default(),
+                patches: self
+                    .carried
+                    .patches
+                    .iter()
+                    .flatten()
+                    .map(|patch| (patch.id.as_str().into(), patch.json.clone()))
+                    .collect(),
+                encoded: super::read_patches::encode_carried(&self.carried),
             }),
         };
         (state, dropped_calls, self.report)

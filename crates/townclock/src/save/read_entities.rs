@@ -96,6 +96,14 @@ impl SaveReader<'_> {
             entities.push(entity);
         }
         restore_inventories(&mut entities, inventories)?;
+        let content_changed = self.report.content_changed;
+        for (ix, entity) in entities.iter().filter(|_| content_changed) {
+            if let (Placement::In(holder), None) = (&entity.placement, entities.holder(ix)) {
+                let message =
+                    format!("`{}` is held by `{holder}`, and is nowhere until that is back", entity.id());
+                self.report.note(Carried, entity.id(), message);
+            }
+        }
         Ok((entities, days))
     }
 

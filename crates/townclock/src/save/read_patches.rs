@@ -1,14 +1,15 @@
 //! Gives content the patches of a save. One that no longer fits is set aside, and tried again by each later load into
 //! other content.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::damaged;
-use super::records::{SavedPatch, SavedTown};
+use super::records::{NamedState, SavedPatch, SavedTown, if_any};
 use super::report::{LoadNote, LoadNoteKind};
+use super::{damaged, envelope};
 use crate::content::{Content, Patch};
 use crate::text::{Json, Severity};
-use crate::{Error, Issues};
+use crate::{Error, Issues, Town};
 
 pub(super) struct PatchedContent {
     pub content: Arc<Content>,
@@ -36,8 +37,8 @@ pub(super) fn apply(
         return Ok(PatchedContent { content: content.clone(), set_aside, notes: Vec::new() });
     }
     let read = |saved: &SavedPatch| crate::author::read_patch(&saved.id, &Json::parse(&saved.json)?);
-    let mut patches: Vec<_> =
-        known.iter().chain(&retried).map(read).collect::<Result<_, _>>().map_err(damaged)?;
+    let all = in_their_turns(known, &retried);
+    let mut patches: Vec<_> = all.iter().copied().map(read).collect::<Result<_, _>>().map_err(damaged)?;
     let (mut notes, mut left_out) = (Vec::new(), Vec::new());
     let content = loop {
         let issues = match content.with_patches(patches.clone()) {
@@ -56,15 +57,46 @@ pub(super) fn apply(
             left_out.push(patch.id.clone());
         }
     };
-    for saved in known.iter().chain(&retried) {
+    for (turn, &saved) in all.iter().enumerate() {
         if left_out.iter().any(|id| **id == saved.id) {
-            set_aside.push(saved.clone());
+            let follows = if_any(all[..turn].iter().map(|earlier| earlier.id.clone()));
+            set_aside.push(SavedPatch { follows, ..saved.clone() });
         } else if !is_known(&saved.id) {
             let message = format!("the patch `{}` fits again, and is back", saved.id);
             notes.push(LoadNote { kind: LoadNoteKind::Added, id: saved.id.as_str().into(), message });
         }
     }
     Ok(PatchedContent { content, set_aside, notes })
+}
+
+/// Puts each patch that is tried again back where it was, so that it does not undo one that was made after it.
+fn in_their_turns<'s>(known: &'s [SavedPatch], retried: &'s [SavedPatch]) -> Vec<&'s SavedPatch> {
+    let mut all = Vec::from_iter(known);
+    for patch in retried {
+        let follows = BTreeSet::from_iter(patch.follows.iter().flatten());
+        let turn = all.iter().rposition(|other| follows.contains(&other.id)).map_or(0, |last| last + 1);
+        all.insert(turn, patch);
+    }
+    all
+}
+
+impl Town {
+    /// Drops a patch that has been set aside, if there is one with this id.
+    pub(crate) fn forget_carried_patch(&mut self, id: &str) {
+        if self.state.orphaned.patches.contains_key(id) {
+            let orphaned = Arc::make_mut(&mut self.state.orphaned);
+            orphaned.patches.remove(id);
+            let mut carried: NamedState = minicbor::decode(&orphaned.encoded).unwrap_or_default();
+            carried.patches = if_any(carried.patches.into_iter().flatten().filter(|patch| patch.id != id));
+            orphaned.encoded = encode_carried(&carried);
+        }
+    }
+}
+
+/// See [`OrphanedState::encoded`](crate::state::OrphanedState::encoded).
+pub(super) fn encode_carried(carried: &NamedState) -> Vec<u8> {
+    let bytes = envelope::encode(carried);
+    if bytes == envelope::encode(&NamedState::default()) { Vec::new() } else { bytes }
 }
 
 /// The indexes of the patches that have errors, in order, each with its first. If all errors are in the town's own files,

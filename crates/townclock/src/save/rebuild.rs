@@ -37,7 +37,7 @@ impl Town {
             let id = entity.id();
             if restored.state.entities.find(id).is_none() {
                 return Err(Error::refused(format!(
-                    "`{id}`, which was made in play, needs something that would go"
+                    "`{id}`, which was made in play, needs a place, a routine or a template that would go; remove it first"
                 )));
             } else if restored.state.orphaned.hidden_ids.contains(id)
                 && !old.state.orphaned.hidden_ids.contains(id)

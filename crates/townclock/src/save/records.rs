@@ -52,6 +52,8 @@ record!(
 record!(SavedPatch {
     0 id: String,
     1 json: String,
+    /// Only in `carried`: the ids of the patches that applied before it.
+    2 follows: Option<Vec<String>>,
 });
 
 record!(

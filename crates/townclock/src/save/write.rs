@@ -54,12 +54,11 @@ pub(super) fn town(town: &Town) -> SavedTown {
             entities,
             fields: Vec::new(),
             former_selves: None,
-            patches: if_any(
-                content
-                    .patches()
-                    .iter()
-                    .map(|patch| SavedPatch { id: patch.id.to_string(), json: patch.text.to_string() }),
-            ),
+            patches: if_any(content.patches().iter().map(|patch| SavedPatch {
+                id: patch.id.to_string(),
+                json: patch.text.to_string(),
+                follows: None,
+            })),
         },
         carried: minicbor::decode(&state.orphaned.encoded).unwrap_or_default(),
         removed: state.removed.iter().map(|id| id.to_string()).collect(),

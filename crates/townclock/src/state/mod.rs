@@ -55,11 +55,13 @@ pub(crate) struct GameState {
 
 /// Saved state that this content has no use for, such as a mod's that is switched off. Each later
 /// save carries it along.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct OrphanedState {
     pub entity_ids: BTreeSet<Name>,
     /// The content's entities that are left out, since their ids were taken in play before they were added.
     pub hidden_ids: BTreeSet<Name>,
+    /// The text of each patch that does not fit this content, by its id.
+    pub patches: std::collections::BTreeMap<Name, String>,
     /// In the save's encoding; empty if there is none.
     pub encoded: Vec<u8>,
 }

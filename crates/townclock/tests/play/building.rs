@@ -186,3 +186,12 @@ fn a_building_in_the_open_is_a_detour_and_a_fence_across_the_way_is_not() {
     assert_eq!(shortcuts_taken(&game.town).detours, 1);
     game.at("1 19:00").has("ann", json!({"state": "blocked"}));
 }
+
+#[test]
+fn a_door_that_is_built_on_is_shut() {
+    let mut game = yard();
+    for (line, is_open) in [(patch("post", cells([0, 0], &["#"])), false), (unpatch("post"), true)] {
+        game.run(line);
+        game.run(json!({"op": "portal", "id": "yard/0,0 > lane/40,0", "expect": {"open": is_open}}));
+    }
+}

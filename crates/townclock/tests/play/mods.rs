@@ -75,3 +75,27 @@ fn what_was_built_onto_a_mod_waits_for_it() {
         "{notes:?}"
     );
 }
+
+#[test]
+fn a_carried_patch_keeps_its_turn_and_can_be_read_and_dropped() {
+    let cell = |row: &str| json!({"target": "worlds/lane", "cells": {"origin": [50, 0], "rows": [row]}});
+    let mut game = played();
+    game.run(json!({"op": "patch", "id": "old", "content": {"patch": [cell("#"), {"target": "npcs/nell/tags", "add": "x"}]}}));
+    game.run(json!({"op": "patch", "id": "new", "content": {"patch": [cell(".")]}}));
+    let (mut without, _) = load(&game, &[]);
+    let (again, _) = load(&without, &["bees"]);
+    assert!(again.town.patches().eq(["old", "new"]) && again.town.can_stand("lane/50,0"));
+
+    assert_eq!(without.town.patch_content("old").unwrap(), game.town.patch_content("old").unwrap());
+    without.town.unpatch("old").unwrap();
+    assert!(load(&without, &["bees"]).0.town.patches().eq(["new"]));
+}
+
+#[test]
+fn a_thing_that_a_mods_npc_holds_is_reported_and_comes_back_with_her() {
+    let mut game = played();
+    game.run(json!({"op": "create", "id": "rod", "to": "nell"}));
+    let (without, notes) = load(&game, &[]);
+    assert!(notes.contains(&"carried rod".into()), "{notes:?}");
+    load(&without, &["bees"]).0.has("nell", json!({"inventory": ["rod"]}));
+}

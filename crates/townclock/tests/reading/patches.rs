@@ -126,3 +126,24 @@ fn an_edit_reaches_a_maps_cells_and_places() {
     assert_eq!(crate::spoil::drawn(&town, "yard", 0..5, 0..1), ".#..#");
     assert_eq!(crate::spoil::cost(&town, "yard/2,0", "yard/well"), Some(1.0));
 }
+
+#[test]
+fn an_added_schedule_replaces_her_templates_of_the_same_id() {
+    let edits = r#"{"target": "npcs/ola/tags", "add": "late"},
+        {"target": "npcs/ola/schedules", "add": {"id": "usual", "blocks": [{"from": "00:00", "at": "inn/bar"}]}}"#;
+    assert_eq!(stays(&patched(&base(), edits).town(), "ola"), ["00:00 inn/bar"]);
+}
+
+#[cfg(feature = "csv")]
+#[test]
+fn a_mods_sheet_puts_its_schedules_first_in_its_own_order() {
+    let town = base()
+        .change("town.json", r#""format": 1"#, r#""format": 1, "include": "days.csv""#)
+        .with("days.csv", "npc,from,at\nuna,00:00,bed\n")
+        .with("m/mod.json", r#"{"id": "m", "include": "days.csv"}"#)
+        .with(
+            "m/days.csv",
+            "npc,schedule,weekday,from,at\nuna,early,Mon,00:00,bar\nuna,late,Mon-Tue,00:00,shop\n",
+        );
+    assert_eq!(stays(&town.town(), "una").last().unwrap(), "00:00 inn/bar");
+}

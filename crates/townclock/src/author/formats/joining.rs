@@ -17,7 +17,7 @@ pub(in crate::author) struct LooseSchedule {
     pub schedule: Json,
 }
 
-/// Appends each schedule to those of the NPC, or else the template, that it names. An NPC that is not declared is created.
+/// Adds each schedule to those of the NPC, or else the template, that it names. An NPC that is not declared is created.
 pub(in crate::author) fn join(
     loose: Vec<LooseSchedule>,
     [npcs, templates]: [&mut Vec<Json>; 2],
@@ -69,7 +69,11 @@ pub(in crate::author) fn join(
             npc.push("schedules", Vec::new());
         }
         if let Some(Json { kind: JsonKind::List(schedules), .. }) = npc.get_mut("schedules") {
-            schedules.push(schedule);
+            // A mod's go before those that it finds, as when it adds one by an edit.
+            let (sources, own_mod) = (places.known.sources, places.known.sources.mod_of(id.span));
+            let first_found =
+                schedules.iter().position(|other| own_mod.is_some() && sources.mod_of(other.span) != own_mod);
+            schedules.insert(first_found.unwrap_or(schedules.len()), schedule);
         }
     }
     report.npc = None;
@@ -172,6 +176,7 @@ impl<T> Spellings<T> {
 /// What a sheet's locations may name.
 pub(in crate::author) struct KnownPlaces<'a> {
     pub town: &'a Content,
+    pub sources: &'a crate::text::Sources,
     /// Some world or place may have been lost to an error.
     pub has_lost_places: bool,
     /// Of places with one name, only those for which this is least count. It is given a location, and where that is named.

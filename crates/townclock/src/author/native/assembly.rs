@@ -51,7 +51,8 @@ pub(in crate::author) fn assemble(
         || report.is_incomplete("world");
     let loose = std::mem::take(&mut sections.loose_schedules);
     let remoteness = |label: &str, named_at| remoteness(label, named_at, &sections.worlds, &loader.sources);
-    let known = KnownPlaces { town: &town, has_lost_places, remoteness: &remoteness };
+    let known =
+        KnownPlaces { town: &town, has_lost_places, remoteness: &remoteness, sources: &loader.sources };
     formats::join(loose, [&mut sections.npcs, &mut sections.templates], &sections.conditions, known, report);
     let templates = edit_people(&mut sections, &edits, &loader.sources, report);
     Assembled { town, sections, ground, templates }
@@ -137,6 +138,17 @@ fn edit_people(
             && let Some(template) = npc.given("template").and_then(|name| find_id(&templates, name.as_str()?))
         {
             *npc = inheritance::merged(npc, template);
+        }
+        // As in her own file, a schedule that she is given replaces her template's of the same id.
+        if let (Action::Add(added, _), Some((_, "schedules"))) = (&edit.action, edit.path.split_once('/'))
+            && let Some(Json { kind: JsonKind::List(schedules), .. }) = npc.get_mut("schedules")
+        {
+            let inherited =
+                || templates.values().filter_map(|json| json.given("schedules")).flat_map(Json::one_or_many);
+            schedules.retain(|own| {
+                item_id(own).is_none_or(|id| item_id(added) != Some(id))
+                    || inherited().all(|json| json.span != own.span)
+            });
         }
     };
     // An NPC may be listed in either section, and a mod need not know which.

@@ -291,10 +291,12 @@ fn explain(mut missing: Missing, node: &Json, path: &str) -> Missing {
         .given("use")
         .filter(|_| is_in("blocks"))
         .or(node.given("routine").filter(|_| is_in("schedules")));
-    if let Some(name) = named.and_then(|named| named.one_or_many().first()?.as_str()) {
+    let names = Vec::from_iter(named.iter().flat_map(|named| named.one_or_many()).filter_map(Json::as_str));
+    if !names.is_empty() {
         let advice = if node.given("use").is_some() { "a block" } else { "a schedule" };
+        let (all, name) = (names.join("` and `"), if let [only] = names[..] { only } else { "ID" });
         missing.help = Some(format!(
-            "`{path}` takes its blocks from `{name}`; change that, as in `routines/{name}/blocks`, or `add` {advice} here"
+            "`{path}` takes its blocks from `{all}`; change that, as in `routines/{name}/blocks`, or `add` {advice} here"
         ));
     }
     missing

@@ -89,6 +89,9 @@ impl<'a> PortalWatch<'a> {
     }
 
     fn next_opening(&self, mut from: Moment) -> Option<Moment> {
+        if [self.link.from, self.link.to].into_iter().any(|end| self.town.content.closed.contains(end)) {
+            return None;
+        }
         loop {
             let opens = self.by_timetable(|traveller| traveller.next_start(&self.link, from))?;
             let day = (opens.day()..=self.last_day).find(|&day| self.is_unlocked(day))?;
