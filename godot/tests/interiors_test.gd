@@ -110,6 +110,15 @@ func test_a_barn_that_a_schedule_needs_is_not_demolished() -> void:
 	equal([node("barn/Door").notice(), open_at(["3,1"])], ["Closed until 06:00", [false]])
 
 
+func test_a_barn_does_not_take_over_a_place_that_the_scene_does_not_have() -> void:
+	await begin()
+	Townclock.patch("pond", {"patch": [{"target": "worlds/yard/places", "set": {"pond": [4, 0]}}]})
+	add_barn("pond", 3, 2)
+	check(not level.update_world(), "it is refused")
+	expect_error("already has a place `pond`")
+	equal(Array(Townclock.worlds()), ["yard"])
+
+
 func test_a_barn_whose_scene_has_gone_is_not_undone_unless_the_game_says_so() -> void:
 	await begin()
 	add_barn("barn", 3, 2)
@@ -164,6 +173,8 @@ func test_the_manuals_examples_build_and_demolish() -> void:
 	Townclock.jump("1 07:00")
 	equal(open_at(["4,0", "0,4", "barn1", "barn1_trough"]), [false, true, true, true])
 	equal(Townclock.status("odo").place, "barn1/stall")
+	farm.build_barn("barn2", centre(6, 2))
+	farm.demolish_barn("barn2")
 	farm.demolish_barn("barn1")
 	equal(Townclock.status("odo").world, "yard")
 	equal(Array(Townclock.patches()), ["cells of yard", "scene of yard"])

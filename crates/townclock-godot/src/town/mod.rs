@@ -109,7 +109,15 @@ impl TownclockTown {
         self.read(self.path.clone(), &self.running_mods.clone()).is_some_and(|(content, mods)| {
             let town = match &self.town {
                 Some(old) => Town::from_save(content, &old.save(), &self.with_limits(Options::new()))
-                    .map(|(town, _)| town)
+                    .map(|(town, report)| {
+                        let is_lost = |id: &str| {
+                            old.patches().any(|own| own == id) && town.patches().all(|own| own != id)
+                        };
+                        for note in report.notes.iter().filter(|note| is_lost(&note.id)) {
+                            godot_warn!("Townclock.reload: {}", note.message);
+                        }
+                        town
+                    })
                     .map_err(Into::into),
                 None => self.new_town(content, NewGame::default()),
             };

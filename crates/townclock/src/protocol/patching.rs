@@ -26,6 +26,9 @@ pub(crate) fn patch(town: &mut Town, id: &str, Object(fields): &Object) -> Resul
     };
     change(town, patches, [old.as_ref(), Some(&new)], &format!("the patch `{id}` is refused"))?;
     town.forget_carried_patch(id);
+    if !new.is_only_cells {
+        retry_carried(town);
+    }
     Ok(())
 }
 
@@ -36,7 +39,11 @@ pub(crate) fn unpatch(town: &mut Town, id: &str) -> Result<(), Error> {
     }
     let (old, mut patches) = (named(town, id)?.clone(), town.content.patches().to_vec());
     patches.retain(|patch| !Arc::ptr_eq(patch, &old));
-    change(town, patches, [Some(&old), None], &format!("the patch `{id}` is still needed"))
+    change(town, patches, [Some(&old), None], &format!("the patch `{id}` is still needed"))?;
+    if !old.is_only_cells {
+        retry_carried(town);
+    }
+    Ok(())
 }
 
 pub(crate) fn patches(town: &Town) -> impl Iterator<Item = &str> {
@@ -47,6 +54,21 @@ pub(crate) fn patch_content<'t>(town: &'t Town, id: &str) -> Result<&'t str, Err
     match town.state.orphaned.patches.get(id) {
         Some(text) => Ok(text),
         None => Ok(&named(town, id)?.text),
+    }
+}
+
+/// A patch that did not fit at a load may fit now, as a barn's job does once the barn has been moved.
+fn retry_carried(town: &mut Town) {
+    if town.state.orphaned.patches.is_empty() {
+        return;
+    }
+    for (patch, follows) in town.carried_patches() {
+        let mut patches = town.content.patches().to_vec();
+        let last_before = patches.iter().rposition(|other| follows.iter().any(|id| **id == *other.id));
+        patches.insert(last_before.map_or(0, |last| last + 1), patch.clone());
+        if town.content.with_patches(patches).is_ok_and(|content| town.rebuild(content).is_ok()) {
+            town.forget_carried_patch(&patch.id);
+        }
     }
 }
 

@@ -1,5 +1,5 @@
 //! Gives content the patches of a save. One that no longer fits is set aside, and tried again by each later load into
-//! other content.
+//! other content, and after each later patch.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -36,7 +36,7 @@ pub(super) fn apply(
     {
         return Ok(PatchedContent { content: content.clone(), set_aside, notes: Vec::new() });
     }
-    let read = |saved: &SavedPatch| crate::author::read_patch(&saved.id, &Json::parse(&saved.json)?);
+
     let all = in_their_turns(known, &retried);
     let mut patches: Vec<_> = all.iter().copied().map(read).collect::<Result<_, _>>().map_err(damaged)?;
     let (mut notes, mut left_out) = (Vec::new(), Vec::new());
@@ -69,6 +69,10 @@ pub(super) fn apply(
     Ok(PatchedContent { content, set_aside, notes })
 }
 
+fn read(saved: &SavedPatch) -> Result<Arc<Patch>, Error> {
+    crate::author::read_patch(&saved.id, &Json::parse(&saved.json)?)
+}
+
 /// Puts each patch that is tried again back where it was, so that it does not undo one that was made after it.
 fn in_their_turns<'s>(known: &'s [SavedPatch], retried: &'s [SavedPatch]) -> Vec<&'s SavedPatch> {
     let mut all = Vec::from_iter(known);
@@ -81,6 +85,13 @@ fn in_their_turns<'s>(known: &'s [SavedPatch], retried: &'s [SavedPatch]) -> Vec
 }
 
 impl Town {
+    /// The patches that have been set aside, each with the ids of those that applied before it.
+    pub(crate) fn carried_patches(&self) -> Vec<(Arc<Patch>, Vec<String>)> {
+        let carried: NamedState = minicbor::decode(&self.state.orphaned.encoded).unwrap_or_default();
+        let with_turn = |saved: SavedPatch| Some((read(&saved).ok()?, saved.follows.unwrap_or_default()));
+        carried.patches.into_iter().flatten().filter_map(with_turn).collect()
+    }
+
     /// Drops a patch that has been set aside, if there is one with this id.
     pub(crate) fn forget_carried_patch(&mut self, id: &str) {
         if self.state.orphaned.patches.contains_key(id) {

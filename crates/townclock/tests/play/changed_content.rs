@@ -63,7 +63,7 @@ fn a_removed_npcs_state_is_carried_along_until_she_is_back() {
         town["npcs"].as_array_mut().unwrap().remove(0);
         town["facts"].as_object_mut().unwrap().remove("rain");
     });
-    assert_eq!(notes, ["carried ann", "carried rain"]);
+    assert_eq!(notes, ["carried ann", "carried hat", "carried rain"]);
     without.at("3 12:00").refuses(json!({"op": "create", "id": "ann"}), "taken");
     let (mut back, notes) = patched(&without, |_| {});
     assert_eq!(notes, ["added ann"]);

@@ -99,3 +99,16 @@ fn a_thing_that_a_mods_npc_holds_is_reported_and_comes_back_with_her() {
     assert!(notes.contains(&"carried rod".into()), "{notes:?}");
     load(&without, &["bees"]).0.has("nell", json!({"inventory": ["rod"]}));
 }
+
+#[test]
+fn a_carried_patch_is_back_as_soon_as_another_patch_makes_it_fit() {
+    let cellar = |door| json!({"op": "patch", "id": "cellar", "content": {"worlds": [{"id": "cellar", "places": ["keg"]}], "portals": [{"from": door, "to": "cellar/keg"}]}});
+    let job = json!({"target": "npcs/ann/schedules", "add": {"source": "work", "blocks": [plain("08:00-17:00 cellar/keg")]}});
+    let mut game = played();
+    game.run(cellar("hut/bed"));
+    game.run(json!({"op": "patch", "id": "job", "content": {"patch": [job]}}));
+    let (mut without, _) = load(&game, &[]);
+    without.run(cellar("lane/9,0"));
+    without.at("1 12:00").has("ann", json!({"world": "cellar", "state": "performing"}));
+    assert_eq!(load(&without, &[]).0.town.hash(), without.town.hash());
+}

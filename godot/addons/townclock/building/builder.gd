@@ -146,6 +146,9 @@ func _commit(survey: Survey, record: Record, forgets_missing: bool) -> bool:
 	var unfit := _new_places_off_the_ground(now, cells)
 	if unfit:
 		return _refuse("nobody could stand at `%s`" % "` or `".join(unfit))
+	var taken := PlacePatch.taken_names(_town, _baked, now)
+	if taken:
+		return _refuse("the town already has a place `%s`" % "` and `".join(taken))
 	var places := PlacePatch.content(_town, _baked, now)
 	record.places_digest = JSON.stringify(places).md5_text() if places else ""
 	for world: String in survey.interiors:
@@ -226,4 +229,5 @@ func _take_steps(steps: Array) -> bool:
 func _set_patch(id: String, content: Dictionary) -> bool:
 	if content:
 		return _town.patch(id, content)
-	return id not in _town.patches() or _town.unpatch(id)
+	# One that a load has set aside is not listed, and must not come back.
+	return (id in _town.patches() or _town.patch(id, {})) and _town.unpatch(id)

@@ -24,6 +24,17 @@ static func content(town: TownclockTown, baked: Dictionary, now: Dictionary) -> 
 	return {"patch": edits} if edits else {}
 
 
+## The scene's new places whose names a mod or another patch has given to places of its own.
+static func taken_names(town: TownclockTown, baked: Dictionary, now: Dictionary) -> Array:
+	var world: String = now.worlds[0].id
+	var added := _without(_place_names(now.worlds[0]), _place_names(baked.worlds[0]))
+	if added and id_of(world) in town.patches():
+		for edit: Dictionary in JSON.parse_string(town.patch_content(id_of(world))).patch:
+			added = _without(added, edit.get("set", {}).keys())
+	var known := town.places(world).map(func(place: Dictionary) -> String: return place.id) if added else []
+	return added.filter(func(place: String) -> bool: return place in known)
+
+
 static func _place_names(world: Dictionary) -> Array:
 	return world.get("places", {}).keys() + world.get("network", {}).get("nodes", {}).keys()
 
