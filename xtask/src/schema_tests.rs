@@ -71,7 +71,7 @@ fn slips_are_rejected() {
         (r#""activity""#, r#""allow": "overlap", "activity""#),
         (r#""activity""#, r#""else": "inn", "activity""#),
         (r#""from": "0"#, r#""from": "7"#),
-        (r#""blocks""#, r#""use": "other", "blocks""#),
+        (r#""blocks""#, r#""use": "other", "shift": "late", "blocks""#),
     ] {
         assert!(town.contains(old), "the town lacks {old}");
         assert!(!validator.is_valid(&parse(&town.replacen(old, new, 1))), "{new}");

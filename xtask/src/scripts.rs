@@ -75,6 +75,8 @@ pub fn compare(cases: &[[String; 2]], printed: &str) -> anyhow::Result<()> {
             for event in right.get_mut("events").and_then(Value::as_array_mut).into_iter().flatten() {
                 kinds.insert(event["type"].to_string());
             }
+            // An error's message has the same issues, and in C it is all that there is.
+            right.as_object_mut().and_then(|answer| answer.remove("issues"));
             let given = answers.next().with_context(|| format!("{path}:{number} got no answer"))?;
             let is_right = is_same(&right, &serde_json::from_str(given)?);
             ensure!(is_right, "{path}:{number}: {line}\n  Rust:   {right}\n  player: {given}");
@@ -82,7 +84,7 @@ pub fn compare(cases: &[[String; 2]], printed: &str) -> anyhow::Result<()> {
         }
     }
     ensure!(answers.next().is_none(), "the player gave more answers than there are lines");
-    ensure!(kinds.len() == 14, "the scripts no longer bring every kind of event, only {kinds:?}");
+    ensure!(kinds.len() == 15, "the scripts no longer bring every kind of event, only {kinds:?}");
     println!("{count} answers in {} scripts are the same", cases.len());
     Ok(())
 }

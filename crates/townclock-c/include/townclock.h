@@ -255,6 +255,7 @@ typedef struct {
     const char *mod_id;
     // Whether the town would not have it without its mods.
     bool is_brought_by_mods;
+    uint8_t reserved_after_mods[7];
 } TownclockIssue;
 
 // Why a call failed. A call that succeeds leaves it alone.

@@ -51,6 +51,7 @@ pub struct TownclockIssue {
     pub mod_id: *const c_char,
     /// Whether the town would not have it without its mods.
     pub is_brought_by_mods: bool,
+    pub reserved_after_mods: [u8; 7],
 }
 
 impl Growing for TownclockIssue {
@@ -83,6 +84,7 @@ fn issue(issue: &Issue, texts: &mut Texts) -> TownclockIssue {
         reserved: 0,
         mod_id: texts.optional(issue.mod_id.as_deref()),
         is_brought_by_mods: issue.is_brought_by_mods,
+        reserved_after_mods: [0; _],
     }
 }
 

@@ -471,6 +471,7 @@ namespace Townclock.Interop
         public uint reserved;
         public byte* mod_id;
         [MarshalAs(UnmanagedType.U1)] public bool is_brought_by_mods;
+        public fixed byte reserved_after_mods[7];
     }
 
     [StructLayout(LayoutKind.Sequential)]
