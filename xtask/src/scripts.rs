@@ -12,6 +12,8 @@ use crate::recorded_game::{MILLBROOK, RecordedGame};
 use crate::{cargo, files};
 
 const RANDOM_LINES: usize = 600;
+/// `TownclockError` cuts a message to this length.
+const C_MESSAGE_BYTES: usize = 1019;
 
 fn new_game(town: &str) -> anyhow::Result<Town> {
     Ok(Town::new(Content::open(cargo::workspace().join(town))?)?)
@@ -78,7 +80,14 @@ pub fn compare(cases: &[[String; 2]], printed: &str) -> anyhow::Result<()> {
             // An error's message has the same issues, and in C it is all that there is.
             right.as_object_mut().and_then(|answer| answer.remove("issues"));
             let given = answers.next().with_context(|| format!("{path}:{number} got no answer"))?;
-            let is_right = is_same(&right, &serde_json::from_str(given)?);
+            let answer: Value = serde_json::from_str(given)?;
+            if let (Some(Value::String(whole)), Some(told)) =
+                (right.get_mut("error"), answer["error"].as_str())
+                && told.len() < whole.len()
+            {
+                whole.truncate(whole.floor_char_boundary(C_MESSAGE_BYTES));
+            }
+            let is_right = is_same(&right, &answer);
             ensure!(is_right, "{path}:{number}: {line}\n  Rust:   {right}\n  player: {given}");
             count += 1;
         }

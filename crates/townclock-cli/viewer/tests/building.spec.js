@@ -11,7 +11,7 @@ const HUT = {
 };
 
 test("what a script builds is drawn from the moment at which it is built", async ({ viewer, serve, write }) => {
-  await viewer.open((await serve(ferry())).url, { npc: "odo" });
+  await viewer.open((await serve(ferry())).url);
   const script = scriptOf(
     { op: "jump", to: "1 11:00" },
     { op: "patch", id: "hut", content: HUT },
