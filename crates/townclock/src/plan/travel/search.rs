@@ -173,6 +173,8 @@ impl Traveller<'_> {
         }
     }
 
+    // Inlined, it has the compiler add to an empty `ride` and discard the sum, which memory checkers report.
+    #[inline(never)]
     fn lead(&self, link: &Link) -> Lead {
         self.ride(link).map_or(Lead { millis: 0, length: link.length }, |millis| Lead { millis, length: 0 })
     }
