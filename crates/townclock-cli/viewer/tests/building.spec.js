@@ -18,9 +18,10 @@ test("what a script builds is drawn from the moment at which it is built", async
     { op: "override", npc: "odo", source: "quest", at: "hut/cot" },
   );
   await viewer.openFile(write("hut.jsonl", script));
+  await expect(viewer.panel).toContainText("patch hut");
   await viewer.setClock("10:00");
-  const open = await viewer.colourAt("ground", "bank/14,0");
+  await expect.poll(() => viewer.colourAt("ground", "bank/14,0")).toBe(await viewer.colour("floor"));
   await viewer.setClock("13:00");
   await expect.poll(async () => (await viewer.positions()).odo.world).toBe("hut");
-  await expect.poll(() => viewer.colourAt("ground", "bank/14,0")).not.toBe(open);
+  await expect.poll(() => viewer.colourAt("ground", "bank/14,0")).toBe(await viewer.colour("wall"));
 });
