@@ -1,5 +1,7 @@
 //! All the worlds of a town, and the portals that join them.
 
+use rustc_hash::FxHashSet;
+
 use super::overlay::Passage;
 use super::{Length, Link, Offsite, Point, PortalId, Position, Shape, Site, Terrain, WorldId};
 use crate::digest::stable_hash;
@@ -13,8 +15,10 @@ pub(crate) struct Portal {
     pub length: Length,
     /// Whether it keeps a timetable, going forwards and going back. What that says is for the caller to know.
     pub is_timed: [bool; 2],
+    /// Whether it may be closed to some walker.
+    pub has_lock: bool,
 }
-stable_hash!(Portal { from, to, one_way, length } except { is_timed });
+stable_hash!(Portal { from, to, one_way, length } except { is_timed, has_lock });
 
 /// The immutable geometry of a town.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,7 +54,15 @@ impl Atlas {
 
     pub(super) fn has_one_ways(&self) -> bool {
         let has_one_way_edge = |world: &Terrain| matches!(&world.shape, Shape::Network(network) if network.edges().iter().any(|edge| edge.one_way));
-        self.portals.iter().any(|portal| portal.one_way) || self.worlds.iter().any(has_one_way_edge)
+        self.has_one_way_portals() || self.worlds.iter().any(has_one_way_edge)
+    }
+
+    /// Map editors make a door of two one-way portals. Such a pair does not count, if it is always open.
+    pub(super) fn has_one_way_portals(&self) -> bool {
+        let one_way = || self.portals.iter().filter(|portal| portal.one_way);
+        let always_open = one_way().filter(|portal| !portal.has_lock && portal.is_timed == [false; 2]);
+        let ways = FxHashSet::from_iter(always_open.map(|portal| (portal.from, portal.to, portal.length)));
+        one_way().any(|portal| !ways.contains(&(portal.to, portal.from, portal.length)))
     }
 
     /// The direction of a portal that leaves this site.

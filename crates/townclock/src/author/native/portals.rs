@@ -71,8 +71,8 @@ impl ContentReader<'_> {
         if from == to {
             return self.report.bad_value(json.span, format!("both ends of this portal are at `{label}`"));
         }
-        let is_timed = timed_directions(&door);
-        Some((door, Portal { from, to, one_way, length, is_timed }))
+        let (is_timed, has_lock) = (timed_directions(&door), door.when.is_some());
+        Some((door, Portal { from, to, one_way, length, is_timed, has_lock }))
     }
 
     fn door(&mut self, id: Name, json: &Json) -> Door {
@@ -113,9 +113,9 @@ impl ContentReader<'_> {
         let shared = self.door(format!("{} > {target}", near.world.id).into(), &warp.door);
         let portal = |from: Site| {
             let start = format!("{}/{}", near.world.id, coordinates_text(near.terrain.point(from.node)));
-            let is_timed = timed_directions(&shared);
+            let (is_timed, has_lock) = (timed_directions(&shared), shared.when.is_some());
             let door = Door { id: ids.derive(&start, &target), ..shared.clone() };
-            (door, Portal { from, to: to.site, one_way: true, length: UNIT as u64, is_timed })
+            (door, Portal { from, to: to.site, one_way: true, length: UNIT as u64, is_timed, has_lock })
         };
         Some(near.walkable_sites(&warp.cells).filter(|&from| from != to.site).map(portal).collect())
     }

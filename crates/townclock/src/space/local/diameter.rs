@@ -24,7 +24,7 @@ impl LocalRouter {
     ///
     /// Returns `None` unless every step can be walked back, and none costs less than its length.
     pub(in crate::space) fn longest_way(&self, routing: &RoutingState) -> Option<Length> {
-        if !routing.blocked.is_empty() || self.atlas.portals().iter().any(|portal| portal.one_way) {
+        if !routing.blocked.is_empty() || self.atlas.has_one_way_portals() {
             return None;
         }
         let diameters = self.diameters.get_or_init(|| self.measure_diameters()).as_ref()?;

@@ -29,7 +29,7 @@ struct WorldPortals {
     room: Option<Room>,
 }
 
-/// A small world whose only portal is a two-way door to another world. Every route in or out takes that door.
+/// A small world with one door, which is a two-way portal or a pair of one-way ones. Every route in or out takes it.
 #[derive(Debug)]
 pub(in crate::space) struct Room {
     /// Its door, from outside and from inside.
@@ -53,15 +53,25 @@ impl PortalIndex {
             (own, rest) = rest.split_at(rest.partition_point(|(site, ..)| site.world == world));
             let first = portal_index.nodes.len();
             portal_index.nodes.extend(own.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0.node));
-            let room = match *own {
-                [(inside, outside, id)] if terrain.nodes() <= ROOM_NODES => {
-                    let [inwards, outwards] =
-                        [outside, inside].map(|site| atlas.link_from(PortalId(id), site));
-                    let is_two_way = !atlas.portals()[id as usize].one_way;
-                    is_two_way.then_some(Room { inwards, outwards, fields: OnceLock::new() })
-                }
-                _ => None,
+            let is_one_door =
+                own.iter().all(|&(inside, outside, _)| (inside, outside) == (own[0].0, own[0].1));
+            let link_from = |site: Site| {
+                let links = own.iter().map(|&(.., id)| atlas.link_from(PortalId(id), site));
+                let is_allowed = |link: &Link| {
+                    !(link.passage.is_backwards && atlas.portals()[link.passage.portal.0 as usize].one_way)
+                };
+                let mut allowed = links.filter(is_allowed);
+                allowed.next().filter(|_| allowed.next().is_none())
             };
+            let room = own.first().filter(|_| is_one_door && terrain.nodes() <= ROOM_NODES).and_then(
+                |&(inside, outside, _)| {
+                    Some(Room {
+                        inwards: link_from(outside)?,
+                        outwards: link_from(inside)?,
+                        fields: OnceLock::new(),
+                    })
+                },
+            );
             portal_index.worlds.push(WorldPortals {
                 doors: first..portal_index.nodes.len(),
                 first_node,
@@ -90,20 +100,16 @@ impl PortalIndex {
 impl Room {
     /// Returns the length from just outside the door to a node, with nothing in the room blocked.
     pub(in crate::space) fn way_in(&self, atlas: &Atlas, node: u32) -> Option<Length> {
-        self.through_door(self.fields(atlas).map(|(inwards, _)| inwards), node)
+        through_door(&self.inwards, self.fields(atlas).map(|(inwards, _)| inwards), node)
     }
 
     /// Returns the length from a node to just outside the door, with nothing in the room blocked.
     pub(in crate::space) fn way_out(&self, atlas: &Atlas, node: u32) -> Option<Length> {
-        self.through_door(
+        through_door(
+            &self.outwards,
             self.fields(atlas).map(|(inwards, outwards)| outwards.as_deref().unwrap_or(inwards)),
             node,
         )
-    }
-
-    fn through_door(&self, field: Option<&DistanceField>, node: u32) -> Option<Length> {
-        let within = field.map_or(Some(0), |field| Some(field.measure(node)?.length))?;
-        Some(within.saturating_add(self.inwards.length))
     }
 
     fn fields(&self, atlas: &Atlas) -> Option<&(DistanceField, Option<Box<DistanceField>>)> {
@@ -120,4 +126,9 @@ impl Room {
         };
         self.fields.get_or_init(flood).as_ref()
     }
+}
+
+fn through_door(door: &Link, field: Option<&DistanceField>, node: u32) -> Option<Length> {
+    let within = field.map_or(Some(0), |field| Some(field.measure(node)?.length))?;
+    Some(within.saturating_add(door.length))
 }

@@ -127,7 +127,8 @@ impl Router {
         let old_worlds = self.atlas.worlds().len() as u32;
         let ends =
             atlas.portals()[self.atlas.portals().len()..].iter().flat_map(|portal| [portal.from, portal.to]);
-        let is_dead_end = ends.filter(|site| site.world.0 < old_worlds).count() <= 1;
+        let mut old_ends = ends.filter(|site| site.world.0 < old_worlds);
+        let is_dead_end = old_ends.next().is_none_or(|door| old_ends.all(|other| other == door));
         let mut router = Router::new(atlas, cache_bytes);
         router.local.share_worlds(&self.local);
         let hangs_alike = |world| router.overlay().parent_of(world) == self.overlay().parent_of(world);

@@ -98,6 +98,7 @@ impl SplitMix {
                 to,
                 one_way: self.chance(25),
                 length: self.one_of(&[STEP, STEP, 1, 12 * STEP]),
+                has_lock: true,
                 is_timed: [false; 2],
             }
         };

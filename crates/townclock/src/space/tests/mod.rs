@@ -20,7 +20,7 @@ fn site(world: u32, node: u32) -> Site {
 }
 
 fn door(from: Site, to: Site, steps: u64) -> Portal {
-    Portal { from, to, one_way: false, length: steps * STEP, is_timed: [false; 2] }
+    Portal { from, to, one_way: false, length: steps * STEP, is_timed: [false; 2], has_lock: true }
 }
 
 fn blocking(sites: impl IntoIterator<Item = Site>) -> RoutingState {

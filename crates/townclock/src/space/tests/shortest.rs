@@ -65,6 +65,7 @@ fn routes_are_shortest_in_towns_thick_with_portals() {
     let found = (0..100).map(SplitMix).map(|mut dice| {
         let town = dice.town();
         let portal = |_| Portal {
+            has_lock: true,
             is_timed: [false; 2],
             one_way: dice.chance(50),
             ..door(dice.site(&town), dice.site(&town), 1 + dice.below(9))
