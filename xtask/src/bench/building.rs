@@ -12,7 +12,7 @@ use super::grids::Ground;
 use super::table::{self, Reach};
 use super::timed;
 
-/// So many barns go up, and the mean counts.
+/// So many barns go up in each of two ways, and the mean counts.
 const BARNS: usize = 5;
 /// The side of a barn with the open ground round it.
 const PLOT: usize = 6;
@@ -25,10 +25,16 @@ pub fn run() -> anyhow::Result<()> {
         // At this hour most of the city is on its way to lunch.
         town.advance(town.calendar().parse_moment("2 12:20")?)?;
         let plots = free_plots(&city.walkable, &town)?;
-        let (mut calls, mut detours) = (Vec::new(), Vec::new());
+        let (mut calls, mut godot_calls, mut detours) = (Vec::new(), Vec::new(), Vec::new());
         for (index, &plot) in plots.iter().enumerate() {
             while town.prepare(BUDGET) {}
-            calls.push(patch(&mut town, &format!("barn{index}"), &barn(index, plot))?);
+            if index < BARNS {
+                calls.push(patch(&mut town, &format!("barn{index}"), &barn(index, plot))?);
+            } else {
+                let times = as_godot_writes(barn(index, plot))
+                    .map(|(id, content)| patch(&mut town, &format!("{id} {index}"), &content));
+                godot_calls.push(times.into_iter().sum::<anyhow::Result<_>>()?);
+            }
             // The hash needs every day.
             let (hash, both) = timed(|| town.hash());
             let (again, hashing) = timed(|| town.hash());
@@ -39,6 +45,7 @@ pub fn run() -> anyhow::Result<()> {
             table::row(&format!("{work}, {size} NPCs"), time, "the first day", first_day, reach);
         };
         row("Adding a building", mean(&calls), Reach::AtMost(0.02));
+        row("Adding one as Godot writes it", mean(&godot_calls), Reach::AtMost(0.02));
         row("Rerouting everyone round it, in later frames", mean(&detours), Reach::Listed);
         let job = json!({"source": "work", "blocks": [{"from": "08:00", "to": "17:00", "at": "barn0/hay"}]});
         let edit = json!({"patch": [{"target": "npcs/n500", "set": {"schedules": [job]}}]});
@@ -65,6 +72,18 @@ fn barn(index: usize, [x, y]: [usize; 2]) -> Value {
     })
 }
 
+/// The same barn as three patches, with a named place for its door and a portal each way.
+fn as_godot_writes(mut barn: Value) -> [(&'static str, Value); 3] {
+    let (id, door) =
+        (barn["worlds"][0]["id"].as_str().unwrap_or_default().to_owned(), barn["portals"][0].take());
+    let walls = barn["patch"].take();
+    let [x, y] = [0, 1].map(|axis| walls[0]["cells"]["origin"][axis].as_u64().unwrap_or_default());
+    let (outside, inside) = (format!("city/{id}"), &door["to"]);
+    barn["portals"] = json!([{"from": outside, "to": inside, "one_way": true}, {"from": inside, "to": outside, "one_way": true}]);
+    barn["patch"] = json!([{"target": "worlds/city/places", "add": {id: [x + 1, y + 3]}}]);
+    [("building", barn), ("cells", json!({"patch": walls})), ("scene", json!({"meta": "its nodes"}))]
+}
+
 /// The corners of squares of open ground with no door or market on them, from the middle of the city southwards.
 fn free_plots(walkable: &[Vec<bool>], town: &Town) -> anyhow::Result<Vec<[usize; 2]>> {
     let mut is_free = walkable.to_vec();
@@ -81,8 +100,8 @@ fn free_plots(walkable: &[Vec<bool>], town: &Town) -> anyhow::Result<Vec<[usize;
         (side / 2..side).step_by(PLOT).flat_map(|y| (0..side).step_by(5 * PLOT).map(move |x| [x, y]));
     let is_open =
         |&[x, y]: &[usize; 2]| is_free[y..y + PLOT].iter().all(|row| !row[x..x + PLOT].contains(&false));
-    let plots = Vec::from_iter(corners.filter(is_open).take(BARNS));
-    ensure!(plots.len() == BARNS, "the city has no room for barns");
+    let plots = Vec::from_iter(corners.filter(is_open).take(2 * BARNS));
+    ensure!(plots.len() == 2 * BARNS, "the city has no room for barns");
     Ok(plots)
 }
 

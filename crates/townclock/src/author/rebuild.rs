@@ -62,8 +62,8 @@ impl Content {
     }
 
     /// As [`with_patches`](Self::with_patches), with no reading of the town, if all that differs is new buildings and
-    /// which cells are closed, and no place moves by that. It also returns those cells, with all closed ones that touch
-    /// them. `changed` are the patch that goes and the patch that comes.
+    /// which cells are closed, and no place moves by that. It also returns the sites that must have no place of play's own
+    /// on them: those cells, all closed ones that touch them, and new spots. `changed` are the patch that goes and the patch that comes.
     pub(crate) fn with_small_change(
         self: &Arc<Self>,
         patches: &[Arc<Patch>],
@@ -81,6 +81,7 @@ impl Content {
             }
         }
         let (mut closed, mut touched) = (ClosedCells::default(), BTreeSet::new());
+        let new_spots = self.spots_added_by(&content)?;
         closed.extend(self.closed.sites().iter().copied().filter(|site| !worlds.contains(&site.world)));
         for &world in &worlds {
             let grid = self.atlas.terrain(world).grid()?;
@@ -100,7 +101,7 @@ impl Content {
                     .spread_from(grid, flipped)
                     .filter(|&site| self.closed.contains(site) || closed.contains(site)),
             );
-            let places = self.world(world).places.values().flat_map(|place| place.unmoved().sites());
+            let places = content.world(world).places.values().flat_map(|place| place.unmoved().sites());
             places
                 .chain(content.unnamed_sites.iter().copied())
                 .all(|site| !touched.contains(&site))
@@ -111,7 +112,25 @@ impl Content {
         content.closed = closed;
         content.walls.truncate(self.walls.len() - self.closed.walls(|site| self.world(site.world)).count());
         content.walls.extend(content.closed.walls(|site| self.world(site.world)));
+        touched.extend(new_spots);
         Some((Arc::new(content), touched))
+    }
+
+    /// The spots of the places with several that `later` adds to this content's worlds. It is `None` if an older place is on
+    /// any of them, since those who have claims there would then compete with others.
+    fn spots_added_by(&self, later: &Self) -> Option<BTreeSet<Site>> {
+        let mut spots = BTreeSet::new();
+        for (old, new) in self.worlds.iter().zip(&later.worlds).filter(|(old, new)| !Arc::ptr_eq(old, new)) {
+            let added = new
+                .places
+                .iter()
+                .filter(|(name, place)| place.spots.len() > 1 && !old.places.contains_key(*name));
+            spots.extend(added.flat_map(|(_, place)| place.sites()));
+            let mut older =
+                old.places.values().flat_map(|place| place.sites()).chain(self.unnamed_sites.iter().copied());
+            older.all(|site| !spots.contains(&site)).then_some(())?;
+        }
+        Some(spots)
     }
 
     fn edits_of<'p>(&self, world: WorldId, patches: &'p [Arc<Patch>]) -> Vec<&'p CellEdit> {

@@ -50,6 +50,12 @@ impl Content {
         self.patched.as_ref().map_or(&[], |patched| &patched.patches)
     }
 
+    /// Whether a small change has added worlds, places or portals to `earlier`.
+    pub(crate) fn has_more_ground_than(&self, earlier: &Self) -> bool {
+        !Arc::ptr_eq(&self.atlas, &earlier.atlas)
+            || self.worlds.iter().zip(&earlier.worlds).any(|(own, other)| !Arc::ptr_eq(own, other))
+    }
+
     /// This content with no patch.
     pub(crate) fn base(self: &Arc<Self>) -> &Arc<Self> {
         self.patched.as_ref().map_or(self, |patched| &patched.base)

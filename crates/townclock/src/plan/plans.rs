@@ -98,8 +98,8 @@ impl Plans {
         Doors::new(context, &self.locked, &self.walls)
     }
 
-    /// It must be called when the content has gained worlds.
-    pub fn note_new_worlds(&mut self, content: &Content) {
+    /// It must be called when the content has gained places.
+    pub fn note_new_places(&mut self, content: &Content) {
         self.seating.find_venues(content);
     }
 

@@ -24,12 +24,7 @@ pub(crate) fn patch(town: &mut Town, id: &str, Object(fields): &Object) -> Resul
             None
         }
     };
-    change(town, patches, [old.as_ref(), Some(&new)], &format!("the patch `{id}` is refused"))?;
-    town.forget_carried_patch(id);
-    if !new.is_only_cells {
-        retry_carried(town);
-    }
-    Ok(())
+    change(town, patches, [old.as_ref(), Some(&new)], &format!("the patch `{id}` is refused"))
 }
 
 pub(crate) fn unpatch(town: &mut Town, id: &str) -> Result<(), Error> {
@@ -39,11 +34,7 @@ pub(crate) fn unpatch(town: &mut Town, id: &str) -> Result<(), Error> {
     }
     let (old, mut patches) = (named(town, id)?.clone(), town.content.patches().to_vec());
     patches.retain(|patch| !Arc::ptr_eq(patch, &old));
-    change(town, patches, [Some(&old), None], &format!("the patch `{id}` is still needed"))?;
-    if !old.is_only_cells {
-        retry_carried(town);
-    }
-    Ok(())
+    change(town, patches, [Some(&old), None], &format!("the patch `{id}` is still needed"))
 }
 
 pub(crate) fn patches(town: &Town) -> impl Iterator<Item = &str> {
@@ -87,17 +78,24 @@ fn change(
     changed: [Option<&Arc<Patch>>; 2],
     refusal: &str,
 ) -> Result<(), Error> {
+    let forget_replaced =
+        |town: &mut Town| changed[1].iter().for_each(|new| town.forget_carried_patch(&new.id));
     let small = town.content.with_small_change(&patches, changed);
     if let Some((content, _)) = small.filter(|(_, touched)| !town.has_own_place_on(touched))
         && check_new_doors(town, &content).is_ok()
         && let Some(router) = town.router_that_agrees(&content)
     {
         town.take_small_change(content, router);
+        forget_replaced(town);
         return Ok(());
     }
     let content = town.content.with_patches(patches).map_err(|issues| Error::with_issues(refusal, issues))?;
     let applied = check_new_doors(town, &content).and_then(|()| town.rebuild(content));
-    applied.map_err(|error| Error::new(error.kind(), format!("{refusal}: {error}")))
+    applied.map_err(|error| Error::new(error.kind(), format!("{refusal}: {error}")))?;
+    forget_replaced(town);
+    // A small change leaves every grid as it is, and so cannot make a carried patch fit.
+    retry_carried(town);
+    Ok(())
 }
 
 /// A door may be walled up, but one that is walled up as it is made is a slip.

@@ -195,3 +195,41 @@ fn a_door_that_is_built_on_is_shut() {
         game.run(json!({"op": "portal", "id": "yard/0,0 > lane/40,0", "expect": {"open": is_open}}));
     }
 }
+
+/// This is how Godot writes a building.
+#[test]
+fn a_building_with_a_named_door_of_two_portals_keeps_everyones_day() {
+    let door = |from, to| json!({"from": from, "to": to, "one_way": true});
+    let mut building = barn("barn", "");
+    building["portals"] = json!([door("yard/gate", "barn/0,0"), door("barn/0,0", "yard/gate")]);
+    building["patch"] = json!([{"target": "worlds/yard/places", "add": {"gate": [8, 2]}}]);
+    let mut game = yard();
+    game.run(
+        json!({"op": "override", "npc": "ann", "source": "quest", "at": "yard/east", "reserve": "exclusive"}),
+    );
+    game.run(patch("barn", building));
+    game.run(patch("walls", cells([7, 0], &["###", "###"])));
+    let taken = shortcuts_taken(&game.town);
+    assert_eq!((taken.small_changes, taken.detours), (2, 1));
+    game.run(json!({"op": "override", "npc": "ann", "source": "story", "at": "barn/hay"}));
+    game.at("1 01:00").has("ann", json!({"world": "barn", "state": "performing"}));
+}
+
+#[test]
+fn a_spot_that_is_added_seats_one_more_until_it_goes() {
+    let sitter = |id| villager(id, [block("00:00-24:00 porch/stool", json!({"reserve": "exclusive"}))]);
+    let porch = json!({"id": "porch", "grid": {"rows": ["....."]}, "places": {"stool": [4, 0]}});
+    let mut game = Game::new(json!({"worlds": [porch], "npcs": [sitter("ann"), sitter("bo")]}));
+    let seated = |game: &mut Game, at| {
+        let spot = |id| game.town.day(id).unwrap().last().unwrap().spot();
+        assert_eq!(["ann", "bo"].map(spot), at);
+    };
+    seated(game.at("1 09:00"), [Some(0), None]);
+    game.run(patch(
+        "stool",
+        json!({"patch": [{"target": "worlds/porch/places/stool/spots", "add": [2, 0]}]}),
+    ));
+    seated(game.at("1 10:00"), [Some(0), Some(1)]);
+    game.has("bo", json!({"position": [2, 0]})).run(unpatch("stool"));
+    seated(game.at("1 11:00"), [Some(0), None]);
+}

@@ -25,10 +25,11 @@ pub fn patch(sample: &Sample, rng: &mut Rng, town: &Town) -> Value {
         |rows: &[&str]| json!([{"target": "worlds/green", "cells": {"origin": origin, "rows": rows}}]);
     let mut building = json!({"portals": [{"from": door, "to": format!("{id}/0,0")}],
         "worlds": [{"id": id, "grid": {"rows": ["...."]}, "places": {"bench": {"spots": [[2, 0], [3, 0]]}}}]});
-    let content = match rng.u8(..12) {
+    let content = match rng.u8(..14) {
         0..3 => return json!({"op": "unpatch", "id": id}),
         3 => {
-            return json!({"op": "override", "npc": "n1", "source": "quest", "at": format!("{id}/bench"), "reserve": "exclusive"});
+            let at = if rng.bool() { format!("{id}/bench") } else { format!("green/{id}") };
+            return json!({"op": "override", "npc": "n1", "source": "quest", "at": at, "reserve": "exclusive"});
         }
         4..7 => json!({"patch": if rng.bool() { cells(&["#"]) } else { cells(&["##", "#?"]) }}),
         7 => json!({"patch": cells(&["..", ".#"])}),
@@ -36,6 +37,14 @@ pub fn patch(sample: &Sample, rng: &mut Rng, town: &Town) -> Value {
         9 => {
             let work = json!({"id": id, "source": "work", "blocks": [{"from": "06:00", "to": "22:00", "at": format!("{id}/bench")}]});
             building["patch"] = json!([{"target": "npcs/n2/schedules", "add": work}]);
+            building
+        }
+        10..12 => {
+            let (gate, inside) = (format!("green/{id}"), format!("{id}/0,0"));
+            let spots = [origin, [rng.i32(0..9), rng.i32(0..9)]];
+            let place = json!({"spots": &spots[..rng.usize(1..=2)]});
+            building["patch"] = json!([{"target": "worlds/green/places", "add": {id: place}}]);
+            building["portals"] = json!([{"from": gate, "to": inside, "one_way": true}, {"from": inside, "to": gate, "one_way": true}]);
             building
         }
         _ => {

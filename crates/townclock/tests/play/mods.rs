@@ -112,3 +112,24 @@ fn a_carried_patch_is_back_as_soon_as_another_patch_makes_it_fit() {
     without.at("1 12:00").has("ann", json!({"world": "cellar", "state": "performing"}));
     assert_eq!(load(&without, &[]).0.town.hash(), without.town.hash());
 }
+
+#[test]
+fn a_carried_patch_is_back_once_the_cell_of_its_door_is_opened() {
+    let cell = |row: &str| json!([{"target": "worlds/lane", "cells": {"origin": [50, 0], "rows": [row]}}]);
+    let cellar = json!({"worlds": [{"id": "cellar", "places": ["keg"]}], "portals": [{"from": "lane/50,0", "to": "cellar/keg"}]});
+    let mut game = Game::with([]);
+    game.run(json!({"op": "patch", "id": "cellar", "content": cellar}));
+    let mut walled = village(json!({}));
+    let row = &mut walled["worlds"][0]["grid"]["rows"][0];
+    *row = row
+        .as_str()
+        .unwrap()
+        .char_indices()
+        .map(|(x, old)| if x == 50 { '#' } else { old })
+        .collect::<String>()
+        .into();
+    let mut game = Game::of(Town::from_save(content(&walled), &game.town.save(), &Options::new()).unwrap().0);
+    assert_eq!(game.town.patches().count(), 0);
+    game.run(json!({"op": "patch", "id": "path", "content": {"patch": cell(".")}}));
+    assert!(game.town.patches().eq(["cellar", "path"]));
+}

@@ -169,7 +169,7 @@ impl Worlds {
         Some(id)
     }
 
-    fn add_places(&mut self, id: WorldId, members: &[Member], report: &mut Report) {
+    pub fn add_places(&mut self, id: WorldId, members: &[Member], report: &mut Report) {
         let (world, terrain) = (&self.worlds[id.0 as usize], &self.terrains[id.0 as usize]);
         let geometry = WorldGeometry { id, world, terrain, closed: &self.closed };
         let mut places = BTreeMap::<Name, _>::new();
@@ -181,7 +181,7 @@ impl Worlds {
                 );
             }
         }
-        let mut declared = BTreeSet::new();
+        let mut declared = BTreeSet::from_iter(world.places.keys());
         for member @ Member { key, key_span, .. } in members {
             report.check_id(key, *key_span);
             let node = places.get(key).map(|node| node.at.clone());
@@ -194,7 +194,7 @@ impl Worlds {
                 None => drop(self.unreadable.places.insert((id, key.clone()))),
             }
         }
-        Arc::make_mut(&mut self.worlds[id.0 as usize]).places = places;
+        Arc::make_mut(&mut self.worlds[id.0 as usize]).places.append(&mut places);
     }
 
     /// Each spot is a node of its own: `table`, `table/2` and so on.

@@ -19,21 +19,25 @@ impl Town {
 
     /// Returns a router for content from [`Content::with_small_change`], unless the change needs a rebuild after all.
     pub(crate) fn router_that_agrees(&self, content: &Content) -> Option<Arc<Router>> {
-        if Arc::ptr_eq(&content.atlas, &self.content.atlas) {
-            return Some(self.router.clone());
+        // State that is carried along may have been waiting for one of the new worlds or places.
+        (self.state.orphaned.encoded.is_empty() || !content.has_more_ground_than(&self.content))
+            .then_some(())?;
+        match Arc::ptr_eq(&content.atlas, &self.content.atlas) {
+            true => Some(self.router.clone()),
+            false => self.options.router_extending(&self.router, content),
         }
-        // State that is carried along may have been waiting for one of the new worlds.
-        self.state.orphaned.encoded.is_empty().then_some(())?;
-        self.options.router_extending(&self.router, content)
     }
 
     /// Plays on in content from [`Content::with_small_change`].
     pub(crate) fn take_small_change(&mut self, content: Arc<Content>, router: Arc<Router>) {
-        self.finish_detour();
-        self.shortcuts.spare_time.forget();
+        self.shortcuts.taken.small_changes += 1;
         let cells = content.closed.differences(&self.content.closed);
-        if content.worlds.len() > self.content.worlds.len() {
-            self.plans.note_new_worlds(&content);
+        if !cells.is_empty() {
+            self.finish_detour();
+        }
+        self.shortcuts.spare_time.forget();
+        if content.has_more_ground_than(&self.content) {
+            self.plans.note_new_places(&content);
         }
         self.plans.forget_walls();
         self.content = content;

@@ -20,7 +20,7 @@ pub(super) struct Shortcuts {
     pub detour: Option<Detour>,
     /// The doors that were closed to everyone when the days were last brought up to date.
     closed_to_all: Arc<[PortalId]>,
-    taken: ShortcutsTaken,
+    pub taken: ShortcutsTaken,
 }
 
 /// How much work a town has spared itself.
@@ -34,6 +34,8 @@ pub struct ShortcutsTaken {
     pub guessed_days: u64,
     /// Days that jumps passed over.
     pub skipped_days: u64,
+    /// Patches that were taken in without reading the town again.
+    pub small_changes: u64,
 }
 
 /// Returns the same options for a town that packs no day, takes no detour, guesses no day and skips none.
