@@ -97,6 +97,26 @@ func test_an_authored_barn_is_baked_and_can_be_moved_and_demolished() -> void:
 	equal(node("barn/Door").world_beyond(), "barn")
 
 
+func test_a_door_that_a_mod_walls_up_sets_only_its_own_barn_aside() -> void:
+	await begin()
+	add_barn("east", 6, 2)
+	add_barn("west", 2, 2)
+	update()
+	var saved := Townclock.save()
+	var wall := {target = "worlds/yard", cells = {origin = [6, 2], rows = ["#"]}}
+	write(SCRATCH + "/wall/mod.json", JSON.stringify({id = "wall", patch = [wall]}))
+	Townclock.new_game({})
+	Townclock.mod_folders = [SCRATCH + "/wall"]
+	Townclock.reload()
+	Townclock.load_save(saved)
+	await frames()
+	equal(Array(Townclock.worlds()), ["yard", "west"])
+	node("east").position = centre(5, 3)
+	update()
+	equal(Array(Townclock.worlds()), ["yard", "west", "east"])
+	Townclock.mod_folders = []
+
+
 func test_a_barn_that_a_schedule_needs_is_not_demolished() -> void:
 	await begin()
 	add_barn("barn", 3, 2).get_node("Door").hours = "06:00-20:00"
@@ -169,12 +189,12 @@ func test_the_manuals_examples_build_and_demolish() -> void:
 	farm.barn_scene = load(BARN)
 	farm.put_up_fence(Vector2i(4, 0))
 	farm.clear_rock(node("Rock"))
-	farm.build_barn("barn1", centre(3, 2))
+	farm.build_barn(centre(3, 2))
 	Townclock.jump("1 07:00")
-	equal(open_at(["4,0", "0,4", "barn1", "barn1_trough"]), [false, true, true, true])
-	equal(Townclock.status("odo").place, "barn1/stall")
-	farm.build_barn("barn2", centre(6, 2))
-	farm.demolish_barn("barn2")
-	farm.demolish_barn("barn1")
+	equal(open_at(["4,0", "0,4", "Barn", "Barn_trough"]), [false, true, true, true])
+	equal(Townclock.status("odo").place, "Barn/stall")
+	farm.build_barn(centre(6, 2))
+	farm.demolish_barn("Barn2")
+	farm.demolish_barn("Barn")
 	equal(Townclock.status("odo").world, "yard")
 	equal(Array(Townclock.patches()), ["cells of yard", "scene of yard"])

@@ -23,7 +23,20 @@ static func describe(survey: Survey) -> Dictionary:
 			all.portals += inside.portals + [survey.portal_of(place, inside.entrance)]
 			survey.interiors.merge(inside.interiors.merged({world: door.interior.resource_path}))
 			survey.baked_interiors[key] = inside
+			var worlds: Array = inside.worlds.map(func(each: Dictionary) -> String: return each.id)
+			survey.buildings[world] = {"worlds": worlds, "places": _places_with(survey, place)}
 	return all
+
+
+## A door with an interior, and the other places of its building. Of several such doors, the first has them.
+static func _places_with(survey: Survey, door: String) -> Array:
+	var building := Buildings.building_of(survey.places[door], survey.level)
+	var own := survey.places.keys().filter(
+		func(place: String) -> bool:
+			return building and Buildings.building_of(survey.places[place], survey.level) == building
+	)
+	var doors := own.filter(func(place: String) -> bool: return Buildings.has_interior(survey.places[place]))
+	return [door] + own.filter(func(place: String) -> bool: return doors[0] == door and place not in doors)
 
 
 ## It is empty if the scene has a problem.

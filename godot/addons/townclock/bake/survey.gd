@@ -37,7 +37,9 @@ var way_out := ""
 var template_name := ""
 ## The scene of each world that lies inside one of the buildings, once they have been described.
 var interiors := {}
-## Those descriptions, by scene and world.
+## By the world behind its door, the names of each building's worlds and of its places outside.
+var buildings := {}
+## The descriptions of those worlds, by scene and world.
 var baked_interiors := {}
 
 ## The parents of the instances made for the bake, each with the scene's node that it stands for.

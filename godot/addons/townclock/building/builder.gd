@@ -2,10 +2,11 @@
 extends RefCounted
 ## Keeps a running level's scene and its world alike, both ways.
 ##
-## What is built in the scene becomes two patches and a [Record], each a difference from the authored scene.
-## Cells have a patch of their own, since the town takes one that only closes cells without reading itself
+## What is built in the scene becomes patches and a [Record], each a difference from the authored scene.
+## Cells and each new building have patches of their own, which the town takes without reading itself
 ## again. When the town has another record, as after a load, the scene is changed to match.
 
+const BuildingPatches := preload("building_patches.gd")
 const CellChanges := preload("cell_changes.gd")
 const CellPatch := preload("cell_patch.gd")
 const NodeEdits := preload("node_edits.gd")
@@ -146,24 +147,29 @@ func _commit(survey: Survey, record: Record, forgets_missing: bool) -> bool:
 	var unfit := _new_places_off_the_ground(now, cells)
 	if unfit:
 		return _refuse("nobody could stand at `%s`" % "` or `".join(unfit))
-	var taken := PlacePatch.taken_names(_town, _baked, now)
+	var taken := PlacePatch.taken_names(_town, _baked, now, _places_of_buildings())
 	if taken:
 		return _refuse("the town already has a place `%s`" % "` and `".join(taken))
-	var places := PlacePatch.content(_town, _baked, now)
-	record.places_digest = JSON.stringify(places).md5_text() if places else ""
+	var patches := BuildingPatches.split_off(survey, _baked, now)
+	patches[PlacePatch.id_of(_world)] = PlacePatch.content(_town, _baked, now)
+	for id: String in patches:
+		if patches[id]:
+			record.digests[id] = JSON.stringify(patches[id]).md5_text()
 	for world: String in survey.interiors:
 		if survey.interiors[world] != _authored.interiors.get(world):
 			record.interiors[world] = survey.interiors[world]
 
 	var gone := _worlds_within(_authored.interiors.merged(_shown.interiors, true), survey.interiors)
-	var steps := gone.map(func(world: String) -> Array: return [PlacePatch.id_of(world), {}])
+	var steps := []
+	for world: String in gone:
+		steps += _steps_between(Record.new(Record.text_of(_town, world)), Record.new(), {})
 	var cells_by_then := old_cells
-	if record.places_digest != _shown.places_digest:
+	if record.digests != _shown.digests:
 		# A new door needs its ground first, and nobody is to be moved by a wall that is then refused.
 		cells_by_then = _with_openings(old_cells, cells)
 		if cells_by_then != old_cells:
 			steps.append([CellPatch.id_of(_world), CellPatch.content(_world, cells_by_then)])
-		steps.append([PlacePatch.id_of(_world), places])
+		steps += _steps_between(_shown, record, patches)
 	if cells != cells_by_then:
 		steps.append([CellPatch.id_of(_world), CellPatch.content(_world, cells)])
 	if not _take_steps(steps):
@@ -172,6 +178,24 @@ func _commit(survey: Survey, record: Record, forgets_missing: bool) -> bool:
 		_set_patch(CellPatch.id_of(world), {})
 		Record.store(_town, world, "")
 	return true
+
+
+## The patch of places may name any building, so it is set after those that come and before those that go.
+func _steps_between(old: Record, new: Record, patches: Dictionary) -> Array:
+	var leaving := old.digests.keys().filter(func(id: String) -> bool: return id not in patches)
+	leaving.reverse()
+	var differs := func(id: String) -> bool: return old.digests.get(id) != new.digests.get(id)
+	return (patches.keys() + leaving).filter(differs).map(
+		func(id: String) -> Array: return [id, patches.get(id, {})]
+	)
+
+
+func _places_of_buildings() -> Array:
+	var places := []
+	for id: String in _shown.digests:
+		if id != PlacePatch.id_of(_world) and id in _town.patches():
+			places += BuildingPatches.places_of(JSON.parse_string(_town.patch_content(id)))
+	return places
 
 
 func _problems_of(survey: Survey) -> Array:

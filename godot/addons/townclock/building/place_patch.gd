@@ -25,9 +25,12 @@ static func content(town: TownclockTown, baked: Dictionary, now: Dictionary) -> 
 
 
 ## The scene's new places whose names a mod or another patch has given to places of its own.
-static func taken_names(town: TownclockTown, baked: Dictionary, now: Dictionary) -> Array:
+## [param of_buildings] are those that the level's own buildings have in the town.
+static func taken_names(
+	town: TownclockTown, baked: Dictionary, now: Dictionary, of_buildings: Array
+) -> Array:
 	var world: String = now.worlds[0].id
-	var added := _without(_place_names(now.worlds[0]), _place_names(baked.worlds[0]))
+	var added := _without(_place_names(now.worlds[0]), _place_names(baked.worlds[0]) + of_buildings)
 	if added and id_of(world) in town.patches():
 		for edit: Dictionary in JSON.parse_string(town.patch_content(id_of(world))).patch:
 			added = _without(added, edit.get("set", {}).keys())

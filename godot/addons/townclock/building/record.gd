@@ -11,8 +11,8 @@ var tiles := {}
 var nodes := {}
 ## The scene of each world that a new building has brought.
 var interiors := {}
-## A digest of the patch of places, or an empty string if there is none.
-var places_digest := ""
+## By id, a digest of each building's patch, and then of the patch of places.
+var digests := {}
 
 
 ## The record of a world as the town has it, or an empty string.
@@ -44,7 +44,7 @@ func _init(text: String = "") -> void:
 	tiles = parts.get("tiles", {})
 	nodes = parts.get("nodes", {})
 	interiors = parts.get("interiors", {})
-	places_digest = parts.get("places_digest", "")
+	digests = parts.get("digests", {})
 
 
 ## It is empty if the scene is as it was authored.
@@ -52,5 +52,5 @@ func to_text() -> String:
 	if tiles.is_empty() and nodes.is_empty():
 		return ""
 	return Marshalls.variant_to_base64(
-		{"tiles": tiles, "nodes": nodes, "interiors": interiors, "places_digest": places_digest}
+		{"tiles": tiles, "nodes": nodes, "interiors": interiors, "digests": digests}
 	)
