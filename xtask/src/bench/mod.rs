@@ -3,6 +3,7 @@
 mod bindings;
 mod building;
 mod city;
+mod cliffs;
 mod crowds;
 mod frames;
 mod grid_peers;
@@ -16,6 +17,7 @@ mod proof;
 mod puppets;
 mod race;
 mod routes;
+mod shapes;
 mod table;
 mod timetables;
 
@@ -40,6 +42,20 @@ pub enum Rows {
     Building,
     /// Reading mods, and the memory of templates
     Mods,
+    /// Blocking cells one by one
+    Fence,
+    /// Houses with a back door
+    Doors,
+    /// Patrollers and wanderers
+    Roaming,
+    /// Many items, timed beats, and changes of one fact
+    Growth,
+    /// Jumps of years in which one NPC does not repeat her days
+    Years,
+    /// A large map with terrain costs
+    Terrain,
+    /// A seat given up in a crowded tavern
+    Seats,
     /// The city of 1,000,000 NPCs, which takes 8 GB to read
     Million,
     /// A crowd of puppets in Godot
@@ -60,6 +76,13 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Timetables => timetables::run()?,
             Rows::Building => building::run()?,
             Rows::Mods => mods::run()?,
+            Rows::Fence => cliffs::fence()?,
+            Rows::Doors => cliffs::doors()?,
+            Rows::Roaming => cliffs::roaming()?,
+            Rows::Growth => cliffs::growth()?,
+            Rows::Years => cliffs::years()?,
+            Rows::Terrain => cliffs::terrain()?,
+            Rows::Seats => cliffs::seats()?,
             Rows::Million => crowds::million()?,
             Rows::Puppets => puppets::run()?,
             Rows::Bindings => bindings::run()?,
