@@ -43,6 +43,11 @@ impl<K: Ord + Copy> EntityQueue<K> {
         self.heap.first().map(|&(key, _)| key)
     }
 
+    /// The greatest key that is at most `limit`.
+    pub fn last_until(&self, limit: K) -> Option<K> {
+        self.heap.iter().map(|&(key, _)| key).filter(|&key| key <= limit).max()
+    }
+
     /// Takes out everyone whose key is at most `limit`.
     pub fn take_due(&mut self, limit: K) -> impl Iterator<Item = EntityIx> {
         std::iter::from_fn(move || {

@@ -80,6 +80,7 @@ impl Own {
             // No condition can ask where a thing is.
             placement: _,
             inventory: _,
+            inventory_key: _,
         } = self;
         EntityInputs { fields, is_off_schedule: !slots.is_empty() || holds.is_some() || !skipped.is_empty() }
     }
@@ -132,7 +133,7 @@ pub(crate) struct DoorTraits<'a> {
     /// It may open or shut with no write to the state.
     changes_with_time: bool,
     /// Whether and when she gets through depends on when she comes.
-    keeps_timetable: bool,
+    pub(super) keeps_timetable: bool,
 }
 
 impl Door {
@@ -464,26 +465,22 @@ pub(super) struct RoutineTraits {
     pub sets_visibility: bool,
 }
 
+impl DoorTraits<'_> {
+    /// Whether it stays as it is, at all hours, until the host or the story changes something.
+    pub(super) fn is_steady(&self) -> bool {
+        let Self { changes_with_time, keeps_timetable, lock: _, is_personal: _, reads_own_fields: _ } = self;
+        !changes_with_time && !keeps_timetable
+    }
+}
+
 impl Context<'_> {
-    /// Whether only the story changes the town while the host does nothing. The caller runs the story ahead.
+    /// Whether only the story and doors change the town while the host does nothing. The caller runs the story ahead.
     pub fn may_skip_days(&self) -> bool {
         // A resumed day has its own date and dice. Only the host and the story write the rest.
         let TownInputs { scenario, now: _, seed: _, facts: _, beats: _, entities: _, blocked: _ } =
             self.state.day_inputs();
-        let is_steady = |door: &Door| {
-            let DoorTraits {
-                changes_with_time,
-                keeps_timetable,
-                lock: _,
-                is_personal: _,
-                reads_own_fields: _,
-            } = door.traits();
-            // A ferry may keep two guesses at her day a whole departure apart for ever.
-            !changes_with_time && !keeps_timetable
-        };
         scenario.is_none()
             && !self.content.resets_at_rollover
-            && self.content.doors.iter().all(is_steady)
             && !self.content.walls.iter().any(Wall::changes_with_time)
     }
 

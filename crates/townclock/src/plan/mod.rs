@@ -36,7 +36,7 @@ pub(crate) use reserve::claim::{Assignment, Claim, Request, SpotGrant};
 pub(crate) use reserve::venues::Venues;
 pub(crate) use resolve::opening::PastHook;
 pub(crate) use resolve::picks::{ScheduleCandidate, candidate_blocks, candidates};
-pub(crate) use shortcuts::convergence::SkipFindings;
+pub(crate) use shortcuts::convergence::{ConvergenceCheck, RouteBounds};
 pub(crate) use shortcuts::detour::Detour;
 pub(crate) use travel::{ANY_TIME, Crossing, LONG_WAIT, Traveller, Way};
 
@@ -49,8 +49,8 @@ use crate::time::Moment;
 /// One NPC's compiled day.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    /// Never empty, and in order of start. Each lasts until the next; some last no time. The first
-    /// began no later than the day, and has been played.
+    /// Never empty, and in order of start. Each lasts until the next; some last no time. The first has been
+    /// played, and began no later than the day unless earlier ones are forgotten.
     pub steps: Vec<Step>,
     pub claims: Vec<Claim>,
     pub picks: Picks,
@@ -76,11 +76,11 @@ impl Plan {
         &self.steps[self.index_at(moment)]
     }
 
-    /// Returns the steps of `day`, each with the time that it fills. A step that lasts no time is left out, unless it
+    /// Returns today's steps as they are remembered `now`, each with the time that it fills. A step that lasts no time is left out, unless it
     /// is the only sign that she arrived or was blocked.
-    pub fn steps_of_day(&self, day: u32) -> impl Iterator<Item = (&Step, Range<Moment>)> {
-        let dawn = Moment::start_of_day(day);
-        self.steps.iter().enumerate().filter_map(move |(index, step)| {
+    pub fn steps_of_day(&self, now: Moment) -> impl Iterator<Item = (&Step, Range<Moment>)> {
+        let dawn = Moment::start_of_day(now.day());
+        self.steps.iter().enumerate().skip(self.first_remembered(now)).filter_map(move |(index, step)| {
             let next = self.steps.get(index + 1);
             let during = step.start.max(dawn)..next.map_or(dawn.next_rollover(), |next| next.start);
             let is_telling = || {
@@ -109,15 +109,8 @@ impl Plan {
     /// comes from.
     fn rolled_over(mut self) -> Self {
         let last = self.steps.len() - 1;
-        let last_walk = self.steps.iter().rposition(|step| step.walk().is_some());
-        let mut index = 0;
-        self.steps.retain(|_| {
-            let kept = index == last || last_walk.is_some_and(|walk| index == walk || index == walk + 1);
-            index += 1;
-            kept
-        });
+        self.keep_from(last, last);
         self.claims.clear();
-
         self
     }
 }

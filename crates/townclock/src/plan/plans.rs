@@ -70,6 +70,11 @@ impl Plans {
         })
     }
 
+    /// Those who have a day.
+    pub fn npcs(&self) -> impl Iterator<Item = EntityIx> {
+        self.days.iter().map(|(row, _)| EntityIx::at(row))
+    }
+
     /// Returns her day, and leaves it unpacked: see [`DayRef::open`].
     pub fn get(&self, npc: EntityIx) -> Option<&Plan> {
         self.day(npc).map(DayRef::open)
@@ -160,6 +165,19 @@ impl Plans {
     /// Forgets who has claims where. It comes before a rollover, since every claim ends with its day.
     pub fn forget_claims(&mut self) {
         self.seating.unlist_all();
+    }
+
+    /// Drops the other NPCs' days, and forgets everyone's claims. It comes before a rollover.
+    pub fn retain(&mut self, is_kept: impl Fn(EntityIx) -> bool) {
+        self.forget_claims();
+        Vec::from_iter(self.npcs().filter(|&npc| !is_kept(npc)))
+            .into_iter()
+            .for_each(|npc| drop(self.take(npc)));
+    }
+
+    /// Adds the days that `other` has, without their claims. It comes before a rollover.
+    pub fn add_days(&mut self, other: &Self) {
+        other.days.iter().for_each(|(row, day)| self.put(EntityIx::at(row), day.clone()));
     }
 
     /// Replaces her day with the one that she has in `other`, if any, without its claims.

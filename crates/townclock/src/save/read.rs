@@ -169,8 +169,7 @@ fn note_changes(
 }
 
 fn has_same_future(before: &Plan, after: &Plan, now: Moment) -> bool {
-    let current = before.index_at(now);
-    let (before, after) = (&before.steps[current..], &after.steps[current..]);
+    let [before, after] = [before, after].map(|plan| &plan.steps[plan.index_at(now)..]);
     before.len() == after.len() && before.iter().zip(after).all(|(a, b)| a.start == b.start && a.continues(b))
 }
 

@@ -222,7 +222,9 @@ fn restore_inventories(entities: &mut Entities, saved: Vec<(EntityIx, &Vec<Strin
     entities.fill_inventories();
     for (holder, order) in saved.into_iter().filter(|(_, order)| !order.is_empty()) {
         let ranks: HashMap<&str, usize> = order.iter().enumerate().map(|(rank, id)| (&**id, rank)).collect();
-        entities[holder].inventory.sort_by_key(|id| ranks.get(&**id).copied().unwrap_or(usize::MAX));
+        let mut held = entities.held_by(holder);
+        held.sort_by_key(|&ix| ranks.get(&**entities[ix].id()).copied().unwrap_or(usize::MAX));
+        held.into_iter().for_each(|ix| entities.place(ix, entities[ix].placement.clone()));
     }
     // An entity that cannot be reached from one that nobody holds is part of a cycle.
     let mut to_visit: Vec<EntityIx> =
@@ -230,7 +232,7 @@ fn restore_inventories(entities: &mut Entities, saved: Vec<(EntityIx, &Vec<Strin
     let mut reached = 0;
     while let Some(ix) = to_visit.pop() {
         reached += 1;
-        to_visit.extend(entities[ix].inventory.iter().filter_map(|id| entities.find(id)));
+        to_visit.extend(entities.held_by(ix));
     }
     if reached == entities.row_count() { Ok(()) } else { Err(damaged("something in it is inside itself")) }
 }

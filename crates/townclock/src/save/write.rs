@@ -9,7 +9,7 @@ use super::records::*;
 use super::show::Millionths;
 use crate::content::{Content, Phase, Placement, Schedule, Source, Value, ValueKind};
 use crate::live::{EventKind, Town};
-use crate::plan::{Action, BlockProgress, Claim, DayRef, JourneyPart, Plan, Pose, Request, Step, Walk};
+use crate::plan::{Action, BlockProgress, Claim, JourneyPart, Plan, Pose, Request, Step, Walk};
 use crate::space::{
     Length, Offsite, Point, Position, ROUTING_VERSION, RouteScope, Router, RoutingState, Site,
 };
@@ -22,7 +22,12 @@ pub(super) fn town(town: &Town) -> SavedTown {
     let entities = state
         .entities
         .iter()
-        .map(|(ix, entity)| writer.entity(entity, town.plans.day(ix).map(DayRef::plan).as_deref()))
+        .map(|(ix, entity)| {
+            writer.entity(
+                entity,
+                town.plans.day(ix).map(|day| Plan::as_remembered(day.plan(), state.now)).as_deref(),
+            )
+        })
         .collect();
     let beats = content.story.iter().zip(&state.beats).map(|(beat, progress)| SavedBeat {
         id: beat.id.to_string(),
@@ -128,7 +133,7 @@ impl SaveWriter<'_> {
         SavedEntity {
             id: entity.id().to_string(),
             fields: fields.map(|(field, held)| value(&field.name, held)).collect(),
-            inventory: entity.inventory.iter().map(|id| id.to_string()).collect(),
+            inventory: entity.inventory.values().map(|id| id.to_string()).collect(),
             at,
             held_by,
             created: entity.created.as_deref().map(String::from),

@@ -118,23 +118,31 @@ impl Entities {
 
     /// Moves an entity, and keeps both inventories true. The caller rules out cycles.
     pub fn place(&mut self, ix: EntityIx, placement: Placement) {
-        let id = self[ix].id().clone();
         if let Some(holder) = self.holder(ix) {
-            self[holder].inventory.retain(|held| *held != id);
+            let key = self[ix].inventory_key;
+            self[holder].inventory.remove(&key);
         }
         self[ix].placement = placement;
-        if let Some(holder) = self.holder(ix) {
-            self[holder].inventory.push(id);
-        }
+        self.add_to_inventory(ix);
+    }
+
+    fn add_to_inventory(&mut self, ix: EntityIx) {
+        let Some(holder) = self.holder(ix) else { return };
+        let id = self[ix].id().clone();
+        let key = self[holder].inventory.last_key_value().map_or(0, |(last, _)| last + 1);
+        self[holder].inventory.insert(key, id);
+        self[ix].inventory_key = key;
+    }
+
+    /// The entities in this one's inventory, in order.
+    pub fn held_by(&self, holder: EntityIx) -> Vec<EntityIx> {
+        self[holder].inventory.values().filter_map(|id| self.find(id)).collect()
     }
 
     /// Lists each held entity in its holder's inventory. Inventories must be empty.
     pub fn fill_inventories(&mut self) {
-        let held: Vec<_> =
-            self.iter().filter_map(|(ix, entity)| Some((self.holder(ix)?, entity.id().clone()))).collect();
-        for (holder, id) in held {
-            self[holder].inventory.push(id);
-        }
+        let held = Vec::from_iter(self.iter().map(|(ix, _)| ix).filter(|&ix| self.holder(ix).is_some()));
+        held.into_iter().for_each(|ix| self.add_to_inventory(ix));
     }
 }
 

@@ -1,5 +1,6 @@
 //! One entity's own state.
 
+use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -24,8 +25,10 @@ pub(crate) struct Own {
     pub fields: Vec<Value>,
     /// Always `Nowhere` for an NPC: her compiled day says where she is.
     pub placement: Placement,
-    /// The ids of the entities that it holds, in the order in which it got them.
-    pub inventory: Vec<Name>,
+    /// The ids of the entities that it holds, under keys that count up as it gets them.
+    pub inventory: BTreeMap<u64, Name>,
+    /// Its key in its holder's inventory.
+    pub inventory_key: u64,
     /// Bindings made in play, sorted by name. They hide authored ones.
     pub rebound: Vec<(Name, Arc<Place>)>,
     /// Her overrides, by source and then in the order in which they begin.
@@ -60,7 +63,8 @@ static NOTHING: Own = Own {
     created: None,
     fields: Vec::new(),
     placement: Placement::Nowhere,
-    inventory: Vec::new(),
+    inventory: BTreeMap::new(),
+    inventory_key: 0,
     rebound: Vec::new(),
     slots: Vec::new(),
     holds: None,

@@ -137,6 +137,13 @@ impl GameState {
         }
     }
 
+    /// Whether running the story would leave a beat as it is, if no other changes.
+    pub fn is_at_rest(&self, content: &Content, BeatId(index): BeatId) -> bool {
+        let (beat, progress) = (&content.story[index as usize], &self.beats[index as usize]);
+        !self.is_over(content, beat, progress)
+            && progress.held == beat.when.holds(&ConditionContext::of_town(content, self))
+    }
+
     fn is_over(&self, content: &Content, beat: &Beat, progress: &BeatState) -> bool {
         let days_gone = progress.fired_on.map_or(0, |day| self.now.day().saturating_sub(day));
         progress.active

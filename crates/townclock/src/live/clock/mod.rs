@@ -107,7 +107,7 @@ impl Town {
                 self.on_budget(roll_over);
                 continue;
             }
-            if next == story {
+            if next == story && self.dependencies.is_story_due(&self.content, &self.state) {
                 self.run_story_by_the_clock(&mut jobs);
             }
             self.compile_and_play(jobs, Start::BeforeSteps);
@@ -189,7 +189,7 @@ fn roll_over(town: &mut Town) {
         Vec::new()
     } else {
         town.plans.forget_claims();
-        town.compile(town.state.entities.npcs().map(|npc| (npc, Job::Rollover)).collect(), Start::BeforeSteps)
+        town.compile(town.plans.npcs().map(|npc| (npc, Job::Rollover)).collect(), Start::BeforeSteps)
     };
     town.play_instant(compiled, Start::BeforeSteps);
 }

@@ -7,7 +7,7 @@ use crate::content::{Placement, Subject};
 use crate::live::replan::{Changed, Jobs};
 use crate::live::{Object, Town};
 use crate::plan::Job;
-use crate::state::{Dice, Entity, EntityIx, StoryOutcome};
+use crate::state::{Dice, Entity, StoryOutcome};
 use crate::text::{Json, Name};
 
 pub(crate) fn create(town: &mut Town, to: Option<&str>, entity: &Object) -> Result<Name, Error> {
@@ -61,8 +61,7 @@ pub(crate) fn remove(town: &mut Town, id: &str) -> Result<(), Error> {
         None => entity.placement.clone(),
     };
     let before = beats_read_fields(town, &entity).then(|| town.state.clone());
-    let held: Vec<EntityIx> = entity.inventory.iter().filter_map(|id| town.state.entities.find(id)).collect();
-    town.state.entities[ix].inventory.clear();
+    let held = town.state.entities.held_by(ix);
     held.iter().for_each(|&item| town.state.entities.place(item, left_at.clone()));
     town.state.entities.place(ix, Placement::Nowhere);
     town.state.entities.remove(ix);

@@ -43,7 +43,7 @@ impl Town {
             start: *start,
             end,
         });
-        let compiled = self.plans[npc].steps_of_day(self.now().day());
+        let compiled = self.plans[npc].steps_of_day(self.now());
         past.chain(compiled.filter(move |(_, during)| during.start >= until || during.end > until).map(
             move |(step, during)| Step {
                 town: self,

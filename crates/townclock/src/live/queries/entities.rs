@@ -18,7 +18,7 @@ pub(crate) fn inventory<'t>(
     town: &'t Town,
     id: &str,
 ) -> Result<impl Iterator<Item = &'t str> + use<'t>, Error> {
-    Ok(town.state.entities[town.state.entities.named(id)?].inventory.iter().map(|id| &**id))
+    Ok(town.state.entities[town.state.entities.named(id)?].inventory.values().map(|id| &**id))
 }
 
 pub(crate) fn holds<'t>(town: &'t Town, npc: &str) -> Result<impl Iterator<Item = &'t str> + use<'t>, Error> {

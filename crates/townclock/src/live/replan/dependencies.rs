@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::content::{CalendarEvent, Condition, Content, Door, EntityDef, Subject};
+use crate::content::{Beat, BeatId, CalendarEvent, Condition, Content, Door, EntityDef, Subject};
 use crate::plan::ConditionInput;
-use crate::state::Entities;
+use crate::state::{Entities, GameState};
 use crate::text::Name;
 use crate::time::{DAY_MINUTES, Moment};
 
@@ -22,8 +22,8 @@ pub(crate) struct DependencyIndex {
     hours: BTreeSet<Subject>,
     hours_read_own_fields: bool,
     beats: BTreeSet<Subject>,
-    /// The minutes of the day at which a beat's `time` starts or stops holding.
-    story_minutes: BTreeSet<u32>,
+    /// By minute of the day, the beats that have a `time` which starts or stops holding then.
+    timed_beats: BTreeMap<u32, Vec<BeatId>>,
 }
 
 impl DependencyIndex {
@@ -44,14 +44,16 @@ impl DependencyIndex {
                 dependencies.hours_read_own_fields |= input == ConditionInput::OwnField
             });
         });
-        let story = || content.story.iter().flat_map(|beat| std::iter::once(&beat.when).chain(&beat.until));
-        dependencies.beats = subjects(story());
-        for condition in story() {
-            condition.for_each_leaf(&mut |leaf| {
-                if let Condition::Time(from, to, _) = leaf {
-                    dependencies.story_minutes.extend([*from, *to]);
+        dependencies.beats = subjects(content.story.iter().flat_map(conditions_of));
+        for (id, beat) in (0..).map(BeatId).zip(&content.story) {
+            let mut note = |leaf: &Condition| {
+                if let Condition::Time(from, to, _) = *leaf {
+                    [from, to]
+                        .into_iter()
+                        .for_each(|minute| dependencies.timed_beats.entry(minute).or_default().push(id));
                 }
-            });
+            };
+            conditions_of(beat).for_each(|condition| condition.for_each_leaf(&mut note));
         }
         dependencies
     }
@@ -102,12 +104,24 @@ impl DependencyIndex {
     /// The next instant at which the clock alone can change a beat's condition: the rollover at latest.
     pub fn next_story_time(&self, now: Moment) -> Moment {
         let minute = self
-            .story_minutes
+            .timed_beats
             .range(now.minute_of_day() + 1..)
             .next()
-            .map_or(DAY_MINUTES, |&minute| minute.min(DAY_MINUTES));
+            .map_or(DAY_MINUTES, |(&minute, _)| minute.min(DAY_MINUTES));
         Moment::start_of_day(now.day()).plus_minutes(minute.into())
     }
+
+    /// Whether the clock, in reaching the present instant, may have given the story anything to do.
+    pub fn is_story_due(&self, content: &Content, state: &GameState) -> bool {
+        let mut timed = self.timed_beats.get(&state.now.minute_of_day()).into_iter().flatten();
+        state.now == Moment::start_of_day(state.now.day())
+            || state.scenario.is_some()
+            || timed.any(|&beat| !state.is_at_rest(content, beat))
+    }
+}
+
+fn conditions_of(beat: &Beat) -> impl Iterator<Item = &Condition> {
+    std::iter::once(&beat.when).chain(&beat.until)
 }
 
 /// The shared subjects that they read. The date changes only at a rollover, and an NPC's own fields affect only her.

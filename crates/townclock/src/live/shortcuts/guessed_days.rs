@@ -103,7 +103,9 @@ fn guess_dawn(town: &Town) -> GameState {
         if copy.now() == rollover {
             copy.forget_old_instances();
         }
-        copy.settle_by_the_clock(&mut Jobs::new());
+        if copy.dependencies.is_story_due(&copy.content, &copy.state) {
+            copy.settle_by_the_clock(&mut Jobs::new());
+        }
     }
     copy.state
 }

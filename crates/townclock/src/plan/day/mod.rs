@@ -1,6 +1,7 @@
 //! A compiled day as it is stored, and the questions that can be asked of it in either form.
 
 pub(super) mod journey;
+pub(super) mod memory;
 pub(super) mod motion;
 pub(super) mod sample;
 pub(super) mod step;

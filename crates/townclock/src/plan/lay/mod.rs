@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
+use super::day::memory::first_remembered;
 use super::reserve::claim::Assignment;
 use super::{ANY_TIME, Action, BlockProgress, Context, Look, Pose, RoamProgress, Step, Walk};
 use crate::content::{Block, Location, Speed, Timing};
@@ -197,8 +198,9 @@ impl<'a> StepBuilder<'a> {
     fn can_walk_back(&self, instance: &BlockInstance, destination: &Position, moment: Moment) -> bool {
         let was_in_it =
             |step: &Step| step.stage >= BlockProgress::Begun && step.instance.as_ref() == Some(instance);
+        let remembered = &self.steps[first_remembered(&self.steps[..self.played])..];
         let began_earlier =
-            instance.start < Moment::start_of_day(moment.day()) || self.steps.iter().any(was_in_it);
+            instance.start < Moment::start_of_day(moment.day()) || remembered.iter().any(was_in_it);
         let goal = Goal::at_any_time(destination, self.speed(Some(instance.block())), RouteScope::OwnWorld);
         began_earlier && self.head_for(&goal, moment).is_some()
     }

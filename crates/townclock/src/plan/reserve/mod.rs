@@ -34,14 +34,17 @@ pub(super) struct VenueClaim<'a> {
 }
 
 impl VenueClaim<'_> {
+    fn is_exclusive(&self) -> bool {
+        self.claim.instance.block().reserve == Reserve::Exclusive
+    }
+
     fn booking(&self, entry: usize, now: Moment) -> Booking {
-        let alone = self.claim.instance.block().reserve == Reserve::Exclusive;
         Booking {
             npc: self.npc,
             entry: Some(entry),
             from: self.claim.from.max(now),
             to: self.claim.to,
-            alone,
+            alone: self.is_exclusive(),
         }
     }
 
@@ -94,12 +97,22 @@ pub(super) struct Ledger<'a> {
     by_place: FxHashMap<*const Place, Vec<usize>>,
     /// The seat that each NPC leaves at each time.
     leaving: FxHashMap<(EntityIx, Moment), usize>,
+    /// Whether any claim wants its spot to itself. If none does, no booking is in another's way.
+    has_exclusive: bool,
 }
 
 impl<'a> Ledger<'a> {
     pub fn new(now: Moment) -> Self {
         let (by_position, by_place, leaving) = Default::default();
-        Self { now, seats: Vec::new(), latest: Vec::new(), by_position, by_place, leaving }
+        Self {
+            now,
+            seats: Vec::new(),
+            latest: Vec::new(),
+            by_position,
+            by_place,
+            leaving,
+            has_exclusive: false,
+        }
     }
 
     /// Gives each spot of these requests a seat, which places that overlap share.
@@ -124,6 +137,7 @@ impl<'a> Ledger<'a> {
         let now = self.now;
         self.add_seats(entries.iter().map(|entry| &entry.claim.first_choice));
         self.leaving.reserve(entries.len());
+        self.has_exclusive = entries.iter().any(VenueClaim::is_exclusive);
         for entry in entries {
             if let Some(spot) = entry.kept_spot(&entry.claim.first_choice, now) {
                 let seat = self.seats_of(&entry.claim.first_choice)[spot as usize];
@@ -186,6 +200,7 @@ impl<'a> Ledger<'a> {
                 .map(|entry| &entry.claim.first_choice)
                 .chain(entries.iter().flat_map(|entry| &entry.claim.fallback)),
         );
+        self.has_exclusive = first_choices.iter().any(VenueClaim::is_exclusive);
         for (index, entry) in first_choices.iter().enumerate() {
             for holding in &entry.claim.holdings {
                 self.book(&entry.claim.first_choice, *holding, &entry.booking(index, now));
@@ -268,19 +283,32 @@ impl<'a> Ledger<'a> {
             let mut promises = self.seats[seats[*spot as usize]].promises.iter();
             promises.any(|&(from, to)| from < wanted.to && to > wanted.from)
         };
-        let untouched = || spots().filter(is_untouched);
-        let first_free = || untouched().find(|spot| !is_spoken_for(spot)).or_else(|| untouched().next());
+
+        let first_free = || {
+            let mut untouched = spots().filter(is_untouched).peekable();
+            let first = *untouched.peek()?;
+            untouched.find(|spot| !is_spoken_for(spot)).or(Some(first))
+        };
         let (from, spot) = match own.into_iter().chain(promised).find(is_untouched).or_else(first_free) {
             Some(spot) => (wanted.from, spot),
             None => {
-                let mut best = None;
+                let (mut soonest, mut tied) = (wanted.to.plus_millis(-1), SmallVec::<[u32; 16]>::new());
                 for spot in spots() {
-                    let from = free_from(seats[spot as usize]);
-                    if from < wanted.to && best.is_none_or(|(soonest, _, _, _, _, _)| from <= soonest) {
-                        best = best.into_iter().chain([rank(spot, from)]).min();
+                    let (seat, (from, to)) = (seats[spot as usize], self.latest[seats[spot as usize]]);
+                    let is_later = wanted.alone && from < wanted.to && to > soonest;
+                    let Some(from) = (!is_later).then(|| free_from(seat)).filter(|&from| from <= soonest)
+                    else {
+                        continue;
+                    };
+                    if std::mem::replace(&mut soonest, from) > from {
+                        tied.clear();
                     }
+                    tied.push(spot);
                 }
-                best.map(|(from, .., spot)| (from, spot))?
+                match tied[..] {
+                    [only] => (soonest, only),
+                    _ => (soonest, tied.into_iter().min_by_key(|&spot| rank(spot, soonest))?),
+                }
             }
         };
         (from < wanted.to).then_some(SpotGrant { spot, from, to: wanted.to })
@@ -292,8 +320,9 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn conflicts(&self, seat: usize, wanted: &Booking) -> impl Iterator<Item = &Booking> {
-        let bookings = self.seats[seat].bookings.iter();
+        let bookings = if wanted.alone || self.has_exclusive { &self.seats[seat].bookings[..] } else { &[] };
         bookings
+            .iter()
             .filter(|other| (other.alone || wanted.alone) && other.from < wanted.to && other.to > wanted.from)
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::claim::SpotGrants;
 use super::venues::{Venue, Venues};
 use super::{Ledger, VenueClaim};
-use crate::content::Content;
+use crate::content::{Content, Place};
 use crate::plan::{Claim, Context, Plans, Request, SpotGrant, Start, Step};
 use crate::state::EntityIx;
 use crate::time::Moment;
@@ -40,6 +40,10 @@ impl Seating {
     /// The venues that have claimants must keep their names.
     pub fn find_venues(&mut self, content: &Content) {
         self.venues = Arc::new(Venues::new(content));
+    }
+
+    pub fn venue_of(&self, place: &Place) -> Venue {
+        self.venues.of(place)
     }
 
     pub fn is_settled(&self) -> bool {

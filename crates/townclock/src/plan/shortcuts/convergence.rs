@@ -7,17 +7,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::content::{Block, Timing};
+use crate::content::{Block, Door, Reserve, Timing};
+use crate::plan::day_inputs::DoorTraits;
 use crate::plan::{
-    Action, BlockProgress, Claim, Context, DayRef, Job, Look, Plan, Pose, Step, Trigger, candidate_blocks,
+    Action, BlockProgress, Claim, Context, DayRef, Job, Look, Plan, Plans, Pose, Step, Trigger,
+    candidate_blocks,
 };
-use crate::space::{Length, Offsite, Position, RoutingState};
-use crate::state::{BlockInstance, Entity, GameState};
+use crate::space::{Length, Offsite, PortalId, Position, RoutingState};
+use crate::state::{BlockInstance, Entity, EntityIx, GameState};
 use crate::text::Name;
 use crate::time::{DAY, Moment};
 
 /// Tracks which parts of one NPC's state may still differ from the true ones.
+#[derive(Clone)]
 pub(crate) struct ConvergenceCheck {
+    /// The groups that she may call. Each must be called again once her steps are exact.
+    pub groups: Vec<Name>,
     /// An upper bound on the length of her walks.
     longest: Length,
     /// From when her steps are exact, once that is known.
@@ -40,24 +45,74 @@ pub(crate) enum Guess {
     Unchanged,
 }
 
-/// What the checks of all NPCs gather.
+/// By the routing state that an NPC has now, what holds on all days to come. It is `None` if nothing is sure.
 #[derive(Default)]
-pub(crate) struct SkipFindings {
-    /// The groups that anyone may call.
-    pub groups: BTreeSet<Name>,
-    longest_routes: BTreeMap<Arc<RoutingState>, Option<Length>>,
+pub(crate) struct RouteBounds(BTreeMap<Arc<RoutingState>, Option<RouteBound>>);
+
+struct RouteBound {
+    /// It also has shut every door that the calendar or the clock may shut.
+    strictest: RoutingState,
+    has_unsteady_doors: bool,
+    /// No route is longer.
+    longest: Length,
+}
+
+impl Plans {
+    /// Adds everyone who may compete for a spot with one of `npcs`, or with someone who is so added.
+    pub fn add_rivals(&self, context: Context, npcs: &mut BTreeSet<EntityIx>) {
+        let venues_of = |npc: EntityIx| {
+            let entity = &context.state.entities[npc];
+            let overridden = entity.slots.iter().flat_map(|active| active.what.blocks.iter());
+            let blocks = candidate_blocks(context.content, entity).chain(overridden);
+            let wanted = blocks.filter(|block| block.reserve != Reserve::None).flat_map(Block::locations);
+            wanted.filter_map(|location| entity.place(location)).map(|place| self.seating.venue_of(place))
+        };
+        let mut contested = Vec::from_iter(npcs.iter().flat_map(|&npc| venues_of(npc)));
+        let mut claimants = BTreeMap::<_, Vec<_>>::new();
+        for npc in self.npcs().filter(|_| !contested.is_empty()) {
+            venues_of(npc).for_each(|venue| claimants.entry(venue).or_default().push(npc));
+        }
+        while let Some(venue) = contested.pop() {
+            let added = claimants.remove(&venue).into_iter().flatten().filter(|&npc| npcs.insert(npc));
+            contested.extend(added.flat_map(venues_of));
+        }
+    }
 }
 
 impl Context<'_> {
+    /// A door that opens and shuts by itself may only lead to a room, or have a way round it. It then traps nobody who has no
+    /// place behind it.
+    fn route_bound(&self, routing: &RoutingState) -> Option<RouteBound> {
+        let doors = (0..).map(PortalId).zip(self.content.doors.iter().map(Door::traits));
+        let unsteady = Vec::from_iter(doors.filter(|(_, door)| !door.is_steady()));
+        let closed =
+            BTreeSet::from_iter(unsteady.iter().map(|&(id, _)| id).chain(routing.closed.iter().copied()));
+        let strictest =
+            RoutingState { closed: closed.into_iter().collect(), blocked: routing.blocked.clone() };
+        // A ferry beside a way round may keep two guesses at her day a whole departure apart for ever.
+        let is_harmless = |(id, door): &(PortalId, DoorTraits)| {
+            self.router.leads_to_a_room(*id)
+                || !door.keeps_timetable && self.router.has_way_round(*id, &strictest)
+        };
+        unsteady.iter().all(is_harmless).then_some(())?;
+        Some(RouteBound {
+            longest: self.router.longest_way(&strictest)?,
+            strictest,
+            has_unsteady_doors: !unsteady.is_empty(),
+        })
+    }
+
     /// Starts the check for one NPC. Returns `None` if her days cannot be skipped.
     pub fn convergence_check(
         &self,
         npc: &Entity,
         day: DayRef,
-        findings: &mut SkipFindings,
+        RouteBounds(bounds): &mut RouteBounds,
     ) -> Option<ConvergenceCheck> {
         let blocks = || candidate_blocks(self.content, npc);
         let routine = self.routine_traits(npc)?;
+        let bound = bounds.entry(day.routing().clone()).or_insert_with(|| self.route_bound(day.routing()));
+        let RouteBound { strictest, has_unsteady_doors, longest } = bound.as_ref()?;
         let step = day.step_at(self.state.now);
         let own = match &step.action {
             Action::Walk(walk) => [Some(&walk.from), Some(&walk.to)],
@@ -69,20 +124,19 @@ impl Context<'_> {
             own.into_iter().flatten().chain(places().flat_map(|place| place.spots.iter().chain([&place.at])))
         };
 
-        // By walking she stays among the places that she can reach now. A teleport might take her elsewhere.
+        // By walking she stays among the places that she can reach now. A teleport or a door might take her elsewhere.
         let first = positions().next();
         let is_joined =
-            |other: &Position| first.is_none_or(|first| self.router.reaches(first, other, day.routing()));
-        if (own[0].is_none() || routine.may_teleport) && !positions().all(is_joined) {
+            |other: &Position| first.is_none_or(|first| self.router.reaches(first, other, strictest));
+        let may_stray = own[0].is_none() || routine.may_teleport || *has_unsteady_doors;
+        if may_stray && !positions().all(is_joined)
+            || positions().any(|at| strictest.blocked.contains(at.site))
+        {
             return None;
         }
 
         let lead = positions().filter_map(|at| at.off.as_deref()).map(Offsite::length).max().unwrap_or(0);
-        let longest = findings
-            .longest_routes
-            .entry(day.routing().clone())
-            .or_insert_with(|| self.router.longest_way(day.routing()));
-        let longest = (*longest)?.saturating_add(lead.saturating_mul(2));
+        let longest = longest.saturating_add(lead.saturating_mul(2));
 
         let is_idle = blocks().next().is_none() && step.walk().is_none() && step.instance.is_none();
         let is_stationary =
@@ -97,10 +151,11 @@ impl Context<'_> {
         };
         let fires_hooks = guess != Guess::Unchanged;
         let calls = blocks().flat_map(Block::calls).filter(|call| fires_hooks && !call.is_effect());
-        findings.groups.extend(calls.map(|call| call.group.clone()));
+
         // An override that is over may have left her a look that none of her blocks sets.
         let is_plain = guess == Guess::Unchanged || is_idle || step.look == Look::PLAIN;
         Some(ConvergenceCheck {
+            groups: calls.map(|call| call.group.clone()).collect(),
             longest,
             exact_from: (is_idle || guess == Guess::Unchanged).then_some(self.state.now),
             guess,
@@ -168,8 +223,13 @@ impl ConvergenceCheck {
         self.exact_from.is_some()
     }
 
-    /// Reads that day or a later one. Returns whether her steps, her last walk and her look are now all exact.
-    pub fn has_converged_in(&mut self, plan: &Plan, dawn: Moment) -> bool {
+    /// Whether her steps, her last walk and her look are all exact, at the end of the last day that was read.
+    pub fn has_converged(&self) -> bool {
+        !(self.steps || self.animation || self.visibility)
+    }
+
+    /// Reads that day or a later one.
+    pub fn read(&mut self, plan: &Plan, dawn: Moment) {
         let from = self.exact_from.map_or(Moment::NEVER, |from| from.max(dawn));
         for pair in plan.steps.windows(2).filter(|pair| pair[1].start >= from) {
             self.steps &= pair[1].walk().is_none();
@@ -184,6 +244,5 @@ impl ConvergenceCheck {
                 self.visibility &= hook.visible.is_none();
             }
         }
-        !(self.steps || self.animation || self.visibility)
     }
 }

@@ -63,11 +63,7 @@ impl Detour {
         closed.sort_unstable();
         closed.dedup();
         let strictest = RoutingState { closed: closed.into(), blocked: common.blocked.clone() };
-        let has_way_round = |door: &PortalId| {
-            let portal = context.content.atlas.portals()[door.0 as usize];
-            let (from, to) = (portal.from.into(), portal.to.into());
-            context.router.reaches(&from, &to, &strictest) && context.router.reaches(&to, &from, &strictest)
-        };
+        let has_way_round = |&door: &PortalId| context.router.has_way_round(door, &strictest);
         (changed.len() <= MOST_DOORS && changed.iter().all(has_way_round)).then_some(Self {
             common,
             changed,

@@ -5,10 +5,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::LocalRouter;
 use super::graph::SearchDirection;
+use super::regions::Regions;
 use super::search::GraphSearch;
-use crate::space::{Length, RoutingState, Site, WorldId};
+use super::{BlockedNodes, LocalRouter};
+use crate::space::{Length, Obstacles, Portal, RoutingState, Site, WorldId};
 
 #[derive(Debug, Default)]
 pub(super) struct Diameters {
@@ -16,24 +17,34 @@ pub(super) struct Diameters {
     /// representative.
     regions: BTreeMap<Site, u64>,
     longest_step: Length,
+    /// The regions of the worlds that have obstacles.
+    with_obstacles: BTreeMap<WorldId, Regions>,
 }
 
 impl LocalRouter {
     /// Returns an upper bound on the length of any best route, even one that starts within a step or a
-    /// crossing.
+    /// crossing, but not on a blocked cell.
     ///
     /// Returns `None` unless every step can be walked back, and none costs less than its length.
     pub(in crate::space) fn longest_way(&self, routing: &RoutingState) -> Option<Length> {
-        if !routing.blocked.is_empty() || self.atlas.has_one_way_portals() {
+        let ends_blocked =
+            |portal: &Portal| routing.blocked.contains(portal.from) || routing.blocked.contains(portal.to);
+        if self.atlas.has_one_way_portals() || self.atlas.portals().iter().any(ends_blocked) {
             return None;
         }
-        let diameters = self.diameters.get_or_init(|| self.measure_diameters()).as_ref()?;
+        let measure = || self.measure_diameters(&routing.blocked);
+        let own = (!routing.blocked.is_empty()).then(measure);
+        let diameters = own.as_ref().unwrap_or_else(|| self.diameters.get_or_init(measure)).as_ref()?;
+        let representative = |site: Site| match diameters.with_obstacles.get(&site.world) {
+            Some(regions) => Site { node: regions.representative(site.node), ..site },
+            None => self.representative(site),
+        };
         let diameter = |region: Site| diameters.regions.get(&region).copied().unwrap_or(0);
         let mut crossings: BTreeMap<Site, Vec<(Site, Length)>> =
             diameters.regions.keys().map(|&region| (region, Vec::new())).collect();
         let ids = (0..).map(crate::space::PortalId);
         for (_, portal) in ids.zip(self.atlas.portals()).filter(|(id, _)| !routing.is_closed(*id)) {
-            let [from, to] = [portal.from, portal.to].map(|site| self.representative(site));
+            let [from, to] = [portal.from, portal.to].map(representative);
             crossings.entry(from).or_default().push((to, portal.length));
             crossings.entry(to).or_default().push((from, portal.length));
         }
@@ -62,23 +73,29 @@ impl LocalRouter {
         Some(longest.saturating_add(begun))
     }
 
-    fn measure_diameters(&self) -> Option<Diameters> {
+    fn measure_diameters(&self, obstacles: &Obstacles) -> Option<Diameters> {
         let (mut diameters, mut search) = (Diameters::default(), GraphSearch::default());
         for id in (0..self.worlds.len() as u32).map(WorldId) {
             let Some(world) = self.world(id) else { continue };
-            for node in 0..world.graph.nodes() as u32 {
+            let blocked = BlockedNodes::new(0, obstacles.in_world(id));
+            let graph = world.graph_with(&blocked);
+            let regions = match blocked.nodes.is_empty() {
+                true => &world.regions,
+                false => diameters.with_obstacles.entry(id).or_insert(Regions::new(&graph)),
+            };
+            for node in (0..graph.nodes() as u32).filter(|&node| !blocked.contains(node)) {
                 let (mut has_steps, mut is_plain) = (false, true);
-                world.graph.each_step(node, SearchDirection::Forwards, |next, step| {
+                graph.each_step(node, SearchDirection::Forwards, |next, step| {
                     has_steps = true;
                     diameters.longest_step = diameters.longest_step.max(step.length);
-                    is_plain &= step.cost >= step.length && world.regions.reaches(next, node) == Some(true);
+                    is_plain &= step.cost >= step.length && regions.reaches(next, node) == Some(true);
                 });
                 if !is_plain {
                     return None;
-                } else if has_steps && world.regions.representative(node) == node {
+                } else if has_steps && regions.representative(node) == node {
                     let [out, back] =
                         [SearchDirection::Forwards, SearchDirection::Backwards].map(|direction| {
-                            search.flood(&world.graph, node, direction);
+                            search.flood(&graph, node, direction);
                             search.max_cost()
                         });
                     diameters.regions.insert(Site { world: id, node }, out.saturating_add(back));

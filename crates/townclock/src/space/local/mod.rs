@@ -1,12 +1,15 @@
 //! Routing within one world, without portals. This file picks the cheapest means to each answer: connected
 //! regions, a cache, a distance field or a search.
 
+mod bidirectional;
+mod blocked;
 mod bucket_queue;
 mod diameter;
 mod fewest_turns;
 mod field;
 mod graph;
 pub(super) mod grid_graph;
+mod known_path;
 mod landmarks;
 mod multi_world;
 mod network_graph;
@@ -19,8 +22,10 @@ mod world;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
+pub(super) use self::blocked::BlockedNodes;
 use self::field::DistanceField;
 use self::graph::SearchDirection;
+use self::known_path::KnownPath;
 pub(super) use self::portal_index::{PortalIndex, Room};
 use self::regions::Regions;
 use self::tables::{Table, TableCache, TableKey};
@@ -28,23 +33,6 @@ pub(super) use self::world::LocalScratch;
 use self::world::{PathDetail, PreparedWorld};
 use super::cache::Cache;
 use super::{Atlas, Measure, Site, WorldId};
-
-/// The blocked nodes of one world.
-#[derive(Debug)]
-pub(super) struct BlockedNodes {
-    /// Identifies this set in cache keys. No other set ever has the same id.
-    pub id: u64,
-    /// Sorted.
-    pub nodes: Vec<u32>,
-}
-
-impl BlockedNodes {
-    pub(super) const NONE: &BlockedNodes = &BlockedNodes { id: 0, nodes: Vec::new() };
-
-    pub(super) fn contains(&self, node: u32) -> bool {
-        self.nodes.binary_search(&node).is_ok()
-    }
-}
 
 /// An origin and a destination in one world, with that world's blocked nodes.
 #[derive(Clone, Copy, Debug)]
@@ -76,8 +64,10 @@ pub(super) struct LocalRouter {
     /// Prepared on first use. None for a world with no geometry.
     worlds: Vec<OnceLock<Option<Arc<PreparedWorld>>>>,
     measures: Cache<(WorldId, u32, u32, u64), Option<Measure>>,
+    known_paths: Cache<(WorldId, u32, u32), KnownPath>,
     tables: TableCache,
     portal_index: OnceLock<PortalIndex>,
+    portal_edges: OnceLock<bidirectional::PortalEdges>,
     diameters: OnceLock<Option<diameter::Diameters>>,
 }
 
@@ -94,8 +84,10 @@ impl LocalRouter {
             worlds: atlas.worlds().iter().map(|_| OnceLock::new()).collect(),
             atlas,
             measures: Cache::sharded(budget / 8),
-            tables: TableCache::new(budget - budget / 8),
+            known_paths: Cache::sharded(budget / 4),
+            tables: TableCache::new(budget - budget / 8 - budget / 4),
             portal_index: OnceLock::new(),
+            portal_edges: OnceLock::new(),
             diameters: OnceLock::new(),
         }
     }
@@ -172,6 +164,11 @@ impl LocalRouter {
         if world.is_symmetric_for(pair) && pair.from > pair.to {
             std::mem::swap(&mut pair.from, &mut pair.to);
         }
+        let still_best = |known: &mut KnownPath| known.measure(&world.graph, pair);
+        let known = || self.known_paths.visit(&(pair.world, pair.from, pair.to), still_best).flatten();
+        if let Some(measure) = (!pair.blocked.nodes.is_empty()).then(known).flatten() {
+            return Some(measure);
+        }
         let key = (pair.world, pair.from, pair.to, pair.blocked.id);
         self.measures.get_or(&key, || (self.measure_uncached(world, pair, scratch), 0))
     }
@@ -216,7 +213,8 @@ impl LocalRouter {
                 return field.measure(other.map_or_else(|node| node, |door| door as u32));
             }
         }
-        let found = world.find(pair, PathDetail::Measure, &self.tables, scratch);
+        let detail = if pair.blocked.nodes.is_empty() { PathDetail::Measure } else { PathDetail::Geometry };
+        let found = world.find(pair, detail, &self.tables, scratch);
         for (key, node, direction, other) in ends {
             self.tables.charge(key, world.graph.nodes(), scratch.work, || {
                 let (graph, search) = (world.graph_with(pair.blocked), &mut scratch.search);
@@ -226,7 +224,14 @@ impl LocalRouter {
                 }))
             });
         }
-        Some(found?.measure)
+        let path = found?;
+        let measure = path.measure;
+        if detail == PathDetail::Geometry {
+            let known = KnownPath::new(path, pair.blocked, scratch.unblocked);
+            let bytes = known.bytes();
+            self.known_paths.insert((pair.world, pair.from, pair.to), known, bytes);
+        }
+        Some(measure)
     }
 
     fn precheck(&self, pair: NodePair) -> Precheck<'_> {

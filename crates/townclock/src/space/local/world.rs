@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use super::bidirectional::BidirectionalSearch;
 use super::fewest_turns::FewestTurns;
 use super::graph::{Graph, GraphKind};
 use super::grid_graph::GridGraph;
@@ -11,9 +12,9 @@ use super::regions::Regions;
 use super::search::GraphSearch;
 use super::tables::{Table, TableCache, TableKey};
 use super::{BlockedNodes, NodePair, Path};
-use crate::space::Terrain;
 use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
+use crate::space::{Measure, Terrain};
 
 /// In a world of up to this many nodes no table pays for itself.
 const TINY: usize = 256;
@@ -29,6 +30,9 @@ pub(in crate::space) struct LocalScratch {
     jumps: JumpSearch,
     /// What the latest `find` cost, in visits to a node.
     pub(super) work: u64,
+    /// The best measure with nothing blocked, if the latest `find` came by it.
+    pub(super) unblocked: Option<Measure>,
+    pub(super) bidirectional: BidirectionalSearch,
 }
 
 /// How much of a path the caller needs.
@@ -79,13 +83,14 @@ impl PreparedWorld {
         tables: &TableCache,
         scratch: &mut LocalScratch,
     ) -> Option<Path> {
-        scratch.work = 0;
+        (scratch.work, scratch.unblocked) = (0, None);
         if let Some((grid, table)) = self.jumps(detail) {
             if pair.blocked.nodes.is_empty() {
                 return scratch.jump(grid, table, pair, detail);
             }
             // Blocking only takes steps away, so a best route that misses every obstacle is still one.
             let usual = scratch.jump(grid, table, pair, PathDetail::Geometry)?;
+            scratch.unblocked = Some(usual.measure);
             if !cells_needed(grid.width, pair.from, &usual.nodes).any(|cell| pair.blocked.contains(cell)) {
                 return Some(usual);
             }

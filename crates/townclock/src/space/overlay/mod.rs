@@ -58,6 +58,8 @@ pub(super) struct Overlay {
     pruned: Vec<Vec<Link>>,
     /// Each site on a bypass, with the pruned branch that it bypasses, sorted.
     bypasses: Vec<(Site, u32)>,
+    /// Whether so many portals are shortcuts that a search over cells beats one over pairs of portals.
+    pub is_dense: bool,
 }
 
 impl Overlay {
@@ -95,10 +97,14 @@ impl Overlay {
         kept.sort_unstable();
         bypasses.sort_unstable();
         bypasses.dedup();
-        let kept_from = (0..atlas.worlds().len() as u32)
+        let kept_from: Vec<_> = (0..atlas.worlds().len() as u32)
             .map(|world| in_world(&kept, WorldId(world), |link| link.from))
             .collect();
-        Overlay { kept, kept_from, branches, pruned, bypasses }
+        let pairs: usize =
+            kept_from.iter().map(|exits| exits.len().saturating_mul(exits.len().saturating_sub(1))).sum();
+        let cells: u64 = atlas.worlds().iter().map(|world| world.nodes() as u64).sum();
+        let is_dense = 4 * pairs as u64 > cells && cells <= u32::MAX.into();
+        Overlay { kept, kept_from, branches, pruned, bypasses, is_dense }
     }
 
     /// The world that this one's branch is attached to.

@@ -61,8 +61,12 @@ impl RoutingInterner {
         let bytes = |sites: &[Site]| size_of_val(sites) * 3 / 2 + 128;
         self.indexes.get_or(obstacles, || {
             let of_world = |sites: &[Site]| {
-                let nodes = || sites.iter().map(|site| site.node).collect();
-                let make = || (Arc::new(BlockedNodes { id: self.fresh_id(), nodes: nodes() }), bytes(sites));
+                let make = || {
+                    (
+                        Arc::new(BlockedNodes::new(self.fresh_id(), sites)),
+                        bytes(sites) + size_of::<BlockedNodes>(),
+                    )
+                };
                 (sites[0].world, self.by_world.get_or(&sites.into(), make))
             };
             let worlds: Vec<_> =

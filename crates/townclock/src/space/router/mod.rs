@@ -147,15 +147,17 @@ impl Router {
         roam: RouteScope,
     ) -> Option<Measure> {
         let ends = Endpoints::new(from, to);
-        let between = self.with_obstacles(routing, |obstacles| {
-            if self.needs_overlay(ends, roam, obstacles)? {
-                self.trip([ends.from, ends.to], goal(roam), routing, obstacles, |trip| trip.measure)
-            } else {
-                self.with_scratch(|scratch| {
+        let between =
+            self.with_obstacles(routing, |obstacles| match self.needs_overlay(ends, roam, obstacles)? {
+                false => self.with_scratch(|scratch| {
                     self.local.measure(obstacles.pair(ends.from, ends.to), &mut scratch.local)
-                })
-            }
-        })?;
+                }),
+                true if self.overlay().is_dense => self.with_scratch(|scratch| {
+                    let is_usable = |link: &Link| is_usable(link, routing, roam);
+                    self.local.measure_across([ends.from, ends.to], obstacles, is_usable, &mut scratch.local)
+                }),
+                true => self.trip([ends.from, ends.to], goal(roam), routing, obstacles, |trip| trip.measure),
+            })?;
         Some(between + ends.offsite_measure())
     }
 
@@ -170,8 +172,10 @@ impl Router {
     ) -> Option<Length> {
         let ends = Endpoints::new(from, to);
         let outdoors = self.step_outside([ends.from, ends.to], routing, roam)?;
-        // A search through time asks for the same walks between piers over and over.
-        if outdoors.ends == [ends.from, ends.to] && roam != RouteScope::Untimed {
+        // A search through time asks for the same walks between piers over and over, and a dense town has no other cache.
+        let is_worth_caching =
+            roam == RouteScope::Untimed || roam == RouteScope::Anywhere && self.overlay().is_dense;
+        if outdoors.ends == [ends.from, ends.to] && !is_worth_caching {
             return Some(self.measure(from, to, routing, roam)?.length);
         }
         let [from, to] = outdoors.ends;
@@ -204,10 +208,7 @@ impl Router {
         roam: RouteScope,
     ) -> Option<Outdoors<'_>> {
         let room = |world| self.local.portal_index().room(world).filter(|_| !routing.blocked.touches(world));
-        let is_open = |link: &Link| {
-            !routing.is_closed(link.passage.portal)
-                && (roam == RouteScope::Anywhere || roam == RouteScope::Untimed && !link.is_timed)
-        };
+        let is_open = |link: &Link| is_usable(link, routing, roam);
         let mut rooms = [None; 2];
         if let Some(room) = room(from.world).filter(|_| from.world != to.world) {
             let is_open = is_open(&room.outwards) && !routing.blocked.contains(room.outwards.to);
@@ -294,8 +295,24 @@ impl Router {
             };
             from == to
                 || from.world == to.world && self.with_scratch(walks)
-                || self.trip([from, to], Goal::Any, routing, obstacles, |_| ()).is_some()
+                || match self.overlay().is_dense {
+                    true => self.length(&from.into(), &to.into(), routing, RouteScope::Anywhere).is_some(),
+                    false => self.trip([from, to], Goal::Any, routing, obstacles, |_| ()).is_some(),
+                }
         })
+    }
+
+    /// Whether each end of a portal can be reached from the other.
+    pub(crate) fn has_way_round(&self, portal: PortalId, routing: &RoutingState) -> bool {
+        let portal = self.atlas.portals()[portal.0 as usize];
+        let (from, to) = (portal.from.into(), portal.to.into());
+        self.reaches(&from, &to, routing) && self.reaches(&to, &from, routing)
+    }
+
+    /// Whether a portal is the one door of a small world.
+    pub(crate) fn leads_to_a_room(&self, portal: PortalId) -> bool {
+        let portal = self.atlas.portals()[portal.0 as usize];
+        [portal.from, portal.to].iter().any(|end| self.local.portal_index().room(end.world).is_some())
     }
 
     /// Returns the indexes of the spots that cannot be reached. The spots must all be in one world.
@@ -527,6 +544,11 @@ impl Outdoors<'_> {
     fn indoors(&self) -> Length {
         self.rooms.iter().flatten().fold(0, |sum, (_, length)| sum.saturating_add(*length))
     }
+}
+
+fn is_usable(link: &Link, routing: &RoutingState, roam: RouteScope) -> bool {
+    !routing.is_closed(link.passage.portal)
+        && (roam == RouteScope::Anywhere || roam == RouteScope::Untimed && !link.is_timed)
 }
 
 fn goal(roam: RouteScope) -> Goal {

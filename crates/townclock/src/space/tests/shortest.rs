@@ -30,7 +30,8 @@ fn compare(dice: &mut SplitMix, atlas: &Atlas, origins: usize, destinations: usi
                 let ends = [from.site.world, to.site.world];
                 assert!(route.legs().all(|(world, _)| router.may_enter(world, ends, &routing)), "{case:?}");
                 assert!(
-                    router.longest_way(&routing).is_none_or(|longest| length <= Some(longest)),
+                    routing.blocked.contains(from.site)
+                        || router.longest_way(&routing).is_none_or(|longest| length <= Some(longest)),
                     "{case:?}"
                 );
             }
