@@ -7,6 +7,7 @@ mod output;
 mod rows;
 mod script;
 mod shell;
+mod spinner;
 mod style;
 mod table;
 mod town;
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
         Ok(call) => {
             let mut out = Output::new(call.json);
             let result = call.command.run(&mut out);
+            out.spinner.stop();
             result.map_or_else(|failure| failure.report(&mut out), |()| ExitCode::SUCCESS)
         }
         Err(error) => failure::report_usage(&error),

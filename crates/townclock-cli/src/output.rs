@@ -6,17 +6,19 @@ use std::io::{self, Write};
 use serde_json::Value;
 
 use crate::failure::{Failure, Outcome};
+use crate::spinner::Spinner;
 use crate::style::is_unprintable;
 
 /// Styles are dropped where the stream is not a terminal, or `NO_COLOR` is set.
 pub struct Output {
     stdout: anstream::Stdout,
     is_json: bool,
+    pub spinner: Spinner,
 }
 
 impl Output {
     pub fn new(is_json: bool) -> Self {
-        Self { stdout: anstream::stdout(), is_json }
+        Self { stdout: anstream::stdout(), is_json, spinner: Spinner::start() }
     }
 
     /// Whether `--json` was given.
@@ -27,7 +29,9 @@ impl Output {
     /// Writes and flushes a line of the answer. Users' text in it must have been through `style::plain`.
     pub fn line(&mut self, text: impl Display) -> Outcome {
         let line = format!("{text}\n");
-        self.stdout.write_all(line.as_bytes()).and_then(|()| self.stdout.flush()).map_err(Failure::Output)
+        let is_seen = self.stdout.is_terminal();
+        let mut write = || self.stdout.write_all(line.as_bytes()).and_then(|()| self.stdout.flush());
+        if is_seen { self.spinner.hidden_for(write) } else { write() }.map_err(Failure::Output)
     }
 
     /// Writes a value on one line.
@@ -51,6 +55,7 @@ impl Output {
     /// Writes a line to standard error. Users' text in it must have been through `style::plain`.
     pub fn note(&self, text: impl Display) {
         // A note that cannot be written must not stop the answer.
-        let _: io::Result<()> = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+        let _: io::Result<()> =
+            self.spinner.hidden_for(|| anstream::stderr().write_all(format!("{text}\n").as_bytes()));
     }
 }

@@ -8,6 +8,9 @@ use townclock::{Content, tools};
 
 use crate::failure::{Failure, Outcome};
 
+/// The name of a script that is read from standard input.
+pub const STDIN: &str = "<stdin>";
+
 pub struct Script {
     /// How messages name it.
     pub name: String,
@@ -21,7 +24,7 @@ impl Script {
     /// `-` is standard input.
     pub fn open(path: &Path) -> Outcome<Self> {
         if path == "-" {
-            return Ok(Self { name: "<stdin>".into(), reader: Box::new(io::stdin().lock()) });
+            return Ok(Self { name: STDIN.into(), reader: Box::new(io::stdin().lock()) });
         }
         let name = path.display().to_string();
         match File::open(path) {

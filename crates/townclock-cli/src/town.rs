@@ -65,7 +65,9 @@ impl TownArgs {
 
     /// Reads the town. Its warnings get one line, so that they do not drown the answer.
     pub fn content(&self, out: &Output) -> Outcome<Arc<Content>> {
+        out.spinner.set_task("Reading the town");
         let content = self.files.read()?;
+        out.spinner.set_task("Playing the town");
         if !content.warnings().is_empty() {
             let warnings = count(content.warnings().len(), "warning");
             let check = self.files.call("check", &[]);

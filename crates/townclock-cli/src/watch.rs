@@ -60,7 +60,7 @@ pub fn forever(
         watched.add(&files);
         watch_parents(&watched, out);
         out.note("Watching for changes; Ctrl-C stops.\n");
-        wait_for_change(&events, &watched, out)?;
+        out.spinner.hidden_for(|| wait_for_change(&events, &watched, out))?;
     }
 }
 

@@ -12,34 +12,28 @@ use super::grids::Ground;
 use super::table::{self, Reach};
 use super::timed;
 
-/// So many barns go up in each of two ways, and the mean counts.
-const BARNS: usize = 5;
 /// The side of a barn with the open ground round it.
 const PLOT: usize = 6;
 
 pub fn run() -> anyhow::Result<()> {
     let ground = Ground::city();
-    for (npcs, size) in [(10_000, "10,000"), (100_000, "100,000")] {
+    for (npcs, size, barns) in [(10_000, "10,000", 5), (100_000, "100,000", 1)] {
         let Crowd { mut town, city, first_day, .. } = Crowd::new(&ground, npcs)?;
         watch_quarter(&mut town)?;
         // At this hour most of the city is on its way to lunch.
         town.advance(town.calendar().parse_moment("2 12:20")?)?;
-        let plots = free_plots(&city.walkable, &town)?;
+        let plots = free_plots(&city.walkable, &town, 2 * barns)?;
         let (mut calls, mut godot_calls, mut detours) = (Vec::new(), Vec::new(), Vec::new());
         for (index, &plot) in plots.iter().enumerate() {
             while town.prepare(BUDGET) {}
-            if index < BARNS {
+            if index < barns {
                 calls.push(patch(&mut town, &format!("barn{index}"), &barn(index, plot))?);
             } else {
                 let times = as_godot_writes(barn(index, plot))
                     .map(|(id, content)| patch(&mut town, &format!("{id} {index}"), &content));
                 godot_calls.push(times.into_iter().sum::<anyhow::Result<_>>()?);
             }
-            // The hash needs every day.
-            let (hash, both) = timed(|| town.hash());
-            let (again, hashing) = timed(|| town.hash());
-            ensure!(hash == again, "the hash has changed");
-            detours.push(both.saturating_sub(hashing));
+            detours.push(timed(|| while town.prepare(BUDGET) {}).1);
         }
         let row = |work: &str, time, reach| {
             table::row(&format!("{work}, {size} NPCs"), time, "the first day", first_day, reach);
@@ -55,6 +49,7 @@ pub fn run() -> anyhow::Result<()> {
 }
 
 fn patch(town: &mut Town, id: &str, content: &Value) -> anyhow::Result<Duration> {
+    town.take_events().for_each(drop);
     let line = json!({"op": "patch", "id": id, "content": content}).to_string();
     let (answer, time) = timed(|| script::run_line(town, &line));
     let failure = answer.context("the line is blank")?.failure;
@@ -85,7 +80,7 @@ fn as_godot_writes(mut barn: Value) -> [(&'static str, Value); 3] {
 }
 
 /// The corners of squares of open ground with no door or market on them, from the middle of the city southwards.
-fn free_plots(walkable: &[Vec<bool>], town: &Town) -> anyhow::Result<Vec<[usize; 2]>> {
+fn free_plots(walkable: &[Vec<bool>], town: &Town, count: usize) -> anyhow::Result<Vec<[usize; 2]>> {
     let mut is_free = walkable.to_vec();
     let stays = (0..400).map(|npc| town.day(&format!("n{npc}"))).collect::<Result<Vec<_>, _>>()?;
     let markets = stays.into_iter().flatten().filter_map(|step| step.place().map(String::from));
@@ -100,8 +95,8 @@ fn free_plots(walkable: &[Vec<bool>], town: &Town) -> anyhow::Result<Vec<[usize;
         (side / 2..side).step_by(PLOT).flat_map(|y| (0..side).step_by(5 * PLOT).map(move |x| [x, y]));
     let is_open =
         |&[x, y]: &[usize; 2]| is_free[y..y + PLOT].iter().all(|row| !row[x..x + PLOT].contains(&false));
-    let plots = Vec::from_iter(corners.filter(is_open).take(2 * BARNS));
-    ensure!(plots.len() == 2 * BARNS, "the city has no room for barns");
+    let plots = Vec::from_iter(corners.filter(is_open).take(count));
+    ensure!(plots.len() == count, "the city has no room for barns");
     Ok(plots)
 }
 

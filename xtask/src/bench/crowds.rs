@@ -73,7 +73,7 @@ impl Crowd {
             a_star,
             Reach::Faster(200.0),
         );
-        table::row(&format!("A later day, {map}"), self.later_day, beside, a_star, Reach::Faster(2000.0));
+        table::row(&format!("A later day, {map}"), self.later_day, beside, a_star, Reach::Faster(3000.0));
         Ok(())
     }
 
@@ -113,11 +113,12 @@ pub fn days(shared: Option<&Path>) -> anyhow::Result<()> {
         Crowd::new(&Ground::read(&shared.join("data/movingai"), "32room_000")?, 100_000)?
             .report_days("32room_000")?;
     }
-    threads(large.town.content())?;
+
     large.report_growth(&small, "100,000");
     sampling(&small.town)?;
     jumps(&small.town)?;
-    saves(small.town, large.town)?;
+    hashes(&large)?;
+    saves(small.town, large)?;
     ten_years(Crowd::new(&ground, 1_000)?.town)
 }
 
@@ -128,17 +129,26 @@ pub fn million() -> anyhow::Result<()> {
     table::lone(
         "Memory an NPC at 1,000,000, content and caches included",
         Bytes(each),
-        Some(("1 KB", each <= 1024.0)),
+        Some(("400 B", each <= 400.0)),
     );
     frames::steady(&mut large.town, "1,000,000", &mut Crowd::new(&ground, 1_000)?.town)?;
     large.report_growth(&Crowd::new(&ground, 100_000)?, "1,000,000");
     Ok(())
 }
 
-fn threads(content: &Arc<Content>) -> anyhow::Result<()> {
-    let [(one, alone), (two, shared)] =
-        [1, 2].map(|threads| timed(|| Town::with_options(content.clone(), &Options::new().threads(threads))));
-    ensure!(one?.hash() == two?.hash(), "two threads give another hash");
+/// The median of five runs counts.
+pub fn threads() -> anyhow::Result<()> {
+    let content =
+        Arc::new(Content::from_json(&City::new(&Ground::city().walkable, 100_000, Extras::default()).json)?);
+    let mut runs = Vec::new();
+    for _ in 0..5 {
+        let [(one, alone), (two, shared)] = [1, 2]
+            .map(|threads| timed(|| Town::with_options(content.clone(), &Options::new().threads(threads))));
+        ensure!(!runs.is_empty() || one?.hash() == two?.hash(), "two threads give another hash");
+        runs.push((alone, shared));
+    }
+    runs.sort_by(|one, other| one.0.div_duration_f64(one.1).total_cmp(&other.0.div_duration_f64(other.1)));
+    let (alone, shared) = runs[2];
     table::row(
         "First day of 100,000 on two threads, same hash",
         shared,
@@ -219,10 +229,35 @@ fn jumps(town: &Town) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn saves(small: Town, large: Town) -> anyhow::Result<()> {
+/// Shops open and NPCs arrive in these frames, and in every tenth the game gives someone an item.
+fn hashes(crowd: &Crowd) -> anyhow::Result<()> {
+    let mut town = crowd.town.clone();
+    town.advance(town.calendar().parse_moment("2 08:20")?)?;
+    town.create_from_json(r#"{"id": "coin"}"#)?;
+    let (_, first) = timed(|| town.hash());
+    let mut hashing = Duration::ZERO;
+    for frame in 0..1000 {
+        town.advance(town.now().plus_millis(1000))?;
+        if frame % 10 == 0 {
+            town.give("coin", &format!("n{frame}"))?;
+        }
+        hashing += timed(|| town.hash()).1;
+    }
+    table::row(
+        "A hash in each of 1,000 frames, 100,000 NPCs",
+        hashing,
+        "a later day",
+        crowd.later_day,
+        Reach::AtMost(0.1),
+    );
+    table::lone("The first hash of a day, 100,000 NPCs", first, None);
+    Ok(())
+}
+
+fn saves(small: Town, Crowd { town: large, first_day, .. }: Crowd) -> anyhow::Result<()> {
     let measure = |mut town: Town| {
         // The first save also hashes the content.
-        town.hash();
+        town.save();
         let (bytes, saving) = timed(|| town.save());
         let (report, loading) = timed(|| town.load(&bytes));
         // The first may pay for the allocator's tidying up after the load.
@@ -230,9 +265,13 @@ fn saves(small: Town, large: Town) -> anyhow::Result<()> {
         report.map(|_| (saving, loading, bytes.len() as f64, snapshot))
     };
     let (small, (saving, loading, bytes, snapshot)) = (measure(small)?, measure(large)?);
-    table::row("Save 100,000 NPCs", saving, "a tenth as many", small.0, Reach::AtMost(12.0));
-    table::row("Load 100,000 NPCs", loading, "a tenth as many", small.1, Reach::AtMost(12.0));
-    table::lone("Save size an NPC", Bytes(bytes / 1e5), None);
+    for (work, time, smaller) in
+        [("Save 100,000 NPCs", saving, small.0), ("Load 100,000 NPCs", loading, small.1)]
+    {
+        table::row(work, time, "the first day", first_day, Reach::AtMost(0.25));
+        table::row(work, time, "a tenth as many", smaller, Reach::AtMost(12.0));
+    }
+    table::lone("Save size an NPC", Bytes(bytes / 1e5), Some(("300 B", bytes / 1e5 <= 300.0)));
     table::lone("Snapshot of 100,000 NPCs", snapshot, None);
     Ok(())
 }

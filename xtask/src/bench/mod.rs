@@ -34,6 +34,8 @@ pub enum Rows {
     Routes,
     /// Days, jumps and saves in the city, up to 100,000 NPCs
     Days,
+    /// The city on two threads
+    Threads,
     /// Single frames in the city, up to 100,000 NPCs
     Frames,
     /// Days in the city, with opening hours and ferries
@@ -72,6 +74,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
         match rows {
             Rows::Routes => routes::run(shared)?,
             Rows::Days => crowds::days(shared)?,
+            Rows::Threads => crowds::threads()?,
             Rows::Frames => frames::run()?,
             Rows::Timetables => timetables::run()?,
             Rows::Building => building::run()?,

@@ -54,7 +54,7 @@ fn check(args: &Args, files: &mut Vec<PathBuf>, out: &mut Output) -> Outcome {
     let (mut report, was_read) = match args.town.read() {
         Ok(content) => {
             *files = content.files().map(PathBuf::from).collect();
-            (prove(&content, args.budget), true)
+            (out.spinner.hidden_for(|| prove(&content, args.budget)), true)
         }
         Err(Failure::BadTown(issues)) => (CheckReport::from_iter(issues), false),
         Err(other) => return Err(other),

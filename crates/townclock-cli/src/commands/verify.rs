@@ -8,7 +8,7 @@ use townclock::{Calendar, Town};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::script::{Line, Script};
+use crate::script::{Line, STDIN, Script};
 use crate::style::{ADDED, ERROR, plain};
 use crate::town::TownArgs;
 use crate::words::count;
@@ -50,12 +50,14 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
 fn verify(
     mut verifier: Verifier,
     name: &str,
-    lines: impl Iterator<Item = Outcome<Line>>,
+    mut lines: impl Iterator<Item = Outcome<Line>>,
     calendar: &Calendar,
     out: &mut Output,
 ) -> Outcome {
-    for line in lines {
+    while let Some(line) = if name == STDIN { out.spinner.hidden_for(|| lines.next()) } else { lines.next() }
+    {
         let (number, line) = line?;
+        out.spinner.set_task(format!("Verifying line {number}"));
         let line = line.map_err(|error| Failure::Failed(format!("{name}:{number}: {error}")))?;
         let Err(mismatch) = verifier.run_line(&line) else { continue };
         if out.is_json() {

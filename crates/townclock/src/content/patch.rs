@@ -56,6 +56,13 @@ impl Content {
             || self.worlds.iter().zip(&earlier.worlds).any(|(own, other)| !Arc::ptr_eq(own, other))
     }
 
+    /// Whether every position, route and obstacle in the other means just the same in this one.
+    pub(crate) fn has_ground_of(&self, other: &Self) -> bool {
+        (&self.world_ids, &self.closed, &self.atlas) == (&other.world_ids, &other.closed, &other.atlas)
+            && self.worlds.iter().map(|world| &world.nodes).eq(other.worlds.iter().map(|world| &world.nodes))
+            && self.doors.iter().map(|door| &door.id).eq(other.doors.iter().map(|door| &door.id))
+    }
+
     /// This content with no patch.
     pub(crate) fn base(self: &Arc<Self>) -> &Arc<Self> {
         self.patched.as_ref().map_or(self, |patched| &patched.base)

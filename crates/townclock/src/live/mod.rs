@@ -5,6 +5,7 @@ mod at;
 mod clock;
 pub(crate) mod commands;
 mod events;
+mod hashed;
 
 mod options;
 mod presence;
@@ -25,6 +26,7 @@ pub use at::{At, Coordinates};
 pub(crate) use commands::snapshot::Restored;
 pub use commands::snapshot::Snapshot;
 pub use events::Event;
+pub(crate) use hashed::Hashed;
 pub use options::Options;
 pub use presence::troupe::Troupe;
 pub use queries::{Step, TimedRoute};
@@ -72,6 +74,7 @@ pub struct Town {
     pub(crate) recorder: Recorder,
     shortcuts: Shortcuts,
     pub(crate) options: Arc<Options>,
+    pub(crate) hashed: hashed::LastHash,
     scratch: Scratch,
 }
 
@@ -148,6 +151,7 @@ impl Town {
             recorder: Recorder::default(),
             shortcuts: Shortcuts::default(),
             options: Arc::default(),
+            hashed: Default::default(),
             scratch: Scratch::default(),
         }
     }

@@ -197,7 +197,14 @@ impl Compile {
                     Some((job, played)) => (job, *played),
                     None => (*job, self.start.played(&plan, context.state.now)),
                 };
-                *played = context.lay(&context.state.entities[*npc], &mut plan, job, intervals.take(), kept);
+                *played = context.lay(
+                    &context.state.entities[*npc],
+                    &mut plan,
+                    job,
+                    intervals.take(),
+                    kept,
+                    plans.takes_shortcuts,
+                );
                 *corrected = context.corrected_claims(&context.state.entities[*npc], &plan);
                 *day = Some(plans.stored_form(context, *npc, plan));
             },

@@ -24,6 +24,7 @@ pub(crate) use compile::{Compile, Job, Start};
 pub(crate) use day::DayRef;
 pub(crate) use day::journey::JourneyPart;
 pub(crate) use day::motion::LinearMotion;
+pub(crate) use day::rounds::{FoldedPlan, Rounds, Stops};
 pub(crate) use day::step::{Action, BlockProgress, Pose, RoamProgress, Step};
 pub(crate) use day::trigger::{Trigger, TriggerKind};
 pub(crate) use day::walk::Walk;

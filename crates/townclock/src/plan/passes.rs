@@ -98,7 +98,8 @@ impl Context<'_> {
         self.content.resets_at_rollover && matches!(job, Job::Rollover | Job::NewGame) && npc.holds.is_none()
     }
 
-    /// The last pass, which keeps so many of her steps as `played`. Returns how many now count as played.
+    /// The last pass, which keeps so many of her steps as `played`. Returns how many now count as played. If
+    /// it `skips_laps`, the plan must then be folded.
     pub(super) fn lay(
         &self,
         npc: &Entity,
@@ -106,6 +107,7 @@ impl Context<'_> {
         job: &Job,
         intervals: Option<Vec<Interval>>,
         played: usize,
+        skips_laps: bool,
     ) -> usize {
         plan.steps.truncate(if matches!(job, Job::NewGame) { 1 } else { played });
         let resolve = |steps: &[Step]| self.resolve(npc, &plan.picks, &steps[steps.len() - 1]);
@@ -130,8 +132,13 @@ impl Context<'_> {
             _ => (None, is_new),
         };
         let played = set_off.unwrap_or(steps.len());
-        plan.steps = StepBuilder { moved_to, is_new, ..StepBuilder::new(*self, npc, &plan.routing, steps) }
-            .lay(&assignments);
+        plan.steps = StepBuilder {
+            moved_to,
+            is_new,
+            skips_laps,
+            ..StepBuilder::new(*self, npc, &plan.routing, steps)
+        }
+        .lay(&assignments);
         played
     }
 }

@@ -118,17 +118,16 @@ impl Plans {
         self.walls.obstacles(context)
     }
 
-    /// Stores a day as it is, and lists its claims.
-    pub fn insert(&mut self, npc: EntityIx, plan: Arc<Plan>) {
+    /// Stores a day, and lists its claims.
+    pub fn insert(&mut self, context: Context, npc: EntityIx, plan: Plan) {
         self.seating.list(npc, &plan.claims);
-        self.put(npc, StoredDay::Open(plan));
+        self.put(npc, self.stored_form(context, npc, plan));
     }
 
-    /// Packs her day, if it is plain.
-    pub fn pack(&mut self, context: Context, npc: EntityIx) {
-        if let Some(day) = self.take(npc) {
-            self.put(npc, self.stored_form(context, npc, day.into_plan(&self.events)));
-        }
+    /// As [`insert`](Self::insert), for a day that others hold too.
+    pub fn insert_shared(&mut self, npc: EntityIx, plan: Arc<Plan>) {
+        self.seating.list(npc, &plan.claims);
+        self.put(npc, StoredDay::Open(plan));
     }
 
     pub(super) fn stored_form(&self, context: Context, npc: EntityIx, plan: Plan) -> StoredDay {
@@ -139,7 +138,7 @@ impl Plans {
     }
 
     pub fn packed_days(&self) -> usize {
-        self.days.iter().filter(|(_, day)| matches!(day, StoredDay::Packed { .. })).count()
+        self.days.iter().filter(|(_, day)| !matches!(day, StoredDay::Open(_))).count()
     }
 
     /// Drops her day. The next compile hands her spots on.
@@ -237,7 +236,7 @@ impl IndexMut<EntityIx> for Plans {
     fn index_mut(&mut self, npc: EntityIx) -> &mut Plan {
         self.take_in_detour(npc);
         let day = self.days.slot(npc.row()).as_mut().expect(HAS_A_DAY);
-        if matches!(day, StoredDay::Packed { .. }) {
+        if !matches!(day, StoredDay::Open(_)) {
             *day = StoredDay::Open(Arc::new(day.clone().into_plan(&self.events)));
         }
         let StoredDay::Open(plan) = day else { unreachable!("it has just been opened") };

@@ -1,6 +1,6 @@
 //! Whether a change of doors or cells affects a day.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Action, Claim, Context, DayRef, Job, Plan, Plans};
 use crate::space::{RouteScope, RoutingState, Site};
@@ -34,7 +34,14 @@ impl Context<'_> {
                 !walk.is_open(&self.content.atlas, self.router, now, routing)
             }
             Action::Walk(walk) => {
-                !self.router.is_same_under(&walk.from, &walk.to, [&walk.routing, routing], walk.roam)
+                // A walk to come needs only its length, until it is given the new state.
+                let is_as_long = || {
+                    walk.depart > now
+                        && !left[index].starts_by_route()
+                        && self.router.length(&walk.from, &walk.to, routing, walk.roam) == Some(walk.length)
+                };
+                !(self.router.is_same_under(&walk.from, &walk.to, [&walk.routing, routing], walk.roam)
+                    || is_as_long())
             }
 
             // Between the places of a world with no geometry she moves with no walk.
@@ -69,6 +76,26 @@ impl Context<'_> {
     }
 }
 
+impl Plan {
+    /// Gives it another routing state, and so too each walk to come that may take another way. Each must be as long as before.
+    pub(super) fn take_routing(
+        &mut self,
+        Context { router, state, .. }: Context,
+        routing: Arc<RoutingState>,
+    ) {
+        for step in &mut self.steps {
+            if let Action::Walk(walk) = &mut step.action
+                && walk.depart > state.now
+                && !router.is_same_under(&walk.from, &walk.to, [&walk.routing, &routing], walk.roam)
+            {
+                let walk = Arc::make_mut(walk);
+                (walk.routing, walk.route) = (routing.clone(), OnceLock::new());
+            }
+        }
+        self.routing = routing;
+    }
+}
+
 impl Plans {
     /// Returns whether she must be compiled again under `routing`. If not, her day records it as its own.
     pub fn needs_rerouting(&mut self, context: Context, npc: EntityIx, routing: Arc<RoutingState>) -> bool {
@@ -78,7 +105,9 @@ impl Plans {
         if context.would_reroute(&context.state.entities[npc], &plan, &routing) {
             return true;
         }
-        let day = self.stored_form(context, npc, Plan { routing, ..plan.into_owned() });
+        let mut plan = plan.into_owned();
+        plan.take_routing(context, routing);
+        let day = self.stored_form(context, npc, plan);
         self.put(npc, day);
         false
     }

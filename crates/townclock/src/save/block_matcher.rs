@@ -58,7 +58,7 @@ impl<'a> BlockMatcher<'a> {
     pub fn schedule(&self, saved: &SavedSchedule) -> Option<&'a Arc<Schedule>> {
         let mut found = self.saved.instances.iter().zip(&self.found);
         let by_blocks =
-            found.find_map(|(instance, found)| found.filter(|_| instance.schedule.as_ref() == Some(saved)));
+            found.find_map(|(instance, found)| found.filter(|_| instance.schedule.as_deref() == Some(saved)));
         by_blocks.map(|found| found.block.0).or_else(|| self.same_schedule(saved))
     }
 
@@ -115,7 +115,7 @@ impl<'a> BlockMatcher<'a> {
     fn intact(&self, instance: &SavedInstance) -> Option<BlockMatch<'a>> {
         let saved = instance.schedule.as_ref()?;
         let schedule = self.same_schedule(saved).filter(|schedule| *schedule.id == saved.id)?;
-        let index = schedule.blocks.iter().position(|block| *block.id == instance.block)?;
+        let index = schedule.blocks.iter().position(|block| *block.id == **instance.block)?;
         let is_intact =
             !self.content_changed || fingerprint::of_block(&schedule.blocks[index]) == instance.likeness;
         is_intact.then_some(BlockMatch { block: (schedule, index as u32), is_intact })
@@ -156,7 +156,7 @@ impl<'a> BlockMatcher<'a> {
         let is_in_same_schedule =
             same_schedule.is_some_and(|same_schedule| Arc::ptr_eq(same_schedule, schedule));
         let (has_its_id, has_its_fingerprint) =
-            (*block.id == saved.block, fingerprint::of_block(block) == saved.likeness);
+            (*block.id == **saved.block, fingerprint::of_block(block) == saved.likeness);
         let has_its_name = has_its_id && is_in_same_schedule && saved.block.parse::<ClockTime>().is_err();
         let has_activity_or_calls = block.activity.is_some() || block.calls().next().is_some();
         let does_the_same =
@@ -202,7 +202,7 @@ impl<'a> BlockMatcher<'a> {
         let steps = self.saved.day.iter().flat_map(|day| &day.steps);
         steps
             .filter(move |step| step.instance == Some(instance as u32))
-            .filter_map(|step| step.place.as_deref())
+            .filter_map(|step| step.place.as_ref().map(|label| label.as_str()))
     }
 
     fn has_its_effect(&self, instance: usize, block: &Block) -> bool {

@@ -17,9 +17,7 @@ pub(super) struct Encoded<T>(Vec<u8>, PhantomData<T>);
 
 impl<T: Encode<()> + for<'b> Decode<'b, ()>> Encoded<T> {
     pub fn new(record: &T) -> Self {
-        let mut bytes = envelope::encode(record);
-        bytes.shrink_to_fit();
-        Self(bytes, PhantomData)
+        Self(envelope::encode(record), PhantomData)
     }
 
     pub fn open(&self) -> Result<T, Error> {

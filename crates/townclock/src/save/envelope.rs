@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind, digest};
 
 const MAGIC: &[u8; 8] = b"TOWNCLK\0";
 /// Rises only when an older reader would misread a save. A new optional field needs no new version.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 const HEADER_BYTES: usize = 28;
 /// Every format has the same checksum, [`digest::of_bytes`]. Released saves hold it, and released readers check
 /// it before the version, so with any other they would call a newer save damaged.
@@ -33,11 +33,13 @@ pub(super) fn seal(content_hash: u64, town: &SavedTown) -> Vec<u8> {
 }
 
 pub(super) fn encode(record: &impl minicbor::Encode<()>) -> Vec<u8> {
-    minicbor::to_vec(record).expect("writing records to memory cannot fail")
+    let mut bytes = Vec::with_capacity(256);
+    minicbor::encode(record, &mut bytes).expect("writing records to memory cannot fail");
+    bytes
 }
 
 /// The checksum that a sealed save ends with.
-pub(super) fn checksum_of(bytes: &[u8]) -> u64 {
+fn checksum_of(bytes: &[u8]) -> u64 {
     bytes.last_chunk().map_or(0, |last| u64::from_le_bytes(*last))
 }
 
@@ -103,13 +105,13 @@ mod tests {
         let mut bytes = seal(0, &SavedTown::default());
         bytes[8] += 1;
         let error = open(&resealed(bytes)).err().unwrap();
-        assert!(error.to_string().contains("format 3, from a newer Townclock"), "{error}");
+        assert!(error.to_string().contains("format 4, from a newer Townclock"), "{error}");
     }
 
     #[test]
     fn a_field_that_a_later_version_adds_is_passed_over() {
         // It has the last field, so that the next element is one that this version lacks.
-        let town = SavedTown { now: 5, waiting_days: Some(1), ..SavedTown::default() };
+        let town = SavedTown { now: 5, tables: Some(Default::default()), ..SavedTown::default() };
         let mut bytes = seal(0, &town);
         // One more element in the outermost array: the number 7.
         bytes[HEADER_BYTES] += 1;

@@ -1,11 +1,13 @@
 //! Saves: bytes in, bytes out.
 
 mod block_matcher;
+mod compact;
 #[cfg(feature = "fs")]
 mod disk;
 mod encoded;
 mod envelope;
 mod fingerprint;
+mod hash;
 mod history;
 mod read;
 mod read_calls;
@@ -18,6 +20,7 @@ mod records;
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
 mod replace;
 mod report;
+mod shared;
 mod show;
 mod write;
 
@@ -31,6 +34,8 @@ use crate::content::Content;
 use crate::live::{Options, Town};
 use crate::text::Json;
 use crate::{Error, ErrorKind};
+use compact::{Expander, Purpose};
+use encoded::Encoded;
 use records::SavedTown;
 use show::Show;
 
@@ -43,21 +48,16 @@ impl Town {
         let saved = SavedTown {
             waiting_effects: write::waiting_effects(self),
             waiting_days: Some(self.waiting_days()).filter(|&days| days > 0),
-            ..write::town(self)
+            ..write::town(self, Purpose::Save)
         };
         envelope::seal(content_hash(self), &saved)
-    }
-
-    /// See [`hash`](Self::hash).
-    pub(crate) fn state_hash(&self) -> u64 {
-        envelope::checksum_of(&envelope::seal(content_hash(self), &write::town(self)))
     }
 
     /// See [`load`](Self::load).
     pub(crate) fn read_save(&mut self, bytes: &[u8]) -> Result<LoadReport, Error> {
         let (header, saved) = envelope::open(bytes)?;
         let is_same_content = header.content_hash == content_hash(self);
-        read::into_town(self, &saved, header.version, is_same_content)
+        read::into_town(self, saved, header.version, is_same_content)
     }
 
     /// Starts a town from a save, as [`load`](Self::load) does, with no new game compiled first.
@@ -102,11 +102,14 @@ fn content_hash(town: &Town) -> u64 {
 /// # Errors
 /// If the save is damaged or from a newer version.
 pub fn show_save(bytes: &[u8]) -> Result<String, Error> {
-    let (header, saved) = envelope::open(bytes)?;
-    for npc in
-        [&saved.known, &saved.carried].into_iter().flat_map(|all| &all.entities).flat_map(|one| &one.npc)
+    let (header, mut saved) = envelope::open(bytes)?;
+    let expander = Expander::new(&mut saved);
+    for npc in [&mut saved.known, &mut saved.carried]
+        .into_iter()
+        .flat_map(|all| &mut all.entities)
+        .flat_map(|one| &mut one.npc)
     {
-        npc.open()?;
+        *npc = Encoded::new(&expander.open(npc)?);
     }
     let mut json = Json::object([
         ("format", header.version.into()),

@@ -1,9 +1,12 @@
 //! Turns a save's records into a running town. Things are found by name, so the content may have changed.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::read_day::LoadedDay;
+use super::compact::Expander;
+use super::encoded::Encoded;
+use super::read_day::{LoadedDay, NpcReader};
 use super::read_patches::{self, PatchedContent};
 use super::records::*;
 use super::report::LoadNoteKind::{Added, Carried, Dropped, Moved, Replanned};
@@ -39,13 +42,19 @@ pub(super) enum ContentMatch {
 /// Builds the whole new state before it touches `town`, so that an error leaves `town` as it was.
 pub(super) fn into_town(
     town: &mut Town,
-    saved: &SavedTown,
+    mut saved: SavedTown,
     version: u32,
     is_same_content: bool,
 ) -> Result<LoadReport, Error> {
+    let (expander, saved) = (Expander::new(&mut saved), &saved);
     let fit = if is_same_content { ContentMatch::Same } else { ContentMatch::Changed };
-    let Loaded { restored, mut report, edited } =
-        load(town, read_patches::apply(&town.content, saved, is_same_content)?, saved, version, fit)?;
+    let Loaded { restored, mut report, edited } = load(
+        town,
+        read_patches::apply(&town.content, saved, is_same_content)?,
+        (saved, &expander),
+        version,
+        fit,
+    )?;
     let as_saved = report.content_changed.then(|| restored.plans.clone());
     town.take_over(restored);
     note_changes(town, saved, as_saved.as_ref(), &edited, &mut report);
@@ -55,7 +64,7 @@ pub(super) fn into_town(
 pub(super) fn load(
     town: &Town,
     PatchedContent { content, set_aside, notes }: PatchedContent,
-    saved: &SavedTown,
+    (saved, expander): (&SavedTown, &Expander),
     version: u32,
     fit: ContentMatch,
 ) -> Result<Loaded, Error> {
@@ -84,19 +93,37 @@ pub(super) fn load(
             format!("the calendar has changed: today was {was}, and is now {date}"),
         );
     }
-    let (carried, is_for_patch) =
-        (NamedState { patches: if_any(set_aside), ..NamedState::default() }, fit == ContentMatch::Patched);
+    let carried = NamedState { patches: if_any(set_aside), ..NamedState::default() };
     let mut reader = SaveReader {
         content: &content,
         saved,
+        expander,
         version,
-        is_for_patch,
         report,
         carried,
         hidden_ids: BTreeSet::new(),
     };
-    let (entities, days) = reader.entities(&router)?;
-    let (state, dropped_calls, report) = reader.state(entities);
+    let (entities, npcs) = reader.entities()?;
+    let mut state = reader.state(entities);
+    let mut plans = Plans::new(&content, town.plans.takes_shortcuts);
+    let mut npc_reader = NpcReader {
+        content: &content,
+        router: &router,
+        now: state.now,
+        routing: &read_space::all_routings(&content, &saved.routing),
+        rows: &read_space::TableRows::new(&content, expander),
+        content_changed,
+        ground_changed: content_changed
+            && !(fit == ContentMatch::Patched && content.has_ground_of(&town.content)),
+        lists_effects: version > 1,
+        is_for_patch: fit == ContentMatch::Patched,
+        beats: [&saved.known.beats, &saved.carried.beats],
+        report: &mut reader.report,
+    };
+    let (jobs, edited) = read_npcs(&mut npc_reader, npcs, expander, &mut state, &mut plans)?;
+    let dropped_calls;
+    (state.calls, dropped_calls) = reader.calls(&state.entities);
+    let report = reader.report;
     if let Some(note) = report.notes.first().filter(|_| !content_changed) {
         return Err(damaged(format_args!(
             "it does not fit the content that it was made with: {}",
@@ -104,29 +131,11 @@ pub(super) fn load(
         )));
     }
 
-    let mut plans = Plans::new(&content, town.plans.takes_shortcuts);
-    let context = Context { content: &content, router: &router, state: &state };
-    let mut doors = plans.doors(context);
-    let mut jobs = BTreeMap::from_iter(state.entities.npcs().map(|npc| (npc, Job::New(None))));
-    let mut edited = BTreeSet::new();
-    for (npc, day) in days {
-        match day {
-            LoadedDay::AsSaved(mut plan, is_edited) => {
-                plan.routing = doors.routing(context, Some(&state.entities[npc]));
-                plans.insert(npc, plan.into());
-                plans.pack(context, npc);
-                jobs.insert(npc, Job::Changed);
-                edited.extend(is_edited.then_some(npc));
-            }
-            LoadedDay::Recompile(at) => _ = jobs.insert(npc, Job::New(at)),
-        }
-    }
-
     if content_changed {
         plans.unsettle_all();
     }
-    let jobs =
-        Some(jobs).filter(|jobs| content_changed || jobs.values().any(|job| matches!(job, Job::New(_))));
+    let has_work = content_changed || jobs.iter().any(|(_, job)| matches!(job, Job::New(_)));
+    let jobs = has_work.then(|| BTreeMap::from_iter(jobs));
     let effects = saved.waiting_effects.iter().flatten().map(read_calls::effect).collect();
     let waiting_days = saved.waiting_days.unwrap_or(0);
     Ok(Loaded {
@@ -134,6 +143,39 @@ pub(super) fn load(
         report,
         edited,
     })
+}
+
+/// Each NPC's job, in case the town must be compiled, and those whose present block or a later one has been edited.
+type NpcsRead = (Vec<(EntityIx, Job)>, BTreeSet<EntityIx>);
+
+/// Reads the NPCs' own records into `state` and `plans`. Each day is stored before the next is read, to save memory.
+fn read_npcs(
+    reader: &mut NpcReader,
+    records: Vec<(EntityIx, Cow<Encoded<SavedNpc>>)>,
+    expander: &Expander,
+    state: &mut GameState,
+    plans: &mut Plans,
+) -> Result<NpcsRead, Error> {
+    let (content, router) = (reader.content, reader.router);
+    let (mut jobs, mut edited) = (Vec::with_capacity(records.len()), BTreeSet::new());
+    let (mut doors, mut records) =
+        (plans.doors(Context { content, router, state }), records.into_iter().peekable());
+    for npc in Vec::from_iter(state.entities.npcs()) {
+        let record =
+            records.next_if(|&(ix, _)| ix == npc).map(|(_, record)| expander.open(&record)).transpose()?;
+        let day = record.map(|record| reader.read(&mut state.entities[npc], &record)).transpose()?;
+        match day.unwrap_or(LoadedDay::Recompile(None)) {
+            LoadedDay::AsSaved(mut plan, is_edited) => {
+                let context = Context { content, router, state };
+                plan.routing = doors.routing(context, Some(&state.entities[npc]));
+                plans.insert(context, npc, *plan);
+                jobs.push((npc, Job::Changed));
+                edited.extend(is_edited.then_some(npc));
+            }
+            LoadedDay::Recompile(at) => jobs.push((npc, Job::New(at))),
+        }
+    }
+    Ok((jobs, edited))
 }
 
 /// Notes whose days and calls are not as they were saved, now that the town has been compiled.
@@ -144,7 +186,7 @@ fn note_changes(
     edited: &BTreeSet<EntityIx>,
     report: &mut LoadReport,
 ) {
-    for (ix, npc) in town.state.entities.iter() {
+    for (ix, npc) in town.state.entities.iter().filter(|_| as_saved.is_some()) {
         let both = as_saved.and_then(|plans| plans.day(ix)).zip(town.plans.day(ix));
         let differs =
             both.is_some_and(|(before, after)| !has_same_future(&before.plan(), &after.plan(), town.now()));
@@ -176,9 +218,9 @@ fn has_same_future(before: &Plan, after: &Plan, now: Moment) -> bool {
 pub(super) struct SaveReader<'a> {
     pub content: &'a Content,
     pub saved: &'a SavedTown,
+    pub expander: &'a Expander,
     /// The version of the save's format.
     pub version: u32,
-    pub is_for_patch: bool,
     pub report: LoadReport,
     /// Saved state that this content has no use for. Later saves carry it along.
     pub carried: NamedState,
@@ -206,7 +248,8 @@ impl<'a> SaveReader<'a> {
         }
     }
 
-    fn state(mut self, entities: Entities) -> (GameState, Vec<StandingCall>, LoadReport) {
+    /// It has no calls yet.
+    fn state(&mut self, entities: Entities) -> GameState {
         let (content, saved) = (self.content, self.saved);
         let mut unknown = Vec::new();
         let facts = self.values(&content.facts, None, self.all(|saved| &saved.facts), &mut unknown);
@@ -223,9 +266,9 @@ impl<'a> SaveReader<'a> {
                 ),
             }
         }
-        let (calls, dropped_calls) = self.calls(&entities);
+
         let entity_ids = self.carried.entities.iter().map(|entity| Name::from(&*entity.id)).collect();
-        let state = GameState {
+        GameState {
             now: Moment(saved.now),
             seed: saved.seed,
             facts,
@@ -233,13 +276,13 @@ impl<'a> SaveReader<'a> {
             entities,
             removed: saved.removed.iter().map(|id| Name::from(&**id)).collect(),
             blocked: blocked.into_iter().collect(),
-            calls,
+            calls: Default::default(),
             overrides_given: saved.overrides_given,
             ids_generated: saved.ids_generated,
             scenario: None,
             orphaned: Arc::new(OrphanedState {
                 entity_ids,
-                hidden_ids: self.hidden_ids,
+                hidden_ids: std::mem::take(&mut self.hidden_ids),
                 patches: self
                     .carried
                     .patches
@@ -249,8 +292,7 @@ impl<'a> SaveReader<'a> {
                     .collect(),
                 encoded: super::read_patches::encode_carried(&self.carried),
             }),
-        };
-        (state, dropped_calls, self.report)
+        }
     }
 
     /// Reads the values of facts, or of `owner`'s fields. Those that nothing declares go to `unknown`.

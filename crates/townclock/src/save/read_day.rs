@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::block_matcher::BlockMatcher;
+use super::read_space::TableRows;
 use super::records::*;
 use super::report::LoadNoteKind::{Dropped, Moved};
 use super::{LoadReport, damaged, fingerprint, read_space};
@@ -23,9 +24,11 @@ pub(super) struct NpcReader<'a> {
     pub router: &'a Router,
     pub now: Moment,
     pub routing: &'a [Arc<RoutingState>],
-    /// If set, walks are measured again and whatever has gone is dropped. If not, any mismatch means a damaged
-    /// save.
+    pub rows: &'a TableRows<'a>,
+    /// If set, whatever has gone is dropped. If not, any mismatch means a damaged save.
     pub content_changed: bool,
+    /// If set, walks are measured again.
+    pub ground_changed: bool,
     /// Whether the save lists the effects that have been delivered. Format 1 does not.
     pub lists_effects: bool,
     /// The caller puts right an NPC whose ground has gone, so her day is kept.
@@ -116,7 +119,12 @@ impl NpcReader<'_> {
             saved.instances[instance as usize].schedule.is_some()
                 && !blocks.block(instance as usize).is_some_and(|found| found.is_intact)
         });
-        let plan = Plan { steps, claims, picks: self.picks(day, &blocks), routing: Arc::default() };
+        let plan = Plan {
+            steps,
+            claims,
+            picks: self.picks(day, &blocks),
+            routing: self.routing.first().cloned().unwrap_or_default(),
+        };
         Ok(LoadedDay::AsSaved(plan.into(), is_edited))
     }
 
@@ -266,7 +274,7 @@ impl NpcReader<'_> {
             start,
         });
         if instance.is_none() && !self.content_changed {
-            return Err(damaged(format_args!("`{id}` has no block `{}`", saved.block)));
+            return Err(damaged(format_args!("`{id}` has no block `{}`", *saved.block)));
         }
         Ok(instance)
     }
@@ -314,11 +322,8 @@ impl NpcReader<'_> {
         action: Action,
         instance: Option<BlockInstance>,
     ) -> Result<Step, Error> {
-        let place = saved
-            .place
-            .as_deref()
-            .filter(|_| instance.is_some())
-            .and_then(|label| read_space::place(self.content, label));
+        let place =
+            saved.place.as_ref().filter(|_| instance.is_some()).and_then(|label| self.rows.place(label));
         let round = saved
             .round
             .as_ref()
@@ -360,7 +365,7 @@ impl NpcReader<'_> {
             SavedState::Blocked => Pose::Blocked,
             SavedState::Interrupted => Pose::Held,
         };
-        let Some(at) = saved.at.as_ref().and_then(|at| read_space::position(self.content, at)) else {
+        let Some(at) = saved.at.as_ref().and_then(|at| self.rows.position(at)) else {
             return Ok(None);
         };
         let action = match self.journey(saved.journey.as_ref(), &at.value)? {
@@ -405,10 +410,10 @@ impl NpcReader<'_> {
             (false, Some(_)) => RouteScope::Untimed,
             (false, None) => RouteScope::Anywhere,
         };
-        let Some(from) = read_space::position(self.content, &saved.from) else { return Ok(None) };
+        let Some(from) = self.rows.position(&saved.from) else { return Ok(None) };
         let saved_length = saved.length.0.cast_unsigned();
-        let way = read_space::position(self.content, &saved.to).and_then(|to| {
-            let length = if self.content_changed {
+        let way = self.rows.position(&saved.to).and_then(|to| {
+            let length = if self.ground_changed {
                 self.router.measure(&from.value, &to.value, routing, roam)?.length
             } else {
                 saved_length
@@ -430,16 +435,13 @@ impl NpcReader<'_> {
         };
         let route = || walk.route(self.router).map(|route| fingerprint::of_route(self.content, route));
         let is_intact =
-            has_its_ends && (!self.content_changed || saved.route.is_none() || saved.route == route());
+            has_its_ends && (!self.ground_changed || saved.route.is_none() || saved.route == route());
         Ok(Some((Action::Walk(Arc::new(walk)), is_intact)))
     }
 
     fn claim(&self, instance: BlockInstance, saved: &SavedClaim) -> Option<Claim> {
         let request = |saved: &SavedRequest| {
-            Some(Request {
-                place: read_space::place(self.content, &saved.place)?,
-                out_of_reach: saved.out_of_reach.clone(),
-            })
+            Some(Request { place: self.rows.place(&saved.place)?, out_of_reach: saved.out_of_reach.clone() })
         };
         let (wish, fallback) = (
             request(&saved.wish)?,
@@ -479,7 +481,7 @@ fn block_of_override(
     saved: &SavedInstance,
 ) -> Option<(Origin, u32)> {
     let active = overrides.get(&saved.override_serial.filter(|_| saved.schedule.is_none())?)?;
-    let by_id = active.what.blocks.iter().position(|block| *block.id == saved.block);
+    let by_id = active.what.blocks.iter().position(|block| *block.id == **saved.block);
     let by_fingerprint =
         || active.what.blocks.iter().position(|block| fingerprint::of_block(block) == saved.likeness);
     Some((Origin::Override(active.clone()), by_id.or_else(by_fingerprint)? as u32))

@@ -1,38 +1,39 @@
 //! Reads saved entities, some of which a patch may have added, removed or changed.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::encoded::Encoded;
 use super::read::SaveReader;
-use super::read_day::{LoadedDay, NpcReader};
+
 use super::records::*;
 use super::report::LoadNoteKind::{Added, Carried, Dropped, Moved};
 use super::{damaged, read_space};
 use crate::Error;
 use crate::content::{EntityDef, Placement};
-use crate::space::Router;
+
 use crate::state::{Entities, Entity, EntityIx};
 use crate::text::{Json, Name};
-use crate::time::Moment;
 
-impl SaveReader<'_> {
-    pub(super) fn entities(
-        &mut self,
-        router: &Router,
-    ) -> Result<(Entities, BTreeMap<EntityIx, LoadedDay>), Error> {
+/// The NPCs that have a record of their own, with it, in order of row.
+type NpcRecords<'a> = Vec<(EntityIx, Cow<'a, Encoded<SavedNpc>>)>;
+
+impl<'a> SaveReader<'a> {
+    pub(super) fn entities(&mut self) -> Result<(Entities, NpcRecords<'a>), Error> {
         let (content, saved) = (self.content, self.saved);
-        let authored: HashMap<&str, &Arc<EntityDef>> =
+        let authored: FxHashMap<&str, &Arc<EntityDef>> =
             content.entities.iter().map(|def| (&*def.id, def)).collect();
         let mut orphaned_fields: BTreeMap<&str, Vec<&SavedValue>> = BTreeMap::new();
         for orphaned in &saved.carried.fields {
             orphaned_fields.entry(&orphaned.entity).or_default().push(&orphaned.field);
         }
         self.carried.former_selves.clone_from(&saved.carried.former_selves);
-        let routing = read_space::all_routings(content, &saved.routing);
-        let (mut entities, mut days, mut inventories) = (Entities::default(), BTreeMap::new(), Vec::new());
-        let mut seen = BTreeSet::new();
+
+        let (mut entities, mut npcs, mut inventories) = (Entities::default(), Vec::new(), Vec::new());
+        let mut seen = FxHashSet::default();
         for (record, was_known) in self.all(|saved| &saved.entities) {
             if !seen.insert(&*record.id) {
                 return Err(damaged(format_args!("it holds `{}` twice", record.id)));
@@ -55,28 +56,18 @@ impl SaveReader<'_> {
                 );
             }
             let own = self.of_its_present_kind(record, &def)?;
-            let mut entity = self.entity(
+            let entity = self.entity(
                 def,
                 record,
                 own.as_deref(),
                 orphaned_fields.remove(&*record.id).unwrap_or_default(),
             );
-            let npc = own.as_ref().and_then(|own| own.npc.as_ref()).map(Encoded::open).transpose()?;
-            let content_changed = self.report.content_changed;
-            let mut reader = NpcReader {
-                content,
-                router,
-                now: Moment(saved.now),
-                routing: &routing,
-                content_changed,
-                lists_effects: self.version > 1,
-                is_for_patch: self.is_for_patch,
-                beats: [&saved.known.beats, &saved.carried.beats],
-                report: &mut self.report,
-            };
-            let day = npc.map(|npc| reader.read(&mut entity, &npc)).transpose()?;
             let ix = entities.push(entity);
-            days.extend(day.map(|day| (ix, day)));
+            let npc = own.and_then(|own| match own {
+                Cow::Borrowed(own) => own.npc.as_ref().map(Cow::Borrowed),
+                Cow::Owned(own) => own.npc.map(Cow::Owned),
+            });
+            npcs.extend(npc.map(|npc| (ix, npc)));
             inventories.push((ix, &record.inventory));
         }
         for (entity, fields) in orphaned_fields {
@@ -104,10 +95,10 @@ impl SaveReader<'_> {
                 self.report.note(Carried, entity.id(), message);
             }
         }
-        Ok((entities, days))
+        Ok((entities, npcs))
     }
 
-    fn note_id_clash(&mut self, record: &SavedEntity, authored: &HashMap<&str, &Arc<EntityDef>>) {
+    fn note_id_clash(&mut self, record: &SavedEntity, authored: &FxHashMap<&str, &Arc<EntityDef>>) {
         let id = &record.id;
         if record.created.is_some() && authored.contains_key(&**id) && !self.saved.removed.contains(id) {
             self.hidden_ids.insert(id.as_str().into());
@@ -123,10 +114,13 @@ impl SaveReader<'_> {
     /// Returns the record to carry along for an entity that the content lacks. Its day would go stale and is
     /// dropped, but a held NPC's position is kept.
     fn without_day(&self, record: &SavedEntity) -> Result<SavedEntity, Error> {
-        let npc = record.npc.as_ref().map(Encoded::open).transpose()?.map(|mut npc| {
+        let npc = record.npc.as_ref().map(|npc| self.expander.open(npc)).transpose()?.map(|mut npc| {
             if let Some(day) = npc.day.take().filter(|_| !npc.holds.is_empty()) {
-                npc.held_at =
-                    day.steps.into_iter().rfind(|step| step.start <= self.saved.now).and_then(|step| step.at);
+                npc.held_at = day
+                    .steps
+                    .into_iter()
+                    .rfind(|step| step.start <= self.saved.now)
+                    .and_then(|step| step.at.as_deref().cloned());
             }
             Encoded::new(&npc)
         });
@@ -163,7 +157,7 @@ impl SaveReader<'_> {
     fn definition(
         &self,
         record: &SavedEntity,
-        authored: &HashMap<&str, &Arc<EntityDef>>,
+        authored: &FxHashMap<&str, &Arc<EntityDef>>,
     ) -> Option<Arc<EntityDef>> {
         let Some(created) = &record.created else {
             return authored.get(&*record.id).map(|def| Arc::clone(def));
@@ -221,7 +215,8 @@ impl SaveReader<'_> {
 fn restore_inventories(entities: &mut Entities, saved: Vec<(EntityIx, &Vec<String>)>) -> Result<(), Error> {
     entities.fill_inventories();
     for (holder, order) in saved.into_iter().filter(|(_, order)| !order.is_empty()) {
-        let ranks: HashMap<&str, usize> = order.iter().enumerate().map(|(rank, id)| (&**id, rank)).collect();
+        let ranks: FxHashMap<&str, usize> =
+            order.iter().enumerate().map(|(rank, id)| (&**id, rank)).collect();
         let mut held = entities.held_by(holder);
         held.sort_by_key(|&ix| ranks.get(&**entities[ix].id()).copied().unwrap_or(usize::MAX));
         held.into_iter().for_each(|ix| entities.place(ix, entities[ix].placement.clone()));

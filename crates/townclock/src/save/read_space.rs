@@ -3,17 +3,42 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::compact::Expander;
 use super::records::{OffsiteKind, SavedOffsite, SavedPoint, SavedPosition, SavedRouting, SavedSite};
+use super::shared::Shared;
 use crate::content::{Content, Location, Place};
 use crate::space::{
     MAX_COORDINATE, Obstacles, Offsite, Point, PortalId, Position, RoutingState, Site, UNIT, WorldId,
 };
 
 /// A saved site or position, as found on the present map.
+#[derive(Clone)]
 pub(super) struct Located<T> {
     pub value: T,
     /// Whether it is exactly where it was saved.
     pub is_intact: bool,
+}
+
+/// The positions and places of a save's tables, each looked up once.
+pub(super) struct TableRows<'a> {
+    content: &'a Content,
+    positions: Vec<Option<Located<Position>>>,
+    places: Vec<Option<Arc<Place>>>,
+}
+
+impl<'a> TableRows<'a> {
+    pub fn new(content: &'a Content, tables: &Expander) -> Self {
+        let positions = tables.positions.iter().map(|saved| position(content, saved)).collect();
+        Self { content, positions, places: tables.places.iter().map(|label| place(content, label)).collect() }
+    }
+
+    pub fn position(&self, saved: &Shared<SavedPosition>) -> Option<Located<Position>> {
+        saved.row.map_or_else(|| position(self.content, saved), |row| self.positions[row].clone())
+    }
+
+    pub fn place(&self, label: &Shared<String>) -> Option<Arc<Place>> {
+        label.row.map_or_else(|| place(self.content, label), |row| self.places[row].clone())
+    }
 }
 
 pub(super) fn point(saved: &SavedPoint) -> Option<Point> {

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use super::compact::{Expander, Purpose};
 use super::read::{self, ContentMatch};
 use super::read_patches::PatchedContent;
 use super::records::SavedTown;
@@ -23,7 +24,8 @@ impl Town {
     pub(crate) fn rebuild(&mut self, content: Arc<Content>) -> Result<(), Error> {
         let mut old = self.clone();
         let mut events = old.put_out_things(&content);
-        let mut saved = write::town(&old);
+        let mut saved = write::town(&old, Purpose::Rebuild);
+        let (expander, has_same_ground) = (Expander::new(&mut saved), content.has_ground_of(&old.content));
         forget_what_patches_brought(&mut saved, &old.content, &content);
         let patched = PatchedContent {
             content,
@@ -31,7 +33,8 @@ impl Town {
             notes: Vec::new(),
         };
         let mut restored =
-            read::load(self, patched, &saved, envelope::VERSION, ContentMatch::Patched)?.restored;
+            read::load(self, patched, (&saved, &expander), envelope::VERSION, ContentMatch::Patched)?
+                .restored;
         restored.state.clone().settle(&restored.content, Vec::new())?;
         for (_, entity) in old.state.entities.iter().filter(|(_, entity)| entity.created.is_some()) {
             let id = entity.id();
@@ -53,7 +56,11 @@ impl Town {
             self.keep_unsaved_fields(ix, entity);
             if entity.is_npc() && self.plans.day(ix).is_some() {
                 events.extend(self.lost_overrides(ix, entity));
-                jobs.insert(ix, self.carry_on(ix, (&old, before), &mut events));
+                let is_untouched = has_same_ground && self.has_played_as(ix, &old, before);
+                jobs.insert(
+                    ix,
+                    if is_untouched { Job::Changed } else { self.carry_on(ix, (&old, before), &mut events) },
+                );
             }
         }
         events.into_iter().for_each(|(id, kind)| self.emit(&id, kind));
@@ -185,8 +192,9 @@ impl Town {
 
     /// Finds a position of the old town in this one, or the nearest that there is.
     fn find_again(&self, old: &Town, at: &Position) -> Option<Position> {
-        let find =
-            |at: &Position| Some(read_space::position(&self.content, &write::position(old, at))?.value);
+        let find = |at: &Position| {
+            Some(read_space::position(&self.content, &write::position(&old.content, at))?.value)
+        };
         let found = find(at)
             .or_else(|| find(&old.way_out(old.content.atlas.whereabouts(at), &self.content)?.into()))?;
         let was_on_closed = old.content.closed.contains(at.site);

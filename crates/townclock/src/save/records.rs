@@ -1,7 +1,10 @@
-//! What a save holds. This file is the format: a field's number and meaning never change, and a new
+//! What a save holds. This file and `compact/records.rs` are the format:
+//! a field's number and meaning never change, and a new
 //! field takes a new number and is optional. Times are milliseconds since day 1 began.
 
+use super::compact::{CompactDay, Tables};
 use super::encoded::Encoded;
+use super::shared::Shared;
 use super::show::{Millionths, Show, choice, record};
 use crate::text::Json;
 
@@ -32,6 +35,8 @@ record!(SavedTown {
     15 waiting_effects: Option<Vec<SavedEffect>>,
     /// How many of the latest days the host had not been told of. The hash leaves it out.
     16 waiting_days: Option<u32>,
+    /// What compact days refer to.
+    17 tables: Option<Tables>,
 });
 
 record!(
@@ -135,6 +140,8 @@ record!(SavedNpc {
     9 held_at: Option<SavedPosition>,
     /// Those of `holds` that are transient.
     10 transient_holds: Option<Vec<String>>,
+    /// From format 3 on, this stands for `instances` and `day`.
+    11 compact: Option<CompactDay>,
 });
 
 record!(
@@ -177,10 +184,10 @@ record!(SavedSchedule {
 record!(
     /// A block on one day, from a schedule or else from the override of that serial.
     SavedInstance {
-        0 block: String,
+        0 block: Shared<String>,
         1 day: u32,
         2 due: i64,
-        3 schedule: Option<SavedSchedule>,
+        3 schedule: Option<Shared<SavedSchedule>>,
         4 override_serial: Option<u64>,
         /// The block's fingerprint. That finds it if its id has changed, as an unnamed block's does with its
         /// start.
@@ -189,14 +196,14 @@ record!(
 );
 
 record!(SavedDay {
-    0 today: Vec<SavedSchedule>,
-    1 yesterday: Vec<SavedSchedule>,
-    2 decided_at_dawn: Vec<SavedSchedule>,
+    0 today: Vec<Shared<SavedSchedule>>,
+    1 yesterday: Vec<Shared<SavedSchedule>>,
+    2 decided_at_dawn: Vec<Shared<SavedSchedule>>,
     3 walks: Vec<SavedWalk>,
     4 steps: Vec<SavedStep>,
     5 claims: Vec<SavedClaim>,
-    6 tomorrow: Option<Vec<SavedSchedule>>,
-    7 decided_at_last_dawn: Option<Vec<SavedSchedule>>,
+    6 tomorrow: Option<Vec<Shared<SavedSchedule>>>,
+    7 decided_at_last_dawn: Option<Vec<Shared<SavedSchedule>>>,
     8 history: Option<SavedHistory>,
 });
 
@@ -248,8 +255,8 @@ record!(SavedPastWalk {
 });
 
 record!(SavedWalk {
-    0 from: SavedPosition,
-    1 to: SavedPosition,
+    0 from: Shared<SavedPosition>,
+    1 to: Shared<SavedPosition>,
     2 depart: i64,
     3 speed: Millionths,
     4 length: Millionths,
@@ -289,8 +296,8 @@ record!(SavedStep {
     4 turned_away: bool,
     5 instance: Option<u32>,
     6 walk: Option<u32>,
-    7 at: Option<SavedPosition>,
-    8 place: Option<String>,
+    7 at: Option<Shared<SavedPosition>>,
+    8 place: Option<Shared<String>>,
     9 animation: Option<String>,
     10 spot: Option<u32>,
     11 round: Option<SavedRoamProgress>,
@@ -321,7 +328,7 @@ record!(SavedClaim {
 });
 
 record!(SavedRequest {
-    0 place: String,
+    0 place: Shared<String>,
     1 out_of_reach: Vec<u32>,
 });
 

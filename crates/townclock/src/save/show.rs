@@ -11,7 +11,7 @@ macro_rules! record {
     ($(#[doc = $doc:literal])* $name:ident { $($(#[doc = $field_doc:literal])* $number:literal $field:ident: $type:ty,)+ }) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, Default, PartialEq, minicbor::Encode, minicbor::Decode)]
-        pub(super) struct $name {
+        pub(in crate::save) struct $name {
             $($(#[doc = $field_doc])* #[n($number)] pub $field: $type,)+
         }
 
@@ -54,6 +54,23 @@ pub(super) struct Millionths(#[n(0)] pub i64);
 impl Show for Millionths {
     fn show(&self) -> Json {
         Decimal(self.0).into()
+    }
+}
+
+/// Bytes, which CBOR holds more briefly than a list of numbers.
+#[derive(Clone, Debug, Default, PartialEq, minicbor::Encode, minicbor::Decode)]
+#[cbor(transparent)]
+pub(super) struct Bytes(#[cbor(n(0), with = "minicbor::bytes")] pub Vec<u8>);
+
+impl Show for Bytes {
+    fn show(&self) -> Json {
+        self.0.iter().map(|&byte| Json::from(u32::from(byte))).collect()
+    }
+}
+
+impl<T: Show> Show for Box<T> {
+    fn show(&self) -> Json {
+        (**self).show()
     }
 }
 

@@ -9,7 +9,7 @@ use super::BlockInstance;
 use crate::content::{Call, Hook, Once, Phase};
 use crate::text::Name;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Calls {
     /// By group: the state calls that the latest hook made to it, in order.
     standing: BTreeMap<Name, SmallVec<[StandingCall; 1]>>,
@@ -20,7 +20,7 @@ pub(crate) struct Calls {
 }
 
 /// A state call that is still in force, and that catch-up repeats.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StandingCall {
     pub group: Name,
     pub method: Name,

@@ -82,6 +82,16 @@ impl Entities {
         self.rows.iter().map(|(row, entity)| (EntityIx::at(row), entity))
     }
 
+    /// The entity in the nearest earlier row.
+    pub fn before(&self, ix: EntityIx) -> Option<EntityIx> {
+        (0..ix.0).rev().map(EntityIx).find(|&other| self.get(other).is_some())
+    }
+
+    /// The entity in the nearest later row.
+    pub fn after(&self, ix: EntityIx) -> Option<EntityIx> {
+        (ix.row() + 1..self.row_count).map(EntityIx::at).find(|&other| self.get(other).is_some())
+    }
+
     pub fn npcs(&self) -> impl Iterator<Item = EntityIx> {
         self.iter().filter(|(_, entity)| entity.is_npc()).map(|(ix, _)| ix)
     }

@@ -92,6 +92,15 @@ impl BlockInstance {
         self.day == earlier.day + 1 && self.has_block_of(earlier) && self.block().is_round_the_clock()
     }
 
+    /// Whether it is equal, and also of the same schedule and due at the same time.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        let has_same_schedule = match (&self.origin, &other.origin) {
+            (Origin::Schedule(own), Origin::Schedule(other)) => Arc::ptr_eq(own, other),
+            _ => true,
+        };
+        has_same_schedule && self == other && self.start == other.start
+    }
+
     fn has_block_of(&self, other: &Self) -> bool {
         let same_blocks = match (&self.origin, &other.origin) {
             (Origin::Schedule(a), Origin::Schedule(b)) => {

@@ -67,6 +67,29 @@ pub(crate) struct OrphanedState {
 }
 
 impl GameState {
+    /// Whether the two surely differ in nothing that is saved, but for their entities and the clock.
+    pub fn is_same_but_for_entities(&self, other: &Self) -> bool {
+        let Self {
+            seed,
+            facts,
+            beats,
+            removed,
+            blocked,
+            calls,
+            overrides_given,
+            ids_generated,
+            orphaned,
+            now: _,
+            entities: _,
+            scenario: _,
+        } = self;
+        (seed, facts, beats, removed) == (&other.seed, &other.facts, &other.beats, &other.removed)
+            && (blocked, overrides_given, ids_generated)
+                == (&other.blocked, &other.overrides_given, &other.ids_generated)
+            && *calls == other.calls
+            && Arc::ptr_eq(orphaned, &other.orphaned)
+    }
+
     /// The state in which a new game begins, before any beat or compile.
     pub fn new(content: &Content, seed: u64) -> Self {
         let mut entities = Entities::default();

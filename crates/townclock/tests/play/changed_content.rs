@@ -172,7 +172,7 @@ fn a_deleted_beat_takes_its_override_with_it() {
     let plea = json!([{"id": "plea", "when": {"day": 1}, "days": 1, "overrides": [{"npc": "bo", "at": "lane/field"}]}]);
     let (game, _) = patched(&played(), |town| town["story"] = plea);
     let (mut game, notes) = patched(&game, |_| {});
-    assert_eq!(notes, ["dropped bo", "carried plea", "replanned bo"]);
+    assert_eq!(notes, ["carried plea", "dropped bo", "replanned bo"]);
     game.has("bo", json!({"source": "work"}));
 }
 

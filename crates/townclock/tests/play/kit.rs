@@ -70,7 +70,7 @@ pub fn plain_town(town: &Value) -> Town {
     Town::with_options(content(town), &without_shortcuts(Options::new())).unwrap()
 }
 
-/// Names the first line in which the two saves differ.
+/// Names the first line in which the two saves differ. The hashes must agree too.
 #[track_caller]
 pub fn assert_same_save(one: &Town, other: &Town, context: impl std::fmt::Display) {
     let saves = [one.save(), other.save()];
@@ -82,6 +82,8 @@ pub fn assert_same_save(one: &Town, other: &Town, context: impl std::fmt::Displa
         };
         panic!("the saves differ after {context}:\n{}\n{}", around(&one), around(&other));
     }
+    // A clone works its hash out afresh, where a town follows what has changed since its last.
+    assert_eq!(one.hash(), other.clone().hash(), "after {context}");
 }
 
 /// A town driven by script lines.

@@ -180,6 +180,8 @@ impl Town {
 }
 
 fn roll_over(town: &mut Town) {
+    // It would keep yesterday's days in memory.
+    town.hashed = Default::default();
     town.forget_old_instances();
     town.settle_by_the_clock(&mut Jobs::new());
     town.note_doors();

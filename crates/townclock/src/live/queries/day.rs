@@ -71,6 +71,14 @@ impl Town {
             .collect()
     }
 
+    /// Whether her steps up to now are those of an NPC in another town, whatever their geometry.
+    pub(crate) fn has_played_as(&self, npc: EntityIx, other: &Self, other_npc: EntityIx) -> bool {
+        let [own, others] = [self.steps_of(npc), other.steps_of(other_npc)].map(|steps| {
+            steps.take_while(|step| step.start <= self.now()).map(|step| (step.start, step.facts))
+        });
+        own.eq(others)
+    }
+
     fn facts_of<'a>(&'a self, step: &'a plan::Step) -> StepFacts<&'a str> {
         let (instance, block) = (step.instance.as_ref(), step.instance.as_ref().map(BlockInstance::block));
         StepFacts {

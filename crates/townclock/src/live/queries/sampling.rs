@@ -73,7 +73,7 @@ impl Town {
                 visible: true,
             });
         };
-        let (context, now, plan) = (self.context(), self.now(), day.plan());
+        let (context, now, plan) = (self.context(), self.now(), day.plan_around(self.now()));
         let index = plan.index_at(now);
         let step = &plan.steps[index];
         let (world, point) = context.point(step, now)?;

@@ -22,8 +22,8 @@ pub(crate) struct SpareTime {
     /// The time that doors and rollovers have taken at once since the last grant.
     spent: Duration,
     pub drop_queue: Vec<DropQueue>,
-    /// A router that has been replaced. Freeing its caches takes a while.
-    old_router: Option<Arc<Router>>,
+    /// Routers that have been replaced. Freeing their caches takes a while.
+    old_routers: Vec<Arc<Router>>,
     /// Puppets whose walks to come may have no routes yet.
     unrouted: Vec<EntityIx>,
     pub tomorrow: Option<Box<GuessedDays>>,
@@ -45,12 +45,17 @@ impl SpareTime {
     }
 
     pub fn drop_later(&mut self, router: Arc<Router>) {
-        self.old_router = self.is_granted().then_some(router);
+        self.old_routers.extend(self.is_granted().then_some(router));
     }
 
     /// Drops all waiting work. It is called after the state has been replaced, or its rows renumbered.
     pub fn forget(&mut self) {
-        *self = Self { patience: self.patience, has_clock: self.has_clock, ..Self::default() };
+        *self = Self {
+            patience: self.patience,
+            has_clock: self.has_clock,
+            old_routers: std::mem::take(&mut self.old_routers),
+            ..Self::default()
+        };
     }
 }
 
@@ -119,5 +124,5 @@ fn drop_some(town: &mut Town) -> bool {
     let drop_queue = &mut town.shortcuts.spare_time.drop_queue;
     drop_queue.last_mut().is_some_and(DropQueue::free_some)
         || drop_queue.pop().is_some()
-        || town.shortcuts.spare_time.old_router.take().is_some()
+        || town.shortcuts.spare_time.old_routers.pop().is_some()
 }

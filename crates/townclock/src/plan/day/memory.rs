@@ -7,7 +7,7 @@ use crate::plan::{Plan, Step};
 use crate::time::Moment;
 
 /// A day remembers its steps since the change of plan that is this many back.
-const MOST_CHANGES: usize = 50;
+pub(super) const MOST_CHANGES: usize = 50;
 
 impl Step {
     /// Whether it broke into the step before, at a time that no schedule gave.

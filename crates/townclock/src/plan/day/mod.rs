@@ -1,8 +1,9 @@
-//! A compiled day as it is stored, and the questions that can be asked of it in either form.
+//! A compiled day as it is stored, and the questions that can be asked of it in any form.
 
 pub(super) mod journey;
 pub(super) mod memory;
 pub(super) mod motion;
+pub(super) mod rounds;
 pub(super) mod sample;
 pub(super) mod step;
 pub(super) mod trigger;
@@ -11,6 +12,7 @@ pub(super) mod walk;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use self::rounds::FoldedPlan;
 use super::shortcuts::packed::{Packed, StepForm};
 use super::shortcuts::unpack::Unpacker;
 use super::{Action, Claim, Context, Look, Picks, Plan, Step, Trigger};
@@ -23,6 +25,8 @@ use crate::time::Moment;
 #[derive(Clone, Debug)]
 pub(super) enum StoredDay {
     Open(Arc<Plan>),
+    /// It has no group calls and no trouble.
+    Folded(Arc<FoldedPlan>),
     /// The flags let a pass over all days skip reading each one.
     Packed {
         packed: Arc<Packed>,
@@ -31,10 +35,11 @@ pub(super) enum StoredDay {
     },
 }
 
-/// A borrowed day in either form. No method leaves a packed day unpacked, unless it says so.
+/// A borrowed day in any form. No method leaves it open, unless it says so.
 #[derive(Clone, Copy)]
 pub(crate) enum DayRef<'a> {
     Open(&'a Plan),
+    Folded(&'a FoldedPlan),
     /// The flag says whether she is blocked or turned away at any time.
     Packed(Unpacker<'a>, bool),
 }
@@ -51,9 +56,15 @@ pub(crate) struct StepSummary<'a> {
 }
 
 impl StoredDay {
-    /// Packs a day if it can. One with group calls stays open, so that the frames that report them need not unpack
-    /// it.
+    /// Folds or packs a day if it can. One with group calls stays open, so that the frames that report them need not
+    /// unpack it. `plan` may have laps missing.
     pub fn packed_if_plain(plan: Plan, npc: &Entity, events: &[Arc<Schedule>], today: u32) -> StoredDay {
+        if let Some(folded) = FoldedPlan::new(&plan) {
+            return match plan.has_calls() || plan.has_trouble() || plan.forgets() {
+                true => StoredDay::Open(Arc::new(folded.unfolded())),
+                false => StoredDay::Folded(Arc::new(folded)),
+            };
+        }
         let Some(packed) = (!plan.has_calls()).then(|| Packed::new(&plan, &npc.def, events, today)).flatten()
         else {
             return StoredDay::Open(Arc::new(plan));
@@ -70,6 +81,9 @@ impl StoredDay {
     pub fn read<'a>(&'a self, events: &'a [Arc<Schedule>]) -> DayRef<'a> {
         match self {
             StoredDay::Open(plan) => DayRef::Open(plan),
+            StoredDay::Folded(folded) => {
+                folded.opened.get().map_or(DayRef::Folded(folded), |plan| DayRef::Open(plan))
+            }
             StoredDay::Packed { packed, has_trouble, .. } => match packed.opened.get() {
                 Some(plan) => DayRef::Open(plan),
                 None => DayRef::Packed(Unpacker { packed, events }, *has_trouble),
@@ -88,6 +102,7 @@ impl StoredDay {
     pub fn into_evening(self, events: &[Arc<Schedule>]) -> Plan {
         match self.read(events) {
             DayRef::Packed(unpacker, _) => unpacker.evening(),
+            DayRef::Folded(folded) => folded.outline.clone(),
             DayRef::Open(_) => self.into_plan(events),
         }
     }
@@ -95,6 +110,7 @@ impl StoredDay {
     pub fn is_timed_by_routes<'a>(&self, npc: impl FnOnce() -> &'a Entity) -> bool {
         match self {
             StoredDay::Open(plan) => plan.is_timed_by_routes(npc()),
+            StoredDay::Folded(folded) => folded.outline.is_timed_by_routes(npc()),
             StoredDay::Packed { is_timed_by_routes, .. } => *is_timed_by_routes,
         }
     }
@@ -103,6 +119,7 @@ impl StoredDay {
     pub fn is_clone_of(&self, other: &StoredDay) -> bool {
         match (self, other) {
             (StoredDay::Open(one), StoredDay::Open(another)) => Arc::ptr_eq(one, another),
+            (StoredDay::Folded(one), StoredDay::Folded(another)) => Arc::ptr_eq(one, another),
             (StoredDay::Packed { packed: one, .. }, StoredDay::Packed { packed: another, .. }) => {
                 Arc::ptr_eq(one, another)
             }
@@ -118,12 +135,24 @@ impl<'a> DayRef<'a> {
     pub fn open(self) -> &'a Plan {
         match self {
             Self::Open(plan) => plan,
+            Self::Folded(folded) => folded.opened.get_or_init(|| folded.unfolded().into()),
             Self::Packed(unpacker, _) => unpacker.packed.opened.get_or_init(|| unpacker.plan().into()),
         }
     }
 
     pub fn plan(self) -> Cow<'a, Plan> {
-        self.either(|plan| plan, Unpacker::plan)
+        match self {
+            Self::Folded(folded) => Cow::Owned(folded.unfolded()),
+            _ => self.either(|plan| plan, Unpacker::plan),
+        }
+    }
+
+    /// Returns at least the step that she is in, her last walk and the step after that.
+    pub fn plan_around(self, moment: Moment) -> Cow<'a, Plan> {
+        match self {
+            Self::Folded(folded) => Cow::Owned(folded.latest_steps(moment)),
+            _ => self.plan(),
+        }
     }
 
     pub fn picks(self) -> Cow<'a, Picks> {
@@ -135,23 +164,29 @@ impl<'a> DayRef<'a> {
     }
 
     pub fn step_at(self, moment: Moment) -> Cow<'a, Step> {
+        if let Self::Folded(folded) = self
+            && let Some(step) = folded.folded_step_at(moment)
+        {
+            return Cow::Owned(step);
+        }
         self.either(|plan| plan.step_at(moment), |unpacker| unpacker.step(unpacker.index_at(moment)))
     }
 
+    /// Of a folded day, `open` sees the outline.
     fn either<T: ToOwned + ?Sized>(
         self,
         open: impl FnOnce(&'a Plan) -> &'a T,
         packed: impl FnOnce(Unpacker<'a>) -> T::Owned,
     ) -> Cow<'a, T> {
         match self {
-            Self::Open(plan) => Cow::Borrowed(open(plan)),
+            Self::Open(plan) | Self::Folded(FoldedPlan { outline: plan, .. }) => Cow::Borrowed(open(plan)),
             Self::Packed(unpacker, _) => Cow::Owned(packed(unpacker)),
         }
     }
 
     pub fn routing(self) -> &'a Arc<RoutingState> {
         match self {
-            Self::Open(plan) => &plan.routing,
+            Self::Open(plan) | Self::Folded(FoldedPlan { outline: plan, .. }) => &plan.routing,
             Self::Packed(unpacker, _) => &unpacker.packed.settings.0,
         }
     }
@@ -160,13 +195,34 @@ impl<'a> DayRef<'a> {
     pub fn next_step(self, moment: Moment) -> Option<Moment> {
         match self {
             Self::Open(plan) => plan.steps.get(plan.index_at(moment) + 1).map(|step| step.start),
+            Self::Folded(folded) => {
+                let next_stop = folded
+                    .rounds_after(folded.outline.index_at(moment))
+                    .and_then(|_| self.step_at(moment).runs_out());
+                Self::Open(&folded.outline)
+                    .next_step(moment)
+                    .into_iter()
+                    .chain(next_stop.filter(|&next| next > moment))
+                    .min()
+            }
             Self::Packed(unpacker, _) => unpacker.end(unpacker.index_at(moment)),
+        }
+    }
+
+    /// See [`Plan::forgets`].
+    pub fn forgets(self) -> bool {
+        match self {
+            Self::Open(plan) => plan.forgets(),
+            Self::Folded(_) => false,
+            Self::Packed(unpacker, _) => {
+                2 * unpacker.packed.packed_steps.len() > memory::MOST_CHANGES && unpacker.plan().forgets()
+            }
         }
     }
 
     /// Whether the host surely hears nothing of her all day, unless it watches her.
     pub fn is_silent(self) -> bool {
-        matches!(self, Self::Packed(_, false))
+        matches!(self, Self::Packed(_, false) | Self::Folded(_))
     }
 
     /// When the first step after `moment` begins that the host would hear of.
@@ -174,7 +230,8 @@ impl<'a> DayRef<'a> {
         if self.is_silent() && !is_watched {
             return None;
         }
-        let plan = self.plan();
+        // Nothing is heard between the stops of a round.
+        let plan = self.either(|plan| plan, Unpacker::plan);
         if !(is_watched || plan.has_calls() || plan.has_trouble()) {
             return None;
         }
@@ -187,7 +244,7 @@ impl<'a> DayRef<'a> {
 
     pub fn summary(self, moment: Moment) -> StepSummary<'a> {
         let step = match self {
-            Self::Open(plan) => plan.step_at(moment),
+            Self::Open(plan) | Self::Folded(FoldedPlan { outline: plan, .. }) => plan.step_at(moment),
             Self::Packed(unpacker, _) => return unpacker.summary(unpacker.index_at(moment)),
         };
         let instance = step.instance.as_ref();
@@ -210,7 +267,9 @@ impl<'a> DayRef<'a> {
     #[inline]
     pub fn is_visible(self, moment: Moment) -> bool {
         match self {
-            Self::Open(plan) => plan.step_at(moment).look.visible,
+            Self::Open(plan) | Self::Folded(FoldedPlan { outline: plan, .. }) => {
+                plan.step_at(moment).look.visible
+            }
             Self::Packed(unpacker, _) => {
                 unpacker.packed.extras.is_none() || unpacker.look(unpacker.index_at(moment)).visible
             }
@@ -222,6 +281,7 @@ impl<'a> DayRef<'a> {
     pub fn point(self, context: Context, moment: Moment) -> Option<(WorldId, Point)> {
         let unpacker = match self {
             Self::Open(plan) => return context.point(plan.step_at(moment), moment),
+            Self::Folded(_) => return context.point(&self.step_at(moment), moment),
             Self::Packed(unpacker, _) => unpacker,
         };
         let (index, has_arrived) = unpacker.index_at(moment);
@@ -250,9 +310,9 @@ impl<'a> DayRef<'a> {
             worlds.iter().any(|&world| context.router.may_enter(world, ends, routing))
         };
         let start = match self {
-            Self::Open(plan) => {
+            Self::Open(plan) | Self::Folded(FoldedPlan { outline: plan, .. }) => {
                 let drawn_in = |at| context.content.atlas.whereabouts(at).0;
-                let is_in = |step: &&'a Step| match &step.action {
+                let is_in = |step: &'a Step| match &step.action {
                     Action::Absent => false,
                     Action::Stay(at, _) | Action::Wait(at, _) => worlds.contains(&drawn_in(at)),
                     Action::Walk(walk) => {
@@ -260,7 +320,19 @@ impl<'a> DayRef<'a> {
                             || may_enter([walk.from.site.world, walk.to.site.world], &walk.routing)
                     }
                 };
-                plan.steps[plan.index_at(moment)..].iter().find(is_in)?.start
+                let roams_in = |index: usize| {
+                    let (Self::Folded(folded), Action::Stay(from, _)) = (self, &plan.steps[index].action)
+                    else {
+                        return false;
+                    };
+                    let mut stops = folded.rounds_after(index).into_iter().flat_map(|rounds| {
+                        let routing = rounds.manner.as_ref().map_or(&plan.routing, |(routing, ..)| routing);
+                        rounds.stops.places.iter().map(move |to| (to, routing))
+                    });
+                    stops.any(|(to, routing)| may_enter([from.site.world, to.site.world], routing))
+                };
+                let mut to_come = plan.index_at(moment)..plan.steps.len();
+                plan.steps[to_come.find(|&index| is_in(&plan.steps[index]) || roams_in(index))?].start
             }
             Self::Packed(unpacker, _) => {
                 let (packed_steps, current) = (&unpacker.packed.packed_steps, unpacker.index_at(moment));

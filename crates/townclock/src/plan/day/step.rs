@@ -166,6 +166,37 @@ impl Step {
         }
     }
 
+    /// Whether it is just the stay that a plain walk ends in, so that it follows from that step and its own look.
+    pub fn is_arrival_of(&self, before: &Self) -> bool {
+        let Self {
+            start,
+            action,
+            stage,
+            round,
+            look_unless_held,
+            instance: _,
+            place: _,
+            spot: _,
+            turned_away: _,
+            look: _,
+        } = self;
+        let Some(walk) = before.walk().filter(|walk| walk.journey.is_none()) else { return false };
+        matches!(action, Action::Stay(at, Pose::Performing) if *at == walk.to)
+            && (*start, *stage) == (walk.arrival(), BlockProgress::Arrived)
+            && (round, look_unless_held, before.round, &before.look_unless_held)
+                == (&None, &None, None, &None)
+            && self.has_aim_of(before)
+    }
+
+    /// Whether the two are of the very same block instance, and send her to the same spot.
+    pub fn has_aim_of(&self, other: &Self) -> bool {
+        self.instance
+            .as_ref()
+            .zip(other.instance.as_ref())
+            .is_some_and(|(own, other)| own.is_identical(other))
+            && (&self.place, self.spot, self.turned_away) == (&other.place, other.spot, other.turned_away)
+    }
+
     /// Whether the two differ in nothing but their start.
     pub fn continues(&self, other: &Self) -> bool {
         let same_action = match (&self.action, &other.action) {

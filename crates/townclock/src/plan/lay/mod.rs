@@ -39,6 +39,8 @@ pub(crate) struct StepBuilder<'a> {
     pub is_new: bool,
     /// Until when the next assignment will wait for her to finish this one's walk.
     pub grace: Option<Moment>,
+    /// Whether to leave out laps that repeat, for [`Rounds::fold`](super::day::rounds::Rounds::fold) to count.
+    pub skips_laps: bool,
 }
 
 /// Where she is heading, and how.
@@ -65,7 +67,18 @@ impl<'a> StepBuilder<'a> {
         steps: Vec<Step>,
     ) -> Self {
         let (from, played) = (context.state.now, steps.len());
-        Self { context, npc, routing, from, steps, played, moved_to: None, is_new: false, grace: None }
+        Self {
+            context,
+            npc,
+            routing,
+            from,
+            steps,
+            played,
+            moved_to: None,
+            is_new: false,
+            grace: None,
+            skips_laps: false,
+        }
     }
 
     /// Lays steps up to the rollover. The last assignment may be tomorrow's, and counts only if she sets off before then.
@@ -84,12 +97,18 @@ impl<'a> StepBuilder<'a> {
             .unwrap_or(assignment.from);
             began.push(moment);
             self.grace = next.filter(|next| next.timing() == Some(Timing::After)).map(Assignment::deadline);
+            // One who leaves early looks back through her laps for the last stop from which she is on time.
+            let skips_laps = self.skips_laps
+                && assignments[index + 1..].iter().find_map(Assignment::timing) != Some(Timing::Arrive);
             while moment < until {
                 self.decide(assignment, moment);
                 if self.moved_to.take().is_some() && moment == self.from {
                     self.played = self.steps.len();
                 }
                 self.is_new = false;
+                if skips_laps {
+                    self.skip_laps(until.min(rollover));
+                }
                 moment = self.last().runs_out().map_or(until, |end| end.max(moment));
             }
         }

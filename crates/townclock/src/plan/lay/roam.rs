@@ -2,14 +2,17 @@
 
 use super::{Goal, StepBuilder};
 use crate::content::Roaming;
+use crate::plan::day::rounds::Rounds;
 use crate::plan::reserve::claim::Assignment;
-use crate::plan::{Action, BlockProgress, Pose, RoamProgress};
-use crate::space::{Point, Position, RouteScope, WorldId};
+use crate::plan::{Action, BlockProgress, Pose, RoamProgress, Step};
+use crate::space::{Length, Point, Position, RouteScope, WorldId};
 use crate::state::BlockInstance;
 use crate::time::Moment;
 
 /// How many seeded picks are tried for where to stroll next. If all fail, she stays for another wait.
 const WANDER_TRIES: u32 = 6;
+/// A longer lap might not fold whole.
+const MOST_STOPS: u32 = 100;
 
 /// Where she may wander.
 struct WanderArea {
@@ -17,6 +20,20 @@ struct WanderArea {
     min: Point,
     max: Point,
     circle: Option<(Point, u64)>,
+}
+
+/// Where she goes next.
+struct NextStop {
+    to: Position,
+    roam: RouteScope,
+    /// The length of the walk there, if picking the stop has found it.
+    length: Option<Length>,
+}
+
+impl NextStop {
+    fn anywhere(to: &Position) -> Self {
+        Self { to: to.clone(), roam: RouteScope::Anywhere, length: None }
+    }
 }
 
 impl WanderArea {
@@ -80,15 +97,21 @@ impl StepBuilder<'_> {
             round = RoamProgress { stop: round.stop.saturating_add(1), lap_start, leaves: None };
         }
         let speed = self.speed(Some(instance.block()));
-        let under_way =
-            last.heading_for().filter(|_| self.moved_to.is_none()).map(|(to, _, roam)| (to.clone(), roam));
+        let under_way = last
+            .heading_for()
+            .filter(|_| self.moved_to.is_none())
+            .map(|(to, _, roam)| NextStop { to: to.clone(), roam, length: None });
         let deadline =
             if has_stayed_on || under_way.is_some() { Moment::NEVER } else { assignment.deadline() };
         // A patrol waits out a stop that she cannot reach. With no way back to her place at all, she is blocked.
         let is_patrolling = round.stop > 0 && matches!(instance.block().roaming, Some(Roaming::Patrol(_)));
         let pose_if_cut_off = if is_patrolling || under_way.is_some() { Pose::Idle } else { Pose::Blocked };
         let action = match under_way.or_else(|| self.stop(instance, base, round.stop, moment)) {
-            Some((to, roam)) => self
+            Some(NextStop { to, roam, length: Some(length) }) if last.pose().is_some() => {
+                let goal = Goal::at_any_time(&to, speed, roam);
+                self.here(moment).map_or(Action::Absent, |here| self.walk(here, &goal, roam, length, moment))
+            }
+            Some(NextStop { to, roam, .. }) => self
                 .head_for(&Goal::at_any_time(&to, speed, roam), moment)
                 .filter(|action| action.journey().is_none_or(|part| part.arrives < deadline))
                 .unwrap_or_else(|| self.halt(moment, Some(instance), pose_if_cut_off)),
@@ -101,6 +124,35 @@ impl StepBuilder<'_> {
             other => (other, RoamProgress { leaves: None, ..round }),
         };
         self.push(assignment, moment, action, BlockProgress::Arrived, Some(round));
+    }
+
+    /// If her last two laps were alike, adds her stay at the end of a much later one. Two more still fit before `until`.
+    pub(super) fn skip_laps(&mut self, until: Moment) -> Option<()> {
+        let last = self.last();
+        let (round, instance) = (last.round?, last.instance.as_ref()?);
+        let (leaves, lap) = (round.leaves?, stops_in_lap(instance));
+        let is_patrol = matches!(instance.block().roaming, Some(Roaming::Patrol(_)));
+        // With timetables, the next lap may find a door shut.
+        let may_repeat = is_patrol && lap <= MOST_STOPS && !self.context.router.has_timed_links();
+        (may_repeat && ends_lap(instance, round.stop) && round.stop > 2 * lap).then_some(())?;
+        let period = leaves.0 - round.lap_start.0;
+        let laps = (until.0 - leaves.0).checked_div(period).filter(|&laps| laps >= 5)? - 3;
+
+        let unplayed = &self.steps[self.played..];
+        let two_laps_ago = unplayed
+            .iter()
+            .rposition(|step| step.round.is_some_and(|own| own.stop == round.stop - 2 * lap))?;
+        let (rounds, folded) = Rounds::fold(&unplayed[two_laps_ago..], 0)?;
+        (two_laps_ago + folded + 1 == unplayed.len() && rounds.stops.listed.len() <= lap as usize)
+            .then_some(())?;
+        let later = |moment: Moment| moment.plus_millis(laps * period);
+        let round = RoamProgress {
+            stop: round.stop + laps as u32 * lap,
+            lap_start: later(round.lap_start),
+            leaves: Some(later(leaves)),
+        };
+        self.steps.push(Step { start: later(last.start), round: Some(round), ..last.clone() });
+        Some(())
     }
 
     /// Sets when she moves on. A lap lasts at least a minute, which bounds the steps of a day.
@@ -120,19 +172,13 @@ impl StepBuilder<'_> {
         RoamProgress { leaves: Some(moment.plus_millis(wait).max(earliest)), ..round }
     }
 
-    fn stop(
-        &self,
-        instance: &BlockInstance,
-        base: &Position,
-        stop: u32,
-        moment: Moment,
-    ) -> Option<(Position, RouteScope)> {
+    fn stop(&self, instance: &BlockInstance, base: &Position, stop: u32, moment: Moment) -> Option<NextStop> {
         let (world, centre) = self.context.content.atlas.whereabouts(base);
         let area = match instance.block().roaming.as_ref().filter(|_| stop > 0) {
-            None => return Some((base.clone(), RouteScope::Anywhere)),
+            None => return Some(NextStop::anywhere(base)),
             Some(Roaming::Patrol(stops)) => {
                 let place = self.npc.place(&stops[(stop as usize - 1) % stops.len()].at)?;
-                return Some((place.at.clone(), RouteScope::Anywhere));
+                return Some(NextStop::anywhere(&place.at));
             }
             Some(&Roaming::Box { min, max, .. }) => WanderArea { world, min, max, circle: None },
             Some(&Roaming::Radius { radius, .. }) => {
@@ -156,35 +202,30 @@ impl StepBuilder<'_> {
         base: &Position,
         stop: u32,
         moment: Moment,
-    ) -> Option<(Position, RouteScope)> {
+    ) -> Option<NextStop> {
         let (atlas, router) = (&self.context.content.atlas, self.context.router);
         let here = self.here(moment)?;
         let (world, point) = atlas.whereabouts(&here);
         let is_inside = area.holds(world, point);
         let dice = self.context.dice(self.npc, instance, "wander").number(stop);
-        let fits = |to: &Position| {
-            let stays_inside = || {
-                let route = router.route(&here, to, self.routing, RouteScope::OwnWorld);
-                route.is_some_and(|route| {
-                    route.legs().all(|(world, points)| points.iter().all(|&point| area.holds(world, point)))
-                })
-            };
-            let (world, point) = atlas.whereabouts(to);
-            area.holds(world, point)
-                && *to != here
-                && if is_inside {
-                    stays_inside()
-                } else {
-                    router.measure(base, to, self.routing, RouteScope::OwnWorld).is_some()
-                        && router.reaches(&here, to, self.routing)
-                }
-        };
         let picks = (0..WANDER_TRIES)
             .filter_map(|attempt| atlas.pick(area.world, area.min, area.max, dice.number(attempt).roll()));
-        match picks.map(Position::from).find(fits) {
-            Some(to) => Some((to, if is_inside { RouteScope::OwnWorld } else { RouteScope::Anywhere })),
-            None => (!is_inside).then(|| (base.clone(), RouteScope::Anywhere)),
+        let mut picks = picks
+            .filter(|&to| area.holds(to.world, atlas.point(to)))
+            .map(Position::from)
+            .filter(|to| *to != here);
+        if is_inside {
+            return picks.find_map(|to| {
+                let length =
+                    router.length_within(&here, &to, self.routing, |point| area.holds(area.world, point))?;
+                Some(NextStop { to, roam: RouteScope::OwnWorld, length: Some(length) })
+            });
         }
+        let fits = |to: &Position| {
+            router.measure(base, to, self.routing, RouteScope::OwnWorld).is_some()
+                && router.reaches(&here, to, self.routing)
+        };
+        Some(NextStop::anywhere(picks.find(fits).as_ref().unwrap_or(base)))
     }
 }
 

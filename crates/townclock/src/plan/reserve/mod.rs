@@ -90,7 +90,7 @@ pub(super) struct SpotBookings {
 pub(super) struct Ledger<'a> {
     now: Moment,
     pub seats: Vec<SpotBookings>,
-    /// For each seat, the time of its latest booking. Most seats that are taken can be passed over by this alone.
+    /// For each seat, the time of its latest booking and of any that lead up to that with no gap. Most seats that are taken can be passed over by this alone.
     latest: Vec<(Moment, Moment)>,
     by_position: FxHashMap<&'a Position, usize>,
     /// For each place met so far, the seat of each of its spots.
@@ -329,7 +329,8 @@ impl<'a> Ledger<'a> {
     fn book(&mut self, request: &Request, SpotGrant { spot, from, to }: SpotGrant, wanted: &Booking) {
         let seat = self.seats_of(request)[spot as usize];
         self.seats[seat].bookings.push(Booking { from, to, ..*wanted });
-        self.latest[seat] = (from, to);
+        let (earlier_from, earlier_to) = self.latest[seat];
+        self.latest[seat] = (if earlier_to == from { earlier_from } else { from }, to);
         self.leaving.insert((wanted.npc, to), seat);
     }
 }

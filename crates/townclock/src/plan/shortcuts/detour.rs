@@ -4,6 +4,7 @@
 //! No claim changes by it, so each day can take it in alone and at any later time, with the same result.
 //! A day does so when it is first read or written, or when the host grants time.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use crate::chunks::Chunks;
@@ -144,15 +145,17 @@ impl DetourSnapshot {
         let mut plan = old.plan().into_owned();
         let is_affected =
             job.is_some() || context.would_walk_otherwise(&state.entities[npc], &plan, &routing);
-        plan.routing = routing;
         if is_affected {
+            plan.routing = routing;
             let played = start.played(&plan, state.now);
-            context.lay(&state.entities[npc], &mut plan, &job.unwrap_or_default(), None, played);
+            context.lay(&state.entities[npc], &mut plan, &job.unwrap_or_default(), None, played, false);
+        } else {
+            plan.take_routing(context, routing);
         }
         // Somebody is looking at an open day, and would only have to find its routes again.
         match old {
             DayRef::Open(_) => StoredDay::Open(Arc::new(plan)),
-            DayRef::Packed(..) => context.packed(npc, plan, events),
+            DayRef::Packed(..) | DayRef::Folded(_) => context.packed(npc, plan, events),
         }
     }
 
@@ -218,6 +221,14 @@ impl Plans {
 
     pub fn finish_detour(&mut self) {
         while self.next_in_backlog(&mut Vec::new()).is_some() {}
+    }
+
+    pub fn with_detour_finished(&self) -> Cow<'_, Self> {
+        let mut plans = Cow::Borrowed(self);
+        if self.has_backlog() {
+            plans.to_mut().finish_detour();
+        }
+        plans
     }
 
     /// The NPCs of whom the host may hear at other times when their routes change, even unwatched.

@@ -233,7 +233,7 @@ impl<'a> Packer<'a> {
                     return None;
                 };
                 let is_plain = (on_site(from)?, depart, *roam) == (here, start, RouteScope::Anywhere);
-                let form = if next.is_some_and(|next| is_arrival(step, walk, next)) {
+                let form = if next.is_some_and(|next| next.is_arrival_of(step)) {
                     StepForm::WalkAndStay
                 } else {
                     StepForm::Walk
@@ -315,25 +315,6 @@ impl<'a> Packer<'a> {
     fn look(&mut self, look: &Look) -> Option<u8> {
         if *look == Look::PLAIN { Some(0) } else { number(&mut self.extras.looks, look) }
     }
-}
-
-/// Whether `next` is just the arrival that `step` walks to.
-fn is_arrival(step: &Step, walk: &Walk, next: &Step) -> bool {
-    // A packed step stores the look of each of its two steps.
-    let Step { start, action, instance, stage, place, spot, turned_away, round, look_unless_held, look: _ } =
-        next;
-    let identity = |instance: &Option<BlockInstance>| {
-        let BlockInstance { origin: Origin::Schedule(schedule), index, day, start } = instance.as_ref()?
-        else {
-            return None;
-        };
-        Some((Arc::as_ptr(schedule), *index, *day, *start))
-    };
-    matches!(action, Action::Stay(at, Pose::Performing) if *at == walk.to)
-        && (*start, *stage, *round, look_unless_held) == (walk.arrival(), BlockProgress::Arrived, None, &None)
-        && identity(instance).is_some_and(|next| Some(next) == identity(&step.instance))
-        && place.as_ref().map(Arc::as_ptr) == step.place.as_ref().map(Arc::as_ptr)
-        && (*spot, *turned_away) == (step.spot, step.turned_away)
 }
 
 fn pack_spot(spot: Option<u32>) -> Option<u16> {

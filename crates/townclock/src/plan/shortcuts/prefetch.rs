@@ -5,8 +5,8 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use crate::plan::Context;
 use crate::plan::day::StoredDay;
+use crate::plan::{Context, Plans};
 use crate::state::EntityIx;
 
 impl StoredDay {
@@ -21,6 +21,7 @@ impl StoredDay {
                     .for_each(|claim| _ = black_box((claim.to, claim.spare, claim.instance.day)));
                 black_box(plan.picks.today.len());
             }
+            StoredDay::Folded(_) => {}
             StoredDay::Packed { packed, .. } => {
                 let packed_steps = &packed.packed_steps;
                 let start = |index: usize| packed_steps[index.min(packed_steps.len() - 1)].start;
@@ -31,6 +32,16 @@ impl StoredDay {
                     packed.day,
                 ));
             }
+        }
+    }
+}
+
+impl Plans {
+    /// For a pass over all NPCs in order: prefetches the next few, at every so many rows.
+    pub fn prefetch_after(&self, context: Context, npc: EntityIx) {
+        const ROWS: usize = 32;
+        for row in (npc.row()..npc.row() + ROWS).take_while(|_| npc.row().is_multiple_of(ROWS)) {
+            self.days.get(row).into_iter().for_each(|day| context.prefetch(EntityIx::at(row), Some(day)));
         }
     }
 }

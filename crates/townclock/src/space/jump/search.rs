@@ -8,6 +8,11 @@ use super::table::{JumpTable, rays_and_sweeps, spread};
 use crate::space::local::grid_graph::{DIRECTIONS, GridGraph, turn};
 use crate::space::{Length, Measure, Moves};
 
+/// A goal within so many steps is first sought among the routes that are at most [`SLACK`] steps longer than a straight one.
+/// A sweep would otherwise cross the whole map to find a goal that is next door.
+const NEAR: u32 = 16;
+const SLACK: u64 = 6;
+
 /// Working memory, kept between searches.
 #[derive(Debug, Default)]
 pub(in crate::space) struct JumpSearch {
@@ -49,6 +54,8 @@ struct ActiveSearch<'a, const EIGHT: bool> {
     /// The cell being visited, and the estimated whole length through it.
     parent: u32,
     estimate: Length,
+    /// Cells with a greater estimate are left out. If the goal is still found, none of them would have been visited.
+    limit: Option<Length>,
 }
 
 impl JumpSearch {
@@ -58,6 +65,20 @@ impl JumpSearch {
         table: &JumpTable,
         from: u32,
         to: u32,
+    ) -> Option<Measure> {
+        let steps = grid.offset_between(from, to).map(i32::unsigned_abs).iter().sum::<u32>();
+        let limit = (steps <= NEAR).then(|| (u64::from(steps) + SLACK) * grid.lengths[0]);
+        limit
+            .and_then(|_| self.find_within(grid, table, [from, to], limit))
+            .or_else(|| self.find_within(grid, table, [from, to], None))
+    }
+
+    fn find_within(
+        &mut self,
+        grid: &GridGraph,
+        table: &JumpTable,
+        [from, to]: [u32; 2],
+        limit: Option<Length>,
     ) -> Option<Measure> {
         if self.stamp == u16::MAX {
             self.labels.clear();
@@ -72,10 +93,12 @@ impl JumpSearch {
         self.visited = 1;
         let length = match grid.moves {
             Moves::Four => {
-                ActiveSearch::<false> { scratch: self, grid, table, parent: from, estimate: 0 }.reach(to)
+                ActiveSearch::<false> { scratch: self, grid, table, parent: from, estimate: 0, limit }
+                    .reach(to)
             }
             Moves::Eight => {
-                ActiveSearch::<true> { scratch: self, grid, table, parent: from, estimate: 0 }.reach(to)
+                ActiveSearch::<true> { scratch: self, grid, table, parent: from, estimate: 0, limit }
+                    .reach(to)
             }
         };
         length.map(Measure::plain)
@@ -187,6 +210,8 @@ impl<const EIGHT: bool> ActiveSearch<'_, EIGHT> {
             probe = self.advanced(probe, sweep, steps);
             if probe.left == [0, 0] {
                 return self.offer(probe, sweep);
+            } else if self.limit.is_some_and(|limit| self.estimate_at(probe) > limit) {
+                return;
             }
             self.cast(probe, turn(sweep, spread(Self::MOVES)));
             self.cast(probe, turn(sweep, 8 - spread(Self::MOVES)));
@@ -216,8 +241,22 @@ impl<const EIGHT: bool> ActiveSearch<'_, EIGHT> {
         }
     }
 
+    /// The length of a route through the probe, if nothing is in its way from there.
+    #[inline(always)]
+    fn estimate_at(&self, probe: Probe) -> Length {
+        let [across, down] = probe.left.map(|steps| u64::from(steps.unsigned_abs()));
+        let [straight, diagonal] = self.grid.lengths;
+        probe.length
+            + if EIGHT {
+                across.abs_diff(down) * straight + across.min(down) * diagonal
+            } else {
+                (across + down) * straight
+            }
+    }
+
     #[inline(always)]
     fn offer(&mut self, probe: Probe, ray: usize) {
+        let estimate = self.estimate_at(probe);
         let JumpSearch { labels, stamp, queue, ties, .. } = &mut *self.scratch;
         let label = &mut labels[probe.cell as usize];
         if label.stamp == *stamp && label.length <= probe.length {
@@ -230,19 +269,12 @@ impl<const EIGHT: bool> ActiveSearch<'_, EIGHT> {
             ray: ray as u8,
             is_open: true,
         };
-        let [across, down] = probe.left.map(|steps| u64::from(steps.unsigned_abs()));
-        let [straight, diagonal] = self.grid.lengths;
-        let rest = if EIGHT {
-            across.abs_diff(down) * straight + across.min(down) * diagonal
-        } else {
-            (across + down) * straight
-        };
-        let estimate = probe.length + rest;
         if estimate == self.estimate {
             ties.push(probe.cell);
-        } else {
+        } else if self.limit.is_none_or(|limit| estimate <= limit) {
+            let steps_left = u64::from(probe.left[0].unsigned_abs() + probe.left[1].unsigned_abs());
             queue.push(Reverse(
-                u128::from(estimate) << 64 | u128::from((across + down) << 32 | u64::from(probe.cell)),
+                u128::from(estimate) << 64 | u128::from(steps_left << 32 | u64::from(probe.cell)),
             ));
         }
     }

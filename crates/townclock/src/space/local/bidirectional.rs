@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::bucket_queue::BucketQueue;
 use super::graph::{Graph, SearchDirection};
-use super::{LocalRouter, LocalScratch};
+use super::{LocalRouter, LocalScratch, NodePair};
 use crate::space::overlay::{ObstacleIndex, links};
 use crate::space::{Link, Measure, Site, WorldId};
 
@@ -21,12 +21,20 @@ pub(super) struct PortalEdges {
 /// Working memory, kept between searches.
 #[derive(Debug, Default)]
 pub(super) struct BidirectionalSearch {
-    /// For each site, its label from each end.
-    labels: Vec<[Label; 2]>,
+    /// From each end, the label of each site.
+    labels: [Vec<Label>; 2],
     /// Only labels with this stamp belong to the latest search.
     stamp: u16,
     queues: [BucketQueue; 2],
     batch: Vec<u32>,
+}
+
+/// A world that is searched cell by cell.
+struct WorldView<'a> {
+    world: WorldId,
+    /// The town-wide number of its first site.
+    first: u32,
+    graph: Cow<'a, Graph>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,13 +56,14 @@ impl LocalRouter {
     ) -> Option<Measure> {
         let (edges, index) =
             (self.portal_edges.get_or_init(|| self.list_portal_edges()), self.portal_index());
-        let (search, mut best) = (&mut scratch.bidirectional, None);
+        let (mut search, mut best) = (std::mem::take(&mut scratch.bidirectional), None);
         search.begin(edges);
         for (side, end) in ends.into_iter().enumerate() {
             search.offer(side, index.number(end) as u32, end.world, Measure::default(), &mut best);
         }
-        let mut blocked_graphs: Vec<(WorldId, Cow<Graph>)> = Vec::new();
         let (mut batch, mut reached, mut visits) = (std::mem::take(&mut search.batch), [0_u64; 2], [0, 0]);
+        // The latest is last, since most visits are in the same world as the one before.
+        let mut views: Vec<WorldView> = Vec::new();
         loop {
             let side = usize::from(visits[1] < visits[0]);
             let Some(least) = search.queues[side].take_lowest(&mut batch) else { break };
@@ -64,35 +73,31 @@ impl LocalRouter {
             }
             let direction = [SearchDirection::Forwards, SearchDirection::Backwards][side];
             for &number in &batch {
-                let label = &mut search.labels[number as usize][side];
+                let label = &mut search.labels[side][number as usize];
                 if !std::mem::take(&mut label.is_open) {
                     continue;
                 }
                 let (so_far, world) = (label.measure, WorldId(label.world));
-                let first = index.number(Site { world, node: 0 }) as u32;
-                let (node, blocked) = (number - first, obstacles.of(world));
-                let mut step =
-                    |next: u32, step| search.offer(side, first + next, world, so_far + step, &mut best);
-                match self.world(world) {
-                    Some(prepared) if blocked.nodes.is_empty() => {
-                        prepared.graph.each_step(node, direction, step)
-                    }
-                    Some(prepared) => {
-                        let known = blocked_graphs
-                            .iter()
-                            .position(|(other, _)| *other == world)
-                            .unwrap_or_else(|| {
-                                blocked_graphs.push((world, prepared.graph_with(blocked)));
-                                blocked_graphs.len() - 1
-                            });
-                        blocked_graphs[known].1.each_step(node, direction, step);
-                    }
-                    // In a world with no geometry, only the spots with a portal and the two ends matter.
-                    None => {
-                        let own_ends = ends.iter().filter(|end| end.world == world).map(|end| end.node);
-                        let spots = index.in_world(world).iter().copied().chain(own_ends);
-                        let open = spots.filter(|&spot| !blocked.contains([spot, node][side]));
-                        open.for_each(|spot| step(spot, Measure::default()));
+                if let Some(WorldView { first, graph, .. }) = self.view_of(world, obstacles, &mut views) {
+                    graph.each_step(number - first, direction, |next, step| {
+                        search.offer(side, first + next, world, so_far + step, &mut best)
+                    });
+                } else {
+                    // A house is crossed in one step, to each door and to either end.
+                    let (first, blocked) =
+                        (index.number(Site { world, node: 0 }) as u32, obstacles.of(world));
+                    let own_ends = ends.iter().filter(|end| end.world == world).map(|end| end.node);
+                    for other in index
+                        .in_world(world)
+                        .iter()
+                        .copied()
+                        .chain(own_ends)
+                        .filter(|&other| first + other != number)
+                    {
+                        let [from, to] = [[number - first, other], [other, number - first]][side];
+                        if let Some(walk) = self.measure(NodePair { world, from, to, blocked }, scratch) {
+                            search.offer(side, first + other, world, so_far + walk, &mut best);
+                        }
                     }
                 }
                 for link in edges.from(side, number) {
@@ -108,7 +113,32 @@ impl LocalRouter {
             }
         }
         search.batch = batch;
+        scratch.bidirectional = search;
         best
+    }
+
+    /// Returns `None` for a world that is quicker crossed from door to door than cell by cell.
+    #[inline]
+    fn view_of<'a, 'v>(
+        &'a self,
+        world: WorldId,
+        obstacles: &ObstacleIndex,
+        views: &'v mut Vec<WorldView<'a>>,
+    ) -> Option<&'v WorldView<'a>> {
+        if views.last().is_none_or(|last| last.world != world) {
+            let doors = self.portal_index().in_world(world).len();
+            let prepared =
+                self.world(world).filter(|own| !own.is_tiny() || doors * doors > own.graph.nodes())?;
+            let last = views.len().saturating_sub(1);
+            match views.iter().position(|view| view.world == world) {
+                Some(known) => views.swap(known, last),
+                None => {
+                    let first = self.portal_index().number(Site { world, node: 0 }) as u32;
+                    views.push(WorldView { world, first, graph: prepared.graph_with(obstacles.of(world)) });
+                }
+            }
+        }
+        views.last()
     }
 
     fn list_portal_edges(&self) -> PortalEdges {
@@ -140,16 +170,16 @@ impl PortalEdges {
 impl BidirectionalSearch {
     fn begin(&mut self, edges: &PortalEdges) {
         if self.stamp == u16::MAX {
-            self.labels.clear();
+            self.labels = Default::default();
             self.stamp = 0;
         }
         self.stamp += 1;
-        self.labels.resize(edges.has_portal.len(), Default::default());
+        self.labels.iter_mut().for_each(|labels| labels.resize(edges.has_portal.len(), Label::default()));
         self.queues.iter_mut().for_each(|queue| queue.reset(edges.usual_cost));
     }
 
     /// Takes a way from one end to a site, if it is the best so far. `best` is the best way between both ends.
-    #[inline]
+    #[inline(always)]
     fn offer(
         &mut self,
         side: usize,
@@ -158,14 +188,15 @@ impl BidirectionalSearch {
         measure: Measure,
         best: &mut Option<Measure>,
     ) {
-        let labels = &mut self.labels[site as usize];
-        if labels[side].stamp == self.stamp && labels[side].measure <= measure {
+        let label = &mut self.labels[side][site as usize];
+        if label.stamp == self.stamp && label.measure <= measure {
             return;
         }
-        labels[side] = Label { measure, world: world.0, stamp: self.stamp, is_open: true };
+        *label = Label { measure, world: world.0, stamp: self.stamp, is_open: true };
         self.queues[side].push(measure.cost, site);
-        if labels[1 - side].stamp == self.stamp {
-            let whole = measure + labels[1 - side].measure;
+        let other = &self.labels[1 - side][site as usize];
+        if other.stamp == self.stamp {
+            let whole = measure + other.measure;
             *best = Some(best.map_or(whole, |best| best.min(whole)));
         }
     }

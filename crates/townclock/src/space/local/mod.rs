@@ -127,6 +127,10 @@ impl LocalRouter {
         }
     }
 
+    pub(super) fn is_large_grid(&self, world: WorldId) -> bool {
+        self.atlas.terrain(world).grid().is_some() && self.nodes_in(world) > world::SMALL
+    }
+
     pub(super) fn is_one_region(&self, world: WorldId) -> bool {
         self.world(world).is_none_or(|world| world.is_one_region)
     }
@@ -165,7 +169,7 @@ impl LocalRouter {
             std::mem::swap(&mut pair.from, &mut pair.to);
         }
         let still_best = |known: &mut KnownPath| known.measure(&world.graph, pair);
-        let known = || self.known_paths.visit(&(pair.world, pair.from, pair.to), still_best).flatten();
+        let known = || self.known_paths.visit(&world.key_of(pair), still_best).flatten();
         if let Some(measure) = (!pair.blocked.nodes.is_empty()).then(known).flatten() {
             return Some(measure);
         }
@@ -226,10 +230,10 @@ impl LocalRouter {
         }
         let path = found?;
         let measure = path.measure;
-        if detail == PathDetail::Geometry {
-            let known = KnownPath::new(path, pair.blocked, scratch.unblocked);
+        if !path.nodes.is_empty() {
+            let known = KnownPath::new(path, pair, scratch.unblocked);
             let bytes = known.bytes();
-            self.known_paths.insert((pair.world, pair.from, pair.to), known, bytes);
+            self.known_paths.insert(world.key_of(pair), known, bytes);
         }
         Some(measure)
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::field::DistanceField;
 use super::graph::SearchDirection;
 use super::grid_graph::GridGraph;
-use super::landmarks::Landmarks;
+
 use super::regions::Regions;
 use crate::space::cache::Cache;
 use crate::space::jump::JumpTable;
@@ -24,9 +24,7 @@ pub(super) enum TableKey {
         blocked: u64,
         doors: Option<u32>,
     },
-    Landmarks {
-        world: WorldId,
-    },
+
     Regions {
         world: WorldId,
         blocked: u64,
@@ -40,7 +38,7 @@ pub(super) enum TableKey {
 #[derive(Clone, Debug)]
 pub(super) enum Table {
     Distances(Arc<DistanceField>),
-    Landmarks(Arc<Landmarks>),
+
     Regions(Arc<Regions>),
     Jumps(Arc<(GridGraph, JumpTable)>),
 }
@@ -63,6 +61,10 @@ impl TableCache {
         }
     }
 
+    pub(super) fn may_build(&self) -> bool {
+        !self.is_paused.load(Ordering::Relaxed)
+    }
+
     pub(super) fn get(&self, key: TableKey) -> Option<Table> {
         self.built.get(&key)
     }
@@ -78,9 +80,7 @@ impl TableCache {
             TableKey::Distances { doors, .. } => {
                 (nodes as u64, DistanceField::most_bytes(doors.map_or(nodes, |doors| doors as usize)))
             }
-            // This is the price of one more column. It is low because every later search in the world gains
-            // from it.
-            TableKey::Landmarks { .. } => (nodes as u64 / 2, Landmarks::bytes(nodes)),
+
             TableKey::Regions { .. } => (nodes as u64 / 4, Regions::most_bytes(nodes)),
             // Jump tables decide the shape of a route, so they are always built at once.
             TableKey::Jumps { .. } => return,
@@ -90,7 +90,7 @@ impl TableCache {
         }
         // Building resets the count, so an evicted table is not rebuilt until its price is reached again.
         let pay = |spent: &mut u64| {
-            let is_due = *spent + work >= price && !self.is_paused.load(Ordering::Relaxed);
+            let is_due = *spent + work >= price && self.may_build();
             *spent = if is_due { 0 } else { *spent + work };
             is_due
         };

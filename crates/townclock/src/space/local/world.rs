@@ -7,20 +7,23 @@ use super::bidirectional::BidirectionalSearch;
 use super::fewest_turns::FewestTurns;
 use super::graph::{Graph, GraphKind};
 use super::grid_graph::GridGraph;
-use super::landmarks::Landmarks;
+use super::landmarks::LandmarkStore;
 use super::regions::Regions;
 use super::search::GraphSearch;
 use super::tables::{Table, TableCache, TableKey};
 use super::{BlockedNodes, NodePair, Path};
 use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
-use crate::space::{Measure, Terrain};
+use crate::space::{Measure, Terrain, WorldId};
 
 /// In a world of up to this many nodes no table pays for itself.
 const TINY: usize = 256;
 /// Up to this many cells, a plain grid can afford the search that finds the fewest turns. Changing
 /// it changes routes, and so [`crate::space::ROUTING_VERSION`].
-const SMALL: usize = 4096;
+pub(super) const SMALL: usize = 4096;
+
+/// After a search of more jump points than this, the path is worth keeping for when obstacles come.
+const LONG_SEARCH: u64 = 512;
 
 /// Working memory for searches within a world.
 #[derive(Debug, Default)]
@@ -38,7 +41,7 @@ pub(in crate::space) struct LocalScratch {
 /// How much of a path the caller needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PathDetail {
-    /// Only the measure matters. The path's nodes may be missing, or be those of any best route.
+    /// Only the measure matters. The path's nodes may be missing.
     Measure,
     Geometry,
 }
@@ -50,6 +53,7 @@ pub(super) struct PreparedWorld {
     /// Whether every walkable node can reach every other.
     pub is_one_region: bool,
     jumps: OnceLock<Option<JumpTable>>,
+    landmarks: LandmarkStore,
 }
 
 impl PreparedWorld {
@@ -58,7 +62,13 @@ impl PreparedWorld {
         let regions = Regions::new(&graph);
         let parts = (0..graph.nodes() as u32).filter(|&node| regions.representative(node) == node);
         let is_one_region = parts.filter(|&node| terrain.is_standable(node)).nth(1).is_none();
-        Some(PreparedWorld { regions, is_one_region, graph, jumps: OnceLock::new() })
+        Some(PreparedWorld {
+            regions,
+            is_one_region,
+            graph,
+            jumps: OnceLock::new(),
+            landmarks: LandmarkStore::default(),
+        })
     }
 
     pub(super) fn is_tiny(&self) -> bool {
@@ -67,6 +77,11 @@ impl PreparedWorld {
 
     pub(super) fn is_symmetric_for(&self, pair: NodePair) -> bool {
         self.graph.is_symmetric() && pair.blocked.nodes.is_empty()
+    }
+
+    /// The key of a pair's [`KnownPath`](super::KnownPath).
+    pub(super) fn key_of(&self, NodePair { world, from, to, .. }: NodePair) -> (WorldId, u32, u32) {
+        if self.graph.is_symmetric() && from > to { (world, to, from) } else { (world, from, to) }
     }
 
     pub(super) fn graph_with(&self, blocked: &BlockedNodes) -> Cow<'_, Graph> {
@@ -120,11 +135,7 @@ impl PreparedWorld {
 
     /// Runs A*, with the world's landmarks as its heuristic once they are built.
     fn a_star(&self, graph: &Graph, pair: NodePair, tables: &TableCache, scratch: &mut LocalScratch) {
-        let key = TableKey::Landmarks { world: pair.world };
-        let landmarks = match (!self.is_tiny()).then(|| tables.get(key)).flatten() {
-            Some(Table::Landmarks(landmarks)) => Some(landmarks),
-            _ => None,
-        };
+        let landmarks = (!self.is_tiny()).then(|| self.landmarks.get()).flatten();
         let is_complete = landmarks.as_ref().is_some_and(|landmarks| landmarks.is_complete());
         let (NodePair { from, to, .. }, search) = (pair, &mut scratch.search);
         let straight = |node| graph.least_cost(node, to);
@@ -134,15 +145,11 @@ impl PreparedWorld {
             None => search.a_star(graph, from, to, straight),
         };
         scratch.work += visited;
+        // The table is written in place, unless another search is reading it.
+        drop(landmarks);
         if !is_complete && !self.is_tiny() {
-            tables.charge(key, graph.nodes(), visited, || {
-                // The caller has yet to read the search above, so the flood needs one of its own.
-                let search = &mut GraphSearch::default();
-                Table::Landmarks(Arc::new(match landmarks {
-                    Some(landmarks) => Landmarks::clone(&landmarks).with_next_column(&self.graph, search),
-                    None => Landmarks::new(&self.graph, self.regions.node_in_largest(), search),
-                }))
-            });
+            self.landmarks
+                .charge(&self.graph, visited, tables.may_build(), || self.regions.node_in_largest());
         }
     }
 }
@@ -158,8 +165,8 @@ impl LocalScratch {
         let found = self.jumps.find(grid, table, pair.from, pair.to);
         self.work += 2 * self.jumps.visited();
         let measure = found?;
-        let nodes =
-            (detail == PathDetail::Geometry).then(|| self.jumps.corners(grid, table, pair.from, pair.to));
+        let nodes = (detail == PathDetail::Geometry || self.jumps.visited() > LONG_SEARCH)
+            .then(|| self.jumps.corners(grid, table, pair.from, pair.to));
         Some(Path { measure, nodes: nodes.unwrap_or_default() })
     }
 }

@@ -101,6 +101,11 @@ struct RouteKey {
 impl Router {
     /// All caches together stay within `cache_bytes`, which may be 0.
     pub(crate) fn new(atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
+        let costs_are_lengths = atlas.worlds().iter().all(Terrain::is_even);
+        Router::of_parts(atlas, cache_bytes, costs_are_lengths)
+    }
+
+    fn of_parts(atlas: Arc<Atlas>, cache_bytes: usize, costs_are_lengths: bool) -> Router {
         // Most of the budget above 64 MiB goes to lengths and routes, since only those grow with the number of
         // NPCs.
         let for_a_crowd = cache_bytes.saturating_sub(64 << 20) / 8 * 7;
@@ -109,7 +114,7 @@ impl Router {
             has_one_ways: atlas.has_one_ways(),
             has_timed_links: atlas.portals().iter().any(|portal| portal.is_timed.contains(&true)),
             through_links: OnceLock::new(),
-            costs_are_lengths: atlas.worlds().iter().all(Terrain::is_even),
+            costs_are_lengths,
             local: LocalRouter::new(Arc::clone(&atlas), share(14)),
             atlas,
             overlay: OnceLock::new(),
@@ -129,7 +134,9 @@ impl Router {
             atlas.portals()[self.atlas.portals().len()..].iter().flat_map(|portal| [portal.from, portal.to]);
         let mut old_ends = ends.filter(|site| site.world.0 < old_worlds);
         let is_dead_end = old_ends.next().is_none_or(|door| old_ends.all(|other| other == door));
-        let mut router = Router::new(atlas, cache_bytes);
+        let is_even =
+            self.costs_are_lengths && atlas.worlds()[old_worlds as usize..].iter().all(Terrain::is_even);
+        let mut router = Router::of_parts(atlas, cache_bytes, is_even);
         router.local.share_worlds(&self.local);
         let hangs_alike = |world| router.overlay().parent_of(world) == self.overlay().parent_of(world);
         let agrees = is_dead_end
@@ -238,6 +245,35 @@ impl Router {
             let bytes = route.as_ref().map_or(0, Route::bytes);
             (route.map(Arc::new), bytes)
         })
+    }
+
+    /// Returns the length of the best route that takes no portal, if all its corners are `is_inside` some area.
+    pub(crate) fn length_within(
+        &self,
+        from: &Position,
+        to: &Position,
+        routing: &RoutingState,
+        is_inside: impl Fn(Point) -> bool,
+    ) -> Option<Length> {
+        let world = to.site.world;
+        // Such short walks seldom repeat on a large map, where they would only push others out of the cache.
+        if from.off.is_none()
+            && to.off.is_none()
+            && from.site.world == world
+            && self.local.is_large_grid(world)
+        {
+            let path = self.with_obstacles(routing, |obstacles| {
+                self.with_scratch(|scratch| {
+                    self.local.path(obstacles.pair(from.site, to.site), &mut scratch.local)
+                })
+            })?;
+            let mut corners = path.nodes.iter().map(|&node| self.atlas.point(Site { world, node }));
+            return corners.all(is_inside).then_some(path.measure.length);
+        }
+        let route = self.route(from, to, routing, RouteScope::OwnWorld)?;
+        let stays_inside =
+            route.legs().all(|(own, points)| own == world && points.iter().all(|&point| is_inside(point)));
+        stays_inside.then_some(route.measure().length)
     }
 
     /// Returns the point at length `walked` along the best route between two sites. A cached route is read in

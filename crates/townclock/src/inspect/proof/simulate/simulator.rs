@@ -176,7 +176,7 @@ impl<'a> Simulator<'a> {
             if !overrides.is_empty() || !self.state.entities[npc].slots.is_empty() {
                 self.state.entities[npc].slots = overrides;
             }
-            after.inspect(|after| self.plans.insert(npc, after.plan.clone()));
+            after.inspect(|after| self.plans.insert_shared(npc, after.plan.clone()));
             jobs.insert(npc, if after.is_some() { Job::Rollover } else { Job::NewGame });
             for &beat in &config.firing {
                 firings
