@@ -49,6 +49,7 @@ trait People {
     ///
     /// Those before now have been played and never change. The rest are what will happen if nothing else does.
     /// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
+    /// After more than 50 changes of plan in one day, the list begins with the fiftieth last.
     ///
     /// # Errors
     /// If she is unknown.
@@ -536,8 +537,8 @@ trait Saves {
     #[only(script)]
     fn load(&mut self, path: Option<&str>, data: Option<&[u8]>) -> Result<LoadReport, Error>;
 
-    /// A digest of what a save holds, but for events that have not been taken. Peers that have made the same
-    /// calls at the same game times agree on it.
+    /// A digest of the town's state. Peers that have made the same calls at the same game times agree on it.
+    /// It costs only as much as has changed since the last.
     #[godot_name = "state_hash"]
     fn hash(&self) -> u64;
 

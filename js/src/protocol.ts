@@ -442,7 +442,8 @@ export abstract class Calls {
    * An NPC's steps from the start of today to the rollover, each beginning where the last ends.
    *
    * Those before now have been played and never change. The rest are what will happen if nothing else does.
-   * A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
+   * A step lasts no time if she arrives, or is blocked, and leaves for her next block at once. After more
+   * than 50 changes of plan in one day, the list begins with the fiftieth last.
    */
   day(npc: string): Step[] {
     return this.call("day", npc) as Step[];
@@ -782,8 +783,8 @@ export abstract class Calls {
   }
 
   /**
-   * A digest of what a save holds, but for events that have not been taken. Peers that have made the same
-   * calls at the same game times agree on it.
+   * A digest of the town's state. Peers that have made the same calls at the same game times agree on it.
+   * It costs only as much as has changed since the last.
    */
   hash(): string {
     return this.call("hash") as string;

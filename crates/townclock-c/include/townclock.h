@@ -888,7 +888,8 @@ TownclockResult townclock_status(const TownclockTown *town,
 // An NPC's steps from the start of today to the rollover, each beginning where the last ends.
 //
 // Those before now have been played and never change. The rest are what will happen if nothing else does.
-// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
+// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once. After more
+// than 50 changes of plan in one day, the list begins with the fiftieth last.
 TownclockResult townclock_day(const TownclockTown *town,
                               const char *npc,
                               TownclockStep *steps,
@@ -1192,8 +1193,8 @@ TownclockResult townclock_follow(TownclockTown *town,
                                  bool is_followed,
                                  TownclockError *error);
 
-// A digest of what a save holds, but for events that have not been taken. Peers that have made the same
-// calls at the same game times agree on it.
+// A digest of the town's state. Peers that have made the same calls at the same game times agree on it. It
+// costs only as much as has changed since the last.
 TownclockResult townclock_hash(const TownclockTown *town, uint64_t *hash, TownclockError *error);
 
 // Begins logging every command as a script that `townclock run` replays, in place of any log so far. The

@@ -94,7 +94,8 @@ pub unsafe extern "C" fn townclock_status(
 /// An NPC's steps from the start of today to the rollover, each beginning where the last ends.
 ///
 /// Those before now have been played and never change. The rest are what will happen if nothing else does.
-/// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
+/// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once. After more
+/// than 50 changes of plan in one day, the list begins with the fiftieth last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_day(
     town: *const TownclockTown,
@@ -822,8 +823,8 @@ pub unsafe extern "C" fn townclock_follow(
     })
 }
 
-/// A digest of what a save holds, but for events that have not been taken. Peers that have made the same
-/// calls at the same game times agree on it.
+/// A digest of the town's state. Peers that have made the same calls at the same game times agree on it. It
+/// costs only as much as has changed since the last.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_hash(
     town: *const TownclockTown,

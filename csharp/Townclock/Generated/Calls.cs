@@ -58,7 +58,8 @@ namespace Townclock
         /// <summary>An NPC's steps from the start of today to the rollover, each beginning where the last ends.
         ///
         /// Those before now have been played and never change. The rest are what will happen if nothing else does.
-        /// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.</summary>
+        /// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once. After more
+        /// than 50 changes of plan in one day, the list begins with the fiftieth last.</summary>
         public Step[] Day(string npc)
         {
             using var call = handle.Begin();
@@ -430,8 +431,8 @@ namespace Townclock
             call.Check(Native.townclock_follow(Pointer, call.Text(npc, nameof(npc)), isFollowed, call.Error));
         }
 
-        /// <summary>A digest of what a save holds, but for events that have not been taken. Peers that have made
-        /// the same calls at the same game times agree on it.</summary>
+        /// <summary>A digest of the town's state. Peers that have made the same calls at the same game times agree
+        /// on it. It costs only as much as has changed since the last.</summary>
         public ulong Hash()
         {
             using var call = handle.Begin();

@@ -90,7 +90,7 @@ fn show_prints_a_save_and_refuses_a_damaged_one() {
     let path = scratch("shown.save");
     play([r#"{"op": "advance", "to": "1 00:01"}"#, &with_path("save", &path)].join("\n")).ok();
     let shown = call(&["save", "show", &path]).ok().json();
-    assert_eq!((&shown["format"], &shown["now"]), (&json!(2), &json!(60_000)));
+    assert_eq!((&shown["format"], &shown["now"]), (&json!(3), &json!(60_000)));
 
     let bytes = fs::read(&path).unwrap();
     call(&["save", "show", &file("cut.save", &bytes[..bytes.len() - 1])])

@@ -55,6 +55,7 @@ impl TownclockTown {
     ///
     /// Those before now have been played and never change. The rest are what will happen if nothing else
     /// does. A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
+    /// After more than 50 changes of plan in one day, the list begins with the fiftieth last.
     ///
     /// Each has `start`, `end`, `state`, `source`, `schedule`, `block`, `activity`, `place`, `spot`,
     /// `lost_seat`, `roaming`, `from`, `to` and `portal`.
@@ -435,8 +436,8 @@ impl TownclockTown {
         })
     }
 
-    /// A digest of what a save holds, but for events that have not been taken. Peers that have made the
-    /// same calls at the same game times agree on it.
+    /// A digest of the town's state. Peers that have made the same calls at the same game times agree on
+    /// it. It costs only as much as has changed since the last.
     #[func]
     fn state_hash(&self) -> String {
         self.ask("state_hash", |town| {

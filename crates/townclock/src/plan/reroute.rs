@@ -34,10 +34,11 @@ impl Context<'_> {
                 !walk.is_open(&self.content.atlas, self.router, now, routing)
             }
             Action::Walk(walk) => {
-                // A walk to come needs only its length, until it is given the new state.
+                // Of a walk to come, only the length matters, unless she turns off it on the way.
                 let is_as_long = || {
                     walk.depart > now
                         && !left[index].starts_by_route()
+                        && left.get(index + 1).is_none_or(|next| next.start >= walk.arrival())
                         && self.router.length(&walk.from, &walk.to, routing, walk.roam) == Some(walk.length)
                 };
                 !(self.router.is_same_under(&walk.from, &walk.to, [&walk.routing, routing], walk.roam)

@@ -9,7 +9,7 @@ use townclock::{Options, Town};
 
 use crate::generate::{Sample, pause, pick};
 use crate::kit::{assert_same_save, content, plain_town};
-use crate::laws::{apply, describe_day, for_each_seed, play, play_in_every_way};
+use crate::laws::{apply, describe_day, for_each_seed, for_each_seed_and, play, play_in_every_way};
 
 /// A line that builds or demolishes, often on somebody. Some are faulty.
 pub fn patch(sample: &Sample, rng: &mut Rng, town: &Town) -> Value {
@@ -109,7 +109,8 @@ fn nobody_is_moved_but_those_whose_ground_goes() {
 #[test]
 fn a_town_that_is_granted_time_agrees_with_the_plain_compile_and_with_a_whole_reading() {
     let detours = Cell::new(0);
-    for_each_seed(40, |rng| {
+    // The rare seed: an NPC is compiled again after she has left a night block with jitter early.
+    for_each_seed_and(40, &[78], |rng| {
         let mut sample = Sample { builds: true, ..Sample::new(rng, true) };
         sample.json["portals"]
             .as_array_mut()

@@ -18,7 +18,7 @@ pub fn for_each_seed(seeds: u64, test: impl Fn(&mut Rng)) {
 }
 
 /// As [`for_each_seed`], with some seeds besides whose towns show something rare.
-fn for_each_seed_and(seeds: u64, rare: &[u64], test: impl Fn(&mut Rng)) {
+pub fn for_each_seed_and(seeds: u64, rare: &[u64], test: impl Fn(&mut Rng)) {
     let seeds = std::env::var("TOWNCLOCK_SEEDS").map_or(seeds, |count| count.parse().unwrap());
     for seed in (0..seeds).chain(rare.iter().copied()) {
         let outcome =

@@ -176,6 +176,11 @@ fn a_format_1_save_delivers_no_effect_again() {
 }
 
 #[test]
+fn a_format_3_save_opens_whole() {
+    assert_eq!(play_fixture("format-3").now().day(), 2);
+}
+
+#[test]
 fn a_format_2_save_opens_whole() {
     assert_eq!(play_fixture("format-2").now().day(), 2);
 }

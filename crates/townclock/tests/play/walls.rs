@@ -34,3 +34,15 @@ fn a_wall_follows_the_calendar_through_a_long_jump() {
     game.run(json!({"op": "route", "from": "lane/home", "to": "lane/shop", "time": "30 08:00", "expect": {"cost": null}}));
     game.jump("40 09:00").is("ann", "blocked lane 0").jump("60 09:00").is("ann", "performing lane 20");
 }
+
+#[test]
+fn a_walk_that_is_cut_short_is_laid_again_even_if_a_way_as_long_is_left() {
+    let square = json!({"id": "square", "grid": {"rows": vec![".........."; 10], "moves": 4}});
+    let blocks = [plain("08:00-08:05 square/9,9"), plain("08:05-08:00 square/0,0")];
+    for cell in ["square/3,0", "square/0,3"] {
+        let mut game = Game::new(json!({"worlds": [square], "npcs": [villager("ann", blocks.clone())]}));
+        game.run(json!({"op": "block", "at": cell}));
+        let steps = Vec::from_iter(game.town.day("ann").unwrap());
+        assert!(steps.windows(2).all(|pair| pair[0].to() == pair[1].from()), "{cell}");
+    }
+}

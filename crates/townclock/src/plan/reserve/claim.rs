@@ -83,8 +83,10 @@ impl Claim {
 
     /// Whether the two ask for the same from `now` on.
     pub(super) fn asks_the_same(&self, other: &Self, now: Moment) -> bool {
-        (&self.instance, self.instance.start, self.from.max(now), self.to)
-            == (&other.instance, other.instance.start, other.from.max(now), other.to)
+        // Once she has left last night's block, nothing recalls the start that its jitter gave it.
+        let start = |claim: &Self| claim.instance.start.max(Moment::start_of_day(now.day()));
+        (&self.instance, start(self), self.from.max(now), self.to)
+            == (&other.instance, start(other), other.from.max(now), other.to)
             && (&self.first_choice, &self.fallback) == (&other.first_choice, &other.fallback)
     }
 }

@@ -1,7 +1,7 @@
 //! A plain day in a tenth of the room, for the many whom nobody looks at.
 //!
-//! It holds nothing that her definition can tell. A day with anything unusual in it, such as an override, a
-//! stroll or a walk that was cut short, is not packed.
+//! It holds nothing that her definition can tell. A day with anything unusual in it, such as an override or
+//! a walk that was cut short, is not packed. One with strolls or laps is folded instead.
 //!
 //! The packer takes each struct apart with no `..`, so a new field does not compile until it is stored or refused.
 

@@ -43,7 +43,7 @@ impl LandmarkStore {
     pub(super) fn charge(&self, graph: &Graph, visits: u64, may_build: bool, seed: impl FnOnce() -> u32) {
         let (landmarks, spent) = &mut *lock(&self.0);
         *spent += visits;
-        if may_build && *spent >= graph.nodes() as u64 / 8 + 1024 {
+        if may_build && *spent >= graph.nodes() as u64 / 4 {
             *spent = 0;
             match landmarks {
                 Some(landmarks) => Arc::make_mut(landmarks).add_column(graph),
@@ -117,7 +117,7 @@ fn flood(graph: &Graph, start: u32, direction: SearchDirection, shift: u32) -> i
     // The lowest bit says that a node has yet to be visited.
     let mut labels = vec![UNREACHED << 1; graph.nodes()];
     let (mut queue, mut batch) = (BucketQueue::default(), Vec::new());
-    queue.reset(graph.usual_cost >> shift);
+    queue.reset(graph.usual_cost >> shift >> 1);
     labels[start as usize] = 1;
     queue.push(0, start);
     while queue.take_lowest(&mut batch).is_some() {
