@@ -109,8 +109,16 @@ pub fn growth() -> anyhow::Result<()> {
     };
     tenfold("20,000 items in one inventory", shapes::inventory, 2000)?;
     tenfold("1,000 beats with a date and a time", shapes::timed_beats, 100)?;
-    let [few, many] = tenfold("A fact that flips 2,000 times in a day", shapes::flips, 200)?;
-    table::row("Save after 2,000 flips", many.save(), "a tenth as many", few.save(), Reach::AtMost(1.0));
+    let [_, fewer] = tenfold("A fact that flips 2,000 times in a day", shapes::flips, 200)?;
+    let more = Run::of(shapes::flips(20_000))?;
+    table::row(
+        "A fact that flips 20,000 times in a day",
+        more.time,
+        "a tenth as many",
+        fewer.time,
+        Reach::AtMost(12.0),
+    );
+    table::row("Save after 20,000 flips", more.save(), "a tenth as many", fewer.save(), Reach::AtMost(1.0));
     Ok(())
 }
 

@@ -260,8 +260,8 @@ fn saves(small: Town, Crowd { town: large, first_day, .. }: Crowd) -> anyhow::Re
         town.save();
         let (bytes, saving) = timed(|| town.save());
         let (report, loading) = timed(|| town.load(&bytes));
-        // The first may pay for the allocator's tidying up after the load.
-        let snapshot = timed(|| town.snapshot()).1.min(timed(|| town.snapshot()).1);
+        // The first few pay for the allocator's tidying up after the load.
+        let snapshot = (0..100).map(|_| timed(|| town.snapshot()).1).min().unwrap_or_default();
         report.map(|_| (saving, loading, bytes.len() as f64, snapshot))
     };
     let (small, (saving, loading, bytes, snapshot)) = (measure(small)?, measure(large)?);

@@ -269,37 +269,46 @@ impl<'a> Ledger<'a> {
             let stays_put = bookings.iter().any(|other| other.npc == wanted.npc && other.to == from);
             (from, crowd, evicts, !stays_put, Some(spot) != promised, spot)
         };
-        let spots = || request.reachable_spots().map(|(spot, _)| spot);
+
         // This is the fast path. A spot that nobody wants at that time ranks first, and among those the one that she
         // is already in.
+        let may_be_free =
+            |seat: usize| self.latest[seat].1 <= wanted.from || self.latest[seat].0 >= wanted.to;
         let is_untouched = |spot: &u32| {
-            let (from, to) = self.latest[seats[*spot as usize]];
-            (to <= wanted.from || from >= wanted.to) && matches!(rank(*spot, wanted.from), (_, 0, false, ..))
+            may_be_free(seats[*spot as usize]) && matches!(rank(*spot, wanted.from), (_, 0, false, ..))
         };
+        let is_in_reach = |spot: &u32| request.out_of_reach.binary_search(spot).is_err();
         let own = self.leaving.get(&(wanted.npc, wanted.from));
-        let own = own.and_then(|own| spots().find(|&spot| seats[spot as usize] == *own));
-        let promised = promised.filter(|spot| request.out_of_reach.binary_search(spot).is_err());
+        let own = own
+            .and_then(|own| (0..).zip(seats).find(|(spot, seat)| *seat == own && is_in_reach(spot)))
+            .map(|(spot, _)| spot);
+        let promised = promised.filter(is_in_reach);
         let is_spoken_for = |spot: &u32| {
             let mut promises = self.seats[seats[*spot as usize]].promises.iter();
             promises.any(|&(from, to)| from < wanted.to && to > wanted.from)
         };
 
         let first_free = || {
-            let mut untouched = spots().filter(is_untouched).peekable();
-            let first = *untouched.peek()?;
-            untouched.find(|spot| !is_spoken_for(spot)).or(Some(first))
+            let mut first = None;
+            for (spot, &seat) in (0..).zip(seats) {
+                if may_be_free(seat) && is_in_reach(&spot) && is_untouched(&spot) {
+                    if !is_spoken_for(&spot) {
+                        return Some(spot);
+                    }
+                    first.get_or_insert(spot);
+                }
+            }
+            first
         };
         let (from, spot) = match own.into_iter().chain(promised).find(is_untouched).or_else(first_free) {
             Some(spot) => (wanted.from, spot),
             None => {
                 let (mut soonest, mut tied) = (wanted.to.plus_millis(-1), SmallVec::<[u32; 16]>::new());
-                for spot in spots() {
-                    let (seat, (from, to)) = (seats[spot as usize], self.latest[seats[spot as usize]]);
-                    let is_later = wanted.alone && from < wanted.to && to > soonest;
-                    let Some(from) = (!is_later).then(|| free_from(seat)).filter(|&from| from <= soonest)
-                    else {
-                        continue;
-                    };
+                for (spot, &seat) in (0..).zip(seats) {
+                    let is_later =
+                        wanted.alone && self.latest[seat].0 < wanted.to && self.latest[seat].1 > soonest;
+                    let from = (!is_later && is_in_reach(&spot)).then(|| free_from(seat));
+                    let Some(from) = from.filter(|&from| from <= soonest) else { continue };
                     if std::mem::replace(&mut soonest, from) > from {
                         tied.clear();
                     }

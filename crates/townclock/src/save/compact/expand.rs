@@ -9,7 +9,10 @@ use crate::save::encoded::Encoded;
 use crate::save::records::*;
 use crate::save::shared::Shared;
 use crate::save::show::Millionths;
-use crate::time::{DAY_MINUTES, Moment};
+use crate::time::Moment;
+
+/// A day with more would not have fitted in memory, so only a damaged save has one.
+const MOST_STEPS: u64 = 1 << 23;
 
 /// A save's tables, ready to be shared among its NPCs' records.
 #[derive(Default)]
@@ -157,10 +160,7 @@ impl Expander {
     }
 
     fn add_stops(&self, day: &mut SavedDay, saved: CompactStops) -> Option<()> {
-        // A lap lasts at least a minute, and a day's steps may begin the day before.
-        let most = 2 * DAY_MINUTES * saved.lap.min(u8::MAX.into());
-        (saved.count <= most.max(saved.listed.0.len() as u32) && day.steps.len() < 4 * most as usize + 4096)
-            .then_some(())?;
+        (day.steps.len() as u64 + 2 * u64::from(saved.count) <= MOST_STEPS).then_some(())?;
         let stops = Stops {
             places: saved
                 .places
