@@ -117,6 +117,23 @@ func test_a_door_that_a_mod_walls_up_sets_only_its_own_barn_aside() -> void:
 	Townclock.mod_folders = []
 
 
+func test_a_door_that_was_built_in_play_gains_an_interior_and_loses_it() -> void:
+	await begin()
+	var door: TownclockDoor2D = add(
+		level.scene_root(), TownclockDoor2D.new(), "hatch", {position = centre(2, 2), leads_to = "yard/well"}
+	)
+	add(level.scene_root(), TownclockPlace2D.new(), "bench", {position = centre(3, 3)})
+	update()
+	door.leads_to = ""
+	door.interior = load(INSIDE)
+	update()
+	equal(Array(Townclock.worlds()), ["yard", "hatch"])
+	door.interior = null
+	door.leads_to = "yard/well"
+	update()
+	equal([Array(Townclock.worlds()), Townclock.route("yard/hatch", "yard/well").length], [["yard"], 1.0])
+
+
 func test_a_barn_that_a_schedule_needs_is_not_demolished() -> void:
 	await begin()
 	add_barn("barn", 3, 2).get_node("Door").hours = "06:00-20:00"

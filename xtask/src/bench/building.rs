@@ -75,7 +75,7 @@ fn as_godot_writes(mut barn: Value) -> [(&'static str, Value); 3] {
     let [x, y] = [0, 1].map(|axis| walls[0]["cells"]["origin"][axis].as_u64().unwrap_or_default());
     let (outside, inside) = (format!("city/{id}"), &door["to"]);
     barn["portals"] = json!([{"from": outside, "to": inside, "one_way": true}, {"from": inside, "to": outside, "one_way": true}]);
-    barn["patch"] = json!([{"target": "worlds/city/places", "add": {id: [x + 1, y + 3]}}]);
+    barn["patch"] = json!([{"target": "worlds/city/places", "set": {id: [x + 1, y + 3]}}]);
     [("building", barn), ("cells", json!({"patch": walls})), ("scene", json!({"meta": "its nodes"}))]
 }
 

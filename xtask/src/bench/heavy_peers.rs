@@ -42,7 +42,7 @@ pub fn beside_fast_paths(
         path.map(|path| path.get_weight() as f64 / MILLION)
     });
     let peer = format!("`fast_paths`, prepared in {}", Amount::from(preparing));
-    compare(course, ours, &peer, &theirs, Reach::Listed)
+    compare(course, ours, &peer, &theirs, Reach::Faster(1.0))
 }
 
 /// The jump point search of the `grid_pathfinding` crate, with 8 moves. It cuts corners, so its costs are

@@ -13,8 +13,12 @@ use crate::godot::Bench;
 const PUBLISHED: [&str; 4] = ["arena2", "brc202d", "Berlin_0_256", "32room_000"];
 pub const MEAN_OF_MAPS: &str = "Route: 8 moves, mean of the maps";
 /// How many times faster than `AStarGrid2D` each should be.
-const REACHES: [(Rules, f64); 4] =
-    [(Rules::EightMoves, 70.0), (Rules::FourMoves, 20.0), (Rules::TerrainCosts, 5.0), (Rules::Blocking, 5.0)];
+const REACHES: [(Rules, f64); 4] = [
+    (Rules::EightMoves, 70.0),
+    (Rules::FourMoves, 20.0),
+    (Rules::TerrainCosts, 25.0),
+    (Rules::Blocking, 5.0),
+];
 
 pub fn run(shared: Option<&Path>) -> anyhow::Result<()> {
     let grounds: Vec<_> = match shared {

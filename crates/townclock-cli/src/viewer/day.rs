@@ -44,6 +44,7 @@ struct CachedStep {
 impl Day {
     pub fn play(at_start: Cursor) -> ViewResult<Self> {
         let (mut at_end, mut gone) = (at_start.clone(), BTreeMap::new());
+        townclock::tools::keep_whole_days(&mut at_end.town);
         let end = Moment::start_of_day(at_start.town.now().day() + 1).plus_millis(-1);
         let (mut built, mut last_input) = (Vec::<(Moment, TownMap)>::new(), Moment::start_of_day(end.day()));
         let mut note_map = |town: &Town, since| {

@@ -48,6 +48,7 @@ impl Town {
         let during = from..to.unwrap_or_else(|| search.usual_end(self.calendar(), from));
         check_search_time(self, &during)?;
         let (mut future, mut spells, mut from) = (self.clone(), Vec::<Spell>::new(), during.start);
+        future.plans.keeps_whole_days = true;
         // Names are checked before any day is compiled.
         pieces(self, search, &(self.now()..self.now()))?;
         let mut latest: BTreeMap<(Option<Name>, String), usize> = BTreeMap::new();

@@ -169,6 +169,9 @@ impl Compile {
             |task| context.prefetch(task.npc, task.day.as_ref()),
             |Task { npc, job, day, routing, out }| {
                 let mut plan = context.carry_over(day.take(), job, routing, &plans.events);
+                if !plans.keeps_whole_days {
+                    plan.forget(context.state.now.plus_millis(-1));
+                }
                 let old_claims = std::mem::take(&mut plan.claims);
                 let intervals = context.enter(*npc, &mut plan, job, self.start);
                 *out = Some((plan, old_claims, intervals));

@@ -77,11 +77,11 @@ impl Plan {
         &self.steps[self.index_at(moment)]
     }
 
-    /// Returns today's steps as they are remembered `now`, each with the time that it fills. A step that lasts no time is left out, unless it
+    /// Returns the steps of `day` from the index `first` on, each with the time that it fills. A step that lasts no time is left out, unless it
     /// is the only sign that she arrived or was blocked.
-    pub fn steps_of_day(&self, now: Moment) -> impl Iterator<Item = (&Step, Range<Moment>)> {
-        let dawn = Moment::start_of_day(now.day());
-        self.steps.iter().enumerate().skip(self.first_remembered(now)).filter_map(move |(index, step)| {
+    pub fn steps_of_day(&self, day: u32, first: usize) -> impl Iterator<Item = (&Step, Range<Moment>)> {
+        let dawn = Moment::start_of_day(day);
+        self.steps.iter().enumerate().skip(first).filter_map(move |(index, step)| {
             let next = self.steps.get(index + 1);
             let during = step.start.max(dawn)..next.map_or(dawn.next_rollover(), |next| next.start);
             let is_telling = || {

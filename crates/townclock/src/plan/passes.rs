@@ -27,7 +27,7 @@ impl Context<'_> {
             (Some(day), Job::Rollover | Job::Resume { .. }) => day.into_evening(events).rolled_over(),
             (Some(day), _) => day.into_plan(events),
         };
-        plan.forget(self.state.now.plus_millis(-1));
+
         plan.routing = routing.clone();
         plan
     }

@@ -29,6 +29,8 @@ pub(crate) struct Plans {
     walls: Arc<WallCache>,
     /// If this is false, every day is compiled in full when it is due, and is stored unpacked.
     pub takes_shortcuts: bool,
+    /// If this is true, no step is dropped before the rollover. Saves and hashes are the same either way.
+    pub keeps_whole_days: bool,
 }
 
 /// Days that are no longer needed, to be freed a few at a time.
@@ -49,6 +51,7 @@ impl Plans {
             locked: locked.collect(),
             walls: Arc::default(),
             takes_shortcuts,
+            keeps_whole_days: false,
         }
     }
 

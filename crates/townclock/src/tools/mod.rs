@@ -77,3 +77,8 @@ pub fn content_digest(content: &crate::Content) -> u64 {
 pub fn end_of_search(search: Search, calendar: &Calendar, from: Moment) -> Moment {
     search.usual_end(calendar, from)
 }
+
+/// Has a town keep every step of a day, however often plans change, for a tool that reads the day when it is over.
+pub fn keep_whole_days(town: &mut Town) {
+    town.plans.keeps_whole_days = true;
+}

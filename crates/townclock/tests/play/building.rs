@@ -202,7 +202,7 @@ fn a_building_with_a_named_door_of_two_portals_keeps_everyones_day() {
     let door = |from, to| json!({"from": from, "to": to, "one_way": true});
     let mut building = barn("barn", "");
     building["portals"] = json!([door("yard/gate", "barn/0,0"), door("barn/0,0", "yard/gate")]);
-    building["patch"] = json!([{"target": "worlds/yard/places", "add": {"gate": [8, 2]}}]);
+    building["patch"] = json!([{"target": "worlds/yard/places", "set": {"gate": [8, 2]}}]);
     let mut game = yard();
     game.run(
         json!({"op": "override", "npc": "ann", "source": "quest", "at": "yard/east", "reserve": "exclusive"}),

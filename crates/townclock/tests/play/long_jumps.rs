@@ -52,3 +52,19 @@ fn a_weekday_lock_or_opening_hours_touch_only_those_who_go_in() {
         assert_skips(&town(plain("08:00-18:00 inn/bar"), door), &[]);
     }
 }
+
+#[test]
+fn one_who_waits_at_a_door_goes_in_when_it_opens() {
+    let mut json = town(plain("08:00-18:00 lane/field"), json!({"hours": "09:00-17:00"}));
+    json["npcs"][0]["schedules"] = json!([]);
+    let send =
+        |at, until| json!({"op": "override", "npc": "n0", "source": "quest", "at": at, "until": until});
+    let lines = [
+        send("lane/home", "1 18:00"),
+        json!({"op": "advance", "to": "1 18:00"}),
+        send("inn/bar", "2 12:00"),
+        json!({"op": "advance", "to": "1 22:00"}),
+        json!({"op": "clear", "npc": "n0", "source": "quest"}),
+    ];
+    assert_skips(&json, &lines);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use townclock::tools::shortcuts_taken;
-use townclock::{Options, Town};
+use townclock::{Options, Search, Town};
 
 use crate::generate::pick;
 use crate::kit::*;
@@ -82,4 +82,48 @@ fn a_day_remembers_only_its_last_fifty_changes_of_plan() {
     };
     let (few, many, more) = (after_chats(20), after_chats(100), after_chats(1000));
     assert_eq!((few.0, many.0, more), (43, 50, many));
+}
+
+#[test]
+fn a_search_sees_a_morning_that_the_day_will_have_forgotten() {
+    let mut game =
+        Game::with([villager("ann", [plain("01:00-03:00 lane/well"), plain("03:00-01:00 lane/home")])]);
+    for hour in 4..20 {
+        for (from, until) in [(0, 10), (20, 30), (40, 50)] {
+            let [from, until] = [from, until].map(|minute| format!("1 {hour:02}:{minute:02}"));
+            game.run(json!({"op": "override", "npc": "ann", "source": "quest", "at": "lane/1,0", "from": from, "until": until}));
+        }
+    }
+    let visits = game.town.find(Search::visitors("lane/well"), ..).unwrap();
+    assert_eq!(
+        Vec::from_iter(visits.iter().map(|spell| game.town.calendar().format_moment(spell.from))),
+        ["1 01:10"]
+    );
+    assert!(game.at("1 23:00").town.day("ann").unwrap().all(|step| step.place() != Some("lane/well")));
+}
+
+#[test]
+fn she_walks_back_to_a_command_that_her_day_has_forgotten() {
+    let walk = json!({"command": "GO_TO_LOCATION", "start_hour": 1, "start_minute": 0, "map_name": "lane", "start_location": [0, 0], "end_location": [60, 0]});
+    let mut game = Game::with([json!({"id": "ann", "schedules": [{"commands": [walk]}]})]);
+    game.at("1 01:20");
+    for cell in (0..60).map(|count| ["lane/20,0", "lane/21,0"][count % 2]) {
+        game.run(json!({"op": "override", "npc": "ann", "source": "quest", "at": cell}));
+        game.town.advance(game.town.now().plus_minutes(2)).unwrap();
+    }
+    game.run(json!({"op": "clear", "npc": "ann", "source": "quest"}));
+    game.is("ann", "walking lane 21");
+}
+
+#[test]
+fn a_load_notes_a_lap_that_now_takes_another_way() {
+    let town = |rows: [&str; 3]| {
+        let patrol = block(
+            "00:00-24:00 yard/0,1",
+            json!({"patrol": [{"at": "yard/2,1", "wait": 0}, {"at": "yard/0,1", "wait": 0}]}),
+        );
+        json!({"worlds": [{"id": "yard", "grid": {"rows": rows, "moves": 4}}], "npcs": [villager("ann", [patrol])]})
+    };
+    let mut game = Game::new(town(["...", ".#.", "###"]));
+    assert_eq!(game.at("1 12:00:30").patched(town(["###", ".#.", "..."])).1, ["moved ann"]);
 }

@@ -21,7 +21,7 @@ static func split_off(survey: Survey, baked: Dictionary, now: Dictionary) -> Dic
 
 ## The names of the places that a building's patch gives to the world outside.
 static func places_of(content: Dictionary) -> Array:
-	return content.patch[0].add.keys() if "patch" in content else []
+	return content.patch[0]["set"].keys() if "patch" in content else []
 
 
 static func _split_off_one(building: Dictionary, baked: Dictionary, now: Dictionary) -> Dictionary:
@@ -41,7 +41,7 @@ static func _split_off_one(building: Dictionary, baked: Dictionary, now: Diction
 	var content := {"worlds": _take(now, "worlds", is_own_world)}
 	content.portals = _take(now, "portals", is_own_portal)
 	if places:
-		content.patch = [{"target": "worlds/%s/places" % outside.id, "add": places}]
+		content.patch = [{"target": "worlds/%s/places" % outside.id, "set": places}]
 	return content
 
 

@@ -88,6 +88,7 @@ impl Day {
         };
         // An unknown NPC is refused before a long skip, not after it.
         drop(town.day(&args.npc)?);
+        townclock::tools::keep_whole_days(&mut town);
         town.jump(Moment::start_of_day(day + 1).plus_millis(-1))?;
         Ok(Self { town, changes })
     }

@@ -67,7 +67,7 @@ impl Content {
 
     /// The places that an edit adds to a grid, unless it does anything else.
     fn new_places<'e>(&self, edit: &'e Edit) -> Option<(WorldId, &'e [Member])> {
-        let Action::Add(places, None) = &edit.action else { return None };
+        let (Action::Add(places, None) | Action::Set(places)) = &edit.action else { return None };
         let id =
             edit.path.strip_suffix("/places").filter(|_| edit.section == "worlds" && places.is_object())?;
         let world = *self.world_ids.get(id)?;

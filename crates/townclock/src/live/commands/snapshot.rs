@@ -99,12 +99,13 @@ impl Town {
     /// Returns the state calls that the host may have acted on.
     pub(crate) fn put_in_place(
         &mut self,
-        Restored { content, router, state, plans, dropped_calls, .. }: Restored,
+        Restored { content, router, state, mut plans, dropped_calls, .. }: Restored,
     ) -> Vec<StandingCall> {
         if !Arc::ptr_eq(&self.content, &content) {
             self.presence.renumber_worlds(&self.content, &content);
         }
         let earlier = self.state.calls.in_order().into_iter().cloned().chain(dropped_calls).collect();
+        plans.keeps_whole_days = self.plans.keeps_whole_days;
         (self.content, self.router, self.state, self.plans) = (content, router, state, plans);
         earlier
     }

@@ -43,7 +43,9 @@ impl Town {
             start: *start,
             end,
         });
-        let compiled = self.plans[npc].steps_of_day(self.now());
+        let first =
+            if self.plans.keeps_whole_days { 0 } else { self.plans[npc].first_remembered(self.now()) };
+        let compiled = self.plans[npc].steps_of_day(self.now().day(), first);
         past.chain(compiled.filter(move |(_, during)| during.start >= until || during.end > until).map(
             move |(step, during)| Step {
                 town: self,

@@ -217,9 +217,11 @@ impl<'a> StepBuilder<'a> {
     fn can_walk_back(&self, instance: &BlockInstance, destination: &Position, moment: Moment) -> bool {
         let was_in_it =
             |step: &Step| step.stage >= BlockProgress::Begun && step.instance.as_ref() == Some(instance);
-        let remembered = &self.steps[first_remembered(&self.steps[..self.played])..];
-        let began_earlier =
-            instance.start < Moment::start_of_day(moment.day()) || remembered.iter().any(was_in_it);
+        // She is taken to have begun a command that was due before all that her day remembers.
+        let first = first_remembered(&self.steps[..self.played]);
+        let remembered_from =
+            if first > 0 { self.steps[first].start } else { Moment::start_of_day(moment.day()) };
+        let began_earlier = instance.start < remembered_from || self.steps[first..].iter().any(was_in_it);
         let goal = Goal::at_any_time(destination, self.speed(Some(instance.block())), RouteScope::OwnWorld);
         began_earlier && self.head_for(&goal, moment).is_some()
     }

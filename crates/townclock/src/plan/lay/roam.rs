@@ -135,8 +135,8 @@ impl StepBuilder<'_> {
         // With timetables, the next lap may find a door shut.
         let may_repeat = is_patrol && lap <= MOST_STOPS && !self.context.router.has_timed_links();
         (may_repeat && ends_lap(instance, round.stop) && round.stop > 2 * lap).then_some(())?;
-        let period = leaves.0 - round.lap_start.0;
-        let laps = (until.0 - leaves.0).checked_div(period).filter(|&laps| laps >= 5)? - 3;
+        let period = leaves.0.checked_sub(round.lap_start.0)?;
+        let laps = until.0.checked_sub(leaves.0)?.checked_div(period).filter(|&laps| laps >= 5)? - 3;
 
         let unplayed = &self.steps[self.played..];
         let two_laps_ago = unplayed

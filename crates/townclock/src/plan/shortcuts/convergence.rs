@@ -113,7 +113,8 @@ impl Context<'_> {
         let routine = self.routine_traits(npc)?;
         let bound = bounds.entry(day.routing().clone()).or_insert_with(|| self.route_bound(day.routing()));
         let RouteBound { strictest, has_unsteady_doors, longest } = bound.as_ref()?;
-        let step = day.step_at(self.state.now);
+        // A journey may have her wait for days.
+        let step = Some(day.step_at(self.state.now)).filter(|step| step.journey().is_none())?;
         let own = match &step.action {
             Action::Walk(walk) => [Some(&walk.from), Some(&walk.to)],
             Action::Stay(at, _) | Action::Wait(at, _) => [Some(at), None],

@@ -4,15 +4,15 @@ use super::records::*;
 use crate::Error;
 use crate::content::Speed;
 use crate::plan::{RoamProgress, Stops};
-use crate::save::damaged;
 use crate::save::encoded::Encoded;
 use crate::save::records::*;
 use crate::save::shared::Shared;
 use crate::save::show::Millionths;
-use crate::time::Moment;
+use crate::save::{damaged, envelope};
+use crate::time::{DAY_MINUTES, Moment};
 
-/// A day with more would not have fitted in memory, so only a damaged save has one.
-const MOST_STEPS: u64 = 1 << 23;
+/// A day whose steps took more as records would not have fitted in memory, so only a damaged save has one.
+const MOST_BYTES: u64 = 1 << 28;
 
 /// A save's tables, ready to be shared among its NPCs' records.
 #[derive(Default)]
@@ -24,6 +24,7 @@ pub(in crate::save) struct Expander {
     blocks: Vec<Option<SavedInstance>>,
     picks: Vec<Vec<Vec<Row>>>,
     manners: Vec<Manner>,
+    now: i64,
     dawn: i64,
 }
 
@@ -51,7 +52,16 @@ impl Expander {
         };
         let blocks = blocks.into_iter().enumerate().map(block).collect();
         let dawn = Moment::start_of_day(Moment(saved.now.clamp(0, Moment::LAST.0)).day()).0;
-        Self { positions: shared(positions), places: shared(places), schedules, blocks, picks, manners, dawn }
+        Self {
+            positions: shared(positions),
+            places: shared(places),
+            schedules,
+            blocks,
+            picks,
+            manners,
+            now: saved.now,
+            dawn,
+        }
     }
 
     /// Decodes an NPC's record, with her `instances` and her `day` written out.
@@ -160,7 +170,13 @@ impl Expander {
     }
 
     fn add_stops(&self, day: &mut SavedDay, saved: CompactStops) -> Option<()> {
-        (day.steps.len() as u64 + 2 * u64::from(saved.count) <= MOST_STEPS).then_some(())?;
+        let (stay, listed) = (day.steps.last()?.clone(), saved.listed.0.len() as u64 / 5);
+        // A lap lasts at least a minute, and a day's steps may begin the day before.
+        let most_stops = listed + listed.min(saved.lap.into()) * 2 * u64::from(DAY_MINUTES);
+        let steps = day.steps.len() as u64 + 2 * u64::from(saved.count);
+        (u64::from(saved.count) <= most_stops
+            && steps.saturating_mul(envelope::encode(&stay).len() as u64) <= MOST_BYTES)
+            .then_some(())?;
         let stops = Stops {
             places: saved
                 .places
@@ -172,7 +188,7 @@ impl Expander {
             lap: saved.lap,
             count: saved.count,
         };
-        let stay = day.steps.last()?.clone();
+
         let round = stay.round.as_ref()?;
         let round = RoamProgress {
             stop: round.stop,
@@ -189,12 +205,9 @@ impl Expander {
                 let (start, state, index) =
                     (visit.depart.0, SavedState::Walking, Some(day.walks.len() as u32));
                 let ends = [visit.from, visit.to].map(Shared::clone);
-                day.walks.push(walk(
-                    ends,
-                    start,
-                    Millionths(visit.length.cast_signed()),
-                    saved.pace.as_ref()?,
-                )?);
+                let walk = walk(ends, start, Millionths(visit.length.cast_signed()), saved.pace.as_ref()?)?;
+                let route = saved.route.filter(|_| (start..visit.arrival.0).contains(&self.now));
+                day.walks.push(SavedWalk { route, ..walk });
                 day.steps.push(SavedStep {
                     start,
                     state,

@@ -124,6 +124,8 @@ record!(
         3 lap: u32,
         4 count: u32,
         5 pace: Option<Pace>,
+        /// As in [`SavedWalk`], if she is on one of these walks.
+        6 route: Option<u32>,
     }
 );
 

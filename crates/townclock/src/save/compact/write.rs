@@ -63,20 +63,30 @@ impl<'a, 't> DayWriter<'a, 't> {
         self.day.picks = self.tables.picks(&plan.picks);
         self.day.instances.reserve(plan.steps.len() / 2 + 1);
         self.day.steps.reserve(plan.steps.len() / 2 + 1);
-        let under_way = plan.step_at(self.now).walk().filter(|_| self.tables.purpose == Purpose::Save);
+        let (current, is_save) = (plan.index_at(self.now), self.tables.purpose == Purpose::Save);
+        let under_way = plan.steps[current].walk().filter(|_| is_save);
+        let in_rounds = folded.filter(|_| is_save).and_then(|folded| folded.folded_step_at(self.now));
         let (mut index, mut here) = (0, None);
         while let Some(step) = plan.steps.get(index) {
             let arrival = plan.steps.get(index + 1).filter(|next| next.is_arrival_of(step));
             let rounds = folded.and_then(|folded| folded.rounds_after(index));
-            let saved = self.step(step, arrival, rounds, (here, under_way));
+            let mut saved = self.step(step, arrival, rounds, (here, under_way));
+            if let Some(stops) =
+                saved.details.as_mut().and_then(|details| details.stops.as_mut()).filter(|_| index == current)
+            {
+                stops.route = in_rounds.as_ref().and_then(Step::walk).and_then(|walk| self.fingerprint(walk));
+            }
             self.day.steps.push(saved);
             here = end_of(step);
             index += if arrival.is_some() { 2 } else { 1 };
         }
-        // A claim that is over has no say, and its record would make the hash change with the clock.
-        let until = if self.tables.purpose == Purpose::Hash { Moment::NEVER } else { self.now };
-        self.day.claims =
-            plan.claims.iter().filter(|claim| claim.to > until).map(|claim| self.claim(claim)).collect();
+        // Claims lapse with the clock, so a hash of them would have to be worked out again and again. Her steps show what
+        // a claim was granted.
+        if self.tables.purpose != Purpose::Hash {
+            let now = self.now;
+            self.day.claims =
+                plan.claims.iter().filter(|claim| claim.to > now).map(|claim| self.claim(claim)).collect();
+        }
     }
 
     /// `here` is where the step before ends.
@@ -92,7 +102,7 @@ impl<'a, 't> DayWriter<'a, 't> {
             under_way
                 .is_some_and(|own| (&own.from, &own.to, own.depart) == (&walk.from, &walk.to, walk.depart))
         };
-        let route = walk.filter(is_under_way).and_then(|walk| walk.route(self.router));
+
         let details = StepDetails {
             from: walk.filter(|walk| here != Some(&walk.from)).map(|walk| self.tables.position(&walk.from)),
             round: step.round.map(|round| CompactRound {
@@ -101,7 +111,7 @@ impl<'a, 't> DayWriter<'a, 't> {
                 leaves: round.leaves.map(|leaves| offset(leaves.0, start)),
             }),
             stops: rounds.map(|rounds| self.stops(rounds)),
-            route: route.map(|route| fingerprint::of_route(self.tables.content, route)),
+            route: walk.filter(is_under_way).and_then(|walk| self.fingerprint(walk)),
             depart: walk.map(|walk| offset(walk.depart.0, start)).filter(|&after| after != 0),
             journey: step.journey().map(|part| self.journey(part)),
         };
@@ -138,7 +148,12 @@ impl<'a, 't> DayWriter<'a, 't> {
             lap: stops.lap,
             count: stops.count,
             pace: manner.as_ref().map(|(routing, speed, roam)| self.pace(routing, *speed, *roam)),
+            route: None,
         }
+    }
+
+    fn fingerprint(&self, walk: &Walk) -> Option<u32> {
+        Some(fingerprint::of_route(self.tables.content, walk.route(self.router)?))
     }
 
     fn pace(&mut self, routing: &Arc<RoutingState>, speed: Speed, roam: RouteScope) -> Pace {

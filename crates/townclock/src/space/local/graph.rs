@@ -65,7 +65,7 @@ impl Graph {
     }
 
     /// Visits the other end of each step out of the node (forwards) or into it (backwards), in a fixed order.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each_step(&self, node: u32, direction: SearchDirection, visit: impl FnMut(u32, Measure)) {
         match &self.kind {
             GraphKind::Grid(grid) => grid.each_step(node, direction, visit),

@@ -143,7 +143,7 @@ impl GridGraph {
         [(to % width) as i32 - (from % width) as i32, (to / width) as i32 - (from / width) as i32]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn each_step(
         &self,
         cell: u32,

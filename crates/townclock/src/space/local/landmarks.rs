@@ -55,7 +55,7 @@ impl LandmarkStore {
 
 impl Landmarks {
     fn new(graph: &Graph, seed: u32) -> Landmarks {
-        let fine = (graph.usual_cost >> FINE_BITS).checked_ilog2().unwrap_or(0);
+        let fine = (graph.usual_cost >> FINE_BITS).checked_ilog2().unwrap_or(0).min(30);
         let costs = flood(graph, seed, SearchDirection::Forwards, fine);
         let (radius, next) = costs.zip(0..).filter(|&(cost, _)| cost != UNREACHED).max().unwrap_or((0, seed));
         // Few nodes lie more than twice that far apart, and capping a cost only weakens an estimate.
@@ -101,7 +101,7 @@ impl Landmarks {
         Some(move |node: u32| {
             let rise = target.iter().zip(&self.rows[node as usize]).map(|(to, from)| to.wrapping_sub(*from));
             // Subtracting one makes up for the low bits that were dropped.
-            ((rise.fold(1, i16::max) - 1) as u64).saturating_mul(1 << shift.min(63))
+            ((rise.fold(1, i16::max) - 1) as u64) << shift
         })
     }
 

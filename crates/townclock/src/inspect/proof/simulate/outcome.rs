@@ -176,7 +176,7 @@ impl DayFaultKind {
 impl Simulator<'_> {
     /// Her steps that fill some of today, each with the time that it fills.
     pub fn todays_steps(&self, npc: EntityIx) -> impl Iterator<Item = (&Step, Range<Time>)> {
-        let steps = self.plans[npc].steps_of_day(self.state.now);
+        let steps = self.plans[npc].steps_of_day(self.state.now.day(), 0);
         steps.map(|(step, during)| (step, self.time(during.start)..self.time(during.end)))
     }
 
