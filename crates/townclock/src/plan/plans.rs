@@ -55,6 +55,10 @@ impl Plans {
         }
     }
 
+    pub fn keeping_whole_days(self) -> Self {
+        Self { keeps_whole_days: true, ..self }
+    }
+
     pub fn emptied(&self) -> Self {
         let mut plans = Self { days: Chunks::default(), backlog: None, ..self.clone() };
         plans.forget_claims();

@@ -119,18 +119,22 @@ impl Town {
             (self.plans.doors(context).routing(context, walker), context.own_speed(walker));
         let (day, week) = (i64::from(leaves.day()), self.calendar().weekdays.len().max(7) as i64);
         let traveller = Traveller { context, walker, routing: &routing, speed, days: day..=day + week };
-        let found = traveller.way([&from.at, &to.at], leaves, &ANY_TIME).and_then(|way| match way {
-            Way::Direct(_) => {
-                let route = self.router.route(&from.at, &to.at, &routing, RouteScope::Anywhere)?;
-                let route = Route::new(&self.content, &route);
-                Some(TimedRoute { minutes: route.length / (speed.0 as f64 / UNIT as f64), route })
+        // With no timetables the way is the router's own, and asking the traveller would search for it twice.
+        let way = self.router.has_timed_links().then(|| traveller.way([&from.at, &to.at], leaves, &ANY_TIME));
+        Ok(match way {
+            Some(None) => None,
+            None | Some(Some(Way::Direct(_))) => {
+                self.router.route(&from.at, &to.at, &routing, RouteScope::Anywhere).map(|route| {
+                    let route = Route::new(&self.content, &route);
+                    TimedRoute { minutes: route.length / (speed.0 as f64 / UNIT as f64), route }
+                })
             }
-            Way::Timed(itinerary) => Some(TimedRoute {
-                route: Route::through(context, [&from.at, &to.at], &itinerary.crossings, &routing)?,
-                minutes: (itinerary.arrives.0 - leaves.0) as f64 / MINUTE as f64,
-            }),
-        });
-        Ok(found)
+            Some(Some(Way::Timed(itinerary))) => {
+                Route::through(context, [&from.at, &to.at], &itinerary.crossings, &routing).map(|route| {
+                    TimedRoute { route, minutes: (itinerary.arrives.0 - leaves.0) as f64 / MINUTE as f64 }
+                })
+            }
+        })
     }
 
     /// The NPC whose rights at doors a query asks about, if it names one.

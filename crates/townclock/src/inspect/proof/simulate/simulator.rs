@@ -137,7 +137,7 @@ impl<'a> Simulator<'a> {
             router: Router::new(content.atlas.clone(), CACHE_BYTES),
             state: GameState::new(content, content.seed),
             // The proof reads every step of a day and keeps none, so packing would only cost time.
-            plans: Plans::new(content, false),
+            plans: Plans::new(content, false).keeping_whole_days(),
             displacements: Vec::new(),
             superseded: Vec::new(),
             clock_facts: Arc::default(),
