@@ -45,11 +45,11 @@ trait People {
     #[op = "where"]
     fn whereabouts(&self, id: &str) -> Result<Whereabouts<'_>, Error>;
 
-    /// An NPC's steps from the start of today to the rollover, each beginning where the last ends.
+    /// An NPC's steps from the start of today to the rollover, each beginning where the last ends. After more
+    /// than 50 changes of plan in one day, they begin with the fiftieth last.
     ///
     /// Those before now have been played and never change. The rest are what will happen if nothing else does.
     /// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
-    /// After more than 50 changes of plan in one day, the list begins with the fiftieth last.
     ///
     /// # Errors
     /// If she is unknown.

@@ -51,11 +51,11 @@ impl Town {
         handlers::status(self, id)
     }
 
-    /// An NPC's steps from the start of today to the rollover, each beginning where the last ends.
+    /// An NPC's steps from the start of today to the rollover, each beginning where the last ends. After more
+    /// than 50 changes of plan in one day, they begin with the fiftieth last.
     ///
     /// Those before now have been played and never change. The rest are what will happen if nothing else does.
     /// A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
-    /// After more than 50 changes of plan in one day, the list begins with the fiftieth last.
     ///
     /// # Errors
     /// If she is unknown.
