@@ -28,7 +28,10 @@ fn play(folder: &str, script: &str) -> usize {
             take::<TownMessage>(&mut app).into_iter().map(|message| (message.time, message.id, message.kind));
         assert_eq!(Vec::from_iter(messages), events, "{script}, before op {number}");
         // An asset's path begins at the assets' folder.
-        let answer = |town: &mut Town| op.play(town).map(|fields| fields.to_string().replace(&prefix, ""));
+        let answer = |town: &mut Town| match op.play(town) {
+            Ok(fields) => Ok(fields.to_string().replace(&prefix, "")),
+            Err(error) => Err((error.kind(), error.to_string().replace(&prefix, ""))),
+        };
         assert_eq!(answer(&mut town(&mut app)), answer(&mut right), "{script}, op {number}");
         app.update();
 
