@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::content::{Block, OverrideDef, Schedule, Source};
+use crate::content::{Block, OverrideDef, Roaming, Schedule, Source};
 use crate::text::Name;
 use crate::time::{DAY, Moment};
 
@@ -122,6 +122,11 @@ impl BlockInstance {
                 rank(own) < rank(other)
             }
         }
+    }
+
+    /// A stroll has no laps, so each of its stops counts as one.
+    pub(crate) fn stops_in_lap(&self) -> u32 {
+        if let Some(Roaming::Patrol(stops)) = &self.block().roaming { stops.len() as u32 } else { 1 }
     }
 }
 

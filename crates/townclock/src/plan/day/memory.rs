@@ -47,8 +47,7 @@ impl Plan {
     }
 
     /// Returns it without what is forgotten by `now`.
-    pub fn as_remembered(plan: Cow<'_, Self>, now: Moment) -> Cow<'_, Self> {
-        let mut plan = plan;
+    pub fn as_remembered(mut plan: Cow<'_, Self>, now: Moment) -> Cow<'_, Self> {
         if plan.first_remembered(now) > 0 {
             plan.to_mut().forget(now);
         }

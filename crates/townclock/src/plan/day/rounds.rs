@@ -2,10 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::content::{Roaming, Speed};
+use crate::content::Speed;
 use crate::plan::{Action, Plan, Pose, RoamProgress, Step, Walk};
 use crate::space::{Length, Position, RouteScope, RoutingState};
-
 use crate::time::{DAY_MINUTES, Moment};
 
 /// A day whose rounds are folded away.
@@ -115,10 +114,7 @@ impl Rounds {
     /// Whole laps may be missing between two stays, if they are like the lap before.
     pub(in crate::plan) fn fold(steps: &[Step], after: usize) -> Option<(Self, usize)> {
         let (mut from, mut round) = stop_of(steps.first()?)?;
-        let lap = match &steps[0].instance.as_ref()?.block().roaming {
-            Some(Roaming::Patrol(stops)) => stops.len() as u32,
-            _ => 1,
-        };
+        let lap = steps[0].instance.as_ref()?.stops_in_lap();
         let stops = Stops { places: Vec::new(), lengths: Vec::new(), listed: Vec::new(), lap, count: 0 };
         let (mut rounds, mut folded) = (Self { after, manner: None, stops }, 0);
         while let Some(first) = steps.get(folded + 1) {

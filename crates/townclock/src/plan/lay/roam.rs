@@ -58,7 +58,7 @@ impl StepBuilder<'_> {
         let round = last.round.filter(|_| is_same)?;
         // Each day counts its stops anew, from the one that she has got to.
         let stop = match assignment.instance.as_ref().filter(|_| last.instance != assignment.instance) {
-            Some(instance) if round.stop > 0 => (round.stop - 1) % stops_in_lap(instance) + 1,
+            Some(instance) if round.stop > 0 => (round.stop - 1) % instance.stops_in_lap() + 1,
             _ => round.stop,
         };
         Some(RoamProgress { stop, leaves: round.leaves.filter(|_| stays_put), ..round })
@@ -130,7 +130,7 @@ impl StepBuilder<'_> {
     pub(super) fn skip_laps(&mut self, until: Moment) -> Option<()> {
         let last = self.last();
         let (round, instance) = (last.round?, last.instance.as_ref()?);
-        let (leaves, lap) = (round.leaves?, stops_in_lap(instance));
+        let (leaves, lap) = (round.leaves?, instance.stops_in_lap());
         let is_patrol = matches!(instance.block().roaming, Some(Roaming::Patrol(_)));
         // With timetables, the next lap may find a door shut.
         let may_repeat = is_patrol && lap <= MOST_STOPS && !self.context.router.has_timed_links();
@@ -227,10 +227,6 @@ impl StepBuilder<'_> {
         };
         Some(NextStop::anywhere(picks.find(fits).as_ref().unwrap_or(base)))
     }
-}
-
-fn stops_in_lap(instance: &BlockInstance) -> u32 {
-    if let Some(Roaming::Patrol(stops)) = &instance.block().roaming { stops.len() as u32 } else { 1 }
 }
 
 fn ends_lap(instance: &BlockInstance, stop: u32) -> bool {

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::claim::SpotGrants;
 use super::{Booking, Ledger, VenueClaim};
-use crate::content::{Place, Reserve};
+use crate::content::Place;
 use crate::plan::SpotGrant;
 use crate::time::Moment;
 
@@ -34,10 +34,10 @@ struct AugmentingSearch<'a, 'b> {
 
 /// Whether all want one place to themselves and can reach all of it. Moving one then makes no room for another.
 pub(super) fn are_alike(entries: &[VenueClaim]) -> bool {
-    entries.iter().all(|VenueClaim { claim, .. }| {
-        Arc::ptr_eq(&claim.first_choice.place, &entries[0].claim.first_choice.place)
-            && claim.first_choice.out_of_reach.is_empty()
-            && claim.instance.block().reserve == Reserve::Exclusive
+    entries.iter().all(|entry| {
+        Arc::ptr_eq(&entry.claim.first_choice.place, &entries[0].claim.first_choice.place)
+            && entry.claim.first_choice.out_of_reach.is_empty()
+            && entry.is_exclusive()
     })
 }
 
