@@ -59,7 +59,11 @@ pub(crate) struct Assignment {
 
 impl Request {
     pub(in crate::plan) fn reachable_spots(&self) -> impl Iterator<Item = (u32, &Position)> {
-        (0..).zip(&self.place.spots).filter(|(spot, _)| self.out_of_reach.binary_search(spot).is_err())
+        (0..).zip(&self.place.spots).filter(|(spot, _)| self.reaches(*spot))
+    }
+
+    pub(super) fn reaches(&self, spot: u32) -> bool {
+        self.out_of_reach.binary_search(&spot).is_err()
     }
 }
 

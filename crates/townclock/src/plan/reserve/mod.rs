@@ -4,9 +4,11 @@
 
 pub(super) mod claim;
 pub(super) mod reseat;
+mod runs;
 pub(super) mod seating;
 pub(super) mod venues;
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -19,6 +21,7 @@ use crate::space::Position;
 use crate::state::EntityIx;
 use crate::time::Moment;
 use claim::SpotGrants;
+use runs::{GROUP, LatestRuns};
 
 /// A claim, with what the ledger needs to know of its NPC.
 pub(super) struct VenueClaim<'a> {
@@ -86,15 +89,28 @@ pub(super) struct SpotBookings {
     promises: SmallVec<[(Moment, Moment); 2]>,
 }
 
+struct PlaceSeats {
+    /// The seat of each spot.
+    seats: Vec<usize>,
+    /// For each [`GROUP`] spots in turn, the group that all their seats are in, if there is one.
+    groups: Vec<Option<usize>>,
+}
+
+impl PlaceSeats {
+    fn new(seats: Vec<usize>) -> Self {
+        let group =
+            |some: &[usize]| Some(some[0] / GROUP).filter(|&own| some.iter().all(|seat| seat / GROUP == own));
+        Self { groups: seats.chunks(GROUP).map(group).collect(), seats }
+    }
+}
+
 /// One venue's spots, as they are handed out.
 pub(super) struct Ledger<'a> {
     now: Moment,
     pub seats: Vec<SpotBookings>,
-    /// For each seat, the time of its latest booking and of any that lead up to that with no gap. Most seats that are taken can be passed over by this alone.
-    latest: Vec<(Moment, Moment)>,
+    latest: LatestRuns,
     by_position: FxHashMap<&'a Position, usize>,
-    /// For each place met so far, the seat of each of its spots.
-    by_place: FxHashMap<*const Place, Vec<usize>>,
+    by_place: FxHashMap<*const Place, PlaceSeats>,
     /// The seat that each NPC leaves at each time.
     leaving: FxHashMap<(EntityIx, Moment), usize>,
     /// Whether any claim wants its spot to itself. If none does, no booking is in another's way.
@@ -107,7 +123,7 @@ impl<'a> Ledger<'a> {
         Self {
             now,
             seats: Vec::new(),
-            latest: Vec::new(),
+            latest: LatestRuns::default(),
             by_position,
             by_place,
             leaving,
@@ -122,14 +138,38 @@ impl<'a> Ledger<'a> {
                 let next = self.by_position.len();
                 *self.by_position.entry(spot).or_insert(next)
             };
-            self.by_place.entry(Arc::as_ptr(place)).or_insert_with(|| place.spots.iter().map(seat).collect());
+            self.by_place
+                .entry(Arc::as_ptr(place))
+                .or_insert_with(|| PlaceSeats::new(place.spots.iter().map(seat).collect()));
         }
         self.seats.resize_with(self.by_position.len(), SpotBookings::default);
-        self.latest.resize(self.by_position.len(), (Moment::NEVER, Moment::NEVER));
+        self.latest = LatestRuns::new(self.by_position.len());
     }
 
     pub fn seats_of(&self, request: &Request) -> &[usize] {
-        &self.by_place[&Arc::as_ptr(&request.place)]
+        &self.by_place[&Arc::as_ptr(&request.place)].seats
+    }
+
+    /// The spots that she can reach, with their seats, but for those known to be taken at a time after `free_by()` and
+    /// before `until`.
+    fn spots_to_try(
+        &self,
+        request: &Request,
+        free_by: impl Fn() -> Moment + Copy,
+        until: Moment,
+    ) -> impl Iterator<Item = (u32, usize)> {
+        let PlaceSeats { seats, groups } = &self.by_place[&Arc::as_ptr(&request.place)];
+        (0..)
+            .step_by(GROUP)
+            .zip(seats.chunks(GROUP))
+            .zip(groups)
+            .filter(move |(_, group)| {
+                !group.is_some_and(|group| self.latest.is_group_taken(group, until, free_by()))
+            })
+            .flat_map(|((first, seats), _)| (first..).zip(seats.iter().copied()))
+            .filter(move |&(spot, seat)| {
+                !self.latest.is_taken(seat, until, free_by()) && request.reaches(spot)
+            })
     }
 
     /// Serves first choices. Returns each claim's holdings, in the order of `entries`.
@@ -272,12 +312,12 @@ impl<'a> Ledger<'a> {
 
         // This is the fast path. A spot that nobody wants at that time ranks first, and among those the one that she
         // is already in.
-        let may_be_free =
-            |seat: usize| self.latest[seat].1 <= wanted.from || self.latest[seat].0 >= wanted.to;
         let is_untouched = |spot: &u32| {
-            may_be_free(seats[*spot as usize]) && matches!(rank(*spot, wanted.from), (_, 0, false, ..))
+            let SpotBookings { bookings, keepers, .. } = &self.seats[seats[*spot as usize]];
+            !bookings.iter().rev().any(|other| other.to > wanted.from && other.from < wanted.to)
+                && !keepers.iter().any(|&(keeper, until)| keeper != wanted.npc && until > wanted.from)
         };
-        let is_in_reach = |spot: &u32| request.out_of_reach.binary_search(spot).is_err();
+        let is_in_reach = |spot: &u32| request.reaches(*spot);
         let own = self.leaving.get(&(wanted.npc, wanted.from));
         let own = own
             .and_then(|own| (0..).zip(seats).find(|(spot, seat)| *seat == own && is_in_reach(spot)))
@@ -290,30 +330,35 @@ impl<'a> Ledger<'a> {
 
         let first_free = || {
             let mut first = None;
-            for (spot, &seat) in (0..).zip(seats) {
-                if may_be_free(seat) && is_in_reach(&spot) && is_untouched(&spot) {
-                    if !is_spoken_for(&spot) {
-                        return Some(spot);
-                    }
-                    first.get_or_insert(spot);
+            for spot in self
+                .spots_to_try(request, || wanted.from, wanted.to)
+                .map(|(spot, _)| spot)
+                .filter(is_untouched)
+            {
+                if !is_spoken_for(&spot) {
+                    return Some(spot);
                 }
+                first.get_or_insert(spot);
             }
             first
         };
         let (from, spot) = match own.into_iter().chain(promised).find(is_untouched).or_else(first_free) {
             Some(spot) => (wanted.from, spot),
             None => {
-                let (mut soonest, mut tied) = (wanted.to.plus_millis(-1), SmallVec::<[u32; 16]>::new());
-                for (spot, &seat) in (0..).zip(seats) {
-                    let is_later =
-                        wanted.alone && self.latest[seat].0 < wanted.to && self.latest[seat].1 > soonest;
-                    let from = (!is_later && is_in_reach(&spot)).then(|| free_from(seat));
-                    let Some(from) = from.filter(|&from| from <= soonest) else { continue };
-                    if std::mem::replace(&mut soonest, from) > from {
+                let (soonest, mut tied) =
+                    (Cell::new(wanted.to.plus_millis(-1)), SmallVec::<[u32; 16]>::new());
+                // One who shares may sit on a seat that is taken.
+                let free_by = || if wanted.alone { soonest.get() } else { Moment::NEVER };
+                for (spot, seat) in self.spots_to_try(request, free_by, wanted.to) {
+                    let Some(from) = Some(free_from(seat)).filter(|&from| from <= soonest.get()) else {
+                        continue;
+                    };
+                    if soonest.replace(from) > from {
                         tied.clear();
                     }
                     tied.push(spot);
                 }
+                let soonest = soonest.get();
                 match tied[..] {
                     [only] => (soonest, only),
                     _ => (soonest, tied.into_iter().min_by_key(|&spot| rank(spot, soonest))?),
@@ -321,11 +366,6 @@ impl<'a> Ledger<'a> {
             }
         };
         (from < wanted.to).then_some(SpotGrant { spot, from, to: wanted.to })
-    }
-
-    /// Clears a seat's entry in `latest`, which may be wrong once a booking has been taken off it.
-    pub fn forget_latest(&mut self, seat: usize) {
-        self.latest[seat] = (Moment::NEVER, Moment::NEVER);
     }
 
     pub fn conflicts(&self, seat: usize, wanted: &Booking) -> impl Iterator<Item = &Booking> {
@@ -338,8 +378,7 @@ impl<'a> Ledger<'a> {
     fn book(&mut self, request: &Request, SpotGrant { spot, from, to }: SpotGrant, wanted: &Booking) {
         let seat = self.seats_of(request)[spot as usize];
         self.seats[seat].bookings.push(Booking { from, to, ..*wanted });
-        let (earlier_from, earlier_to) = self.latest[seat];
-        self.latest[seat] = (if earlier_to == from { earlier_from } else { from }, to);
+        self.latest.book(seat, from, to);
         self.leaving.insert((wanted.npc, to), seat);
     }
 }

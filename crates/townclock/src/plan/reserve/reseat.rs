@@ -123,7 +123,7 @@ impl<'a> Ledger<'a> {
             bookings.extend(left.into_iter().filter(|part| part.from < part.to));
         }
         bookings.push(wanted);
-        self.forget_latest(seat);
+        self.latest.forget(seat);
         if sitters.iter().all(|sitter| self.find_seat(part_to_move(sitter), search)) {
             return true;
         }

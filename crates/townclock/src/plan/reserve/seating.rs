@@ -114,8 +114,9 @@ impl Plans {
         let Some(venue) = self.seating.unsettled.pop_first() else { return reseated };
         let claimants = self.claimants(context, &venue, start);
         let first_choices = self.entries(&claimants, &venue, now, |claim| Some(&claim.first_choice));
-        let has_fallbacks =
-            !self.entries(&claimants, &venue, now, |claim| claim.fallback.as_ref()).is_empty();
+        let is_here = |request: &Request| self.seating.venues.of(&request.place) == venue;
+        let falls_back_here = |claim: &Claim| claim.to > now && claim.fallback.as_ref().is_some_and(is_here);
+        let has_fallbacks = claimants.iter().any(|claimant| claimant.claims.iter().any(falls_back_here));
         let granted = Ledger::new(now).serve_first_choices(&first_choices);
         let is_news = |(entry, holdings): &(&VenueClaim, SpotGrants)| {
             let to_come = entry.claim.holdings.iter().filter(|held| held.to > now);
