@@ -12,13 +12,15 @@ use crate::style::is_unprintable;
 /// Styles are dropped where the stream is not a terminal, or `NO_COLOR` is set.
 pub struct Output {
     stdout: anstream::Stdout,
+    is_terminal: bool,
     is_json: bool,
     pub spinner: Spinner,
 }
 
 impl Output {
     pub fn new(is_json: bool) -> Self {
-        Self { stdout: anstream::stdout(), is_json, spinner: Spinner::start() }
+        let stdout = anstream::stdout();
+        Self { is_terminal: stdout.is_terminal(), stdout, is_json, spinner: Spinner::start() }
     }
 
     /// Whether `--json` was given.
@@ -29,9 +31,9 @@ impl Output {
     /// Writes and flushes a line of the answer. Users' text in it must have been through `style::plain`.
     pub fn line(&mut self, text: impl Display) -> Outcome {
         let line = format!("{text}\n");
-        let is_seen = self.stdout.is_terminal();
+
         let mut write = || self.stdout.write_all(line.as_bytes()).and_then(|()| self.stdout.flush());
-        if is_seen { self.spinner.hidden_for(write) } else { write() }.map_err(Failure::Output)
+        if self.is_terminal { self.spinner.hidden_for(write) } else { write() }.map_err(Failure::Output)
     }
 
     /// Writes a value on one line.

@@ -7,6 +7,7 @@ use std::path::Path;
 use townclock::{Content, tools};
 
 use crate::failure::{Failure, Outcome};
+use crate::spinner::Spinner;
 
 /// The name of a script that is read from standard input.
 pub const STDIN: &str = "<stdin>";
@@ -34,10 +35,19 @@ impl Script {
         }
     }
 
-    pub fn lines(&mut self, content: &Content) -> impl Iterator<Item = Outcome<Line>> + use<'_> {
-        let name = Path::new(&self.name);
-        let numbered = (1..).zip(tools::lines(&mut self.reader, content));
-        numbered
+    /// The spinner is hidden while a line of standard input is awaited.
+    pub fn lines(
+        &mut self,
+        content: &Content,
+        spinner: &Spinner,
+    ) -> impl Iterator<Item = Outcome<Line>> + use<'_> {
+        let (name, spinner) = (Path::new(&self.name), (self.name == STDIN).then(|| spinner.clone()));
+        let mut numbered = (1..).zip(tools::lines(&mut self.reader, content));
+        let next = move || match &spinner {
+            Some(spinner) => spinner.hidden_for(|| numbered.next()),
+            None => numbered.next(),
+        };
+        std::iter::from_fn(next)
             .map(move |(number, line)| Ok((number, line.map_err(|error| Failure::unreadable(name, &error))?)))
     }
 }

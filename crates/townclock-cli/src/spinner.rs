@@ -78,3 +78,25 @@ impl State {
         bar.tick();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_shows_its_task_after_a_silence_and_goes_while_something_is_written() {
+        let state = State { silent_since: Some(Instant::now() - PATIENCE), task: String::new(), bar: None };
+        let spinner = Spinner(Arc::new(Mutex::new(state)));
+        let shown = || {
+            let mut state = spinner.state();
+            state.tick();
+            state.bar.as_ref().map(ProgressBar::message)
+        };
+        spinner.set_task("Playing line 7");
+        assert_eq!(shown().as_deref(), Some("Playing line 7"));
+        assert_eq!(spinner.hidden_for(shown), None);
+        assert!(spinner.stop(), "the silence begins again afterwards");
+        spinner.hidden_for(|| ());
+        assert!(!spinner.stop(), "one that was stopped stays so");
+    }
+}

@@ -30,8 +30,7 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         out.note(r#"Type one JSON object a line, such as {"op": "advance", "to": "1 09:40"}."#);
     }
     let (mut played, mut failed) = (0, 0);
-    let mut lines = script.lines(town.content());
-    while let Some(line) = if is_stdin { out.spinner.hidden_for(|| lines.next()) } else { lines.next() } {
+    for line in script.lines(town.content(), &out.spinner) {
         let (number, line) = line?;
         out.spinner.set_task(format!("Playing line {number}"));
         let (answer, failure) = match line.map(|line| run_line(&mut town, &line)) {
@@ -46,7 +45,7 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
             failed += 1;
         }
     }
-    drop(lines);
+
     if played == 0 && !is_stdin {
         return Err(Failure::Failed(format!("{} has no lines to play", script.name)));
     }

@@ -8,7 +8,7 @@ use townclock::{Calendar, Town};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
-use crate::script::{Line, STDIN, Script};
+use crate::script::{Line, Script};
 use crate::style::{ADDED, ERROR, plain};
 use crate::town::TownArgs;
 use crate::words::count;
@@ -33,7 +33,13 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let options = args.town.options(&content, &[])?;
     let verifier = || Verifier::new(content.clone(), &options);
     if let Some(mut script) = script {
-        return verify(verifier()?, &script.name.clone(), script.lines(&content), content.calendar(), out);
+        return verify(
+            verifier()?,
+            &script.name.clone(),
+            script.lines(&content, &out.spinner),
+            content.calendar(),
+            out,
+        );
     }
     let town = Town::with_options(content.clone(), &options)?;
     let mut play = RandomPlay::new(&town, args.town.seed.unwrap_or(0)).take(args.lines as usize);
@@ -50,12 +56,11 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
 fn verify(
     mut verifier: Verifier,
     name: &str,
-    mut lines: impl Iterator<Item = Outcome<Line>>,
+    lines: impl Iterator<Item = Outcome<Line>>,
     calendar: &Calendar,
     out: &mut Output,
 ) -> Outcome {
-    while let Some(line) = if name == STDIN { out.spinner.hidden_for(|| lines.next()) } else { lines.next() }
-    {
+    for line in lines {
         let (number, line) = line?;
         out.spinner.set_task(format!("Verifying line {number}"));
         let line = line.map_err(|error| Failure::Failed(format!("{name}:{number}: {error}")))?;
