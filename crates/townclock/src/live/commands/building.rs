@@ -41,7 +41,9 @@ impl Town {
         }
         self.plans.forget_walls();
         self.content = content;
-        self.shortcuts.spare_time.drop_later(std::mem::replace(&mut self.router, router));
+        if !Arc::ptr_eq(&self.router, &router) {
+            self.shortcuts.spare_time.drop_later(std::mem::replace(&mut self.router, router));
+        }
         if cells.is_empty() {
             return;
         }

@@ -120,16 +120,20 @@ impl Town {
         let (day, week) = (i64::from(leaves.day()), self.calendar().weekdays.len().max(7) as i64);
         let traveller = Traveller { context, walker, routing: &routing, speed, days: day..=day + week };
         // With no timetables the way is the router's own, and asking the traveller would search for it twice.
-        let way = self.router.has_timed_links().then(|| traveller.way([&from.at, &to.at], leaves, &ANY_TIME));
-        Ok(match way {
-            Some(None) => None,
-            None | Some(Some(Way::Direct(_))) => {
-                self.router.route(&from.at, &to.at, &routing, RouteScope::Anywhere).map(|route| {
-                    let route = Route::new(&self.content, &route);
-                    TimedRoute { minutes: route.length / (speed.0 as f64 / UNIT as f64), route }
-                })
-            }
-            Some(Some(Way::Timed(itinerary))) => {
+        let itinerary = match self.router.has_timed_links() {
+            true => match traveller.way([&from.at, &to.at], leaves, &ANY_TIME) {
+                None => return Ok(None),
+                Some(Way::Direct(_)) => None,
+                Some(Way::Timed(itinerary)) => Some(itinerary),
+            },
+            false => None,
+        };
+        Ok(match itinerary {
+            None => self.router.route(&from.at, &to.at, &routing, RouteScope::Anywhere).map(|route| {
+                let route = Route::new(&self.content, &route);
+                TimedRoute { minutes: route.length / (speed.0 as f64 / UNIT as f64), route }
+            }),
+            Some(itinerary) => {
                 Route::through(context, [&from.at, &to.at], &itinerary.crossings, &routing).map(|route| {
                     TimedRoute { route, minutes: (itinerary.arrives.0 - leaves.0) as f64 / MINUTE as f64 }
                 })
