@@ -42,6 +42,12 @@ impl Point {
         (root as u64).saturating_add(u64::from(square - root * root > root))
     }
 
+    /// Whether the [`distance`](Self::distance) is at most `radius`. It takes no root.
+    pub(crate) fn is_within(self, other: Point, radius: u64) -> bool {
+        let radius = u128::from(radius);
+        self.distance_squared(other) <= radius * radius + radius
+    }
+
     pub(super) fn distance_squared(self, other: Point) -> u128 {
         let square = |a: i64, b: i64| u128::from(a.abs_diff(b)).pow(2);
         square(self.x, other.x)

@@ -4,6 +4,7 @@
 //! horizontal with 4) and then a straight *ray* off it. Only where a ray passes the end of a wall does
 //! a new choice arise, and only such cells are ever queued.
 
+mod direct;
 mod search;
 mod straighten;
 mod table;

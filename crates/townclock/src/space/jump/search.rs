@@ -8,9 +8,9 @@ use super::table::{JumpTable, rays_and_sweeps, spread};
 use crate::space::local::grid_graph::{DIRECTIONS, GridGraph, turn};
 use crate::space::{Length, Measure, Moves};
 
-/// A goal within so many steps is first sought among the routes that are at most [`SLACK`] steps longer than a straight one.
-/// A sweep would otherwise cross the whole map to find a goal that is next door.
-const NEAR: u32 = 16;
+/// A goal within so many steps is first sought among the routes that are as short as on open ground, and then among those
+/// that are at most [`SLACK`] steps longer. A sweep would otherwise cross the whole map to find a goal that is next door.
+const NEAR: u64 = 16;
 const SLACK: u64 = 6;
 
 /// Working memory, kept between searches.
@@ -66,11 +66,10 @@ impl JumpSearch {
         from: u32,
         to: u32,
     ) -> Option<Measure> {
-        let steps = grid.offset_between(from, to).map(i32::unsigned_abs).iter().sum::<u32>();
-        let limit = (steps <= NEAR).then(|| (u64::from(steps) + SLACK) * grid.lengths[0]);
-        limit
-            .and_then(|_| self.find_within(grid, table, [from, to], limit))
-            .or_else(|| self.find_within(grid, table, [from, to], None))
+        let [across, down] = grid.offset_between(from, to).map(|steps| u64::from(steps.unsigned_abs()));
+        let (steps, least) = (across + down, open_length(grid, grid.moves, across, down));
+        let limits = [least, least + SLACK * grid.lengths[0]].into_iter().filter(|_| steps <= NEAR);
+        limits.map(Some).chain([None]).find_map(|limit| self.find_within(grid, table, [from, to], limit))
     }
 
     fn find_within(
@@ -121,12 +120,8 @@ impl JumpSearch {
         let mut cell = to;
         while cell != from {
             let parent = self.labels[cell as usize].parent;
-            let [dx, dy] = grid.offset_between(parent, cell);
-            let sweep = match grid.moves {
-                Moves::Four => [dx, 0],
-                Moves::Eight => [dx.signum(), dy.signum()].map(|sign| sign * dx.abs().min(dy.abs())),
-            };
-            self.runs.extend([[dx - sweep[0], dy - sweep[1]], sweep].into_iter().filter_map(StepRun::new));
+            let runs = StepRun::sweep_and_ray(grid.moves, grid.offset_between(parent, cell));
+            self.runs.extend(runs.into_iter().rev().flatten());
             cell = parent;
         }
         straighten(grid, table, from, self.runs.iter().rev().copied())
@@ -245,13 +240,7 @@ impl<const EIGHT: bool> ActiveSearch<'_, EIGHT> {
     #[inline(always)]
     fn estimate_at(&self, probe: Probe) -> Length {
         let [across, down] = probe.left.map(|steps| u64::from(steps.unsigned_abs()));
-        let [straight, diagonal] = self.grid.lengths;
-        probe.length
-            + if EIGHT {
-                across.abs_diff(down) * straight + across.min(down) * diagonal
-            } else {
-                (across + down) * straight
-            }
+        probe.length + open_length(self.grid, Self::MOVES, across, down)
     }
 
     #[inline(always)]
@@ -277,5 +266,15 @@ impl<const EIGHT: bool> ActiveSearch<'_, EIGHT> {
                 u128::from(estimate) << 64 | u128::from(steps_left << 32 | u64::from(probe.cell)),
             ));
         }
+    }
+}
+
+/// The length of a route over open ground.
+#[inline(always)]
+pub(super) fn open_length(grid: &GridGraph, moves: Moves, across: u64, down: u64) -> Length {
+    let [straight, diagonal] = grid.lengths;
+    match moves {
+        Moves::Eight => across.abs_diff(down) * straight + across.min(down) * diagonal,
+        Moves::Four => (across + down) * straight,
     }
 }

@@ -131,6 +131,11 @@ impl LocalRouter {
         self.atlas.terrain(world).grid().is_some() && self.nodes_in(world) > world::SMALL
     }
 
+    /// The length between two cells of a large plain grid with nothing blocked, if one turn is enough.
+    pub(super) fn direct_length(&self, from: Site, to: Site) -> Option<u64> {
+        self.world(from.world)?.direct_length(from.node, to.node)
+    }
+
     pub(super) fn is_one_region(&self, world: WorldId) -> bool {
         self.world(world).is_none_or(|world| world.is_one_region)
     }

@@ -133,6 +133,11 @@ impl PreparedWorld {
         }
     }
 
+    pub(super) fn direct_length(&self, from: u32, to: u32) -> Option<u64> {
+        let (grid, table) = self.jumps(PathDetail::Geometry)?;
+        table.direct_length(grid, from, to)
+    }
+
     /// Runs A*, with the world's landmarks as its heuristic once they are built.
     fn a_star(&self, graph: &Graph, pair: NodePair, tables: &TableCache, scratch: &mut LocalScratch) {
         let landmarks = (!self.is_tiny()).then(|| self.landmarks.get()).flatten();

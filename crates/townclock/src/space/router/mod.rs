@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) use self::timed::TimedLinks;
 use super::cache::{Cache, lock};
 use super::length_cache::{LengthCache, LengthKey};
-use super::local::{LocalRouter, LocalScratch, Room};
+use super::local::{LocalRouter, LocalScratch, Path, Room};
 use super::overlay::{
     Goal, ObstacleIndex, Overlay, OverlayScratch, Passage, RoutingInterner, Trip, TripQuery,
 };
@@ -44,6 +44,8 @@ pub(crate) struct Router {
     lengths: LengthCache,
     trips: Cache<TripKey, Option<Trip>>,
     routes: Cache<RouteKey, Option<Arc<Route>>>,
+    /// The first walks of routes that begin between sites. Those routes never repeat, but these do.
+    first_paths: Cache<([Site; 2], u64), Option<Arc<Path>>>,
     /// Working memory that no search is using. There is one for each thread that has searched concurrently.
     scratch_pool: Mutex<Vec<RouterScratch>>,
 }
@@ -122,7 +124,8 @@ impl Router {
             interner: RoutingInterner::new(share(1)),
             lengths: LengthCache::new(share(7) + for_a_crowd / 4 * 3),
             trips: Cache::sharded(share(2)),
-            routes: Cache::sharded(share(8) + for_a_crowd / 4),
+            routes: Cache::sharded(share(7) + for_a_crowd / 4),
+            first_paths: Cache::sharded(share(1)),
             scratch_pool: Mutex::default(),
         }
     }
@@ -248,7 +251,8 @@ impl Router {
         })
     }
 
-    /// Returns the length of the best route that takes no portal, if all its corners are `is_inside` some area.
+    /// Returns the length of the best route that takes no portal, if all its corners are `is_inside` some area. The area
+    /// must be convex, and hold both ends.
     pub(crate) fn length_within(
         &self,
         from: &Position,
@@ -263,6 +267,15 @@ impl Router {
             && from.site.world == world
             && self.local.is_large_grid(world)
         {
+            // No route that is as short as a direct one leaves the box between its ends.
+            let (start, end) = (self.atlas.point(from.site), self.atlas.point(to.site));
+            if !routing.blocked.touches(world)
+                && is_inside(Point { x: end.x, ..start })
+                && is_inside(Point { x: start.x, ..end })
+                && let Some(length) = self.local.direct_length(from.site, to.site)
+            {
+                return Some(length);
+            }
             let path = self.with_obstacles(routing, |obstacles| {
                 self.with_scratch(|scratch| {
                     self.local.path(obstacles.pair(from.site, to.site), &mut scratch.local)
@@ -313,6 +326,10 @@ impl Router {
         let passages =
             self.with_obstacles(routing, |obstacles| self.passages(ends, routing, roam, obstacles));
         passages.into_iter().flat_map(|passages| (0..passages.len()).map(move |index| passages[index].portal))
+    }
+
+    pub(crate) fn atlas(&self) -> &Atlas {
+        &self.atlas
     }
 
     /// Whether any portal or edge cannot be walked back.
@@ -473,13 +490,25 @@ impl Router {
         let passages = self.passages(ends, routing, roam, obstacles)?;
         self.with_scratch(|RouterScratch { local: scratch, .. }| {
             let (mut builder, mut here) = (RouteBuilder::new(&self.atlas, from, to), ends.from);
+            let mut walk = |builder: &mut RouteBuilder, here: Site, there: Site| {
+                let mut find = || self.local.path(obstacles.pair(here, there), scratch);
+                if from.off.is_none() || here != ends.from {
+                    return find().map(|path| builder.walk(&path));
+                }
+                let path = self.first_paths.get_or(&([here, there], obstacles.id), || {
+                    let path = find();
+                    let bytes = path.as_ref().map_or(0, |path| 4 * path.nodes.capacity() + 64);
+                    (path.map(Arc::new), bytes)
+                });
+                path.map(|path| builder.walk(&path))
+            };
             for passage in passages.iter() {
                 let link = passage.link(&self.atlas);
-                builder.walk(&self.local.path(obstacles.pair(here, link.from), scratch)?);
+                walk(&mut builder, here, link.from)?;
                 builder.cross(&link);
                 here = link.to;
             }
-            builder.walk(&self.local.path(obstacles.pair(here, ends.to), scratch)?);
+            walk(&mut builder, here, ends.to)?;
             Some(builder.finish())
         })
     }
