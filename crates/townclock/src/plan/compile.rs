@@ -209,7 +209,7 @@ impl Compile {
                     plans.takes_shortcuts,
                 );
                 *corrected = context.corrected_claims(&context.state.entities[*npc], &plan);
-                *day = Some(plans.stored_form(context, *npc, plan));
+                *day = Some(plans.stored_form(context, *npc, plan, Some(*played)));
             },
         );
         for Task { npc, day, out: (_, played, corrected), .. } in batch {

@@ -22,10 +22,13 @@ use std::sync::Arc;
 
 pub(crate) use compile::{Compile, Job, Start};
 pub(crate) use day::DayRef;
+pub(crate) use day::folded::FoldedPlan;
 pub(crate) use day::journey::JourneyPart;
 pub(crate) use day::motion::LinearMotion;
-pub(crate) use day::rounds::{FoldedPlan, Rounds, Stops};
+pub(crate) use day::rounds::{Course, Rounds};
 pub(crate) use day::step::{Action, BlockProgress, Pose, RoamProgress, Step};
+pub(crate) use day::stops::{Stops, Visit};
+pub(crate) use day::strolls::Strolls;
 pub(crate) use day::trigger::{Trigger, TriggerKind};
 pub(crate) use day::walk::Walk;
 pub(crate) use day_inputs::ConditionInput;
@@ -63,7 +66,7 @@ pub(crate) struct Plan {
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub content: &'a Content,
-    pub router: &'a Router,
+    pub router: &'a Arc<Router>,
     pub state: &'a GameState,
 }
 

@@ -99,7 +99,7 @@ impl Context<'_> {
     }
 
     /// The last pass, which keeps so many of her steps as `played`. Returns how many now count as played. If
-    /// it `skips_laps`, the plan must then be folded.
+    /// it `skips_stops`, the plan must then be folded.
     pub(super) fn lay(
         &self,
         npc: &Entity,
@@ -107,7 +107,7 @@ impl Context<'_> {
         job: &Job,
         intervals: Option<Vec<Interval>>,
         played: usize,
-        skips_laps: bool,
+        skips_stops: bool,
     ) -> usize {
         plan.steps.truncate(if matches!(job, Job::NewGame) { 1 } else { played });
         let resolve = |steps: &[Step]| self.resolve(npc, &plan.picks, &steps[steps.len() - 1]);
@@ -135,7 +135,7 @@ impl Context<'_> {
         plan.steps = StepBuilder {
             moved_to,
             is_new,
-            skips_laps,
+            skips_stops,
             ..StepBuilder::new(*self, npc, &plan.routing, steps)
         }
         .lay(&assignments);

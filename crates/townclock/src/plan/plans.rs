@@ -128,7 +128,7 @@ impl Plans {
     /// Stores a day, and lists its claims.
     pub fn insert(&mut self, context: Context, npc: EntityIx, plan: Plan) {
         self.seating.list(npc, &plan.claims);
-        self.put(npc, self.stored_form(context, npc, plan));
+        self.put(npc, self.stored_form(context, npc, plan, None));
     }
 
     /// As [`insert`](Self::insert), for a day that others hold too.
@@ -137,9 +137,16 @@ impl Plans {
         self.put(npc, StoredDay::Open(plan));
     }
 
-    pub(super) fn stored_form(&self, context: Context, npc: EntityIx, plan: Plan) -> StoredDay {
+    /// For `laid_from`, see [`FoldedPlan::new`](super::FoldedPlan::new).
+    pub(super) fn stored_form(
+        &self,
+        context: Context,
+        npc: EntityIx,
+        plan: Plan,
+        laid_from: Option<usize>,
+    ) -> StoredDay {
         match self.takes_shortcuts {
-            true => context.packed(npc, plan, &self.events),
+            true => StoredDay::packed_if_plain(context, npc, plan, &self.events, laid_from),
             false => StoredDay::Open(Arc::new(plan)),
         }
     }
@@ -212,12 +219,6 @@ impl Plans {
 
     pub fn into_drop_queue(self) -> DropQueue {
         DropQueue(self.days)
-    }
-}
-
-impl Context<'_> {
-    pub(super) fn packed(&self, npc: EntityIx, plan: Plan, events: &[Arc<Schedule>]) -> StoredDay {
-        StoredDay::packed_if_plain(plan, &self.state.entities[npc], events, self.state.now.day())
     }
 }
 

@@ -108,7 +108,7 @@ impl Plans {
         }
         let mut plan = plan.into_owned();
         plan.take_routing(context, routing);
-        let day = self.stored_form(context, npc, plan);
+        let day = self.stored_form(context, npc, plan, None);
         self.put(npc, day);
         false
     }

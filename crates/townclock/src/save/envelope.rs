@@ -101,6 +101,33 @@ mod tests {
     }
 
     #[test]
+    fn damage_that_the_checksum_misses_is_refused_or_plays_on() {
+        let town = r#"{"format": 1, "speed": 4, "worlds": [{"id": "w", "grid": {"rows": [".....", "....."]}}],
+            "npcs": [{"id": "ann", "schedules": [{"blocks": [
+                {"from": "06:00", "at": "w/2,0", "wander": {"radius": 2, "wait": 20}},
+                {"from": "12:00", "at": "w/0,0", "patrol": [{"at": "w/0,1", "wait": 9}, {"at": "w/4,1", "wait": 9}]}]}]}]}"#;
+        let mut town = crate::Town::new(crate::Content::from_json(town).unwrap()).unwrap();
+        town.advance(town.now().plus_minutes(9 * 60)).unwrap();
+        let (save, mut refusals) = (town.save(), Vec::new());
+        for index in HEADER_BYTES..save.len() - CHECKSUM_BYTES {
+            for mask in [0x01, 0x06, 0x40] {
+                let (mut bytes, mut loaded) = (save.clone(), town.clone());
+                bytes[index] ^= mask;
+                match loaded.load(&resealed(bytes)) {
+                    Ok(_) => loaded.advance(loaded.now().plus_minutes(24 * 60)).unwrap(),
+                    Err(error) => {
+                        assert!(loaded.save() == save, "{error}");
+                        refusals.push(error.to_string());
+                    }
+                }
+            }
+        }
+        for cause in ["impossible strolls", "does not fit its tables"] {
+            assert!(refusals.iter().any(|refusal| refusal.contains(cause)), "{cause}");
+        }
+    }
+
+    #[test]
     fn a_newer_format_is_refused_as_such() {
         let mut bytes = seal(0, &SavedTown::default());
         bytes[8] += 1;

@@ -110,6 +110,7 @@ pub(super) fn load(
         content: &content,
         router: &router,
         now: state.now,
+        seed: state.seed,
         routing: &read_space::all_routings(&content, &saved.routing),
         rows: &read_space::TableRows::new(&content, expander),
         content_changed,

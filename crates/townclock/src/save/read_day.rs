@@ -12,16 +12,17 @@ use crate::Error;
 use crate::content::{Content, OverrideDef, Phase, Source, Speed};
 use crate::plan::{
     Action, BlockProgress, Claim, JourneyPart, Look, Picked, Picks, Plan, Pose, Request, RoamProgress,
-    SpotGrant, Step, Trigger, Walk,
+    Rounds, SpotGrant, Step, Strolls, Trigger, Walk,
 };
 use crate::space::{PortalId, Position, RouteScope, Router, RoutingState};
-use crate::state::{ActiveOverride, BlockInstance, Delivery, Entity, Holds, NamedHold, Origin};
+use crate::state::{ActiveOverride, BlockInstance, Delivery, Dice, Entity, Holds, NamedHold, Origin};
 use crate::text::{Json, Name};
-use crate::time::{DAY, LAST_DAY, Moment};
+use crate::time::{DAY, DAY_MINUTES, LAST_DAY, Moment};
 
 pub(super) struct NpcReader<'a> {
     pub content: &'a Content,
-    pub router: &'a Router,
+    pub router: &'a Arc<Router>,
+    pub seed: u64,
     pub now: Moment,
     pub routing: &'a [Arc<RoutingState>],
     pub rows: &'a TableRows<'a>,
@@ -312,8 +313,32 @@ impl NpcReader<'_> {
             }
             let action = action.map_or(Action::Absent, |(action, _)| action);
             steps.push(self.step(saved, action, saved.instance.map(&instance).transpose()?.flatten())?);
+            let Some(strolls) = &saved.strolls else { continue };
+            let until = day.steps.get(index + 1).map_or(self.now.next_rollover().0 - 1, |next| next.start);
+            match self.strolls(id, strolls, &steps[steps.len() - 1], Moment(until)) {
+                None if !self.content_changed => {
+                    return Err(damaged(format_args!("`{id}` has impossible strolls")));
+                }
+                rolled => steps.extend(rolled.into_iter().flatten()),
+            }
         }
         Ok(Some(steps))
+    }
+
+    /// Works out the strolls that follow `stay`. Returns `None` if they are not those that were saved.
+    fn strolls(&self, id: &str, saved: &SavedStrolls, stay: &Step, until: Moment) -> Option<Vec<Step>> {
+        // Each takes at least a minute, and a day's steps may begin the day before.
+        let is_sound = saved.count <= 2 * DAY_MINUTES && saved.speed.0 > 0 && stay.runs_out()? >= stay.start;
+        let routing = self.routing.get(usize::try_from(saved.routing).ok()?).filter(|_| is_sound)?;
+        let manner = (routing.clone(), Speed(saved.speed.0.cast_unsigned()), RouteScope::OwnWorld);
+        let (strolls, ends) = (
+            Strolls::of_step(self.router, Dice::of_npc(self.seed, id), stay)?,
+            stay.start.plus_millis(saved.millis),
+        );
+        let rounds = Rounds::rolled(strolls, manner, saved.count, ends);
+        let visits = Vec::from_iter(rounds.visits(stay).take_while(|visit| visit.arrival <= until));
+        (visits.len() == saved.count as usize && visits.last()?.round.leaves == Some(ends))
+            .then(|| visits.into_iter().flat_map(|visit| rounds.steps_of(visit, stay)).collect())
     }
 
     fn step(
@@ -368,7 +393,7 @@ impl NpcReader<'_> {
         let Some(at) = saved.at.as_ref().and_then(|at| self.rows.position(at)) else {
             return Ok(None);
         };
-        let action = match self.journey(saved.journey.as_ref(), &at.value)? {
+        let action = match self.journey(saved.journey.as_deref(), &at.value)? {
             Some(part) => Action::Wait(at.value, part),
             None => Action::Stay(at.value, pose),
         };
@@ -423,7 +448,7 @@ impl NpcReader<'_> {
         let Some((to, length)) = way else { return Ok(Some((Action::Stay(from.value, Pose::Idle), false))) };
         let has_its_ends = from.is_intact && to.is_intact && length == saved_length;
         let walk = Walk {
-            journey: self.journey(saved.journey.as_ref(), &from.value)?,
+            journey: self.journey(saved.journey.as_deref(), &from.value)?,
             from: from.value,
             to: to.value,
             depart,

@@ -265,7 +265,7 @@ record!(SavedWalk {
     /// The fingerprint of the route, by which a load notices a changed map. Only the current walk has one.
     7 route: Option<u32>,
     /// A walk that has this takes no timed portal, but for one that it begins in.
-    8 journey: Option<SavedJourneyPart>,
+    8 journey: Option<Box<SavedJourneyPart>>,
 });
 
 record!(
@@ -300,11 +300,24 @@ record!(SavedStep {
     8 place: Option<Shared<String>>,
     9 animation: Option<String>,
     10 spot: Option<u32>,
-    11 round: Option<SavedRoamProgress>,
-    12 look_unless_held: Option<SavedLook>,
+    11 round: Option<Box<SavedRoamProgress>>,
+    12 look_unless_held: Option<Box<SavedLook>>,
     /// Only for a wait.
-    13 journey: Option<SavedJourneyPart>,
+    13 journey: Option<Box<SavedJourneyPart>>,
+    /// The strolls that follow a stay.
+    14 strolls: Option<Box<SavedStrolls>>,
 });
+
+record!(
+    /// Strolls that a load works out again from the dice. The one that she has got to is never among them.
+    SavedStrolls {
+        0 count: u32,
+        /// From the start of the stay until she leaves the last. If they take another time, the content has changed.
+        1 millis: i64,
+        2 speed: Millionths,
+        3 routing: u64,
+    }
+);
 
 record!(SavedLook {
     0 visible: bool,

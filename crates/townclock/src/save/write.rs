@@ -112,7 +112,7 @@ pub(super) fn entity(town: &Town, ix: EntityIx, tables: &mut TableWriter) -> Sav
 }
 
 fn npc(town: &Town, npc: &Entity, day: DayRef, tables: &mut TableWriter) -> SavedNpc {
-    let mut day = DayWriter::new(tables, &town.router, town.now(), day);
+    let mut day = DayWriter::new(tables, town.context(), npc, day);
     day.overrides.extend(npc.slots.iter().map(|active| (active.serial, active.clone())));
     let skipped = npc.skipped.iter().map(|instance| day.instance(instance)).collect();
     let skips_on_release =

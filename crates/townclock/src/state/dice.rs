@@ -13,6 +13,10 @@ impl Dice {
         Self(mix(seed))
     }
 
+    pub fn of_npc(seed: u64, id: &str) -> Self {
+        Self::new(seed).name(id)
+    }
+
     /// Derives dice that are independent for each number.
     pub fn number(self, number: impl Into<u64>) -> Self {
         Self(mix(self.0 ^ mix(number.into())))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Dice;
 use crate::content::{Block, OverrideDef, Roaming, Schedule, Source};
 use crate::text::Name;
 use crate::time::{DAY, Moment};
@@ -122,6 +123,11 @@ impl BlockInstance {
                 rank(own) < rank(other)
             }
         }
+    }
+
+    /// Derives its dice for one purpose from those of its NPC.
+    pub fn dice(&self, own: Dice, purpose: &str) -> Dice {
+        own.number(self.day).name(self.block().written_id()).name(purpose)
     }
 
     /// A stroll has no laps, so each of its stops counts as one.

@@ -127,3 +127,67 @@ fn a_load_notes_a_lap_that_now_takes_another_way() {
     let mut game = Game::new(town(["...", ".#.", "###"]));
     assert_eq!(game.at("1 12:00:30").patched(town(["###", ".#.", "..."])).1, ["moved ann"]);
 }
+
+fn wanderer(rows: &[&str], wander: Value) -> Value {
+    let blocks = ["06:00", "13:00"].map(|from| json!({"from": from, "at": "yard/3,2", "wander": wander}));
+    json!({"format": 1, "speed": 5, "worlds": [{"id": "yard", "grid": {"rows": rows}}],
+        "npcs": [{"id": "ann", "schedules": [{"blocks": blocks}]}]})
+}
+
+const YARD: [&str; 5] = [".......", ".#...#.", ".......", ".#.#.#.", "......."];
+
+#[test]
+fn a_wanderers_save_does_not_grow_with_her_strolls() {
+    let saved = |wait| {
+        let town = Town::new(content(&wanderer(&YARD, json!({"radius": 3, "wait": wait})))).unwrap();
+        (town.day("ann").unwrap().count(), town.save().len())
+    };
+    let (few, many) = (saved(30), saved(1));
+    assert!(many.0 > 9 * few.0 && many.1 < few.1 * 5 / 4, "{few:?} {many:?}");
+}
+
+#[test]
+fn strolls_read_the_same_however_they_were_come_by() {
+    for_each_seed(20, |rng| {
+        let json =
+            wanderer(&YARD, json!({"radius": pick(rng, &[0.5, 1.0, 3.0]), "wait": pick(rng, &[0, 1, 45])}));
+        let (mut folded, mut plain) = (Town::new(content(&json)).unwrap(), plain_town(&json));
+        for _ in 0..10 {
+            let (earlier, to) = (folded.clone(), plain.now().plus_millis(rng.i64(0..7 * 3_600_000)));
+            let (dots, was) = (|town: &Town| format!("{:?}", Vec::from_iter(town.dots())), plain.clone());
+            [&mut folded, &mut plain].into_iter().for_each(|town| town.advance(to).unwrap());
+            assert_eq!([dots(&folded), dots(&earlier)], [dots(&plain), dots(&was)]);
+            assert_same_save(&folded, &plain, "a pause");
+            let (loaded, _) =
+                Town::from_save(folded.content().clone(), &folded.save(), &Options::new()).unwrap();
+            assert_same_save(&loaded, &plain, "a load");
+            let end = plain.now().plus_minutes(1440);
+            assert!(describe_day(&loaded, "ann", end) == describe_day(&plain, "ann", end));
+            let cell = format!("yard/{},2", rng.usize(2..5));
+            let lines = [
+                json!({"op": "block", "at": cell}),
+                json!({"op": "unblock", "at": cell}),
+                json!({"op": "interrupt", "npc": "ann", "minutes": 7}),
+            ];
+            let line = pick(rng, &lines);
+            assert_eq!(apply(&mut folded, line), apply(&mut plain, line));
+        }
+    });
+}
+
+#[test]
+fn a_wanderer_stays_where_she_is_when_an_update_changes_her_strolls() {
+    for_each_seed(20, |rng| {
+        let mut town = Town::new(content(&wanderer(&YARD, json!({"radius": 3, "wait": 1})))).unwrap();
+        town.advance(town.now().plus_millis(rng.i64(0..86_400_000))).unwrap();
+        let changed = wanderer(&YARD, json!({"radius": 4, "wait": 2}));
+        let (mut loaded, _) = Town::from_save(content(&changed), &town.save(), &Options::new()).unwrap();
+        let dots = |town: &Town| format!("{:?}", Vec::from_iter(town.dots()));
+        assert_eq!(dots(&loaded), dots(&town));
+
+        loaded.advance(loaded.now().plus_minutes(20)).unwrap();
+        let (again, _) = Town::from_save(loaded.content().clone(), &loaded.save(), &Options::new()).unwrap();
+        let end = loaded.now().plus_minutes(1440);
+        assert!(describe_day(&again, "ann", end) == describe_day(&loaded, "ann", end));
+    });
+}

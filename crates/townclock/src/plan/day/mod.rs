@@ -1,24 +1,27 @@
 //! A compiled day as it is stored, and the questions that can be asked of it in any form.
 
+pub(super) mod folded;
 pub(super) mod journey;
 pub(super) mod memory;
 pub(super) mod motion;
 pub(super) mod rounds;
 pub(super) mod sample;
 pub(super) mod step;
+pub(super) mod stops;
+pub(super) mod strolls;
 pub(super) mod trigger;
 pub(super) mod walk;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use self::rounds::FoldedPlan;
+use self::folded::FoldedPlan;
 use super::shortcuts::packed::{Packed, StepForm};
 use super::shortcuts::unpack::Unpacker;
 use super::{Action, Claim, Context, Look, Picks, Plan, Step, Trigger};
 use crate::content::{Block, Place, Schedule, Source};
 use crate::space::{Point, PortalId, RoutingState, WorldId};
-use crate::state::{BlockInstance, Entity, Origin};
+use crate::state::{BlockInstance, Entity, EntityIx, Origin};
 use crate::text::Name;
 use crate::time::Moment;
 
@@ -57,9 +60,16 @@ pub(crate) struct StepSummary<'a> {
 
 impl StoredDay {
     /// Folds or packs a day if it can. One with group calls stays open, so that the frames that report them need not
-    /// unpack it. `plan` may have laps missing.
-    pub fn packed_if_plain(plan: Plan, npc: &Entity, events: &[Arc<Schedule>], today: u32) -> StoredDay {
-        if let Some(folded) = FoldedPlan::new(&plan) {
+    /// unpack it. For `laid_from`, see [`FoldedPlan::new`].
+    pub fn packed_if_plain(
+        context: Context,
+        npc: EntityIx,
+        plan: Plan,
+        events: &[Arc<Schedule>],
+        laid_from: Option<usize>,
+    ) -> StoredDay {
+        let (npc, today) = (&context.state.entities[npc], context.state.now.day());
+        if let Some(folded) = FoldedPlan::new(&plan, context.router, || context.own_dice(npc), laid_from) {
             return match plan.has_calls() || plan.has_trouble() || plan.forgets() {
                 true => StoredDay::Open(Arc::new(folded.unfolded())),
                 false => StoredDay::Folded(Arc::new(folded)),
@@ -327,9 +337,9 @@ impl<'a> DayRef<'a> {
                     };
                     let mut stops = folded.rounds_after(index).into_iter().flat_map(|rounds| {
                         let routing = rounds.manner.as_ref().map_or(&plan.routing, |(routing, ..)| routing);
-                        rounds.stops.places.iter().map(move |to| (to, routing))
+                        rounds.worlds().map(move |to| (to, routing))
                     });
-                    stops.any(|(to, routing)| may_enter([from.site.world, to.site.world], routing))
+                    stops.any(|(to, routing)| may_enter([from.site.world, to], routing))
                 };
                 let mut to_come = plan.index_at(moment)..plan.steps.len();
                 plan.steps[to_come.find(|&index| is_in(&plan.steps[index]) || roams_in(index))?].start

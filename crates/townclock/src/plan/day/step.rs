@@ -64,6 +64,14 @@ pub(crate) struct RoamProgress {
     pub leaves: Option<Moment>,
 }
 
+impl RoamProgress {
+    /// Sets when she moves on. A lap lasts at least a minute, which bounds the steps of a day.
+    pub(in crate::plan) fn reached(self, arrival: Moment, wait: i64, ends_lap: bool) -> Self {
+        let earliest = if ends_lap { self.lap_start.plus_minutes(1) } else { arrival };
+        Self { leaves: Some(arrival.plus_millis(wait).max(earliest)), ..self }
+    }
+}
+
 impl Action {
     pub fn journey(&self) -> Option<&JourneyPart> {
         match self {

@@ -39,8 +39,8 @@ pub(crate) struct StepBuilder<'a> {
     pub is_new: bool,
     /// Until when the next assignment will wait for her to finish this one's walk.
     pub grace: Option<Moment>,
-    /// Whether to leave out laps that repeat, for [`Rounds::fold`](super::day::rounds::Rounds::fold) to count.
-    pub skips_laps: bool,
+    /// Whether to leave out strolls, and laps that repeat, for [`Rounds::fold`](super::day::rounds::Rounds::fold) to count.
+    pub skips_stops: bool,
 }
 
 /// Where she is heading, and how.
@@ -77,7 +77,7 @@ impl<'a> StepBuilder<'a> {
             moved_to: None,
             is_new: false,
             grace: None,
-            skips_laps: false,
+            skips_stops: false,
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a> StepBuilder<'a> {
             began.push(moment);
             self.grace = next.filter(|next| next.timing() == Some(Timing::After)).map(Assignment::deadline);
             // One who leaves early looks back through her laps for the last stop from which she is on time.
-            let skips_laps = self.skips_laps
+            let skips_stops = self.skips_stops
                 && assignments[index + 1..].iter().find_map(Assignment::timing) != Some(Timing::Arrive);
             while moment < until {
                 self.decide(assignment, moment);
@@ -106,8 +106,8 @@ impl<'a> StepBuilder<'a> {
                     self.played = self.steps.len();
                 }
                 self.is_new = false;
-                if skips_laps {
-                    self.skip_laps(until.min(rollover));
+                if skips_stops {
+                    self.skip_stops(until.min(rollover));
                 }
                 moment = self.last().runs_out().map_or(until, |end| end.max(moment));
             }

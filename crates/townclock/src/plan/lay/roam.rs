@@ -2,25 +2,16 @@
 
 use super::{Goal, StepBuilder};
 use crate::content::Roaming;
-use crate::plan::day::rounds::Rounds;
+use crate::plan::day::rounds::{Course, Rounds};
+use crate::plan::day::strolls::{Strolls, wait_at};
 use crate::plan::reserve::claim::Assignment;
 use crate::plan::{Action, BlockProgress, Pose, RoamProgress, Step};
-use crate::space::{Length, Point, Position, RouteScope, WorldId};
+use crate::space::{Length, Position, RouteScope};
 use crate::state::BlockInstance;
 use crate::time::Moment;
 
-/// How many seeded picks are tried for where to stroll next. If all fail, she stays for another wait.
-const WANDER_TRIES: u32 = 6;
 /// A longer lap might not fold whole.
 const MOST_STOPS: u32 = 100;
-
-/// Where she may wander.
-struct WanderArea {
-    world: WorldId,
-    min: Point,
-    max: Point,
-    circle: Option<(Point, u64)>,
-}
 
 /// Where she goes next.
 struct NextStop {
@@ -33,16 +24,6 @@ struct NextStop {
 impl NextStop {
     fn anywhere(to: &Position) -> Self {
         Self { to: to.clone(), roam: RouteScope::Anywhere, length: None }
-    }
-}
-
-impl WanderArea {
-    fn holds(&self, world: WorldId, point: Point) -> bool {
-        world == self.world
-            && (self.min.x..=self.max.x).contains(&point.x)
-            && (self.min.y..=self.max.y).contains(&point.y)
-            && (self.min.z..=self.max.z).contains(&point.z)
-            && self.circle.is_none_or(|(centre, radius)| centre.distance(point) <= radius)
     }
 }
 
@@ -126,8 +107,15 @@ impl StepBuilder<'_> {
         self.push(assignment, moment, action, BlockProgress::Arrived, Some(round));
     }
 
-    /// If her last two laps were alike, adds her stay at the end of a much later one. Two more still fit before `until`.
-    pub(super) fn skip_laps(&mut self, until: Moment) -> Option<()> {
+    /// Leaves out stops before `until` that follow from those just laid, and adds her stay at the last of them.
+    pub(super) fn skip_stops(&mut self, until: Moment) {
+        if self.last().round.is_some_and(|round| round.leaves.is_some()) {
+            self.steps.extend(self.after_laps(until).or_else(|| self.after_strolls(until)));
+        }
+    }
+
+    /// If her last two laps were alike, returns her stay at the end of a much later one. Two more still fit before `until`.
+    fn after_laps(&self, until: Moment) -> Option<Step> {
         let last = self.last();
         let (round, instance) = (last.round?, last.instance.as_ref()?);
         let (leaves, lap) = (round.leaves?, instance.stops_in_lap());
@@ -142,90 +130,78 @@ impl StepBuilder<'_> {
         let two_laps_ago = unplayed
             .iter()
             .rposition(|step| step.round.is_some_and(|own| own.stop == round.stop - 2 * lap))?;
-        let (rounds, folded) = Rounds::fold(&unplayed[two_laps_ago..], 0)?;
-        (two_laps_ago + folded + 1 == unplayed.len() && rounds.stops.listed.len() <= lap as usize)
-            .then_some(())?;
+        let (rounds, folded) = Rounds::fold(&unplayed[two_laps_ago..], None, usize::MAX)?;
+        let Course::Listed(stops) = rounds.course else { return None };
+        (two_laps_ago + folded + 1 == unplayed.len() && stops.listed.len() <= lap as usize).then_some(())?;
         let later = |moment: Moment| moment.plus_millis(laps * period);
         let round = RoamProgress {
             stop: round.stop + laps as u32 * lap,
             lap_start: later(round.lap_start),
             leaves: Some(later(leaves)),
         };
-        self.steps.push(Step { start: later(last.start), round: Some(round), ..last.clone() });
-        Some(())
+        Some(Step { start: later(last.start), round: Some(round), ..last.clone() })
     }
 
-    /// Sets when she moves on. A lap lasts at least a minute, which bounds the steps of a day.
+    /// If she has just taken two strolls as the dice say, returns her stay before the last walk that leaves by `until`.
+    fn after_strolls(&self, until: Moment) -> Option<Step> {
+        // The first stay may be folded with what came before it, and the stops that are left out must follow a folded walk.
+        let recent = self
+            .steps
+            .last_chunk::<5>()
+            .filter(|[_, one, _, other, _]| one.walk().and(other.walk()).is_some())?;
+        let strolls = Strolls::of_step(self.context.router, self.context.own_dice(self.npc), self.last())?;
+        let (taken, folded) = Rounds::fold(recent, Some(strolls), usize::MAX)?;
+        let Course::Rolled { strolls, .. } = taken.course else { return None };
+        let speed = self.speed(self.last().instance.as_ref().map(BlockInstance::block));
+        let manner = (self.routing.clone(), speed, RouteScope::OwnWorld);
+        (folded == 4 && taken.manner.as_ref() == Some(&manner)).then_some(())?;
+
+        let rounds = Rounds::rolled(strolls, manner, u32::MAX, Moment::NEVER);
+        let (mut kept, mut before) = (None, None);
+        for visit in rounds.visits(self.last()).take_while(|visit| visit.depart < until) {
+            let walks = visit.length > 0;
+            let earlier = before.replace(visit);
+            kept = if walks { earlier } else { kept };
+        }
+        // One stay by itself would read as a stop that she did not walk to.
+        let kept = kept.filter(|kept| self.last().round.is_some_and(|own| kept.round.stop > own.stop + 1))?;
+        rounds.steps_of(kept, self.last()).last()
+    }
+
     fn reach_stop(&self, instance: &BlockInstance, round: RoamProgress, moment: Moment) -> RoamProgress {
         let wait = match &instance.block().roaming {
-            Some(Roaming::Radius { wait, .. } | Roaming::Box { wait, .. }) => self
-                .context
-                .dice(self.npc, instance, "wait")
-                .number(round.stop)
-                .between(wait / 2, wait + wait / 2),
+            Some(Roaming::Radius { wait, .. } | Roaming::Box { wait, .. }) => {
+                wait_at(self.context.dice(self.npc, instance, "wait"), round.stop, *wait)
+            }
             Some(Roaming::Patrol(stops)) if round.stop > 0 => {
                 stops[(round.stop as usize - 1) % stops.len()].wait
             }
             _ => 0,
         };
-        let earliest = if ends_lap(instance, round.stop) { round.lap_start.plus_minutes(1) } else { moment };
-        RoamProgress { leaves: Some(moment.plus_millis(wait).max(earliest)), ..round }
+        round.reached(moment, wait, ends_lap(instance, round.stop))
     }
 
     fn stop(&self, instance: &BlockInstance, base: &Position, stop: u32, moment: Moment) -> Option<NextStop> {
-        let (world, centre) = self.context.content.atlas.whereabouts(base);
-        let area = match instance.block().roaming.as_ref().filter(|_| stop > 0) {
+        let router = self.context.router;
+        let strolls = match instance.block().roaming.as_ref().filter(|_| stop > 0) {
             None => return Some(NextStop::anywhere(base)),
             Some(Roaming::Patrol(stops)) => {
                 let place = self.npc.place(&stops[(stop as usize - 1) % stops.len()].at)?;
                 return Some(NextStop::anywhere(&place.at));
             }
-            Some(&Roaming::Box { min, max, .. }) => WanderArea { world, min, max, circle: None },
-            Some(&Roaming::Radius { radius, .. }) => {
-                let corner = |by: i64| Point { x: centre.x + by, y: centre.y + by, z: centre.z + by };
-                WanderArea {
-                    world,
-                    min: corner(-radius),
-                    max: corner(radius),
-                    circle: Some((centre, radius.unsigned_abs())),
-                }
-            }
+            Some(_) => Strolls::new(router, self.context.own_dice(self.npc), instance, base)?,
         };
-        self.stroll(instance, &area, base, stop, moment)
-    }
-
-    /// Picks a site of the area that she can walk to without leaving it, by rejection sampling.
-    fn stroll(
-        &self,
-        instance: &BlockInstance,
-        area: &WanderArea,
-        base: &Position,
-        stop: u32,
-        moment: Moment,
-    ) -> Option<NextStop> {
-        let (atlas, router) = (&self.context.content.atlas, self.context.router);
         let here = self.here(moment)?;
-        let (world, point) = atlas.whereabouts(&here);
-        let is_inside = area.holds(world, point);
-        let dice = self.context.dice(self.npc, instance, "wander").number(stop);
-        let picks = (0..WANDER_TRIES)
-            .filter_map(|attempt| atlas.pick(area.world, area.min, area.max, dice.number(attempt).roll()));
-        let mut picks = picks
-            .filter(|&to| area.holds(to.world, atlas.point(to)))
-            .map(Position::from)
-            .filter(|to| *to != here);
-        if is_inside {
-            return picks.find_map(|to| {
-                let length =
-                    router.length_within(&here, &to, self.routing, |point| area.holds(area.world, point))?;
-                Some(NextStop { to, roam: RouteScope::OwnWorld, length: Some(length) })
-            });
+        if strolls.area_holds(&here) {
+            let (to, length) = strolls.stroll(&here, stop, self.routing)?;
+            return Some(NextStop { to, roam: RouteScope::OwnWorld, length: Some(length) });
         }
         let fits = |to: &Position| {
             router.measure(base, to, self.routing, RouteScope::OwnWorld).is_some()
                 && router.reaches(&here, to, self.routing)
         };
-        Some(NextStop::anywhere(picks.find(fits).as_ref().unwrap_or(base)))
+        let pick = strolls.picks(&here, stop).find(fits);
+        Some(NextStop::anywhere(pick.as_ref().unwrap_or(base)))
     }
 }
 

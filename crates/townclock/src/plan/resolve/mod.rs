@@ -147,13 +147,13 @@ impl Context<'_> {
         lets_her_go.then_some(second)
     }
 
+    pub(crate) fn own_dice(&self, npc: &Entity) -> Dice {
+        Dice::of_npc(self.state.seed, npc.id())
+    }
+
     /// The dice for one NPC's block on one day.
     pub(super) fn dice(&self, npc: &Entity, instance: &BlockInstance, purpose: &str) -> Dice {
-        Dice::new(self.state.seed)
-            .name(npc.id())
-            .number(instance.day)
-            .name(instance.block().written_id())
-            .name(purpose)
+        instance.dice(self.own_dice(npc), purpose)
     }
 
     /// Where a block instance sends her; none is `nowhere`.

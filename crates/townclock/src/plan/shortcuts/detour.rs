@@ -155,7 +155,9 @@ impl DetourSnapshot {
         // Somebody is looking at an open day, and would only have to find its routes again.
         match old {
             DayRef::Open(_) => StoredDay::Open(Arc::new(plan)),
-            DayRef::Packed(..) | DayRef::Folded(_) => context.packed(npc, plan, events),
+            DayRef::Packed(..) | DayRef::Folded(_) => {
+                StoredDay::packed_if_plain(context, npc, plan, events, None)
+            }
         }
     }
 

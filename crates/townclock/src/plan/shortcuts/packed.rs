@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use crate::content::{Block, EntityDef, Location, Place, Schedule, Speed};
+use crate::plan::day::stops::index_in;
 use crate::plan::{Action, BlockProgress, Claim, Look, Plan, Pose, Request, SpotGrant, Step, Walk};
 use crate::space::{Length, Position, RouteScope, RoutingState, Site};
 use crate::state::{BlockInstance, Origin};
@@ -323,9 +324,5 @@ fn pack_spot(spot: Option<u32>) -> Option<u16> {
 
 /// Returns an item's number in a list that counts from 1, and adds it if it is not there.
 fn number<T: PartialEq + Clone>(list: &mut Vec<T>, item: &T) -> Option<u8> {
-    let index = list.iter().position(|other| other == item).unwrap_or_else(|| {
-        list.push(item.clone());
-        list.len() - 1
-    });
-    (index + 1).try_into().ok()
+    index_in(list, item)?.checked_add(1)
 }

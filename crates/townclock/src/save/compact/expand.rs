@@ -15,7 +15,6 @@ use crate::time::{DAY_MINUTES, Moment};
 const MOST_BYTES: u64 = 1 << 28;
 
 /// A save's tables, ready to be shared among its NPCs' records.
-#[derive(Default)]
 pub(in crate::save) struct Expander {
     pub positions: Vec<Shared<SavedPosition>>,
     pub places: Vec<Shared<String>>,
@@ -122,7 +121,7 @@ impl Expander {
         let (manner, at) = (row(&self.manners, step.manner)?, optional(&self.positions, step.at)?);
         let due = step.instance.map_or(Some(self.dawn), |index| Some(instances.get(index as usize)?.due))?;
         let start = time(step.start, due);
-        let StepDetails { from, round, stops, route, depart, journey } =
+        let StepDetails { from, round, stops, route, depart, journey, strolls } =
             step.details.map(|details| *details).unwrap_or_default();
         let mut saved = SavedStep {
             start,
@@ -136,17 +135,20 @@ impl Expander {
             place: optional(&self.places, step.place)?,
             animation: manner.look.animation.clone(),
             spot: step.spot,
-            round: round.map(|round| SavedRoamProgress {
-                stop: round.stop,
-                lap_start: time(round.lap_start, start),
-                leaves: round.leaves.map(|leaves| time(leaves, start)),
+            round: round.map(|round| {
+                Box::new(SavedRoamProgress {
+                    stop: round.stop,
+                    lap_start: time(round.lap_start, start),
+                    leaves: round.leaves.map(|leaves| time(leaves, start)),
+                })
             }),
-            look_unless_held: manner.look_unless_held.clone(),
+            look_unless_held: manner.look_unless_held.clone().map(Box::new),
             journey,
+            strolls,
         };
         let Some(pace) = &manner.pace else {
             day.steps.push(saved);
-            return stops.map_or(Some(()), |stops| self.add_stops(day, stops));
+            return stops.map_or(Some(()), |stops| self.add_stops(day, *stops));
         };
         let ends = [row(&self.positions, from.or(here)?)?.clone(), saved.at.take()?];
         let walk = SavedWalk {
@@ -195,16 +197,21 @@ impl Expander {
             lap_start: Moment(round.lap_start),
             leaves: round.leaves.map(Moment),
         };
-        let mut count = 0;
-        for visit in stops.visits(stay.at.as_ref()?, round, saved.pace.as_ref().map_or(Speed(1), speed)) {
+        let (mut last, speed) = ((stay.at.clone()?, round), saved.pace.as_ref().map_or(Speed(1), speed));
+        for index in 0..saved.count {
+            let visit = stops.visit(index, &last.0, last.1, speed)?;
+            last = (visit.to.clone(), visit.round);
             let RoamProgress { stop, lap_start, leaves } = visit.round;
             let round = |leaves: Option<Moment>| {
-                Some(SavedRoamProgress { stop, lap_start: lap_start.0, leaves: leaves.map(Moment::millis) })
+                Some(
+                    SavedRoamProgress { stop, lap_start: lap_start.0, leaves: leaves.map(Moment::millis) }
+                        .into(),
+                )
             };
             if visit.length > 0 {
                 let (start, state, index) =
                     (visit.depart.0, SavedState::Walking, Some(day.walks.len() as u32));
-                let ends = [visit.from, visit.to].map(Shared::clone);
+                let ends = [visit.from, visit.to.clone()];
                 let walk = walk(ends, start, Millionths(visit.length.cast_signed()), saved.pace.as_ref()?)?;
                 let route = saved.route.filter(|_| (start..visit.arrival.0).contains(&self.now));
                 day.walks.push(SavedWalk { route, ..walk });
@@ -219,13 +226,12 @@ impl Expander {
             }
             day.steps.push(SavedStep {
                 start: visit.arrival.0,
-                at: Some(visit.to.clone()),
+                at: Some(visit.to),
                 round: round(leaves),
                 ..stay.clone()
             });
-            count += 1;
         }
-        (count == saved.count).then_some(())
+        Some(())
     }
 
     fn claim(&self, claim: CompactClaim, instances: &[SavedInstance]) -> Option<SavedClaim> {

@@ -96,13 +96,14 @@ record!(
         /// Where her walk begins, unless that is the `at` of the step before.
         0 from: Option<Row>,
         1 round: Option<CompactRound>,
-        /// The strolls or laps that follow it.
-        2 stops: Option<CompactStops>,
+        /// The stops that follow it, unless they are `strolls`.
+        2 stops: Option<Box<CompactStops>>,
         /// As in [`SavedWalk`].
         3 route: Option<u32>,
         /// When her walk began, after its start, unless that is at once.
         4 depart: Option<Offset>,
-        5 journey: Option<SavedJourneyPart>,
+        5 journey: Option<Box<SavedJourneyPart>>,
+        6 strolls: Option<Box<SavedStrolls>>,
     }
 );
 

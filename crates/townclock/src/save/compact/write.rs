@@ -1,19 +1,21 @@
 //! Writes one NPC's day.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::records::*;
 use super::{Purpose, TableWriter};
 use crate::content::Speed;
 use crate::plan::{
-    Action, BlockProgress, Claim, DayRef, FoldedPlan, JourneyPart, Look, Plan, Pose, Rounds, Step, Walk,
+    Action, BlockProgress, Claim, Context, Course, DayRef, FoldedPlan, JourneyPart, Look, Plan, Pose, Rounds,
+    Step, Visit, Walk,
 };
 use crate::save::records::*;
 use crate::save::show::Bytes;
 use crate::save::{fingerprint, write};
 use crate::space::{Position, RouteScope, Router, RoutingState};
-use crate::state::{ActiveOverride, BlockInstance, Origin};
+use crate::state::{ActiveOverride, BlockInstance, Entity, Origin};
 use crate::time::Moment;
 
 pub(in crate::save) struct DayWriter<'a, 't> {
@@ -26,13 +28,14 @@ pub(in crate::save) struct DayWriter<'a, 't> {
 }
 
 impl<'a, 't> DayWriter<'a, 't> {
-    pub fn new(tables: &'a mut TableWriter<'t>, router: &'a Router, now: Moment, day: DayRef) -> Self {
+    pub fn new(tables: &'a mut TableWriter<'t>, context: Context<'a>, npc: &Entity, day: DayRef) -> Self {
+        let (router, now) = (context.router, context.state.now);
         let mut writer = Self { tables, router, now, overrides: BTreeMap::new(), day: CompactDay::default() };
         if let DayRef::Folded(folded) = day {
             writer.write(&folded.outline, Some(folded));
         } else {
             let plan = Plan::as_remembered(day.plan(), now);
-            let folded = FoldedPlan::new(&plan);
+            let folded = FoldedPlan::new(&plan, router, || context.own_dice(npc), None);
             writer.write(folded.as_ref().map_or(&plan, |folded| &folded.outline), folded.as_ref());
         }
         writer
@@ -65,19 +68,16 @@ impl<'a, 't> DayWriter<'a, 't> {
         self.day.steps.reserve(plan.steps.len() / 2 + 1);
         let (current, is_save) = (plan.index_at(self.now), self.tables.purpose == Purpose::Save);
         let under_way = plan.steps[current].walk().filter(|_| is_save);
-        let in_rounds = folded.filter(|_| is_save).and_then(|folded| folded.folded_step_at(self.now));
         let (mut index, mut here) = (0, None);
         while let Some(step) = plan.steps.get(index) {
             let arrival = plan.steps.get(index + 1).filter(|next| next.is_arrival_of(step));
-            let rounds = folded.and_then(|folded| folded.rounds_after(index));
-            let mut saved = self.step(step, arrival, rounds, (here, under_way));
-            if let Some(stops) =
-                saved.details.as_mut().and_then(|details| details.stops.as_mut()).filter(|_| index == current)
-            {
-                stops.route = in_rounds.as_ref().and_then(Step::walk).and_then(|walk| self.fingerprint(walk));
+            self.add_step(step, arrival, &mut here, under_way);
+            if let Some(rounds) = folded.and_then(|folded| folded.rounds_after(index)) {
+                // A hash must not change with the clock.
+                let is_current = index == current && self.tables.purpose != Purpose::Hash;
+                let visit = is_current.then(|| rounds.latest(step, self.now).last()).flatten();
+                self.add_rounds(rounds, step, visit, &mut here);
             }
-            self.day.steps.push(saved);
-            here = end_of(step);
             index += if arrival.is_some() { 2 } else { 1 };
         }
         // Claims lapse with the clock, so a hash of them would have to be worked out again and again. Her steps show what
@@ -90,13 +90,13 @@ impl<'a, 't> DayWriter<'a, 't> {
     }
 
     /// `here` is where the step before ends.
-    fn step(
+    fn add_step(
         &mut self,
         step: &Step,
         arrival: Option<&Step>,
-        rounds: Option<&Rounds>,
-        (here, under_way): (Option<&Position>, Option<&Arc<Walk>>),
-    ) -> CompactStep {
+        here: &mut Option<Position>,
+        under_way: Option<&Arc<Walk>>,
+    ) {
         let (walk, start) = (step.walk(), step.start.0);
         let is_under_way = |walk: &&Arc<Walk>| {
             under_way
@@ -104,16 +104,19 @@ impl<'a, 't> DayWriter<'a, 't> {
         };
 
         let details = StepDetails {
-            from: walk.filter(|walk| here != Some(&walk.from)).map(|walk| self.tables.position(&walk.from)),
+            from: walk
+                .filter(|walk| here.as_ref() != Some(&walk.from))
+                .map(|walk| self.tables.position(&walk.from)),
             round: step.round.map(|round| CompactRound {
                 stop: round.stop,
                 lap_start: offset(round.lap_start.0, start),
                 leaves: round.leaves.map(|leaves| offset(leaves.0, start)),
             }),
-            stops: rounds.map(|rounds| self.stops(rounds)),
+            stops: None,
+            strolls: None,
             route: walk.filter(is_under_way).and_then(|walk| self.fingerprint(walk)),
             depart: walk.map(|walk| offset(walk.depart.0, start)).filter(|&after| after != 0),
-            journey: step.journey().map(|part| self.journey(part)),
+            journey: step.journey().map(|part| self.journey(part).into()),
         };
         let manner = Manner {
             state: state(&step.action),
@@ -128,7 +131,8 @@ impl<'a, 't> DayWriter<'a, 't> {
             arrival: arrival.map(|stay| look(&stay.look)),
             look_unless_held: step.look_unless_held.as_deref().map(look),
         };
-        CompactStep {
+        *here = end_of(step).cloned();
+        let saved = CompactStep {
             manner: self.tables.manner(manner),
             start: offset(start, step.instance.as_ref().map_or(self.dawn(), |instance| instance.start.0)),
             instance: step.instance.as_ref().map(|instance| self.instance(instance)),
@@ -137,19 +141,56 @@ impl<'a, 't> DayWriter<'a, 't> {
             length: walk.map(|walk| write::length(walk.length)),
             spot: step.spot,
             details: (details != StepDetails::default()).then(|| details.into()),
+        };
+        self.day.steps.push(saved);
+    }
+
+    /// Adds the rounds that follow `stay`, which has just been added. `visit` is the one that she has got to.
+    fn add_rounds(
+        &mut self,
+        rounds: &Rounds,
+        stay: &Step,
+        visit: Option<Visit<Position>>,
+        here: &mut Option<Position>,
+    ) {
+        let pace = rounds.manner.as_ref().map(|(routing, speed, roam)| self.pace(routing, *speed, *roam));
+        let steps = Vec::from_iter(visit.iter().flat_map(|visit| rounds.steps_of(visit.clone(), stay)));
+        let is_under_way =
+            |walk: &&Arc<Walk>| self.tables.purpose == Purpose::Save && self.now < walk.arrival();
+        let under_way = steps.first().and_then(Step::walk).filter(is_under_way);
+        match (&rounds.course, visit.zip(stay.round)) {
+            (Course::Listed(stops), _) => {
+                let stops = CompactStops {
+                    places: stops.places.iter().map(|at| self.tables.position(at)).collect(),
+                    lengths: stops.lengths.iter().copied().map(write::length).collect(),
+                    listed: Bytes(stops.listed.as_flattened().to_vec()),
+                    lap: stops.lap,
+                    count: stops.count,
+                    pace,
+                    route: under_way.and_then(|walk| self.fingerprint(walk)),
+                };
+                self.last_details().stops = Some(stops.into());
+            }
+            (&Course::Rolled { count, ends, .. }, None) => self.add_strolls(count, stay.start..ends, pace),
+            // Changed content may give other strolls, and she must still be where she was.
+            (&Course::Rolled { count, ends, .. }, Some((visit, first))) => {
+                let played = visit.round.stop - first.stop;
+                self.add_strolls(played - 1, stay.start..visit.depart, pace.clone());
+                steps.iter().for_each(|step| self.add_step(step, None, here, under_way));
+                self.add_strolls(count - played, visit.arrival..ends, pace);
+            }
         }
     }
 
-    fn stops(&mut self, Rounds { manner, stops, after: _ }: &Rounds) -> CompactStops {
-        CompactStops {
-            places: stops.places.iter().map(|at| self.tables.position(at)).collect(),
-            lengths: stops.lengths.iter().copied().map(write::length).collect(),
-            listed: Bytes(stops.listed.as_flattened().to_vec()),
-            lap: stops.lap,
-            count: stops.count,
-            pace: manner.as_ref().map(|(routing, speed, roam)| self.pace(routing, *speed, *roam)),
-            route: None,
-        }
+    fn add_strolls(&mut self, count: u32, during: Range<Moment>, pace: Option<Pace>) {
+        let millis = during.end.0 - during.start.0;
+        let strolls = |Pace { speed, routing, .. }| Box::new(SavedStrolls { count, millis, speed, routing });
+        self.last_details().strolls = pace.filter(|_| count > 0).map(strolls);
+    }
+
+    fn last_details(&mut self) -> &mut StepDetails {
+        let last = self.day.steps.len() - 1;
+        self.day.steps[last].details.get_or_insert_default()
     }
 
     fn fingerprint(&self, walk: &Walk) -> Option<u32> {

@@ -115,7 +115,7 @@ pub(crate) struct Displacement {
 /// A game state with no clock and no host. It holds the day last compiled, which its other methods read.
 pub(crate) struct Simulator<'a> {
     pub content: &'a Content,
-    pub router: Router,
+    pub router: Arc<Router>,
     pub state: GameState,
     pub plans: Plans,
     pub displacements: Vec<Displacement>,
@@ -134,7 +134,7 @@ impl<'a> Simulator<'a> {
     pub fn new(content: &'a Content) -> Self {
         Self {
             content,
-            router: Router::new(content.atlas.clone(), CACHE_BYTES),
+            router: Router::new(content.atlas.clone(), CACHE_BYTES).into(),
             state: GameState::new(content, content.seed),
             // The proof reads every step of a day and keeps none, so packing would only cost time.
             plans: Plans::new(content, false).keeping_whole_days(),

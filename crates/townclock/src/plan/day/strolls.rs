@@ -1,0 +1,105 @@
+//! Where a wanderer strolls, and how long she waits there. Both follow from the dice, so a day need not store them.
+
+use std::sync::Arc;
+
+use super::stops::Visit;
+use crate::content::{Roaming, Speed};
+use crate::plan::{RoamProgress, Step};
+use crate::space::{Length, Point, Position, Router, RoutingState, WorldId};
+use crate::state::{BlockInstance, Dice};
+
+/// How many seeded picks are tried for where to stroll next. If all fail, she stays for another wait.
+const TRIES: u32 = 6;
+
+/// All that decides the strolls of one block instance round one position.
+#[derive(Debug)]
+pub(crate) struct Strolls {
+    router: Arc<Router>,
+    world: WorldId,
+    min: Point,
+    max: Point,
+    circle: Option<(Point, u64)>,
+    picks: Dice,
+    waits: Dice,
+    mean_wait: i64,
+}
+
+impl Strolls {
+    /// Returns `None` unless the block wanders. `dice` are her own.
+    pub fn new(router: &Arc<Router>, dice: Dice, instance: &BlockInstance, base: &Position) -> Option<Self> {
+        let (world, centre) = router.atlas().whereabouts(base);
+        let corner = |by: i64| Point { x: centre.x + by, y: centre.y + by, z: centre.z + by };
+        let (min, max, circle, mean_wait) = match *instance.block().roaming.as_ref()? {
+            Roaming::Patrol(_) => return None,
+            Roaming::Box { min, max, wait } => (min, max, None, wait),
+            Roaming::Radius { radius, wait } => {
+                (corner(-radius), corner(radius), Some((centre, radius.unsigned_abs())), wait)
+            }
+        };
+        let [picks, waits] = ["wander", "wait"].map(|purpose| instance.dice(dice, purpose));
+        Some(Self { router: router.clone(), world, min, max, circle, picks, waits, mean_wait })
+    }
+
+    /// Those of the block instance that a step is in, round its place or spot.
+    pub fn of_step(router: &Arc<Router>, dice: Dice, step: &Step) -> Option<Self> {
+        let place = step.place.as_ref()?;
+        let base = step.spot.map_or(Some(&place.at), |spot| place.spots.get(spot as usize))?;
+        Self::new(router, dice, step.instance.as_ref()?, base)
+    }
+
+    pub fn world(&self) -> WorldId {
+        self.world
+    }
+
+    pub fn area_holds(&self, at: &Position) -> bool {
+        let (world, point) = self.router.atlas().whereabouts(at);
+        world == self.world && self.is_inside(point)
+    }
+
+    fn is_inside(&self, point: Point) -> bool {
+        (self.min.x..=self.max.x).contains(&point.x)
+            && (self.min.y..=self.max.y).contains(&point.y)
+            && (self.min.z..=self.max.z).contains(&point.z)
+            && self.circle.is_none_or(|(centre, radius)| centre.is_within(point, radius))
+    }
+
+    /// The sites of the area that are tried for a stop, in order. This is rejection sampling.
+    pub fn picks(&self, here: &Position, stop: u32) -> impl Iterator<Item = Position> {
+        let (atlas, dice) = (self.router.atlas(), self.picks.number(stop));
+        (0..TRIES)
+            .filter_map(move |attempt| {
+                atlas.pick(self.world, self.min, self.max, dice.number(attempt).roll())
+            })
+            .filter(|&to| self.is_inside(atlas.point(to)))
+            .map(Position::from)
+            .filter(move |to| to != here)
+    }
+
+    /// The first pick that she can walk to without leaving the area, and the length of that walk.
+    pub fn stroll(&self, here: &Position, stop: u32, routing: &RoutingState) -> Option<(Position, Length)> {
+        self.picks(here, stop).find_map(|to| {
+            let length = self.router.length_within(here, &to, routing, |point| self.is_inside(point))?;
+            Some((to, length))
+        })
+    }
+
+    /// The stop that follows a stay at `from` in `round`, if that lies in the area.
+    pub fn visit(
+        &self,
+        from: &Position,
+        round: RoamProgress,
+        routing: &RoutingState,
+        speed: Speed,
+    ) -> Option<Visit<Position>> {
+        let (depart, stop) = (round.leaves.filter(|_| self.area_holds(from))?, round.stop.checked_add(1)?);
+        let (to, length) = self.stroll(from, stop, routing).unwrap_or_else(|| (from.clone(), 0));
+        let arrival = depart.plus_millis(speed.time_for(length));
+        let round = RoamProgress { stop, lap_start: depart, leaves: None };
+        let round = round.reached(arrival, wait_at(self.waits, stop, self.mean_wait), true);
+        Some(Visit { from: from.clone(), to, length, depart, arrival, round })
+    }
+}
+
+pub(in crate::plan) fn wait_at(dice: Dice, stop: u32, mean: i64) -> i64 {
+    dice.number(stop).between(mean / 2, mean + mean / 2)
+}
