@@ -36,6 +36,8 @@ pub struct Extras {
     pub ferries: Option<Ferries>,
     /// Workplaces and taverns keep hours, and ferries have departures. Without this they are plain doors.
     pub has_timetables: bool,
+    /// Each NPC has a template, which gives her a routine, a tag and a field. Without this she names her routine.
+    pub has_templates: bool,
 }
 
 pub struct City {
@@ -105,8 +107,14 @@ impl City {
         blocks.for_each(|block| _ = block.remove("reserve"));
         routines.push(resident);
 
+        let template =
+            |id: &Value| json!({"id": id, "routine": id, "tags": ["citizen"], "state": {"hearts": 0}});
+        let templates =
+            routines.iter().filter(|_| extras.has_templates).map(|routine| template(&routine["id"]));
+        let key = if extras.has_templates { "template" } else { "routine" };
+
         let town = json!({"format": 1, "speed": 20, "calendar": {"day_start": "04:00"}, "facts": {GATE_FACT: false},
-            "worlds": worlds, "portals": portals, "routines": routines});
+            "worlds": worlds, "portals": portals, "routines": routines, "templates": Value::from_iter(templates)});
         // A million NPCs as a tree of values would take more memory than the town does.
         let mut json = town.to_string().replacen('{', r#"{"npcs":["#, 1);
         let rest = json.split_off(r#"{"npcs":["#.len());
@@ -126,7 +134,7 @@ impl City {
             let [home, work, inn, market] = places;
             let bindings = format!(r#""home":"{home}","work":"{work}","inn":"{inn}","market":"{market}""#);
             let comma = if index + 1 < npcs { "," } else { "]," };
-            _ = write!(json, r#"{{"id":"n{index}","routine":"{routine}","bindings":{{{bindings}}}}}{comma}"#);
+            _ = write!(json, r#"{{"id":"n{index}","{key}":"{routine}","bindings":{{{bindings}}}}}{comma}"#);
         }
         City { walkable, json: json + &rest }
     }

@@ -12,6 +12,7 @@ use townclock::{Content, Moment, Options, Town};
 use super::city::{City, Extras};
 use super::grid_peers::Bordered;
 use super::grids::Ground;
+use super::heap::with_peak;
 use super::table::{self, Amount::Bytes, Reach};
 use super::{bytes_in_use, frames, timed};
 
@@ -25,6 +26,8 @@ pub struct Crowd {
     npcs: usize,
     pub city: City,
     reading: Duration,
+    /// The most bytes in use while it was read, and those that its content kept.
+    reading_bytes: [isize; 2],
     pub first_day: Duration,
     later_day: Duration,
     /// Content, state and caches, on day 2.
@@ -34,15 +37,20 @@ pub struct Crowd {
 impl Crowd {
     /// It stands at the start of day 2.
     pub fn new(ground: &Ground, npcs: usize) -> anyhow::Result<Crowd> {
-        let mut city = City::new(&ground.walkable, npcs, Extras::default());
+        Self::with(ground, npcs, Extras::default())
+    }
+
+    fn with(ground: &Ground, npcs: usize, extras: Extras) -> anyhow::Result<Crowd> {
+        let mut city = City::new(&ground.walkable, npcs, extras);
         let json = std::mem::take(&mut city.json);
         let before = bytes_in_use();
-        let (content, reading) = timed(|| Content::from_json(&json));
-        let content = content?;
+        let ((content, reading), peak) = with_peak(|| timed(|| Content::from_json(&json)));
+        let (content, reading_bytes) = (content?, [peak, bytes_in_use() - before]);
         let (town, first_day) = timed(|| Town::with_options(content, &options(npcs)));
         let mut town = town?;
         let later_day = next_day(&mut town)?;
-        Ok(Crowd { town, npcs, city, reading, first_day, later_day, bytes: (bytes_in_use() - before) as f64 })
+        let bytes = (bytes_in_use() - before) as f64;
+        Ok(Crowd { town, npcs, city, reading, reading_bytes, first_day, later_day, bytes })
     }
 
     /// The time that one A* for each walk of one day would take.
@@ -124,15 +132,24 @@ pub fn days(shared: Option<&Path>) -> anyhow::Result<()> {
 
 pub fn million() -> anyhow::Result<()> {
     let ground = Ground::city();
-    let mut large = Crowd::new(&ground, 1_000_000)?;
+    let crowd = |npcs| Crowd::with(&ground, npcs, Extras { has_templates: true, ..Extras::default() });
+    let mut large = crowd(1_000_000)?;
     let each = large.bytes / 1e6;
     table::lone(
         "Memory an NPC at 1,000,000, content and caches included",
         Bytes(each),
         Some(("400 B", each <= 400.0)),
     );
-    frames::steady(&mut large.town, "1,000,000", &mut Crowd::new(&ground, 1_000)?.town)?;
-    large.report_growth(&Crowd::new(&ground, 100_000)?, "1,000,000");
+    let [peak, kept] = large.reading_bytes.map(|bytes| Bytes(bytes as f64));
+    table::row(
+        "Peak memory while reading 1,000,000 NPCs",
+        peak,
+        "the content that stays",
+        kept,
+        Reach::AtMost(3.0),
+    );
+    frames::steady(&mut large.town, "1,000,000", &mut crowd(1_000)?.town)?;
+    large.report_growth(&crowd(100_000)?, "1,000,000");
     Ok(())
 }
 

@@ -12,11 +12,19 @@ static HEAP: Counting = Counting;
 
 thread_local! {
     static BYTES: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
 }
 
 pub fn bytes_in_use() -> isize {
     BYTES.get()
+}
+
+/// Also returns the most bytes that were in use at once, beyond those at the start.
+pub fn with_peak<T>(work: impl FnOnce() -> T) -> (T, isize) {
+    let before = BYTES.get();
+    PEAK.set(before);
+    (work(), PEAK.get() - before)
 }
 
 pub fn allocations() -> usize {
@@ -25,6 +33,7 @@ pub fn allocations() -> usize {
 
 fn count(more_bytes: isize, allocations: usize) {
     BYTES.set(BYTES.get().wrapping_add(more_bytes));
+    PEAK.set(PEAK.get().max(BYTES.get()));
     ALLOCATIONS.set(ALLOCATIONS.get().wrapping_add(allocations));
 }
 

@@ -21,7 +21,11 @@ pub fn run() -> anyhow::Result<()> {
         [(10_000, "10,000", islands), (100_000, "100,000", islands), (10_000, "10,000", across)]
     {
         let cities = [true, false].map(|has_timetables| {
-            City::new(&ground.walkable, npcs, Extras { ferries: Some(ferries), has_timetables })
+            City::new(
+                &ground.walkable,
+                npcs,
+                Extras { ferries: Some(ferries), has_timetables, ..Extras::default() },
+            )
         });
         let [ours, plain] = best_days(&cities)?;
         for (index, day) in ["First day", "A later day"].into_iter().enumerate() {
