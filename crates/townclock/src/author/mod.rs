@@ -70,7 +70,7 @@ impl Content {
     /// Every error that reading finds, with any warnings.
     pub fn from_json(text: &str) -> Result<Self, Issues> {
         // It is text already, and the mark keeps an `encoding` from changing it.
-        let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
+        let marked = ["\u{feff}", text.trim_start_matches('\u{feff}')].concat();
         read_town(&NoFiles, "town.json", Ok(marked.into()), &[])
     }
 

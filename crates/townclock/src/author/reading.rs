@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use super::files::{File, FileLoader, Files, NoFiles};
+use super::files::{FileLoader, Files, NoFiles};
 use super::maps;
 use super::native;
 use super::report::Report;
@@ -22,7 +22,7 @@ pub(super) struct Inputs {
     /// Importing maps is slow, so what came of it is kept.
     pub maps: Vec<MapWorld>,
     pub budget: CellBudget,
-    grid_files: BTreeMap<Span, File>,
+    grid_files: BTreeMap<Span, u32>,
     /// What was found while files were gathered and maps imported, which a later reading does not do again.
     findings: Vec<Finding>,
 }
@@ -81,7 +81,7 @@ fn finish(
     report: Report,
     path: &str,
 ) -> Result<Content, Issues> {
-    let (encoding, sources, is_valid) = (loader.encoding, loader.sources, !report.has_errors());
+    let (encoding, mut sources, is_valid) = (loader.encoding, loader.sources, !report.has_errors());
     let (mut locator, allowances) = (sources.locator(), report.allowances.clone());
     let mut issues: Vec<_> = report.finish().into_iter().map(|finding| locator.issue(finding)).collect();
     for issue in issues.iter_mut().filter(|issue| issue.file.is_empty()) {
@@ -89,6 +89,7 @@ fn finish(
     }
     match content {
         Some(content) if is_valid => {
+            sources.compress();
             Ok(Content { encoding, sources, warnings: issues, allowances, ..content })
         }
         _ => Err(Issues(issues)),
@@ -117,8 +118,8 @@ impl Reading<'static> {
                 .filter(|finding| is_wanted(finding.span))
                 .for_each(|finding| report.add(finding.clone()));
         }
-        for part in inputs.parts.iter().filter(|part| is_wanted(part.file.span(0..0))) {
-            loader.take_part(part.clone(), None, &mut sections, &mut report);
+        for part in inputs.parts.iter().filter(|part| is_wanted(Span::new(part.file, 0..0))) {
+            loader.take_part(*part, None, &mut sections, &mut report);
         }
         sections.add_maps(
             inputs.maps.iter().filter(|map| is_wanted(map.json.span)),

@@ -9,7 +9,7 @@ use super::ids::id_of;
 use super::mods::Manifest;
 use super::patch::{self, AnyEdit, Edit};
 use super::report::Report;
-use super::schema::fields::{ALLOW, MOD, PATCH, PREAMBLE, SECTIONS, SETTINGS};
+use super::schema::fields::{ALLOW, ENTITY, MOD, NPC, PATCH, PREAMBLE, SECTIONS, SETTINGS};
 use super::worlds::{CellBudget, MapWorld, MapWorlds};
 use crate::content::CellEdit;
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
@@ -19,9 +19,10 @@ const NPC_MARKS: &[&str] =
     &["schedules", "routine", "template", "bindings", "state", "tags", "meta", "speed", "name"];
 
 /// A file that holds sections or schedules.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Part {
-    pub file: File,
+    /// Its number among the sources.
+    pub file: u32,
     kind: PartKind,
 }
 
@@ -36,7 +37,7 @@ enum PartKind {
 
 impl Part {
     pub fn of_patch(file: File) -> Self {
-        Self { file, kind: PartKind::Patch }
+        Self { file: file.number, kind: PartKind::Patch }
     }
 }
 
@@ -52,6 +53,7 @@ pub(super) struct Sections {
     pub portals: Vec<Json>,
     pub routines: Vec<Json>,
     pub templates: Vec<Json>,
+    /// Those that are [brief](is_brief) stay [unparsed](Json::parsed), unless something changes them.
     pub npcs: Vec<Json>,
     pub loose_schedules: Vec<LooseSchedule>,
     pub events: Vec<Json>,
@@ -76,12 +78,17 @@ impl FileLoader<'_> {
         report: &mut Report,
     ) -> Option<Sections> {
         let (mut sections, mut included) = (Sections::default(), BTreeSet::from([path.to_owned()]));
-        let town = Part { file: self.load_town(path, bytes, report)?, kind: PartKind::Town };
+        let town = Part { file: self.load_town(path, bytes, report)?.number, kind: PartKind::Town };
         let includes = self.take_part(town, None, &mut sections, report)?;
         self.follow_includes(&includes, &mut included, &mut sections, report);
         for Manifest { file, json, .. } in self.load_mods(mods, report) {
             included.insert(self.sources.path(json.span).into());
-            match self.take_part(Part { file, kind: PartKind::Mod }, Some(json), &mut sections, report) {
+            match self.take_part(
+                Part { file: file.number, kind: PartKind::Mod },
+                Some(json),
+                &mut sections,
+                report,
+            ) {
                 Some(includes) => self.follow_includes(&includes, &mut included, &mut sections, report),
                 None => report.mark_all_incomplete(),
             }
@@ -120,7 +127,7 @@ impl FileLoader<'_> {
         let file = self.load(path, named_at, report)?;
         let is_sheet =
             ["csv", "tsv", "tab", "txt"].contains(&&*extension) && !file.text.trim_start().starts_with('{');
-        Some(Part { file, kind: if is_sheet { PartKind::Sheet } else { PartKind::Included } })
+        Some(Part { file: file.number, kind: if is_sheet { PartKind::Sheet } else { PartKind::Included } })
     }
 
     /// Sorts what a file holds into `sections`. Returns its includes, or nothing if it could not be read.
@@ -131,12 +138,13 @@ impl FileLoader<'_> {
         sections: &mut Sections,
         report: &mut Report,
     ) -> Option<Vec<Json>> {
-        sections.parts.push(part.clone());
+        sections.parts.push(part);
+        let file = self.file(part.file);
         if part.kind == PartKind::Sheet {
-            sections.loose_schedules.extend(self.sheet(&part.file, report)?);
+            sections.loose_schedules.extend(self.sheet(&file, report)?);
             return Some(Vec::new());
         }
-        let mut json = parsed.or_else(|| part.file.json(report))?;
+        let mut json = parsed.or_else(|| file.sections(is_brief, report))?;
         match part.kind {
             PartKind::Town => {
                 if json.is_object() {
@@ -180,6 +188,13 @@ impl FileLoader<'_> {
     }
 }
 
+/// Whether an NPC has only native fields, and no schedules of her own. Crowds are made of those, and they are quick to
+/// parse again.
+fn is_brief(npc: &Json) -> bool {
+    let is_plain = |key: &str| key != "schedules" && (ENTITY.contains(&key) || NPC.contains(&key));
+    npc.members().iter().all(|member| is_plain(&member.key))
+}
+
 /// Returns `None` for a later format, where every other message would mislead.
 fn check_format(format: Option<&Json>, report: &mut Report) -> Option<()> {
     let Some(format) = format else { return Some(()) };
@@ -211,12 +226,17 @@ impl Sections {
             json.is_object() && json.members().iter().all(|member| PREAMBLE.contains(&&*member.key));
         let (is_part, is_world, is_npc) =
             (has(SECTIONS) || has(PATCH) || is_blank, has(WORLD_MARKS), has(NPC_MARKS));
+        let has_sections = is_part && !(is_one_thing && (is_world || is_npc));
+        // In anything else, `npcs` is only an unknown field.
+        if !has_sections && let Some(Json { kind: JsonKind::List(items), .. }) = json.get_mut("npcs") {
+            items.iter_mut().for_each(Json::parse_in_place);
+        }
         if check_format(json.given("format"), report).is_none() {
             report.mark_all_incomplete();
         } else if !is_one_thing && formats::is_definition(&json) {
             PREAMBLE.iter().for_each(|key| drop(json.remove(key)));
             self.loose_schedules.extend(formats::read_definition(json, report));
-        } else if is_part && !(is_one_thing && (is_world || is_npc)) {
+        } else if has_sections {
             report.object(
                 &json,
                 "an included file",

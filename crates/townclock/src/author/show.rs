@@ -93,6 +93,7 @@ fn whole_section(Assembled { town, sections, ground, .. }: &Assembled, name: &st
 
 /// Adds to an item what it inherits, or the ground that a map or a patch gives it.
 fn write_out(town: &Assembled, section: &str, item: &mut Json) {
+    item.parse_in_place();
     item.get_mut("schedules").into_iter().for_each(|schedules| name_schedules(schedules, "schedule"));
     if let Some(template) = item.given("template").and_then(|name| find_id(&town.templates, name.as_str()?)) {
         *item = inheritance::merged(item, template);

@@ -44,7 +44,7 @@ stable_hash!(enum Condition {
 });
 
 /// The value that a [`Test`] reads.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Subject {
     Season,
     Weekday,

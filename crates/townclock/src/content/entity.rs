@@ -13,21 +13,26 @@ use crate::text::{Json, Name, Span};
 pub(crate) struct EntityDef {
     pub id: Name,
     /// Set if it is an NPC, which schedules move.
-    pub npc: Option<NpcDef>,
-    /// `None` if all are at their defaults, or else shared with a template if they can be. That saves memory in a crowd.
+    pub npc: Option<Arc<NpcDef>>,
+    /// The place bound to each of an NPC's `binding_names`.
+    pub bound_places: Box<[Arc<Place>]>,
+    /// `None` if all are at their defaults, and otherwise shared by entities that have the same.
     pub details: Option<Arc<EntityDetails>>,
     pub span: Span,
 }
 stable_hash!(EntityDef, |def, hasher| {
-    let EntityDef { id, npc, details: _, span: _ } = def;
+    let EntityDef { id, npc, bound_places, details: _, span: _ } = def;
     let EntityDetails { name, tags, meta, fields, placement } = &**def;
     // The host gets `meta` as it was written, but its spelling does not change what the town means.
     let meta = meta.as_ref().and_then(|meta| Json::parse(meta).ok()).map(|meta| meta.canonical().to_string());
-    let parts: [&dyn StableHash; _] = [id, npc, name, tags, &meta.as_deref(), fields, placement];
+    let npc = npc.as_deref().map(|NpcDef { speed, binding_names, schedules }| {
+        ((speed, binding_names), (bound_places, schedules))
+    });
+    let parts: [&dyn StableHash; _] = [id, &npc, name, tags, &meta.as_deref(), fields, placement];
     parts.iter().for_each(|part| part.stable_hash(hasher));
 });
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct EntityDetails {
     pub name: Option<Name>,
     pub tags: Arc<[Name]>,
@@ -41,20 +46,18 @@ pub(crate) struct EntityDetails {
 
 static PLAIN: LazyLock<EntityDetails> = LazyLock::new(EntityDetails::default);
 
+/// What NPCs who live alike have in common. They share one.
 #[derive(Debug)]
 pub(crate) struct NpcDef {
     pub speed: Speed,
     /// The names of the bindings, sorted. NPCs with the same names share one list.
     pub binding_names: Arc<[Name]>,
-    /// The place bound to each of those names.
-    pub bound_places: Box<[Arc<Place>]>,
     /// Within a source, the first whose condition holds applies.
     pub schedules: Arc<[Arc<Schedule>]>,
 }
-stable_hash!(NpcDef { speed, binding_names, bound_places, schedules });
 
 /// Where an entity other than an NPC is. It may lie where nobody can stand.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Placement {
     #[default]
     Nowhere,
@@ -73,22 +76,16 @@ impl Deref for EntityDef {
 }
 
 impl EntityDetails {
-    /// Returns them as [`EntityDef`] holds them.
-    pub fn stored(self, template: Option<&EntityDef>) -> Option<Arc<Self>> {
-        match template.filter(|template| ***template == self) {
-            Some(template) => template.details.clone(),
-            None => (self != *PLAIN).then(|| self.into()),
-        }
-    }
-}
-
-impl NpcDef {
-    pub fn bindings(&self) -> impl Iterator<Item = (&Name, &Arc<Place>)> {
-        self.binding_names.iter().zip(&self.bound_places)
+    pub fn are_plain(&self) -> bool {
+        *self == *PLAIN
     }
 }
 
 impl EntityDef {
+    pub fn bindings(&self) -> impl Iterator<Item = (&Name, &Arc<Place>)> {
+        self.npc.as_ref().map_or(&[][..], |npc| &npc.binding_names).iter().zip(&self.bound_places)
+    }
+
     pub fn field_index(&self, name: &str) -> Option<usize> {
         self.fields.binary_search_by(|field| (*field.name).cmp(name)).ok()
     }

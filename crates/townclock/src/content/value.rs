@@ -33,7 +33,7 @@ const MAX_MILLIONTHS: u64 = 9_000_000_000_000 * UNIT as u64;
 pub(crate) const NUMBER_RANGE: &str = "the numbers of facts and fields run to 9,000,000,000,000 either way";
 
 /// The declaration of a fact, or of an entity's field. Its type is that of its default.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variable {
     pub name: Name,
     pub default: Value,

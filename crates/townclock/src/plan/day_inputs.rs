@@ -9,6 +9,7 @@
 //!
 //! All three shortcuts assume that one NPC affects another's day only through her fields and her claims on spots.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Context, Plan, Pose, Step, candidates};
@@ -343,11 +344,11 @@ impl GameState {
     }
 }
 
-impl Own {
+impl Entity {
     /// All that other entities' days can read of this one.
-    fn shared_inputs(&self) -> &[Value] {
+    fn shared_inputs(&self) -> Cow<'_, [Value]> {
         let EntityInputs { fields, is_off_schedule: _ } = self.day_inputs();
-        fields
+        if fields.is_empty() { self.values().cloned().collect() } else { fields.into() }
     }
 }
 

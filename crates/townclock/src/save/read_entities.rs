@@ -190,7 +190,7 @@ impl<'a> SaveReader<'a> {
             .chain(orphaned.into_iter().map(|field| (field, false)));
         let mut unknown = Vec::new();
         let fields = self.values(&entity.def.fields, Some(id), saved_fields, &mut unknown);
-        if fields != entity.fields {
+        if !entity.values().eq(&fields) {
             entity.fields = fields;
         }
         self.carried

@@ -133,7 +133,7 @@ impl Town {
         let def = self.state.entities[ix].def.clone();
         for (index, field) in def.fields.iter().enumerate().filter(|(_, field)| !field.saved) {
             if let Some(value) = before.field(&field.name).filter(|value| field.fits(value).is_ok()) {
-                self.state.entities[ix].fields[index] = value.clone();
+                *self.state.entities[ix].value_mut(index) = value.clone();
             }
         }
     }

@@ -87,7 +87,7 @@ pub(super) fn waiting_effects(town: &Town) -> Option<Vec<SavedEffect>> {
 
 pub(super) fn entity(town: &Town, ix: EntityIx, tables: &mut TableWriter) -> SavedEntity {
     let entity = &town.state.entities[ix];
-    let fields = entity.def.fields.iter().zip(&entity.fields).filter(|(field, _)| field.saved);
+    let fields = entity.def.fields.iter().zip(entity.values()).filter(|(field, _)| field.saved);
     let (at, held_by) = match &entity.placement {
         Placement::Nowhere => (None, None),
         Placement::At(world, at) => (

@@ -21,7 +21,7 @@ pub(crate) struct Entity {
 pub(crate) struct Own {
     /// The JSON that it was created from at run time. Saves hold that in place of a name in the content.
     pub created: Option<Name>,
-    /// In the order of `def.fields`.
+    /// In the order of `def.fields`. It is empty until one is written, so read it through [`Entity::value`].
     pub fields: Vec<Value>,
     /// Always `Nowhere` for an NPC: her compiled day says where she is.
     pub placement: Placement,
@@ -89,10 +89,9 @@ impl DerefMut for Entity {
 
 impl Entity {
     pub fn new(def: Arc<EntityDef>, created: Option<Name>) -> Self {
-        let fields: Vec<Value> = def.fields.iter().map(|field| field.default.clone()).collect();
         let placement = if def.npc.is_some() { Placement::Nowhere } else { def.placement.clone() };
-        let has_own = created.is_some() || !fields.is_empty() || placement != Placement::Nowhere;
-        Self { def, own: has_own.then(|| Arc::new(Own { created, fields, placement, ..NOTHING.clone() })) }
+        let has_own = created.is_some() || placement != Placement::Nowhere;
+        Self { def, own: has_own.then(|| Arc::new(Own { created, placement, ..NOTHING.clone() })) }
     }
 
     /// Whether one is a clone of the other, and neither has been written to since.
@@ -109,7 +108,23 @@ impl Entity {
     }
 
     pub fn field(&self, name: &str) -> Option<&Value> {
-        self.def.field_index(name).map(|index| &self.fields[index])
+        self.def.field_index(name).map(|index| self.value(index))
+    }
+
+    /// What the field at this index of `def.fields` holds.
+    pub fn value(&self, index: usize) -> &Value {
+        self.fields.get(index).unwrap_or_else(|| &self.def.fields[index].default)
+    }
+
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &Value> {
+        (0..self.def.fields.len()).map(|index| self.value(index))
+    }
+
+    pub fn value_mut(&mut self, index: usize) -> &mut Value {
+        if self.fields.is_empty() {
+            self.fields = self.values().cloned().collect();
+        }
+        &mut self.fields[index]
     }
 
     /// Returns the subjects by which conditions read its fields.
@@ -123,7 +138,7 @@ impl Entity {
     /// Returns the bindings that were made in play, and then the authored ones that they may hide.
     pub fn bindings(&self) -> impl Iterator<Item = (&Name, &Arc<Place>)> {
         let rebound = self.rebound.iter().map(|(name, place)| (name, place));
-        rebound.chain(self.def.npc.iter().flat_map(|npc| npc.bindings()))
+        rebound.chain(self.def.bindings())
     }
 
     pub fn binding(&self, name: &str) -> Option<&Arc<Place>> {

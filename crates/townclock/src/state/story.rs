@@ -175,7 +175,7 @@ impl GameState {
     pub fn read(&self, variable: VariableRef) -> &Value {
         match variable {
             VariableRef::Fact(fact) => &self.facts[fact.0 as usize],
-            VariableRef::Field(ix, index) => &self.entities[ix].fields[index],
+            VariableRef::Field(ix, index) => self.entities[ix].value(index),
         }
     }
 
@@ -192,7 +192,7 @@ impl GameState {
     fn variable_mut(&mut self, variable: VariableRef) -> &mut Value {
         match variable {
             VariableRef::Fact(fact) => &mut self.facts[fact.0 as usize],
-            VariableRef::Field(ix, index) => &mut self.entities[ix].fields[index],
+            VariableRef::Field(ix, index) => self.entities[ix].value_mut(index),
         }
     }
 }

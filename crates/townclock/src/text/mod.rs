@@ -13,6 +13,7 @@ mod names;
 mod nearest;
 mod sources;
 mod span;
+mod stored_text;
 
 pub(crate) use allowances::Allowances;
 pub(crate) use cells::CellNames;
@@ -26,8 +27,8 @@ pub(crate) use issue::mark_brought_by_mods;
 pub use issue::{Excerpt, Issue, Issues};
 #[cfg(feature = "tiled")]
 pub(crate) use json::MAX_NESTING;
-pub(crate) use json::{Json, JsonKind, Member, parse_file};
-pub(crate) use names::{composed, find_id, folded};
+pub(crate) use json::{Json, JsonKind, Member, parse_file, parse_town_file};
+pub(crate) use names::{composed, find_id, find_id_by, folded};
 pub(crate) use nearest::nearest;
 pub(crate) use sources::{Locator, Owner, Sources};
 pub(crate) use span::Span;

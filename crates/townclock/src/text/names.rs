@@ -22,9 +22,14 @@ pub(crate) fn folded(name: &str) -> String {
 
 /// Looks up an id in either normal form. Letter case matters in ids.
 pub(crate) fn find_id<'a, T>(map: &'a BTreeMap<Name, T>, id: &str) -> Option<&'a T> {
-    map.get(id).or_else(|| {
+    find_id_by(id, |form| map.get(form))
+}
+
+/// As [`find_id`], with any way to look an id up.
+pub(crate) fn find_id_by<T>(id: &str, get: impl Fn(&str) -> Option<T>) -> Option<T> {
+    get(id).or_else(|| {
         let forms = (!id.is_ascii()).then(|| [composed(id), id.nfd().collect()])?;
-        forms.iter().find_map(|form| map.get(&**form))
+        forms.iter().find_map(|form| get(form))
     })
 }
 

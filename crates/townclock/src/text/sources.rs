@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{CellNames, Excerpt, Finding, Issue, Json, Name, Span, parse_file};
+use super::stored_text::StoredText;
+use super::{CellNames, Excerpt, Finding, Issue, Json, Name, Span, parse_town_file};
 
 /// The bytes between two remembered positions. It bounds the scan, even in a file of one line.
 const MARK_SPACING: usize = 256;
@@ -30,7 +31,7 @@ pub(crate) enum Owner {
 struct SourceFile {
     path: String,
     owner: Owner,
-    text: Arc<String>,
+    text: StoredText,
     /// Present if it is a spreadsheet.
     cells: Option<CellNames>,
 }
@@ -38,7 +39,12 @@ struct SourceFile {
 impl Sources {
     /// Keeps a file, and gives its number in spans.
     pub fn add(&mut self, path: &str, text: Arc<String>, owner: Owner) -> u32 {
-        self.0.push(Arc::new(SourceFile { path: path.into(), owner, text, cells: None }));
+        self.0.push(Arc::new(SourceFile {
+            path: path.into(),
+            owner,
+            text: StoredText::Plain(text),
+            cells: None,
+        }));
         self.0.len() as u32
     }
 
@@ -76,11 +82,18 @@ impl Sources {
         self.file(span).map_or("", |file| &file.path)
     }
 
-    /// What is written at a span, or nothing.
-    pub fn text(&self, span: Span) -> &str {
-        self.file(span)
-            .and_then(|file| file.text.get(span.start as usize..span.end as usize))
-            .unwrap_or_default()
+    /// The whole text of the file that has this number. A long one must be decompressed.
+    pub fn text(&self, file: u32) -> Arc<String> {
+        self.file(Span::new(file, 0..0)).map(|file| file.text.get()).unwrap_or_default()
+    }
+
+    /// Compresses long files, whose text is seldom needed once they are read. A patch shares its text with saves.
+    pub fn compress(&mut self) {
+        for file in self.0.iter_mut().filter(|file| file.owner != Owner::Patch) {
+            if let Some(text) = file.text.compressed() {
+                Arc::make_mut(file).text = text;
+            }
+        }
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -115,6 +128,7 @@ pub(crate) struct Locator<'a> {
 }
 
 struct LineIndex {
+    text: Arc<String>,
     /// The line and column at each multiple of [`MARK_SPACING`].
     marks: Vec<(u32, u32)>,
     /// Parsed only for those who ask for a field.
@@ -128,22 +142,31 @@ impl<'a> Locator<'a> {
 
     /// The file, line and column alone, which cost far less than the field does.
     pub fn position(&mut self, span: Span) -> (&'a str, u32, u32) {
-        let Some(SourceFile { path, text, .. }) = self.sources.file(span) else { return ("", 0, 0) };
-        let index = self.indexes.entry(span.file).or_insert_with(|| LineIndex::new(text));
+        let Some(SourceFile { path, .. }) = self.sources.file(span) else { return ("", 0, 0) };
+        let LineIndex { text, marks, .. } = self.index(span);
         let start = text.floor_char_boundary(span.start as usize);
         let mark = start / MARK_SPACING;
-        let (line, column) = advance(index.marks[mark], text, mark * MARK_SPACING..start);
+        let (line, column) = advance(marks[mark], text, mark * MARK_SPACING..start);
         (path, line, column)
     }
 
+    /// What is written at a span, or nothing.
+    pub fn text(&mut self, span: Span) -> &str {
+        self.index(span).text.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
+    fn index(&mut self, span: Span) -> &LineIndex {
+        self.indexes.entry(span.file).or_insert_with(|| LineIndex::new(self.sources.text(span.file)))
+    }
+
     pub fn origin(&mut self, span: Span) -> SourceLocation {
-        let Some(SourceFile { path, text, cells, .. }) = self.sources.file(span) else {
+        let Some(SourceFile { path, cells, .. }) = self.sources.file(span) else {
             return SourceLocation::default();
         };
         let (_, line, column) = self.position(span);
+        let LineIndex { text, tree, .. } = self.index(span);
         let start = text.floor_char_boundary(span.start as usize);
-        let tree =
-            || self.indexes[&span.file].tree.get_or_init(|| parse_file(text, span.file, &mut Vec::new()));
+        let tree = || tree.get_or_init(|| parse_town_file(text, span.file, |_| true, &mut Vec::new()));
         let in_sheet = cells.as_ref().map(|cells| cells.name(span));
         let field = in_sheet.or_else(|| Some(tree().as_ref()?.field_at(span))).unwrap_or_default();
         SourceLocation {
@@ -179,12 +202,12 @@ impl<'a> Locator<'a> {
 }
 
 impl LineIndex {
-    fn new(text: &str) -> Self {
+    fn new(text: Arc<String>) -> Self {
         let mut marks = vec![(1, 1)];
         for mark in 0..text.len() / MARK_SPACING {
-            marks.push(advance(marks[mark], text, mark * MARK_SPACING..(mark + 1) * MARK_SPACING));
+            marks.push(advance(marks[mark], &text, mark * MARK_SPACING..(mark + 1) * MARK_SPACING));
         }
-        Self { marks, tree: OnceCell::new() }
+        Self { text, marks, tree: OnceCell::new() }
     }
 }
 
@@ -210,21 +233,21 @@ impl Json {
     /// The path to the innermost value that holds the span, such as `npcs[0].speed`. The tree must be
     /// as it was parsed.
     pub fn field_at(&self, span: Span) -> String {
-        let (mut path, mut json) = (String::new(), self);
-        loop {
-            let (items, members) = (json.as_list().unwrap_or_default(), json.members());
-            let index = items.partition_point(|item| item.span.end < span.end);
-            let member = members.get(members.partition_point(|member| member.value.span.end < span.end));
-            if let Some(item) = items.get(index).filter(|item| item.span.start <= span.start) {
-                path += &format!("[{index}]");
-                json = item;
-            } else if let Some(member) = member.filter(|member| member.key_span.start <= span.start) {
-                path += if path.is_empty() { "" } else { "." };
-                path += &member.key;
-                json = &member.value;
-            } else {
-                return path;
-            }
+        self.field_under(String::new(), span)
+    }
+
+    fn field_under(&self, path: String, span: Span) -> String {
+        let json = self.parsed();
+        let (items, members) = (json.as_list().unwrap_or_default(), json.members());
+        let index = items.partition_point(|item| item.span.end < span.end);
+        let member = members.get(members.partition_point(|member| member.value.span.end < span.end));
+        if let Some(item) = items.get(index).filter(|item| item.span.start <= span.start) {
+            item.field_under(format!("{path}[{index}]"), span)
+        } else if let Some(member) = member.filter(|member| member.key_span.start <= span.start) {
+            let dot = if path.is_empty() { "" } else { "." };
+            member.value.field_under(format!("{path}{dot}{}", member.key), span)
+        } else {
+            path
         }
     }
 }

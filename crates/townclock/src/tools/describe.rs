@@ -127,7 +127,7 @@ pub fn closures(town: &Town, npc: Option<&str>) -> Result<Object, Error> {
 pub fn npc(town: &Town, id: &str) -> Result<Object, Error> {
     let ix = town.state.entities.npc_named(id)?;
     let (npc, picks) = (&town.state.entities[ix], &town.plans[ix].picks);
-    let mut describer = SourceDescriber { content: &town.content, locator: town.content.sources.locator() };
+    let mut describer = SourceDescriber { locator: town.content.sources.locator() };
     let slots = Source::ALL.map(|source| {
         let overrides: Vec<_> = npc.overrides(source).collect();
         let nexts = overrides.iter().skip(1).map(|next| next.from).chain([Moment::NEVER]);
@@ -210,20 +210,19 @@ fn point(point: Point) -> Json {
 
 /// Describes schedules, overrides and blocks, each with the text that it was read from.
 struct SourceDescriber<'a> {
-    content: &'a Content,
     locator: Locator<'a>,
 }
 
 impl SourceDescriber<'_> {
     fn origin(&mut self, span: Span) -> Json {
         let (file, line, column) = self.locator.position(span);
-        let text = self.content.sources.text(span);
+        let text = Json::from(self.locator.text(span));
         Json::object([
             ("file", file.into()),
             ("line", line.into()),
             ("column", column.into()),
             ("mod", self.locator.mod_of(span).into()),
-            ("text", text.into()),
+            ("text", text),
         ])
     }
 

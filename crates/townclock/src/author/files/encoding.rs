@@ -1,9 +1,11 @@
 //! The town's `encoding`, and its files as text.
 
+use std::string::FromUtf8Error;
+
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::author::report::Report;
-use crate::text::{Code, Decoder, Finding, Json, Span, Undecodable, parse_file};
+use crate::text::{Code, Decoder, Finding, Json, Span, Undecodable, parse_town_file};
 
 /// Says how a file with no byte-order mark is encoded.
 #[derive(Clone, Copy)]
@@ -16,20 +18,29 @@ pub(super) enum EncodingRule {
 
 /// Decodes a file. It returns the text even after an error, so that the issue can quote it. `file` is its
 /// number in spans.
-pub(super) fn text_of(bytes: &[u8], rule: EncodingRule, file: u32) -> (String, Option<Finding>) {
+pub(super) fn text_of(bytes: Vec<u8>, rule: EncodingRule, file: u32) -> (String, Option<Finding>) {
     let (encoding, cures) = match rule {
         EncodingRule::Town(encoding) => (encoding, Undecodable::CURES),
         #[cfg(any(feature = "ldtk", feature = "tiled"))]
         EncodingRule::Editor => (UTF_8, "save it as UTF-8, as its editor does"),
     };
+    // A decoder would ask for three times the file's size.
+    let bytes = match String::from_utf8(bytes) {
+        Ok(mut text) if (encoding == UTF_8 || text.starts_with('\u{feff}')) && !text.contains('\0') => {
+            text.drain(..if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
+            text.shrink_to_fit();
+            return (text, None);
+        }
+        other => other.map_or_else(FromUtf8Error::into_bytes, String::into_bytes),
+    };
     let (mut decoder, mut text) = (Decoder::new(encoding), String::new());
-    decoder.append(bytes, true, &mut text);
+    decoder.append(&bytes, true, &mut text);
     text.shrink_to_fit();
     let finding = match decoder.check(&text) {
         Err(Undecodable { bytes, message }) => {
             Some(Finding::new(Code::Encoding, Span::new(file, bytes), message).help(cures.to_owned()))
         }
-        Ok(()) => mixed_encodings(bytes, &text, decoder.encoding(), file),
+        Ok(()) => mixed_encodings(&bytes, &text, decoder.encoding(), file),
     };
     (text, finding)
 }
@@ -49,13 +60,14 @@ fn mixed_encodings(bytes: &[u8], text: &str, used: &'static Encoding, file: u32)
 /// The encoding that a town file names for itself. It cannot be parsed before that is known, since half of
 /// a Japanese or Chinese letter may be a backslash. So each name that follows `"encoding"` is tried.
 pub(super) fn of_town_file(bytes: &[u8]) -> &'static Encoding {
-    let (text, _) = text_of(bytes, EncodingRule::Town(UTF_8), 0);
+    let (text, _) = text_of(bytes.into(), EncodingRule::Town(UTF_8), 0);
     let labels = text.split("\"encoding\"").skip(1).filter_map(|rest| rest.split('"').nth(1));
     let mut named: Vec<_> = labels.filter_map(by_label).collect();
     named.sort_by_key(|encoding| encoding.name());
     named.dedup();
     let is_confirmed = |&encoding: &&'static Encoding| {
-        let town = parse_file(&text_of(bytes, EncodingRule::Town(encoding), 0).0, 0, &mut Vec::new());
+        let (text, _) = text_of(bytes.into(), EncodingRule::Town(encoding), 0);
+        let town = parse_town_file(&text.into(), 0, |_| true, &mut Vec::new());
         town.is_none_or(|town| {
             town.get("encoding").and_then(Json::as_str).and_then(by_label) == Some(encoding)
         })

@@ -11,7 +11,9 @@ use super::provider::Files;
 use super::{paths, search};
 use crate::author::limits;
 use crate::author::report::Report;
-use crate::text::{Code, Finding, Json, Name, Owner, Severity, Sources, Span, nearest, parse_file};
+use crate::text::{
+    Code, Finding, Json, Name, Owner, Severity, Sources, Span, nearest, parse_file, parse_town_file,
+};
 
 const MANIFEST: &str = "mod.json";
 
@@ -24,13 +26,13 @@ pub(in crate::author) struct FileLoader<'a> {
     loaded: BTreeMap<String, (File, Option<Finding>)>,
     /// The folder and the encoding of each mod.
     mods: BTreeMap<Name, (String, &'static Encoding)>,
-    /// The files that [`load_named`](Self::load_named) has loaded, by where each is named.
-    pub named: BTreeMap<Span, File>,
+    /// The numbers of the files that [`load_named`](Self::load_named) has loaded, by where each is named.
+    pub named: BTreeMap<Span, u32>,
 }
 
 #[derive(Clone)]
 pub(in crate::author) struct File {
-    number: u32,
+    pub number: u32,
     pub text: Arc<String>,
 }
 
@@ -109,9 +111,14 @@ impl<'a> FileLoader<'a> {
     pub fn load_named(&mut self, name: &Json, report: &mut Report) -> Option<File> {
         if !self.named.contains_key(&name.span) {
             let file = self.load(&self.resolve(&report.filled_text(name)?, name.span), name.span, report)?;
-            self.named.insert(name.span, file);
+            self.named.insert(name.span, file.number);
         }
-        self.named.get(&name.span).cloned()
+        self.named.get(&name.span).map(|&number| self.file(number))
+    }
+
+    /// A file that is among the sources already.
+    pub fn file(&self, number: u32) -> File {
+        File { number, text: self.sources.text(number) }
     }
 
     /// The path of a file that is named in another, at `named_at`.
@@ -226,7 +233,7 @@ impl<'a> FileLoader<'a> {
     ) -> Option<File> {
         let finding = match bytes {
             Ok(bytes) if bytes.len() <= limits::FILE_BYTES => {
-                let (text, fault) = encoding::text_of(&bytes, rule, self.sources.next_number());
+                let (text, fault) = encoding::text_of(bytes, rule, self.sources.next_number());
                 let text = Arc::new(text);
                 let file = File {
                     number: self.sources.add(path, text.clone(), self.sources.owner(named_at).clone()),
@@ -263,6 +270,14 @@ impl File {
     pub fn json(&self, report: &mut Report) -> Option<Json> {
         let mut findings = Vec::new();
         let json = parse_file(&self.text, self.number, &mut findings);
+        findings.into_iter().for_each(|finding| report.add(finding));
+        json
+    }
+
+    /// For a file of sections. The NPCs that `can_wait` are left unparsed.
+    pub fn sections(&self, can_wait: fn(&Json) -> bool, report: &mut Report) -> Option<Json> {
+        let mut findings = Vec::new();
+        let json = parse_town_file(&self.text, self.number, can_wait, &mut findings);
         findings.into_iter().for_each(|finding| report.add(finding));
         json
     }

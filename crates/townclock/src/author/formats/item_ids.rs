@@ -2,7 +2,7 @@
 
 use super::spelling::find;
 use crate::author::schema::fields;
-use crate::text::Json;
+use crate::text::{Json, JsonKind};
 use crate::time::ClockTime;
 
 pub(in crate::author) fn is_command_list(schedule: &Json) -> bool {
@@ -13,7 +13,9 @@ pub(in crate::author) fn is_command_list(schedule: &Json) -> bool {
 pub(in crate::author) fn item_id(item: &Json) -> Option<String> {
     let text = |key| find(item, key)?.as_str().filter(|text| !text.trim().is_empty());
     let whole = |key| u32::try_from(find(item, key)?.as_integer()?).ok().filter(|&number| number < 60);
-    if let Some(id) = item.as_str().or_else(|| text("id")) {
+    if let JsonKind::Unparsed { id, .. } = &item.kind {
+        (!id.trim().is_empty()).then(|| id.to_string())
+    } else if let Some(id) = item.as_str().or_else(|| text("id")) {
         Some(id.into())
     } else if is_command_list(item) {
         Some(text("name").map_or_else(|| selector_words(item), String::from))

@@ -30,9 +30,9 @@ pub(in crate::author) fn join(
     }
     let mut ids = Spellings::default();
     for (index, npc) in npcs.iter().enumerate() {
-        npc.get("id").and_then(Json::as_name).inspect(|id| ids.add(id, index));
+        npc.id().inspect(|id| ids.add(id, index));
     }
-    let declared: Vec<Name> = npcs.iter().filter_map(|npc| npc.get("id")?.as_name().cloned()).collect();
+    let declared: Vec<Name> = npcs.iter().filter_map(|npc| npc.id().cloned()).collect();
     let mut made = BTreeMap::new();
     let mut condition_names = Spellings::default();
     conditions.iter().for_each(|condition| condition_names.add(&condition.key, ()));
@@ -49,6 +49,9 @@ pub(in crate::author) fn join(
                 npcs.push(Json::object([("id", id.clone())]).at(id.span));
                 (false, npcs.len() - 1)
             });
+        if !is_template {
+            npcs[index].parse_in_place();
+        }
         let bindings = &binding_names(if is_template { &templates[index] } else { &npcs[index] }, templates);
         if let Some(when) = schedule.get_mut("when") {
             complete_condition(when, &condition_names, &places.known.town.calendar);

@@ -11,7 +11,7 @@ use crate::author::schema::fields;
 use crate::author::values::{OptionalJson, all};
 use crate::content::{Condition, Subject};
 use crate::space::UNIT;
-use crate::text::{Code, Finding, Json, Member, Name, Span, composed, find_id};
+use crate::text::{Code, Finding, Json, Member, Name, Span, composed, find_id_by};
 
 /// Counts the `chance` keys of one owner, so that each gets its own random salt.
 struct ChanceSalts<'a> {
@@ -170,10 +170,10 @@ impl ContentReader<'_> {
     fn entity_id(&mut self, json: &Json) -> Option<Name> {
         let id = self.report.id(json)?;
         let Some(table) = self.entity_table.clone() else { return Some(id) };
-        if let Some(known) = find_id(&table.members, &id) {
+        if let Some(known) = find_id_by(&id, |id| table.get(id)) {
             return Some(known.id.clone());
         }
-        if let Some(near) = self.report.near(&id, keys(&table.members)) {
+        if let Some(near) = self.report.near(&id, table.ids()) {
             let finding = Finding::new(Code::NearName, json.span, format!("nobody has the id `{id}`"));
             self.report.add(finding.help(format!("did you mean `{near}`?")));
         }
@@ -195,7 +195,7 @@ impl ContentReader<'_> {
     pub(super) fn entity_and_field(&self, key: &str) -> Option<(Name, Name)> {
         let path = key.strip_prefix("npc.")?;
         let is_known = |id: &str| match &self.entity_table {
-            Some(entity_table) => entity_table.members.contains_key(id),
+            Some(entity_table) => entity_table.get(id).is_some(),
             None => self.town.entities.iter().any(|entity| &*entity.id == id),
         };
         let (first, last) = (path.find('.')?, path.rfind('.')?);

@@ -1,9 +1,14 @@
 //! What is known of every entity before any condition or schedule is read.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::author::report::{Report, keys};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::author::report::Report;
 use crate::content::{Place, Value, Variable};
 use crate::text::{Name, Span};
 
@@ -15,28 +20,86 @@ pub(super) struct EntityDeclaration {
     pub tags: Arc<[Name]>,
     /// Sorted by name. `None` if `state` could not be read.
     pub fields: Option<Arc<[Variable]>>,
-    /// The map, or one binding in it, is `None` if it could not be read.
-    pub bindings: Option<BTreeMap<Name, Option<Arc<Place>>>>,
+    /// `None` if they could not be read.
+    pub bindings: Option<Bindings>,
+}
+
+pub(super) struct Bindings {
+    /// Sorted.
+    pub names: Arc<[Name]>,
+    /// The place of each name, or `None` if it could not be read.
+    pub places: Box<[Option<Arc<Place>>]>,
 }
 
 /// A field's type, its allowed values and whether it is saved.
 type FieldSignature = (&'static str, Vec<Value>, bool);
 
 /// The declarations of all of a town's entities.
-#[derive(Default)]
 pub(super) struct EntityTable {
-    pub members: BTreeMap<Name, Arc<EntityDeclaration>>,
+    /// In authored order, with any whose id is taken.
+    declarations: Vec<EntityDeclaration>,
+    /// The index of the first to have each id.
+    by_id: HashTable<u32>,
+    /// Only suggestions need these.
+    sorted_ids: OnceCell<Vec<Name>>,
     /// For each field name, one declaration of each signature that NPCs give it.
     pub npc_fields: BTreeMap<Name, BTreeMap<FieldSignature, Variable>>,
 }
 
 impl EntityTable {
-    pub fn member(&self, id: &str, span: Span, report: &mut Report) -> Option<&EntityDeclaration> {
-        self.members
-            .get(id)
-            .map(|member| &**member)
-            .or_else(|| report.unknown(span, "NPC", id, keys(&self.members)))
+    /// It has room for so many.
+    pub fn with_capacity(count: usize) -> Self {
+        Self {
+            declarations: Vec::with_capacity(count),
+            by_id: HashTable::with_capacity(count),
+            sorted_ids: OnceCell::new(),
+            npc_fields: BTreeMap::new(),
+        }
     }
+
+    /// Returns whether its id is new.
+    pub fn add(&mut self, declaration: EntityDeclaration) -> bool {
+        for field in declaration.fields.iter().flat_map(|fields| fields.iter()).filter(|_| declaration.is_npc)
+        {
+            let signature = (field.default.type_name(), field.one_of.clone(), field.saved);
+            let signatures = self.npc_fields.entry(field.name.clone()).or_default();
+            signatures.entry(signature).or_insert_with(|| field.clone());
+        }
+        let is_new = self.get(&declaration.id).is_none();
+        if is_new {
+            let rehash = |&index: &u32| hash(&self.declarations[index as usize].id);
+            self.by_id.insert_unique(hash(&declaration.id), self.declarations.len() as u32, rehash);
+        }
+        self.declarations.push(declaration);
+        is_new
+    }
+
+    pub fn declarations(&self) -> &[EntityDeclaration] {
+        &self.declarations
+    }
+
+    pub fn get(&self, id: &str) -> Option<&EntityDeclaration> {
+        let index = self.by_id.find(hash(id), |&index| *self.declarations[index as usize].id == *id)?;
+        Some(&self.declarations[*index as usize])
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        let sorted = || {
+            let mut ids = Vec::from_iter(self.declarations.iter().map(|declaration| declaration.id.clone()));
+            ids.sort_unstable();
+            ids.dedup();
+            ids
+        };
+        self.sorted_ids.get_or_init(sorted).iter().map(|id| &**id)
+    }
+
+    pub fn member(&self, id: &str, span: Span, report: &mut Report) -> Option<&EntityDeclaration> {
+        self.get(id).or_else(|| report.unknown(span, "NPC", id, self.ids()))
+    }
+}
+
+fn hash(id: &str) -> u64 {
+    FxBuildHasher.hash_one(id)
 }
 
 impl EntityDeclaration {

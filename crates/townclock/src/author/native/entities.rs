@@ -1,74 +1,51 @@
 //! NPCs and other entities. All are declared first, since any condition may name any of their fields.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::declarations::{EntityDeclaration, EntityTable};
+use super::declarations::{Bindings, EntityDeclaration, EntityTable};
 use super::reader::ContentReader;
 use super::variables;
 use crate::author::ids::id_span;
 use crate::author::inheritance;
-use crate::author::report::keys;
 use crate::author::schema::fields;
 use crate::content::{
     Block, Condition, EntityDef, EntityDetails, Location, NpcDef, Placement, Subject, Template,
 };
-use crate::text::{Code, Finding, Json, Member, Name, Span, composed};
+use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, composed};
 
 impl ContentReader<'_> {
-    /// Reads each entity's id, tags, fields and bindings. Each item comes with whether it is listed in
-    /// `npcs`.
-    pub(super) fn declare_entities(
-        &mut self,
-        items: impl Iterator<Item = (Json, bool)>,
-    ) -> Vec<(Json, Arc<EntityDeclaration>)> {
-        let (mut entity_table, mut declared) = (EntityTable::default(), Vec::new());
-        for (json, is_npc) in items {
-            let Some(declaration) = self.declaration(&json, is_npc).map(Arc::new) else {
+    /// Reads each entity's id, tags, fields and bindings. Returns what is left to read of those that could be declared.
+    pub(super) fn declare_entities(&mut self, mut entries: Vec<Json>, others: Vec<Json>) -> Vec<Json> {
+        let mut are_npcs = std::iter::repeat_n(true, entries.len());
+        entries.reserve_exact(others.len());
+        entries.extend(others);
+        let mut entity_table = EntityTable::with_capacity(entries.len());
+        entries.retain_mut(|json| {
+            json.parse_in_place();
+            let Some(declaration) = self.declaration(json, are_npcs.next().is_some()) else {
                 self.report.mark_incomplete("NPC");
-                continue;
+                return false;
             };
-            for field in
-                declaration.fields.iter().flat_map(|fields| fields.iter()).filter(|_| declaration.is_npc)
-            {
-                let signature = (field.default.type_name(), field.one_of.clone(), field.saved);
-                entity_table
-                    .npc_fields
-                    .entry(field.name.clone())
-                    .or_default()
-                    .entry(signature)
-                    .or_insert_with(|| field.clone());
+            let id = declaration.id.clone();
+            if !entity_table.add(declaration) {
+                self.report.duplicate(id_span(json), "NPC or entity", &id);
             }
-            if entity_table.members.contains_key(&declaration.id) {
-                self.report.duplicate(id_span(&json), "NPC or entity", &declaration.id);
-            } else {
-                entity_table.members.insert(declaration.id.clone(), declaration.clone());
-            }
-            declared.push((json, declaration));
-        }
+            *json = without_declared_parts(std::mem::take(json));
+            true
+        });
         self.report.npc = None;
-        self.entity_table = Some(Arc::new(entity_table));
-        declared
+        self.entity_table = Some(Rc::new(entity_table));
+        entries
     }
 
     /// Each tree is dropped once it is read, so that a large town's entities reuse the memory of their trees.
-    pub(super) fn complete_entities(
-        &mut self,
-        declared: Vec<(Json, Arc<EntityDeclaration>)>,
-    ) -> Vec<Arc<EntityDef>> {
-        let mut lists_of_names = BTreeSet::<Arc<[Name]>>::new();
-        let entity = |(json, declaration): (Json, Arc<EntityDeclaration>)| {
-            let mut entity = self.entity(&json, &declaration);
-            if let Some(NpcDef { binding_names, .. }) = &mut entity.npc {
-                match lists_of_names.get(binding_names) {
-                    Some(shared) => *binding_names = shared.clone(),
-                    None => _ = lists_of_names.insert(binding_names.clone()),
-                }
-            }
-            Arc::new(entity)
-        };
-        let mut entities = Vec::with_capacity(declared.len());
-        entities.extend(declared.into_iter().map(entity));
+    pub(super) fn complete_entities(&mut self, declared: Vec<Json>) -> Arc<[Arc<EntityDef>]> {
+        let Some(table) = self.entity_table.clone() else { return Arc::default() };
+        let entries = declared.into_iter().zip(table.declarations());
+        let entities: Arc<[_]> =
+            entries.map(|(json, declaration)| Arc::new(self.entity(&json, declaration))).collect();
         self.report.npc = None;
         self.check_inventories(&entities);
         entities
@@ -101,6 +78,7 @@ impl ContentReader<'_> {
             let def = EntityDef {
                 id: id.clone(),
                 npc: None,
+                bound_places: Box::default(),
                 details: self.details(&json, &declaration),
                 span: json.span,
             };
@@ -115,11 +93,15 @@ impl ContentReader<'_> {
             let npc = NpcDef {
                 speed: self.report.speed(json.given("speed")).unwrap_or(self.town.speed),
                 binding_names: Arc::default(),
-                bound_places: Box::default(),
                 schedules: self.template_schedules(json, &id),
             };
-            let def =
-                EntityDef { id: id.clone(), npc: Some(npc), details: def.details.clone(), span: def.span };
+            let def = EntityDef {
+                id: id.clone(),
+                npc: Some(npc.into()),
+                bound_places: Box::default(),
+                details: def.details.clone(),
+                span: def.span,
+            };
             self.templates.to_mut().0.insert(id, Arc::new(Template { json: json.clone(), def }));
         }
     }
@@ -159,21 +141,18 @@ impl ContentReader<'_> {
             .map(|json| json.map_or(Some(&[][..]), |json| self.report.table(json)));
         let fields = match template.filter(|_| json.given("state").is_none()) {
             Some(template) => Some(template.def.fields.clone()),
-            None => state.map(|members| shared(variables::declare(members, "field", self.report))),
+            None => {
+                state.map(|members| self.shared.fields.get(variables::declare(members, "field", self.report)))
+            }
         };
         let tags = match template.filter(|_| json.given("tags").is_none()) {
             Some(template) => template.def.tags.clone(),
             None => {
-                shared(self.report.texts(tags.as_deref()).iter().map(|tag| composed(tag).into()).collect())
+                let tags = self.report.texts(tags.as_deref());
+                self.shared.names.get(Vec::from_iter(tags.iter().map(|tag| Name::from(composed(tag)))))
             }
         };
-        let binding = |Member { key, key_span, value }: &Member| {
-            self.report.check_id(key, *key_span);
-            // The parser shares equal keys, which a crowd's bindings mostly are.
-            let name = if key.starts_with('@') { key.trim_start_matches('@').into() } else { key.clone() };
-            (name, self.place(value))
-        };
-        let bindings = bindings.filter(|_| is_npc).map(|members| members.iter().map(binding).collect());
+        let bindings = bindings.filter(|_| is_npc).map(|members| self.bindings(members));
         EntityDeclaration {
             id,
             is_npc,
@@ -184,6 +163,17 @@ impl ContentReader<'_> {
         }
     }
 
+    fn bindings(&mut self, members: &[Member]) -> Bindings {
+        let binding = |Member { key, key_span, value }: &Member| {
+            self.report.check_id(key, *key_span);
+            let name = if key.starts_with('@') { key.trim_start_matches('@').into() } else { key.clone() };
+            (name, self.place(value))
+        };
+        let (names, places): (Vec<_>, Vec<_>) =
+            BTreeMap::from_iter(members.iter().map(binding)).into_iter().unzip();
+        Bindings { names: self.shared.names.get(names), places: places.into() }
+    }
+
     fn template_of(&self, declaration: &EntityDeclaration) -> Option<Arc<Template>> {
         self.templates.0.get(declaration.template.as_ref()?).cloned()
     }
@@ -191,9 +181,11 @@ impl ContentReader<'_> {
     fn entity(&mut self, json: &Json, declaration: &EntityDeclaration) -> EntityDef {
         self.report.npc = declaration.is_npc.then(|| declaration.id.clone());
         let npc = declaration.is_npc.then(|| self.npc(json, declaration));
+        let places = declaration.bindings.as_ref().map_or(&[][..], |bindings| &bindings.places);
         EntityDef {
             id: declaration.id.clone(),
             npc,
+            bound_places: places.iter().flatten().cloned().collect(),
             details: self.details(json, declaration),
             span: json.span,
         }
@@ -213,24 +205,23 @@ impl ContentReader<'_> {
             fields: declaration.fields.clone().unwrap_or_default(),
             placement: if declaration.is_npc { None } else { self.placement(json) }.unwrap_or_default(),
         };
-        details.stored(def)
+        match def.filter(|def| ***def == details) {
+            Some(def) => def.details.clone(),
+            None => (!details.are_plain()).then(|| self.shared.details.get(details)),
+        }
     }
 
-    fn npc(&mut self, json: &Json, declaration: &EntityDeclaration) -> NpcDef {
+    fn npc(&mut self, json: &Json, declaration: &EntityDeclaration) -> Arc<NpcDef> {
         let template = self.template_of(declaration);
         let schedules = self.schedules_of(json, template.as_deref(), declaration);
         schedules.iter().for_each(|schedule| {
             self.check_bindings(&schedule.blocks, declaration, ("schedule", &schedule.id))
         });
-        let bindings = declaration
-            .bindings
-            .iter()
-            .flatten()
-            .filter_map(|(name, place)| Some((name.clone(), place.clone()?)));
         let inherited = || Some(template?.def.npc.as_ref()?.speed);
         let speed = self.report.speed(json.given("speed")).or_else(inherited).unwrap_or(self.town.speed);
-        let (names, places): (Vec<_>, Vec<_>) = bindings.unzip();
-        NpcDef { speed, binding_names: names.into(), bound_places: places.into(), schedules }
+        let binding_names = declaration.bindings.as_ref().map(|bindings| bindings.names.clone());
+        let npc = NpcDef { speed, binding_names: binding_names.unwrap_or_default(), schedules };
+        if json.given("schedules").is_some() { npc.into() } else { self.shared.npc(npc) }
     }
 
     /// `user` is the kind and the id of what holds the blocks.
@@ -239,7 +230,7 @@ impl ContentReader<'_> {
         for (block, location) in blocks.iter().flat_map(|block| block.locations().map(move |at| (block, at)))
         {
             let Location::Binding(name) = location else { continue };
-            if bindings.contains_key(name) {
+            if bindings.names.binary_search(name).is_ok() {
                 continue;
             }
             let within = Span { end: 0, ..block.span }..Span { start: block.span.end, ..block.span };
@@ -250,7 +241,7 @@ impl ContentReader<'_> {
                 .map_or(block.span, |(span, _)| *span);
             let message = format!("`{}` has no binding `{name}`, which {} `{}` uses", npc.id, user.0, user.1);
             let outer = self.report.npc.replace(npc.id.clone());
-            self.report.not_among::<()>(span, message, name, keys(bindings));
+            self.report.not_among::<()>(span, message, name, bindings.names.iter().map(|name| &**name));
             self.report.npc = outer;
         }
     }
@@ -260,12 +251,11 @@ impl ContentReader<'_> {
         if let Some(holder) = json.given("in") {
             let id = self.report.text(holder)?;
             if let Some(entity_table) =
-                self.entity_table.as_ref().filter(|entity_table| !entity_table.members.contains_key(&id))
+                self.entity_table.as_ref().filter(|entity_table| entity_table.get(&id).is_none())
             {
                 let message = format!("unknown NPC or entity `{id}`");
-                return (!self.report.is_incomplete("NPC")).then(|| {
-                    self.report.not_among(holder.span, message, &id, keys(&entity_table.members))
-                })?;
+                return (!self.report.is_incomplete("NPC"))
+                    .then(|| self.report.not_among(holder.span, message, &id, entity_table.ids()))?;
             }
             return Some(Placement::In(id));
         }
@@ -296,12 +286,16 @@ impl ContentReader<'_> {
     }
 }
 
+/// Frees most of a brief entry's tree.
+fn without_declared_parts(mut json: Json) -> Json {
+    if let JsonKind::Object(members) = &mut json.kind {
+        members.retain(|member| !["id", "tags", "state", "bindings"].contains(&&*member.key));
+        members.shrink_to_fit();
+    }
+    json
+}
+
 /// Whether an object that is not listed in `npcs` is an NPC all the same.
 pub(crate) fn is_npc(json: &Json) -> bool {
     ["schedules", "routine", "template"].iter().any(|key| json.given(key).is_some())
-}
-
-/// An empty list takes no memory.
-fn shared<T>(items: Vec<T>) -> Arc<[T]> {
-    if items.is_empty() { Arc::default() } else { items.into() }
 }

@@ -12,18 +12,18 @@ use crate::content::{Block, CalendarEvent, Condition, Location, Rank, Schedule, 
 use crate::text::Json;
 
 impl ContentReader<'_> {
-    pub(super) fn events(
-        &mut self,
-        items: &[Json],
-        entities: &[Arc<EntityDeclaration>],
-    ) -> Vec<CalendarEvent> {
+    pub(super) fn events(&mut self, items: &[Json]) -> Vec<CalendarEvent> {
+        let table = self.entity_table.clone();
         declare(items, "event", self.report);
         let events: Vec<_> =
             (0..).zip(items).filter_map(|(index, json)| self.event(json, Rank::of_event(index))).collect();
         for event in &events {
             let mut locations = event.schedule.blocks.iter().flat_map(Block::locations);
             if locations.any(|location| matches!(location, Location::Binding(_))) {
-                let npcs = entities.iter().filter(|declaration| declaration.is_npc);
+                let npcs = table
+                    .iter()
+                    .flat_map(|table| table.declarations())
+                    .filter(|declaration| declaration.is_npc);
                 npcs.for_each(|npc| self.check_event_bindings(event, npc));
             }
         }

@@ -27,8 +27,13 @@ impl<'a> ContentReader<'a> {
 
     /// A named place, or coordinates at which one can stand.
     pub fn place(&mut self, json: &Json) -> Option<Arc<Place>> {
+        if let Some(place) = json.as_name().and_then(|text| self.places_by_text.get(text)) {
+            return Some(place.clone());
+        }
         let (world, rest) = self.split(json)?;
-        self.place_in(world, rest, json.span)
+        let place = self.place_in(world, rest, json.span)?;
+        self.places_by_text.insert(json.as_name()?.clone(), place.clone());
+        Some(place)
     }
 
     /// Reads what follows the `/`.

@@ -19,6 +19,7 @@ mod reader;
 mod roaming;
 mod schedules;
 mod settings;
+mod sharing;
 mod story;
 mod timetables;
 mod variables;
@@ -44,6 +45,8 @@ use crate::text::{Json, Owner};
 /// The content is valid only if the report has no errors.
 pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Report) -> Content {
     let Assembled { mut town, sections, ground, templates } = assemble(sections, loader, report);
+    // Their trees are large, and would otherwise stay while the NPCs are read.
+    drop(sections.worlds);
     let Worlds { terrains, unreadable, walls, warps, unopened_grids, .. } = ground;
     town.facts = variables::facts(&sections.facts, report);
     town.beat_ids = declare(&sections.story, "beat", report)
@@ -53,9 +56,7 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
 
     let mut reader = ContentReader { unreadable, ..ContentReader::new(&town, &terrains, report) };
     reader.declare_templates(templates);
-    let people = sections.npcs.into_iter().map(|json| (json, true));
-    let declared =
-        reader.declare_entities(people.chain(sections.entities.into_iter().map(|json| (json, false))));
+    let declared = reader.declare_entities(sections.npcs, sections.entities);
     reader.named_conditions(&sections.conditions);
     let is_authored =
         |json: &Json| *loader.sources.owner(json.get("from").unwrap_or(json).span) != Owner::Patch;
@@ -65,10 +66,9 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     walls.extend(town.closed.walls(|site| town.world(site.world)));
     reader.routines(&sections.routines);
     reader.complete_templates();
-    let declarations: Vec<_> = declared.iter().map(|(_, declaration)| declaration.clone()).collect();
-    let entities = reader.complete_entities(declared).into();
+    let entities = reader.complete_entities(declared);
     reader.warn_of_gaps_in_unused_routines();
-    let events = reader.events(&sections.events, &declarations);
+    let events = reader.events(&sections.events);
     let story = reader.story(&sections.story);
 
     let unnamed_sites = BTreeSet::from_iter(reader.unnamed_sites()).into_iter().collect();

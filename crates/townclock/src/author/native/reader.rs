@@ -1,11 +1,13 @@
 //! The state that the readers of all sections share.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::declarations::EntityTable;
+use super::sharing::SharedParts;
 use crate::Content;
 use crate::author::report::Report;
 use crate::author::worlds::UnreadableNames;
@@ -22,6 +24,8 @@ pub(in crate::author) struct ContentReader<'a> {
     pub(super) unreadable: UnreadableNames,
     /// The places made for bare coordinates, so that equal coordinates share one.
     pub(super) unnamed_places: BTreeMap<(WorldId, Point), Arc<Place>>,
+    /// The places found so far, as they were written. A crowd names each many times.
+    pub(super) places_by_text: HashMap<Name, Arc<Place>>,
     /// Where each `@binding` is written.
     pub(super) binding_uses: BTreeMap<Span, Name>,
     pub(super) conditions: Cow<'a, BTreeMap<Name, Arc<Condition>>>,
@@ -30,11 +34,10 @@ pub(in crate::author) struct ContentReader<'a> {
     /// The gaps of routines and of templates' schedules, by their blocks. Whether they matter depends on who uses it.
     pub(super) shared_gaps: BTreeMap<*const Block, Gaps>,
     pub(super) templates: Cow<'a, Templates>,
-    /// For each template with a `routine`, the one list of those NPCs who have no schedules of their own.
-    pub(super) template_lists: BTreeMap<Name, Arc<[Arc<Schedule>]>>,
+    pub(super) shared: SharedParts,
     pub(super) used_routines: BTreeSet<Name>,
     /// It is `None` while a town runs, since entities then come and go.
-    pub(super) entity_table: Option<Arc<EntityTable>>,
+    pub(super) entity_table: Option<Rc<EntityTable>>,
 }
 
 impl<'a> ContentReader<'a> {
@@ -45,13 +48,14 @@ impl<'a> ContentReader<'a> {
             terrains,
             unreadable: UnreadableNames::default(),
             unnamed_places: BTreeMap::new(),
+            places_by_text: HashMap::new(),
             binding_uses: BTreeMap::new(),
             conditions: Cow::Borrowed(&town.conditions),
             named_conditions: NamedConditions::default(),
             routines: Cow::Borrowed(&town.routines),
             shared_gaps: BTreeMap::new(),
             templates: Cow::Borrowed(&town.templates),
-            template_lists: BTreeMap::new(),
+            shared: SharedParts::default(),
             used_routines: BTreeSet::new(),
             entity_table: None,
         }

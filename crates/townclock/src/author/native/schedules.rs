@@ -105,12 +105,7 @@ impl ContentReader<'_> {
                 self.report_gaps(gaps, &schedule.id, Some(&schedules));
             }
         }
-        // Most NPCs of a template have just the same list.
-        match template.filter(|_| own == 0 && json.given("routine").is_none()) {
-            Some(_) if schedules.len() == inherited.len() => inherited,
-            Some(template) => self.template_lists.entry(template.def.id.clone()).or_insert(schedules).clone(),
-            None => schedules,
-        }
+        schedules
     }
 
     /// Reads the field `schedules`. They may `use` each other, and those that are `inherited`.

@@ -39,20 +39,20 @@ impl<'a> Editor<'a> {
         for edit in edits {
             let (first, rest) = edit.path.split_once('/').unwrap_or((&edit.path, ""));
             let items = section.as_list().unwrap_or_default();
-            let is_it =
-                |&index: &usize| items.get(index).and_then(|item| item.get("id")?.as_str()) == Some(first);
+            let is_it = |&index: &usize| items.get(index).and_then(Json::id).is_some_and(|id| **id == *first);
             if !first.is_empty() && indexes.get(first).copied().filter(is_it).is_none() {
                 let ids = items
                     .iter()
                     .enumerate()
                     .rev()
-                    .filter_map(|(index, item)| Some((item.get("id")?.as_name()?.clone(), index)));
+                    .filter_map(|(index, item)| Some((item.id()?.clone(), index)));
                 indexes = ids.collect();
             }
             let found = indexes.get(first).map(|&index| (index, first.into(), rest));
             let applied = match found.or_else(|| find_child(section, &edit.path)) {
                 _ if first.is_empty() => self.act(section, edit.section, edit),
                 Some(found) => {
+                    child(section, found.0).parse_in_place();
                     prepare(child(section, found.0), edit);
                     self.enter(section, edit.section, found, edit)
                 }

@@ -74,5 +74,5 @@ fn own_places(entity: &Entity) -> impl Iterator<Item = &Arc<Place>> {
         .filter_map(|at| if let Location::Place(place) = at { Some(place) } else { None });
     named
         .chain(entity.rebound.iter().map(|(_, place)| place))
-        .chain(created.flat_map(|npc| &npc.bound_places))
+        .chain(created.flat_map(|_| &entity.def.bound_places))
 }

@@ -19,7 +19,7 @@ pub(crate) fn facts(town: &Town) -> impl Iterator<Item = (&str, &Value)> {
 
 pub(crate) fn field<'t>(town: &'t Town, id: &str, name: &str) -> Result<&'t Value, Error> {
     let ix = town.state.entities.named(id)?;
-    Ok(&town.state.entities[ix].fields[town.field_named(ix, name)?.0])
+    Ok(town.state.entities[ix].value(town.field_named(ix, name)?.0))
 }
 
 pub(crate) fn fields<'t>(
@@ -27,7 +27,7 @@ pub(crate) fn fields<'t>(
     id: &str,
 ) -> Result<impl Iterator<Item = (&'t str, &'t Value)> + use<'t>, Error> {
     let entity = &town.state.entities[town.state.entities.named(id)?];
-    Ok(entity.def.fields.iter().map(|field| &*field.name).zip(&entity.fields))
+    Ok(entity.def.fields.iter().map(|field| &*field.name).zip(entity.values()))
 }
 
 pub(crate) fn active_beats(town: &Town) -> impl Iterator<Item = &str> {

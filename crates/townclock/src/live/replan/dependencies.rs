@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
+
 use crate::content::{Beat, BeatId, CalendarEvent, Condition, Content, Door, EntityDef, Subject};
 use crate::plan::ConditionInput;
 use crate::state::{Entities, GameState};
@@ -11,8 +13,10 @@ use crate::time::{DAY_MINUTES, Moment};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DependencyIndex {
-    /// The NPCs whose own schedules read each subject. One that has been removed may linger here.
-    npcs: BTreeMap<Subject, BTreeSet<Name>>,
+    /// The NPCs whose own schedules read any subject, grouped by all that they read. One that has been removed may linger here.
+    groups: IndexMap<BTreeSet<Subject>, BTreeSet<Name>>,
+    /// The indexes of the groups that read each subject.
+    npcs: BTreeMap<Subject, Vec<usize>>,
     events: BTreeSet<Subject>,
     /// The subjects that locks and walls read.
     doors: BTreeSet<Subject>,
@@ -60,13 +64,19 @@ impl DependencyIndex {
 
     pub fn add(&mut self, def: &EntityDef) {
         let schedules = def.npc.iter().flat_map(|npc| npc.schedules.iter());
-        for subject in subjects(schedules.filter_map(|schedule| schedule.traits().condition)) {
-            self.npcs.entry(subject).or_default().insert(def.id.clone());
+        let read = subjects(schedules.filter_map(|schedule| schedule.traits().condition));
+        if read.is_empty() {
+            return;
         }
+        if !self.groups.contains_key(&read) {
+            read.iter()
+                .for_each(|subject| self.npcs.entry(subject.clone()).or_default().push(self.groups.len()));
+        }
+        self.groups.entry(read).or_default().insert(def.id.clone());
     }
 
     pub fn npcs_reading(&self, subject: &Subject) -> impl Iterator<Item = &Name> {
-        self.npcs.get(subject).into_iter().flatten()
+        self.npcs.get(subject).into_iter().flatten().flat_map(|&group| &self.groups[group])
     }
 
     pub fn an_event_reads(&self, subject: &Subject) -> bool {

@@ -129,7 +129,7 @@ impl<'a> PackTables<'a> {
         match location? {
             Location::Place(place) => Some(place),
             Location::Binding(name) => {
-                self.def.npc.as_ref()?.bindings().find(|&(bound, _)| bound == name).map(|(_, place)| place)
+                self.def.bindings().find(|&(bound, _)| bound == name).map(|(_, place)| place)
             }
             Location::Nowhere => None,
         }

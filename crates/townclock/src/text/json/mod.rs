@@ -4,11 +4,15 @@ mod canonical;
 mod number;
 mod parse;
 mod tokens;
+mod unparsed;
 mod write;
 
 #[cfg(feature = "tiled")]
 pub(crate) use parse::MAX_NESTING;
 pub(crate) use parse::parse_file;
+pub(crate) use unparsed::parse_town_file;
+
+use std::sync::Arc;
 
 use super::{Decimal, Name, Span};
 
@@ -30,6 +34,11 @@ pub(crate) enum JsonKind {
     List(Vec<Json>),
     /// In written order. Parsed objects have unique keys.
     Object(Vec<Member>),
+    /// An object in `npcs`, whose span is in this text. Only [`parse_town_file`] makes one, and [`Json::parsed`] reads it.
+    Unparsed {
+        id: Name,
+        text: Arc<String>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -153,7 +162,7 @@ impl Json {
             JsonKind::Text(_) => format!("the text {self}"),
             JsonKind::List(items) if items.is_empty() => "an empty list".into(),
             JsonKind::List(_) => "a list".into(),
-            JsonKind::Object(_) => "an object".into(),
+            JsonKind::Object(_) | JsonKind::Unparsed { .. } => "an object".into(),
             _ => self.to_string(),
         }
     }

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::tokens::Tokens;
+use super::tokens::{Parsed, Tokens};
 use super::{Json, JsonKind, Member};
 use crate::Error;
-use crate::text::{Code, Finding};
+use crate::text::{Code, Finding, Span};
 
 /// How deep lists and objects may nest. Everything that walks a tree relies on it to bound its stack.
 pub(crate) const MAX_NESTING: usize = 128;
@@ -38,25 +38,43 @@ impl Json {
 
 /// Reads on past missing commas and repeated keys, and gives up at any other error.
 pub(crate) fn parse_file(text: &str, file: u32, findings: &mut Vec<Finding>) -> Option<Json> {
-    let parsed = Parser { tokens: Tokens::new(text, file), findings }.document();
-    parsed.map_err(|finding| findings.push(finding)).ok()
+    parse_file_with(text, file, &|npc| npc, findings)
+}
+
+/// As [`parse_file`], but each item of the file's `npcs` goes through `keep_npc` as soon as it is read.
+pub(super) fn parse_file_with(
+    text: &str,
+    file: u32,
+    keep_npc: &dyn Fn(Json) -> Json,
+    findings: &mut Vec<Finding>,
+) -> Option<Json> {
+    let parsed = Parser { tokens: Tokens::of_file(text, file), keep_npc, findings }.document();
+    parsed.map_err(|finding| findings.push(*finding)).ok()
+}
+
+/// Reads a value again. Its slips were reported the first time.
+pub(super) fn parse_at(text: &str, span: Span) -> Json {
+    let mut parser =
+        Parser { tokens: Tokens::at(text, span), keep_npc: &|npc| npc, findings: &mut Vec::new() };
+    parser.value(0).unwrap_or_default()
 }
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
+    keep_npc: &'a dyn Fn(Json) -> Json,
     findings: &'a mut Vec<Finding>,
 }
 
 impl Parser<'_> {
-    fn document(&mut self) -> Result<Json, Finding> {
+    fn document(&mut self) -> Parsed<Json> {
         let json = self.value(0)?;
         match self.tokens.peek() {
             None => Ok(json),
-            Some(_) => Err(self.tokens.unexpected("nothing after the value")),
+            Some(_) => Err(self.tokens.unexpected("nothing after the value").into()),
         }
     }
 
-    fn value(&mut self, depth: usize) -> Result<Json, Finding> {
+    fn value(&mut self, depth: usize) -> Parsed<Json> {
         let start = self.tokens.start();
         let kind = if self.tokens.eat(b'[') {
             JsonKind::List(self.sequence(b']', depth, |parser| parser.value(depth + 1))?)
@@ -74,23 +92,23 @@ impl Parser<'_> {
         &mut self,
         close: u8,
         depth: usize,
-        item: impl Fn(&mut Self) -> Result<T, Finding>,
-    ) -> Result<Vec<T>, Finding> {
+        item: impl Fn(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let opening = self.tokens.span_from(self.tokens.previous_end - 1);
         if depth >= MAX_NESTING {
             let message = format!("lists and objects nest more than {MAX_NESTING} deep");
-            return Err(Finding::new(Code::Limit, opening, message));
+            return Err(Finding::new(Code::Limit, opening, message).into());
         }
         let (mut items, mut lacks_comma) = (Vec::new(), false);
         while !self.tokens.eat(close) {
             let Some(next) = self.tokens.peek() else {
                 let message = format!("this bracket is never closed with `{}`", char::from(close));
-                return Err(Finding::new(Code::Syntax, opening, message));
+                return Err(Finding::new(Code::Syntax, opening, message).into());
             };
             if lacks_comma {
                 let starts_list_item = next.is_ascii_alphanumeric() || b"{[-".contains(&next);
                 if next != b'"' && !(close == b']' && starts_list_item) {
-                    return Err(self.tokens.unexpected(&format!("`,` or `{}`", char::from(close))));
+                    return Err(self.tokens.unexpected(&format!("`,` or `{}`", char::from(close))).into());
                 }
                 let span = self.tokens.span_from(self.tokens.previous_end);
                 self.findings.push(Finding::new(Code::Syntax, span, "a comma is missing here"));
@@ -102,17 +120,24 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn member(&mut self, depth: usize) -> Result<Member, Finding> {
+    fn member(&mut self, depth: usize) -> Parsed<Member> {
         if self.tokens.peek() != Some(b'"') {
-            return Err(self.tokens.unexpected("a key or `}`"));
+            return Err(self.tokens.unexpected("a key or `}`").into());
         }
         let start = self.tokens.start();
         let key = self.tokens.text()?;
         let key_span = self.tokens.span_from(start);
         if !self.tokens.eat(b':') {
-            return Err(self.tokens.unexpected("`:` after the key"));
+            return Err(self.tokens.unexpected("`:` after the key").into());
         }
-        Ok(Member { key, key_span, value: self.value(depth)? })
+        let start = self.tokens.start();
+        let value = if depth == 1 && &*key == "npcs" && self.tokens.eat(b'[') {
+            let npcs = self.sequence(b']', depth, |parser| parser.value(depth + 1).map(parser.keep_npc))?;
+            Json::from(npcs).at(self.tokens.span_from(start))
+        } else {
+            self.value(depth)?
+        };
+        Ok(Member { key, key_span, value })
     }
 
     fn without_repeats(&mut self, mut members: Vec<Member>) -> Vec<Member> {

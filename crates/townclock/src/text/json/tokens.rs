@@ -11,6 +11,9 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use super::JsonKind;
 use crate::text::{Code, Finding, Name, Span};
 
+/// Interning starts afresh after so many texts, or a crowd's ids would push its table out of the CPU's cache.
+const MOST_NAMES: usize = 3_000;
+
 const OPTIONS: ScannerOptions = ScannerOptions {
     allow_single_quoted_strings: false,
     allow_hexadecimal_numbers: false,
@@ -20,6 +23,9 @@ const OPTIONS: ScannerOptions = ScannerOptions {
     // This is on for `\'` alone. `check_text` refuses the other escapes of JSON5.
     allow_extended_string_escapes: true,
 };
+
+/// The error is boxed, so that each step returns few bytes.
+pub(super) type Parsed<T> = Result<T, Box<Finding>>;
 
 /// A cursor that is always on the next token that is not a comment.
 pub(super) struct Tokens<'a> {
@@ -32,15 +38,20 @@ pub(super) struct Tokens<'a> {
     current: Result<Option<Token<'a>>, ParseError>,
     /// Where the token before the current one ends.
     pub previous_end: usize,
-    /// A town repeats a few keys and names very many times, so equal texts are interned.
-    names: HashSet<Name>,
+    /// A town repeats a few keys and names very many times, so a whole file's equal texts are interned.
+    names: Option<HashSet<Name>>,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a str, file: u32) -> Self {
-        let (scanner, names) = (Scanner::new(text, &OPTIONS), HashSet::new());
+    pub fn of_file(text: &'a str, file: u32) -> Self {
+        Self { names: Some(HashSet::new()), ..Self::at(text, Span::new(file, 0..0)) }
+    }
+
+    /// Begins at the start of `span`.
+    pub fn at(text: &'a str, Span { file, start, .. }: Span) -> Self {
+        let (scanner_offset, scanner) = (start as usize, Scanner::new(&text[start as usize..], &OPTIONS));
         let mut tokens =
-            Self { text, file, scanner_offset: 0, scanner, current: Ok(None), previous_end: 0, names };
+            Self { text, file, scanner_offset, scanner, current: Ok(None), previous_end: 0, names: None };
         tokens.advance();
         tokens
     }
@@ -134,7 +145,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Reads any value but a list or an object.
-    pub fn scalar(&mut self) -> Result<JsonKind, Finding> {
+    pub fn scalar(&mut self) -> Parsed<JsonKind> {
         let kind = match (self.peek(), &self.current) {
             (Some(b'"'), _) => return self.text().map(JsonKind::Text),
             (Some(b'-' | b'+' | b'.' | b'0'..=b'9'), _) => return self.number().map(JsonKind::Number),
@@ -142,14 +153,14 @@ impl<'a> Tokens<'a> {
                 JsonKind::Bool(*value)
             }
             (_, Ok(Some(Token::Null))) if self.word() == "null" => JsonKind::Null,
-            _ => return Err(self.unexpected("a value")),
+            _ => return Err(self.unexpected("a value").into()),
         };
         self.advance();
         Ok(kind)
     }
 
     /// The scanner would split `07` or `09:40` into several tokens, so this judges the whole word.
-    fn number(&mut self) -> Result<Name, Finding> {
+    fn number(&mut self) -> Parsed<Name> {
         let (start, rest) = (self.start(), self.rest());
         let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"-+.:_".contains(byte);
         let word = &rest[..rest.bytes().take_while(is_part).count()];
@@ -163,7 +174,10 @@ impl<'a> Tokens<'a> {
                 } else {
                     "write a number as 7, -3 or 0.5, and a text in double quotes".into()
                 };
-                return Err(self.error_at(start, word.len(), format!("`{word}` is not a number")).help(help));
+                return Err(self
+                    .error_at(start, word.len(), format!("`{word}` is not a number"))
+                    .help(help)
+                    .into());
             }
             self.restart_at(start + word.len());
             intern(&mut self.names, &trimmed)
@@ -173,8 +187,8 @@ impl<'a> Tokens<'a> {
     }
 
     /// Reads the current token, which starts with a double quote.
-    pub fn text(&mut self) -> Result<Name, Finding> {
-        let Ok(Some(Token::String(text))) = &self.current else { return Err(self.explain_text()) };
+    pub fn text(&mut self) -> Parsed<Name> {
+        let Ok(Some(Token::String(text))) = &self.current else { return Err(self.explain_text().into()) };
         self.check_text(self.end())?;
         let name = intern(&mut self.names, text);
         self.advance();
@@ -185,19 +199,24 @@ impl<'a> Tokens<'a> {
     fn explain_text(&self) -> Finding {
         let at = self.current.as_ref().err().map(|error| self.scanner_offset + error.range().start);
         match at.filter(|&at| at > self.start()) {
-            Some(escape) => self.check_text(escape).err().unwrap_or_else(|| self.bad_escape(escape)),
-            None => self.check_text(self.end()).err().unwrap_or_else(|| self.unclosed_text(self.end())),
+            Some(escape) => {
+                self.check_text(escape).err().map_or_else(|| self.bad_escape(escape), |early| *early)
+            }
+            None => self
+                .check_text(self.end())
+                .err()
+                .map_or_else(|| self.unclosed_text(self.end()), |early| *early),
         }
     }
 
     /// Refuses line breaks and the escapes of JSON5 in the current text, up to `end`.
-    fn check_text(&self, end: usize) -> Result<(), Finding> {
+    fn check_text(&self, end: usize) -> Parsed<()> {
         let mut bytes = (self.start()..).zip(&self.text.as_bytes()[self.start()..end]);
         while let Some((offset, byte)) = bytes.next() {
             match byte {
-                b'\n' | b'\r' => return Err(self.unclosed_text(offset)),
+                b'\n' | b'\r' => return Err(self.unclosed_text(offset).into()),
                 b'\\' if bytes.next().is_none_or(|(_, letter)| !b"\"'\\/bfnrtu".contains(letter)) => {
-                    return Err(self.bad_escape(offset));
+                    return Err(self.bad_escape(offset).into());
                 }
                 _ => {}
             }
@@ -232,7 +251,11 @@ fn without_leading_zeros(number: &str) -> String {
     [sign, &digits[zeros.count()..]].concat()
 }
 
-fn intern(names: &mut HashSet<Name>, text: &str) -> Name {
+fn intern(names: &mut Option<HashSet<Name>>, text: &str) -> Name {
+    let Some(names) = names else { return text.into() };
+    if names.len() == MOST_NAMES {
+        names.clear();
+    }
     names.get(text).cloned().unwrap_or_else(|| {
         let name = Name::from(text);
         names.insert(name.clone());

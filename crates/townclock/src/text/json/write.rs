@@ -25,6 +25,7 @@ impl Serialize for Json {
             JsonKind::Object(members) => {
                 serializer.collect_map(members.iter().map(|member| (&*member.key, &member.value)))
             }
+            JsonKind::Unparsed { .. } => self.parsed().serialize(serializer),
         }
     }
 }

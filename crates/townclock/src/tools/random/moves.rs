@@ -68,7 +68,7 @@ pub(super) const MOVES: &[(usize, Move)] = &[
     }),
     (6, |pick| as_line!(pick, Command::Set { values: pick.values(&pick.town.content.facts)?, id: None })),
     (3, |pick| {
-        let entity = pick.entity(|entity| !entity.fields.is_empty())?;
+        let entity = pick.entity(|entity| !entity.def.fields.is_empty())?;
         as_line!(pick, Command::Set { values: pick.values(&entity.def.fields)?, id: Some(entity.id()) })
     }),
     (6, set_override),

@@ -146,7 +146,7 @@ impl Replay {
         town.load(&old.save())?;
         // Unsaved fields are the host's to set again.
         for (_, entity) in old.state.entities.iter() {
-            let fields = entity.def.fields.iter().zip(&entity.fields);
+            let fields = entity.def.fields.iter().zip(entity.values());
             for (field, value) in fields.filter(|(field, value)| !field.saved && field.default != **value) {
                 town.set_field(entity.id(), &field.name, value.clone())?;
             }
