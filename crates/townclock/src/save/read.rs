@@ -36,7 +36,9 @@ pub(super) enum ContentMatch {
     Same,
     Changed,
     /// It is the running town's, with another patch.
-    Patched,
+    Patched {
+        has_same_ground: bool,
+    },
 }
 
 /// Builds the whole new state before it touches `town`, so that an error leaves `town` as it was.
@@ -114,10 +116,9 @@ pub(super) fn load(
         routing: &read_space::all_routings(&content, &saved.routing),
         rows: &read_space::TableRows::new(&content, expander),
         content_changed,
-        ground_changed: content_changed
-            && !(fit == ContentMatch::Patched && content.has_ground_of(&town.content)),
+        ground_changed: content_changed && fit != ContentMatch::Patched { has_same_ground: true },
         lists_effects: version > 1,
-        is_for_patch: fit == ContentMatch::Patched,
+        is_for_patch: matches!(fit, ContentMatch::Patched { .. }),
         beats: [&saved.known.beats, &saved.carried.beats],
         report: &mut reader.report,
     };

@@ -32,9 +32,8 @@ impl Town {
             set_aside: saved.carried.patches.clone().unwrap_or_default(),
             notes: Vec::new(),
         };
-        let mut restored =
-            read::load(self, patched, (&saved, &expander), envelope::VERSION, ContentMatch::Patched)?
-                .restored;
+        let fit = ContentMatch::Patched { has_same_ground };
+        let mut restored = read::load(self, patched, (&saved, &expander), envelope::VERSION, fit)?.restored;
         restored.state.clone().settle(&restored.content, Vec::new())?;
         for (_, entity) in old.state.entities.iter().filter(|(_, entity)| entity.created.is_some()) {
             let id = entity.id();
