@@ -55,7 +55,7 @@ namespace Townclock
         /// <summary>A case in which it happens, as JSON.</summary>
         public string? Example { get; }
 
-        /// <summary>The id of the mod whose file it is in.</summary>
+        /// <summary>The id of the mod that it comes from.</summary>
         public string? Mod { get; }
 
         /// <summary>Whether the town would not have it without its mods.</summary>

@@ -99,7 +99,7 @@ export interface Issue {
   help?: string;
   /** A case in which it happens. */
   example?: object;
-  /** The id of the mod whose file it is in. */
+  /** The id of the mod that it comes from. */
   mod?: string;
   /** Whether the town would not have it without its mods. */
   brought_by_mods?: boolean;

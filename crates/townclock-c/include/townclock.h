@@ -251,7 +251,7 @@ typedef struct {
     uint32_t column;
     TownclockSeverity severity;
     uint32_t reserved;
-    // The id of the mod whose file it is in, or NULL.
+    // The id of the mod that it comes from, or NULL.
     const char *mod_id;
     // Whether the town would not have it without its mods.
     bool is_brought_by_mods;

@@ -47,7 +47,7 @@ pub struct TownclockIssue {
     pub column: u32,
     pub severity: TownclockSeverity,
     pub reserved: u32,
-    /// The id of the mod whose file it is in, or NULL.
+    /// The id of the mod that it comes from, or NULL.
     pub mod_id: *const c_char,
     /// Whether the town would not have it without its mods.
     pub is_brought_by_mods: bool,

@@ -11,10 +11,12 @@
 //! - `inheritance` merges templates, and `patch` applies the edits of mods and patches.
 //! - `mods` puts mods in order. `sections` follows includes, and sorts what the files hold.
 //! - `native` reads those sections into a `Content`.
+//! - `culprits` finds the mod that causes an error in the town's own files.
 //! - `reading` runs all that, for a town's files or again from their text. `rebuild` does so for a patch in play.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
 
 pub mod build;
+mod culprits;
 #[cfg(feature = "fs")]
 mod disk;
 mod files;

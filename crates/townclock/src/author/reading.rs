@@ -1,10 +1,11 @@
 //! Reads a town from its files, or again from the text that the first reading kept.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::sync::Arc;
 
+use super::culprits;
 use super::files::{FileLoader, Files, NoFiles};
 use super::maps;
 use super::native;
@@ -12,7 +13,7 @@ use super::report::Report;
 use super::sections::{Part, Sections};
 use super::worlds::{CellBudget, MapWorld};
 use crate::content::{Patch, ReaderInputs};
-use crate::text::{Finding, Sources, Span, mark_brought_by_mods};
+use crate::text::{Finding, Name, Sources, Span};
 use crate::{Content, Issues};
 
 /// All that files gave a town, beside their text.
@@ -64,11 +65,14 @@ pub(super) fn read_town(
         .map(|content| Content { inputs: inputs.clone(), ..content })
         .map_err(|mut issues| {
             if !mods.is_empty() && !inputs.parts.is_empty() {
-                let plain = Reading::again(&inputs, &sources, false, &[]).finish();
-                mark_brought_by_mods(
-                    &mut issues.0,
-                    &plain.map_or_else(|issues| issues.0, |plain| plain.warnings),
-                );
+                let owners =
+                    inputs.parts.iter().filter_map(|part| sources.mod_of(Span::new(part.file, 0..0)));
+                let mut mods = Vec::from_iter(owners.cloned());
+                mods.dedup();
+                culprits::name_mods(&mut issues.0, &mods, |mods| {
+                    let read = Reading::again(&inputs, &sources, Some(mods), &[]).finish();
+                    read.map_or_else(|issues| issues.0, |content| content.warnings)
+                });
             }
             issues
         })
@@ -101,17 +105,20 @@ impl Reading<'static> {
     pub fn of(content: &Content, has_mods: bool, patches: &[Arc<Patch>]) -> Self {
         let base = content.patched.as_ref().map_or(content, |patched| &patched.base);
         let inputs = (&*base.inputs as &dyn Any).downcast_ref().expect("all content comes from `read_town`");
-        let mut reading = Self::again(inputs, &base.sources, has_mods, patches);
+        let mut reading = Self::again(inputs, &base.sources, (!has_mods).then_some(&[]), patches);
         reading.loader.encoding = base.encoding;
         reading
     }
 
-    fn again(inputs: &Inputs, sources: &Sources, has_mods: bool, patches: &[Arc<Patch>]) -> Self {
+    /// It has all of its mods, unless `only_mods` lists some.
+    fn again(inputs: &Inputs, sources: &Sources, only_mods: Option<&[Name]>, patches: &[Arc<Patch>]) -> Self {
         let (mut loader, mut report, mut sections) =
             (FileLoader::new(&NoFiles), Report::default(), Sections::default());
         (loader.sources, loader.named) = (sources.clone(), inputs.grid_files.clone());
-        let is_wanted = |span| has_mods || sources.mod_of(span).is_none();
-        if !has_mods {
+        let only_mods = only_mods.map(BTreeSet::from_iter);
+        let is_wanted =
+            |span| only_mods.as_ref().zip(sources.mod_of(span)).is_none_or(|(only, id)| only.contains(id));
+        if only_mods.is_some() {
             inputs
                 .findings
                 .iter()

@@ -36,7 +36,8 @@ pub struct Issue {
     pub example: Option<Example>,
     /// The line at fault.
     pub excerpt: Option<Excerpt>,
-    /// The id of the mod whose file it is in.
+    /// The id of the mod whose file it is in. If a town cannot be read, it is also that of the mod which causes an issue in
+    /// the town's own files.
     pub mod_id: Option<String>,
     /// Whether the town would not have it without its mods, though it may be in the town's own files.
     pub is_brought_by_mods: bool,
@@ -63,6 +64,11 @@ impl Issue {
     /// appear where they apply.
     pub fn to_json(&self) -> String {
         self.json().to_string()
+    }
+
+    /// Two readings have the same issue if this is the same.
+    pub(crate) fn cause(&self) -> (&str, &str, [u32; 2], Option<&str>) {
+        (self.code, &self.file, [self.line, self.column], self.npc.as_deref())
     }
 
     pub(crate) fn json(&self) -> Json {
@@ -92,9 +98,8 @@ impl Issue {
 
 /// Marks which of a modded town's issues are not among those that it has without its mods.
 pub(crate) fn mark_brought_by_mods(issues: &mut [Issue], without_mods: &[Issue]) {
-    let cause = |issue: &Issue| (issue.code, issue.file.clone(), issue.line, issue.column, issue.npc.clone());
-    let known = BTreeSet::from_iter(without_mods.iter().map(cause));
-    issues.iter_mut().for_each(|issue| issue.is_brought_by_mods = !known.contains(&cause(issue)));
+    let known = BTreeSet::from_iter(without_mods.iter().map(Issue::cause));
+    issues.iter_mut().for_each(|issue| issue.is_brought_by_mods = !known.contains(&issue.cause()));
 }
 
 impl fmt::Display for Issue {

@@ -120,6 +120,50 @@ fn a_fault_that_a_mod_causes_in_the_towns_own_file_is_put_down_to_the_mods() {
 }
 
 #[test]
+fn each_fault_in_the_towns_own_file_names_the_mod_that_causes_it() {
+    let wall = |id: &str, x: u32| {
+        format!(
+            r##"{{"id": "{id}", "patch": [{{"target": "worlds/lane", "cells": {{"origin": [{x}, 0], "rows": ["#"]}}}}]}}"##
+        )
+    };
+    let issues = base()
+        .with("a/mod.json", r#"{"id": "a"}"#)
+        .with("b/mod.json", wall("b", 5))
+        .with("c/mod.json", wall("c", 3))
+        .with("d/mod.json", wall("d", 0))
+        .with("e/mod.json", r#"{"id": "e"}"#)
+        .read()
+        .unwrap_err();
+    let blame = Vec::from_iter(issues.iter().map(|issue| (&*issue.field, issue.mod_id.as_deref())));
+    assert_eq!(blame, [("worlds[0].places.bed", Some("d")), ("worlds[0].places.shop", Some("b"))]);
+}
+
+#[test]
+fn an_edit_to_an_npc_conflicts_with_another_mods_edit_to_what_she_inherits() {
+    let edit = |id: &str, target: &str, set: &str| {
+        format!(r#"{{"id": "{id}", "patch": [{{"target": "{target}", "set": {set}}}]}}"#)
+    };
+    for (within, all, hers) in [
+        ("/schedules/usual/blocks/lunch", r#"{"at": "inn/bar"}"#, r#"{"at": "lane/1,1"}"#),
+        ("", r#"{"speed": 2}"#, r#"{"speed": 3}"#),
+        ("/state", r#"{"hearts": 2}"#, r#"{"hearts": 3}"#),
+    ] {
+        let mods = |set| {
+            base()
+                .with("a/mod.json", edit("a", &format!("npcs/ola{within}"), set))
+                .with("b/mod.json", edit("b", &format!("templates/local{within}"), all))
+        };
+        mods(hers).says(&["a/mod.json:1:", "warning[mod-conflict]", "`b` and `a`", "`a` wins"]);
+        assert_eq!(mods(all).issues(), [""; 0]);
+    }
+    let own_speed = base()
+        .change("town.json", r#""ola","#, r#""ola", "speed": 9,"#)
+        .with("a/mod.json", edit("a", "npcs/ola", r#"{"speed": 3}"#))
+        .with("b/mod.json", edit("b", "templates/local", r#"{"speed": 2}"#));
+    assert_eq!(own_speed.issues(), [""; 0]);
+}
+
+#[test]
 fn a_file_that_the_town_lacks_is_not_put_down_to_the_mods() {
     let town = base().change("town.json", r#""format": 1"#, r#""format": 1, "include": "absent.json""#);
     let issues = town.with("a/mod.json", r#"{"id": "a"}"#).read().unwrap_err();

@@ -122,12 +122,9 @@ fn edit_people(
     report: &mut Report,
 ) -> BTreeMap<Name, Json> {
     sections.templates.iter_mut().for_each(inheritance::name_template_schedules);
-    edit_list(
-        &mut Editor::new(sources, report),
-        &mut sections.templates,
-        of_section(edits, "templates"),
-        |_, _| (),
-    );
+    let mut editor = Editor::new(sources, report);
+    edit_list(&mut editor, &mut sections.templates, of_section(edits, "templates"), |_, _| ());
+    let template_edits = editor.into_edits_by_value();
     sections.templates.iter_mut().for_each(respell_command_npc);
     let templates = inheritance::resolve(sections.templates.clone(), report);
 
@@ -158,7 +155,7 @@ fn edit_people(
         edit.section == "entities" || edit.path.split('/').next().is_some_and(|id| in_entities.contains(id))
     };
     let (of_entities, of_npcs): (Vec<_>, Vec<_>) = people.into_iter().partition(is_of_entities);
-    let mut editor = Editor::new(sources, report);
+    let mut editor = Editor::new(sources, report).inheriting(&templates, template_edits);
     edit_list(&mut editor, &mut sections.entities, of_entities.into_iter(), write_out_template);
     edit_list(&mut editor, &mut sections.npcs, of_npcs.iter().copied(), write_out_template);
     if of_npcs.iter().any(|edit| edit.path.is_empty()) {

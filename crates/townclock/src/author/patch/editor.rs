@@ -7,7 +7,7 @@ use super::{Action, Anchor, Edit, Missing, SECTIONS, find_child};
 use crate::author::formats::spelling::is_same_name;
 use crate::author::inheritance::name_schedules;
 use crate::author::report::Report;
-use crate::text::{Json, JsonKind, Member, Sources, Span};
+use crate::text::{Json, JsonKind, Member, Name, Sources, Span, find_id};
 
 /// The fields that an edit may add to though they are left out, since that means that they are empty.
 const LISTS: [&str; 10] =
@@ -20,11 +20,29 @@ pub(in crate::author) struct Editor<'a> {
     report: &'a mut Report,
     /// The latest edit of each value that has been set or removed, by its path, with what it was set to.
     changes: BTreeMap<String, (Span, Json)>,
+    inherited: Option<Inherited<'a>>,
+}
+
+/// What the NPCs that are being edited may inherit.
+struct Inherited<'a> {
+    templates: &'a BTreeMap<Name, Json>,
+    /// The edit that put each value in a template, by where the value is written.
+    edits: BTreeMap<Span, Span>,
 }
 
 impl<'a> Editor<'a> {
     pub fn new(sources: &'a Sources, report: &'a mut Report) -> Self {
-        Self { sources, report, changes: BTreeMap::new() }
+        Self { sources, report, changes: BTreeMap::new(), inherited: None }
+    }
+
+    /// Returns the edit that set each value, by where the value is written.
+    pub fn into_edits_by_value(self) -> BTreeMap<Span, Span> {
+        self.changes.into_values().map(|(edit, value)| (value.span, edit)).collect()
+    }
+
+    /// Has it warn where an NPC's edit hides one of the `edits` of `templates`.
+    pub fn inheriting(self, templates: &'a BTreeMap<Name, Json>, edits: BTreeMap<Span, Span>) -> Self {
+        Self { inherited: (!edits.is_empty()).then_some(Inherited { templates, edits }), ..self }
     }
 
     /// `section` is a list or an object. `prepare` is given each item of a list before an edit goes into it.
@@ -89,6 +107,7 @@ impl<'a> Editor<'a> {
     ) -> Result<(), Missing> {
         let path = format!("{path}/{name}");
         if rest.is_empty() && matches!(edit.action, Action::Remove) {
+            self.note_hidden(&path, child(parent, index), &Json::NULL, edit);
             self.note_change(path, edit, Json::NULL);
             match &mut parent.kind {
                 JsonKind::List(items) => drop(items.remove(index)),
@@ -140,6 +159,7 @@ impl<'a> Editor<'a> {
                 format!("`{path}` is a list; use `add`, or name one of its items in `target`")
             }
             (Action::Set(value), _) if path.contains('/') => {
+                self.note_hidden(path, node, value, edit);
                 self.note_change(path.into(), edit, value.clone());
                 *node = value.clone();
                 return Ok(());
@@ -165,7 +185,9 @@ impl<'a> Editor<'a> {
             );
             return;
         }
-        self.note_change(format!("{path}/{}", member.key), edit, member.value.clone());
+        let path_to_value = format!("{path}/{}", member.key);
+        self.note_hidden_by_member(&path_to_value, object, member, edit);
+        self.note_change(path_to_value, edit, member.value.clone());
         if let (false, JsonKind::Object(members)) = (is_user_key, &mut object.kind) {
             // An exporter may have spelt the key in its own way.
             members.retain(|old| {
@@ -175,6 +197,45 @@ impl<'a> Editor<'a> {
         match member.value.is_null() {
             true => drop(object.remove(&member.key)),
             false => object.put(member.clone()),
+        }
+    }
+
+    /// An NPC whose template is not written out keeps whichever of its keys and items she is not given.
+    fn note_hidden_by_member(
+        &mut self,
+        path: &str,
+        object: &Json,
+        Member { key, value, .. }: &Member,
+        edit: &Edit,
+    ) {
+        let Some(&Inherited { templates, .. }) = self.inherited.as_ref() else { return };
+        let own = object.given(key);
+        let template = object.given("template").and_then(|name| find_id(templates, name.as_str()?));
+        match template.and_then(|template| template.given(key)) {
+            Some(old) if value.is_object() => {
+                for new in
+                    value.members().iter().filter(|new| own.is_none_or(|own| own.get(&new.key).is_none()))
+                {
+                    let path = format!("{path}/{}", new.key);
+                    old.get(&new.key).inspect(|old| self.note_hidden(&path, old, &new.value, edit));
+                }
+            }
+            Some(_) if ["tags", "schedules"].contains(&&**key) => {}
+            old => _ = own.or(old).inspect(|old| self.note_hidden(path, old, value, edit)),
+        }
+    }
+
+    /// Warns if another mod has put `old`, or a value within it, in a template.
+    fn note_hidden(&mut self, path: &str, old: &Json, new: &Json, edit: &Edit) {
+        let Some(Inherited { edits, .. }) = &self.inherited else { return };
+        let mut pending = Vec::from_iter((old.canonical() != new.canonical()).then_some(old));
+        while let Some(json) = pending.pop() {
+            if let Some(&earlier) = edits.get(&json.span) {
+                let what = format!("`{path}`, which comes from a template");
+                self.report.mod_conflict(&what, [earlier, edit.span], self.sources);
+            }
+            pending.extend(json.as_list().unwrap_or_default());
+            pending.extend(json.members().iter().map(|member| &member.value));
         }
     }
 
