@@ -9,9 +9,9 @@ use grid_util::{Point, ValueGrid};
 
 use super::grids::{Grid, Rules, Sample};
 use super::network::{MILLION, Roads};
-use super::race::{Course, Lap, time_peer};
-use super::routes::{MEAN_OF_MAPS, compare};
-use super::table::{self, Amount, Reach};
+use super::race::{Course, Lap, Preparation, time_peer};
+use super::routes::{MEAN_OF_MAPS, compare_busy};
+use super::table::{self, Reach};
 use super::timed;
 use crate::moving_ai::Cell;
 
@@ -26,7 +26,7 @@ pub fn beside_fast_paths(
     roads: &Roads,
     pairs: &[[u32; 2]],
     course: &Course,
-    ours: &Lap,
+    ours: &(Lap, Preparation),
 ) -> anyhow::Result<()> {
     let mut input = fast_paths::InputGraph::new();
     for (node, exits) in roads.exits.iter().enumerate() {
@@ -41,8 +41,9 @@ pub fn beside_fast_paths(
         let path = black_box(calculator.calc_path(&graph, from as usize, to as usize));
         path.map(|path| path.get_weight() as f64 / MILLION)
     });
-    let peer = format!("`fast_paths`, prepared in {}", Amount::from(preparing));
-    compare(course, ours, &peer, &theirs, Reach::Faster(1.0))
+    compare_busy(course, ours, "`fast_paths`", &theirs, Reach::Faster(1.0))?;
+    table::row("Preparing that network", ours.1.time, "`fast_paths`", preparing, Reach::AtMost(0.25));
+    Ok(())
 }
 
 /// The jump point search of the `grid_pathfinding` crate, with 8 moves. It cuts corners, so its costs are

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use townclock::{Content, Town};
 
-use super::bytes_in_use;
+use super::frames::BUDGET;
+use super::{bytes_in_use, timed};
 
 /// Each router's best round counts.
 pub const ROUNDS: usize = 2;
@@ -40,7 +41,52 @@ pub struct WarmUp {
     pub bytes: isize,
 }
 
+/// What it takes to ready a world in a game that calls `prepare`.
+#[derive(Clone, Copy, Default)]
+pub struct Preparation {
+    /// Of all the calls to `prepare`.
+    pub time: Duration,
+    pub longest_call: Duration,
+    pub longest_route: Duration,
+    /// What is left allocated: tables, working memory and cached routes.
+    pub bytes: isize,
+}
+
 impl Course {
+    /// As [`Course::ours`], after so many other routes, between which `prepare` builds what tables it will.
+    pub fn ours_prepared(&self, routes: usize) -> anyhow::Result<(Lap, Preparation)> {
+        let (mut best, mut least) = self.prepared_round(routes)?;
+        for _ in 1..ROUNDS {
+            let (lap, next) = self.prepared_round(routes)?;
+            best.each = best.each.min(lap.each);
+            least.time = least.time.min(next.time);
+            least.longest_call = least.longest_call.min(next.longest_call);
+            least.longest_route = least.longest_route.min(next.longest_route);
+        }
+        Ok((best, least))
+    }
+
+    fn prepared_round(&self, routes: usize) -> anyhow::Result<(Lap, Preparation)> {
+        let mut town = Town::new(Arc::clone(&self.content))?;
+        let (before, mut cost, count) = (bytes_in_use(), Preparation::default(), self.pairs.len());
+        let ends =
+            |index: usize| [&self.pairs[index % count][1], &self.pairs[(index + index / count) % count][0]];
+        let timed_pairs = BTreeSet::from_iter(self.pairs.iter().map(|[from, to]| [from, to]));
+        for [from, to] in (0..routes).map(ends).filter(|pair| !timed_pairs.contains(pair)) {
+            let mut is_left = true;
+            while is_left {
+                let time;
+                (is_left, time) = timed(|| town.prepare(BUDGET));
+                (cost.time, cost.longest_call) = (cost.time + time, cost.longest_call.max(time));
+            }
+            let (route, time) = timed(|| town.route(from, to));
+            black_box(route?);
+            cost.longest_route = cost.longest_route.max(time);
+        }
+        cost.bytes = bytes_in_use() - before;
+        Ok((self.lap(&mut town)?, cost))
+    }
+
     pub fn ours(&self) -> anyhow::Result<(Lap, WarmUp)> {
         let (mut best, mut warm_up) = self.round()?;
         for _ in 1..ROUNDS {
@@ -61,7 +107,10 @@ impl Course {
             longest = longest.max(start.elapsed());
         }
         let warm_up = WarmUp { longest, bytes: bytes_in_use() - before };
+        Ok((self.lap(&mut town)?, warm_up))
+    }
 
+    fn lap(&self, town: &mut Town) -> anyhow::Result<Lap> {
         let (mut costs, start) = (Vec::with_capacity(self.pairs.len()), Instant::now());
         for (index, batch) in self.pairs.chunks(BATCH).enumerate() {
             self.blocks.get(index).map(|cell| town.block(cell)).transpose()?;
@@ -69,7 +118,7 @@ impl Course {
                 costs.push(black_box(town.route(from, to)?).map(|route| route.cost));
             }
         }
-        Ok((Lap { each: start.elapsed() / costs.len() as u32, costs }, warm_up))
+        Ok(Lap { each: start.elapsed() / costs.len() as u32, costs })
     }
 
     pub fn check_costs(&self, ours: &Lap, peer: &str, theirs: &Lap) -> anyhow::Result<()> {

@@ -35,7 +35,11 @@ impl Options {
         self
     }
 
-    /// The most memory that route caches may take. It changes speed, never an answer.
+    /// The most memory that route caches may take: lengths, routes, distance fields and the tables for blocked
+    /// cells. It changes speed, never an answer.
+    ///
+    /// Outside it lie each world's own tables, of up to about 40 bytes a cell or 200 a node of a network, and each
+    /// thread's working memory. The busiest worlds also get larger tables, which together take at most this much again.
     pub fn cache_bytes(mut self, bytes: usize) -> Self {
         self.cache_bytes = bytes;
         self

@@ -13,6 +13,7 @@ mod route;
 mod route_builder;
 mod router;
 mod routing_state;
+mod slices;
 mod terrain;
 #[cfg(test)]
 mod tests;

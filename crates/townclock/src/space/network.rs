@@ -1,6 +1,6 @@
 //! Waypoint worlds, with a spatial index over their nodes.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
@@ -25,7 +25,7 @@ type NodeTree = RTree<GeomWithData<[i128; 3], u32>>;
 /// Nodes in three dimensions, and the edges between them.
 #[derive(Clone, Debug)]
 pub(crate) struct Network {
-    nodes: Vec<Point>,
+    nodes: Arc<[Point]>,
     edges: Vec<Edge>,
     index: OnceLock<NodeTree>,
 }
@@ -34,11 +34,15 @@ stable_hash!(Network { nodes, edges } except { index });
 impl Network {
     /// Ties between nodes go to the lower index, so pass them sorted by id.
     pub(crate) fn new(nodes: Vec<Point>, edges: Vec<Edge>) -> Network {
-        Network { nodes, edges, index: OnceLock::new() }
+        Network { nodes: nodes.into(), edges, index: OnceLock::new() }
     }
 
     pub(crate) fn nodes(&self) -> &[Point] {
         &self.nodes
+    }
+
+    pub(super) fn shared_nodes(&self) -> Arc<[Point]> {
+        Arc::clone(&self.nodes)
     }
 
     pub(crate) fn edges(&self) -> &[Edge] {

@@ -61,8 +61,9 @@ impl SpareTime {
 
 impl Town {
     /// Spends about this much time on work that would otherwise fall in one later frame: tomorrow's days,
-    /// the ways round a door that has shut, and the routes that puppets are about to walk. Call it once
-    /// a frame; with nothing to do it returns at once. Returns whether work is left.
+    /// the ways round a door that has shut, the routes that puppets are about to walk, and the tables that
+    /// speed up routes in a large world. Call it once a frame; with nothing to do it returns at once. Returns
+    /// whether work is left.
     ///
     /// What a rollover or a door has had to do at once since the last call counts against the budget.
     ///
@@ -98,9 +99,13 @@ impl Town {
         }
         self.shortcuts.spare_time.patience = PATIENCE;
         let router = self.router.clone();
+        router.note_spare_time();
         router.without_table_builds(|| {
             while has_time() {
-                if !(self.go_on_with_detour() || route_a_walk(self) || drop_some(self) || self.plan_ahead()) {
+                let has_worked =
+                    self.go_on_with_detour() || route_a_walk(self) || drop_some(self) || self.plan_ahead();
+                // Tables come last, since nothing is due that cannot be done without them.
+                if !(has_worked || router.build_slice()) {
                     return false;
                 }
             }

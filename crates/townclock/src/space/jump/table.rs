@@ -1,7 +1,7 @@
 //! The table of JPS+: for each cell and direction, the distance to the next jump point or wall.
 
-use crate::space::Moves;
 use crate::space::local::grid_graph::{GridGraph, turn};
+use crate::space::{Moves, slices};
 
 #[derive(Debug)]
 pub(in crate::space) struct JumpTable {
@@ -50,7 +50,7 @@ impl JumpRule {
 
 impl JumpTable {
     /// Returns `None` unless the grid is plain and its jumps fit an `i16`.
-    pub(in crate::space) fn new(grid: &GridGraph) -> Option<JumpTable> {
+    pub(in crate::space) async fn new(grid: &GridGraph) -> Option<JumpTable> {
         let height = grid.exits.len().checked_div(grid.width as usize)?;
         if !grid.is_plain || height.max(grid.width as usize) > i16::MAX as usize {
             return None;
@@ -59,10 +59,12 @@ impl JumpTable {
         let (rays, sweeps) = rays_and_sweeps(grid.moves);
         for &direction in rays.iter().chain(sweeps) {
             let rule = JumpRule::new(grid.moves, direction);
-            let fill =
-                |cell: u32| table.jumps[cell as usize][direction] = table.compute_jump(grid, cell, rule);
-            let cells = 0..grid.exits.len() as u32;
-            if rule.leads_to_higher_cells() { cells.rev().for_each(fill) } else { cells.for_each(fill) }
+            let cells = grid.exits.len();
+            slices::for_each(cells, |index| {
+                let cell = if rule.leads_to_higher_cells() { cells as u32 - 1 - index } else { index };
+                table.jumps[cell as usize][direction] = table.compute_jump(grid, cell, rule);
+            })
+            .await;
         }
         Some(table)
     }

@@ -32,19 +32,24 @@ impl BucketQueue {
     }
 
     /// A key below the current bucket joins the current bucket.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, key: u64, node: u32) {
         self.push_to_bucket((key >> self.shift).max(self.current), node);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_to_bucket(&mut self, bucket: u64, node: u32) {
         if bucket - self.current < RING {
             self.ring[(bucket % RING) as usize].push(node);
             self.occupied |= 1 << (bucket % RING);
         } else {
-            self.far.push(Reverse((bucket, node)));
+            self.push_far(bucket, node);
         }
+    }
+
+    #[cold]
+    fn push_far(&mut self, bucket: u64, node: u32) {
+        self.far.push(Reverse((bucket, node)));
     }
 
     /// Replaces `batch` with the lowest bucket, and returns the least key that belongs in it.

@@ -9,6 +9,7 @@ use super::graph::SearchDirection;
 use super::regions::Regions;
 use super::search::GraphSearch;
 use super::{BlockedNodes, LocalRouter};
+use crate::space::slices::at_once;
 use crate::space::{Length, Obstacles, Portal, RoutingState, Site, WorldId};
 
 #[derive(Debug, Default)]
@@ -81,7 +82,7 @@ impl LocalRouter {
             let graph = world.graph_with(&blocked);
             let regions = match blocked.nodes.is_empty() {
                 true => &world.regions,
-                false => diameters.with_obstacles.entry(id).or_insert(Regions::new(&graph)),
+                false => diameters.with_obstacles.entry(id).or_insert(at_once(Regions::new(&graph))),
             };
             for node in (0..graph.nodes() as u32).filter(|&node| !blocked.contains(node)) {
                 let (mut has_steps, mut is_plain) = (false, true);
@@ -95,7 +96,7 @@ impl LocalRouter {
                 } else if has_steps && regions.representative(node) == node {
                     let [out, back] =
                         [SearchDirection::Forwards, SearchDirection::Backwards].map(|direction| {
-                            search.flood(&graph, node, direction);
+                            at_once(search.flood(&graph, node, direction));
                             search.max_cost()
                         });
                     diameters.regions.insert(Site { world: id, node }, out.saturating_add(back));

@@ -1,17 +1,19 @@
 //! A breadth-first search over straight lines. Of all the best routes that A* has measured, it picks one with
 //! the fewest turns.
 
-use rustc_hash::FxHashMap;
-
 use super::graph::{Graph, SearchDirection};
 use super::search::GraphSearch;
+use crate::space::Measure;
+
+const END: u32 = u32::MAX;
 
 /// Working memory, kept between routes.
 #[derive(Debug, Default)]
 pub(super) struct FewestTurns {
     steps: Vec<LineStep>,
-    /// The fewest straight runs from each node seen so far to the goal.
-    runs: FxHashMap<u32, u32>,
+    /// For each node of `steps`, one more than the fewest straight runs to the goal. For any other it is 0.
+    runs: Vec<u32>,
+    /// The nodes from which a best route steps into a node. Each list ends with [`END`].
     sides: Vec<u32>,
 }
 
@@ -24,6 +26,8 @@ struct LineStep {
     /// The number of runs to the goal, if this is the first step on its node. Only such a step starts new
     /// lines.
     runs_if_first: Option<u32>,
+    /// Where its list begins in `sides`.
+    first_side: u32,
 }
 
 impl FewestTurns {
@@ -37,34 +41,43 @@ impl FewestTurns {
         goal: u32,
     ) -> Option<Vec<u32>> {
         let FewestTurns { steps, runs, sides } = self;
-        steps.clear();
-        runs.clear();
-        steps.push(LineStep { node: goal, next: 0, runs_if_first: Some(0) });
-        runs.insert(goal, 0);
+        steps.drain(..).for_each(|step| runs[step.node as usize] = 0);
+        if runs.len() < graph.nodes() {
+            *runs = vec![0; graph.nodes()];
+        }
+        sides.clear();
+        let first_side = list_best_steps_into(graph, search, goal, sides);
+        steps.push(LineStep { node: goal, next: 0, runs_if_first: Some(0), first_side });
+        runs[goal as usize] = 1;
         for origin in 0.. {
-            let LineStep { node: corner, runs_if_first: Some(level), .. } = *steps.get(origin as usize)?
+            let LineStep { node: corner, runs_if_first: Some(level), first_side, .. } =
+                *steps.get(origin as usize)?
             else {
                 continue;
             };
-            sides.clear();
-            each_best_step_into(graph, search, corner, |before| sides.push(before));
-            for &side in sides.iter() {
-                let (mut after, mut next, mut ahead) = (corner, origin, Some(side));
-                while let Some(node) = ahead.take() {
-                    let known = runs.get(&node).copied();
+            for side in first_side as usize.. {
+                if sides[side] == END {
+                    break;
+                }
+                let (mut after, mut next, mut ahead) = (corner, origin, Some(sides[side]));
+                while let Some(node) = ahead {
+                    let known = runs[node as usize].checked_sub(1);
                     if known.is_some_and(|runs| runs <= level) {
                         break;
                     }
                     if node == start {
                         return Some(follow(steps, next));
                     }
-                    runs.insert(node, level + 1);
-                    steps.push(LineStep { node, next, runs_if_first: known.is_none().then_some(level + 1) });
-                    each_best_step_into(graph, search, node, |before| {
-                        if ahead.is_none() && graph.is_in_line([before, node, after]) {
-                            ahead = Some(before);
-                        }
+                    runs[node as usize] = level + 2;
+                    let first_side = list_best_steps_into(graph, search, node, sides);
+                    steps.push(LineStep {
+                        node,
+                        next,
+                        runs_if_first: known.is_none().then_some(level + 1),
+                        first_side,
                     });
+                    let mut own = sides[first_side as usize..sides.len() - 1].iter().copied();
+                    ahead = own.find(|&before| graph.is_in_line([before, node, after]));
                     (after, next) = (node, steps.len() as u32 - 1);
                 }
             }
@@ -73,13 +86,19 @@ impl FewestTurns {
     }
 }
 
-fn each_best_step_into(graph: &Graph, search: &GraphSearch, node: u32, mut visit: impl FnMut(u32)) {
-    let best = search.measure(node);
-    graph.each_step(node, SearchDirection::Backwards, |before, step| {
+/// Adds a node's list to `sides`, and returns where it begins.
+#[inline]
+fn list_best_steps_into(graph: &Graph, search: &GraphSearch, node: u32, sides: &mut Vec<u32>) -> u32 {
+    let (first, best, cost) = (sides.len() as u32, search.measure(node), search.cost(node));
+    let is_saturated = best.is_some_and(Measure::is_saturated);
+    let may_be_best = |before, least| (search.cost(before).saturating_add(least) <= cost) | is_saturated;
+    graph.each_step_if(node, SearchDirection::Backwards, may_be_best, |before, step| {
         if search.measure(before).map(|measure| measure + step) == best {
-            visit(before);
+            sides.push(before);
         }
     });
+    sides.push(END);
+    first
 }
 
 fn follow(steps: &[LineStep], first: u32) -> Vec<u32> {

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, SearchDirection};
 use super::search::GraphSearch;
-use crate::space::Measure;
+use crate::space::{Measure, slices};
 
 #[derive(Debug)]
 pub(super) struct DistanceField {
@@ -16,22 +16,30 @@ impl DistanceField {
         nodes * size_of::<Measure>()
     }
 
-    /// Floods from `node`, and stores the measures of the nodes in `kept`, indexed in that order.
-    pub(super) fn new(
+    /// Floods from `node`, and stores the measures of the nodes in `kept`, indexed in that order, or else of all.
+    pub(super) async fn new(
         graph: &Graph,
         node: u32,
         direction: SearchDirection,
-        search: &mut GraphSearch,
-        kept: impl Iterator<Item = u32> + Clone,
+        kept: Option<Vec<u32>>,
     ) -> DistanceField {
-        search.flood(graph, node, direction);
-        let measures = kept.map(|node| search.measure(node));
-        let column =
-            |part: fn(Measure) -> u64| NodeValues::new(measures.clone().map(|measure| measure.map(part)));
-        let differ = measures.clone().flatten().any(|measure| measure.cost != measure.length);
+        let mut search = GraphSearch::default();
+        search.flood(graph, node, direction).await;
+        let count = kept.as_ref().map_or(graph.nodes(), Vec::len);
+        let measure = |index: usize| search.measure(kept.as_ref().map_or(index as u32, |kept| kept[index]));
+        let (mut most, mut differ) = (0, false);
+        slices::for_ranges(count, |range| {
+            for Measure { cost, length } in range.filter_map(measure) {
+                (most, differ) = (most.max(cost).max(length), differ | (cost != length));
+            }
+        })
+        .await;
         DistanceField {
-            costs: column(|measure| measure.cost),
-            lengths: differ.then(|| column(|measure| measure.length)),
+            costs: NodeValues::new(count, most, |index| Some(measure(index)?.cost)).await,
+            lengths: match differ {
+                true => Some(NodeValues::new(count, most, |index| Some(measure(index)?.length)).await),
+                false => None,
+            },
         }
     }
 
@@ -54,11 +62,13 @@ enum NodeValues {
 }
 
 impl NodeValues {
-    fn new(values: impl Iterator<Item = Option<u64>> + Clone) -> NodeValues {
-        if values.clone().flatten().all(|value| value < u32::MAX.into()) {
-            NodeValues::Narrow(values.map(|value| value.map_or(u32::MAX, |value| value as u32)).collect())
+    /// No value is above `most`.
+    async fn new(count: usize, most: u64, value: impl Fn(usize) -> Option<u64>) -> NodeValues {
+        let value = |index| value(index).unwrap_or(u64::MAX);
+        if most < u32::MAX.into() {
+            NodeValues::Narrow(slices::collect(count, |index| value(index) as u32).await)
         } else {
-            NodeValues::Wide(values.map(|value| value.unwrap_or(u64::MAX)).collect())
+            NodeValues::Wide(slices::collect(count, value).await)
         }
     }
 

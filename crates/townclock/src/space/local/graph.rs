@@ -14,7 +14,7 @@ pub(super) enum SearchDirection {
 #[derive(Clone, Debug)]
 pub(super) struct Graph {
     pub kind: GraphKind,
-    /// What a typical step costs. It only tunes the queue.
+    /// What a typical step costs. It sets the width of buckets, whose order breaks ties in a flood across worlds.
     pub usual_cost: u64,
 }
 
@@ -26,15 +26,15 @@ pub(super) enum GraphKind {
 
 impl Graph {
     /// A world with no geometry has no graph.
-    pub(super) fn new(terrain: &Terrain) -> Option<Graph> {
+    pub(super) async fn new(terrain: &Terrain) -> Option<Graph> {
         Some(match &terrain.shape {
             Shape::Grid(grid) => {
-                let graph = GridGraph::new(grid, terrain.scale);
-                Graph { usual_cost: graph.usual_cost(), kind: GraphKind::Grid(graph) }
+                let graph = GridGraph::new(grid, terrain.scale).await;
+                Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Grid(graph) }
             }
             Shape::Network(network) => {
-                let graph = NetworkGraph::new(network, terrain);
-                Graph { usual_cost: graph.usual_cost(), kind: GraphKind::Network(graph) }
+                let graph = NetworkGraph::new(network, terrain).await;
+                Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Network(graph) }
             }
             Shape::Bare { .. } => return None,
         })
@@ -73,11 +73,27 @@ impl Graph {
         }
     }
 
-    /// Visits enough pairs of neighbours to find the connected regions, and says whether each step is two-way.
-    pub(super) fn each_join(&self, visit: impl FnMut(u32, u32, bool)) {
+    /// As [`Graph::each_step`], but it may leave out a step for which `is_wanted` is false. That is given the other end and
+    /// a lower bound on the step's cost. It lets a grid sift its steps without a branch for each, which is hard to predict.
+    #[inline(always)]
+    pub(super) fn each_step_if(
+        &self,
+        node: u32,
+        direction: SearchDirection,
+        is_wanted: impl Fn(u32, u64) -> bool,
+        visit: impl FnMut(u32, Measure),
+    ) {
         match &self.kind {
-            GraphKind::Grid(grid) => grid.each_join(visit),
-            GraphKind::Network(network) => network.each_join(visit),
+            GraphKind::Grid(grid) => grid.each_step_if(node, direction, is_wanted, visit),
+            GraphKind::Network(network) => network.each_step(node, direction, visit),
+        }
+    }
+
+    /// Visits enough of a node's neighbours to find the connected regions, and says whether each step is two-way.
+    pub(super) fn each_join(&self, node: u32, visit: impl FnMut(u32, u32, bool)) {
+        match &self.kind {
+            GraphKind::Grid(grid) => grid.each_join(node, visit),
+            GraphKind::Network(network) => network.each_join(node, visit),
         }
     }
 

@@ -36,6 +36,8 @@ pub(in crate::space) struct GridGraph {
     costs: Arc<[u32]>,
     /// The lengths of a straight step and of a diagonal one.
     pub lengths: [Length; 2],
+    /// What those cost for each thousandth of terrain cost, in 1,024ths and rounded down.
+    rates: [u64; 2],
     /// The least cost of a straight step, and of reaching a diagonal neighbour.
     cheapest: [u64; 2],
     /// Whether every step costs its length and is two-way.
@@ -43,54 +45,57 @@ pub(in crate::space) struct GridGraph {
 }
 
 impl GridGraph {
-    pub(super) fn new(grid: &Grid, scale: u64) -> GridGraph {
+    pub(super) async fn new(grid: &Grid, scale: u64) -> GridGraph {
         let lengths = [false, true].map(|diagonal| step_length(diagonal, scale));
-        let walkable = || grid.costs().iter().copied().filter(|&cost| cost != 0);
-        let least = walkable().min().unwrap_or(PLAIN_COST);
+        let (mut least, mut most) = (u32::MAX, 0);
+        let note = |&cost: &u32| (least, most) = (least.min(cost.wrapping_sub(1)), most.max(cost));
+        slices::for_items(grid.costs(), note).await;
+        // A wall's cost has wrapped round, and so is not the least.
+        let least = least.checked_add(1).unwrap_or(PLAIN_COST);
         let [straight, diagonal] = lengths.map(|length| Measure::step(length, least).cost);
         let detour = straight.saturating_mul(2);
         let mut graph = GridGraph {
             width: grid.width(),
             moves: grid.moves(),
-            exits: straight_exits(grid),
+            exits: straight_exits(grid).await,
             entries: vec![0; grid.costs().len()],
             offsets: DIRECTIONS
                 .map(|[dx, dy]| (dy as u32).wrapping_mul(grid.width()).wrapping_add(dx as u32)),
             costs: grid.shared_costs(),
             lengths,
+            rates: lengths.map(|length| length.saturating_mul(1024) / u64::from(PLAIN_COST)),
             cheapest: [straight, if grid.moves() == Moves::Eight { diagonal.min(detour) } else { detour }],
-            is_plain: !grid.has_closed_sides() && walkable().all(|cost| cost == PLAIN_COST),
+            is_plain: !grid.has_closed_sides() && least == PLAIN_COST && most <= PLAIN_COST,
         };
+        let cells = graph.exits.len();
         if grid.moves() == Moves::Eight {
-            graph.add_diagonals();
+            slices::for_each(cells, |cell| graph.add_diagonals(cell)).await;
         }
         if grid.has_closed_sides() {
-            graph.mirror_exits();
+            slices::for_each(cells, |cell| graph.mirror_exits(cell)).await;
         } else {
-            graph.entries.clone_from(&graph.exits);
+            slices::for_ranges(cells, |range| {
+                graph.entries[range.clone()].copy_from_slice(&graph.exits[range])
+            })
+            .await;
         }
         graph
     }
 
-    fn add_diagonals(&mut self) {
-        for cell in 0..self.exits.len() as u32 {
-            for diagonal in [1, 3, 5, 7] {
-                let detour = |first, second| {
-                    self.can_step(cell, first) && self.can_step(self.beside(cell, first), second)
-                };
-                let (left, right) = (turn(diagonal, 7), turn(diagonal, 1));
-                let allowed = detour(left, right) && detour(right, left);
-                self.exits[cell as usize] |= u8::from(allowed) << diagonal;
-            }
+    fn add_diagonals(&mut self, cell: u32) {
+        for diagonal in [1, 3, 5, 7] {
+            let detour =
+                |first, second| self.can_step(cell, first) && self.can_step(self.beside(cell, first), second);
+            let (left, right) = (turn(diagonal, 7), turn(diagonal, 1));
+            let allowed = detour(left, right) && detour(right, left);
+            self.exits[cell as usize] |= u8::from(allowed) << diagonal;
         }
     }
 
-    fn mirror_exits(&mut self) {
-        for cell in 0..self.exits.len() as u32 {
-            for direction in set_bits(self.exits[cell as usize]) {
-                let entered = self.beside(cell, direction);
-                self.entries[entered as usize] |= 1 << turn(direction, 4);
-            }
+    fn mirror_exits(&mut self, cell: u32) {
+        for direction in set_bits(self.exits[cell as usize]) {
+            let entered = self.beside(cell, direction);
+            self.entries[entered as usize] |= 1 << turn(direction, 4);
         }
     }
 
@@ -144,26 +149,62 @@ impl GridGraph {
     }
 
     #[inline]
-    pub(super) fn each_step(
+    pub(super) fn each_step(&self, cell: u32, search: SearchDirection, visit: impl FnMut(u32, Measure)) {
+        self.visit_steps(cell, search, self.allowed(cell, search), visit);
+    }
+
+    #[inline(always)]
+    pub(super) fn each_step_if(
         &self,
         cell: u32,
-        search_direction: SearchDirection,
+        search: SearchDirection,
+        is_wanted: impl Fn(u32, u64) -> bool,
+        visit: impl FnMut(u32, Measure),
+    ) {
+        let (mut steps, width) = (self.allowed(cell, search), self.width as usize);
+        // In the first and last rows, some neighbours have no index.
+        if cell as usize > width && cell as usize + width + 1 < self.costs.len() {
+            let bit = |direction: usize| {
+                let other = self.beside(cell, direction);
+                let entered = if search == SearchDirection::Forwards { other } else { cell };
+                let least = self.rates[direction % 2].wrapping_mul(self.costs[entered as usize].into()) >> 10;
+                u8::from(is_wanted(other, least)) << direction
+            };
+            let straight = bit(0) | bit(2) | bit(4) | bit(6);
+            steps &= if self.moves == Moves::Four {
+                straight
+            } else {
+                straight | bit(1) | bit(3) | bit(5) | bit(7)
+            };
+        }
+        self.visit_steps(cell, search, steps, visit);
+    }
+
+    #[inline]
+    fn allowed(&self, cell: u32, search: SearchDirection) -> u8 {
+        (if search == SearchDirection::Forwards { &self.exits } else { &self.entries })[cell as usize]
+    }
+
+    #[inline(always)]
+    fn visit_steps(
+        &self,
+        cell: u32,
+        search: SearchDirection,
+        steps: u8,
         mut visit: impl FnMut(u32, Measure),
     ) {
-        let allowed = if search_direction == SearchDirection::Forwards { &self.exits } else { &self.entries };
-        for direction in set_bits(allowed[cell as usize]) {
+        for direction in set_bits(steps) {
             let other = self.beside(cell, direction);
-            let entered = if search_direction == SearchDirection::Forwards { other } else { cell };
+            let entered = if search == SearchDirection::Forwards { other } else { cell };
             visit(other, Measure::step(self.lengths[direction % 2], self.costs[entered as usize]));
         }
     }
 
     /// Only straight steps are visited, since a diagonal step is allowed only where its detours are.
-    pub(super) fn each_join(&self, mut visit: impl FnMut(u32, u32, bool)) {
-        for ((&exits, &entries), cell) in self.exits.iter().zip(&self.entries).zip(0..) {
-            for direction in set_bits((exits | entries) & 0b101) {
-                visit(cell, self.beside(cell, direction), (exits & entries) >> direction & 1 == 1);
-            }
+    pub(super) fn each_join(&self, cell: u32, mut visit: impl FnMut(u32, u32, bool)) {
+        let (exits, entries) = (self.exits[cell as usize], self.entries[cell as usize]);
+        for direction in set_bits((exits | entries) & 0b101) {
+            visit(cell, self.beside(cell, direction), (exits & entries) >> direction & 1 == 1);
         }
     }
 
@@ -175,36 +216,43 @@ impl GridGraph {
     }
 
     /// Returns the median cost of a step in a sample of cells, so that a few outliers do not count.
-    pub(super) fn usual_cost(&self) -> u64 {
+    pub(super) async fn usual_cost(&self) -> u64 {
         let stride = (self.costs.len() / 512) | 1;
-        let mut sample: Vec<u32> =
-            self.costs.iter().copied().filter(|&cost| cost != 0).step_by(stride).collect();
+        let (mut sample, mut to_skip) = (Vec::new(), 0);
+        slices::for_items(&self.costs, |&cost| match (cost, to_skip) {
+            (0, _) => {}
+            (_, 0) => {
+                sample.push(cost);
+                to_skip = stride - 1;
+            }
+            _ => to_skip -= 1,
+        })
+        .await;
         sample.sort_unstable();
         Measure::step(self.lengths[0], sample.get(sample.len() / 2).copied().unwrap_or(PLAIN_COST)).cost
     }
 }
 
-fn straight_exits(grid: &Grid) -> Vec<u8> {
-    let (width, height, costs) = (grid.width(), grid.height(), grid.costs());
+async fn straight_exits(grid: &Grid) -> Vec<u8> {
+    let (width, costs) = (grid.width(), grid.costs());
     let mut exits = vec![0; costs.len()];
     let mut join = |from: u32, to: u32, direction: usize| {
         let (leaving, entering) = LEDGES[direction / 2];
         let open = (grid.closed_sides(from) & leaving) | (grid.closed_sides(to) & entering) == 0;
         exits[from as usize] |= u8::from(open) << direction;
     };
-    for y in 0..height {
-        for x in 0..width {
-            let cell = y * width + x;
-            for (inside, other, direction) in
-                [(x + 1 < width, cell + 1, 0), (y + 1 < height, cell + width, 2)]
-            {
-                if inside && costs[cell as usize] != 0 && costs[other as usize] != 0 {
-                    join(cell, other, direction);
-                    join(other, cell, turn(direction, 4));
-                }
+    slices::for_each(costs.len(), |cell| {
+        let has_row_below = (cell as usize + width as usize) < costs.len();
+        for (inside, other, direction) in
+            [((cell + 1) % width != 0, cell + 1, 0), (has_row_below, cell + width, 2)]
+        {
+            if inside && costs[cell as usize] != 0 && costs[other as usize] != 0 {
+                join(cell, other, direction);
+                join(other, cell, turn(direction, 4));
             }
         }
-    }
+    })
+    .await;
     exits
 }
 

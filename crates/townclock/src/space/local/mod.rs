@@ -1,14 +1,18 @@
 //! Routing within one world, without portals. This file picks the cheapest means to each answer: connected
 //! regions, a cache, a distance field or a search.
 
+mod adjacency;
 mod bidirectional;
 mod blocked;
 mod bucket_queue;
+mod build_queue;
+mod busy_tables;
 mod diameter;
 mod fewest_turns;
 mod field;
 mod graph;
 pub(super) mod grid_graph;
+mod hierarchy;
 mod known_path;
 mod landmarks;
 mod multi_world;
@@ -16,11 +20,11 @@ mod network_graph;
 mod portal_index;
 mod regions;
 mod search;
+mod spare_time;
 mod tables;
 mod world;
 
-use std::sync::atomic::Ordering;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(super) use self::blocked::BlockedNodes;
 use self::field::DistanceField;
@@ -28,10 +32,12 @@ use self::graph::SearchDirection;
 use self::known_path::KnownPath;
 pub(super) use self::portal_index::{PortalIndex, Room};
 use self::regions::Regions;
+use self::spare_time::WorldsAhead;
 use self::tables::{Table, TableCache, TableKey};
 pub(super) use self::world::LocalScratch;
 use self::world::{PathDetail, PreparedWorld};
 use super::cache::Cache;
+use super::slices::at_once;
 use super::{Atlas, Measure, Site, WorldId};
 
 /// An origin and a destination in one world, with that world's blocked nodes.
@@ -63,6 +69,7 @@ pub(super) struct LocalRouter {
     atlas: Arc<Atlas>,
     /// Prepared on first use. None for a world with no geometry.
     worlds: Vec<OnceLock<Option<Arc<PreparedWorld>>>>,
+    worlds_ahead: Mutex<WorldsAhead>,
     measures: Cache<(WorldId, u32, u32, u64), Option<Measure>>,
     known_paths: Cache<(WorldId, u32, u32), KnownPath>,
     tables: TableCache,
@@ -79,13 +86,16 @@ enum Precheck<'a> {
 }
 
 impl LocalRouter {
-    pub(super) fn new(atlas: Arc<Atlas>, budget: usize) -> LocalRouter {
+    /// `budget` is for its caches. `spare_bytes` limits both the worlds that are prepared ahead, and the larger tables of
+    /// busy ones.
+    pub(super) fn new(atlas: Arc<Atlas>, budget: usize, spare_bytes: usize) -> LocalRouter {
         LocalRouter {
             worlds: atlas.worlds().iter().map(|_| OnceLock::new()).collect(),
             atlas,
+            worlds_ahead: WorldsAhead::new(spare_bytes).into(),
             measures: Cache::sharded(budget / 8),
             known_paths: Cache::sharded(budget / 4),
-            tables: TableCache::new(budget - budget / 8 - budget / 4),
+            tables: TableCache::new(budget - budget / 8 - budget / 4, spare_bytes),
             portal_index: OnceLock::new(),
             portal_edges: OnceLock::new(),
             diameters: OnceLock::new(),
@@ -101,11 +111,6 @@ impl LocalRouter {
         self.portal_index.get_or_init(|| PortalIndex::new(&self.atlas))
     }
 
-    /// Pauses or resumes the building of large tables, and returns whether it was paused before.
-    pub(super) fn set_table_builds_paused(&self, is_paused: bool) -> bool {
-        self.tables.is_paused.swap(is_paused, Ordering::Relaxed)
-    }
-
     /// Returns a lower bound on the cost, or `None` if there is surely no route. It never depends on a cache.
     pub(super) fn least_cost(&self, pair: NodePair) -> Option<u64> {
         match self.precheck(pair) {
@@ -113,6 +118,13 @@ impl LocalRouter {
             Precheck::NoDistance => Some(0),
             Precheck::NeedsSearch(world) => Some(world.graph.least_cost(pair.from, pair.to)),
         }
+    }
+
+    /// How many columns of landmarks a world has, and whether it has a hierarchy.
+    #[cfg(test)]
+    pub(super) fn busy_tables(&self, world: WorldId) -> (usize, bool) {
+        let busy = self.world(world).map(|world| &world.busy);
+        busy.map_or((0, false), |busy| (busy.landmarks().count(), busy.hierarchy().is_some()))
     }
 
     pub(super) fn nodes_in(&self, world: WorldId) -> usize {
@@ -157,8 +169,10 @@ impl LocalRouter {
             scratch.work = 0;
             let found = self.measure(pair, scratch).is_some();
             if !is_clear && table.is_none() {
-                let build = || Table::Regions(Arc::new(Regions::new(&world.graph_with(pair.blocked))));
-                self.tables.charge(key, world.graph.nodes(), scratch.work + 1, build);
+                self.tables.charge(key, world.graph.nodes(), scratch.work + 1, || {
+                    let graph = world.graph_later(pair.blocked);
+                    async { Table::Regions(Arc::new(Regions::new(&*graph.await).await)) }
+                });
             }
             found
         })
@@ -226,11 +240,10 @@ impl LocalRouter {
         let found = world.find(pair, detail, &self.tables, scratch);
         for (key, node, direction, other) in ends {
             self.tables.charge(key, world.graph.nodes(), scratch.work, || {
-                let (graph, search) = (world.graph_with(pair.blocked), &mut scratch.search);
-                Table::Distances(Arc::new(match other {
-                    Ok(_) => DistanceField::new(&graph, node, direction, search, doors.iter().copied()),
-                    Err(_) => DistanceField::new(&graph, node, direction, search, 0..graph.nodes() as u32),
-                }))
+                let (graph, kept) = (world.graph_later(pair.blocked), other.is_ok().then(|| doors.to_vec()));
+                async move {
+                    Table::Distances(Arc::new(DistanceField::new(&*graph.await, node, direction, kept).await))
+                }
             });
         }
         let path = found?;
@@ -257,7 +270,7 @@ impl LocalRouter {
 
     fn world(&self, id: WorldId) -> Option<&PreparedWorld> {
         self.worlds[id.0 as usize]
-            .get_or_init(|| PreparedWorld::new(self.atlas.terrain(id)).map(Arc::new))
+            .get_or_init(|| at_once(PreparedWorld::new(self.atlas.terrain(id))).map(Arc::new))
             .as_deref()
     }
 }

@@ -1,9 +1,10 @@
-//! A network as a graph: adjacency lists in compressed sparse row form, for both directions.
+//! A network as a graph: adjacency lists for both directions.
 
 use std::sync::Arc;
 
+use super::adjacency::Adjacency;
 use super::graph::SearchDirection;
-use crate::space::{Measure, Network, Point, Terrain};
+use crate::space::{Measure, Network, Point, Terrain, slices};
 
 /// `rate` is a fixed-point number with this many bits of fraction.
 const RATE_BITS: u32 = 16;
@@ -17,56 +18,36 @@ pub(in crate::space) struct NetworkGraph {
 
 #[derive(Debug)]
 struct Layout {
-    points: Vec<Point>,
-    exits: Adjacency,
+    points: Arc<[Point]>,
+    exits: Adjacency<Neighbour>,
     /// None where every edge is two-way.
-    entries: Option<Adjacency>,
+    entries: Option<Adjacency<Neighbour>>,
     /// Coordinates lose this many bits before a distance is estimated, so that its square fits 64 bits.
     coarseness: u32,
     /// The least cost of a coarse unit on any edge. It comes from the rounded edges, so it never overestimates.
     rate: u64,
 }
 
-#[derive(Debug)]
-struct Adjacency {
-    starts: Vec<u32>,
-    steps: Vec<Neighbour>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Neighbour {
     other: u32,
     measure: Measure,
     two_way: bool,
 }
 
-impl Adjacency {
-    /// Sorts the steps, so that the order in which edges were written decides no tie.
-    fn new(nodes: usize, mut steps: Vec<(u32, Neighbour)>) -> Adjacency {
-        steps.sort_unstable();
-        let mut starts = vec![0; nodes + 1];
-        for &(node, _) in &steps {
-            starts[node as usize + 1] += 1;
-        }
-        for node in 0..nodes {
-            starts[node + 1] += starts[node];
-        }
-        Adjacency { starts, steps: steps.iter().map(|&(_, step)| step).collect() }
-    }
-
-    fn of(&self, node: u32) -> &[Neighbour] {
-        &self.steps[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
-    }
-}
-
 impl NetworkGraph {
-    pub(super) fn new(network: &Network, terrain: &Terrain) -> NetworkGraph {
-        let points = network.nodes().to_vec();
-        let reach = points.iter().map(|point| point.wide().map(i128::unsigned_abs).into_iter().max()).max();
-        let coarseness = (128 - reach.flatten().unwrap_or(0).leading_zeros()).saturating_sub(29);
+    pub(super) async fn new(network: &Network, terrain: &Terrain) -> NetworkGraph {
+        let points = network.shared_nodes();
+        let mut reach = 0;
+        slices::for_items(&points, |&Point { x, y, z }| {
+            reach |= x.unsigned_abs() | y.unsigned_abs() | z.unsigned_abs()
+        })
+        .await;
+        let coarseness = (u64::BITS - reach.leading_zeros()).saturating_sub(29);
+        let mut has_one_ways = false;
         let mut rate = u64::MAX;
         let mut exits = Vec::with_capacity(2 * network.edges().len());
-        for edge in network.edges() {
+        slices::for_items(network.edges(), |edge| {
             let (from, to) = (points[edge.from as usize], points[edge.to as usize]);
             let measure = Measure::step(terrain.length_between(from, to), edge.cost);
             if let distance @ 1.. = coarse_distance(from, to, coarseness) {
@@ -78,14 +59,21 @@ impl NetworkGraph {
             if two_way {
                 exits.push((edge.to, Neighbour { other: edge.from, measure, two_way }));
             }
-        }
-        let entries = network.edges().iter().any(|edge| edge.one_way).then(|| {
-            let reversed = exits.iter().map(|&(node, step)| (step.other, Neighbour { other: node, ..step }));
-            Adjacency::new(points.len(), reversed.collect())
-        });
-        let exits = Adjacency::new(points.len(), exits);
+            has_one_ways |= edge.one_way;
+        })
+        .await;
+        let entry = |index: u32| {
+            let (node, step) = exits[index as usize];
+            (step.other, Neighbour { other: node, ..step })
+        };
+        let entries = match has_one_ways {
+            true => Some(Adjacency::new(points.len(), exits.len(), entry).await),
+            false => None,
+        };
+        let sorted = Adjacency::new(points.len(), exits.len(), |index| exits[index as usize]).await;
+        slices::discard(exits).await;
         NetworkGraph {
-            layout: Arc::new(Layout { points, exits, entries, coarseness, rate }),
+            layout: Arc::new(Layout { points, exits: sorted, entries, coarseness, rate }),
             blocked: Vec::new(),
         }
     }
@@ -110,7 +98,7 @@ impl NetworkGraph {
         self.blocked.get(node as usize) == Some(&true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_step(
         &self,
         node: u32,
@@ -128,11 +116,18 @@ impl NetworkGraph {
         }
     }
 
-    pub(super) fn each_join(&self, mut visit: impl FnMut(u32, u32, bool)) {
-        for node in 0..self.nodes() as u32 {
-            for step in self.layout.exits.of(node).iter().filter(|step| !self.is_blocked(step.other)) {
-                visit(node, step.other, step.two_way && !self.is_blocked(node));
-            }
+    /// Reads a node's point and steps. The number means nothing.
+    #[inline]
+    pub(super) fn prefetch(&self, node: u32) -> u64 {
+        let (steps, read) = (self.layout.exits.of(node), |step: &Neighbour| step.measure.cost);
+        self.layout.points[node as usize].y as u64
+            ^ steps.first().map_or(0, read)
+            ^ steps.last().map_or(0, read)
+    }
+
+    pub(super) fn each_join(&self, node: u32, mut visit: impl FnMut(u32, u32, bool)) {
+        for step in self.layout.exits.of(node).iter().filter(|step| !self.is_blocked(step.other)) {
+            visit(node, step.other, step.two_way && !self.is_blocked(node));
         }
     }
 
@@ -143,15 +138,21 @@ impl NetworkGraph {
         u64::try_from((u128::from(distance) * u128::from(*rate)) >> RATE_BITS).unwrap_or(u64::MAX)
     }
 
-    pub(super) fn usual_cost(&self) -> u64 {
-        let mut costs: Vec<u64> = self.layout.exits.steps.iter().map(|step| step.measure.cost).collect();
-        let middle = costs.len() / 2;
-        if costs.is_empty() { 1 } else { *costs.select_nth_unstable(middle).1 }
+    /// Returns the median cost of a step, rounded down to a power of two.
+    pub(super) async fn usual_cost(&self) -> u64 {
+        let (steps, mut counts) = (&self.layout.exits.items, [0; u64::BITS as usize]);
+        slices::for_items(steps, |step| counts[step.measure.cost.max(1).ilog2() as usize] += 1).await;
+        let mut so_far = 0;
+        let median = counts.into_iter().position(|count| {
+            so_far += count;
+            so_far > steps.len() / 2
+        });
+        1 << median.unwrap_or(0)
     }
 
-    pub(super) fn is_in_line(&self, nodes: [u32; 3]) -> bool {
-        let [a, b, c] = nodes.map(|node| self.layout.points[node as usize].clamped());
-        let (first, second) = (b.minus(a).wide(), c.minus(b).wide());
+    pub(super) fn is_in_line(&self, [a, b, c]: [u32; 3]) -> bool {
+        let point = |node: u32| self.layout.points[node as usize].clamped();
+        let (first, second) = (point(b).minus(point(a)).wide(), point(c).minus(point(b)).wide());
         let parallel =
             [(0, 1), (1, 2), (2, 0)].iter().all(|&(i, j)| first[i] * second[j] == first[j] * second[i]);
         parallel && (0..3).any(|axis| first[axis] * second[axis] > 0)

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::field::DistanceField;
 use super::graph::{Graph, SearchDirection};
-use super::search::GraphSearch;
+use crate::space::slices::at_once;
 use crate::space::{Atlas, Length, Link, PortalId, Site, WorldId};
 
 /// The most nodes that a room has. The limit keeps its fields small, since they are outside the cache budget.
@@ -114,11 +114,9 @@ impl Room {
 
     fn fields(&self, atlas: &Atlas) -> Option<&(DistanceField, Option<Box<DistanceField>>)> {
         let flood = || {
-            let (graph, search) =
-                (Graph::new(atlas.terrain(self.inwards.to.world))?, &mut GraphSearch::default());
-            let mut field = |direction| {
-                DistanceField::new(&graph, self.inwards.to.node, direction, search, 0..graph.nodes() as u32)
-            };
+            let graph = at_once(Graph::new(atlas.terrain(self.inwards.to.world)))?;
+            let field =
+                |direction| at_once(DistanceField::new(&graph, self.inwards.to.node, direction, None));
             Some((
                 field(SearchDirection::Forwards),
                 (!graph.is_symmetric()).then(|| field(SearchDirection::Backwards).into()),

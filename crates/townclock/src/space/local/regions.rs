@@ -2,6 +2,7 @@
 //! search.
 
 use super::graph::Graph;
+use crate::space::slices;
 
 #[derive(Debug)]
 pub(super) struct Regions {
@@ -12,20 +13,26 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    pub(super) fn new(graph: &Graph) -> Regions {
-        let mut two_way_roots: Vec<u32> = (0..graph.nodes() as u32).collect();
+    pub(super) async fn new(graph: &Graph) -> Regions {
+        let mut roots = slices::collect(graph.nodes(), |node| node as u32).await;
         let mut one_way = Vec::new();
-        graph.each_join(
-            |a, b, two_way| if two_way { unite(&mut two_way_roots, a, b) } else { one_way.push((a, b)) },
-        );
-        flatten(&mut two_way_roots);
-        one_way.retain(|&(a, b)| two_way_roots[a as usize] != two_way_roots[b as usize]);
-        let mut weak_roots = if one_way.is_empty() { Vec::new() } else { two_way_roots.clone() };
-        for (a, b) in one_way {
-            unite(&mut weak_roots, a, b);
+        let mut join = |a, b, two_way| if two_way { unite(&mut roots, a, b) } else { one_way.push((a, b)) };
+        slices::for_each(graph.nodes(), |node| graph.each_join(node, &mut join)).await;
+        flatten(&mut roots).await;
+        let mut are_apart = false;
+        slices::for_items(&one_way, |&(a, b)| are_apart |= roots[a as usize] != roots[b as usize]).await;
+        let mut weak_roots = Vec::new();
+        if are_apart {
+            weak_roots = slices::collect(roots.len(), |node| roots[node]).await;
+            let join = |&(a, b): &(u32, u32)| unite(&mut weak_roots, a, b);
+            slices::for_items(&one_way, join).await;
+            flatten(&mut weak_roots).await;
         }
-        flatten(&mut weak_roots);
-        Regions { two_way_roots, weak_roots }
+        Regions { two_way_roots: roots, weak_roots }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        (self.two_way_roots.len() + self.weak_roots.len()) * size_of::<u32>()
     }
 
     pub(super) const fn most_bytes(nodes: usize) -> usize {
@@ -46,16 +53,6 @@ impl Regions {
     pub(super) fn representative(&self, node: u32) -> u32 {
         self.two_way_roots[node as usize]
     }
-
-    /// Returns a node of the largest region.
-    pub(super) fn node_in_largest(&self) -> u32 {
-        let parts = if self.weak_roots.is_empty() { &self.two_way_roots } else { &self.weak_roots };
-        let mut sizes = vec![0u32; parts.len()];
-        for &part in parts {
-            sizes[part as usize] += 1;
-        }
-        sizes.into_iter().zip(0..).max().map_or(0, |(_, node)| node)
-    }
 }
 
 /// Merges two sets. A parent's index is never above its child's, which lets `flatten` finish in one pass.
@@ -70,8 +67,7 @@ fn unite(parents: &mut [u32], a: u32, b: u32) {
     parents[a.max(b) as usize] = a.min(b);
 }
 
-fn flatten(parents: &mut [u32]) {
-    for node in 0..parents.len() {
-        parents[node] = parents[parents[node] as usize];
-    }
+async fn flatten(parents: &mut [u32]) {
+    slices::for_each(parents.len(), |node| parents[node as usize] = parents[parents[node as usize] as usize])
+        .await;
 }

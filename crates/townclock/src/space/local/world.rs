@@ -1,19 +1,21 @@
-//! One world prepared for searching, and the choice between JPS+ and A* for it.
+//! One world prepared for searching, and the choice between JPS+, a hierarchy and A* for it.
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::bidirectional::BidirectionalSearch;
+use super::busy_tables::BusyTables;
 use super::fewest_turns::FewestTurns;
 use super::graph::{Graph, GraphKind};
 use super::grid_graph::GridGraph;
-use super::landmarks::LandmarkStore;
+use super::hierarchy::HierarchySearch;
 use super::regions::Regions;
 use super::search::GraphSearch;
 use super::tables::{Table, TableCache, TableKey};
 use super::{BlockedNodes, NodePair, Path};
 use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
+use crate::space::slices::{self, SLICE, Task, at_once};
 use crate::space::{Measure, Terrain, WorldId};
 
 /// In a world of up to this many nodes no table pays for itself.
@@ -25,12 +27,18 @@ pub(super) const SMALL: usize = 4096;
 /// After a search of more jump points than this, the path is worth keeping for when obstacles come.
 const LONG_SEARCH: u64 = 512;
 
+/// A search that builds a table does so many nodes of that for each that it visited,
+const BUILD_RATE: u64 = 8;
+/// but no more than so many passes over the world.
+const MOST_PASSES: u64 = 2;
+
 /// Working memory for searches within a world.
 #[derive(Debug, Default)]
 pub(in crate::space) struct LocalScratch {
     pub(super) search: GraphSearch,
     fewest_turns: FewestTurns,
     jumps: JumpSearch,
+    hierarchy: HierarchySearch,
     /// What the latest `find` cost, in visits to a node.
     pub(super) work: u64,
     /// The best measure with nothing blocked, if the latest `find` came by it.
@@ -48,27 +56,35 @@ pub(super) enum PathDetail {
 
 #[derive(Debug)]
 pub(super) struct PreparedWorld {
-    pub graph: Graph,
+    pub graph: Arc<Graph>,
     pub regions: Regions,
     /// Whether every walkable node can reach every other.
     pub is_one_region: bool,
     jumps: OnceLock<Option<JumpTable>>,
-    landmarks: LandmarkStore,
+    pub busy: Arc<BusyTables>,
 }
 
 impl PreparedWorld {
-    pub(super) fn new(terrain: &Terrain) -> Option<PreparedWorld> {
-        let graph = Graph::new(terrain)?;
-        let regions = Regions::new(&graph);
-        let parts = (0..graph.nodes() as u32).filter(|&node| regions.representative(node) == node);
-        let is_one_region = parts.filter(|&node| terrain.is_standable(node)).nth(1).is_none();
+    pub(super) async fn new(terrain: &Terrain) -> Option<PreparedWorld> {
+        let graph = Arc::new(Graph::new(terrain).await?);
+        let (regions, mut parts) = (Regions::new(&graph).await, 0);
+        let count =
+            |node| parts += u32::from(regions.representative(node) == node && terrain.is_standable(node));
+        slices::for_each(graph.nodes(), count).await;
         Some(PreparedWorld {
             regions,
-            is_one_region,
+            is_one_region: parts <= 1,
             graph,
             jumps: OnceLock::new(),
-            landmarks: LandmarkStore::default(),
+            busy: Arc::default(),
         })
+    }
+
+    /// Builds the table of jumps ahead of the first search, if the world is to have one.
+    pub(super) async fn prepare_jumps(&self) {
+        if let (GraphKind::Grid(grid), None) = (&self.graph.kind, self.jumps.get()) {
+            _ = self.jumps.set(JumpTable::new(grid).await);
+        }
     }
 
     pub(super) fn is_tiny(&self) -> bool {
@@ -86,9 +102,15 @@ impl PreparedWorld {
 
     pub(super) fn graph_with(&self, blocked: &BlockedNodes) -> Cow<'_, Graph> {
         match blocked.nodes.as_slice() {
-            [] => Cow::Borrowed(&self.graph),
+            [] => Cow::Borrowed(&*self.graph),
             blocked => Cow::Owned(self.graph.without(blocked)),
         }
+    }
+
+    /// As [`PreparedWorld::graph_with`], for a table that may wait its turn.
+    pub(super) fn graph_later(&self, blocked: &BlockedNodes) -> impl Future<Output = Arc<Graph>> + use<> {
+        let (graph, blocked) = (Arc::clone(&self.graph), blocked.nodes.clone());
+        async move { if blocked.is_empty() { graph } else { Arc::new(graph.without(&blocked)) } }
     }
 
     pub(super) fn find(
@@ -99,6 +121,18 @@ impl PreparedWorld {
         scratch: &mut LocalScratch,
     ) -> Option<Path> {
         (scratch.work, scratch.unblocked) = (0, None);
+        let path = self.search(pair, detail, tables, scratch);
+        tables.queue.note_search(scratch.work);
+        path
+    }
+
+    fn search(
+        &self,
+        pair: NodePair,
+        detail: PathDetail,
+        tables: &TableCache,
+        scratch: &mut LocalScratch,
+    ) -> Option<Path> {
         if let Some((grid, table)) = self.jumps(detail) {
             if pair.blocked.nodes.is_empty() {
                 return scratch.jump(grid, table, pair, detail);
@@ -113,7 +147,9 @@ impl PreparedWorld {
             return scratch.jump(grid, table, pair, detail);
         }
         let graph = self.graph_with(pair.blocked);
-        self.a_star(&graph, pair, tables, scratch);
+        if !self.search_hierarchy(&graph, pair, scratch) {
+            self.a_star(&graph, pair, tables, scratch);
+        }
         let measure = scratch.search.measure(pair.to)?;
         if detail == PathDetail::Measure {
             return Some(Path { measure, nodes: Vec::new() });
@@ -127,7 +163,7 @@ impl PreparedWorld {
         let threshold = if detail == PathDetail::Measure { TINY } else { SMALL };
         match &self.graph.kind {
             GraphKind::Grid(grid) if self.graph.nodes() > threshold => {
-                Some((grid, self.jumps.get_or_init(|| JumpTable::new(grid)).as_ref()?))
+                Some((grid, self.jumps.get_or_init(|| at_once(JumpTable::new(grid))).as_ref()?))
             }
             _ => None,
         }
@@ -138,23 +174,43 @@ impl PreparedWorld {
         table.direct_length(grid, from, to)
     }
 
+    /// Searches only the nodes of the routes that are cheapest with nothing blocked. Returns whether one of those is open.
+    fn search_hierarchy(&self, graph: &Graph, pair: NodePair, scratch: &mut LocalScratch) -> bool {
+        let (LocalScratch { search, hierarchy: marks, work, .. }, ends) = (scratch, [pair.from, pair.to]);
+        let Some(cost) = self.busy.hierarchy().and_then(|hierarchy| marks.mark(hierarchy, ends)) else {
+            return false;
+        };
+        search.prefetch(graph, marks.marked());
+        *work += marks.visited() + search.a_star(graph, ends, |node| marks.is_marked(node), |_| 0);
+        search.measure(pair.to).is_some_and(|found| found.cost == cost && !found.is_saturated())
+    }
+
     /// Runs A*, with the world's landmarks as its heuristic once they are built.
     fn a_star(&self, graph: &Graph, pair: NodePair, tables: &TableCache, scratch: &mut LocalScratch) {
-        let landmarks = (!self.is_tiny()).then(|| self.landmarks.get()).flatten();
-        let is_complete = landmarks.as_ref().is_some_and(|landmarks| landmarks.is_complete());
-        let (NodePair { from, to, .. }, search) = (pair, &mut scratch.search);
-        let straight = |node| graph.least_cost(node, to);
+        let landmarks = (!self.is_tiny()).then(|| self.busy.landmarks());
+        let (NodePair { world, from, to, .. }, search) = (pair, &mut scratch.search);
         let visited = match landmarks.as_ref().and_then(|landmarks| landmarks.estimate(to)) {
-            Some(estimate) if is_complete => search.a_star(graph, from, to, estimate),
-            Some(estimate) => search.a_star(graph, from, to, |node| estimate(node).max(straight(node))),
-            None => search.a_star(graph, from, to, straight),
+            Some(estimate) => search.a_star(graph, [from, to], |_| true, estimate),
+            None => search.a_star(graph, [from, to], |_| true, |node| graph.least_cost(node, to)),
         };
         scratch.work += visited;
-        // The table is written in place, unless another search is reading it.
-        drop(landmarks);
-        if !is_complete && !self.is_tiny() {
-            self.landmarks
-                .charge(&self.graph, visited, tables.may_build(), || self.regions.node_in_largest());
+        if self.is_tiny()
+            || search.measure(to).is_none()
+            || !self.busy.charge(&self.graph, to, visited, tables)
+        {
+            return;
+        }
+        if tables.queue.may_build_now(graph.nodes()) {
+            let nodes = (visited * BUILD_RATE).min(graph.nodes() as u64 * MOST_PASSES);
+            _ = (0..=nodes / SLICE as u64).all(|_| self.busy.build_slice());
+        } else {
+            tables.queue.push(TableKey::Busy { world }, || {
+                let busy = Arc::clone(&self.busy);
+                Task::new(async move {
+                    slices::repeat(|| busy.build_slice().then_some(SLICE)).await;
+                    None
+                })
+            });
         }
     }
 }
@@ -189,9 +245,8 @@ fn with_obstacles(
     }
     let blocked_grid = grid.without(&pair.blocked.nodes);
     let updated = table.updated(&blocked_grid, grid.cells_before(&pair.blocked.nodes));
-    let bytes = updated.bytes() + 2 * blocked_grid.exits.len();
     let both = Arc::new((blocked_grid, updated));
-    tables.keep(key, Table::Jumps(Arc::clone(&both)), bytes);
+    tables.keep(key, Table::Jumps(Arc::clone(&both)));
     both
 }
 

@@ -102,7 +102,8 @@ struct RouteKey {
 }
 
 impl Router {
-    /// All caches together stay within `cache_bytes`, which may be 0.
+    /// All caches together stay within `cache_bytes`, which may be 0. The larger tables of busy worlds may take as
+    /// much again.
     pub(crate) fn new(atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
         let costs_are_lengths = atlas.worlds().iter().all(Terrain::is_even);
         Router::of_parts(atlas, cache_bytes, costs_are_lengths)
@@ -118,7 +119,7 @@ impl Router {
             has_timed_links: atlas.portals().iter().any(|portal| portal.is_timed.contains(&true)),
             through_links: OnceLock::new(),
             costs_are_lengths,
-            local: LocalRouter::new(Arc::clone(&atlas), share(14)),
+            local: LocalRouter::new(Arc::clone(&atlas), share(14), cache_bytes),
             atlas,
             overlay: OnceLock::new(),
             interner: RoutingInterner::new(share(1)),
@@ -356,6 +357,22 @@ impl Router {
             self.local.set_table_builds_paused(false);
         }
         result
+    }
+
+    /// Notes that the game gives spare time, so that searches leave the tables that fall due to
+    /// [`Router::build_slice`].
+    pub(crate) fn note_spare_time(&self) {
+        self.local.note_spare_time();
+    }
+
+    /// Builds a small part of a table, and returns whether there was any to build.
+    pub(crate) fn build_slice(&self) -> bool {
+        self.local.build_slice()
+    }
+
+    #[cfg(test)]
+    pub(super) fn busy_tables(&self, world: WorldId) -> (usize, bool) {
+        self.local.busy_tables(world)
     }
 
     /// Whether the route is surely the same under both routing states. It needs no geometry.

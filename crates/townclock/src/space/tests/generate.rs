@@ -68,6 +68,26 @@ impl SplitMix {
         Terrain { shape: Shape::Network(Network::new(points, edges)), scale: self.scale() }
     }
 
+    /// Streets on a lattice, so that most routes tie. Columns may come in pairs that coincide, and edges be one-way.
+    pub(super) fn streets(&mut self, side: u32) -> Terrain {
+        let (merged, one_ways) = (self.one_of(&[1, 2]), self.one_of(&[0, 20]));
+        let costs = self.one_of(&[[1000, 1000], [1000, 2000]]);
+        let point = |node: u32| Point::cell((node % side / merged) as i32, (node / side) as i32);
+        let mut edges = Vec::new();
+        for node in 0..side * side {
+            for other in [node + 1, node + side] {
+                if other < side * side && (other % side != 0 || other != node + 1) && self.chance(85) {
+                    let (from, to) = self.one_of(&[(node, other), (other, node)]);
+                    edges.push(Edge { from, to, one_way: self.chance(one_ways), cost: self.one_of(&costs) });
+                }
+            }
+        }
+        Terrain {
+            shape: Shape::Network(Network::new((0..side * side).map(point).collect(), edges)),
+            scale: self.scale(),
+        }
+    }
+
     fn small_world(&mut self) -> Terrain {
         let (width, height) = (1 + self.below(22) as u32, 1 + self.below(18) as u32);
         match self.below(8) {

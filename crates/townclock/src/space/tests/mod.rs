@@ -1,5 +1,6 @@
 //! Examples of each rule, and seeded comparisons with a flat Dijkstra.
 
+mod busy;
 mod flat;
 mod generate;
 mod locating;
