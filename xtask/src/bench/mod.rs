@@ -58,7 +58,7 @@ pub enum Rows {
     Terrain,
     /// A seat given up in a crowded tavern
     Seats,
-    /// The city of 1,000,000 NPCs, which takes 8 GB to read
+    /// The city of 1,000,000 NPCs, from templates
     Million,
     /// A crowd of puppets in Godot
     Puppets,
