@@ -19,7 +19,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// An editor may save in several steps, so the job waits until nothing has changed for this long.
 const QUIET_TIME: Duration = Duration::from_millis(300);
 /// The kinds of file that a pattern in `include` or `maps` may come to match.
-const EXTENSIONS: [&str; 8] = ["json", "jsonc", "csv", "tsv", "tmx", "tmj", "ldtk", "map"];
+const EXTENSIONS: [&str; 9] = ["json", "jsonc", "csv", "tsv", "tmx", "tmj", "world", "ldtk", "map"];
 
 /// `work` lists the files that it read. The loop ends if the first run is a wrong call, or if the output is closed.
 pub fn forever(

@@ -259,7 +259,7 @@ fn faults_of_tiled_maps() {
         (r#"value="0""#, r#"value="4""#, "", "`yard/4,0`, but that cell is not walkable"),
         (r#"value="0""#, r#"value="99999999999""#, "", "the grid runs"),
         ("dest_x", "x", "", "no property `dest_x`"),
-        (r#"y="14" width="48""#, r#"y="14" width="16""#, "", "no walkable cell"),
+        (r#"y="14" width="48""#, r#"y="78" width="16""#, "", "no walkable cell at 1,5 or beside it"),
     ]);
     raises("syntax", Severity::Error, map, &[
         ("0,7,", "7,", "", "15 cells, but this layer has 14"),

@@ -10,6 +10,8 @@ mod fragments;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod manual;
+#[cfg(feature = "tiled")]
+mod map_rules;
 mod mods;
 mod patches;
 mod records;
@@ -25,3 +27,5 @@ mod tiled_placing;
 #[cfg(feature = "tiled")]
 mod tiled_properties;
 mod timetables;
+#[cfg(feature = "tiled")]
+mod world_files;

@@ -36,6 +36,16 @@ impl<'a> ContentReader<'a> {
         Some(place)
     }
 
+    /// As [`place`](Self::place), but coordinates may lie one cell off a grid.
+    pub fn place_or_edge(&mut self, json: &Json) -> Option<Arc<Place>> {
+        let (world, rest) = self.split(json)?;
+        let geometry = self.geometry(world)?;
+        match coordinates(rest).filter(|_| find_id(&geometry.world.places, rest).is_none()) {
+            Some(point) => self.place_at(world, geometry.onto_edge(point), json.span),
+            None => self.place_in(world, rest, json.span),
+        }
+    }
+
     /// Reads what follows the `/`.
     pub fn place_in(&mut self, world: WorldId, text: &str, span: Span) -> Option<Arc<Place>> {
         let geometry = self.geometry(world)?;

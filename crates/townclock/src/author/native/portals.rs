@@ -82,7 +82,7 @@ impl ContentReader<'_> {
 
     fn portal_end(&mut self, json: &Json) -> Option<(Site, Name)> {
         // A door that is built on does not move, and is closed.
-        let place = self.place(json)?.unmoved().clone();
+        let place = self.place_or_edge(json)?.unmoved().clone();
         let (site, geometry) = (place.at.site, self.geometry(place.at.site.world)?);
         if place.at.off.is_some() && matches!(geometry.terrain.shape, Shape::Network(_)) {
             let message = format!("a portal ends on a node, and `{}` is not one", place.label);
@@ -101,7 +101,7 @@ impl ContentReader<'_> {
         };
         let (near, far) = (self.geometry(from_world)?, self.geometry(world)?);
         let target = format!("{}/{}", far.world.id, coordinates_text(warp.to));
-        let Some(to) = far.terrain.locate(world, warp.to) else {
+        let Some(to) = far.terrain.locate(world, far.onto_edge(warp.to)) else {
             if warp.may_meet_a_wall {
                 return None;
             }

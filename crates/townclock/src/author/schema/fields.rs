@@ -275,7 +275,7 @@ field_sets! {
     /// An item of `maps`.
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
     MAPS {
-        /// Tiled maps: paths or patterns.
+        /// Tiled maps or `.world` files: paths or patterns.
         "tiled": one_or_many(text()),
         /// LDtk projects: paths or patterns.
         "ldtk": one_or_many(text()),
@@ -291,21 +291,27 @@ field_sets! {
         "blocked": one_or_many(named("cells")),
         /// The only cells that are not walls.
         "walkable": one_or_many(named("cells")),
+        /// Terrain costs. A later rule wins a cell.
+        "costs": one_or_many(named("cost")),
         /// One-way cells.
         "ledges": object(&[LEDGES]),
-        /// Which objects are warps, and where each leads.
+        /// Which objects, tiles or properties of a map are warps, and where each leads.
         "portals": one_or_many(named("warp")),
-        /// Which objects are places.
-        "places": object(&[PLACE_RULE]).requires(["type"]),
-        /// `false` keeps LDtk levels that touch apart. `true` also joins levels in a row or a column.
+        /// Which objects or tiles are places.
+        "places": object(&[PLACE_RULE]).requires_any(["type", "tiles"]),
+        /// `false` keeps maps that touch apart. `true` also joins LDtk levels in a row or a column.
         "neighbours": boolean(),
     }
 
-    /// `blocked` and `walkable`.
+    /// What finds cells, in `blocked`, `walkable` and `costs`.
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
     CELL_FILTER {
         /// Every tile and object of these layers or groups. In any letter case, with `*` and `?`.
         "layers": one_or_many(text()),
+        /// As `layers`, but only their tiles.
+        "tile_layers": one_or_many(text()),
+        /// As `layers`, but only their objects.
+        "object_layers": one_or_many(text()),
         /// Objects of these types. In any letter case, with `*` and `?`.
         "objects": one_or_many(text()),
         /// Only tiles of these classes, or these values of an integer grid.
@@ -314,8 +320,26 @@ field_sets! {
         "properties": named("traits"),
         /// Tiles that have a collision shape.
         "shapes": boolean(),
+        /// The cells to leave out again, such as a bridge's.
+        "except": one_or_many(named("exception")),
+    }
+
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    WALL_RULE {
         /// The cells count only while this holds.
         "when": named("condition"),
+    }
+
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    COST_RULE {
+        /// What it costs to enter these cells, where plain ground costs 1.
+        "cost": positive(MAX_COST / PLAIN_COST),
+    }
+
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    COST_PROPERTY {
+        /// The property that holds the cost of a layer, a tile or an object.
+        "property": text(),
     }
 
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
@@ -330,11 +354,15 @@ field_sets! {
     WARP_RULE {
         /// The objects that are warps. In any letter case, with `*` and `?`.
         "type": one_or_many(text()),
+        /// The classes of the painted tiles that are warps.
+        "tiles": one_or_many(text()),
+        /// The map's own property that lists warps. `pattern` is repeated to its end.
+        "map_property": text(),
         /// Only those with all of these properties.
         "if": named("traits"),
         /// The properties to try `pattern` on. In any letter case, with `*` and `?`.
         "property": one_or_many(text()),
-        /// A text with {world}, {x}, {y} and `*`.
+        /// A text with {world}, {x}, {y} and `*`. For `map_property` it has {from_x} and {from_y} too.
         "pattern": text(),
         /// The property that refers to the object at the far end.
         "target": text(),
@@ -352,6 +380,8 @@ field_sets! {
     PLACE_RULE {
         /// The objects that are places. In any letter case, with `*` and `?`.
         "type": one_or_many(text()),
+        /// The classes of the painted tiles that are places. Those of one name make one place.
+        "tiles": one_or_many(text()),
         /// The property that holds a place's name.
         "name": text(),
     }

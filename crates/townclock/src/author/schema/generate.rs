@@ -82,8 +82,10 @@ const NAMED_TYPES: FieldSet = field_set! {
     /// A world has a `grid`, a `network`, or neither.
     "world": object(&[PREAMBLE, WORLD]).requires(["id"]),
     "traits": table(one_or_many(named("value"))).not_empty(),
-    "cells": object(&[CELL_FILTER]).not_empty(),
-    "warp": object(&[WARP_RULE]).requires(["type"]),
+    "cells": object(&[CELL_FILTER, WALL_RULE]).not_empty(),
+    "exception": object(&[CELL_FILTER]).not_empty(),
+    "cost": if_any_key(&["property"], object(&[COST_PROPERTY]), object(&[CELL_FILTER, COST_RULE]).requires(["cost"])),
+    "warp": object(&[WARP_RULE]).requires_any(["type", "tiles", "map_property"]),
     /// Map files, and what their layers and objects mean.
     "maps": object(&[MAPS]).requires_one(["tiled", "ldtk"]),
     "portal": object(&[PORTAL]).requires(["from", "to"]),

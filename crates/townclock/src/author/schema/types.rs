@@ -52,7 +52,7 @@ impl Schema {
     }
 
     /// Requires at least one of the keys.
-    pub fn requires_any(self, keys: [&str; 2]) -> Self {
+    pub fn requires_any<const N: usize>(self, keys: [&str; N]) -> Self {
         self.with("anyOf", each_required(&keys))
     }
 

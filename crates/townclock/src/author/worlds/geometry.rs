@@ -21,7 +21,7 @@ pub(in crate::author) fn moves<'j>(json: impl OptionalJson<'j>, report: &mut Rep
 }
 
 /// A terrain cost, in thousandths.
-fn cost<'j>(json: impl OptionalJson<'j>, report: &mut Report) -> Option<u32> {
+pub(in crate::author) fn cost<'j>(json: impl OptionalJson<'j>, report: &mut Report) -> Option<u32> {
     let millionths = report.positive(json, (MAX_COST / PLAIN_COST).into())?;
     Some(((millionths + 500) / 1_000).max(1) as u32)
 }

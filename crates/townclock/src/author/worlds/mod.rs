@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(super) use budget::CellBudget;
 pub(super) use cell_edits::{CellEdits, closed_by};
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
-pub(super) use geometry::moves;
+pub(super) use geometry::{cost, moves};
 pub(super) use geometry::{letter_costs, origin};
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use map_worlds::MapWall;

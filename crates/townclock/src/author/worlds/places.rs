@@ -96,6 +96,18 @@ impl WorldGeometry<'_> {
         })
     }
 
+    /// Moves a point that lies one cell off a side of a grid onto its edge. Games put their exits there.
+    pub fn onto_edge(self, point: Point) -> Point {
+        let Some(grid) = self.terrain.grid() else { return point };
+        let cell =
+            [point.x, point.y].map(|axis| i32::try_from(axis.saturating_add(UNIT / 2).div_euclid(UNIT)));
+        let [Ok(x), Ok(y)] = cell else { return point };
+        let beside =
+            [[0, 1], [-1, 0], [1, 0], [0, -1]].map(|[dx, dy]| [x.saturating_add(dx), y.saturating_add(dy)]);
+        let edge = beside.into_iter().find(|&cell| grid.node_at([x, y]).is_none() && grid.cost_at(cell) > 0);
+        edge.map_or(point, |[x, y]| Point::cell(x, y))
+    }
+
     /// The sites of those of a map's cells that no patch has made walls.
     pub fn walkable_sites(self, cells: &[[i32; 2]]) -> impl Iterator<Item = Site> {
         cells.iter().filter_map(move |&[x, y]| Some(self.terrain.locate(self.id, Point::cell(x, y))?.site))

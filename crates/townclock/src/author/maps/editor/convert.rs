@@ -1,18 +1,17 @@
 //! Converts a level to a world, with its walls, ledges, places and warps.
 
-use std::collections::BTreeSet;
-
 use super::cost_grid::CostGrid;
-use super::level::{Level, NamedLevel, Object};
+use super::level::{Level, NamedLevel};
 use super::neighbours;
-use super::rules::{ImportRules, PlaceRule};
+use super::outline::MapCell;
+use super::rules::ImportRules;
 use super::warps::{WarpDestination, WarpRule, WarpTargets};
 use crate::author::limits;
 
 use crate::author::report::Report;
 use crate::author::worlds::{CellBudget, MapWorld, Warp};
 use crate::space::{Grid, PLAIN_COST};
-use crate::text::{Code, Finding, Json, JsonKind, Member, Span};
+use crate::text::{Code, Finding, Json, JsonKind, Span};
 
 /// `json` has the world's id and options. `others` and `targets` cover all levels of the same item of `maps`.
 pub(super) fn world(
@@ -31,25 +30,10 @@ pub(super) fn world(
     rules.blocked.iter().filter(|filter| filter.when.is_none()).for_each(|filter| cost_grid.paint(filter, 0));
     let sides = rules.ledges.as_ref().map(|ledges| cost_grid.close_sides(ledges)).unwrap_or_default();
 
+    rules.costs.iter().for_each(|rule| cost_grid.apply_cost(rule));
     let walls = cost_grid.walls(rules);
-
-    let (mut places, mut warps, mut nameless) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for object in level.objects() {
-        let rule = rules.places.as_ref().filter(|rule| rule.types.matches(&object.kind));
-        if let Some((rule, place)) = rule.and_then(|rule| Some((rule, cost_grid.place(object, rule)?))) {
-            // An LDtk entity with no name is called by its type, so one rule can make many of a name.
-            if place.key == object.kind && !nameless.insert(&object.kind) {
-                cost_grid.report.add(nameless_places(&object.kind, rule));
-            } else {
-                places.push(place);
-            }
-        }
-        let is_warp_by = |rule| Some((rule, WarpRule::destination(rule, object, level.project, targets)?));
-        if let Some((rule, destination)) = rules.warps.iter().find_map(is_warp_by) {
-            let door = rule.door(object, cost_grid.report);
-            warps.extend(cost_grid.warp(object, destination).map(|warp| Warp { door, ..warp }));
-        }
-    }
+    let places = rules.places.as_ref().map(|rule| cost_grid.places(rule)).unwrap_or_default();
+    let mut warps = cost_grid.warps(&rules.warps, targets);
     if rules.neighbours != Some(false) && level.bounds.is_some() {
         cost_grid.join_neighbours(others, &mut warps);
     }
@@ -59,66 +43,56 @@ pub(super) fn world(
     MapWorld { json, grid: Some(grid.with_closed_sides(sides)), walls, warps }
 }
 
-fn nameless_places(kind: &str, rule: &PlaceRule) -> Finding {
-    let field = rule.name.as_deref().unwrap_or("name");
-    let message =
-        format!("several `{kind}`s on one map have no `{field}`, so each would be a place called `{kind}`");
-    let help = format!(
-        r#"give each a field `{field}` in the editor, or say here which field holds its name: "name": FIELD"#
-    );
-    Finding::new(Code::DuplicateId, rule.span, message).help(help)
-}
-
 impl CostGrid<'_> {
-    /// Makes a place in the form of a town file. Its spots are the walkable cells that the object covers, and
-    /// it is at the most central of them.
-    fn place(&mut self, object: &Object, rule: &PlaceRule) -> Option<Member> {
-        let level = self.level;
-        let name = rule.name.as_ref().and_then(|name| object.properties.filled(name)).unwrap_or(&object.name);
-        if name.is_empty() {
-            let finding =
-                Finding::new(Code::MissingField, object.span, "this object is a place, but has no name");
-            return self.report.fail(finding.help("name it in the editor".to_owned()));
-        }
-        let cells = self.walkable_cells(object)?.into_iter();
-        let cells: Vec<_> = cells.map(|node| level.coordinates(level.cell(node))).collect();
-        let middle = [0, 1]
-            .map(|axis| 2 * cells.iter().map(|cell| cell[axis]).sum::<i64>() / cells.len().max(1) as i64);
-        let at = cells
-            .iter()
-            .min_by_key(|cell| (2 * cell[0] - middle[0]).pow(2) + (2 * cell[1] - middle[1]).pow(2));
-        let point = |cell: &[i64; 2]| Json::from_iter(*cell).at(object.span);
-        let mut value =
-            Json::object([("at", at.map(point).into()), ("spots", cells.iter().map(point).collect())]);
-        value.push("facing", Json::from(object.properties.filled("facing")).at(object.span));
-        value.span = object.span;
-        if at.is_none() {
-            let message = format!("the place `{name}` covers the centre of no walkable cell");
-            let cell = object.footprint.outline.middle_cell();
-            let ([x, y], is_on_map) = (level.coordinates(cell), level.node(cell).is_some());
-            let cause = if is_on_map {
-                "a wall; a large tile covers every cell under its picture"
-            } else {
-                "off the map"
+    fn warps(&mut self, rules: &[WarpRule], targets: &WarpTargets) -> Vec<Warp> {
+        let (level, span, mut warps) = (self.level, self.span, Vec::new());
+        let with_border = level.window().map(|cells| cells.start - 1..cells.end + 1);
+        for object in level.objects() {
+            let mut fitting = rules.iter().filter(|rule| rule.picks(object));
+            let Some((rule, to)) = fitting
+                .find_map(|rule| Some((rule, rule.destination(&object.properties, level.project, targets)?)))
+            else {
+                continue;
             };
-            let help = format!("its middle is at {x},{y}, which is {cause}");
-            self.report.add(Finding::new(Code::OffWalkable, object.span, message).help(help));
-            value = Report::placeholder();
+            let (door, cells) = (
+                rule.door(&object.properties, object.span, self.report),
+                self.cells_of_object(object, &with_border),
+            );
+            warps.extend(self.warp(&cells, to, door));
         }
-        Some(Member { key: name.into(), key_span: object.span, value })
+        for rule in rules {
+            for (tile, cells) in self.painted_tiles(&rule.tiles, |tile| rule.picks_tile(tile)) {
+                let Some(to) = rule.destination(&tile.properties, level.project, targets) else { continue };
+                let door = rule.door(&tile.properties, span, self.report);
+                warps.extend(self.warp(&cells, to, door));
+            }
+            for listed in rule.listed_in(&level.properties) {
+                match listed {
+                    Ok((from, to)) => {
+                        let door = rule.door(&Default::default(), span, self.report);
+                        warps.extend(self.warp(&[level.cell_at(from)], Ok(to), door));
+                    }
+                    Err(cause) => self.report.add(Warp::left_out(span, &cause)),
+                }
+            }
+        }
+        warps
     }
 
-    fn warp(&mut self, object: &Object, destination: Result<WarpDestination, String>) -> Option<Warp> {
-        let cells = self.walkable_cells(object)?;
-        match destination {
-            Ok(destination) if !cells.is_empty() => {
-                Some(warp(self.coordinates(cells), destination, object.span))
+    fn warp(&mut self, cells: &[MapCell], to: Result<WarpDestination, String>, door: Json) -> Option<Warp> {
+        let (span, entrances) = (door.span, self.entrances(cells, door.span)?);
+        let cause = match (to, cells.first()) {
+            (Ok(to), _) if !entrances.is_empty() => {
+                return Some(Warp { door, ..warp(self.coordinates(entrances), to, span) });
             }
-            Ok(_) => {
-                self.report.fail(Warp::left_out(object.span, "it covers the centre of no walkable cell"))
+            (Ok(_), Some(&cell)) => {
+                let [x, y] = self.level.coordinates(cell);
+                format!("there is no walkable cell at {x},{y} or beside it")
             }
-            Err(cause) => self.report.fail(Warp::left_out(object.span, &cause)),
-        }
+            (Ok(_), None) => "it covers no cell".into(),
+            (Err(cause), _) => cause,
+        };
+        self.report.fail(Warp::left_out(span, &cause))
     }
 
     pub fn coordinates(&self, nodes: impl IntoIterator<Item = u32>) -> Vec<[i32; 2]> {
@@ -133,7 +107,7 @@ impl CostGrid<'_> {
         self.budget.spend(others.len() as u64, span, self.report)?;
         if let Some(other) = neighbours::overlapping(self.level, others).filter(|other| other.span < span) {
             let message = format!("this level overlaps `{}`, so the two are not joined", other.name);
-            let help = "move them until they just touch, or put them at different depths".to_owned();
+            let help = "move them until they just touch, or in LDtk put them at different depths".to_owned();
             self.report.add(Finding::new(Code::LeftOut, span, message).help(help));
         }
         for (node, destination) in neighbours::crossings(self.level, others) {

@@ -7,7 +7,7 @@ use super::ledges::{Ledges, SOLID};
 use super::level::{Level, MapFootprint, MapLayer, Object, TILE_BITS};
 use super::outline::{Figure, MapCell, Outline, Window};
 use super::transform::Transform;
-use crate::author::limits;
+
 use crate::author::report::Report;
 use crate::author::worlds::CellBudget;
 use crate::text::{Code, Finding, Span};
@@ -24,22 +24,32 @@ pub(super) struct CostGrid<'a> {
 
 /// Which parts of a tile or an object count.
 #[derive(Clone, Copy)]
-struct CoveredParts {
+pub(super) struct CoveredParts {
     outline: bool,
     shapes: bool,
 }
 
-const OUTLINE: CoveredParts = CoveredParts { outline: true, shapes: false };
+pub(super) const OUTLINE: CoveredParts = CoveredParts { outline: true, shapes: false };
 
 impl CostGrid<'_> {
     /// Sets the cost of every cell that a filter selects.
     pub fn paint(&mut self, filter: &CellFilter, cost: u32) {
-        let (level, mut costs) = (self.level, std::mem::take(&mut self.costs));
-        for layer in &level.layers {
+        let found = self.find(filter, false);
+        self.costs.iter_mut().zip(found).filter(|&(_, height)| height > 0).for_each(|(own, _)| *own = cost);
+    }
+
+    /// Returns, for each cell, the number of the highest layer on which a filter selects it, or 0.
+    ///
+    /// A passable tile on the ground must not open the rock that stands on it, so an exception counts only for its own
+    /// layer and those below. One that the filter finds by the name of a layer, or as an object, counts for all.
+    pub fn find(&mut self, filter: &CellFilter, is_exception: bool) -> Vec<u32> {
+        let (level, mut heights) = (self.level, vec![0; self.costs.len()]);
+        let mut over_all = Vec::new();
+        for (height, layer) in (1..).zip(&level.layers) {
             let parts = |outline| CoveredParts { outline, shapes: filter.shapes };
             let mut counts = filter.holds_layer(layer);
-            counts |= self.lay_tiles(layer, &mut costs, |tile, _, _| {
-                Some((parts(filter.holds_tile(layer, tile)), cost))
+            counts |= self.lay_tiles(layer, &mut heights, |tile, _, _| {
+                Some((parts(filter.holds_tile(layer, tile)), height))
             });
             let mut cells = Vec::new();
             for (_, outline) in layer.loose_tiles.iter().filter(|&&(tile, _)| filter.holds_tile(layer, tile))
@@ -48,18 +58,30 @@ impl CostGrid<'_> {
             }
             for object in &layer.objects {
                 let holds_object = filter.holds_object(layer, object);
-                let under = self.under_object(object, parts(holds_object));
+                let under = self.under_object(object, parts(holds_object), &level.window());
                 if holds_object {
                     self.warn_of_thin(object, under.len());
                 }
                 cells.extend(under);
             }
-            set(level, &mut costs, cells.iter().copied(), cost);
+            set(level, &mut heights, cells.iter().copied(), height);
+            if is_exception && (filter.names(layer) || !layer.objects.is_empty()) {
+                over_all.push(height);
+            }
             if counts || !cells.is_empty() {
                 self.report_warnings(layer);
             }
         }
-        self.costs = costs;
+        for exception in &filter.except {
+            let excepted = self.find(exception, true);
+            heights
+                .iter_mut()
+                .zip(excepted)
+                .filter(|(own, other)| **own <= *other)
+                .for_each(|(own, _)| *own = 0);
+        }
+        heights.iter_mut().filter(|height| over_all.contains(height)).for_each(|height| *height = u32::MAX);
+        heights
     }
 
     /// In each cell the topmost tile or object that lists sides decides, so a bridge can cross a cliff.
@@ -72,7 +94,7 @@ impl CostGrid<'_> {
             for object in &layer.objects {
                 let closed = ledges.closed_sides(&object.properties, object.footprint.turn, self.report);
                 let Some(closed) = closed else { continue };
-                let under = self.under_object(object, OUTLINE);
+                let under = self.under_object(object, OUTLINE, &level.window());
                 self.warn_of_thin(object, under.len());
                 set(level, &mut sides, under, closed);
                 counts = true;
@@ -87,21 +109,9 @@ impl CostGrid<'_> {
         sides
     }
 
-    /// The walkable cells of a place or a warp. One too small to hold any centre has the cell that its middle is in.
-    pub fn walkable_cells(&mut self, object: &Object) -> Option<Vec<u32>> {
-        let (mut cells, outline) = (self.under_object(object, OUTLINE), &object.footprint.outline);
-        if cells.is_empty() && !matches!(outline.figure, Figure::Line(_)) {
-            cells.push(outline.middle_cell());
-        }
-        let nodes = cells.into_iter().filter_map(|cell| self.level.node(cell));
-        let nodes: Vec<u32> = nodes.filter(|&node| self.costs[node as usize] != 0).collect();
-        self.budget.spend(nodes.len() as u64 * limits::CELLS_A_RECORD, object.span, self.report)?;
-        Some(nodes)
-    }
-
     /// Sets the cells under each of a layer's tiles to what that tile means, if anything. Each kind of tile
     /// is asked about once. Returns whether any cell was set.
-    fn lay_tiles<T: Copy>(
+    pub fn lay_tiles<T: Copy>(
         &mut self,
         layer: &MapLayer,
         values: &mut [T],
@@ -131,13 +141,11 @@ impl CostGrid<'_> {
         known.values().any(Option::is_some)
     }
 
-    fn under_object(&mut self, object: &Object, parts: CoveredParts) -> Vec<MapCell> {
-        let (MapFootprint { outline, .. }, window) = (&object.footprint, self.level.window());
+    pub fn under_object(&mut self, object: &Object, parts: CoveredParts, window: &Window) -> Vec<MapCell> {
+        let MapFootprint { outline, .. } = &object.footprint;
         match object.tile_names {
-            Some(_) => self.under_parts(&object.footprint, parts, &window, object.span),
-            None if parts.outline && self.spend_budget(outline, &window, object.span) => {
-                outline.cells(&window)
-            }
+            Some(_) => self.under_parts(&object.footprint, parts, window, object.span),
+            None if parts.outline && self.spend_budget(outline, window, object.span) => outline.cells(window),
             None => Vec::new(),
         }
     }
@@ -156,7 +164,7 @@ impl CostGrid<'_> {
 
     /// Returns the cells under a tile or its collision shape. It covers at least one cell however small it
     /// is, and leaves no gap however thin it is.
-    fn under_tile(&mut self, outline: &Outline, window: &Window, span: Span) -> Vec<MapCell> {
+    pub fn under_tile(&mut self, outline: &Outline, window: &Window, span: Span) -> Vec<MapCell> {
         if !self.spend_budget(outline, window, span) {
             return Vec::new();
         }
@@ -207,6 +215,11 @@ impl CostGrid<'_> {
     }
 }
 
-fn set<T: Copy>(level: &Level, values: &mut [T], cells: impl IntoIterator<Item = MapCell>, value: T) {
+pub(super) fn set<T: Copy>(
+    level: &Level,
+    values: &mut [T],
+    cells: impl IntoIterator<Item = MapCell>,
+    value: T,
+) {
     cells.into_iter().filter_map(|cell| level.node(cell)).for_each(|node| values[node as usize] = value);
 }

@@ -1,9 +1,10 @@
 //! A map as an editor holds it, whichever editor that is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::outline::{MapCell, Outline, Window};
+use super::patterns::Patterns;
 use super::properties::Properties;
 use super::transform::Transform;
 #[cfg(feature = "tiled")]
@@ -26,6 +27,8 @@ pub(super) struct Level {
 
     /// From the bottom up.
     pub layers: Vec<MapLayer>,
+    /// Its own, and not those of its layers.
+    pub properties: Properties,
     /// The file within which its objects' ids are unique.
     pub project: u32,
     pub bounds: Option<LevelBounds>,
@@ -41,12 +44,12 @@ pub(super) struct NamedLevel {
 
 /// Where a level lies among others, in millionths of a pixel.
 pub(super) struct LevelBounds {
-    /// Levels of one project touch only if this is equal.
-    pub plane: (usize, i64),
+    /// Levels touch only if this is equal: the file that lays them out, a world of that, and a depth.
+    pub plane: (u32, usize, i64),
     pub corner: [i64; 2],
     pub size: [i64; 2],
-    /// The side of a cell, above 0.
-    pub cell_size: i64,
+    /// The sides of a cell, above 0.
+    pub cell_size: [i64; 2],
 }
 
 #[derive(Default)]
@@ -132,6 +135,13 @@ impl From<Outline> for MapFootprint {
     }
 }
 
+impl Tile {
+    /// One with no class is of the class that has no name, as an object is.
+    pub fn is_of(&self, classes: &Patterns) -> bool {
+        classes.matches_any(&self.names) || classes.matches("")
+    }
+}
+
 impl MapLayer {
     /// Adds a warning, which is reported only if the layer is used.
     pub fn warn(&mut self, span: Span, key: &str, cause: &str) {
@@ -150,6 +160,13 @@ impl Level {
         self.layers.iter().flat_map(|layer| &layer.objects)
     }
 
+    /// The tiles that the tilesets of these levels describe, painted or not.
+    pub fn tiles_of<'a>(levels: &[&'a Self]) -> impl Iterator<Item = &'a Tile> {
+        let mut seen = BTreeSet::new();
+        let tilesets = levels.iter().flat_map(|level| &level.layers).flat_map(|layer| &*layer.tilesets.0);
+        tilesets.filter(move |(_, set)| seen.insert(Rc::as_ptr(set))).flat_map(|(_, set)| set.tiles.values())
+    }
+
     /// The column and the row of an index.
     pub fn cell(&self, node: u32) -> MapCell {
         [node % self.size[0], node / self.size[0]].map(i64::from)
@@ -157,6 +174,11 @@ impl Level {
 
     pub fn window(&self) -> Window {
         self.size.map(|cells| 0..cells.into())
+    }
+
+    /// The column and the row of some coordinates.
+    pub fn cell_at(&self, coordinates: [i64; 2]) -> MapCell {
+        [0, 1].map(|axis| coordinates[axis].saturating_sub(self.origin[axis].into()))
     }
 
     /// The coordinates of a cell, given its column and its row.

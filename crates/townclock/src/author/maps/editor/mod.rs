@@ -7,29 +7,36 @@ mod cell_filter;
 mod context;
 mod convert;
 mod cost_grid;
+mod costs;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod ledges;
 mod level;
+mod markers;
 mod neighbours;
 mod outline;
 mod patterns;
+mod places;
 mod properties;
 mod rules;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod transform;
 mod walls;
+mod warp_pattern;
 mod warps;
 
 use crate::author::files::FileLoader;
 use crate::author::report::Report;
 use crate::author::worlds::{CellBudget, MapWorld};
-use crate::text::Json;
+use crate::text::{Json, Span};
 use context::ImportContext;
 use level::{Level, NamedLevel};
 use rules::{Editor, ImportRules};
 use warps::WarpTargets;
+
+/// It is `None` if the file could not be read.
+type LevelsOfFile = Option<Vec<NamedLevel>>;
 
 /// Imports the worlds of one item of `maps`.
 pub(in crate::author) fn read(
@@ -67,33 +74,49 @@ pub(in crate::author) fn read(
 
 impl ImportContext<'_, '_> {
     fn levels(&mut self) -> Vec<NamedLevel> {
-        #[cfg(feature = "tiled")]
-        let mut projects = tiled::TiledProjects::default();
-        let mut levels = Vec::new();
-        for found in self.loader.find_all(self.rules.files, self.report) {
-            let read = found.and_then(|(path, named_at)| {
-                let file = self.loader.load_map(&path, named_at, self.report)?;
-                match self.rules.editor {
-                    #[cfg(feature = "tiled")]
-                    Editor::Tiled => {
-                        // The same on every system, however each spells the accents in a file's name.
-                        let name = crate::text::composed(crate::author::files::file_stem(&path)).into();
-                        let level = tiled::read(&file, named_at, &mut projects, self);
-                        Some(vec![NamedLevel { name, span: file.span(0..0), level }])
-                    }
-                    #[cfg(not(feature = "tiled"))]
-                    Editor::Tiled => self.report.lacks_feature(named_at, "tiled"),
-                    #[cfg(feature = "ldtk")]
-                    Editor::Ldtk => ldtk::read(&file, self),
-                    #[cfg(not(feature = "ldtk"))]
-                    Editor::Ldtk => self.report.lacks_feature(named_at, "ldtk"),
-                }
-            });
-            match read {
-                Some(read) => levels.extend(read),
-                None => self.report.mark_incomplete("world"),
-            }
+        let found = self.loader.find_all(self.rules.files, self.report);
+        let mut is_complete = found.iter().all(Option::is_some);
+        let files = Vec::from_iter(found.into_iter().flatten());
+        let read = match self.rules.editor {
+            Editor::Tiled => self.tiled_maps(files),
+            Editor::Ldtk => self.ldtk_projects(files),
+        };
+        is_complete &= read.iter().all(Option::is_some);
+        if !is_complete {
+            self.report.mark_incomplete("world");
         }
-        levels
+        read.into_iter().flatten().flatten().collect()
+    }
+
+    #[cfg(feature = "tiled")]
+    fn tiled_maps(&mut self, files: Vec<(String, Span)>) -> Vec<LevelsOfFile> {
+        let (mut projects, maps) = (tiled::TiledProjects::default(), tiled::with_worlds_opened(files, self));
+        let read = |map: tiled::MapFile| {
+            let listed_at = map.placement.map_or(map.named_at, |placement| placement.span);
+            let file = self.loader.load_map(&map.path, listed_at, self.report)?;
+            // The same on every system, however each spells the accents in a file's name.
+            let name = crate::text::composed(crate::author::files::file_stem(&map.path)).into();
+            let level = tiled::read(&file, &map, &mut projects, self);
+            Some(vec![NamedLevel { name, span: file.span(0..0), level }])
+        };
+        maps.into_iter().map(read).collect()
+    }
+
+    #[cfg(not(feature = "tiled"))]
+    fn tiled_maps(&mut self, files: Vec<(String, Span)>) -> Vec<LevelsOfFile> {
+        files.into_iter().map(|(_, named_at)| self.report.lacks_feature(named_at, "tiled")).collect()
+    }
+
+    #[cfg(feature = "ldtk")]
+    fn ldtk_projects(&mut self, files: Vec<(String, Span)>) -> Vec<LevelsOfFile> {
+        let read = |(path, named_at): (String, Span)| {
+            ldtk::read(&self.loader.load_map(&path, named_at, self.report)?, self)
+        };
+        files.into_iter().map(read).collect()
+    }
+
+    #[cfg(not(feature = "ldtk"))]
+    fn ldtk_projects(&mut self, files: Vec<(String, Span)>) -> Vec<LevelsOfFile> {
+        files.into_iter().map(|(_, named_at)| self.report.lacks_feature(named_at, "ldtk")).collect()
     }
 }

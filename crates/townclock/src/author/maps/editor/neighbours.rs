@@ -10,7 +10,7 @@ pub(super) fn crossings<'a>(
 ) -> impl Iterator<Item = (u32, WarpDestination)> {
     others.iter().flat_map(move |named| {
         let touch = || {
-            let other = named.level.as_ref().filter(|other| other.project == level.project)?;
+            let other = named.level.as_ref()?;
             let (bounds, beyond) = level.bounds.as_ref().zip(other.bounds.as_ref())?;
             Some((other, bounds, beyond, shared_edge(bounds, beyond)?))
         };
@@ -19,10 +19,11 @@ pub(super) fn crossings<'a>(
             let edge =
                 move |level: &Level, is_last: bool| if is_last { i64::from(level.size[axis]) - 1 } else { 0 };
             (0..level.size[along].into()).filter_map(move |index: i64| {
-                let centre = bounds.corner[along] + index * bounds.cell_size + bounds.cell_size / 2;
+                let centre =
+                    bounds.corner[along] + index * bounds.cell_size[along] + bounds.cell_size[along] / 2;
                 let (mut near, mut far) = ([edge(level, is_after); 2], [edge(other, !is_after); 2]);
                 (near[along], far[along]) =
-                    (index, (centre - beyond.corner[along]).div_euclid(beyond.cell_size));
+                    (index, (centre - beyond.corner[along]).div_euclid(beyond.cell_size[along]));
                 other.node(far)?;
                 Some((level.node(near)?, (named.name.clone(), cell_point(other.coordinates(far)))))
             })
@@ -34,10 +35,7 @@ pub(super) fn crossings<'a>(
 pub(super) fn overlapping<'a>(level: &Level, others: &'a [NamedLevel]) -> Option<&'a NamedLevel> {
     let bounds = level.bounds.as_ref()?;
     others.iter().find(|named| {
-        let other = named
-            .level
-            .as_ref()
-            .filter(|&other| other.project == level.project && !std::ptr::eq(other, level));
+        let other = named.level.as_ref().filter(|&other| !std::ptr::eq(other, level));
         let beyond = other.and_then(|other| other.bounds.as_ref());
         beyond.is_some_and(|beyond| {
             bounds.plane == beyond.plane && (0..2).all(|axis| overlap(bounds, beyond, axis))

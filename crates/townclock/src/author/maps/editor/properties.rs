@@ -26,6 +26,11 @@ impl Property {
         Self { text: items.join(",").into(), items }
     }
 
+    /// Each item of a list, or else its one text.
+    pub fn items(&self) -> impl Iterator<Item = &str> {
+        self.texts().take(self.items.len().max(1))
+    }
+
     /// Each item of a list, and then the whole.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.items.iter().chain([&self.text]).map(|text| &**text)

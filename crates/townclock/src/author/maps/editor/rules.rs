@@ -1,12 +1,13 @@
 //! One item of a town's `maps`: which files, and what their layers and objects mean.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use super::cell_filter::CellFilter;
+use super::costs::CostRule;
 use super::ledges::Ledges;
 use super::level::{Level, MapLayer, Tile};
 use super::patterns::{Patterns, optional};
+use super::places::PlaceRule;
 use super::properties::Properties;
 use super::warps::WarpRule;
 use crate::author::report::Report;
@@ -32,6 +33,7 @@ pub(super) struct ImportRules<'j> {
     /// With none, all is walkable that is not blocked.
     pub walkable: Vec<CellFilter>,
     pub blocked: Vec<CellFilter>,
+    pub costs: Vec<CostRule>,
     pub ledges: Option<Ledges>,
     pub warps: Vec<WarpRule>,
     pub places: Option<PlaceRule>,
@@ -40,13 +42,6 @@ pub(super) struct ImportRules<'j> {
     /// The path of Tiled's project file, if the town names one.
     #[cfg_attr(not(feature = "tiled"), expect(dead_code))]
     pub project: Option<&'j Json>,
-}
-
-pub(super) struct PlaceRule {
-    pub types: Patterns,
-    /// The property that holds a place's name, in place of its object's own.
-    pub name: Option<Name>,
-    pub span: Span,
 }
 
 impl<'j> ImportRules<'j> {
@@ -60,28 +55,14 @@ impl<'j> ImportRules<'j> {
         };
         let [walkable, blocked] = ["walkable", "blocked"].map(|key| {
             report.each(json.given(key).map_or(&[], Json::one_or_many), |report, json| {
-                CellFilter::read(json, report)
+                CellFilter::read(json, fields::WALL_RULE, report)
             })
         });
         let warps = json.given("portals").map_or(&[][..], Json::one_or_many);
         let ledges = optional(json.given("ledges"), |json| Ledges::read(json, report));
-        let places = optional(json.given("places"), |json| {
-            if json.given("type").is_none()
-                && json.members().iter().any(|place| place.value.as_list().is_some())
-            {
-                let finding = Finding::new(
-                    Code::BadValue,
-                    json.span,
-                    "here `places` says which of the maps' objects are places",
-                );
-                let help =
-                    r#"to name a cell of a map, add {"id": MAP, "places": {"well": [50, 35]}} to `worlds`"#;
-                return report.fail(finding.help(help.to_owned()));
-            }
-            report.object(json, "`places`", &[fields::PLACE_RULE])?;
-            let (types, name) =
-                (report.required(json, "`places`", "type")?, report.filled_text(json.given("name")));
-            Some(PlaceRule { types: Patterns::read(Some(types), report)?, name, span: json.span })
+        let places = optional(json.given("places"), |json| PlaceRule::read(json, report));
+        let costs = report.each(json.given("costs").map_or(&[], Json::one_or_many), |report, json| {
+            CostRule::read(json, report)
         });
         Some(Self {
             editor,
@@ -92,13 +73,26 @@ impl<'j> ImportRules<'j> {
             files: files?.one_or_many(),
             walkable: walkable?,
             blocked: blocked?,
+            costs: costs?,
             ledges: ledges?,
             places: places?,
         })
     }
 
     fn cell_filters(&self) -> impl Iterator<Item = &CellFilter> {
-        self.walkable.iter().chain(&self.blocked)
+        let costs = self.costs.iter().filter_map(CostRule::filter);
+        self.walkable.iter().chain(&self.blocked).chain(costs).flat_map(CellFilter::with_exceptions)
+    }
+
+    fn tile_classes(&self) -> impl Iterator<Item = &Patterns> {
+        self.warps.iter().map(|rule| &rule.tiles).chain(self.places.iter().map(|rule| &rule.tiles))
+    }
+
+    /// Whether any tile of any layer may matter.
+    fn wants_all_tiles(&self) -> bool {
+        self.ledges.is_some()
+            || self.costs.iter().any(|rule| rule.property().is_some())
+            || self.tile_classes().any(|classes| !classes.is_empty())
     }
 
     fn object_types(&self) -> impl Iterator<Item = &Patterns> {
@@ -109,7 +103,7 @@ impl<'j> ImportRules<'j> {
 
     /// Whether what is on a layer may matter, whatever its type.
     pub fn wants_layer(&self, layer: &MapLayer) -> bool {
-        self.ledges.is_some() || self.cell_filters().any(|filter| filter.may_hold(layer))
+        self.wants_all_tiles() || self.cell_filters().any(|filter| filter.may_hold(layer))
     }
 
     pub fn wants_objects_of(&self, layer: &MapLayer) -> bool {
@@ -123,14 +117,14 @@ impl<'j> ImportRules<'j> {
 
     #[cfg(feature = "tiled")]
     pub fn wants_properties(&self) -> bool {
-        let has_rules = self.ledges.is_some() || self.places.is_some() || !self.warps.is_empty();
+        let has_rules = self.wants_all_tiles() || self.places.is_some() || !self.warps.is_empty();
         has_rules || self.cell_filters().any(|filter| filter.properties.is_some())
     }
 
     /// Whether it matters what tilesets say of each tile, beside its size.
     #[cfg(feature = "tiled")]
     pub fn wants_tilesets(&self) -> bool {
-        self.ledges.is_some() || self.cell_filters().any(CellFilter::looks_at_tiles)
+        self.wants_all_tiles() || self.cell_filters().any(CellFilter::looks_at_tiles)
     }
 
     /// A layer that no map has is an error, since everyone would walk through walls. Any other name that
@@ -138,7 +132,10 @@ impl<'j> ImportRules<'j> {
     pub fn check_names(&self, levels: &[&Level], report: &mut Report) -> bool {
         let layers = || levels.iter().flat_map(|level| &level.layers);
         let names: BTreeSet<&str> = layers().flat_map(|layer| &layer.names).map(|name| &**name).collect();
-        let missing = self.cell_filters().flat_map(|filter| filter.layers.missing_from(&names));
+        let missing = self
+            .cell_filters()
+            .flat_map(CellFilter::layer_names)
+            .flat_map(|wanted| wanted.missing_from(&names));
         let reported = missing.map(|(name, span)| {
             report.not_among::<()>(
                 *span,
@@ -149,27 +146,25 @@ impl<'j> ImportRules<'j> {
         });
         let is_valid = all(reported).is_some();
         if is_valid {
-            self.warn_of_unused(&Vec::from_iter(layers()), report);
+            self.warn_of_unused(levels, report);
         }
         is_valid
     }
 
-    fn warn_of_unused(&self, layers: &[&MapLayer], report: &mut Report) {
+    fn warn_of_unused(&self, levels: &[&Level], report: &mut Report) {
+        let layers = Vec::from_iter(levels.iter().flat_map(|level| &level.layers));
         let objects = || layers.iter().flat_map(|layer| &layer.objects);
-        let mut seen = BTreeSet::new();
-        let tilesets = layers
-            .iter()
-            .flat_map(|layer| &*layer.tilesets.0)
-            .filter(|(_, set)| seen.insert(Rc::as_ptr(set)));
-        let tiles: Vec<&Tile> = tilesets.flat_map(|(_, set)| set.tiles.values()).collect();
+        let tiles: Vec<&Tile> = Level::tiles_of(levels).collect();
 
         let types = objects().map(|object| &*object.kind).collect();
         self.object_types().for_each(|wanted| warn_of_missing(wanted, &types, "an object of type", report));
         let shown = objects().filter_map(|object| object.tile_names.as_ref());
         let values =
             tiles.iter().map(|tile| &tile.names).chain(shown).flatten().map(|name| &**name).collect();
-        self.cell_filters()
-            .for_each(|filter| warn_of_missing(&filter.values, &values, "a value or tile class", report));
+        let classes = self.tile_classes().filter(|classes| !classes.matches(""));
+        for wanted in self.cell_filters().map(|filter| &filter.values).chain(classes) {
+            warn_of_missing(wanted, &values, "a value or tile class", report);
+        }
 
         let of_tiles =
             tiles.iter().map(|tile| &tile.properties).chain(objects().map(|object| &object.properties));
@@ -182,8 +177,9 @@ impl<'j> ImportRules<'j> {
         let is_known = |name: &Name| properties.iter().any(|properties| properties.get(name).is_some());
         let ledges =
             self.ledges.iter().filter(|ledges| !ledges.enter.iter().chain(&ledges.exit).any(is_known));
-        for span in unmet.map(|property_filter| property_filter.span).chain(ledges.map(|ledges| ledges.span))
-        {
+        let costs = self.costs.iter().filter_map(CostRule::property).filter(|(name, _)| !is_known(name));
+        let others = ledges.map(|ledges| ledges.span).chain(costs.map(|(_, span)| span));
+        for span in unmet.map(|property_filter| property_filter.span).chain(others) {
             let help = "if a class gives them by default, keep the Tiled project above the maps, or name it as `project`";
             let help = matches!(self.editor, Editor::Tiled).then(|| help.to_owned());
             report.add(unused(span, "anything with these properties").help(help));

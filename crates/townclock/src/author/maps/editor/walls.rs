@@ -48,10 +48,7 @@ impl CostGrid<'_> {
     }
 
     fn walkable_cells_of(&mut self, filter: &CellFilter) -> Vec<u32> {
-        let unmarked = vec![0; self.costs.len()];
-        let costs = std::mem::replace(&mut self.costs, unmarked);
-        self.paint(filter, 1);
-        let marks = std::mem::replace(&mut self.costs, costs);
+        let marks = self.find(filter, false);
         (0..)
             .zip(marks.iter().zip(&self.costs))
             .filter(|(_, (mark, cost))| **mark != 0 && **cost != 0)

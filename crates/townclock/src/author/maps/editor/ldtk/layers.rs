@@ -128,10 +128,7 @@ impl LdtkProject<'_, '_, '_> {
             pair(json, ["width", "height"], report)?,
         ]
         .map(vector);
-        let fields = list(json, "fieldInstances").iter();
-        let fields = fields
-            .filter_map(|field| Some((text(field, "__identifier").into(), property(field.get("__value")?)?)));
-        let (properties, kind) = (Properties(fields.collect()), text(json, "__identifier"));
+        let (properties, kind) = (fields_of(json), text(json, "__identifier"));
         let shown =
             json.get("__tile").and_then(|tile| Some((tile, self.definitions.tileset(tile, "tilesetUid")?)));
         budget.spend(shown.map_or(0, |(_, tileset)| tileset.tagged() as u64), json.span, report)?;
@@ -148,6 +145,12 @@ impl LdtkProject<'_, '_, '_> {
             span: json.span,
         })
     }
+}
+
+/// The fields of an entity or a level.
+pub(super) fn fields_of(json: &Json) -> Properties {
+    let field = |field| Some((text(field, "__identifier").into(), property(field.get("__value")?)?));
+    Properties(list(json, "fieldInstances").iter().filter_map(field).collect())
 }
 
 fn rectangle(corner: Vector, size: Vector, to_cells: Transform) -> Outline {

@@ -11,7 +11,7 @@ use crate::author::values::all;
 use crate::space::UNIT;
 use crate::text::{Code, Finding, Json};
 use definitions::Definitions;
-use layers::{LdtkProject, blank, has_cells};
+use layers::{LdtkProject, blank, fields_of, has_cells};
 use values::{length, list, pair, text, whole};
 
 pub(super) fn read(file: &File, context: &mut ImportContext) -> Option<Vec<NamedLevel>> {
@@ -79,7 +79,7 @@ impl LdtkProject<'_, '_, '_> {
         let side = sides.into_iter().min().unwrap_or(self.grid_size);
         let [width, height] = ["pxWid", "pxHei"].map(|key| whole(json, key, MAX_PIXELS as u32, report));
         let (pixels, corner) = ([width?, height?], pair(json, ["worldX", "worldY"], report)?);
-        let plane = (world, length(json.given("worldDepth"), report)?);
+        let plane = (self.number, world, length(json.given("worldDepth"), report)?);
         let size = pixels.map(|pixels| pixels.div_ceil(side));
         self.context.budget.grid([0, 0], size, json.span, self.context.report)?;
         let mut level = Level {
@@ -87,12 +87,13 @@ impl LdtkProject<'_, '_, '_> {
             size,
 
             layers: Vec::new(),
+            properties: fields_of(own_file.as_ref().unwrap_or(json)),
             project: self.number,
             bounds: Some(LevelBounds {
                 plane,
                 corner,
                 size: pixels.map(|pixels| i64::from(pixels) * UNIT),
-                cell_size: i64::from(side) * UNIT,
+                cell_size: [i64::from(side) * UNIT; 2],
             }),
         };
         let layers = all(instances.iter().rev().map(|json| self.layers(json, &level, side)))?;

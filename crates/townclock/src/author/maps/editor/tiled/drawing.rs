@@ -25,7 +25,7 @@ pub(super) struct TiledGrid {
 /// One tile, as a cell or an object shows it.
 pub(super) struct Sprite<'a> {
     pub art: &'a TilesetArt,
-    /// OneProperty its tileset.
+    /// Within its tileset.
     pub number: u32,
     /// Its number in the map, with the bits that flip it.
     pub flips: u32,

@@ -11,24 +11,27 @@ mod layers;
 mod objects;
 mod tiles;
 mod tilesets;
+mod world_file;
 mod xml;
 
 pub(super) use cache::TiledProjects;
+pub(super) use world_file::{MapFile, with_worlds_opened};
 
 use super::context::ImportContext;
 use super::level::{Level, MAX_CELL_PIXELS, MapLayer};
+use super::properties::Properties;
+use super::warps::WarpRule;
 use crate::author::files::File;
 use crate::author::report::Report;
-use crate::text::{Code, Finding, Span};
+use crate::text::{Code, Finding};
 use drawing::TiledGrid;
 use element::Element;
 use layers::LayerReader;
 use tiles::TileArea;
 
-/// `named_at` is where the town names the file.
 pub(super) fn read(
     file: &File,
-    named_at: Span,
+    &MapFile { named_at, placement, .. }: &MapFile,
     projects: &mut TiledProjects,
     context: &mut ImportContext,
 ) -> Option<Level> {
@@ -46,10 +49,15 @@ pub(super) fn read(
     let (area @ TileArea { origin, size }, grid) = (area?, TiledGrid { is_isometric, cell_size });
     context.budget.grid(origin, size, map.span, report)?;
     let project = projects.of_map(map.span, named_at, context)?;
+    let properties = match context.rules.warps.iter().any(WarpRule::reads_the_map) {
+        true => project.classes.properties(map.attribute("class"), Properties::default(), &[map], context)?,
+        false => Properties::default(),
+    };
+    let bounds = placement.and_then(|placement| placement.bounds(area, grid, context.report));
     let mut reader =
         LayerReader { context, project, map, area, is_infinite, grid, tilesets: None, layers: Vec::new() };
     reader.group(map, &MapLayer::default(), grid.screen_to_cells())?;
-    Some(Level { origin, size, layers: reader.layers, project: map.span.file, bounds: None })
+    Some(Level { origin, size, layers: reader.layers, properties, project: map.span.file, bounds })
 }
 
 fn is_isometric(map: &Element, report: &mut Report) -> Option<bool> {

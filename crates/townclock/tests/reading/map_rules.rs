@@ -1,0 +1,207 @@
+//! The habits of real maps: bridges on wall layers, doors in walls, exits off the edge, and tiles that mean something.
+
+use crate::spoil::{Folder, cost, drawn};
+
+const TILES: &str = r#"<tileset tilewidth="8" tileheight="8">
+    <tile id="2"><properties><property name="Passable" value="T"/></properties></tile>
+    <tile id="3" type="mud"><properties><property name="drag" value="2.5"/></properties></tile>
+    <tile id="4"><properties><property name="Action" value="Warp 0 0 hut"/><property name="hours" value="09:00-17:00"/></properties></tile>
+    <tile id="5" type="bench"><properties><property name="place" value="pew"/><property name="facing" value="up"/></properties></tile>
+    </tileset>"#;
+
+/// In a row, `.` is no tile, `g` grass, `#` rock, `p` a plank, `m` mud, `d` a door and `b` a bench.
+fn layer(name: &str, rows: &str) -> String {
+    let tiles = rows.chars().filter_map(|letter| Some(".g#pmdb".find(letter)?.to_string()));
+    format!(r#"<layer name="{name}"><data encoding="csv">{}</data></layer>"#, Vec::from_iter(tiles).join(","))
+}
+
+fn object(attributes: &str, [x, y, width, height]: [i32; 4], properties: &[(&str, &str)]) -> String {
+    let [x, y, width, height] = [x, y, width, height].map(|cells| 8 * cells);
+    let properties = String::from_iter(
+        properties.iter().map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#)),
+    );
+    format!(
+        r#"<objectgroup name="Things"><object {attributes} x="{x}" y="{y}" width="{width}" height="{height}">
+           <properties>{properties}</properties></object></objectgroup>"#
+    )
+}
+
+/// A yard of 4 by 2 cells with these layers, and a hut of 2 by 1.
+fn folder(rules: &str, layers: &[String]) -> Folder {
+    let map = |size: &str, inside: &str| {
+        format!(
+            r#"<map {size} tilewidth="8" tileheight="8"><tileset firstgid="1" source="t.tsx"/>{inside}</map>"#
+        )
+    };
+    Folder::new(&[
+        ("town.json", &format!(r#"{{"format": 1, "maps": [{{"tiled": "*.tmx", {rules}}}]}}"#)),
+        ("yard.tmx", &map(r#"width="4" height="2""#, &layers.concat())),
+        ("hut.tmx", &map(r#"width="2" height="1""#, &layer("Ground", "gg"))),
+        ("t.tsx", TILES),
+    ])
+}
+
+fn walls(rules: &str, layers: &[String]) -> String {
+    drawn(&folder(rules, layers).town(), "yard", 0..4, 0..2)
+}
+
+#[test]
+fn an_exception_opens_its_own_layer_and_those_below() {
+    let rules = r#""blocked": {"layers": "Things", "except": {"properties": {"Passable": "T"}}}"#;
+    let layers = [layer("Ground", "p... ...."), layer("Things", "#p## ...."), layer("Front", "..p. ....")];
+    assert_eq!(walls(rules, &layers), "#..# ....");
+}
+
+#[test]
+fn an_exception_that_is_named_or_drawn_opens_any_layer() {
+    let layers = [
+        layer("Bridge", ".g.. ...."),
+        object(r#"type="gap""#, [3, 0, 1, 1], &[]),
+        layer("Water", "#### ...."),
+    ];
+    let rules = r#""blocked": {"layers": "Water", "except": [{"layers": "Bridge"}, {"objects": "gap"}]}"#;
+    assert_eq!(walls(rules, &layers), "#.#. ....");
+    let rules = r#""walkable": {"layers": "Water", "except": {"layers": "Bridge"}}"#;
+    assert_eq!(walls(rules, &layers), ".#.. ####");
+    folder(rules, &layers).raises(
+        "town.json",
+        &[
+            ("Bridge", "Brigde", "did you mean `Bridge`?"),
+            (r#""layers": "Bridge""#, r#""layers": "Bridge", "when": true"#, "`when`"),
+            (r#""layers": "Water", "#, "", "needs `layers`"),
+        ],
+    );
+}
+
+#[test]
+fn a_tile_layer_is_told_from_an_object_layer_of_its_name() {
+    let layers = [layer("Things", "#... ...."), object("", [2, 0, 1, 1], &[])];
+    for (field, wanted) in
+        [("layers", "#.#. ...."), ("tile_layers", "#... ...."), ("object_layers", "..#. ....")]
+    {
+        assert_eq!(walls(&format!(r#""blocked": {{"{field}": "Things"}}"#), &layers), wanted);
+    }
+}
+
+const BY_ACTION: &str = r#""property": "Action", "pattern": "Warp {x} {y} {world}""#;
+
+#[test]
+fn a_door_in_a_wall_or_just_off_the_map_is_entered_from_beside_it() {
+    let rules = format!(r#""blocked": {{"tile_layers": "Things"}}, "portals": {{"type": "*", {BY_ACTION}}}"#);
+    let with_door =
+        |at| folder(&rules, &[layer("Things", ".### ...."), object("", at, &[("Action", "Warp 0 0 hut")])]);
+    let costs = |at| {
+        let town = with_door(at).town();
+        ["0,0", "0,1", "2,1"].map(|from| cost(&town, &format!("yard/{from}"), "hut/0,0").unwrap())
+    };
+    assert_eq!(costs([2, 0, 1, 1]), [4.0, 3.0, 1.0]);
+    assert_eq!(costs([-1, 0, 1, 2]), [1.0, 1.0, 3.0]);
+    assert_eq!(costs([0, 0, 3, 1]), [1.0, 2.0, 4.0], "one that has a walkable cell is entered only there");
+    with_door([2, -1, 1, 1]).says(&["there is no walkable cell at 2,-1 or beside it"]);
+    with_door([-2, 0, 1, 1]).says(&["there is no walkable cell at -2,0 or beside it"]);
+}
+
+#[test]
+fn a_listed_portal_may_end_one_cell_off_a_grid() {
+    let town = r#"{"format": 1, "worlds": [{"id": "a", "grid": {"rows": ["..#"]}}, {"id": "b", "grid": {"rows": [".."]}}],
+        "portals": [{"from": "a/-1,0", "to": "b/1,1"}]}"#;
+    let folder = Folder::new(&[("town.json", town)]);
+    assert_eq!(cost(&folder.town(), "b/0,0", "a/1,0"), Some(3.0));
+    let refused = ["a/-2,0", "a/-1,-1", "a/3,0", "a/2,0"].map(|end| ("a/-1,0", end, "error[off-walkable]"));
+    folder.raises("town.json", &refused);
+}
+
+#[test]
+fn a_map_lists_its_warps_in_a_property() {
+    let rules = r#""portals": {"map_property": "Warp", "pattern": "{from_x} {from_y} {world} {x} {y}"}"#;
+    let listed = r#"<properties><property name="warp" value="-1 0 hut 0 0  3 2 hut 2 0;"/></properties>"#;
+    let folder = folder(rules, &[listed.into()]);
+    let town = folder.town();
+    assert_eq!([cost(&town, "yard/0,0", "hut/0,0"), cost(&town, "yard/3,1", "hut/1,0")], [Some(1.0); 2]);
+    assert_eq!(cost(&town, "hut/0,0", "yard/0,0"), None);
+    folder.raises(
+        "yard.tmx",
+        &[
+            ("hut 2 0;", "hut 2", "the map's `Warp` does not fit its pattern from `3 2 hut 2` on"),
+            ("-1 0", "-9 0", "no walkable cell at -9,0"),
+            ("-1 0", "- 0", "its `from_x` is `-`, not a number"),
+            (r#""warp""#, r#""wrap""#, "none of these maps has a property `Warp`"),
+        ],
+    );
+    folder.raises("town.json", &[("{from_y} ", "", "a pattern with {from_x}, {from_y}")]);
+
+    let world_last = folder.change("town.json", "{world} {x} {y}", "{x},{y} {world}");
+    let world_last =
+        world_last.change("yard.tmx", "-1 0 hut 0 0  3 2 hut 2 0;", "-1 0 0,0 hut, 3 2 2,0 hut.tmx");
+    assert_eq!(world_last.hash(), folder.hash());
+}
+
+#[test]
+fn painted_tiles_are_doors_and_places() {
+    let rules = format!(
+        r#""blocked": {{"layers": "Things"}}, "portals": {{"tiles": "*", {BY_ACTION}}}, "places": {{"tiles": "*", "name": "place"}}"#
+    );
+    let folder = folder(&rules, &[layer("Ground", "bmp. b.bg"), layer("Things", "..#d ....")]);
+    let town = folder.town();
+    assert_eq!(cost(&town, "yard/3,1", "hut/0,0"), Some(1.0));
+    assert!(
+        town.route_at(town.now(), None, "yard/3,1", "hut/0,0").unwrap().unwrap().minutes > 500.0,
+        "it opens at nine"
+    );
+    assert_eq!(town.spots("yard/pew").unwrap().len(), 3);
+    assert_eq!(cost(&town, "yard/0,0", "yard/pew"), Some(0.0));
+
+    let by_class =
+        folder.change("town.json", r#""tiles": "*", "name": "place""#, r#""tiles": ["bench", "mud"]"#).town();
+    assert_eq!(["yard/bench", "yard/mud"].map(|place| by_class.spots(place).unwrap().len()), [3, 1]);
+    folder.raises(
+        "town.json",
+        &[
+            (r#""tiles": "*", "name""#, r#""tiles": "bnech", "name""#, "did you mean `bench`?"),
+            (r#""Action""#, r#""Actoin""#, "did you mean `Action`?"),
+        ],
+    );
+}
+
+#[test]
+fn costs_come_from_layers_classes_and_properties() {
+    let road = layer("Road", "..g. ....")
+        .replace("<data", r#"<properties><property name="drag" value="0.5"/></properties><data"#);
+    let layers = [
+        layer("Ground", "gmmm gggg"),
+        road,
+        object("", [3, 0, 1, 1], &[("drag", "4")]),
+        layer("Walls", ".... ####"),
+    ];
+    let with =
+        |costs: &str| folder(&format!(r#""blocked": {{"layers": "Walls"}}, "costs": {costs}"#), &layers);
+    for (costs, wanted) in [
+        (r#"{"layers": "Ground", "cost": 2}"#, 6.0),
+        (r#"[{"values": "mud", "cost": 3}, {"layers": "Road", "cost": 0.5}]"#, 6.5),
+        (r#"{"values": "mud", "except": {"layers": "Road"}, "cost": 3}"#, 7.0),
+        (r#"{"property": "drag"}"#, 7.0),
+    ] {
+        let town = with(costs).town();
+        assert_eq!(cost(&town, "yard/0,0", "yard/3,0"), Some(wanted), "{costs}");
+        assert_eq!(drawn(&town, "yard", 0..4, 0..2), ".... ####");
+    }
+    let by_property = with(r#"{"property": "drag"}"#);
+    by_property.raises(
+        "yard.tmx",
+        &[
+            (r#"value="4""#, r#"value="slow""#, "is `slow`, but a cost is a number"),
+            (r#"value="4""#, r#"value="-4""#, "error["),
+        ],
+    );
+    by_property.raises(
+        "town.json",
+        &[
+            ("drag", "weight", "warning[unused-field]"),
+            (r#""property": "drag""#, r#""layers": "Road""#, "needs `cost`"),
+        ],
+    );
+    assert_eq!(
+        cost(&by_property.change("yard.tmx", r#"value="4""#, r#"value="0""#).town(), "yard/2,0", "yard/3,0"),
+        Some(2.5)
+    );
+}
