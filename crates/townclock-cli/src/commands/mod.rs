@@ -43,7 +43,7 @@ pub enum Command {
     /// Look into saves
     #[command(subcommand)]
     Save(save::Command),
-    /// Write a small starter town or mod, overwriting nothing
+    /// Write a starter town, a mod, or a town for your maps, overwriting nothing
     Init(init::Args),
     /// Print the JSON Schema of town files, for completion in editors
     Schema,

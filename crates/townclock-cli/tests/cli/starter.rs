@@ -36,3 +36,35 @@ fn init_writes_nothing_where_any_of_its_files_is() {
     assert_eq!(fs::read_to_string(format!("{folder}/npcs/ada.json")).unwrap(), "mine");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn a_town_is_guessed_from_a_folder_of_maps() {
+    let folder = no_folder("guessed");
+    let map = |own: &str, walls: &str, objects: &str| {
+        format!(
+            r#"<map width="3" height="1" tilewidth="8" tileheight="8"><properties>{own}</properties>
+               <tileset firstgid="1" tilewidth="8" tileheight="8">
+               <tile id="1"><properties><property name="Passable" value="T"/></properties></tile></tileset>
+               <layer name="Walls"><data encoding="csv">{walls}</data></layer><objectgroup>{objects}</objectgroup></map>"#
+        )
+    };
+    let objects = r#"<object type="door" x="16" y="0" width="8" height="8">
+        <properties><property name="do1" value="go hut.tmx,2,0,fade"/></properties></object>
+        <object type="Landmark" name="well" x="4" y="4"><point/></object>"#;
+    fs::create_dir_all(format!("{folder}/art/inside")).unwrap();
+    call(&["init", &format!("{folder}/town"), "--from", &format!("{folder}/art")]).fails(1, "no .tmx");
+    fs::write(format!("{folder}/art/yard.tmx"), map("", "0,2,1", objects)).unwrap();
+    fs::write(
+        format!("{folder}/art/inside/hut.tmx"),
+        map(r#"<property name="Exits" value="-1 0 yard 1 0"/>"#, "0,0,0", ""),
+    )
+    .unwrap();
+
+    let town = format!("{folder}/town");
+    call(&["init", &town, "--from", &format!("{folder}/art")]).ok();
+    assert_eq!(call(&["check", &town, "--json"]).ok().json()["issues"], serde_json::json!([]));
+    let cost = |from, to| call(&["route", &town, from, to, "--json"]).ok().json()["cost"].as_f64();
+    assert_eq!([cost("yard/well", "hut/2,0"), cost("hut/2,0", "yard/well")], [Some(2.0), Some(4.0)]);
+    let text = fs::read_to_string(format!("{town}/town.json")).unwrap();
+    assert!(text.contains(r#""../art/**/*.tmx""#) && text.contains("// The layers `Walls`"), "{text}");
+}

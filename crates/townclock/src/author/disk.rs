@@ -32,6 +32,12 @@ impl Content {
     }
 }
 
+/// Guesses the rules for the maps in a folder and those below it, for each editor whose files are there.
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub fn guess_maps(folder: &Path) -> Vec<super::GuessedMaps> {
+    super::maps::guess::guess_maps(&Disk, &format!("{}/", as_text(folder).trim_end_matches('/')))
+}
+
 fn as_text(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

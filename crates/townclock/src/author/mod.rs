@@ -45,6 +45,11 @@ pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;
 pub(crate) use rebuild::read_patch;
 pub use show::{Shown, show};
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub use {
+    disk::guess_maps,
+    maps::guess::{Guess, GuessedMaps},
+};
 
 use crate::{Content, Issues};
 use files::NoFiles;

@@ -18,6 +18,8 @@ pub use random::RandomPlay;
 pub use steps::{is_same_walk, node, patrols};
 pub use verify::{Mismatch, Verifier};
 
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub use crate::author::{Guess, GuessedMaps, guess_maps};
 pub use crate::author::{Shown, show};
 pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;

@@ -1,5 +1,7 @@
 //! `townclock init`.
 
+mod from_maps;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -15,33 +17,43 @@ use crate::town::TownFiles;
 /// It stands in the starter mod for the id.
 const MOD_ID: &str = r#""starter""#;
 
-const MOD: [(&str, &str); 2] =
-    [("mod.json", include_str!("mod.json")), ("townclock.schema.json", Content::SCHEMA)];
+const MOD: &str = include_str!("mod.json");
+const SCHEMA: (&str, &str) = ("townclock.schema.json", Content::SCHEMA);
 const TOWN: [(&str, &str); 5] = [
     ("town.json", include_str!("starter/town.json")),
     ("worlds/green.json", include_str!("starter/worlds/green.json")),
     ("worlds/bakery.json", include_str!("starter/worlds/bakery.json")),
     ("npcs/ada.json", include_str!("starter/npcs/ada.json")),
-    ("townclock.schema.json", Content::SCHEMA),
+    SCHEMA,
 ];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder, which is made if need be
-    dir: PathBuf,
+    /// The folder, which is made if need be; with --from, the present one unless given
+    #[arg(required_unless_present = "from")]
+    dir: Option<PathBuf>,
+    /// Write a town for the Tiled or LDtk maps in this folder, with guessed rules
+    #[arg(long, value_name = "FOLDER", conflicts_with = "is_mod")]
+    from: Option<PathBuf>,
     /// Write a mod, which takes its id from the folder's name
     #[arg(long = "mod")]
     is_mod: bool,
 }
 
-pub fn run(Args { dir, is_mod }: &Args, out: &mut Output) -> Outcome {
-    let files = if *is_mod { &MOD[..] } else { &TOWN };
+pub fn run(Args { dir, from, is_mod }: &Args, out: &mut Output) -> Outcome {
+    let dir = dir.as_deref().unwrap_or(Path::new("."));
+    let text = match from {
+        Some(maps) => from_maps::town(maps, dir)?,
+        None => MOD.replace(MOD_ID, &json!(mod_id(dir)).to_string()),
+    };
+    let own = [(if *is_mod { "mod.json" } else { "town.json" }, &*text), SCHEMA];
+    let files = if *is_mod || from.is_some() { &own[..] } else { &TOWN };
     let paths = Vec::from_iter(files.iter().map(|(name, _)| dir.join(name)));
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
         return Err(Failure::Failed(format!("{} is already there, so nothing was written", taken.display())));
     }
     for (index, (path, (_, text))) in paths.iter().zip(files).enumerate() {
-        if let Err(error) = write_new(path, &text.replace(MOD_ID, &json!(mod_id(dir)).to_string())) {
+        if let Err(error) = write_new(path, text) {
             // Half a town would stop the next try.
             paths[..index].iter().for_each(|written| drop(fs::remove_file(written)));
             return Err(Failure::Failed(format!("cannot write {}: {error}", path.display())));
@@ -51,8 +63,15 @@ pub fn run(Args { dir, is_mod }: &Args, out: &mut Output) -> Outcome {
         return out.json(&json!({"ok": true, "files": Vec::from_iter(paths.iter().map(|path| path.display().to_string()))}));
     }
     if *is_mod {
-        let check = TownFiles { path: "TOWN".into(), mods: vec![dir.clone()] }.call("check", &[]);
+        let check = TownFiles { path: "TOWN".into(), mods: vec![dir.into()] }.call("check", &[]);
         return out.line(format_args!("Wrote a starter mod. Try it on a town:\n  {check}"));
+    }
+    if from.is_some() {
+        let [check, view] = ["check", "view"].map(|command| shell::call(command, dir, &[]));
+        let town = paths[0].display();
+        return out.line(format_args!(
+            "Wrote {town}. Its comments say what was guessed. Read them, and try:\n  {check}\n  {view}"
+        ));
     }
     let (check, day) = (shell::call("check", dir, &[]), shell::call("day", dir, &["ada"]));
     out.line(format_args!("Wrote a starter town. Try:\n  {check}\n  {day}"))

@@ -3,6 +3,8 @@
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod editor;
 
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub(super) use editor::guess;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use editor::read;
 

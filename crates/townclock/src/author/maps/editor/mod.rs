@@ -8,6 +8,8 @@ mod context;
 mod convert;
 mod cost_grid;
 mod costs;
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub(in crate::author) mod guess;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod ledges;
