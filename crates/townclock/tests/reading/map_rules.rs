@@ -50,6 +50,13 @@ fn an_exception_opens_its_own_layer_and_those_below() {
     let rules = r#""blocked": {"layers": "Things", "except": {"properties": {"Passable": "T"}}}"#;
     let layers = [layer("Ground", "p... ...."), layer("Things", "#p## ...."), layer("Front", "..p. ....")];
     assert_eq!(walls(rules, &layers), "#..# ....");
+    folder(rules, &layers).raises(
+        "town.json",
+        &[
+            ("Passable", "Pasable", "did you mean `Passable`?"),
+            (r#""T""#, "true", "other values, such as `T`"),
+        ],
+    );
 }
 
 #[test]
@@ -81,6 +88,18 @@ fn a_tile_layer_is_told_from_an_object_layer_of_its_name() {
     {
         assert_eq!(walls(&format!(r#""blocked": {{"{field}": "Things"}}"#), &layers), wanted);
     }
+    let rules = r#""blocked": {"tile_layers": "Things"}, "places": {"type": "seat"}"#;
+    let folder = folder(
+        rules,
+        &[layer("Things", "#... ...."), object(r#"type="seat" name="cot""#, [2, 0, 1, 1], &[])],
+    );
+    folder.raises(
+        "town.json",
+        &[
+            ("tile_layers", "layers", "write `tile_layers` for `layers`"),
+            (r#""tile_layers": "Things""#, r#""object_layers": "Ground""#, "has an object layer `Ground`"),
+        ],
+    );
 }
 
 const BY_ACTION: &str = r#""property": "Action", "pattern": "Warp {x} {y} {world}""#;
@@ -159,6 +178,7 @@ fn painted_tiles_are_doors_and_places() {
         &[
             (r#""tiles": "*", "name""#, r#""tiles": "bnech", "name""#, "did you mean `bench`?"),
             (r#""Action""#, r#""Actoin""#, "did you mean `Action`?"),
+            ("{x} {y} {world}", "{world} {x} {y}", "one of them is `Warp 0 0 hut`"),
         ],
     );
 }

@@ -53,6 +53,7 @@ fn what_is_wrong_in_a_world_file_is_named_there() {
         &[
             ("m_1_0", "lost", "all.world:2:"),
             (r#""x": 16"#, r#""x": 8"#, "overlaps"),
+            (r#""x": 16"#, r#""x": 18"#, "less than a cell short of `m_0_0`"),
             (r#""x": 16"#, r#""x": "far""#, "expected a number"),
             (r#""maps""#, r#""levels""#, "not a Tiled world"),
             ("m_1_0", "m_0_0", "already lies elsewhere"),

@@ -5,7 +5,7 @@ use super::patterns::{Patterns, PropertyFilter, optional};
 use super::properties::Properties;
 use crate::author::report::Report;
 use crate::author::schema::fields;
-use crate::text::{Json, Name};
+use crate::text::{Code, Finding, Json, Name};
 
 pub(super) struct CellFilter {
     pub layers: Patterns,
@@ -28,7 +28,9 @@ impl CellFilter {
     pub fn read(json: &Json, others: &'static [&'static str], report: &mut Report) -> Option<Self> {
         report.object(json, "a set of cells", &[fields::CELL_FILTER, others])?;
         if fields::CELL_FILTER.iter().all(|&key| key == "except" || json.given(key).is_none()) {
-            report.required(json, "a set of cells with nothing else", "layers")?;
+            let message =
+                "this rule finds no cells: it needs `layers`, `values`, `objects`, `properties` or `shapes`";
+            return report.fail(Finding::new(Code::MissingField, json.span, message));
         }
         let [layers, tile_layers, object_layers, objects, values] =
             ["layers", "tile_layers", "object_layers", "objects", "values"]

@@ -32,7 +32,7 @@ pub(super) fn world(
 
     rules.costs.iter().for_each(|rule| cost_grid.apply_cost(rule));
     let walls = cost_grid.walls(rules);
-    let places = rules.places.as_ref().map(|rule| cost_grid.places(rule)).unwrap_or_default();
+    let places = rules.places.as_ref().map(|rule| cost_grid.places(rule, &rules.blocked)).unwrap_or_default();
     let mut warps = cost_grid.warps(&rules.warps, targets);
     if rules.neighbours != Some(false) && level.bounds.is_some() {
         cost_grid.join_neighbours(others, &mut warps);
@@ -105,8 +105,11 @@ impl CostGrid<'_> {
     fn join_neighbours(&mut self, others: &[NamedLevel], warps: &mut Vec<Warp>) -> Option<()> {
         let span = self.span;
         self.budget.spend(others.len() as u64, span, self.report)?;
-        if let Some(other) = neighbours::overlapping(self.level, others).filter(|other| other.span < span) {
-            let message = format!("this level overlaps `{}`, so the two are not joined", other.name);
+        if let Some((other, overlaps)) =
+            neighbours::misplaced(self.level, others).filter(|(other, _)| other.span < span)
+        {
+            let how = if overlaps { "overlaps" } else { "stops less than a cell short of" };
+            let message = format!("this level {how} `{}`, so the two are not joined", other.name);
             let help = "move them until they just touch, or in LDtk put them at different depths".to_owned();
             self.report.add(Finding::new(Code::LeftOut, span, message).help(help));
         }

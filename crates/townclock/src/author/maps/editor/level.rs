@@ -67,6 +67,8 @@ pub(super) struct MapLayer {
     /// name.
     pub is_decoration: bool,
     pub tilesets: Tilesets,
+    /// Whether it is of the kind that holds objects, and not tiles.
+    pub is_for_objects: bool,
     pub objects: Vec<Object>,
     /// Warnings that matter only if the layer gives walls, floor or ledges.
     pub warnings: Vec<Finding>,

@@ -31,15 +31,21 @@ pub(super) fn crossings<'a>(
     })
 }
 
-/// The first of `others` that lies partly over a level, and so shares no edge with it.
-pub(super) fn overlapping<'a>(level: &Level, others: &'a [NamedLevel]) -> Option<&'a NamedLevel> {
+/// The first of `others` that lies partly over a level or just misses it, and so shares no edge with it. It also returns
+/// whether the two overlap.
+pub(super) fn misplaced<'a>(level: &Level, others: &'a [NamedLevel]) -> Option<(&'a NamedLevel, bool)> {
     let bounds = level.bounds.as_ref()?;
-    others.iter().find(|named| {
-        let other = named.level.as_ref().filter(|&other| !std::ptr::eq(other, level));
-        let beyond = other.and_then(|other| other.bounds.as_ref());
-        beyond.is_some_and(|beyond| {
-            bounds.plane == beyond.plane && (0..2).all(|axis| overlap(bounds, beyond, axis))
-        })
+    others.iter().find_map(|named| {
+        let other = named.level.as_ref().filter(|&other| !std::ptr::eq(other, level))?;
+        let beyond = other.bounds.as_ref().filter(|beyond| beyond.plane == bounds.plane)?;
+        let gap = |axis: usize| {
+            (beyond.corner[axis] - end(bounds, axis)).max(bounds.corner[axis] - end(beyond, axis))
+        };
+        let just_misses = |axis: usize| {
+            (1..bounds.cell_size[axis]).contains(&gap(axis)) && overlap(bounds, beyond, 1 - axis)
+        };
+        let overlaps = (0..2).all(|axis| overlap(bounds, beyond, axis));
+        (overlaps || (0..2).any(just_misses)).then_some((named, overlaps))
     })
 }
 

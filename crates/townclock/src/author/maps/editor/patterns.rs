@@ -63,13 +63,23 @@ impl PropertyFilter {
     }
 
     pub fn matches(&self, properties: &Properties) -> bool {
-        self.wanted.iter().all(|(name, values)| {
-            properties
-                .0
-                .iter()
-                .any(|(key, value)| matches(name, key) && value.texts().any(|text| values.matches(text)))
-        })
+        self.wanted.iter().all(|wanted| is_met(wanted, properties))
     }
+
+    /// The first of its properties that none of these has with a value that it wants.
+    pub fn first_unmet(&self, all: &[&Properties]) -> Option<&Name> {
+        self.wanted
+            .iter()
+            .find(|wanted| !all.iter().any(|properties| is_met(wanted, properties)))
+            .map(|(name, _)| name)
+    }
+}
+
+fn is_met((name, values): &(Name, Patterns), properties: &Properties) -> bool {
+    properties
+        .0
+        .iter()
+        .any(|(key, value)| matches(name, key) && value.texts().any(|text| values.matches(text)))
 }
 
 /// Reads an optional field with `read`. The outer `None` is an error.

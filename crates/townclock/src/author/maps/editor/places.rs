@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::cell_filter::CellFilter;
 use super::cost_grid::CostGrid;
 use super::level::Tile;
 use super::outline::MapCell;
@@ -72,9 +73,11 @@ impl PlaceRule {
 
 impl CostGrid<'_> {
     /// Makes the level's places, in the form of a town file.
-    pub fn places(&mut self, rule: &PlaceRule) -> Vec<Member> {
+    pub fn places(&mut self, rule: &PlaceRule, blocked: &[CellFilter]) -> Vec<Member> {
         let (level, mut places, mut nameless) = (self.level, Vec::new(), BTreeSet::new());
-        for object in level.objects().filter(|object| rule.types.matches(&object.kind)) {
+        let objects =
+            level.layers.iter().flat_map(|layer| layer.objects.iter().map(move |object| (layer, object)));
+        for (layer, object) in objects.filter(|(_, object)| rule.types.matches(&object.kind)) {
             let name =
                 rule.name.as_ref().and_then(|name| object.properties.filled(name)).unwrap_or(&object.name);
             if name.is_empty() {
@@ -85,7 +88,13 @@ impl CostGrid<'_> {
             }
             let (cells, middle) =
                 (self.cells_of_object(object, &level.window()), object.footprint.outline.middle_cell());
-            let place = self.place(name, (cells, middle), &object.properties, object.span);
+            let is_a_wall =
+                blocked.iter().any(|filter| filter.when.is_none() && filter.layers.matches_any(&layer.names));
+            let help = match is_a_wall {
+    true => "`blocked` names its layer, which makes a wall of it; to block only tiles, write `tile_layers` for `layers`".into(),
+    false => self.why_not_walkable(middle),
+};
+            let place = self.place(name, (cells, help), &object.properties, object.span);
             // An LDtk entity with no name is called by its type, so one rule can make many of a name.
             if *name == *object.kind && !nameless.insert(&object.kind) {
                 self.report.add(rule.nameless(&object.kind));
@@ -105,16 +114,31 @@ impl CostGrid<'_> {
         for (name, (tile, mut cells)) in by_name {
             cells.sort_unstable_by_key(|&[x, y]| [y, x]);
             let Some(&first) = cells.first() else { continue };
-            places.extend(self.place(name, (cells, first), &tile.properties, self.span));
+            places.extend(self.place(
+                name,
+                (cells, self.why_not_walkable(first)),
+                &tile.properties,
+                self.span,
+            ));
         }
         places
     }
 
-    /// Its spots are those of its cells that can be walked, and it is at the most central of them. A message names `middle`.
+    fn why_not_walkable(&self, middle: MapCell) -> String {
+        let ([x, y], is_on_map) = (self.level.coordinates(middle), self.level.node(middle).is_some());
+        let cause = if is_on_map {
+            "a wall; a large tile covers every cell under its picture"
+        } else {
+            "off the map"
+        };
+        format!("its middle is at {x},{y}, which is {cause}")
+    }
+
+    /// Its spots are those of its cells that can be walked, and it is at the most central of them. `help` is for the error if there are none.
     fn place(
         &mut self,
         name: &str,
-        (cells, middle): (Vec<MapCell>, MapCell),
+        (cells, help): (Vec<MapCell>, String),
         properties: &Properties,
         span: Span,
     ) -> Option<Member> {
@@ -133,13 +157,7 @@ impl CostGrid<'_> {
         value.span = span;
         if at.is_none() {
             let message = format!("the place `{name}` covers the centre of no walkable cell");
-            let ([x, y], is_on_map) = (level.coordinates(middle), level.node(middle).is_some());
-            let cause = if is_on_map {
-                "a wall; a large tile covers every cell under its picture"
-            } else {
-                "off the map"
-            };
-            let help = format!("its middle is at {x},{y}, which is {cause}");
+
             self.report.add(Finding::new(Code::OffWalkable, span, message).help(help));
             value = Report::placeholder();
         }

@@ -10,9 +10,9 @@ use super::patterns::{Patterns, optional};
 use super::places::PlaceRule;
 use super::properties::Properties;
 use super::warps::WarpRule;
-use crate::author::report::Report;
+use crate::author::report::{Report, keys};
 use crate::author::schema::fields;
-use crate::author::values::all;
+
 use crate::author::worlds::moves;
 use crate::space::Moves;
 use crate::text::{Code, Finding, Json, Name, Span};
@@ -131,20 +131,24 @@ impl<'j> ImportRules<'j> {
     /// nothing has is only a warning. Returns whether there was no error.
     pub fn check_names(&self, levels: &[&Level], report: &mut Report) -> bool {
         let layers = || levels.iter().flat_map(|level| &level.layers);
-        let names: BTreeSet<&str> = layers().flat_map(|layer| &layer.names).map(|name| &**name).collect();
-        let missing = self
-            .cell_filters()
-            .flat_map(CellFilter::layer_names)
-            .flat_map(|wanted| wanted.missing_from(&names));
-        let reported = missing.map(|(name, span)| {
-            report.not_among::<()>(
-                *span,
-                format!("none of these maps has a layer `{name}`"),
-                name,
-                names.iter().copied(),
-            )
-        });
-        let is_valid = all(reported).is_some();
+        let mut is_valid = true;
+        for (index, what, kind) in
+            [(0, "a layer", None), (1, "a tile layer", Some(false)), (2, "an object layer", Some(true))]
+        {
+            let of_kind = layers().filter(|layer| kind.is_none_or(|kind| layer.is_for_objects == kind));
+            let names: BTreeSet<&str> = of_kind.flat_map(|layer| &layer.names).map(|name| &**name).collect();
+            for (name, span) in
+                self.cell_filters().flat_map(|filter| filter.layer_names()[index].missing_from(&names))
+            {
+                report.not_among::<()>(
+                    *span,
+                    format!("none of these maps has {what} `{name}`"),
+                    name,
+                    names.iter().copied(),
+                );
+                is_valid = false;
+            }
+        }
         if is_valid {
             self.warn_of_unused(levels, report);
         }
@@ -178,13 +182,24 @@ impl<'j> ImportRules<'j> {
         let ledges =
             self.ledges.iter().filter(|ledges| !ledges.enter.iter().chain(&ledges.exit).any(is_known));
         let costs = self.costs.iter().filter_map(CostRule::property).filter(|(name, _)| !is_known(name));
-        let others = ledges.map(|ledges| ledges.span).chain(costs.map(|(_, span)| span));
-        for span in unmet.map(|property_filter| property_filter.span).chain(others) {
-            let help = "if a class gives them by default, keep the Tiled project above the maps, or name it as `project`";
-            let help = matches!(self.editor, Editor::Tiled).then(|| help.to_owned());
+        let ledges = ledges.map(|ledges| (ledges.enter.as_ref().or(ledges.exit.as_ref()), ledges.span));
+        let unmet = unmet.map(|filter| (filter.first_unmet(&properties), filter.span));
+        for (name, span) in unmet.chain(ledges).chain(costs.map(|(name, span)| (Some(name), span))) {
+            let help = name.and_then(|name| what_is_there(name, &properties, report));
+            let project = "if a class gives them by default, keep the Tiled project above the maps, or name it as `project`";
+            let help = help.or_else(|| matches!(self.editor, Editor::Tiled).then(|| project.to_owned()));
             report.add(unused(span, "anything with these properties").help(help));
         }
     }
+}
+
+/// Names a value that a property does have, or else a property with nearly its name.
+fn what_is_there(name: &str, properties: &[&Properties], report: &mut Report) -> Option<String> {
+    if let Some(value) = properties.iter().find_map(|properties| properties.filled(name)) {
+        return Some(format!("they have `{name}` with other values, such as `{value:.40}`"));
+    }
+    let names = BTreeSet::from_iter(properties.iter().flat_map(|properties| keys(&properties.0)));
+    report.near(name, names.into_iter()).map(|near| format!("did you mean `{near}`?"))
 }
 
 fn warn_of_missing(wanted: &Patterns, names: &BTreeSet<&str>, what: &str, report: &mut Report) {

@@ -1,7 +1,7 @@
 //! Patterns that pick a warp's ends out of a text, such as `teleport {world},{x},{y}`.
 
 use crate::author::report::Report;
-use crate::text::Json;
+use crate::text::{Json, Span};
 
 const SLOTS: [&str; 6] = ["{world}", "{x}", "{y}", "{from_x}", "{from_y}", "*"];
 /// What may stand between two repeats, besides white space.
@@ -14,6 +14,7 @@ pub(super) struct WarpPattern {
     pieces: Vec<Piece>,
     /// Whether it lists many warps, each with its near end.
     repeats: bool,
+    pub span: Span,
 }
 
 #[derive(PartialEq)]
@@ -39,7 +40,9 @@ impl WarpPattern {
         let counts =
             [0, 1, 2, 3, 4].map(|slot| pieces.iter().filter(|&piece| *piece == Piece::Slot(slot)).count());
         match (counts, repeats) {
-            ([1, 1, 1, 0, 0], false) | ([1, 1, 1, 1, 1], true) => Some(Self { pieces, repeats }),
+            ([1, 1, 1, 0, 0], false) | ([1, 1, 1, 1, 1], true) => {
+                Some(Self { pieces, repeats, span: json.span })
+            }
             (_, false) => report.expected(json, "a pattern with {world}, {x} and {y} once each"),
             (_, true) => {
                 report.expected(json, "a pattern with {from_x}, {from_y}, {world}, {x} and {y} once each")

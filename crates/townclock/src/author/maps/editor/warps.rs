@@ -172,6 +172,22 @@ impl WarpRule {
                 is_valid = false;
             }
         }
+        if let DestinationFormat::OneProperty(names, pattern) = &self.format {
+            let named =
+                objects.iter().flat_map(|properties| &properties.0).filter(|(name, _)| names.matches(name));
+            let texts =
+                Vec::from_iter(named.flat_map(|(_, value)| value.texts()).filter(|text| !text.is_empty()));
+            if let Some(first) =
+                texts.first().filter(|_| !texts.iter().any(|text| pattern.fit(text).is_some()))
+            {
+                let finding = Finding::new(
+                    Code::DanglingPortal,
+                    pattern.span,
+                    "no text fits this pattern, so it makes no warp",
+                );
+                report.add(finding.help(format!("one of them is `{first:.60}`")));
+            }
+        }
         is_valid
     }
 

@@ -15,7 +15,11 @@ const KINDS: [&str; 4] = ["IntGrid", "Entities", "Tiles", "AutoLayer"];
 
 /// Makes a layer that has only its name.
 pub(super) fn blank(json: &Json) -> MapLayer {
-    MapLayer { names: vec![text(json, "__identifier").into()], ..MapLayer::default() }
+    MapLayer {
+        names: vec![text(json, "__identifier").into()],
+        is_for_objects: !has_cells(json),
+        ..MapLayer::default()
+    }
 }
 
 pub(super) fn has_cells(layer: &Json) -> bool {

@@ -57,6 +57,7 @@ impl LayerReader<'_, '_, '_> {
             layer.warn_of_parallax(element.span, key);
         }
         let rules = self.context.rules;
+        layer.is_for_objects = element.name == "objectgroup";
         match &*element.name {
             "group" => self.group(element, &layer, screen_to_cells)?,
             "layer" if rules.wants_layer(&layer) => self.tile_layer(element, &mut layer, screen_to_cells)?,
