@@ -199,7 +199,7 @@ fn what_is_there(name: &str, properties: &[&Properties], report: &mut Report) ->
         return Some(format!("they have `{name}` with other values, such as `{value:.40}`"));
     }
     let names = BTreeSet::from_iter(properties.iter().flat_map(|properties| keys(&properties.0)));
-    report.near(name, names.into_iter()).map(|near| format!("did you mean `{near}`?"))
+    report.near(name, names).map(|near| format!("did you mean `{near}`?"))
 }
 
 fn warn_of_missing(wanted: &Patterns, names: &BTreeSet<&str>, what: &str, report: &mut Report) {
