@@ -185,9 +185,13 @@ fn warps_come_from_a_pattern_in_a_template_and_from_a_reference() {
     assert_eq!(cost(&town, "hill/2,1", "hill/shrine"), Some(1.0));
     assert_eq!(cost(&town, "hill/shrine", "hill/2,-1"), Some(0.0));
     assert_eq!(cost(&town, "hill/shrine", "hill/2,1"), None);
-    for other in [hill().change("door.tx", "step", "talk"), hill().change("hill.tmx", "go hill", "see hill")]
-    {
-        assert_eq!(cost(&other.town(), "hill/-2,1", "hill/0,1"), None);
+    let misfit = hill().change("hill.tmx", "go hill", "see hill");
+    misfit.says(&["no text fits this pattern"]);
+    for town in [
+        hill().change("door.tx", "step", "talk").town(),
+        townclock::Town::new(misfit.read().unwrap()).unwrap(),
+    ] {
+        assert_eq!(cost(&town, "hill/-2,1", "hill/0,1"), None);
     }
 }
 

@@ -15,7 +15,7 @@ const TAKEN_FIRST: [&str; 5] = ["$schema", "format", "portrait", "dialogue_file"
 /// Objects of the kinds that the sample town lacks. They need not be valid.
 const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part.json"],
     "calendar": {"seasons": [{}]},
-    "maps": [{"blocked": {"except": {}}, "costs": [{}, {"property": "p"}], "ledges": {}, "portals": {}, "places": {}}],
+    "maps": [{"blocked": {"layers": "a", "except": {}}, "costs": [{}, {"property": "p"}], "ledges": {}, "portals": {}, "places": {}}],
     "portals": [{"hours": [{}], "departures": {}}],
     "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}}],
     "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}]}],
