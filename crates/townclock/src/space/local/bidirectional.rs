@@ -79,12 +79,9 @@ impl LocalRouter {
                 }
                 let (so_far, world) = (label.measure, WorldId(label.world));
                 if let Some(WorldView { first, graph, .. }) = self.view_of(world, obstacles, &mut views) {
-                    graph.each_step(
-                        number - first,
-                        direction,
-                        #[inline(always)]
-                        |next, step| search.offer(side, first + next, world, so_far + step, &mut best),
-                    );
+                    graph.each_step(number - first, direction, |next, step| {
+                        search.offer(side, first + next, world, so_far + step, &mut best)
+                    });
                 } else {
                     // A house is crossed in one step, to each door and to either end.
                     let (first, blocked) =
