@@ -40,6 +40,8 @@ mod tests;
 mod values;
 mod worlds;
 
+pub(crate) use worlds::tiling_fields;
+
 pub use files::Files;
 pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;

@@ -14,7 +14,7 @@ use super::worlds::{CellBudget, MapWorld, MapWorlds};
 use crate::content::CellEdit;
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
 
-const WORLD_MARKS: &[&str] = &["grid", "network", "places", "kind", "scale"];
+const WORLD_MARKS: &[&str] = &["grid", "network", "mesh", "places", "kind", "scale"];
 const NPC_MARKS: &[&str] =
     &["schedules", "routine", "template", "bindings", "state", "tags", "meta", "speed", "name"];
 

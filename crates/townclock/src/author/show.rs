@@ -8,7 +8,7 @@ use super::native::{Assembled, assemble};
 use super::patch::{Missing, SECTIONS, find_child, section_of};
 use super::reading::Reading;
 use crate::content::CellEdit;
-use crate::space::{Grid, PLAIN_COST};
+use crate::space::{CellShape, Grid, Moves, PLAIN_COST};
 use crate::text::{Decimal, Json, JsonKind, Locator, Member, Name, Span, find_id};
 use crate::{Content, Error, ErrorKind};
 
@@ -130,9 +130,10 @@ fn drawn(grid: &Grid, span: Span, edits: &[&CellEdit]) -> Json {
     });
     let mut json =
         Json::object([("origin", Json::from_iter(grid.origin())), ("rows", rows.collect())]).at(span);
-    if grid.moves() == crate::space::Moves::Eight {
+    if grid.moves() == Moves::Eight && grid.tiling().is_none_or(|tiling| tiling.shape != CellShape::Hexagon) {
         json.push("moves", 8);
     }
+    grid.tiling().into_iter().flat_map(super::tiling_fields).for_each(|(key, word)| json.push(key, word));
     if !costs.is_empty() {
         json.push(
             "costs",

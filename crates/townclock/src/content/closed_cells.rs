@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::{Condition, Content, Place, Wall, World};
-use crate::space::{Grid, Offsite, Position, Site};
+use crate::space::{Grid, Offsite, Position, Shape, Site, Terrain};
 
 /// Sorted, and without repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,19 +57,30 @@ impl ClosedCells {
         })
     }
 
-    /// The nearest open cell that is not `taken`, with no way through the map's own walls.
-    pub fn free_beside(&self, grid: &Grid, site: Site, taken: &[Position]) -> Option<Site> {
-        self.spread_from(grid, [site])
-            .find(|&next| !self.contains(next) && taken.iter().all(|at| at.site != next))
+    /// The nearest open cell or point that is not `taken`, with no way through the map's own walls.
+    fn free_beside(&self, terrain: &Terrain, at: &Position, taken: &[Position]) -> Option<Position> {
+        let site = at.site;
+        match &terrain.shape {
+            Shape::Grid(grid) => {
+                let is_free = |&next: &Site| !self.contains(next) && taken.iter().all(|at| at.site != next);
+                self.spread_from(grid, [site]).find(is_free).map(Position::from)
+            }
+            Shape::Mesh(mesh) => {
+                let border = mesh.areas_round(site.node, |node| self.contains(Site { node, ..site }));
+                mesh.nearest(site.world, terrain.point_of(at), |area| border.contains(&area))
+                    .find(|free| !taken.contains(free))
+            }
+            Shape::Network(_) | Shape::Bare { .. } => None,
+        }
     }
 
     /// Moves whatever of a place has been built on to the cells beside it.
-    pub fn displace(&self, grid: &Grid, place: Place) -> Place {
+    pub fn displace(&self, terrain: &Terrain, place: Place) -> Place {
         if place.sites().all(|site| !self.contains(site)) {
             return place;
         }
         let moved = |at: &Position, taken: &[Position]| match self.contains(at.site) {
-            true => self.free_beside(grid, at.site, taken).map_or_else(|| at.clone(), Position::from),
+            true => self.free_beside(terrain, at, taken).unwrap_or_else(|| at.clone()),
             false => at.clone(),
         };
         let mut spots = place.spots.clone();
@@ -104,10 +115,7 @@ impl Content {
             _ => self.atlas.locate(world, point).unwrap_or_else(|| at.site.into()),
         };
         match self.closed.contains(drawn.site) {
-            true => self
-                .closed
-                .free_beside(self.atlas.terrain(world).grid()?, drawn.site, &[])
-                .map(Position::from),
+            true => self.closed.free_beside(self.atlas.terrain(world), &drawn, &[]),
             false => Some(drawn),
         }
     }

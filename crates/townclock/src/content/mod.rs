@@ -38,7 +38,7 @@ pub(crate) use value::{BeatWrite, FactId, NUMBER_RANGE, ValueKind, Variable};
 pub(crate) use world::{Door, Location, Place, Wall, World};
 
 use crate::digest::stable_hash;
-use crate::space::{Atlas, Grid, PortalId, Route, Shape, Site, WorldId};
+use crate::space::{Atlas, Grid, PortalId, Route, Site, WorldId};
 use crate::text::{Allowances, Issue, Name, Sources, Span};
 use crate::time::Calendar;
 
@@ -183,11 +183,7 @@ impl Content {
 
     /// Returns how many coordinates a point in this world has.
     pub(crate) fn dimensions(&self, world: WorldId) -> u8 {
-        match self.atlas.terrain(world).shape {
-            Shape::Grid(_) => 2,
-            Shape::Network(_) => 3,
-            Shape::Bare { .. } => 0,
-        }
+        self.atlas.terrain(world).dimensions()
     }
 
     /// Returns the content hash. It covers what the town means, and not how its files are laid out.

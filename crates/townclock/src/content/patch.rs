@@ -21,6 +21,8 @@ pub(crate) struct Patch {
 pub(crate) struct CellEdit {
     pub world: Name,
     pub cells: Vec<([i32; 2], Cell)>,
+    /// On a mesh, the height of the floor that it changes. With none it changes every floor.
+    pub height: Option<i64>,
     pub is_optional: bool,
     /// Where its target is written.
     pub span: Span,

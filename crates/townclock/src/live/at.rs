@@ -67,7 +67,7 @@ pub struct Coordinates<'a> {
     pub world: &'a str,
     /// On a grid, cell (3, 4) is `[3, 4, 0]`. In a world with no geometry, all is at the origin.
     pub position: [f64; 3],
-    /// How many of the three numbers mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    /// How many of the three numbers mean something: 2 on a grid, 3 in a network, either on a mesh, and 0 with no geometry.
     pub dimensions: u8,
 }
 

@@ -260,7 +260,7 @@ impl<'a> SaveReader<'a> {
         let mut blocked = Vec::new();
         for site in &saved.blocked {
             match read_space::obstacle(content, site) {
-                Some(site) => blocked.push(site),
+                Some(site) => blocked.extend(content.atlas.terrain(site.world).blocked_with(site)),
                 None => self.report.note(
                     Dropped,
                     &site.world,

@@ -64,11 +64,7 @@ fn site(content: &Content, saved: &SavedSite) -> Option<Located<Site>> {
     let named = saved.node.as_deref().and_then(|name| nodes.binary_search_by(|node| (**node).cmp(name)).ok());
     let site = match named {
         Some(node) => Site { world, node: node as u32 },
-        None => content
-            .atlas
-            .locate(world, point)
-            .map(|at| at.site)
-            .or_else(|| content.atlas.nearest(world, point))?,
+        None => content.atlas.locate(world, point).or_else(|| content.atlas.nearest(world, point))?.site,
     };
     Some(Located { value: site, is_intact: content.atlas.point(site) == point })
 }
@@ -76,12 +72,16 @@ fn site(content: &Content, saved: &SavedSite) -> Option<Located<Site>> {
 pub(super) fn position(content: &Content, saved: &SavedPosition) -> Option<Located<Position>> {
     let anchor = site(content, &saved.site);
     let Some(off) = &saved.off else {
-        return anchor.map(|site| Located { value: site.value.into(), is_intact: site.is_intact });
+        return standing_at(content, &saved.site);
     };
-    let as_saved = anchor
-        .as_ref()
-        .filter(|site| site.is_intact)
-        .and_then(|site| Some(Position::offsite(site.value, offsite(content, site.value, off)?)));
+    let as_saved = anchor.as_ref().filter(|site| site.is_intact).and_then(|site| {
+        match content.atlas.terrain(site.value.world).mesh() {
+            Some(mesh) if matches!(off.kind, OffsiteKind::Free | OffsiteKind::Leaving) => {
+                mesh.locate_in(site.value, point(&off.point)?)
+            }
+            _ => Some(Position::offsite(site.value, offsite(content, site.value, off)?)),
+        }
+    });
     if let Some(position) = as_saved {
         return Some(Located { value: position, is_intact: true });
     }
@@ -94,9 +94,22 @@ pub(super) fn position(content: &Content, saved: &SavedPosition) -> Option<Locat
     let located = world_point(content, &drawn).and_then(|(world, point)| content.atlas.locate(world, point));
     let is_intact = located.is_some();
     Some(Located {
-        value: located.or_else(|| Some(site(content, &drawn).or(anchor)?.value.into()))?,
+        value: located
+            .or_else(|| Some(standing_at(content, &drawn)?.value))
+            .or_else(|| Some(anchor?.value.into()))?,
         is_intact,
     })
+}
+
+/// A saved site as a position. On a mesh that is its very point, which may no longer be a node.
+fn standing_at(content: &Content, saved: &SavedSite) -> Option<Located<Position>> {
+    let (world, point) = world_point(content, saved)?;
+    if content.atlas.terrain(world).mesh().is_none() {
+        return site(content, saved)
+            .map(|site| Located { value: site.value.into(), is_intact: site.is_intact });
+    }
+    let value = content.atlas.locate(world, point).or_else(|| content.atlas.nearest(world, point))?;
+    Some(Located { is_intact: content.atlas.whereabouts(&value).1 == point, value })
 }
 
 fn offsite(content: &Content, anchor: Site, saved: &SavedOffsite) -> Option<Offsite> {
@@ -114,8 +127,13 @@ fn offsite(content: &Content, anchor: Site, saved: &SavedOffsite) -> Option<Offs
     })
 }
 
-/// Finds a blocked cell or node. Returns `None` if it is gone.
+/// Finds a blocked cell, node or area. Returns `None` if it is gone.
 pub(super) fn obstacle(content: &Content, saved: &SavedSite) -> Option<Site> {
+    let (world, point) = world_point(content, saved)?;
+    if let Some(mesh) = content.atlas.terrain(world).mesh() {
+        let node = content.atlas.locate(world, point)?.site.node;
+        return Some(Site { world, node: mesh.area(node).unwrap_or(node) });
+    }
     let found = site(content, saved)?;
     let name = content.world(found.value.world).nodes.get(found.value.node as usize);
     (found.is_intact && name.is_none() || name.is_some_and(|name| Some(&**name) == saved.node.as_deref()))
@@ -132,7 +150,7 @@ pub(super) fn all_routings(content: &Content, saved: &[SavedRouting]) -> Vec<Arc
         closed.sort();
         closed.dedup();
         let blocked: Obstacles = saved.blocked.iter().filter_map(|site| obstacle(content, site)).collect();
-        Arc::new(RoutingState { closed: closed.into(), blocked })
+        Arc::new(RoutingState { closed: closed.into(), blocked: content.atlas.with_anchors(blocked) })
     };
     saved.iter().map(read).collect()
 }

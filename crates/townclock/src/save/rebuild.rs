@@ -121,7 +121,7 @@ impl Town {
                 }
             }
         }
-        let from = Position::from(atlas.nearest(world, point)?);
+        let from = atlas.nearest(world, point)?;
         let length = |&exit: &Site| {
             self.router.length(&from, &exit.into(), &RoutingState::default(), RouteScope::Anywhere)
         };

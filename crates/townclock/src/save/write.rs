@@ -7,7 +7,7 @@ use super::show::Millionths;
 use crate::content::{Content, Phase, Placement, Source, Value, ValueKind};
 use crate::live::{EventKind, Town};
 use crate::plan::DayRef;
-use crate::space::{Length, Offsite, Point, Position, ROUTING_VERSION, RoutingState, Site};
+use crate::space::{Length, Obstacles, Offsite, Point, Position, ROUTING_VERSION, RoutingState, Site};
 use crate::state::{BeatAtDayEnd, DICE_VERSION, Entity, EntityIx};
 use crate::time::Moment;
 
@@ -60,7 +60,7 @@ pub(super) fn all_but_entities(town: &Town) -> SavedTown {
         },
         carried: minicbor::decode(&state.orphaned.encoded).unwrap_or_default(),
         removed: state.removed.iter().map(|id| id.to_string()).collect(),
-        blocked: state.blocked.iter().map(|at| site(content, at)).collect(),
+        blocked: obstacles(content, &state.blocked),
         calls: calls.collect(),
         overrides_given: state.overrides_given,
         ids_generated: state.ids_generated,
@@ -157,14 +157,14 @@ fn npc(town: &Town, npc: &Entity, day: DayRef, tables: &mut TableWriter) -> Save
 pub(super) fn routing(content: &Content, routing: &RoutingState) -> SavedRouting {
     SavedRouting {
         closed: routing.closed.iter().map(|portal| content.doors[portal.0 as usize].id.to_string()).collect(),
-        blocked: routing.blocked.iter().map(|at| site(content, at)).collect(),
+        blocked: obstacles(content, &routing.blocked),
     }
 }
 
 pub(super) fn position(content: &Content, position: &Position) -> SavedPosition {
     let off = position.off.as_deref().map(|off| {
         let (kind, from, toward) = match *off {
-            Offsite::Free { .. } => (OffsiteKind::Free, None, None),
+            Offsite::Free { .. } | Offsite::Within { .. } => (OffsiteKind::Free, None, None),
             Offsite::Edge { from, .. } => (OffsiteKind::Edge, Some(from), None),
             Offsite::Crossing { near, .. } => (OffsiteKind::Crossing, Some(near), None),
             Offsite::Leaving { toward, .. } => (OffsiteKind::Leaving, None, Some(toward)),
@@ -179,6 +179,10 @@ pub(super) fn position(content: &Content, position: &Position) -> SavedPosition 
         }
     });
     SavedPosition { site: site(content, position.site), off }
+}
+
+fn obstacles(content: &Content, blocked: &Obstacles) -> Vec<SavedSite> {
+    blocked.iter().filter(|&at| !content.atlas.follows_its_area(at)).map(|at| site(content, at)).collect()
 }
 
 fn site(content: &Content, site: Site) -> SavedSite {

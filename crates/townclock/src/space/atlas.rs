@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::overlay::Passage;
-use super::{Length, Link, Offsite, Point, PortalId, Position, Shape, Site, Terrain, WorldId};
+use super::{Length, Link, Obstacles, Offsite, Point, PortalId, Position, Shape, Site, Terrain, WorldId};
 use crate::digest::stable_hash;
 
 /// A link between two sites, in one world or two. Its cost is its length.
@@ -53,7 +53,7 @@ impl Atlas {
     }
 
     pub(super) fn has_one_ways(&self) -> bool {
-        let has_one_way_edge = |world: &Terrain| matches!(&world.shape, Shape::Network(network) if network.edges().iter().any(|edge| edge.one_way));
+        let has_one_way_edge = |world: &Terrain| world.edges().iter().any(|edge| edge.one_way);
         self.has_one_way_portals() || self.worlds.iter().any(has_one_way_edge)
     }
 
@@ -83,22 +83,41 @@ impl Atlas {
     /// Where a walker is drawn.
     pub(crate) fn whereabouts(&self, position: &Position) -> (WorldId, Point) {
         match position.off.as_deref() {
-            None => (position.site.world, self.point(position.site)),
             Some(&Offsite::Crossing { near, .. }) => (near.world, self.point(near)),
-            Some(
-                &(Offsite::Free { point, .. } | Offsite::Edge { point, .. } | Offsite::Leaving { point, .. }),
-            ) => (position.site.world, point),
+            _ => (position.site.world, self.terrain(position.site.world).point_of(position)),
         }
     }
 
-    /// Returns the nearest walkable site, at any distance.
-    pub(crate) fn nearest(&self, world: WorldId, point: Point) -> Option<Site> {
+    /// Returns the nearest walkable site, or point of a mesh, at any distance.
+    pub(crate) fn nearest(&self, world: WorldId, point: Point) -> Option<Position> {
         let node = match &self.terrain(world).shape {
             Shape::Grid(grid) => grid.nearest(point)?,
             Shape::Network(network) => network.nearest(point)?,
+            Shape::Mesh(mesh) => return mesh.nearest(world, point, |_| true).next(),
             Shape::Bare { .. } => 0,
         };
-        Some(Site { world, node })
+        Some(Site { world, node }.into())
+    }
+
+    pub(crate) fn is_solid(&self, site: Site) -> bool {
+        self.terrain(site.world).is_solid(site.node)
+    }
+
+    /// Whether a site is blocked only along with another, as a mesh's anchor is with its area. Lists of obstacles leave it out.
+    pub(crate) fn follows_its_area(&self, site: Site) -> bool {
+        self.terrain(site.world)
+            .mesh()
+            .and_then(|mesh| mesh.area(site.node))
+            .is_some_and(|area| area != site.node)
+    }
+
+    /// Puts back what such a list leaves out.
+    pub(crate) fn with_anchors(&self, listed: Obstacles) -> Obstacles {
+        let anchors = listed.sites().chunk_by(|a, b| a.world == b.world).filter_map(|sites| {
+            Some(self.terrain(sites[0].world).mesh()?.anchors_in(sites).map(|node| Site { node, ..sites[0] }))
+        });
+        let anchors = Vec::from_iter(anchors.flatten());
+        if anchors.is_empty() { listed } else { listed.with(&anchors) }
     }
 
     /// Like [`Atlas::locate`], but a point in a network that is nearer to one of these directed edges than to
@@ -120,7 +139,7 @@ impl Atlas {
             .iter()
             .filter(|(from, to)| from.world == world && to.world == world)
             .map(|&(from, to)| {
-                (point.distance_squared(project(point, self.point(from), self.point(to))), from, to)
+                (point.distance_squared(point.nearest_between(self.point(from), self.point(to))), from, to)
             })
             .filter(|&(to_edge, ..)| to_edge < to_node)
             .min_by_key(|&(to_edge, ..)| to_edge);
@@ -130,22 +149,14 @@ impl Atlas {
         }))
     }
 
-    /// Picks a site in the box with `roll`. Returns `None` if the roll hits a wall of a grid.
-    pub(crate) fn pick(&self, world: WorldId, min: Point, max: Point, roll: u64) -> Option<Site> {
+    /// Picks a site in the box with `roll`, or any point of a mesh. Returns `None` if the roll hits a wall.
+    pub(crate) fn pick(&self, world: WorldId, min: Point, max: Point, roll: u64) -> Option<Position> {
         let node = match &self.terrain(world).shape {
             Shape::Grid(grid) => grid.pick(min, max, roll)?,
             Shape::Network(network) => network.pick(min, max, roll)?,
+            Shape::Mesh(mesh) => return mesh.pick(world, [min, max], roll),
             Shape::Bare { .. } => return None,
         };
-        Some(Site { world, node })
+        Some(Site { world, node }.into())
     }
-}
-
-/// The point of the segment that is nearest to `point`.
-fn project(point: Point, from: Point, to: Point) -> Point {
-    let (offset, along) = (point.clamped().minus(from).wide(), to.minus(from).wide());
-    let whole = from.distance_squared(to);
-    let part = (0..3).map(|axis| offset[axis] * along[axis]).sum::<i128>().max(0).unsigned_abs().min(whole);
-    let spare_bits = 64u32.saturating_sub(whole.leading_zeros());
-    from.towards(to, (part >> spare_bits) as u64, (whole >> spare_bits) as u64)
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::units::scaled;
-use super::{Length, Point, UNIT};
+use super::{Entrance, Length, Measure, Point, Tiling, UNIT};
 use crate::digest::stable_hash;
 
 /// The most cells that one grid may have.
@@ -18,6 +20,15 @@ pub(crate) const NO_ENTRY_UP: u8 = 1 << 4;
 pub(crate) const NO_ENTRY_DOWN: u8 = 1 << 5;
 pub(crate) const NO_ENTRY_LEFT: u8 = 1 << 6;
 pub(crate) const NO_ENTRY_RIGHT: u8 = 1 << 7;
+
+/// The steps across a square's sides, clockwise from the right, each with the bits that forbid it on the cell left and on the
+/// cell entered.
+pub(super) const SIDES: [([i64; 2], [u8; 2]); 4] = [
+    ([1, 0], [NO_EXIT_RIGHT, NO_ENTRY_LEFT]),
+    ([0, 1], [NO_EXIT_DOWN, NO_ENTRY_UP]),
+    ([-1, 0], [NO_EXIT_LEFT, NO_ENTRY_RIGHT]),
+    ([0, -1], [NO_EXIT_UP, NO_ENTRY_DOWN]),
+];
 
 /// Whether a grid allows diagonal steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,14 +48,39 @@ pub(crate) struct Grid {
     costs: Arc<[u32]>,
     /// Empty where no side is closed.
     sides: Vec<u8>,
+    /// `None` for squares.
+    tiling: Option<Tiling>,
+    /// The walls on which a walk may begin or end, sorted.
+    solids: Vec<u32>,
 }
-stable_hash!(Grid { origin, width, height, moves, costs, sides });
+stable_hash!(Grid { origin, width, height, moves, costs, sides, tiling, solids });
 
 impl Grid {
     /// `costs` run row by row, in thousandths, with 0 for a wall. Missing cells are walls.
     pub(crate) fn new(origin: [i32; 2], width: u32, height: u32, moves: Moves, mut costs: Vec<u32>) -> Grid {
         costs.resize(width as usize * height as usize, 0);
-        Grid { origin, width, height, moves, costs: costs.into(), sides: Vec::new() }
+        Grid {
+            origin,
+            width,
+            height,
+            moves,
+            costs: costs.into(),
+            sides: Vec::new(),
+            tiling: None,
+            solids: Vec::new(),
+        }
+    }
+
+    pub(crate) fn with_tiling(self, tiling: Option<Tiling>) -> Grid {
+        Grid { tiling, ..self }
+    }
+
+    /// Makes these cells walls on which a walk may begin or end. It must come after any change of size.
+    pub(crate) fn set_solids(&mut self, points: &[Point]) {
+        self.solids = points.iter().filter_map(|&point| self.node_of(self.cell_at(point))).collect();
+        self.solids.sort_unstable();
+        self.solids.dedup();
+        self.solids.clone().into_iter().for_each(|node| self.set_cost(self.cell(node), 0));
     }
 
     /// Adds one-way ledges: for each cell, the `NO_EXIT_*` and `NO_ENTRY_*` bits of its closed sides.
@@ -66,7 +102,7 @@ impl Grid {
             costs[moved as usize] = self.costs[node as usize];
             sides.get_mut(moved as usize).into_iter().for_each(|closed| *closed = self.closed_sides(node));
         }
-        Grid { costs: costs.into(), sides, ..grown }
+        Grid { costs: costs.into(), sides, tiling: self.tiling, ..grown }
     }
 
     /// Changes a cell's cost. One outside the grid stays a wall.
@@ -82,13 +118,27 @@ impl Grid {
     }
 
     /// The node at these coordinates, walkable or not.
-    pub(crate) fn node_at(&self, [x, y]: [i32; 2]) -> Option<u32> {
-        let [column, row] = [(x, 0), (y, 1)]
-            .map(|(value, axis)| u32::try_from(i64::from(value) - i64::from(self.origin[axis])).ok());
+    pub(crate) fn node_at(&self, cell: [i32; 2]) -> Option<u32> {
+        self.node_of(cell.map(i64::from))
+    }
+
+    /// As [`Grid::node_at`], for coordinates of any size.
+    pub(crate) fn node_of(&self, cell: [i64; 2]) -> Option<u32> {
+        let [column, row] = [0, 1].map(|axis| u32::try_from(cell[axis] - i64::from(self.origin[axis])).ok());
         Some(
             row.filter(|&row| row < self.height)? * self.width
                 + column.filter(|&column| column < self.width)?,
         )
+    }
+
+    /// The node at these coordinates, unless it is a wall.
+    pub(crate) fn walkable(&self, cell: [i64; 2]) -> Option<u32> {
+        self.node_of(cell).filter(|&node| self.costs[node as usize] != 0)
+    }
+
+    /// The coordinates of the cell that holds a point, on the grid or not.
+    pub(crate) fn cell_at(&self, point: Point) -> [i64; 2] {
+        cell_at(self.tiling, point)
     }
 
     /// A node's coordinates.
@@ -97,13 +147,60 @@ impl Grid {
         [left.saturating_add_unsigned(node % width), top.saturating_add_unsigned(node / width)]
     }
 
-    /// The walkable cells that share a side with this one. The one below comes first, since that is in front of whatever
-    /// stands on the cell as most games are drawn.
+    /// The walkable cells that share a side with this one.
     pub(crate) fn beside(&self, node: u32) -> impl Iterator<Item = u32> {
-        let (column, row) = (i64::from(node % self.width), i64::from(node / self.width));
-        [(0, 1), (-1, 0), (1, 0), (0, -1)]
-            .into_iter()
-            .filter_map(move |(x, y)| self.walkable(column + x, row + y))
+        cells_beside(self.tiling, self.cell(node).map(i64::from)).filter_map(|cell| self.walkable(cell))
+    }
+
+    /// The cells beside a solid. A square that has none is entered straight across other solids, as the head of a bed may be.
+    pub(super) fn entrances(&self, solid: u32, scale: u64) -> SmallVec<[Entrance; 4]> {
+        let entrance = |node: u32| {
+            let run = self.run(solid, node);
+            let (step, [x, y]) = (run.step_length(scale), self.cell(solid));
+            let across = Measure::plain(step.saturating_mul(u64::from(run.steps) - 1));
+            let way = [self.cell(node)[0] - x, self.cell(node)[1] - y].map(|axis| i64::from(axis.signum()));
+            let side = SIDES.iter().position(|&(own, _)| own == way).unwrap_or(0);
+            Entrance {
+                node,
+                inwards: self.may_cross(node, solid, (side + 2) % 4).then(|| across + Measure::plain(step)),
+                outwards: self
+                    .may_cross(solid, node, side)
+                    .then(|| across + Measure::step(step, self.costs[node as usize])),
+            }
+        };
+        let own = SmallVec::from_iter(self.beside(solid).map(entrance));
+        if !own.is_empty() || self.tiling.is_some() {
+            return own;
+        }
+        let past_solids = |([dx, dy], _): ([i64; 2], _)| {
+            let mut line =
+                std::iter::successors(Some(self.cell(solid).map(i64::from)), |[x, y]| Some([x + dx, y + dy]));
+            self.walkable(line.find(|&cell| {
+                self.node_of(cell).is_none_or(|node| self.solids.binary_search(&node).is_err())
+            })?)
+        };
+        SIDES.into_iter().filter_map(past_solids).map(entrance).collect()
+    }
+
+    pub(crate) fn is_beside_a_solid(&self, node: u32) -> bool {
+        let mut beside =
+            cells_beside(self.tiling, self.cell(node).map(i64::from)).filter_map(|cell| self.node_of(cell));
+        beside.any(|node| self.solids.binary_search(&node).is_ok())
+    }
+
+    /// Whether no ledge forbids a step across one of the [`SIDES`].
+    #[inline]
+    pub(super) fn may_cross(&self, from: u32, to: u32, side: usize) -> bool {
+        let [leaving, entering] = SIDES[side].1;
+        (self.closed_sides(from) & leaving) | (self.closed_sides(to) & entering) == 0
+    }
+
+    pub(crate) fn tiling(&self) -> Option<Tiling> {
+        self.tiling
+    }
+
+    pub(crate) fn solids(&self) -> &[u32] {
+        &self.solids
     }
 
     pub(crate) fn origin(&self) -> [i32; 2] {
@@ -144,20 +241,33 @@ impl Grid {
         Point::cell(x, y)
     }
 
-    /// The straight run between two cells of one row, column or diagonal.
+    /// The straight run between two squares of one row, column or diagonal, or the step between two other cells.
     pub(super) fn run(&self, from: u32, to: u32) -> StraightRun {
-        StraightRun::new(self.width, from, to)
+        let Some(tiling) = self.tiling else { return StraightRun::new(self.width, from, to) };
+        let [start, end] = [from, to].map(|node| self.cell(node).map(i64::from));
+        let offset = |[x, y]: [i64; 2]| (y - start[1]) * i64::from(self.width) + x - start[0];
+        let diagonal =
+            (0..8).find(|&direction| !tiling.crosses_side(direction) && tiling.step(start, direction) == end);
+        let corners =
+            diagonal.map(|direction| [1, 7].map(|eighths| offset(tiling.step(start, direction + eighths))));
+        StraightRun { from, step: offset(end), corners, steps: 1 }
     }
 
-    /// The walkable cell that holds the point.
+    /// The cells that must not be blocked for a walk along these corners.
+    pub(super) fn cells_needed<'a>(&'a self, from: u32, corners: &'a [u32]) -> impl Iterator<Item = u32> {
+        let starts = [from].into_iter().chain(corners.iter().copied());
+        starts.zip(corners).flat_map(|(start, &end)| self.run(start, end).needs(0))
+    }
+
+    /// The cell that holds the point, if one can stand there.
     pub(super) fn locate(&self, point: Point) -> Option<u32> {
-        let [column, row] = self.column_and_row(point);
-        self.walkable(column, row)
+        self.node_of(self.cell_at(point))
+            .filter(|node| self.costs[*node as usize] != 0 || self.solids.binary_search(node).is_ok())
     }
 
     /// The walkable cell whose centre is nearest, ties going to the lower index.
     pub(super) fn nearest(&self, point: Point) -> Option<u32> {
-        let [column, row] = self.column_and_row(point);
+        let [column, row] = [0, 1].map(|axis| cell_at(None, point)[axis] - i64::from(self.origin[axis]));
         let (width, height) = (i64::from(self.width), i64::from(self.height));
         let (column, row) = (column.min(width - 1).max(0), row.min(height - 1).max(0));
         let point = Point { z: 0, ..point };
@@ -170,7 +280,7 @@ impl Grid {
             for y in (row - ring).max(0)..=(row + ring).min(height - 1) {
                 let stride = if (y - row).abs() == ring { 1 } else { 2 * ring as usize };
                 let cells =
-                    (column - ring..=column + ring).step_by(stride).filter_map(|x| self.walkable(x, y));
+                    (column - ring..=column + ring).step_by(stride).filter_map(|x| self.walkable_at(x, y));
                 best = cells.map(|node| (self.point(node).distance_squared(point), node)).chain(best).min();
             }
         }
@@ -187,20 +297,28 @@ impl Grid {
         let (left, columns) = span(min.x, max.x, self.origin[0], self.width)?;
         let (top, rows) = span(min.y, max.y, self.origin[1], self.height)?;
         let index = roll % (columns * rows);
-        self.walkable(left + (index % columns) as i64, top + (index / columns) as i64)
+        self.walkable_at(left + (index % columns) as i64, top + (index / columns) as i64)
     }
 
-    fn column_and_row(&self, point: Point) -> [i64; 2] {
-        let axis =
-            |value: i64, origin: i32| value.saturating_add(UNIT / 2).div_euclid(UNIT) - i64::from(origin);
-        [axis(point.x, self.origin[0]), axis(point.y, self.origin[1])]
+    fn walkable_at(&self, column: i64, row: i64) -> Option<u32> {
+        self.walkable([column + i64::from(self.origin[0]), row + i64::from(self.origin[1])])
     }
+}
 
-    fn walkable(&self, column: i64, row: i64) -> Option<u32> {
-        let inside = (0..self.width.into()).contains(&column) && (0..self.height.into()).contains(&row);
-        let node = inside.then(|| row as u32 * self.width + column as u32)?;
-        (self.costs[node as usize] != 0).then_some(node)
-    }
+/// The coordinates of the cell that holds a point.
+pub(crate) fn cell_at(tiling: Option<Tiling>, point: Point) -> [i64; 2] {
+    let square = || [point.x, point.y].map(|axis| axis.saturating_add(UNIT / 2).div_euclid(UNIT));
+    tiling.map_or_else(square, |tiling| tiling.cell_at(point.clamped()))
+}
+
+/// The cells that share a side with one. Those below come first, since that is in front of whatever stands on the cell as most
+/// games are drawn.
+pub(crate) fn cells_beside(tiling: Option<Tiling>, cell: [i64; 2]) -> impl Iterator<Item = [i64; 2]> {
+    let [x, y] = cell.map(|axis| axis.clamp(i32::MIN.into(), i32::MAX.into()));
+    [2, 3, 1, 4, 0, 5, 7, 6].into_iter().filter_map(move |direction: usize| match tiling {
+        Some(tiling) => tiling.crosses_side(direction).then(|| tiling.step([x, y], direction)),
+        None => direction.is_multiple_of(2).then(|| SIDES[direction / 2].0).map(|[dx, dy]| [x + dx, y + dy]),
+    })
 }
 
 /// The length of one step in a world of this scale.
@@ -212,9 +330,10 @@ pub(super) fn step_length(diagonal: bool, scale: u64) -> Length {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StraightRun {
     from: u32,
-    /// What one step adds to a cell's index, along each axis.
-    across: i64,
-    down: i64,
+    /// What one step adds to a cell's index.
+    step: i64,
+    /// What leads to each of the two cells whose corners a diagonal step passes.
+    corners: Option<[i64; 2]>,
     pub steps: u32,
 }
 
@@ -222,35 +341,32 @@ impl StraightRun {
     fn new(width: u32, from: u32, to: u32) -> StraightRun {
         let dx = i64::from(to % width) - i64::from(from % width);
         let dy = i64::from(to / width) - i64::from(from / width);
-        StraightRun {
-            from,
-            across: dx.signum(),
-            down: dy.signum() * i64::from(width),
-            steps: dx.abs().max(dy.abs()) as u32,
-        }
+        let (across, down) = (dx.signum(), dy.signum() * i64::from(width));
+        let corners = (across != 0 && down != 0).then_some([across, down]);
+        StraightRun { from, step: across + down, corners, steps: dx.abs().max(dy.abs()) as u32 }
     }
 
     pub(super) fn step_length(self, scale: u64) -> Length {
-        step_length(self.across != 0 && self.down != 0, scale)
+        step_length(self.corners.is_some(), scale)
     }
 
     pub(super) fn cell_after(self, steps: u32) -> u32 {
-        (i64::from(self.from) + (self.across + self.down) * i64::from(steps)) as u32
+        (i64::from(self.from) + self.step * i64::from(steps)) as u32
     }
 
     /// Returns the cells that must be free after the first `taken` steps: each cell entered, and the two
     /// corners that a diagonal step passes.
     pub(super) fn needs(self, taken: u32) -> impl Iterator<Item = u32> {
-        let count = if self.across != 0 && self.down != 0 { 3 } else { 1 };
+        let (count, [one, other]) = self.corners.map_or((1, [0; 2]), |corners| (3, corners));
         (taken..self.steps).flat_map(move |step| {
             let here = i64::from(self.cell_after(step));
-            let offsets = [self.across + self.down, self.across, self.down];
+            let offsets = [self.step, one, other];
             offsets.into_iter().take(count).map(move |offset| (here + offset) as u32)
         })
     }
 }
 
-/// The cells that must not be blocked for a walk along these corners, in a grid this wide.
+/// As [`Grid::cells_needed`], among squares in rows of this width.
 pub(super) fn cells_needed(width: u32, from: u32, corners: &[u32]) -> impl Iterator<Item = u32> {
     let starts = [from].into_iter().chain(corners.iter().copied());
     starts.zip(corners).flat_map(move |(start, &end)| StraightRun::new(width, start, end).needs(0))

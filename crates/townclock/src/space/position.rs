@@ -14,7 +14,7 @@ stable_hash!(WorldId(value));
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PortalId(pub u32);
 
-/// A cell (counted row by row), a network node, or a spot of a world with no geometry.
+/// A cell (counted row by row), a network node, an area or an anchor of a mesh, or a spot of a world with no geometry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Site {
     pub world: WorldId,
@@ -42,12 +42,15 @@ pub(crate) enum Offsite {
     /// On the last straight line from the site out to the free position `toward`. A route to that
     /// same position goes straight on, and any other goes back to the site.
     Leaving { point: Point, length: Length, toward: Point },
+    /// At this very point of the mesh's area that the site is. Routes begin and end there, and not at the site.
+    Within { point: Point },
 }
 stable_hash!(enum Offsite {
     0 Free { point, length },
     1 Edge { from, point, length },
     2 Crossing { near, length },
     3 Leaving { point, length, toward },
+    4 Within { point },
 });
 
 impl Offsite {
@@ -58,6 +61,7 @@ impl Offsite {
             | Offsite::Edge { length, .. }
             | Offsite::Crossing { length, .. }
             | Offsite::Leaving { length, .. } => length,
+            Offsite::Within { .. } => 0,
         }
     }
 
@@ -68,6 +72,7 @@ impl Offsite {
             Offsite::Edge { from, .. } => Offsite::Edge { from, point, length },
             Offsite::Crossing { near, .. } => Offsite::Crossing { near, length },
             Offsite::Leaving { toward, .. } => Offsite::Leaving { point, length, toward },
+            Offsite::Within { .. } => Offsite::Within { point },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::corridor::Corridor;
 use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, RoutingState, Shape, Site, WorldId};
 
 /// The geometry of one walk.
@@ -16,6 +17,7 @@ pub(crate) struct Route {
     /// The corners of all legs. Consecutive vertices at the same point share one.
     pub(super) points: Vec<Point>,
     pub(super) legs: Vec<LegStart>,
+    pub(super) corridor: Corridor,
 }
 
 /// The end of one segment of a route.
@@ -36,7 +38,12 @@ pub(super) enum SegmentKind {
     ToFirstSite,
     /// A straight run of cells, or a change of spot.
     Walk,
+    /// Along an edge of a network or a link of a mesh.
     Edge,
+    /// Over the ground of a mesh.
+    Across,
+    /// The first part of a segment that is straight as it is drawn, but not in a staggered map's coordinates.
+    Bend,
     Crossing,
     /// From the last site out to a free destination.
     FromLastSite,
@@ -105,11 +112,12 @@ impl Route {
     }
 
     /// The direction of the segment being walked or, in a crossing and at the end, of the last one walked.
-    pub(crate) fn heading(&self, walked: Length) -> Option<Point> {
+    pub(crate) fn heading(&self, atlas: &Atlas, walked: Length) -> Option<Point> {
         let so_far = &self.vertices[..self.vertices.len().min(self.passed(walked) + 1)];
         let moves = |pair: &&[RouteVertex]| pair[0].point != pair[1].point && !self.is_crossing(&pair[1]);
         let pair = so_far.windows(2).rev().find(moves)?;
-        Some(self.point(&pair[1]).minus(self.point(&pair[0])))
+        let drawn = |vertex: &RouteVertex| atlas.terrain(vertex.site.world).drawn(self.point(vertex));
+        Some(drawn(&pair[1]).minus(drawn(&pair[0])))
     }
 
     /// Returns the length walked at which the next leg begins.
@@ -119,11 +127,14 @@ impl Route {
 
     /// A position from which another route starts exactly at `sample(walked)`.
     pub(crate) fn position_at(&self, atlas: &Atlas, walked: Length) -> Position {
-        let (last, Some(next)) = self.around(walked) else {
+        let Some((last, index, next)) = self.segments_after(walked).next() else {
             return self.to.clone();
         };
         if walked == 0 {
             return self.from.clone();
+        }
+        if let (SegmentKind::Across, Some(mesh)) = (next.by, atlas.terrain(next.site.world).mesh()) {
+            return mesh.locate_among(next.site.world, self.corridor.before(index), self.sample(walked).1).1;
         }
         if walked == last.walked {
             return last.site.into();
@@ -144,14 +155,14 @@ impl Route {
 
     /// Whether the rest of the route is still open. A step or crossing that has begun always counts as open.
     pub(crate) fn is_open_after(&self, atlas: &Atlas, walked: Length, routing: &RoutingState) -> bool {
-        let ahead = &self.vertices[self.passed(walked) - 1..];
-        let in_portal = matches!(ahead, [last, next, ..] if last.walked < walked && self.is_crossing(next));
+        let in_portal = matches!(self.around(walked), (last, Some(next)) if last.walked < walked && self.is_crossing(next));
         let mut portals = self.legs_after(walked).iter().skip(in_portal.into()).filter_map(|leg| leg.portal);
         if portals.any(|portal| routing.is_closed(portal)) {
             return false;
         }
-        let is_clear = |pair: &[RouteVertex]| {
-            let (last, next) = (&pair[0], &pair[1]);
+        // She may cross the blocked part of a mesh that she stands on, so as to leave it.
+        let mut is_leaving = true;
+        let is_clear = |(last, index, next): (&RouteVertex, usize, &RouteVertex)| {
             let terrain = atlas.terrain(next.site.world);
             let done = walked.saturating_sub(last.walked);
             match (next.by, &terrain.shape) {
@@ -160,19 +171,34 @@ impl Route {
                     let begun = done.div_ceil(run.step_length(terrain.scale)) as u32;
                     !run.needs(begun).any(|node| routing.blocked.contains(Site { node, ..next.site }))
                 }
+                (SegmentKind::Across, Shape::Mesh(mesh)) => {
+                    let triangles = self.corridor.before(index);
+                    let passed = if done > 0 {
+                        mesh.locate_among(next.site.world, triangles, self.sample(walked).1).0
+                    } else {
+                        0
+                    };
+                    triangles[passed..].iter().all(|&triangle| {
+                        let is_blocked = routing
+                            .blocked
+                            .contains(Site { node: mesh.area_of_triangle(triangle), ..next.site });
+                        is_leaving &= is_blocked;
+                        is_leaving || !is_blocked
+                    })
+                }
                 (SegmentKind::Walk | SegmentKind::Edge | SegmentKind::Crossing, _) => {
                     done > 0 || !routing.blocked.contains(next.site)
                 }
                 _ => true,
             }
         };
-        routing.blocked.is_empty() || ahead.windows(2).all(is_clear)
+        routing.blocked.is_empty() || self.segments_after(walked).all(is_clear)
     }
 
     /// The sites that would close it if they were blocked.
     pub(crate) fn sites_needed(&self, atlas: &Atlas) -> Vec<Site> {
         let mut sites = Vec::new();
-        for (last, next) in self.vertices.iter().zip(&self.vertices[1..]) {
+        for (last, index, next) in self.segments_from(0) {
             match (next.by, &atlas.terrain(next.site.world).shape) {
                 (SegmentKind::Walk, Shape::Grid(grid)) => {
                     sites.extend(
@@ -180,6 +206,11 @@ impl Route {
                             .needs(0)
                             .map(|node| Site { node, ..next.site }),
                     );
+                }
+                (SegmentKind::Across, Shape::Mesh(mesh)) => {
+                    let areas =
+                        self.corridor.before(index).iter().map(|&triangle| mesh.area_of_triangle(triangle));
+                    sites.extend(areas.map(|node| Site { node, ..next.site }));
                 }
                 _ => sites.push(next.site),
             }
@@ -202,11 +233,25 @@ impl Route {
             + self.vertices.capacity() * size_of::<RouteVertex>()
             + self.points.capacity() * size_of::<Point>()
             + self.legs.capacity() * size_of::<LegStart>()
+            + self.corridor.bytes()
     }
 
     /// Counts the vertices at or before `walked`. The count is at least 1.
     fn passed(&self, walked: Length) -> usize {
         self.vertices.partition_point(|vertex| vertex.walked <= walked)
+    }
+
+    /// The segment that she is on and those that follow, with no regard to bends.
+    fn segments_after(&self, walked: Length) -> impl Iterator<Item = (&RouteVertex, usize, &RouteVertex)> {
+        let last = self.passed(walked) - 1;
+        self.segments_from(last - usize::from(self.vertices[last].by == SegmentKind::Bend))
+    }
+
+    /// Each is its first vertex, and its last with that one's index.
+    fn segments_from(&self, first: usize) -> impl Iterator<Item = (&RouteVertex, usize, &RouteVertex)> {
+        let ends =
+            (first..).zip(&self.vertices[first..]).filter(|(_, vertex)| vertex.by != SegmentKind::Bend);
+        ends.clone().zip(ends.skip(1)).map(|((_, last), (index, next))| (last, index, next))
     }
 
     fn around(&self, walked: Length) -> (&RouteVertex, Option<&RouteVertex>) {

@@ -1,28 +1,38 @@
 //! Assembles a route from its walks and crossings, and joins it to ends that are not on a site.
 
-use super::local::Path;
-use super::overlay::Link;
+use super::corridor::Corridor;
+use super::local::{NodePair, Path};
+use super::overlay::{Link, ObstacleIndex};
 use super::route::{LegStart, RouteVertex, SegmentKind};
+use super::units::mul_div;
 use super::{Atlas, Length, Measure, Offsite, Point, PortalId, Position, Route, Shape, Site};
 
 /// A walk's first and last sites, and the straight lines that join them to its real ends.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Endpoints {
+pub(super) struct Endpoints<'a> {
     pub from: Site,
     pub to: Site,
+    /// See [`NodePair::within`].
+    pub within: [Option<&'a Point>; 2],
     to_first_site: Option<Length>,
     from_last_site: Option<(Point, Length)>,
 }
 
-impl Endpoints {
+impl<'a> Endpoints<'a> {
     #[inline]
-    pub(super) fn new(from: &Position, to: &Position) -> Endpoints {
-        let mut ends = Endpoints { from: from.site, to: to.site, to_first_site: None, from_last_site: None };
+    pub(super) fn between([from, to]: [Site; 2]) -> Self {
+        Endpoints { from, to, within: [None; 2], to_first_site: None, from_last_site: None }
+    }
+
+    #[inline]
+    pub(super) fn new(from: &'a Position, to: &'a Position) -> Self {
+        let mut ends = Endpoints::between([from.site, to.site]);
         if from == to {
             return ends;
         }
         match to.off.as_deref() {
             None => {}
+            Some(Offsite::Within { point }) => ends.within[1] = Some(point),
             // A destination inside a portal is replaced by the end at which it is drawn.
             Some(&Offsite::Crossing { near, .. }) => ends.to = near,
             Some(
@@ -37,9 +47,27 @@ impl Endpoints {
             {
                 ends.from_last_site = Some((point, whole - length));
             }
+            (Some(Offsite::Within { point }), _) => ends.within[0] = Some(point),
             (off, _) => ends.to_first_site = off.map(Offsite::length),
         }
         ends
+    }
+
+    #[inline]
+    pub(super) fn at(self, within: [Option<&'a Point>; 2]) -> Self {
+        Endpoints { within, ..self }
+    }
+
+    /// The walk between them, if they are in one world.
+    #[inline]
+    pub(super) fn pair(self, obstacles: &'a ObstacleIndex) -> NodePair<'a> {
+        NodePair { within: self.within, ..obstacles.pair(self.from, self.to) }
+    }
+
+    /// Whether both are sites, with no points of their own. Only then can sites alone be the key of a cache.
+    #[inline]
+    pub(super) fn are_on_sites(&self) -> bool {
+        self.within.iter().all(Option::is_none)
     }
 
     /// Returns the measure of the lines before the first site and after the last.
@@ -52,14 +80,14 @@ impl Endpoints {
 
 pub(super) struct RouteBuilder<'a> {
     atlas: &'a Atlas,
-    ends: Endpoints,
+    ends: Endpoints<'a>,
     route: Route,
     last: RouteVertex,
 }
 
 impl<'a> RouteBuilder<'a> {
     /// Starts at `from`, and walks to the first site.
-    pub(super) fn new(atlas: &'a Atlas, from: &Position, to: &Position) -> RouteBuilder<'a> {
+    pub(super) fn new(atlas: &'a Atlas, from: &'a Position, to: &'a Position) -> RouteBuilder<'a> {
         let ends = Endpoints::new(from, to);
         let (world, point) = atlas.whereabouts(from);
         let near = match from.off.as_deref() {
@@ -77,6 +105,7 @@ impl<'a> RouteBuilder<'a> {
             vertices: vec![last],
             points: vec![point],
             legs: vec![LegStart { world, first_point: 0, begins: 0, portal: None }],
+            corridor: Corridor::default(),
         };
         let mut builder = RouteBuilder { atlas, ends, route, last };
         match (ends.to_first_site, near) {
@@ -89,12 +118,18 @@ impl<'a> RouteBuilder<'a> {
         builder
     }
 
-    pub(super) fn walk(&mut self, Path { measure, nodes }: &Path) {
+    pub(super) fn walk(&mut self, Path { measure, nodes, lines }: &Path) {
         self.route.measure = self.route.measure + *measure;
         let world = self.last.site.world;
         let terrain = self.atlas.terrain(world);
-        self.route.vertices.reserve_exact(nodes.len());
-        self.route.points.reserve_exact(nodes.len());
+        self.route.vertices.reserve_exact(nodes.len() + lines.len());
+        self.route.points.reserve_exact(nodes.len() + lines.len());
+        for line in lines {
+            let length = terrain.length_between(self.route.points[self.last.point as usize], line.to);
+            let by = if line.link_cost.is_some() { SegmentKind::Edge } else { SegmentKind::Across };
+            self.route.corridor.add(self.route.vertices.len(), &line.triangles);
+            self.push(Site { world, node: line.node }, line.to, length, by);
+        }
         for &node in nodes {
             let (here, point) = (self.last.site.node, terrain.point(node));
             let (length, by) = match &terrain.shape {
@@ -103,7 +138,7 @@ impl<'a> RouteBuilder<'a> {
                     (run.step_length(terrain.scale).saturating_mul(run.steps.into()), SegmentKind::Walk)
                 }
                 Shape::Network(_) => (terrain.length_between(terrain.point(here), point), SegmentKind::Edge),
-                Shape::Bare { .. } => (0, SegmentKind::Walk),
+                Shape::Mesh(_) | Shape::Bare { .. } => (0, SegmentKind::Walk),
             };
             self.push(Site { world, node }, point, length, by);
         }
@@ -127,11 +162,24 @@ impl<'a> RouteBuilder<'a> {
         let first_point = self.route.points.len() as u32;
         self.route.points.push(point);
         let by = if portal.is_some() { SegmentKind::Crossing } else { SegmentKind::ToFirstSite };
-        self.push(site, point, length, by);
+        self.push_vertex(site, point, length, by);
         self.route.legs.push(LegStart { world: site.world, first_point, begins: self.last.walked, portal });
     }
 
-    fn push(&mut self, site: Site, point: Point, length: Length, by: SegmentKind) {
+    /// Adds a straight line within one world.
+    fn push(&mut self, site: Site, point: Point, mut length: Length, by: SegmentKind) {
+        let here = self.route.points[self.last.point as usize];
+        if let Some((bend, [part, whole])) =
+            self.atlas.terrain(site.world).tiling().and_then(|tiling| tiling.bend(here, point))
+        {
+            let before = mul_div(length, part, whole);
+            self.push_vertex(site, bend, before, SegmentKind::Bend);
+            length -= before;
+        }
+        self.push_vertex(site, point, length, by);
+    }
+
+    fn push_vertex(&mut self, site: Site, point: Point, length: Length, by: SegmentKind) {
         let points = &mut self.route.points;
         if points.last() != Some(&point) {
             points.push(point);

@@ -15,12 +15,12 @@ pub(crate) struct Obstacles {
 }
 
 impl Obstacles {
-    pub(crate) fn with(&self, site: Site) -> Obstacles {
-        self.iter().chain([site]).collect()
+    pub(crate) fn with(&self, sites: &[Site]) -> Obstacles {
+        self.iter().chain(sites.iter().copied()).collect()
     }
 
-    pub(crate) fn without(&self, site: Site) -> Obstacles {
-        self.iter().filter(|&other| other != site).collect()
+    pub(crate) fn without(&self, sites: &[Site]) -> Obstacles {
+        self.iter().filter(|other| !sites.contains(other)).collect()
     }
 
     pub(crate) fn contains(&self, site: Site) -> bool {

@@ -38,7 +38,8 @@ impl Point {
     /// The straight distance in millionths of a coordinate unit, rounded to the nearest.
     pub(crate) fn distance(self, other: Point) -> u64 {
         let square = self.distance_squared(other);
-        let root = square.isqrt();
+        // The narrow root is several times quicker.
+        let root = u64::try_from(square).map_or_else(|_| square.isqrt(), |square| square.isqrt().into());
         (root as u64).saturating_add(u64::from(square - root * root > root))
     }
 
@@ -68,6 +69,19 @@ impl Point {
         Point { x: axis(self.x, other.x), y: axis(self.y, other.y), z: axis(self.z, other.z) }
     }
 
+    /// As [`towards`](Self::towards), for a ratio of areas. A part below 0 counts as 0.
+    pub(super) fn towards_wide(self, other: Point, part: i128, whole: i128) -> Point {
+        let spare_bits = 64u32.saturating_sub(whole.leading_zeros());
+        self.towards(other, (part.clamp(0, whole) >> spare_bits) as u64, (whole >> spare_bits) as u64)
+    }
+
+    /// The nearest point of the straight line between two others.
+    pub(super) fn nearest_between(self, from: Point, to: Point) -> Point {
+        let (offset, along) = (self.clamped().minus(from).wide(), to.minus(from).wide());
+        let dot = |other: [i128; 3]| (0..3).map(|axis| other[axis] * along[axis]).sum();
+        from.towards_wide(to, dot(offset), dot(along))
+    }
+
     pub(crate) fn minus(self, other: Point) -> Point {
         Point {
             x: self.x.saturating_sub(other.x),
@@ -77,7 +91,7 @@ impl Point {
     }
 
     /// The nearest point within the coordinate limit.
-    pub(super) fn clamped(self) -> Point {
+    pub(crate) fn clamped(self) -> Point {
         let axis = |value: i64| value.clamp(-MAX_COORDINATE * UNIT, MAX_COORDINATE * UNIT);
         Point { x: axis(self.x), y: axis(self.y), z: axis(self.z) }
     }

@@ -20,17 +20,18 @@
 use std::sync::Arc;
 
 use crate::Error;
+use crate::author::tiling_fields;
 use crate::content::{Block, Content, Location, Source, World};
 use crate::live::{Object, Town};
 use crate::plan::candidates;
-use crate::space::{Point, Portal, PortalId, Shape, Site, Terrain};
+use crate::space::{Edge, Mesh, Point, Portal, PortalId, Shape, Site, Terrain};
 use crate::state::ActiveOverride;
 use crate::text::{Decimal, Json, Locator, Span};
 use crate::time::{LAST_DAY, Moment};
 
 /// The town's `name`, `calendar`, `facts`, `worlds` and `doors`.
 ///
-/// A world has `places`, and a `grid`, a `network` or neither. A door's ends name worlds by their index.
+/// A world has `places`, and a `grid`, a `network`, a `mesh` or none. A door's ends name worlds by their index.
 pub fn town(content: &Content) -> Object {
     let calendar = Json::object([
         ("weekdays", content.calendar.weekdays.iter().collect()),
@@ -105,9 +106,9 @@ pub fn closures(town: &Town, npc: Option<&str>) -> Result<Object, Error> {
     let shut_back =
         portals().filter(|(_, portal)| !portal.one_way).filter(is_shut_back).map(|(id, _)| id).collect();
     let (blocked, all) = (&town.state.blocked, town.plans.obstacles(town.context()));
-    let walls =
-        all.iter().filter(|&one| !blocked.contains(one)).map(|one| site(&town.content, one)).collect();
-    let blocked = blocked.iter().map(|one| site(&town.content, one)).collect();
+    let describe = |one| (!town.content.atlas.follows_its_area(one)).then(|| site(&town.content, one));
+    let walls = all.iter().filter(|&one| !blocked.contains(one)).filter_map(describe).collect();
+    let blocked = blocked.iter().filter_map(describe).collect();
     Ok(Object(Json::object([
         ("shut_portals", shut),
         ("shut_back", shut_back),
@@ -167,6 +168,7 @@ fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
             ("id", id.into()),
             ("at", at(&place.at)),
             ("spots", place.spots.iter().map(at).collect()),
+            ("solid", terrain.is_solid(place.at.site.node).into()),
         ])
     });
     let mut json = Json::object([("id", (&world.id).into()), ("interior", world.interior.into())]);
@@ -174,10 +176,13 @@ fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
     match &terrain.shape {
         Shape::Grid(grid) => {
             let size = [grid.width(), grid.height()].into_iter().collect();
-            json.push(
-                "grid",
-                Json::object([("origin", grid.origin().into_iter().collect()), ("size", size)]),
-            );
+            let mut described =
+                Json::object([("origin", grid.origin().into_iter().collect()), ("size", size)]);
+            grid.tiling()
+                .into_iter()
+                .flat_map(tiling_fields)
+                .for_each(|(key, word)| described.push(key, word));
+            json.push("grid", described);
         }
         Shape::Network(network) => {
             let edges = network.edges().iter().map(|edge| {
@@ -190,18 +195,41 @@ fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
             let nodes: Json = network.nodes().iter().copied().map(point).collect();
             json.push("network", Json::object([("nodes", nodes), ("edges", edges.collect())]));
         }
+        Shape::Mesh(own) => json.push("mesh", mesh(own)),
         Shape::Bare { .. } => {}
     }
     json
 }
 
+/// Each of its `triangles` is three vertices and an area. An area is what is blocked as one.
+fn mesh(mesh: &Mesh) -> Json {
+    let link = |link: &Edge| {
+        Json::object([
+            ("from", point(mesh.point(link.from))),
+            ("to", point(mesh.point(link.to))),
+            ("one_way", link.one_way.into()),
+        ])
+    };
+    Json::object([
+        ("dimensions", u32::from(mesh.dimensions()).into()),
+        ("up", if mesh.is_y_up() { "y" } else { "z" }.into()),
+        ("vertices", mesh.vertices().map(point).collect()),
+        ("triangles", mesh.triangles().map(|([a, b, c], area)| Json::from_iter([a, b, c, area])).collect()),
+        ("links", mesh.links().iter().map(link).collect()),
+    ])
+}
+
 fn site(content: &Content, site: Site) -> Json {
     let node = content.world(site.world).nodes.get(site.node as usize);
-    Json::object([
+    let mut json = Json::object([
         ("world", site.world.0.into()),
         ("at", point(content.atlas.point(site))),
         ("node", node.into()),
-    ])
+    ]);
+    if let Some(area) = content.atlas.terrain(site.world).mesh().and_then(|mesh| mesh.area(site.node)) {
+        json.push("area", area);
+    }
+    json
 }
 
 fn point(point: Point) -> Json {

@@ -7,7 +7,7 @@ use super::object::{JsonObject, number, point, texts};
 use crate::Facing;
 use crate::text::Json;
 
-/// A map with its named places: a grid, a network, or places alone.
+/// A map with its named places: a grid, a network, a mesh, or places alone.
 ///
 /// Coordinates are `[x, y]` or `[x, y, z]`, in whole numbers or floats.
 ///
@@ -20,8 +20,9 @@ use crate::text::Json;
 ///     .spots("bench", [[0, 0], [1, 0]])
 ///     .facing("bench", Facing::Down);
 /// let mine = World::network("mine").node("mouth", [0, 0, 0]).node("face", [3.0, -4.0, 12.5]);
+/// let park = World::mesh("park", [[0, 0], [9, 0], [9, 6], [0, 6]], [[0, 1, 2, 3]]).place("stool", [4.5, 2.0]).solid("stool");
 /// let inn = World::bare("inn").interior().room("table", 4);
-/// Content::builder().world(green).world(mine.edge("mouth", "face")).world(inn).build()?;
+/// Content::builder().world(green).world(mine.edge("mouth", "face")).world(park).world(inn).build()?;
 /// # Ok::<(), townclock::Issues>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -40,6 +41,19 @@ impl World {
     /// A network of waypoints. It needs at least one [`World::node`].
     pub fn network(id: impl AsRef<str>) -> Self {
         Self::bare(id).inside("network", |network| network)
+    }
+
+    /// A navigation mesh. Each polygon lists the indexes of its corners in `vertices`.
+    pub fn mesh(
+        id: impl AsRef<str>,
+        vertices: impl IntoIterator<Item: IntoIterator<Item: Into<f64>>>,
+        polygons: impl IntoIterator<Item: IntoIterator<Item = u32>>,
+    ) -> Self {
+        let (vertices, polygons) = (
+            Json::from_iter(vertices.into_iter().map(point)),
+            Json::from_iter(polygons.into_iter().map(Json::from_iter)),
+        );
+        Self::bare(id).inside("mesh", |mesh| mesh.set("vertices", vertices).set("polygons", polygons))
     }
 
     /// A world with no geometry, whose [`World::room`]s are no distance apart.
@@ -67,6 +81,12 @@ impl World {
         self.inside("grid", |grid| grid.set("moves", moves))
     }
 
+    /// Gives a grid's cells another shape. The words are those of a town file's `shape`, `layout` and `shifted`, such as
+    /// `hexagon`, `odd` and `rows`.
+    pub fn tiling(self, shape: impl AsRef<str>, layout: impl AsRef<str>, shifted: impl AsRef<str>) -> Self {
+        self.inside("grid", |grid| grid.text("shape", shape).text("layout", layout).text("shifted", shifted))
+    }
+
     /// Makes a grid's letter walkable, at this many times the cost of plain ground.
     pub fn cost(self, letter: char, cost: impl Into<f64>) -> Self {
         self.inside("grid", |grid| grid.declare("costs", letter.to_string(), number(cost)))
@@ -92,7 +112,17 @@ impl World {
         self.inside("network", |network| network.add("edges", edge))
     }
 
-    /// Names a position in a grid or a network.
+    /// Joins two points of a mesh, both ways, at this many times the cost of the straight line.
+    pub fn link(self, ends: [impl IntoIterator<Item: Into<f64>>; 2], cost: impl Into<f64>) -> Self {
+        self.add_link(ends.map(point), number(cost), false)
+    }
+
+    /// As [`World::link`], but only from the first point to the second.
+    pub fn one_way_link(self, ends: [impl IntoIterator<Item: Into<f64>>; 2], cost: impl Into<f64>) -> Self {
+        self.add_link(ends.map(point), number(cost), true)
+    }
+
+    /// Names a position in a world with a geometry.
     pub fn place(self, name: impl AsRef<str>, at: impl IntoIterator<Item: Into<f64>>) -> Self {
         self.in_place(name, "at", point(at))
     }
@@ -116,6 +146,11 @@ impl World {
         self.in_place(place, "facing", facing.name().into())
     }
 
+    /// Lets a walk end and start on a place, but not pass through it, as for a chair or a bed.
+    pub fn solid(self, place: impl AsRef<str>) -> Self {
+        self.in_place(place, "solid", true.into())
+    }
+
     /// Adds a wall on these cells or nodes, which nobody can enter while a condition holds.
     pub fn wall(
         self,
@@ -127,6 +162,12 @@ impl World {
             .set("cells", cells.into_iter().map(point).collect::<Json>())
             .set("when", when.0);
         Self { fields: self.fields.add("walls", wall), ..self }
+    }
+
+    fn add_link(self, [from, to]: [Json; 2], cost: Json, one_way: bool) -> Self {
+        let link =
+            JsonObject::new().set("from", from).set("to", to).set("cost", cost).set("one_way", one_way);
+        self.inside("mesh", |mesh| mesh.add("links", link))
     }
 
     fn inside(self, key: &str, change: impl FnOnce(JsonObject) -> JsonObject) -> Self {

@@ -14,7 +14,7 @@ use crate::author::inheritance;
 use crate::author::patch::{Action, Edit, Editor};
 use crate::author::report::Report;
 use crate::author::sections::Sections;
-use crate::author::worlds::Worlds;
+use crate::author::worlds::{DoorPoints, Worlds};
 use crate::text::{Json, JsonKind, Name, Owner, Sources, Span, composed, find_id};
 
 pub(in crate::author) struct Assembled {
@@ -39,7 +39,9 @@ pub(in crate::author) fn assemble(
 
     let (budget, cell_edits) =
         (sections.map_worlds.budget.clone(), sections.cell_edits.iter().cloned().collect());
-    let mut ground = Worlds { budget, cell_edits, ..Worlds::default() };
+    let warps = sections.map_worlds.by_id.values().flat_map(|map| &map.warps);
+    let door_points = DoorPoints::new(&sections.portals, warps);
+    let mut ground = Worlds { budget, cell_edits, door_points, ..Worlds::default() };
     sections.worlds.iter().for_each(|json| ground.read(json, sections.map_worlds.take(json), loader, report));
     ground.report_unused_cell_edits(report);
     (town.worlds, town.cell_count) = (std::mem::take(&mut ground.worlds), ground.budget.0);

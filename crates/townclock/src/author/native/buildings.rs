@@ -55,7 +55,12 @@ impl Content {
         let are_plain = doors.iter().all(|door| door.when.is_none() && door.timetable.is_none());
         let new_worlds = content.worlds[self.worlds.len()..].iter().map(|world| &world.id);
         let are_new = new_worlds.chain(doors.iter().map(|door| &door.id)).all(|id| !self.mentions(id));
-        (are_plain && are_new && report.finish().is_empty()).then_some(())?;
+        // A mesh is made with the ends of its portals, which only a whole reading knows in time.
+        let ends = portals
+            .iter()
+            .flat_map(|portal| [portal.from, portal.to].map(|end| &terrains[end.world.0 as usize]));
+        let has_mesh = ends.chain(&terrains[self.worlds.len()..]).any(|terrain| terrain.mesh().is_some());
+        (are_plain && are_new && !has_mesh && report.finish().is_empty()).then_some(())?;
 
         content.doors.extend(doors);
         if !(sections.worlds.is_empty() && portals.is_empty()) {
@@ -71,7 +76,10 @@ impl Content {
         let id =
             edit.path.strip_suffix("/places").filter(|_| edit.section == "worlds" && places.is_object())?;
         let world = *self.world_ids.get(id)?;
-        let is_new = |place: &Member| find_id(&self.world(world).places, &place.key).is_none();
+        // A solid place changes its grid.
+        let is_new = |place: &Member| {
+            find_id(&self.world(world).places, &place.key).is_none() && place.value.given("solid").is_none()
+        };
         self.atlas.terrain(world).grid()?;
         places.members().iter().all(is_new).then_some((world, places.members()))
     }

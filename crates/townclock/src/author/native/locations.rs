@@ -7,7 +7,7 @@ use crate::author::report::keys;
 use crate::author::values::{OptionalJson, coordinates, coordinates_text};
 use crate::author::worlds::WorldGeometry;
 use crate::content::{Location, Place};
-use crate::space::{Offsite, Point, WorldId};
+use crate::space::{Point, WorldId};
 use crate::text::{Code, Finding, Json, Name, Span, find_id};
 
 impl<'a> ContentReader<'a> {
@@ -82,10 +82,7 @@ impl<'a> ContentReader<'a> {
             return Some((world, self.terrains[world.0 as usize].grounded(point)));
         }
         let at = self.place_in(world, rest, json.span)?.at.clone();
-        match at.off.as_deref() {
-            Some(&Offsite::Free { point, .. }) => Some((world, point)),
-            _ => Some((world, self.geometry(world)?.terrain.point(at.site.node))),
-        }
+        Some((world, self.geometry(world)?.terrain.point_of(&at)))
     }
 
     pub fn world_id(&mut self, name: &str, span: Span) -> Option<WorldId> {

@@ -90,6 +90,14 @@ impl ContentReader<'_> {
             let help = format!("add a node there, or use the nearest: `{}/{nearest}`", geometry.world.id);
             return self.report.fail(Finding::new(Code::BadValue, json.span, message).help(help));
         }
+        if geometry.terrain.is_solid(site.node) {
+            let finding = Finding::new(
+                Code::BadValue,
+                json.span,
+                format!("a portal cannot end on `{}`, which is solid", place.label),
+            );
+            return self.report.fail(finding.help("end it on the ground beside that".to_owned()));
+        }
         Some((site, place.label.clone()))
     }
 
@@ -101,7 +109,11 @@ impl ContentReader<'_> {
         };
         let (near, far) = (self.geometry(from_world)?, self.geometry(world)?);
         let target = format!("{}/{}", far.world.id, coordinates_text(warp.to));
-        let Some(to) = far.terrain.locate(world, far.onto_edge(warp.to)) else {
+        let Some(to) = far
+            .terrain
+            .locate(world, far.onto_edge(warp.to))
+            .filter(|to| !far.terrain.is_solid(to.site.node))
+        else {
             if warp.may_meet_a_wall {
                 return None;
             }

@@ -9,7 +9,7 @@ use crate::author::schema::fields;
 use crate::author::values::all;
 use crate::author::worlds::{UnreadWall, WorldGeometry};
 use crate::content::{Condition, Wall};
-use crate::space::{Point, Site};
+use crate::space::Site;
 use crate::text::{Json, Name};
 
 impl ContentReader<'_> {
@@ -56,14 +56,7 @@ impl ContentReader<'_> {
             }
             return Some(all(cells.iter().map(|cell| self.wall_cell(cell, geometry)))?.concat());
         };
-        let [mut min, mut max] = self.report.corners(area)?;
-        // A box with no height takes in every node above and below it.
-        if (min.z, max.z) == (0, 0) {
-            (min, max) = (Point { z: i64::MIN, ..min }, Point { z: i64::MAX, ..max });
-        }
-        let sites = Vec::from_iter(
-            geometry.terrain.nodes_within(min, max).map(|node| Site { world: geometry.id, node }),
-        );
+        let sites = geometry.terrain.sites_within(geometry.id, self.report.corners(area)?);
         if sites.is_empty() {
             return self
                 .report
@@ -78,6 +71,6 @@ impl ContentReader<'_> {
             Some(name) => self.place_in(geometry.id, name, json.span)?,
             None => self.report.point(json).and_then(|point| self.place_at(geometry.id, point, json.span))?,
         };
-        Some(place.unmoved().sites().collect())
+        Some(place.unmoved().sites().flat_map(|site| geometry.terrain.blocked_with(site)).collect())
     }
 }

@@ -5,7 +5,7 @@ use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::worlds::{letter_costs, origin};
 use crate::content::{Cell, CellEdit};
-use crate::space::{PLAIN_COST, Point};
+use crate::space::{MAX_COORDINATE, PLAIN_COST, Point, UNIT};
 use crate::text::{Code, Finding, Json};
 
 const ACTIONS: [&str; 4] = ["add", "set", "remove", "cells"];
@@ -36,13 +36,14 @@ pub(in crate::author) fn read_edit(json: &Json, report: &mut Report) -> Option<A
         ("remove", None) if value.as_bool() == Some(true) => Action::Remove,
         ("remove", None) => return report.expected(value, "true, with what to remove named in `target`"),
         _ => {
-            let world = path.strip_suffix("/grid").unwrap_or(path);
+            let world = path.strip_suffix("/grid").or(path.strip_suffix("/mesh")).unwrap_or(path);
             if section != "worlds" || world.is_empty() || world.contains('/') {
                 return report.bad_value(span, "the target of `cells` is a world, such as `worlds/town`");
             }
             return Some(AnyEdit::Cells(CellEdit {
                 world: world.into(),
                 cells: cells(value, report)?,
+                height: report.number(value.given("height"), -MAX_COORDINATE * UNIT..=MAX_COORDINATE * UNIT),
                 is_optional,
                 span,
             }));

@@ -4,6 +4,7 @@
 //! `TOWNCLOCK_WRITE=1 cargo test -p townclock schema`.
 
 use crate::content::{Interrupt, Reserve, Timing};
+use crate::space::{CellShape, Layout};
 
 pub const TIMINGS: [(&str, Timing); 4] = [
     ("depart", Timing::Depart),
@@ -16,6 +17,18 @@ pub const INTERRUPTS: [(&str, Interrupt); 3] =
 pub const RESERVES: [(&str, Reserve); 3] =
     [("none", Reserve::None), ("shared", Reserve::Shared), ("exclusive", Reserve::Exclusive)];
 
+pub const CELL_SHAPES: [(&str, Option<CellShape>); 3] =
+    [("square", None), ("hexagon", Some(CellShape::Hexagon)), ("diamond", Some(CellShape::Diamond))];
+pub const LAYOUTS: [(&str, Layout); 6] = [
+    ("odd", Layout::Odd),
+    ("even", Layout::Even),
+    ("stairs_right", Layout::StairsRight),
+    ("stairs_down", Layout::StairsDown),
+    ("diamond_right", Layout::DiamondRight),
+    ("diamond_down", Layout::DiamondDown),
+];
+pub const SHIFTED: [(&str, bool); 2] = [("rows", false), ("columns", true)];
+
 /// Makes each set of fields a constant list of keys. Only tests compile the types and the descriptions, as
 /// a constant of the same name in `described`.
 macro_rules! field_sets {
@@ -24,7 +37,7 @@ macro_rules! field_sets {
 
         #[cfg(test)]
         pub(super) mod described {
-            use super::{INTERRUPTS, RESERVES, TIMINGS};
+            use super::{CELL_SHAPES, INTERRUPTS, LAYOUTS, RESERVES, SHIFTED, TIMINGS};
             use crate::author::limits;
             use crate::author::schema::types::*;
             use crate::space::{MAX_COORDINATE, MAX_COST, MAX_SCALE, PLAIN_COST, UNIT};
@@ -135,6 +148,8 @@ field_sets! {
         "rows": filled_list(text()),
         /// More walkable letters, each with its cost. Those of the world's own grid count too.
         "costs": table(positive(MAX_COST / PLAIN_COST)),
+        /// On a mesh with several floors, the height of the one that they are on.
+        "height": of_type("number"),
     }
     ALLOW {
         "allow": named("allow"),
@@ -204,10 +219,12 @@ field_sets! {
         "kind": values(["overworld", "interior"]),
         /// The distance of one coordinate unit.
         "scale": positive(MAX_SCALE as i64 / UNIT),
-        /// Square cells.
+        /// Cells: squares, hexagons or diamonds.
         "grid": object(&[GRID]),
         /// Waypoints in three dimensions.
         "network": object(&[NETWORK]).requires(["nodes"]),
+        /// Polygons in two dimensions or three, over which routes are any-angle.
+        "mesh": object(&[MESH]).requires(["vertices", "polygons"]),
         /// Places by name. A world with no geometry may just list their names.
         "places": any_of([
             list(named("id")),
@@ -237,6 +254,35 @@ field_sets! {
         "costs": table(positive(MAX_COST / PLAIN_COST)),
         /// A Moving AI map, in place of `rows`.
         "file": text(),
+        /// The shape of a cell. A diamond is an isometric square.
+        "shape": values(CELL_SHAPES.map(|(word, _)| word)),
+        /// How hexagons or diamonds are numbered. With `odd`, the odd rows are shifted right or the odd columns down.
+        "layout": values(LAYOUTS.map(|(word, _)| word)),
+        /// Whether rows or columns of hexagons or diamonds are shifted by half a cell.
+        "shifted": values(SHIFTED.map(|(word, _)| word)),
+    }
+
+    MESH {
+        /// Each has two coordinates, or each has three.
+        "vertices": filled_list(named("point")),
+        /// Each lists the numbers of its corners in `vertices`, counted from 0.
+        "polygons": filled_list(list(whole(0, u32::MAX)).with("minItems", 3)),
+        /// Ways that leave the ground, such as ladders and jumps.
+        "links": list(any_of([
+            short_list(any_of([named("point"), whole(0, u32::MAX)]), 2, 2),
+            object(&[LINK]).requires(["from", "to"]),
+        ])),
+    }
+
+    LINK {
+        /// A point on the mesh, or the number of a vertex.
+        "from": any_of([named("point"), whole(0, u32::MAX)]),
+        /// A point on the mesh, or the number of a vertex.
+        "to": any_of([named("point"), whole(0, u32::MAX)]),
+        /// It leads only from `from` to `to`.
+        "one_way": boolean(),
+        /// Multiplies its length.
+        "cost": positive(MAX_COST / PLAIN_COST),
     }
 
     NETWORK {
@@ -257,12 +303,14 @@ field_sets! {
         "cost": positive(MAX_COST / PLAIN_COST),
     }
 
-    /// A place on a grid or a network.
+    /// A place in a world with a geometry.
     PLACE {
         "at": named("position"),
         /// The positions that blocks can reserve.
         "spots": filled_list(named("position")),
         "facing": named("facing"),
+        /// A walk may end and start on it, but nobody walks through it, as for a chair or a bed.
+        "solid": boolean(),
     }
 
     /// A place in a world with no geometry.

@@ -37,7 +37,7 @@ fn document() -> Json {
 const NAMED_TYPES: FieldSet = field_set! {
     "file": if_any_key(&["ScheduleId", "NPCId"], named("definition"), if_any_key(
         &["id"],
-        if_any_key(&["grid", "network", "places", "walls", "kind", "scale"], named("world"), if_any_key(
+        if_any_key(&["grid", "network", "mesh", "places", "walls", "kind", "scale"], named("world"), if_any_key(
             &[super::fields::SECTIONS, &["patch", "needs", "after"]].concat(),
             named("mod"),
             named("npc"),

@@ -17,7 +17,8 @@ const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part
     "calendar": {"seasons": [{}]},
     "maps": [{"blocked": {"layers": "a", "except": {}}, "costs": [{}, {"property": "p"}], "ledges": {}, "portals": {}, "places": {}}],
     "portals": [{"hours": [{}], "departures": {}}],
-    "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}}],
+    "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}},
+        {"id": "e", "mesh": {"vertices": [[0, 0], [1, 0], [0, 1]], "polygons": [[0, 1, 2]], "links": [{}]}}],
     "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}]}],
     "story": [{"hook": {}, "overrides": [{}, {"blocks": []}]}]}"#;
 

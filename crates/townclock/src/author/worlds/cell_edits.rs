@@ -1,17 +1,28 @@
-//! Applies `cells` to a grid.
+//! Applies `cells` to a grid or a mesh.
 
 use std::collections::BTreeMap;
 
-use super::Worlds;
 use super::geometry::letter_costs;
+use super::{Worlds, marks};
+use crate::author::limits;
 use crate::author::report::{Report, keys};
 use crate::content::{Cell, CellEdit};
-use crate::space::{Grid, Site, WorldId};
+use crate::space::{Grid, MeshBuilder, PLAIN_COST, Point, Site, WorldId};
 use crate::text::{Code, Finding, Json, Name, Owner, Sources, composed};
 
 /// The edits that wait for their worlds, by the world's id.
 #[derive(Default)]
 pub(in crate::author) struct CellEdits(BTreeMap<Name, Vec<CellEdit>>);
+
+/// What edits have made of a cell of a mesh.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Square {
+    /// With the height of the ground that it adds, if it adds any.
+    Open(Option<i64>),
+    Hole,
+    /// It keeps its ground, under a wall.
+    Closed,
+}
 
 impl FromIterator<CellEdit> for CellEdits {
     fn from_iter<I: IntoIterator<Item = CellEdit>>(edits: I) -> Self {
@@ -33,7 +44,11 @@ impl Worlds {
         sources: &Sources,
         report: &mut Report,
     ) -> Option<Grid> {
-        let Some(edits) = self.cell_edits.0.remove(&*composed(id)) else { return Some(grid) };
+        let solids = marks::place_points(json, true);
+        let Some(edits) = self.cell_edits.0.remove(&*composed(id)) else {
+            grid.set_solids(&solids);
+            return Some(grid);
+        };
         let world = WorldId(self.worlds.len() as u32);
         let legend = json
             .given("grid")
@@ -45,15 +60,75 @@ impl Worlds {
         for edit in of_mods {
             self.paint(&mut grid, edit, &legend, true, report)?;
         }
-        let unopened = grid.clone();
+        let mut unopened = grid.clone();
         for edit in &in_play {
             self.paint(&mut grid, edit, &legend, false, report)?;
         }
+        [&mut grid, &mut unopened].into_iter().for_each(|grid| grid.set_solids(&solids));
         self.closed.extend(closed_by(in_play.into_iter(), world, &grid));
         if grid != unopened {
             self.unopened_grids.insert(world, unopened);
         }
         Some(grid)
+    }
+
+    /// On a mesh a cell is the unit square round its coordinates. Returns the boxes of those that are closed in play.
+    pub(super) fn edit_mesh(
+        &mut self,
+        id: &str,
+        builder: &mut MeshBuilder,
+        sources: &Sources,
+        report: &mut Report,
+    ) -> Option<Vec<[Point; 2]>> {
+        let Some(edits) = self.cell_edits.0.remove(&*composed(id)) else { return Some(Vec::new()) };
+        let is_in_play = |edit: &CellEdit| *sources.owner(edit.span) == Owner::Patch;
+        warn_of_conflicts(&Vec::from_iter(edits.iter().filter(|edit| !is_in_play(edit))), sources, report);
+        let (level, mut squares) = (builder.level(), BTreeMap::new());
+        for edit in &edits {
+            self.budget.spend(edit.cells.len() as u64 * limits::CELLS_A_RECORD, edit.span, report)?;
+            for &([x, y], cell) in &edit.cells {
+                let key = (edit.height, y, x);
+                let square = match (cell, squares.get(&key)) {
+                    (Cell::Wall, None | Some(Square::Open(_))) if is_in_play(edit) => Square::Closed,
+                    (Cell::Wall, earlier) => {
+                        earlier.copied().filter(|_| is_in_play(edit)).unwrap_or(Square::Hole)
+                    }
+                    (Cell::Cost(PLAIN_COST), earlier)
+                        if edit.height.or(level).is_some() || earlier.is_some() =>
+                    {
+                        Square::Open(edit.height.or(level))
+                    }
+                    (Cell::Cost(PLAIN_COST), _) => {
+                        return report.bad_value(
+                            edit.span,
+                            format!("`{id}` is not level, so cells that open new ground need a `height`"),
+                        );
+                    }
+                    _ => {
+                        return report.bad_value(
+                            edit.span,
+                            format!("`{id}` is a mesh, whose cells are `.`, `#` or `?`, and have no costs"),
+                        );
+                    }
+                };
+                squares.insert(key, square);
+            }
+        }
+        let (squares, mut closed) = (Vec::from_iter(squares), Vec::new());
+        for row in squares
+            .chunk_by(|&((height, y, x), one), &(next, other)| (height, y, x + 1) == next && one == other)
+        {
+            let (((height, y, first), square), ((.., last), _)) = (row[0], row[row.len() - 1]);
+            let cells = [[first, y], [last, y]];
+            match square {
+                Square::Open(None) => {}
+                Square::Open(height) => builder.add_ground(builder.cells(cells, height)),
+                Square::Hole => builder.cut(builder.cells(cells, height), true),
+                Square::Closed => closed.push(builder.cells(cells, height)),
+            }
+        }
+        closed.iter().for_each(|&corners| builder.cut(corners, false));
+        Some(closed)
     }
 
     /// Grows the grid to hold each cell that is opened.
@@ -97,8 +172,10 @@ impl Worlds {
             for edit in edits {
                 match self.ids.get(&name) {
                     Some(id) if self.unreadable.worlds.contains(id) => None,
-                    Some(_) => report
-                        .bad_value::<()>(edit.span, format!("`{name}` is not a grid, so it has no cells")),
+                    Some(_) => report.bad_value::<()>(
+                        edit.span,
+                        format!("`{name}` is not a grid or a mesh, so it has no cells"),
+                    ),
                     None if edit.is_optional => None,
                     None => report.unknown(edit.span, "world", &name, keys(&self.ids)),
                 };

@@ -8,7 +8,9 @@ use crate::author::files::FileLoader;
 use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::values::OptionalJson;
-use crate::space::{Edge, Grid, MAX_COST, Moves, Network, PLAIN_COST, Point, UNIT};
+use crate::space::{
+    CellShape, Edge, Grid, Layout, MAX_COST, Moves, Network, PLAIN_COST, Point, Tiling, UNIT,
+};
 use crate::text::{Code, Finding, Json, Member, Name};
 
 pub(in crate::author) fn moves<'j>(json: impl OptionalJson<'j>, report: &mut Report) -> Option<Moves> {
@@ -35,7 +37,7 @@ pub(super) fn grid(
     report.object(json, "a grid", &[fields::GRID])?;
     report.not_both(json, "a grid", ["rows", "file"]);
     let origin = json.given("origin").map_or(Some([0, 0]), |json| origin(json, report));
-    let moves = moves(json.given("moves"), report);
+    let (moves, tiling) = (moves(json.given("moves"), report), tiling(json, report));
     let costs = json.given("costs").map_or(Some(Vec::new()), |json| letter_costs(json, report));
     let (file, rows, walkable, walls, usual_moves);
     if let Some(name) = json.given("file") {
@@ -69,7 +71,37 @@ pub(super) fn grid(
             });
         }
     }
-    Some(Grid::new(origin, size[0], size[1], moves.unwrap_or(usual_moves), cells))
+    Some(Grid::new(origin, size[0], size[1], moves.unwrap_or(usual_moves), cells).with_tiling(tiling))
+}
+
+/// Returns `None` for squares.
+fn tiling(grid: &Json, report: &mut Report) -> Option<Tiling> {
+    let layout = report.choice(grid.given("layout"), &fields::LAYOUTS).unwrap_or(Layout::Odd);
+    let shifts_columns = report.choice(grid.given("shifted"), &fields::SHIFTED).unwrap_or(false);
+    let shape = grid.given("shape").map_or(Some(None), |json| report.choice(json, &fields::CELL_SHAPES))?;
+    match (shape, grid.given("layout").or(grid.given("shifted")), grid.given("moves")) {
+        (None, Some(json), _) => {
+            report.bad_value(json.span, "squares have just one layout; give this grid a `shape`")
+        }
+        (Some(CellShape::Hexagon), _, Some(json)) => {
+            report.bad_value(json.span, "hexagons always have six moves")
+        }
+        _ => Some(Tiling { shape: shape?, layout, shifts_columns }),
+    }
+}
+
+/// The fields of a grid that say how it is tiled.
+pub(crate) fn tiling_fields(
+    Tiling { shape, layout, shifts_columns }: Tiling,
+) -> [(&'static str, &'static str); 3] {
+    fn word<T: PartialEq>(words: &[(&'static str, T)], value: T) -> &'static str {
+        words.iter().find(|(_, own)| *own == value).map_or("", |(word, _)| word)
+    }
+    [
+        ("shape", word(&fields::CELL_SHAPES, Some(shape))),
+        ("layout", word(&fields::LAYOUTS, layout)),
+        ("shifted", word(&fields::SHIFTED, shifts_columns)),
+    ]
 }
 
 pub(in crate::author) fn origin(json: &Json, report: &mut Report) -> Option<[i32; 2]> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{CellBudget, Warp, has_coordinates};
+use super::{CellBudget, Warp, has_coordinates, has_geometry};
 use crate::author::ids::{id_of, id_span};
 use crate::author::report::Report;
 use crate::space::Grid;
@@ -54,9 +54,9 @@ impl MapWorlds {
         Self { by_id, budget }
     }
 
-    /// A patch that gives a map a `grid` or a `network` replaces all its ground.
+    /// A patch that gives a map a geometry replaces all its ground.
     pub fn take(&mut self, world: &Json) -> Option<MapWorld> {
-        self.by_id.remove(&key(world)).filter(|_| world.given("grid").or(world.given("network")).is_none())
+        self.by_id.remove(&key(world)).filter(|_| !has_geometry(world))
     }
 }
 
@@ -70,7 +70,7 @@ fn add_to_map(json: &Json, maps: &mut [Json], report: &mut Report) -> Option<()>
     let Some(map) = maps.iter_mut().find(|map| composed(&id_of(map)) == composed(&name)) else {
         if !report.is_incomplete("world") {
             let message = format!(
-                "`{name}` has places with coordinates or walls, but no `grid` or `network`, and no map has that name"
+                "`{name}` has places with coordinates or walls, but no `grid`, `network` or `mesh`, and no map has that name"
             );
             report.not_among::<()>(
                 id_span(json),
@@ -91,9 +91,8 @@ fn add_to_map(json: &Json, maps: &mut [Json], report: &mut Report) -> Option<()>
     Some(())
 }
 
-/// It has no grid or network, but its places have coordinates, or it has walls and no places.
+/// It has no geometry, but its places have coordinates, or it has walls and no places.
 fn only_adds_to_a_map(json: &Json) -> bool {
     let has_any = |places: &Json| places.members().iter().any(|place| has_coordinates(&place.value));
-    json.given("grid").or(json.given("network")).is_none()
-        && json.given("places").map_or(json.given("walls").is_some(), has_any)
+    !has_geometry(json) && json.given("places").map_or(json.given("walls").is_some(), has_any)
 }

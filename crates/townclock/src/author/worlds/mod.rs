@@ -4,6 +4,8 @@ mod budget;
 mod cell_edits;
 mod geometry;
 mod map_worlds;
+mod marks;
+mod mesh;
 mod moving_ai;
 mod places;
 mod warp;
@@ -13,12 +15,14 @@ use std::sync::Arc;
 
 pub(super) use budget::CellBudget;
 pub(super) use cell_edits::{CellEdits, closed_by};
+pub(crate) use geometry::tiling_fields;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use geometry::{cost, moves};
 pub(super) use geometry::{letter_costs, origin};
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use map_worlds::MapWall;
 pub(super) use map_worlds::{MapWorld, MapWorlds};
+pub(super) use marks::DoorPoints;
 pub(super) use places::WorldGeometry;
 pub(super) use warp::Warp;
 
@@ -31,6 +35,9 @@ use crate::content::{ClosedCells, Facing, World};
 use crate::space::{Grid, MAX_SCALE, Shape, Site, Terrain, UNIT, WorldId};
 use crate::text::{Code, Finding, Json, Member, Name, Span};
 
+/// The fields that give a world its geometry.
+const GEOMETRIES: [&str; 3] = ["grid", "network", "mesh"];
+
 /// The worlds read so far.
 #[derive(Default)]
 pub(super) struct Worlds {
@@ -42,6 +49,7 @@ pub(super) struct Worlds {
     pub walls: Vec<UnreadWall>,
     pub warps: Vec<(WorldId, Warp)>,
     pub cell_edits: CellEdits,
+    pub door_points: DoorPoints,
     pub closed: ClosedCells,
     /// See [`Content::unopened_grids`](crate::Content::unopened_grids).
     pub unopened_grids: BTreeMap<WorldId, Grid>,
@@ -130,18 +138,27 @@ impl Worlds {
         let scale = report.positive(json.given("scale"), MAX_SCALE as i64 / UNIT).unwrap_or(UNIT as u64);
         let mut pending =
             PendingWorld { id, id_span: id_span(json), interior, scale, shape: None, nodes: Vec::new() };
-        report.not_both(json, "a world", ["grid", "network"]);
-        let grid = match (map, json.given("grid"), json.given("network")) {
-            (Some(grid), ..) => grid,
-            (None, None, None) => return self.add_bare(pending, json.given("places"), report),
-            (None, Some(grid), None) => geometry::grid(grid, &mut self.budget, loader, report),
-            (None, None, Some(network)) => {
+        let given = Vec::from_iter(GEOMETRIES.into_iter().filter_map(|key| Some((key, json.given(key)?))));
+        let grid = match (map, &given[..]) {
+            (Some(grid), _) => grid,
+            (None, []) => return self.add_bare(pending, json.given("places"), report),
+            (None, [("grid", grid)]) => geometry::grid(grid, &mut self.budget, loader, report),
+            (None, [("network", network)]) => {
                 if let Some((network, nodes)) = geometry::network(network, report) {
                     (pending.shape, pending.nodes) = (Some(Shape::Network(network)), nodes);
                 }
                 None
             }
-            (None, Some(_), Some(_)) => None,
+            (None, [_]) => {
+                pending.shape = self
+                    .mesh(&pending.id, json, &loader.sources, report)
+                    .map(|mesh| Shape::Mesh(mesh.into()));
+                None
+            }
+            (None, [(one, _), (other, _), ..]) => {
+                report.not_both(json, "a world", [one, other]);
+                None
+            }
         };
         let grid = grid.and_then(|grid| self.edit_cells(&pending.id, json, grid, &loader.sources, report));
         let places = json.given("places").map_or(Some(&[][..]), |places| report.table(places));
@@ -247,7 +264,8 @@ impl Worlds {
         for Member { key, key_span, value } in report.table(json)? {
             let spots = value.given("spots");
             if has_coordinates(value) {
-                let message = "this world has no `grid` or `network`, so its places have no coordinates";
+                let message =
+                    "this world has no `grid`, `network` or `mesh`, so its places have no coordinates";
                 let help = "write \"places\": [\"cot\"], or \"places\": {\"table\": {\"spots\": 4}}";
                 return report.fail(Finding::new(Code::BadValue, value.span, message).help(help.to_owned()));
             }
@@ -259,6 +277,10 @@ impl Worlds {
         }
         Some(places)
     }
+}
+
+fn has_geometry(world: &Json) -> bool {
+    GEOMETRIES.iter().any(|key| world.given(key).is_some())
 }
 
 fn has_coordinates(place: &Json) -> bool {

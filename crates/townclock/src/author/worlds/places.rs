@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::geometry;
+use super::{geometry, mesh};
 use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
 use crate::content::{ClosedCells, Facing, Place, World};
-use crate::space::{Point, Position, Shape, Site, Terrain, UNIT, WorldId};
+use crate::space::{Edge, Grid, Point, Position, Shape, Site, Terrain, WorldId, cells_beside};
 use crate::text::{Code, Finding, Json, Member, Span};
 
 /// A world whose geometry is known.
@@ -30,10 +30,7 @@ impl WorldGeometry<'_> {
             facing,
             before_moving: None,
         };
-        Arc::new(match self.terrain.grid() {
-            Some(grid) => self.closed.displace(grid, place),
-            None => place,
-        })
+        Arc::new(self.closed.displace(self.terrain, place))
     }
 
     /// `node` is the node of the same name, if there is one.
@@ -53,7 +50,35 @@ impl WorldGeometry<'_> {
         let spots = json.given("spots").map_or(Some(Vec::new()), |spots| self.spots(spots, report))?;
         let at = at.or_else(|| node.or(spots.first()).cloned().map(Some));
         let at = at.unwrap_or_else(|| report.required(json, "a place", "at").and(None))?;
+        if report.flag(json.given("solid")) == Some(true) {
+            spots
+                .iter()
+                .chain([&at])
+                .try_for_each(|position| self.check_solid(position, name, json.span, report))?;
+        }
         Some(self.place(name, at, spots, facing))
+    }
+
+    fn check_solid(self, position: &Position, name: &str, span: Span, report: &mut Report) -> Option<()> {
+        let (node, terrain) = (position.site.node, self.terrain);
+        let has_node = |edge: &&Edge| position.off.is_none() && [edge.from, edge.to].contains(&node);
+        if terrain.is_solid(node) && terrain.entrances(node).is_empty() {
+            let message = format!(
+                "nobody can get to the solid place `{name}`: no cell beside {} is walkable",
+                coordinates_text(terrain.point(node))
+            );
+            return report.fail(Finding::new(Code::OffWalkable, span, message));
+        } else if matches!(terrain.shape, Shape::Network(_))
+            && terrain.edges().iter().filter(has_node).count() > 1
+        {
+            let finding = Finding::new(
+                Code::BadValue,
+                span,
+                format!("the solid place `{name}` is on a node that routes pass through"),
+            );
+            return report.fail(finding.help("give it coordinates beside the node".to_owned()));
+        }
+        Some(())
     }
 
     fn spots(self, json: &Json, report: &mut Report) -> Option<Vec<Position>> {
@@ -92,38 +117,43 @@ impl WorldGeometry<'_> {
                 coordinates_text(point),
                 self.obstacle(point)
             );
-            report.fail(Finding::new(Code::OffWalkable, span, message))
+            let is_inside =
+                self.terrain.grid().is_some_and(|grid| is_on(grid, point)) || self.terrain.mesh().is_some();
+            let help = is_inside
+                .then(|| r#"for a chair or a bed, name a place there with "solid": true"#.to_owned());
+            report.fail(Finding::new(Code::OffWalkable, span, message).help(help))
         })
     }
 
     /// Moves a point that lies one cell off a side of a grid onto its edge. Games put their exits there.
     pub fn onto_edge(self, point: Point) -> Point {
-        let Some(grid) = self.terrain.grid() else { return point };
-        let cell =
-            [point.x, point.y].map(|axis| i32::try_from(axis.saturating_add(UNIT / 2).div_euclid(UNIT)));
-        let [Ok(x), Ok(y)] = cell else { return point };
-        let beside =
-            [[0, 1], [-1, 0], [1, 0], [0, -1]].map(|[dx, dy]| [x.saturating_add(dx), y.saturating_add(dy)]);
-        let edge = beside.into_iter().find(|&cell| grid.node_at([x, y]).is_none() && grid.cost_at(cell) > 0);
-        edge.map_or(point, |[x, y]| Point::cell(x, y))
+        let Some(grid) = self.terrain.grid().filter(|grid| !is_on(grid, point)) else { return point };
+        let edge = cells_beside(grid.tiling(), grid.cell_at(point)).find_map(|cell| grid.walkable(cell));
+        edge.map_or(point, |node| self.terrain.point(node))
     }
 
     /// The sites of those of a map's cells that no patch has made walls.
     pub fn walkable_sites(self, cells: &[[i32; 2]]) -> impl Iterator<Item = Site> {
-        cells.iter().filter_map(move |&[x, y]| Some(self.terrain.locate(self.id, Point::cell(x, y))?.site))
+        cells.iter().filter_map(move |cell| {
+            Some(Site { world: self.id, node: self.terrain.grid()?.walkable(cell.map(i64::from))? })
+        })
     }
 
     /// Why nobody can stand at a point.
     pub fn obstacle(self, point: Point) -> String {
-        let Shape::Grid(grid) = &self.terrain.shape else {
-            return "that world has no geometry, only named places".into();
-        };
-        let [left, top] = grid.origin().map(i64::from);
-        let (right, bottom) = (left + i64::from(grid.width()) - 1, top + i64::from(grid.height()) - 1);
-        let cell = |axis: i64| (axis + UNIT / 2).div_euclid(UNIT);
-        if (left..=right).contains(&cell(point.x)) && (top..=bottom).contains(&cell(point.y)) {
-            return "that cell is not walkable".into();
+        match &self.terrain.shape {
+            Shape::Grid(grid) if is_on(grid, point) => "that cell is not walkable".into(),
+            Shape::Grid(grid) => {
+                let [[left, top], [right, bottom]] =
+                    [grid.origin(), grid.cell(grid.costs().len() as u32 - 1)];
+                format!("the grid runs from {left},{top} to {right},{bottom}")
+            }
+            Shape::Mesh(own) => mesh::why_not_on(own, point),
+            Shape::Network(_) | Shape::Bare { .. } => "that world has no geometry, only named places".into(),
         }
-        format!("the grid runs from {left},{top} to {right},{bottom}")
     }
+}
+
+fn is_on(grid: &Grid, point: Point) -> bool {
+    grid.node_of(grid.cell_at(point)).is_some()
 }

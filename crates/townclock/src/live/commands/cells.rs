@@ -1,4 +1,4 @@
-//! Blocking cells and nodes.
+//! Blocking cells, nodes and polygons.
 
 use crate::Error;
 use crate::live::replan::Jobs;
@@ -6,14 +6,14 @@ use crate::live::{At, Town};
 use crate::space::{Obstacles, Site};
 
 pub(crate) fn block(town: &mut Town, at: At) -> Result<(), Error> {
-    site_at(town, at).map(|site| set_blocked(town, town.state.blocked.with(site)))
+    sites_at(town, at).map(|sites| set_blocked(town, town.state.blocked.with(&sites)))
 }
 
 pub(crate) fn unblock(town: &mut Town, at: At) -> Result<(), Error> {
-    site_at(town, at).map(|site| set_blocked(town, town.state.blocked.without(site)))
+    sites_at(town, at).map(|sites| set_blocked(town, town.state.blocked.without(&sites)))
 }
 
-fn site_at(town: &Town, at: At) -> Result<Site, Error> {
+fn sites_at(town: &Town, at: At) -> Result<Vec<Site>, Error> {
     let place = town.place_at(at, None)?;
     let (site, world) = (place.at.site, town.content.world(place.at.site.world));
     let is_named = || world.places.values().any(|named| named.label == place.label);
@@ -23,7 +23,7 @@ fn site_at(town: &Town, at: At) -> Result<Site, Error> {
             format!("`{}` has no geometry, so `{at}` could be any of its places; name one", world.id);
         return Err(Error::bad_value(message));
     }
-    Ok(site)
+    Ok(town.content.atlas.terrain(site.world).blocked_with(site))
 }
 
 fn set_blocked(town: &mut Town, blocked: Obstacles) {

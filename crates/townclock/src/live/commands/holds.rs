@@ -4,7 +4,7 @@ use crate::content::Interrupt;
 use crate::live::replan::Jobs;
 use crate::live::{At, Event, EventKind, Hold, Town};
 use crate::plan::{Action, BlockProgress, Job, Pose};
-use crate::space::{Offsite, Position, Site};
+use crate::space::{Offsite, Position, Site, UNIT};
 use crate::state::{BlockInstance, EntityIx, Holds, NamedHold, Origin};
 use crate::text::Name;
 use crate::time::Moment;
@@ -157,7 +157,10 @@ fn give_up(town: &mut Town, npc: EntityIx, instance: BlockInstance) {
 /// A position that the host names for her. Beside an edge that she was walking it joins that edge,
 /// since the nearest node may well be the one behind her.
 fn position_for(town: &Town, npc: EntityIx, at: At) -> Result<Position, Error> {
-    let named = town.place_at(at, Some(&town.state.entities[npc]))?.at.clone();
+    let named = match town.place_at(at, Some(&town.state.entities[npc])) {
+        Ok(place) => place.at.clone(),
+        Err(error) => return beside_a_mesh(town, at).ok_or(error),
+    };
     let edges: Vec<(Site, Site)> = match &town.plans[npc].step_at(town.now()).action {
         Action::Walk(walk) => walk.route(&town.router).map(|route| route.edges()).unwrap_or_default(),
         Action::Stay(Position { site, off: Some(off) }, _) => match **off {
@@ -169,4 +172,11 @@ fn position_for(town: &Town, npc: EntityIx, at: At) -> Result<Position, Error> {
     let (world, point) = town.content.atlas.whereabouts(&named);
     let along = named.off.as_ref().and_then(|_| town.content.atlas.locate_along(&edges, world, point));
     Ok(along.unwrap_or(named))
+}
+
+/// A baked mesh stops a body's radius short of each wall, so a puppet may well stand just off it.
+fn beside_a_mesh(town: &Town, at: At) -> Option<Position> {
+    let ((world, point), atlas) = (town.point_at(at).ok()?, &town.content.atlas);
+    let nearest = atlas.terrain(world).mesh().and_then(|_| atlas.nearest(world, point))?;
+    atlas.whereabouts(&nearest).1.is_within(point, 2 * UNIT as u64).then_some(nearest)
 }

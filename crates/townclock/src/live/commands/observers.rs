@@ -25,7 +25,10 @@ pub(crate) fn observe(
             .ok()
             .and_then(|radius| u64::try_from(radius).ok())
             .ok_or_else(bad_radius)?;
-        Ok(Circle { centre: town.point_in(world, position)?, radius })
+        Ok(Circle {
+            centre: town.content.atlas.terrain(world).drawn(town.point_in(world, position)?),
+            radius,
+        })
     });
     let area = ObservedArea { world, circle: circle.transpose()? };
     let was_observed = town.presence.observes(world);

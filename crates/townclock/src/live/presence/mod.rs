@@ -172,6 +172,10 @@ impl Town {
         }
     }
 
+    fn coverage_at(&self, world: WorldId, point: Point, has_puppet: bool) -> ObservedCoverage {
+        self.presence.coverage_at(world, self.content.atlas.terrain(world).drawn(point), has_puppet)
+    }
+
     /// Brings these entities' puppets up to date.
     pub(super) fn look_at(&mut self, entities: &[EntityIx]) {
         let mut leaving = std::mem::take(&mut self.scratch.to_watch);
@@ -185,9 +189,9 @@ impl Town {
     /// Puppets go before others come, as a host changing scenes needs.
     pub(super) fn look_at_everyone(&mut self) {
         let is_gone = |(&ix, &(_, world)): (&EntityIx, &(Name, WorldId))| {
-            let stays = self.whereabouts(ix).is_some_and(|(own, point)| {
-                own == world && self.presence.coverage_at(own, point, true).is_covered
-            });
+            let stays = self
+                .whereabouts(ix)
+                .is_some_and(|(own, point)| own == world && self.coverage_at(own, point, true).is_covered);
             (!stays).then_some(ix)
         };
         self.despawn(Vec::from_iter(self.presence.puppets.iter().filter_map(is_gone)));
@@ -207,7 +211,7 @@ impl Town {
             }
             let whereabouts = self.whereabouts(ix);
             let coverage = whereabouts.map_or_else(ObservedCoverage::default, |(world, point)| {
-                self.presence.coverage_at(world, point, shown_in == Some(world))
+                self.coverage_at(world, point, shown_in == Some(world))
             });
             self.presence.make_appointment(
                 ix,

@@ -38,7 +38,7 @@ pub(crate) fn blocked_cells<'t>(
         .state
         .blocked
         .iter()
-        .filter(move |site| is_listed(site.world))
+        .filter(move |&site| is_listed(site.world) && !town.content.atlas.follows_its_area(site))
         .map(|site| location(town, &site.into())))
 }
 

@@ -34,7 +34,7 @@ impl Context<'_> {
     /// The direction in which she walks during `step`.
     pub fn heading(&self, step: &Step, moment: Moment) -> Option<Point> {
         let walk = step.walk()?;
-        walk.route(self.router)?.heading(walk.walked(moment))
+        walk.route(self.router)?.heading(&self.content.atlas, walk.walked(moment))
     }
 
     /// Returns the way that she faces. At her place that is the block's facing or the place's, and otherwise the way

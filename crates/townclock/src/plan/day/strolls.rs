@@ -28,13 +28,15 @@ impl Strolls {
     /// Returns `None` unless the block wanders. `dice` are her own.
     pub fn new(router: &Arc<Router>, dice: Dice, instance: &BlockInstance, base: &Position) -> Option<Self> {
         let (world, centre) = router.atlas().whereabouts(base);
-        let corner = |by: i64| Point { x: centre.x + by, y: centre.y + by, z: centre.z + by };
-        let (min, max, circle, mean_wait) = match *instance.block().roaming.as_ref()? {
+        let terrain = router.atlas().terrain(world);
+        let ([min, max], circle, mean_wait) = match *instance.block().roaming.as_ref()? {
             Roaming::Patrol(_) => return None,
-            Roaming::Box { min, max, wait } => (min, max, None, wait),
-            Roaming::Radius { radius, wait } => {
-                (corner(-radius), corner(radius), Some((centre, radius.unsigned_abs())), wait)
-            }
+            Roaming::Box { min, max, wait } => (terrain.reach_of([min, max]), None, wait),
+            Roaming::Radius { radius, wait } => (
+                terrain.box_around(centre, radius),
+                Some((terrain.drawn(centre), radius.unsigned_abs())),
+                wait,
+            ),
         };
         let [picks, waits] = ["wander", "wait"].map(|purpose| instance.dice(dice, purpose));
         Some(Self { router: router.clone(), world, min, max, circle, picks, waits, mean_wait })
@@ -60,19 +62,19 @@ impl Strolls {
         (self.min.x..=self.max.x).contains(&point.x)
             && (self.min.y..=self.max.y).contains(&point.y)
             && (self.min.z..=self.max.z).contains(&point.z)
-            && self.circle.is_none_or(|(centre, radius)| centre.is_within(point, radius))
+            && self.circle.is_none_or(|(centre, radius)| {
+                centre.is_within(self.router.atlas().terrain(self.world).drawn(point), radius)
+            })
     }
 
-    /// The sites of the area that are tried for a stop, in order. This is rejection sampling.
+    /// The positions in the area that are tried for a stop, in order. This is rejection sampling.
     pub fn picks(&self, here: &Position, stop: u32) -> impl Iterator<Item = Position> {
         let (atlas, dice) = (self.router.atlas(), self.picks.number(stop));
         (0..TRIES)
             .filter_map(move |attempt| {
                 atlas.pick(self.world, self.min, self.max, dice.number(attempt).roll())
             })
-            .filter(|&to| self.is_inside(atlas.point(to)))
-            .map(Position::from)
-            .filter(move |to| to != here)
+            .filter(move |to| to != here && self.area_holds(to))
     }
 
     /// The first pick that she can walk to without leaving the area, and the length of that walk.

@@ -54,7 +54,9 @@ impl Context<'_> {
             let will_do = |here: &Position| {
                 let may_be_cut_off = self.router.has_one_ways()
                     || self.router.has_timed_links()
-                    || routing.blocked.contains(here.site);
+                    || routing.blocked.contains(here.site)
+// A seat may be entered from two parts of a town.
+|| [here, to].iter().any(|end| self.content.atlas.is_solid(end.site));
                 !(leaps(instance.block()) || may_be_cut_off && self.router.reaches(here, to, routing))
             };
             here = here.filter(will_do).or_else(|| Some(to.clone()));
@@ -140,6 +142,7 @@ impl Context<'_> {
             |step: &Step| step.journey().is_some() || step.turned_away || step.pose() == Some(Pose::Blocked);
         let is_sure = || {
             !(self.router.has_one_ways()
+                || self.router.has_solids()
                 || !plan.routing.blocked.is_empty()
                 || plan.steps.iter().any(may_leap)
                 || self.router.has_timed_links() && plan.steps.iter().any(may_stop_short))

@@ -91,6 +91,9 @@ impl Detour {
         let strictest = RoutingState { closed: closed.into(), blocked };
         for cells in cells.chunk_by(|one, other| one.world == other.world) {
             let grid = content.atlas.terrain(cells[0].world).grid()?;
+            // A seat has no way round.
+            let is_by_a_solid = |site: &Site| grid.is_beside_a_solid(site.node);
+            (!cells.iter().any(is_by_a_solid)).then_some(())?;
             // Whoever is built on may be put anywhere on this border.
             let around = content.closed.spread_from(grid, cells.iter().copied());
             let border = around.filter(|site| !is_changed(site) && !content.closed.contains(*site));

@@ -10,6 +10,9 @@ use super::{LocalRouter, LocalScratch, NodePair};
 use crate::space::overlay::{ObstacleIndex, links};
 use crate::space::{Link, Measure, Site, WorldId};
 
+/// The search from the origin, and that from the destination.
+const DIRECTIONS: [SearchDirection; 2] = [SearchDirection::Forwards, SearchDirection::Backwards];
+
 /// Every link, by the town-wide number of the site that a search leaves it from: forwards, and then backwards.
 #[derive(Debug)]
 pub(super) struct PortalEdges {
@@ -58,8 +61,12 @@ impl LocalRouter {
             (self.portal_edges.get_or_init(|| self.list_portal_edges()), self.portal_index());
         let (mut search, mut best) = (std::mem::take(&mut scratch.bidirectional), None);
         search.begin(edges);
-        for (side, end) in ends.into_iter().enumerate() {
-            search.offer(side, index.number(end) as u32, end.world, Measure::default(), &mut best);
+        let starts =
+            [0, 1].map(|side| self.approaches(ends[side], DIRECTIONS[side], obstacles.of(ends[side].world)));
+        for (side, Site { world, .. }) in ends.into_iter().enumerate() {
+            for &(node, step) in &starts[side] {
+                search.offer(side, index.number(Site { world, node }) as u32, world, step, &mut best);
+            }
         }
         let (mut batch, mut reached, mut visits) = (std::mem::take(&mut search.batch), [0_u64; 2], [0, 0]);
         // The latest is last, since most visits are in the same world as the one before.
@@ -71,7 +78,7 @@ impl LocalRouter {
             if best.is_some_and(|best: Measure| reached[0].saturating_add(reached[1]) > best.cost) {
                 break;
             }
-            let direction = [SearchDirection::Forwards, SearchDirection::Backwards][side];
+            let direction = DIRECTIONS[side];
             for &number in &batch {
                 let label = &mut search.labels[side][number as usize];
                 if !std::mem::take(&mut label.is_open) {
@@ -86,7 +93,10 @@ impl LocalRouter {
                     // A house is crossed in one step, to each door and to either end.
                     let (first, blocked) =
                         (index.number(Site { world, node: 0 }) as u32, obstacles.of(world));
-                    let own_ends = ends.iter().filter(|end| end.world == world).map(|end| end.node);
+                    let own_ends = (0..2)
+                        .filter(|&end| ends[end].world == world)
+                        .flat_map(|end| &starts[end])
+                        .map(|&(node, _)| node);
                     for other in index
                         .in_world(world)
                         .iter()
@@ -95,7 +105,9 @@ impl LocalRouter {
                         .filter(|&other| first + other != number)
                     {
                         let [from, to] = [[number - first, other], [other, number - first]][side];
-                        if let Some(walk) = self.measure(NodePair { world, from, to, blocked }, scratch) {
+                        if let Some(walk) =
+                            self.measure(NodePair { world, from, to, within: [None; 2], blocked }, scratch)
+                        {
                             search.offer(side, first + other, world, so_far + walk, &mut best);
                         }
                     }

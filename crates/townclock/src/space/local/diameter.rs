@@ -6,11 +6,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::SearchDirection;
-use super::regions::Regions;
+
 use super::search::GraphSearch;
 use super::{BlockedNodes, LocalRouter};
+use crate::space::regions::Regions;
 use crate::space::slices::at_once;
-use crate::space::{Length, Obstacles, Portal, RoutingState, Site, WorldId};
+use crate::space::units::scaled;
+use crate::space::{Length, Obstacles, Portal, RoutingState, Site, Terrain, WorldId};
 
 #[derive(Debug, Default)]
 pub(super) struct Diameters {
@@ -18,6 +20,8 @@ pub(super) struct Diameters {
     /// representative.
     regions: BTreeMap<Site, u64>,
     longest_step: Length,
+    /// The longest step onto a solid or off it.
+    longest_entrance: Length,
     /// The regions of the worlds that have obstacles.
     with_obstacles: BTreeMap<WorldId, Regions>,
 }
@@ -71,19 +75,38 @@ impl LocalRouter {
         }
         let begun =
             self.atlas.portals().iter().map(|portal| portal.length).fold(diameters.longest_step, u64::max);
-        Some(longest.saturating_add(begun))
+        Some(longest.saturating_add(begun).saturating_add(diameters.longest_entrance.saturating_mul(3)))
     }
 
     fn measure_diameters(&self, obstacles: &Obstacles) -> Option<Diameters> {
         let (mut diameters, mut search) = (Diameters::default(), GraphSearch::default());
         for id in (0..self.worlds.len() as u32).map(WorldId) {
+            let terrain = self.atlas.terrain(id);
+            if let Some(mesh) = terrain.mesh() {
+                let longest = scaled(mesh.longest_way().filter(|_| !obstacles.touches(id))?, terrain.scale);
+                let regions =
+                    (0..terrain.nodes() as u32).map(|node| self.representative(Site { world: id, node }));
+                diameters.regions.extend(regions.map(|region| (region, longest)));
+                let links = mesh
+                    .links()
+                    .iter()
+                    .map(|link| terrain.length_between(mesh.point(link.from), mesh.point(link.to)));
+                diameters.longest_step = links.fold(diameters.longest_step, u64::max);
+                diameters.longest_entrance = diameters.longest_entrance.max(longest_entrance(
+                    terrain,
+                    mesh.regions(),
+                    BlockedNodes::NONE,
+                )?);
+            }
             let Some(world) = self.world(id) else { continue };
             let blocked = BlockedNodes::new(0, obstacles.in_world(id));
             let graph = world.graph_with(&blocked);
             let regions = match blocked.nodes.is_empty() {
                 true => &world.regions,
-                false => diameters.with_obstacles.entry(id).or_insert(at_once(Regions::new(&graph))),
+                false => diameters.with_obstacles.entry(id).or_insert(at_once(graph.regions())),
             };
+            diameters.longest_entrance =
+                diameters.longest_entrance.max(longest_entrance(terrain, regions, &blocked)?);
             for node in (0..graph.nodes() as u32).filter(|&node| !blocked.contains(node)) {
                 let (mut has_steps, mut is_plain) = (false, true);
                 graph.each_step(node, SearchDirection::Forwards, |next, step| {
@@ -105,4 +128,20 @@ impl LocalRouter {
         }
         Some(diameters)
     }
+}
+
+/// Returns `None` if one who sits on a solid could reach what she could not before, or could not leave as she came.
+fn longest_entrance(terrain: &Terrain, regions: &Regions, blocked: &BlockedNodes) -> Option<Length> {
+    let mut longest = 0;
+    for mut entrances in terrain.solids().map(|solid| terrain.entrances(solid)) {
+        entrances.retain(|entrance| !blocked.contains(entrance.node));
+        for entrance in &entrances {
+            (regions.reaches(entrance.node, entrances[0].node) == Some(true)).then_some(())?;
+            longest = longest
+                .max(entrance.inwards?.cost)
+                .max(entrance.outwards?.cost)
+                .max(entrance.outwards?.length);
+        }
+    }
+    Some(longest)
 }

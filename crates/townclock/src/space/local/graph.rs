@@ -2,7 +2,9 @@
 
 use super::grid_graph::GridGraph;
 use super::network_graph::NetworkGraph;
-use crate::space::{Measure, Shape, Terrain};
+use super::tiled_graph::TiledGraph;
+use crate::space::regions::{Joins, Regions};
+use crate::space::{Measure, Shape, Terrain, slices};
 
 /// Whether a search follows steps in the direction in which they are walked, or against it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,22 +23,29 @@ pub(super) struct Graph {
 #[derive(Clone, Debug)]
 pub(super) enum GraphKind {
     Grid(GridGraph),
+    Tiled(TiledGraph),
     Network(NetworkGraph),
 }
 
 impl Graph {
-    /// A world with no geometry has no graph.
+    /// A world with no geometry has no graph, and a mesh has its own.
     pub(super) async fn new(terrain: &Terrain) -> Option<Graph> {
         Some(match &terrain.shape {
-            Shape::Grid(grid) => {
-                let graph = GridGraph::new(grid, terrain.scale).await;
-                Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Grid(graph) }
-            }
+            Shape::Grid(grid) => match grid.tiling() {
+                None => {
+                    let graph = GridGraph::new(grid, terrain.scale).await;
+                    Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Grid(graph) }
+                }
+                Some(tiling) => {
+                    let graph = TiledGraph::new(grid, tiling, terrain.scale).await;
+                    Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Tiled(graph) }
+                }
+            },
             Shape::Network(network) => {
                 let graph = NetworkGraph::new(network, terrain).await;
                 Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Network(graph) }
             }
-            Shape::Bare { .. } => return None,
+            Shape::Mesh(_) | Shape::Bare { .. } => return None,
         })
     }
 
@@ -44,6 +53,7 @@ impl Graph {
     pub(super) fn without(&self, blocked: &[u32]) -> Graph {
         let kind = match &self.kind {
             GraphKind::Grid(grid) => GraphKind::Grid(grid.without(blocked)),
+            GraphKind::Tiled(tiled) => GraphKind::Tiled(tiled.without(blocked)),
             GraphKind::Network(network) => GraphKind::Network(network.without(blocked)),
         };
         Graph { kind, ..*self }
@@ -52,6 +62,7 @@ impl Graph {
     pub(super) fn nodes(&self) -> usize {
         match &self.kind {
             GraphKind::Grid(grid) => grid.exits.len(),
+            GraphKind::Tiled(tiled) => tiled.grid.costs().len(),
             GraphKind::Network(network) => network.nodes(),
         }
     }
@@ -60,6 +71,7 @@ impl Graph {
     pub(super) fn is_symmetric(&self) -> bool {
         match &self.kind {
             GraphKind::Grid(grid) => grid.is_plain,
+            GraphKind::Tiled(tiled) => tiled.is_symmetric(),
             GraphKind::Network(network) => network.is_symmetric(),
         }
     }
@@ -69,6 +81,7 @@ impl Graph {
     pub(super) fn each_step(&self, node: u32, direction: SearchDirection, visit: impl FnMut(u32, Measure)) {
         match &self.kind {
             GraphKind::Grid(grid) => grid.each_step(node, direction, visit),
+            GraphKind::Tiled(tiled) => tiled.each_step(node, direction, visit),
             GraphKind::Network(network) => network.each_step(node, direction, visit),
         }
     }
@@ -85,16 +98,21 @@ impl Graph {
     ) {
         match &self.kind {
             GraphKind::Grid(grid) => grid.each_step_if(node, direction, is_wanted, visit),
+            GraphKind::Tiled(tiled) => tiled.each_step(node, direction, visit),
             GraphKind::Network(network) => network.each_step(node, direction, visit),
         }
     }
 
-    /// Visits enough of a node's neighbours to find the connected regions, and says whether each step is two-way.
-    pub(super) fn each_join(&self, node: u32, visit: impl FnMut(u32, u32, bool)) {
-        match &self.kind {
-            GraphKind::Grid(grid) => grid.each_join(node, visit),
-            GraphKind::Network(network) => network.each_join(node, visit),
-        }
+    pub(super) async fn regions(&self) -> Regions {
+        let mut joins = Joins::new(self.nodes()).await;
+        let mut join = |a, b, is_two_way| joins.add(a, b, is_two_way);
+        slices::for_each(self.nodes(), |node| match &self.kind {
+            GraphKind::Grid(grid) => grid.each_join(node, &mut join),
+            GraphKind::Tiled(tiled) => tiled.each_join(node, &mut join),
+            GraphKind::Network(network) => network.each_join(node, &mut join),
+        })
+        .await;
+        Regions::new(joins).await
     }
 
     /// Returns a lower bound on the cost between two nodes, from their straight distance.
@@ -102,6 +120,7 @@ impl Graph {
     pub(super) fn least_cost(&self, from: u32, to: u32) -> u64 {
         match &self.kind {
             GraphKind::Grid(grid) => grid.least_cost(from, to),
+            GraphKind::Tiled(tiled) => tiled.least_cost(from, to),
             GraphKind::Network(network) => network.least_cost(from, to),
         }
     }
@@ -113,6 +132,7 @@ impl Graph {
             GraphKind::Grid(grid) => {
                 b.wrapping_sub(a) == c.wrapping_sub(b) && (grid.width != 2 || a % 2 == b % 2)
             }
+            GraphKind::Tiled(tiled) => tiled.is_in_line([a, b, c]),
             GraphKind::Network(network) => network.is_in_line([a, b, c]),
         }
     }

@@ -10,14 +10,6 @@ use crate::space::*;
 pub(in crate::space) const DIRECTIONS: [[i32; 2]; 8] =
     [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
 
-/// For each straight direction, the bits that forbid it on the cell left and on the cell entered.
-const LEDGES: [(u8, u8); 4] = [
-    (NO_EXIT_RIGHT, NO_ENTRY_LEFT),
-    (NO_EXIT_DOWN, NO_ENTRY_UP),
-    (NO_EXIT_LEFT, NO_ENTRY_RIGHT),
-    (NO_EXIT_UP, NO_ENTRY_DOWN),
-];
-
 /// The direction so many eighths of a turn clockwise.
 pub(in crate::space) const fn turn(direction: usize, eighths: usize) -> usize {
     (direction + eighths) % 8
@@ -47,11 +39,7 @@ pub(in crate::space) struct GridGraph {
 impl GridGraph {
     pub(super) async fn new(grid: &Grid, scale: u64) -> GridGraph {
         let lengths = [false, true].map(|diagonal| step_length(diagonal, scale));
-        let (mut least, mut most) = (u32::MAX, 0);
-        let note = |&cost: &u32| (least, most) = (least.min(cost.wrapping_sub(1)), most.max(cost));
-        slices::for_items(grid.costs(), note).await;
-        // A wall's cost has wrapped round, and so is not the least.
-        let least = least.checked_add(1).unwrap_or(PLAIN_COST);
+        let [least, most] = cost_range(grid).await;
         let [straight, diagonal] = lengths.map(|length| Measure::step(length, least).cost);
         let detour = straight.saturating_mul(2);
         let mut graph = GridGraph {
@@ -215,31 +203,42 @@ impl GridGraph {
         straight.saturating_add(self.cheapest[1].saturating_mul(across.min(down).into()))
     }
 
-    /// Returns the median cost of a step in a sample of cells, so that a few outliers do not count.
     pub(super) async fn usual_cost(&self) -> u64 {
-        let stride = (self.costs.len() / 512) | 1;
-        let (mut sample, mut to_skip) = (Vec::new(), 0);
-        slices::for_items(&self.costs, |&cost| match (cost, to_skip) {
-            (0, _) => {}
-            (_, 0) => {
-                sample.push(cost);
-                to_skip = stride - 1;
-            }
-            _ => to_skip -= 1,
-        })
-        .await;
-        sample.sort_unstable();
-        Measure::step(self.lengths[0], sample.get(sample.len() / 2).copied().unwrap_or(PLAIN_COST)).cost
+        usual_cost(&self.costs, self.lengths[0]).await
     }
+}
+
+/// The least and the greatest cost of a walkable cell.
+pub(super) async fn cost_range(grid: &Grid) -> [u32; 2] {
+    let (mut least, mut most) = (u32::MAX, 0);
+    let note = |&cost: &u32| (least, most) = (least.min(cost.wrapping_sub(1)), most.max(cost));
+    slices::for_items(grid.costs(), note).await;
+    // A wall's cost has wrapped round, and so is not the least.
+    [least.checked_add(1).unwrap_or(PLAIN_COST), most]
+}
+
+/// Returns the median cost of a step in a sample of cells, so that a few outliers do not count.
+pub(super) async fn usual_cost(costs: &[u32], step: Length) -> u64 {
+    let stride = (costs.len() / 512) | 1;
+    let (mut sample, mut to_skip) = (Vec::new(), 0);
+    slices::for_items(costs, |&cost| match (cost, to_skip) {
+        (0, _) => {}
+        (_, 0) => {
+            sample.push(cost);
+            to_skip = stride - 1;
+        }
+        _ => to_skip -= 1,
+    })
+    .await;
+    sample.sort_unstable();
+    Measure::step(step, sample.get(sample.len() / 2).copied().unwrap_or(PLAIN_COST)).cost
 }
 
 async fn straight_exits(grid: &Grid) -> Vec<u8> {
     let (width, costs) = (grid.width(), grid.costs());
     let mut exits = vec![0; costs.len()];
     let mut join = |from: u32, to: u32, direction: usize| {
-        let (leaving, entering) = LEDGES[direction / 2];
-        let open = (grid.closed_sides(from) & leaving) | (grid.closed_sides(to) & entering) == 0;
-        exits[from as usize] |= u8::from(open) << direction;
+        exits[from as usize] |= u8::from(grid.may_cross(from, to, direction / 2)) << direction;
     };
     slices::for_each(costs.len(), |cell| {
         let has_row_below = (cell as usize + width as usize) < costs.len();
@@ -256,7 +255,7 @@ async fn straight_exits(grid: &Grid) -> Vec<u8> {
     exits
 }
 
-fn set_bits(mut bits: u8) -> impl Iterator<Item = usize> {
+pub(super) fn set_bits(mut bits: u8) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

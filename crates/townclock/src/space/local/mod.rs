@@ -15,13 +15,16 @@ pub(super) mod grid_graph;
 mod hierarchy;
 mod known_path;
 mod landmarks;
+mod meshes;
 mod multi_world;
 mod network_graph;
 mod portal_index;
-mod regions;
+
 mod search;
+mod solids;
 mod spare_time;
 mod tables;
+mod tiled_graph;
 mod world;
 
 use std::sync::{Arc, Mutex, OnceLock};
@@ -30,15 +33,17 @@ pub(super) use self::blocked::BlockedNodes;
 use self::field::DistanceField;
 use self::graph::SearchDirection;
 use self::known_path::KnownPath;
+use self::meshes::MeshPairKey;
 pub(super) use self::portal_index::{PortalIndex, Room};
-use self::regions::Regions;
+
 use self::spare_time::WorldsAhead;
 use self::tables::{Table, TableCache, TableKey};
 pub(super) use self::world::LocalScratch;
 use self::world::{PathDetail, PreparedWorld};
 use super::cache::Cache;
+use super::mesh::{Line, Mesh};
 use super::slices::at_once;
-use super::{Atlas, Measure, Site, WorldId};
+use super::{Atlas, Measure, Point, Site, WorldId};
 
 /// An origin and a destination in one world, with that world's blocked nodes.
 #[derive(Clone, Copy, Debug)]
@@ -46,12 +51,14 @@ pub(super) struct NodePair<'a> {
     pub world: WorldId,
     pub from: u32,
     pub to: u32,
+    /// The very point of each end that is within an area of a mesh.
+    pub within: [Option<&'a Point>; 2],
     pub blocked: &'a BlockedNodes,
 }
 
 impl<'a> NodePair<'a> {
     pub(super) fn new(from: Site, to: Site, blocked: &'a BlockedNodes) -> NodePair<'a> {
-        NodePair { world: from.world, from: from.node, to: to.node, blocked }
+        NodePair { world: from.world, from: from.node, to: to.node, within: [None; 2], blocked }
     }
 }
 
@@ -59,18 +66,27 @@ impl<'a> NodePair<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Path {
     pub measure: Measure,
-    /// The nodes after the origin: a grid's corners, or every node in a network.
+    /// The nodes after the origin: the corners among squares, and otherwise every node.
     pub nodes: Vec<u32>,
+    /// What a route over a mesh has in place of nodes.
+    pub lines: Vec<Line>,
+}
+
+impl Path {
+    fn along(measure: Measure, nodes: Vec<u32>) -> Path {
+        Path { measure, nodes, lines: Vec::new() }
+    }
 }
 
 /// Finds routes that stay within one world.
 #[derive(Debug)]
 pub(super) struct LocalRouter {
     atlas: Arc<Atlas>,
-    /// Prepared on first use. None for a world with no geometry.
+    /// Prepared on first use. None for a mesh, or a world with no geometry.
     worlds: Vec<OnceLock<Option<Arc<PreparedWorld>>>>,
     worlds_ahead: Mutex<WorldsAhead>,
     measures: Cache<(WorldId, u32, u32, u64), Option<Measure>>,
+    mesh_measures: Cache<MeshPairKey, Option<Measure>>,
     known_paths: Cache<(WorldId, u32, u32), KnownPath>,
     tables: TableCache,
     portal_index: OnceLock<PortalIndex>,
@@ -83,18 +99,23 @@ enum Precheck<'a> {
     NoRoute,
     NoDistance,
     NeedsSearch(&'a PreparedWorld),
+    OnMesh(&'a Mesh),
+    HasSolidEnd,
 }
 
 impl LocalRouter {
     /// `budget` is for its caches. `spare_bytes` limits both the worlds that are prepared ahead, and the larger tables of
     /// busy ones.
     pub(super) fn new(atlas: Arc<Atlas>, budget: usize, spare_bytes: usize) -> LocalRouter {
+        let for_meshes =
+            if atlas.worlds().iter().any(|world| world.mesh().is_some()) { budget / 8 } else { 0 };
         LocalRouter {
             worlds: atlas.worlds().iter().map(|_| OnceLock::new()).collect(),
             atlas,
             worlds_ahead: WorldsAhead::new(spare_bytes).into(),
             measures: Cache::sharded(budget / 8),
-            known_paths: Cache::sharded(budget / 4),
+            mesh_measures: Cache::sharded(for_meshes),
+            known_paths: Cache::sharded(budget / 4 - for_meshes),
             tables: TableCache::new(budget - budget / 8 - budget / 4, spare_bytes),
             portal_index: OnceLock::new(),
             portal_edges: OnceLock::new(),
@@ -117,6 +138,11 @@ impl LocalRouter {
             Precheck::NoRoute => None,
             Precheck::NoDistance => Some(0),
             Precheck::NeedsSearch(world) => Some(world.graph.least_cost(pair.from, pair.to)),
+            Precheck::OnMesh(mesh) => Some(self.least_cost_on_mesh(mesh, pair)),
+            Precheck::HasSolidEnd => self
+                .pairs_beside(pair)
+                .filter_map(|(inner, steps)| Some(self.least_cost(inner)?.saturating_add(steps.cost)))
+                .min(),
         }
     }
 
@@ -133,14 +159,20 @@ impl LocalRouter {
 
     /// Returns the site that represents this one's region while nothing in its world is blocked.
     pub(super) fn representative(&self, site: Site) -> Site {
-        Site {
-            node: self.world(site.world).map_or(0, |world| world.regions.representative(site.node)),
-            ..site
-        }
+        let regions = self
+            .world(site.world)
+            .map(|world| &world.regions)
+            .or_else(|| Some(self.atlas.terrain(site.world).mesh()?.regions()));
+        Site { node: regions.map_or(0, |regions| regions.representative(site.node)), ..site }
+    }
+
+    pub(super) fn is_mesh(&self, world: WorldId) -> bool {
+        self.atlas.terrain(world).mesh().is_some()
     }
 
     pub(super) fn is_large_grid(&self, world: WorldId) -> bool {
-        self.atlas.terrain(world).grid().is_some() && self.nodes_in(world) > world::SMALL
+        self.atlas.terrain(world).grid().is_some_and(|grid| grid.tiling().is_none())
+            && self.nodes_in(world) > world::SMALL
     }
 
     /// The length between two cells of a large plain grid with nothing blocked, if one turn is enough.
@@ -149,13 +181,23 @@ impl LocalRouter {
     }
 
     pub(super) fn is_one_region(&self, world: WorldId) -> bool {
-        self.world(world).is_none_or(|world| world.is_one_region)
+        let terrain = self.atlas.terrain(world);
+        terrain.solids().next().is_none()
+            && self.world(world).map_or(terrain.mesh().is_none(), |world| world.is_one_region)
     }
 
     pub(super) fn reaches(&self, pair: NodePair, scratch: &mut LocalScratch) -> bool {
         let world = match self.precheck(pair) {
             Precheck::NoRoute => return false,
             Precheck::NoDistance => return true,
+            Precheck::HasSolidEnd => {
+                return self.pairs_beside(pair).any(|(inner, _)| self.reaches(inner, scratch));
+            }
+            Precheck::OnMesh(mesh) => {
+                let known =
+                    mesh.regions().reaches(pair.from, pair.to).filter(|_| pair.blocked.nodes.is_empty());
+                return known.unwrap_or_else(|| self.measure_on_mesh(mesh, pair, scratch).is_some());
+            }
             Precheck::NeedsSearch(world) => world,
         };
         let key = TableKey::Regions { world: pair.world, blocked: pair.blocked.id };
@@ -171,7 +213,7 @@ impl LocalRouter {
             if !is_clear && table.is_none() {
                 self.tables.charge(key, world.graph.nodes(), scratch.work + 1, || {
                     let graph = world.graph_later(pair.blocked);
-                    async { Table::Regions(Arc::new(Regions::new(&*graph.await).await)) }
+                    async { Table::Regions(Arc::new(graph.await.regions().await)) }
                 });
             }
             found
@@ -182,6 +224,8 @@ impl LocalRouter {
         let world = match self.precheck(pair) {
             Precheck::NoRoute => return None,
             Precheck::NoDistance => return Some(Measure::default()),
+            Precheck::HasSolidEnd => return self.best_beside(pair, scratch).map(|(_, measure)| measure),
+            Precheck::OnMesh(mesh) => return self.measure_on_mesh(mesh, pair, scratch),
             Precheck::NeedsSearch(world) => world,
         };
         if world.is_symmetric_for(pair) && pair.from > pair.to {
@@ -202,6 +246,8 @@ impl LocalRouter {
             Precheck::NoRoute => None,
             Precheck::NoDistance if pair.from == pair.to => Some(Path::default()),
             Precheck::NoDistance => Some(Path { nodes: vec![pair.to], ..Path::default() }),
+            Precheck::HasSolidEnd => self.path_with_solid(pair, scratch),
+            Precheck::OnMesh(mesh) => self.path_on_mesh(mesh, pair, scratch),
             Precheck::NeedsSearch(world) => world.find(pair, PathDetail::Geometry, &self.tables, scratch),
         }
     }
@@ -257,12 +303,20 @@ impl LocalRouter {
     }
 
     fn precheck(&self, pair: NodePair) -> Precheck<'_> {
-        if pair.from == pair.to {
+        let terrain = self.atlas.terrain(pair.world);
+        if pair.from == pair.to && pair.within[0] == pair.within[1] {
             return Precheck::NoDistance;
+        } else if pair.from != pair.to && pair.blocked.contains(pair.to) {
+            return Precheck::NoRoute;
+        } else if terrain.is_solid(pair.from) || terrain.is_solid(pair.to) {
+            return Precheck::HasSolidEnd;
         }
         match self.world(pair.world) {
-            _ if pair.blocked.contains(pair.to) => Precheck::NoRoute,
-            None => Precheck::NoDistance,
+            None => match terrain.mesh() {
+                None => Precheck::NoDistance,
+                Some(mesh) if mesh.regions().reaches(pair.from, pair.to) == Some(false) => Precheck::NoRoute,
+                Some(mesh) => Precheck::OnMesh(mesh),
+            },
             Some(world) if world.regions.reaches(pair.from, pair.to) == Some(false) => Precheck::NoRoute,
             Some(world) => Precheck::NeedsSearch(world),
         }

@@ -60,7 +60,15 @@ impl LocalRouter {
             let part = parts.binary_search_by_key(&site.world, |part| part.world).ok()?;
             Some(parts[part].first + site.node)
         };
-        let goal = number(to)?;
+        let approaches = |site: Site, direction| {
+            let part = &parts[parts.binary_search_by_key(&site.world, |part| part.world).ok()?];
+            Some(Vec::from_iter(
+                self.approaches(site, direction, part.blocked)
+                    .into_iter()
+                    .map(|(node, step)| (part.first + node, step)),
+            ))
+        };
+        let goals = approaches(to, SearchDirection::Backwards)?;
         let unreached =
             FloodLabel { measure: UNREACHED, crossings: 0, via: 0, is_open: false, has_portal: false };
         let mut flood = Flood {
@@ -73,7 +81,9 @@ impl LocalRouter {
         }
         let largest = parts.iter().filter_map(|part| part.graph.as_deref()).max_by_key(|graph| graph.nodes());
         flood.queue.reset(largest.map_or(1, |graph| graph.usual_cost));
-        flood.offer(number(from)?, FloodLabel { measure: Measure::default(), ..unreached });
+        for (start, measure) in approaches(from, SearchDirection::Forwards)? {
+            flood.offer(start, FloodLabel { measure, ..unreached });
+        }
 
         let edges_from = |site: Site| {
             (edges.partition_point(|edge| edge.0 < site)..edges.len()).map(|index| (index, edges[index]))
@@ -82,7 +92,7 @@ impl LocalRouter {
         while flood
             .queue
             .take_lowest(&mut batch)
-            .is_some_and(|least| least <= flood.labels[goal as usize].measure.cost)
+            .is_some_and(|least| flood.best_of(&goals).is_none_or(|best| least <= best.measure.cost))
         {
             for &here in &batch {
                 if !std::mem::take(&mut flood.labels[here as usize].is_open) {
@@ -112,7 +122,7 @@ impl LocalRouter {
                 }
             }
         }
-        flood.way_to(goal)
+        flood.best_of(&goals).map(|label| flood.way_to(label))
     }
 }
 
@@ -132,8 +142,18 @@ impl Flood {
         self.offer(far, FloodLabel { measure, crossings: near.crossings + 1, via, ..near });
     }
 
-    fn way_to(&self, goal: u32) -> Option<(Measure, Vec<usize>)> {
-        let FloodLabel { measure, mut via, .. } = self.labels[goal as usize];
+    /// The best route so far to the destination, given the nodes that lead to it and the step from each.
+    fn best_of(&self, goals: &[(u32, Measure)]) -> Option<FloodLabel> {
+        let reached = goals
+            .iter()
+            .map(|&(goal, step)| (self.labels[goal as usize], step))
+            .filter(|(label, _)| label.measure != UNREACHED);
+        reached
+            .map(|(label, step)| FloodLabel { measure: label.measure + step, ..label })
+            .min_by_key(|label| (label.measure, label.crossings))
+    }
+
+    fn way_to(&self, FloodLabel { measure, mut via, .. }: FloodLabel) -> (Measure, Vec<usize>) {
         let mut edges = Vec::new();
         while via != 0 {
             let (edge, before) = self.history[via as usize];
@@ -141,6 +161,6 @@ impl Flood {
             via = before;
         }
         edges.reverse();
-        (measure != UNREACHED).then_some((measure, edges))
+        (measure, edges)
     }
 }

@@ -42,13 +42,18 @@ impl LocalRouter {
 
     fn prepare_next_world(&self) -> bool {
         let WorldsAhead { next, nodes_left, task } = &mut *lock(&self.worlds_ahead);
-        // A small world takes no longer to prepare than to search.
-        let is_skipped = |terrain: &&Terrain| !(SMALL + 1..=*nodes_left).contains(&terrain.nodes());
+        // A small grid or network takes no longer to prepare than to search.
+        let is_skipped = |terrain: &&Terrain| {
+            terrain.nodes() > *nodes_left || terrain.nodes() <= SMALL && terrain.mesh().is_none()
+        };
         *next += self.atlas.worlds()[*next..].iter().take_while(is_skipped).count();
         let Some(slot) = self.worlds.get(*next) else { return false };
         let begin = || {
             let (atlas, id, known) = (Arc::clone(&self.atlas), WorldId(*next as u32), slot.get().cloned());
             Task::new(async move {
+                if let Some(mesh) = atlas.terrain(id).mesh() {
+                    mesh.prepare().await;
+                }
                 let world = match known {
                     Some(world) => world?,
                     None => Arc::new(PreparedWorld::new(atlas.terrain(id)).await?),

@@ -8,9 +8,11 @@ use super::build_queue::BuildQueue;
 use super::field::DistanceField;
 use super::graph::SearchDirection;
 use super::grid_graph::GridGraph;
-use super::regions::Regions;
+
 use crate::space::cache::Cache;
 use crate::space::jump::JumpTable;
+use crate::space::mesh::CornerGraph;
+use crate::space::regions::Regions;
 use crate::space::slices::{Task, at_once};
 use crate::space::{Site, WorldId};
 
@@ -33,6 +35,12 @@ pub(super) enum TableKey {
         world: WorldId,
         blocked: u64,
     },
+    /// A mesh's graph, for one who stands in the blocked area `own` or in none.
+    Corners {
+        world: WorldId,
+        blocked: u64,
+        own: Option<u32>,
+    },
     /// The next of a world's [`BusyTables`](super::busy_tables::BusyTables), which it keeps itself.
     Busy {
         world: WorldId,
@@ -44,6 +52,7 @@ pub(super) enum Table {
     Distances(Arc<DistanceField>),
     Regions(Arc<Regions>),
     Jumps(Arc<(GridGraph, JumpTable)>),
+    Corners(Arc<CornerGraph>),
 }
 
 #[derive(Debug)]
@@ -74,6 +83,7 @@ impl TableCache {
         let bytes = match &table {
             Table::Distances(field) => field.bytes(),
             Table::Regions(regions) => regions.bytes(),
+            Table::Corners(graph) => graph.bytes(),
             Table::Jumps(both) => both.1.bytes() + 2 * both.0.exits.len(),
         };
         self.built.insert(key, table, bytes);
@@ -98,8 +108,8 @@ impl TableCache {
                 (nodes as u64, DistanceField::most_bytes(doors.map_or(nodes, |doors| doors as usize)))
             }
             TableKey::Regions { .. } => (nodes as u64 / 4, Regions::most_bytes(nodes)),
-            // Jump tables decide the shape of a route, so they are always built at once.
-            TableKey::Jumps { .. } | TableKey::Busy { .. } => return,
+            // Jumps and corners decide the shape of a route, so they are always built at once.
+            TableKey::Jumps { .. } | TableKey::Corners { .. } | TableKey::Busy { .. } => return,
         };
         if !self.built.can_hold(most_bytes) {
             return;

@@ -9,12 +9,14 @@ use super::fewest_turns::FewestTurns;
 use super::graph::{Graph, GraphKind};
 use super::grid_graph::GridGraph;
 use super::hierarchy::HierarchySearch;
-use super::regions::Regions;
+
 use super::search::GraphSearch;
 use super::tables::{Table, TableCache, TableKey};
 use super::{BlockedNodes, NodePair, Path};
 use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
+use crate::space::mesh::MeshSearch;
+use crate::space::regions::Regions;
 use crate::space::slices::{self, SLICE, Task, at_once};
 use crate::space::{Measure, Terrain, WorldId};
 
@@ -44,6 +46,7 @@ pub(in crate::space) struct LocalScratch {
     /// The best measure with nothing blocked, if the latest `find` came by it.
     pub(super) unblocked: Option<Measure>,
     pub(super) bidirectional: BidirectionalSearch,
+    pub(super) mesh: MeshSearch,
 }
 
 /// How much of a path the caller needs.
@@ -67,7 +70,7 @@ pub(super) struct PreparedWorld {
 impl PreparedWorld {
     pub(super) async fn new(terrain: &Terrain) -> Option<PreparedWorld> {
         let graph = Arc::new(Graph::new(terrain).await?);
-        let (regions, mut parts) = (Regions::new(&graph).await, 0);
+        let (regions, mut parts) = (graph.regions().await, 0);
         let count =
             |node| parts += u32::from(regions.representative(node) == node && terrain.is_standable(node));
         slices::for_each(graph.nodes(), count).await;
@@ -152,11 +155,11 @@ impl PreparedWorld {
         }
         let measure = scratch.search.measure(pair.to)?;
         if detail == PathDetail::Measure {
-            return Some(Path { measure, nodes: Vec::new() });
+            return Some(Path::along(measure, Vec::new()));
         }
         let nodes = scratch.fewest_turns.pick(&graph, &scratch.search, pair.from, pair.to)?;
         let is_grid = matches!(graph.kind, GraphKind::Grid(_));
-        Some(Path { measure, nodes: if is_grid { corners(&graph, pair.from, &nodes) } else { nodes } })
+        Some(Path::along(measure, if is_grid { corners(&graph, pair.from, &nodes) } else { nodes }))
     }
 
     fn jumps(&self, detail: PathDetail) -> Option<(&GridGraph, &JumpTable)> {
@@ -228,7 +231,7 @@ impl LocalScratch {
         let measure = found?;
         let nodes = (detail == PathDetail::Geometry || self.jumps.visited() > LONG_SEARCH)
             .then(|| self.jumps.corners(grid, table, pair.from, pair.to));
-        Some(Path { measure, nodes: nodes.unwrap_or_default() })
+        Some(Path::along(measure, nodes.unwrap_or_default()))
     }
 }
 

@@ -14,7 +14,7 @@ use std::ops::Range;
 use self::branches::Branches;
 pub(super) use self::obstacle_index::{ObstacleIndex, RoutingInterner};
 pub(super) use self::search::{Goal, OverlayScratch, Trip, TripQuery};
-use super::grid::cells_needed;
+
 use super::local::{BlockedNodes, LocalRouter, LocalScratch, NodePair};
 use super::{Atlas, Length, Measure, Portal, PortalId, Shape, Site, WorldId};
 
@@ -58,7 +58,7 @@ pub(super) struct Overlay {
     pruned: Vec<Vec<Link>>,
     /// Each site on a bypass, with the pruned branch that it bypasses, sorted.
     bypasses: Vec<(Site, u32)>,
-    /// Whether so many portals are shortcuts that a search over cells beats one over pairs of portals.
+    /// Whether so many portals are shortcuts that a search over cells beats one over pairs of portals. A mesh has no cells.
     pub is_dense: bool,
 }
 
@@ -103,7 +103,8 @@ impl Overlay {
         let pairs: usize =
             kept_from.iter().map(|exits| exits.len().saturating_mul(exits.len().saturating_sub(1))).sum();
         let cells: u64 = atlas.worlds().iter().map(|world| world.nodes() as u64).sum();
-        let is_dense = 4 * pairs as u64 > cells && cells <= u32::MAX.into();
+        let has_meshes = atlas.worlds().iter().any(|world| world.mesh().is_some());
+        let is_dense = 4 * pairs as u64 > cells && cells <= u32::MAX.into() && !has_meshes;
         Overlay { kept, kept_from, branches, pruned, bypasses, is_dense }
     }
 
@@ -172,8 +173,9 @@ impl BranchLinks {
                 let path = local.path(bypass, scratch).filter(|path| path.measure <= through)?;
                 let site = |node| Site { node, ..entry.from };
                 match &atlas.terrain(bypass.world).shape {
-                    Shape::Grid(grid) => {
-                        sites.extend(cells_needed(grid.width(), bypass.from, &path.nodes).map(site))
+                    Shape::Grid(grid) => sites.extend(grid.cells_needed(bypass.from, &path.nodes).map(site)),
+                    Shape::Mesh(mesh) => {
+                        sites.extend(mesh.areas_under(&path.lines).map(|(area, _)| site(area)))
                     }
                     _ => sites.extend(path.nodes.into_iter().map(site)),
                 }

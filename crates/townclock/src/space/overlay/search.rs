@@ -13,8 +13,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{Link, ObstacleIndex, Overlay, Passage, in_world};
-use crate::space::local::{LocalRouter, LocalScratch};
-use crate::space::{Measure, PortalId, Site, WorldId};
+use crate::space::local::{LocalRouter, LocalScratch, NodePair};
+use crate::space::{Measure, Point, PortalId, Site, WorldId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::space) enum Goal {
@@ -30,6 +30,8 @@ pub(in crate::space) enum Goal {
 pub(in crate::space) struct TripQuery<'a> {
     pub from: Site,
     pub to: Site,
+    /// See [`NodePair::within`].
+    pub within: [Option<&'a Point>; 2],
     pub goal: Goal,
     /// The portals that may not be used, sorted.
     pub closed: &'a [PortalId],
@@ -102,7 +104,14 @@ impl Overlay {
         scratch: &mut OverlayScratch,
         local_scratch: &mut LocalScratch,
     ) -> Option<Trip> {
-        let pair = |from, to| query.obstacles.pair(from, to);
+        // No portal ends on an area, so a site with a point is one of the route's own ends.
+        let pair = |from, to| NodePair {
+            within: [
+                query.within[0].filter(|_| from == query.from),
+                query.within[1].filter(|_| to == query.to),
+            ],
+            ..query.obstacles.pair(from, to)
+        };
         let least_cost = |from, to| {
             local.least_cost(pair(from, to)).map(|cost| if query.goal == Goal::Any { 0 } else { cost })
         };
@@ -121,7 +130,7 @@ impl Overlay {
     /// Collects the open links of every world that the origin leads to.
     fn gather_links(&self, query: TripQuery, scratch: &mut OverlayScratch) {
         let OverlayScratch { opened, worlds, unexplored, links, .. } = scratch;
-        let TripQuery { from, to, goal, closed, obstacles } = query;
+        let TripQuery { from, to, goal, closed, obstacles, .. } = query;
         opened.clear();
         let branches = self.branches.around(from.world).chain(self.branches.around(to.world));
         opened.extend(branches.flat_map(|branch| &self.pruned[branch as usize]));
@@ -178,6 +187,9 @@ impl OverlayScratch {
         let (mut walks, mut cells) = (0, 0);
         for nodes in self.nodes.chunk_by(|a, b| a.site.world == b.site.world) {
             let world = nodes[0].site.world;
+            if local.is_mesh(world) {
+                return false;
+            }
             walks += nodes.len() as u64 * in_world(&self.exits, world, |exit| exit.link.from).len() as u64;
             cells += local.nodes_in(world) as u64;
         }

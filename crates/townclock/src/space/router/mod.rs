@@ -35,6 +35,7 @@ pub(crate) struct Router {
     atlas: Arc<Atlas>,
     costs_are_lengths: bool,
     has_one_ways: bool,
+    has_solids: bool,
     has_timed_links: bool,
     /// The timed links that are not a room's door.
     through_links: OnceLock<Vec<Link>>,
@@ -78,7 +79,7 @@ enum ClosedPortals {
 /// A route's two ends, moved out of any rooms that they are in.
 #[derive(Clone, Copy)]
 struct Outdoors<'a> {
-    ends: [Site; 2],
+    ends: Endpoints<'a>,
     /// The room that it leaves and the room that it enters, each with the length that this leaves out.
     rooms: [Option<(&'a Room, Length)>; 2],
 }
@@ -116,6 +117,7 @@ impl Router {
         let share = |parts: usize| (cache_bytes - for_a_crowd) / 32 * parts;
         Router {
             has_one_ways: atlas.has_one_ways(),
+            has_solids: atlas.worlds().iter().any(|world| world.solids().next().is_some()),
             has_timed_links: atlas.portals().iter().any(|portal| portal.is_timed.contains(&true)),
             through_links: OnceLock::new(),
             costs_are_lengths,
@@ -158,17 +160,20 @@ impl Router {
         routing: &RoutingState,
         roam: RouteScope,
     ) -> Option<Measure> {
-        let ends = Endpoints::new(from, to);
+        self.measure_between(Endpoints::new(from, to), routing, roam)
+    }
+
+    fn measure_between(&self, ends: Endpoints, routing: &RoutingState, roam: RouteScope) -> Option<Measure> {
         let between =
             self.with_obstacles(routing, |obstacles| match self.needs_overlay(ends, roam, obstacles)? {
-                false => self.with_scratch(|scratch| {
-                    self.local.measure(obstacles.pair(ends.from, ends.to), &mut scratch.local)
-                }),
+                false => {
+                    self.with_scratch(|scratch| self.local.measure(ends.pair(obstacles), &mut scratch.local))
+                }
                 true if self.overlay().is_dense => self.with_scratch(|scratch| {
                     let is_usable = |link: &Link| is_usable(link, routing, roam);
                     self.local.measure_across([ends.from, ends.to], obstacles, is_usable, &mut scratch.local)
                 }),
-                true => self.trip([ends.from, ends.to], goal(roam), routing, obstacles, |trip| trip.measure),
+                true => self.trip(ends, goal(roam), routing, obstacles, |trip| trip.measure),
             })?;
         Some(between + ends.offsite_measure())
     }
@@ -183,55 +188,81 @@ impl Router {
         roam: RouteScope,
     ) -> Option<Length> {
         let ends = Endpoints::new(from, to);
-        let outdoors = self.step_outside([ends.from, ends.to], routing, roam)?;
+        let outdoors = self.step_outside(ends, routing, roam)?;
         // A search through time asks for the same walks between piers over and over, and a dense town has no other cache.
         let is_worth_caching =
             roam == RouteScope::Untimed || roam == RouteScope::Anywhere && self.overlay().is_dense;
-        if outdoors.ends == [ends.from, ends.to] && !is_worth_caching {
-            return Some(self.measure(from, to, routing, roam)?.length);
+        if outdoors.rooms.iter().all(Option::is_none) && !is_worth_caching {
+            return Some(self.measure_between(ends, routing, roam)?.length);
         }
-        let [from, to] = outdoors.ends;
         let kind = if roam == RouteScope::Untimed { CachedLength::Untimed } else { CachedLength::Plain };
         let between = self.cached_length(outdoors.ends, routing, kind, || {
-            Some(self.measure(&from.into(), &to.into(), routing, roam)?.length)
+            Some(self.measure_between(outdoors.ends, routing, roam)?.length)
         });
         Some(between?.saturating_add(outdoors.indoors()).saturating_add(ends.offsite_measure().length))
     }
 
     fn cached_length(
         &self,
-        ends: [Site; 2],
+        ends: Endpoints,
         routing: &RoutingState,
         kind: CachedLength,
         measure: impl FnOnce() -> Option<Length>,
     ) -> Option<Length> {
-        let [from, to] = ends.map(|site| self.local.portal_index().number(site));
-        match LengthKey::new(from, to, self.interner.id_of(routing) << 2 | kind as u64) {
+        let [from, to] = [ends.from, ends.to].map(|site| self.local.portal_index().number(site));
+        match LengthKey::new(from, to, self.interner.id_of(routing) << 2 | kind as u64)
+            .filter(|_| ends.are_on_sites())
+        {
             Some(key) => self.lengths.get_or(key, measure),
             None => measure(),
         }
     }
 
     /// Moves each end that is in a room to just outside its door. Returns `None` if such a door cannot be used.
-    fn step_outside(
-        &self,
-        [mut from, mut to]: [Site; 2],
+    fn step_outside<'a>(
+        &'a self,
+        ends: Endpoints<'a>,
         routing: &RoutingState,
         roam: RouteScope,
-    ) -> Option<Outdoors<'_>> {
+    ) -> Option<Outdoors<'a>> {
         let room = |world| self.local.portal_index().room(world).filter(|_| !routing.blocked.touches(world));
         let is_open = |link: &Link| is_usable(link, routing, roam);
-        let mut rooms = [None; 2];
+        let (Endpoints { mut from, mut to, mut within, .. }, mut rooms) = (ends, [None; 2]);
         if let Some(room) = room(from.world).filter(|_| from.world != to.world) {
-            let is_open = is_open(&room.outwards) && !routing.blocked.contains(room.outwards.to);
-            rooms[0] = Some((room, room.way_out(&self.atlas, from.node).filter(|_| is_open)?));
-            from = room.outwards.to;
+            (is_open(&room.outwards) && !routing.blocked.contains(room.outwards.to)).then_some(())?;
+            let length = match self.is_in_fields(from) {
+                true => room.way_out(&self.atlas, from.node),
+                false => {
+                    self.search_room(&room.outwards, [from, room.outwards.from], [within[0].take(), None])
+                }
+            };
+            (rooms[0], from) = (Some((room, length?)), room.outwards.to);
         }
         if let Some(room) = room(to.world).filter(|_| from.world != to.world) {
-            rooms[1] = Some((room, room.way_in(&self.atlas, to.node).filter(|_| is_open(&room.inwards))?));
-            to = room.inwards.from;
+            is_open(&room.inwards).then_some(())?;
+            let length = match self.is_in_fields(to) {
+                true => room.way_in(&self.atlas, to.node),
+                false => self.search_room(&room.inwards, [room.inwards.to, to], [None, within[1].take()]),
+            };
+            (rooms[1], to) = (Some((room, length?)), room.inwards.from);
         }
-        Some(Outdoors { ends: [from, to], rooms })
+        Some(Outdoors { ends: Endpoints::between([from, to]).at(within), rooms })
+    }
+
+    /// Whether a room's distance fields would have this site.
+    #[inline]
+    fn is_in_fields(&self, site: Site) -> bool {
+        !(self.local.is_mesh(site.world) || self.has_solids && self.atlas.is_solid(site))
+    }
+
+    /// The length of a walk in a room, and of its door.
+    fn search_room(&self, door: &Link, ends: [Site; 2], within: [Option<&Point>; 2]) -> Option<Length> {
+        let pair = Endpoints::between(ends).at(within).pair(ObstacleIndex::NONE);
+        Some(
+            self.with_scratch(|scratch| self.local.measure(pair, &mut scratch.local))?
+                .length
+                .saturating_add(door.length),
+        )
     }
 
     /// Returns the best route. Its measure is the one that [`Router::measure`] gives.
@@ -267,6 +298,7 @@ impl Router {
             && to.off.is_none()
             && from.site.world == world
             && self.local.is_large_grid(world)
+            && !self.atlas.is_solid(from.site)
         {
             // No route that is as short as a direct one leaves the box between its ends.
             let (start, end) = (self.atlas.point(from.site), self.atlas.point(to.site));
@@ -336,6 +368,10 @@ impl Router {
     /// Whether any portal or edge cannot be walked back.
     pub(crate) fn has_one_ways(&self) -> bool {
         self.has_one_ways
+    }
+
+    pub(crate) fn has_solids(&self) -> bool {
+        self.has_solids
     }
 
     /// Whether every step costs its length, so that the best route is also the shortest.
@@ -412,14 +448,17 @@ impl Router {
     /// Whether the search must consider portals. Returns `None` if a portal is needed and `roam` forbids it.
     fn needs_overlay(
         &self,
-        Endpoints { from, to, .. }: Endpoints,
+        Endpoints { from, to, within, .. }: Endpoints,
         roam: RouteScope,
         obstacles: &ObstacleIndex,
     ) -> Option<bool> {
         match roam {
             RouteScope::OwnWorld => (from.world == to.world).then_some(false),
             _ if from.world != to.world => Some(true),
-            _ => Some(from != to && !self.overlay().is_self_contained(from.world, obstacles)),
+            _ => Some(
+                (from, within[0]) != (to, within[1])
+                    && !self.overlay().is_self_contained(from.world, obstacles),
+            ),
         }
     }
 
@@ -430,7 +469,7 @@ impl Router {
     /// cache entries.
     fn trip<R>(
         &self,
-        [from, to]: [Site; 2],
+        Endpoints { from, to, within, .. }: Endpoints,
         goal: Goal,
         routing: &RoutingState,
         obstacles: &ObstacleIndex,
@@ -439,7 +478,7 @@ impl Router {
         let mut met = [NO_PORTAL; FEW_LOCKS];
         loop {
             let count = met.iter().take_while(|&&portal| portal != NO_PORTAL).count();
-            let query = TripQuery { from, to, goal, closed: &met[..count], obstacles };
+            let query = TripQuery { from, to, within, goal, closed: &met[..count], obstacles };
             let outcome = self.read_trip(query, ClosedPortals::Few(met), |trip| {
                 let mut locks = trip
                     .passages
@@ -470,14 +509,18 @@ impl Router {
     fn read_trip<R>(&self, query: TripQuery, closed: ClosedPortals, read: impl Fn(&Trip) -> R) -> Option<R> {
         let TripQuery { from, to, goal, obstacles, .. } = query;
         let key = TripKey { from, to, goal, obstacles: obstacles.id, closed };
-        self.trips.visit(&key, |trip| trip.as_ref().map(&read)).unwrap_or_else(|| {
+        let is_cached = query.within.iter().all(Option::is_none);
+        let known = is_cached.then(|| self.trips.visit(&key, |trip| trip.as_ref().map(&read)));
+        known.flatten().unwrap_or_else(|| {
             let overlay = self.overlay();
             let trip = self.with_scratch(|scratch| {
                 overlay.search(query, &self.local, &mut scratch.overlay, &mut scratch.local)
             });
             let answer = trip.as_ref().map(read);
             let bytes = trip.as_ref().map_or(0, |trip| size_of_val(&*trip.passages) + 16);
-            self.trips.insert(key, trip, bytes);
+            if is_cached {
+                self.trips.insert(key, trip, bytes);
+            }
             answer
         })
     }
@@ -493,7 +536,7 @@ impl Router {
         if !self.needs_overlay(ends, roam, obstacles)? {
             return Some(Arc::default());
         }
-        self.trip([ends.from, ends.to], goal(roam), routing, obstacles, |trip| trip.passages.clone())
+        self.trip(ends, goal(roam), routing, obstacles, |trip| trip.passages.clone())
     }
 
     fn build(
@@ -508,8 +551,12 @@ impl Router {
         self.with_scratch(|RouterScratch { local: scratch, .. }| {
             let (mut builder, mut here) = (RouteBuilder::new(&self.atlas, from, to), ends.from);
             let mut walk = |builder: &mut RouteBuilder, here: Site, there: Site| {
-                let mut find = || self.local.path(obstacles.pair(here, there), scratch);
-                if from.off.is_none() || here != ends.from {
+                let walk = Endpoints::between([here, there]).at([
+                    ends.within[0].filter(|_| here == ends.from),
+                    ends.within[1].filter(|_| there == ends.to),
+                ]);
+                let mut find = || self.local.path(walk.pair(obstacles), scratch);
+                if from.off.is_none() || here != ends.from || self.local.is_mesh(here.world) {
                     return find().map(|path| builder.walk(&path));
                 }
                 let path = self.first_paths.get_or(&([here, there], obstacles.id), || {

@@ -8,15 +8,19 @@ use crate::space::{PortalId, Position, RouteScope, RoutingState, WorldId};
 impl Router {
     /// Whether there is any route.
     pub(crate) fn reaches(&self, from: &Position, to: &Position, routing: &RoutingState) -> bool {
+        // All the points of an area reach what its own does.
         let Endpoints { from, to, .. } = Endpoints::new(from, to);
-        let Some(outdoors) = self.step_outside([from, to], routing, RouteScope::Anywhere) else {
+        let Some(outdoors) = self.step_outside(Endpoints::between([from, to]), routing, RouteScope::Anywhere)
+        else {
             return false;
         };
         self.with_obstacles(routing, |obstacles| {
             // All questions between the same two regions share one answer.
-            let [from, to] = outdoors.ends.map(|site| match obstacles.of(site.world).nodes.is_empty() {
-                true => self.local.representative(site),
-                false => site,
+            let [from, to] = [outdoors.ends.from, outdoors.ends.to].map(|site| {
+                match obstacles.of(site.world).nodes.is_empty() {
+                    true => self.local.representative(site),
+                    false => site,
+                }
             });
             let walks = |scratch: &mut RouterScratch| {
                 self.local.reaches(obstacles.pair(from, to), &mut scratch.local)
@@ -25,7 +29,9 @@ impl Router {
                 || from.world == to.world && self.with_scratch(walks)
                 || match self.overlay().is_dense {
                     true => self.length(&from.into(), &to.into(), routing, RouteScope::Anywhere).is_some(),
-                    false => self.trip([from, to], Goal::Any, routing, obstacles, |_| ()).is_some(),
+                    false => self
+                        .trip(Endpoints::between([from, to]), Goal::Any, routing, obstacles, |_| ())
+                        .is_some(),
                 }
         })
     }

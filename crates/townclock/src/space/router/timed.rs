@@ -40,10 +40,9 @@ impl Router {
             });
         }
         let ends = Endpoints::new(from, to);
-        let outdoors = self.step_outside([ends.from, ends.to], routing, RouteScope::Anywhere)?;
+        let outdoors = self.step_outside(ends, routing, RouteScope::Anywhere)?;
         let measure = || {
-            let [from, to] = outdoors.ends.map(Position::from);
-            let length = self.measure(&from, &to, routing, RouteScope::Anywhere)?.length;
+            let length = self.measure_between(outdoors.ends, routing, RouteScope::Anywhere)?.length;
             let is_timed = self.links_between(outdoors.ends, routing)?.iter().any(|link| link.is_timed);
             Some(length.min(Length::MAX / 2) * 2 + u64::from(is_timed))
         };
@@ -98,16 +97,17 @@ impl Router {
     /// Adds the timed links of the best route between two sites, before which `walked` has been walked.
     fn find_timed_links(
         &self,
-        ends: [Site; 2],
+        ends: Endpoints,
         routing: &RoutingState,
         mut walked: Length,
         found: &mut SmallVec<[(Link, Length); 2]>,
     ) -> Option<()> {
         let links = self.links_between(ends, routing)?;
         let Some(last) = links.iter().rposition(|link| link.is_timed) else { return Some(()) };
-        let mut here = ends[0];
+        let (mut here, mut within) = (ends.from, ends.within[0]);
         for link in &links[..=last] {
-            let walk = self.measure(&here.into(), &link.from.into(), routing, RouteScope::OwnWorld)?;
+            let walk = Endpoints::between([here, link.from]).at([within.take(), None]);
+            let walk = self.measure_between(walk, routing, RouteScope::OwnWorld)?;
             walked = walked.saturating_add(walk.length);
             found.extend(link.is_timed.then_some((*link, walked)));
             (here, walked) = (link.to, walked.saturating_add(link.length));
@@ -115,8 +115,7 @@ impl Router {
         Some(())
     }
 
-    fn links_between(&self, ends: [Site; 2], routing: &RoutingState) -> Option<SmallVec<[Link; 8]>> {
-        let ends = Endpoints::new(&ends[0].into(), &ends[1].into());
+    fn links_between(&self, ends: Endpoints, routing: &RoutingState) -> Option<SmallVec<[Link; 8]>> {
         let passages = self.with_obstacles(routing, |obstacles| {
             self.passages(ends, routing, RouteScope::Anywhere, obstacles)
         })?;

@@ -11,7 +11,7 @@ const ANYWHERE: RouteScope = RouteScope::Anywhere;
 fn compare(dice: &mut SplitMix, atlas: &Atlas, busy: &Router) -> usize {
     let (from, mut routing) = (dice.site(atlas), dice.routing(atlas));
     if dice.chance(10) {
-        routing.blocked = routing.blocked.with(from);
+        routing.blocked = routing.blocked.with(&[from]);
     }
     let expected = Flat { atlas, routing: &routing, roam: ANYWHERE }.measures_from(from);
     let has_way = |_: &u32| {

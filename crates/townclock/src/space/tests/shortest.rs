@@ -92,7 +92,7 @@ fn jumping_misses_no_way_to_any_cell() {
         let (router, from) = (router(&atlas, 0), dice.site(&atlas));
         let mut routing = dice.routing(&atlas);
         if dice.chance(20) {
-            routing.blocked = routing.blocked.with(from);
+            routing.blocked = routing.blocked.with(&[from]);
         }
         for (to, expected) in
             (Flat { atlas: &atlas, routing: &routing, roam: RouteScope::OwnWorld }).measures_from(from)

@@ -3,7 +3,7 @@
 use crate::content::{Value, ValueKind, Variable};
 use crate::live::queries::location;
 use crate::live::{At, Town, to_floats};
-use crate::space::{MAX_COORDINATE, Point, Site, UNIT, WorldId};
+use crate::space::{MAX_COORDINATE, Point, Position, UNIT, WorldId};
 use crate::state::{Dice, Entity};
 use crate::text::Json;
 use crate::time::{DAY, MINUTE, Moment};
@@ -89,9 +89,9 @@ impl<'a> Choices<'a> {
     pub fn location(&mut self) -> Option<String> {
         let world = self.world()?;
         let named = self.one_of(self.town.content.world(world).places.values());
-        let anywhere = self.site_near(world, Point::default(), MAX_COORDINATE);
+        let anywhere = self.position_near(world, Point::default(), MAX_COORDINATE);
         match anywhere.filter(|_| named.is_none() || self.one_in(4)) {
-            Some(site) => Some(location(self.town, &site.into()).at),
+            Some(at) => Some(location(self.town, &at).at),
             None => named.map(|place| place.label.to_string()),
         }
     }
@@ -99,15 +99,15 @@ impl<'a> Choices<'a> {
     /// Close to an entity, and sometimes between cells, where a puppet might have strayed to.
     pub fn location_near(&mut self, id: &str) -> Option<String> {
         let whereabouts = self.town.whereabouts(self.town.state.entities.find(id)?);
-        let Some(site) = whereabouts.and_then(|(world, point)| self.site_near(world, point, 3)) else {
+        let Some(near) = whereabouts.and_then(|(world, point)| self.position_near(world, point, 3)) else {
             return self.location();
         };
-        let mut point = self.town.content.atlas.point(site);
+        let (world, mut point) = self.town.content.atlas.whereabouts(&near);
         if self.one_in(2) {
             point.x += self.between(-4, 4) * UNIT / 10;
             point.y += self.between(-4, 4) * UNIT / 10;
         }
-        Some(self.coordinates(site.world, point))
+        Some(self.coordinates(world, point))
     }
 
     /// A corner of a route that somebody is walking or soon will.
@@ -118,7 +118,7 @@ impl<'a> Choices<'a> {
         Some(At::from((&*leg.world, *self.one_of(&leg.points)?)).to_string())
     }
 
-    fn site_near(&mut self, world: WorldId, Point { x, y, z }: Point, reach: i64) -> Option<Site> {
+    fn position_near(&mut self, world: WorldId, Point { x, y, z }: Point, reach: i64) -> Option<Position> {
         let [min, max] = [-reach * UNIT, reach * UNIT].map(|by| Point { x: x + by, y: y + by, z: z + by });
         (0..8).find_map(|_| self.town.content.atlas.pick(world, min, max, self.roll().roll()))
     }

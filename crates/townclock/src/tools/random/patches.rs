@@ -1,7 +1,7 @@
 //! The patches that random play makes up. Some are faulty, as a game's may be.
 
 use super::choices::Choices;
-use crate::space::UNIT;
+use crate::space::{Mesh, UNIT};
 use crate::text::Json;
 
 /// They are few, so that patches often replace each other.
@@ -35,7 +35,9 @@ fn cells(pick: &mut Choices, shapes: &[&str]) -> Option<String> {
     let at =
         if pick.one_in(2) { pick.on_a_way() } else { pick.npc().and_then(|npc| pick.location_near(npc)) }?;
     let (world, point) = pick.town.content.world_point(&at).ok()?;
-    let [x, y] = [point.x, point.y].map(|axis| axis / UNIT - pick.between(0, 1));
+    let is_y_up = pick.town.content.atlas.terrain(world).mesh().is_some_and(Mesh::is_y_up);
+    let [x, y] =
+        [point.x, if is_y_up { point.z } else { point.y }].map(|axis| axis / UNIT - pick.between(0, 1));
     let target = Json::from(format!("worlds/{}", pick.town.content.world(world).id));
     Some(format!(
         r#"{{"target": {target}, "cells": {{"origin": [{x}, {y}], "rows": {}}}}}"#,

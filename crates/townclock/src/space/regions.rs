@@ -1,10 +1,9 @@
 //! The connected regions of a world, by union-find. They say whether a node is reachable, mostly without a
 //! search.
 
-use super::graph::Graph;
-use crate::space::slices;
+use super::slices;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Regions {
     /// For each node, the lowest node joined to it by two-way steps.
     two_way_roots: Vec<u32>,
@@ -12,12 +11,25 @@ pub(super) struct Regions {
     weak_roots: Vec<u32>,
 }
 
+/// The steps between nodes, as they are gathered.
+pub(super) struct Joins {
+    roots: Vec<u32>,
+    one_way: Vec<(u32, u32)>,
+}
+
+impl Joins {
+    pub(super) async fn new(nodes: usize) -> Joins {
+        Joins { roots: slices::collect(nodes, |node| node as u32).await, one_way: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, a: u32, b: u32, is_two_way: bool) {
+        if is_two_way { unite(&mut self.roots, a, b) } else { self.one_way.push((a, b)) }
+    }
+}
+
 impl Regions {
-    pub(super) async fn new(graph: &Graph) -> Regions {
-        let mut roots = slices::collect(graph.nodes(), |node| node as u32).await;
-        let mut one_way = Vec::new();
-        let mut join = |a, b, two_way| if two_way { unite(&mut roots, a, b) } else { one_way.push((a, b)) };
-        slices::for_each(graph.nodes(), |node| graph.each_join(node, &mut join)).await;
+    pub(super) async fn new(Joins { mut roots, one_way }: Joins) -> Regions {
         flatten(&mut roots).await;
         let mut are_apart = false;
         slices::for_items(&one_way, |&(a, b)| are_apart |= roots[a as usize] != roots[b as usize]).await;

@@ -1,0 +1,232 @@
+//! Makes a mesh from polygons: mends them, cuts them along walls, and numbers the areas and the anchors.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::bounds::{Bounds, BoundsIndex};
+use super::pieces::{self, Budget, MeshFault, Piece};
+use super::plan::{self, STEP, sides};
+use super::seams::{self, Vertices};
+use super::{Axes, Mesh, NONE, Spot, Triangle};
+use crate::space::regions::{Joins, Regions};
+use crate::space::slices::at_once;
+use crate::space::{Edge, Point, UNIT};
+
+/// A solid is entered wherever the ground is within this many hundredths of the least distance to it.
+const AS_NEAR: u64 = 105;
+
+/// The polygons of a mesh, and where they are to be cut. Its methods take a world's own coordinates.
+pub(crate) struct MeshBuilder {
+    axes: Axes,
+    polygons: Vec<Vec<Point>>,
+    /// Each with whether it is a hole.
+    boxes: Vec<(Bounds, bool)>,
+    solids: Vec<Point>,
+}
+
+/// A mesh that is still being given its anchors and links.
+pub(crate) struct OpenMesh(Mesh);
+
+impl MeshBuilder {
+    /// In three dimensions, up is whichever of y and z the polygons face more.
+    pub(crate) fn new(mut polygons: Vec<Vec<Point>>, dimensions: u8) -> Self {
+        let seen_from_above = |is_y_up| {
+            let area = |ring: &Vec<Point>| {
+                plan::area(&Vec::from_iter(
+                    ring.iter().map(|&corner| Axes { is_y_up, dimensions }.swap(corner)),
+                ))
+            };
+            polygons.iter().map(|ring| area(ring).unsigned_abs()).fold(0, u128::saturating_add)
+        };
+        let axes =
+            Axes { is_y_up: dimensions == 3 && seen_from_above(true) >= seen_from_above(false), dimensions };
+        polygons.iter_mut().flatten().for_each(|corner| *corner = axes.swap(*corner));
+        Self { axes, polygons, boxes: Vec::new(), solids: Vec::new() }
+    }
+
+    /// The height of all the ground, if it has just one.
+    pub(crate) fn level(&self) -> Option<i64> {
+        let Bounds { min, max } = Bounds::of(&self.polygons.concat());
+        (max.z - min.z <= STEP).then_some(min.z)
+    }
+
+    /// The box of the unit squares round some whole coordinates in plan, on the floor at a height or else on all.
+    pub(crate) fn cells(&self, [first, last]: [[i32; 2]; 2], height: Option<i64>) -> [Point; 2] {
+        let corners = [first, last].map(|[x, y]| Point { z: height.unwrap_or(0), ..Point::cell(x, y) });
+        let Bounds { min, max } =
+            Bounds::of(&corners).grown([UNIT / 2, UNIT / 2, height.map_or(i64::MAX / 4, |_| UNIT / 2)]);
+        [min, max].map(|corner| self.axes.swap(corner))
+    }
+
+    /// Adds level ground across the middle of a box.
+    pub(crate) fn add_ground(&mut self, corners: [Point; 2]) {
+        let bounds = Bounds::of(&corners.map(|corner| self.axes.swap(corner)));
+        self.polygons.push(
+            bounds.ring().map(|corner| Point { z: bounds.min.z.midpoint(bounds.max.z), ..corner }).into(),
+        );
+    }
+
+    /// Makes what lies in a box areas of its own, so that a wall can close just that. A hole has no ground at all.
+    pub(crate) fn cut(&mut self, corners: [Point; 2], is_hole: bool) {
+        self.boxes.push((self.axes.reach_of(corners), is_hole));
+    }
+
+    /// Adds somewhere that a walk can end but not pass. If it is on the ground, a unit square round it becomes a hole.
+    pub(crate) fn add_solid(&mut self, point: Point) {
+        self.solids.push(self.axes.swap(point));
+    }
+
+    pub(crate) fn build(mut self) -> Result<OpenMesh, MeshFault> {
+        let mut budget = Budget::new(self.polygons.iter().map(Vec::len).sum());
+        let (mut triangles, mut vertices) = (Vec::new(), Vertices::default());
+        for (ring, polygon) in std::mem::take(&mut self.polygons).into_iter().zip(0..) {
+            triangles.extend(pieces::triangles(polygon, ring, &mut budget)?);
+        }
+        // The polygons' own corners come first, so that none of them moves to a cut.
+        triangles.iter().flat_map(|triangle| &triangle.ring).for_each(|&corner| _ = vertices.number(corner));
+        self.cut_out_solids(&triangles);
+        let apart = pieces::without_overlaps(&triangles, &mut budget)?;
+        let joined = seams::join(pieces::cut(apart, &self.boxes, &mut budget)?, &mut vertices, &mut budget)?;
+        if joined.is_empty() {
+            return Err(MeshFault::NoGround);
+        }
+        let mut mesh = OpenMesh::new(self.axes, vertices.points, &joined);
+        mesh.number_areas(&joined, &self.boxes);
+        self.solids.into_iter().for_each(|point| mesh.add_solid(point));
+        Ok(mesh)
+    }
+
+    fn cut_out_solids(&mut self, triangles: &[Piece]) {
+        let triangles = if self.solids.is_empty() { &[] } else { triangles };
+        let index = BoundsIndex::new(triangles.iter().map(|triangle| Bounds::of(&triangle.ring)));
+        for &solid in &self.solids {
+            let near = index.near(Bounds::of(&[solid])).into_iter();
+            let under = near.map(|number| [0, 1, 2].map(|corner| triangles[number as usize].ring[corner]));
+            let heights = under
+                .filter(|&triangle| plan::holds(triangle, solid))
+                .map(|triangle| plan::height_at(triangle, solid));
+            let floor = heights
+                .min_by_key(|z| z.abs_diff(solid.z))
+                .filter(|z| z.abs_diff(solid.z) <= super::HEIGHT_REACH);
+            self.boxes.extend(
+                floor.map(|z| (Bounds::of(&[Point { z, ..solid }]).grown([UNIT / 2, UNIT / 2, UNIT]), true)),
+            );
+        }
+    }
+}
+
+impl OpenMesh {
+    fn new(axes: Axes, vertices: Vec<Point>, pieces: &[Piece<u32>]) -> Self {
+        let mut owners = FxHashMap::default();
+        for (piece, triangle) in pieces.iter().zip(0_u32..) {
+            sides(&piece.ring)
+                .zip(4 * triangle..)
+                .for_each(|(ends, side)| _ = owners.entry(ends).or_insert(side));
+        }
+        let triangle = |(piece, triangle): (&Piece<u32>, u32)| {
+            let corners = [0, 1, 2].map(|corner| piece.ring[corner]);
+            let beyond = |side: usize| {
+                let (from, to) = (corners[side], corners[(side + 1) % 3]);
+                owners.get(&[to, from]).copied().filter(|_| owners[&[from, to]] == 4 * triangle + side as u32)
+            };
+            Triangle { corners, beyond: [0, 1, 2].map(|side| beyond(side).unwrap_or(NONE)), area: NONE }
+        };
+        let triangles = Vec::from_iter(pieces.iter().zip(0..).map(triangle));
+        let bounds =
+            |triangle: &Triangle| Bounds::of(&triangle.corners.map(|vertex| vertices[vertex as usize]));
+        Self(Mesh {
+            axes,
+            index: BoundsIndex::new(triangles.iter().map(bounds)),
+            bounds: Bounds::of(&vertices),
+            vertices,
+            triangles,
+            polygons: Vec::new(),
+            nodes: Vec::new(),
+            nodes_by_point: BTreeMap::new(),
+            solids: BTreeMap::new(),
+            links: Vec::new(),
+            regions: Regions::default(),
+            graph: OnceLock::new(),
+        })
+    }
+
+    /// An area is a connected part of one polygon that lies in the same boxes.
+    fn number_areas(&mut self, pieces: &[Piece<u32>], boxes: &[(Bounds, bool)]) {
+        let (mesh, index) = (&mut self.0, BoundsIndex::new(boxes.iter().map(|&(bounds, _)| bounds)));
+        let kind = |(piece, triangle): (&Piece<u32>, u32)| {
+            let middle = mesh.middle(triangle).point;
+            let mut around = index.near(Bounds::of(&[middle]));
+            around.retain(|&number| boxes[number as usize].0.holds(middle));
+            (piece.polygon, around)
+        };
+        let kinds = Vec::from_iter(pieces.iter().zip(0..).map(kind));
+        for first in 0..pieces.len() {
+            let (area, mut largest, mut open) = (mesh.nodes.len() as u32, None, vec![first]);
+            while let Some(triangle) = open.pop() {
+                if mesh.triangles[triangle].area == NONE && kinds[triangle] == kinds[first] {
+                    mesh.triangles[triangle].area = area;
+                    largest =
+                        largest.max(Some((plan::area(&mesh.corners(triangle as u32)), triangle as u32)));
+                    open.extend(mesh.triangles[triangle].neighbours().map(|next| next as usize));
+                }
+            }
+            if let Some((_, triangle)) = largest {
+                mesh.polygons.push(pieces[first].polygon);
+                mesh.push_node(mesh.middle(triangle));
+            }
+        }
+    }
+
+    fn add_solid(&mut self, point: Point) {
+        let Some(nearest) = self.0.nearest_spot(point, |_| true) else { return };
+        let least = nearest.point.distance(point);
+        let mut spots = self.0.spots_near(point, (least / 100 * AS_NEAR + 100) as i64);
+        spots.retain(|spot| spot.point.is_within(point, least / 100 * AS_NEAR + 100));
+        spots.sort_by_key(|spot| spot.point.distance_squared(point));
+        let mut entrances: Vec<Spot> = Vec::new();
+        for spot in spots {
+            if entrances.iter().all(|other| !other.point.is_within(spot.point, least)) {
+                entrances.push(spot);
+            }
+        }
+        if self.0.nodes_by_point.get(&point).is_none_or(|&node| !self.0.is_solid(node)) {
+            let entrances = entrances.into_iter().map(|spot| self.anchor(spot)).collect();
+            let node = self.0.push_node(Spot { point, triangle: NONE });
+            self.0.solids.insert(node, entrances);
+        }
+    }
+
+    fn anchor(&mut self, spot: Spot) -> u32 {
+        let known = self.0.nodes_by_point.get(&spot.point).copied().filter(|&node| !self.0.is_area(node));
+        known.unwrap_or_else(|| self.0.push_node(spot))
+    }
+
+    /// Makes a point a node, so that a portal or a link can end there. Returns `None` if it is not on the ground.
+    pub(crate) fn add_anchor(&mut self, point: Point) -> Option<u32> {
+        self.0.ground_at(self.0.axes.swap(point)).map(|spot| self.anchor(spot))
+    }
+
+    /// Its ends are anchors.
+    pub(crate) fn add_link(&mut self, link: Edge) {
+        self.0.links.push(link);
+    }
+
+    pub(crate) fn mesh(&self) -> &Mesh {
+        &self.0
+    }
+
+    pub(crate) fn finish(self) -> Mesh {
+        let mesh = self.0;
+        let sides = mesh
+            .triangles
+            .iter()
+            .flat_map(|own| own.neighbours().map(|next| (own.area, mesh.area_of_triangle(next), true)));
+        let anchors = (0..mesh.nodes.len() as u32).filter_map(|node| Some((node, mesh.area(node)?, true)));
+        let links = mesh.links.iter().map(|link| (link.from, link.to, !link.one_way));
+        let mut joins = at_once(Joins::new(mesh.nodes.len()));
+        sides.chain(anchors).chain(links).for_each(|(a, b, is_two_way)| joins.add(a, b, is_two_way));
+        Mesh { regions: at_once(Regions::new(joins)), ..mesh }
+    }
+}
