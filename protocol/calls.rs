@@ -355,8 +355,8 @@ trait Plans {
     /// If she is unknown or absent, or nobody can stand there.
     fn resync<'a>(&mut self, npc: &str, at: impl Into<At<'a>>) -> Result<(), Error>;
 
-    /// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a network, a
-    /// point stands for its nearest node.
+    /// Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed it replan. In a
+    /// network, a point stands for its nearest node.
     ///
     /// # Errors
     /// If the location is unknown, or nobody can stand there.

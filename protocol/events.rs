@@ -100,7 +100,7 @@ struct Spawn {
     world: Arc<str>,
     /// Where it is in that world, at the event's time.
     position: [f64; 3],
-    /// How many numbers of `position` mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    /// How many numbers of `position` mean something: 2 on a grid, 3 in a network, either on a mesh, 0 with no geometry.
     dimensions: u8,
     /// What it is doing.
     state: State,

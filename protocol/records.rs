@@ -148,7 +148,7 @@ struct Leg {
     world: Arc<str>,
     /// Its ends and its corners.
     points: Vec<[f64; 3]>,
-    /// How many numbers of a point mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    /// How many numbers of a point mean something: 2 on a grid, 3 in a network, either on a mesh, 0 with no geometry.
     dimensions: u8,
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, BVec3A, Mat3, Vec3};
+use bevy_math::{Affine3A, BVec3A, Mat3, Vec2, Vec3, Vec3A};
 use bevy_transform::prelude::{GlobalTransform, Transform};
 use townclock::Observer;
 
@@ -25,6 +25,34 @@ pub(crate) struct Mapping {
     pub to_local: Affine3A,
     /// The axis that a grid does not have, which is the game's to set.
     pub free_axis: BVec3A,
+    /// Which rows or columns are moved by half a cell before `to_local` applies.
+    stagger: Option<Stagger>,
+}
+
+/// Which rows of a hexagonal or staggered map lie half a cell to the right, or which columns half a cell down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stagger {
+    /// The grid's `layout` is `odd`, with shifted `rows`.
+    OddRows,
+    /// Its `layout` is `even`, with shifted `rows`.
+    EvenRows,
+    /// Its `layout` is `odd`, with shifted `columns`.
+    OddColumns,
+    /// Its `layout` is `even`, with shifted `columns`.
+    EvenColumns,
+}
+
+impl Stagger {
+    /// How far a position is moved. It does not depend on the axis along which that is.
+    fn shift(self, position: Vec3A) -> Vec3A {
+        let odd = (position - 2.0 * (position / 2.0).round()).abs();
+        0.5 * match self {
+            Self::OddRows => Vec3A::X * odd.y,
+            Self::EvenRows => Vec3A::X * (1.0 - odd.y),
+            Self::OddColumns => Vec3A::Y * odd.x,
+            Self::EvenColumns => Vec3A::Y * (1.0 - odd.x),
+        }
+    }
 }
 
 impl Level {
@@ -43,6 +71,27 @@ impl Level {
     pub fn isometric(world: impl Into<String>, tile_width: f32, tile_height: f32) -> Self {
         let step = Vec3::new(tile_width, -tile_height, 0.0) / 2.0;
         Self::grid(world, [step, step.with_x(-step.x)], 2)
+    }
+
+    /// A hexagonal or staggered grid in a 2D game. `spacing` is the distance between columns and that between rows. The level's origin
+    /// is the middle of cell (0, 0), or where that would be if it were not shifted.
+    pub fn staggered(world: impl Into<String>, spacing: Vec2, stagger: Stagger) -> Self {
+        let to_local = Affine3A::from_scale(Vec3::new(spacing.x, -spacing.y, 1.0));
+        Self {
+            mapping: Mapping { to_local, free_axis: BVec3A::new(false, false, true), stagger: Some(stagger) },
+            ..Self::network(world)
+        }
+    }
+
+    /// A mesh in a 2D game, on which one unit is so many pixels. The level's origin is the world's, and `z` is left to you.
+    pub fn flat_mesh(world: impl Into<String>, unit: f32) -> Self {
+        let level = Self::staggered(world, Vec2::splat(unit), Stagger::OddRows);
+        Self { mapping: Mapping { stagger: None, ..level.mapping }, ..level }
+    }
+
+    /// A mesh in a 3D game, whose positions are the level's own.
+    pub fn mesh(world: impl Into<String>) -> Self {
+        Self::network(world)
     }
 
     /// A network, whose positions are the level's own.
@@ -69,7 +118,8 @@ impl Level {
 
     /// The position of the world at a point of the level, for calls such as `place` and `block`.
     pub fn to_town(&self, local: Vec3) -> [f64; 3] {
-        let position = self.mapping.to_local.inverse().transform_point3(local);
+        let shifted = self.mapping.to_local.inverse().transform_point3a(local.into());
+        let position = shifted - self.mapping.shift(shifted);
         let position = if self.mapping.free_axis.any() { position.with_z(0.0) } else { position };
         position.as_dvec3().to_array()
     }
@@ -78,17 +128,40 @@ impl Level {
         let axes = Mat3::from_cols(column, row, Vec3::AXES[free_axis]);
         let to_local = Affine3A::from_mat3_translation(axes, (column + row) / 2.0);
         Self {
-            mapping: Mapping { to_local, free_axis: BVec3A::from([0, 1, 2].map(|axis| axis == free_axis)) },
+            mapping: Mapping {
+                to_local,
+                free_axis: BVec3A::from([0, 1, 2].map(|axis| axis == free_axis)),
+                stagger: None,
+            },
             ..Self::network(world)
         }
     }
 }
 
 impl Mapping {
-    pub const IDENTITY: Self = Self { to_local: Affine3A::IDENTITY, free_axis: BVec3A::FALSE };
+    pub const IDENTITY: Self = Self { to_local: Affine3A::IDENTITY, free_axis: BVec3A::FALSE, stagger: None };
 
     pub fn apply(&self, [x, y, z]: [f64; 3]) -> Vec3 {
-        self.to_local.transform_point3(Vec3::new(x as f32, y as f32, z as f32))
+        self.place(Vec3A::new(x as f32, y as f32, z as f32)).into()
+    }
+
+    #[inline]
+    pub fn place(&self, position: Vec3A) -> Vec3A {
+        self.to_local.transform_point3a(position + self.shift(position))
+    }
+
+    /// A staggered grid's headings are as it is drawn already.
+    pub fn turn(&self, heading: Vec3) -> Vec3 {
+        if self.stagger.is_some() {
+            heading.with_y(-heading.y)
+        } else {
+            self.to_local.transform_vector3(heading)
+        }
+    }
+
+    #[inline]
+    fn shift(&self, position: Vec3A) -> Vec3A {
+        self.stagger.map_or(Vec3A::ZERO, |stagger| stagger.shift(position))
     }
 }
 

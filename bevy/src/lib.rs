@@ -25,7 +25,7 @@ use bevy_ecs::prelude::*;
 
 pub use asset::{TownAsset, TownSettings};
 pub use clock::TownClock;
-pub use level::Level;
+pub use level::{Level, Stagger};
 pub use puppets::{Pose, Puppet, Puppets, TownMessage};
 pub use running::{OpenTown, RunningTown, TownNotice};
 pub use townclock;

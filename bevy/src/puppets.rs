@@ -164,7 +164,7 @@ fn spawn(
 
 impl Pose {
     fn of(puppet: &townclock::Puppet, mapping: &Mapping) -> Self {
-        let heading = mapping.to_local.transform_vector3(puppet.heading.map(|axis| axis as f32).into());
+        let heading = mapping.turn(puppet.heading.map(|axis| axis as f32).into());
         let &townclock::Puppet { state, facing, animation, visible, .. } = puppet;
         Self {
             state,
@@ -219,9 +219,8 @@ pub(crate) fn update(
     }
     puppets.iter_mut().for_each(|(following, mut transform)| {
         let Some(&position) = cast.positions.get(following.index as usize) else { return };
-        let (Mapping { to_local, free_axis }, old) =
-            (&cast.mappings[following.mapping as usize], transform.translation.into());
-        let new = Vec3A::select(*free_axis, old, to_local.transform_point3a(position));
+        let (mapping, old) = (&cast.mappings[following.mapping as usize], transform.translation.into());
+        let new = Vec3A::select(mapping.free_axis, old, mapping.place(position));
         if new != old {
             transform.translation = new.into();
         }

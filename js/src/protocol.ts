@@ -671,8 +671,8 @@ export abstract class Calls {
   }
 
   /**
-   * Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a network, a
-   * point stands for its nearest node.
+   * Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed it
+   * replan. In a network, a point stands for its nearest node.
    */
   block(at: At): void {
     this.call("block", at);

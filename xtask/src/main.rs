@@ -17,6 +17,7 @@ mod moving_ai;
 mod node;
 mod oldest_rust;
 mod platform;
+mod published_mesh;
 mod recorded_game;
 #[cfg(test)]
 mod schema_tests;

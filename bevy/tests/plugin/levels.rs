@@ -135,3 +135,18 @@ fn a_wrong_level_or_speed_is_told_once_and_the_town_goes_on() {
     play(app.insert_resource(TownClock::default()), 1);
     assert_eq!(town(&mut app).now(), before.plus_millis(6000));
 }
+
+#[test]
+fn staggered_levels_and_flat_meshes_convert_positions_both_ways() {
+    let staggered = |stagger| Level::staggered("hive", bevy_math::Vec2::new(20.0, 15.0), stagger);
+    for (level, position, local) in [
+        (staggered(Stagger::OddRows), [1.0, 1.0, 0.0], [30.0, -15.0]),
+        (staggered(Stagger::EvenRows), [1.0, 0.5, 0.0], [25.0, -7.5]),
+        (staggered(Stagger::OddColumns), [-1.0, 2.0, 0.0], [-20.0, -37.5]),
+        (Level::flat_mesh("park", 16.0), [1.5, 1.0, 0.0], [24.0, -16.0]),
+    ] {
+        assert_eq!(level.to_local(position).truncate().to_array(), local);
+        let back = level.to_town(level.to_local(position));
+        assert!((0..3).all(|axis| (back[axis] - position[axis]).abs() < 1e-4), "{back:?}");
+    }
+}

@@ -610,8 +610,8 @@ typedef struct {
     bool visible;
     // In `hook`: The call was made earlier, and is repeated so that a fresh scene can catch up.
     bool catch_up;
-    // In `spawn`: How many numbers of `position` mean something: 2 on a grid, 3 in a network, 0 with no
-    // geometry.
+    // In `spawn`: How many numbers of `position` mean something: 2 on a grid, 3 in a network, either on a
+    // mesh, 0 with no geometry.
     uint8_t dimensions;
     // The hold's name.
     const char *hold;
@@ -1114,8 +1114,8 @@ TownclockResult townclock_holds(const TownclockTown *town,
 // Replans an NPC's walk from where her puppet really stands, when it has been held up.
 TownclockResult townclock_resync(TownclockTown *town, const char *npc, TownclockAt at, TownclockError *error);
 
-// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a network, a
-// point stands for its nearest node.
+// Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed it
+// replan. In a network, a point stands for its nearest node.
 TownclockResult townclock_block(TownclockTown *town, TownclockAt at, TownclockError *error);
 
 // Opens a cell or a node that `townclock_block` closed. Those who were blocked by it set off.

@@ -608,8 +608,8 @@ pub unsafe extern "C" fn townclock_resync(
     })
 }
 
-/// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a network, a
-/// point stands for its nearest node.
+/// Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed it
+/// replan. In a network, a point stands for its nearest node.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_block(
     town: *mut TownclockTown,

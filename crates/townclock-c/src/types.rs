@@ -713,8 +713,8 @@ pub struct TownclockEvent {
     pub visible: bool,
     /// In `hook`: The call was made earlier, and is repeated so that a fresh scene can catch up.
     pub catch_up: bool,
-    /// In `spawn`: How many numbers of `position` mean something: 2 on a grid, 3 in a network, 0 with no
-    /// geometry.
+    /// In `spawn`: How many numbers of `position` mean something: 2 on a grid, 3 in a network, either on a
+    /// mesh, 0 with no geometry.
     pub dimensions: u8,
     /// The hold's name.
     pub hold: *const c_char,

@@ -312,8 +312,8 @@ namespace Townclock
             call.Check(Native.townclock_resync(Pointer, call.Text(npc, nameof(npc)), at.ToNative(call, nameof(at)), call.Error));
         }
 
-        /// <summary>Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a
-        /// network, a point stands for its nearest node.</summary>
+        /// <summary>Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed
+        /// it replan. In a network, a point stands for its nearest node.</summary>
         public void Block(At at)
         {
             using var call = handle.Begin();

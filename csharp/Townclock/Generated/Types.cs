@@ -728,7 +728,7 @@ namespace Townclock
         public Vector3d Position { get; internal set; }
 
         /// <summary>In <c>Spawn</c>: How many numbers of <c>position</c> mean something: 2 on a grid, 3 in a
-        /// network, 0 with no geometry.</summary>
+        /// network, either on a mesh, 0 with no geometry.</summary>
         public int Dimensions { get; internal set; }
 
         /// <summary>In <c>Spawn</c>: What it is doing.</summary>

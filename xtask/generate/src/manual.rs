@@ -14,7 +14,7 @@ This is the reference for [scripts](scripts.md). Most ops are also calls of the 
 [a few names differ](compatibility.md#names-that-differ).
 
 A moment is text such as `\"3 09:40\"` or `\"winter 12 09:40:30\"`. A location is `world/place`, `world/x,y` or
-`world/x,y,z`, or an NPC's `@binding`. A position is a list of two numbers on a grid and three in a network, and
+`world/x,y,z`, or an NPC's `@binding`. A position is a list of two or three numbers, as its world has, and
 `null` in a world with no geometry. Fields in brackets may be left out.
 
 ## Ops\n",

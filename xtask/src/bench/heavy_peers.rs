@@ -1,6 +1,7 @@
 //! Rows beside crates that are slow to build, and so are behind the feature `peers`.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -61,4 +62,19 @@ fn grid_pathfinding(grid: &Grid) -> anyhow::Result<Duration> {
     });
     ensure!(lap.costs.iter().all(Option::is_some), "{}: `grid_pathfinding` misses a way", grid.name);
     Ok(lap.each)
+}
+
+/// It is timed on the mesh as it is and with its polygons merged, and the quicker counts.
+pub fn polyanya(path: &Path, pairs: &[[[f64; 2]; 2]]) -> anyhow::Result<Lap> {
+    let mut mesh = polyanya::Mesh::try_from(polyanya::PolyanyaFile::from_file(&path.to_string_lossy()))?;
+    let time = |mesh: &polyanya::Mesh| {
+        let point = |[x, y]: [f64; 2]| glam::Vec2::new(x as f32, y as f32);
+        time_peer(pairs, |from, to| {
+            black_box(mesh.path(point(from), point(to))).map(|path| path.length.into())
+        })
+    };
+    let plain = time(&mesh);
+    while mesh.merge_polygons() {}
+    mesh.bake();
+    Ok(Lap { each: plain.each.min(time(&mesh).each), ..plain })
 }

@@ -11,6 +11,7 @@ mod grids;
 mod heap;
 #[cfg(feature = "peers")]
 mod heavy_peers;
+mod meshes;
 mod mods;
 mod network;
 mod proof;
@@ -19,6 +20,7 @@ mod race;
 mod routes;
 mod shapes;
 mod table;
+mod tilings;
 mod timetables;
 
 use std::path::Path;
@@ -32,6 +34,8 @@ use self::heap::{allocations, bytes_in_use};
 pub enum Rows {
     /// One-off routes
     Routes,
+    /// One-off routes over meshes and hexagons, and to solid places
+    Ground,
     /// Days, jumps and saves in the city, up to 100,000 NPCs
     Days,
     /// The city on two threads
@@ -73,6 +77,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
     for rows in Rows::value_variants().iter().filter(|rows| only.is_empty() || only.contains(rows)) {
         match rows {
             Rows::Routes => routes::run(shared)?,
+            Rows::Ground => meshes::run(shared).and_then(|()| tilings::run())?,
             Rows::Days => crowds::days(shared)?,
             Rows::Threads => crowds::threads()?,
             Rows::Frames => frames::run()?,

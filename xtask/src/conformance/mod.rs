@@ -4,6 +4,7 @@ mod editor_maps;
 mod game_maps;
 mod mana_maps;
 mod mana_week;
+mod mesh_lengths;
 mod published_lengths;
 mod tiled_drawing;
 mod tiled_formats;
@@ -15,8 +16,9 @@ use anyhow::{Context, ensure};
 /// Each check is given the data folder, and reports one verdict for each thing that it tries.
 type Check = fn(&Path, &mut Tally) -> anyhow::Result<()>;
 
-const CHECKS: [(&str, Check); 5] = [
+const CHECKS: &[(&str, Check)] = &[
     ("movingai", published_lengths::check),
+    ("meshes", mesh_lengths::check),
     ("tmw", mana_week::check),
     ("tiled-formats", tiled_formats::check),
     ("tiled-drawing", tiled_drawing::check),

@@ -142,6 +142,11 @@ fn the_examples_of_building_are_true() {
 }
 
 #[test]
+fn the_page_on_ground_can_be_followed() {
+    follow("docs/ground.md", "park");
+}
+
+#[test]
 fn the_examples_of_checking_are_true() {
     follow("docs/checking.md", "market");
 }

@@ -326,8 +326,8 @@ impl TownclockTown {
         })
     }
 
-    /// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a
-    /// network, a point stands for its nearest node.
+    /// Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed it
+    /// replan. In a network, a point stands for its nearest node.
     #[func]
     fn block(&mut self, at: String) -> bool {
         self.act("block", |town| {

@@ -256,7 +256,7 @@ pub struct Leg {
     pub world: Arc<str>,
     /// Its ends and its corners.
     pub points: Vec<[f64; 3]>,
-    /// How many numbers of a point mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    /// How many numbers of a point mean something: 2 on a grid, 3 in a network, either on a mesh, 0 with no geometry.
     pub dimensions: u8,
 }
 
@@ -425,7 +425,7 @@ pub struct Spawn {
     pub world: Arc<str>,
     /// Where it is in that world, at the event's time.
     pub position: [f64; 3],
-    /// How many numbers of `position` mean something: 2 on a grid, 3 in a network, 0 with no geometry.
+    /// How many numbers of `position` mean something: 2 on a grid, 3 in a network, either on a mesh, 0 with no geometry.
     pub dimensions: u8,
     /// What it is doing.
     pub state: State,

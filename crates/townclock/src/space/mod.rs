@@ -3,6 +3,7 @@
 mod atlas;
 mod cache;
 mod corridor;
+mod entrances;
 mod grid;
 mod jump;
 mod length_cache;
@@ -18,6 +19,7 @@ mod route_builder;
 mod router;
 mod routing_state;
 mod slices;
+mod straight_run;
 mod terrain;
 #[cfg(test)]
 mod tests;

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::units::{PLAIN_COST, UNIT, scaled};
-use super::{Edge, Grid, Length, Measure, Mesh, Network, Offsite, Point, Position, Site, Tiling, WorldId};
+use super::{Edge, Grid, Length, Mesh, Network, Offsite, Point, Position, Site, Tiling, WorldId};
 use crate::digest::stable_hash;
 
 /// The kinds of geometry.
@@ -29,14 +27,6 @@ pub(crate) struct Terrain {
     pub scale: u64,
 }
 stable_hash!(Terrain { shape, scale });
-
-/// A walkable node from which a solid is entered, with the step each way that is allowed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entrance {
-    pub node: u32,
-    pub inwards: Option<Measure>,
-    pub outwards: Option<Measure>,
-}
 
 impl Terrain {
     pub(crate) fn grid(&self) -> Option<&Grid> {
@@ -105,18 +95,6 @@ impl Terrain {
     pub(crate) fn solids(&self) -> impl Iterator<Item = u32> {
         let of_mesh = self.mesh().into_iter().flat_map(|mesh| mesh.solids().keys());
         self.grid().into_iter().flat_map(Grid::solids).chain(of_mesh).copied()
-    }
-
-    pub(crate) fn entrances(&self, solid: u32) -> SmallVec<[Entrance; 4]> {
-        let across = |&node: &u32| {
-            let step = Some(Measure::plain(self.length_between(self.point(node), self.point(solid))));
-            Entrance { node, inwards: step, outwards: step }
-        };
-        match &self.shape {
-            Shape::Grid(grid) => grid.entrances(solid, self.scale),
-            Shape::Mesh(mesh) => mesh.solids()[&solid].iter().map(across).collect(),
-            Shape::Network(_) | Shape::Bare { .. } => SmallVec::new(),
-        }
     }
 
     /// Joins a point to the cell or the area that holds it, or to the nearest node. Returns `None` for a wall.

@@ -68,12 +68,17 @@ pub fn sketch(seed: u64, flavour: Flavour) -> RandomTown {
         condition(&mut rng, Flavour::Plain)
     );
     let wall = if matches!(flavour, Flavour::Hours | Flavour::Clock) { &*wall } else { "" };
+    // The same corridor, as a mesh or as cells.
+    let corridor = match seed % 3 {
+ 2 => r#""mesh": {"vertices": [[-0.5, -0.5], [49.5, -0.5], [49.5, 0.5], [-0.5, 0.5]], "polygons": [[0, 1, 2, 3]]}"#.into(),
+ _ => format!(r#""grid": {{"rows": ["{row}"]}}"#),
+};
     let json = format!(
         r#"{{"format": 1, "speed": 1, "allow": "gap", "facts": {{"x": false, "y": false}}, "story": [{story}],
           "calendar": {{"weekdays": ["A", "B", "C"], "seasons": [{{"name": "wet", "days": 1}}, {{"name": "dry", "days": 1}}]}},
           "worlds": [{{"id": "a", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [17, 0], "r": [49, 0],
                          "seats": {{"spots": [[30, 0], [33, 0]]}}}}}},
-                     {{"id": "b", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [0, 0], "q": [29, 0]}}, "walls": [{wall}]}},
+                     {{"id": "b", {corridor}, "places": {{"p": [0, 0], "q": [29, 0]}}, "walls": [{wall}]}},
                      {{"id": "c", "grid": {{"rows": ["{row}"]}}, "places": {{"p": [3, 0]}}}}],
           "portals": [{{"id": "ab", "from": "a/r", "to": "b/p", {ab}}}, {{"id": "ac", "from": "a/p", "to": "c/p", {ac}}},
                       {{"id": "bc", "from": "b/q", "to": "c/40,0", {bc}}}],

@@ -79,13 +79,53 @@ impl Sample {
         sample
     }
 
-    /// As [`new`](Self::new), but every other town keeps time too.
+    /// As [`new`](Self::new), but every other town keeps time too, and every other has ground of other kinds.
     pub fn any(rng: &mut Rng, leaps: bool) -> Self {
         let mut sample = Self::new(rng, leaps);
         if rng.bool() {
             sample.keep_time(rng, leaps);
         }
+        let mut own = Rng::with_seed(rng.get_seed());
+        if own.bool() {
+            sample.vary_ground(&mut own);
+        }
         sample
+    }
+
+    /// Makes the green a mesh of its rows, with a link, and may give the hall other cells. Each gets a chair above its top row.
+    fn vary_ground(&mut self, rng: &mut Rng) {
+        let rename = |text: &str| text.replace("6.25,0.125", "chair");
+        self.json = serde_json::from_str(&rename(&self.json.to_string())).unwrap();
+        self.spots.iter_mut().for_each(|spot| *spot = rename(spot));
+        let [green, hall, ..] = &mut self.json["worlds"].as_array_mut().unwrap()[..] else { unreachable!() };
+        let (grid, mut vertices) = (green.as_object_mut().unwrap().remove("grid").unwrap(), Vec::new());
+        for (y, row) in (0..).zip(grid["rows"].as_array().unwrap()) {
+            let mut x = 0;
+            for run in row.as_str().unwrap().as_bytes().chunk_by(|a, b| a == b && rng.u8(..3) > 0) {
+                let end = x + run.len() as i32;
+                let corners = [[x, y], [end, y], [end, y + 1], [x, y + 1]]
+                    .map(|corner| corner.map(|axis| f64::from(axis) - 0.5));
+                vertices.extend(corners.into_iter().filter(|_| run[0] != b'#'));
+                x = end;
+            }
+        }
+        let polygons = Vec::from_iter(
+            (0..vertices.len()).step_by(4).map(|first| [first, first + 1, first + 2, first + 3]),
+        );
+        let link = json!({"from": [0, 0], "to": [rng.usize(3..SIDE), 0.25], "one_way": rng.bool(), "cost": pick(rng, &[0.5, 1.0, 2.0])});
+        green["mesh"] =
+            json!({"vertices": vertices, "polygons": polygons, "links": &[link][..rng.usize(..2)]});
+        hall["grid"]["rows"].as_array_mut().unwrap().insert(0, json!("#"));
+        hall["grid"]["origin"] = json!([0, -1]);
+        if rng.u8(..3) > 0 {
+            let shape = *pick(rng, &["hexagon", "diamond"]);
+            (hall["grid"]["shape"], hall["grid"]["moves"]) =
+                (json!(shape), json!((shape == "diamond").then_some(8)));
+            hall["grid"]["layout"] = json!(pick(rng, &["odd", "even", "diamond_down"]));
+        }
+        [green, hall]
+            .into_iter()
+            .for_each(|world| world["places"]["chair"] = json!({"at": [4, -1], "solid": true}));
     }
 
     /// Adds hours, ferries, walls and `after` blocks.
@@ -125,6 +165,19 @@ impl Sample {
         self.json =
             serde_json::from_str(&(parts.next().unwrap().to_owned() + &String::from_iter(parts.map(timing))))
                 .unwrap();
+    }
+
+    /// Where a position is drawn, by the manual's table of layouts.
+    pub fn drawn(&self, world: &str, position @ [x, y, _]: [f64; 3]) -> [f64; 3] {
+        let (grid, odd) = (&self.json["worlds"][1]["grid"], (y - 2.0 * (y / 2.0).round()).abs());
+        let [across, down] = match grid["layout"].as_str().filter(|_| world == "hall") {
+            None => return position,
+            Some("odd") => [2.0 * x + odd, y],
+            Some("even") => [2.0 * x - odd, y],
+            Some(_) => [x - y, x + y],
+        };
+        let spacing = if grid["shape"] == "hexagon" { [0.25, 0.75] } else { [0.5, 0.5] }.map(f64::sqrt);
+        [across * spacing[0], down * spacing[1], 0.0]
     }
 
     pub fn town(&self) -> Town {

@@ -190,6 +190,7 @@ fn law_3_nobody_teleports() {
                     town.status(npc).unwrap().exact.map(|at| (at.world.to_string(), at.position)).unwrap()
                 });
                 let is_near = |(world, a): &(String, [f64; 3]), (other, b): &(String, [f64; 3])| {
+                    let [a, b] = [a, b].map(|&position| sample.drawn(world, position));
                     world == other && (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2]) <= reach
                 };
                 let crossed = portals.iter().any(|[a, b]| {

@@ -17,7 +17,12 @@ fn edit(town: &mut Value, sample: &Sample, rng: &mut Rng) {
         (rng.usize(3..town["npcs"].as_array().unwrap().len().max(4)), format!("n{}", rng.u8(6..8)));
     match rng.u8(..12) {
         0 | 1 => {
-            let rows = town["worlds"][rng.usize(..2)]["grid"]["rows"].as_array_mut().unwrap();
+            let world = &mut town["worlds"][rng.usize(..2)];
+            if let Some(polygons) = world.pointer_mut("/mesh/polygons").and_then(Value::as_array_mut) {
+                polygons.remove(rng.usize(..polygons.len()));
+                return;
+            }
+            let rows = world["grid"]["rows"].as_array_mut().unwrap();
             let (y, x) = (rng.usize(1..rows.len()), rng.usize(..9));
             let mut row = rows[y].as_str().unwrap().to_owned();
             row.replace_range(x..=x, pick::<&str>(rng, &["#", ".", ","]));

@@ -10,6 +10,7 @@ mod doors;
 mod entities;
 mod ferries;
 mod generate;
+mod ground;
 mod hashes;
 mod hooks;
 mod hours;

@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod fragments;
 #[cfg(feature = "ldtk")]
+mod ground;
 mod ldtk;
 mod manual;
 #[cfg(feature = "tiled")]

@@ -148,6 +148,12 @@ fn explain(fault: MeshFault, mesh: &Json, polygons: &[Json]) -> Finding {
             ),
             "where a ramp leaves a floor, end the floor at the ramp's foot",
         ),
+        MeshFault::Unjoinable(own) => (
+            Code::BadValue,
+            span(own),
+            format!("{} lies almost along the edge of another, and cannot be joined to it", name(own)),
+            "give the two the same vertices where they meet",
+        ),
         MeshFault::NoGround => (
             Code::BadValue,
             mesh.span,

@@ -316,8 +316,8 @@ impl Town {
         self.apply(&Command::Resync { npc, at: at.into() }).map(drop)
     }
 
-    /// Blocks a cell or a node: it can be left, but not entered. Walkers who needed it replan. In a network, a
-    /// point stands for its nearest node.
+    /// Blocks a cell, a node or a mesh's polygon: it can be left, but not entered. Walkers who needed it replan. In a
+    /// network, a point stands for its nearest node.
     ///
     /// # Errors
     /// If the location is unknown, or nobody can stand there.

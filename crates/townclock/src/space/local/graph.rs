@@ -1,8 +1,8 @@
 //! A world as a graph, so that one search serves both grids and networks.
 
 use super::grid_graph::GridGraph;
+use super::lattice_graph::LatticeGraph;
 use super::network_graph::NetworkGraph;
-use super::tiled_graph::TiledGraph;
 use crate::space::regions::{Joins, Regions};
 use crate::space::{Measure, Shape, Terrain, slices};
 
@@ -23,7 +23,7 @@ pub(super) struct Graph {
 #[derive(Clone, Debug)]
 pub(super) enum GraphKind {
     Grid(GridGraph),
-    Tiled(TiledGraph),
+    Lattice(LatticeGraph),
     Network(NetworkGraph),
 }
 
@@ -37,8 +37,8 @@ impl Graph {
                     Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Grid(graph) }
                 }
                 Some(tiling) => {
-                    let graph = TiledGraph::new(grid, tiling, terrain.scale).await;
-                    Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Tiled(graph) }
+                    let graph = LatticeGraph::new(grid, tiling, terrain.scale).await;
+                    Graph { usual_cost: graph.usual_cost().await, kind: GraphKind::Lattice(graph) }
                 }
             },
             Shape::Network(network) => {
@@ -53,7 +53,7 @@ impl Graph {
     pub(super) fn without(&self, blocked: &[u32]) -> Graph {
         let kind = match &self.kind {
             GraphKind::Grid(grid) => GraphKind::Grid(grid.without(blocked)),
-            GraphKind::Tiled(tiled) => GraphKind::Tiled(tiled.without(blocked)),
+            GraphKind::Lattice(lattice) => GraphKind::Lattice(lattice.without(blocked)),
             GraphKind::Network(network) => GraphKind::Network(network.without(blocked)),
         };
         Graph { kind, ..*self }
@@ -62,7 +62,7 @@ impl Graph {
     pub(super) fn nodes(&self) -> usize {
         match &self.kind {
             GraphKind::Grid(grid) => grid.exits.len(),
-            GraphKind::Tiled(tiled) => tiled.grid.costs().len(),
+            GraphKind::Lattice(lattice) => lattice.grid.costs().len(),
             GraphKind::Network(network) => network.nodes(),
         }
     }
@@ -71,7 +71,7 @@ impl Graph {
     pub(super) fn is_symmetric(&self) -> bool {
         match &self.kind {
             GraphKind::Grid(grid) => grid.is_plain,
-            GraphKind::Tiled(tiled) => tiled.is_symmetric(),
+            GraphKind::Lattice(lattice) => lattice.is_symmetric(),
             GraphKind::Network(network) => network.is_symmetric(),
         }
     }
@@ -81,7 +81,7 @@ impl Graph {
     pub(super) fn each_step(&self, node: u32, direction: SearchDirection, visit: impl FnMut(u32, Measure)) {
         match &self.kind {
             GraphKind::Grid(grid) => grid.each_step(node, direction, visit),
-            GraphKind::Tiled(tiled) => tiled.each_step(node, direction, visit),
+            GraphKind::Lattice(lattice) => lattice.each_step(node, direction, visit),
             GraphKind::Network(network) => network.each_step(node, direction, visit),
         }
     }
@@ -98,7 +98,7 @@ impl Graph {
     ) {
         match &self.kind {
             GraphKind::Grid(grid) => grid.each_step_if(node, direction, is_wanted, visit),
-            GraphKind::Tiled(tiled) => tiled.each_step(node, direction, visit),
+            GraphKind::Lattice(lattice) => lattice.each_step(node, direction, visit),
             GraphKind::Network(network) => network.each_step(node, direction, visit),
         }
     }
@@ -108,7 +108,7 @@ impl Graph {
         let mut join = |a, b, is_two_way| joins.add(a, b, is_two_way);
         slices::for_each(self.nodes(), |node| match &self.kind {
             GraphKind::Grid(grid) => grid.each_join(node, &mut join),
-            GraphKind::Tiled(tiled) => tiled.each_join(node, &mut join),
+            GraphKind::Lattice(lattice) => lattice.each_join(node, &mut join),
             GraphKind::Network(network) => network.each_join(node, &mut join),
         })
         .await;
@@ -120,7 +120,7 @@ impl Graph {
     pub(super) fn least_cost(&self, from: u32, to: u32) -> u64 {
         match &self.kind {
             GraphKind::Grid(grid) => grid.least_cost(from, to),
-            GraphKind::Tiled(tiled) => tiled.least_cost(from, to),
+            GraphKind::Lattice(lattice) => lattice.least_cost(from, to),
             GraphKind::Network(network) => network.least_cost(from, to),
         }
     }
@@ -132,7 +132,7 @@ impl Graph {
             GraphKind::Grid(grid) => {
                 b.wrapping_sub(a) == c.wrapping_sub(b) && (grid.width != 2 || a % 2 == b % 2)
             }
-            GraphKind::Tiled(tiled) => tiled.is_in_line([a, b, c]),
+            GraphKind::Lattice(lattice) => lattice.is_in_line([a, b, c]),
             GraphKind::Network(network) => network.is_in_line([a, b, c]),
         }
     }

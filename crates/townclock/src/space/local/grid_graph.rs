@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::graph::SearchDirection;
-use crate::space::grid::step_length;
+use crate::space::straight_run::step_length;
 use crate::space::*;
 
 /// The eight directions, clockwise from the right. Even ones are straight.

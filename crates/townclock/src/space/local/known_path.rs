@@ -3,7 +3,7 @@
 use super::graph::{Graph, GraphKind};
 use super::{NodePair, Path};
 use crate::space::Measure;
-use crate::space::grid::cells_needed;
+use crate::space::straight_run::cells_needed;
 
 #[derive(Debug)]
 pub(super) struct KnownPath {
@@ -31,7 +31,9 @@ impl KnownPath {
         let is_blocked = |node| pair.blocked.contains(node);
         let is_cut = match &graph.kind {
             GraphKind::Grid(grid) => cells_needed(grid.width, self.from, &self.path.nodes).any(is_blocked),
-            GraphKind::Tiled(tiled) => tiled.grid.cells_needed(self.from, &self.path.nodes).any(is_blocked),
+            GraphKind::Lattice(lattice) => {
+                lattice.grid.cells_needed(self.from, &self.path.nodes).any(is_blocked)
+            }
             GraphKind::Network(_) => self.path.nodes.iter().copied().any(is_blocked),
         };
         (!is_cut && self.reasons.iter().copied().all(is_blocked)).then_some(self.path.measure)

@@ -20,11 +20,11 @@ mod multi_world;
 mod network_graph;
 mod portal_index;
 
+mod lattice_graph;
 mod search;
 mod solids;
 mod spare_time;
 mod tables;
-mod tiled_graph;
 mod world;
 
 use std::sync::{Arc, Mutex, OnceLock};

@@ -13,11 +13,11 @@ use super::hierarchy::HierarchySearch;
 use super::search::GraphSearch;
 use super::tables::{Table, TableCache, TableKey};
 use super::{BlockedNodes, NodePair, Path};
-use crate::space::grid::cells_needed;
 use crate::space::jump::{JumpSearch, JumpTable};
 use crate::space::mesh::MeshSearch;
 use crate::space::regions::Regions;
 use crate::space::slices::{self, SLICE, Task, at_once};
+use crate::space::straight_run::cells_needed;
 use crate::space::{Measure, Terrain, WorldId};
 
 /// In a world of up to this many nodes no table pays for itself.

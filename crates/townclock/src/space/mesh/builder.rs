@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, BoundsIndex};
+use super::cover::Cover;
 use super::pieces::{self, Budget, MeshFault, Piece};
-use super::plan::{self, STEP, sides};
-use super::seams::{self, Vertices};
-use super::{Axes, Mesh, NONE, Spot, Triangle};
+use super::plan::{self, GAP, STEP, sides};
+use super::seams;
+use super::{Axes, HEIGHT_REACH, Mesh, NONE, Spot, Triangle};
 use crate::space::regions::{Joins, Regions};
 use crate::space::slices::at_once;
 use crate::space::{Edge, Point, UNIT};
@@ -80,40 +81,41 @@ impl MeshBuilder {
 
     pub(crate) fn build(mut self) -> Result<OpenMesh, MeshFault> {
         let mut budget = Budget::new(self.polygons.iter().map(Vec::len).sum());
-        let (mut triangles, mut vertices) = (Vec::new(), Vertices::default());
+        let mut triangles = Vec::new();
         for (ring, polygon) in std::mem::take(&mut self.polygons).into_iter().zip(0..) {
             triangles.extend(pieces::triangles(polygon, ring, &mut budget)?);
         }
-        // The polygons' own corners come first, so that none of them moves to a cut.
-        triangles.iter().flat_map(|triangle| &triangle.ring).for_each(|&corner| _ = vertices.number(corner));
-        self.cut_out_solids(&triangles);
-        let apart = pieces::without_overlaps(&triangles, &mut budget)?;
-        let joined = seams::join(pieces::cut(apart, &self.boxes, &mut budget)?, &mut vertices, &mut budget)?;
-        if joined.is_empty() {
-            return Err(MeshFault::NoGround);
-        }
-        let mut mesh = OpenMesh::new(self.axes, vertices.points, &joined);
+        let cover = Cover::new(&triangles);
+        let floors = self
+            .solids
+            .iter()
+            .filter_map(|&solid| Some(Point { z: cover.floor_at(solid, HEIGHT_REACH)?, ..solid }));
+        self.boxes.extend(floors.map(|floor| (Bounds::of(&[floor]).grown([UNIT / 2, UNIT / 2, UNIT]), true)));
+        let pieces = pieces::cut(
+            pieces::without_overlaps(&triangles, &cover.index, &mut budget)?,
+            &self.boxes,
+            &mut budget,
+        )?;
+        let corners = Vec::from_iter(triangles.iter().flat_map(|triangle| triangle.ring.iter().copied()));
+        let is_hole = |point| self.boxes.iter().any(|&(bounds, is_hole)| is_hole && bounds.holds(point));
+        let mut join = |gap| {
+            let (vertices, joined) = seams::join(pieces.clone(), &corners, gap, &mut budget)?;
+            let mesh = Some(OpenMesh::new(self.axes, vertices, &joined))
+                .filter(|_| !joined.is_empty())
+                .ok_or(MeshFault::NoGround)?;
+            let crack = mesh.walls().find(|&(_, wall)| cover.goes_on_beyond(wall, gap, is_hole));
+            match crack {
+                Some((triangle, _)) => Err(MeshFault::Unjoinable(joined[triangle].polygon)),
+                None => Ok((mesh, joined)),
+            }
+        };
+        // Parts that are about as narrow as the gap can leave a crack. With a wider gap they vanish.
+        let (mut mesh, joined) = (1..4).fold(join(GAP), |tried, doublings| {
+            tried.or_else(|fault| join(GAP << doublings).or(Err(fault)))
+        })?;
         mesh.number_areas(&joined, &self.boxes);
         self.solids.into_iter().for_each(|point| mesh.add_solid(point));
         Ok(mesh)
-    }
-
-    fn cut_out_solids(&mut self, triangles: &[Piece]) {
-        let triangles = if self.solids.is_empty() { &[] } else { triangles };
-        let index = BoundsIndex::new(triangles.iter().map(|triangle| Bounds::of(&triangle.ring)));
-        for &solid in &self.solids {
-            let near = index.near(Bounds::of(&[solid])).into_iter();
-            let under = near.map(|number| [0, 1, 2].map(|corner| triangles[number as usize].ring[corner]));
-            let heights = under
-                .filter(|&triangle| plan::holds(triangle, solid))
-                .map(|triangle| plan::height_at(triangle, solid));
-            let floor = heights
-                .min_by_key(|z| z.abs_diff(solid.z))
-                .filter(|z| z.abs_diff(solid.z) <= super::HEIGHT_REACH);
-            self.boxes.extend(
-                floor.map(|z| (Bounds::of(&[Point { z, ..solid }]).grown([UNIT / 2, UNIT / 2, UNIT]), true)),
-            );
-        }
     }
 }
 
@@ -149,6 +151,16 @@ impl OpenMesh {
             links: Vec::new(),
             regions: Regions::default(),
             graph: OnceLock::new(),
+        })
+    }
+
+    /// Each side that has no neighbour, after its triangle.
+    fn walls(&self) -> impl Iterator<Item = (usize, [Point; 2])> {
+        self.0.triangles.iter().enumerate().flat_map(|(number, triangle)| {
+            let corners = self.0.corners(number as u32);
+            (0..3)
+                .filter(|&side| triangle.beyond[side] == NONE)
+                .map(move |side| (number, [corners[side], corners[(side + 1) % 3]]))
         })
     }
 

@@ -42,15 +42,14 @@ impl Landmarks {
         let &farthest = largest.last().filter(|_| largest.len() >= FEWEST_CORNERS)?;
         let coarseness = (u64::BITS - distances[farthest as usize].leading_zeros()).saturating_sub(28);
         let (mut rows, mut gaps) = (vec![[-1; COUNT]; steps.len()], distances.clone());
-        for column in 0..COUNT {
+        for (column, is_first) in (0..COUNT).map(|column| (column, column == 0)) {
             let &landmark = largest.iter().max_by_key(|&&corner| gaps[corner as usize])?;
             distances.fill(UNREACHED);
             for corner in
                 flood(steps, landmark, &mut distances).await.into_iter().map(|corner| corner as usize)
             {
                 rows[corner][column] = (distances[corner] >> coarseness) as i32;
-                gaps[corner] =
-                    if column == 0 { distances[corner] } else { gaps[corner].min(distances[corner]) };
+                gaps[corner] = if is_first { distances[corner] } else { gaps[corner].min(distances[corner]) };
             }
         }
         Some(Self { rows, coarseness })

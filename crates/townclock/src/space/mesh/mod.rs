@@ -7,6 +7,7 @@
 mod bounds;
 mod builder;
 mod corner_graph;
+mod cover;
 mod landmarks;
 mod lines;
 mod locating;

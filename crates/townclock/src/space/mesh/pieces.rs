@@ -13,6 +13,8 @@ pub(crate) enum MeshFault {
     Upright(u32),
     /// They overlap, and are neither one floor nor one above the other.
     Intersect([u32; 2]),
+    /// It lies so nearly along another that no seam between them would close.
+    Unjoinable(u32),
     NoGround,
     TooIntricate,
 }
@@ -103,8 +105,11 @@ pub(super) fn clip_ears<T: Copy>(
 }
 
 /// Takes out of each triangle what an earlier polygon covers on the same floor.
-pub(super) fn without_overlaps(triangles: &[Piece], budget: &mut Budget) -> Result<Vec<Piece>, MeshFault> {
-    let index = BoundsIndex::new(triangles.iter().map(|triangle| Bounds::of(&triangle.ring)));
+pub(super) fn without_overlaps(
+    triangles: &[Piece],
+    index: &BoundsIndex,
+    budget: &mut Budget,
+) -> Result<Vec<Piece>, MeshFault> {
     let mut pieces = Vec::new();
     for own in triangles {
         let (mut rings, near) = (vec![own.ring.clone()], index.near(Bounds::of(&own.ring)));

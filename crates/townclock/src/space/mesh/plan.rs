@@ -4,6 +4,7 @@ use crate::space::Point;
 
 /// Corners and edges that are no farther apart than this in plan are meant to meet.
 pub(super) const GAP: i64 = 2_000;
+
 /// Ground that differs by no more than this in height is one floor.
 pub(super) const STEP: i64 = 250_000;
 

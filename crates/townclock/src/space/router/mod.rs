@@ -3,6 +3,7 @@
 //! It is a two-level search. `overlay` picks the portals, and `local` finds the walks between them.
 
 mod reach;
+mod rooms;
 mod timed;
 
 use std::ops::ControlFlow;
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) use self::timed::TimedLinks;
 use super::cache::{Cache, lock};
 use super::length_cache::{LengthCache, LengthKey};
-use super::local::{LocalRouter, LocalScratch, Path, Room};
+use super::local::{LocalRouter, LocalScratch, Path};
 use super::overlay::{
     Goal, ObstacleIndex, Overlay, OverlayScratch, Passage, RoutingInterner, Trip, TripQuery,
 };
@@ -74,14 +75,6 @@ enum ClosedPortals {
     Few([PortalId; FEW_LOCKS]),
     /// The id of the whole routing state.
     Many(u64),
-}
-
-/// A route's two ends, moved out of any rooms that they are in.
-#[derive(Clone, Copy)]
-struct Outdoors<'a> {
-    ends: Endpoints<'a>,
-    /// The room that it leaves and the room that it enters, each with the length that this leaves out.
-    rooms: [Option<(&'a Room, Length)>; 2],
 }
 
 /// What an entry of the length cache holds.
@@ -216,53 +209,6 @@ impl Router {
             Some(key) => self.lengths.get_or(key, measure),
             None => measure(),
         }
-    }
-
-    /// Moves each end that is in a room to just outside its door. Returns `None` if such a door cannot be used.
-    fn step_outside<'a>(
-        &'a self,
-        ends: Endpoints<'a>,
-        routing: &RoutingState,
-        roam: RouteScope,
-    ) -> Option<Outdoors<'a>> {
-        let room = |world| self.local.portal_index().room(world).filter(|_| !routing.blocked.touches(world));
-        let is_open = |link: &Link| is_usable(link, routing, roam);
-        let (Endpoints { mut from, mut to, mut within, .. }, mut rooms) = (ends, [None; 2]);
-        if let Some(room) = room(from.world).filter(|_| from.world != to.world) {
-            (is_open(&room.outwards) && !routing.blocked.contains(room.outwards.to)).then_some(())?;
-            let length = match self.is_in_fields(from) {
-                true => room.way_out(&self.atlas, from.node),
-                false => {
-                    self.search_room(&room.outwards, [from, room.outwards.from], [within[0].take(), None])
-                }
-            };
-            (rooms[0], from) = (Some((room, length?)), room.outwards.to);
-        }
-        if let Some(room) = room(to.world).filter(|_| from.world != to.world) {
-            is_open(&room.inwards).then_some(())?;
-            let length = match self.is_in_fields(to) {
-                true => room.way_in(&self.atlas, to.node),
-                false => self.search_room(&room.inwards, [room.inwards.to, to], [None, within[1].take()]),
-            };
-            (rooms[1], to) = (Some((room, length?)), room.inwards.from);
-        }
-        Some(Outdoors { ends: Endpoints::between([from, to]).at(within), rooms })
-    }
-
-    /// Whether a room's distance fields would have this site.
-    #[inline]
-    fn is_in_fields(&self, site: Site) -> bool {
-        !(self.local.is_mesh(site.world) || self.has_solids && self.atlas.is_solid(site))
-    }
-
-    /// The length of a walk in a room, and of its door.
-    fn search_room(&self, door: &Link, ends: [Site; 2], within: [Option<&Point>; 2]) -> Option<Length> {
-        let pair = Endpoints::between(ends).at(within).pair(ObstacleIndex::NONE);
-        Some(
-            self.with_scratch(|scratch| self.local.measure(pair, &mut scratch.local))?
-                .length
-                .saturating_add(door.length),
-        )
     }
 
     /// Returns the best route. Its measure is the one that [`Router::measure`] gives.
@@ -593,12 +539,6 @@ impl Router {
         let result = work(&mut scratch);
         lock(&self.scratch_pool).push(scratch);
         result
-    }
-}
-
-impl Outdoors<'_> {
-    fn indoors(&self) -> Length {
-        self.rooms.iter().flatten().fold(0, |sum, (_, length)| sum.saturating_add(*length))
     }
 }
 

@@ -53,6 +53,33 @@ impl SplitMix {
         Terrain { shape: Shape::Grid(grid.with_closed_sides(sides)), scale: self.scale() }
     }
 
+    /// As [`grid`](Self::grid), but it may have hexagons or diamonds, and some of its walls are solids that touch no other.
+    pub(super) fn any_grid(&mut self, width: u32, height: u32, plain: bool) -> Terrain {
+        let Terrain { shape: Shape::Grid(grid), scale } = self.grid(width, height, plain) else {
+            unreachable!()
+        };
+        let tiling = Tiling {
+            shape: self.one_of(&[CellShape::Hexagon, CellShape::Diamond]),
+            layout: self.one_of(&[
+                Layout::Odd,
+                Layout::Even,
+                Layout::StairsRight,
+                Layout::StairsDown,
+                Layout::DiamondRight,
+                Layout::DiamondDown,
+            ]),
+            shifts_columns: self.chance(50),
+        };
+        let mut grid =
+            if self.chance(50) { grid.with_closed_sides(Vec::new()).with_tiling(Some(tiling)) } else { grid };
+        let is_apart =
+            |node: u32| grid.costs()[node as usize] == 0 && grid.cell(node).iter().all(|axis| axis % 2 == 0);
+        let solids =
+            Vec::from_iter((0..width * height).filter(|&node| is_apart(node)).map(|node| grid.point(node)));
+        grid.set_solids(&solids);
+        Terrain { shape: Shape::Grid(grid), scale }
+    }
+
     /// On a coarse lattice some nodes coincide and many routes tie.
     pub(super) fn network(&mut self, nodes: u32) -> Terrain {
         let (span, grain) = self.one_of(&[(4, UNIT), (50 * STEP, 1)]);
@@ -93,6 +120,7 @@ impl SplitMix {
         match self.below(8) {
             0 => terrain(Shape::Bare { spots: 1 + self.below(3) as u32 }),
             1 | 2 => self.network(width),
+            kind if self.chance(40) => self.any_grid(width, height, kind > 4),
             kind => self.grid(width, height, kind > 4),
         }
     }
@@ -130,6 +158,7 @@ impl SplitMix {
         let node = match &atlas.terrain(world).shape {
             Shape::Bare { spots } => self.below((*spots).into()),
             Shape::Network(network) => self.below(network.nodes().len() as u64),
+            Shape::Mesh(mesh) => self.below(mesh.nodes() as u64),
             Shape::Grid(grid) => loop {
                 let node = self.below(grid.costs().len() as u64);
                 if grid.costs()[node as usize] != 0 {
@@ -145,9 +174,16 @@ impl SplitMix {
         self.site_in(atlas, world)
     }
 
+    /// As [`site`](Self::site), but it may be a solid, on which no portal ends.
+    pub(super) fn end(&mut self, atlas: &Atlas) -> Site {
+        let site = self.site(atlas);
+        let solids = Vec::from_iter(atlas.terrain(site.world).solids());
+        if solids.is_empty() || self.chance(60) { site } else { Site { node: self.one_of(&solids), ..site } }
+    }
+
     /// A site, or a free position beside one.
     pub(super) fn position(&mut self, atlas: &Atlas) -> Position {
-        let site = self.site(atlas);
+        let site = self.end(atlas);
         let centre = atlas.point(site);
         let beside = Point {
             x: centre.x + self.below(400_000) as i64,

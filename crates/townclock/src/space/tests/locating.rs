@@ -43,7 +43,7 @@ fn the_nearest_site_is_the_one_that_a_scan_finds() {
                 at((dice.below(100) as i64 - 50) * UNIT / 2, (dice.below(100) as i64 - 50) * UNIT / 2);
             let sites = nodes.iter().map(|&node| site(0, node));
             assert_eq!(
-                atlas.nearest(HERE, point),
+                atlas.nearest(HERE, point).map(|at| at.site),
                 sites.min_by_key(|&site| atlas.point(site).distance_squared(point))
             );
         }
@@ -73,7 +73,7 @@ fn rolls_cover_the_sites_in_a_box_and_no_others() {
     let grid = Atlas::new(vec![terrain(Shape::Grid(drawn(Moves::Four, &["...", ".#.", "..."])))], Vec::new());
     let picks = |atlas: &Atlas| {
         [0, 1, 2, 3]
-            .map(|roll| atlas.pick(HERE, at(1, -9 * UNIT), Point::cell(9, 1), roll).map(|site| site.node))
+            .map(|roll| atlas.pick(HERE, at(1, -9 * UNIT), Point::cell(9, 1), roll).map(|at| at.site.node))
     };
     assert_eq!(picks(&grid), [Some(1), Some(2), None, Some(5)]);
     assert_eq!(

@@ -4,6 +4,7 @@ mod busy;
 mod flat;
 mod generate;
 mod locating;
+mod meshes;
 mod purity;
 mod rules;
 mod shortest;

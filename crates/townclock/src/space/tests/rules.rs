@@ -102,7 +102,8 @@ fn part_way_along_a_run_she_heads_for_the_next_cell() {
 fn in_a_portal_she_keeps_her_last_heading() {
     let atlas = street_with_passage();
     let route = route(&atlas, site(0, 4), site(1, 1), &RoutingState::default()).unwrap();
-    let headings = [0, 2 * STEP, 3 * STEP, u64::MAX].map(|walked| route.heading(walked).unwrap().x.signum());
+    let headings =
+        [0, 2 * STEP, 3 * STEP, u64::MAX].map(|walked| route.heading(&atlas, walked).unwrap().x.signum());
     assert_eq!(headings, [-1, -1, 1, 1]);
 }
 
@@ -142,5 +143,8 @@ fn sums_at_the_limits_saturate() {
     assert!(route.measure().is_saturated());
     assert_eq!(route.edges().len(), 3);
     assert_eq!(route.position_at(&atlas, 1).site, site(0, 1));
-    assert_eq!(atlas.nearest(WorldId(0), Point { x: i64::MIN, y: i64::MIN, z: i64::MIN }), Some(site(0, 1)));
+    assert_eq!(
+        atlas.nearest(WorldId(0), Point { x: i64::MIN, y: i64::MIN, z: i64::MIN }),
+        Some(site(0, 1).into())
+    );
 }

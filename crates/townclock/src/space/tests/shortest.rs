@@ -11,12 +11,12 @@ fn compare(dice: &mut SplitMix, atlas: &Atlas, origins: usize, destinations: usi
     let router = router(atlas, dice.one_of(&[0, 40_000, AMPLE, AMPLE]));
     let mut found = 0;
     for _ in 0..origins {
-        let (from, routing) = (dice.site(atlas), dice.routing(atlas));
+        let (from, routing) = (dice.end(atlas), dice.routing(atlas));
         let roam = if dice.chance(15) { RouteScope::OwnWorld } else { RouteScope::Anywhere };
         let flat = Flat { atlas, routing: &routing, roam };
         let expected = flat.measures_from(from);
         for _ in 0..destinations {
-            let to = dice.site(atlas);
+            let to = dice.end(atlas);
             let (expected, case) = (expected.get(&to).copied(), (dice.0, from, to));
             let (from, to) = (from.into(), to.into());
             if roam == RouteScope::Anywhere {
@@ -108,6 +108,14 @@ fn jumping_misses_no_way_to_any_cell() {
 #[test]
 fn routes_over_costs_and_ledges_are_shortest_with_and_without_tables() {
     compare_worlds(40, 100, |dice| dice.grid(30, 24, false));
+}
+
+#[test]
+fn routes_over_hexagons_and_diamonds_and_to_solids_are_shortest() {
+    compare_worlds(60, 60, |dice| {
+        let ((width, height), plain) = (dice.one_of(&[(30, 24), (70, 64)]), dice.chance(50));
+        dice.any_grid(width, height, plain)
+    });
 }
 
 #[test]

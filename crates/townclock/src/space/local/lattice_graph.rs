@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::graph::SearchDirection;
 use super::grid_graph::{cost_range, set_bits, usual_cost};
-use crate::space::grid::step_length;
+use crate::space::straight_run::step_length;
 use crate::space::{CellShape, Grid, Length, Measure, Moves, PLAIN_COST, Tiling, slices};
 
 #[derive(Clone, Debug)]
-pub(in crate::space) struct TiledGraph {
+pub(in crate::space) struct LatticeGraph {
     pub grid: Arc<Grid>,
     tiling: Tiling,
     /// For each cell, a bit for each direction in which a step may leave it.
@@ -24,8 +24,8 @@ pub(in crate::space) struct TiledGraph {
     blocked: Vec<bool>,
 }
 
-impl TiledGraph {
-    pub(super) async fn new(grid: &Grid, tiling: Tiling, scale: u64) -> TiledGraph {
+impl LatticeGraph {
+    pub(super) async fn new(grid: &Grid, tiling: Tiling, scale: u64) -> LatticeGraph {
         let has_diagonals = tiling.shape == CellShape::Diamond && grid.moves() == Moves::Eight;
         let exits = slices::collect(grid.costs().len(), |node| {
             let is_open = |direction| {
@@ -48,7 +48,7 @@ impl TiledGraph {
         let ([least, most], lengths) =
             (cost_range(grid).await, [false, true].map(|diagonal| step_length(diagonal, scale)));
         let [side, corner] = lengths.map(|length| Measure::step(length, least).cost);
-        TiledGraph {
+        LatticeGraph {
             grid: Arc::new(grid.clone()),
             tiling,
             exits: exits.await.into(),
@@ -60,10 +60,10 @@ impl TiledGraph {
         }
     }
 
-    pub(super) fn without(&self, cells: &[u32]) -> TiledGraph {
+    pub(super) fn without(&self, cells: &[u32]) -> LatticeGraph {
         let mut blocked = vec![false; self.exits.len()];
         cells.iter().for_each(|&cell| blocked[cell as usize] = true);
-        TiledGraph { blocked, ..self.clone() }
+        LatticeGraph { blocked, ..self.clone() }
     }
 
     pub(super) fn is_symmetric(&self) -> bool {
