@@ -59,54 +59,6 @@ func test_route_costs_equal_those_of_a_star_grid_2d() -> void:
 			check(routes > 70, "most pairs have a way")
 
 
-func test_a_navigation_mesh_bakes_to_a_network_that_goes_round_a_wall() -> void:
-	var root := new_root(Node3D.new())
-	var geometry := NavigationMeshSourceGeometryData3D.new()
-	for slab: Array in [[Vector3(20, 1, 20), Vector3(0, -0.5, 0)], [Vector3(1, 6, 15), Vector3(0, 3, -2.5)]]:
-		var box := BoxMesh.new()
-		box.size = slab[0]
-		geometry.add_mesh_array(box.get_mesh_arrays(), Transform3D(Basis.IDENTITY, slab[1]))
-	var mesh := NavigationMesh.new()
-	NavigationServer3D.bake_from_source_geometry_data(mesh, geometry)
-	var shift := Vector3(100, 0, 0)
-	var region := add(root, NavigationRegion3D.new(), "Region", {navigation_mesh = mesh, position = shift})
-	var level := add(root, TownclockLevel3D.new(), "Level", {world = "yard", navigation = region})
-	add(root, TownclockPlace3D.new(), "west", {position = shift + Vector3(-5, 0.3, -6)})
-	add(
-		root,
-		TownclockDoor3D.new(),
-		"east",
-		{position = shift + Vector3(5, 0.3, -6), leads_to = "yard/west", cost = 99}
-	)
-	bake_and_open(root, [idler("yard/west")])
-	var route := Townclock.route("yard/west", "yard/east")
-	var taut := 2.0 * Vector2(4.0, 11.5).length() + 2.0
-	check(route.length > taut - 1.0 and route.length < taut * 1.15, "%f is near %f" % [route.length, taut])
-	add_child(root)
-	near(level.puppet("odo").body.global_position, shift + Vector3(-5, 0.3, -6))
-
-
-func test_a_navigation_link_joins_two_islands_and_another_region_is_warned_of() -> void:
-	var root := new_root(Node3D.new())
-	var mesh := NavigationMesh.new()
-	for x: int in [0, 10]:
-		var first := mesh.vertices.size()
-		var corners := [Vector3(x, 0, 0), Vector3(x + 2, 0, 0), Vector3(x + 2, 0, 2), Vector3(x, 0, 2)]
-		mesh.vertices += PackedVector3Array(corners)
-		mesh.add_polygon(range(first, first + 4))
-		add(root, TownclockPlace3D.new(), "at_%d" % x, {position = Vector3(x + 1, 0, 1)})
-	var region := add(root, NavigationRegion3D.new(), "Region", {navigation_mesh = mesh})
-	add(root, TownclockLevel3D.new(), "Level", {world = "yard", navigation = region})
-	var leap := {position = Vector3(2, 0, 1), end_position = Vector3(8, 0, 0), bidirectional = false}
-	var link := add(root, NavigationLink3D.new(), "Leap", leap)
-	bake_and_open(root, [])
-	equal(Townclock.route("yard/at_0", "yard/at_10").length, 10.0)
-	equal(Townclock.route("yard/at_10", "yard/at_0"), {})
-	link.end_position.x = 5.0
-	add(root, NavigationRegion3D.new(), "Annex", {navigation_mesh = mesh})
-	warns_of(root, {Leap = "more than 2 m from", Annex = "Only the level's Navigation region"})
-
-
 func test_waypoints_bake_with_one_way_links_spots_and_loose_doors() -> void:
 	var root := new_root(Node3D.new())
 	add(root, TownclockLevel3D.new(), "Level", {world = "yard"})

@@ -156,6 +156,19 @@ func test_a_barn_does_not_take_over_a_place_that_the_scene_does_not_have() -> vo
 	equal(Array(Townclock.worlds()), ["yard"])
 
 
+func test_a_saved_barn_does_not_move_a_place_that_the_town_has_gained_since() -> void:
+	await begin()
+	add_barn("pond", 3, 2)
+	update()
+	var saved := Townclock.save()
+	get_tree().unload_current_scene()
+	var later := yard()
+	add(later, TownclockPlace2D.new(), "pond_trough", {position = centre(6, 0)})
+	await begin(later)
+	contains(str(Townclock.load_save(saved)), "carried")
+	equal(Townclock.spots("yard/pond_trough")[0].position, Vector3(6, 0, 0))
+
+
 func test_a_barn_whose_scene_has_gone_is_not_undone_unless_the_game_says_so() -> void:
 	await begin()
 	add_barn("barn", 3, 2)

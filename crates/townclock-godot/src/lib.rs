@@ -8,6 +8,7 @@ mod files;
 mod mods;
 mod mover;
 mod records;
+mod surface;
 mod tiles;
 
 mod town;

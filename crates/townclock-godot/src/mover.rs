@@ -70,11 +70,18 @@ impl TownclockMover {
     }
 
     /// Puts each body where `town` has it in `world`. `to_parent` takes the town's coordinates to those of
-    /// the bodies' parent; a `Node2D` gets x and y.
+    /// the bodies' parent; a `Node2D` gets x and y. Before that, odd rows are shifted by `stagger.x`, and odd
+    /// columns by `stagger.y`.
     #[func(gd_self)]
-    fn update(mut this: Gd<Self>, town: Gd<TownclockTown>, world: String, to_parent: Transform3D) {
+    fn update(
+        mut this: Gd<Self>,
+        town: Gd<TownclockTown>,
+        world: String,
+        to_parent: Transform3D,
+        stagger: Vector2,
+    ) {
         let mut mover = this.bind_mut();
-        let changes = town.bind().town.as_ref().map(|town| mover.changes(town, world, to_parent));
+        let changes = town.bind().town.as_ref().map(|town| mover.changes(town, world, to_parent, stagger));
         let Some(changes) = changes else { return };
         for (index, at) in changes.moves {
             match &mut mover.rows[index].body {
@@ -91,7 +98,7 @@ impl TownclockMover {
 }
 
 impl TownclockMover {
-    fn changes(&mut self, town: &Town, world: String, to_parent: Transform3D) -> Changes {
+    fn changes(&mut self, town: &Town, world: String, to_parent: Transform3D, stagger: Vector2) -> Changes {
         if self.troupe.update(town) || self.order.is_empty() || self.world != world {
             let row = |puppet: Puppet| self.rows.get_index_of(puppet.id).filter(|_| puppet.at.world == world);
             self.order = self.troupe.puppets().map(row).collect();
@@ -100,7 +107,7 @@ impl TownclockMover {
         let mut changes = Changes { moves: Vec::with_capacity(self.rows.len()), looks: Vec::new() };
         for (puppet, &index) in self.troupe.puppets().zip(&self.order) {
             let Some(index) = index else { continue };
-            let (row, at) = (&mut self.rows[index], to_parent * vector(puppet.at.position));
+            let (row, at) = (&mut self.rows[index], to_parent * shifted(vector(puppet.at.position), stagger));
             if row.placed_at.replace(at) != Some(at) {
                 changes.moves.push((index, at));
             }
@@ -110,6 +117,15 @@ impl TownclockMover {
         }
         changes
     }
+}
+
+/// As `shifted` in `nodes/space.gd`.
+fn shifted(at: Vector3, stagger: Vector2) -> Vector3 {
+    if stagger == Vector2::ZERO {
+        return at;
+    }
+    let oddness = |row: f32| ((row + 1.0).rem_euclid(2.0) - 1.0).abs();
+    at + Vector3::new(stagger.x * oddness(at.y), stagger.y * oddness(at.x), 0.0)
 }
 
 impl Look {

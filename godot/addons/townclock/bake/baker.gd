@@ -15,6 +15,7 @@ const Settings := preload("../settings.gd")
 const Survey := preload("survey.gd")
 const Grid := preload("grid.gd")
 const Interiors := preload("interiors.gd")
+const MeshWorld := preload("mesh.gd")
 const Network := preload("network.gd")
 const SceneFiles := preload("scene_files.gd")
 const TownCheck := preload("town_check.gd")
@@ -45,10 +46,12 @@ static func problems_of(node: Node) -> PackedStringArray:
 	if not level.bakes:
 		return []
 	var survey := Survey.new(level)
-	if level is TownclockLevel2D:
+	if survey.has_mesh:
+		MeshWorld.new(survey).check()
+	elif level is TownclockLevel2D:
 		Grid.new(survey).check(node)
 	elif level is TownclockLevel3D:
-		Network.new(survey).bake(false)
+		Network.new(survey).bake()
 	else:
 		describe(survey, false)
 	survey.portals()
@@ -87,16 +90,18 @@ static func _header_of(world_file: String) -> Array[String]:
 
 
 ## A scene's [code]worlds[/code] and [code]portals[/code]. Its own world is the first, and the interiors of
-## its buildings follow. Without [param with_grid], a 2D world has only its places.
-static func describe(survey: Survey, with_grid: bool) -> Dictionary:
+## its buildings follow. Without [param is_whole], it lacks the cells of a grid and the polygons of a mesh.
+static func describe(survey: Survey, is_whole: bool) -> Dictionary:
 	var level := survey.level
 	var world := {"id": level.world_id(), "kind": "interior" if level.interior else "overworld"}
 	if level.distance_scale != 1.0:
 		world.scale = Survey.tidy(level.distance_scale)
-	if level is TownclockLevel2D:
-		world.merge(Grid.new(survey).bake() if with_grid else Grid.new(survey).places())
+	if survey.has_mesh:
+		world.merge(MeshWorld.new(survey).bake(is_whole))
+	elif level is TownclockLevel2D:
+		world.merge(Grid.new(survey).bake() if is_whole else Grid.new(survey).places())
 	elif level is TownclockLevel3D:
-		world.merge(Network.new(survey).bake(true))
+		world.merge(Network.new(survey).bake())
 	else:
 		survey.complain(level, "Use a TownclockLevel2D or a TownclockLevel3D.")
 	var inside := Interiors.describe(survey)
@@ -105,7 +110,8 @@ static func describe(survey: Survey, with_grid: bool) -> Dictionary:
 
 ## JSON with one row, place or edge a line, so that a change to a scene is a small change to its file.
 static func _write_out(value: Variant, key: String, indent: String) -> String:
-	var tables := ["", "worlds", "world", "grid", "rows", "network", "nodes", "edges", "places", "portals"]
+	var tables := ["", "worlds", "world", "places", "portals", "grid", "rows", "network", "nodes", "edges"]
+	tables += ["mesh", "vertices", "polygons", "links"]
 	if key not in tables or value.is_empty():
 		return JSON.stringify(value, "", false)
 	var lines: PackedStringArray = []

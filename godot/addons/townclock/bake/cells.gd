@@ -7,6 +7,7 @@ const Colliders := preload("colliders.gd")
 const Footprint := preload("footprint.gd")
 const LayerReader := preload("layer_reader.gd")
 const Space := preload("../nodes/space.gd")
+const Tiling := preload("tiling.gd")
 
 ## Nobody can walk outside these cells.
 var bounds := Rect2i()
@@ -14,6 +15,8 @@ var bounds := Rect2i()
 var _survey: Survey
 var _level: TownclockLevel2D
 var _area: Rect2
+var _tiling: Tiling
+## These three are in axial coordinates.
 var _floor: Dictionary[Vector2i, Variant] = {}
 var _walls: Dictionary[Vector2i, bool] = {}
 var _crossed: Array[Vector4i] = []
@@ -26,8 +29,7 @@ static func box_of_body(level: TownclockLevel2D, body: StaticBody2D) -> Rect2i:
 	var corners: PackedVector2Array = []
 	for polygon: PackedVector2Array in colliders.polygons:
 		corners += polygon
-	var to_town := Space.flatten_transform(level.town_to_global().affine_inverse())
-	return Rect2i(Space.box_of(to_town * corners)).grow(2) if corners else Rect2i()
+	return Rect2i(Tiling.new(level).box_round(corners)).grow(2) if corners else Rect2i()
 
 
 ## With an [param area] of the town's grid, only the tiles and bodies there are read.
@@ -35,6 +37,7 @@ func _init(survey: Survey, area: Rect2 = Rect2()) -> void:
 	_survey = survey
 	_level = survey.level
 	_area = area
+	_tiling = Tiling.new(_level)
 	if _level.walkable:
 		_lay_floor(LayerReader.new(survey, _level.walkable))
 	for layer: TileMapLayer in _level.blocked:
@@ -51,9 +54,7 @@ func _init(survey: Survey, area: Rect2 = Rect2()) -> void:
 
 ## What it costs to enter a cell, or null if nobody can.
 func cost_at(cell: Vector2i) -> Variant:
-	if cell in _walls or not bounds.has_point(cell):
-		return null
-	return _floor.get(cell) if _level.walkable else 1
+	return _cost(_tiling.to_axial(cell)) if bounds.has_point(cell) else null
 
 
 ## The footprints of a layer's or a static body's collision shapes, as [method LayerReader.read] gives them.
@@ -66,9 +67,9 @@ func colliders_of(node: Node) -> Dictionary[Footprint, Array]:
 	colliders.add_body(node)
 	for what: String in colliders.unread:
 		_survey.warn(node, "It has %s, which is not read." % what)
-	var footprint := Footprint.new()
-	var to_town := Space.flatten_transform(_level.town_to_global().affine_inverse())
-	footprint.add_colliders(colliders.polygons, to_town, Rect2(bounds).grow(1.0))
+	var footprint := Footprint.new(_tiling.steps)
+	var limit := Space.box_of(_tiling.from_global * _tiling.global_corners(Rect2(bounds).grow(1.0)))
+	footprint.add_colliders(colliders.polygons, _tiling.from_global, limit)
 	return {footprint: [Vector2i.ZERO]}
 
 
@@ -76,13 +77,23 @@ func colliders_of(node: Node) -> Dictionary[Footprint, Array]:
 func clashes(footprint: Footprint, origin: Vector2i) -> Array[Vector2i]:
 	var cells: Array[Vector2i] = []
 	for cell: Vector2i in footprint.solid:
-		if cost_at(origin + cell) != null:
-			cells.append(origin + cell)
+		if _is_walkable(origin + cell):
+			cells.append(_tiling.to_cell(origin + cell))
 	for step: Vector4i in footprint.crossed:
 		step += Vector4i(origin.x, origin.y, origin.x, origin.y)
 		if _is_open(step, false) or _is_open(step, true):
-			cells.append(Vector2i(step.x, step.y))
+			cells.append(_tiling.to_cell(Vector2i(step.x, step.y)))
 	return cells
+
+
+func _cost(axial: Vector2i) -> Variant:
+	if axial in _walls:
+		return null
+	return _floor.get(axial) if _level.walkable else 1
+
+
+func _is_walkable(axial: Vector2i) -> bool:
+	return _cost(axial) != null and bounds.has_point(_tiling.to_cell(axial))
 
 
 func _lay_floor(reader: LayerReader) -> void:
@@ -97,7 +108,7 @@ func _lay_floor(reader: LayerReader) -> void:
 					_floor[origin + cell] = footprint.cost
 				else:
 					overlaid[origin + cell] = max(footprint.cost, overlaid.get(origin + cell, 0))
-					_extend_bounds(Rect2i(origin + cell, Vector2i.ONE))
+					_extend_bounds(Rect2i(_tiling.to_cell(origin + cell), Vector2i.ONE))
 		_lay_colliders(footprint, origins[footprint])
 	_floor.merge(overlaid, true)
 
@@ -115,8 +126,8 @@ func _lay_walls(reader: LayerReader) -> void:
 		for cell: Vector2i in cells if cells else [footprint.middle]:
 			for origin: Vector2i in origins[footprint]:
 				_walls[origin + cell] = true
-				if sets_bounds and not bounds.has_point(origin + cell):
-					_extend_bounds(Rect2i(origin + cell, Vector2i.ONE))
+				if sets_bounds:
+					_extend_bounds(Rect2i(_tiling.to_cell(origin + cell), Vector2i.ONE))
 		_lay_colliders(footprint, origins[footprint])
 
 
@@ -135,10 +146,12 @@ func _extend_bounds(cells: Rect2i) -> void:
 
 ## Whether an NPC could take a step, which must be of the kind named. None cuts a corner.
 func _is_open(step: Vector4i, is_diagonal: bool) -> bool:
+	if _tiling.is_hexagonal:
+		return not is_diagonal and [Vector2i(step.x, step.y), Vector2i(step.z, step.w)].all(_is_walkable)
 	if is_diagonal != (step.x != step.z and step.y != step.w) or (is_diagonal and not _level.diagonals):
 		return false
 	for x: int in [step.x, step.z]:
 		for y: int in [step.y, step.w]:
-			if cost_at(Vector2i(x, y)) == null:
+			if not _is_walkable(Vector2i(x, y)):
 				return false
 	return true

@@ -39,6 +39,16 @@ func add_tile(layer: TileMapLayer, cell: Vector2i, centre: Transform2D) -> void:
 				_add_tile_polygons(layer.get_cell_tile_data(cell), physics, turned)
 
 
+## Adds the shapes of a static body or of a layer's tiles, in global coordinates. Any other node has none.
+func add_node(node: Node) -> void:
+	if is_fixed(node):
+		add_body(node)
+	elif node is TileMapLayer and node.tile_set:
+		var to_global := Space.global_2d_of(node)
+		for cell: Vector2i in node.get_used_cells():
+			add_tile(node, cell, to_global.translated_local(node.map_to_local(cell)))
+
+
 ## Adds the shapes of a static body, in global coordinates.
 func add_body(body: StaticBody2D) -> void:
 	for child: Node in body.get_children() if body.collision_layer & _mask else []:
@@ -63,12 +73,7 @@ func _add_tile_polygons(tile: TileData, physics: int, where: Transform2D) -> voi
 func _add_branch(node: Node) -> void:
 	if node.is_in_group(Survey.IGNORE_GROUP):
 		return
-	if is_fixed(node):
-		add_body(node)
-	elif node is TileMapLayer and node.tile_set:
-		var to_global := Space.global_2d_of(node)
-		for cell: Vector2i in node.get_used_cells():
-			add_tile(node, cell, to_global.translated_local(node.map_to_local(cell)))
+	add_node(node)
 	for child: Node in node.get_children():
 		_add_branch(child)
 

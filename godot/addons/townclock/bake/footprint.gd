@@ -1,9 +1,9 @@
 @tool
 extends RefCounted
-## The cells of the town's grid that a tile or a body takes. Cells' centres are at whole coordinates.
+## The cells of the town's grid that a tile or a body takes. They are in the axial coordinates of
+## [code]tiling.gd[/code], with their centres at whole numbers.
 
 const Space := preload("../nodes/space.gd")
-const _STEPS: Array[Vector2i] = [Vector2i(1, 0), Vector2i(0, 1), Vector2i(1, 1), Vector2i(-1, 1)]
 ## In cells. A centre on the very edge of a shape is within it.
 const _MARGIN := 0.01
 
@@ -21,8 +21,15 @@ var is_plain := true
 var has_collision := false
 var cost: Variant = 1
 
+var _steps: Array[Vector2i]
 
-## Adds collision shapes. [param to_town] takes them to the town's coordinates. With a [param limit],
+
+## [param steps] are half of those from a cell to its neighbours.
+func _init(steps: Array[Vector2i]) -> void:
+	_steps = steps
+
+
+## Adds collision shapes. [param to_town] takes them to axial coordinates. With a [param limit],
 ## only the cells there are looked at.
 func add_colliders(polygons: Array[PackedVector2Array], to_town: Transform2D, limit: Rect2 = Rect2()) -> void:
 	for polygon: PackedVector2Array in polygons:
@@ -38,7 +45,7 @@ func _add_collider(polygon: PackedVector2Array, box: Rect2) -> void:
 	solid.append_array(Space.cells_in(box).filter(is_within))
 	var beside := _cells_along(polygon, box.grow(1.0))
 	for from: Vector2i in beside:
-		for step: Vector2i in _STEPS:
+		for step: Vector2i in _steps:
 			if from + step in beside and not is_within.call(from) and not is_within.call(from + step):
 				_add_if_crossed(from, from + step, polygon)
 

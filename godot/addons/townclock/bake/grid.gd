@@ -6,6 +6,7 @@ const Survey := preload("survey.gd")
 const Cells := preload("cells.gd")
 const Footprint := preload("footprint.gd")
 const Space := preload("../nodes/space.gd")
+const Tiling := preload("tiling.gd")
 const COST_LETTERS := "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 ## In cells: how far round a place the quick check looks for tiles that reach it.
 const _NEARBY := 6.0
@@ -13,6 +14,9 @@ const _NEARBY := 6.0
 var _survey: Survey
 var _level: TownclockLevel2D
 var _cells: Cells
+var _tiling: Tiling
+## The cells of solid places, which the grid must hold.
+var _solids: Array[Vector2i] = []
 
 
 func _init(survey: Survey) -> void:
@@ -26,7 +30,8 @@ func bake() -> Dictionary:
 		return {}
 	_cells = Cells.new(_survey)
 	_warn_of_the_unread()
-	return {"grid": _grid(), "places": _survey.place_table(_locate)}
+	var table := _survey.place_table(_locate)
+	return {"grid": _grid(), "places": table}
 
 
 ## The world's [code]places[/code] alone, with no tile read.
@@ -53,14 +58,12 @@ func _has_sound_layers() -> bool:
 	elif null in _level.obstacles:
 		problem = "One of the Obstacles is empty."
 	elif layer == null:
-		problem = "Choose a Walkable layer, or Blocked layers."
+		problem = "Choose a Walkable layer or Blocked layers, or add a NavigationRegion2D."
 	elif (
 		layer.tile_set == null
 		or _level.blocked.any(func(each: TileMapLayer) -> bool: return each.tile_set == null)
 	):
 		problem = "Each layer needs a tile set."
-	elif not _is_lattice(layer):
-		problem = "The tiles must be square, or isometric in a diamond layout."
 	elif ([layer] + _level.blocked).any(_is_flat):
 		problem = "One of the layers has a scale of 0."
 	elif not (([layer] if _level.walkable else _level.blocked) as Array).any(_is_painted):
@@ -78,19 +81,10 @@ func _is_painted(layer: TileMapLayer) -> bool:
 	return layer.get_used_rect().has_area()
 
 
-func _is_lattice(layer: TileMapLayer) -> bool:
-	var tiles := layer.tile_set
-	var is_diamond := (
-		tiles.tile_layout in [TileSet.TILE_LAYOUT_DIAMOND_RIGHT, TileSet.TILE_LAYOUT_DIAMOND_DOWN]
-	)
-	return (
-		tiles.tile_shape == TileSet.TILE_SHAPE_SQUARE
-		or (tiles.tile_shape == TileSet.TILE_SHAPE_ISOMETRIC and is_diamond)
-	)
-
-
 func _cell_of(node: Node) -> Vector2i:
-	return Space.cell_at(Space.flatten(_level.position_of(node)))
+	if _tiling == null:
+		_tiling = Tiling.new(_level)
+	return _tiling.cell_at(Space.global_2d_of(node).origin)
 
 
 func _seems_shut(cell: Vector2i) -> bool:
@@ -101,15 +95,19 @@ func _locate(node: Node, place: Node) -> Array:
 	if _cells == null:
 		_cells = Cells.new(_survey)
 	var cell := _cell_of(node)
-	if _cells.cost_at(cell) == null:
-		_survey.complain(
-			place, "`%s` is on cell %d,%d, where nobody can stand." % [node.name, cell.x, cell.y]
-		)
+	if Survey.is_solid(place):
+		_solids.append(cell)
+	elif _cells.cost_at(cell) == null:
+		var fault := "`%s` is on cell %d,%d, where nobody can stand." % [node.name, cell.x, cell.y]
+		var can_be_solid := place is TownclockPlace2D and not Survey.is_door(place)
+		_survey.complain(place, fault + (" For a chair or a bed, turn on Solid." if can_be_solid else ""))
 	return [cell.x, cell.y]
 
 
 func _grid() -> Dictionary:
 	var bounds := _cells.bounds
+	for cell: Vector2i in _solids:
+		bounds = bounds.merge(Rect2i(cell, Vector2i.ONE))
 	var letters := {null: "#", 1: "."}
 	var costs := {}
 	var rows: Array[String] = []
@@ -124,7 +122,8 @@ func _grid() -> Dictionary:
 		rows.append(row)
 	if letters.size() - 2 > COST_LETTERS.length():
 		_survey.complain(_level, "The tiles have more than %d different costs." % COST_LETTERS.length())
-	var grid := {"origin": [bounds.position.x, bounds.position.y], "moves": 8 if _level.diagonals else 4}
+	var grid := {"origin": [bounds.position.x, bounds.position.y]}
+	grid.merge(Tiling.new(_level).fields(_level.diagonals))
 	if costs:
 		grid.costs = costs
 	grid.rows = rows
@@ -140,7 +139,7 @@ func _warn_of_the_unread() -> void:
 		if node.is_class("TileMap"):
 			_survey.warn(node, "A TileMap is not read. Extract its layers as TileMapLayer nodes.")
 		elif node is NavigationLink2D and node.enabled:
-			_survey.warn(node, "A NavigationLink2D is not read. Use a TownclockDoor2D.")
+			_survey.warn(node, "A NavigationLink2D is not read on a grid. Use a TownclockDoor2D.")
 		elif node is NavigationObstacle2D and node.affect_navigation_mesh:
 			_survey.warn(node, "A NavigationObstacle2D is not read. Paint a Blocked layer under it.")
 		elif is_listed and node.has_method("_tile_data_runtime_update"):

@@ -8,12 +8,16 @@ const Footprint := preload("footprint.gd")
 const Pictures := preload("pictures.gd")
 const SceneTiles := preload("scene_tiles.gd")
 const Space := preload("../nodes/space.gd")
+const Tiling := preload("tiling.gd")
 ## Tiles that lie alike to this part of a cell share a footprint.
 const _PRECISION := Vector2(1.0, 1.0) / 1024.0
 
 var _survey: Survey
 var _level: TownclockLevel2D
 var _layer: TileMapLayer
+var _tiling: Tiling
+var _to_global: Transform2D
+## Takes the layer's pixels to axial coordinates.
 var _to_town: Transform2D
 ## Null if only the layer's collision shapes count.
 var _pictures: Pictures
@@ -23,7 +27,9 @@ func _init(survey: Survey, layer: TileMapLayer) -> void:
 	_survey = survey
 	_level = survey.level
 	_layer = layer
-	_to_town = Space.flatten_transform(_level.town_to_global().affine_inverse() * Space.global_of(layer))
+	_tiling = Tiling.new(_level)
+	_to_global = Space.global_2d_of(layer)
+	_to_town = _tiling.from_global * _to_global
 	if layer == _level.walkable or layer in _level.blocked:
 		_pictures = Pictures.new(layer)
 
@@ -33,13 +39,13 @@ func span() -> Rect2i:
 	var used := _layer.get_used_rect()
 	var centres: PackedVector2Array = []
 	for corner: Vector2 in Space.corners_of(Rect2(used.position, used.size - Vector2i.ONE)):
-		centres.append(Space.cell_at(_to_town * _layer.map_to_local(corner)))
+		centres.append(town_cell(corner))
 	return Rect2i(Space.box_of(centres)).grow_individual(0, 0, 1, 1) if used.has_area() else Rect2i()
 
 
 ## The town's cell that holds the centre of one of the layer's.
 func town_cell(cell: Vector2i) -> Vector2i:
-	return Space.cell_at(_to_town * _layer.map_to_local(cell))
+	return _tiling.cell_at(_to_global * _layer.map_to_local(cell))
 
 
 ## How many of the town's cells a cell's tile may lie from there, wherever it is painted.
@@ -50,10 +56,10 @@ func reach_of(cell: Vector2i) -> int:
 		reach = maxi(reach, maxi(absi(taken.x), absi(taken.y)))
 	for step: Vector4i in footprint.crossed:
 		reach = maxi(reach, step.abs()[step.abs().max_axis_index()])
-	return reach + 1
+	return (reach + 1) * _tiling.spread()
 
 
-## Each footprint, with the town's cells from which it is laid. With an [param area] of the town's grid,
+## Each footprint, with the axial cells from which it is laid. With an [param area] of the town's grid,
 ## only the tiles there are read.
 func read(area: Rect2) -> Dictionary[Footprint, Array]:
 	var origins: Dictionary[Footprint, Array] = {}
@@ -78,16 +84,15 @@ func read(area: Rect2) -> Dictionary[Footprint, Array]:
 
 func _cells_within(area: Rect2) -> Array[Vector2i]:
 	var corners: PackedVector2Array = []
-	for corner: Vector2 in _to_town.affine_inverse() * Space.corners_of(area):
+	for corner: Vector2 in _to_global.affine_inverse() * _tiling.global_corners(area):
 		corners.append(_layer.local_to_map(corner))
 	var is_painted := func(cell: Vector2i) -> bool: return _layer.get_cell_source_id(cell) != -1
-	return Space.cells_in(Space.box_of(corners).intersection(_layer.get_used_rect().grow(1))).filter(
-		is_painted
-	)
+	var box := Space.box_of(corners).grow(_tiling.spread() - 1)
+	return Space.cells_in(box.intersection(_layer.get_used_rect().grow(1))).filter(is_painted)
 
 
 func _footprint(cell: Vector2i, offset: Vector2) -> Footprint:
-	var footprint := Footprint.new()
+	var footprint := Footprint.new(_tiling.steps)
 	var to_town := Transform2D(_to_town.x, _to_town.y, offset)
 	var colliders := Colliders.new(_level.collision_mask)
 	colliders.add_tile(_layer, cell, Transform2D.IDENTITY)

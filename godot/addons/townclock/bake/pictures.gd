@@ -7,26 +7,31 @@ extends RefCounted
 const Footprint := preload("footprint.gd")
 const SceneTiles := preload("scene_tiles.gd")
 const Space := preload("../nodes/space.gd")
+const Tiling := preload("tiling.gd")
 ## In pixels. It settles which cell has a centre that lies on a picture's very edge.
 const _NUDGE := 0.01
 
 var _layer: TileMapLayer
 var _cell_size: Vector2
+## Any other view is from the side, where a tall picture stands up and takes no more ground.
+var _is_from_above: bool
 var _images: Dictionary[Texture2D, Image] = {}
 
 
 func _init(layer: TileMapLayer) -> void:
 	_layer = layer
 	_cell_size = layer.tile_set.tile_size
+	var shape := layer.tile_set.tile_shape
+	_is_from_above = shape in [TileSet.TILE_SHAPE_SQUARE, TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE]
 
 
 ## Sets what [param footprint] draws, for a cell's tile. [param to_town] takes pixels from the cell's centre
-## to the town's coordinates. It returns false if the picture is of a kind that cannot be measured.
+## to axial coordinates. It returns false if the picture is of a kind that cannot be measured.
 func measure(cell: Vector2i, to_town: Transform2D, footprint: Footprint) -> bool:
 	var is_understood := true
 	var source := SceneTiles.source_at(_layer, cell)
 	if source is TileSetAtlasSource:
-		is_understood = _add_atlas_tile(source, cell, to_town, footprint)
+		_add_atlas_tile(source, cell, to_town, footprint)
 	elif SceneTiles.scene_at(_layer, cell):
 		var holder := SceneTiles.instantiate(_layer, cell, Transform2D.IDENTITY)
 		is_understood = _add_sprites(holder, to_town, footprint)
@@ -39,7 +44,7 @@ func measure(cell: Vector2i, to_town: Transform2D, footprint: Footprint) -> bool
 
 func _add_atlas_tile(
 	source: TileSetAtlasSource, cell: Vector2i, to_town: Transform2D, footprint: Footprint
-) -> bool:
+) -> void:
 	var tile := _layer.get_cell_tile_data(cell)
 	var region := source.get_tile_texture_region(_layer.get_cell_atlas_coords(cell))
 	var from_image := (
@@ -49,10 +54,9 @@ func _add_atlas_tile(
 		)
 	)
 	var box := from_image * Rect2(region)
-	var is_understood := _add_box(box, to_town, footprint)
-	if not footprint.is_plain and _layer.tile_set.tile_shape == TileSet.TILE_SHAPE_SQUARE:
+	_add_box(box, to_town, footprint)
+	if not footprint.is_plain and _is_from_above:
 		_drop_transparent(source.texture, region, (to_town * from_image).affine_inverse(), footprint)
-	return is_understood
 
 
 func _add_sprites(node: Node, to_town: Transform2D, footprint: Footprint) -> bool:
@@ -61,7 +65,7 @@ func _add_sprites(node: Node, to_town: Transform2D, footprint: Footprint) -> boo
 	var is_understood := not (node is Polygon2D or node is TileMapLayer or node is MeshInstance2D)
 	var box := _box_of_sprite(node)
 	if box.has_area():
-		is_understood = _add_box(Space.global_2d_of(node) * box, to_town, footprint)
+		_add_box(Space.global_2d_of(node) * box, to_town, footprint)
 	for child: Node in node.get_children():
 		is_understood = _add_sprites(child, to_town, footprint) and is_understood
 	return is_understood
@@ -79,24 +83,18 @@ func _box_of_sprite(node: Node) -> Rect2:
 
 
 ## [param box] is a picture's, in pixels from its cell's centre.
-func _add_box(box: Rect2, to_town: Transform2D, footprint: Footprint) -> bool:
-	var shape := _layer.tile_set.tile_shape
+func _add_box(box: Rect2, to_town: Transform2D, footprint: Footprint) -> void:
 	var centre := box.get_center()
 	var fits_across := box.size.x < _cell_size.x * 1.5 and absf(centre.x) <= _cell_size.x / 2.0
 	var fits_down := box.size.y < _cell_size.y * 1.5 and absf(centre.y) <= _cell_size.y / 2.0
-	# Any other view is from the side, where a tall picture stands up and takes no more ground.
-	if fits_across and (fits_down or shape != TileSet.TILE_SHAPE_SQUARE):
-		return true
+	if fits_across and (fits_down or not _is_from_above):
+		return
 	var size := box.size.max(_cell_size)
 	var ground := Space.corners_of(Rect2(centre - size / 2.0, size))
-	if shape == TileSet.TILE_SHAPE_ISOMETRIC:
-		var half := _cell_size * (size.x / _cell_size.x) / 2.0
-		centre.y = box.end.y - half.y
-		ground = []
-		for way: Vector2 in [Vector2.LEFT, Vector2.UP, Vector2.RIGHT, Vector2.DOWN]:
-			ground.append(centre + way * half)
-	elif shape != TileSet.TILE_SHAPE_SQUARE:
-		return false
+	if not _is_from_above:
+		var scale := size.x / _cell_size.x
+		centre.y = box.end.y - _cell_size.y * scale / 2.0
+		ground = Transform2D(0.0, Vector2(scale, scale), 0.0, centre) * Tiling.outline_of(_layer.tile_set)
 	footprint.is_plain = false
 	footprint.middle = Space.cell_at(to_town * centre)
 	var towards_own_cell := Vector2(1.0 if centre.x < 0.0 else -1.0, 2.0 if centre.y < 0.0 else -2.0)
@@ -105,7 +103,6 @@ func _add_box(box: Rect2, to_town: Transform2D, footprint: Footprint) -> bool:
 	for cell: Vector2i in Space.cells_in(Space.box_of(to_town * ground)):
 		if Geometry2D.is_point_in_polygon(from_town * Vector2(cell), ground):
 			footprint.drawn.append(cell)
-	return true
 
 
 func _under_own_cell(to_town: Transform2D) -> Array[Vector2i]:

@@ -15,6 +15,9 @@ const _MAP_CLASSES: Array[String] = [
 	"TileMapLayer",
 	"TileMap",
 	"StaticBody2D",
+	"StaticBody3D",
+	"GridMap",
+	"NavigationRegion2D",
 	"NavigationLink2D",
 	"NavigationObstacle2D",
 	"NavigationLink3D",
@@ -30,6 +33,14 @@ var problems: Dictionary[Node, Array] = {}
 var warnings: Dictionary[Node, Array] = {}
 ## The nodes that may bear on where NPCs can walk, but for those in scene tiles.
 var map_nodes: Array[Node] = []
+## Each link between waypoints: the nodes that it leads `from` and `to`, and whether it is `one_way`.
+var waypoint_links: Array[Dictionary] = []
+## Whether the world is a mesh, and not a grid or a network.
+var has_mesh := false
+## A mesh's [code]ground.gd[/code], once it has been read.
+var ground: RefCounted
+## In its coordinates, the centres of the squares that have been opened in play.
+var cleared: PackedVector3Array = []
 ## Whether it is of a running scene, or is to be compared with one. Puppets and the player do not count.
 var is_in_play := false
 ## In a copy of a template: the location outside its door, and the name by which its own doors know it.
@@ -54,6 +65,10 @@ static func is_place(node: Node) -> bool:
 	return node is TownclockPlace2D or node is TownclockPlace3D or node.is_in_group(ANCHOR_GROUP)
 
 
+static func is_solid(place: Node) -> bool:
+	return (place is TownclockPlace2D or place is TownclockPlace3D) and place.solid
+
+
 ## A number as a world file keeps it: to a thousandth, and whole where it can be.
 static func tidy(number: float) -> Variant:
 	var thousandths := roundi(number * 1000.0)
@@ -71,6 +86,11 @@ func _init(of_level: TownclockLevel, in_play: bool = false) -> void:
 	elif id != id.validate_filename() or id.begins_with("@"):
 		complain(level, "`%s` cannot be a world's id: it must make a file's name, and not start with @." % id)
 	_visit(level.scene_root(), true)
+	for place: Node in places.values():
+		if place is TownclockWaypoint3D:
+			_add_links(place, place.links, false)
+			_add_links(place, place.one_way_links, true)
+	has_mesh = level.bakes and _has_mesh()
 
 
 func _notification(what: int) -> void:
@@ -94,7 +114,7 @@ func anchor_of(node: Node) -> Node:
 	return _anchors.get(_top_of(node), node) if _anchors else node
 
 
-## Whether only the collision shapes of one of the [member map_nodes] count, in a 2D level.
+## Whether only the collision shapes of one of the [member map_nodes] count.
 func is_obstacle(node: Node) -> bool:
 	if _is_grid_layer(node):
 		return false
@@ -104,9 +124,11 @@ func is_obstacle(node: Node) -> bool:
 	return Buildings.building_of(node, level) != null
 
 
-## Whether one of the [member map_nodes] goes into a grid.
+## Whether a change to one of the [member map_nodes] in play changes the world.
 func is_read(node: Node) -> bool:
-	return level is TownclockLevel2D and (_is_grid_layer(node) or is_obstacle(node))
+	if has_mesh and (node is NavigationLink2D or node is NavigationLink3D):
+		return true
+	return (has_mesh or level is TownclockLevel2D) and (_is_grid_layer(node) or is_obstacle(node))
 
 
 ## The places as a world file has them. [param locate] gives the coordinates of a place or a spot.
@@ -123,6 +145,10 @@ func place_table(locate: Callable) -> Dictionary:
 				place.spots.append(spot)
 		if (node is TownclockPlace2D or node is TownclockPlace3D) and node.facing != "none":
 			place.facing = node.facing
+		if is_solid(node):
+			place.solid = true
+		if is_solid(node) and (is_door(node) or node is TownclockWaypoint3D):
+			complain(node, "A door or a waypoint is walked through, so it cannot be Solid.")
 		table[place_name] = place if place.size() > 1 else place.at
 	return table
 
@@ -169,7 +195,28 @@ func portal_of(place: String, to: String) -> Dictionary:
 
 
 func _is_grid_layer(node: Node) -> bool:
-	return node == level.walkable or (node is TileMapLayer and node in level.blocked)
+	return node is TileMapLayer and not level.is_3d() and (node == level.walkable or node in level.blocked)
+
+
+func _has_mesh() -> bool:
+	var has := func(type: String) -> bool:
+		return map_nodes.any(func(node: Node) -> bool: return node.is_class(type))
+	if level is TownclockLevel2D:
+		return level.walkable == null and level.blocked.is_empty() and has.call("NavigationRegion2D")
+	if level is not TownclockLevel3D:
+		return false
+	var is_waypoint := func(place: Node) -> bool: return place is TownclockWaypoint3D and not is_door(place)
+	var is_network: bool = waypoint_links or places.values().any(is_waypoint)
+	return level.navigation != null or (not is_network and ["NavigationRegion3D", "GridMap"].any(has))
+
+
+func _add_links(from: TownclockWaypoint3D, others: Array[Marker3D], is_one_way: bool) -> void:
+	for to: Variant in others:
+		var is_known: bool = is_instance_valid(to) and places.get(Buildings.place_name(to, level)) == to
+		if is_known and to is TownclockWaypoint3D and to != from:
+			waypoint_links.append({"from": from, "to": to, "one_way": is_one_way})
+		elif is_known or not is_in_play:
+			complain(from, "Each link must be another waypoint of this world.")
 
 
 func _is_passing(node: Node) -> bool:

@@ -12,6 +12,7 @@ const CellPatch := preload("cell_patch.gd")
 const NodeEdits := preload("node_edits.gd")
 const PlacePatch := preload("place_patch.gd")
 const Record := preload("record.gd")
+const SquareChanges := preload("square_changes.gd")
 const TileEdits := preload("tile_edits.gd")
 const Survey := preload("../bake/survey.gd")
 
@@ -32,6 +33,8 @@ var _tiles: TileEdits
 var _nodes: NodeEdits
 ## Null in a level with no grid.
 var _cells: CellChanges
+## Null in a level with no mesh.
+var _squares: SquareChanges
 
 
 func _init(level: TownclockLevel, town: TownclockTown) -> void:
@@ -65,9 +68,9 @@ func update(forgets_missing: bool) -> bool:
 		return _refuse("the town has no such world")
 	if not _load_authored():
 		return _refuse("its scene has no file to compare it with")
-	var survey := Survey.new(_level, true)
+	var survey := _survey()
 	if NodeEdits.name_the_unnamed(survey):
-		survey = Survey.new(_level, true)
+		survey = _survey()
 	var record := Record.new()
 	record.tiles = _tiles.read()
 	record.nodes = _nodes.read(survey)
@@ -110,11 +113,18 @@ func _load_authored() -> bool:
 	return _authored != null
 
 
+## A world stays of the kind that it was baked as.
+func _survey() -> Survey:
+	var survey := Survey.new(_level, true)
+	survey.has_mesh = _authored.has_mesh
+	return survey
+
+
 func _show(old: Record, new: Record) -> void:
 	_nodes.show(old.nodes, new.nodes)
 	_tiles.show(old.tiles, new.tiles)
 	if _cells:
-		_cells.note(Survey.new(_level, true), old, new)
+		_cells.note(_survey(), old, new)
 	_shown = new
 
 
@@ -132,6 +142,12 @@ func _refuse(why: String) -> bool:
 func _commit(survey: Survey, record: Record, forgets_missing: bool) -> bool:
 	if _baked.is_empty():
 		_baked = TownclockBaker.describe(_authored, false)
+		_squares = SquareChanges.new(_authored) if _authored.ground else null
+	if _authored.has_mesh and _squares == null:
+		return _refuse(" ".join(_problems_of(_authored)))
+	survey.ground = _authored.ground
+	var old_cells := CellPatch.read(_town, _world)
+	var cells := _squares.find(survey) if _squares else old_cells.duplicate()
 	# Baking each of ten barns again for each fence post would be slow.
 	survey.baked_interiors = _authored.baked_interiors
 	var now := TownclockBaker.describe(survey, false)
@@ -140,8 +156,6 @@ func _commit(survey: Survey, record: Record, forgets_missing: bool) -> bool:
 	)
 	if problems:
 		return _refuse(" ".join(problems))
-	var old_cells := CellPatch.read(_town, _world)
-	var cells := old_cells.duplicate()
 	if _cells:
 		_cells.update(cells, survey, _shown, record, forgets_missing)
 	var unfit := _new_places_off_the_ground(now, cells)
@@ -150,7 +164,7 @@ func _commit(survey: Survey, record: Record, forgets_missing: bool) -> bool:
 	var taken := PlacePatch.taken_names(_town, _baked, now, _places_of_buildings())
 	if taken:
 		return _refuse("the town already has a place `%s`" % "` and `".join(taken))
-	var patches := BuildingPatches.split_off(survey, _baked, now)
+	var patches := BuildingPatches.split_off(survey, _baked, now, PlacePatch.names_set(_town, _world))
 	patches[PlacePatch.id_of(_world)] = PlacePatch.content(_town, _baked, now)
 	for id: String in patches:
 		if patches[id]:
@@ -211,10 +225,12 @@ func _new_places_off_the_ground(now: Dictionary, cells: Dictionary) -> Array:
 	var closed := func(place: String) -> bool:
 		var found: Variant = now.worlds[0].places[place]
 		var at: Array = found.at if found is Dictionary else found
-		return cells.get(Vector2i(at[0], at[1]), 1) == null
+		if found is Dictionary and "solid" in found:
+			return false
+		return _squares.is_closed(at, cells) if _squares else cells.get(Vector2i(at[0], at[1]), 1) == null
 	var known := _town.places(_world).map(func(place: Dictionary) -> String: return place.id)
 	var is_new := func(place: String) -> bool: return place not in known
-	return now.worlds[0].places.keys().filter(is_new).filter(closed) if _cells else []
+	return now.worlds[0].places.keys().filter(is_new).filter(closed) if _cells or _squares else []
 
 
 ## The interiors that do not stay, each after those that were built inside it.
@@ -228,7 +244,7 @@ func _worlds_within(interiors: Dictionary, staying: Dictionary) -> Array:
 
 func _with_openings(old: Dictionary, new: Dictionary) -> Dictionary:
 	var cells := old.duplicate()
-	for cell: Vector2i in old.merged(new):
+	for cell: Variant in old.merged(new):
 		if new.get(cell) != null:
 			cells[cell] = new[cell]
 		elif cell not in new and old[cell] == null:

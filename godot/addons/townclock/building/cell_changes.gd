@@ -11,11 +11,14 @@ const TileEdits := preload("tile_edits.gd")
 const Cells := preload("../bake/cells.gd")
 const LayerReader := preload("../bake/layer_reader.gd")
 const Survey := preload("../bake/survey.gd")
+const Tiling := preload("../bake/tiling.gd")
 ## A thin shape closes a cell by whether its neighbours are open, and that is judged twice.
 const _NEIGHBOURS := 2
 
 var _authored: Survey
 var _tiles: TileEdits
+## [constant _NEIGHBOURS], in the town's cells.
+var _margin: int
 ## The furthest that any tile that has been met lies from its own cell.
 var _reach := 0
 var _measured: Dictionary[Array, bool] = {}
@@ -26,6 +29,7 @@ var _boxes: Dictionary[String, Array] = {}
 func _init(authored: Survey, tiles: TileEdits) -> void:
 	_authored = authored
 	_tiles = tiles
+	_margin = _NEIGHBOURS * Tiling.new(authored.level).spread()
 	for layer: TileMapLayer in tiles.layers.values():
 		_measure(authored, layer, TownclockTiles.kinds(layer.tile_map_data))
 
@@ -59,11 +63,11 @@ func update(cells: Dictionary, survey: Survey, old: Record, new: Record, checks_
 			spots += changed.map(LayerReader.new(_authored, _tiles.layers[path]).town_cell)
 	boxes += _boxes_round(spots) + _boxes_of_bounds(survey, cells)
 	for box: Rect2i in boxes:
-		_bake(cells, survey, box.grow(_NEIGHBOURS))
+		_bake(cells, survey, box.grow(_margin))
 
 
 func _bake(cells: Dictionary, survey: Survey, box: Rect2i) -> void:
-	var area := Rect2(box.grow(_reach + _NEIGHBOURS + 1))
+	var area := Rect2(box.grow(_reach + _margin + 1))
 	var now := Cells.new(survey, area)
 	var baked := Cells.new(_authored, area)
 	for y: int in range(box.position.y, box.end.y):

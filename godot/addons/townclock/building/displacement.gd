@@ -5,7 +5,7 @@ extends RefCounted
 
 const Doorway := preload("../nodes/doorway.gd")
 const Space := preload("../nodes/space.gd")
-## In cells.
+## In cells or units.
 const _FURTHEST_STEP_ASIDE := 32
 
 var _level: TownclockLevel
@@ -37,29 +37,30 @@ func put_out() -> Dictionary:
 	return {}
 
 
-## The player's bodies that stand on open cells.
+## The player's bodies that stand on open ground.
 func bodies_on_the_ground() -> Array:
-	var is_on_it := func(body: Node) -> bool: return body is Node2D and _is_open(_cell_of(body))
-	return (
-		[] if _level.is_3d() else _level.get_tree().get_nodes_in_group(Doorway.PLAYER_GROUP).filter(is_on_it)
-	)
+	var is_on_it := func(body: Node) -> bool:
+		return (body is Node3D if _level.is_3d() else body is Node2D) and _is_open(_level.position_of(body))
+	return _level.get_tree().get_nodes_in_group(Doorway.PLAYER_GROUP).filter(is_on_it)
 
 
 ## Moves a body to the nearest open cell, if its own has been closed.
-func step_aside(body: Node2D) -> void:
-	var at := Space.flatten(_level.position_of(body))
-	for distance: int in 0 if _is_open(_cell_of(body)) else _FURTHEST_STEP_ASIDE:
-		var cells := Space.cells_in(Rect2(at, Vector2.ZERO).grow(distance + 1)).filter(_is_open)
-		cells.sort_custom(func(a: Vector2, b: Vector2) -> bool: return a.distance_to(at) < b.distance_to(at))
-		if cells:
-			body.global_position = _level.to_scene(Space.lift_point(cells[0]))
+func step_aside(body: Node) -> void:
+	var at := _level.position_of(body)
+	var in_plan := Space.plan(at) if _level.is_3d() else Space.flatten(at)
+	var centre_of := func(cell: Vector2i) -> Vector3:
+		return Vector3(cell.x, at.y, cell.y) if _level.is_3d() else Space.lift_point(cell)
+	var is_nearer := func(a: Vector3, b: Vector3) -> bool:
+		return _level._distance(a, at) < _level._distance(b, at)
+	for distance: int in 0 if _is_open(at) else _FURTHEST_STEP_ASIDE:
+		var cells := Space.cells_in(Rect2(in_plan, Vector2.ZERO).grow(distance + 1))
+		var open := Array(cells).map(centre_of).filter(_is_open)
+		open.sort_custom(is_nearer)
+		if open:
+			body.global_position = _level.to_scene(open[0])
 			body.reset_physics_interpolation()
 			return
 
 
-func _cell_of(body: Node) -> Vector2i:
-	return Space.cell_at(Space.flatten(_level.position_of(body)))
-
-
-func _is_open(cell: Vector2i) -> bool:
-	return _town.can_stand("%s/%d,%d" % [_level.world_id(), cell.x, cell.y])
+func _is_open(at: Vector3) -> bool:
+	return _town.can_stand(_level._location_at(at))

@@ -12,6 +12,13 @@ const Survey := preload("../bake/survey.gd")
 const SceneTiles := preload("../bake/scene_tiles.gd")
 const _TRANSFORM: Array[String] = ["position", "rotation", "scale", "skew"]
 const _OF_OBSTACLES: Array[String] = ["collision_layer", "collision_enabled", "disabled", "shape", "polygon"]
+const _OF_LINKS: Array[String] = [
+	"enabled", "bidirectional", "start_position", "end_position", "enter_cost", "travel_cost"
+]
+## The children of a place or an obstacle that a bake reads.
+const _PARTS: Array[String] = [
+	"Marker2D", "Marker3D", "CollisionShape2D", "CollisionShape3D", "CollisionPolygon2D", "CollisionPolygon3D"
+]
 
 ## The scenes, scripts and parents that the last [method show] needed and did not find.
 var missing: PackedStringArray = []
@@ -48,12 +55,7 @@ static func _marks_of(survey: Survey) -> Dictionary[Node, bool]:
 			continue
 		marks[node] = true
 		for child: Node in node.get_children():
-			if (
-				child is Marker2D
-				or child is Marker3D
-				or child is CollisionShape2D
-				or child is CollisionPolygon2D
-			):
+			if _PARTS.any(child.is_class):
 				marks[child] = true
 		node = node.get_parent()
 		while node != root and node not in marks:
@@ -163,6 +165,8 @@ func _changes(node: Node, twin: Node, blank: Node) -> Dictionary:
 ## The properties of an authored node that a bake reads. The rest are the game's own business.
 func _properties_baked(twin: Node) -> Array:
 	var names: Array = _TRANSFORM + (_OF_OBSTACLES if _authored_marks.get(twin) else [])
+	if twin is NavigationLink2D or twin is NavigationLink3D:
+		names += _OF_LINKS
 	var script: Script = twin.get_script() if Survey.is_place(twin) else null
 	while script and not script.get_global_name().begins_with("Townclock"):
 		script = script.get_base_script()
@@ -252,8 +256,7 @@ func _bring_back(path: String, twin: Node) -> void:
 	parent.move_child(node, mini(twin.get_index(), parent.get_child_count() - 1))
 	for each: Node in owned:
 		each.owner = _root
-	if _level is TownclockLevel2D:
-		_list_among_obstacles(twin)
+	_list_among_obstacles(twin)
 
 
 func _tie(node: Node, branch: Array, spare: Node) -> void:

@@ -1,7 +1,7 @@
 @tool
 extends RefCounted
-## The places, doors, waypoints and interiors of a world that differ from the baked ones, as the content of
-## a patch. It compares two of [method TownclockBaker.describe]'s descriptions.
+## The places, doors, waypoints, links and interiors of a world that differ from the baked ones, as the
+## content of a patch. It compares two of [method TownclockBaker.describe]'s descriptions.
 
 
 static func id_of(world: String) -> String:
@@ -17,6 +17,11 @@ static func content(town: TownclockTown, baked: Dictionary, now: Dictionary) -> 
 	if "network" in new:
 		edits += _table(target + "/network/nodes", old.network.nodes, new.network.nodes)
 		edits += _list(target + "/network/edges", old.network.edges, new.network.edges)
+	if "mesh" in new:
+		# A description has polygons only while a waypoint is in mid-air. The baked ones may stay after it.
+		var staying: Dictionary = old.mesh.duplicate()
+		staying.erase("links")
+		edits += _table(target + "/mesh", old.mesh, new.mesh.merged(staying))
 	edits += _list("worlds", baked.worlds.slice(1), now.worlds.slice(1))
 	edits += _list("portals", baked.portals, now.portals)
 	var gone := _without(_place_names(old), _place_names(new))
@@ -31,11 +36,19 @@ static func taken_names(
 ) -> Array:
 	var world: String = now.worlds[0].id
 	var added := _without(_place_names(now.worlds[0]), _place_names(baked.worlds[0]) + of_buildings)
-	if added and id_of(world) in town.patches():
-		for edit: Dictionary in JSON.parse_string(town.patch_content(id_of(world))).patch:
-			added = _without(added, edit.get("set", {}).keys())
+	if added:
+		added = _without(added, names_set(town, world))
 	var known := town.places(world).map(func(place: Dictionary) -> String: return place.id) if added else []
 	return added.filter(func(place: String) -> bool: return place in known)
+
+
+## The places and nodes that the town's patch of a world gives or moves.
+static func names_set(town: TownclockTown, world: String) -> Array:
+	var names := []
+	if id_of(world) in town.patches():
+		for edit: Dictionary in JSON.parse_string(town.patch_content(id_of(world))).patch:
+			names += [] if edit.target.ends_with("/mesh") else edit.get("set", {}).keys()
+	return names
 
 
 static func _place_names(world: Dictionary) -> Array:

@@ -1,7 +1,7 @@
 @icon("../icons/town.svg")
 class_name TownclockOverlay
 extends CanvasLayer
-## The debug overlay: routes, drift lines, and one NPC's compiled day beside its inputs.
+## The debug overlay: the ground, routes, drift lines, and one NPC's compiled day beside its inputs.
 ##
 ## The autoload has one in debug builds, as [member TownclockAutoload.overlay]. F3 shows it. Errors
 ## in the town's files are shown until they are mended, whether it is open or not.
@@ -9,6 +9,7 @@ extends CanvasLayer
 const Settings := preload("../settings.gd")
 const Sketch := preload("sketch.gd")
 const DayText := preload("day_text.gd")
+const GroundLines := preload("ground_lines.gd")
 const _PANEL_WIDTH := 600.0
 ## In a narrower panel the two columns are tabs.
 const _LEAST_WIDTH_FOR_COLUMNS := 500.0
@@ -32,6 +33,8 @@ var npc := "":
 
 var _town: TownclockAutoload
 var _seconds_since_text := 0.0
+## By the instance id of each level that is being drawn.
+var _grounds: Dictionary[int, GroundLines] = {}
 var _drawing := Control.new()
 var _panel := PanelContainer.new()
 var _picker := OptionButton.new()
@@ -190,9 +193,14 @@ func _show_errors() -> void:
 
 
 func _draw_levels() -> void:
+	var known := _grounds
+	_grounds = {}
 	for level: TownclockLevel in get_tree().get_nodes_in_group(TownclockLevel.GROUP):
 		var viewport := level.get_viewport()
 		var to_canvas := Transform2D.IDENTITY if level.is_3d() else viewport.canvas_transform
 		var sketch := Sketch.new(_drawing, level, viewport.get_camera_3d(), to_canvas)
+		var id := level.get_instance_id()
+		_grounds[id] = known[id] if id in known else GroundLines.new(level, _town)
+		sketch.draw_ground(_grounds[id])
 		sketch.draw_town(_town)
 		sketch.draw_drift()

@@ -2,9 +2,11 @@
 extends RefCounted
 ## Draws a world's NPCs and their routes, over the editor's viewport or the running game.
 
+const GroundLines := preload("ground_lines.gd")
 const FONT_SIZE := 13
 const INK := Color(0.08, 0.08, 0.12)
 const DRIFT := Color(1.0, 0.25, 0.25)
+const GROUND := Color(0.5, 0.95, 1.0, 0.35)
 
 var _canvas: CanvasItem
 var _level: TownclockLevel
@@ -51,13 +53,20 @@ func draw_town(town: TownclockTown) -> void:
 		if town.status(id).state == "walking":
 			for leg: Dictionary in town.current_route(id).get("legs", []):
 				if leg.world == world:
-					_draw_path(_level.town_to_global() * leg.points, color_of(id))
+					_draw_path(Array(leg.points).map(_level._to_global), color_of(id))
 	for id: String in ids:
 		var status := town.status(id)
-		var at := _project(_level.town_to_global() * status.position)
+		var at := _project(_level._to_global(status.position))
 		if _canvas.get_viewport_rect().has_point(at):
 			dot(_canvas, at, 5.0, color_of(id))
 			_label(status.name + (": " + status.activity if status.activity else ""), at, color_of(id))
+
+
+## The ground that NPCs can walk on.
+func draw_ground(lines: GroundLines) -> void:
+	var view := _to_canvas.affine_inverse() * TownclockLevel.Space.corners_of(_canvas.get_viewport_rect())
+	_draw_lines(lines.open(view), GROUND)
+	_draw_lines(lines.closed(), DRIFT)
 
 
 ## A line from each puppet to where it should be.
@@ -82,6 +91,17 @@ func _draw_path(points: PackedVector3Array, color: Color) -> void:
 	for stroke: Array in [[INK, 5.0], [color, 2.5]]:
 		for index: int in range(1, points.size()):
 			_draw_line(points[index - 1], points[index], stroke[0], stroke[1])
+
+
+## [param ends] are in pairs.
+func _draw_lines(ends: PackedVector3Array, color: Color) -> void:
+	var seen: PackedVector2Array = []
+	for index: int in range(1, ends.size(), 2):
+		var line: PackedVector2Array = [_project(ends[index - 1]), _project(ends[index])]
+		if line[0].is_finite() and line[1].is_finite():
+			seen.append_array(line)
+	if seen:
+		_canvas.draw_multiline(seen, color)
 
 
 func _draw_line(from: Vector3, to: Vector3, color: Color, width: float) -> void:

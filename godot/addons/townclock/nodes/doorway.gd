@@ -113,7 +113,7 @@ static func _level_of(node: Node) -> TownclockLevel:
 static func _put_player_in(level: TownclockLevel) -> void:
 	if _arrival.get("world") != level.world_id():
 		return
-	var at: Vector3 = level.town_to_global() * _arrival.position
+	var at: Vector3 = level._to_global(_arrival.position)
 	_arrival = {}
 	for body: Node in level.get_tree().get_nodes_in_group(PLAYER_GROUP):
 		if body is Node3D if level.is_3d() else body is Node2D:
@@ -166,7 +166,7 @@ func _follow(body: Node, last: Dictionary) -> void:
 	var door := _door_at(at)
 	var visit := {position = at, door = door}
 	_visits[body.get_instance_id()] = visit
-	var was_put: bool = last.is_empty() or last.position.distance_to(at) > _LEAP
+	var was_put: bool = last.is_empty() or _level._distance(last.position, at) > _LEAP
 	var came_out := was_put and _is_passing
 	_is_passing = _is_passing and not was_put
 	if door == null or came_out:
@@ -183,12 +183,12 @@ func _follow(body: Node, last: Dictionary) -> void:
 
 func _feet_of(body: Node) -> Vector3:
 	var feet := Space.global_of(body).origin + Vector3.DOWN * _height_over_feet(body)
-	return _level.town_to_global().affine_inverse() * feet
+	return _level._from_global(feet)
 
 
 func _door_at(at: Vector3) -> Node:
 	for door: Variant in _doors:
-		if is_instance_valid(door) and _level.position_of(door).distance_to(at) < door.reach:
+		if is_instance_valid(door) and _level._distance(_level.position_of(door), at) < door.reach:
 			return door
 	return null
 

@@ -27,6 +27,7 @@ signal world_removed(outside: String, position: Vector3)
 const LevelSync := preload("../building/level_sync.gd")
 const Survey := preload("../bake/survey.gd")
 const Doorway := preload("doorway.gd")
+const Seating := preload("seating.gd")
 const Space := preload("space.gd")
 const TownCheck := preload("../bake/town_check.gd")
 ## Every level that is running is in this group.
@@ -38,7 +39,7 @@ const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 @export var world := ""
 ## NPCs in an interior have no dot on the map.
 @export var interior := false
-## How much distance a cell, or a 3D unit, counts for. NPCs' speeds are distances a game minute.
+## How much distance a cell or a unit counts for. NPCs' speeds are distances a game minute.
 @export_range(0.001, 100.0, 0.001, "or_greater") var distance_scale := 1.0
 ## Turn this off for a world that the town's files describe themselves.
 @export var bakes := true
@@ -58,7 +59,7 @@ const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 @export var puppet_parent: Node
 ## With a focus, usually the player, only those within [member radius] of it get puppets.
 @export var focus: Node
-## In cells, or 3D units.
+## In cells or units.
 @export_range(0.0, 200.0, 0.5, "or_greater") var radius := 30.0
 
 @export_group("Player")
@@ -72,6 +73,7 @@ var _town: TownclockAutoload
 var _world := ""
 var _mover: TownclockMover
 var _doorway: Doorway
+var _seating: Seating
 var _sync: LevelSync
 ## Whether [method update_world] was called before the level had started.
 var _is_update_due := false
@@ -160,13 +162,12 @@ func location_of(node: Node) -> String:
 	if node is not CanvasItem and node is not Node3D:
 		push_error("TownclockLevel.location_of: %s has no position" % node)
 		return ""
-	var at := position_of(node)
-	return "%s/%.4f,%.4f,%.4f" % [world_id(), at.x, at.y, at.z]
+	return _location_at(position_of(node))
 
 
 ## Where a node stands, in the town's coordinates.
 func position_of(node: Node) -> Vector3:
-	return town_to_global().affine_inverse() * Space.global_of(node).origin
+	return _from_global(Space.global_of(node).origin)
 
 
 ## A node's transform, in the town's coordinates.
@@ -202,7 +203,8 @@ func last_error() -> String:
 	return _sync.builder.fault if _sync else ""
 
 
-## Takes the town's coordinates to the scene's global ones. In 2D, z is 0.
+## Takes the town's coordinates to the scene's global ones. In 2D, z is 0. It leaves out the half-cell shift
+## of a stacked tile layout, which [method TownclockLevel2D.to_scene] has.
 func town_to_global() -> Transform3D:
 	return Space.global_of(scene_root())
 
@@ -212,9 +214,35 @@ func town_to_parent() -> Transform3D:
 	return Space.global_of(_parent()).affine_inverse() * town_to_global()
 
 
-## Whether the world is a network in three dimensions, and not a grid.
+## Whether the world has three dimensions.
 func is_3d() -> bool:
 	return false
+
+
+## As [method Space.shifted] takes it.
+func _stagger() -> Vector2:
+	return Vector2.ZERO
+
+
+func _to_global(position: Vector3) -> Vector3:
+	return town_to_global() * Space.shifted(position, _stagger())
+
+
+func _to_parent(position: Vector3) -> Vector3:
+	return town_to_parent() * Space.shifted(position, _stagger())
+
+
+func _from_global(global: Vector3) -> Vector3:
+	return Space.shifted(town_to_global().affine_inverse() * global, -_stagger())
+
+
+## Between two positions in the town's coordinates, in cells or units.
+func _distance(from: Vector3, to: Vector3) -> float:
+	return from.distance_to(to)
+
+
+func _location_at(position: Vector3) -> String:
+	return "%s/%.4f,%.4f,%.4f" % [world_id(), position.x, position.y, position.z]
 
 
 func _start() -> void:
@@ -238,6 +266,7 @@ func _start() -> void:
 	for layer: TileMapLayer in scene_root().find_children("*", "TileMapLayer", true, false):
 		layer.update_internals()
 	_mover = TownclockMover.new()
+	_seating = Seating.new(self, _town)
 	_doorway = Doorway.new(self)
 	for link: Array in _links():
 		link[0].connect(link[1])
@@ -298,7 +327,7 @@ func _parent() -> Node:
 
 
 func _move_puppets() -> void:
-	_mover.update(_town, _world, town_to_parent())
+	_mover.update(_town, _world, town_to_parent(), _stagger())
 
 
 func _watch_clock(delta: float) -> void:
@@ -329,7 +358,7 @@ func _spawn(id: String, in_world: String) -> void:
 	var new_puppet := TownclockPuppet._attach(body, id, self, _town)
 	body.name = id.validate_node_name()
 	body.add_to_group(Survey.PUPPET_GROUP)
-	Space.put(body, town_to_parent() * status.position)
+	Space.put(body, _to_parent(status.position))
 	_puppets[id] = new_puppet
 	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet._show_look)
 	body.tree_exiting.connect(_on_body_exiting.bind(id, new_puppet))

@@ -2,20 +2,25 @@
 @icon("../icons/level_3d.svg")
 class_name TownclockLevel3D
 extends TownclockLevel
-## Makes a 3D scene one of the town's worlds: a network of waypoints, or of a navigation mesh.
+## Makes a 3D scene one of the town's worlds: a navigation mesh, or a network of waypoints.
 ##
-## Link [TownclockWaypoint3D] nodes, name a [member navigation] region, or both. The town's
-## coordinates are those of the scene's root. Places are [TownclockPlace3D] and [TownclockDoor3D]
-## nodes, waypoints, and any node in the group [code]location_anchor[/code].
+## A scene with [TownclockWaypoint3D] nodes is a network. In any other, the [NavigationRegion3D],
+## [NavigationLink3D] and [GridMap] nodes are the world. The town's coordinates are those of the scene's
+## root. Places are [TownclockPlace3D] and [TownclockDoor3D] nodes, waypoints, and any node in the group
+## [code]location_anchor[/code].
 
-## A region whose baked navigation mesh becomes the network.
+## Leave this empty to read every region. If it is set, only this one is read, and the links between
+## waypoints are added to its mesh.
 @export var navigation: NavigationRegion3D:
 	set(value):
 		navigation = value
 		update_configuration_warnings()
-## About how far apart the network's nodes lie along the mesh's inner edges. Closer nodes give
-## straighter walks and a larger file.
-@export_range(0.25, 20.0, 0.25, "or_greater", "suffix:m") var node_spacing := 2.0
+## Only the regions, links and grid map items on these layers are read.
+@export_flags_3d_navigation var navigation_layers := 1
+## The static bodies that can be built and cleared in play: these, and any under these nodes.
+@export var obstacles: Array[Node] = []
+## The physics layers on which those stop NPCs.
+@export_flags_3d_physics var collision_mask := 0xFFFFFFFF
 
 
 ## A position in the town's coordinates as a global position in the scene.

@@ -9,6 +9,12 @@ extends Marker2D
 
 ## The way that NPCs face while they are here.
 @export_enum("none", "up", "down", "left", "right") var facing := "none"
+## Turn this on for a chair or a bed. A walk can end on it and on its spots, even on a wall or beside the
+## navigation mesh, and nobody walks through.
+@export var solid := false:
+	set(value):
+		solid = value
+		update_configuration_warnings()
 
 
 func _init() -> void:

@@ -24,7 +24,7 @@ enum Movement {
 	PLACED,
 	## Your script moves the body towards [method target_2d] or [method target_3d], and its position
 	## is written back. A navigation agent in the scene is given that target. When the town moves her by
-	## a leap, as in a skip, the body is put there.
+	## a leap, as in a skip, the body is put there. So it is on the last step to a solid place.
 	STEERED,
 	## Physics moves the body, and its position is written back. For things, not for NPCs.
 	PHYSICS,
@@ -82,6 +82,8 @@ var _content_version := 0
 var _flowed := 0
 var _was_scheduled := false
 var _is_npc := false
+## The body's own collision mask while it is on a solid place, and otherwise -1.
+var _own_mask := -1
 
 
 ## Finds or adds the puppet node of a new [param root]. The level calls this.
@@ -129,6 +131,8 @@ func _ready() -> void:
 func _physics_process(_delta: float) -> void:
 	if movement == Movement.PHYSICS and _town.position_in(id, _world) != _agreed:
 		snap()
+	if _is_npc:
+		_pass_into_solids()
 	write_back()
 	if _agent is NavigationAgent2D:
 		_agent.target_position = target_2d()
@@ -165,14 +169,14 @@ func target_2d() -> Vector2:
 ## The global position at which a 3D body should be now.
 func target_3d() -> Vector3:
 	var at := _town.position_in(id, _world)
-	return level.town_to_global() * at if at.is_finite() else Space.global_of(body).origin
+	return level._to_global(at) if at.is_finite() else Space.global_of(body).origin
 
 
 ## Puts the body where the town has it.
 func snap() -> void:
 	_agree()
 	if _agreed.is_finite():
-		Space.put(body, level.town_to_parent() * _agreed)
+		Space.put(body, level._to_parent(_agreed))
 		if body is RigidBody2D or body is RigidBody3D:
 			_tell_physics()
 		body.reset_physics_interpolation()
@@ -253,6 +257,31 @@ func _retire() -> void:
 	body.queue_free()
 
 
+## On a solid place a steered body collides with nothing, and is carried.
+func _pass_into_solids() -> void:
+	var is_on_one := level._seating.holds(_town.position_in(id, _world))
+	if "collision_mask" in body and is_on_one == (_own_mask == -1):
+		var mask: int = body.collision_mask
+		body.collision_mask = 0 if is_on_one else _own_mask
+		_own_mask = mask if is_on_one else -1
+	if is_on_one:
+		# The body's own script has yet to move it in this frame.
+		_carry.call_deferred()
+
+
+## While she is held the game may lead her away, so the body is only kept from falling.
+func _carry() -> void:
+	if not body.is_inside_tree():
+		return
+	var target := target_3d()
+	if not _is_scheduled():
+		var own := Space.global_of(body).origin
+		target = Vector3(own.x, target.y, own.z) if body is Node3D else own
+	Space.put(body, Space.global_of(body.get_parent()).affine_inverse() * target)
+	if body is CharacterBody3D:
+		body.velocity.y = 0.0
+
+
 func _agree() -> void:
 	_agreed = _town.position_in(id, _world)
 	_flowed = _town._flowed
@@ -273,7 +302,7 @@ func _has_leapt() -> bool:
 	if _was_scheduled or _is_scheduled():
 		var minutes := float(_town._flowed - _flowed) / TownclockAutoload.MILLIS_A_MINUTE
 		slack += minutes * _town.speed(id) / level.distance_scale
-	return sampled.distance_to(_agreed) > slack
+	return level._distance(sampled, _agreed) > slack
 
 
 ## Whether a patch has just closed the ground under a body that moves itself. It may lag behind its

@@ -15,6 +15,20 @@ static func flatten(point: Vector3) -> Vector2:
 	return Vector2(point.x, point.y)
 
 
+## A point with Y up, as seen from above.
+static func plan(point: Vector3) -> Vector2:
+	return Vector2(point.x, point.z)
+
+
+static func plan_of(points: PackedVector3Array) -> PackedVector2Array:
+	return Array(points).map(plan)
+
+
+## Shifts odd rows by [param stagger]'s x, and odd columns by its y. Between rows the shift changes evenly.
+static func shifted(point: Vector3, stagger: Vector2) -> Vector3:
+	return point + Vector3(stagger.x * pingpong(point.y, 1.0), stagger.y * pingpong(point.x, 1.0), 0.0)
+
+
 static func flatten_transform(solid: Transform3D) -> Transform2D:
 	return Transform2D(flatten(solid.basis.x), flatten(solid.basis.y), flatten(solid.origin))
 

@@ -4,8 +4,8 @@ class_name TownclockWaypoint3D
 extends TownclockPlace3D
 ## A node of a 3D world's network. NPCs walk in straight lines between linked waypoints.
 ##
-## A waypoint is a place too, named after the node. In a level with a navigation mesh it also joins
-## the mesh, so a link can be a ladder or a leap between two parts of it.
+## A waypoint is a place too, named after the node. In a level that names a Navigation region it joins
+## that mesh, so a link can be a ladder or a leap between two parts of it.
 
 # Godot never frees a script that has an array of its own type, so the links are of markers.
 ## The waypoints that can be walked to and from. Only one of a pair need name the other.
