@@ -1,11 +1,12 @@
 extends Node3D
-## The player in the mine, who keeps to the walkways between its waypoints, with the camera.
+## The player in the mine, who keeps to its navigation mesh and its ladder, with the camera.
 
 const METRES_A_SECOND := 5.0
-const HALF_WIDTH := 0.6
+const LADDER_REACH := 0.7
 
 var _level: TownclockLevel3D
-var _walkways: Array[PackedVector3Array] = []
+var _ladder: NavigationLink3D
+var _is_climbing := false
 
 @onready var _figure: Node3D = $Figure
 @onready var _camera: Camera3D = $Camera
@@ -13,14 +14,13 @@ var _walkways: Array[PackedVector3Array] = []
 
 func enter(level: TownclockLevel, at: Vector3) -> void:
 	_level = level
-	for from: TownclockWaypoint3D in level.scene_root().find_children("*", "TownclockWaypoint3D"):
-		for to: Marker3D in from.links:
-			_walkways.append(PackedVector3Array([from.position, to.position]))
+	_ladder = level.scene_root().get_node("Ladder")
 	stand_at(at)
 
 
 func stand_at(at: Vector3) -> void:
 	position = _level.to_scene(at)
+	_is_climbing = false
 
 
 func show_figure(is_shown: bool) -> void:
@@ -33,20 +33,8 @@ func walk(direction: Vector2, delta: float) -> void:
 	var way := Vector3(direction.x, 0.0, direction.y)
 	var stride := METRES_A_SECOND * minf(delta, 0.1)
 	_figure.rotation.y = atan2(-way.x, -way.z)
-	var best := position
-	var best_gain := 0.0
-	for walkway: PackedVector3Array in _walkways:
-		if position.distance_to(_nearest(walkway, position)) > HALF_WIDTH + 0.05:
-			continue
-		# Pushing along a slope or a ladder climbs it.
-		var along := walkway[0].direction_to(walkway[1])
-		var push := way.dot(Vector3(along.x, 0.0, along.z).normalized())
-		var next := _nearest(walkway, position + along * push * stride)
-		var gain := absf(along.dot(next - _nearest(walkway, position)))
-		if gain > best_gain:
-			best_gain = gain
-			best = next
-	position = position.move_toward(best, stride)
+	if not _climb(way, stride):
+		_step(way * stride)
 
 
 func toss(thing: Node) -> void:
@@ -58,5 +46,23 @@ func screen_above(body: Node) -> Vector2:
 	return _camera.unproject_position(body.global_position + Vector3.UP * 2.0)
 
 
-func _nearest(walkway: PackedVector3Array, to: Vector3) -> Vector3:
-	return Geometry3D.get_closest_point_to_segment(to, walkway[0], walkway[1])
+## Pushing the way that the ladder leans climbs it. It returns whether the player is on it.
+func _climb(way: Vector3, stride: float) -> bool:
+	var ends: Array[Vector3] = [_ladder.start_position, _ladder.end_position]
+	var push := way.dot(((ends[1] - ends[0]) * Vector3(1, 0, 1)).normalized())
+	if push < 0.0:
+		ends.reverse()
+	if absf(push) > 0.5 and (_is_climbing or position.distance_to(ends[0]) < LADDER_REACH):
+		position = position.move_toward(ends[1], stride / 2.0)
+		_is_climbing = position != ends[1]
+	return _is_climbing
+
+
+func _step(by: Vector3) -> void:
+	var map := get_world_3d().navigation_map
+	if NavigationServer3D.map_get_iteration_id(map) == 0:
+		return
+	var next := NavigationServer3D.map_get_closest_point(map, position + by)
+	# For its first frames the map lacks the mine.
+	if next.distance_to(position) <= by.length() * 2.0:
+		position = next

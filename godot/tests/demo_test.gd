@@ -62,7 +62,10 @@ func test_the_player_waits_on_the_pier_and_takes_the_ferry() -> void:
 func test_the_player_walks_into_the_mine_and_down_it() -> void:
 	_game.stage.show_world("town", Vector3(57, 7, 0))
 	await _hold(KEY_W, "mine")
-	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().y < -2.0)
+	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().z < -7.9)
+	await _hold_until(KEY_A, func() -> bool: return _game.stage.player_position().x < -2.8)
+	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().z < -13.0)
+	near(_game.stage.player_position(), Vector3(-3, -6, -13), 0.3)
 
 
 func test_following_a_villager_from_bed_to_work_crosses_three_scenes() -> void:

@@ -4,7 +4,7 @@ extends SceneTree
 
 const SpriteArt := preload("sprite_art.gd")
 const GridScene := preload("grid_scene.gd")
-const NetworkScene := preload("network_scene.gd")
+const MeshScene := preload("mesh_scene.gd")
 const EXAMPLE := "../examples/millbrook"
 ## Animations that borrow another's frames.
 const ALIKE := {"dig": "work", "dig_up": "work_up", "write": "read", "drink": "eat"}
@@ -21,11 +21,11 @@ func _initialize() -> void:
 	var worlds: Dictionary[String, Dictionary] = {}
 	for file: String in DirAccess.get_files_at(_path("worlds")):
 		var world := _read("worlds/" + file)
-		if "grid" in world or "network" in world:
+		if "grid" in world or "mesh" in world:
 			worlds[world.id] = world
 	for id: String in worlds:
 		var doors := _doors_of(id, worlds)
-		var maker: RefCounted = GridScene.new() if "grid" in worlds[id] else NetworkScene.new()
+		var maker: RefCounted = GridScene.new() if "grid" in worlds[id] else MeshScene.new()
 		var map: Node = maker.build(worlds[id], doors)
 		var scene := PackedScene.new()
 		scene.pack(map)

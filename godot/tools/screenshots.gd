@@ -12,7 +12,7 @@ func _initialize() -> void:
 	_town = TownclockAutoload.find()
 	_town.paused = true
 	await _shoot("map", "1 08:12", "bakery", Vector3(3, 5, 0))
-	await _shoot("mine", "1 09:30", "mine", Vector3(0.3, -6.3, -19.4))
+	await _shoot("mine", "1 09:30", "mine", Vector3(0.3, -6.3, -20.2))
 	await _shoot("overlay", "1 13:06", "town", Vector3(27, 23, 0))
 	await _shoot("demo", "6 10:40", "town", Vector3(21.5, 19, 0))
 	_build()
