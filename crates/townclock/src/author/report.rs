@@ -47,7 +47,7 @@ impl Report {
         }
         finding.npc = finding.npc.or_else(|| self.npc.clone());
         self.has_errors |= finding.severity == Severity::Error;
-        let cause = (finding.span, finding.code, finding.inner_field.clone());
+        let cause = (finding.span, finding.code, finding.inner_field.clone().or(finding.subject.clone()));
         if let Some(&index) = self.by_cause.get(&cause) {
             let first = &mut self.entries[index];
             if finding.severity > first.finding.severity {

@@ -102,12 +102,14 @@ pub(crate) struct Finding {
     pub npc: Option<Name>,
     /// The field at fault, where the span can only show the object that should hold it.
     pub inner_field: Option<Name>,
+    /// What tells it from other findings at the same place, such as those about two tiles of one layer.
+    pub subject: Option<Name>,
 }
 
 impl Finding {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (code.describe().1, message.into());
-        Self { code, severity, span, message, help: None, npc: None, inner_field: None }
+        Self { code, severity, span, message, help: None, npc: None, inner_field: None, subject: None }
     }
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
@@ -116,6 +118,10 @@ impl Finding {
 
     pub fn within(self, field: &str) -> Self {
         Self { inner_field: Some(field.into()), ..self }
+    }
+
+    pub fn about(self, subject: Option<Name>) -> Self {
+        Self { subject, ..self }
     }
 
     /// The whole path to the field at fault, given the path to its span.

@@ -10,6 +10,8 @@ mod fragments;
 #[cfg(feature = "ldtk")]
 mod ground;
 mod ldtk;
+#[cfg(feature = "ldtk")]
+mod ldtk_rules;
 mod manual;
 #[cfg(feature = "tiled")]
 mod map_rules;
@@ -23,6 +25,8 @@ mod spoil;
 mod templates;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(feature = "tiled")]
+mod tiled_orientations;
 #[cfg(feature = "tiled")]
 mod tiled_placing;
 #[cfg(feature = "tiled")]

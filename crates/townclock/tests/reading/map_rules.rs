@@ -1,17 +1,18 @@
 //! The habits of real maps: bridges on wall layers, doors in walls, exits off the edge, and tiles that mean something.
 
-use crate::spoil::{Folder, cost, drawn};
+use crate::spoil::{Folder, cost, drawn, stays};
 
 const TILES: &str = r#"<tileset tilewidth="8" tileheight="8">
     <tile id="2"><properties><property name="Passable" value="T"/></properties></tile>
     <tile id="3" type="mud"><properties><property name="drag" value="2.5"/></properties></tile>
     <tile id="4"><properties><property name="Action" value="Warp 0 0 hut"/><property name="hours" value="09:00-17:00"/></properties></tile>
     <tile id="5" type="bench"><properties><property name="place" value="pew"/><property name="facing" value="up"/></properties></tile>
+    <tile id="6" type="stool"><properties><property name="solid" value="true"/></properties></tile>
     </tileset>"#;
 
-/// In a row, `.` is no tile, `g` grass, `#` rock, `p` a plank, `m` mud, `d` a door and `b` a bench.
+/// In a row, `.` is no tile, `g` grass, `#` rock, `p` a plank, `m` mud, `d` a door, `b` a bench and `s` a stool.
 fn layer(name: &str, rows: &str) -> String {
-    let tiles = rows.chars().filter_map(|letter| Some(".g#pmdb".find(letter)?.to_string()));
+    let tiles = rows.chars().filter_map(|letter| Some(".g#pmdbs".find(letter)?.to_string()));
     format!(r#"<layer name="{name}"><data encoding="csv">{}</data></layer>"#, Vec::from_iter(tiles).join(","))
 }
 
@@ -223,5 +224,116 @@ fn costs_come_from_layers_classes_and_properties() {
     assert_eq!(
         cost(&by_property.change("yard.tmx", r#"value="4""#, r#"value="0""#).town(), "yard/2,0", "yard/3,0"),
         Some(2.5)
+    );
+}
+
+#[test]
+fn a_pattern_fits_in_any_letter_case() {
+    let with = |pattern: &str, action| {
+        let rules = format!(r#""portals": {{"type": "*", "property": "Action", "pattern": "{pattern}"}}"#);
+        folder(&rules, &[object("", [0, 0, 1, 1], &[("Action", action)])]).town()
+    };
+    for (pattern, action) in
+        [("Warp {x} {y} {world}", "WARP 1 0 hut"), ("в {world} At {x},{y}", "В hut aT 1,0")]
+    {
+        assert_eq!(cost(&with(pattern, action), "yard/0,0", "hut/1,0"), Some(1.0), "{pattern}");
+    }
+}
+
+#[test]
+fn a_message_about_a_painted_tile_names_its_layer_and_its_cell() {
+    let rules = format!(
+        r#""blocked": {{"layers": "Things"}}, "portals": {{"tiles": "*", {BY_ACTION}}}, "places": {{"tiles": ["bench", "mud"]}}"#
+    );
+    let on_line_3 =
+        |rows| folder(&rules, &[layer("Ground", "bm.. ...."), "\n\n".into(), layer("Things", rows)]);
+    let place = "the warp at 3,0 on the layer `Things` is left out";
+    on_line_3("..#d ...#").says(&["yard.tmx:3:1:", place, "no walkable cell at 3,0"]);
+    let door = on_line_3("...d ....");
+    door.change("t.tsx", "0 hut", "0 barn").says(&["yard.tmx:3:1:", place, "no world `barn`"]);
+    door.change("t.tsx", "09:00-17:00", "whenever").says(&["t.tsx:4:"]);
+    let issues = on_line_3("##.d ....").issues();
+    assert_eq!(issues.len(), 2, "{issues:#?}");
+    assert!(issues[0].contains("the place `bench` at 0,0 on the layer `Ground`"), "{issues:#?}");
+    assert!(issues[1].contains("the place `mud` at 1,0 on the layer `Ground`"), "{issues:#?}");
+}
+
+#[test]
+fn a_place_is_solid_by_its_property_or_by_its_rule() {
+    let with = |places: &str, properties| {
+        let layers =
+            [layer("Things", ".#.. ...."), object(r#"type="seat" name="cot""#, [1, 0, 2, 1], properties)];
+        folder(&format!(r#""blocked": {{"tile_layers": "Things"}}, "places": {places}"#), &layers).town()
+    };
+    let (plain, solid) = (r#"{"type": "seat"}"#, r#"[{"type": "seat", "solid": true}, {"type": "*"}]"#);
+    for town in [with(plain, &[("Solid", "true")]), with(solid, &[])] {
+        assert_eq!(town.spots("yard/cot").unwrap().len(), 2);
+        assert_eq!(cost(&town, "yard/0,0", "yard/cot"), Some(1.0));
+        assert_eq!(cost(&town, "yard/1,1", "yard/3,0"), Some(3.0));
+        assert_eq!(cost(&town, "yard/0,0", "yard/3,0"), Some(5.0));
+    }
+    for town in [with(plain, &[]), with(solid, &[("solid", "false")])] {
+        assert_eq!(town.spots("yard/cot").unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn a_place_on_walls_alone_is_told_how_to_be_solid() {
+    let rules = r#""blocked": {"layers": "Things"}, "places": {"tiles": "stool"}"#;
+    let stool = folder(rules, &[layer("Things", "s... ....")]);
+    assert_eq!(cost(&stool.town(), "yard/3,0", "yard/stool"), Some(3.0));
+    stool.change("t.tsx", "solid", "soft").says(&["error[off-walkable]", r#"add "solid": true to its rule"#]);
+    folder(rules, &[layer("Things", "s#.. #...")])
+        .says(&["nobody can get to the solid place `stool` at 0,0"]);
+}
+
+#[test]
+fn only_the_cells_of_a_solid_place_that_can_be_reached_are_spots() {
+    let rules = r#""blocked": {"tile_layers": "Things"}, "places": {"type": "*"}"#;
+    let layers = [
+        layer("Things", "..#. ...."),
+        object(r#"name="room""#, [0, 0, 4, 2], &[]),
+        object(r#"name="bed""#, [0, 0, 2, 2], &[("solid", "true")]),
+    ];
+    let town = folder(rules, &layers).town();
+    assert_eq!(["yard/bed", "yard/room"].map(|place| town.spots(place).unwrap().len()), [2, 3]);
+    assert_eq!(drawn(&town, "yard", 0..4, 0..2), "###. ....");
+    assert_eq!(cost(&town, "yard/2,1", "yard/0,1"), Some(2.0));
+}
+
+/// A creek with a plank, a note on an object layer that shares the walls' name, a swamp, a door in a wall, an exit off
+/// the edge that the map lists, a bench and a stool among the furniture.
+#[test]
+fn a_map_with_every_habit_is_routed_by_its_rules_alone() {
+    let rules = format!(
+        r#""walkable": {{"layers": "Ground"}},
+           "blocked": {{"tile_layers": "Things", "except": {{"properties": {{"Passable": "T"}}}}}},
+           "costs": {{"property": "drag"}},
+           "portals": [{{"tiles": "*", {BY_ACTION}}}, {{"map_property": "Exits", "pattern": "{{from_x}} {{from_y}} {{world}} {{x}} {{y}}"}}],
+           "places": [{{"tiles": "*", "name": "place"}}, {{"tiles": "stool"}}]"#
+    );
+    let exits = |list: &str| format!(r#"<properties><property name="Exits" value="{list}"/></properties>"#);
+    let layers = [
+        exits("-1 2 hut 2 0"),
+        layer("Ground", "gggggg bmgggg gggggg"),
+        layer("Things", "..#.d# ..p... ..#..s"),
+        object(r#"name="note""#, [3, 1, 1, 1], &[]),
+    ];
+    let npc = r#""npcs": [{"id": "ada", "speed": 1, "schedules": [{"blocks": [{"from": "00:00", "at": "yard/pew"},
+        {"from": "08:00", "at": "yard/stool"}, {"from": "10:00", "at": "hut/0,0"}, {"from": "12:00", "at": "yard/pew"}]}]}], "maps""#;
+    let folder = folder(&rules, &layers)
+        .change("yard.tmx", r#"width="4" height="2""#, r#"width="6" height="3""#)
+        .change("hut.tmx", "<layer", &(exits("2 0 yard -1 2") + "<layer"))
+        .change("town.json", r#""maps""#, npc);
+    let town = folder.town();
+    assert_eq!(cost(&town, "yard/pew", "yard/stool"), Some(7.5));
+    assert_eq!(cost(&town, "yard/stool", "hut/0,0"), Some(10.5), "the door is shut at night");
+    let by_day = folder.change("t.tsx", "09:00-17:00", "00:00-17:00").town();
+    assert_eq!(cost(&by_day, "yard/stool", "hut/0,0"), Some(3.0));
+    assert_eq!(cost(&town, "hut/0,0", "yard/pew"), Some(3.0));
+    assert_eq!(cost(&town, "yard/pew", "hut/1,0"), Some(2.0));
+    assert_eq!(
+        stays(&town, "ada"),
+        ["00:00 yard/pew", "08:00 yard/stool", "10:00 hut/0,0", "12:00 yard/pew"]
     );
 }

@@ -68,7 +68,6 @@ fn damaged_and_oversized_layers_are_refused() {
             (CSV, &packed("gzip", "?"), "not sound base64"),
             (CSV, &packed("lzma", "AAAA"), "`lzma` is not a compression"),
             (r#"width="3" height="2""#, r#"width="9000" height="9000""#, "error[limit]"),
-            ("<map", r#"<map orientation="hexagonal""#, "does not read hexagonal maps"),
             (CSV, &("<group>".repeat(200) + &"</group>".repeat(200)), "error[limit]"),
             (CSV, &"<group>".repeat(100_000), "error[syntax]"),
         ],
@@ -127,7 +126,6 @@ fn what_bears_on_walls_and_is_not_understood_is_named() {
             ("</map>", &object(r#"<object width="24" height="2"/>"#), "holds the centre of no cell"),
             ("</map>", &object(r#"<object y="3" width="25" height="2" rotation="9"/>"#), "and so has gaps"),
             ("</map>", &object(r#"<object><polyline points="0,0 9,9"/></object>"#), "a line covers no cell"),
-            ("<map", r#"<map orientation="oblique""#, "does not read oblique maps"),
         ],
     );
     plain().raises("plain.tsx", &[("/>", r#" fillmode="tile"/>"#, "no `fillmode` of `tile`")]);

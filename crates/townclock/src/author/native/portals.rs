@@ -7,7 +7,7 @@ use super::reader::ContentReader;
 use crate::author::ids::id_span;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
-use crate::author::worlds::Warp;
+use crate::author::worlds::{FarWall, Warp};
 use crate::content::{Door, Speed};
 use crate::space::{MAX_COORDINATE, Portal, Shape, Site, UNIT, WorldId};
 use crate::text::{Code, Finding, Json, Name, find_id};
@@ -102,19 +102,17 @@ impl ContentReader<'_> {
     }
 
     fn warp(&mut self, from_world: WorldId, warp: &Warp, ids: &mut DoorIds) -> Option<Vec<(Door, Portal)>> {
-        let dangling = |cause: String| Warp::left_out(warp.span, &cause);
+        let dangling = |cause: String| Warp::left_out(warp.span, warp.whereabouts.as_ref(), &cause);
         let Some(&world) = find_id(&self.town.world_ids, &warp.to_world) else {
             let cause = format!("the town has no world `{}`", warp.to_world);
             return if self.report.is_incomplete("world") { None } else { self.report.fail(dangling(cause)) };
         };
         let (near, far) = (self.geometry(from_world)?, self.geometry(world)?);
         let target = format!("{}/{}", far.world.id, coordinates_text(warp.to));
-        let Some(to) = far
-            .terrain
-            .locate(world, far.onto_edge(warp.to))
-            .filter(|to| !far.terrain.is_solid(to.site.node))
-        else {
-            if warp.may_meet_a_wall {
+        let end =
+            if warp.far_wall == FarWall::IsADoor { far.out_of_wall(warp.to) } else { far.onto_edge(warp.to) };
+        let Some(to) = far.terrain.locate(world, end).filter(|to| !far.terrain.is_solid(to.site.node)) else {
+            if warp.far_wall == FarWall::Closes {
                 return None;
             }
             return self

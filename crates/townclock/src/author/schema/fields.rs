@@ -329,7 +329,7 @@ field_sets! {
         "ldtk": one_or_many(text()),
         /// The Tiled project whose classes give default properties, if it is not beside or above the maps.
         "project": text(),
-        /// 8 allows diagonal steps.
+        /// 8 allows diagonal steps. Hexagons always have six.
         "moves": values([4, 8]),
         /// In an `interior` nobody is a dot on the map.
         "kind": values(["overworld", "interior"]),
@@ -346,7 +346,7 @@ field_sets! {
         /// Which objects, tiles or properties of a map are warps, and where each leads.
         "portals": one_or_many(named("warp")),
         /// Which objects or tiles are places.
-        "places": object(&[PLACE_RULE]).requires_any(["type", "tiles"]),
+        "places": one_or_many(object(&[PLACE_RULE]).requires_any(["type", "tiles"])),
         /// `false` keeps maps that touch apart. `true` also joins LDtk levels in a row or a column.
         "neighbours": boolean(),
     }
@@ -432,6 +432,8 @@ field_sets! {
         "tiles": one_or_many(text()),
         /// The property that holds a place's name.
         "name": text(),
+        /// Walks may end on these places, and nobody walks through them. A thing's own property `solid` decides first.
+        "solid": boolean(),
     }
 
     PORTAL {

@@ -24,7 +24,7 @@ pub(super) use map_worlds::MapWall;
 pub(super) use map_worlds::{MapWorld, MapWorlds};
 pub(super) use marks::DoorPoints;
 pub(super) use places::WorldGeometry;
-pub(super) use warp::Warp;
+pub(super) use warp::{FarWall, Warp};
 
 use super::files::FileLoader;
 use super::ids::id_span;

@@ -127,9 +127,21 @@ impl WorldGeometry<'_> {
 
     /// Moves a point that lies one cell off a side of a grid onto its edge. Games put their exits there.
     pub fn onto_edge(self, point: Point) -> Point {
-        let Some(grid) = self.terrain.grid().filter(|grid| !is_on(grid, point)) else { return point };
-        let edge = cells_beside(grid.tiling(), grid.cell_at(point)).find_map(|cell| grid.walkable(cell));
-        edge.map_or(point, |node| self.terrain.point(node))
+        if self.terrain.grid().is_some_and(|grid| is_on(grid, point)) {
+            point
+        } else {
+            self.out_of_wall(point)
+        }
+    }
+
+    /// Moves a point that cannot be walked on to a cell beside it that can.
+    pub fn out_of_wall(self, point: Point) -> Point {
+        let Some(grid) = self.terrain.grid().filter(|grid| grid.walkable(grid.cell_at(point)).is_none())
+        else {
+            return point;
+        };
+        let beside = cells_beside(grid.tiling(), grid.cell_at(point)).find_map(|cell| grid.walkable(cell));
+        beside.map_or(point, |node| self.terrain.point(node))
     }
 
     /// The sites of those of a map's cells that no patch has made walls.

@@ -11,16 +11,31 @@ pub(in crate::author) struct Warp {
     pub cells: Vec<[i32; 2]>,
     pub to_world: Name,
     pub to: Point,
-    /// Whether it crosses the edge of a level, where a wall on the far side is not an error.
-    pub may_meet_a_wall: bool,
+    pub far_wall: FarWall,
     /// Its `when` and its timetable, as a portal of a town file has them.
     pub door: Json,
     pub span: Span,
+    /// Words that find it on its map where `span` cannot, such as "at 3,0 on the layer `Things`".
+    pub whereabouts: Option<Name>,
+}
+
+/// What it means if a warp leads into a wall.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(any(feature = "ldtk", feature = "tiled")), expect(dead_code, reason = "only maps have warps"))]
+pub(in crate::author) enum FarWall {
+    /// It is a slip.
+    Warns,
+    /// There is no way there, as is usual at the edge of a level.
+    Closes,
+    /// The warp ends beside it.
+    IsADoor,
 }
 
 impl Warp {
-    pub fn left_out(span: Span, cause: &str) -> Finding {
-        Finding::new(Code::DanglingPortal, span, format!("this warp is left out: {cause}"))
+    pub fn left_out(span: Span, whereabouts: Option<&Name>, cause: &str) -> Finding {
+        let warp = whereabouts.map_or("this warp".into(), |words| format!("the warp {words}"));
+        Finding::new(Code::DanglingPortal, span, format!("{warp} is left out: {cause}"))
+            .about(whereabouts.cloned())
     }
 
     /// The portal that it makes of one cell, as a town file would list it.

@@ -2,16 +2,13 @@
 
 use super::cost_grid::CostGrid;
 use super::level::{Level, NamedLevel};
-use super::neighbours;
-use super::outline::MapCell;
+use super::markers::Marker;
 use super::rules::ImportRules;
 use super::warps::{WarpDestination, WarpRule, WarpTargets};
-use crate::author::limits;
-
 use crate::author::report::Report;
 use crate::author::worlds::{CellBudget, MapWorld, Warp};
-use crate::space::{Grid, PLAIN_COST};
-use crate::text::{Code, Finding, Json, JsonKind, Span};
+use crate::space::{CellShape, Grid, Moves, PLAIN_COST};
+use crate::text::{Json, JsonKind};
 
 /// `json` has the world's id and options. `others` and `targets` cover all levels of the same item of `maps`.
 pub(super) fn world(
@@ -31,22 +28,27 @@ pub(super) fn world(
     let sides = rules.ledges.as_ref().map(|ledges| cost_grid.close_sides(ledges)).unwrap_or_default();
 
     rules.costs.iter().for_each(|rule| cost_grid.apply_cost(rule));
+    let places = cost_grid.find_places(rules);
+    let solids = cost_grid.make_solid(&places);
     let walls = cost_grid.walls(rules);
-    let places = rules.places.as_ref().map(|rule| cost_grid.places(rule, &rules.blocked)).unwrap_or_default();
     let mut warps = cost_grid.warps(&rules.warps, targets);
-    if rules.neighbours != Some(false) && level.bounds.is_some() {
+    if rules.neighbours != Some(false) && level.position.is_some() {
         cost_grid.join_neighbours(others, &mut warps);
     }
 
-    let grid = Grid::new(level.origin, width, height, rules.moves, cost_grid.costs);
+    // One item of `maps` may list hexagons among other maps, so its `moves` is no error.
+    let moves = if level.lattice.has(CellShape::Hexagon) { Moves::Four } else { rules.moves };
+    let grid = Grid::new(level.origin, width, height, moves, cost_grid.costs.clone())
+        .with_tiling(level.lattice.tiling)
+        .with_closed_sides(sides);
+    let places = cost_grid.with_spots(places, &grid, &solids);
     json.push("places", Json::from(JsonKind::Object(places)).at(json.span));
-    MapWorld { json, grid: Some(grid.with_closed_sides(sides)), walls, warps }
+    MapWorld { json, grid: Some(grid), walls, warps }
 }
 
 impl CostGrid<'_> {
     fn warps(&mut self, rules: &[WarpRule], targets: &WarpTargets) -> Vec<Warp> {
-        let (level, span, mut warps) = (self.level, self.span, Vec::new());
-        let with_border = level.window().map(|cells| cells.start - 1..cells.end + 1);
+        let (level, mut warps) = (self.level, Vec::new());
         for object in level.objects() {
             let mut fitting = rules.iter().filter(|rule| rule.picks(object));
             let Some((rule, to)) = fitting
@@ -54,36 +56,38 @@ impl CostGrid<'_> {
             else {
                 continue;
             };
-            let (door, cells) = (
-                rule.door(&object.properties, object.span, self.report),
-                self.cells_of_object(object, &with_border),
-            );
-            warps.extend(self.warp(&cells, to, door));
+            let marker = self.object_marker(object, &level.window_with_border(1));
+            warps.extend(self.warp(rule, marker, to));
         }
         for rule in rules {
-            for (tile, cells) in self.painted_tiles(&rule.tiles, |tile| rule.picks_tile(tile)) {
+            for (tile, marker) in self.tile_markers(&rule.tiles, |tile| rule.picks_tile(tile)) {
                 let Some(to) = rule.destination(&tile.properties, level.project, targets) else { continue };
-                let door = rule.door(&tile.properties, span, self.report);
-                warps.extend(self.warp(&cells, to, door));
+                warps.extend(self.warp(rule, marker, to));
             }
-            for listed in rule.listed_in(&level.properties) {
+            let (span, properties) = (level.properties_span, &Default::default());
+            for listed in rule.listed_in(level) {
                 match listed {
-                    Ok((from, to)) => {
-                        let door = rule.door(&Default::default(), span, self.report);
-                        warps.extend(self.warp(&[level.cell_at(from)], Ok(to), door));
+                    Ok(([x, y], to)) => {
+                        let (cells, whereabouts) =
+                            (vec![level.cell_at([x, y])], Some(format!("at {x},{y}").into()));
+                        let marker = Marker { cells, properties, defined_at: span, span, whereabouts };
+                        warps.extend(self.warp(rule, marker, Ok(to)));
                     }
-                    Err(cause) => self.report.add(Warp::left_out(span, &cause)),
+                    Err(cause) => self.report.add(Warp::left_out(span, None, &cause)),
                 }
             }
         }
         warps
     }
 
-    fn warp(&mut self, cells: &[MapCell], to: Result<WarpDestination, String>, door: Json) -> Option<Warp> {
-        let (span, entrances) = (door.span, self.entrances(cells, door.span)?);
+    fn warp(&mut self, rule: &WarpRule, marker: Marker, to: Result<WarpDestination, String>) -> Option<Warp> {
+        let Marker { cells, properties, defined_at, span, whereabouts } = marker;
+        let (door, entrances) =
+            (rule.door(properties, defined_at, self.report), self.entrances(&cells, span)?);
         let cause = match (to, cells.first()) {
-            (Ok(to), _) if !entrances.is_empty() => {
-                return Some(Warp { door, ..warp(self.coordinates(entrances), to, span) });
+            (Ok((to_world, to)), _) if !entrances.is_empty() => {
+                let (cells, far_wall) = (self.coordinates(entrances), rule.far_wall());
+                return Some(Warp { cells, to_world, to, far_wall, door, span, whereabouts });
             }
             (Ok(_), Some(&cell)) => {
                 let [x, y] = self.level.coordinates(cell);
@@ -92,40 +96,6 @@ impl CostGrid<'_> {
             (Ok(_), None) => "it covers no cell".into(),
             (Err(cause), _) => cause,
         };
-        self.report.fail(Warp::left_out(span, &cause))
+        self.report.fail(Warp::left_out(span, whereabouts.as_ref(), &cause))
     }
-
-    pub fn coordinates(&self, nodes: impl IntoIterator<Item = u32>) -> Vec<[i32; 2]> {
-        nodes
-            .into_iter()
-            .map(|node| self.level.coordinates(self.level.cell(node)).map(|axis| axis as i32))
-            .collect()
-    }
-
-    fn join_neighbours(&mut self, others: &[NamedLevel], warps: &mut Vec<Warp>) -> Option<()> {
-        let span = self.span;
-        self.budget.spend(others.len() as u64, span, self.report)?;
-        if let Some((other, overlaps)) =
-            neighbours::misplaced(self.level, others).filter(|(other, _)| other.span < span)
-        {
-            let how = if overlaps { "overlaps" } else { "stops less than a cell short of" };
-            let message = format!("this level {how} `{}`, so the two are not joined", other.name);
-            let help = "move them until they just touch, or in LDtk put them at different depths".to_owned();
-            self.report.add(Finding::new(Code::LeftOut, span, message).help(help));
-        }
-        for (node, destination) in neighbours::crossings(self.level, others) {
-            self.budget.spend(limits::CELLS_A_RECORD, span, self.report)?;
-            if self.costs[node as usize] != 0 {
-                warps.push(Warp {
-                    may_meet_a_wall: true,
-                    ..warp(self.coordinates([node]), destination, span)
-                });
-            }
-        }
-        Some(())
-    }
-}
-
-fn warp(cells: Vec<[i32; 2]>, (to_world, to): WarpDestination, span: Span) -> Warp {
-    Warp { cells, to_world, to, may_meet_a_wall: false, door: Json::empty_object(), span }
 }

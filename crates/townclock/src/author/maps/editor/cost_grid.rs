@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cell_filter::CellFilter;
+use super::lattice::is_within;
 use super::ledges::{Ledges, SOLID};
 use super::level::{Level, MapFootprint, MapLayer, Object, TILE_BITS};
 use super::outline::{Figure, MapCell, Outline, Window};
@@ -52,10 +53,6 @@ impl CostGrid<'_> {
                 Some((parts(filter.holds_tile(layer, tile)), height))
             });
             let mut cells = Vec::new();
-            for (_, outline) in layer.loose_tiles.iter().filter(|&&(tile, _)| filter.holds_tile(layer, tile))
-            {
-                cells.extend(self.under_tile(outline, &level.window(), self.span));
-            }
             for object in &layer.objects {
                 let holds_object = filter.holds_object(layer, object);
                 let under = self.under_object(object, parts(holds_object), &level.window());
@@ -87,12 +84,24 @@ impl CostGrid<'_> {
     /// In each cell the topmost tile or object that lists sides decides, so a bridge can cross a cliff.
     pub fn close_sides(&mut self, ledges: &Ledges) -> Vec<u8> {
         let (level, mut sides) = (self.level, vec![0; self.costs.len()]);
+        let closed_sides = |properties, turn, span, report: &mut Report| {
+            let closed = ledges.closed_sides(properties, turn, span, report)?;
+            if level.lattice.tiling.is_none() || closed == 0 || closed == SOLID {
+                return Some(closed);
+            }
+            let message = "on a staggered or hexagonal map this ledge can be crossed by every side";
+            let help = "make it a wall, and cross that by a warp";
+            report.add(Finding::new(Code::LeftOut, span, message).help(help.to_owned()));
+            Some(0)
+        };
         for layer in &level.layers {
             let mut counts = self.lay_tiles(layer, &mut sides, |tile, turn, report| {
-                Some((OUTLINE, ledges.closed_sides(&layer.tilesets.tile(tile)?.properties, turn, report)?))
+                let tile = layer.tilesets.tile(tile)?;
+                Some((OUTLINE, closed_sides(&tile.properties, turn, tile.span, report)?))
             });
             for object in &layer.objects {
-                let closed = ledges.closed_sides(&object.properties, object.footprint.turn, self.report);
+                let closed =
+                    closed_sides(&object.properties, object.footprint.turn, object.span, self.report);
                 let Some(closed) = closed else { continue };
                 let under = self.under_object(object, OUTLINE, &level.window());
                 self.warn_of_thin(object, under.len());
@@ -109,43 +118,66 @@ impl CostGrid<'_> {
         sides
     }
 
-    /// Sets the cells under each of a layer's tiles to what that tile means, if anything. Each kind of tile
-    /// is asked about once. Returns whether any cell was set.
+    /// Sets the cells under each of a layer's tiles to what that tile means, if anything. Returns whether any was set.
     pub fn lay_tiles<T: Copy>(
         &mut self,
         layer: &MapLayer,
         values: &mut [T],
+        meaning: impl FnMut(u32, Transform, &mut Report) -> Option<(CoveredParts, T)>,
+    ) -> bool {
+        self.visit_tiles(layer, meaning, |node, value| values[node as usize] = value)
+    }
+
+    /// Visits each cell under each tile that has a meaning. Each kind of tile that keeps to the grid is asked about once.
+    pub fn visit_tiles<T: Copy>(
+        &mut self,
+        layer: &MapLayer,
         mut meaning: impl FnMut(u32, Transform, &mut Report) -> Option<(CoveredParts, T)>,
+        mut visit: impl FnMut(u32, T),
     ) -> bool {
         let (level, mut known) = (self.level, BTreeMap::new());
         // From any cell, only these steps can end on the map.
-        let steps = level.size.map(|cells| 1 - i64::from(cells)..cells.into());
+        let steps = level.window().map(|cells| cells.start + 1 - cells.end..cells.end - cells.start);
         for (node, &tile) in (0..).zip(&layer.tiles).filter(|(_, tile)| *tile & TILE_BITS != 0) {
             let stamp = known.entry(tile).or_insert_with(|| {
                 let footprint = layer.footprints.get(&tile);
                 let turn = footprint.map_or(Transform::IDENTITY, |footprint| footprint.turn);
                 let (parts, value) = meaning(tile, turn, self.report)?;
                 let cells = match footprint {
-                    Some(footprint) => self.under_parts(footprint, parts, &steps, self.span),
+                    Some(footprint) => self.under_parts(footprint, parts, &steps, layer.span),
                     None => Vec::from_iter(parts.outline.then_some([0, 0])),
                 };
                 (!cells.is_empty()).then_some((cells, value))
             });
             let Some((cells, value)) = stamp else { continue };
-            if self.budget.spend(cells.len() as u64 - 1, self.span, self.report).is_none() {
+            if self.budget.spend(cells.len() as u64 - 1, layer.span, self.report).is_none() {
                 break;
             }
-            let [column, row] = level.cell(node);
-            set(level, values, cells.iter().map(|[x, y]| [column + x, row + y]), *value);
+            let [u, v] = level.cell(node);
+            cells.iter().filter_map(|[x, y]| level.node([u + x, v + y])).for_each(|node| visit(node, *value));
         }
-        known.values().any(Option::is_some)
+        let mut covers_any = known.values().any(Option::is_some);
+        for (tile, footprint) in &layer.loose_tiles {
+            let Some((parts, value)) = meaning(*tile, footprint.turn, self.report) else { continue };
+            let cells = self.under_parts(footprint, parts, &level.window(), layer.span);
+            covers_any |= !cells.is_empty();
+            cells.into_iter().filter_map(|cell| level.node(cell)).for_each(|node| visit(node, value));
+        }
+        covers_any
+    }
+
+    pub fn coordinates(&self, nodes: impl IntoIterator<Item = u32>) -> Vec<[i32; 2]> {
+        let of_node = |node| self.level.coordinates(self.level.cell(node)).map(|axis| axis as i32);
+        nodes.into_iter().map(of_node).collect()
     }
 
     pub fn under_object(&mut self, object: &Object, parts: CoveredParts, window: &Window) -> Vec<MapCell> {
         let MapFootprint { outline, .. } = &object.footprint;
         match object.tile_names {
             Some(_) => self.under_parts(&object.footprint, parts, window, object.span),
-            None if parts.outline && self.spend_budget(outline, window, object.span) => outline.cells(window),
+            None if parts.outline && self.spend_budget(outline, window, object.span) => {
+                self.level.lattice.cells(outline, window)
+            }
             None => Vec::new(),
         }
     }
@@ -164,20 +196,21 @@ impl CostGrid<'_> {
 
     /// Returns the cells under a tile or its collision shape. It covers at least one cell however small it
     /// is, and leaves no gap however thin it is.
-    pub fn under_tile(&mut self, outline: &Outline, window: &Window, span: Span) -> Vec<MapCell> {
+    fn under_tile(&mut self, outline: &Outline, window: &Window, span: Span) -> Vec<MapCell> {
         if !self.spend_budget(outline, window, span) {
             return Vec::new();
         }
         // It is not small if it holds a centre that is just off the map.
         let wider = window.clone().map(|cells| cells.start - 1..cells.end + 1);
-        let mut cells = outline.cells(&wider);
+        let lattice = self.level.lattice;
+        let mut cells = lattice.cells(outline, &wider);
         if outline.is_slender() {
-            cells.extend(outline.cells_crossed(&wider));
+            cells.extend(lattice.cells_crossed(outline, &wider));
         }
         if cells.is_empty() {
-            cells.push(outline.middle_cell());
+            cells.push(lattice.middle_cell(outline));
         }
-        cells.retain(|cell| (0..2).all(|axis| window[axis].contains(&cell[axis])));
+        cells.retain(|&cell| is_within(cell, window));
         cells
     }
 
@@ -192,14 +225,14 @@ impl CostGrid<'_> {
 
     /// Unlike a tile, a drawn shape covers only the cells whose centres it holds. `covered` is how many those are.
     fn warn_of_thin(&mut self, object: &Object, covered: usize) {
-        let (outline, window) = (&object.footprint.outline, self.level.window());
+        let (outline, window, lattice) = (&object.footprint.outline, self.level.window(), self.level.lattice);
         if object.tile_names.is_some() || self.report.has_errors() {
             return;
         }
         let message = if matches!(outline.figure, Figure::Line(_)) {
             let message = "a line covers no cell, so this one is left out";
             return self.report.add(Finding::new(Code::UnusedField, object.span, message));
-        } else if covered == 0 && self.level.node(outline.middle_cell()).is_some() {
+        } else if covered == 0 && self.level.node(lattice.middle_cell(outline)).is_some() {
             "this object holds the centre of no cell, so it is left out"
         } else if outline.is_slender() && 2 * outline.cells_crossed(&window).len() > covered {
             "this object passes between the centres of cells, and so has gaps"

@@ -56,12 +56,14 @@ impl CostGrid<'_> {
 
     /// In each cell the topmost thing that has a cost decides. A layer's is that of all on it that have none.
     fn costs_by_property(&mut self, name: &str) -> Vec<u32> {
-        let (level, span, mut costs) = (self.level, self.span, vec![0; self.costs.len()]);
+        let (level, mut costs) = (self.level, vec![0; self.costs.len()]);
         for layer in &level.layers {
-            let of_layer = cost_in(&layer.properties, name, span, self.report);
+            let of_layer = cost_in(&layer.properties, name, layer.span, self.report);
             self.lay_tiles(layer, &mut costs, |tile, _, report| {
-                let own =
-                    layer.tilesets.tile(tile).and_then(|tile| cost_in(&tile.properties, name, span, report));
+                let own = layer
+                    .tilesets
+                    .tile(tile)
+                    .and_then(|tile| cost_in(&tile.properties, name, tile.span, report));
                 Some((OUTLINE, own.or(of_layer)?))
             });
             for object in &layer.objects {

@@ -39,18 +39,31 @@ impl Ledges {
         Some(Self { enter, exit, span: json.span })
     }
 
-    /// The closed sides, if either property is there.
-    pub fn closed_sides(&self, properties: &Properties, turn: Transform, report: &mut Report) -> Option<u8> {
+    /// The closed sides, if either property is there. `span` is where the properties are written.
+    pub fn closed_sides(
+        &self,
+        properties: &Properties,
+        turn: Transform,
+        span: Span,
+        report: &mut Report,
+    ) -> Option<u8> {
         match [&self.enter, &self.exit].map(|name| properties.get(name.as_ref()?)) {
             [None, None] => None,
             [Some(""), None | Some("")] => Some(SOLID),
-            [enter, exit] => {
-                Some(self.closed(enter, NO_ENTRY, turn, report)? | self.closed(exit, NO_EXIT, turn, report)?)
-            }
+            [enter, exit] => Some(
+                Self::closed(enter, NO_ENTRY, turn, span, report)?
+                    | Self::closed(exit, NO_EXIT, turn, span, report)?,
+            ),
         }
     }
 
-    fn closed(&self, open: Option<&str>, bits: [u8; 4], turn: Transform, report: &mut Report) -> Option<u8> {
+    fn closed(
+        open: Option<&str>,
+        bits: [u8; 4],
+        turn: Transform,
+        span: Span,
+        report: &mut Report,
+    ) -> Option<u8> {
         let Some(open) = open.filter(|open| !open.is_empty()) else { return Some(0) };
         let mut closed = bits.iter().sum();
         for word in
@@ -61,7 +74,7 @@ impl Ledges {
             else {
                 let message =
                     format!("a tile or an object lists the side `{word}`, not up, down, left or right");
-                return report.bad_value(self.span, message);
+                return report.bad_value(span, message);
             };
             closed &= !bits[side_towards(turn.direction(DIRECTIONS[side]))];
         }

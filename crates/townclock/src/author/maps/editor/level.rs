@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use super::lattice::Lattice;
 use super::outline::{MapCell, Outline, Window};
 use super::patterns::Patterns;
 use super::properties::Properties;
 use super::transform::Transform;
 #[cfg(feature = "tiled")]
 use super::transform::Vector;
+use crate::space::cells_beside;
 use crate::text::{Code, Finding, Name, Span};
 
 /// The most pixels of any position or size.
@@ -20,18 +22,19 @@ pub(super) const MAX_CELL_PIXELS: u32 = 65_536;
 pub(super) const TILE_BITS: u32 = u32::MAX >> 4;
 
 pub(super) struct Level {
-    /// The top left cell. Outlines are relative to its corner.
+    /// The coordinates of the top left cell. Cells and outlines are relative to it.
     pub origin: [i32; 2],
     /// Columns and rows.
     pub size: [u32; 2],
-
+    pub lattice: Lattice,
     /// From the bottom up.
     pub layers: Vec<MapLayer>,
     /// Its own, and not those of its layers.
     pub properties: Properties,
+    pub properties_span: Span,
     /// The file within which its objects' ids are unique.
     pub project: u32,
-    pub bounds: Option<LevelBounds>,
+    pub position: Option<LevelPosition>,
 }
 
 /// A level, with the name that its world will have.
@@ -42,27 +45,28 @@ pub(super) struct NamedLevel {
     pub level: Option<Level>,
 }
 
-/// Where a level lies among others, in millionths of a pixel.
-pub(super) struct LevelBounds {
+/// Where a level lies among others.
+pub(super) struct LevelPosition {
     /// Levels touch only if this is equal: the file that lays them out, a world of that, and a depth.
-    pub plane: (u32, usize, i64),
+    pub group: (u32, usize, i64),
+    /// In millionths of a pixel.
     pub corner: [i64; 2],
-    pub size: [i64; 2],
-    /// The sides of a cell, above 0.
-    pub cell_size: [i64; 2],
+    /// From its cells to pixels, which count from `corner`.
+    pub to_pixels: Transform,
 }
 
 #[derive(Default)]
 pub(super) struct MapLayer {
     /// Its own name, and those of the groups that it is in.
     pub names: Vec<Name>,
+    pub span: Span,
     pub properties: Properties,
     /// Each cell's tile or 0, row by row. It is empty unless the import rules need it.
     pub tiles: Vec<u32>,
     /// Where each of `tiles` lies if it is painted on the top left cell. One that has none fills its cell.
     pub footprints: BTreeMap<u32, MapFootprint>,
     /// Tiles that keep to no grid, and may lie on each other.
-    pub loose_tiles: Vec<(u32, Outline)>,
+    pub loose_tiles: Vec<(u32, MapFootprint)>,
     /// Whether its tiles only decorate another layer. They then count by their own tags, not by the layer's
     /// name.
     pub is_decoration: bool,
@@ -117,6 +121,8 @@ pub(super) struct Tile {
     /// Its class; or an integer grid's value and that value's name; or its tags.
     pub names: Vec<Name>,
     pub properties: Properties,
+    /// Where its properties are written.
+    pub span: Span,
 }
 
 pub(super) struct Object {
@@ -145,11 +151,14 @@ impl Tile {
 }
 
 impl MapLayer {
+    pub fn name(&self) -> &str {
+        self.names.last().map_or("", |name| name)
+    }
+
     /// Adds a warning, which is reported only if the layer is used.
     pub fn warn(&mut self, span: Span, key: &str, cause: &str) {
-        let name = self.names.last().map_or("", |name| name);
-        self.warnings
-            .push(Finding::new(Code::LeftOut, span, format!("the layer `{name}` {cause}")).within(key));
+        let message = format!("the layer `{}` {cause}", self.name());
+        self.warnings.push(Finding::new(Code::LeftOut, span, message).within(key));
     }
 
     pub fn warn_of_parallax(&mut self, span: Span, key: &str) {
@@ -169,29 +178,52 @@ impl Level {
         tilesets.filter(move |(_, set)| seen.insert(Rc::as_ptr(set))).flat_map(|(_, set)| set.tiles.values())
     }
 
-    /// The column and the row of an index.
+    /// The cell of an index.
     pub fn cell(&self, node: u32) -> MapCell {
-        [node % self.size[0], node / self.size[0]].map(i64::from)
+        let from_origin = [node % self.size[0], node / self.size[0]];
+        self.cell_at([0, 1].map(|axis| i64::from(self.origin[axis]) + i64::from(from_origin[axis])))
     }
 
+    /// A box that holds all its cells.
     pub fn window(&self) -> Window {
-        self.size.map(|cells| 0..cells.into())
+        self.window_with_border(0)
     }
 
-    /// The column and the row of some coordinates.
+    pub fn window_with_border(&self, border: i64) -> Window {
+        let [width, height] = self.size;
+        let corners = [0, width - 1, width * (height - 1), width * height - 1].map(|node| self.cell(node));
+        [0, 1].map(|axis| {
+            let [least, most] =
+                [i64::min, i64::max].map(|pick| corners.iter().map(|cell| cell[axis]).fold(0, pick));
+            least - border..most + 1 + border
+        })
+    }
+
+    /// The cell that has these coordinates in the editor.
     pub fn cell_at(&self, coordinates: [i64; 2]) -> MapCell {
-        [0, 1].map(|axis| coordinates[axis].saturating_sub(self.origin[axis].into()))
+        let [cell, origin] = [coordinates, self.origin.map(i64::from)].map(|at| self.lattice.cell(at));
+        [0, 1].map(|axis| cell[axis] - origin[axis])
     }
 
-    /// The coordinates of a cell, given its column and its row.
     pub fn coordinates(&self, cell: MapCell) -> [i64; 2] {
-        [0, 1].map(|axis| cell[axis].saturating_add(self.origin[axis].into()))
+        let origin = self.lattice.cell(self.origin.map(i64::from));
+        self.lattice.coordinates([0, 1].map(|axis| cell[axis].saturating_add(origin[axis])))
     }
 
-    /// The index of a column and a row, if they are on the map.
+    /// The index of a cell, if it is on the map.
     pub fn node(&self, cell: MapCell) -> Option<u32> {
-        let is_inside = (0..2).all(|axis| (0..self.size[axis].into()).contains(&cell[axis]));
-        is_inside.then(|| cell[1] as u32 * self.size[0] + cell[0] as u32)
+        let at = self.coordinates(cell);
+        let [column, row] = [0, 1].map(|axis| {
+            u32::try_from(at[axis] - i64::from(self.origin[axis]))
+                .ok()
+                .filter(|&index| index < self.size[axis])
+        });
+        Some(row? * self.size[0] + column?)
+    }
+
+    /// The cells that share a side with one, on the map or not.
+    pub fn beside(&self, cell: MapCell) -> impl Iterator<Item = MapCell> {
+        cells_beside(self.lattice.tiling, self.coordinates(cell)).map(|beside| self.cell_at(beside))
     }
 }
 

@@ -10,6 +10,7 @@ mod cost_grid;
 mod costs;
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
 pub(in crate::author) mod guess;
+mod lattice;
 #[cfg(feature = "ldtk")]
 mod ldtk;
 mod ledges;
@@ -18,6 +19,7 @@ mod markers;
 mod neighbours;
 mod outline;
 mod patterns;
+mod place_rule;
 mod places;
 mod properties;
 mod rules;

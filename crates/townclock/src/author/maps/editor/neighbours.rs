@@ -1,67 +1,133 @@
-//! Steps from the edge of one level into the level that it touches.
+//! Steps from the edge of one level into a level that lies beside it.
+//!
+//! Each step that would lead off a level is followed on the screen, so cells of any shape and size are joined alike.
 
-use super::level::{Level, LevelBounds, NamedLevel};
-use super::warps::{WarpDestination, cell_point};
+use super::cost_grid::CostGrid;
+use super::level::{Level, NamedLevel};
+use super::outline::{Figure, MapCell, Outline};
+use super::transform::Transform;
+use super::warps::cell_point;
+use crate::author::limits;
+use crate::author::worlds::{FarWall, Warp};
+use crate::space::UNIT;
+use crate::text::{Code, Finding, Json};
 
-/// Each cell of an edge that touches another level, with the cell that lies beyond it.
-pub(super) fn crossings<'a>(
-    level: &'a Level,
-    others: &'a [NamedLevel],
-) -> impl Iterator<Item = (u32, WarpDestination)> {
-    others.iter().flat_map(move |named| {
-        let touch = || {
-            let other = named.level.as_ref()?;
-            let (bounds, beyond) = level.bounds.as_ref().zip(other.bounds.as_ref())?;
-            Some((other, bounds, beyond, shared_edge(bounds, beyond)?))
+/// The part of a step that stops just short of a cell's side, and so is not left to rounding.
+const NEARLY_HALF: f64 = 0.499;
+/// Just enough to undo the tie break of a point on a cell's side.
+const NUDGE: f64 = 1e-4;
+/// How finely a gap is searched for the other level's edge.
+const PROBES: u8 = 16;
+
+/// Two levels that are laid out together.
+struct LevelPair<'a> {
+    own: &'a Level,
+    other: &'a Level,
+    /// From the cells of one to those of the other.
+    to_other: Transform,
+}
+
+impl CostGrid<'_> {
+    pub fn join_neighbours(&mut self, others: &[NamedLevel], warps: &mut Vec<Warp>) -> Option<()> {
+        let (level, span) = (self.level, self.span);
+        self.budget.spend(others.len() as u64, span, self.report)?;
+        for named in others {
+            let Some(other) = named.level.as_ref().filter(|&other| !std::ptr::eq(other, level)) else {
+                continue;
+            };
+            let Some(pair) = LevelPair::new(level, other).filter(LevelPair::are_near) else { continue };
+            let edges = level.size.iter().chain(&other.size).map(|&cells| 2 * u64::from(cells)).sum();
+            self.budget.spend(edges, span, self.report)?;
+            if pair.overlaps() || LevelPair::new(other, level)?.overlaps() {
+                if named.span < span {
+                    let message = format!("this level overlaps `{}`, so the two are not joined", named.name);
+                    let help = "move them until they just touch, or in LDtk put them at different depths";
+                    self.report.add(Finding::new(Code::LeftOut, span, message).help(help.to_owned()));
+                }
+                continue;
+            }
+            for (node, far) in pair.crossings() {
+                self.budget.spend(limits::CELLS_A_RECORD, span, self.report)?;
+                if self.costs[node as usize] != 0 {
+                    warps.push(Warp {
+                        cells: self.coordinates([node]),
+                        to_world: named.name.clone(),
+                        to: cell_point(other.coordinates(far)),
+                        far_wall: FarWall::Closes,
+                        door: Json::empty_object(),
+                        span,
+                        whereabouts: None,
+                    });
+                }
+            }
+        }
+        Some(())
+    }
+}
+
+impl<'a> LevelPair<'a> {
+    fn new(own: &'a Level, other: &'a Level) -> Option<Self> {
+        let (from, to) = own.position.as_ref().zip(other.position.as_ref())?;
+        let apart = [0, 1].map(|axis| (from.corner[axis] - to.corner[axis]) as f64 / UNIT as f64);
+        let to_other = from.to_pixels.shifted(apart).then(to.to_pixels.inverse());
+        (from.group == to.group).then_some(Self { own, other, to_other })
+    }
+
+    /// A quick test, which is true of every pair that has a crossing.
+    fn are_near(&self) -> bool {
+        let window = self.own.window_with_border(2);
+        let around = Outline {
+            figure: Figure::rectangle(window.clone().map(|cells| (cells.end - cells.start) as f64)),
+            transform: Transform::IDENTITY
+                .shifted(window.map(|cells| cells.start as f64))
+                .then(self.to_other),
         };
-        touch().into_iter().flat_map(move |(other, bounds, beyond, (axis, is_after))| {
-            let along = 1 - axis;
-            let edge =
-                move |level: &Level, is_last: bool| if is_last { i64::from(level.size[axis]) - 1 } else { 0 };
-            (0..level.size[along].into()).filter_map(move |index: i64| {
-                let centre =
-                    bounds.corner[along] + index * bounds.cell_size[along] + bounds.cell_size[along] / 2;
-                let (mut near, mut far) = ([edge(level, is_after); 2], [edge(other, !is_after); 2]);
-                (near[along], far[along]) =
-                    (index, (centre - beyond.corner[along]).div_euclid(beyond.cell_size[along]));
-                other.node(far)?;
-                Some((level.node(near)?, (named.name.clone(), cell_point(other.coordinates(far)))))
-            })
+        around.reach(&self.other.window_with_border(1)).iter().all(|cells| !cells.is_empty())
+    }
+
+    /// Whether the whole of some cell of the edge lies on the other level.
+    fn overlaps(&self) -> bool {
+        edge(self.own).any(|cell| {
+            self.own.beside(cell).all(|beside| self.other_cell_at([cell, beside], NEARLY_HALF, 0.0).is_some())
         })
-    })
+    }
+
+    /// Each cell of the edge, with the other level's first cell that lies less than a cell beyond a side of it.
+    fn crossings(&self) -> Vec<(u32, MapCell)> {
+        let mut found = Vec::new();
+        for cell in edge(self.own) {
+            let first = found.len();
+            for beyond in self.own.beside(cell).filter(|&beside| self.own.node(beside).is_none()) {
+                let crossing = self.own.node(cell).zip(self.landing([cell, beyond]));
+                found.extend(crossing.filter(|crossing| !found[first..].contains(crossing)));
+            }
+        }
+        found
+    }
+
+    fn landing(&self, step: [MapCell; 2]) -> Option<MapCell> {
+        // Where the pictures of two staggered maps just touch, a step runs along the side of a cell, so both sides are tried.
+        let nudges = if self.own.lattice.tiling.is_some() { &[0.0, -NUDGE][..] } else { &[0.0] };
+        nudges.iter().find_map(|&nudge| {
+            let mut parts = (0..=PROBES).map(|probe| 2.0 * f64::from(probe) / f64::from(PROBES) - 1.0);
+            parts.find_map(|part| self.other_cell_at(step, 1.0 + part * NEARLY_HALF, nudge))
+        })
+    }
+
+    /// The other level's cell at a part of the way from one centre to the next.
+    fn other_cell_at(&self, [from, to]: [MapCell; 2], part: f64, nudge: f64) -> Option<MapCell> {
+        let point =
+            [0, 1].map(|axis| from[axis] as f64 + 0.5 + nudge + (to[axis] - from[axis]) as f64 * part);
+        let cell = self.other.lattice.cell_holding(self.to_other.point(point));
+        self.other.node(cell).and(Some(cell))
+    }
 }
 
-/// The first of `others` that lies partly over a level or just misses it, and so shares no edge with it. It also returns
-/// whether the two overlap.
-pub(super) fn misplaced<'a>(level: &Level, others: &'a [NamedLevel]) -> Option<(&'a NamedLevel, bool)> {
-    let bounds = level.bounds.as_ref()?;
-    others.iter().find_map(|named| {
-        let other = named.level.as_ref().filter(|&other| !std::ptr::eq(other, level))?;
-        let beyond = other.bounds.as_ref().filter(|beyond| beyond.plane == bounds.plane)?;
-        let gap = |axis: usize| {
-            (beyond.corner[axis] - end(bounds, axis)).max(bounds.corner[axis] - end(beyond, axis))
-        };
-        let just_misses = |axis: usize| {
-            (1..bounds.cell_size[axis]).contains(&gap(axis)) && overlap(bounds, beyond, 1 - axis)
-        };
-        let overlaps = (0..2).all(|axis| overlap(bounds, beyond, axis));
-        (overlaps || (0..2).any(just_misses)).then_some((named, overlaps))
-    })
-}
-
-fn end(bounds: &LevelBounds, axis: usize) -> i64 {
-    bounds.corner[axis] + bounds.size[axis]
-}
-
-fn overlap(bounds: &LevelBounds, other: &LevelBounds, axis: usize) -> bool {
-    bounds.corner[axis] < end(other, axis) && other.corner[axis] < end(bounds, axis)
-}
-
-/// The axis across the edge, and whether `other` is at its greater end.
-fn shared_edge(bounds: &LevelBounds, other: &LevelBounds) -> Option<(usize, bool)> {
-    (0..2).filter(|_| bounds.plane == other.plane).find_map(|axis| {
-        let overlaps = overlap(bounds, other, 1 - axis);
-        let is_after = end(bounds, axis) == other.corner[axis];
-        (overlaps && (is_after || end(other, axis) == bounds.corner[axis])).then_some((axis, is_after))
+/// The cells of a level's first and last rows and columns, row by row.
+fn edge(level: &Level) -> impl Iterator<Item = MapCell> {
+    let [width, height] = level.size;
+    (0..height).flat_map(move |row| {
+        let stride = if row == 0 || row == height - 1 { 1 } else { (width - 1).max(1) };
+        (0..width).step_by(stride as usize).map(move |column| level.cell(row * width + column))
     })
 }

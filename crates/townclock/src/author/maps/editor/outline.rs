@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use super::transform::{Transform, Vector};
 
-/// A column and a row.
+/// A cell's place on its map's lattice. Among squares that is a column and a row.
 pub(super) type MapCell = [i64; 2];
-/// Columns and rows.
+/// A box of such cells.
 pub(super) type Window = [Range<i64>; 2];
 
 /// Moves a point that lies on an edge to its right or below it, whatever the rounding. So a figure's own top
 /// and left edges are inside and its others are not, and neighbours never share a cell.
-const TIE_BREAK: Vector = [1e-6, 1e-8];
+pub(super) const TIE_BREAK: Vector = [1e-6, 1e-8];
 
 /// The square of the perimeter over the area. A square has 16, and a rectangle of 4 by 1 has 25.
 const SLENDER: f64 = 24.0;
@@ -47,10 +47,10 @@ impl Outline {
             .map(|axis| low[axis].max(window[axis].start)..high[axis].saturating_add(1).min(window[axis].end))
     }
 
-    /// The cell at the middle of the box around it, on the map or not.
-    pub fn middle_cell(&self) -> MapCell {
+    /// The middle of the box around it.
+    pub fn middle(&self) -> Vector {
         let [low, high] = bounds(&self.figure.corners());
-        cell_at(self.transform.point([0, 1].map(|axis| low[axis].midpoint(high[axis]))))
+        self.transform.point([0, 1].map(|axis| low[axis].midpoint(high[axis])))
     }
 
     /// The cells whose centres it holds, row by row. A point covers the cell that it is in.
@@ -58,6 +58,14 @@ impl Outline {
         let inverse = self.transform.inverse();
         let centre = |cell: &MapCell| inverse.shifted(TIE_BREAK).point(cell.map(|axis| axis as f64 + 0.5));
         cells_of(self.reach(window)).filter(|cell| self.figure.holds(centre(cell))).collect()
+    }
+
+    /// Whether it holds a cell's centre, and not just on an edge.
+    pub fn surrounds(&self, cell: MapCell) -> bool {
+        [-1.0, 1.0].iter().all(|sign| {
+            let nudged = [0, 1].map(|axis| cell[axis] as f64 + 0.5 + sign * TIE_BREAK[axis]);
+            self.figure.holds(self.transform.inverse().point(nudged))
+        })
     }
 
     /// Whether it is far longer than wide, as a fence is, so that it may pass between the centres of cells.
@@ -73,27 +81,28 @@ impl Outline {
 
     /// The cells in which it crosses the line between two neighbouring centres, and holds neither.
     pub fn cells_crossed(&self, window: &Window) -> Vec<MapCell> {
-        let (corners, reach, mut cells) = (self.corners(), self.reach(window), Vec::new());
+        [0, 1].into_iter().flat_map(|axis| self.cells_crossed_along(axis, window)).collect()
+    }
+
+    /// As [`Self::cells_crossed`], between the neighbours along one axis.
+    pub fn cells_crossed_along(&self, along: usize, window: &Window) -> Vec<MapCell> {
+        let (corners, across, mut cells) = (self.corners(), 1 - along, Vec::new());
         let is_line = matches!(self.figure, Figure::Line(_));
-        for (along, across) in [(0, 1), (1, 0)] {
-            for index in reach[across].clone() {
-                let level = index as f64 + 0.5 + TIE_BREAK[across];
-                let sides = edges(&corners).take(corners.len().saturating_sub(is_line.into()));
-                let crossing = sides.filter(|[from, to]| (from[across] < level) != (to[across] < level));
-                let mut cuts = Vec::from_iter(crossing.map(|[from, to]| {
-                    from[along]
-                        + (to[along] - from[along]) * (level - from[across]) / (to[across] - from[across])
-                }));
-                cuts.sort_by(f64::total_cmp);
-                for inside in cuts.chunks(if is_line { 1 } else { 2 }) {
-                    let [start, end] = [inside[0], inside[inside.len() - 1]];
-                    let mut cell = [index; 2];
-                    cell[along] = (start.midpoint(end) + TIE_BREAK[along]).floor() as i64;
-                    let holds_centre =
-                        (start + 0.5 + TIE_BREAK[along]).floor() < (end + 0.5 - TIE_BREAK[along]).floor();
-                    cells
-                        .extend(Some(cell).filter(|_| !holds_centre && window[along].contains(&cell[along])));
-                }
+        for index in self.reach(window)[across].clone() {
+            let level = index as f64 + 0.5 + TIE_BREAK[across];
+            let sides = edges(&corners).take(corners.len().saturating_sub(is_line.into()));
+            let crossing = sides.filter(|[from, to]| (from[across] < level) != (to[across] < level));
+            let mut cuts = Vec::from_iter(crossing.map(|[from, to]| {
+                from[along] + (to[along] - from[along]) * (level - from[across]) / (to[across] - from[across])
+            }));
+            cuts.sort_by(f64::total_cmp);
+            for inside in cuts.chunks(if is_line { 1 } else { 2 }) {
+                let [start, end] = [inside[0], inside[inside.len() - 1]];
+                let mut cell = [index; 2];
+                cell[along] = (start.midpoint(end) + TIE_BREAK[along]).floor() as i64;
+                let holds_centre =
+                    (start + 0.5 + TIE_BREAK[along]).floor() < (end + 0.5 - TIE_BREAK[along]).floor();
+                cells.extend(Some(cell).filter(|_| !holds_centre && window[along].contains(&cell[along])));
             }
         }
         cells

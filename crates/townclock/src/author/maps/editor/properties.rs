@@ -37,6 +37,11 @@ impl Property {
     }
 }
 
+/// Editors write `true`, and people write the others into properties that are texts.
+pub(super) fn is_on(text: &str) -> bool {
+    ["true", "t", "yes", "1"].contains(&&*folded(text))
+}
+
 impl Properties {
     /// Finds one in any letter case.
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -50,6 +55,11 @@ impl Properties {
     /// A blank one counts as missing.
     pub fn filled(&self, name: &str) -> Option<&str> {
         self.get(name).filter(|value| !value.is_empty())
+    }
+
+    /// Whether a property is switched on, if it is there and not blank.
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.filled(name).map(is_on)
     }
 
     /// The cost against the cell budget. Inherited properties count, since very many objects can share one

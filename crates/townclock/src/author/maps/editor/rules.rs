@@ -7,7 +7,7 @@ use super::costs::CostRule;
 use super::ledges::Ledges;
 use super::level::{Level, MapLayer, Tile};
 use super::patterns::{Patterns, optional};
-use super::places::PlaceRule;
+use super::place_rule::PlaceRule;
 use super::properties::Properties;
 use super::warps::WarpRule;
 use crate::author::report::{Report, keys};
@@ -36,7 +36,7 @@ pub(super) struct ImportRules<'j> {
     pub costs: Vec<CostRule>,
     pub ledges: Option<Ledges>,
     pub warps: Vec<WarpRule>,
-    pub places: Option<PlaceRule>,
+    pub places: Vec<PlaceRule>,
     /// Whether levels that touch are joined. With `None`, they are where LDtk calls them neighbours.
     pub neighbours: Option<bool>,
     /// The path of Tiled's project file, if the town names one.
@@ -60,7 +60,9 @@ impl<'j> ImportRules<'j> {
         });
         let warps = json.given("portals").map_or(&[][..], Json::one_or_many);
         let ledges = optional(json.given("ledges"), |json| Ledges::read(json, report));
-        let places = optional(json.given("places"), |json| PlaceRule::read(json, report));
+        let places = report.each(json.given("places").map_or(&[], Json::one_or_many), |report, json| {
+            PlaceRule::read(json, report)
+        });
         let costs = report.each(json.given("costs").map_or(&[], Json::one_or_many), |report, json| {
             CostRule::read(json, report)
         });
@@ -106,6 +108,14 @@ impl<'j> ImportRules<'j> {
         self.wants_all_tiles() || self.cell_filters().any(|filter| filter.may_hold(layer))
     }
 
+    /// Whether a layer has a say in the size of cells. One that is only searched for a tile or a cost has none, so that such a
+    /// rule does not change every coordinate.
+    #[cfg(feature = "ldtk")]
+    pub fn sets_cell_size(&self, layer: &MapLayer) -> bool {
+        self.walkable.iter().chain(&self.blocked).any(|filter| filter.may_hold(layer))
+            || self.cell_filters().any(|filter| filter.names(layer))
+    }
+
     pub fn wants_objects_of(&self, layer: &MapLayer) -> bool {
         self.wants_layer(layer) || self.object_types().any(|types| !types.is_empty())
     }
@@ -117,7 +127,7 @@ impl<'j> ImportRules<'j> {
 
     #[cfg(feature = "tiled")]
     pub fn wants_properties(&self) -> bool {
-        let has_rules = self.wants_all_tiles() || self.places.is_some() || !self.warps.is_empty();
+        let has_rules = self.wants_all_tiles() || !self.places.is_empty() || !self.warps.is_empty();
         has_rules || self.cell_filters().any(|filter| filter.properties.is_some())
     }
 

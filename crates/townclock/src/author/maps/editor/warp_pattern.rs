@@ -70,7 +70,7 @@ impl WarpPattern {
         let mut slots = Slots::default();
         for (index, piece) in self.pieces.iter().enumerate() {
             match piece {
-                Piece::Text(text) => rest = rest.strip_prefix(&**text)?,
+                Piece::Text(text) => rest = after(text, rest)?,
                 &Piece::Slot(slot) => {
                     rest = rest.trim_start();
                     let end = match (slot, self.pieces.get(index + 1)) {
@@ -79,7 +79,9 @@ impl WarpPattern {
                             // Each repeat must take something.
                             Some(digits.unwrap_or(rest.len())).filter(|&end| end > 0 || !self.repeats)?
                         }
-                        (_, Some(Piece::Text(next))) => rest.find(&**next)?,
+                        (_, Some(Piece::Text(next))) => {
+                            rest.char_indices().find(|&(at, _)| after(next, &rest[at..]).is_some())?.0
+                        }
                         _ => rest.find(|letter| self.repeats && is_separator(letter)).unwrap_or(rest.len()),
                     };
                     (slots[slot], rest) = (rest[..end].trim(), &rest[end..]);
@@ -88,6 +90,18 @@ impl WarpPattern {
         }
         Some((slots, rest))
     }
+}
+
+/// What follows `start` in a text that begins with it, in any letter case.
+fn after<'t>(start: &str, text: &'t str) -> Option<&'t str> {
+    let mut letters = text.chars();
+    let is_alike = |one: char, other: char| {
+        one.to_lowercase().eq(other.to_lowercase()) || one.to_uppercase().eq(other.to_uppercase())
+    };
+    start
+        .chars()
+        .all(|wanted| letters.next().is_some_and(|letter| is_alike(wanted, letter)))
+        .then_some(letters.as_str())
 }
 
 fn is_separator(letter: char) -> bool {

@@ -9,7 +9,8 @@ use super::warp_pattern::{Slots, WarpPattern};
 use crate::author::files::{file_stem, matches};
 use crate::author::report::{Report, keys};
 use crate::author::schema::fields;
-use crate::space::{Point, UNIT};
+use crate::author::worlds::FarWall;
+use crate::space::{Point, UNIT, cell_at};
 use crate::text::{Code, Decimal, Finding, Json, Name, Span, folded, nearest};
 
 const WHAT: &str = "`portals`";
@@ -63,7 +64,10 @@ impl<'a> WarpTargets<'a> {
 
     fn find(&self, project: u32, id: &str) -> Option<WarpDestination> {
         let &(name, level, object) = self.objects.get(&(project, id))?;
-        Some((name.clone(), cell_point(level.coordinates(object.footprint.outline.middle_cell()))))
+        Some((
+            name.clone(),
+            cell_point(level.coordinates(level.lattice.middle_cell(&object.footprint.outline))),
+        ))
     }
 }
 
@@ -133,6 +137,11 @@ impl WarpRule {
 
     fn meets_its_if(&self, properties: &Properties) -> bool {
         self.property_filter.as_ref().is_none_or(|filter| filter.matches(properties))
+    }
+
+    /// An object that is a target may be a door in a wall itself.
+    pub fn far_wall(&self) -> FarWall {
+        if matches!(self.format, DestinationFormat::Target(_)) { FarWall::IsADoor } else { FarWall::Warns }
     }
 
     #[cfg(feature = "tiled")]
@@ -216,14 +225,13 @@ impl WarpRule {
     }
 
     /// The warps that a map lists in its own properties, each with the coordinates of its near end. An error is why one is left out.
-    pub fn listed_in(&self, properties: &Properties) -> Vec<Result<([i64; 2], WarpDestination), String>> {
+    pub fn listed_in(&self, level: &Level) -> Vec<Result<([i64; 2], WarpDestination), String>> {
         let DestinationFormat::Listed(name, _, pattern) = &self.format else { return Vec::new() };
         let ends = |[world, x, y, from_x, from_y, _]: Slots| {
             let (_, from) = destination([world, from_x, from_y], ["from_x", "from_y"])?;
-            let from = [from.x, from.y].map(|axis| axis.saturating_add(UNIT / 2).div_euclid(UNIT));
-            Ok((from, destination([world, x, y], ["x", "y"])?))
+            Ok((cell_at(level.lattice.tiling, from), destination([world, x, y], ["x", "y"])?))
         };
-        let named = properties.0.iter().filter(|(key, _)| matches(name, key));
+        let named = level.properties.0.iter().filter(|(key, _)| matches(name, key));
         let repeats = named.flat_map(|(_, value)| value.items()).flat_map(|text| pattern.fit_each(text));
         let misfit = |rest| format!("the map's `{name}` does not fit its pattern from `{rest:.40}` on");
         repeats.map(|slots| slots.map_err(misfit).and_then(ends)).collect()

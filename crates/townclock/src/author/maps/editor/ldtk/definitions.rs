@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::values::{integer, list, text};
+use super::values::{integer, list, property, text};
 use crate::author::maps::editor::level::{Tileset, Tilesets};
+use crate::author::maps::editor::properties::Property;
 use crate::text::{Json, Name};
 
 /// Each by its id.
@@ -15,7 +16,7 @@ pub(super) struct Definitions<'j> {
 
 pub(super) struct Definition<'j> {
     pub json: &'j Json,
-    /// The names of a layer's values, or the tags of a tileset's tiles. Tiles count from 1, so that 0 is none.
+    /// The names of a layer's values, or the tags and data of a tileset's tiles. Tiles count from 1, so that 0 is none.
     pub names: Tilesets,
 }
 
@@ -23,7 +24,10 @@ impl<'j> Definitions<'j> {
     pub fn read(json: &'j Json) -> Self {
         let by_id = |key, first, names: fn(&Json) -> Vec<(u32, Name)>| {
             let define = |json| {
-                Some((integer(json, "uid")?, Definition { json, names: tilesets(first, names(json)) }))
+                Some((
+                    integer(json, "uid")?,
+                    Definition { json, names: tilesets(first, names(json), list(json, "customData")) },
+                ))
             };
             list(json, key).iter().filter_map(define).collect()
         };
@@ -46,7 +50,7 @@ impl Definition<'_> {
         integer(self.json, "tileGridSize").filter(|&side| side > 0)
     }
 
-    /// How many tiles have tags.
+    /// How many tiles have tags or data.
     pub fn tagged(&self) -> usize {
         self.names.0[0].1.tiles.len()
     }
@@ -95,10 +99,22 @@ fn tags(tileset: &Json) -> Vec<(u32, Name)> {
     tagged.collect()
 }
 
-fn tilesets(first: u32, names: Vec<(u32, Name)>) -> Tilesets {
+/// A tile's custom data is its property `data`. If that is a JSON object, each member is a property too.
+fn tilesets(first: u32, names: Vec<(u32, Name)>, custom_data: &[Json]) -> Tilesets {
     let mut tileset = Tileset::default();
     for (number, name) in names {
         tileset.tiles.entry(number).or_default().names.push(name);
+    }
+    for json in custom_data {
+        let Some(number) = integer(json, "tileId") else { continue };
+        let (tile, data) = (tileset.tiles.entry(number).or_default(), text(json, "data"));
+        tile.span = json.span;
+        tile.properties.0.insert("data".into(), Property::single(data));
+        let parsed = Json::parse(data).unwrap_or_default();
+        let members = parsed.members().iter();
+        tile.properties
+            .0
+            .extend(members.filter_map(|member| Some((member.key.clone(), property(&member.value)?))));
     }
     Tilesets([(first, Rc::new(tileset))].into())
 }

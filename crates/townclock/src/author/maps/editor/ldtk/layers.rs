@@ -1,15 +1,15 @@
 //! A level's layers: integer grids, tiles and entities.
 
 use super::definitions::{Definition, Definitions};
-use super::values::{list, pair, text, two, vector, whole};
+use super::values::{list, pair, property, text, two, vector, whole};
 use crate::author::maps::editor::context::ImportContext;
-use crate::author::maps::editor::level::{Level, MAX_CELL_PIXELS, MapLayer, Object, TILE_BITS};
+use crate::author::maps::editor::level::{Level, MAX_CELL_PIXELS, MapFootprint, MapLayer, Object, TILE_BITS};
 use crate::author::maps::editor::outline::{Figure, Outline, cell_at};
-use crate::author::maps::editor::properties::{Properties, Property};
+use crate::author::maps::editor::properties::Properties;
 use crate::author::maps::editor::transform::{Transform, Vector};
 use crate::author::values::all;
 use crate::space::UNIT;
-use crate::text::{Code, Finding, Json, JsonKind};
+use crate::text::{Code, Finding, Json};
 
 const KINDS: [&str; 4] = ["IntGrid", "Entities", "Tiles", "AutoLayer"];
 
@@ -17,6 +17,7 @@ const KINDS: [&str; 4] = ["IntGrid", "Entities", "Tiles", "AutoLayer"];
 pub(super) fn blank(json: &Json) -> MapLayer {
     MapLayer {
         names: vec![text(json, "__identifier").into()],
+        span: json.get("__identifier").unwrap_or(json).span,
         is_for_objects: !has_cells(json),
         ..MapLayer::default()
     }
@@ -119,7 +120,11 @@ impl LdtkProject<'_, '_, '_> {
                 let pivot = if flips & (1 << axis) == 0 { pivot[axis] } else { 1.0 - pivot[axis] };
                 at[axis] + pivot * (cell - side)
             });
-            layer.loose_tiles.push((number, rectangle(corner, [side; 2], to_cells)));
+            let turn =
+                Transform::IDENTITY.scaled([1, 2].map(|bit| if flips & bit == 0 { 1.0 } else { -1.0 }));
+            layer
+                .loose_tiles
+                .push((number, MapFootprint { turn, ..rectangle(corner, [side; 2], to_cells).into() }));
         }
         Some(layer)
     }
@@ -159,16 +164,4 @@ pub(super) fn fields_of(json: &Json) -> Properties {
 
 fn rectangle(corner: Vector, size: Vector, to_cells: Transform) -> Outline {
     Outline { figure: Figure::rectangle(size), transform: Transform::IDENTITY.shifted(corner).then(to_cells) }
-}
-
-/// A reference is its entity's id, and a point is `x,y`.
-fn property(value: &Json) -> Option<Property> {
-    match &value.kind {
-        JsonKind::List(items) => Some(Property::list(items.iter().filter_map(property))),
-        JsonKind::Object(_) => {
-            let point = || Some(Property::single(&format!("{},{}", value.get("cx")?, value.get("cy")?)));
-            value.get("entityIid").and_then(property).or_else(point)
-        }
-        _ => value.to_value().map(|value| Property::single(&value.to_string())),
-    }
 }

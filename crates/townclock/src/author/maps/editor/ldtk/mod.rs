@@ -5,10 +5,11 @@ mod layers;
 mod values;
 
 use super::context::ImportContext;
-use super::level::{Level, LevelBounds, MAX_CELL_PIXELS, MAX_PIXELS, NamedLevel};
+use super::lattice::Lattice;
+use super::level::{Level, LevelPosition, MAX_CELL_PIXELS, MAX_PIXELS, NamedLevel};
+use super::transform::Transform;
 use crate::author::files::File;
 use crate::author::values::all;
-use crate::space::UNIT;
 use crate::text::{Code, Finding, Json};
 use definitions::Definitions;
 use layers::{LdtkProject, blank, fields_of, has_cells};
@@ -47,10 +48,11 @@ pub(super) fn read(file: &File, context: &mut ImportContext) -> Option<Vec<Named
             let mut level = project.level(json, index);
             // Levels in a row have no positions and no neighbours, unless the town asks for them.
             if let Some((axis, level)) = row_axis.zip(level.as_mut()) {
-                level.bounds.take_if(|_| project.context.rules.neighbours != Some(true));
-                if let Some(bounds) = &mut level.bounds {
-                    bounds.corner = row_end;
-                    row_end[axis] = (row_end[axis] + bounds.size[axis]).min(i64::MAX / 4);
+                level.position.take_if(|_| project.context.rules.neighbours != Some(true));
+                if let Some(position) = &mut level.position {
+                    let size = pair(json, ["pxWid", "pxHei"], project.context.report)?;
+                    position.corner = row_end;
+                    row_end[axis] = (row_end[axis] + size[axis]).min(i64::MAX / 4);
                 }
             }
             found.push(NamedLevel { name, span, level });
@@ -70,30 +72,31 @@ impl LdtkProject<'_, '_, '_> {
             }
             None => None,
         };
-        let instances = report.required(own_file.as_ref().unwrap_or(json), "a level", "layerInstances");
+        let whole_level = own_file.as_ref().unwrap_or(json);
+        let instances = report.required(whole_level, "a level", "layerInstances");
         let instances = report.list(instances)?;
 
-        // The finest grid that the town looks at is the world's.
-        let wanted = instances.iter().filter(|json| has_cells(json) && rules.wants_layer(&blank(json)));
+        // The finest grid of those that matter is the world's.
+        let wanted = instances.iter().filter(|json| has_cells(json) && rules.sets_cell_size(&blank(json)));
         let sides = all(wanted.map(|json| whole(json, "__gridSize", MAX_CELL_PIXELS, report)))?;
         let side = sides.into_iter().min().unwrap_or(self.grid_size);
         let [width, height] = ["pxWid", "pxHei"].map(|key| whole(json, key, MAX_PIXELS as u32, report));
         let (pixels, corner) = ([width?, height?], pair(json, ["worldX", "worldY"], report)?);
-        let plane = (self.number, world, length(json.given("worldDepth"), report)?);
+        let group = (self.number, world, length(json.given("worldDepth"), report)?);
         let size = pixels.map(|pixels| pixels.div_ceil(side));
         self.context.budget.grid([0, 0], size, json.span, self.context.report)?;
         let mut level = Level {
             origin: [0, 0],
             size,
-
+            lattice: Lattice::default(),
             layers: Vec::new(),
-            properties: fields_of(own_file.as_ref().unwrap_or(json)),
+            properties: fields_of(whole_level),
+            properties_span: whole_level.get("fieldInstances").unwrap_or(whole_level).span,
             project: self.number,
-            bounds: Some(LevelBounds {
-                plane,
+            position: Some(LevelPosition {
+                group,
                 corner,
-                size: pixels.map(|pixels| i64::from(pixels) * UNIT),
-                cell_size: [i64::from(side) * UNIT; 2],
+                to_pixels: Transform::IDENTITY.scaled([side.into(); 2]),
             }),
         };
         let layers = all(instances.iter().rev().map(|json| self.layers(json, &level, side)))?;

@@ -1,10 +1,11 @@
 //! Numbers, texts and lists in a project's JSON.
 
 use crate::author::maps::editor::level::MAX_PIXELS;
+use crate::author::maps::editor::properties::Property;
 use crate::author::maps::editor::transform::Vector;
 use crate::author::report::Report;
 use crate::space::UNIT;
-use crate::text::Json;
+use crate::text::{Json, JsonKind};
 
 pub(super) fn list<'j>(json: &'j Json, key: &str) -> &'j [Json] {
     json.get(key).and_then(Json::as_list).unwrap_or_default()
@@ -43,4 +44,16 @@ pub(super) fn vector(millionths: [i64; 2]) -> Vector {
 /// A whole number that may be left out.
 pub(super) fn integer(json: &Json, key: &str) -> Option<u32> {
     json.get(key)?.as_integer()?.try_into().ok()
+}
+
+/// A reference is its entity's id, and a point is `x,y`.
+pub(super) fn property(value: &Json) -> Option<Property> {
+    match &value.kind {
+        JsonKind::List(items) => Some(Property::list(items.iter().filter_map(property))),
+        JsonKind::Object(_) => {
+            let point = || Some(Property::single(&format!("{},{}", value.get("cx")?, value.get("cy")?)));
+            value.get("entityIid").and_then(property).or_else(point)
+        }
+        _ => value.to_value().map(|value| Property::single(&value.to_string())),
+    }
 }

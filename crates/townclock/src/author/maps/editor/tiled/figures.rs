@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::drawing::TiledGrid;
 use super::element::{Element, pixels};
+use super::grid::TiledGrid;
 use crate::author::maps::editor::outline::{Figure, Outline};
 use crate::author::maps::editor::transform::{Transform, Vector};
 use crate::author::report::Report;

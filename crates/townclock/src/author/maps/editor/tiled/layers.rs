@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::cache::TiledProject;
-use super::drawing::{Sprite, TiledGrid};
+use super::drawing::Sprite;
 use super::element::{self, Element};
+use super::grid::TiledGrid;
 use super::tiles::{self, TileArea};
 use crate::author::limits;
 use crate::author::maps::editor::context::ImportContext;
@@ -46,8 +47,13 @@ impl LayerReader<'_, '_, '_> {
         let screen_to_cells = Transform::IDENTITY.shifted(offset).then(outer_to_cells);
         let (class, inherited) = (element.attribute("class"), outer.properties.clone());
         let properties = self.project.classes.properties(class, inherited, &[element], self.context)?;
-        let mut layer =
-            MapLayer { names, properties, warnings: outer.warnings.clone(), ..MapLayer::default() };
+        let mut layer = MapLayer {
+            names,
+            span: element.span,
+            properties,
+            warnings: outer.warnings.clone(),
+            ..MapLayer::default()
+        };
         self.context.budget.spend(layer.names.len() as u64, element.span, self.context.report)?;
         let scrolls =
             |key: &&str| element.attribute(key).and_then(element::pixels).is_some_and(|factor| factor != 1.0);
@@ -62,7 +68,7 @@ impl LayerReader<'_, '_, '_> {
             "group" => self.group(element, &layer, screen_to_cells)?,
             "layer" if rules.wants_layer(&layer) => self.tile_layer(element, &mut layer, screen_to_cells)?,
             "objectgroup" if rules.wants_objects_of(&layer) => {
-                let to_level = screen_to_cells.shifted(self.area.origin.map(|axis| -f64::from(axis)));
+                let to_level = screen_to_cells.then(self.area.within(self.grid));
                 layer.objects = all(element.all("object").map(|object| self.object(object, to_level)))?;
             }
             "layer" | "objectgroup" => {}
@@ -86,7 +92,12 @@ impl LayerReader<'_, '_, '_> {
         let ImportContext { budget, report, rules, .. } = self.context;
         layer.tiles = tiles::read(element, self.area, self.is_infinite, budget, report)?;
         // Early versions could move a layer by whole cells.
-        let screen_to_cells = screen_to_cells.shifted(element.pair(["x", "y"], report)?);
+        let mut moved = element.pair(["x", "y"], report)?;
+        if moved != [0.0; 2] && self.grid.lattice().tiling.is_some() {
+            layer.warn(element.span, "x", "is moved by whole cells, which is not read on a staggered grid");
+            moved = [0.0; 2];
+        }
+        let screen_to_cells = screen_to_cells.shifted(moved);
         let mut used = BTreeSet::new();
         used.extend(layer.tiles.iter().copied().filter(|tile| tile & TILE_BITS != 0));
         layer.tilesets = if rules.wants_tilesets() {

@@ -8,6 +8,8 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
 use super::element::Element;
+use super::grid::TiledGrid;
+use crate::author::maps::editor::transform::Transform;
 use crate::author::report::Report;
 use crate::author::worlds::CellBudget;
 use crate::space::{MAX_COORDINATE, MAX_GRID_CELLS};
@@ -29,6 +31,11 @@ impl TileArea {
             origin: [x? as i32, y? as i32],
             size: chunk.size(["width", "height"], MAX_COORDINATE as u32, report)?,
         })
+    }
+
+    /// Leads from the cells of a grid to those of this area, whose top left one is 0,0.
+    pub fn within(self, grid: TiledGrid) -> Transform {
+        Transform::IDENTITY.shifted(grid.lattice().cell(self.origin.map(i64::from)).map(|axis| -axis as f64))
     }
 
     /// Grows to hold every chunk within an element.

@@ -1,9 +1,9 @@
 //! What a tileset says of its tiles, and how they are drawn.
 
 use super::cache::TiledProject;
-use super::drawing::TiledGrid;
 use super::element::Element;
 use super::figures::Templated;
+use super::grid::{Orientation, TiledGrid};
 use crate::author::maps::editor::context::ImportContext;
 use crate::author::maps::editor::level::{TILE_BITS, Tile, Tileset, TilesetArt};
 use crate::author::maps::editor::outline::{Figure, Outline};
@@ -38,9 +38,10 @@ impl TiledProject {
     ) -> Option<()> {
         let number = tile.whole("id", 0..=TILE_BITS.into(), context.report)? as u32;
         let properties = self.classes.properties(tile.class(), Properties::default(), &[tile], context)?;
-        tileset
-            .tiles
-            .insert(number, Tile { names: Vec::from_iter(tile.class().map(Into::into)), properties });
+        tileset.tiles.insert(
+            number,
+            Tile { names: Vec::from_iter(tile.class().map(Into::into)), properties, span: tile.span },
+        );
         let own_size = image_size(tile, context.report)?;
         tileset.art.sizes.extend(own_size.map(|size| (number, size)));
         if context.rules.wants_shapes() && tile.child("objectgroup").is_some() {
@@ -61,7 +62,8 @@ impl TiledProject {
         context: &mut ImportContext,
     ) -> Option<Outline> {
         let template = self.template(own, context)?;
-        let on = TiledGrid { is_isometric: grid.is_some(), cell_size: grid.unwrap_or([1.0; 2]) };
+        let orientation = if grid.is_some() { Orientation::Isometric } else { Orientation::Orthogonal };
+        let on = TiledGrid { orientation, cell_size: grid.unwrap_or([1.0; 2]) };
         let Outline { figure, mut transform } =
             Templated::new(own, template.as_deref()).on_screen(on, context.report)?;
         context.budget.spend(4 * figure.corners().len() as u64, own.span, context.report)?;

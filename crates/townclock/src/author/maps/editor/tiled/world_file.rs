@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 use regex_lite::Regex;
 
-use super::drawing::TiledGrid;
+use super::grid::TiledGrid;
 use super::tiles::TileArea;
 use crate::author::maps::editor::context::ImportContext;
-use crate::author::maps::editor::level::{LevelBounds, MAX_PIXELS};
+use crate::author::maps::editor::level::{LevelPosition, MAX_PIXELS};
+use crate::author::maps::editor::transform::Vector;
 use crate::author::report::Report;
 use crate::space::UNIT;
 use crate::text::{Code, Finding, Json, Span};
@@ -23,7 +24,7 @@ pub(in crate::author::maps::editor) struct MapFile {
 pub(in crate::author::maps::editor) struct Placement {
     /// Where a `.world` file lists the map.
     pub span: Span,
-    /// Where its cell 0,0 begins, in pixels.
+    /// In pixels.
     corner: [i64; 2],
 }
 
@@ -114,20 +115,12 @@ fn pixels(json: &Json, keys: [&str; 2], default: i64, report: &mut Report) -> Op
 }
 
 impl Placement {
-    pub(super) fn bounds(self, area: TileArea, grid: TiledGrid, report: &mut Report) -> Option<LevelBounds> {
-        let cell_size = grid.cell_size.map(|pixels| pixels as i64);
-        let corner = [0, 1].map(|axis| self.corner[axis] + i64::from(area.origin[axis]) * cell_size[axis]);
-        let size = [0, 1].map(|axis| i64::from(area.size[axis]) * cell_size[axis]);
-        let cause = if grid.is_isometric {
-            "is isometric, and has no straight edges"
-        } else if corner.iter().chain(&size).any(|pixels| pixels.abs() > MAX_PIXELS) {
-            "lies too far out"
-        } else {
-            let [corner, size, cell_size] =
-                [corner, size, cell_size].map(|pair| pair.map(|pixels| pixels * UNIT));
-            return Some(LevelBounds { plane: (self.span.file, 0, 0), corner, size, cell_size });
-        };
-        let message = format!("this map {cause}, so it is not joined to its neighbours");
-        report.fail(Finding::new(Code::LeftOut, self.span, message))
+    /// `origin` is where the map's screen begins, from the corner.
+    pub(super) fn position(self, area: TileArea, grid: TiledGrid, origin: Vector) -> LevelPosition {
+        LevelPosition {
+            group: (self.span.file, 0, 0),
+            corner: self.corner.map(|pixels| pixels * UNIT),
+            to_pixels: grid.screen_to_cells().then(area.within(grid)).inverse().shifted(origin),
+        }
     }
 }
