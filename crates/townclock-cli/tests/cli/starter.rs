@@ -68,3 +68,42 @@ fn a_town_is_guessed_from_a_folder_of_maps() {
     let text = fs::read_to_string(format!("{town}/town.json")).unwrap();
     assert!(text.contains(r#""../art/**/*.tmx""#) && text.contains("// The layers `Walls`"), "{text}");
 }
+
+#[test]
+fn scenery_costs_and_seats_are_guessed_from_their_names() {
+    let folder = no_folder("guessed-scenery");
+    let layer = |name, tiles| format!(r#"<layer name="{name}"><data encoding="csv">{tiles}</data></layer>"#);
+    let layers = [
+        layer("Street", "1,1,0,0,0,0"),
+        layer("Back", "0,0,0,3,4,0"),
+        layer("Buildings", "0,0,1,0,0,2"),
+        layer("TreeTops", "1,0,0,0,0,0"),
+    ];
+    let map = format!(
+        r#"<map width="3" height="2" tilewidth="8" tileheight="8"><tileset firstgid="1" tilewidth="8" tileheight="8">
+           <tile id="1" type="stool"/><tile id="2" type="mud"/>
+           <tile id="3"><properties><property name="place" value="stall"/></properties></tile></tileset>{}</map>"#,
+        layers.concat()
+    );
+    let guessed = |name: &str, map: &str| {
+        let town = format!("{folder}/{name}");
+        fs::create_dir_all(&town).unwrap();
+        fs::write(format!("{town}/m.tmx"), map).unwrap();
+        call(&["init", &town, "--from", &town]).ok();
+        assert_eq!(call(&["check", &town, "--json"]).ok().json()["issues"], serde_json::json!([]));
+        town
+    };
+    let cost = |town: &str, from, to| call(&["route", town, from, to, "--json"]).ok().json()["cost"].as_f64();
+
+    let town = guessed("named", &map);
+    assert_eq!(cost(&town, "m/0,0", "m/stool"), Some(2.5));
+    assert_eq!(cost(&town, "m/stall", "m/0,1"), Some(3.0));
+    call(&["route", &town, "m/0,0", "m/2,0"]).fails(2, "not walkable");
+
+    let stated = r#"<tile id="2"><properties><property name="MoveCost" value="1.5"/></properties></tile>"#;
+    let town = guessed(
+        "stated",
+        &map.replace(r#"<tile id="2" type="mud"/>"#, stated).replace("TreeTops", "Collision"),
+    );
+    assert_eq!(cost(&town, "m/2,0", "m/0,1"), Some(3.5));
+}

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Found, has_any};
+use super::Found;
+use super::names::has_any;
 use crate::author::maps::editor::level::{Level, NamedLevel, Object};
 use crate::author::maps::editor::properties::Properties;
 use crate::text::{Json, Name, folded};
