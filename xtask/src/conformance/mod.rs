@@ -7,7 +7,9 @@ mod mana_week;
 mod mesh_lengths;
 mod published_lengths;
 mod tiled_drawing;
+mod tiled_examples;
 mod tiled_formats;
+mod tiled_pictures;
 
 use std::path::{Path, PathBuf};
 
@@ -22,6 +24,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("tmw", mana_week::check),
     ("tiled-formats", tiled_formats::check),
     ("tiled-drawing", tiled_drawing::check),
+    ("tiled-examples", tiled_examples::check),
     ("games", game_maps::check),
 ];
 

@@ -1,24 +1,31 @@
 //! Random maps have their walls where Tiled's own `tmxrasterizer` draws their tiles, shapes and objects.
 //!
 //! Each tile's image is blue, and red under its collision shape. A cell is compared by the pixels around its centre.
+//! Tiled says where that is too, by drawing a layer with a dot of its own colour on each cell.
 
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, ensure};
 use fastrand::Rng;
 use serde_json::{Value, json};
 use townclock::Town;
 
+use super::tiled_pictures::{Picture, PixelTest};
 use super::{Tally, editor_maps};
 use crate::{cargo, files, tools};
 
+/// One for each stagger axis and index, finite and infinite.
 const MAPS: u64 = 8;
 /// Each thing has a square of cells to itself, so that none hides another.
 const PLOT: usize = 20;
 const PLOTS_A_SIDE: usize = 3;
 const SIDE: usize = PLOT * PLOTS_A_SIDE;
-const CELL: [usize; 2] = [32, 16];
+/// With the size of a cell.
+const ORIENTATIONS: [(&str, [i32; 2]); 4] =
+    [("orthogonal", [32, 16]), ("isometric", [32, 16]), ("staggered", [40, 32]), ("hexagonal", [36, 32])];
+const HEXAGON_SIDE: i32 = 14;
+/// It is odd, so that a row's number is odd where its index is even.
+const INFINITE_ORIGIN: [i32; 2] = [-17, -23];
 const ALIGNMENTS: [&str; 10] = [
     "unspecified",
     "topleft",
@@ -32,7 +39,15 @@ const ALIGNMENTS: [&str; 10] = [
     "bottomright",
 ];
 
-type PixelTest = fn(&[u8]) -> bool;
+#[derive(Clone, Copy)]
+struct Grid {
+    orientation: &'static str,
+    cell: [i32; 2],
+    /// 0 for x, and 1 for y.
+    stagger_axis: usize,
+    stagger_index: &'static str,
+    is_infinite: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Thing {
@@ -44,10 +59,16 @@ enum Thing {
 pub fn check(_: &Path, tally: &mut Tally) -> anyhow::Result<()> {
     tools::require(&[("tiled", "tmxrasterizer")])?;
     let folder = files::empty_folder(cargo::target().join("tiled-drawing"))?;
-    for orientation in ["orthogonal", "isometric"] {
+    for (orientation, cell) in ORIENTATIONS {
         for thing in [Thing::PaintedTile, Thing::TileObject, Thing::Shape] {
-            let walls = (0..MAPS)
-                .map(|seed| compare(&folder, orientation, thing, seed).context(format!("seed {seed}")));
+            let walls = (0..MAPS).map(|seed| {
+                let (stagger_axis, stagger_index) =
+                    (seed as usize % 2, ["odd", "even"][seed as usize / 2 % 2]);
+                // Tiled 1.8 crops its picture of an infinite isometric map.
+                let is_infinite = seed >= 4 && orientation != "isometric";
+                let grid = Grid { orientation, cell, stagger_axis, stagger_index, is_infinite };
+                compare(&folder, grid, thing, seed).context(format!("seed {seed}"))
+            });
             let verdict = walls
                 .sum::<anyhow::Result<usize>>()
                 .map(|walls| format!("{walls} walls are where Tiled draws them"));
@@ -58,31 +79,26 @@ pub fn check(_: &Path, tally: &mut Tally) -> anyhow::Result<()> {
 }
 
 /// Returns how many walls were compared.
-fn compare(folder: &Path, orientation: &str, thing: Thing, seed: u64) -> anyhow::Result<usize> {
-    let (map, drawn) = (folder.join("map.tmx"), folder.join("map.ppm"));
-    files::write(&map, random_map(folder, orientation, thing, &mut Rng::with_seed(seed))?)?;
-    let mut rasterizer = Command::new("tmxrasterizer");
-    tools::succeed(
-        rasterizer.env("QT_QPA_PLATFORM", "offscreen").arg("--no-smoothing").args([&map, &drawn]),
-    )?;
-    let picture = Picture::read(&drawn)?;
-    let centre = |x: usize, y: usize| match orientation {
-        "isometric" => [(SIDE + x - y) * CELL[0] / 2, (x + y + 1) * CELL[1] / 2],
-        _ => [x * CELL[0] + CELL[0] / 2, y * CELL[1] + CELL[1] / 2],
-    };
+fn compare(folder: &Path, grid: Grid, thing: Thing, seed: u64) -> anyhow::Result<usize> {
+    let map = folder.join("map.tmx");
+    files::write(&map, random_map(folder, grid, thing, &mut Rng::with_seed(seed))?)?;
+    let picture = Picture::of_layer(&map, "things")?;
+    let centres = Vec::from_iter(Picture::of_layer(&map, "centres")?.drawn());
+    ensure!(centres.len() == SIDE * SIDE, "Tiled draws {} centres", centres.len());
     let mut rules: Vec<(Value, PixelTest)> = Vec::new();
     if thing != Thing::Shape {
         rules.push((json!({"shapes": true}), |pixel| pixel[0] > 0));
     }
-    // An isometric tile stands upright, so its picture is not the ground that it covers.
-    if thing == Thing::Shape || orientation == "orthogonal" {
-        rules.push((json!({"layers": "*"}), |pixel| pixel != [0; 3]));
+    // Any other tile stands upright, so its picture is not the ground that it covers.
+    if thing == Thing::Shape || grid.orientation == "orthogonal" {
+        rules.push((json!({"layers": "things"}), |pixel| pixel != [0; 3]));
     }
     let mut walls = 0;
     for (rule, is_wall) in rules {
         let town = Town::new(editor_maps::read("tiled", &[&map], json!({"blocked": rule}), json!({}))?)?;
-        for (x, y) in (0..SIDE).flat_map(|x| (0..SIDE).map(move |y| (x, y))) {
-            let Some(wanted) = picture.agreed_around(centre(x, y), is_wall) else { continue };
+        for &(centre, colour) in &centres {
+            let Some(wanted) = picture.agreed_around(centre, is_wall) else { continue };
+            let [x, y] = [0, 1].map(|axis| grid.origin()[axis] + i32::from(colour[axis]));
             let at = format!("map/{x},{y}");
             ensure!(
                 town.route(&*at, &*at).is_err() == wanted,
@@ -95,43 +111,61 @@ fn compare(folder: &Path, orientation: &str, thing: Thing, seed: u64) -> anyhow:
     Ok(walls)
 }
 
-fn random_map(folder: &Path, orientation: &str, thing: Thing, dice: &mut Rng) -> anyhow::Result<String> {
+fn random_map(folder: &Path, grid: Grid, thing: Thing, dice: &mut Rng) -> anyhow::Result<String> {
     let (mut tilesets, mut layers) = (String::new(), String::new());
-    let unit = if orientation == "isometric" { [CELL[1]; 2] } else { CELL };
     for plot in 0..PLOTS_A_SIDE * PLOTS_A_SIDE {
         let cell = [plot % PLOTS_A_SIDE, plot / PLOTS_A_SIDE].map(|index| index * PLOT + PLOT / 2);
-        let (gid, flips) = (plot + 1, dice.usize(0..8) << 29);
+        let (gid, flips) = (plot + 1, dice.usize(0..16) << 28);
         tilesets += &random_tileset(folder, gid, dice)?;
         // Tiled's picture begins further out if an offset is negative.
         let offset = format!(r#"offsetx="{}" offsety="{}""#, dice.u8(0..12), dice.u8(0..12));
-        let [x, y] = [0, 1].map(|axis| cell[axis] * unit[axis] + dice.usize(0..16));
+        let [x, y] =
+            [0, 1].map(|axis| (grid.origin()[axis] + cell[axis] as i32) * grid.pitch(axis) + dice.i32(0..16));
         let (width, height, any_angle) = (dice.u8(80..100), dice.u8(80..100), dice.i16(-180..180));
         let rotation = dice.choice([0, 90, any_angle]).unwrap_or(0);
         let object =
             format!(r#"<object x="{x}" y="{y}" width="{width}" height="{height}" rotation="{rotation}""#);
         let layer = match thing {
             Thing::PaintedTile => {
-                let mut tiles = vec![String::from("0"); SIDE * SIDE];
-                tiles[cell[1] * SIDE + cell[0]] = (gid | flips).to_string();
-                format!(
-                    r#"<layer width="{SIDE}" height="{SIDE}" {offset}><data encoding="csv">{}</data></layer>"#,
-                    tiles.join(",")
-                )
+                let tile = |index| if index == cell[1] * SIDE + cell[0] { gid | flips } else { 0 };
+                grid.layer(&format!(r#"name="things" {offset}"#), tile)
             }
             Thing::TileObject => {
-                format!(r#"<objectgroup {offset}>{object} gid="{}"/></objectgroup>"#, gid | flips)
+                format!(
+                    r#"<objectgroup name="things" {offset}>{object} gid="{}"/></objectgroup>"#,
+                    gid | flips
+                )
             }
             Thing::Shape => {
                 let shape = ["", "<ellipse/>", r#"<polygon points="0,0 70,-20 30,10 50,60"/>"#][plot % 3];
-                format!(r##"<objectgroup color="#00ff00" {offset}>{object}>{shape}</object></objectgroup>"##)
+                format!(
+                    r##"<objectgroup name="things" color="#00ff00" {offset}>{object}>{shape}</object></objectgroup>"##
+                )
             }
         };
         layers += &format!("<group {offset}>{layer}</group>\n");
     }
-    let [width, height] = CELL;
+    let first_dot = PLOTS_A_SIDE * PLOTS_A_SIDE + 1;
+    tilesets += &dots(folder, first_dot, grid)?;
+    layers += &grid.layer(r#"name="centres""#, |index| first_dot + index);
+    let Grid { orientation, cell: [width, height], stagger_index, .. } = grid;
+    let (axis, infinite) = (["x", "y"][grid.stagger_axis], u8::from(grid.is_infinite));
     Ok(format!(
-        r#"<map orientation="{orientation}" width="{SIDE}" height="{SIDE}" tilewidth="{width}" tileheight="{height}">
+        r#"<map orientation="{orientation}" width="{SIDE}" height="{SIDE}" tilewidth="{width}" tileheight="{height}"
+infinite="{infinite}" staggeraxis="{axis}" staggerindex="{stagger_index}" hexsidelength="{HEXAGON_SIDE}">
 {tilesets}{layers}</map>"#
+    ))
+}
+
+/// A tile of one pixel for each cell, which is drawn at its centre. Red is its column, and green its row.
+fn dots(folder: &Path, gid: usize, grid: Grid) -> anyhow::Result<String> {
+    let pixels = (0..SIDE * SIDE).flat_map(|index| [(index % SIDE) as u8, (index / SIDE) as u8, 255]);
+    let image = Vec::from_iter(format!("P6 {SIDE} {SIDE} 255\n").bytes().chain(pixels));
+    files::write(&folder.join("dots.ppm"), image)?;
+    let (x, y) = (grid.cell[0] / 2, 1 - grid.cell[1] / 2);
+    Ok(format!(
+        r#"<tileset firstgid="{gid}" tilewidth="1" tileheight="1"><tileoffset x="{x}" y="{y}"/>
+<image source="dots.ppm" width="{SIDE}" height="{SIDE}"/></tileset>"#
     ))
 }
 
@@ -158,28 +192,28 @@ fn random_tileset(folder: &Path, gid: usize, dice: &mut Rng) -> anyhow::Result<S
     ))
 }
 
-struct Picture {
-    width: usize,
-    /// Red, green and blue, row by row.
-    pixels: Vec<u8>,
-}
-
-impl Picture {
-    fn read(path: &Path) -> anyhow::Result<Self> {
-        let bytes = std::fs::read(path)?;
-        let parts: Vec<&[u8]> = bytes.splitn(5, u8::is_ascii_whitespace).collect();
-        let [b"P6", width, _, b"255", pixels] = parts[..] else {
-            anyhow::bail!("{} is no PPM", path.display())
-        };
-        Ok(Self { width: str::from_utf8(width)?.parse()?, pixels: pixels.into() })
+impl Grid {
+    fn origin(self) -> [i32; 2] {
+        if self.is_infinite { INFINITE_ORIGIN } else { [0; 2] }
     }
 
-    /// `None` near an edge, where the width of the outline decides.
-    fn agreed_around(&self, [x, y]: [usize; 2], test: PixelTest) -> Option<bool> {
-        let mut verdicts = (y - 5..y + 5)
-            .flat_map(|y| (x - 5..x + 5).map(move |x| 3 * (y * self.width + x)))
-            .map(|at| test(&self.pixels[at..at + 3]));
-        let first = verdicts.next()?;
-        verdicts.all(|verdict| verdict == first).then_some(first)
+    /// What one cell adds to an object's coordinate.
+    fn pitch(self, axis: usize) -> i32 {
+        match self.orientation {
+            "isometric" => self.cell[1],
+            "staggered" if axis == self.stagger_axis => self.cell[axis] / 2,
+            "hexagonal" if axis == self.stagger_axis => self.cell[axis].midpoint(HEXAGON_SIDE),
+            _ => self.cell[axis],
+        }
+    }
+
+    /// `tile` gives the tile of each cell, row by row.
+    fn layer(self, attributes: &str, tile: impl Fn(usize) -> usize) -> String {
+        let mut tiles = Vec::from_iter((0..SIDE * SIDE).map(|index| tile(index).to_string())).join(",");
+        let ([x, y], size) = (self.origin(), format!(r#"width="{SIDE}" height="{SIDE}""#));
+        if self.is_infinite {
+            tiles = format!(r#"<chunk x="{x}" y="{y}" {size}>{tiles}</chunk>"#);
+        }
+        format!(r#"<layer {size} {attributes}><data encoding="csv">{tiles}</data></layer>"#)
     }
 }

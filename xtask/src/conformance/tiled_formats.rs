@@ -25,7 +25,7 @@ pub fn check(shared: &Path, tally: &mut Tally) -> anyhow::Result<()> {
 }
 
 /// The names of the tile layers, found without the library.
-fn tile_layers(path: &Path) -> anyhow::Result<Vec<String>> {
+pub fn tile_layers(path: &Path) -> anyhow::Result<Vec<String>> {
     fn in_json(json: &Value) -> Vec<String> {
         let own = json["name"].as_str().filter(|_| json["type"] == "tilelayer").map(String::from);
         own.into_iter().chain(json["layers"].as_array().into_iter().flatten().flat_map(in_json)).collect()
