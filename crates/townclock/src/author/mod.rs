@@ -14,7 +14,10 @@
 //! - `culprits` finds the mod that causes an error in the town's own files.
 //! - `reading` runs all that, for a town's files or again from their text. `rebuild` does so for a patch in play.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
+//! - `art` reads the maps again for the viewer, to say what their editors draw.
 
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+mod art;
 pub mod build;
 mod culprits;
 #[cfg(feature = "fs")]
@@ -49,7 +52,9 @@ pub(crate) use rebuild::read_patch;
 pub use show::{Shown, show};
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
 pub use {
+    art::{editor_grids, map_art},
     disk::guess_maps,
+    maps::art::{EditorGrid, MapArt, OpenImage, Picture},
     maps::guess::{Guess, GuessedMaps},
 };
 

@@ -70,7 +70,7 @@ impl Tiling {
     }
 
     /// The cell whose centre is nearest to a point.
-    pub(super) fn cell_at(self, point: Point) -> [i64; 2] {
+    pub(crate) fn cell_at(self, point: Point) -> [i64; 2] {
         let [x, y] = self.to_lattice([point.x, point.y], UNIT).map(|axis| axis.div_euclid(UNIT));
         let around = (y - 1..=y + 2).flat_map(|y| (x - 1..=x + 2).map(move |x| [x, y]));
         let away = |&[x, y]: &[i64; 2]| {

@@ -19,15 +19,15 @@
 
 use std::sync::Arc;
 
-use crate::Error;
 use crate::author::tiling_fields;
 use crate::content::{Block, Content, Location, Source, World};
 use crate::live::{Object, Town};
 use crate::plan::candidates;
-use crate::space::{Edge, Mesh, Point, Portal, PortalId, Shape, Site, Terrain};
+use crate::space::{Edge, Mesh, Point, Portal, PortalId, Shape, Site, Terrain, UNIT};
 use crate::state::ActiveOverride;
 use crate::text::{Decimal, Json, Locator, Span};
 use crate::time::{LAST_DAY, Moment};
+use crate::{Error, Leg};
 
 /// The town's `name`, `calendar`, `facts`, `worlds` and `doors`.
 ///
@@ -87,6 +87,34 @@ pub fn has_own_map(content: &Arc<Content>) -> bool {
 pub fn cells<'a>(content: &'a Content, world: &str) -> Result<&'a [u32], Error> {
     let shape = &content.atlas.terrain(content.world_id(world)?).shape;
     Ok(if let Shape::Grid(grid) = shape { grid.costs() } else { &[] })
+}
+
+/// The cells that a leg of a route passes, in order, or `None` if its world is no grid.
+pub fn cells_along(content: &Content, leg: &Leg) -> Option<Vec<[i64; 2]>> {
+    let Shape::Grid(grid) = &content.atlas.terrain(*content.world_ids.get(&*leg.world)?).shape else {
+        return None;
+    };
+    let (tiling, mut cells) = (grid.tiling(), Vec::<[i64; 2]>::new());
+    for (index, &[x, y, _]) in leg.points.iter().enumerate() {
+        let [column, row] = [x, y].map(|axis| (axis * UNIT as f64).round() as i64);
+        let is_end = index == 0 || index + 1 == leg.points.len();
+        let corner = match tiling {
+            None => [x, y].map(|axis| axis.round() as i64),
+            // This is where a line passes between two cells, and enters neither.
+            Some(_) if !is_end && (column % UNIT, row % UNIT) != (0, 0) => continue,
+            Some(tiling) => tiling.doubled(tiling.cell_at(Point { x: column, y: row, z: 0 })),
+        };
+        // Corners lie in one row, column or diagonal.
+        while let Some(&last) = cells.last().filter(|&&last| last != corner) {
+            let way = [0, 1].map(|axis| (corner[axis] - last[axis]).signum());
+            let stride = if tiling.is_some() && way.contains(&0) { 2 } else { 1 };
+            cells.push([0, 1].map(|axis| last[axis] + stride * way[axis]));
+        }
+        if cells.is_empty() {
+            cells.push(corner);
+        }
+    }
+    Some(cells.into_iter().map(|cell| tiling.map_or(cell, |tiling| tiling.cell(cell))).collect())
 }
 
 /// The indexes of the `shut_portals` and of those that are `shut_back`, for an NPC or for a walker with no tags. Also
@@ -201,7 +229,8 @@ fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
     json
 }
 
-/// Each of its `triangles` is three vertices and an area. An area is what is blocked as one.
+/// Each of its `triangles` is three vertices and an area. A wall stands on areas, and `polygons` has the polygon of each,
+/// which is what a game blocks as one.
 fn mesh(mesh: &Mesh) -> Json {
     let link = |link: &Edge| {
         Json::object([
@@ -215,6 +244,7 @@ fn mesh(mesh: &Mesh) -> Json {
         ("up", if mesh.is_y_up() { "y" } else { "z" }.into()),
         ("vertices", mesh.vertices().map(point).collect()),
         ("triangles", mesh.triangles().map(|([a, b, c], area)| Json::from_iter([a, b, c, area])).collect()),
+        ("polygons", mesh.polygons().iter().copied().collect()),
         ("links", mesh.links().iter().map(link).collect()),
     ])
 }

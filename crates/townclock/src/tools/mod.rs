@@ -19,7 +19,9 @@ pub use steps::{is_same_walk, node, patrols};
 pub use verify::{Mismatch, Verifier};
 
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
-pub use crate::author::{Guess, GuessedMaps, guess_maps};
+pub use crate::author::{
+    EditorGrid, Guess, GuessedMaps, MapArt, OpenImage, Picture, editor_grids, guess_maps, map_art,
+};
 pub use crate::author::{Shown, show};
 pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;

@@ -82,7 +82,7 @@ impl<'a> FileLoader<'a> {
     }
 
     /// Refuses a path that the file at `named_at` may not read.
-    fn confine(&self, path: &str, named_at: Span, report: &mut Report) -> Option<()> {
+    pub fn confine(&self, path: &str, named_at: Span, report: &mut Report) -> Option<()> {
         let id = match self.sources.owner(named_at) {
             Owner::Town => return Some(()),
             Owner::Patch => return report.bad_value(named_at, "a patch that is made in play has no files"),

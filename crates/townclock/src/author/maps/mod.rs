@@ -3,10 +3,10 @@
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod editor;
 
-#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
-pub(super) use editor::guess;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 pub(super) use editor::read;
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub(super) use editor::{art, guess};
 
 #[cfg(not(any(feature = "ldtk", feature = "tiled")))]
 pub(super) fn read(

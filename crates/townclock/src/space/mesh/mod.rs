@@ -125,6 +125,11 @@ impl Mesh {
         self.triangles.iter().map(|triangle| (triangle.corners, triangle.area))
     }
 
+    /// For each area, the polygon that it is part of.
+    pub(crate) fn polygons(&self) -> &[u32] {
+        &self.polygons
+    }
+
     pub(crate) fn links(&self) -> &[Edge] {
         &self.links
     }

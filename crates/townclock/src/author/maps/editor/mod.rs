@@ -3,6 +3,8 @@
 //! An editor's reader gives a [`Level`]: layers and objects, with no meaning yet. The town's
 //! [`ImportRules`] then say which of them are walls, warps and places.
 
+#[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
+pub(in crate::author) mod art;
 mod cell_filter;
 mod context;
 mod convert;

@@ -1,5 +1,7 @@
 //! Projects of the LDtk editor.
 
+#[cfg(all(feature = "fs", feature = "tiled"))]
+pub(super) mod art;
 mod definitions;
 mod layers;
 mod values;

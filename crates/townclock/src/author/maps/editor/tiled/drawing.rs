@@ -59,9 +59,9 @@ impl TiledGrid {
         self.footprint(sprite, [0, 1].map(|axis| -size[axis] * anchor[axis]), size, to_cells)
     }
 
-    /// Returns the footprint of a tile that is drawn into the box with this top left corner and size.
-    fn footprint(self, sprite: &Sprite, corner: Vector, size: Vector, to_cells: Transform) -> MapFootprint {
-        let image = sprite.image_size(self);
+    /// Leads from the pixels of a tile's image, which has the size `image`, into the box with this top left corner and size.
+    /// The first transform leaves out the flips, and the second has them.
+    pub fn drawn(self, sprite: &Sprite, image: Vector, corner: Vector, size: Vector) -> [Transform; 2] {
         let mut scale = [0, 1].map(|axis| size[axis] / image[axis]);
         if sprite.art.keeps_aspect {
             scale = [scale[0].min(scale[1]); 2];
@@ -72,13 +72,16 @@ impl TiledGrid {
         let swap = if is_on_its_side { (size[1] - size[0]) / 2.0 } else { 0.0 };
         let middle =
             [0, 1].map(|axis| corner[axis] + size[axis] / 2.0 + sprite.art.offset[axis] * scale[axis] + swap);
-        let (centred, flip) = (
-            Transform::IDENTITY.shifted(image.map(|side| -side / 2.0)).scaled(scale),
-            sprite.flip(is_hexagon),
-        );
-        let drawn = centred.then(flip).shifted(middle);
+        let centred = Transform::IDENTITY.shifted(image.map(|side| -side / 2.0)).scaled(scale);
+        [centred, centred.then(sprite.flip(is_hexagon))].map(|transform| transform.shifted(middle))
+    }
+
+    /// Returns the footprint of a tile that is drawn into the box with this top left corner and size.
+    fn footprint(self, sprite: &Sprite, corner: Vector, size: Vector, to_cells: Transform) -> MapFootprint {
+        let (image, is_hexagon) = (sprite.image_size(self), self.lattice().has(CellShape::Hexagon));
+        let ([unflipped, drawn], flip) = (self.drawn(sprite, image, corner, size), sprite.flip(is_hexagon));
         // A hexagon that is turned stays on its ground, though the box round its picture grows.
-        let upright = if is_hexagon { centred.shifted(middle) } else { drawn };
+        let upright = if is_hexagon { unflipped } else { drawn };
         let picture = bounds(&[[0.0; 2], image].map(|corner| upright.point(corner)));
         let ground = match self.orientation {
             Orientation::Orthogonal => Outline { figure: Figure::rectangle(image), transform: drawn },

@@ -1,5 +1,7 @@
 //! Maps from the Tiled editor.
 
+#[cfg(all(feature = "fs", feature = "ldtk"))]
+pub(super) mod art;
 mod cache;
 mod classes;
 mod document;

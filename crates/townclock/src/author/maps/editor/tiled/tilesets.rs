@@ -77,7 +77,7 @@ impl TiledProject {
     }
 }
 
-fn art(tileset: &Element, report: &mut Report) -> Option<TilesetArt> {
+pub(super) fn art(tileset: &Element, report: &mut Report) -> Option<TilesetArt> {
     let alignment = tileset.word("objectalignment", &[&ALIGNMENTS[..], &["unspecified"]].concat(), report);
     let alignment = ALIGNMENTS.iter().position(|&name| alignment == Some(name));
     Some(TilesetArt {
