@@ -1,9 +1,10 @@
-//! WalkCounts how often each cell and edge is walked.
+//! Counts how often each cell of a grid, and each straight line of any other world, is walked.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use townclock::Leg;
+use townclock::tools::describe;
+use townclock::{Content, Leg};
 
 use super::person::Person;
 use super::walked::walked_legs;
@@ -30,10 +31,11 @@ impl Heat {
                     continue;
                 };
                 for (index, leg) in legs.iter().enumerate() {
-                    last_cell = worlds
-                        .entry(leg.world.clone())
-                        .or_default()
-                        .add(leg, last_cell.filter(|_| index == 0));
+                    last_cell = worlds.entry(leg.world.clone()).or_default().add(
+                        person.town.content(),
+                        leg,
+                        last_cell.filter(|_| index == 0),
+                    );
                 }
             }
         }
@@ -42,27 +44,18 @@ impl Heat {
 }
 
 impl WalkCounts {
-    /// WalkCounts a leg, and returns the cell that it ends in.
-    fn add(&mut self, leg: &Leg, mut last_cell: Option<[i64; 2]>) -> Option<[i64; 2]> {
-        if leg.dimensions != 2 {
+    /// Counts a leg, and returns the cell that it ends in.
+    fn add(&mut self, content: &Content, leg: &Leg, mut last_cell: Option<[i64; 2]>) -> Option<[i64; 2]> {
+        let Some(cells) = describe::cells_along(content, leg) else {
             for ends in leg.points.windows(2) {
                 let [a, b] = [ends[0], ends[1]].map(|end| end.map(f64::to_bits));
                 *self.edges.entry([a.min(b), a.max(b)]).or_default() += 1;
             }
             return None;
-        }
-        let mut from = None;
-        for corner in leg.points.iter().map(|&[x, y, _]| [x.round() as i64, y.round() as i64]) {
-            // Corners lie in one row, column or diagonal.
-            let mut cell: [i64; 2] = from.replace(corner).unwrap_or(corner);
-            loop {
-                if last_cell.replace(cell) != Some(cell) {
-                    *self.cells.entry(cell).or_default() += 1;
-                }
-                if cell == corner {
-                    break;
-                }
-                cell = [0, 1].map(|axis| cell[axis] + (corner[axis] - cell[axis]).signum());
+        };
+        for cell in cells {
+            if last_cell.replace(cell) != Some(cell) {
+                *self.cells.entry(cell).or_default() += 1;
             }
         }
         last_cell

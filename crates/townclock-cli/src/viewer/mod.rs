@@ -6,6 +6,7 @@
 mod assets;
 mod cache;
 mod error;
+mod images;
 mod layout;
 mod person;
 mod walked;

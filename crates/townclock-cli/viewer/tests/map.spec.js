@@ -1,6 +1,6 @@
 import { expect, test } from "./support/fixtures.js";
 import { MILLBROOK, at, cli } from "./support/programs.js";
-import { city, ferry } from "./support/towns.js";
+import { cave, city, ferry } from "./support/towns.js";
 
 test("two clicks answer why someone is there, as the library does", async ({ page, viewer, millbrook }) => {
   await viewer.open(millbrook);
@@ -59,7 +59,7 @@ test("a click on a door goes through it, and Back returns", async ({ page, viewe
   await expect(viewer.world).toHaveValue("town");
 });
 
-test("the map follows an NPC from a grid to a network, until it is dragged", async ({ page, viewer, millbrook }) => {
+test("the map follows an NPC from a grid to a mesh, until it is dragged", async ({ page, viewer, millbrook }) => {
   await viewer.open(millbrook, { time: at("05:00") });
   await viewer.lane("bram").getByText("Bram Alder").click();
   await expect(viewer.world).toHaveValue("cottage");
@@ -109,6 +109,17 @@ test("while she is followed, each zoom is taken, is about her, and lasts through
   expect(await scale()).toBeCloseTo(zoomed);
 });
 
+test("a network is drawn from above, with its heights and the walks on each edge", async ({ page, viewer, serve }) => {
+  await viewer.noteTexts();
+  await viewer.open((await serve(cave())).url, { time: at("08:00") });
+  expect(await viewer.colourAt("ground", "cave/4,0,0")).toBe(await viewer.colour("floor"));
+  expect(await viewer.colourAt("ground", "cave/4,0,3")).toBe("none");
+  expect(await viewer.texts("ground")).toContain("pit ↓2");
+  await expect(await viewer.hoverMap("cave/mouth")).toContainText("Cy");
+  await page.getByRole("combobox", { name: "Heat map" }).selectOption("1");
+  expect((await viewer.texts("ground")).filter((text) => text === "2")).toHaveLength(2);
+});
+
 test("a world with no geometry shows who is at which place", async ({ viewer, serve }) => {
   await viewer.open((await serve(ferry())).url, { time: at("05:00"), world: "isle" });
   await expect(await viewer.hoverMap("isle/tower")).toContainText("Odo");
@@ -144,19 +155,7 @@ test("the heat map counts each walk over a cell", async ({ page, viewer, serve }
 });
 
 test("a door and a place have their heat numbers, even under someone", async ({ page, viewer, serve }) => {
-  await page.addInitScript(() => {
-    const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
-    Object.assign(CanvasRenderingContext2D.prototype, {
-      clearRect(...rest) {
-        this.canvas.written = [];
-        clearRect.apply(this, rest);
-      },
-      fillText(...rest) {
-        this.canvas.written.push(rest);
-        fillText.apply(this, rest);
-      },
-    });
-  });
+  await viewer.noteTexts();
   await viewer.open((await serve(ferry())).url, { heat: 7, time: at("04:00") });
   const map = await page.locator("#map").boundingBox();
   for (const place of ["bank/jetty", "bank/well", "bank/mill"]) {

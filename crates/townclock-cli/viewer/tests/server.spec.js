@@ -122,6 +122,7 @@ test("a question with no answer is refused in words", async ({ millbrook }) => {
     [{ npc: { day: 1, npc: "nobody" } }, "no NPC `nobody`"],
     [{ cells: { world: "atlantis" } }, "atlantis"],
     [{ heat: { day: 1, days: 0, world: "town" } }, "1 to 31 days"],
+    [{ art: { world: "town" } }, "not a map of Tiled or LDtk"],
   ];
   for (const [question, cause] of questions) expect((await ask(millbrook, question)).error).toContain(cause);
 });

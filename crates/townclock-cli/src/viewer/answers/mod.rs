@@ -2,6 +2,7 @@
 
 mod context;
 
+mod art;
 mod calendar;
 mod export;
 mod heat;
@@ -14,6 +15,7 @@ mod timeline;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use townclock::tools::describe;
+use townclock::tools::protocol::Object;
 
 use super::error::{CancelFlag, ViewResult};
 use super::findings;
@@ -35,11 +37,15 @@ pub struct QuestionRequest {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Question {
-    /// With a `time`, these two are of the town as the game has built on it by then.
+    /// With a `time`, these three are of the town as the game has built on it by then.
     Town {
         time: Option<i64>,
     },
     Cells {
+        world: String,
+        time: Option<i64>,
+    },
+    Art {
         world: String,
         time: Option<i64>,
     },
@@ -109,6 +115,13 @@ impl From<Value> for ResponseBody {
 }
 
 #[derive(Serialize)]
+struct TownLayout {
+    #[serde(flatten)]
+    town: Object,
+    editor_grids: Value,
+}
+
+#[derive(Serialize)]
 struct Opening<'a> {
     time: i64,
     facts: Value,
@@ -137,7 +150,12 @@ pub(super) fn answer(
     };
     Ok(match request.question {
         Question::Town { time } => {
-            ResponseBody::Json(describe::town(&*context.content_at(time)?).to_string())
+            let content = context.content_at(time)?;
+            let town = TownLayout { town: describe::town(&content), editor_grids: art::grids(&content) };
+            ResponseBody::Json(serde_json::to_string(&town)?)
+        }
+        Question::Art { world, time } => {
+            ResponseBody::Bytes(art::of_world(&context.content_at(time)?, &world)?)
         }
         Question::Cells { world, time } => ResponseBody::Bytes(
             describe::cells(&*context.content_at(time)?, &world)?

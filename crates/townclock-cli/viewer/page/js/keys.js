@@ -41,6 +41,7 @@ const KEYS = [
     () => (passing.picking ? pickOnMap(null) : go({ npc: null, place: null, follow: false })),
   ],
   [["t"], "Taller timeline", () => change({ tall: !view.tall })],
+  [["a"], "The map's own art", () => change({ art: !view.art })],
   [["?"], "This list", () => dialog.showModal()],
 ];
 

@@ -44,29 +44,40 @@ async function readStatus() {
 }
 
 /**
+ * Marks the page as busy until some work is done, and then draws it.
+ * @template Result
+ * @param {() => Promise<Result>} work
+ */
+export async function whileWaiting(work) {
+  waiting++;
+  document.body.ariaBusy = "true";
+  try {
+    return await work();
+  } finally {
+    waiting--;
+    redraw();
+  }
+}
+
+/**
  * @param {string} path
  * @param {BodyInit} body
  * @param {AbortSignal} [signal]
  * @param {boolean} [isSecondTry]
  * @returns {Promise<any>} JSON, or an `ArrayBuffer`.
  */
-async function post(path, body, signal, isSecondTry = false) {
-  waiting++;
-  document.body.ariaBusy = "true";
-  try {
+function post(path, body, signal, isSecondTry = false) {
+  return whileWaiting(async () => {
     const response = await fetch(path, { method: "POST", body, signal }).catch(() => Promise.reject(new Error(GONE)));
     if (!response.ok) throw new Error(await response.text());
-    if (response.headers.get("Content-Type") !== "application/json") return await response.arrayBuffer();
+    if (response.headers.get("Content-Type") !== "application/json") return response.arrayBuffer();
     const answer = await response.json();
     if (answer.stale) throw await readStatus().then(() => new Stale("The town has just been reloaded. Try again."));
     if (answer.missing_file && !isSecondTry && (await sendAgain(answer.missing_file)))
-      return await post(path, body, signal, true);
+      return post(path, body, signal, true);
     if (answer.error) throw new Error(answer.error);
     return answer;
-  } finally {
-    waiting--;
-    redraw();
-  }
+  });
 }
 
 /**

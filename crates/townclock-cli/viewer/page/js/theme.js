@@ -16,6 +16,7 @@ const NAMES = [
   "void",
   "floor",
   "rough",
+  "upstairs",
   "wall",
   "wall-edge",
   "door",
@@ -56,6 +57,12 @@ function readColours() {
  * @returns {number[]}
  */
 export const channels = (colour) => (colour.match(/[\d.]+/g) ?? []).slice(0, 3).map(Number);
+
+/**
+ * @param {string} colour
+ * @param {number} opacity
+ */
+export const faint = (colour, opacity) => `rgb(${channels(colour).join(" ")} / ${opacity})`;
 
 /**
  * @param {number[]} from

@@ -1,10 +1,12 @@
 // The town's worlds, laid flat for drawing.
 
-/** @import { Bounds, Flat, Layout, MapQuestion, Site, WorldLayout } from "./types.js" */
+/** @import { Bounds, CellShape, Flat, Layout, MapQuestion, Point, Site, WorldLayout } from "./types.js" */
+import { Grid } from "./grid.js";
+import { Mesh } from "./mesh.js";
 
-/** @typedef {{id: string, label: string, at: Flat, height: number, spots: Flat[]}} Place */
-/** @typedef {{world: World, at: Flat, label: string}} Spot */
-/** @typedef {{index: number, id: string, oneWay: boolean, hasCondition: boolean, timetable: string | null, at: Flat, to: Spot}} Door A portal's end, from which it can be walked. The way back has the complement of the portal's index. */
+/** @typedef {{id: string, label: string, point: Point, at: Flat, height: number, spots: Flat[], isSolid: boolean}} Place */
+/** @typedef {{world: World, point: number[], at: Flat, label: string, area?: number}} Spot */
+/** @typedef {{index: number, id: string, oneWay: boolean, hasCondition: boolean, timetable: string | null, point: Point, at: Flat, to: Spot}} Door A portal's end, from which it can be walked. The way back has the complement of the portal's index. */
 
 /** Half the size of the box that stands for a place with no geometry. */
 export const ROOM = /** @type {Flat} */ ([1.7, 1.2]);
@@ -19,15 +21,18 @@ export class World {
    * @param {WorldLayout} layout
    * @param {number} index
    * @param {MapQuestion} asked
+   * @param {CellShape | null} [editorGrid] Given for a map of an editor.
    */
-  constructor({ id, interior, places, grid, network }, index, asked) {
+  constructor({ id, interior, places, grid, network, mesh }, index, asked, editorGrid) {
     this.asked = asked;
     this.id = id;
     this.index = index;
     this.interior = interior;
-    this.grid = grid;
+    this.hasArt = editorGrid !== undefined;
+    this.grid = grid && new Grid(grid, editorGrid);
+    this.mesh = mesh && new Mesh(mesh);
     this.network = network;
-    this.isBare = !grid && !network;
+    this.isBare = !grid && !network && !mesh;
     if (network) {
       const { left, top, right, bottom } = boundsOf(
         network.nodes.map(([, y, z]) => [y, z]),
@@ -41,15 +46,23 @@ export class World {
       id: place.id,
       label: `${id}/${place.id}`,
       at: this.isBare ? [(order % columns) * 4, Math.floor(order / columns) * 3] : this.flatten(place.at),
-      height: place.at[3 - this.#down],
+      point: place.at,
+      height: this.#heightOf(place.at),
+      isSolid: place.solid,
       spots: place.spots.map((spot) => this.flatten(spot)),
     }));
     this.named = new Map(this.places.map((place) => [place.id, place]));
-    /** @type {Flat[]} */
-    const corners = grid
-      ? [grid.origin, [grid.origin[0] + grid.size[0] - 1, grid.origin[1] + grid.size[1] - 1]]
-      : [...this.places.map((place) => place.at), ...(network?.nodes ?? []).map((node) => this.flatten(node))];
-    this.bounds = boundsOf(corners, grid ? 0.5 : 2);
+    const nodes = this.mesh?.vertices ?? (network?.nodes ?? []).map((node) => this.flatten(node));
+    const points = this.grid?.extremes() ?? [...this.places.map((place) => place.at), ...nodes];
+    const { left, top, right, bottom } = boundsOf(points, 0);
+    // A mesh may be in metres or in pixels.
+    this.bounds = boundsOf(points, grid ? 0 : mesh ? Math.max(right - left, bottom - top) / 30 : 2);
+  }
+
+  /** @param {Point} point */
+  #heightOf(point) {
+    if (!this.mesh) return point[3 - this.#down];
+    return this.mesh.isLevel ? 0 : Number(this.mesh.heightOf(point).toFixed(2));
   }
 
   /**
@@ -58,19 +71,24 @@ export class World {
    * @returns {Flat}
    */
   flatten(point, offset = 0) {
-    return [point[offset], point[offset + this.#down]];
+    if (this.mesh) return this.mesh.flatten(point, offset);
+    /** @type {Flat} */
+    const flat = [point[offset], point[offset + this.#down]];
+    return this.grid?.flatten(flat) ?? flat;
   }
 
   /**
    * @param {Site} site
    * @returns {Spot}
    */
-  spot({ at, node }) {
+  spot({ at, node, area }) {
     const place = node === null ? undefined : this.named.get(node);
     return {
       world: this,
+      point: at,
       at: place?.at ?? this.flatten(at),
-      label: place?.label ?? `${this.id}/${at.slice(0, this.grid ? 2 : 3)}`,
+      label: place?.label ?? `${this.id}/${at.slice(0, this.grid ? 2 : (this.mesh?.dimensions ?? 3))}`,
+      area,
     };
   }
 }
@@ -82,12 +100,13 @@ export class Town {
    * @param {Layout} layout
    * @param {MapQuestion} asked
    */
-  constructor({ name, calendar, facts, worlds, doors }, asked) {
+  constructor({ name, calendar, facts, worlds, doors, editor_grids: editorGrids }, asked) {
     this.asked = asked;
     this.name = name;
     this.calendar = calendar;
     this.facts = facts;
-    this.worlds = worlds.map((world, index) => new World(world, index, asked));
+    const drawn = new Map(Object.entries(editorGrids));
+    this.worlds = worlds.map((world, index) => new World(world, index, asked, drawn.get(world.id)));
     this.#named = new Map(this.worlds.map((world) => [world.id, world]));
     this.doorCount = doors.length;
     doors.forEach(({ id, from, to, one_way: oneWay, has_condition: hasCondition, timetable }, index) => {
@@ -104,6 +123,7 @@ export class Town {
           oneWay,
           hasCondition,
           timetable,
+          point: near.at,
           at: world.spot(near).at,
           to: this.worlds[far.world].spot(far),
         });
@@ -130,8 +150,20 @@ export class Town {
     const [, id = "", rest = ""] = /^([^/]*)\/(.*)$/s.exec(label ?? "") ?? [];
     const [world, numbers] = [this.world(id), rest.split(",").map(Number)];
     const isPoint = numbers.length > 1 && numbers.every(Number.isFinite);
-    const at = world?.named.get(rest)?.at ?? (isPoint ? world?.flatten([...numbers, 0]) : undefined);
-    return world && at && label ? { world, at, label } : undefined;
+    const place = world?.named.get(rest);
+    const point = place?.point ?? (isPoint ? [...numbers, 0] : undefined);
+    return world && point && label ? { world, point, at: place?.at ?? world.flatten(point), label } : undefined;
+  }
+
+  /**
+   * Whether to block one location is to block another. A mesh is blocked a polygon at a time.
+   * @param {string} label
+   * @param {string} other
+   */
+  isBlockedWith(label, other) {
+    const spots = [this.locate(label), this.locate(other)];
+    const [first, second] = spots.map((spot) => spot?.world.mesh?.polygonOf(spot.point));
+    return label === other || (first !== undefined && first === second && spots[0]?.world === spots[1]?.world);
   }
 }
 

@@ -52,6 +52,9 @@ export interface View {
   /** None while the map is fitted to its frame. */
   camera: Camera | null;
   heat: number;
+  art: boolean;
+  /** The highest floor that is shown, if a world is not shown whole. */
+  floor: { world: string; top: number } | null;
   npc: string | null;
   follow: boolean;
   place: string | null;
@@ -74,17 +77,54 @@ export interface Site {
   world: number;
   at: Point;
   node: string | null;
+  /** On a mesh. */
+  area?: number;
 }
 export interface Fact {
   name: string;
   default: Value;
   one_of: Value[];
 }
+export interface GridLayout {
+  origin: Flat;
+  size: Flat;
+  shape?: string;
+  layout?: string;
+  shifted?: string;
+}
+export interface CellShape {
+  /** Where a step along each axis of the lattice leads. */
+  axes: Flat[];
+  /** In order, about the cell's middle. */
+  corners: Flat[];
+}
+export interface MeshLayout {
+  dimensions: number;
+  up: "y" | "z";
+  vertices: Point[];
+  /** Three vertices and an area. */
+  triangles: number[][];
+  /** By area. */
+  polygons: number[];
+  links: { from: Point; to: Point; one_way: boolean }[];
+}
+export interface ArtHeader {
+  /** The middle of cell 0,0, and the side of a unit of the map, in the art's pixels. */
+  origin: Flat;
+  unit: number;
+  background: number[] | null;
+  notes: string[];
+  images: { path: string; bytes: number }[];
+  pictures: { image: number; transparent: number[] | null; tint: number[] }[];
+  stamps: number;
+  sprites: number;
+}
 export interface WorldLayout {
   id: string;
   interior: boolean;
-  places: { id: string; at: Point; spots: Point[] }[];
-  grid?: { origin: Flat; size: Flat };
+  places: { id: string; at: Point; spots: Point[]; solid: boolean }[];
+  grid?: GridLayout;
+  mesh?: MeshLayout;
   network?: { nodes: Point[]; edges: { from: number; to: number; one_way: boolean }[] };
 }
 export interface Layout {
@@ -92,6 +132,8 @@ export interface Layout {
   calendar: { weekdays: string[]; day_start: number; last_day: number };
   facts: Fact[];
   worlds: WorldLayout[];
+  /** The worlds that are maps of an editor, by id. Square cells have no shape here. */
+  editor_grids: Record<string, CellShape | null>;
   doors: { id: string; from: Site; to: Site; one_way: boolean; has_condition: boolean; timetable: string | null }[];
 }
 

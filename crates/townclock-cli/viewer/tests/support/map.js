@@ -50,8 +50,9 @@ export class MapPage {
     await this.settle();
   }
 
-  /** The colour that a layer, `ground` or `map`, really has at a location, as CSS writes it. */
-  async colourAt(layer, name) {
+  /** The colour that a layer, `ground` or `map`, really has at a location or some pixels from it, as CSS writes it. */
+  async colourAt(layer, name, [right, down] = [0, 0]) {
+    const [left, top] = await this.pixelOf(name);
     return this.page.evaluate(
       ([id, [x, y]]) => {
         const canvas = document.getElementById(id);
@@ -61,8 +62,37 @@ export class MapPage {
         const [red, green, blue, alpha] = copy.getImageData(0, 0, 1, 1).data;
         return alpha ? `rgb(${red}, ${green}, ${blue})` : "none";
       },
-      [layer, await this.pixelOf(name)],
+      [layer, [left + right, top + down]],
     );
+  }
+
+  /** How far one location is drawn from another, in pixels. */
+  async step(from, to) {
+    const [start, end] = [await this.pixelOf(from), await this.pixelOf(to)];
+    return end.map((coordinate, axis) => Math.round(coordinate - start[axis]) + 0);
+  }
+
+  /** Has each canvas note the texts on it, as `written`. Call it before the page opens. */
+  noteTexts() {
+    return this.page.addInitScript(() => {
+      const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
+      Object.assign(CanvasRenderingContext2D.prototype, {
+        clearRect(...rest) {
+          this.canvas.written = [];
+          clearRect.apply(this, rest);
+        },
+        fillText(...rest) {
+          this.canvas.written.push(rest);
+          fillText.apply(this, rest);
+        },
+      });
+    });
+  }
+
+  /** The texts on a layer. */
+  async texts(layer) {
+    await this.settle();
+    return this.page.evaluate((id) => document.getElementById(id).written.map(([text]) => text), layer);
   }
 
   /** A colour of the theme. */

@@ -104,6 +104,40 @@ const CROSSING = [
   { from: "09:00", at: "yard/east" },
 ];
 
+/** Someone who goes from one location to another at 09:00, and back at 18:00. */
+export const commuter = (name, from, to) => ({
+  id: name.toLowerCase(),
+  name,
+  schedules: [
+    {
+      blocks: [
+        { from: "00:00", at: from },
+        { from: "09:00", at: to },
+        { from: "18:00", at: from },
+      ],
+    },
+  ],
+});
+
+/** A network of two edges. */
+export const cave = () => ({
+  format: 1,
+  speed: 1,
+  worlds: [
+    {
+      id: "cave",
+      network: {
+        nodes: { mouth: [0, 0, 0], bend: [8, 0, 0], pit: [8, -2, 6] },
+        edges: [
+          ["mouth", "bend"],
+          ["bend", "pit"],
+        ],
+      },
+    },
+  ],
+  npcs: [commuter("Cy", "cave/mouth", "cave/pit")],
+});
+
 /** Markup wherever a town file can name something. */
 export const marked = () => ({
   format: 1,

@@ -1,4 +1,4 @@
-// The heat map: how many walks pass each cell or edge.
+// The heat map: how many walks pass each cell, or take each straight line.
 
 /** @import { Flat, Heat } from "../types.js" */
 /** @import { World } from "../town.js" */
@@ -7,8 +7,9 @@ import { day, lastDay } from "../data.js";
 import { clamp, memo } from "../dom.js";
 import { Query } from "../server.js";
 import { channels, colours, fontFamily, mix } from "../theme.js";
+import { boundsOf } from "../town.js";
 import { scenario, view } from "../view.js";
-import { raster } from "./pen.js";
+import { drawCells, sheetOf } from "./cells.js";
 
 /** @typedef {ReturnType<typeof prepare>} HeatMap */
 
@@ -27,6 +28,8 @@ export const gradient = () => `linear-gradient(90deg, ${ramp().map((colour) => `
 const NUMBERED_FROM = 19;
 /** In pixels from a number's middle. */
 const NUMBER_REACH = 4;
+/** On a mesh nearly every walk has lines of its own, so only the busiest in sight get a number. */
+const MOST_NUMBERED_LINES = 60;
 
 /** @type {Query<HeatMap>} */
 export const heat = new Query();
@@ -56,24 +59,22 @@ function shade(share, stops = ramp()) {
  */
 function prepare(world, { cells: numbers, edges }) {
   const cells = Array.from({ length: numbers.length / 3 }, (_, index) => ({
+    cell: /** @type {Flat} */ (numbers.slice(3 * index, 3 * index + 2)),
     at: world.flatten(numbers, 3 * index),
     walks: numbers[3 * index + 2],
   }));
   const most = [...cells, ...edges].reduce((highest, { walks }) => Math.max(highest, walks), 0);
   const shareOf = (/** @type {number} */ walks) => (walks - 1) / Math.max(1, most - 1);
   const { grid } = world;
-  const imageIn = memo(
+  const sheetIn = memo(
     (/** @type {number[][]} */ stops) =>
       grid &&
-      raster(grid.size, (pixels) => {
-        for (const { at, walks } of cells)
-          pixels.set(
-            [...shade(shareOf(walks), stops), 255],
-            4 * ((at[1] - grid.origin[1]) * grid.size[0] + at[0] - grid.origin[0]),
-          );
+      sheetOf(grid, (pixels) => {
+        for (const { cell, walks } of cells.filter((one) => grid.indexOf(one.cell) >= 0))
+          pixels.set([...shade(shareOf(walks), stops), 255], 4 * grid.indexOf(cell));
       }),
   );
-  const byCell = new Map(cells.map(({ at, walks }) => [String(at), walks]));
+  const byCell = new Map(cells.map(({ cell, walks }) => [String(cell), walks]));
   const fixtures = [...world.doors, ...world.places].map(({ at }) => at);
   const marked = new Set([...fixtures, ...world.places.flatMap((place) => place.spots)].map(String));
   const { plain = [], onFixtures = [] } = Object.groupBy(cells, ({ at }) =>
@@ -83,10 +84,11 @@ function prepare(world, { cells: numbers, edges }) {
     world,
     plain,
     onFixtures,
-    edges,
+    // Lines over a mesh cross, so the busiest go on top.
+    edges: edges.toSorted((a, b) => a.walks - b.walks),
     most,
     shareOf,
-    imageIn,
+    sheetIn,
     walksAt: (/** @type {Flat} */ cell) => byCell.get(String(cell)) ?? 0,
   };
 }
@@ -95,27 +97,33 @@ function prepare(world, { cells: numbers, edges }) {
  * @param {Pen} pen
  * @param {HeatMap} map
  */
-export function drawHeat(pen, { world, plain, edges, shareOf, imageIn, walksAt }) {
-  const image = imageIn(ramp());
-  if (image) pen.image(image, world.bounds);
+export function drawHeat(pen, { world, plain, edges, shareOf, sheetIn, walksAt }) {
+  const [{ grid }, sheet] = [world, sheetIn(ramp())];
+  if (grid && sheet) drawCells(pen, grid, sheet);
   const lines = edges.map(({ ends, walks }) => ({ line: ends.map((end) => world.flatten(end)), walks }));
   for (const { line, walks } of lines)
     pen.stroke([line], `rgb(${shade(shareOf(walks))})`, clamp(pen.camera.scale, 2, 9) * (0.6 + shareOf(walks)));
-  for (const {
-    line: [from, to],
-    walks,
-  } of lines) {
-    const middle = pen.toScreen([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
-    if (pen.sees(middle)) pen.label(String(walks), middle, 0, { sides: ["on"], weight: 700 });
-  }
-  if (pen.camera.scale < NUMBERED_FROM) return;
+  const middles = lines
+    .map(({ line: [from, to], walks }) => ({
+      middle: pen.toScreen([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]),
+      walks,
+    }))
+    .filter(({ middle }) => pen.sees(middle));
+  for (const { middle, walks } of middles.reverse().slice(0, world.mesh ? MOST_NUMBERED_LINES : undefined))
+    pen.label(String(walks), middle, 0, { sides: ["on"], weight: 700 });
+  if (!grid || pen.camera.scale < NUMBERED_FROM) return;
   for (const { at, walks } of plain) drawNumber(pen, pen.toScreen(at), walks, shareOf(walks));
   pen.keepLabelsOff(({ left, top, right, bottom }) => {
-    const [[west, north], [east, south]] = [
-      pen.toWorld([left - NUMBER_REACH, top - NUMBER_REACH]).map(Math.ceil),
+    const [start, end] = [
+      pen.toWorld([left - NUMBER_REACH, top - NUMBER_REACH]),
       pen.toWorld([right + NUMBER_REACH, bottom + NUMBER_REACH]),
     ];
-    for (let x = west; x <= east; x++) for (let y = north; y <= south; y++) if (walksAt([x, y])) return true;
+    const corners = [start[0], end[0]].flatMap((x) => [start[1], end[1]].map((y) => grid.cellAt([x, y])));
+    const cells = boundsOf(corners, 0);
+    const isCovered = (/** @type {Flat} */ at) => at.every((flat, axis) => start[axis] <= flat && flat <= end[axis]);
+    for (let x = cells.left; x <= cells.right; x++)
+      for (let y = cells.top; y <= cells.bottom; y++)
+        if (walksAt([x, y]) && isCovered(grid.flatten([x, y]))) return true;
     return false;
   });
 }

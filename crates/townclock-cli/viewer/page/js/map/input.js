@@ -6,6 +6,7 @@ import { find } from "../dom.js";
 import { showTip } from "../floating.js";
 import { passing, view } from "../view.js";
 import { count } from "../words.js";
+import { floorName, topFloor } from "./floors.js";
 import { heatOf } from "./heat.js";
 import { panBy, targetsAt, top, zoomBy } from "./map.js";
 import { costAt } from "./terrain.js";
@@ -62,7 +63,8 @@ function onKey(event) {
   const middle = [top.width / 2, top.height / 2];
   if (arrow) {
     // A cell at a time, so that the middle can be put on any.
-    const step = (shownWorld()?.grid && !view.overview ? Math.max(top.camera.scale, 4) : 12) * (event.shiftKey ? 8 : 1);
+    const grid = view.overview ? undefined : shownWorld()?.grid;
+    const step = (grid ? Math.max(top.camera.scale * (grid.isPlain ? 1 : 0.5), 4) : 12) * (event.shiftKey ? 8 : 1);
     panBy([arrow[0] * step, arrow[1] * step]);
     requestAnimationFrame(() => hover(middle));
   } else if (event.key === "Enter") pick(middle);
@@ -70,16 +72,22 @@ function onKey(event) {
   event.preventDefault();
 }
 
-/** @param {Flat} pixel */
-const cellUnder = (pixel) => /** @type {Flat} */ (top.toWorld(pixel).map((coordinate) => Math.round(coordinate) + 0));
-
 /**
+ * The cell, or the point of a mesh.
  * @param {Flat} pixel
  * @returns {Pick<Target, "tip" | "location" | "act"> | undefined}
  */
-function cellAt(pixel) {
-  const [world, cell] = [shownWorld(), cellUnder(pixel)];
-  const cost = world && !view.overview ? costAt(world, cell) : undefined;
+function groundAt(pixel) {
+  const [world, flat] = [view.overview ? undefined : shownWorld(), top.toWorld(pixel)];
+  if (world?.mesh) {
+    const ground = world.mesh.groundSeen(flat, topFloor(world));
+    if (!ground) return undefined;
+    const point = world.mesh.coordinates(flat, ground.height);
+    const location = `${world.id}/${point}`;
+    return { tip: [location, floorName(world, point)].filter(Boolean).join("\n"), location };
+  }
+  const cell = world?.grid?.cellAt(flat);
+  const cost = world && cell && costAt(world, cell);
   if (!world || cost === undefined) return undefined;
   const location = `${world.id}/${cell}`;
   const about = cost ? (walksAt(pixel) ?? `Terrain cost ${cost}`) : "Nobody can walk here";
@@ -92,8 +100,9 @@ function cellAt(pixel) {
  */
 function walksAt(pixel) {
   const world = shownWorld();
-  const heat = world?.grid && !view.overview ? heatOf(world) : undefined;
-  return heat && `Walked ${count(heat.walksAt(cellUnder(pixel)), "time")}`;
+  if (!world?.grid || view.overview) return undefined;
+  const heat = heatOf(world);
+  return heat && `Walked ${count(heat.walksAt(world.grid.cellAt(top.toWorld(pixel))), "time")}`;
 }
 
 /**
@@ -101,12 +110,13 @@ function walksAt(pixel) {
  * @param {Flat} pixel
  */
 function thingAt(pixel) {
-  const [targets, cell] = [targetsAt(pixel), cellAt(pixel)];
+  const [targets, cell] = [targetsAt(pixel), groundAt(pixel)];
   if (!passing.picking || view.overview) {
     const [first] = targets;
     return first ? { ...first, tip: [first.tip, walksAt([first.x, first.y])].filter(Boolean).join("\n") } : cell;
   }
-  const isInCell = (/** @type {Target} */ { x, y }) => !cell || cellAt([x, y])?.location === cell.location;
+  const isInCell = (/** @type {Target} */ { x, y }) =>
+    !cell || !shownWorld()?.grid || groundAt([x, y])?.location === cell.location;
   const named = targets.find((target) => target.location && isInCell(target));
   return named ? { tip: named.location ?? "", location: named.location, act: undefined } : cell;
 }

@@ -8,12 +8,13 @@ import { byId, changeTest, clamp, find, memo } from "../dom.js";
 import { comparedWalks } from "../panel/compare.js";
 import { colours } from "../theme.js";
 import { change, redraw, view } from "../view.js";
+import { artOf, artPasses } from "./art.js";
 import { drawFixtures } from "./fixtures.js";
 import { drawHeat, drawHeatOnFixtures, heatOf } from "./heat.js";
 import { drawOverview, overviewOf } from "./overview.js";
 import { Pen } from "./pen.js";
 import { drawPeople, drawWalk, figureRadius, figuresOf, flatPosition, isCrowd, linesOf, personAt } from "./people.js";
-import { drawTerrain, drawWalls, gridsLoaded } from "./terrain.js";
+import { drawTerrain, gridsLoaded } from "./terrain.js";
 
 /** In pixels a unit. */
 const [LARGEST_FIT, LARGEST_CARDS, LARGEST] = [44, 12, 160];
@@ -145,6 +146,7 @@ export function drawMap() {
   const [heat, walks, otherWalks] = view.overview ? [] : [heatOf(world), herDay()?.walks, comparedWalks()];
   // The walk that she is on, or else the one that brought her here.
   const latest = shown && walks?.findLast((walk) => walk.start <= shown.time);
+  const artwork = artOf(world)?.artwork;
   const isGroundNew = groundChanged(
     latest,
     world,
@@ -156,6 +158,9 @@ export function drawMap() {
     devicePixelRatio,
     colours,
     gridsLoaded,
+    artwork,
+    artPasses,
+    view.floor,
     heat,
     walks,
     otherWalks,
@@ -165,10 +170,9 @@ export function drawMap() {
   if (isGroundNew && view.overview) {
     fixtures = drawOverview(ground, layout, new Set(shut), world, (one) => headCounts(frame.value)(one.id));
   } else if (isGroundNew) {
-    drawTerrain(ground, world);
     const spotsOf = (/** @type {Site[]} */ sites) =>
       sites.filter((site) => site.world === world.index).map((site) => world.spot(site));
-    drawWalls(ground, world, spotsOf(walls));
+    drawTerrain(ground, world, { walls: spotsOf(walls), blocked: spotsOf(blocked), artwork });
     if (heat) drawHeat(ground, heat);
     ground.stroke(linesOf(world, otherWalks ?? []), colours.ink, 2, [1, 5]);
     ground.stroke(linesOf(world, walks ?? []), colours.accent, 1.5);
@@ -177,7 +181,7 @@ export function drawMap() {
       ground,
       world,
       shut && new Set(shut),
-      spotsOf(world.grid ? blocked : [...blocked, ...walls]),
+      spotsOf(world.grid ? blocked : [...blocked, ...walls.filter(({ area }) => area === undefined)]),
     );
   }
   if (!topChanged(shown, view.npc, view.place) && !isGroundNew) return;

@@ -9,7 +9,9 @@ import { colours } from "../theme.js";
 import { boundsOf } from "../town.js";
 import { count, people } from "../words.js";
 import { arrange } from "./arrange.js";
-import { gridImage } from "./terrain.js";
+import { drawCells } from "./cells.js";
+import { drawFloors } from "./floors.js";
+import { terrainSheet } from "./terrain.js";
 
 /** Half a card's size, and the height of its title. */
 const [ACROSS, DOWN, TITLE] = [7, 5, 2.2];
@@ -124,10 +126,9 @@ function drawLink(pen, from, to, doors, hasWayBack, shut) {
  * @param {(at: Flat) => Flat} space
  */
 function drawThumbnail(pen, world, space) {
-  const { bounds, network } = world;
-  const [[left, top], [right, bottom]] = [space([bounds.left, bounds.top]), space([bounds.right, bounds.bottom])];
-  const image = gridImage(world);
-  if (image) pen.image(image, { left, top, right, bottom }, (right - left) * pen.camera.scale < 2 * image.width);
+  const [{ grid, mesh, network }, sheet] = [world, terrainSheet(world)];
+  if (grid && sheet) pen.through(space, () => drawCells(pen, grid, sheet, pen.camera.scale < 2));
+  else if (mesh) pen.through(space, () => drawFloors(pen, mesh, Infinity));
   else if (network)
     pen.stroke(
       network.edges.map(({ from, to }) => [from, to].map((node) => space(world.flatten(network.nodes[node])))),

@@ -90,6 +90,17 @@ export class Pen {
   }
 
   /**
+   * @param {Flat[][]} polygons Each a list of points of the world.
+   * @param {string} colour
+   */
+  fill(polygons, colour) {
+    this.shape((context) => {
+      for (const corners of polygons)
+        corners.forEach((point, index) => context[index ? "lineTo" : "moveTo"](...this.toScreen(point)));
+    }, colour);
+  }
+
+  /**
    * Fills and outlines the path that `trace` makes.
    * @param {(context: CanvasRenderingContext2D) => void} trace
    * @param {string | null} fill
@@ -146,19 +157,39 @@ export class Pen {
   }
 
   /**
-   * Draws an image over a rectangle of the world, with hard edges.
-   * @param {CanvasImageSource} image
-   * @param {Bounds} bounds
-   * @param {boolean} [isSmooth]
+   * Lets `draw` use the world's coordinates on the canvas itself.
+   * @param {(context: CanvasRenderingContext2D) => void} draw
    */
-  image(image, { left, top, right, bottom }, isSmooth = false) {
-    this.context.imageSmoothingEnabled = isSmooth;
-    this.context.drawImage(
-      image,
-      ...this.toScreen([left, top]),
-      (right - left) * this.camera.scale,
-      (bottom - top) * this.camera.scale,
-    );
+  inWorld(draw) {
+    const { context, camera } = this;
+    context.save();
+    context.transform(camera.scale, 0, 0, camera.scale, ...this.toScreen([0, 0]));
+    draw(context);
+    context.restore();
+  }
+
+  /**
+   * Lets `draw` use the coordinates of a small map within this one.
+   * @param {(at: Flat) => Flat} space From those to this map's. It may only scale and move them.
+   * @param {() => void} draw
+   */
+  through(space, draw) {
+    const [{ camera }, [x, y]] = [this, space([0, 0])];
+    const scale = space([1, 0])[0] - x;
+    this.camera = { x: (camera.x - x) / scale, y: (camera.y - y) / scale, scale: camera.scale * scale };
+    draw();
+    this.camera = camera;
+  }
+
+  /**
+   * Draws something faintly, if it is on a floor that is out of sight.
+   * @param {number} offset As `floorOffset` gives it.
+   * @param {() => void} draw
+   */
+  onFloor(offset, draw) {
+    this.context.globalAlpha = offset ? 0.45 : 1;
+    draw();
+    this.context.globalAlpha = 1;
   }
 
   /**
@@ -244,16 +275,3 @@ const overlaps = (box, others) =>
   others.some(
     (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom,
   );
-
-/**
- * An image with a pixel for each cell.
- * @param {Flat} size
- * @param {(pixels: Uint8ClampedArray) => void} paint
- */
-export function raster([width, height], paint) {
-  const image = new ImageData(Math.max(1, width), Math.max(1, height));
-  paint(image.data);
-  const canvas = new OffscreenCanvas(image.width, image.height);
-  canvas.getContext("2d")?.putImageData(image, 0, 0);
-  return canvas;
-}

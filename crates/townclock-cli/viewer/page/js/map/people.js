@@ -9,9 +9,10 @@ import { clamp } from "../dom.js";
 import { colours } from "../theme.js";
 import { view } from "../view.js";
 import { doing, trouble } from "../words.js";
+import { floorName, floorOffset } from "./floors.js";
 import { drawGlyph, stampCrowd } from "./glyphs.js";
 
-/** @typedef {{index: number, x: number, y: number, source: string}} Figure A person in sight, in pixels. */
+/** @typedef {{index: number, x: number, y: number, source: string, offset: number}} Figure A person in sight, in pixels, with her `floorOffset`. */
 
 const MOST_NAMED = 40;
 const MOST_DRAWN_LARGE = 400;
@@ -21,6 +22,12 @@ export const isCrowd = (figures) => figures.length > MOST_DRAWN_LARGE;
 
 /** @param {number} scale In pixels a unit. */
 export const figureRadius = (scale) => clamp(scale * 0.42, 5.5, 11);
+
+/**
+ * @param {Frame} frame
+ * @param {number} index
+ */
+const pointOf = ({ positions }, index) => positions.subarray(4 * index + 1, 4 * index + 4);
 
 /**
  * Where a person is in her world. With no geometry, that is the box of her place.
@@ -47,12 +54,13 @@ export function flatPosition({ town, day, time, positions }, index) {
 export function figuresOf(pen, frame, spaces) {
   /** @type {Figure[]} */
   const figures = [];
-  const { day, time, positions } = frame;
+  const { town, day, time, positions } = frame;
   for (let index = 0; index < day.people.length; index++) {
     const world = positions[4 * index];
     const pixel = world >= 0 && spaces[world] && pen.toScreen(spaces[world](flatPosition(frame, index)));
-    if (pixel && pen.sees(pixel, 8))
-      figures.push({ index, x: pixel[0], y: pixel[1], source: day.sourceAt(day.people[index], time) });
+    if (!pixel || !pen.sees(pixel, 8)) continue;
+    const offset = town.worlds[world].mesh ? floorOffset(town.worlds[world], pointOf(frame, index)) : 0;
+    figures.push({ index, x: pixel[0], y: pixel[1], source: day.sourceAt(day.people[index], time), offset });
   }
   return figures;
 }
@@ -74,7 +82,7 @@ export function drawPeople(pen, { day, time }, figures, { radius, named, under, 
   for (const figure of her ? [...others, her] : others) {
     const { x, y } = figure;
     if (figure === her) pen.disc([x, y], radius + 4, colours.paper, colours.accent, 2.5);
-    drawGlyph(pen, figure.source, [x, y], radius);
+    pen.onFloor(figure.offset, () => drawGlyph(pen, figure.source, [x, y], radius));
     pen.reserve([x, y], radius);
     const segment = day.segmentAt(day.people[figure.index], time);
     if (segment?.trouble && time >= segment.trouble_from) {
@@ -88,16 +96,17 @@ export function drawPeople(pen, { day, time }, figures, { radius, named, under, 
     }
   }
   over();
+  const nameOf = (/** @type {Figure} */ { index, offset }) => day.people[index].name + [" ↓", "", " ↑"][offset + 1];
   if (her)
-    pen.label(day.people[chosen].name, [her.x, her.y], radius + 8, {
+    pen.label(nameOf(her), [her.x, her.y], radius + 8, {
       colour: colours.paper,
       plate: colours.accent,
       weight: 700,
       insists: true,
       sides: ["above", "below", "right", "left"],
     });
-  for (const { index, x, y } of named && figures.length <= MOST_NAMED ? others : []) {
-    pen.label(day.people[index].name, [x, y], radius + 3, {
+  for (const figure of named && figures.length <= MOST_NAMED ? others : []) {
+    pen.label(nameOf(figure), [figure.x, figure.y], radius + 3, {
       plate: colours.paper,
       weight: 600,
       sides: ["above", "below", "right", "left"],
@@ -131,16 +140,18 @@ function fanOut(figures, radius) {
  * @param {number} reach
  * @returns {Target | undefined}
  */
-export function personAt({ day, time }, figures, [x, y], reach) {
+export function personAt(frame, figures, [x, y], reach) {
+  const { town, day, time, positions } = frame;
   const distance = (/** @type {Figure} */ figure) => Math.hypot(figure.x - x, figure.y - y);
   const [figure] = figures.filter((one) => distance(one) <= reach).sort((a, b) => distance(a) - distance(b));
   if (!figure) return undefined;
   const person = day.people[figure.index];
-  const segment = day.segmentAt(person, time);
+  const [segment, world] = [day.segmentAt(person, time), town.worlds[positions[4 * figure.index]]];
   const lines = [
     person.name,
     segment && `${doing(segment)} (${figure.source})`,
     segment && trouble(segment),
+    world && floorName(world, pointOf(frame, figure.index)),
     "Click to see why",
   ];
   return {

@@ -1,18 +1,25 @@
-// The ground of a world: cells, edges or rooms.
+// The ground of a world: cells, edges, floors or rooms.
 
 /** @import { Flat } from "../types.js" */
-/** @import { World } from "../town.js" */
+/** @import { Artwork } from "./artwork.js" */
+/** @import { Sheet } from "./cells.js" */
+/** @import { Grid } from "../grid.js" */
+/** @import { Spot, World } from "../town.js" */
 /** @import { Pen } from "./pen.js" */
 import { clamp } from "../dom.js";
 import { ask } from "../server.js";
-import { channels, colours, mix } from "../theme.js";
+import { channels, colours, faint, mix } from "../theme.js";
 import { ROOM } from "../town.js";
-import { raster } from "./pen.js";
+import { drawArt } from "./art.js";
+import { drawCells, rangeInSight, shapedCells, sheetOf } from "./cells.js";
+import { drawFloors, topFloor } from "./floors.js";
 
 /** In pixels a cell. Further out, outlines would hide the cells. */
 const OUTLINED_FROM = 6;
+/** Walls over art, which is the same in either theme. */
+const [OVER_ART, OVER_ART_OPACITY] = ["rgb(255, 0, 64)", 0.36];
 
-/** @type {WeakMap<World, {costs?: Uint32Array, image?: OffscreenCanvas, theme?: object}>} */
+/** @type {WeakMap<World, {costs?: Uint32Array, sheet?: Sheet, walls?: Sheet, theme?: object}>} */
 const grids = new WeakMap();
 /** How many grids have come, so that the map knows to draw again. */
 export let gridsLoaded = 0;
@@ -37,11 +44,8 @@ function gridOf(world) {
  * @param {World} world
  * @param {Flat} cell
  */
-export function costAt(world, [x, y]) {
-  if (!world.grid) return undefined;
-  const [column, row, [width, height]] = [x - world.grid.origin[0], y - world.grid.origin[1], world.grid.size];
-  const cost =
-    column >= 0 && row >= 0 && column < width && row < height ? gridOf(world).costs?.[row * width + column] : undefined;
+export function costAt(world, cell) {
+  const cost = world.grid && gridOf(world).costs?.[world.grid.indexOf(cell)];
   return cost === undefined ? undefined : cost / 1000;
 }
 
@@ -49,9 +53,9 @@ export function costAt(world, [x, y]) {
  * The cheapest ground is lightest, as a path is, and the dearest is greenest.
  * @param {World} world
  */
-export function gridImage(world) {
+export function terrainSheet(world) {
   const grid = world.grid && gridOf(world);
-  if (!world.grid || !grid?.costs || grid.theme === colours) return grid?.image;
+  if (!world.grid || !grid?.costs || grid.theme === colours) return grid?.sheet;
   const { costs } = grid;
   const kinds = [...new Set(costs)].filter(Boolean).sort((a, b) => a - b);
   const [floor, rough] = [channels(colours.floor), channels(colours.rough)];
@@ -62,22 +66,28 @@ export function gridImage(world) {
     ...kinds.map((cost, rank) => /** @type {const} */ ([cost, shade(rank)])),
   ]);
   grid.theme = colours;
-  grid.image = raster(world.grid.size, (pixels) => {
+  grid.sheet = sheetOf(world.grid, (pixels) => {
     pixels.fill(255);
     costs.forEach((cost, cell) => pixels.set(shades.get(cost) ?? floor, 4 * cell));
   });
-  return grid.image;
+  return grid.sheet;
 }
 
 /**
  * @param {Pen} pen
  * @param {World} world
+ * @param {{walls: Spot[], blocked: Spot[], artwork?: Artwork}} now `walls` are those that come and go.
  */
-export function drawTerrain(pen, world) {
-  const image = gridImage(world);
-  if (image) {
-    pen.image(image, world.bounds, pen.camera.scale < 1);
-    if (pen.camera.scale >= OUTLINED_FROM) outlineWalls(pen, world);
+export function drawTerrain(pen, world, { walls, blocked, artwork }) {
+  if (world.grid) {
+    drawGrid(pen, world, world.grid, artwork);
+    const outlines = walls.map(({ at }) => world.grid?.outline(at) ?? []);
+    const colour = artwork ? faint(OVER_ART, OVER_ART_OPACITY) : colours.wall;
+    pen.fill(outlines, colour);
+    const rings = outlines.map((corners) => [...corners, corners[0]]);
+    pen.stroke(rings, pen.camera.scale < OUTLINED_FROM ? colour : colours.bad, 1);
+  } else if (world.mesh) {
+    drawFloors(pen, world.mesh, topFloor(world), walls, blocked);
   } else if (world.network) {
     const nodes = world.network.nodes.map((node) => world.flatten(node));
     const lines = world.network.edges.map(({ from, to }) => [nodes[from], nodes[to]]);
@@ -97,37 +107,39 @@ export function drawTerrain(pen, world) {
 }
 
 /**
- * Draws the walls that come and go, as they stand now.
  * @param {Pen} pen
  * @param {World} world
- * @param {{at: [number, number]}[]} cells
+ * @param {Grid} grid
+ * @param {Artwork} [artwork]
  */
-export function drawWalls(pen, world, cells) {
-  const { scale } = pen.camera;
-  for (const { at } of world.grid ? cells : []) {
-    const [x, y] = pen.toScreen([at[0] - 0.5, at[1] - 0.5]);
-    pen.shape(
-      (context) => context.rect(x, y, scale, scale),
-      colours.wall,
-      scale < OUTLINED_FROM ? colours.wall : colours.bad,
-      1,
-    );
+function drawGrid(pen, world, grid, artwork) {
+  const [sheet, known] = [terrainSheet(world), gridOf(world)];
+  const [{ costs }, isSmooth] = [known, pen.camera.scale < 1];
+  if (!sheet || !costs) return;
+  drawCells(pen, grid, sheet, isSmooth);
+  if (artwork) {
+    const wall = [...channels(OVER_ART), 255 * OVER_ART_OPACITY];
+    known.walls ??= sheetOf(grid, (pixels) => costs.forEach((cost, cell) => cost || pixels.set(wall, 4 * cell)));
+    drawArt(pen, world, artwork);
+    drawCells(pen, grid, known.walls, isSmooth);
   }
+  if (pen.camera.scale < OUTLINED_FROM) return;
+  const colour = artwork ? OVER_ART : colours["wall-edge"];
+  if (grid.isPlain) outlineSquares(pen, grid, costs, colour);
+  else outlineShapes(pen, grid, costs, colour, !artwork);
 }
 
 /**
  * @param {Pen} pen
- * @param {World} world
+ * @param {Grid} grid
+ * @param {Uint32Array} costs
+ * @param {string} colour
  */
-function outlineWalls(pen, world) {
-  const { costs } = gridOf(world);
-  if (!world.grid || !costs) return;
-  const { origin, size } = world.grid;
-  const [first, last] = [pen.toWorld([0, 0]), pen.toWorld([pen.width, pen.height])].map((corner) =>
-    corner.map((coordinate, axis) => clamp(Math.round(coordinate - origin[axis]), 0, size[axis] - 1)),
-  );
-  const [[left, top], { scale }] = [pen.toScreen([world.bounds.left, world.bounds.top]), pen.camera];
-  pen.context.fillStyle = colours["wall-edge"];
+function outlineSquares(pen, grid, costs, colour) {
+  const { origin, size } = grid;
+  const [first, last] = rangeInSight(pen, grid).map((cell) => cell.map((index, axis) => index - origin[axis]));
+  const [[left, top], { scale }] = [pen.toScreen([origin[0] - 0.5, origin[1] - 0.5]), pen.camera];
+  pen.context.fillStyle = colour;
   for (let row = first[1]; row <= last[1]; row++) {
     for (let column = first[0]; column <= last[0]; column++) {
       const cell = row * size[0] + column;
@@ -137,4 +149,27 @@ function outlineWalls(pen, world) {
     }
   }
   pen.shape((context) => context.rect(left, top, size[0] * scale, size[1] * scale), null, colours["wall-edge"], 1);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Grid} grid
+ * @param {Uint32Array} costs
+ * @param {string} colour
+ * @param {boolean} showsCells Whether walkable cells get faint lines between them, so that their shape is seen.
+ */
+function outlineShapes(pen, grid, costs, colour, showsCells) {
+  /** @type {Record<string, Flat[][]>} */
+  const { walls, rim, inner } = { walls: [], rim: [], inner: [] };
+  for (const { cell, at, index } of shapedCells(pen, grid) ?? []) {
+    for (const { from, to, step } of grid.sides) {
+      const other = grid.indexOf(grid.beside(cell, step));
+      const isInner = showsCells && costs[index] && other > index;
+      const lines = other < 0 ? rim : costs[index] && !costs[other] ? walls : isInner ? inner : undefined;
+      lines?.push([from, to].map(([right, down]) => [at[0] + right, at[1] + down]));
+    }
+  }
+  pen.stroke(inner, faint(colour, 0.25), 1);
+  pen.stroke(rim, colours["wall-edge"], 1);
+  pen.stroke(walls, colour, 1);
 }

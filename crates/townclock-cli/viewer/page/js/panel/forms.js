@@ -62,9 +62,9 @@ export function blockForm(startOfChange) {
   const blocks =
     (/** @type {string} */ at) =>
     (/** @type {Change} */ { line }) =>
-      line.op === "block" && line.at === at;
+      line.op === "block" && !!town.value?.isBlockedWith(line.at, at);
   const pick = pickButton("Pick cells to block on the map", {
-    prompt: "Click cells or nodes to block them, and again to clear them.",
+    prompt: "Click cells, nodes or polygons to block them, and again to clear them.",
     take: (at) => (view.changes.some(blocks(at)) ? removeChanges(blocks(at)) : void report.attempt(() => block(at))),
   });
   const submit = report.onSubmit(async () => {
