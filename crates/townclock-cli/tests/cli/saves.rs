@@ -34,7 +34,7 @@ const AWKWARD_INSTANTS: [(&str, &str); 4] = [
         r#"{"op": "advance", "to": "1 07:45"}
            {"op": "set", "values": {"bridge_out": true}}
            {"op": "advance", "to": "1 07:46"}
-           {"op": "where", "id": "bram", "expect": {"state": "walking", "position": [57, 6.2214]}}"#,
+           {"op": "where", "id": "bram", "expect": {"state": "walking", "position": [54.4876, 8]}}"#,
     ),
 ];
 

@@ -31,6 +31,34 @@ fn polygons_are_mended_where_their_meaning_is_plain() {
 }
 
 #[test]
+fn a_bed_beside_a_thin_wall_is_not_entered_from_the_next_room() {
+    let world = r#""mesh": {"vertices": [[0, 0], [4, 0], [4, 4], [0, 4], [4.2, 0], [9, 0], [9, 4], [4.2, 4]],
+     "polygons": [[0, 1, 2, 3], [4, 5, 6, 7]]}, "places": {"bed": {"at": [3.8, 2], "solid": true}}"#;
+    let town = Town::new(read(world, "").unwrap()).unwrap();
+    assert_eq!(
+        ["w/1,2", "w/8,2"].map(|to| town.route("w/bed", to).unwrap().map(|route| route.length)),
+        [Some(2.8), None]
+    );
+}
+
+#[test]
+fn a_stair_that_ends_a_little_high_leaves_its_landing_level() {
+    let world = r#""mesh": {"vertices": [[0, 0, 1], [4, 3.2, 1], [4, 3.2, 2], [0, 0, 2], [4, 3, 0], [8, 3, 0], [8, 3, 4], [4, 3, 4]],
+     "polygons": [[0, 1, 2, 3], [4, 5, 6, 7]]}"#;
+    let route =
+        Town::new(read(world, "").unwrap()).unwrap().route("w/0,0,1.5", "w/5,3,1.5").unwrap().unwrap();
+    assert_eq!(route.legs[0].points, [[0.0, 0.0, 1.5], [4.0, 3.0, 1.5], [5.0, 3.0, 1.5]]);
+}
+
+#[test]
+fn the_proof_points_at_the_gap_that_cuts_a_mesh_in_two() {
+    let world = r#""mesh": {"vertices": [[0, 0], [4, 0], [4, 4], [0, 4], [4.05, 1], [9, 1], [9, 3], [4.1, 3]], "polygons": [[0, 1, 2, 3], [4, 5, 6, 7]]}"#;
+    let npc = r#", "npcs": [{"id": "a", "schedules": [{"blocks": [{"from": "08:00", "at": "w/1,1"}, {"from": "12:00", "at": "w/8,2"}]}]}]"#;
+    let found = format!("{:?}", read(world, npc).unwrap().check());
+    assert!(found.contains("the mesh has a gap at `w/4.05,1`"), "{found}");
+}
+
+#[test]
 fn up_is_the_way_that_the_ground_faces() {
     for (vertices, to) in
         [("[[0, 0, 0], [4, 3, 0], [0, 0, 4]]", "w/4,3,0"), ("[[0, 0, 0], [4, 0, 3], [0, 4, 0]]", "w/4,0,3")]
@@ -73,6 +101,27 @@ fn each_fault_is_named() {
         (beside_floor("[1, 0, 1], [3, 0, 1], [3, 2, 5]"), "", "polygon 1 meets polygon 0 at one height"),
         (r#""grid": {"rows": ["."], "layout": "even"}"#.into(), "", "give this grid a `shape`"),
         (r#""grid": {"rows": ["."], "shape": "hexagon", "moves": 8}"#.into(), "", "six moves"),
+        (
+            beside_floor("[20, 0, 0], [23, 0, 0], [23, 0, 5]") + r#", "places": {"bed": [5, 1]}"#,
+            "",
+            "a point has three coordinates",
+        ),
+        (
+            beside_floor("[20, 0, 0], [23, 0, 0], [23, 0, 5]") + r#", "walls": [{"box": [1, 0, 2, 2]}]"#,
+            "",
+            "a point has three coordinates",
+        ),
+        (
+            beside_floor("[20, 0, 0], [23, 0, 0], [23, 0, 5]"),
+            r#", "npcs": [{"id": "a", "schedules": [{"blocks": [{"from": "08:00", "at": "w/5,1"}]}]}]"#,
+            "a point has three coordinates",
+        ),
+        (mesh("[[0, 1, 2]]") + r#", "places": {"bed": [3, 0, 2]}"#, "", "a point has two coordinates"),
+        (
+            mesh("[[0, 1, 2]]") + r#", "places": {"bed": {"at": [55, 1], "solid": true}}"#,
+            "",
+            "55,1 is over 3 from any ground",
+        ),
         (seat("##."), "", "nobody can get to the solid place `seat`"),
         (
             seat("#.."),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reader::ContentReader;
 use crate::author::report::keys;
 use crate::author::values::{OptionalJson, coordinates, coordinates_text};
-use crate::author::worlds::WorldGeometry;
+use crate::author::worlds::{WorldGeometry, needs_three_axes};
 use crate::content::{Location, Place};
 use crate::space::{Point, WorldId};
 use crate::text::{Code, Finding, Json, Name, Span, find_id};
@@ -53,6 +53,14 @@ impl<'a> ContentReader<'a> {
             return Some(place.clone());
         }
         match coordinates(text) {
+            // A game's own coordinates come as text that leaves out a last 0, so only a town's files must give all three.
+            Some(_)
+                if self.entity_table.is_some()
+                    && text.matches(',').count() == 1
+                    && geometry.terrain.mesh().is_some_and(|mesh| mesh.dimensions() == 3) =>
+            {
+                needs_three_axes(span, self.report)
+            }
             Some(point) => self.place_at(world, point, span),
             None if self.unreadable.places.contains(&(world, text.into())) => None,
             None => {

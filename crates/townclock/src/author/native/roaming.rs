@@ -6,7 +6,7 @@ use crate::author::schema::fields;
 use crate::author::values::all;
 use crate::content::{Location, PatrolStop, Roaming};
 use crate::space::{MAX_COORDINATE, UNIT};
-use crate::text::Json;
+use crate::text::{Json, find_id};
 use crate::time::{DAY_MINUTES, MINUTE};
 
 const WANDER_WAIT: i64 = 5 * MINUTE;
@@ -14,9 +14,16 @@ const WANDER_WAIT: i64 = 5 * MINUTE;
 impl ContentReader<'_> {
     pub(super) fn roaming(&mut self, block: &Json) -> Option<Roaming> {
         self.report.not_both(block, "a block", ["wander", "patrol"]);
+        self.check_wander_box(block);
         let wander = block.given("wander").and_then(|json| wander(json, self.report));
         let stops = self.report.filled_list(block.given("patrol"), "locations");
         wander.or(stops.and_then(|stops| all(stops.iter().map(|json| self.stop(json)))).map(Roaming::Patrol))
+    }
+
+    fn check_wander_box(&mut self, block: &Json) -> Option<()> {
+        let (wander, (world, _)) = (block.given("wander")?, block.given("at")?.as_str()?.split_once('/')?);
+        self.geometry(*find_id(&self.town.world_ids, world)?)?
+            .check_axes(wander.given("box").unwrap_or(wander), self.report)
     }
 
     fn stop(&mut self, json: &Json) -> Option<PatrolStop> {

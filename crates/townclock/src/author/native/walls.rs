@@ -56,6 +56,7 @@ impl ContentReader<'_> {
             }
             return Some(all(cells.iter().map(|cell| self.wall_cell(cell, geometry)))?.concat());
         };
+        geometry.check_axes(area, self.report)?;
         let sites = geometry.terrain.sites_within(geometry.id, self.report.corners(area)?);
         if sites.is_empty() {
             return self
@@ -69,7 +70,10 @@ impl ContentReader<'_> {
     fn wall_cell(&mut self, json: &Json, geometry: WorldGeometry) -> Option<Vec<Site>> {
         let place = match json.as_str() {
             Some(name) => self.place_in(geometry.id, name, json.span)?,
-            None => self.report.point(json).and_then(|point| self.place_at(geometry.id, point, json.span))?,
+            None => geometry
+                .check_axes(json, self.report)
+                .and_then(|()| self.report.point(json))
+                .and_then(|point| self.place_at(geometry.id, point, json.span))?,
         };
         Some(place.unmoved().sites().flat_map(|site| geometry.terrain.blocked_with(site)).collect())
     }

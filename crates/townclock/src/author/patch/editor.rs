@@ -10,8 +10,8 @@ use crate::author::report::Report;
 use crate::text::{Json, JsonKind, Member, Name, Sources, Span, find_id};
 
 /// The fields that an edit may add to though they are left out, since that means that they are empty.
-const LISTS: [&str; 10] =
-    ["schedules", "blocks", "use", "tags", "walls", "spots", "edges", "hours", "overrides", "call"];
+const LISTS: [&str; 11] =
+    ["schedules", "blocks", "use", "tags", "walls", "spots", "edges", "links", "hours", "overrides", "call"];
 const OBJECTS: [&str; 9] =
     ["bindings", "state", "meta", "places", "set", "hook", "on_start", "on_arrive", "on_end"];
 

@@ -246,8 +246,8 @@ field_sets! {
     GRID {
         /// The top left cell.
         "origin": named("point"),
-        /// 8 allows diagonal steps.
-        "moves": values([4, 8]),
+        /// 8 allows diagonal steps. Hexagons have 6.
+        "moves": values([4, 6, 8]),
         /// From the top down. `.` is walkable; `#` and a space are not.
         "rows": filled_list(text()),
         /// More walkable letters, each with its cost.

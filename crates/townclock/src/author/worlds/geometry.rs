@@ -37,7 +37,11 @@ pub(super) fn grid(
     report.object(json, "a grid", &[fields::GRID])?;
     report.not_both(json, "a grid", ["rows", "file"]);
     let origin = json.given("origin").map_or(Some([0, 0]), |json| origin(json, report));
-    let (moves, tiling) = (moves(json.given("moves"), report), tiling(json, report));
+    let tiling = tiling(json, report);
+    let moves = moves(
+        json.given("moves").filter(|_| json.given("shape").and_then(Json::as_str) != Some("hexagon")),
+        report,
+    );
     let costs = json.given("costs").map_or(Some(Vec::new()), |json| letter_costs(json, report));
     let (file, rows, walkable, walls, usual_moves);
     if let Some(name) = json.given("file") {
@@ -83,7 +87,7 @@ fn tiling(grid: &Json, report: &mut Report) -> Option<Tiling> {
         (None, Some(json), _) => {
             report.bad_value(json.span, "squares have just one layout; give this grid a `shape`")
         }
-        (Some(CellShape::Hexagon), _, Some(json)) => {
+        (Some(CellShape::Hexagon), _, Some(json)) if json.as_integer() != Some(6) => {
             report.bad_value(json.span, "hexagons always have six moves")
         }
         _ => Some(Tiling { shape: shape?, layout, shifts_columns }),

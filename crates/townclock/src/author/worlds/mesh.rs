@@ -7,7 +7,7 @@ use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
 use crate::space::{Edge, Mesh, MeshBuilder, MeshFault, OpenMesh, PLAIN_COST, Point, WorldId};
-use crate::text::{Code, Finding, Json, Sources};
+use crate::text::{Code, Finding, Json, Sources, Span};
 
 impl Worlds {
     /// Reads the `mesh` of the world that is about to be added.
@@ -72,7 +72,7 @@ fn ring(json: &Json, vertices: &[Point], report: &mut Report) -> Option<Vec<Poin
 
 fn vertex(json: &Json, vertices: &[Point], report: &mut Report) -> Option<Point> {
     let number = json.as_integer().and_then(|number| usize::try_from(number).ok());
-    let wanted = || format!("the number of a vertex, from 0 to {}", vertices.len() - 1);
+    let wanted = || format!("the number of a vertex, counted from 0 to {}", vertices.len() - 1);
     number.and_then(|number| vertices.get(number).copied()).or_else(|| report.expected(json, &wanted()))
 }
 
@@ -87,7 +87,11 @@ fn link(json: &Json, vertices: &[Point], mesh: &mut OpenMesh, report: &mut Repor
     };
     let [from, to] = ends.map(|end| {
         let end = end?;
-        let point = if end.as_list().is_some() { report.point(end) } else { vertex(end, vertices, report) }?;
+        let point = if end.as_list().is_some() {
+            check_axes(mesh.mesh(), end, report).and_then(|()| report.point(end))
+        } else {
+            vertex(end, vertices, report)
+        }?;
         mesh.add_anchor(point).or_else(|| {
             let message = format!(
                 "a link cannot end at {}: {}",
@@ -105,6 +109,24 @@ fn link(json: &Json, vertices: &[Point], mesh: &mut OpenMesh, report: &mut Repor
         (from, to) if from == to => report.bad_value(json.span, "both ends of this link are at one point"),
         (from, to) => Some(Edge { from, to, one_way, cost }),
     }
+}
+
+/// Refuses a point or a box with other axes than a mesh has, which would be read as somewhere else.
+pub(in crate::author) fn check_axes(mesh: &Mesh, json: &Json, report: &mut Report) -> Option<()> {
+    let Some(axes) = json.as_list().map(|items| items.first().and_then(Json::as_list).unwrap_or(items))
+    else {
+        return Some(());
+    };
+    match (mesh.dimensions(), axes) {
+        (3, [_, _] | [_, _, _, _]) => needs_three_axes(json.span, report),
+        (2, [_, _, z]) if z.as_millionths() != Some(0) => report
+            .bad_value(json.span, "this world's mesh has two dimensions, so a point has two coordinates"),
+        _ => Some(()),
+    }
+}
+
+pub(in crate::author) fn needs_three_axes<T>(span: Span, report: &mut Report) -> Option<T> {
+    report.bad_value(span, "this world's mesh has three dimensions, so a point has three coordinates")
 }
 
 /// Why nobody can stand at a point.
@@ -146,7 +168,7 @@ fn explain(fault: MeshFault, mesh: &Json, polygons: &[Json]) -> Finding {
                 name(own),
                 name(first)
             ),
-            "where a ramp leaves a floor, end the floor at the ramp's foot",
+            "where a ramp meets a floor, end both at one edge",
         ),
         MeshFault::Unjoinable(own) => (
             Code::BadValue,

@@ -23,6 +23,7 @@ pub(super) use geometry::{letter_costs, origin};
 pub(super) use map_worlds::MapWall;
 pub(super) use map_worlds::{MapWorld, MapWorlds};
 pub(super) use marks::DoorPoints;
+pub(super) use mesh::needs_three_axes;
 pub(super) use places::WorldGeometry;
 pub(super) use warp::{FarWall, Warp};
 

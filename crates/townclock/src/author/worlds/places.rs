@@ -8,7 +8,7 @@ use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::author::values::coordinates_text;
 use crate::content::{ClosedCells, Facing, Place, World};
-use crate::space::{Edge, Grid, Point, Position, Shape, Site, Terrain, WorldId, cells_beside};
+use crate::space::{Edge, Grid, Mesh, Point, Position, Shape, Site, Terrain, UNIT, WorldId, cells_beside};
 use crate::text::{Code, Finding, Json, Member, Span};
 
 /// A world whose geometry is known.
@@ -63,10 +63,13 @@ impl WorldGeometry<'_> {
         let (node, terrain) = (position.site.node, self.terrain);
         let has_node = |edge: &&Edge| position.off.is_none() && [edge.from, edge.to].contains(&node);
         if terrain.is_solid(node) && terrain.entrances(node).is_empty() {
-            let message = format!(
-                "nobody can get to the solid place `{name}`: no cell beside {} is walkable",
-                coordinates_text(terrain.point(node))
-            );
+            let at = coordinates_text(terrain.point(node));
+            let cause = if terrain.mesh().is_some() {
+                format!("{at} is over 3 from any ground of its floor")
+            } else {
+                format!("no cell beside {at} is walkable")
+            };
+            let message = format!("nobody can get to the solid place `{name}`: {cause}");
             return report.fail(Finding::new(Code::OffWalkable, span, message));
         } else if matches!(terrain.shape, Shape::Network(_))
             && terrain.edges().iter().filter(has_node).count() > 1
@@ -104,8 +107,14 @@ impl WorldGeometry<'_> {
                 Site { world: self.id, node: geometry::node(json, &self.world.nodes, report)? }.into(),
             );
         }
+        self.check_axes(json, report)?;
         let point = report.point(json)?;
         self.walkable_position(point, json.span, report)
+    }
+
+    /// Takes a point or a box.
+    pub fn check_axes(self, json: &Json, report: &mut Report) -> Option<()> {
+        self.terrain.mesh().map_or(Some(()), |own| mesh::check_axes(own, json, report))
     }
 
     /// Reports a point where nobody can stand.
@@ -117,9 +126,12 @@ impl WorldGeometry<'_> {
                 coordinates_text(point),
                 self.obstacle(point)
             );
-            let is_inside =
-                self.terrain.grid().is_some_and(|grid| is_on(grid, point)) || self.terrain.mesh().is_some();
-            let help = is_inside
+            let is_in_furniture = |own: &Mesh| {
+                (UNIT as u64 / 4..2 * UNIT as u64).contains(&own.nearest_point(point).distance(point))
+            };
+            let may_be_a_seat = self.terrain.grid().is_some_and(|grid| is_on(grid, point))
+                || self.terrain.mesh().is_some_and(is_in_furniture);
+            let help = may_be_a_seat
                 .then(|| r#"for a chair or a bed, name a place there with "solid": true"#.to_owned());
             report.fail(Finding::new(Code::OffWalkable, span, message).help(help))
         })

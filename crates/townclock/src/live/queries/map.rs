@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::live::{At, Coordinates, LocationInfo, PlaceInfo, Town};
-use crate::space::{Position, WorldId};
+use crate::space::{Position, Site, WorldId};
 
 pub(crate) fn worlds(town: &Town) -> impl Iterator<Item = &str> {
     town.content.worlds()
@@ -38,8 +38,14 @@ pub(crate) fn blocked_cells<'t>(
         .state
         .blocked
         .iter()
-        .filter(move |&site| is_listed(site.world) && !town.content.atlas.follows_its_area(site))
+        .filter(move |&site| is_listed(site.world) && is_first_of_its_polygon(town, site))
         .map(|site| location(town, &site.into())))
+}
+
+/// A mesh's polygon is listed once, however many nodes it has.
+fn is_first_of_its_polygon(town: &Town, site: Site) -> bool {
+    let terrain = town.content.atlas.terrain(site.world);
+    terrain.mesh().is_none() || terrain.blocked_with(site)[0] == site
 }
 
 pub(crate) fn can_stand(town: &Town, at: At) -> bool {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, BoundsIndex};
-use super::cover::Cover;
+use super::cover::{Cover, snap_to_level_floors};
 use super::pieces::{self, Budget, MeshFault, Piece};
 use super::plan::{self, GAP, STEP, sides};
 use super::seams;
@@ -17,6 +17,9 @@ use crate::space::{Edge, Point, UNIT};
 
 /// A solid is entered wherever the ground is within this many hundredths of the least distance to it.
 const AS_NEAR: u64 = 105;
+
+/// A solid is no farther than this in plan from where it is entered.
+const SOLID_REACH: i64 = 3 * UNIT;
 
 /// The polygons of a mesh, and where they are to be cut. Its methods take a world's own coordinates.
 pub(crate) struct MeshBuilder {
@@ -85,6 +88,7 @@ impl MeshBuilder {
         for (ring, polygon) in std::mem::take(&mut self.polygons).into_iter().zip(0..) {
             triangles.extend(pieces::triangles(polygon, ring, &mut budget)?);
         }
+        snap_to_level_floors(&mut triangles);
         let cover = Cover::new(&triangles);
         let floors = self
             .solids
@@ -114,7 +118,7 @@ impl MeshBuilder {
             tried.or_else(|fault| join(GAP << doublings).or(Err(fault)))
         })?;
         mesh.number_areas(&joined, &self.boxes);
-        self.solids.into_iter().for_each(|point| mesh.add_solid(point));
+        self.solids.into_iter().for_each(|point| mesh.add_solid(point, &cover));
         Ok(mesh)
     }
 }
@@ -191,15 +195,24 @@ impl OpenMesh {
         }
     }
 
-    fn add_solid(&mut self, point: Point) {
-        let Some(nearest) = self.0.nearest_spot(point, |_| true) else { return };
-        let least = nearest.point.distance(point);
-        let mut spots = self.0.spots_near(point, (least / 100 * AS_NEAR + 100) as i64);
-        spots.retain(|spot| spot.point.is_within(point, least / 100 * AS_NEAR + 100));
+    /// One that stood on the ground is entered only over that ground, and so never through a wall.
+    fn add_solid(&mut self, point: Point, cover: &Cover) {
+        let mut spots = self.0.spots_near(point, SOLID_REACH);
+        spots.retain(|spot| {
+            plan::distance(spot.point, point) <= SOLID_REACH as u64
+                && spot.point.z.abs_diff(point.z) <= HEIGHT_REACH
+        });
         spots.sort_by_key(|spot| spot.point.distance_squared(point));
+        let floor = cover.floor_at(point, HEIGHT_REACH).map(|z| Point { z, ..point });
         let mut entrances: Vec<Spot> = Vec::new();
         for spot in spots {
-            if entrances.iter().all(|other| !other.point.is_within(spot.point, least)) {
+            let least = entrances.first().unwrap_or(&spot).point.distance(point);
+            if !spot.point.is_within(point, least / 100 * AS_NEAR + 100) {
+                break;
+            }
+            if entrances.iter().all(|other| !other.point.is_within(spot.point, least))
+                && floor.is_none_or(|floor| cover.holds_line(floor, spot.point))
+            {
                 entrances.push(spot);
             }
         }

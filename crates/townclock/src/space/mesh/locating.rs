@@ -7,6 +7,8 @@ use crate::space::{Point, Position, Site, UNIT, WorldId};
 
 /// A point that is no farther than this beside the ground is on it, since editors round.
 const SIDE_REACH: i64 = UNIT / 100;
+/// A point that is this near to a solid is on it.
+const SOLID_REACH: u64 = UNIT as u64 / 20;
 /// Picked points are multiples of this, so that their coordinates are short.
 const PICK_SPACING: i64 = UNIT / 100;
 
@@ -19,7 +21,7 @@ impl Mesh {
             Some(spot) => node_at(spot.point).or_else(|| Some(self.position(world, spot))),
             None => {
                 let away = |node: &&u32| self.nodes[**node as usize].point.distance(point);
-                self.solids.keys().min_by_key(away).filter(|node| away(node) < UNIT as u64 / 2).map(on_node)
+                self.solids.keys().min_by_key(away).filter(|node| away(node) <= SOLID_REACH).map(on_node)
             }
         })
     }
@@ -73,6 +75,22 @@ impl Mesh {
 
     pub(crate) fn nearest_point(&self, point: Point) -> Point {
         self.nearest_spot(self.axes.swap(point), |_| true).map_or(point, |spot| self.axes.swap(spot.point))
+    }
+
+    /// Where the ground that a node is on comes nearest to other ground that it is not joined to, if that is within a unit or so.
+    pub(crate) fn narrowest_gap(&self, node: u32) -> Option<[Point; 2]> {
+        let is_own =
+            |triangle: u32| self.regions.reaches(node, self.area_of_triangle(triangle)) != Some(false);
+        let corners = (0..self.triangles.len() as u32)
+            .flat_map(|triangle| self.corners(triangle).map(|point| Spot { point, triangle }));
+        let gaps = corners.flat_map(|corner| {
+            let near = self.spots_near(corner.point, UNIT).into_iter();
+            near.filter(move |spot| is_own(spot.triangle) != is_own(corner.triangle))
+                .map(move |spot| [corner.point, spot.point])
+        });
+        let narrowest =
+            gaps.min_by_key(|[a, b]| a.distance(*b)).filter(|[a, b]| a.is_within(*b, UNIT as u64 * 3 / 2));
+        narrowest.map(|ends| ends.map(|end| self.axes.swap(end)))
     }
 
     /// Picks a point of a box with `roll`. Returns `None` if there is no ground there.

@@ -109,10 +109,11 @@ impl<'j> ImportRules<'j> {
     }
 
     /// Whether a layer has a say in the size of cells. One that is only searched for a tile or a cost has none, so that such a
-    /// rule does not change every coordinate.
+    /// rule does not change every coordinate. With ledges every layer has a say, which town files rely on.
     #[cfg(feature = "ldtk")]
     pub fn sets_cell_size(&self, layer: &MapLayer) -> bool {
-        self.walkable.iter().chain(&self.blocked).any(|filter| filter.may_hold(layer))
+        self.ledges.is_some()
+            || self.walkable.iter().chain(&self.blocked).any(|filter| filter.may_hold(layer))
             || self.cell_filters().any(|filter| filter.names(layer))
     }
 

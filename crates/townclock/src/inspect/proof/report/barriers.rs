@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::content::Place;
 use crate::inspect::phrases::listed;
 use crate::inspect::proof::Prover;
-use crate::space::{PortalId, Position, RouteScope, RoutingState};
+use crate::space::{PortalId, Position, RouteScope, RoutingState, Site, UNIT};
 use crate::state::BlockInstance;
+use crate::text::Decimal;
 
 pub(crate) enum Barrier {
     /// Shut doors. The list is sorted and never empty.
@@ -111,9 +112,26 @@ impl Prover<'_> {
                 }
             }
             Barrier::Ground(_) => {
-                "nothing joins the two, even with every door open; add a portal or clear a path".into()
+                let gap = [to.at.site, from.site].into_iter().find_map(|site| self.gap_words(site));
+                let gap = gap.map(|gap| format!(", and {gap}")).unwrap_or_default();
+                format!("nothing joins the two, even with every door open{gap}; add a portal or clear a path")
             }
         }
+    }
+
+    /// A mesh that is cut in two mostly has a gap that nobody meant.
+    fn gap_words(&self, site: Site) -> Option<String> {
+        let terrain = self.content.atlas.terrain(site.world);
+        let [near, far] = terrain.mesh()?.narrowest_gap(terrain.mesh()?.area(site.node)?)?;
+        let cause = match terrain.solids().any(|solid| terrain.point(solid).is_within(near, UNIT as u64)) {
+            true => "a solid place is in the way",
+            false if near == far => "polygons touch only at a corner",
+            false => "the mesh has a gap",
+        };
+        let at = [near.x, near.y, near.z].map(|axis| Decimal(axis).to_string())
+            [..terrain.dimensions().into()]
+            .join(",");
+        Some(format!("{cause} at `{}/{at}`", self.content.world(site.world).id))
     }
 
     pub fn wall_words(&self, walls: &[usize]) -> String {
