@@ -53,6 +53,13 @@ pub(super) enum Way {
 }
 
 impl Corner {
+    /// The sign of the turn round it for one who comes from a point. It is 0 if she may turn either way.
+    pub fn turn_from(&self, point: Point) -> i128 {
+        self.walls.map_or(0, |walls| {
+            walls.map(|end| turn(point, self.spot.point, end).signum()).iter().sum::<i128>().signum()
+        })
+    }
+
     /// Whether the line from a point leaves both walls on one side.
     #[inline]
     fn is_grazed_from(&self, point: Point) -> bool {

@@ -12,7 +12,11 @@ const COUNT: usize = 16;
 const FEWEST_CORNERS: usize = 64;
 const UNREACHED: u64 = u64::MAX;
 
-type Row = [i32; COUNT];
+/// No coarse distance is over twice this, so that sums fit a row.
+const FAR: i16 = 1 << 13;
+
+/// Narrow, since any CPU can compare many such numbers at once.
+type Row = [i16; COUNT];
 
 #[derive(Debug)]
 pub(super) struct Landmarks {
@@ -40,7 +44,8 @@ impl Landmarks {
             }
         }
         let &farthest = largest.last().filter(|_| largest.len() >= FEWEST_CORNERS)?;
-        let coarseness = (u64::BITS - distances[farthest as usize].leading_zeros()).saturating_sub(28);
+        let coarseness =
+            (u64::BITS - distances[farthest as usize].leading_zeros()).saturating_sub(FAR.ilog2());
         let (mut rows, mut gaps) = (vec![[-1; COUNT]; steps.len()], distances.clone());
         for (column, is_first) in (0..COUNT).map(|column| (column, column == 0)) {
             let &landmark = largest.iter().max_by_key(|&&corner| gaps[corner as usize])?;
@@ -48,7 +53,7 @@ impl Landmarks {
             for corner in
                 flood(steps, landmark, &mut distances).await.into_iter().map(|corner| corner as usize)
             {
-                rows[corner][column] = (distances[corner] >> coarseness) as i32;
+                rows[corner][column] = (distances[corner] >> coarseness).min(2 * FAR as u64) as i16;
                 gaps[corner] = if is_first { distances[corner] } else { gaps[corner].min(distances[corner]) };
             }
         }
@@ -57,9 +62,9 @@ impl Landmarks {
 
     /// `last_steps` are the corners that lead to the destination, each with its cost from there.
     pub fn target(&self, last_steps: &[(u32, u64)]) -> Target {
-        let mut target = Target { nearest: [1 << 30; COUNT], farthest: [-(1 << 30); COUNT] };
+        let mut target = Target { nearest: [3 * FAR; COUNT], farthest: [-FAR; COUNT] };
         for &(corner, cost) in last_steps.iter().filter(|&&(corner, _)| self.rows[corner as usize][0] >= 0) {
-            let cost = (cost >> self.coarseness).min(1 << 29) as i32;
+            let cost = (cost >> self.coarseness).min(FAR as u64) as i16;
             for (column, distance) in self.rows[corner as usize].into_iter().enumerate() {
                 target.nearest[column] = target.nearest[column].min(distance + cost);
                 target.farthest[column] = target.farthest[column].max(distance - cost);
@@ -75,7 +80,7 @@ impl Landmarks {
         let bound =
             |column: usize| (target.nearest[column] - row[column]).max(row[column] - target.farthest[column]);
         // Rounding may have added 1 to a difference.
-        Some(((0..COUNT).map(bound).fold(1, i32::max) as u64 - 1).saturating_mul(1 << self.coarseness))
+        Some(((0..COUNT).map(bound).fold(1, i16::max) as u64 - 1).saturating_mul(1 << self.coarseness))
     }
 }
 
