@@ -38,8 +38,8 @@ impl Point {
     /// The straight distance in millionths of a coordinate unit, rounded to the nearest.
     pub(crate) fn distance(self, other: Point) -> u64 {
         let square = self.distance_squared(other);
-        // The narrow root is several times quicker.
-        let root = u64::try_from(square).map_or_else(|_| square.isqrt(), |square| square.isqrt().into());
+
+        let root = u64::try_from(square).map_or_else(|_| square.isqrt(), |square| narrow_root(square).into());
         (root as u64).saturating_add(u64::from(square - root * root > root))
     }
 
@@ -139,6 +139,14 @@ impl Add for Measure {
     }
 }
 
+/// As `isqrt`, which takes several times as long. The float only guesses, so the result is exact on any CPU.
+#[inline]
+fn narrow_root(square: u64) -> u64 {
+    let guess = ((square as f64).sqrt() as u64).min(u32::MAX.into());
+    let root = guess - u64::from(guess * guess > square);
+    root + u64::from(square - root * root > 2 * root)
+}
+
 /// A distance between coordinates as a length in a world of this scale.
 pub(super) fn scaled(distance: u64, scale: u64) -> Length {
     mul_div(distance, scale, UNIT as u64)
@@ -159,6 +167,18 @@ pub(super) fn mul_div(value: u64, times: u64, over: u64) -> u64 {
         None => {
             let wide = u128::from(value) * u128::from(times) + u128::from(over / 2);
             u64::try_from(wide / u128::from(over)).unwrap_or(u64::MAX)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_narrow_root_is_exact_on_both_sides_of_a_square() {
+        for root in (1..=u64::from(u32::MAX)).rev().step_by(9_973).chain(1..100) {
+            for square in [root * root - 1, root * root, root * root + 2 * root] {
+                assert_eq!(super::narrow_root(square), square.isqrt(), "{square}");
+            }
         }
     }
 }

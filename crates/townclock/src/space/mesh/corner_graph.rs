@@ -2,6 +2,7 @@
 //! lines that graze both of their corners. The ends of links are corners too.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::landmarks::Landmarks;
@@ -25,7 +26,7 @@ pub(in crate::space) struct CornerGraph {
     /// The steps along links, after the corner that they leave, sorted.
     link_steps: Vec<(u32, Step)>,
     /// Found when a search first leaves the corner, so that a new obstacle costs no more than the search.
-    steps: Vec<OnceLock<Box<[Step]>>>,
+    steps: Vec<OnceLock<Steps>>,
     pub(super) landmarks: Option<Landmarks>,
 }
 
@@ -34,6 +35,15 @@ pub(super) struct Corner {
     pub spot: Spot,
     /// The far ends of the two walls that meet at it. The end of a link has none.
     walls: Option<[Point; 2]>,
+}
+
+/// The steps from one corner: those that have its walls on their left, those that have them on neither side, and those that have them
+/// on their right. The first and the last lie closest along a wall.
+#[derive(Debug)]
+struct Steps {
+    all: Box<[Step]>,
+    /// The range of those in the middle.
+    neither: Range<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,10 +63,11 @@ pub(super) enum Way {
 }
 
 impl Corner {
-    /// The sign of the turn round it for one who comes from a point. It is 0 if she may turn either way.
-    pub fn turn_from(&self, point: Point) -> i128 {
-        self.walls.map_or(0, |walls| {
-            walls.map(|end| turn(point, self.spot.point, end).signum()).iter().sum::<i128>().signum()
+    /// Is 1 if its walls lie to the left of a line that grazes it, -1 if they lie to the right, and otherwise 0.
+    #[inline]
+    fn side_of_walls(&self, from: Point, to: Point) -> i128 {
+        self.walls.map_or(0, |[one, other]| {
+            (turn(from, to, one).signum() + turn(from, to, other).signum()).signum()
         })
     }
 
@@ -80,7 +91,7 @@ impl CornerGraph {
             Some(sight.views.len())
         })
         .await;
-        let steps = Vec::from_iter(graph.steps.iter().filter_map(OnceLock::get).map(|steps| &**steps));
+        let steps = Vec::from_iter(graph.steps.iter().filter_map(OnceLock::get).map(|steps| &*steps.all));
         Self { landmarks: Landmarks::new(&steps).await, ..graph }
     }
 
@@ -141,8 +152,32 @@ impl CornerGraph {
         Ground { mesh, closed: &self.closed }
     }
 
+    /// The steps that may follow one from `before` to a corner. On level ground a route that turns away from a corner could be
+    /// pulled shorter, so only those that turn towards it count.
     #[inline]
-    pub(super) fn steps(&self, mesh: &Mesh, from: u32, sight: &mut Sight) -> &[Step] {
+    pub(super) fn steps_after(
+        &self,
+        mesh: &Mesh,
+        corner: u32,
+        before: Point,
+        sight: &mut Sight,
+    ) -> impl Iterator<Item = &Step> + use<'_> {
+        let (Steps { all, neither }, corner) =
+            (self.steps(mesh, corner, sight), &self.corners[corner as usize]);
+        let bend = |step: &Step| turn(before, corner.spot.point, self.corners[step.to as usize].spot.point);
+        let [start, end] = [neither.start, neither.end].map(|bound| bound as usize);
+        let (leftwards, middle, rightwards) = (&all[..start], &all[start..end], &all[end..]);
+        let taut = match corner.side_of_walls(before, corner.spot.point) {
+            _ if !mesh.is_flat() => [leftwards, rightwards],
+            1.. => [&leftwards[..leftwards.partition_point(|step| bend(step) >= 0)], &[]],
+            ..0 => [&[], &rightwards[rightwards.partition_point(|step| bend(step) > 0)..]],
+            0 => [leftwards, rightwards],
+        };
+        taut[0].iter().chain(taut[1]).chain(middle.iter().filter(|step| step.by != Way::Forbidden))
+    }
+
+    #[inline]
+    fn steps(&self, mesh: &Mesh, from: u32, sight: &mut Sight) -> &Steps {
         self.steps[from as usize].get_or_init(|| {
             let (corner, mut steps) =
                 (&self.corners[from as usize], Vec::from_iter(with_key(&self.link_steps, from)));
@@ -152,7 +187,15 @@ impl CornerGraph {
             });
             steps.sort_unstable();
             steps.dedup_by_key(|step| (step.to, step.by));
-            steps.into()
+            let end = |step: &Step| self.corners[step.to as usize].spot.point;
+            let side = |step: &Step| corner.side_of_walls(corner.spot.point, end(step));
+            steps.sort_by(|a, b| {
+                side(b)
+                    .cmp(&side(a))
+                    .then_with(|| (turn(corner.spot.point, end(a), end(b)) * side(a).abs()).cmp(&0))
+            });
+            let [start, end] = [1, 0].map(|least| steps.partition_point(|step| side(step) >= least) as u32);
+            Steps { all: steps.into(), neither: start..end }
         })
     }
 

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use super::corner_graph::Step;
 use crate::space::slices;
 
-const COUNT: usize = 16;
+const COUNT: usize = 32;
 /// Below this many corners a search is as quick without them.
 const FEWEST_CORNERS: usize = 64;
 const UNREACHED: u64 = u64::MAX;

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::corner_graph::{CornerGraph, Step, Way};
+use super::corner_graph::{CornerGraph, Way};
 use super::lines::{Line, Lines};
-use super::plan::turn;
+
 use super::sight::Sight;
 use super::{Mesh, NONE, Spot};
 use crate::space::{Measure, PLAIN_COST, UNIT};
@@ -110,18 +110,9 @@ impl MeshSearch {
             let label = frontier.labels[corner as usize];
             if least == label.cost.saturating_add(label.estimate) {
                 best = best.min((label.cost.saturating_add(label.last_step), corner));
-                let point =
-                    |corner: u32| graph.corners.get(corner as usize).map_or(from, |corner| corner.spot).point;
-                let (before, here) = (point(label.parent), point(corner));
-                // On level ground a route that turns away from a corner could be pulled shorter.
-                let side = if mesh.is_flat() { graph.corners[corner as usize].turn_from(before) } else { 0 };
-                let is_taut = |step: &&Step| turn(before, here, point(step.to)).signum() * side >= 0;
-                for step in graph
-                    .steps(mesh, corner, sight)
-                    .iter()
-                    .filter(|step| step.by != Way::Forbidden)
-                    .filter(is_taut)
-                {
+                let before =
+                    graph.corners.get(label.parent as usize).map_or(from, |corner| corner.spot).point;
+                for step in graph.steps_after(mesh, corner, before, sight) {
                     frontier.offer(
                         step.to,
                         label.cost.saturating_add(step.cost),
