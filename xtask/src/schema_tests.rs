@@ -65,7 +65,7 @@ fn slips_are_rejected() {
     for (old, new) in [
         (r#""format": 1"#, r#""format": 2"#),
         (r#""worlds""#, r#""wrlds""#),
-        (r#""rows""#, r#""moves": 6, "rows""#),
+        (r#""rows""#, r#""moves": 5, "rows""#),
         (r#""activity""#, r#""activty""#),
         (r#""activity""#, r#""timing": "early", "activity""#),
         (r#""activity""#, r#""allow": "overlap", "activity""#),
