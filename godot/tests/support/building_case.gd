@@ -72,7 +72,7 @@ func save_scene(root: Node, path: String) -> void:
 
 func begin(root: Node = null) -> void:
 	save_scene(root if root else yard(), YARD)
-	var blocks := [{from = "08:00", at = "yard/well"}, {from = "20:00", at = "yard/0,0"}]
+	var blocks := [{from = "08:00", at = "yard/well"}, {from = "20:00", at = "yard/0,0,0"}]
 	var odo := {id = "odo", speed = 1, schedules = [{id = "usual", blocks = blocks}]}
 	open_town({include = ["worlds/*.json"], npcs = [odo]})
 	await enter_yard()
