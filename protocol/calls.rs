@@ -304,8 +304,8 @@ trait Plans {
     /// says, until every hold on her is released.
     ///
     /// # Errors
-    /// If she is unknown or absent, already has a hold of that name, or her block refuses. Also if the
-    /// hold would last no time.
+    /// If she is unknown or absent for the rest of the day, already has a hold of that name, or her block
+    /// refuses. Also if the hold would last no time.
     // Godot's holds end at a load, unless they are made to last.
     #[only(rust, c)]
     fn interrupt(&mut self, npc: &str, #[default = "{}"] hold: &Hold) -> Result<(), Error>;
@@ -332,6 +332,22 @@ trait Plans {
         #[default = "default"] hold: &str,
         at: impl Into<At<'a>>,
     ) -> Result<(), Error>;
+
+    /// Turns a held NPC `toward` an entity or a location, or to a `facing`, until her last hold ends.
+    #[only(script)]
+    fn face(&mut self, npc: &str, toward: Option<&str>, facing: Option<Facing>) -> Result<(), Error>;
+
+    /// Turns a held NPC until her last hold ends. `toward` is a location, one of `up`, `down`, `left` and `right`, or
+    /// the id of an entity, which she goes on facing as it moves.
+    ///
+    /// # Errors
+    /// If she or the target is unknown, or she is not held.
+    #[only(rust, c, godot)]
+    fn face(&mut self, npc: &str, toward: &str) -> Result<(), Error>;
+
+    /// The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first. To keep one from
+    /// [appearing in plain view](together.md#appearing-unseen), hold her until nobody looks.
+    fn appearances(&self, minutes: u32) -> impl Iterator<Item = Appearance<'_>>;
 
     /// Releases every hold that is marked `transient`, and reports each as expired.
     ///

@@ -7,7 +7,7 @@
 /// Any of them may gain fields, so match even `Despawn { .. }` with braces.
 #[derive(Clone, Debug, PartialEq)]
 #[c_layout = "time until position id name world block activity animation meta say group method message
-    kind on source state facing has_visible visible catch_up dimensions | hold once"]
+    kind on source state facing has_visible visible catch_up dimensions | hold once other"]
 enum EventKind {
     /// An observer now covers the entity: give it a puppet.
     Spawn(Box<Spawn>),
@@ -88,6 +88,11 @@ enum EventKind {
     Displaced {
         /// The world that it was in.
         world: Arc<str>,
+    },
+    /// An escort who was beside her leader is now far from her: she is too slow, or has had to take another way.
+    FellBehind {
+        /// The other entity.
+        other: Arc<str>,
     },
 }
 
@@ -180,6 +185,10 @@ trait Signals {
     /// An NPC got no spot at her block's place.
     #[event = "lost-seat"]
     fn lost_seat(#[key = "id"] npc: &str, block: &str);
+
+    /// An escort who was beside her leader is now far from her.
+    #[event = "fell-behind"]
+    fn fell_behind(#[key = "id"] npc: &str, other: &str);
 
     /// A load has brought back a hold that was made to last, or a restore any hold.
     #[event = "held"]

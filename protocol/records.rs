@@ -89,6 +89,17 @@ struct Dot<'a> {
     at: Coordinates<'a>,
 }
 
+/// An NPC who is about to turn up with no walk.
+struct Appearance<'a> {
+    /// Her id.
+    id: &'a str,
+    /// When she will.
+    time: Moment,
+    /// Where she will.
+    #[flatten]
+    at: Coordinates<'a>,
+}
+
 /// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 #[getters]
 #[c_layout = "start end due from to schedule block activity place spot state source lost_seat roaming | portal"]

@@ -72,6 +72,20 @@ export interface Status {
 }
 
 /**
+ * An NPC who is about to turn up with no walk.
+ */
+export interface Appearance {
+  /** Her id. */
+  id: string;
+  /** When she will. */
+  time: Moment;
+  /** Where she will. */
+  world: string;
+  /** Where she will. */
+  position: number[] | null;
+}
+
+/**
  * One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
  */
 export interface Step {
@@ -392,6 +406,15 @@ export type TownEvent = { time: Moment; id: string } & (
       /** The world that it was in. */
       world: string;
     }
+  | {
+      /**
+       * An escort who was beside her leader is now far from her: she is too slow, or has had to take
+       * another way.
+       */
+      type: "fell-behind";
+      /** The other entity. */
+      other: string;
+    }
 );
 
 /** The calls that the protocol declares. */
@@ -644,6 +667,22 @@ export abstract class Calls {
    */
   releaseAt(npc: string, hold: string, at: At): void {
     this.call("releaseAt", npc, hold, at);
+  }
+
+  /**
+   * Turns a held NPC until her last hold ends. `toward` is a location, one of `up`, `down`, `left` and
+   * `right`, or the id of an entity, which she goes on facing as it moves.
+   */
+  face(npc: string, toward: string): void {
+    this.call("face", npc, toward);
+  }
+
+  /**
+   * The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first. To keep
+   * one from [appearing in plain view](together.md#appearing-unseen), hold her until nobody looks.
+   */
+  appearances(minutes: number): Appearance[] {
+    return this.call("appearances", minutes) as Appearance[];
   }
 
   /**

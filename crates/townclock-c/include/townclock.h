@@ -145,6 +145,9 @@ TOWNCLOCK_ENUM(TownclockEventKind) {
     // puppet or is followed has it too when her own cell is built on, and she is put beside it. It sets
     // `world`.
     TOWNCLOCK_EVENT_KIND_DISPLACED = 16,
+    // An escort who was beside her leader is now far from her: she is too slow, or has had to take another
+    // way. It sets `other`.
+    TOWNCLOCK_EVENT_KIND_FELL_BEHIND = 17,
 };
 
 // How a call ended.
@@ -520,6 +523,16 @@ typedef struct {
     uint32_t minutes;
 } TownclockHold;
 
+// An NPC who is about to turn up with no walk.
+typedef struct {
+    // Her id.
+    const char *id;
+    // When she will.
+    TownclockMoment time;
+    // Where she will.
+    TownclockCoordinates at;
+} TownclockAppearance;
+
 // A world that you draw, or a part of one. Entities within it get puppets.
 typedef struct {
     uint32_t size;
@@ -619,6 +632,8 @@ typedef struct {
     // repeated.
     bool once;
     uint8_t reserved[7];
+    // In `fell-behind`: The other entity.
+    const char *other;
 } TownclockEvent;
 
 // What a game needs to draw one entity in one frame.
@@ -1096,6 +1111,23 @@ TownclockResult townclock_release_at(TownclockTown *town,
                                      const char *hold,
                                      TownclockAt at,
                                      TownclockError *error);
+
+// Turns a held NPC until her last hold ends. `toward` is a location, one of `up`, `down`, `left` and
+// `right`, or the id of an entity, which she goes on facing as it moves.
+TownclockResult townclock_face(TownclockTown *town,
+                               const char *npc,
+                               const char *toward,
+                               TownclockError *error);
+
+// The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first. To keep
+// one from [appearing in plain view](together.md#appearing-unseen), hold her until nobody looks.
+TownclockResult townclock_appearances(const TownclockTown *town,
+                                      uint32_t minutes,
+                                      TownclockAppearance *appearances,
+                                      size_t item_size,
+                                      size_t capacity,
+                                      size_t *count,
+                                      TownclockError *error);
 
 // Releases every hold that is marked `transient`, and reports each as expired.
 //

@@ -561,6 +561,41 @@ pub unsafe extern "C" fn townclock_release_at(
     })
 }
 
+/// Turns a held NPC until her last hold ends. `toward` is a location, one of `up`, `down`, `left` and
+/// `right`, or the id of an entity, which she goes on facing as it moves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_face(
+    town: *mut TownclockTown,
+    npc: *const c_char,
+    toward: *const c_char,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        town.face(text(npc, "npc")?, text(toward, "toward")?)?;
+        Ok(())
+    })
+}
+
+/// The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first. To keep
+/// one from [appearing in plain view](together.md#appearing-unseen), hold her until nobody looks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_appearances(
+    town: *const TownclockTown,
+    minutes: u32,
+    appearances: *mut TownclockAppearance,
+    item_size: usize,
+    capacity: usize,
+    count: *mut usize,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    ask(town, error, |town, texts| {
+        let list = List::sized(appearances, item_size, capacity, count)?;
+        let answer = town.appearances(minutes);
+        let texts = &mut texts.lock();
+        list.fill(answer.map(|one| TownclockAppearance::new(&one, texts)))
+    })
+}
+
 /// Releases every hold that is marked `transient`, and reports each as expired.
 ///
 /// Call it when the player loads a game. A load does not do it, since a hot reload and a replay are loads

@@ -232,6 +232,9 @@ pub enum TownclockEventKind {
     /// puppet or is followed has it too when her own cell is built on, and she is put beside it. It sets
     /// `world`.
     Displaced = 16,
+    /// An escort who was beside her leader is now far from her: she is too slow, or has had to take another
+    /// way. It sets `other`.
+    FellBehind = 17,
 }
 
 impl TownclockEventKind {
@@ -253,6 +256,7 @@ impl TownclockEventKind {
             EventKind::GroupReset { .. } => Self::GroupReset,
             EventKind::DayChanged => Self::DayChanged,
             EventKind::Displaced { .. } => Self::Displaced,
+            EventKind::FellBehind { .. } => Self::FellBehind,
         }
     }
 }
@@ -279,6 +283,7 @@ pub unsafe extern "C" fn townclock_event_kind_name(value: MaybeUninit<TownclockE
             c"group-reset",
             c"day-changed",
             c"displaced",
+            c"fell-behind",
         ],
     )
 }
@@ -424,6 +429,30 @@ impl Growing for TownclockDot {}
 impl TownclockDot {
     pub fn new(from: &Dot<'_>, texts: &mut Texts) -> Self {
         Self { id: texts.lend(from.id), at: TownclockCoordinates::new(from.at, texts) }
+    }
+}
+
+/// An NPC who is about to turn up with no walk.
+#[repr(C)]
+#[derive(Default)]
+pub struct TownclockAppearance {
+    /// Her id.
+    pub id: *const c_char,
+    /// When she will.
+    pub time: TownclockMoment,
+    /// Where she will.
+    pub at: TownclockCoordinates,
+}
+
+impl Growing for TownclockAppearance {}
+
+impl TownclockAppearance {
+    pub fn new(from: &Appearance<'_>, texts: &mut Texts) -> Self {
+        Self {
+            id: texts.lend(from.id),
+            time: from.time.millis(),
+            at: TownclockCoordinates::new(from.at, texts),
+        }
     }
 }
 
@@ -722,6 +751,8 @@ pub struct TownclockEvent {
     /// repeated.
     pub once: bool,
     pub reserved: [u8; 7],
+    /// In `fell-behind`: The other entity.
+    pub other: *const c_char,
 }
 
 impl Growing for TownclockEvent {
@@ -787,6 +818,7 @@ impl TownclockEvent {
             EventKind::GroupReset { group } => Self { group: texts.lend(group), ..common },
             EventKind::DayChanged => common,
             EventKind::Displaced { world } => Self { world: texts.lend(world), ..common },
+            EventKind::FellBehind { other } => Self { other: texts.lend(other), ..common },
         }
     }
 }

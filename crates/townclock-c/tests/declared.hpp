@@ -49,6 +49,14 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockDot &from) {
     return object;
 }
 
+inline Json json([[maybe_unused]] const Line &line, const TownclockAppearance &from) {
+    Json object;
+    object["id"] = text_or_null(from.id);
+    object["time"] = line.written(from.time);
+    object.update(located(from.at));
+    return object;
+}
+
 inline Json json([[maybe_unused]] const Line &line, const TownclockStep &from) {
     Json object;
     object["start"] = line.written(from.start);
@@ -183,6 +191,9 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockEvent &from) 
     if (type == "displaced") {
         object["world"] = text_or_null(from.world);
     }
+    if (type == "fell-behind") {
+        object["other"] = text_or_null(from.other);
+    }
     return object;
 }
 
@@ -202,6 +213,7 @@ inline Json play_declared(const Line &line) {
     if (line.op == "can_stand") return answer_as("can_stand", line.town.can_stand(line.text("at")), as_it_is);
     if (line.op == "clear") return answer_as("cleared", line.town.clear_override(line.text("npc"), line.word("source", townclock_source_name)), as_it_is);
     if (line.op == "bind") return answer(line.town.bind(line.text("npc"), line.text("name"), line.text("at")), Json::object({}));
+    if (line.op == "appearances") return answer_as("appearances", line.town.appearances(line.fields["minutes"]), line.each());
     if (line.op == "end_transient_holds") return answer(line.town.end_transient_holds(), Json::object({}));
     if (line.op == "resync") return answer(line.town.resync(line.text("npc"), line.text("at")), Json::object({}));
     if (line.op == "block") return answer(line.town.block(line.text("at")), Json::object({}));

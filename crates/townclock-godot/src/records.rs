@@ -118,6 +118,15 @@ impl TownclockStatus {
     }
 }
 
+pub fn appearance(from: &Appearance<'_>) -> VarDictionary {
+    convert::record([
+        ("id", convert::text(from.id).to_variant()),
+        ("time", from.time.millis().to_variant()),
+        ("world", convert::world(from.at).to_variant()),
+        ("position", convert::point(from.at).to_variant()),
+    ])
+}
+
 pub fn step(from: &Step<'_>) -> VarDictionary {
     convert::record([
         ("start", from.start().millis().to_variant()),
@@ -267,6 +276,9 @@ pub fn event_fields(kind: &EventKind) -> VarDictionary {
         EventKind::DayChanged => convert::record([]),
         EventKind::Displaced { world } => {
             convert::record([("world", convert::text(&world[..]).to_variant())])
+        }
+        EventKind::FellBehind { other } => {
+            convert::record([("other", convert::text(&other[..]).to_variant())])
         }
     }
 }

@@ -102,6 +102,11 @@ pub fn call(town: &mut Town, name: &str, arguments: &Arguments) -> Outcome<Optio
             )?;
             Json::Null
         }
+        "face" => {
+            town.face(arguments.get::<&str>(0, "npc")?, arguments.get::<&str>(1, "toward")?)?;
+            Json::Null
+        }
+        "appearances" => list(town.appearances(arguments.get::<u32>(0, "minutes")?)),
         "endTransientHolds" => {
             town.end_transient_holds();
             Json::Null
@@ -226,6 +231,17 @@ impl ToJs for Status<'_> {
             ("inInventoryOf", self.in_inventory_of.to_js()),
             ("meta", embedded(self.meta.as_ref())),
             ("portal", self.portal.to_js()),
+        ])
+    }
+}
+
+impl ToJs for Appearance<'_> {
+    fn to_js(&self) -> Json {
+        object([
+            ("id", self.id.to_js()),
+            ("time", self.time.to_js()),
+            ("world", world(self.at)),
+            ("position", position(self.at)),
         ])
     }
 }
@@ -395,6 +411,7 @@ impl ToJs for Event {
             EventKind::GroupReset { group } => object([kind, time, id, ("group", group.to_js())]),
             EventKind::DayChanged => object([kind, time, id]),
             EventKind::Displaced { world } => object([kind, time, id, ("world", world.to_js())]),
+            EventKind::FellBehind { other } => object([kind, time, id, ("other", other.to_js())]),
         }
     }
 }

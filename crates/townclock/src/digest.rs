@@ -199,6 +199,6 @@ mod tests {
             include_str!("../tests/fixtures/format-2/town.json"),
         ];
         let hashes = towns.map(|town| format!("{:016x}", Content::from_json(town).unwrap().digest()));
-        assert_eq!(hashes, ["23003f2f5a6149fb", "8413d88f8eff05d1"]);
+        assert_eq!(hashes, ["24dc36935bc1ec94", "ce4af1b0ce47b2b0"]);
     }
 }

@@ -29,9 +29,9 @@ pub use inspect::{
     Standing, Wait, Walk, Why,
 };
 pub use live::{
-    At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, LocationInfo, Observer, Options, PlaceInfo,
-    PortalInfo, PortalTimes, Presence, Puppet, Route, Snapshot, Spawn, State, Status, Step, TimedRoute, Town,
-    Troupe,
+    Appearance, At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, LocationInfo, Observer, Options,
+    PlaceInfo, PortalInfo, PortalTimes, Presence, Puppet, Route, Snapshot, Spawn, State, Status, Step,
+    TimedRoute, Town, Troupe,
 };
 pub use save::{LoadNote, LoadNoteKind, LoadReport};
 pub use text::{Example, Excerpt, Issue, Issues, Severity};

@@ -287,6 +287,25 @@ namespace Townclock
             call.Check(Native.townclock_release_at(Pointer, call.Text(npc, nameof(npc)), call.Text(hold, nameof(hold)), at.ToNative(call, nameof(at)), call.Error));
         }
 
+        /// <summary>Turns a held NPC until her last hold ends. <c>toward</c> is a location, one of <c>up</c>,
+        /// <c>down</c>, <c>left</c> and <c>right</c>, or the id of an entity, which she goes on facing as it
+        /// moves.</summary>
+        public void Face(string npc, string toward)
+        {
+            using var call = handle.Begin();
+            call.Check(Native.townclock_face(Pointer, call.Text(npc, nameof(npc)), call.Text(toward, nameof(toward)), call.Error));
+        }
+
+        /// <summary>The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first.
+        /// To keep one from [appearing in plain view](together.md#appearing-unseen), hold her until nobody
+        /// looks.</summary>
+        public Appearance[] Appearances(int minutes)
+        {
+            using var call = handle.Begin();
+            while (call.IsShort(sizeof(TownclockAppearance), Native.townclock_appearances(Pointer, Call.Unsigned(minutes, nameof(minutes)), (TownclockAppearance*)call.Items, (nuint)sizeof(TownclockAppearance), call.Capacity(sizeof(TownclockAppearance)), call.Count, call.Error))) { }
+            return call.Read<TownclockAppearance, Appearance>((from, texts) => new Appearance(from, texts));
+        }
+
         /// <summary>Releases every hold that is marked <c>transient</c>, and reports each as expired.
         ///
         /// Call it when the player loads a game. A load does not do it, since a hot reload and a replay are loads

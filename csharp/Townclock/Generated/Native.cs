@@ -121,6 +121,12 @@ namespace Townclock.Interop
         [DllImport(__DllName, EntryPoint = "townclock_release_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_release_at(TownclockTown* town, byte* npc, byte* hold, TownclockAt at, TownclockError* error);
 
+        [DllImport(__DllName, EntryPoint = "townclock_face", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_face(TownclockTown* town, byte* npc, byte* toward, TownclockError* error);
+
+        [DllImport(__DllName, EntryPoint = "townclock_appearances", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_appearances(TownclockTown* town, uint minutes, TownclockAppearance* appearances, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
+
         [DllImport(__DllName, EntryPoint = "townclock_end_transient_holds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_end_transient_holds(TownclockTown* town, TownclockError* error);
 
@@ -577,6 +583,14 @@ namespace Townclock.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct TownclockAppearance
+    {
+        public byte* id;
+        public long time;
+        public TownclockCoordinates at;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct TownclockStep
     {
         public long start;
@@ -684,6 +698,7 @@ namespace Townclock.Interop
         public byte* hold;
         [MarshalAs(UnmanagedType.U1)] public bool once;
         public fixed byte reserved[7];
+        public byte* other;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -810,6 +825,7 @@ namespace Townclock.Interop
         GroupReset = 14,
         DayChanged = 15,
         Displaced = 16,
+        FellBehind = 17,
     }
 
     internal enum TownclockValueKind : uint

@@ -145,6 +145,9 @@ namespace Townclock
         /// has a puppet or is followed has it too when her own cell is built on, and she is put beside it. It sets
         /// <c>World</c>.</summary>
         Displaced = 16,
+        /// <summary>An escort who was beside her leader is now far from her: she is too slow, or has had to take
+        /// another way. It sets <c>Other</c>.</summary>
+        FellBehind = 17,
     }
 
     /// <summary>An entity at the present instant. While an NPC walks, the block is the one that she is going
@@ -368,6 +371,43 @@ namespace Townclock
         public override readonly string ToString() => Records.Show(
             "Dot",
             (nameof(Id), Id),
+            (nameof(World), World),
+            (nameof(Position), Position),
+            (nameof(Dimensions), Dimensions));
+    }
+
+    /// <summary>An NPC who is about to turn up with no walk.</summary>
+    public struct Appearance
+    {
+        internal unsafe Appearance(TownclockAppearance* from, Texts texts)
+        {
+            Id = texts.Get(from->@id);
+            Time = new Moment(from->@time);
+            World = texts.Get(from->@at.world);
+            Position = new Vector3d(from->@at.position);
+            Dimensions = (int)from->@at.dimensions;
+        }
+
+        /// <summary>Her id.</summary>
+        public string Id { get; internal set; }
+
+        /// <summary>When she will.</summary>
+        public Moment Time { get; internal set; }
+
+        /// <summary>Where she will.</summary>
+        public string World { get; internal set; }
+
+        /// <summary>Where she will.</summary>
+        public Vector3d Position { get; internal set; }
+
+        /// <summary>How many numbers of <c>Position</c> mean something.</summary>
+        public int Dimensions { get; internal set; }
+
+        /// <inheritdoc/>
+        public override readonly string ToString() => Records.Show(
+            "Appearance",
+            (nameof(Id), Id),
+            (nameof(Time), Time),
             (nameof(World), World),
             (nameof(Position), Position),
             (nameof(Dimensions), Dimensions));
@@ -706,6 +746,7 @@ namespace Townclock
             Message = texts.Optional(from->@message);
             Until = from->@until != 0 ? new Moment(from->@until) : (Moment?)null;
             Hold = texts.Optional(from->@hold);
+            Other = texts.Optional(from->@other);
         }
 
         /// <summary>Its comment says which other properties are set.</summary>
@@ -791,6 +832,9 @@ namespace Townclock
         /// <summary>In <c>Held</c>: The hold's name. In <c>HoldExpired</c>: The hold's name.</summary>
         public string? Hold { get; internal set; }
 
+        /// <summary>In <c>FellBehind</c>: The other entity.</summary>
+        public string? Other { get; internal set; }
+
         /// <inheritdoc/>
         public override readonly string ToString() => Records.Show(
             "TownEvent",
@@ -817,6 +861,7 @@ namespace Townclock
             (nameof(Source), Source),
             (nameof(Message), Message),
             (nameof(Until), Until),
-            (nameof(Hold), Hold));
+            (nameof(Hold), Hold),
+            (nameof(Other), Other));
     }
 }

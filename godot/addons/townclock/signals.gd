@@ -36,6 +36,8 @@ signal group_reset(group: String)
 ## world's door. An NPC who has a puppet or is followed has it too when her own cell is built on,
 ## and she is put beside it.
 signal displaced(id: String, world: String)
+## An escort who was beside her leader is now far from her.
+signal fell_behind(npc: String, other: String)
 
 
 func _emit_signals_of(event: Dictionary) -> void:
@@ -70,3 +72,5 @@ func _emit_signals_of(event: Dictionary) -> void:
 			group_reset.emit(event.group)
 		"displaced":
 			displaced.emit(event.id, event.world)
+		"fell-behind":
+			fell_behind.emit(event.id, event.other)

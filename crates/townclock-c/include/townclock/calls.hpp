@@ -19,6 +19,9 @@ using Puppet = TownclockPuppet;
 #ifndef Dot
 using Dot = TownclockDot;
 #endif
+#ifndef Appearance
+using Appearance = TownclockAppearance;
+#endif
 #ifndef Step
 using Step = TownclockStep;
 #endif
@@ -169,6 +172,13 @@ public:
     Result<> release_at(Text npc, Text hold, const At &at) {
         return change(townclock_release_at, npc.chars, hold.chars, at);
     }
+    Result<> face(Text npc, Text toward) {
+        return change(townclock_face, npc.chars, toward.chars);
+    }
+    Result<std::vector<TownclockAppearance>> appearances(uint32_t minutes) const & {
+        return records<TownclockAppearance>(townclock_appearances, minutes);
+    }
+    void appearances(uint32_t) const && = delete;
     Result<> end_transient_holds() {
         return change(townclock_end_transient_holds);
     }

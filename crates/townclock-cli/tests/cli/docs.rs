@@ -132,6 +132,11 @@ fn the_examples_of_timetables_are_true() {
 }
 
 #[test]
+fn the_examples_of_people_together_are_true() {
+    follow("docs/together.md", "green");
+}
+
+#[test]
 fn the_examples_of_mods_are_true() {
     follow("docs/mods.md", "dale");
 }

@@ -308,6 +308,28 @@ impl TownclockTown {
         })
     }
 
+    /// Turns a held NPC until her last hold ends. `toward` is a location, one of `up`, `down`, `left` and
+    /// `right`, or the id of an entity, which she goes on facing as it moves.
+    #[func]
+    fn face(&mut self, npc: String, toward: String) -> bool {
+        self.act("face", |town| {
+            town.face(&npc, &toward)?;
+            Ok(true)
+        })
+    }
+
+    /// The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first. To
+    /// keep one from [appearing in plain view](together.md#appearing-unseen), hold her until nobody looks.
+    ///
+    /// Each has `id`, `time`, `world` and `position`.
+    #[func]
+    fn appearances(&self, minutes: i64) -> Array<VarDictionary> {
+        self.ask("appearances", |town| {
+            let answer = town.appearances(convert::count("minutes", minutes)?);
+            Ok(convert::dictionaries(answer, records::appearance))
+        })
+    }
+
     /// The names of the holds on an NPC, oldest first.
     #[func]
     fn holds(&self, npc: String) -> PackedStringArray {

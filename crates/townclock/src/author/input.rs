@@ -3,7 +3,7 @@
 
 use super::native::ContentReader;
 use super::report::Report;
-use crate::content::{EntityDef, Location, OverrideDef};
+use crate::content::{EntityDef, Facing, FacingTarget, Location, OverrideDef};
 use crate::space::{Point, WorldId};
 use crate::text::{Code, Json, Severity, Span};
 use crate::{Content, Error, ErrorKind};
@@ -17,6 +17,14 @@ impl Content {
     /// A place or coordinates, walkable or not.
     pub(crate) fn world_point(&self, text: &str) -> Result<(WorldId, Point), Error> {
         strictly(self, &text.into(), |reader, json| reader.world_point(json))
+    }
+
+    /// A direction, the id of an entity, which the caller must check, a binding, or any point of a world.
+    pub(crate) fn facing_target(&self, text: &str) -> Result<FacingTarget, Error> {
+        match Facing::ALL.into_iter().find(|facing| facing.name() == text) {
+            Some(facing) => Ok(FacingTarget::Direction(facing)),
+            None => strictly(self, &text.into(), |reader, json| reader.toward(json)),
+        }
     }
 
     pub(crate) fn world_id(&self, name: &str) -> Result<WorldId, Error> {

@@ -57,6 +57,7 @@ pub(super) struct Sections {
     pub npcs: Vec<Json>,
     pub loose_schedules: Vec<LooseSchedule>,
     pub events: Vec<Json>,
+    pub meetings: Vec<Json>,
     pub story: Vec<Json>,
     pub entities: Vec<Json>,
     pub edits: Vec<Edit>,
@@ -278,6 +279,7 @@ impl Sections {
             ("templates", "template", &mut self.templates),
             ("npcs", "NPC", &mut self.npcs),
             ("events", "event", &mut self.events),
+            ("meetings", "meeting", &mut self.meetings),
             ("story", "beat", &mut self.story),
             ("entities", "NPC", &mut self.entities),
         ] {

@@ -86,6 +86,7 @@ fn whole_section(Assembled { town, sections, ground, .. }: &Assembled, name: &st
         "templates" => &sections.templates,
         "entities" => &sections.entities,
         "events" => &sections.events,
+        "meetings" => &sections.meetings,
         _ => &sections.story,
     };
     list.clone().into()

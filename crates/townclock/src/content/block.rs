@@ -1,7 +1,9 @@
 //! A block: one interval of an NPC's day, with where to be and what to do there.
 
+use std::sync::Arc;
+
 use super::hook::BoxedHook;
-use super::{Call, Facing, Hook, Location, Phase};
+use super::{Call, Escort, Facing, FacingTarget, Hook, Location, Meeting, Phase};
 use crate::digest::stable_hash;
 use crate::space::Point;
 use crate::text::{Name, Span};
@@ -30,12 +32,15 @@ pub(crate) struct Block {
     pub priority: u32,
     pub interrupt: Interrupt,
     pub reserve: Reserve,
+    /// She takes the free spot with the shortest way, and not the first.
+    pub picks_nearest: bool,
     /// Where the NPC goes when no spot is free.
     pub otherwise: Option<Location>,
     /// The most minutes by which the start moves, either way.
     pub jitter: u32,
     pub roaming: Option<Roaming>,
-    pub facing: Option<Facing>,
+    pub facing: Option<Box<FacingTarget>>,
+    pub meeting: Option<Arc<Meeting>>,
     pub activity: Option<Name>,
     pub tag: Option<Name>,
     pub behavior: Option<Name>,
@@ -49,7 +54,7 @@ pub(crate) struct Block {
 }
 stable_hash!(Block {
     id, start, minutes, at, walk_from, timing, speed, priority, interrupt, reserve, otherwise, jitter,
-    roaming, facing, activity, tag, behavior, interaction, dialogue, tags, on_start, on_arrive, on_end,
+    picks_nearest, roaming, facing, meeting, activity, tag, behavior, interaction, dialogue, tags, on_start, on_arrive, on_end,
 } except { is_open, span });
 
 impl Block {
@@ -58,9 +63,34 @@ impl Block {
         self.id.split('/').next().unwrap_or_default()
     }
 
-    /// The group calls of all its hooks.
+    pub fn escort(&self) -> Option<&Escort> {
+        if let [Location::With(escort)] = &self.at[..] { Some(escort) } else { None }
+    }
+
+    /// Its patrol's stops, if it has any.
+    pub fn stops(&self) -> &[PatrolStop] {
+        if let Some(Roaming::Patrol(stops)) = &self.roaming { stops } else { &[] }
+    }
+
+    /// The stop of this number, counted from 1 and on through the laps.
+    pub fn stop(&self, number: u32) -> Option<&PatrolStop> {
+        self.stops().get((number.checked_sub(1)? as usize).checked_rem(self.stops().len())?)
+    }
+
+    /// The group calls of all its hooks, its stops' and its meeting's.
     pub fn calls(&self) -> impl Iterator<Item = &Call> {
-        self.hooks().into_iter().flat_map(|hook| &hook.calls)
+        Phase::ALL.into_iter().flat_map(|phase| self.calls_on(phase))
+    }
+
+    /// Those of them that are delivered as calls of one phase.
+    pub fn calls_on(&self, phase: Phase) -> impl Iterator<Item = &Call> {
+        let stops = self.stops().iter().filter(move |_| phase == Phase::Arrive).map(|stop| &*stop.on_arrive);
+        let meeting = self.meeting.as_ref().and_then(|meeting| match phase {
+            Phase::Start => None,
+            Phase::Arrive => Some(&meeting.on_meet),
+            Phase::End => Some(&meeting.on_part),
+        });
+        [self.hook(phase)].into_iter().chain(stops).chain(meeting).flat_map(|hook| &hook.calls)
     }
 
     pub fn hooks(&self) -> [&Hook; 3] {
@@ -81,10 +111,19 @@ impl Block {
         self.start + self.minutes >= DAY_MINUTES
     }
 
+    /// The names of the bindings that it needs.
+    pub fn bindings(&self) -> impl Iterator<Item = &Name> {
+        let faced =
+            if let Some(FacingTarget::Binding(name)) = self.facing.as_deref() { Some(name) } else { None };
+        self.locations()
+            .filter_map(|at| if let Location::Binding(name) = at { Some(name) } else { None })
+            .chain(faced)
+    }
+
     /// Every location that it names.
     pub fn locations(&self) -> impl Iterator<Item = &Location> {
-        let stops = if let Some(Roaming::Patrol(stops)) = &self.roaming { &stops[..] } else { &[] };
-        self.at.iter().chain(&self.walk_from).chain(&self.otherwise).chain(stops.iter().map(|stop| &stop.at))
+        let stops = self.stops().iter().map(|stop| &stop.at);
+        self.at.iter().chain(&self.walk_from).chain(&self.otherwise).chain(stops)
     }
 }
 
@@ -163,5 +202,16 @@ pub(crate) struct PatrolStop {
     pub at: Location,
     /// How long the NPC waits there, in milliseconds.
     pub wait: i64,
+    /// It stands in for the block's while she is there.
+    pub activity: Option<Name>,
+    /// The look that it sets lasts until she moves on.
+    pub on_arrive: BoxedHook,
 }
-stable_hash!(PatrolStop { at, wait });
+stable_hash!(PatrolStop { at, wait, activity, on_arrive });
+
+impl PatrolStop {
+    /// Whether the host can tell that she is at it.
+    pub fn is_marked(&self) -> bool {
+        self.activity.is_some() || *self.on_arrive != Hook::default()
+    }
+}

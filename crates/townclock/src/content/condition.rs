@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BeatId, FactId, Value, ValueKind};
+use super::{BeatId, FactId, SharedWhereTest, Value, ValueKind};
 use crate::digest::stable_hash;
 use crate::text::{Name, Span};
 use crate::time::Calendar;
@@ -60,6 +60,8 @@ pub(crate) enum Subject {
         entity: Name,
         field: Name,
     },
+    /// Whether someone is at a place, or doing something.
+    Where(SharedWhereTest),
 }
 stable_hash!(enum Subject {
     0 Season,
@@ -71,6 +73,7 @@ stable_hash!(enum Subject {
     6 BeatFired(beat),
     7 OwnField(field),
     8 Field { entity, field },
+    9 Where(test),
 });
 
 #[derive(Clone, Debug)]

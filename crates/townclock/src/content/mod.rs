@@ -2,10 +2,12 @@
 
 mod block;
 mod closed_cells;
+mod company;
 mod condition;
 mod entity;
 mod hook;
 mod patch;
+mod reliance;
 mod schedule;
 mod story;
 mod template;
@@ -23,9 +25,11 @@ pub use crate::words::{Facing, Phase, Source};
 pub(crate) use block::{Block, PatrolStop, Roaming, Speed};
 pub use block::{Interrupt, Reserve, Timing};
 pub(crate) use closed_cells::ClosedCells;
+pub(crate) use company::{Area, Escort, FacingTarget, Meeting, SharedWhereTest, WhereTest};
 pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
 pub(crate) use entity::{EntityDef, EntityDetails, NpcDef, Placement};
 pub(crate) use patch::{Cell, CellEdit, Patch, Patched};
+pub(crate) use reliance::{CircleSearch, Reliance};
 
 pub(crate) use hook::{Call, Hook, Once};
 
@@ -81,6 +85,8 @@ pub struct Content {
     pub(crate) entities: Arc<[Arc<EntityDef>]>,
     /// In authored order.
     pub(crate) events: Vec<CalendarEvent>,
+    /// Whether any meeting has a hook. The meetings themselves are among their NPCs' schedules.
+    pub(crate) has_meeting_hooks: bool,
     /// In authored order, and indexed by [`BeatId`].
     pub(crate) story: Vec<Beat>,
     pub(crate) beat_ids: BTreeMap<Name, BeatId>,
@@ -100,7 +106,7 @@ pub struct Content {
 stable_hash!(Content {
     seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, quickest_ride, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, mods, inputs, patched });
+} except { name, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, mods, inputs, patched });
 
 /// What `author` keeps in order to read a town again with no files. Only it knows what that is.
 pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}

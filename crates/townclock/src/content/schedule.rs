@@ -33,8 +33,8 @@ pub(crate) struct Schedule {
 }
 stable_hash!(Schedule { id, source, when, at_dawn, partial, rank, open_ended, blocks } except { span });
 
-/// The order of schedules within a source: the NPC's own as listed, then her template's, then command lists or the named
-/// routine, then the town's events.
+/// The order of schedules within a source: the NPC's meetings, her own as listed, then her template's, then command lists
+/// or the named routine, then the town's events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u32);
 stable_hash!(Rank(value));
@@ -43,8 +43,12 @@ impl Rank {
     /// The rank of a command list, or of the routine that `routine` names.
     pub const LAST: Self = Self(u32::MAX / 2);
 
+    pub fn of_meeting(index: u32) -> Self {
+        Self(index)
+    }
+
     pub fn of_own(index: usize) -> Self {
-        Self(index as u32)
+        Self(Self::LAST.0 / 4 + index as u32)
     }
 
     pub fn of_template(index: usize) -> Self {
@@ -61,6 +65,10 @@ impl Schedule {
     pub fn outranks(&self, other: &Self) -> bool {
         let lies_over = self.partial && self.rank < other.rank && !Arc::ptr_eq(&self.blocks, &other.blocks);
         self.source < other.source || self.source == other.source && lies_over
+    }
+
+    pub fn is_meeting(&self) -> bool {
+        self.blocks.first().is_some_and(|block| block.meeting.is_some())
     }
 
     /// Whether any of its blocks can reach into the next day.

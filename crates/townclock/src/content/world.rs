@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Condition, Facing, Timetable};
+use super::{Condition, Escort, Facing, Timetable};
 use crate::digest::stable_hash;
 use crate::space::{Position, Site};
 use crate::text::Name;
@@ -52,8 +52,10 @@ pub(crate) enum Location {
     /// The name of one of the NPC's bindings, without its `@`.
     Binding(Name),
     Nowhere,
+    /// Beside another entity. Only a block's `at` has this, and then as its one location.
+    With(Arc<Escort>),
 }
-stable_hash!(enum Location { 0 Place(place), 1 Binding(name), 2 Nowhere });
+stable_hash!(enum Location { 0 Place(place), 1 Binding(name), 2 Nowhere, 3 With(escort) });
 
 /// A portal's name, lock and timetable.
 #[derive(Clone, Debug)]

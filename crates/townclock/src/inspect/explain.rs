@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::company::company_words;
 use super::failing::{failing, failing_together};
 use super::phrases::listed;
 use super::why::{Contender, ShutPortal, Standing, Why};
@@ -96,7 +97,9 @@ fn summary(town: &Town, npc: EntityIx) -> String {
     let on_the_way = patrol_stop.as_deref().or(status.place).map(|place| format!(", on the way to {place}"));
     let on_the_way = on_the_way.unwrap_or_default();
     let until = step.journey().map(|part| time_words(town, part.ends)).unwrap_or_default();
+    let company = company_words(town, npc, step, &here);
     let doing = match (status.state, status.place) {
+        _ if company.is_some() => company.unwrap_or_default(),
         (Walking, _) if step.is_riding() => {
             format!("crossing by `{}` until {until}{on_the_way}", status.portal.unwrap_or("a portal"))
         }
@@ -140,7 +143,10 @@ fn summary(town: &Town, npc: EntityIx) -> String {
             let holds = town.state.entities[npc].hold_names();
             format!("held at {here} by `{}`", holds.map(|name| &**name).collect::<Vec<_>>().join("`, `"))
         }
-        (Absent, _) => "in no world".into(),
+        (Absent, _) => match Vec::from_iter(town.state.entities[npc].hold_names().map(|name| &**name))[..] {
+            [] => "in no world".into(),
+            ref holds => format!("held off, in no world, by `{}`", holds.join("`, `")),
+        },
     };
     match status.block.zip(status.source) {
         Some((block, source)) => {
@@ -258,9 +264,8 @@ impl<'a> Explainer<'a> {
 
     fn schedule(&mut self, candidate: ScheduleCandidate) -> Contender {
         let (schedule, instance) = (candidate.schedule, self.instance_of(candidate.schedule));
-        let kind = if candidate.is_event { "event" } else { "schedule" };
         let mut contender =
-            self.contender(schedule.source, kind, &schedule.id, schedule.span, instance.as_ref());
+            self.contender(schedule.source, candidate.kind(), &schedule.id, schedule.span, instance.as_ref());
         if self.picks.today.iter().any(|picked| Arc::ptr_eq(picked, schedule)) {
             return contender;
         } else if let Some(instance) = instance {
@@ -273,7 +278,7 @@ impl<'a> Explainer<'a> {
         }
         let picked = self.picks.today.iter().find(|other| other.source == schedule.source && !other.partial);
         let scope = self.scope();
-        let for_when = if candidate.is_event { scope.with_shared_roll() } else { scope };
+        let for_when = if candidate.shares_roll() { scope.with_shared_roll() } else { scope };
         let conditions = [(schedule.when.as_ref(), for_when), (candidate.who, scope)];
         let conditions =
             Vec::from_iter(conditions.into_iter().filter_map(|(condition, scope)| Some((condition?, scope))));

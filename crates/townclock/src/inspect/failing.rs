@@ -117,6 +117,7 @@ fn name(subject: &Subject, content: &Content) -> String {
         Subject::Fact(fact) => content.facts[fact.0 as usize].name.to_string(),
         Subject::BeatActive(beat) => format!("story {}", content.story[beat.0 as usize].id),
         Subject::BeatFired(beat) => format!("fired {}", content.story[beat.0 as usize].id),
+        Subject::Where(test) => format!("where {}", test.text),
         Subject::OwnField(field) => format!("self.{field}"),
         Subject::Field { entity, field } => format!("npc.{entity}.{field}"),
     }

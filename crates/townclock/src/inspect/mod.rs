@@ -2,6 +2,7 @@
 
 mod check;
 mod check_options;
+mod company;
 mod explain;
 mod failing;
 mod find;

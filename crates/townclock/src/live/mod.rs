@@ -95,6 +95,7 @@ impl Town {
         let mut town = Self::unopened(content.into().base().clone(), options);
         town.dependencies = Arc::new(DependencyIndex::new(&town.content, &town.state.entities));
         let writes = town.fact_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
+        town.foresee_where_tests(&writes);
         let unfired = town.state.beats.clone();
         let settled = town.state.settle(&town.content, writes)?;
         town.state.note_day_end(&unfired);
@@ -160,8 +161,9 @@ impl Town {
     fn open_day_one(&mut self) {
         self.note_doors();
         let jobs = self.state.entities.npcs().map(|npc| (npc, Job::NewGame)).collect();
-        let compiled = self.compile(jobs, Start::BeforeSteps);
+        let mut compiled = self.compile(jobs, Start::BeforeSteps);
         self.note_past_calls(&compiled);
+        self.follow_where_tests(&mut compiled, Start::BeforeSteps);
         let story = self.events.len();
         self.play_instant(compiled, Start::BeforeSteps);
         let mut opening = self.events.split_off(story);

@@ -130,6 +130,12 @@ pub enum EventKind {
         /// The world that it was in.
         world: Arc<str>,
     },
+    /// An escort who was beside her leader is now far from her: she is too slow, or has had to take another way.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    FellBehind {
+        /// The other entity.
+        other: Arc<str>,
+    },
 }
 
 impl EventKind {
@@ -152,6 +158,7 @@ impl EventKind {
             Self::GroupReset { .. } => "group-reset",
             Self::DayChanged => "day-changed",
             Self::Displaced { .. } => "displaced",
+            Self::FellBehind { .. } => "fell-behind",
         }
     }
 }
@@ -233,6 +240,18 @@ pub struct Dot<'a> {
     /// Her id.
     pub id: &'a str,
     /// Where she is.
+    pub at: Coordinates<'a>,
+}
+
+/// An NPC who is about to turn up with no walk.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct Appearance<'a> {
+    /// Her id.
+    pub id: &'a str,
+    /// When she will.
+    pub time: Moment,
+    /// Where she will.
     pub at: Coordinates<'a>,
 }
 

@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::day::StoredDay;
 use super::shortcuts::convergence::Guess;
 use super::{Claim, Context, Doors, Plan, Plans};
+use crate::content::Block;
 use crate::plan::resolve::interval::Interval;
 use crate::space::{Position, RoutingState};
 use crate::state::{EntityIx, GameState};
@@ -72,6 +75,10 @@ pub(crate) struct Compile {
     reseated: Vec<EntityIx>,
     /// For each job that the last pass has done: the index of her first step that is not yet played.
     laid: Vec<(EntityIx, usize)>,
+    /// The jobs that the last pass has put off until their leaders are laid, by NPC. Each is an index into `jobs`.
+    put_off: BTreeMap<EntityIx, usize>,
+    /// Once all others are laid: the escorts who are left, with the next to lay last.
+    escorts: Option<Vec<EntityIx>>,
     /// The NPCs whose steps show that a claim was misjudged, with their corrected claims.
     misjudged: Vec<(EntityIx, Vec<Claim>)>,
     corrections: u8,
@@ -88,9 +95,55 @@ struct Task<'a, Out> {
     out: Out,
 }
 
+/// What the last pass takes and gives for one NPC.
+#[derive(Default)]
+struct Laying {
+    intervals: Option<Vec<Interval>>,
+    is_put_off: bool,
+    played: usize,
+    corrected: Option<Vec<Claim>>,
+}
+
+impl Task<'_, Laying> {
+    fn follows_anyone(&self, plans: &Plans, now: Moment) -> bool {
+        match (&self.out.intervals, &self.day) {
+            // The night before a new game is laid too.
+            (_, Some(StoredDay::Open(plan)))
+                if matches!(self.job, Job::NewGame) && plan.picks.escorts().next().is_some() =>
+            {
+                true
+            }
+            (Some(intervals), _) => {
+                intervals.iter().any(|interval| interval.instance.block().escort().is_some())
+            }
+            (None, Some(StoredDay::Open(plan))) => plans.has_escorts() && plan.leaders(now).next().is_some(),
+            (None, _) => false,
+        }
+    }
+
+    fn lay(
+        &mut self,
+        plans: &Plans,
+        context: Context,
+        start: Start,
+        laid_before: &BTreeMap<EntityIx, (Job, usize)>,
+    ) {
+        let Some(mut plan) = self.day.take().map(|day| day.into_plan(&plans.events)) else { return };
+        let (npc, out) = (&context.state.entities[self.npc], &mut self.out);
+        plan.routing = self.routing.clone();
+        let (job, kept) = match laid_before.get(&self.npc) {
+            Some((job, played)) => (job, *played),
+            None => (self.job, start.played(&plan, context.state.now)),
+        };
+        out.played = context.lay(npc, &mut plan, job, out.intervals.take(), kept, Some(plans));
+        out.corrected = context.corrected_claims(npc, &plan);
+        self.day = Some(plans.stored_form(context, self.npc, plan, Some(out.played)));
+    }
+}
+
 impl Plans {
     /// Compiles the rest of the day for `jobs`, which are in order of row, and for whoever gains or loses a
-    /// spot by it. Returns each NPC compiled, with the index of her first step that is not yet played.
+    /// spot by it or follows any of them. Returns each NPC compiled, with the index of her first step that is not yet played.
     pub fn compile(
         &mut self,
         context: Context,
@@ -111,8 +164,20 @@ impl Plans {
 impl Compile {
     pub fn new(jobs: Vec<(EntityIx, Job)>, start: Start) -> Self {
         let (intervals, laid) = (Vec::with_capacity(jobs.len()), Vec::with_capacity(jobs.len()));
-        let (reseated, misjudged, corrections, laid_before) = Default::default();
-        Self { start, doors: None, jobs, intervals, reseated, laid, misjudged, corrections, laid_before }
+        let (reseated, misjudged, corrections, laid_before, put_off, escorts) = Default::default();
+        Self {
+            start,
+            doors: None,
+            jobs,
+            intervals,
+            reseated,
+            laid,
+            put_off,
+            escorts,
+            misjudged,
+            corrections,
+            laid_before,
+        }
     }
 
     /// Once it is finished, returns each NPC compiled, with the index of her first step that is not yet played.
@@ -151,6 +216,10 @@ impl Compile {
             self.intervals.resize(self.jobs.len(), None);
         } else if self.laid.len() < self.jobs.len() {
             self.lay(plans, context, most, threads);
+        } else if self.escorts.is_none() {
+            self.escorts = Some(self.order_escorts(plans, context));
+        } else if let Some(npc) = self.escorts.as_mut().and_then(Vec::pop) {
+            self.lay_escort(plans, context, npc);
         } else if !self.misjudged.is_empty() && self.corrections < MOST_CORRECTIONS {
             self.correct_claims(plans, context);
         } else {
@@ -187,35 +256,67 @@ impl Compile {
 
     fn lay(&mut self, plans: &mut Plans, context: Context, most: usize, threads: usize) {
         let jobs = self.jobs.iter().zip(&mut self.intervals).skip(self.laid.len()).take(most);
-        let mut batch =
-            take_out(plans, context, &mut self.doors, jobs.map(|(job, own)| (job, (own.take(), 0, None))));
+        let jobs =
+            jobs.map(|(job, intervals)| (job, Laying { intervals: intervals.take(), ..Laying::default() }));
+        let mut batch = take_out(plans, context, &mut self.doors, jobs);
         threads::for_each(
             &mut batch,
             threads,
             |task| context.prefetch(task.npc, task.day.as_ref()),
-            |Task { npc, job, day, routing, out: (intervals, played, corrected) }| {
-                let Some(mut plan) = day.take().map(|day| day.into_plan(&plans.events)) else { return };
-                plan.routing = routing.clone();
-                let (job, kept) = match self.laid_before.get(npc) {
-                    Some((job, played)) => (job, *played),
-                    None => (*job, self.start.played(&plan, context.state.now)),
-                };
-                *played = context.lay(
-                    &context.state.entities[*npc],
-                    &mut plan,
-                    job,
-                    intervals.take(),
-                    kept,
-                    plans.takes_shortcuts,
-                );
-                *corrected = context.corrected_claims(&context.state.entities[*npc], &plan);
-                *day = Some(plans.stored_form(context, *npc, plan, Some(*played)));
+            |task| {
+                task.out.is_put_off = task.follows_anyone(plans, context.state.now);
+                if !task.out.is_put_off {
+                    task.lay(plans, context, self.start, &self.laid_before);
+                }
             },
         );
-        for Task { npc, day, out: (_, played, corrected), .. } in batch {
+        for Task { npc, day, out, .. } in batch {
+            if out.is_put_off {
+                self.put_off.insert(npc, self.laid.len());
+                self.intervals[self.laid.len()] = out.intervals;
+            }
             *plans.days.slot(npc.row()) = day;
-            self.laid.push((npc, played));
-            self.misjudged.extend(corrected.map(|claims| (npc, claims)));
+            self.laid.push((npc, out.played));
+            self.misjudged.extend(out.corrected.map(|claims| (npc, claims)));
+        }
+    }
+
+    /// Adds a job for each escort of whoever is compiled. Returns all who are put off, with leaders after their escorts.
+    fn order_escorts(&mut self, plans: &Plans, context: Context) -> Vec<EntityIx> {
+        if plans.has_escorts() {
+            let (mut compiled, mut index) = (FxHashSet::from_iter(self.jobs.iter().map(|&(npc, _)| npc)), 0);
+            while let Some(&(leader, _)) = self.jobs.get(index) {
+                for npc in plans.escorts_of(context, leader).into_iter().filter(|&npc| compiled.insert(npc)) {
+                    self.put_off.insert(npc, self.jobs.len());
+                    self.jobs.push((npc, Job::Changed));
+                    self.intervals.push(None);
+                    self.laid.push((npc, 0));
+                }
+                index += 1;
+            }
+        }
+        let leaders = |npc: EntityIx| {
+            let overridden =
+                context.state.entities[npc].slots.iter().flat_map(|active| active.what.blocks.iter());
+            let escorts = plans[npc].picks.escorts().chain(overridden.filter_map(Block::escort));
+            escorts.filter_map(|escort| context.leader_of(&context.state.entities[npc], escort)).collect()
+        };
+        let mut order = Plans::leaders_first(&self.put_off.keys().copied().collect(), leaders);
+        order.reverse();
+        order
+    }
+
+    fn lay_escort(&mut self, plans: &mut Plans, context: Context, npc: EntityIx) {
+        let Some(index) = self.put_off.remove(&npc) else { return };
+        let laying = Laying { intervals: self.intervals[index].take(), ..Laying::default() };
+        for mut task in take_out(plans, context, &mut self.doors, [(&self.jobs[index], laying)].into_iter()) {
+            task.lay(plans, context, self.start, &self.laid_before);
+            if let Some(StoredDay::Open(plan)) = &task.day {
+                plans.escorts.note(npc, plan);
+            }
+            *plans.days.slot(npc.row()) = task.day;
+            self.laid[index].1 = task.out.played;
+            self.misjudged.extend(task.out.corrected.map(|claims| (npc, claims)));
         }
     }
 
@@ -226,6 +327,7 @@ impl Compile {
             self.laid_before.entry(npc).or_insert((job, played));
         }
         self.intervals.clear();
+        self.escorts = None;
         for (npc, mut claims) in self.misjudged.drain(..) {
             let old = std::mem::take(&mut plans[npc].claims);
             plans.seating.replace_claims(npc, old, &mut claims, context.state.now);

@@ -7,9 +7,11 @@
 //! `_`, with the reason, if no step depends on it. Otherwise count it under the input or the trait that fits. If
 //! none fits, add one: each decision then fails to compile in turn, until it says what the newcomer means to it.
 //!
-//! All three shortcuts assume that one NPC affects another's day only through her fields and her claims on spots.
+//! One NPC affects another's day through her fields, her claims on spots, the `where` tests that ask after her, and by
+//! leading her. A compile takes in the escorts of whoever it compiles. The other two shortcuts leave all such NPCs alone.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Context, Plan, Pose, Step, candidates};
@@ -19,6 +21,7 @@ use crate::content::{
 };
 use crate::space::Obstacles;
 use crate::state::{BeatState, Entities, Entity, EntityIx, GameState, Own, Scenario};
+use crate::text::Name;
 use crate::time::Moment;
 
 // The classification.
@@ -31,6 +34,7 @@ struct TownInputs<'a> {
     beats: &'a [BeatState],
     entities: &'a Entities,
     blocked: &'a Obstacles,
+    holding_where: &'a BTreeSet<Name>,
     scenario: &'a Option<Arc<dyn Scenario>>,
 }
 
@@ -43,6 +47,7 @@ impl GameState {
             beats,
             entities,
             blocked,
+            holding_where,
             scenario,
             // Group calls follow from the steps, and no step follows from them.
             calls: _,
@@ -52,7 +57,7 @@ impl GameState {
             removed: _,
             orphaned: _,
         } = self;
-        TownInputs { now: *now, seed: *seed, facts, beats, entities, blocked, scenario }
+        TownInputs { now: *now, seed: *seed, facts, beats, entities, blocked, holding_where, scenario }
     }
 }
 
@@ -78,7 +83,7 @@ impl Own {
             delivered: _,
             history: _,
             created: _,
-            // No condition can ask where a thing is.
+            // Only its escorts read where a thing is, and they are compiled again after any write to it.
             placement: _,
             inventory: _,
             inventory_key: _,
@@ -92,7 +97,7 @@ impl Own {
 pub(crate) enum ConditionInput<'a> {
     /// The date, the day's dice or the time of day. These change with no write to the state.
     Time,
-    /// A fact, a beat or a named entity's field, which is the same whoever asks.
+    /// A fact, a beat, a named entity's field or a `where` test, which is the same whoever asks.
     Shared(&'a Subject),
     /// A tag of the NPC who asks.
     OwnTag,
@@ -116,6 +121,7 @@ impl Condition {
                 Subject::Fact(_)
                 | Subject::BeatActive(_)
                 | Subject::BeatFired(_)
+                | Subject::Where(_)
                 | Subject::Field { entity: _, field: _ } => ConditionInput::Shared(subject),
                 Subject::OwnField(_) => ConditionInput::OwnField,
             }),
@@ -207,6 +213,14 @@ struct BlockTraits {
     leaves_after: bool,
     /// Other NPCs' claims decide where she stands.
     reserves: bool,
+    /// The length of her routes decides which spot she gets.
+    picks_nearest: bool,
+    /// Her steps are made from another's.
+    escorts: bool,
+    /// Whether its meeting's hooks fire depends on the others who attend.
+    has_joint_hooks: bool,
+    /// Its patrol's stops differ in more than their places.
+    has_marked_stops: bool,
     /// She may leave the town, or turn up at her place with no walk.
     may_teleport: bool,
     /// Her walk begins at a given place, wherever she was.
@@ -234,6 +248,8 @@ impl Block {
             roaming,
             timing,
             reserve,
+            picks_nearest,
+            meeting,
             jitter,
             on_start,
             on_arrive,
@@ -270,11 +286,17 @@ impl Block {
         };
         let is_nowhere = |location: &Location| match location {
             Location::Place(_) | Location::Binding(_) => false,
-            Location::Nowhere => true,
+            // She leaves the town with her leader.
+            Location::Nowhere | Location::With(_) => true,
         };
+        let has_joint_hooks = meeting.as_ref().is_some_and(|meeting| meeting.has_hooks());
         let mut traits = BlockTraits {
             leaves_early,
             leaves_after,
+            picks_nearest: *picks_nearest,
+            escorts: self.escort().is_some(),
+            has_joint_hooks,
+            has_marked_stops: stops.iter().any(PatrolStop::is_marked),
             reserves: match reserve {
                 Reserve::None => false,
                 Reserve::Shared | Reserve::Exclusive => true,
@@ -282,11 +304,11 @@ impl Block {
             may_teleport: appears
                 || at.iter().any(is_nowhere)
                 || [walk_from, otherwise].iter().any(|location| location.as_ref().is_some_and(is_nowhere))
-                || stops.iter().any(|PatrolStop { at, wait: _ }| is_nowhere(at)),
+                || stops.iter().any(|PatrolStop { at, wait: _, activity: _, on_arrive: _ }| is_nowhere(at)),
             has_own_origin: walk_from.is_some(),
             roams: roaming.is_some(),
             has_jitter: *jitter > 0,
-            makes_calls: false,
+            makes_calls: has_joint_hooks || stops.iter().any(|stop| !stop.on_arrive.calls.is_empty()),
             sets_animation: false,
             sets_visibility: false,
         };
@@ -311,7 +333,8 @@ impl GameState {
     /// schedule, event or door reads a subject.
     pub(crate) fn gives_same_days(&self, other: &Self, is_read: impl Fn(&Subject) -> bool) -> bool {
         // No day is guessed under a scenario.
-        let TownInputs { now, seed, facts, beats, entities, blocked, scenario: _ } = self.day_inputs();
+        let TownInputs { now, seed, facts, beats, entities, blocked, holding_where, scenario: _ } =
+            self.day_inputs();
         let other = other.day_inputs();
         let mut changed_facts = (0..).zip(facts.iter().zip(other.facts)).filter(|(_, (a, b))| a != b);
         let as_conditions_see = |&BeatState { active, fired_on, at_day_end, held: _ }: &BeatState| {
@@ -324,7 +347,7 @@ impl GameState {
             before != after
                 && both.into_iter().flatten().flat_map(Entity::field_subjects).any(|field| is_read(&field))
         };
-        (now, seed, blocked) == (other.now, other.seed, other.blocked)
+        (now, seed, blocked, holding_where) == (other.now, other.seed, other.blocked, other.holding_where)
             && !changed_facts.any(|(fact, _)| is_read(&Subject::Fact(FactId(fact))))
             && beats.iter().map(as_conditions_see).eq(other.beats.iter().map(as_conditions_see))
             && !entities.differences(other.entities).any(is_field_read)
@@ -333,13 +356,15 @@ impl GameState {
     /// Whether play since `earlier` may have changed how tomorrow dawns, so that it is worth guessing again.
     pub(crate) fn may_change_tomorrow(&self, earlier: &Self) -> bool {
         // The guess has allowed for the clock, and only a load changes the seed.
-        let TownInputs { facts, beats, entities, blocked, now: _, seed: _, scenario: _ } = self.day_inputs();
+        let TownInputs { facts, beats, entities, blocked, holding_where, now: _, seed: _, scenario: _ } =
+            self.day_inputs();
         let earlier = earlier.day_inputs();
         let matters = |ix: EntityIx| match earlier.entities.get(ix).zip(entities.get(ix)) {
             Some((before, after)) => after.is_npc() || before.shared_inputs() != after.shared_inputs(),
             None => true,
         };
-        (facts, beats, blocked) != (earlier.facts, earlier.beats, earlier.blocked)
+        (facts, beats, blocked, holding_where)
+            != (earlier.facts, earlier.beats, earlier.blocked, earlier.holding_where)
             || entities.differences(earlier.entities).any(matters)
     }
 }
@@ -373,6 +398,12 @@ impl Block {
             leaves_after: _,
             // A step says whether she is roaming in it.
             roams: _,
+            has_marked_stops: _,
+            // A town that has any of these takes no detours.
+            picks_nearest: _,
+            escorts: _,
+            // It counts as making calls.
+            has_joint_hooks: _,
             // No route has a say in these.
             may_teleport: _,
             has_own_origin: _,
@@ -398,7 +429,9 @@ impl DoorTraits<'_> {
 impl Step {
     /// Whether any change of doors may change it, even one that leaves all her walks as they are.
     pub(super) fn depends_on_every_door(&self) -> bool {
-        self.round.is_some() || self.pose() == Some(Pose::Blocked)
+        self.round.is_some()
+            || self.pose() == Some(Pose::Blocked)
+            || self.block().is_some_and(|block| block.escort().is_some() || block.meeting.is_some())
     }
 
     /// Whether another route may move the start of its block.
@@ -413,9 +446,19 @@ impl Plan {
         instances.any(|instance| instance.block().route_effects().moves_calls)
     }
 
-    /// Whether she loses a seat or is blocked, which the host hears of though nobody watches her.
+    /// Whether it is read too often to be packed or folded: by the frames that report its calls, or by each compile of a
+    /// leader. Nor can a fold tell one stop from another.
+    pub(super) fn must_stay_open(&self) -> bool {
+        self.steps
+            .iter()
+            .filter_map(Step::block)
+            .map(Block::traits)
+            .any(|block| block.makes_calls || block.escorts || block.has_marked_stops)
+    }
+
+    /// Whether she loses a seat, falls behind or is blocked, which the host hears of though nobody watches her.
     pub(super) fn has_trouble(&self) -> bool {
-        self.steps.iter().any(|step| step.turned_away || step.pose() == Some(Pose::Blocked))
+        self.steps.iter().any(|step| step.turned_away || step.is_behind || step.pose() == Some(Pose::Blocked))
     }
 
     /// Whether another route could change when the host hears of her, even if nobody watches her.
@@ -477,9 +520,18 @@ impl DoorTraits<'_> {
 impl Context<'_> {
     /// Whether only the story and doors change the town while the host does nothing. The caller runs the story ahead.
     pub fn may_skip_days(&self) -> bool {
-        // A resumed day has its own date and dice. Only the host and the story write the rest.
-        let TownInputs { scenario, now: _, seed: _, facts: _, beats: _, entities: _, blocked: _ } =
-            self.state.day_inputs();
+        // A resumed day has its own date and dice. Only the host and the story write the rest, but for
+        // `where` tests, whose NPCs the caller has play every day.
+        let TownInputs {
+            scenario,
+            now: _,
+            seed: _,
+            facts: _,
+            beats: _,
+            entities: _,
+            blocked: _,
+            holding_where: _,
+        } = self.state.day_inputs();
         scenario.is_none()
             && !self.content.resets_at_rollover
             && !self.content.walls.iter().any(Wall::changes_with_time)
@@ -512,6 +564,11 @@ impl Context<'_> {
                     sets_animation,
                     sets_visibility,
                     leaves_after,
+                    picks_nearest,
+                    escorts,
+                    has_joint_hooks,
+                    // What a stop sets does not outlast it.
+                    has_marked_stops: _,
                     // The convergence check allows for her longest walk.
                     leaves_early: _,
                 } = block.traits();
@@ -520,7 +577,13 @@ impl Context<'_> {
                     && block
                         .calls()
                         .any(|call| call.is_effect() && !self.state.calls.is_used_up(npc.id(), call));
-                if has_own_origin || leaves_after || has_effects {
+                if has_own_origin
+                    || leaves_after
+                    || has_effects
+                    || picks_nearest
+                    || escorts
+                    || has_joint_hooks
+                {
                     return None;
                 }
                 routine.may_teleport |= may_teleport;

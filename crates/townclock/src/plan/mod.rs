@@ -8,6 +8,7 @@ mod compile;
 mod day;
 mod day_inputs;
 mod doors;
+mod escorts;
 mod lay;
 mod passes;
 mod plans;

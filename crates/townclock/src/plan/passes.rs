@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::day::StoredDay;
 use super::lay::StepBuilder;
-use super::{Action, BlockProgress, Context, Job, Picks, Plan, Start, Step};
+use super::{Action, BlockProgress, Context, Job, Picks, Plan, Plans, Start, Step};
 use crate::content::Schedule;
 use crate::plan::resolve::interval::Interval;
 use crate::space::RoutingState;
@@ -99,7 +99,7 @@ impl Context<'_> {
     }
 
     /// The last pass, which keeps so many of her steps as `played`. Returns how many now count as played. If
-    /// it `skips_stops`, the plan must then be folded.
+    /// `plans` takes shortcuts, the plan must then be folded. Her leaders' days are read from `plans`.
     pub(super) fn lay(
         &self,
         npc: &Entity,
@@ -107,14 +107,14 @@ impl Context<'_> {
         job: &Job,
         intervals: Option<Vec<Interval>>,
         played: usize,
-        skips_stops: bool,
+        plans: Option<&Plans>,
     ) -> usize {
         plan.steps.truncate(if matches!(job, Job::NewGame) { 1 } else { played });
         let resolve = |steps: &[Step]| self.resolve(npc, &plan.picks, &steps[steps.len() - 1]);
         let intervals = intervals.unwrap_or_else(|| resolve(&plan.steps));
         let mut assignments = self.assignments(npc, &intervals, &plan.claims);
         let (steps, is_new) = match job {
-            Job::NewGame => self.lay_eve(npc, plan, &intervals, &assignments),
+            Job::NewGame => self.lay_eve(npc, plan, &intervals, &assignments, plans),
             _ => (std::mem::take(&mut plan.steps), matches!(job, Job::New(None))),
         };
         // The host has yet to hear that she set off before a new game began.
@@ -135,7 +135,8 @@ impl Context<'_> {
         plan.steps = StepBuilder {
             moved_to,
             is_new,
-            skips_stops,
+            skips_stops: plans.is_some_and(|plans| plans.takes_shortcuts),
+            plans,
             ..StepBuilder::new(*self, npc, &plan.routing, steps)
         }
         .lay(&assignments);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::day::{DayRef, StoredDay};
 use super::doors::WallCache;
+use super::escorts::EscortIndex;
 use super::reserve::seating::Seating;
 use super::shortcuts::detour::Backlog;
 use super::{Context, Doors, Plan};
@@ -22,6 +23,7 @@ pub(crate) struct Plans {
     /// A detour that some of `days` have yet to apply. Reading a day applies it.
     pub(super) backlog: Option<Backlog>,
     pub(super) seating: Seating,
+    pub(super) escorts: EscortIndex,
     /// The schedules of the town's events, which packed days refer to.
     pub(super) events: Arc<[Arc<Schedule>]>,
     /// The portals that have a condition.
@@ -47,6 +49,7 @@ impl Plans {
             days: Chunks::default(),
             backlog: None,
             seating: Seating::new(content),
+            escorts: EscortIndex::default(),
             events: content.events.iter().map(|event| event.schedule.clone()).collect(),
             locked: locked.collect(),
             walls: Arc::default(),
@@ -128,12 +131,14 @@ impl Plans {
     /// Stores a day, and lists its claims.
     pub fn insert(&mut self, context: Context, npc: EntityIx, plan: Plan) {
         self.seating.list(npc, &plan.claims);
+        self.escorts.note(npc, &plan);
         self.put(npc, self.stored_form(context, npc, plan, None));
     }
 
     /// As [`insert`](Self::insert), for a day that others hold too.
     pub fn insert_shared(&mut self, npc: EntityIx, plan: Arc<Plan>) {
         self.seating.list(npc, &plan.claims);
+        self.escorts.note(npc, &plan);
         self.put(npc, StoredDay::Open(plan));
     }
 
@@ -175,8 +180,14 @@ impl Plans {
         self.seating.has_claimants()
     }
 
-    /// Forgets who has claims where. It comes before a rollover, since every claim ends with its day.
+    /// Whether the length of a route may decide who gets a spot.
+    pub fn seats_go_by_routes(&self) -> bool {
+        self.seating.goes_by_routes
+    }
+
+    /// Forgets who has claims where, and who follows whom. It comes before a rollover, since both end with the day.
     pub fn forget_claims(&mut self) {
+        self.escorts = EscortIndex::default();
         self.seating.unlist_all();
     }
 
@@ -207,11 +218,14 @@ impl Plans {
     /// Moves each day to a new row: `rows` lists the old rows in their new order.
     pub fn renumber(&mut self, rows: impl Iterator<Item = EntityIx>) {
         let old = self.clone();
-        (self.days, self.backlog) = Default::default();
+        (self.days, self.backlog, self.escorts) = Default::default();
         self.seating.unlist_all();
         for (new, row) in (0..).map(EntityIx).zip(rows) {
             if let Some(day) = old.stored(row) {
                 self.seating.list(new, &day.read(&old.events).claims());
+                if let StoredDay::Open(plan) = day {
+                    self.escorts.note(new, plan);
+                }
                 self.put(new, day.clone());
             }
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
 
 use super::{Object, Op};
-use crate::content::{Source, Value};
+use crate::content::{Facing, Source, Value};
 use crate::live::{At, to_floats};
 use crate::space::Point;
 use crate::text::{Json, from_hex, nearest};
@@ -170,6 +170,7 @@ arguments! {
     &'a str: "a text", |json, _| Ok(json.as_str());
     At<'a>: "a text", |json, _| Ok(json.as_str().map(At::from));
     Source: "a text", |json, _| json.as_str().map(parse_word).transpose();
+    Facing: "a text", |json, _| json.as_str().map(parse_word).transpose();
     u32: "a whole number, 0 or more", |json, _| Ok(json.as_integer().and_then(|number| number.try_into().ok()));
     f64: "a number", |json, _| Ok(json.to_value().and_then(|value| value.as_number()));
     [f64; 3]: "a list of two or three numbers", |json, _| Ok(position(json));
@@ -208,6 +209,15 @@ pub trait Word: Copy + 'static {
 }
 
 #[doc(hidden)]
+impl Word for Facing {
+    const NOUN: &'static str = "facing";
+    const VARIANTS: &'static [Self] = &Self::ALL;
+
+    fn word(self) -> &'static str {
+        self.name()
+    }
+}
+
 impl Word for Source {
     const NOUN: &'static str = "source";
     const VARIANTS: &'static [Self] = &Self::ALL;

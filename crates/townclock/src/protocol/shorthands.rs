@@ -45,6 +45,10 @@ pub(super) fn release(town: &mut Town, npc: &str, hold: &str) -> Result<(), Erro
     apply(town, Command::Release { npc, hold: Some(hold), at: None })
 }
 
+pub(super) fn face(town: &mut Town, npc: &str, toward: &str) -> Result<(), Error> {
+    apply(town, Command::Face { npc, toward: Some(toward), facing: None })
+}
+
 pub(super) fn release_at(town: &mut Town, npc: &str, hold: &str, at: At) -> Result<(), Error> {
     apply(town, Command::Release { npc, hold: Some(hold), at: Some(at) })
 }

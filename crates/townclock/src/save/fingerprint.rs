@@ -12,6 +12,7 @@ pub(super) fn of_block(block: &Block) -> u32 {
         Location::Place(place) => &*place.label,
         Location::Binding(name) => name,
         Location::Nowhere => "",
+        Location::With(escort) => &escort.leader,
     });
     of_block_at(block, places)
 }

@@ -278,6 +278,7 @@ impl<'a> SaveReader<'a> {
             entities,
             removed: saved.removed.iter().map(|id| Name::from(&**id)).collect(),
             blocked: blocked.into_iter().collect(),
+            holding_where: Arc::default(),
             calls: Default::default(),
             overrides_given: saved.overrides_given,
             ids_generated: saved.ids_generated,

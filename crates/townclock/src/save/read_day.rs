@@ -94,6 +94,10 @@ impl NpcReader<'_> {
             npc.holds = Some(Box::new(Holds {
                 list,
                 skips: saved.skips_on_release.map(instance).transpose()?.flatten(),
+                facing: saved
+                    .faces
+                    .as_deref()
+                    .and_then(|text| Some((text.into(), self.content.facing_target(text).ok()?))),
             }));
         }
         let held_at = saved.held_at.as_ref().filter(|_| npc.holds.is_some());
@@ -190,9 +194,7 @@ impl NpcReader<'_> {
             let makes_it = |&phase: &Phase| {
                 instance
                     .block()
-                    .hook(phase)
-                    .calls
-                    .iter()
+                    .calls_on(phase)
                     .any(|call| (&*call.group, &*call.method) == (&done.group, &done.method))
             };
             let phase = [phase].into_iter().chain(Phase::ALL).find(makes_it)?;
@@ -368,6 +370,7 @@ impl NpcReader<'_> {
                 .filter(|&spot| place.as_ref().is_some_and(|place| (spot as usize) < place.spots.len())),
             place,
             turned_away: saved.turned_away,
+            is_behind: saved.is_behind == Some(true),
             round: round.map(|round| RoamProgress {
                 stop: round.stop.min(u32::MAX / 2),
                 lap_start: Moment(round.lap_start),
@@ -466,7 +469,10 @@ impl NpcReader<'_> {
 
     fn claim(&self, instance: BlockInstance, saved: &SavedClaim) -> Option<Claim> {
         let request = |saved: &SavedRequest| {
-            Some(Request { place: self.rows.place(&saved.place)?, out_of_reach: saved.out_of_reach.clone() })
+            let (place, nearest_first) =
+                (self.rows.place(&saved.place)?, saved.nearest_first.clone().unwrap_or_default());
+            nearest_first.iter().all(|&spot| (spot as usize) < place.spots.len()).then_some(())?;
+            Some(Request { place, out_of_reach: saved.out_of_reach.clone(), nearest_first })
         };
         let (wish, fallback) = (
             request(&saved.wish)?,

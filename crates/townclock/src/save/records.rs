@@ -142,6 +142,8 @@ record!(SavedNpc {
     10 transient_holds: Option<Vec<String>>,
     /// From format 3 on, this stands for `instances` and `day`.
     11 compact: Option<CompactDay>,
+    /// What the host has turned a held NPC to, as a script names it.
+    12 faces: Option<String>,
 });
 
 record!(
@@ -306,6 +308,7 @@ record!(SavedStep {
     13 journey: Option<Box<SavedJourneyPart>>,
     /// The strolls that follow a stay.
     14 strolls: Option<Box<SavedStrolls>>,
+    15 is_behind: Option<bool>,
 });
 
 record!(
@@ -343,6 +346,7 @@ record!(SavedClaim {
 record!(SavedRequest {
     0 place: Shared<String>,
     1 out_of_reach: Vec<u32>,
+    2 nearest_first: Option<Vec<u32>>,
 });
 
 record!(SavedSpotGrant {

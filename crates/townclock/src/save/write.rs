@@ -149,6 +149,7 @@ fn npc(town: &Town, npc: &Entity, day: DayRef, tables: &mut TableWriter) -> Save
         holds_until: if_any(ends).filter(|ends| ends.iter().any(Option::is_some)),
         delivered,
         held_at: None,
+        faces: npc.holds.as_ref().and_then(|holds| holds.facing.as_ref()).map(|(text, _)| text.to_string()),
         transient_holds: if_any(holds.filter(|hold| hold.is_transient).map(|hold| hold.name.to_string())),
         compact: Some(day.finish(npc.history.as_deref().map(super::history::write))),
     }

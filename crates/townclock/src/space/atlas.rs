@@ -88,6 +88,15 @@ impl Atlas {
         }
     }
 
+    /// The length of the straight line between two points as they are drawn, if they are in one world.
+    pub(crate) fn straight_length(
+        &self,
+        (world, from): (WorldId, Point),
+        (other, to): (WorldId, Point),
+    ) -> Option<Length> {
+        (world == other).then(|| self.terrain(world).length_between(from, to))
+    }
+
     /// Returns the nearest walkable site, or point of a mesh, at any distance.
     pub(crate) fn nearest(&self, world: WorldId, point: Point) -> Option<Position> {
         let node = match &self.terrain(world).shape {

@@ -125,6 +125,16 @@ impl Route {
         self.legs_after(walked).first().map(|leg| leg.begins)
     }
 
+    /// The length walked at which the last leg begins.
+    pub(crate) fn last_leg_at(&self) -> Length {
+        self.legs.last().map_or(0, |leg| leg.begins)
+    }
+
+    /// The portals that it enters, each with the site at its near end.
+    pub(crate) fn portals(&self) -> impl Iterator<Item = (PortalId, Site)> {
+        self.legs.iter().filter_map(|leg| Some((leg.portal?, self.around(leg.begins.checked_sub(1)?).0.site)))
+    }
+
     /// A position from which another route starts exactly at `sample(walked)`.
     pub(crate) fn position_at(&self, atlas: &Atlas, walked: Length) -> Position {
         let Some((last, index, next)) = self.segments_after(walked).next() else {

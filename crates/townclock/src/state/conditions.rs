@@ -55,6 +55,7 @@ impl Scope for ConditionContext<'_> {
             Subject::Fact(fact) => Some(self.state.facts[fact.0 as usize].clone()),
             Subject::BeatActive(beat) => Some(self.beat(*beat).0.into()),
             Subject::BeatFired(beat) => Some(self.beat(*beat).1.into()),
+            Subject::Where(test) => Some(self.state.holding_where.contains(&test.text).into()),
             Subject::OwnField(field) => self.who?.field(field).cloned(),
             Subject::Field { entity, field } => {
                 self.state.entities[self.state.entities.find(entity)?].field(field).cloned()

@@ -173,3 +173,10 @@ impl IndexMut<EntityIx> for Entities {
         self.rows.slot(ix.row()).as_mut().expect("a removed entity's row is not kept")
     }
 }
+
+impl Entities {
+    /// The entity whose position is that of `id`: itself, or the outermost one that holds it.
+    pub fn carrier(&self, id: &str) -> Option<EntityIx> {
+        std::iter::successors(self.find(id), |&ix| self.holder(ix)).last()
+    }
+}

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use super::{ActiveOverride, BlockInstance, Delivery, History};
-use crate::content::{EntityDef, Location, Place, Placement, Subject, Value};
+use crate::content::{EntityDef, FacingTarget, Location, Place, Placement, Subject, Value};
 use crate::text::Name;
 use crate::time::Moment;
 
@@ -49,6 +49,8 @@ pub(crate) struct Holds {
     pub list: Vec<NamedHold>,
     /// The block instance that she gives up when the last is released.
     pub skips: Option<BlockInstance>,
+    /// What the host has turned her to, with the text that named it.
+    pub facing: Option<(Name, FacingTarget)>,
 }
 
 #[derive(Clone, Debug)]
@@ -152,12 +154,12 @@ impl Entity {
         }
     }
 
-    /// Returns the place that a location means to her, or `None` for `nowhere` or a binding that she lacks.
+    /// Returns the place that a location means to her, or `None` for `nowhere`, a leader or a binding that she lacks.
     pub fn place<'a>(&'a self, location: &'a Location) -> Option<&'a Arc<Place>> {
         match location {
             Location::Place(place) => Some(place),
             Location::Binding(name) => self.binding(name),
-            Location::Nowhere => None,
+            Location::Nowhere | Location::With(_) => None,
         }
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct GameState {
     /// Authored entities that play has removed, so that a load does not take them for new ones.
     pub removed: BTreeSet<Name>,
     pub blocked: Obstacles,
+    /// The texts of the `where` tests that hold. They follow from the days, and so are not saved.
+    pub holding_where: Arc<BTreeSet<Name>>,
     pub calls: Calls,
     /// How many overrides have been given.
     pub overrides_given: u64,
@@ -81,6 +83,7 @@ impl GameState {
             orphaned,
             now: _,
             entities: _,
+            holding_where: _,
             scenario: _,
         } = self;
         (seed, facts, beats, removed) == (&other.seed, &other.facts, &other.beats, &other.removed)
@@ -105,6 +108,7 @@ impl GameState {
             entities,
             removed: BTreeSet::new(),
             blocked: Obstacles::default(),
+            holding_where: Arc::default(),
             calls: Calls::default(),
             overrides_given: 0,
             ids_generated: 0,

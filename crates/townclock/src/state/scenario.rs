@@ -35,6 +35,11 @@ pub(crate) trait Scenario: Any + Debug + Send + Sync + RefUnwindSafe {
         None
     }
 
+    /// Whether a `where` test holds at `now`, wherever its NPC is.
+    fn where_holds(&self, _now: Moment, _test: &Name) -> Option<bool> {
+        None
+    }
+
     /// The value that a fact or a field keeps, whatever is written to it.
     fn fixed_value(&self, _variable: VariableRef) -> Option<&Value> {
         None

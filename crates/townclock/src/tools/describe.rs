@@ -170,7 +170,7 @@ pub fn npc(town: &Town, id: &str) -> Result<Object, Error> {
             let applies = picks.today.iter().any(|picked| Arc::ptr_eq(picked, one.schedule));
             let mut json = describer.origin(one.schedule.span);
             json.push("id", &one.schedule.id);
-            json.push("kind", if one.is_event { "event" } else { "schedule" });
+            json.push("kind", one.kind());
             json.push("applies", applies);
             json.push("partial", one.schedule.partial);
             json.push("blocks", describer.blocks(&one.schedule.blocks));
@@ -310,6 +310,7 @@ impl SourceDescriber<'_> {
             Location::Place(place) => place.label.to_string(),
             Location::Binding(name) => format!("@{name}"),
             Location::Nowhere => "nowhere".into(),
+            Location::With(escort) => format!("with {}", escort.leader),
         };
         let block = |block: &Block| {
             let mut json = self.origin(block.span);

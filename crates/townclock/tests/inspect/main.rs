@@ -5,6 +5,7 @@ mod brute_force;
 mod cases;
 mod causes;
 mod codes;
+mod company;
 mod explaining;
 mod random;
 mod searching;

@@ -89,12 +89,13 @@ fn nobody_is_moved_but_those_whose_ground_goes() {
             let answer = apply(&mut town, &line);
             for npc in before.npcs() {
                 let [was, is] = [&before, &town].map(|town| town.status(npc).unwrap().exact.unwrap());
+
                 let mut events = answer["events"].as_array().into_iter().flatten();
                 let is_told = events.any(|event| event["type"] == "displaced" && event["id"] == npc);
                 assert_eq!(
                     (was.world, was.position) != (is.world, is.position),
                     is_told,
-                    "{npc} after {line}"
+                    "{npc} went from {was:?} to {is:?} after {line}"
                 );
                 let had_ground = town.can_stand((was.world, was.position));
                 assert!(!(is_told && had_ground), "{npc} after {line}");

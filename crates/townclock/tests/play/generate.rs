@@ -17,6 +17,7 @@ pub struct Sample {
     pub spots: Vec<String>,
     /// Its inputs include patches.
     pub builds: bool,
+    pub has_company: bool,
 }
 
 pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
@@ -44,7 +45,7 @@ pub fn stretches(rng: &mut Rng, most: usize) -> Vec<(u32, u32)> {
 impl Sample {
     /// With `leaps`, blocks may `appear` or be `nowhere`.
     pub fn new(rng: &mut Rng, leaps: bool) -> Self {
-        let mut sample = Self { json: Value::Null, spots: Vec::new(), builds: false };
+        let mut sample = Self { json: Value::Null, spots: Vec::new(), builds: false, has_company: false };
         let worlds =
             [sample.grid(rng, "green", 8), sample.grid(rng, "hall", 4), sample.network(rng), sample.loft()];
         let sites: Vec<&String> = sample.spots.iter().filter(|spot| !spot.contains('.')).collect();
@@ -79,7 +80,8 @@ impl Sample {
         sample
     }
 
-    /// As [`new`](Self::new), but every other town keeps time too, and every other has ground of other kinds.
+    /// As [`new`](Self::new), but every other town keeps time too, every other has ground of other kinds, and in
+    /// every other NPCs depend on each other.
     pub fn any(rng: &mut Rng, leaps: bool) -> Self {
         let mut sample = Self::new(rng, leaps);
         if rng.bool() {
@@ -88,6 +90,9 @@ impl Sample {
         let mut own = Rng::with_seed(rng.get_seed());
         if own.bool() {
             sample.vary_ground(&mut own);
+        }
+        if own.bool() {
+            sample.keep_company(&mut own);
         }
         sample
     }
@@ -322,6 +327,9 @@ schedule["partial"] = json!(pick(rng, &[None, None, Some(true), Some(false)]));
         let (hold, at, source) = (pick(rng, &["chat", "fight"]), self.spot(rng), pick(rng, &SOURCES));
         let later =
             |rng: &mut Rng| town.calendar().format_moment(town.now().plus_millis(rng.i64(0..90_000_000)));
+        if self.has_company && rng.u8(..6) == 0 {
+            return self.company_input(rng, &npc, leaps);
+        }
         match rng.u8(..if leaps { 22 } else { 18 }) {
             0..3 => json!({"op": "set", "values": {*pick(rng, &FLAGS): rng.bool()}}),
             3 => json!({"op": "set", "id": npc, "values": {"mood": rng.u8(..3)}}),

@@ -94,3 +94,18 @@ fn removing_the_shopkeeper_closes_her_shop() {
         ["1 08:20 ann open", "1 10:00 ann close", "2 10:00 ann close (catch-up)"]
     );
 }
+
+#[test]
+fn a_patrols_stop_has_its_own_hook_activity_and_look() {
+    let stop = |at, method| json!({"at": at, "wait": 5, "activity": "light", "on_arrive": {"animation": "reach", "call": {"group": "lamps", "method": method}}});
+    let round = json!({"activity": "patrol", "patrol": [stop("lane/shop", "one"), stop("inn/bar", "two"), "lane/well"]});
+    let mut game = Game::with([worker("ana", [block("18:00-21:00 lane/well", round)])]);
+    game.at("1 18:22").reload().has("ana", json!({"activity": "light", "animation": "reach"}));
+    game.at("1 18:26").has("ana", json!({"activity": "patrol", "animation": null}));
+    game.at("1 19:12").set(json!({"locked": true})).at("1 19:23").has("ana", json!({"activity": "patrol"}));
+    let calls = game.at("1 19:50").heard(&["hook"]).into_iter().filter(|line| !line.contains("catch-up"));
+    assert_eq!(
+        Vec::from_iter(calls),
+        ["1 18:20 ana one", "1 18:38 ana two", "1 19:16 ana one", "1 19:46 ana one"]
+    );
+}

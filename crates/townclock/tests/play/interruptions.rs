@@ -165,3 +165,20 @@ fn the_holds_of_a_save_of_format_1_are_not_transient() {
     town.end_transient_holds();
     assert_eq!(Vec::from_iter(town.holds("ed").unwrap()), ["chat"]);
 }
+
+#[test]
+fn one_who_is_about_to_appear_can_be_held_off() {
+    let mut game =
+        Game::with([villager("ana", [plain("18:00-22:00 lane/shop"), plain("22:00-18:00 nowhere")])]);
+    let due = |minutes, expected: serde_json::Value| json!({"op": "appearances", "minutes": minutes, "expect": {"appearances": expected}});
+    game.at("1 17:55");
+    assert_eq!(game.run(due(4, json!([])))["appearances"], json!([]));
+    game.run(due(5, json!([{"id": "ana", "time": "1 18:00", "world": "lane", "position": [20, 0]}])));
+    game.run(json!({"op": "interrupt", "npc": "ana"}));
+    game.at("1 18:30")
+        .reload()
+        .has("ana", json!({"state": "absent"}))
+        .run(json!({"op": "release", "npc": "ana"}));
+    game.is("ana", "performing lane 20");
+    game.at("1 23:00").refuses(json!({"op": "interrupt", "npc": "ana"}), "absent for the rest of the day");
+}

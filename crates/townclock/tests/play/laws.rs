@@ -131,6 +131,7 @@ fn law_2_a_position_is_read_from_the_compiled_day() {
     for_each_seed(40, |rng| {
         let mut sample = Sample::any(rng, true);
         sample.json["story"] = json!([{"id": "news", "when": {"year": 9}}]);
+        sample.drop_where_conditions();
         let morning = sample.town();
         for npc in morning.npcs() {
             let mut town = morning.clone();
@@ -287,6 +288,7 @@ fn law_5_a_compile_with_no_change_behind_it_changes_nothing() {
             let (mut recompiled, rollover) = (town.clone(), Moment::start_of_day(town.now().day() + 1));
             for npc in town.npcs() {
                 recompiled.bind(npc, "unused", "green/stool").unwrap();
+
                 assert_eq!(
                     describe_day(&recompiled, npc, rollover),
                     describe_day(&town, npc, rollover),

@@ -237,3 +237,25 @@ fn the_guard_leaves_the_prisoner_the_only_bed_that_he_can_reach() {
         .is("ann", "performing jail 0");
     assert_eq!(game.at("2 03:00").is("bo", "performing jail 6").heard(&["lost-seat"]), NOTHING);
 }
+
+#[test]
+fn nearest_takes_the_free_spot_with_the_shortest_way_from_where_she_sets_off() {
+    let sleeper = |id, day: &str| {
+        villager(
+            id,
+            [
+                plain(&format!("08:00-22:00 {day}")),
+                block("22:00-08:00 camp/beds", json!({"pick": "nearest"})),
+            ],
+        )
+    };
+    let camp = json!({"id": "camp", "grid": {"rows": [".".repeat(30)]}, "places": {"beds": {"spots": [[29, 0], [15, 0], [1, 0], [3, 0]]}}});
+    let npcs = [sleeper("ana", "camp/0,0"), sleeper("bo", "camp/0,0"), sleeper("cy", "camp/18,0")];
+    let mut game = Game::new(json!({"worlds": [camp], "npcs": npcs}));
+    game.at("1 12:00").reload().at("1 23:00");
+    game.is("ana", "performing camp 1").is("bo", "performing camp 3").is("cy", "performing camp 15");
+    game.at("2 12:00").run(
+        json!({"op": "override", "npc": "cy", "source": "quest", "at": "camp/26,0", "until": "2 22:00"}),
+    );
+    game.at("2 23:00").is("cy", "performing camp 29");
+}

@@ -108,6 +108,18 @@ export interface Dot {
   position: number[] | null;
 }
 
+/** An NPC who is about to turn up with no walk. */
+export interface Appearance {
+  /** Her id. */
+  id: string;
+  /** When she will. */
+  time: Moment;
+  /** Where she will. */
+  world: string;
+  /** Where she will. */
+  position: number[] | null;
+}
+
 /** One step of an NPC's compiled day: a walk, a wait, a stay or an absence. */
 export interface Step {
   /** When it begins, or when the day does if it began the night before. */
@@ -341,6 +353,7 @@ export type Event = { time: Moment; id: string } & (
   | { type: "group-reset"; group: string }
   | { type: "day-changed" }
   | { type: "displaced"; world: string }
+  | { type: "fell-behind"; other: string }
 );
 
 export type Line = { expect?: object } & (
@@ -367,6 +380,8 @@ export type Line = { expect?: object } & (
   | { op: "bind"; npc: string; name: string; at: Location }
   | { op: "interrupt"; npc: string; hold?: string; priority?: number; force?: boolean; minutes?: number; transient?: boolean }
   | { op: "release"; npc: string; hold?: string; at?: Location }
+  | { op: "face"; npc: string; toward?: string; facing?: Facing }
+  | { op: "appearances"; minutes: number }
   | { op: "end_transient_holds" }
   | { op: "resync"; npc: string; at: Location }
   | { op: "block"; at: Location }
@@ -414,6 +429,8 @@ export interface Answers {
   bind: object;
   interrupt: object;
   release: object;
+  face: object;
+  appearances: { appearances: Appearance[] };
   end_transient_holds: object;
   resync: object;
   block: object;

@@ -36,6 +36,14 @@ impl Block {
         Self(JsonObject::new().set("at", JsonObject::new().set("one_of", texts(locations))))
     }
 
+    /// A block in which she keeps within `distance` of an NPC or an entity.
+    pub fn with(leader: impl AsRef<str>, distance: impl Into<f64>) -> Self {
+        Self(
+            JsonObject::new()
+                .set("at", JsonObject::new().text("with", leader).set("distance", number(distance))),
+        )
+    }
+
     /// Sets its first minute, such as `"08:00"`.
     pub fn from(self, time: impl AsRef<str>) -> Self {
         Self(self.0.text("from", time))
@@ -91,6 +99,11 @@ impl Block {
         Self(self.0.set("facing", facing.name()))
     }
 
+    /// Has her face an entity or a location once there.
+    pub fn facing_toward(self, target: impl AsRef<str>) -> Self {
+        Self(self.0.set("facing", JsonObject::new().text("toward", target)))
+    }
+
     /// Says when she sets off.
     pub fn timing(self, timing: Timing) -> Self {
         Self(self.0.set("timing", word(&TIMINGS, timing)))
@@ -109,6 +122,11 @@ impl Block {
     /// Says how it uses its place's spots.
     pub fn reserve(self, policy: Reserve) -> Self {
         Self(self.0.set("reserve", word(&RESERVES, policy)))
+    }
+
+    /// Has her take the free spot with the shortest way.
+    pub fn pick_nearest(self) -> Self {
+        Self(self.0.set("pick", "nearest"))
     }
 
     /// Says where she goes if she gets no spot: a file's `else`.
@@ -135,6 +153,18 @@ impl Block {
     /// Adds a stop, with a wait in minutes, to the round that she walks once there.
     pub fn patrol(self, location: impl AsRef<str>, wait: impl Into<f64>) -> Self {
         Self(self.0.add("patrol", JsonObject::new().text("at", location).set("wait", number(wait))))
+    }
+
+    /// As [`patrol`](Self::patrol), for a stop with its own activity and a hook for each time that she gets there.
+    pub fn patrol_doing(
+        self,
+        location: impl AsRef<str>,
+        wait: impl Into<f64>,
+        activity: impl AsRef<str>,
+        on_arrive: Hook,
+    ) -> Self {
+        let stop = JsonObject::new().text("at", location).set("wait", number(wait));
+        Self(self.0.add("patrol", stop.text("activity", activity).set("on_arrive", on_arrive.0)))
     }
 
     /// Says what happens as she sets off.

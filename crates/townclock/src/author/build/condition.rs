@@ -50,6 +50,16 @@ impl Condition {
         Self::of("id", id.as_ref())
     }
 
+    /// An NPC or an entity is in a world, or at a location.
+    pub fn where_is(id: impl AsRef<str>, at: impl AsRef<str>) -> Self {
+        Self::of("where", JsonObject::new().text("npc", id).text("at", at))
+    }
+
+    /// An NPC has arrived at a block or a stop with this activity.
+    pub fn doing(npc: impl AsRef<str>, activity: impl AsRef<str>) -> Self {
+        Self::of("where", JsonObject::new().text("npc", npc).text("activity", activity))
+    }
+
     /// This beat is active.
     pub fn story(beat: impl AsRef<str>) -> Self {
         Self::of("story", beat.as_ref())

@@ -27,6 +27,7 @@ mod block;
 mod condition;
 mod entity;
 mod hook;
+mod meeting;
 mod object;
 mod overrides;
 mod schedule;
@@ -37,6 +38,7 @@ pub use block::Block;
 pub use condition::Condition;
 pub use entity::{Entity, Npc};
 pub use hook::Hook;
+pub use meeting::Meeting;
 pub use overrides::Override;
 pub use schedule::Schedule;
 pub use story::{Beat, CalendarEvent};
@@ -138,6 +140,11 @@ impl ContentBuilder {
     /// Adds an entity that no schedule moves.
     pub fn entity(self, entity: Entity) -> Self {
         Self(self.0.add("entities", entity.0))
+    }
+
+    /// Adds a meeting. Where two want one NPC at once, the earlier wins.
+    pub fn meeting(self, meeting: Meeting) -> Self {
+        Self(self.0.add("meetings", meeting.0))
     }
 
     /// Adds a calendar event. Where two apply to one NPC, the earlier wins.

@@ -98,12 +98,13 @@ fn edit_all_but_people(sections: &mut Sections, edits: &[Edit], sources: &Source
         list_warps(sections, |id| of_section(edits, "portals").any(|edit| edit.path.starts_with(id)));
     }
     let mut removed = BTreeSet::from_iter(sections.worlds.iter().map(id_of));
-    let Sections { worlds, portals, routines, events, story, .. } = sections;
+    let Sections { worlds, portals, routines, events, meetings, story, .. } = sections;
     for (name, list) in [
         ("worlds", worlds),
         ("portals", portals),
         ("routines", routines),
         ("events", events),
+        ("meetings", meetings),
         ("story", story),
     ] {
         edit_list(&mut editor, list, of_section(edits, name), |_, _| ());

@@ -66,11 +66,19 @@ impl ContentReader<'_> {
 
     /// Reads all of a block but its id and its times.
     fn block(&mut self, json: &Json, what: &str) -> Block {
-        let at = self.report.required(json, what, "at").map(|at| self.destinations(at)).unwrap_or_default();
+        let at =
+            self.report.required(json, what, "at").map(|at| self.destinations(json, at)).unwrap_or_default();
+        let facing = json.given("facing").and_then(|json| self.facing(json)).map(Box::new);
         let (otherwise, roaming) = (self.location(json.given("else")), self.roaming(json));
         let report = &mut *self.report;
+        let picks_nearest = report.choice(json.given("pick"), &fields::PICKS).unwrap_or(false);
+        let usual = if picks_nearest { Reserve::Exclusive } else { Reserve::None };
         let reserve =
-            json.given("reserve").map_or(Some(Reserve::None), |json| report.choice(json, &fields::RESERVES));
+            json.given("reserve").map_or(Some(usual), |json| report.choice(json, &fields::RESERVES));
+        if let Some(pick) = json.given("pick").filter(|_| picks_nearest && reserve == Some(Reserve::None)) {
+            let message = "`pick` says which spot she reserves, but this block reserves none";
+            report.add(Finding::new(Code::UnusedField, pick.span, message));
+        }
         if let (Some(Reserve::None), Some(otherwise)) = (reserve, json.given("else")) {
             let message = "`else` is where she goes when she gets no spot, but this block reserves none";
             let help = "add \"reserve\": \"exclusive\", or leave out `else`";
@@ -91,7 +99,8 @@ impl ContentReader<'_> {
             otherwise,
             jitter: report.count(json.given("jitter"), 0, limits::JITTER).unwrap_or(0),
             roaming,
-            facing: report.facing(json.given("facing")),
+            picks_nearest,
+            facing,
             activity,
             tag,
             behavior,
@@ -106,7 +115,10 @@ impl ContentReader<'_> {
         }
     }
 
-    fn destinations(&mut self, json: &Json) -> Vec<Location> {
+    fn destinations(&mut self, block: &Json, json: &Json) -> Vec<Location> {
+        if json.given("with").or(json.given("distance")).is_some() {
+            return Vec::from_iter(self.escort(block, json));
+        }
         let listed = if json.is_object() {
             self.report.object(json, "a choice of locations", &[fields::LOCATION_CHOICE]);
             let one_of = self.report.required(json, "a choice of locations", "one_of");
@@ -122,7 +134,7 @@ impl ContentReader<'_> {
 }
 
 impl Report {
-    fn hook(&mut self, json: Option<&Json>) -> Hook {
+    pub(super) fn hook(&mut self, json: Option<&Json>) -> Hook {
         let Some(json) = self.object(json, "a hook", &[fields::APPEARANCE, fields::HOOK]) else {
             return Hook::default();
         };

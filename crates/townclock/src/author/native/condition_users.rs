@@ -19,6 +19,7 @@ pub(super) enum ConditionUser<'a> {
     LaterNpc,
     Beat,
     Wall,
+    Meeting,
     /// A named condition, which is checked again wherever it is used.
     Unknown,
 }
@@ -31,7 +32,7 @@ impl ContentReader<'_> {
             let (span, fault) = match (leaf, user) {
                 (
                     Condition::Time(.., span),
-                    ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::LaterNpc | ConditionUser::Wall,
+                    ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::LaterNpc | ConditionUser::Wall | ConditionUser::Meeting,
 ) => (*span, "only a story beat's condition may read `time`; a block has `from` and `to`, and a portal has `hours`"),
                 (
                     Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span),
@@ -39,6 +40,9 @@ impl ContentReader<'_> {
                 ) => (*span, "a story beat belongs to no NPC, so it cannot read `tag`, `id` or `self.FIELD`"),
                 (Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Wall) => {
                     (*span, "a wall is the same for everyone, so it cannot read `tag`, `id` or `self.FIELD`")
+                }
+                (Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Meeting) => {
+                    (*span, "a meeting is on for all or for none, so it cannot read `tag`, `id` or `self.FIELD`")
                 }
                 (Condition::Test(subject, test, span), _) => {
                     self.check_field_test(subject, test, *span, user);

@@ -150,6 +150,7 @@ impl ContentReader<'_> {
                     if &**key == "story" { Subject::BeatActive(*beat) } else { Subject::BeatFired(*beat) };
                 Some(is_true(subject, span))
             }),
+            "where" => self.any_of(value, |reader, json| reader.where_test(json, span)),
             "chance" => {
                 salts.count += 1;
                 let salt = crate::digest::chance_salt(salts.owner, salts.count);

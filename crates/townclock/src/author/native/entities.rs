@@ -10,9 +10,7 @@ use super::variables;
 use crate::author::ids::id_span;
 use crate::author::inheritance;
 use crate::author::schema::fields;
-use crate::content::{
-    Block, Condition, EntityDef, EntityDetails, Location, NpcDef, Placement, Subject, Template,
-};
+use crate::content::{Block, Condition, EntityDef, EntityDetails, NpcDef, Placement, Subject, Template};
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, composed};
 
 impl ContentReader<'_> {
@@ -217,6 +215,7 @@ impl ContentReader<'_> {
         schedules.iter().for_each(|schedule| {
             self.check_bindings(&schedule.blocks, declaration, ("schedule", &schedule.id))
         });
+        let schedules = self.with_meetings(&declaration.id, schedules);
         let inherited = || Some(template?.def.npc.as_ref()?.speed);
         let speed = self.report.speed(json.given("speed")).or_else(inherited).unwrap_or(self.town.speed);
         let binding_names = declaration.bindings.as_ref().map(|bindings| bindings.names.clone());
@@ -227,9 +226,7 @@ impl ContentReader<'_> {
     /// `user` is the kind and the id of what holds the blocks.
     pub(super) fn check_bindings(&mut self, blocks: &[Block], npc: &EntityDeclaration, user: (&str, &str)) {
         let Some(bindings) = &npc.bindings else { return };
-        for (block, location) in blocks.iter().flat_map(|block| block.locations().map(move |at| (block, at)))
-        {
-            let Location::Binding(name) = location else { continue };
+        for (block, name) in blocks.iter().flat_map(|block| block.bindings().map(move |name| (block, name))) {
             if bindings.names.binary_search(name).is_ok() {
                 continue;
             }

@@ -8,7 +8,7 @@ use super::reader::ContentReader;
 use super::schedules::decide;
 use crate::author::ids::{declare, id_of};
 use crate::author::schema::fields;
-use crate::content::{Block, CalendarEvent, Condition, Location, Rank, Schedule, Source, Subject};
+use crate::content::{Block, CalendarEvent, Condition, Rank, Schedule, Source, Subject};
 use crate::text::Json;
 
 impl ContentReader<'_> {
@@ -18,8 +18,7 @@ impl ContentReader<'_> {
         let events: Vec<_> =
             (0..).zip(items).filter_map(|(index, json)| self.event(json, Rank::of_event(index))).collect();
         for event in &events {
-            let mut locations = event.schedule.blocks.iter().flat_map(Block::locations);
-            if locations.any(|location| matches!(location, Location::Binding(_))) {
+            if event.schedule.blocks.iter().flat_map(Block::bindings).next().is_some() {
                 let npcs = table
                     .iter()
                     .flat_map(|table| table.declarations())

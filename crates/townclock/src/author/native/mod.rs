@@ -5,6 +5,7 @@ mod block_layout;
 mod blocks;
 mod buildings;
 mod command_lists;
+mod company;
 mod comparisons;
 mod condition_users;
 mod conditions;
@@ -14,6 +15,7 @@ mod events;
 mod fragments;
 mod layering;
 mod locations;
+mod meetings;
 mod portals;
 mod reader;
 mod roaming;
@@ -66,6 +68,7 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     walls.extend(town.closed.walls(|site| town.world(site.world)));
     reader.routines(&sections.routines);
     reader.complete_templates();
+    let has_meeting_hooks = reader.meetings(&sections.meetings);
     let entities = reader.complete_entities(declared);
     reader.warn_of_gaps_in_unused_routines();
     let events = reader.events(&sections.events);
@@ -75,9 +78,10 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());
     let (templates, mods) = (reader.templates.into_owned(), sections.mods);
 
+    let has_reliances = reader.has_reliances;
     let quickest_ride = portals::quickest_ride(&doors, &portals);
     let atlas = Arc::new(Atlas::new(terrains, portals));
-    Content {
+    let content = Content {
         doors,
         quickest_ride,
         walls,
@@ -86,11 +90,16 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
         templates,
         entities,
         events,
+        has_meeting_hooks,
         story,
         conditions,
         mods,
         unnamed_sites,
         unopened_grids,
         ..town
+    };
+    if has_reliances {
+        company::check_circles(&content, report);
     }
+    content
 }

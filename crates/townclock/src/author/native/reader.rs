@@ -36,6 +36,10 @@ pub(in crate::author) struct ContentReader<'a> {
     pub(super) templates: Cow<'a, Templates>,
     pub(super) shared: SharedParts,
     pub(super) used_routines: BTreeSet<Name>,
+    /// By NPC, until she is read.
+    pub(super) meeting_schedules: BTreeMap<Name, Vec<Arc<Schedule>>>,
+    /// Whether any `with` or `where` has been read.
+    pub(super) has_reliances: bool,
     /// It is `None` while a town runs, since entities then come and go.
     pub(super) entity_table: Option<Rc<EntityTable>>,
 }
@@ -57,6 +61,8 @@ impl<'a> ContentReader<'a> {
             templates: Cow::Borrowed(&town.templates),
             shared: SharedParts::default(),
             used_routines: BTreeSet::new(),
+            meeting_schedules: BTreeMap::new(),
+            has_reliances: false,
             entity_table: None,
         }
     }

@@ -36,7 +36,15 @@ impl ContentReader<'_> {
         };
         match self.location(at)? {
             Location::Nowhere => self.report.bad_value(at.span, "a patrol cannot stop at `nowhere`"),
-            at => Some(PatrolStop { at, wait }),
+            at => {
+                let activity = self.report.text(json.given("activity"));
+                Some(PatrolStop {
+                    at,
+                    wait,
+                    activity,
+                    on_arrive: self.report.hook(json.given("on_arrive")).into(),
+                })
+            }
         }
     }
 }

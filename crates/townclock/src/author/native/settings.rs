@@ -38,6 +38,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         routines: Default::default(),
         templates: Default::default(),
         entities: Default::default(),
+        has_meeting_hooks: false,
         events: Default::default(),
         story: Default::default(),
         beat_ids: Default::default(),

@@ -6,7 +6,7 @@ use crate::author::report::Report;
 use crate::text::{Code, Finding, Json, Span, composed};
 
 /// The sections that a target may begin with, each with what messages call one of its items.
-pub(in crate::author) const SECTIONS: [(&str, &str); 10] = [
+pub(in crate::author) const SECTIONS: [(&str, &str); 11] = [
     ("facts", "fact"),
     ("conditions", "condition"),
     ("worlds", "world"),
@@ -16,6 +16,7 @@ pub(in crate::author) const SECTIONS: [(&str, &str); 10] = [
     ("npcs", "NPC"),
     ("entities", "NPC"),
     ("events", "event"),
+    ("meetings", "meeting"),
     ("story", "beat"),
 ];
 

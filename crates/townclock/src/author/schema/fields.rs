@@ -17,6 +17,8 @@ pub const INTERRUPTS: [(&str, Interrupt); 3] =
 pub const RESERVES: [(&str, Reserve); 3] =
     [("none", Reserve::None), ("shared", Reserve::Shared), ("exclusive", Reserve::Exclusive)];
 
+pub const PICKS: [(&str, bool); 2] = [("first", false), ("nearest", true)];
+
 pub const CELL_SHAPES: [(&str, Option<CellShape>); 3] =
     [("square", None), ("hexagon", Some(CellShape::Hexagon)), ("diamond", Some(CellShape::Diamond))];
 pub const LAYOUTS: [(&str, Layout); 6] = [
@@ -37,7 +39,7 @@ macro_rules! field_sets {
 
         #[cfg(test)]
         pub(super) mod described {
-            use super::{CELL_SHAPES, INTERRUPTS, LAYOUTS, RESERVES, SHIFTED, TIMINGS};
+            use super::{CELL_SHAPES, INTERRUPTS, LAYOUTS, PICKS, RESERVES, SHIFTED, TIMINGS};
             use crate::author::limits;
             use crate::author::schema::types::*;
             use crate::space::{MAX_COORDINATE, MAX_COST, MAX_SCALE, PLAIN_COST, UNIT};
@@ -97,6 +99,8 @@ field_sets! {
         "npcs": list(named("npc")),
         /// Calendar schedules for many NPCs at once.
         "events": list(named("event")),
+        /// Times at which NPCs come together.
+        "meetings": list(object(&[MEETING]).requires(["id", "npcs", "at", "from", "to"])),
         /// Beats, which fire by themselves when their conditions come true.
         "story": list(named("beat")),
         /// Things that no schedule moves.
@@ -205,12 +209,23 @@ field_sets! {
         "id": named("test"),
         /// Odds, rolled once a day.
         "chance": number_to(1),
+        /// Someone is in a world or at a place. Of a list, one must hold.
+        "where": one_or_many(object(&[WHERE]).requires(["npc"]).requires_any(["at", "activity"])),
         /// One of these must hold.
         "any": one_or_many(named("condition")),
         /// Each of these must hold.
         "all": one_or_many(named("condition")),
         /// This must not hold.
         "not": named("condition"),
+    }
+
+    WHERE {
+        /// An NPC, or an entity such as the player.
+        "npc": text(),
+        /// A world or a location. A binding is one of hers.
+        "at": text(),
+        /// She has arrived at a block or a stop with this activity.
+        "activity": text(),
     }
 
     WORLD {
@@ -547,6 +562,29 @@ field_sets! {
         "partial": boolean(),
     }
 
+    MEETING {
+        "id": named("id"),
+        /// Those who come. The first says the hooks' lines.
+        "npcs": list(text()).with("minItems", 2),
+        /// They take its spots if it has enough, and otherwise stand round it.
+        "at": named("location"),
+        /// Each is there by this minute.
+        "from": named("time"),
+        /// The minute after its last.
+        "to": named("time"),
+        /// It is on while this holds.
+        "when": named("condition"),
+        /// It goes before their own schedules of this source: `calendar` unless given.
+        "source": values(["routine", "work", "calendar"]),
+        /// What they do, for your game to read.
+        "activity": text(),
+        /// When the last has come.
+        "on_meet": named("hook"),
+        /// When the first leaves.
+        "on_part": named("hook"),
+        "allow": named("allow"),
+    }
+
     BLOCK_TIMES {
         /// Its first minute.
         "from": named("time"),
@@ -571,7 +609,8 @@ field_sets! {
         "tags": one_or_many(text()),
         /// The name of a pool of lines.
         "dialogue": text(),
-        "facing": named("facing"),
+        /// The way that she looks once she is there.
+        "facing": any_of([named("facing"), object(&[TOWARD]).requires(["toward"])]),
         /// She leaves at its start, leaves in time to arrive by then, appears with no walk, or leaves `after` she has
         /// finished the walk of the block before.
         "timing": values(TIMINGS.map(|(word, _)| word)),
@@ -581,6 +620,9 @@ field_sets! {
         "interrupt": values(INTERRUPTS.map(|(word, _)| word)),
         /// `exclusive` takes a spot alone, and `shared` spreads over the free spots.
         "reserve": values(RESERVES.map(|(word, _)| word)),
+        /// Which free spot she takes: the `first` listed, or the one with the shortest way. With `nearest`, `reserve` is
+        /// `exclusive` unless given.
+        "pick": values(PICKS.map(|(word, _)| word)),
         /// Where she goes if she gets no spot.
         "else": named("location"),
         /// The most minutes by which its start moves each day, either way.
@@ -601,6 +643,18 @@ field_sets! {
         "one_of": filled_list(named("location")),
     }
 
+    ESCORT {
+        /// The NPC or the entity that she keeps beside.
+        "with": text(),
+        /// How near she keeps: 1 unless given.
+        "distance": positive(MAX_COORDINATE),
+    }
+
+    TOWARD {
+        /// The id of an NPC or an entity, or a location.
+        "toward": text(),
+    }
+
     WANDER {
         /// How far she strays.
         "radius": positive(MAX_COORDINATE),
@@ -613,6 +667,10 @@ field_sets! {
         "at": named("location"),
         /// Minutes at each stop.
         "wait": number_to(DAY_MINUTES),
+        /// What she does while she is there.
+        "activity": text(),
+        /// Each time that she gets there. A look that it sets lasts until she moves on.
+        "on_arrive": named("hook"),
     }
 
     /// A block's hook has these besides. A beat's does not.

@@ -96,7 +96,7 @@ const NAMED_TYPES: FieldSet = field_set! {
     /// Two opposite corners.
     "box": any_of([short_list(named("point"), 2, 2), short_list(of_type("number"), 4, 4)]),
     /// Where she goes.
-    "at": any_of([named("location"), object(&[LOCATION_CHOICE]).requires(["one_of"])]),
+    "at": any_of([named("location"), object(&[LOCATION_CHOICE]).requires(["one_of"]), object(&[ESCORT]).requires(["with"])]),
     /// She strolls within a radius or a box.
     "wander": any_of([
         positive(MAX_COORDINATE).described("How far she strays."),

@@ -37,6 +37,7 @@ fn label(location: &Location) -> String {
         Location::Place(place) => place.label.to_string(),
         Location::Binding(name) => format!("@{name}"),
         Location::Nowhere => "nowhere".into(),
+        Location::With(escort) => format!("with {}", escort.leader),
     }
 }
 

@@ -19,7 +19,8 @@ const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part
     "portals": [{"hours": [{}], "departures": {}}],
     "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}},
         {"id": "e", "mesh": {"vertices": [[0, 0], [1, 0], [0, 1]], "polygons": [[0, 1, 2]], "links": [{}]}}],
-    "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}]}],
+    "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}, {"at": {"with": "f"}, "facing": {}}]}],
+    "meetings": [{"when": {"where": {}}}],
     "story": [{"hook": {}, "overrides": [{}, {"blocks": []}]}]}"#;
 
 fn comparable(fields: impl IntoIterator<Item = String>) -> KeySet {

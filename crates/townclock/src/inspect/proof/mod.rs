@@ -142,6 +142,16 @@ impl<'a> Prover<'a> {
                 claimants.push(graph);
             }
         }
+        let escorts =
+            Vec::from_iter(npcs.iter().map(|&npc| self.with_leaders(npc)).filter(|all| all.len() > 1));
+        for (done, company) in escorts.iter().enumerate() {
+            tell("escorts", done, escorts.len())?;
+            if !self.prove_escort(company) {
+                let left =
+                    format!("whether {} keeps up with {}", self.name(company[0]), self.name(company[1]));
+                self.ran_out(self.logic.entities[company[0]].def.span, left, Some(company[0]));
+            }
+        }
         if is_complete && !npcs.is_empty() {
             self.report_unused_events();
         }

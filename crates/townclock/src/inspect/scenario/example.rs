@@ -12,7 +12,7 @@ use crate::state::{VariableRef, Write};
 use crate::text::{Example, Json, Member};
 use crate::time::{LAST_DAY, Moment};
 
-const KEYS: [&str; 6] = ["day", "facts", "fields", "story", "rolls", "earlier"];
+const KEYS: [&str; 7] = ["day", "facts", "fields", "where", "story", "rolls", "earlier"];
 
 impl Example {
     /// Reads what [`to_json`](Self::to_json) writes. The names in it are checked when it is played.
@@ -88,6 +88,9 @@ fn read_setup(town: &Town, json: &Json) -> Result<DaySetup, Error> {
     Ok(DaySetup {
         first_day: Example::day_in(json)?,
         writes,
+        holding_where: json
+            .given("where")
+            .map(|tests| tests.one_or_many().iter().filter_map(Json::as_name).cloned().collect()),
         story: json.given("story").map(|story| read_story(town, story)).transpose()?,
         rolls: rolls.transpose()?,
     })

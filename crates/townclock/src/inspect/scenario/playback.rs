@@ -11,6 +11,7 @@ use crate::state::{
     BeatAtDayEnd, BeatState, ConditionContext, FixedDice, GameState, Scenario, ScriptedBeat, StoryOutcome,
     VariableRef, Write,
 };
+use crate::text::Name;
 use crate::time::Moment;
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +31,8 @@ pub(super) struct Playback {
 pub(super) struct DaySetup {
     pub first_day: u32,
     pub writes: Vec<Write>,
+    /// The texts of the `where` tests that hold all day. With none, they go by where people are.
+    pub holding_where: Option<Vec<Name>>,
     /// It is indexed by `BeatId`. With none, the story runs by itself.
     pub story: Option<Vec<BeatStatus>>,
     /// With none, the seed decides.
@@ -47,6 +50,10 @@ impl Playback {
 impl Scenario for Playback {
     fn dice(&self, now: Moment) -> Option<&dyn FixedDice> {
         Some(self.setup(now)?.rolls.as_ref()?)
+    }
+
+    fn where_holds(&self, now: Moment, test: &Name) -> Option<bool> {
+        Some(self.setup(now)?.holding_where.as_ref()?.contains(test))
     }
 
     fn fixed_value(&self, variable: VariableRef) -> Option<&Value> {

@@ -2,9 +2,12 @@
 
 pub(super) mod new_days;
 
+use std::collections::BTreeSet;
+
 use super::queue::EntityQueue;
 use super::replan::Jobs;
 use super::{EventKind, Town};
+use crate::text::Name;
 
 use crate::plan::{Job, Start};
 use crate::state::{BlockInstance, EntityIx, GameState, Origin, StoryOutcome};
@@ -18,6 +21,10 @@ pub(super) struct Clock {
     pub agenda: EntityQueue<Moment>,
     /// When each NPC's overrides next begin or end, or a hold of hers runs out.
     pub deadlines: EntityQueue<Moment>,
+    /// When the answer may next change for each NPC whom a `where` test asks after.
+    pub where_checks: EntityQueue<Moment>,
+    /// The entities that those tests must ask after before this instant is over.
+    pub moved: BTreeSet<Name>,
     /// In a jump, which reports only the story and effects.
     pub is_jumping: bool,
     pub(super) reports_days: bool,
@@ -26,7 +33,7 @@ pub(super) struct Clock {
 impl Clock {
     /// Queues every entity's next deadline. The agenda is left empty, for whoever looks at the days to fill.
     pub fn reset(&mut self, state: &GameState) {
-        (self.agenda, self.deadlines) = Default::default();
+        (self.agenda, self.deadlines, self.where_checks) = Default::default();
         for (ix, entity) in state.entities.iter() {
             self.deadlines.set(ix, entity.next_deadline(state.now));
         }
@@ -38,7 +45,7 @@ impl Clock {
     }
 
     fn next_stop(&self) -> Option<Moment> {
-        self.deadlines.next().into_iter().chain(self.agenda.next()).min()
+        [&self.deadlines, &self.agenda, &self.where_checks].into_iter().filter_map(EntityQueue::next).min()
     }
 }
 
@@ -187,12 +194,13 @@ fn roll_over(town: &mut Town) {
     town.note_doors();
     town.shortcuts.spare_time.drop_queue.clear();
     town.plans.finish_detour();
-    let compiled = if town.adopt_tomorrow() {
+    let mut compiled = if town.adopt_tomorrow() {
         Vec::new()
     } else {
         town.plans.forget_claims();
         town.compile(town.plans.npcs().map(|npc| (npc, Job::Rollover)).collect(), Start::BeforeSteps)
     };
+    town.follow_where_tests(&mut compiled, Start::BeforeSteps);
     town.play_instant(compiled, Start::BeforeSteps);
 }
 

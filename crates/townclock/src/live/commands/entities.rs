@@ -33,6 +33,8 @@ pub(crate) fn create(town: &mut Town, to: Option<&str>, entity: &Object) -> Resu
         town.state.entities.named(holder)?;
     }
     let mut entity = Entity::new(Arc::new(def), Some(as_saved(&json)));
+    let mut schedules = entity.def.npc.iter().flat_map(|npc| npc.schedules.iter());
+    schedules.try_for_each(|schedule| town.check_company(&entity, &schedule.blocks))?;
     let start = start.map(|at| {
         let text = at
             .as_str()
@@ -47,7 +49,11 @@ pub(crate) fn create(town: &mut Town, to: Option<&str>, entity: &Object) -> Resu
     let settled = settle_or_go_back(town, before)?;
     town.state.ids_generated = ids_generated;
     Arc::make_mut(&mut town.dependencies).add(&def);
-    let jobs = Jobs::from_iter(def.npc.is_some().then_some((ix, Job::New(start))));
+    let asked_after = town.content.reliances(&def).into_iter().map(|one| one.on).filter(|other| *other != id);
+    town.answer_where_tests(asked_after.collect());
+    town.note_moved(&id);
+    let mut jobs = town.escort_jobs(ix);
+    jobs.extend(def.npc.is_some().then_some((ix, Job::New(start))));
     finish_change(town, &settled, town.state.entities[ix].field_subjects().collect(), jobs);
     town.look_at(&[ix]);
     Ok(id)
@@ -61,6 +67,8 @@ pub(crate) fn remove(town: &mut Town, id: &str) -> Result<(), Error> {
         None => entity.placement.clone(),
     };
     let before = beats_read_fields(town, &entity).then(|| town.state.clone());
+    let mut jobs = town.escort_jobs(ix);
+    jobs.remove(&ix);
     let held = town.state.entities.held_by(ix);
     held.iter().for_each(|&item| town.state.entities.place(item, left_at.clone()));
     town.state.entities.place(ix, Placement::Nowhere);
@@ -70,12 +78,15 @@ pub(crate) fn remove(town: &mut Town, id: &str) -> Result<(), Error> {
         town.state.removed.insert(entity.id().clone());
     }
     town.clock.deadlines.set(ix, None);
+    town.clock.where_checks.set(ix, None);
+    town.note_moved(entity.id());
+    held.iter().for_each(|&item| town.note_moved(&town.state.entities[item].id().clone()));
     town.report_removal(ix, entity.clone());
     town.presence.followed.remove(id);
     town.clock.agenda.set(ix, None);
     town.plans.remove(ix, town.state.now);
     town.look_at(&[&[ix], &held[..]].concat());
-    finish_change(town, &settled, entity.field_subjects().collect(), Jobs::new());
+    finish_change(town, &settled, entity.field_subjects().collect(), jobs);
     if town.state.entities.is_mostly_empty_rows() {
         town.plans.renumber(town.state.entities.iter().map(|(ix, _)| ix));
         town.state.entities.compact();

@@ -1,6 +1,7 @@
 //! Handing an NPC to the host and taking her back.
 
-use crate::content::Interrupt;
+use crate::content::{Facing, FacingTarget, Interrupt};
+use crate::live::at::unbound;
 use crate::live::replan::Jobs;
 use crate::live::{At, Event, EventKind, Hold, Town};
 use crate::plan::{Action, BlockProgress, Job, Pose};
@@ -27,8 +28,11 @@ pub(crate) fn interrupt(
             "a hold's `minutes` is at least 1; leave it out for one that lasts until released",
         ));
     }
-    if matches!(step.action, Action::Absent) {
-        return Err(Error::refused(format!("`{npc}` is absent, so she cannot be interrupted")));
+    let to_come = &town.plans[ix].steps[town.plans[ix].index_at(town.now())..];
+    if holds.is_none() && !force && to_come.iter().all(|step| matches!(step.action, Action::Absent)) {
+        return Err(Error::refused(format!(
+            "`{npc}` is absent for the rest of the day, so she cannot be interrupted"
+        )));
     }
     if town.state.entities[ix].hold_names().any(|held| *held == name) {
         return Err(Error::refused(format!("`{npc}` already has a hold named `{name}`")));
@@ -50,8 +54,9 @@ pub(crate) fn interrupt(
     }
     let skips = instance.filter(|instance| instance.block().interrupt == Interrupt::Skip).cloned();
     let until = minutes.map_or(Moment::NEVER, |minutes| town.now().plus_minutes(minutes.into()));
-    let holds =
-        town.state.entities[ix].holds.get_or_insert_with(|| Box::new(Holds { list: Vec::new(), skips }));
+    let holds = town.state.entities[ix]
+        .holds
+        .get_or_insert_with(|| Box::new(Holds { list: Vec::new(), skips, facing: None }));
     holds.list.push(NamedHold { name, until, is_transient });
     town.note_deadline(ix);
     town.recompile_one(ix, Job::Changed);
@@ -70,6 +75,36 @@ pub(crate) fn release(town: &mut Town, npc: &str, hold: Option<&str>, at: Option
     let position = at.map(|at| position_for(town, ix, at)).transpose()?;
     end_hold(town, ix, hold);
     town.recompile_one(ix, position.map_or(Job::Changed, Job::MovedTo));
+    Ok(())
+}
+
+pub(crate) fn face(
+    town: &mut Town,
+    npc: &str,
+    toward: Option<&str>,
+    facing: Option<Facing>,
+) -> Result<(), Error> {
+    let ix = town.state.entities.npc_named(npc)?;
+    let text = match (toward, facing) {
+        (Some(text), None) => text,
+        (None, Some(facing)) => facing.name(),
+        _ => return Err(Error::bad_value("give either `toward`, an entity or a location, or `facing`")),
+    };
+    let target = town.content.facing_target(text)?;
+    match (&target, &town.state.entities[ix]) {
+        (FacingTarget::Entity(id), _) => _ = town.state.entities.named(id)?,
+        (FacingTarget::Binding(name), npc) if npc.binding(name).is_none() => return Err(unbound(npc, name)),
+        _ => {}
+    }
+    if town.state.entities[ix].holds.is_none() {
+        return Err(Error::refused(format!(
+            "`{npc}` is not interrupted, so her block says which way she faces"
+        )));
+    }
+    town.state.entities[ix]
+        .holds
+        .iter_mut()
+        .for_each(|holds| holds.facing = Some((text.into(), target.clone())));
     Ok(())
 }
 

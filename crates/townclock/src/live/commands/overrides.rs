@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::Error;
 
-use crate::content::{Location, OverrideDef, Source};
+use crate::content::{Block, OverrideDef, Source};
 use crate::live::at::unbound;
 use crate::live::{At, EventKind, Object, Town};
 use crate::plan::Job;
@@ -28,14 +28,13 @@ pub(crate) fn set_override(
     }
     let npc = town.state.entities.npc_named(id)?;
     let def = crate::author::read_override(&town.content, what)?;
-    for location in def.blocks.iter().flat_map(|block| block.locations()) {
-        match (location, &town.state.entities[npc]) {
-            (Location::Binding(name), npc) if npc.binding(name).is_none() => {
-                return Err(unbound(npc, name));
-            }
-            _ => {}
-        }
+    let entity = &town.state.entities[npc];
+    if let Some(name) =
+        def.blocks.iter().flat_map(Block::bindings).find(|name| entity.binding(name).is_none())
+    {
+        return Err(unbound(entity, name));
     }
+    town.check_company(entity, &def.blocks)?;
     from.iter().chain(&until).try_for_each(|&moment| town.check_moment(moment))?;
     let during = from.unwrap_or(town.now())..until.unwrap_or(Moment::NEVER);
     if during.is_empty() {

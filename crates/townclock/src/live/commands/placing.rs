@@ -20,9 +20,13 @@ pub(crate) fn place(town: &mut Town, id: &str, at: At) -> Result<(), Error> {
         } else {
             town.point_at(at).map(|(world, point)| Placement::At(world, point))?
         };
+        if entity.placement == placement {
+            return Ok(());
+        }
         town.state.entities.place(ix, placement);
     }
     town.look_at(&[ix]);
+    town.follow_frequent_move(ix);
     Ok(())
 }
 
@@ -37,5 +41,6 @@ pub(crate) fn give(town: &mut Town, id: &str, to: &str) -> Result<(), Error> {
     }
     entities.place(item, Placement::In(entities[holder].id().clone()));
     town.look_at(&[item]);
+    town.follow_move(item);
     Ok(())
 }

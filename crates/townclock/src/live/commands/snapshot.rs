@@ -134,6 +134,7 @@ fn rebuild_indexes(town: &mut Town) {
     let entities = &town.state.entities;
     town.dependencies = Arc::new(DependencyIndex::new(&town.content, entities));
     town.clock.reset(&town.state);
+    town.answer_all_where_tests();
     town.shortcuts.spare_time.forget();
     town.presence.forget_appointments();
     let mut puppets = BTreeMap::new();

@@ -1,6 +1,7 @@
 //! Turning the steps that begin at this instant into events.
 
 pub(super) mod calls;
+mod meetings;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use crate::plan::{Action, Look, Start, Step, Trigger, TriggerKind};
 use crate::state::{Calls, Entity, EntityIx};
 use crate::time::Moment;
 use calls::call_for_block;
+use meetings::MeetingHook;
 
 /// Something that happened. Poll events with [`Town::take_events`].
 ///
@@ -102,7 +104,16 @@ impl Town {
             }
             true
         });
+        let meetings = if self.content.has_meeting_hooks { self.meeting_hooks(unplayed) } else { Vec::new() };
+        meetings
+            .iter()
+            .filter(|(kind, ..)| *kind == TriggerKind::Part)
+            .for_each(|hook| self.report_meeting(hook));
         report_steps(self, unplayed, triggers);
+        meetings
+            .iter()
+            .filter(|(kind, ..)| *kind == TriggerKind::Meet)
+            .for_each(|hook| self.report_meeting(hook));
         self.despawn(to_watch.drain(..));
         unplayed.drain(..).for_each(|(npc, _)| self.put_on_agenda(npc));
         to_watch.shrink_to(MOST_KEPT);
@@ -110,14 +121,44 @@ impl Town {
         self.scratch = scratch;
     }
 
+    fn report_meeting(&mut self, (kind, npc, instance): &MeetingHook) {
+        let (verbosity, now, mut entity) =
+            (self.verbosity(*npc), self.now(), self.state.entities[*npc].clone());
+        let (calls, events) = (&mut self.state.calls, &mut self.events);
+        Reporter { npc: &mut entity, calls, events, now, verbosity }
+            .trigger(&Trigger { kind: *kind, instance, is_day_boundary: false }, false);
+        self.state.entities[*npc] = entity;
+    }
+
+    fn verbosity(&self, npc: EntityIx) -> Verbosity {
+        match self.is_watched(npc) {
+            _ if self.clock.is_jumping => Verbosity::Effects,
+            true => Verbosity::Everything,
+            false => Verbosity::CallsAndTrouble,
+        }
+    }
+
     /// Ends the block of an NPC who has just been removed, so that her shop does not stay open for good.
     pub(super) fn report_removal(&mut self, ix: EntityIx, mut npc: Entity) {
-        let (now, Some(plan)) = (self.now(), self.plans.get(ix)) else { return };
+        let now = self.now();
+        let Some(last) = self.plans.get(ix).map(|plan| plan.step_at(now).clone()) else { return };
+        let parting = self.parting_by_removal(&last).zip(last.instance.as_ref());
+        if let Some((Some(first), instance)) = parting {
+            self.report_meeting(&(TriggerKind::Part, first, instance.clone()));
+        }
+        let own_parting = parting.filter(|(first, _)| first.is_none());
+        let own_parting = own_parting.map(|(_, instance)| Trigger {
+            kind: TriggerKind::Part,
+            instance,
+            is_day_boundary: false,
+        });
         let is_watched = self.presence.has_puppet(ix) || self.presence.followed.contains(npc.id());
         let verbosity = if is_watched { Verbosity::Everything } else { Verbosity::CallsAndTrouble };
-        let (calls, events, last) = (&mut self.state.calls, &mut self.events, plan.step_at(now));
+        let (calls, events) = (&mut self.state.calls, &mut self.events);
         let mut reporter = Reporter { npc: &mut npc, calls, events, now, verbosity };
-        Trigger::between(last, &Step::first(now, Action::Absent))
+        own_parting
+            .into_iter()
+            .chain(Trigger::between(&last, &Step::first(now, Action::Absent)))
             .for_each(|trigger| reporter.trigger(&trigger, last.is_held()));
         if npc.created.is_some() {
             self.state.calls.disown(npc.id());
@@ -163,11 +204,7 @@ fn report_steps(town: &mut Town, unplayed: &mut [(EntityIx, usize)], triggers: &
         triggers
             .sort_unstable_by_key(|&(kind, npc, _)| (kind.unwrap_or(TriggerKind::End), kind.is_none(), npc));
         for (kind, npc, index) in triggers.drain(..) {
-            let verbosity = match town.is_watched(npc) {
-                _ if town.clock.is_jumping => Verbosity::Effects,
-                true => Verbosity::Everything,
-                false => Verbosity::CallsAndTrouble,
-            };
+            let verbosity = town.verbosity(npc);
             let (before, step) = (&town.plans[npc].steps[index - 1], &town.plans[npc].steps[index]);
             let mut entity = town.state.entities[npc].clone();
             let (calls, events) = (&mut town.state.calls, &mut town.events);
@@ -192,11 +229,15 @@ impl Reporter<'_> {
             return match trigger.kind {
                 _ if self.verbosity == Verbosity::Effects => {}
                 TriggerKind::Blocked => emit(EventKind::Blocked { block: block.clone() }),
+                TriggerKind::FallBehind => {
+                    let leader = trigger.instance.block().escort().map(|escort| escort.leader.clone());
+                    emit(EventKind::FellBehind { other: leader.unwrap_or_default() })
+                }
                 _ => emit(EventKind::LostSeat { block: block.clone() }),
             };
         };
         let is_seen = self.verbosity == Verbosity::Everything && !trigger.is_day_boundary;
-        if is_seen {
+        if is_seen && trigger.is_of_block() {
             emit(EventKind::Block { on, block: block.clone(), source: trigger.instance.source() });
         }
         // What it does to her body goes with the first call, or alone if there is none.

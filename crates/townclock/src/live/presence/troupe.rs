@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::content::Facing;
 use crate::live::at::to_floats;
 use crate::live::{Coordinates, Puppet, State, Town};
-use crate::plan::LinearMotion;
+use crate::plan::{LinearMotion, Step};
 use crate::state::EntityIx;
 use crate::text::Name;
 
@@ -40,7 +40,7 @@ pub struct Troupe {
 /// A [`Puppet`] that borrows nothing.
 #[derive(Clone, Debug)]
 struct CachedPuppet {
-    /// None for what no schedule moves.
+    /// None for what no schedule moves, and for one who may turn at any time.
     motion: Option<LinearMotion>,
     world: Name,
     position: [f64; 3],
@@ -136,7 +136,7 @@ impl CachedPuppet {
         let (motion, step) = LinearMotion::new(&town.plans, town.context(), ix, town.now()).unzip();
         let Puppet { at, state, heading, facing, visible, .. } = town.puppet(ix)?;
         Some(Self {
-            motion,
+            motion: motion.filter(|_| !step.is_some_and(Step::may_turn)),
             world: town.content.world(town.content.world_ids[at.world]).id.clone(),
             position: at.position,
             dimensions: at.dimensions,

@@ -88,7 +88,7 @@ impl Town {
             source: instance.map(BlockInstance::source),
             schedule: instance.and_then(schedule_id),
             block: block.map(|block| &*block.id),
-            activity: block.and_then(|block| block.activity.as_deref()),
+            activity: step.activity().map(|activity| &**activity),
             due: instance.map(|instance| instance.start),
             timing: block.map(|block| block.timing),
             place: step.place.as_ref().map(|place| &*place.label),

@@ -1,7 +1,9 @@
 //! The handlers of queries, which change nothing.
 
+mod appearances;
 mod day;
 mod entities;
+mod facing;
 mod map;
 mod portals;
 mod route;
@@ -13,4 +15,4 @@ pub(crate) use day::Ground;
 pub use day::Step;
 pub(crate) use day::{current_route, day};
 pub use route::TimedRoute;
-pub(crate) use {entities::*, map::*, portals::*, route::*, sampling::*, variables::*};
+pub(crate) use {appearances::*, entities::*, map::*, portals::*, route::*, sampling::*, variables::*};

@@ -91,7 +91,12 @@ impl Town {
             at: self.coordinates(world, point),
             state: State::of(step),
             heading,
-            facing: direction.map_or_else(|| context.facing(&plan, index, now), Facing::along),
+            facing: match direction {
+                Some(direction) => Facing::along(direction),
+                None => {
+                    self.turned_facing(ix, step, (world, point)).or_else(|| context.facing(&plan, index, now))
+                }
+            },
             animation: look.animation.as_deref(),
             visible: look.visible,
         })
@@ -122,7 +127,7 @@ impl Town {
             block: block.map(|block| &*block.id),
             place: summary.and_then(|summary| summary.place).map(|place| &*place.label),
             spot: summary.and_then(|summary| summary.spot),
-            activity: of_block(|block| &block.activity),
+            activity: summary.and_then(|summary| summary.activity).map(|activity| &**activity),
             tag: of_block(|block| &block.tag),
             tags: block.map_or(&[], |block| &block.tags),
             behavior: of_block(|block| &block.behavior),

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 
-use crate::content::{Beat, BeatId, CalendarEvent, Condition, Content, Door, EntityDef, Subject};
+use crate::content::{
+    Beat, BeatId, CalendarEvent, Condition, Content, Door, EntityDef, SharedWhereTest, Subject,
+};
 use crate::plan::ConditionInput;
 use crate::state::{Entities, GameState};
 use crate::text::Name;
@@ -26,6 +28,8 @@ pub(crate) struct DependencyIndex {
     hours: BTreeSet<Subject>,
     hours_read_own_fields: bool,
     beats: BTreeSet<Subject>,
+    /// By the id of the entity that they ask after.
+    where_tests: BTreeMap<Name, BTreeSet<SharedWhereTest>>,
     /// By minute of the day, the beats that have a `time` which starts or stops holding then.
     timed_beats: BTreeMap<u32, Vec<BeatId>>,
 }
@@ -49,6 +53,8 @@ impl DependencyIndex {
             });
         });
         dependencies.beats = subjects(content.story.iter().flat_map(conditions_of));
+        let shared = [&dependencies.events, &dependencies.doors, &dependencies.hours, &dependencies.beats];
+        dependencies.add_where_tests(&shared.into_iter().flatten().cloned().collect());
         for (id, beat) in (0..).map(BeatId).zip(&content.story) {
             let mut note = |leaf: &Condition| {
                 if let Condition::Time(from, to, _) = *leaf {
@@ -69,13 +75,50 @@ impl DependencyIndex {
             return;
         }
         if !self.groups.contains_key(&read) {
+            self.add_where_tests(&read);
             read.iter()
                 .for_each(|subject| self.npcs.entry(subject.clone()).or_default().push(self.groups.len()));
         }
         self.groups.entry(read).or_default().insert(def.id.clone());
     }
 
-    pub fn npcs_reading(&self, subject: &Subject) -> impl Iterator<Item = &Name> {
+    fn add_where_tests(&mut self, subjects: &BTreeSet<Subject>) {
+        for subject in subjects {
+            if let Subject::Where(test) = subject {
+                self.where_tests.entry(test.npc.clone()).or_default().insert(test.clone());
+            }
+        }
+    }
+
+    pub fn has_where_tests(&self) -> bool {
+        !self.where_tests.is_empty()
+    }
+
+    /// The ids of the entities that `where` tests ask after.
+    pub fn asked_after(&self) -> impl Iterator<Item = &Name> {
+        self.where_tests.keys()
+    }
+
+    pub fn asks_after(&self, id: &str) -> bool {
+        self.where_tests.contains_key(id)
+    }
+
+    pub fn where_tests_of(&self, id: &str) -> impl Iterator<Item = &SharedWhereTest> {
+        self.where_tests.get(id).into_iter().flatten()
+    }
+
+    /// The ids of the NPCs whom `where` tests ask after or who ask. It is `None` if an event, a door or a beat asks.
+    pub fn joined_by_where_tests(&self) -> Option<Vec<&Name>> {
+        let mut ids = Vec::from_iter(self.asked_after());
+        for subject in self.where_tests.values().flatten().cloned().map(Subject::Where) {
+            let shared = [&self.events, &self.doors, &self.hours, &self.beats];
+            (!shared.iter().any(|read| read.contains(&subject))).then_some(())?;
+            ids.extend(self.npcs_reading(&subject));
+        }
+        Some(ids)
+    }
+
+    pub fn npcs_reading(&self, subject: &Subject) -> impl Iterator<Item = &Name> + use<'_> {
         self.npcs.get(subject).into_iter().flatten().flat_map(|&group| &self.groups[group])
     }
 

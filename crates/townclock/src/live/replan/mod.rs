@@ -1,7 +1,9 @@
 //! From a change of state to the NPCs whose days it affects.
 
 pub(super) mod dependencies;
+mod leaders;
 mod scenario;
+mod where_tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -30,6 +32,7 @@ impl Town {
 
     pub(super) fn compile_and_play(&mut self, jobs: Jobs, start: Start) {
         let mut compiled = self.compile(jobs.into_iter().collect(), start);
+        self.follow_where_tests(&mut compiled, start);
         match self.shortcuts.detour.take() {
             Some(detour) => self.on_budget(|town| {
                 town.begin_detour(detour, &mut compiled, start);

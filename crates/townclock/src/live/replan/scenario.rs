@@ -13,6 +13,7 @@ impl Town {
     pub(crate) fn open_with_scenario(&mut self, scenario: Arc<dyn Scenario>) -> Result<(), Error> {
         self.dependencies = Arc::new(DependencyIndex::new(&self.content, &self.state.entities));
         self.state.scenario = Some(scenario);
+        self.foresee_where_tests(&[]);
         if self.follow_scenario(&mut Jobs::new()).is_none() {
             let unfired = self.state.beats.clone();
             let settled = self.state.settle(&self.content, Vec::new())?;

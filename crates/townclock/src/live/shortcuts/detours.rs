@@ -13,9 +13,18 @@ impl Town {
         let mut doors = self.plans.doors(context);
         for npc in npcs {
             let routing = doors.routing(context, Some(&context.state.entities[npc]));
-            if !jobs.contains_key(&npc) && self.plans.needs_rerouting(context, npc, routing) {
+            if jobs.contains_key(&npc) || self.plans.day(npc).is_none_or(|day| *day.routing() == routing) {
+                continue;
+            } else if self.plans.needs_rerouting(context, npc, routing) {
                 jobs.insert(npc, Job::Changed);
             }
+            // Her walks may take other ways, though they take as long.
+            self.plans
+                .escorts_of(context, npc)
+                .into_iter()
+                .for_each(|escort| _ = jobs.entry(escort).or_default());
+            let id = context.state.entities[npc].id();
+            self.clock.moved.extend(self.dependencies.asks_after(id).then(|| id.clone()));
         }
     }
 
@@ -53,10 +62,13 @@ impl Town {
 
     fn may_take_detours(&self) -> bool {
         // With one-way routes, how long a walk takes can decide which seats she can reach later.
-        let may_move_seats = self.router.has_one_ways() && self.plans.has_claims();
+        let may_move_seats =
+            self.router.has_one_ways() && self.plans.has_claims() || self.plans.seats_go_by_routes();
         // With timetables, a longer way round may miss the last ferry.
         let may_cut_off = self.router.has_timed_links();
-        self.plans.takes_shortcuts && !may_move_seats && !may_cut_off
+        // A day that others are made from cannot wait until somebody reads it.
+        let may_affect_others = self.plans.has_escorts() || self.dependencies.has_where_tests();
+        self.plans.takes_shortcuts && !may_move_seats && !may_cut_off && !may_affect_others
     }
 
     /// Records the doors that are shut to everyone, which all days now allow for.

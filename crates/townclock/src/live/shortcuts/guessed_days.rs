@@ -121,7 +121,17 @@ fn revise(town: &mut Town, old: Option<Box<GuessedDays>>, dawn: GameState) -> Bo
         Some(mut old) if is_alike_for_all(town, &old.dawn, &dawn) => {
             let changed =
                 town.plans.differences(&old.seen.1).chain(dawn.entities.differences(&old.dawn.entities));
-            let changed = BTreeSet::from_iter(changed);
+            let (mut left, mut changed) = (Vec::from_iter(changed), BTreeSet::new());
+            while let Some(ix) = left.pop() {
+                // It may be gone from the new dawn, or have changed hands.
+                let states = [&old.dawn, &dawn]
+                    .into_iter()
+                    .filter(|_| old.plans.has_escorts() && !changed.contains(&ix));
+                left.extend(
+                    states.flat_map(|state| old.plans.escorts_of(Context { state, ..town.context() }, ix)),
+                );
+                changed.insert(ix);
+            }
             for &ix in &changed {
                 old.plans.copy_for_rollover(ix, &town.plans);
                 old.agenda.set(ix, None);

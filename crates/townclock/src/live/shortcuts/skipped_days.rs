@@ -34,6 +34,9 @@ impl Town {
         if eve < LEAST_DAYS || !self.plans.takes_shortcuts || !self.context().may_skip_days() {
             return;
         }
+        if self.dependencies.joined_by_where_tests().is_none() {
+            return;
+        }
         // Whoever has an override that ends soon may skip days after it.
         let soon = end_of(self.now().day() + LEAST_DAYS);
         let mut today = self.clock.deadlines.last_until(soon).unwrap_or(self.now()).day();
@@ -79,6 +82,9 @@ fn skip_to(town: &mut Town, last: u32) -> Option<()> {
     let checks = Vec::from_iter(town.plans.iter().map(check));
     let mut playing =
         Npcs::from_iter(checks.iter().filter(|(_, check)| check.is_none()).map(|&(npc, _)| npc));
+    let joined =
+        town.dependencies.joined_by_where_tests()?.into_iter().filter_map(|id| town.state.entities.find(id));
+    playing = town.context().with_leaders(playing.into_iter().chain(joined));
     let window = loop {
         town.plans.add_rivals(town.context(), &mut playing);
         (2 * playing.len() <= checks.len()).then_some(())?;
@@ -121,7 +127,7 @@ fn play_window(
     let eve = Arc::new(story_ahead(town, end_of(first - 1)).map_err(|_| Npcs::new())?);
     keep_only(&mut copy, |npc| checks.binary_search_by_key(&npc, |&(npc, _)| npc).is_ok());
     copy.state = story_ahead(town, dawn).map_err(|_| Npcs::new())?;
-    copy.clock.deadlines = Default::default();
+    (copy.clock.deadlines, copy.clock.where_checks) = Default::default();
     copy.forget_old_instances();
     // The calls of the first day may be wrong, so it is not played.
     copy.compile(checks.iter().map(|(npc, check)| (*npc, check.job(&eve))).collect(), Start::BeforeSteps);

@@ -52,6 +52,7 @@ pub(crate) struct StepSummary<'a> {
     pub source: Option<Source>,
     pub schedule: Option<&'a Name>,
     pub block: Option<&'a Block>,
+    pub activity: Option<&'a Name>,
     pub place: Option<&'a Arc<Place>>,
     pub spot: Option<u32>,
     pub look: &'a Look,
@@ -59,8 +60,7 @@ pub(crate) struct StepSummary<'a> {
 }
 
 impl StoredDay {
-    /// Folds or packs a day if it can. One with group calls stays open, so that the frames that report them need not
-    /// unpack it. For `laid_from`, see [`FoldedPlan::new`].
+    /// Folds or packs a day if it can. For `laid_from`, see [`FoldedPlan::new`].
     pub fn packed_if_plain(
         context: Context,
         npc: EntityIx,
@@ -70,12 +70,13 @@ impl StoredDay {
     ) -> StoredDay {
         let (npc, today) = (&context.state.entities[npc], context.state.now.day());
         if let Some(folded) = FoldedPlan::new(&plan, context.router, || context.own_dice(npc), laid_from) {
-            return match plan.has_calls() || plan.has_trouble() || plan.forgets() {
+            return match plan.must_stay_open() || plan.has_trouble() || plan.forgets() {
                 true => StoredDay::Open(Arc::new(folded.unfolded())),
                 false => StoredDay::Folded(Arc::new(folded)),
             };
         }
-        let Some(packed) = (!plan.has_calls()).then(|| Packed::new(&plan, &npc.def, events, today)).flatten()
+        let Some(packed) =
+            (!plan.must_stay_open()).then(|| Packed::new(&plan, &npc.def, events, today)).flatten()
         else {
             return StoredDay::Open(Arc::new(plan));
         };
@@ -267,6 +268,7 @@ impl<'a> DayRef<'a> {
             source,
             schedule,
             block,
+            activity: step.activity(),
             place: step.place.as_ref(),
             spot: step.spot,
             look: &step.look,

@@ -226,6 +226,7 @@ fn is_in_same_round(step: &Step, other: &Step) -> bool {
         place: _,
         spot: _,
         turned_away: _,
+        is_behind: _,
         start: _,
         action: _,
         round: _,

@@ -1,6 +1,6 @@
 //! Looking up where a compiled day has her.
 
-use crate::content::Facing;
+use crate::content::{Facing, FacingTarget};
 use crate::plan::{Action, Context, Plan, Pose, Step, Walk};
 use crate::space::{Point, Position, WorldId};
 use crate::time::Moment;
@@ -43,7 +43,10 @@ impl Context<'_> {
         let step = &plan.steps[index];
         let is_at_place =
             step.pose() == Some(Pose::Performing) && step.round.is_none_or(|round| round.stop == 0);
-        let authored = || step.instance.as_ref()?.block().facing.or(step.place.as_ref()?.facing);
+        let authored = || match step.block()?.facing.as_deref() {
+            Some(&FacingTarget::Direction(facing)) => Some(facing),
+            _ => step.place.as_ref()?.facing,
+        };
         is_at_place.then(authored).flatten().or_else(|| {
             let walked = plan.steps[..=index].iter().rposition(|step| step.walk().is_some())?;
             // She stopped as the next step began, so the stretch that she came along is just before.

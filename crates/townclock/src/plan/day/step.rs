@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::content::{Place, Speed};
+use crate::content::{Block, Escort, Meeting, PatrolStop, Place, Speed};
 use crate::plan::{JourneyPart, Look, Walk};
 use crate::space::{PortalId, Position, RouteScope};
 use crate::state::BlockInstance;
+use crate::text::Name;
 use crate::time::Moment;
 
 #[derive(Clone, Debug)]
@@ -21,10 +22,12 @@ pub(crate) struct Step {
     pub spot: Option<u32>,
     /// She got no spot, so `place` is the block's `else`, or none.
     pub turned_away: bool,
+    /// She has been beside her leader, and is now far from her.
+    pub is_behind: bool,
     pub round: Option<RoamProgress>,
     /// Her look with this step's hooks applied, unless she is held.
     pub look: Look,
-    /// While she is held or on a ride: the look that she would have had, if that is another.
+    /// While she is held, on a ride or at a stop: the look that she would have had, if that is another.
     pub look_unless_held: Option<Box<Look>>,
 }
 
@@ -93,6 +96,7 @@ impl Step {
             place: None,
             spot: None,
             turned_away: false,
+            is_behind: false,
             round: None,
             look: Look::PLAIN,
             look_unless_held: None,
@@ -143,6 +147,30 @@ impl Step {
         if let Action::Stay(_, pose) = self.action { Some(pose) } else { None }
     }
 
+    pub fn block(&self) -> Option<&Block> {
+        self.instance.as_ref().map(BlockInstance::block)
+    }
+
+    pub fn escort(&self) -> Option<&Escort> {
+        self.block()?.escort()
+    }
+
+    /// The stop of her patrol that she stands at.
+    pub fn patrol_stop(&self) -> Option<&PatrolStop> {
+        let round =
+            self.round.filter(|round| round.leaves.is_some() && self.pose() == Some(Pose::Performing))?;
+        self.block()?.stop(round.stop)
+    }
+
+    pub fn activity(&self) -> Option<&Name> {
+        self.patrol_stop().and_then(|stop| stop.activity.as_ref()).or(self.block()?.activity.as_ref())
+    }
+
+    /// The meeting that she has come to.
+    pub fn meeting(&self) -> Option<&Arc<Meeting>> {
+        self.block()?.meeting.as_ref().filter(|_| self.stage == BlockProgress::Arrived && !self.turned_away)
+    }
+
     pub fn is_held(&self) -> bool {
         self.pose() == Some(Pose::Held)
     }
@@ -169,7 +197,7 @@ impl Step {
         match &self.action {
             Action::Walk(walk) => Some(walk.arrival()),
             Action::Wait(_, part) => Some(part.ends),
-            Action::Stay(_, Pose::Performing) => self.round?.leaves,
+            Action::Stay(_, Pose::Performing | Pose::Idle) => self.round?.leaves,
             _ => None,
         }
     }
@@ -186,6 +214,7 @@ impl Step {
             place: _,
             spot: _,
             turned_away: _,
+            is_behind: _,
             look: _,
         } = self;
         let Some(walk) = before.walk().filter(|walk| walk.journey.is_none()) else { return false };
@@ -194,6 +223,8 @@ impl Step {
             && (round, look_unless_held, before.round, &before.look_unless_held)
                 == (&None, &None, None, &None)
             && self.has_aim_of(before)
+            && !self.is_behind
+            && !before.is_behind
     }
 
     /// Whether the two are of the very same block instance, and send her to the same spot.
@@ -220,6 +251,7 @@ impl Step {
         same_action
             && (&self.instance, self.stage, &self.place) == (&other.instance, other.stage, &other.place)
             && (self.spot, self.turned_away, self.round) == (other.spot, other.turned_away, other.round)
+            && self.is_behind == other.is_behind
     }
 }
 

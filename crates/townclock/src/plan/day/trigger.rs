@@ -8,11 +8,17 @@ use crate::state::{BlockInstance, Delivery};
 /// before the next opens it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum TriggerKind {
+    /// A meeting breaks up. No one NPC's steps tell that, nor `Meet`.
+    Part,
     End,
     LostSeat,
     Start,
     Arrive,
+    /// She reaches the stop of this number, on a patrol.
+    Stop(u32),
+    Meet,
     Blocked,
+    FallBehind,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +37,14 @@ impl<'a> Trigger<'a> {
         let is_blocked = |step: &Step| step.pose() == Some(Pose::Blocked);
         let is_new_day = same && before.instance != after.instance;
         let at_boundary = |stage| is_new_day && stage_before >= stage;
+        // Stops are numbered anew each day, so it is the stop and her stay there that tell a new arrival.
+        let reaches_stop = after.patrol_stop().is_some_and(|stop| {
+            let was_there = before.round.zip(after.round).is_some_and(|(earlier, round)| {
+                let earlier_stop = before.block().and_then(|block| block.stop(earlier.stop));
+                earlier.leaves == round.leaves && earlier_stop.is_some_and(|other| std::ptr::eq(other, stop))
+            });
+            stop.is_marked() && !was_there
+        });
         [
             (
                 TriggerKind::End,
@@ -46,7 +60,9 @@ impl<'a> Trigger<'a> {
                 reached(BlockProgress::Arrived),
                 at_boundary(BlockProgress::Arrived),
             ),
+            (TriggerKind::Stop(after.round.map_or(0, |round| round.stop)), after, reaches_stop, false),
             (TriggerKind::Blocked, after, is_blocked(after) && !(same && is_blocked(before)), false),
+            (TriggerKind::FallBehind, after, after.is_behind && !(same && before.is_behind), false),
         ]
         .into_iter()
         .filter(|&(_, _, happens, is_day_boundary)| happens || is_day_boundary)
@@ -61,15 +77,26 @@ impl<'a> Trigger<'a> {
 
     pub fn phase(&self) -> Option<Phase> {
         match self.kind {
-            TriggerKind::End => Some(Phase::End),
+            TriggerKind::End | TriggerKind::Part => Some(Phase::End),
             TriggerKind::Start => Some(Phase::Start),
-            TriggerKind::Arrive => Some(Phase::Arrive),
-            TriggerKind::LostSeat | TriggerKind::Blocked => None,
+            TriggerKind::Arrive | TriggerKind::Stop(_) | TriggerKind::Meet => Some(Phase::Arrive),
+            TriggerKind::LostSeat | TriggerKind::Blocked | TriggerKind::FallBehind => None,
         }
     }
 
+    /// Whether it is one of the three phases of the block itself.
+    pub fn is_of_block(&self) -> bool {
+        matches!(self.kind, TriggerKind::End | TriggerKind::Start | TriggerKind::Arrive)
+    }
+
     pub fn hook(&self) -> Option<&'a Hook> {
-        Some(self.instance.block().hook(self.phase()?))
+        let block = self.instance.block();
+        Some(match self.kind {
+            TriggerKind::Stop(number) => &block.stop(number)?.on_arrive,
+            TriggerKind::Meet => &block.meeting.as_ref()?.on_meet,
+            TriggerKind::Part => &block.meeting.as_ref()?.on_part,
+            _ => block.hook(self.phase()?),
+        })
     }
 
     /// Returns a delivery record for each effect of its hook.
@@ -78,9 +105,10 @@ impl<'a> Trigger<'a> {
         calls.filter_map(move |call| Some(Delivery::new(self.instance, self.phase()?, call)))
     }
 
-    /// Whether the host hears of it even when nobody watches her. It does so for a group call, a lost seat or a
-    /// blocked way.
+    /// Whether the host hears of it even when nobody watches her. It does so for a group call, for trouble, and
+    /// where it may make or break a meeting that has hooks.
     pub fn is_for_everyone(&self) -> bool {
         self.hook().is_none_or(|hook| !hook.calls.is_empty())
+            || self.instance.block().meeting.as_ref().is_some_and(|meeting| meeting.has_hooks())
     }
 }

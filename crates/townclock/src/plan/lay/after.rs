@@ -55,5 +55,7 @@ impl StepBuilder<'_> {
 }
 
 fn is_unfinished(step: &Step) -> bool {
-    step.is_travelling() && (step.instance.is_none() || step.stage == BlockProgress::Begun)
+    step.is_travelling()
+        && step.escort().is_none()
+        && (step.instance.is_none() || step.stage == BlockProgress::Begun)
 }

@@ -4,7 +4,8 @@ use super::StepBuilder;
 
 use crate::plan::day::step::index_at;
 use crate::plan::reserve::claim::Assignment;
-use crate::plan::{ANY_TIME, Action, BlockProgress, LONG_WAIT, Step};
+use crate::plan::{ANY_TIME, Action, BlockProgress, LONG_WAIT, Step, Traveller};
+use crate::space::Position;
 
 use crate::state::BlockInstance;
 use crate::time::{MINUTE, Moment};
@@ -36,13 +37,15 @@ impl StepBuilder<'_> {
             Some(if assignment.instance.as_ref()?.outranks(instance) { assignment.to } else { *began })
         });
         let free_from = previous.unwrap_or(self.from);
+        // A round may be left at any time, and so may a leader.
+        let goes_round = |step: &Step| step.round.is_some() || step.escort().is_some();
         let has_arrived =
-            |&index: &usize| !self.steps[index].is_travelling() || self.steps[index].round.is_some();
+            |&index: &usize| !self.steps[index].is_travelling() || goes_round(&self.steps[index]);
         // Roaming steps that this compile has only just added can be removed too.
         let in_force = index_at(&self.steps, free_from);
         let since_played = &self.steps[self.played - 1..=in_force];
         let is_mid_round =
-            since_played.iter().all(|step| step.round.is_some() && step.carries_on(&since_played[0]));
+            since_played.iter().all(|step| goes_round(step) && step.carries_on(&since_played[0]));
         let search_from = if is_mid_round && free_from == self.from { self.played - 1 } else { in_force };
         let first = (search_from..self.steps.len()).find(has_arrived)?;
         let earliest = free_from.max(self.steps[first].start);
@@ -86,7 +89,10 @@ impl StepBuilder<'_> {
                 .filter(|&late| late <= instance.start.plus_millis(A_LITTLE_LATE))?;
             in_time_for(late)
         };
-        let soonest = in_time_for(instance.start).or_else(least_late).or_else(at_once)?;
+        let from_a_walk = self.leave_a_leader(first, earliest, (destination, instance.start), &traveller);
+        let on_time =
+            in_time_for(instance.start).into_iter().chain(from_a_walk).max_by_key(|&(index, _)| index);
+        let soonest = on_time.or_else(least_late).or_else(at_once)?;
         let (kept, departure) = a_little_late(soonest).unwrap_or(soonest);
         self.steps.truncate(kept + 1);
         // The block that she waits in must still end on time.
@@ -94,5 +100,33 @@ impl StepBuilder<'_> {
             self.decide(gap, gap.from.max(self.last().start));
         }
         Some(departure)
+    }
+
+    /// The last moment at which she can part from a walking leader and be at `destination` by `due`, with the index of
+    /// that step. She is free from the step `first` and the moment `earliest`.
+    fn leave_a_leader(
+        &self,
+        first: usize,
+        earliest: Moment,
+        (destination, due): (&Position, Moment),
+        traveller: &Traveller,
+    ) -> Option<(usize, Moment)> {
+        let is_in_time = |index: usize, leaves: Moment| {
+            let here = self.context.position(&self.steps[index], leaves);
+            here.and_then(|here| traveller.latest_departure([&here, destination], due)) >= Some(leaves)
+        };
+        let is_following =
+            |&index: &usize| self.steps[index].is_travelling() && self.steps[index].escort().is_some();
+        let mut starts = (first..self.steps.len())
+            .rev()
+            .filter(is_following)
+            .map(|index| (index, earliest.max(self.steps[index].start)));
+        let (index, mut leaves) = starts.find(|&(index, start)| is_in_time(index, start))?;
+        let mut too_late = self.steps.get(index + 1).map_or(due, |next| next.start);
+        while too_late.0 - leaves.0 > 1 {
+            let middle = Moment(leaves.0.midpoint(too_late.0));
+            *(if is_in_time(index, middle) { &mut leaves } else { &mut too_late }) = middle;
+        }
+        Some((index, leaves))
     }
 }

@@ -66,6 +66,7 @@ impl Step {
         if before.look_unless_held.is_some()
             || self.is_held()
             || self.is_riding()
+            || self.patrol_stop().is_some()
             || has_hooks(self)
             || has_hooks(before)
         {
@@ -77,7 +78,7 @@ impl Step {
         };
     }
 
-    /// The look that her hooks give her, which a hold or a ride may hide.
+    /// The look that her hooks give her, which a hold, a ride or a stop may hide.
     pub fn own_look(&self) -> &Look {
         self.look_unless_held.as_deref().unwrap_or(&self.look)
     }
@@ -90,8 +91,9 @@ impl Step {
         {
             passed.block().hooks()[before.stage as usize..].iter().for_each(|hook| look.apply(hook));
         }
-        let mut triggers =
-            Trigger::between(before, self).filter(|trigger| !trigger.is_day_boundary).peekable();
+        let mut triggers = Trigger::between(before, self)
+            .filter(|trigger| trigger.is_of_block() && !trigger.is_day_boundary)
+            .peekable();
         if let Some(instance) = self.instance.as_ref().filter(|_| self.begins_a_look(before)) {
             triggers.next_if(|trigger| trigger.kind == TriggerKind::End);
             look = Look::before(instance);
@@ -102,7 +104,11 @@ impl Step {
             (true, _) => before.look.clone(),
             // She is drawn at the near end of a portal, where she would seem to walk on the spot.
             (_, true) => Look { visible: false, ..look.clone() },
-            _ => look.clone(),
+            _ => {
+                let mut shown = look.clone();
+                self.patrol_stop().inspect(|stop| shown.apply(&stop.on_arrive));
+                shown
+            }
         };
         (self.look_unless_held, self.look) = ((look != shown).then(|| look.into()), shown);
     }

@@ -4,6 +4,8 @@
 //! While that step is still right nothing is added, so a compile with no change behind it changes nothing.
 
 mod after;
+mod beside;
+mod escort;
 mod journey;
 pub(super) mod leave_early;
 pub(super) mod look;
@@ -16,7 +18,7 @@ use smallvec::SmallVec;
 
 use super::day::memory::first_remembered;
 use super::reserve::claim::Assignment;
-use super::{ANY_TIME, Action, BlockProgress, Context, Look, Pose, RoamProgress, Step, Walk};
+use super::{ANY_TIME, Action, BlockProgress, Context, Look, Plans, Pose, RoamProgress, Step, Walk};
 use crate::content::{Block, Location, Speed, Timing};
 use crate::space::{Length, Offsite, Position, RouteScope, RoutingState};
 use crate::state::{BlockInstance, Entity};
@@ -41,6 +43,10 @@ pub(crate) struct StepBuilder<'a> {
     pub grace: Option<Moment>,
     /// Whether to leave out strolls, and laps that repeat, for [`Rounds::fold`](super::day::rounds::Rounds::fold) to count.
     pub skips_stops: bool,
+    /// Everyone else's days, among which are her leaders'. Without them she is absent while she follows anyone.
+    pub plans: Option<&'a Plans>,
+    /// When she must decide again, if the step just laid does not say.
+    pub decides_again: Option<Moment>,
 }
 
 /// Where she is heading, and how.
@@ -78,11 +84,15 @@ impl<'a> StepBuilder<'a> {
             is_new: false,
             grace: None,
             skips_stops: false,
+            plans: None,
+            decides_again: None,
         }
     }
 
     /// Lays steps up to the rollover. The last assignment may be tomorrow's, and counts only if she sets off before then.
     pub fn lay(mut self, assignments: &[Assignment]) -> Vec<Step> {
+        let placed = self.with_meeting_positions(assignments);
+        let assignments = placed.as_deref().unwrap_or(assignments);
         self.steps.reserve(2 * assignments.len());
         let (rollover, mut began) = (self.from.next_rollover(), SmallVec::<[Moment; 16]>::new());
         for (index, assignment) in assignments.iter().enumerate() {
@@ -109,7 +119,8 @@ impl<'a> StepBuilder<'a> {
                 if skips_stops {
                     self.skip_stops(until.min(rollover));
                 }
-                moment = self.last().runs_out().map_or(until, |end| end.max(moment));
+                let end = self.decides_again.take().or_else(|| self.last().runs_out());
+                moment = end.map_or(until, |end| end.max(moment));
             }
         }
         self.steps.truncate(self.steps.partition_point(|step| step.start < rollover));
@@ -131,6 +142,9 @@ impl<'a> StepBuilder<'a> {
             let action = self.finish_walk(moment).unwrap_or_else(|| self.halt(moment, None, Pose::Idle));
             return self.push(assignment, moment, action, stage, None);
         };
+        if let Some(escort) = instance.block().escort() {
+            return self.escort(assignment, (instance, escort), moment, stage);
+        }
         let leaves_town =
             !assignment.turned_away || matches!(instance.block().otherwise, Some(Location::Nowhere));
         match assignment.destination() {
@@ -228,7 +242,8 @@ impl<'a> StepBuilder<'a> {
 
     /// The walk or the journey that she is on, or a new way to the same end if that one has closed.
     fn finish_walk(&self, moment: Moment) -> Option<Action> {
-        let (to, speed, roam) = self.last().heading_for().filter(|_| !self.is_new)?;
+        let (to, speed, roam) =
+            self.last().heading_for().filter(|_| !self.is_new && self.last().escort().is_none())?;
         self.head_for(&Goal::at_any_time(to, speed, roam), moment)
     }
 
@@ -295,8 +310,18 @@ impl<'a> StepBuilder<'a> {
         stage: BlockProgress,
         round: Option<RoamProgress>,
     ) {
-        let last = self.last();
-        let mut step = Step {
+        self.add(self.step(assignment, start, action, stage, round));
+    }
+
+    fn step(
+        &self,
+        assignment: &Assignment,
+        start: Moment,
+        action: Action,
+        stage: BlockProgress,
+        round: Option<RoamProgress>,
+    ) -> Step {
+        Step {
             start,
             action,
             instance: assignment.instance.clone(),
@@ -304,15 +329,18 @@ impl<'a> StepBuilder<'a> {
             place: assignment.place.clone(),
             spot: assignment.spot,
             turned_away: assignment.turned_away,
+            is_behind: false,
             round,
             look: Look::PLAIN,
             look_unless_held: None,
-        };
-        if step.continues(last) {
-            return;
         }
-        step.set_look(last);
-        self.steps.push(step);
+    }
+
+    fn add(&mut self, mut step: Step) {
+        if !step.continues(self.last()) {
+            step.set_look(self.last());
+            self.steps.push(step);
+        }
     }
 
     pub fn last(&self) -> &Step {

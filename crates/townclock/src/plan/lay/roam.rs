@@ -65,13 +65,13 @@ impl StepBuilder<'_> {
         if let Action::Stay(at, _) = &last.action
             && round.leaves.is_some_and(|leaves| leaves > moment)
         {
-            let wait = Action::Stay(at.clone(), Pose::Performing);
+            let wait = self.stay_at_stop(instance, round, at.clone());
             return self.push(assignment, moment, wait, BlockProgress::Arrived, Some(round));
         }
         // She has stayed on here, since from her next stop she would be late for an `arrive` block. A recompile must
         // find that stop again, and not pass on to a nearer one.
-        let has_stayed_on =
-            last.pose() == Some(Pose::Performing) && round.leaves.is_some_and(|leaves| leaves < moment);
+        let has_stayed_on = matches!(last.pose(), Some(Pose::Performing | Pose::Idle))
+            && round.leaves.is_some_and(|leaves| leaves < moment);
 
         if round.leaves.is_some_and(|leaves| leaves <= moment) {
             let lap_start = if ends_lap(instance, round.stop) { moment } else { round.lap_start };
@@ -100,11 +100,19 @@ impl StepBuilder<'_> {
         };
         let (action, round) = match action {
             Action::Stay(at, Pose::Idle) => {
-                (Action::Stay(at, Pose::Performing), self.reach_stop(instance, round, moment))
+                (self.stay_at_stop(instance, round, at), self.reach_stop(instance, round, moment))
             }
             other => (other, RoamProgress { leaves: None, ..round }),
         };
         self.push(assignment, moment, action, BlockProgress::Arrived, Some(round));
+    }
+
+    /// She idles through a stop that she could not reach, so that its hook and its activity are left out.
+    fn stay_at_stop(&self, instance: &BlockInstance, round: RoamProgress, at: Position) -> Action {
+        let stop = instance.block().stop(round.stop).filter(|stop| stop.is_marked());
+        let is_elsewhere =
+            stop.is_some_and(|stop| self.npc.place(&stop.at).is_none_or(|place| place.at != at));
+        Action::Stay(at, if is_elsewhere { Pose::Idle } else { Pose::Performing })
     }
 
     /// Leaves out stops before `until` that follow from those just laid, and adds her stay at the last of them.
@@ -173,10 +181,7 @@ impl StepBuilder<'_> {
             Some(Roaming::Radius { wait, .. } | Roaming::Box { wait, .. }) => {
                 wait_at(self.context.dice(self.npc, instance, "wait"), round.stop, *wait)
             }
-            Some(Roaming::Patrol(stops)) if round.stop > 0 => {
-                stops[(round.stop as usize - 1) % stops.len()].wait
-            }
-            _ => 0,
+            _ => instance.block().stop(round.stop).map_or(0, |stop| stop.wait),
         };
         round.reached(moment, wait, ends_lap(instance, round.stop))
     }
@@ -185,8 +190,8 @@ impl StepBuilder<'_> {
         let router = self.context.router;
         let strolls = match instance.block().roaming.as_ref().filter(|_| stop > 0) {
             None => return Some(NextStop::anywhere(base)),
-            Some(Roaming::Patrol(stops)) => {
-                let place = self.npc.place(&stops[(stop as usize - 1) % stops.len()].at)?;
+            Some(Roaming::Patrol(_)) => {
+                let place = self.npc.place(&instance.block().stop(stop)?.at)?;
                 return Some(NextStop::anywhere(&place.at));
             }
             Some(_) => Strolls::new(router, self.context.own_dice(self.npc), instance, base)?,

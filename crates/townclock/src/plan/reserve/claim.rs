@@ -33,6 +33,8 @@ pub(crate) struct Request {
     pub place: Arc<Place>,
     /// The spots to which she has no way from where she sets off.
     pub out_of_reach: Vec<u32>,
+    /// The other spots by the length of her way, if she picks the nearest. Otherwise it is empty.
+    pub nearest_first: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +54,8 @@ pub(crate) struct Assignment {
     /// None in a gap, for `nowhere`, and when turned away with no `else`.
     pub place: Option<Arc<Place>>,
     pub spot: Option<u32>,
+    /// Where she stands in a meeting that has no spots.
+    pub beside: Option<Position>,
     pub turned_away: bool,
     /// No spot of the place can be reached.
     pub cut_off: bool,
@@ -107,6 +111,7 @@ impl Assignment {
             to,
             instance: instance.cloned(),
             place: place.cloned(),
+            beside: None,
             spot: None,
             turned_away: false,
             cut_off: false,
@@ -124,7 +129,7 @@ impl Assignment {
 
     pub fn destination(&self) -> Option<&Position> {
         let place = self.place.as_ref().filter(|_| !self.cut_off)?;
-        Some(self.spot.map_or(&place.at, |spot| &place.spots[spot as usize]))
+        Some(self.spot.map_or(self.beside.as_ref().unwrap_or(&place.at), |spot| &place.spots[spot as usize]))
     }
 }
 

@@ -307,7 +307,8 @@ impl<'a> Ledger<'a> {
             let crowd = bookings.iter().filter(|other| other.to > from && other.from < wanted.to).count();
             let evicts = keepers.iter().any(|&(keeper, until)| keeper != wanted.npc && until > from);
             let stays_put = bookings.iter().any(|other| other.npc == wanted.npc && other.to == from);
-            (from, crowd, evicts, !stays_put, Some(spot) != promised, spot)
+            let nearness = request.nearest_first.iter().position(|&other| other == spot);
+            (from, crowd, evicts, !stays_put, Some(spot) != promised, nearness, spot)
         };
 
         // This is the fast path. A spot that nobody wants at that time ranks first, and among those the one that she
@@ -330,11 +331,12 @@ impl<'a> Ledger<'a> {
 
         let first_free = || {
             let mut first = None;
-            for spot in self
-                .spots_to_try(request, || wanted.from, wanted.to)
-                .map(|(spot, _)| spot)
-                .filter(is_untouched)
-            {
+            let listed = request
+                .nearest_first
+                .is_empty()
+                .then(|| self.spots_to_try(request, || wanted.from, wanted.to));
+            let listed = listed.into_iter().flatten().map(|(spot, _)| spot);
+            for spot in request.nearest_first.iter().copied().chain(listed).filter(is_untouched) {
                 if !is_spoken_for(&spot) {
                     return Some(spot);
                 }

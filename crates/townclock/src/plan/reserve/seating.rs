@@ -21,6 +21,8 @@ pub(in crate::plan) struct Seating {
     claimants: Arc<FxHashMap<Venue, Arc<Vec<EntityIx>>>>,
     /// Venues whose claims have changed since they were settled.
     unsettled: BTreeSet<Venue>,
+    /// Whether any claim has been for the nearest spot, since all were last unlisted.
+    pub goes_by_routes: bool,
 }
 
 /// One who has a claim at a venue, with all her claims and the step that she is in.
@@ -34,7 +36,12 @@ struct Claimant<'a> {
 
 impl Seating {
     pub fn new(content: &Content) -> Self {
-        Self { venues: Arc::new(Venues::new(content)), claimants: Arc::default(), unsettled: BTreeSet::new() }
+        Self {
+            venues: Arc::new(Venues::new(content)),
+            claimants: Arc::default(),
+            unsettled: BTreeSet::new(),
+            goes_by_routes: false,
+        }
     }
 
     /// The venues that have claimants must keep their names.
@@ -55,6 +62,7 @@ impl Seating {
     }
 
     pub fn list(&mut self, npc: EntityIx, claims: &[Claim]) {
+        self.goes_by_routes |= picks_nearest(claims);
         for venue in venues_of(&self.venues, claims) {
             let npcs = Arc::make_mut(&mut self.claimants).entry(venue).or_default();
             // Mostly they come in order of row.
@@ -77,7 +85,7 @@ impl Seating {
     }
 
     pub fn unlist_all(&mut self) {
-        self.claimants = Arc::default();
+        (self.claimants, self.goes_by_routes) = Default::default();
     }
 
     pub fn unsettle_all(&mut self) {
@@ -94,6 +102,7 @@ impl Seating {
             self.unlist(npc, &old);
             self.list(npc, new);
         }
+        self.goes_by_routes |= picks_nearest(new);
         old.retain(|claim| claim.to > now);
         for claim in new {
             match old.iter().position(|before| before.asks_the_same(claim, now)) {
@@ -192,6 +201,10 @@ impl Plans {
         }
         entries
     }
+}
+
+fn picks_nearest(claims: &[Claim]) -> bool {
+    claims.iter().any(|claim| claim.instance.block().picks_nearest)
 }
 
 fn venues_of(venues: &Venues, claims: &[Claim]) -> impl Iterator<Item = Venue> {

@@ -156,7 +156,7 @@ impl Context<'_> {
         instance.dice(self.own_dice(npc), purpose)
     }
 
-    /// Where a block instance sends her; none is `nowhere`.
+    /// Where a block instance sends her; none is `nowhere`, or beside a leader.
     pub(super) fn destination<'a>(
         &self,
         npc: &'a Entity,
@@ -177,9 +177,14 @@ impl Context<'_> {
         }
     }
 
-    /// A calendar event's block is skipped if it names a binding that the NPC lacks, as one made in play may.
+    /// A calendar event's block is skipped if it names a binding that the NPC lacks, as one made in play may,
+    /// or has her follow herself.
     fn is_bound(&self, npc: &Entity, instance: &BlockInstance) -> bool {
-        !matches!(self.location(npc, instance), Location::Binding(name) if npc.binding(name).is_none())
+        match self.location(npc, instance) {
+            Location::Binding(name) => npc.binding(name).is_some(),
+            Location::With(escort) => escort.leader != *npc.id(),
+            Location::Place(_) | Location::Nowhere => true,
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::plan::lay::StepBuilder;
 use crate::plan::reserve::claim::Assignment;
 use crate::plan::resolve::interval::Interval;
 use crate::plan::{
-    Action, BlockProgress, Context, Picks, Plan, Step, Trigger, TriggerKind, candidate_blocks,
+    Action, BlockProgress, Context, Picks, Plan, Plans, Step, Trigger, TriggerKind, candidate_blocks,
 };
 use crate::space::{Position, RoutingState};
 use crate::state::{ConditionContext, Entity};
@@ -63,6 +63,7 @@ impl Context<'_> {
         plan: &Plan,
         today: &[Interval],
         assignments: &[Assignment],
+        plans: Option<&Plans>,
     ) -> (Vec<Step>, bool) {
         let eve = self.intervals_from(npc, EVE, [&plan.picks.yesterday, &[]]);
         let first = |start| vec![Step::first(start, plan.steps[0].action.clone())];
@@ -84,7 +85,8 @@ impl Context<'_> {
         }
         night.extend(arrival.cloned());
         let steps =
-            StepBuilder { from: EVE, ..StepBuilder::new(*self, npc, &plan.routing, first(EVE)) }.lay(&night);
+            StepBuilder { from: EVE, plans, ..StepBuilder::new(*self, npc, &plan.routing, first(EVE)) }
+                .lay(&night);
         let has_set_off = steps.iter().any(Step::is_of_day_one);
         if is_placed && !has_set_off { (first(Moment::START), true) } else { (steps, false) }
     }
@@ -181,7 +183,10 @@ impl Context<'_> {
             .windows(2)
             .filter(|pair| !is_of_the_night(&pair[1]))
             .flat_map(|pair| Trigger::between(&pair[0], &pair[1]).map(|trigger| (pair[1].start, trigger)));
+
         triggers
+            .flat_map(|fired| [Some(fired), of_meeting(npc, fired)])
+            .flatten()
             .filter_map(|(time, trigger)| {
                 Some((time, trigger.kind, trigger.hook().filter(|hook| !hook.calls.is_empty())?.clone()))
             })
@@ -194,6 +199,17 @@ impl Step {
     pub(in crate::plan) fn is_of_day_one(&self) -> bool {
         self.instance.as_ref().is_some_and(|instance| instance.day > 0)
     }
+}
+
+/// What her coming or going sets off in a meeting whose hooks are hers, if the others are there.
+fn of_meeting<'a>(npc: &Entity, (time, trigger): (Moment, Trigger<'a>)) -> Option<(Moment, Trigger<'a>)> {
+    let kind = match trigger.kind {
+        TriggerKind::Arrive => TriggerKind::Meet,
+        TriggerKind::End => TriggerKind::Part,
+        _ => return None,
+    };
+    let is_hers = trigger.instance.block().meeting.as_ref()?.npcs[0] == *npc.id();
+    is_hers.then_some((time, Trigger { kind, ..trigger }))
 }
 
 /// The block that a new game begins in, unless she was in it yesterday already.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::content::{Block, Condition, Content, Schedule, Source, Timing};
+use crate::content::{Block, Condition, Content, Escort, Schedule, Source, Timing};
 use crate::state::{ConditionContext, Entity, Picked, Picks};
 
 /// A schedule that may apply to an NPC.
@@ -34,8 +34,22 @@ pub(crate) fn candidate_blocks<'a>(
 }
 
 impl ScheduleCandidate<'_> {
+    /// What messages call it.
+    pub fn kind(&self) -> &'static str {
+        match self.is_event {
+            true => "event",
+            false if self.schedule.is_meeting() => "meeting",
+            false => "schedule",
+        }
+    }
+
+    /// Whether a `chance` in its `when` is rolled once for the whole town.
+    pub fn shares_roll(&self) -> bool {
+        self.is_event || self.schedule.is_meeting()
+    }
+
     fn holds(&self, scope: ConditionContext) -> bool {
-        let for_when = if self.is_event { scope.with_shared_roll() } else { scope };
+        let for_when = if self.shares_roll() { scope.with_shared_roll() } else { scope };
         self.schedule.when.as_ref().is_none_or(|when| when.holds(&for_when))
             && self.who.is_none_or(|who| who.holds(&scope))
     }
@@ -50,6 +64,15 @@ impl Picks {
 
     pub(in crate::plan) fn judge(&mut self, scope: ConditionContext) {
         [self.today, self.yesterday, self.tomorrow] = self.applying(scope);
+    }
+
+    /// Whom today's and yesterday's blocks follow.
+    pub(in crate::plan) fn escorts(&self) -> impl Iterator<Item = &Escort> {
+        self.today
+            .iter()
+            .chain(&self.yesterday)
+            .flat_map(|schedule| schedule.blocks.iter())
+            .filter_map(Block::escort)
     }
 
     /// Whether these are still the schedules that apply.

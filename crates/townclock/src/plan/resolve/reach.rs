@@ -1,7 +1,8 @@
 //! Making claims. Each is judged from where she will be when she sets off.
 //!
 //! That is forecast before seats are settled, and checked once her steps are laid. The forecast is wrong only
-//! where a way cannot be walked back, and a seat or the clock decides whether she takes it.
+//! where a way cannot be walked back, and a seat or the clock decides whether she takes it; or where it
+//! matters just where she is, as after following someone or for the nearest spot.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use crate::content::{Block, Place, Reserve, Timing};
 use crate::plan::reserve::claim::SpotGrants;
 use crate::plan::resolve::interval::Interval;
 use crate::plan::{Action, Claim, Context, Plan, Pose, Request, Step};
-use crate::space::{Position, RoutingState};
+use crate::space::{Position, RouteScope, RoutingState};
 use crate::state::{BlockInstance, Entity};
 use crate::time::Moment;
 
@@ -27,6 +28,7 @@ impl Context<'_> {
         let Some(last) = intervals.iter().rposition(reserves) else { return Vec::new() };
         let (mut claims, mut here) =
             (Vec::with_capacity(intervals.iter().filter(|one| reserves(one)).count()), here());
+        let picks_nearest = intervals.iter().any(|interval| interval.instance.block().picks_nearest);
         for interval @ Interval { instance, .. } in &intervals[..=last] {
             let Some(place) = self.destination(npc, instance) else {
                 here = None;
@@ -57,7 +59,9 @@ impl Context<'_> {
                     || routing.blocked.contains(here.site)
 // A seat may be entered from two parts of a town.
 || [here, to].iter().any(|end| self.content.atlas.is_solid(end.site));
-                !(leaps(instance.block()) || may_be_cut_off && self.router.reaches(here, to, routing))
+                !(leaps(instance.block())
+                    || picks_nearest
+                    || may_be_cut_off && self.router.reaches(here, to, routing))
             };
             here = here.filter(will_do).or_else(|| Some(to.clone()));
         }
@@ -73,8 +77,13 @@ impl Context<'_> {
         routing: &RoutingState,
     ) -> Request {
         let from = from.filter(|_| instance.block().timing != Timing::Appear);
+        let nearest_first = from
+            .filter(|_| instance.block().picks_nearest)
+            .map(|from| self.by_nearness(from, place, routing));
         let out_of_reach = from.map(|from| self.router.out_of_reach(from, &place.spots, routing));
-        let request = Request { place: place.clone(), out_of_reach: out_of_reach.unwrap_or_default() };
+        let (out_of_reach, nearest_first) =
+            (out_of_reach.unwrap_or_default(), nearest_first.unwrap_or_default());
+        let request = Request { place: place.clone(), out_of_reach, nearest_first };
         // One whom a timetable keeps away for the whole block must not keep a spot from others.
         let is_kept_away = |(from, (_, spot)): (&Position, (u32, &Position))| {
             let (block, now) = (instance.block(), self.state.now);
@@ -89,9 +98,21 @@ impl Context<'_> {
         if self.router.has_timed_links()
             && from.zip(request.reachable_spots().next()).is_some_and(is_kept_away)
         {
-            return Request { out_of_reach: (0..place.spots.len() as u32).collect(), ..request };
+            return Request {
+                out_of_reach: (0..place.spots.len() as u32).collect(),
+                nearest_first: Vec::new(),
+                ..request
+            };
         }
         request
+    }
+
+    /// The spots that she has a way to, the one with the shortest first.
+    fn by_nearness(&self, from: &Position, place: &Place, routing: &RoutingState) -> Vec<u32> {
+        let way = |(spot, at)| Some((self.router.length(from, at, routing, RouteScope::Anywhere)?, spot));
+        let mut ways = Vec::from_iter((0..).zip(&place.spots).filter_map(way));
+        ways.sort_unstable();
+        ways.into_iter().map(|(_, spot)| spot).collect()
     }
 
     /// Where her steps have her as she sets off for a claim, or now if she has. None if she is absent then.
@@ -134,9 +155,11 @@ impl Context<'_> {
 
     /// All her claims, if the steps just laid show that the forecast for any was wrong.
     pub(in crate::plan) fn corrected_claims(&self, npc: &Entity, plan: &Plan) -> Option<Vec<Claim>> {
-        let may_leap = |step: &Step| {
+        let may_surprise = |step: &Step| {
             matches!(step.action, Action::Absent)
-                || step.instance.as_ref().is_some_and(|instance| leaps(instance.block()))
+                || step
+                    .block()
+                    .is_some_and(|block| leaps(block) || block.picks_nearest || block.escort().is_some())
         };
         let may_stop_short =
             |step: &Step| step.journey().is_some() || step.turned_away || step.pose() == Some(Pose::Blocked);
@@ -144,7 +167,7 @@ impl Context<'_> {
             !(self.router.has_one_ways()
                 || self.router.has_solids()
                 || !plan.routing.blocked.is_empty()
-                || plan.steps.iter().any(may_leap)
+                || plan.steps.iter().any(may_surprise)
                 || self.router.has_timed_links() && plan.steps.iter().any(may_stop_short))
         };
         if plan.claims.is_empty() || is_sure() {

@@ -151,7 +151,7 @@ impl DetourSnapshot {
         if is_affected {
             plan.routing = routing;
             let played = start.played(&plan, state.now);
-            context.lay(&state.entities[npc], &mut plan, &job.unwrap_or_default(), None, played, false);
+            context.lay(&state.entities[npc], &mut plan, &job.unwrap_or_default(), None, played, None);
         } else {
             plan.take_routing(context, routing);
         }

@@ -131,7 +131,7 @@ impl<'a> PackTables<'a> {
             Location::Binding(name) => {
                 self.def.bindings().find(|&(bound, _)| bound == name).map(|(_, place)| place)
             }
-            Location::Nowhere => None,
+            Location::Nowhere | Location::With(_) => None,
         }
     }
 
@@ -215,6 +215,7 @@ impl<'a> Packer<'a> {
             spot,
             turned_away,
             look,
+            is_behind: false,
             round: None,
             look_unless_held: None,
         } = step
@@ -266,7 +267,9 @@ impl<'a> Packer<'a> {
             _ => return None,
         };
         let fallback_place = fallback.as_ref().map(|request| Arc::as_ptr(&request.place));
-        let reaches_all = |Request { place: _, out_of_reach }: &Request| out_of_reach.is_empty();
+        let reaches_all = |Request { place: _, out_of_reach, nearest_first }: &Request| {
+            out_of_reach.is_empty() && nearest_first.is_empty()
+        };
         let is_plain = fallback_place == self.tables.fallback(instance.block()).map(Arc::as_ptr)
             && fallback.iter().chain([first_choice]).all(reaches_all);
         Some(PackedClaim {

@@ -52,7 +52,11 @@ impl<'a> Unpacker<'a> {
     }
 
     pub fn claims(self) -> Vec<Claim> {
-        let request = |place: &Arc<Place>| Request { place: place.clone(), out_of_reach: Vec::new() };
+        let request = |place: &Arc<Place>| Request {
+            place: place.clone(),
+            out_of_reach: Vec::new(),
+            nearest_first: Vec::new(),
+        };
         let claims = self.packed.seats.iter().filter_map(|seat| {
             let (from, to) = (self.minute(seat.from), self.minute(seat.to));
             let holding =
@@ -117,6 +121,7 @@ impl<'a> Unpacker<'a> {
             place: self.place(packed_step.aim).cloned(),
             spot: spot(packed_step.spot),
             turned_away: packed_step.turned_away,
+            is_behind: false,
             round: None,
             look: self.look(at).clone(),
             look_unless_held: None,
@@ -146,6 +151,7 @@ impl<'a> Unpacker<'a> {
             source: schedule.map(|schedule| schedule.source),
             schedule: schedule.map(|schedule| &schedule.id),
             block: self.block(packed_step.aim),
+            activity: self.block(packed_step.aim).and_then(|block| block.activity.as_ref()),
             place: self.place(packed_step.aim),
             spot: spot(packed_step.spot),
             look: self.look(at),

@@ -92,6 +92,16 @@ impl ToJson for Dot<'_> {
     }
 }
 
+impl ToJson for Appearance<'_> {
+    fn json(&self, calendar: &Calendar) -> Json {
+        ObjectWriter::new(calendar)
+            .field("id", &self.id)
+            .field("time", &self.time)
+            .coordinates(self.at)
+            .finish()
+    }
+}
+
 impl ToJson for Step<'_> {
     fn json(&self, calendar: &Calendar) -> Json {
         ObjectWriter::new(calendar)
@@ -280,6 +290,7 @@ impl ToJson for EventKind {
             EventKind::GroupReset { group } => object.field("group", group),
             EventKind::DayChanged => object,
             EventKind::Displaced { world } => object.field("world", world),
+            EventKind::FellBehind { other } => object.field("other", other),
         }
         .finish()
     }

@@ -34,6 +34,8 @@ impl<'a> Op<'a> {
         "bind",
         "interrupt",
         "release",
+        "face",
+        "appearances",
         "end_transient_holds",
         "resync",
         "block",
@@ -181,6 +183,18 @@ impl<'a> Op<'a> {
                     at: line.get("at")?,
                 })
             }
+            "face" => {
+                line.allow(&["npc", "toward", "facing"])?;
+                Self::Command(Command::Face {
+                    npc: line.get("npc")?,
+                    toward: line.get("toward")?,
+                    facing: line.get("facing")?,
+                })
+            }
+            "appearances" => {
+                line.allow(&["minutes"])?;
+                Self::Query(Query::Appearances { minutes: line.get("minutes")? })
+            }
             "end_transient_holds" => {
                 line.allow(&[])?;
                 Self::Command(Command::EndTransientHolds)
@@ -325,6 +339,10 @@ impl ToJson for Op<'_> {
             Self::Command(Command::Release { npc, hold, at }) => {
                 line("release").sparse("npc", npc).sparse("hold", hold).sparse("at", at)
             }
+            Self::Command(Command::Face { npc, toward, facing }) => {
+                line("face").sparse("npc", npc).sparse("toward", toward).sparse("facing", facing)
+            }
+            Self::Query(Query::Appearances { minutes }) => line("appearances").sparse("minutes", minutes),
             Self::Command(Command::EndTransientHolds) => line("end_transient_holds"),
             Self::Command(Command::Resync { npc, at }) => line("resync").sparse("npc", npc).sparse("at", at),
             Self::Command(Command::Block { at }) => line("block").sparse("at", at),
@@ -404,6 +422,7 @@ impl ToJson for QueryAnswer<'_> {
             Self::CanStand(answer) => object.field("can_stand", answer),
             Self::Route(answer) => object.flatten(answer),
             Self::Get(answer) => object.flatten(answer),
+            Self::Appearances(answer) => object.field("appearances", answer),
             Self::Patches(answer) => object.field("patches", answer),
             Self::PatchContent(answer) => object.field("content", answer),
             Self::Puppets(answer) => object.flatten(answer),

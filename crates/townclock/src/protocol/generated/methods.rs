@@ -270,8 +270,8 @@ impl Town {
     /// says, until every hold on her is released.
     ///
     /// # Errors
-    /// If she is unknown or absent, already has a hold of that name, or her block refuses. Also if the
-    /// hold would last no time.
+    /// If she is unknown or absent for the rest of the day, already has a hold of that name, or her block
+    /// refuses. Also if the hold would last no time.
     pub fn interrupt(&mut self, npc: &str, hold: &Hold) -> Result<(), Error> {
         shorthands::interrupt(self, npc, hold)
     }
@@ -290,6 +290,21 @@ impl Town {
     /// As [`release`](crate::Town::release), and if nobody can stand there.
     pub fn release_at<'a>(&mut self, npc: &str, hold: &str, at: impl Into<At<'a>>) -> Result<(), Error> {
         shorthands::release_at(self, npc, hold, at.into())
+    }
+
+    /// Turns a held NPC until her last hold ends. `toward` is a location, one of `up`, `down`, `left` and `right`, or
+    /// the id of an entity, which she goes on facing as it moves.
+    ///
+    /// # Errors
+    /// If she or the target is unknown, or she is not held.
+    pub fn face(&mut self, npc: &str, toward: &str) -> Result<(), Error> {
+        shorthands::face(self, npc, toward)
+    }
+
+    /// The NPCs who will turn up with no walk in the next so many minutes of today, the soonest first. To keep one from
+    /// [appearing in plain view](together.md#appearing-unseen), hold her until nobody looks.
+    pub fn appearances(&self, minutes: u32) -> impl Iterator<Item = Appearance<'_>> {
+        handlers::appearances(self, minutes)
     }
 
     /// Releases every hold that is marked `transient`, and reports each as expired.

@@ -56,6 +56,11 @@ pub enum Command<'a> {
         hold: Option<&'a str>,
         at: Option<At<'a>>,
     },
+    Face {
+        npc: &'a str,
+        toward: Option<&'a str>,
+        facing: Option<Facing>,
+    },
     EndTransientHolds,
     Resync {
         npc: &'a str,
@@ -151,6 +156,10 @@ impl Command<'_> {
             }
             Self::Release { npc, hold, at } => {
                 handlers::release(town, npc, *hold, *at)?;
+                CommandAnswer::Done
+            }
+            Self::Face { npc, toward, facing } => {
+                handlers::face(town, npc, *toward, *facing)?;
                 CommandAnswer::Done
             }
             Self::EndTransientHolds => {
@@ -268,6 +277,9 @@ pub enum Query<'a> {
     Get {
         id: Option<&'a str>,
     },
+    Appearances {
+        minutes: u32,
+    },
     Patches,
     PatchContent {
         id: &'a str,
@@ -297,6 +309,7 @@ pub enum QueryAnswer<'a> {
     CanStand(bool),
     Route(RouteAnswer),
     Get(Variables<'a>),
+    Appearances(Vec<Appearance<'a>>),
     Patches(Vec<&'a str>),
     PatchContent(&'a str),
     Puppets(Frame<'a>),
@@ -330,6 +343,9 @@ impl Query<'_> {
                 QueryAnswer::Route(handlers::route_answer(town, *from, *to, *npc, *time)?)
             }
             Self::Get { id } => QueryAnswer::Get(handlers::get(town, *id)?),
+            Self::Appearances { minutes } => {
+                QueryAnswer::Appearances(handlers::appearances(town, *minutes).collect())
+            }
             Self::Patches => QueryAnswer::Patches(handlers::patches(town).collect()),
             Self::PatchContent { id } => QueryAnswer::PatchContent(handlers::patch_content(town, id)?),
             Self::Puppets => QueryAnswer::Puppets(handlers::frame(town)),

@@ -129,6 +129,7 @@ impl Expander {
             stage: manner.stage,
             visible: manner.look.visible,
             turned_away: manner.turned_away,
+            is_behind: manner.is_behind,
             instance: step.instance,
             walk: None,
             at,
@@ -237,8 +238,9 @@ impl Expander {
     fn claim(&self, claim: CompactClaim, instances: &[SavedInstance]) -> Option<SavedClaim> {
         let due = instances.get(claim.instance as usize)?.due;
         let (from, to) = (time(claim.from, due), time(claim.to, due));
-        let request = |place, out_of_reach: Option<_>| SavedRequest {
+        let request = |place, out_of_reach: Option<_>, nearest_first| SavedRequest {
             place,
+            nearest_first,
             out_of_reach: out_of_reach.unwrap_or_default(),
         };
         let whole = claim.spot.map(|spot| SavedSpotGrant { spot, from, to });
@@ -246,10 +248,10 @@ impl Expander {
             instance: claim.instance,
             from,
             to,
-            wish: request(row(&self.places, claim.place)?.clone(), claim.out_of_reach),
+            wish: request(row(&self.places, claim.place)?.clone(), claim.out_of_reach, claim.nearest_first),
             holdings: whole.into_iter().chain(claim.holdings.into_iter().flatten()).collect(),
             fallback: optional(&self.places, claim.fallback)?
-                .map(|place| request(place, claim.out_of_reach_of_fallback)),
+                .map(|place| request(place, claim.out_of_reach_of_fallback, claim.nearest_first_of_fallback)),
             fallback_spot: claim.fallback_spot,
         })
     }

@@ -53,6 +53,7 @@ record!(
         /// If it is given, a walk stands for the stay that it ends in too, which has this look.
         5 arrival: Option<SavedLook>,
         6 look_unless_held: Option<SavedLook>,
+        7 is_behind: Option<bool>,
     }
 );
 
@@ -145,5 +146,7 @@ record!(
         7 holdings: Option<Vec<SavedSpotGrant>>,
         8 out_of_reach: Option<Vec<u32>>,
         9 out_of_reach_of_fallback: Option<Vec<u32>>,
+        10 nearest_first: Option<Vec<u32>>,
+        11 nearest_first_of_fallback: Option<Vec<u32>>,
     }
 );

@@ -126,6 +126,7 @@ impl<'a, 't> DayWriter<'a, 't> {
                 BlockProgress::Arrived => SavedBlockProgress::Arrived,
             },
             turned_away: step.turned_away,
+            is_behind: step.is_behind.then_some(true),
             look: look(&step.look),
             pace: walk.map(|walk| self.pace(&walk.routing, walk.speed, walk.roam)),
             arrival: arrival.map(|stay| look(&stay.look)),
@@ -234,6 +235,10 @@ impl<'a, 't> DayWriter<'a, 't> {
                 to: held.to.0,
             })),
             out_of_reach: if_any(first_choice.out_of_reach.clone()),
+            nearest_first: if_any(first_choice.nearest_first.clone()),
+            nearest_first_of_fallback: fallback
+                .as_ref()
+                .and_then(|request| if_any(request.nearest_first.clone())),
             out_of_reach_of_fallback: fallback
                 .as_ref()
                 .and_then(|request| if_any(request.out_of_reach.clone())),

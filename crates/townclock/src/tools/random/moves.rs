@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::choices::Choices;
 use super::patches;
-use crate::content::{Location, Source};
+use crate::content::{Block, Facing, Source};
 use crate::live::{Object, to_floats};
 use crate::protocol::{Command, Op, Query};
 use crate::state::Entity;
@@ -104,6 +104,16 @@ pub(super) const MOVES: &[(usize, Move)] = &[
     }),
     (1, |pick| as_line!(pick, Command::EndTransientHolds)),
     (2, |pick| {
+        let npc = pick.entity(|entity| entity.holds.is_some())?.id();
+        let toward = pick.maybe(2, |pick| pick.entity(|_| true)).map(|other| &**other.id());
+        as_line!(
+            pick,
+            Command::Face { npc, toward, facing: pick.one_of(Facing::ALL).filter(|_| toward.is_none()) }
+        )
+    }),
+    (1, |pick| as_line!(pick, Query::Appearances { minutes: pick.one_of(1..600)? })),
+    (2, follow_someone),
+    (2, |pick| {
         let npc = pick.npc()?;
         as_line!(pick, Command::Resync { npc, at: (&pick.location_near(npc)?).into() })
     }),
@@ -200,6 +210,16 @@ fn block(pick: &mut Choices) -> Option<Fields> {
     ])
 }
 
+fn follow_someone(pick: &mut Choices) -> Option<Object> {
+    let (npc, leader) = (pick.npc()?, pick.entity(|_| true)?.id());
+    let at = Json::object([("with", leader.into()), ("distance", pick.one_of(1_u32..4)?.into())]);
+    let until = pick.maybe(2, |pick| Some(pick.later(pick.town.now())));
+    as_line!(
+        pick,
+        Command::Override { npc, source: Source::Quest, from: None, until, what: object(vec![("at", at)]) }
+    )
+}
+
 fn observe(pick: &mut Choices) -> Option<Object> {
     let (town, id) = (pick.town, pick.one_of(OBSERVERS)?);
     let near = pick.one_of(town.state.entities.npcs()).and_then(|npc| town.whereabouts(npc));
@@ -222,9 +242,8 @@ fn create_thing(pick: &mut Choices) -> Option<Object> {
 fn create_npc(pick: &mut Choices) -> Option<Object> {
     let content = &pick.town.content;
     let schedules = content.routines.values().chain(content.events.iter().map(|event| &event.schedule));
-    let locations = schedules.flat_map(|schedule| &schedule.blocks[..]).flat_map(|block| block.locations());
     let names: BTreeSet<_> =
-        locations.filter_map(|at| if let Location::Binding(name) = at { Some(name) } else { None }).collect();
+        schedules.flat_map(|schedule| &schedule.blocks[..]).flat_map(Block::bindings).collect();
     let bindings = names.into_iter().map(|name| Some((name.clone(), pick.location()?.into())));
     let bindings = Json::object(bindings.collect::<Option<Vec<_>>>()?);
     let day = match pick.one_of(content.routines.keys()) {

@@ -103,6 +103,7 @@ fn promised_event(mut event: Event, way: Way) -> Option<Event> {
         }
         Kind::Blocked { .. }
         | Kind::LostSeat { .. }
+        | Kind::FellBehind { .. }
         | Kind::OverrideReplaced { .. }
         | Kind::OverrideExpired { .. }
         | Kind::Held { .. }

@@ -24,6 +24,8 @@ pub(crate) enum VarMeaning {
     /// Its values index [`BeatStatus::ALL`].
     Beat(BeatId),
     Chance(Roll),
+    /// Whether the `where` test of this text holds. The proof takes it for a fact that the game sets.
+    Where(Name),
 }
 
 /// For whom, and when, a condition is judged.
@@ -55,6 +57,7 @@ pub(crate) struct Logic<'a> {
     /// What beats write, and with which values.
     pub written: BTreeMap<VariableRef, BTreeSet<&'a Value>>,
     pub has_chances: bool,
+    pub has_where_tests: bool,
     /// The facts that doors read. They come last in the diagram's order, so that all NPCs share the nodes that are
     /// about doors.
     door_facts: BTreeSet<VariableRef>,
@@ -77,6 +80,7 @@ impl<'a> Logic<'a> {
             open_locks: FxHashMap::default(),
             written: BTreeMap::new(),
             door_facts: BTreeSet::new(),
+            has_where_tests: leaves.iter().any(|leaf| matches!(leaf, Condition::Test(Subject::Where(_), ..))),
             has_chances: leaves.iter().any(|leaf| matches!(leaf, Condition::Chance { .. })),
         };
         for when in gate_conditions(content) {
@@ -116,7 +120,7 @@ impl<'a> Logic<'a> {
         match self.meaning(var) {
             VarMeaning::Variable(_) => self.choices(var).len(),
             VarMeaning::Beat(_) => BeatStatus::ALL.len(),
-            VarMeaning::Chance(_) => 2,
+            VarMeaning::Chance(_) | VarMeaning::Where(_) => 2,
         }
     }
 
@@ -228,6 +232,10 @@ impl<'a> Logic<'a> {
                 let var_ref = self.var_ref(subject, scope.who);
                 var_ref.map_or(Set::NONE, |var_ref| self.variable_is(var_ref, |value| test.passes(value)))
             }
+            Condition::Test(Subject::Where(asked), test, _) => {
+                let var = self.var(VarMeaning::Where(asked.text.clone()));
+                self.sets.values(var, [false, true].map(|holds| test.passes(&holds.into())))
+            }
             Condition::Test(subject, test, _) => self.calendar_test(subject, test, scope.day),
             _ => self.holds(leaf, scope),
         }
@@ -288,6 +296,7 @@ impl<'a> Logic<'a> {
                 (Transition::MayChange, representatives(variable, constants.collect()))
             }
             VarMeaning::Beat(beat) => (super::story::moves(&self.content.story[beat.0 as usize]), Vec::new()),
+            VarMeaning::Where(_) => (Transition::MayChange, Vec::new()),
             VarMeaning::Chance(roll) => {
                 let seen_tomorrow =
                     roll.day().a_day_later().map(|day| self.var(VarMeaning::Chance(roll.clone().on(day))));

@@ -118,7 +118,10 @@ impl Prover<'_> {
                     writes.push((*var_ref, self.logic.choices(var)[value as usize].clone()))
                 }
                 VarMeaning::Chance(roll) => drop(rolls.0.insert(roll.clone(), value)),
-                VarMeaning::Beat(_) => {}
+                VarMeaning::Where(test) if value > 0 => {
+                    _ = Arc::make_mut(&mut state.holding_where).insert(test.clone())
+                }
+                VarMeaning::Beat(_) | VarMeaning::Where(_) => {}
             }
         }
         state.scenario = Some(Arc::new(FixedDay::new(rolls)));

@@ -31,6 +31,8 @@ impl Prover<'_> {
                 && !self.logic.sets.timeline.is_cut_short
             {
                 match applies {
+                    // Whoever is kept from a meeting is reported as missing it.
+                    true if candidate.schedule.is_meeting() => {}
                     true => self.report_covered(graph, candidate),
                     false => self.report_shadowed(graph, candidate, &candidates[..index]),
                 }

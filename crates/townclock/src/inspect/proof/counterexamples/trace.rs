@@ -3,7 +3,7 @@
 //! It searches forward through each participant's graph, and keeps every day's frontier. It then walks back through
 //! those frontiers, and picks one case for each day.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::intersection::LazyIntersection;
@@ -205,6 +205,7 @@ impl Prover<'_> {
         let (mut facts, mut story, mut dice) =
             (BTreeMap::new(), BTreeMap::new(), rolls.cloned().unwrap_or_default());
         let mut fields: BTreeMap<&Name, BTreeMap<&Name, Json>> = BTreeMap::new();
+        let mut holding = BTreeSet::new();
         for (&var, &value) in values {
             match self.logic.meaning(var) {
                 &VarMeaning::Variable(var_ref) => {
@@ -224,6 +225,7 @@ impl Prover<'_> {
                     );
                 }
                 VarMeaning::Chance(roll) => drop(dice.0.insert(roll.clone(), 1)),
+                VarMeaning::Where(test) => holding.extend((value > 0).then_some(test)),
             }
         }
         let object = |table: BTreeMap<&Name, Json>| {
@@ -232,6 +234,9 @@ impl Prover<'_> {
         let mut json = Json::object([("day", day.into()), ("facts", object(facts))]);
         if !fields.is_empty() {
             json.push("fields", object(fields.into_iter().map(|(id, own)| (id, object(own))).collect()));
+        }
+        if self.logic.has_where_tests {
+            json.push("where", holding.into_iter().collect::<Json>());
         }
         if sets_story {
             json.push("story", object(story));

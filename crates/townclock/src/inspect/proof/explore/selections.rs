@@ -150,7 +150,7 @@ impl Prover<'_> {
             let scope = ConditionScope { minute: if is_decided { 0 } else { scope.minute }, ..scope };
             let invited = candidate.who.map_or(Set::ALL, |who| self.logic.holds(who, scope));
             let when = candidate.schedule.when.as_ref().filter(|_| !invited.is_empty());
-            let scope = ConditionScope { has_own_luck: !candidate.is_event, ..scope };
+            let scope = ConditionScope { has_own_luck: !candidate.shares_roll(), ..scope };
             let holds = when.map_or(Set::ALL, |when| self.logic.holds(when, scope));
             self.logic.sets.and(invited, holds)
         };

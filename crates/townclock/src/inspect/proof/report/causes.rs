@@ -126,7 +126,7 @@ impl Prover<'_> {
     pub fn is_fault_allowed(&self, npc: EntityIx, fault: &DayFault) -> bool {
         let left = if let DayFaultKind::LongWait { left, .. } = fault.kind { left } else { None };
         let mut spans = self.displaced_span(fault).into_iter().chain(left).chain([self.span_of(npc, fault)]);
-        spans.any(|span| self.is_allowed(fault.kind.code(), span, npc, fault.instance.as_ref()))
+        spans.any(|span| self.is_allowed(fault.code(), span, npc, fault.instance.as_ref()))
     }
 
     /// Returns the cause of a fault, or `None` if the fault is excused or allowed.
@@ -134,9 +134,10 @@ impl Prover<'_> {
         if fault.is_excused || self.is_fault_allowed(npc, fault) {
             return None;
         }
-        let (code, span) = (fault.kind.code(), self.span_of(npc, fault));
+        let (code, span) = (fault.code(), self.span_of(npc, fault));
         let named = |name: Name| (code, Span::default(), Some(name));
         Some(match &fault.kind {
+            _ if code == Code::MissedMeeting => (code, span, Some(self.logic.entities[npc].id().clone())),
             DayFaultKind::TurnedAway { from, .. } => named(from.label.clone()),
             DayFaultKind::NoWay { from, to, routing } => {
                 match self.barrier(fault.instance.as_ref(), from, to, routing) {
@@ -207,9 +208,15 @@ impl Prover<'_> {
         counterexample: Option<&Counterexample>,
         badness: Time,
     ) {
-        let (npc, (message, help)) = (graph.npc, self.describe(graph, fault));
-        let (finding, example) =
-            self.with_case(Finding::new(key.0, self.span_of(npc, fault), message), npc, set, counterexample);
+        let (npc, (mut message, help)) = (graph.npc, self.describe(graph, fault));
+        if let Some(instance) = fault.instance.as_ref().filter(|_| key.0 == Code::MissedMeeting) {
+            message =
+                format!("{} cannot make it to meeting `{}`: {message}", self.name(npc), instance.block().id);
+        }
+        // One who never gets to a meeting is as much at fault as one who never gets to any other block.
+        let severity = fault.kind.code().describe().1;
+        let finding = Finding { severity, ..Finding::new(key.0, self.span_of(npc, fault), message) };
+        let (finding, example) = self.with_case(finding, npc, set, counterexample);
         self.causes.tell(key, finding.help(help), example, badness);
     }
 

@@ -80,6 +80,39 @@ impl Prover<'_> {
                 ),
                 "give the place more `spots`, give this block an `else`, or move it to another time".into(),
             ),
+            DayFaultKind::KeptAway { by, arrives } => {
+                let (block, source) = (&by.block().id, by.source().name());
+                let outcome = arrives
+                    .map_or("never comes".into(), |time| format!("comes only at {}", self.clock(time)));
+                (
+                    format!("the {source} block `{block}` comes first, so {name} {outcome}"),
+                    "move the meeting, narrow its `when`, or give it a higher `source`".into(),
+                )
+            }
+            DayFaultKind::LeftBehind { from, at, is_blocked } => {
+                let leader = fault.instance.as_ref().and_then(|instance| instance.block().escort());
+                let leader = leader
+                    .and_then(|escort| self.logic.entities.find(&escort.leader))
+                    .map_or("", |ix| self.name(ix));
+                let (what, help) = match is_blocked {
+                    true => (
+                        "has no way to follow",
+                        format!("open the way to {name}, or give {name} a block for that time"),
+                    ),
+                    false => (
+                        "falls behind",
+                        format!("give {name} or this block a `speed` no less than {leader}'s"),
+                    ),
+                };
+                (
+                    format!(
+                        "{name} {what} {leader} from {} at {}",
+                        self.content.label(from),
+                        self.clock(*at)
+                    ),
+                    format!(r#"{help}; if that is meant, give the block "allow": "left-behind""#),
+                )
+            }
             DayFaultKind::NoSchedule => (
                 format!("no schedule applies to {name}"),
                 "end the list of schedules with one that has no `when`".into(),

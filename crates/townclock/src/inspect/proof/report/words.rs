@@ -57,7 +57,8 @@ impl Prover<'_> {
         if !clauses.is_empty() {
             words += &format!(" when {}", listed(&clauses, "and"));
         }
-        let is_variable = |var: &&Var| matches!(self.logic.meaning(**var), VarMeaning::Variable(_));
+        let is_variable =
+            |var: &&Var| matches!(self.logic.meaning(**var), VarMeaning::Variable(_) | VarMeaning::Where(_));
         let changed = counterexample.days.iter().rev().find_map(|(before, _)| {
             let vars: BTreeSet<&Var> = before.keys().chain(values.keys()).filter(is_variable).collect();
             let differing = vars.into_iter().filter(|var| before.get(var) != values.get(var));
@@ -117,6 +118,7 @@ impl Prover<'_> {
                 };
                 format!("beat `{}` {words}", self.content.story[beat.0 as usize].id)
             }
+            VarMeaning::Where(test) => format!("`where {test}` {verb} {}", value > 0),
             VarMeaning::Chance(_) => return None,
         })
     }

@@ -1,6 +1,7 @@
 //! Compiles one day for a few NPCs under given schedules, doors and dice, and reads the result.
 
 pub(super) mod carryover;
+mod company;
 pub(super) mod gates_used;
 pub(super) mod jitters;
 pub(super) mod lookahead;

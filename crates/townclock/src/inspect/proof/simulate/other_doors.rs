@@ -18,6 +18,7 @@ impl Simulator<'_> {
         // Doors affect claims, and an override is compiled on top of the steps before it.
         let is_laid_at_once = self.plans[input.npc].claims.is_empty()
             && input.config.firing.is_empty()
+            && !self.plans.has_escorts()
             && self.superseded.is_empty()
             && input.closed.iter().all(Lock::is_all_day);
         if !is_laid_at_once

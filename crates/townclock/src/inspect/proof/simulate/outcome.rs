@@ -64,6 +64,17 @@ pub(crate) enum DayFaultKind {
         from: Arc<Place>,
         during: Range<Time>,
     },
+    /// Another block has her when a meeting begins.
+    KeptAway {
+        by: BlockInstance,
+        arrives: Option<Time>,
+    },
+    /// She cannot keep up with her leader, who is out of her reach if she `is_blocked`.
+    LeftBehind {
+        from: Position,
+        at: Time,
+        is_blocked: bool,
+    },
     NoSchedule,
     Displaced {
         first: Name,
@@ -131,6 +142,17 @@ pub(crate) struct ClaimedTime {
     pub due: Time,
 }
 
+impl DayFault {
+    pub fn code(&self) -> Code {
+        use Code::{CutShort, Late, NeverArrives, Unreachable};
+        let is_meeting = self.instance.as_ref().is_some_and(|instance| instance.block().meeting.is_some());
+        match self.kind.code() {
+            CutShort | Late | NeverArrives | Unreachable if is_meeting => Code::MissedMeeting,
+            code => code,
+        }
+    }
+}
+
 impl DayFaultKind {
     pub fn code(&self) -> Code {
         match self {
@@ -142,6 +164,8 @@ impl DayFaultKind {
             Self::Teleport { .. } => Code::Teleport,
             Self::TurnedAway { .. } => Code::Overbooked,
             Self::NoSchedule => Code::NoSchedule,
+            Self::KeptAway { .. } => Code::MissedMeeting,
+            Self::LeftBehind { .. } => Code::LeftBehind,
             Self::Displaced { .. } => Code::EventClash,
         }
     }
@@ -168,6 +192,8 @@ impl DayFaultKind {
             // The morning after a missed ferry shows the same fault, but not what to do about it.
             Self::Missed(trip) => trip.leave_by.map_or(0, |_| 1 + trip.leaves),
             Self::LongWait { trip, since, .. } => trip.until - since,
+            Self::KeptAway { arrives, .. } => arrives.unwrap_or(Time::MAX),
+            Self::LeftBehind { is_blocked, .. } => Time::from(*is_blocked),
             _ => self.trip().map_or(0, |trip| trip.arrives - trip.deadline),
         }
     }
@@ -221,6 +247,8 @@ impl Simulator<'_> {
                 (displacement.displaced.beat.clone(), displacement.by, self.time(displacement.at));
             note(&None, first.map(|first| DayFaultKind::Displaced { first, by, at }));
         }
+        faults.extend(self.missed_meetings(npc, &faults));
+        faults.extend(self.left_behind(npc));
         faults
     }
 
@@ -246,7 +274,7 @@ impl Simulator<'_> {
         let (to, is_first_lap) = match (&instance.block().roaming, step.round) {
             _ if *pose == Pose::Blocked => (step.place.as_ref()?, true),
             (Some(Roaming::Patrol(stops)), Some(round)) if round.stop > 0 => {
-                let stop = &stops[(round.stop as usize - 1) % stops.len()];
+                let stop = instance.block().stop(round.stop)?;
                 (
                     self.state.entities[npc].place(&stop.at).filter(|place| place.at != *at)?,
                     round.stop as usize <= stops.len(),
