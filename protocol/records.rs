@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[godot_class]
 #[c_layout = "exact id name in_inventory_of schedule block place activity tag behavior interaction dialogue
-    animation meta tags tag_count spot state presence source facing visible | portal"]
+    animation meta tags tag_count spot state presence source facing visible | portal leader"]
 struct Status<'a> {
     /// Its id.
     id: &'a str,
@@ -54,6 +54,9 @@ struct Status<'a> {
     /// The id of the portal that she waits for, or rides for its `minutes`.
     #[sparse]
     portal: Option<&'a str>,
+    /// The id of the NPC or the entity that her block has her follow.
+    #[sparse]
+    leader: Option<&'a str>,
 }
 
 /// What a game needs to draw one entity in one frame.
@@ -102,7 +105,7 @@ struct Appearance<'a> {
 
 /// One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
 #[getters]
-#[c_layout = "start end due from to schedule block activity place spot state source lost_seat roaming | portal"]
+#[c_layout = "start end due from to schedule block activity place spot state source lost_seat roaming | portal leader"]
 struct Step<'a> {
     /// When it begins, or when the day does if it began the night before.
     start: Moment,
@@ -136,6 +139,9 @@ struct Step<'a> {
     /// The id of the portal that she waits for, or rides for its `minutes`.
     #[sparse]
     portal: Option<&'a str>,
+    /// The id of the NPC or the entity that her block has her follow.
+    #[sparse]
+    leader: Option<&'a str>,
 }
 
 /// A way between two positions.

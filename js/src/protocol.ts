@@ -69,6 +69,8 @@ export interface Status {
   meta: unknown;
   /** The id of the portal that she waits for, or rides for its `minutes`. */
   portal: string | null;
+  /** The id of the NPC or the entity that her block has her follow. */
+  leader: string | null;
 }
 
 /**
@@ -117,6 +119,8 @@ export interface Step {
   to: Coordinates | null;
   /** The id of the portal that she waits for, or rides for its `minutes`. */
   portal: string | null;
+  /** The id of the NPC or the entity that her block has her follow. */
+  leader: string | null;
 }
 
 /**

@@ -406,6 +406,8 @@ typedef struct {
     uint8_t reserved[7];
     // The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
     const char *portal;
+    // The id of the NPC or the entity that her block has her follow. It may be NULL.
+    const char *leader;
 } TownclockStatus;
 
 // One step of an NPC's compiled day: a walk, a wait, a stay or an absence.
@@ -442,6 +444,8 @@ typedef struct {
     uint8_t reserved[2];
     // The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
     const char *portal;
+    // The id of the NPC or the entity that her block has her follow. It may be NULL.
+    const char *leader;
 } TownclockStep;
 
 // A named place.

@@ -339,6 +339,8 @@ pub struct TownclockStatus {
     pub reserved: [u8; 7],
     /// The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
     pub portal: *const c_char,
+    /// The id of the NPC or the entity that her block has her follow. It may be NULL.
+    pub leader: *const c_char,
 }
 
 impl Growing for TownclockStatus {
@@ -371,6 +373,7 @@ impl TownclockStatus {
             in_inventory_of: texts.optional(from.in_inventory_of),
             meta: texts.optional(from.meta),
             portal: texts.optional(from.portal),
+            leader: texts.optional(from.leader),
             ..Self::default()
         }
     }
@@ -492,6 +495,8 @@ pub struct TownclockStep {
     pub reserved: [u8; 2],
     /// The id of the portal that she waits for, or rides for its `minutes`. It may be NULL.
     pub portal: *const c_char,
+    /// The id of the NPC or the entity that her block has her follow. It may be NULL.
+    pub leader: *const c_char,
 }
 
 impl Growing for TownclockStep {
@@ -516,6 +521,7 @@ impl TownclockStep {
             from: TownclockCoordinates::new(from.from(), texts),
             to: TownclockCoordinates::new(from.to(), texts),
             portal: texts.optional(from.portal()),
+            leader: texts.optional(from.leader()),
             ..Self::default()
         }
     }

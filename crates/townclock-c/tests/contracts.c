@@ -4,11 +4,12 @@
 // Games that are already built have these sizes. A struct may only grow at its end, and its
 // `Growing::FIRST_SIZE` must then stay the size that it had.
 #define SIZE(type, bytes) _Static_assert(sizeof(void *) != 8 || sizeof(Townclock##type) == (bytes), #type)
+SIZE(Appearance, 56);
 SIZE(CheckOptions, 32);
 SIZE(Date, 32);
 SIZE(Dot, 48);
 SIZE(Drift, 32);
-SIZE(Event, 168);
+SIZE(Event, 176);
 _Static_assert(sizeof(void *) != 8 || offsetof(TownclockEvent, hold) == 152, "the first size of Event");
 SIZE(Files, 32);
 SIZE(Hold, 24);
@@ -28,9 +29,9 @@ _Static_assert(sizeof(void *) != 8 || offsetof(TownclockRoute, minutes) == 24, "
 SIZE(RoutePoint, 48);
 SIZE(Search, 56);
 SIZE(Spell, 40);
-SIZE(Status, 192);
+SIZE(Status, 200);
 _Static_assert(sizeof(void *) != 8 || offsetof(TownclockStatus, portal) == 184, "the first size of Status");
-SIZE(Step, 160);
+SIZE(Step, 168);
 _Static_assert(sizeof(void *) != 8 || offsetof(TownclockStep, portal) == 152, "the first size of Step");
 // These never grow.
 SIZE(At, 40);

@@ -28,6 +28,7 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockStatus &from)
     object["in"] = text_or_null(from.in_inventory_of);
     object["meta"] = from.meta ? Json::parse(from.meta) : Json();
     object["portal"] = text_or_null(from.portal);
+    object["leader"] = text_or_null(from.leader);
     return object;
 }
 
@@ -73,6 +74,7 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockStep &from) {
     object["from"] = from.from.world ? located(from.from) : Json();
     object["to"] = from.to.world ? located(from.to) : Json();
     object["portal"] = text_or_null(from.portal);
+    object["leader"] = text_or_null(from.leader);
     return object;
 }
 

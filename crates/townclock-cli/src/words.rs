@@ -51,3 +51,8 @@ pub fn today(town: &Town) -> String {
 pub fn now(town: &Town) -> String {
     format!("{} on {}", town.calendar().format_time(town.now()), today(town))
 }
+
+/// A block's place, or else whom it has her follow.
+pub fn destination(place: Option<&str>, leader: Option<&str>) -> String {
+    leader.map_or_else(|| place.unwrap_or_default().into(), |leader| format!("with {leader}"))
+}

@@ -86,6 +86,9 @@ pub struct TownclockStatus {
     /// The id of the portal that she waits for, or rides for its `minutes`.
     #[var]
     portal: GString,
+    /// The id of the NPC or the entity that her block has her follow.
+    #[var]
+    leader: GString,
 }
 
 impl TownclockStatus {
@@ -114,6 +117,7 @@ impl TownclockStatus {
             in_inventory_of: convert::text(from.in_inventory_of),
             meta: from.meta.map(convert::from_json).unwrap_or_default(),
             portal: convert::text(from.portal),
+            leader: convert::text(from.leader),
         })
     }
 }
@@ -143,6 +147,7 @@ pub fn step(from: &Step<'_>) -> VarDictionary {
         ("from", convert::coordinates(from.from()).to_variant()),
         ("to", convert::coordinates(from.to()).to_variant()),
         ("portal", convert::text(from.portal()).to_variant()),
+        ("leader", convert::text(from.leader()).to_variant()),
     ])
 }
 

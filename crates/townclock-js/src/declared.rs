@@ -231,6 +231,7 @@ impl ToJs for Status<'_> {
             ("inInventoryOf", self.in_inventory_of.to_js()),
             ("meta", embedded(self.meta.as_ref())),
             ("portal", self.portal.to_js()),
+            ("leader", self.leader.to_js()),
         ])
     }
 }
@@ -263,6 +264,7 @@ impl ToJs for Step<'_> {
             ("from", self.from().to_js()),
             ("to", self.to().to_js()),
             ("portal", self.portal().to_js()),
+            ("leader", self.leader().to_js()),
         ])
     }
 }

@@ -560,6 +560,7 @@ namespace Townclock.Interop
         [MarshalAs(UnmanagedType.U1)] public bool visible;
         public fixed byte reserved[7];
         public byte* portal;
+        public byte* leader;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -609,6 +610,7 @@ namespace Townclock.Interop
         [MarshalAs(UnmanagedType.U1)] public bool roaming;
         public fixed byte reserved[2];
         public byte* portal;
+        public byte* leader;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -180,6 +180,7 @@ namespace Townclock
             InInventoryOf = texts.Optional(from->@in_inventory_of);
             Meta = texts.Optional(from->@meta);
             Portal = texts.Optional(from->@portal);
+            Leader = texts.Optional(from->@leader);
         }
 
         /// <summary>Its id.</summary>
@@ -258,6 +259,9 @@ namespace Townclock
         /// <summary>The id of the portal that she waits for, or rides for its <c>minutes</c>.</summary>
         public string? Portal { get; internal set; }
 
+        /// <summary>The id of the NPC or the entity that her block has her follow.</summary>
+        public string? Leader { get; internal set; }
+
         /// <inheritdoc/>
         public override readonly string ToString() => Records.Show(
             "Status",
@@ -284,7 +288,8 @@ namespace Townclock
             (nameof(Facing), Facing),
             (nameof(InInventoryOf), InInventoryOf),
             (nameof(Meta), Meta),
-            (nameof(Portal), Portal));
+            (nameof(Portal), Portal),
+            (nameof(Leader), Leader));
     }
 
     /// <summary>What a game needs to draw one entity in one frame.</summary>
@@ -433,6 +438,7 @@ namespace Townclock
             From = from->@from.world != null ? new Coordinates(&from->@from, texts) : (Coordinates?)null;
             To = from->@to.world != null ? new Coordinates(&from->@to, texts) : (Coordinates?)null;
             Portal = texts.Optional(from->@portal);
+            Leader = texts.Optional(from->@leader);
         }
 
         /// <summary>When it begins, or when the day does if it began the night before.</summary>
@@ -481,6 +487,9 @@ namespace Townclock
         /// <summary>The id of the portal that she waits for, or rides for its <c>minutes</c>.</summary>
         public string? Portal { get; internal set; }
 
+        /// <summary>The id of the NPC or the entity that her block has her follow.</summary>
+        public string? Leader { get; internal set; }
+
         /// <inheritdoc/>
         public override readonly string ToString() => Records.Show(
             "Step",
@@ -498,7 +507,8 @@ namespace Townclock
             (nameof(Roaming), Roaming),
             (nameof(From), From),
             (nameof(To), To),
-            (nameof(Portal), Portal));
+            (nameof(Portal), Portal),
+            (nameof(Leader), Leader));
     }
 
     /// <summary>An unbroken time that a search found, cut to the time that was searched.</summary>

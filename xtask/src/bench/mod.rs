@@ -4,6 +4,7 @@ mod bindings;
 mod building;
 mod city;
 mod cliffs;
+mod company;
 mod crowds;
 mod frames;
 mod grid_peers;
@@ -44,6 +45,8 @@ pub enum Rows {
     Frames,
     /// Days in the city, with opening hours and ferries
     Timetables,
+    /// A companion, escorts, meetings and `where` conditions
+    Company,
     /// Building in play, in the city
     Building,
     /// Reading mods, and the memory of templates
@@ -82,6 +85,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Threads => crowds::threads()?,
             Rows::Frames => frames::run()?,
             Rows::Timetables => timetables::run()?,
+            Rows::Company => company::run()?,
             Rows::Building => building::run()?,
             Rows::Mods => mods::run()?,
             Rows::Fence => cliffs::fence()?,

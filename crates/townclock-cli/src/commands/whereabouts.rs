@@ -45,10 +45,10 @@ fn show_everyone(town: &Town, out: &mut Output) -> Outcome {
     let mut table = Table::new(&["NPC", "State", "Activity", "Place", "Position", "Source"]);
     for id in town.npcs() {
         let status = town.status(id)?;
-        let (place, position) = (status.place.unwrap_or_default(), position(&status));
+        let (place, position) = (words::destination(status.place, status.leader), position(&status));
         let (activity, source) =
             (status.activity.unwrap_or_default(), status.source.map_or("", |it| it.name()));
-        table.row([id, status.state.name(), activity, place, &position, source]);
+        table.row([id, status.state.name(), activity, &place, &position, source]);
     }
     out.line(format_args!("{}\n\n{table}", heading(town.content().name(), town)))
 }
@@ -66,6 +66,7 @@ fn show_one(town: &Town, id: &str, out: &mut Output) -> Outcome {
             if matches!(status.state, State::Walking | State::Waiting) { "going to" } else { "place" },
             text(status.place) + &spot,
         ),
+        ("follows", text(status.leader)),
         ("by portal", text(status.portal)),
         ("activity", text(status.activity)),
         ("source", text(status.source.map(|source| source.name()))),

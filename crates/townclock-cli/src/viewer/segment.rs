@@ -4,9 +4,9 @@ use serde::Serialize;
 use townclock::{Moment, Source, State, Step, Timing};
 
 use super::person::Person;
-use crate::rows::is_same_row;
+use crate::rows::{goes_about, is_same_row};
 
-/// One walk or stay, or an unbroken run of wandering or patrolling. Times are milliseconds since the day began.
+/// One walk or stay, or an unbroken run of wandering, patrolling or following. Times are milliseconds since the day began.
 #[derive(Serialize)]
 pub struct Segment<'a> {
     pub start: i64,
@@ -18,6 +18,7 @@ pub struct Segment<'a> {
     pub block: Option<&'a str>,
     pub activity: Option<&'a str>,
     pub place: Option<&'a str>,
+    pub leader: Option<&'a str>,
     /// `late`, `never-arrives`, `blocked` or `no-seat`.
     pub trouble: Option<&'static str>,
     /// When the trouble begins.
@@ -44,12 +45,13 @@ pub fn segments(person: &Person, day_start: Moment) -> Vec<Segment<'_>> {
         Segment {
             start: time(step.start()),
             end: time(end),
-            state: if step.roaming() { "roaming" } else { step.state().name() },
+            state: if goes_about(&step) { "roaming" } else { step.state().name() },
             source: step.source().map(Source::name),
             schedule: step.schedule(),
             block: step.block(),
             activity: step.activity(),
             place: step.place(),
+            leader: step.leader(),
             trouble: trouble.map(|(name, _)| name),
             trouble_from: trouble.map_or(0, |(_, from)| time(from)),
             steps: run.to_vec(),
@@ -85,7 +87,7 @@ fn trouble<'a>(
 }
 
 fn is_on_the_way(step: &Step) -> bool {
-    matches!(step.state(), State::Walking | State::Waiting) && !step.roaming()
+    matches!(step.state(), State::Walking | State::Waiting) && !step.roaming() && step.leader().is_none()
 }
 
 fn instance<'a>(step: &Step<'a>) -> (Option<Source>, Option<&'a str>, Option<Moment>) {

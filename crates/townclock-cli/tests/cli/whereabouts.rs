@@ -14,8 +14,8 @@ fn json_has_the_fields_of_the_script_protocol() {
     assert_eq!(call(&["where", MILLBROOK, "bram", "--at", "3 07:40", "--json"]).ok().json(), answer);
 
     let everyone = call(&["--json", "where", MILLBROOK, "--at", "3 07:40"]).ok().json();
-    assert_eq!(everyone["npcs"].as_array().unwrap().len(), 12);
-    assert_eq!(everyone["npcs"][1]["position"], answer["position"]);
+    assert_eq!(everyone["npcs"].as_array().unwrap().len(), 13);
+    assert_eq!(everyone["npcs"][2]["position"], answer["position"]);
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl TownclockTown {
     /// does. A step lasts no time if she arrives, or is blocked, and leaves for her next block at once.
     ///
     /// Each has `start`, `end`, `state`, `source`, `schedule`, `block`, `activity`, `place`, `spot`,
-    /// `lost_seat`, `roaming`, `from`, `to` and `portal`.
+    /// `lost_seat`, `roaming`, `from`, `to`, `portal` and `leader`.
     #[func]
     fn day(&self, npc: String) -> Array<VarDictionary> {
         self.ask("day", |town| {

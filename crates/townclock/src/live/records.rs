@@ -211,6 +211,8 @@ pub struct Status<'a> {
     pub meta: Option<&'a str>,
     /// The id of the portal that she waits for, or rides for its `minutes`.
     pub portal: Option<&'a str>,
+    /// The id of the NPC or the entity that her block has her follow.
+    pub leader: Option<&'a str>,
 }
 
 /// What a game needs to draw one entity in one frame.

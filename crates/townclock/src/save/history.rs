@@ -79,6 +79,7 @@ fn write_step(PastStep { start, facts, track }: &PastStep) -> SavedPastStep {
         }),
         spot: facts.spot,
         portal: facts.portal,
+        leader: facts.leader,
     }
 }
 
@@ -97,6 +98,7 @@ fn read_step(saved: &SavedPastStep) -> Result<PastStep, Error> {
         lost_seat: saved.lost_seat,
         roaming: saved.roaming,
         portal: text(&saved.portal),
+        leader: text(&saved.leader),
     };
     let leg = |leg: &SavedLeg| {
         let corner =

@@ -235,6 +235,7 @@ record!(SavedPastStep {
     12 walk: Option<SavedPastWalk>,
     13 spot: Option<u32>,
     14 portal: Option<String>,
+    15 leader: Option<String>,
 });
 
 record!(SavedLeg {

@@ -39,6 +39,7 @@ pub(crate) struct StepFacts<Text> {
     pub lost_seat: bool,
     pub roaming: bool,
     pub portal: Option<Text>,
+    pub leader: Option<Text>,
 }
 
 /// Where she is during a step.
@@ -70,8 +71,8 @@ impl<Text> StepFacts<Text> {
     /// The same, with another type of text.
     pub fn map<'a, Other>(&'a self, text: impl Fn(&'a Text) -> Other) -> StepFacts<Other> {
         let Self { state, source, due, timing, spot, lost_seat, roaming, .. } = *self;
-        let texts = [&self.schedule, &self.block, &self.activity, &self.place, &self.portal];
-        let [schedule, block, activity, place, portal] = texts.map(|own| own.as_ref().map(&text));
+        let texts = [&self.schedule, &self.block, &self.activity, &self.place, &self.portal, &self.leader];
+        let [schedule, block, activity, place, portal, leader] = texts.map(|own| own.as_ref().map(&text));
         StepFacts {
             state,
             source,
@@ -85,6 +86,7 @@ impl<Text> StepFacts<Text> {
             lost_seat,
             roaming,
             portal,
+            leader,
         }
     }
 }

@@ -4,6 +4,7 @@ mod building;
 mod building_laws;
 mod calls;
 mod changed_content;
+mod company_model;
 mod conformance;
 mod days;
 mod doors;

@@ -37,7 +37,7 @@ fn shown(rows: &[Row], start: i64) -> Option<&Row> {
     let overlap = |row: &Row| row.span.end.min(start + COLUMN) - row.span.start.max(start);
     rows.iter().filter(|row| overlap(row) > 0).max_by_key(|row| {
         let is_centred = (start..start + COLUMN).contains(&row.span.start.midpoint(row.span.end));
-        let is_walk = row.state == State::Walking && !row.is_roaming;
+        let is_walk = row.state == State::Walking && row.run.is_none();
         (row.state == State::Blocked, is_walk && is_centred, overlap(row))
     })
 }
@@ -51,7 +51,7 @@ fn mark(row: &Row) -> (char, &'static str, Style) {
         _ => ('r', "routine", AnsiColor::Green),
     };
     match row.state {
-        _ if row.is_roaming => ('~', "roaming", colour.on_default()),
+        _ if row.run.is_some() => ('~', row.run.unwrap_or_default(), colour.on_default()),
         State::Walking => ('>', "walking", Style::new().bold()),
         State::Performing => (letter, name, colour.on_default()),
         State::Waiting => (':', "waiting", Style::new().bold()),

@@ -78,6 +78,8 @@ export interface Status {
   meta: unknown;
   /** The id of the portal that she waits for, or rides for its `minutes`. */
   portal?: string;
+  /** The id of the NPC or the entity that her block has her follow. */
+  leader?: string;
 }
 
 /** What a game needs to draw one entity in one frame. */
@@ -150,6 +152,8 @@ export interface Step {
   to: Coordinates | null;
   /** The id of the portal that she waits for, or rides for its `minutes`. */
   portal?: string;
+  /** The id of the NPC or the entity that her block has her follow. */
+  leader?: string;
 }
 
 /** The part of a route between two portals. */
@@ -292,6 +296,8 @@ export interface Whereabouts {
   meta: unknown;
   /** The id of the portal that she waits for, or rides for its `minutes`. */
   portal?: string;
+  /** The id of the NPC or the entity that her block has her follow. */
+  leader?: string;
   /** The ids of the entities that it holds. */
   inventory: string[];
   /** The names of the holds on it, oldest first. */

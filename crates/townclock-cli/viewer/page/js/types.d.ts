@@ -162,6 +162,7 @@ export interface Segment {
   block: string | null;
   activity: string | null;
   place: string | null;
+  leader?: string | null;
   trouble: string | null;
   trouble_from: number;
 }

@@ -5,6 +5,16 @@ import { h, prose } from "./dom.js";
 import { DAY, dayAndClock, dayOf, duration } from "./time.js";
 
 export const SOURCES = ["story", "quest", "calendar", "work", "routine"];
+/**
+ * What an escort does about her leader, in the states in which she is not following.
+ * @type {Record<string, string | undefined>}
+ */
+const FOLLOWING = {
+  blocked: "no way to",
+  idle: "wait for",
+  waiting: "wait on the way to",
+  interrupted: "interrupted; due with",
+};
 const NUMBERS = new Intl.NumberFormat("en");
 
 /**
@@ -52,7 +62,11 @@ export function verb({ state, source, activity, block, place }) {
 }
 
 /** @param {Segment} segment */
-export const doing = (segment) => `${verb(segment)} ${segment.place ?? ""}`.trim();
+export function doing(segment) {
+  const { state, leader, place } = segment;
+  if (!leader || state === "absent") return `${verb(segment)} ${place ?? ""}`.trim();
+  return `${FOLLOWING[state] ?? "follow"} ${leader}`;
+}
 
 /** @param {Segment} segment */
 export function trouble(segment) {
@@ -72,6 +86,15 @@ export function wrappable(text) {
 }
 
 /**
+ * A block's `at`.
+ * @param {unknown} at
+ */
+function destination(at) {
+  const { with: leader, one_of: choices } = /** @type {{with?: string, one_of?: string[]}} */ (at);
+  return leader ? `with ${leader}` : `at ${choices?.join(" or ") ?? String(at)}`;
+}
+
+/**
  * A line of a script, in a few words.
  * @param {Line} line
  */
@@ -81,7 +104,7 @@ export function input(line) {
       return `${line.id ? `${line.id}: ` : ""}${settings(line.values ?? {})}`;
     case "override": {
       const { npc, source, at, activity } = line;
-      return `${npc}: ${source} override${at ? ` at ${at}` : ""}${activity ? ` (${activity})` : ""}`;
+      return `${npc}: ${source} override${at ? ` ${destination(at)}` : ""}${activity ? ` (${activity})` : ""}`;
     }
     case "block":
     case "unblock":

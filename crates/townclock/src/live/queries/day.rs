@@ -95,6 +95,7 @@ impl Town {
             spot: step.spot,
             lost_seat: step.turned_away,
             roaming: step.round.is_some(),
+            leader: step.escort().map(|escort| &*escort.leader),
             portal: step.portal().map(|portal| &*self.content.door(portal).id),
         }
     }
@@ -129,6 +130,11 @@ impl<'a> Step<'a> {
     /// The id of the schedule or event that its block is from; none for an override's.
     pub fn schedule(&self) -> Option<&'a str> {
         self.facts.schedule
+    }
+
+    /// The id of the NPC or the entity that its block has her follow.
+    pub fn leader(&self) -> Option<&'a str> {
+        self.facts.leader
     }
 
     /// Its block's id.

@@ -137,6 +137,7 @@ impl Town {
             animation: summary.and_then(|summary| summary.look.animation.as_deref()),
             facing: puppet.and_then(|puppet| puppet.facing),
             meta: entity.def.meta.as_deref(),
+            leader: block.and_then(Block::escort).map(|escort| &*escort.leader),
             portal: summary.and_then(|summary| summary.portal).map(|portal| &*self.content.door(portal).id),
         }
     }

@@ -69,6 +69,7 @@ impl ToJson for Status<'_> {
             .field("in", &self.in_inventory_of)
             .embedded("meta", self.meta)
             .sparse("portal", &self.portal)
+            .sparse("leader", &self.leader)
             .finish()
     }
 }
@@ -119,6 +120,7 @@ impl ToJson for Step<'_> {
             .field("from", &self.from())
             .field("to", &self.to())
             .sparse("portal", &self.portal())
+            .sparse("leader", &self.leader())
             .finish()
     }
 }

@@ -190,7 +190,7 @@ function scheduleInput(schedule) {
       "summary",
       { class: applies ? "" : "soft" },
       applies ? h("b", {}, id) : id,
-      kind === "event" ? " (event)" : partial && " (partial)",
+      kind === "schedule" ? partial && " (partial)" : ` (${kind})`,
       applies && h("span", { class: "badge good" }, "✓ applies"),
     ),
     blockList(blocks),

@@ -96,9 +96,12 @@ impl StepBuilder<'_> {
             _ if walk.is_ride() => {
                 self.moved_to.as_ref().filter(|at| at.off.is_some()).map(|_| walk.walked(moment))?
             }
-            // She joins it only where her own walk ends, since the clock's rounding would make her jump.
-            _ if self.moved_to.is_none() && self.last().walk().is_some_and(|own| moment < own.arrival()) => {
-                (here == walk.from).then_some(0)?
+            // In mid-walk the clock's rounding would make her jump onto it, unless she stops for a leader who turns back.
+            _ if self.moved_to.is_none()
+                && moment > walk.depart
+                && self.last().walk().is_some_and(|own| moment < own.arrival()) =>
+            {
+                return None;
             }
             _ => self.length_to(trail, &here)?,
         };
@@ -191,11 +194,22 @@ impl StepBuilder<'_> {
             .flatten();
         let is_too_late = joins.is_none() && may_trail;
         let (to, walked) = joins.unwrap_or_else(|| self.waypoint(trail, trail.end));
+        let passed = trail.in_step.depart.plus_millis(trail.walk.speed.time_for(walked));
+        // One who is near already lets the gap open first, and so walks with no break.
+        if self.last().pose() == Some(Pose::Performing)
+            && pursuit.has_arrived
+            && may_trail
+            && !is_too_late
+            && let Some(length) = self.length_from(&here, &to).filter(|&length| length <= pursuit.distance)
+            && let leaves = passed.plus_millis(-speed.time_for(length))
+            && moment < leaves
+        {
+            return Some(Decision::beside(here).until(leaves));
+        }
         // With another way than her leader's, she must not get there first.
         let pace = if may_trail { speed } else { Speed(speed.0.min(trail.walk.speed.0)) };
         Some(match self.own_way(&to, Pursuit { speed: pace, ..pursuit })? {
             Action::Stay(at, _) => {
-                let passed = trail.in_step.depart.plus_millis(trail.walk.speed.time_for(walked));
                 let pose = if pursuit.has_arrived { Pose::Performing } else { Pose::Idle };
                 let until = if passed > moment { passed } else { Moment::NEVER };
                 Decision::new(Action::Stay(at, pose), Nearness::Between).until(until)
