@@ -60,8 +60,8 @@ trait People {
     #[only(script)]
     fn why(&self, npc: &str, time: Option<Moment>) -> Result<Why, Error>;
 
-    /// What [`townclock find`](explaining.md) answers. Give `at`; `npc` and `at`; `npc` and `meets`; or
-    /// `staffed`, and perhaps `activity`.
+    /// What [`townclock find`](explaining.md) answers. Give `at`; `npc` and `at`; `npc` and `meets`, and
+    /// perhaps `distance`; or `staffed`, and perhaps `activity`.
     #[only(script)]
     #[answer = "found"]
     fn find(
@@ -69,6 +69,7 @@ trait People {
         npc: Option<&str>,
         at: Option<&str>,
         meets: Option<&str>,
+        distance: Option<f64>,
         staffed: Option<&str>,
         activity: Option<&str>,
         from: Option<Moment>,
@@ -535,6 +536,13 @@ trait Observers {
     /// If she is unknown.
     #[only(rust, c)]
     fn follow(&mut self, npc: &str, #[default = "true"] is_followed: bool) -> Result<(), Error>;
+
+    /// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at first.
+    ///
+    /// It changes no position and no hash.
+    // Godot has a property for it.
+    #[only(rust, script, c)]
+    fn space_puppets(&mut self, is_spaced: bool);
 
     /// The entities that an observer covers, and the map's dots for distant NPCs who are visible.
     #[only(script)]

@@ -94,6 +94,17 @@ enum EventKind {
         /// The other entity.
         other: Arc<str>,
     },
+    /// Two puppets have come within the town's `meet_distance` of each other. A pair has one event, whose id is the NPC's if
+    /// only one is an NPC, and otherwise the id that sorts first.
+    Met {
+        /// The other one's id.
+        other: Arc<str>,
+    },
+    /// Two puppets that had met are now a quarter farther apart than `meet_distance`, or one is about to be despawned.
+    Parted {
+        /// The other one's id.
+        other: Arc<str>,
+    },
 }
 
 /// All that a game needs to draw an entity at once.
@@ -207,6 +218,15 @@ trait Signals {
     /// puppet or is followed has it too when her own cell is built on, and she is put beside it.
     #[event = "displaced"]
     fn displaced(id: &str, world: &str);
+
+    /// Two puppets have come within the town's `meet_distance` of each other. It comes once for the pair. If only one is an NPC, as
+    /// with the player's entity, she is `npc`.
+    #[event = "met"]
+    fn met(#[key = "id"] npc: &str, other: &str);
+
+    /// Two puppets that had met have moved apart, or one is about to be despawned.
+    #[event = "parted"]
+    fn parted(#[key = "id"] npc: &str, other: &str);
 
     /// A story beat fired. `line` is its hook's, or empty.
     #[event = "story"]

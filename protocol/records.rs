@@ -62,7 +62,7 @@ struct Status<'a> {
 /// What a game needs to draw one entity in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[only(rust, script, c)]
-#[c_layout = "id animation at heading state facing visible"]
+#[c_layout = "id animation at heading state facing visible | offset"]
 struct Puppet<'a> {
     /// The entity's id.
     id: &'a str,
@@ -80,6 +80,10 @@ struct Puppet<'a> {
     animation: Option<&'a str>,
     /// Whether it is seen. Hooks may hide it, and so does a ride.
     visible: bool,
+    /// What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has
+    /// called [`space_puppets`].
+    #[sparse]
+    offset: [f64; 3],
 }
 
 /// A visible NPC who is in an overworld with no puppet.

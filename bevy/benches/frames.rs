@@ -35,6 +35,11 @@ fn best(make: impl Fn() -> App) -> (f64, App) {
     let run = |_| {
         let mut app = make();
         (0..2).for_each(|_| app.update());
+        // The other languages draw true positions.
+        app.world_mut()
+            .get_resource_mut::<RunningTown>()
+            .into_iter()
+            .for_each(|mut town| town.space_puppets(false));
         let start = Instant::now();
         (0..COUNT).for_each(|_| app.update());
         ((start.elapsed() / COUNT).as_secs_f64(), app)

@@ -148,7 +148,7 @@ fn spawn(
     let (name, meta) = town.status(&id).map_or((puppet.id, None), |status| (status.name, status.meta));
     let mut entity = commands.spawn((
         Name::new(name.to_owned()),
-        Transform::from_translation(mapping.apply(puppet.at.position)),
+        Transform::from_translation(mapping.apply(puppet.drawn_position())),
         Pose::of(puppet, mapping),
         #[cfg(feature = "visibility")]
         visibility(puppet.visible),
@@ -203,7 +203,7 @@ pub(crate) fn update(
     }
     cast.positions.resize(cast.entities.len(), Vec3A::ZERO);
     for (puppet, position) in cast.troupe.puppets().zip(&mut cast.positions) {
-        *position = DVec3::from(puppet.at.position).as_vec3a();
+        *position = DVec3::from(puppet.drawn_position()).as_vec3a();
     }
     // A level's mapping turns their headings.
     let all = have_levels_changed.then(|| cast.troupe.puppets().enumerate());

@@ -120,6 +120,7 @@ pub(crate) fn open(
                     Ok((mut town, report)) => {
                         log_warnings(content);
                         town.report_days(true);
+                        town.space_puppets(true);
                         commands.insert_resource(RunningTown {
                             town,
                             asset: request.asset.clone(),

@@ -109,6 +109,7 @@ internal sealed class Player(Town town, JsonObject line)
 
     private Search Wanted() =>
         Text("staffed") is string staffed ? Search.Staffed(staffed, Text("activity"))
+        : line["distance"] is JsonNode distance ? Search.NextMeeting(Npc, Text("meets")!, (double)distance)
         : Text("meets") is string other ? Search.NextMeeting(Npc, other)
         : Npc != null ? Search.NextVisit(Npc, Text("at")!)
         : Search.Visitors(Text("at")!);
@@ -174,7 +175,8 @@ internal sealed class Player(Town town, JsonObject line)
         (TownEvent, "Kind", var kind) => ("type", kind),
         (_, "InInventoryOf", var holder) => ("in", holder),
         (_, "Meta", string meta) => ("meta", JsonNode.Parse(meta)),
-        (_, _, Vector3d at) => ("position", Axes(at, (int)record.GetType().GetProperty("Dimensions")!.GetValue(record)!)),
+        (Puppet, "Offset", Vector3d { X: 0, Y: 0, Z: 0 }) => ("unshown", null),
+        (_, var name, Vector3d at) => (Snake.ConvertName(name), Axes(at, (int)record.GetType().GetProperty("Dimensions")!.GetValue(record)!)),
         (_, var name, var value) => (Snake.ConvertName(name), value),
     };
 }

@@ -136,9 +136,11 @@ namespace Townclock
     {
         private readonly TownclockSearchKind kind;
         private readonly string? at, npc, meets, activity;
+        private readonly double distance;
 
-        private Search(TownclockSearchKind kind, string? at = null, string? npc = null, string? meets = null, string? activity = null) =>
-            (this.kind, this.at, this.npc, this.meets, this.activity) = (kind, at, npc, meets, activity);
+        private Search(
+            TownclockSearchKind kind, string? at = null, string? npc = null, string? meets = null, string? activity = null, double distance = 0) =>
+            (this.kind, this.at, this.npc, this.meets, this.activity, this.distance) = (kind, at, npc, meets, activity, distance);
 
         /// <summary>Every spell that any NPC spends there.</summary>
         public static Search Visitors(string at) => new Search(TownclockSearchKind.Visitors, at);
@@ -148,6 +150,11 @@ namespace Townclock
 
         /// <summary>The first spell that two NPCs spend at one place.</summary>
         public static Search NextMeeting(string npc, string other) => new Search(TownclockSearchKind.NextMeeting, npc: npc, meets: other);
+
+        /// <summary>The first spell in which two NPCs are within a distance of each other, walking or standing.</summary>
+        public static Search NextMeeting(string npc, string other, double distance) => distance > 0
+            ? new Search(TownclockSearchKind.NextMeeting, npc: npc, meets: other, distance: distance)
+            : throw new ArgumentOutOfRangeException(nameof(distance), distance, "It must be above 0.");
 
         /// <summary>The spells in which anybody is there for a block with this activity, or with none, for work.</summary>
         public static Search Staffed(string at, string? activity = null) => new Search(TownclockSearchKind.Staffed, at, activity: activity);
@@ -162,6 +169,7 @@ namespace Townclock
             npc = call.OptionalText(npc, nameof(npc)),
             meets = call.OptionalText(meets, nameof(meets)),
             activity = call.OptionalText(activity, nameof(activity)),
+            distance = distance,
         };
     }
 }

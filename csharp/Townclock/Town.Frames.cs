@@ -47,8 +47,8 @@ namespace Townclock
         public ReadOnlySpan<Puppet> Puppets()
         {
             using var call = handle.Begin();
-            // The buffer has room for each puppet's update, and then for each one's position.
-            var size = sizeof(TownclockPuppetUpdate) + (3 * sizeof(double));
+            // The buffer has room for each puppet's update, and then for each one's position and offset.
+            var size = sizeof(TownclockPuppetUpdate) + (6 * sizeof(double));
             TownclockPuppetUpdate* updates;
             double* positions;
             nuint updateCount;
@@ -68,7 +68,8 @@ namespace Townclock
             }
             for (var index = 0; index < all.Length; index++)
             {
-                all[index].Position = ((Vector3d*)positions)[index];
+                all[index].Position = ((Vector3d*)positions)[2 * index];
+                all[index].Offset = ((Vector3d*)positions)[(2 * index) + 1];
             }
             return all;
         }

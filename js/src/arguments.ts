@@ -56,7 +56,9 @@ export type Override = string | { at?: string; activity?: string; blocks?: objec
 
 /** Who visits a place, when one NPC next does, when two next meet, or when a place is staffed. */
 export type Search = { from?: When; to?: When } & (
-  { at: string; npc?: string } | { npc: string; meets: string } | { staffed: string; activity?: string }
+  | { at: string; npc?: string }
+  | { npc: string; meets: string; distance?: number }
+  | { staffed: string; activity?: string }
 );
 
 /** A moment as the calendar and a clock show it. Days and years count from 1. */

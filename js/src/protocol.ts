@@ -419,6 +419,24 @@ export type TownEvent = { time: Moment; id: string } & (
       /** The other entity. */
       other: string;
     }
+  | {
+      /**
+       * Two puppets have come within the town's `meet_distance` of each other. A pair has one event, whose
+       * id is the NPC's if only one is an NPC, and otherwise the id that sorts first.
+       */
+      type: "met";
+      /** The other one's id. */
+      other: string;
+    }
+  | {
+      /**
+       * Two puppets that had met are now a quarter farther apart than `meet_distance`, or one is about to
+       * be despawned.
+       */
+      type: "parted";
+      /** The other one's id. */
+      other: string;
+    }
 );
 
 /** The calls that the protocol declares. */
@@ -823,6 +841,16 @@ export abstract class Calls {
    */
   follow(npc: string, isFollowed: boolean = true): void {
     this.call("follow", npc, isFollowed);
+  }
+
+  /**
+   * Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at
+   * first.
+   *
+   * It changes no position and no hash.
+   */
+  spacePuppets(isSpaced: boolean): void {
+    this.call("spacePuppets", isSpaced);
   }
 
   /**

@@ -9,6 +9,8 @@ export interface Puppet {
   readonly world: string;
   /** Its x, y and z: three of the town's `positions`. Read it anew after each `puppets()`. */
   readonly position: Float64Array;
+  /** What to add to its position when drawing it, once the game has called `spacePuppets`: three of the town's `offsets`. */
+  readonly offset: Float64Array;
   /** How many of those mean something: 2 on a grid, 3 in a network, 0 with no geometry. */
   readonly dimensions: number;
   /** The direction in which it walks, of length 1; all zero when it stands. */
@@ -22,18 +24,21 @@ export interface Puppet {
   readonly visible: boolean;
 }
 
-type Look = Omit<Puppet, "id" | "position" | "heading">;
+type Look = Omit<Puppet, "id" | "position" | "offset" | "heading">;
 type Kept = { -readonly [Key in keyof Puppet]: Puppet[Key] } & { heading: number[] };
 
-const COUNTS = 3;
+const COUNTS = 4;
 const CHANGE = 6;
 
 export class Puppets {
   list: readonly Kept[] = [];
   positions: Float64Array = new Float64Array();
+  offsets: Float64Array = new Float64Array();
+  /** The positions, and from its middle on the offsets. */
   #storage = new Float64Array();
   /** Three numbers of the storage for each index. */
   #views: Float64Array[] = [];
+  #hasOffsets = false;
   #looks: Look[] = [];
 
   update(library: Library, town: number): void {
@@ -44,8 +49,12 @@ export class Puppets {
     // When anyone comes or goes, all have a change.
     const isRecast = count !== this.list.length || ids.length > 0;
     if (isRecast) this.#resize(count);
-    const end = start + COUNTS + count * 3;
-    this.positions.set(numbers.subarray(start + COUNTS, end));
+    const middle = start + COUNTS + count * 3;
+    const end = middle + numbers[start + 3]! * 3;
+    this.positions.set(numbers.subarray(start + COUNTS, middle));
+    if (end > middle) this.offsets.set(numbers.subarray(middle, end));
+    else if (this.#hasOffsets) this.#storage.fill(0, this.#storage.length / 2);
+    this.#hasOffsets = end > middle;
 
     const list = (isRecast || changes === count ? new Array<Kept>(count) : this.list) as Kept[];
     for (let at = end, newcomers = 0; at < end + changes * CHANGE; at += CHANGE) {
@@ -53,9 +62,13 @@ export class Puppets {
       const before = numbers[at + 1]!;
       const look = this.#looks[numbers[at + 2]!]!;
       const position = this.#views[index]!;
+      const offset = this.#views[this.#views.length / 2 + index]!;
       const puppet =
-        before < 0 ? ({ id: ids[newcomers++], position, heading: [0, 0, 0], ...look } as Kept) : this.list[before]!;
+        before < 0
+          ? ({ id: ids[newcomers++], position, offset, heading: [0, 0, 0], ...look } as Kept)
+          : this.list[before]!;
       puppet.position = position;
+      puppet.offset = offset;
       puppet.world = look.world;
       puppet.dimensions = look.dimensions;
       puppet.state = look.state;
@@ -76,10 +89,11 @@ export class Puppets {
   }
 
   #resize(count: number): void {
-    if (count > this.#views.length) {
-      const storage = (this.#storage = new Float64Array(count * 2 * 3));
-      this.#views = Array.from({ length: count * 2 }, (_, index) => storage.subarray(index * 3, index * 3 + 3));
+    if (count > this.#views.length / 2) {
+      const storage = (this.#storage = new Float64Array(count * 4 * 3));
+      this.#views = Array.from({ length: count * 4 }, (_, index) => storage.subarray(index * 3, index * 3 + 3));
     }
     this.positions = this.#storage.subarray(0, count * 3);
+    this.offsets = this.#storage.subarray(this.#storage.length / 2).subarray(0, count * 3);
   }
 }

@@ -90,6 +90,11 @@ export class Town extends Calls {
     return this.#puppets.positions;
   }
 
+  /** Their offsets, as `positions` has their positions. All are zero until the game calls `spacePuppets`. */
+  get offsets(): Float64Array {
+    return this.#puppets.offsets;
+  }
+
   /** The dots for a map. */
   dots(): Dot[] {
     return this.call("dots") as Dot[];

@@ -30,7 +30,7 @@ function play(town, op, line) {
   const without = (...keys) => Object.fromEntries(Object.entries(line).filter(([key]) => !keys.includes(key)));
   const isNpc = () => town.npcs().includes(id);
   const drift = () => isNpc() && town.drift(id) && axes(town.drift(id), town.status(id).position?.length);
-  const drawn = ({ id, world, position, dimensions, state, facing, animation, visible }) => ({
+  const drawn = ({ id, world, position, offset, dimensions, state, facing, animation, visible }) => ({
     id,
     world,
     position: axes(position, dimensions),
@@ -38,6 +38,7 @@ function play(town, op, line) {
     facing,
     animation,
     visible,
+    offset: offset.some(Boolean) ? axes(offset, dimensions) : null,
   });
   // These are the ops that JavaScript spells otherwise than scripts do.
   const ops = {

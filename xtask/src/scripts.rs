@@ -52,6 +52,8 @@ pub fn cases(scratch: &Path) -> anyhow::Result<Vec<[String; 2]>> {
     files::write(&rewind, rewinding(new_game(&own)?)?)?;
     cases.push([own.clone(), rewind.display().to_string()]);
     cases.push([own.clone(), own + "/play.jsonl"]);
+    let crowd = String::from("crates/townclock-c/tests/crowd");
+    cases.push([crowd.clone(), crowd + "/play.jsonl"]);
     // Answers name files, so both sides must open a town by the same path.
     Ok(cases.into_iter().map(|case| case.map(|path| absolute(&path))).collect())
 }
@@ -93,7 +95,7 @@ pub fn compare(cases: &[[String; 2]], printed: &str) -> anyhow::Result<()> {
         }
     }
     ensure!(answers.next().is_none(), "the player gave more answers than there are lines");
-    ensure!(kinds.len() == 15, "the scripts no longer bring every kind of event, only {kinds:?}");
+    ensure!(kinds.len() == 17, "the scripts no longer bring every kind of event, only {kinds:?}");
     println!("{count} answers in {} scripts are the same", cases.len());
     Ok(())
 }

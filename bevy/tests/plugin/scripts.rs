@@ -14,6 +14,7 @@ use crate::kit::*;
 fn play(folder: &str, script: &str) -> usize {
     let mut right = Town::new(Content::open(folder).unwrap()).unwrap();
     right.report_days(true);
+    right.space_puppets(true);
     let (mut app, prefix) = (app(Path::new(folder)), folder.replace('\\', "/") + "/");
     let game = new_game(&app, "town.json");
     next_notice(
@@ -50,7 +51,7 @@ fn play(folder: &str, script: &str) -> usize {
             )
         });
         let wanted = right.puppets().map(|puppet| {
-            let at = Vec3::from(puppet.at.position.map(|axis| axis as f32));
+            let at = Vec3::from(puppet.drawn_position().map(|axis| axis as f32));
             (puppet.id, (puppet.at.world, at, puppet.state, puppet.facing, puppet.animation, puppet.visible))
         });
         assert_eq!(BTreeMap::from_iter(drawn), BTreeMap::from_iter(wanted), "{script}, op {number}");

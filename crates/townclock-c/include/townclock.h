@@ -148,6 +148,12 @@ TOWNCLOCK_ENUM(TownclockEventKind) {
     // An escort who was beside her leader is now far from her: she is too slow, or has had to take another
     // way. It sets `other`.
     TOWNCLOCK_EVENT_KIND_FELL_BEHIND = 17,
+    // Two puppets have come within the town's `meet_distance` of each other. A pair has one event, whose id is
+    // the NPC's if only one is an NPC, and otherwise the id that sorts first. It sets `other`.
+    TOWNCLOCK_EVENT_KIND_MET = 18,
+    // Two puppets that had met are now a quarter farther apart than `meet_distance`, or one is about to be
+    // despawned. It sets `other`.
+    TOWNCLOCK_EVENT_KIND_PARTED = 19,
 };
 
 // How a call ended.
@@ -198,7 +204,7 @@ TOWNCLOCK_ENUM(TownclockSearchKind) {
     TOWNCLOCK_SEARCH_KIND_VISITORS = 0,
     // The first such spell of one `npc`.
     TOWNCLOCK_SEARCH_KIND_NEXT_VISIT = 1,
-    // The first spell that `npc` and `meets` spend at one place.
+    // The first spell that `npc` and `meets` spend at one place, or within a `distance` of each other.
     TOWNCLOCK_SEARCH_KIND_NEXT_MEETING = 2,
     // The spells in which anybody is `at` a place for a block with this `activity`, or if that is NULL, for work.
     TOWNCLOCK_SEARCH_KIND_STAFFED = 3,
@@ -561,6 +567,8 @@ typedef struct {
     const char *npc;
     const char *meets;
     const char *activity;
+    // For a meeting: how near counts, in cells or units, walking or standing. With 0 they must be at one place.
+    double distance;
 } TownclockSearch;
 
 // An unbroken time that a search found, cut to the time that was searched.
@@ -636,7 +644,7 @@ typedef struct {
     // repeated.
     bool once;
     uint8_t reserved[7];
-    // In `fell-behind`: The other entity.
+    // The other one's id.
     const char *other;
 } TownclockEvent;
 
@@ -657,6 +665,9 @@ typedef struct {
     // Whether it is seen. Hooks may hide it, and so does a ride.
     bool visible;
     uint8_t reserved[7];
+    // What to add to its position when drawing it, so that it is not inside another. It is zero unless the
+    // game has called `townclock_space_puppets`.
+    double offset[3];
 } TownclockPuppet;
 
 // A visible NPC who is in an overworld with no puppet.
@@ -1228,6 +1239,12 @@ TownclockResult townclock_follow(TownclockTown *town,
                                  const char *npc,
                                  bool is_followed,
                                  TownclockError *error);
+
+// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at
+// first.
+//
+// It changes no position and no hash.
+TownclockResult townclock_space_puppets(TownclockTown *town, bool is_spaced, TownclockError *error);
 
 // A digest of the town's state. Peers that have made the same calls at the same game times agree on it. It
 // costs only as much as has changed since the last.

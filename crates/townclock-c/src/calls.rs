@@ -858,6 +858,22 @@ pub unsafe extern "C" fn townclock_follow(
     })
 }
 
+/// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at
+/// first.
+///
+/// It changes no position and no hash.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_space_puppets(
+    town: *mut TownclockTown,
+    is_spaced: bool,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| {
+        town.space_puppets(is_spaced);
+        Ok(())
+    })
+}
+
 /// A digest of the town's state. Peers that have made the same calls at the same game times agree on it. It
 /// costs only as much as has changed since the last.
 #[unsafe(no_mangle)]

@@ -22,7 +22,7 @@ pub enum TownclockSearchKind {
     Visitors = 0,
     /// The first such spell of one `npc`.
     NextVisit = 1,
-    /// The first spell that `npc` and `meets` spend at one place.
+    /// The first spell that `npc` and `meets` spend at one place, or within a `distance` of each other.
     NextMeeting = 2,
     /// The spells in which anybody is `at` a place for a block with this `activity`, or if that is NULL, for work.
     Staffed = 3,
@@ -42,9 +42,13 @@ pub struct TownclockSearch {
     pub npc: *const c_char,
     pub meets: *const c_char,
     pub activity: *const c_char,
+    /// For a meeting: how near counts, in cells or units, walking or standing. With 0 they must be at one place.
+    pub distance: f64,
 }
 
-impl Growing for TownclockSearch {}
+impl Growing for TownclockSearch {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, activity) + size_of::<*const c_char>();
+}
 
 impl TownclockSearch {
     unsafe fn read(&self) -> Outcome<Search<'_>> {
@@ -63,11 +67,15 @@ impl TownclockSearch {
                 "this `kind` of search does not read it",
             )?;
         }
+        let is_unread = self.distance != 0.0 && !matches!(kind, NextMeeting);
+        arguments::check_unset(is_unread, "search.distance", "this `kind` of search does not read it")?;
+        let meets = arguments::text(self.meets, "search.meets");
         let (at, npc) = (arguments::text(self.at, "search.at"), arguments::text(self.npc, "search.npc"));
         Ok(match kind {
             Visitors => Search::visitors(at?),
             NextVisit => Search::next_visit(npc?, at?),
-            NextMeeting => Search::next_meeting(npc?, arguments::text(self.meets, "search.meets")?),
+            NextMeeting if self.distance == 0.0 => Search::next_meeting(npc?, meets?),
+            NextMeeting => Search::next_meeting_within(npc?, meets?, self.distance),
             Staffed => Search::staffed(at?, optional_text(self.activity, "search.activity")?),
         })
     }

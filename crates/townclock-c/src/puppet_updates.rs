@@ -11,14 +11,14 @@ use crate::result::{Failure, TownclockError, TownclockResult};
 use crate::town::{TownclockTown, ask};
 use crate::types::TownclockPuppet;
 
-/// A puppet of which more than the position may have changed.
+/// A puppet of which more than the position and the offset may have changed.
 #[repr(C)]
 pub struct TownclockPuppetUpdate {
     pub index: usize,
     pub puppet: TownclockPuppet,
 }
 
-/// Gives three numbers for each puppet, and the updates since the last call. Each list has room for `capacity`
+/// Gives a position and an offset for each puppet, and the updates since the last call. Each list has room for `capacity`
 /// puppets. It must not be mixed with `townclock_puppets`, which would take those updates.
 ///
 /// cbindgen:ignore
@@ -34,13 +34,13 @@ pub unsafe extern "C" fn townclock_private_update_puppets(
 ) -> TownclockResult {
     ask(town, error, |_, texts| {
         let (positions, count) =
-            (items_mut(positions.cast::<[f64; 3]>(), capacity, "positions")?, Out::new(count, "count")?);
+            (items_mut(positions.cast::<[[f64; 3]; 2]>(), capacity, "positions")?, Out::new(count, "count")?);
         let updates = List::new(updates, capacity, update_count)?;
         let (mut troupe, texts) = (handle(town, "town")?.troupe(), &mut texts.lock());
         let mut total = 0;
         for puppet in troupe.puppets() {
             if let Some(position) = positions.get_mut(total) {
-                position.write(puppet.at.position);
+                position.write([puppet.at.position, puppet.offset]);
             }
             total += 1;
         }

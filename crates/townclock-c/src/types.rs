@@ -235,6 +235,12 @@ pub enum TownclockEventKind {
     /// An escort who was beside her leader is now far from her: she is too slow, or has had to take another
     /// way. It sets `other`.
     FellBehind = 17,
+    /// Two puppets have come within the town's `meet_distance` of each other. A pair has one event, whose id is
+    /// the NPC's if only one is an NPC, and otherwise the id that sorts first. It sets `other`.
+    Met = 18,
+    /// Two puppets that had met are now a quarter farther apart than `meet_distance`, or one is about to be
+    /// despawned. It sets `other`.
+    Parted = 19,
 }
 
 impl TownclockEventKind {
@@ -257,6 +263,8 @@ impl TownclockEventKind {
             EventKind::DayChanged => Self::DayChanged,
             EventKind::Displaced { .. } => Self::Displaced,
             EventKind::FellBehind { .. } => Self::FellBehind,
+            EventKind::Met { .. } => Self::Met,
+            EventKind::Parted { .. } => Self::Parted,
         }
     }
 }
@@ -284,6 +292,8 @@ pub unsafe extern "C" fn townclock_event_kind_name(value: MaybeUninit<TownclockE
             c"day-changed",
             c"displaced",
             c"fell-behind",
+            c"met",
+            c"parted",
         ],
     )
 }
@@ -398,9 +408,14 @@ pub struct TownclockPuppet {
     /// Whether it is seen. Hooks may hide it, and so does a ride.
     pub visible: bool,
     pub reserved: [u8; 7],
+    /// What to add to its position when drawing it, so that it is not inside another. It is zero unless the
+    /// game has called `townclock_space_puppets`.
+    pub offset: [f64; 3],
 }
 
-impl Growing for TownclockPuppet {}
+impl Growing for TownclockPuppet {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, offset);
+}
 
 impl TownclockPuppet {
     pub fn new(from: &Puppet<'_>, texts: &mut Texts) -> Self {
@@ -412,6 +427,7 @@ impl TownclockPuppet {
             facing: from.facing.as_ref().map(TownclockFacing::new).unwrap_or_default(),
             animation: texts.optional(from.animation),
             visible: from.visible,
+            offset: from.offset,
             ..Self::default()
         }
     }
@@ -757,7 +773,7 @@ pub struct TownclockEvent {
     /// repeated.
     pub once: bool,
     pub reserved: [u8; 7],
-    /// In `fell-behind`: The other entity.
+    /// The other one's id.
     pub other: *const c_char,
 }
 
@@ -825,6 +841,8 @@ impl TownclockEvent {
             EventKind::DayChanged => common,
             EventKind::Displaced { world } => Self { world: texts.lend(world), ..common },
             EventKind::FellBehind { other } => Self { other: texts.lend(other), ..common },
+            EventKind::Met { other } => Self { other: texts.lend(other), ..common },
+            EventKind::Parted { other } => Self { other: texts.lend(other), ..common },
         }
     }
 }

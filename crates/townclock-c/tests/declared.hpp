@@ -40,6 +40,7 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockPuppet &from)
     object["facing"] = word_or_null(townclock_facing_name(from.facing));
     object["animation"] = text_or_null(from.animation);
     object["visible"] = from.visible;
+    object["offset"] = from.offset[0] || from.offset[1] || from.offset[2] ? axes(from.offset, from.at.dimensions) : Json();
     return object;
 }
 
@@ -196,6 +197,12 @@ inline Json json([[maybe_unused]] const Line &line, const TownclockEvent &from) 
     if (type == "fell-behind") {
         object["other"] = text_or_null(from.other);
     }
+    if (type == "met") {
+        object["other"] = text_or_null(from.other);
+    }
+    if (type == "parted") {
+        object["other"] = text_or_null(from.other);
+    }
     return object;
 }
 
@@ -227,6 +234,7 @@ inline Json play_declared(const Line &line) {
     if (line.op == "place") return answer(line.town.place(line.text("id"), line.text("at")), Json::object({{"id", line.text("id")}}));
     if (line.op == "give") return answer(line.town.give(line.text("id"), line.text("to")), Json::object({{"id", line.text("id")}}));
     if (line.op == "unobserve") return answer(line.town.unobserve(line.text("id")), Json::object({}));
+    if (line.op == "space_puppets") return answer(line.town.space_puppets(line.fields.value("is_spaced", false)), Json::object({}));
     if (line.op == "hash") return answer_as("hash", line.town.hash(), hash_text);
     return nullptr;
 }

@@ -88,6 +88,7 @@ static Json find(const Line &line) {
     search.at = line.text(line.text("staffed") ? "staffed" : "at");
     search.npc = line.text("npc");
     search.meets = line.text("meets");
+    search.distance = line.fields.value("distance", 0.0);
     search.activity = line.text("activity");
     search.from = line.moment("from");
     search.to = line.moment("to");

@@ -69,8 +69,8 @@ impl TownclockMover {
         self.rows.swap_remove(&id);
     }
 
-    /// Puts each body where `town` has it in `world`. `to_parent` takes the town's coordinates to those of
-    /// the bodies' parent; a `Node2D` gets x and y. Before that, odd rows are shifted by `stagger.x`, and odd
+    /// Puts each body where `town` has it in `world`, with its offset. `to_parent` takes the town's coordinates
+    /// to those of the bodies' parent; a `Node2D` gets x and y. Before that, odd rows are shifted by `stagger.x`, and odd
     /// columns by `stagger.y`.
     #[func(gd_self)]
     fn update(
@@ -107,7 +107,8 @@ impl TownclockMover {
         let mut changes = Changes { moves: Vec::with_capacity(self.rows.len()), looks: Vec::new() };
         for (puppet, &index) in self.troupe.puppets().zip(&self.order) {
             let Some(index) = index else { continue };
-            let (row, at) = (&mut self.rows[index], to_parent * shifted(vector(puppet.at.position), stagger));
+            let (row, at) =
+                (&mut self.rows[index], to_parent * shifted(vector(puppet.drawn_position()), stagger));
             if row.placed_at.replace(at) != Some(at) {
                 changes.moves.push((index, at));
             }

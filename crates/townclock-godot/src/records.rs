@@ -285,5 +285,7 @@ pub fn event_fields(kind: &EventKind) -> VarDictionary {
         EventKind::FellBehind { other } => {
             convert::record([("other", convert::text(&other[..]).to_variant())])
         }
+        EventKind::Met { other } => convert::record([("other", convert::text(&other[..]).to_variant())]),
+        EventKind::Parted { other } => convert::record([("other", convert::text(&other[..]).to_variant())]),
     }
 }

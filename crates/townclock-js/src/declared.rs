@@ -160,6 +160,10 @@ pub fn call(town: &mut Town, name: &str, arguments: &Arguments) -> Outcome<Optio
             town.follow(arguments.get::<&str>(0, "npc")?, arguments.get::<bool>(1, "isFollowed")?)?;
             Json::Null
         }
+        "spacePuppets" => {
+            town.space_puppets(arguments.get::<bool>(0, "isSpaced")?);
+            Json::Null
+        }
         "hash" => town.hash().to_js(),
         "startRecording" => {
             town.start_recording();
@@ -414,6 +418,8 @@ impl ToJs for Event {
             EventKind::DayChanged => object([kind, time, id]),
             EventKind::Displaced { world } => object([kind, time, id, ("world", world.to_js())]),
             EventKind::FellBehind { other } => object([kind, time, id, ("other", other.to_js())]),
+            EventKind::Met { other } => object([kind, time, id, ("other", other.to_js())]),
+            EventKind::Parted { other } => object([kind, time, id, ("other", other.to_js())]),
         }
     }
 }

@@ -1,17 +1,17 @@
 //! A frame's puppets as numbers, which `js/src/puppets.ts` reads.
 //!
-//! They are three counts (puppets, changes and news), then each puppet's position, then the changes. A change is
-//! a puppet's index, the index that it had before or -1, its look, and its heading. The news are the ids and looks that
+//! They are four counts (puppets, changes, news and offsets), then each puppet's position, then each one's offset unless
+//! the town gives none, then the changes. A change is a puppet's index, the index that it had before or -1, its look, and its heading. The news are the ids and looks that
 //! JavaScript has yet to hear of, which it asks for as JSON.
 
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
-use townclock::tools::renewed_puppets;
+use townclock::tools::{are_puppets_spaced, renewed_puppets};
 use townclock::{Facing, Puppet, State, Town, Troupe};
 
 use crate::answers::{ToJs, object};
 
-const COUNTS: usize = 3;
+const COUNTS: usize = 4;
 
 #[derive(Default)]
 pub struct Frame {
@@ -24,7 +24,7 @@ pub struct Frame {
     looks: Looks,
 }
 
-/// All of a puppet but its id, position and heading. A town has few that differ, so each is sent once.
+/// All of a puppet but its id, position, offset and heading. A town has few that differ, so each is sent once.
 #[derive(Default)]
 struct Looks {
     /// Each look's index, by its world and then by its animation, which is empty for none.
@@ -43,6 +43,8 @@ impl Frame {
         self.changes.clear();
         let positions = self.numbers[COUNTS..].as_chunks_mut().0;
         self.troupe.puppets().zip(positions).for_each(|(puppet, position)| *position = puppet.at.position);
+        let offsets = if are_puppets_spaced(town) { count } else { 0 };
+        self.numbers.extend(self.troupe.puppets().take(offsets).flat_map(|puppet| puppet.offset));
         for (index, puppet) in renewed_puppets(&self.troupe) {
             let mut before = Some(index);
             if let Some(old_indexes) = &mut old_indexes {
@@ -61,7 +63,7 @@ impl Frame {
                 z,
             ]);
         }
-        let counts = [count, self.changes.len(), self.new_ids.len() + self.looks.new.len()];
+        let counts = [count, self.changes.len(), self.new_ids.len() + self.looks.new.len(), offsets];
         self.numbers[..COUNTS].copy_from_slice(&counts.map(|count| count as f64));
         self.numbers.extend_from_slice(self.changes.as_flattened());
         &self.numbers
@@ -77,7 +79,7 @@ impl Frame {
 
 impl Looks {
     fn index_of(&mut self, puppet: &Puppet) -> usize {
-        let &Puppet { at, state, facing, animation, visible, id: _, heading: _ } = puppet;
+        let &Puppet { at, state, facing, animation, visible, id: _, heading: _, offset: _ } = puppet;
         let (pose, name) = ((state, facing, visible, at.dimensions), animation.unwrap_or_default());
         if let Some(&index) = self.indexes.get(at.world).and_then(|world| world.get(name)?.get(&pose)) {
             return index;

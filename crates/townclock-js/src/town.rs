@@ -90,12 +90,20 @@ fn during(fields: Fields) -> Outcome<(Bound<Moment>, Bound<Moment>)> {
 }
 
 fn find(town: &Town, fields: Fields) -> Outcome<Json> {
-    let fields = fields.only(&["npc", "at", "meets", "staffed", "activity", "from", "to"])?;
+    let fields = fields.only(&["npc", "at", "meets", "distance", "staffed", "activity", "from", "to"])?;
     let text = |key| fields.get::<Option<&str>>(key);
     let (npc, at, meets) = (text("npc")?, text("at")?, text("meets")?);
     let (staffed, activity) = (text("staffed")?, text("activity")?);
-    let query =
-        Query::Find { npc, at, meets, staffed, activity, from: fields.get("from")?, to: fields.get("to")? };
+    let query = Query::Find {
+        npc,
+        at,
+        meets,
+        distance: fields.get("distance")?,
+        staffed,
+        activity,
+        from: fields.get("from")?,
+        to: fields.get("to")?,
+    };
     let QueryAnswer::Find(spells) = query.run(town)? else { unreachable!("each query has its own answer") };
     Ok(list(spells))
 }

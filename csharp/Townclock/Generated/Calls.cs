@@ -450,6 +450,16 @@ namespace Townclock
             call.Check(Native.townclock_follow(Pointer, call.Text(npc, nameof(npc)), isFollowed, call.Error));
         }
 
+        /// <summary>Has each puppet come with an <c>offset</c> that keeps it out of the others, or stops that. It
+        /// is off at first.
+        ///
+        /// It changes no position and no hash.</summary>
+        public void SpacePuppets(bool isSpaced)
+        {
+            using var call = handle.Begin();
+            call.Check(Native.townclock_space_puppets(Pointer, isSpaced, call.Error));
+        }
+
         /// <summary>A digest of the town's state. Peers that have made the same calls at the same game times agree
         /// on it. It costs only as much as has changed since the last.</summary>
         public ulong Hash()

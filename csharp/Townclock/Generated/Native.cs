@@ -178,6 +178,9 @@ namespace Townclock.Interop
         [DllImport(__DllName, EntryPoint = "townclock_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_follow(TownclockTown* town, byte* npc, [MarshalAs(UnmanagedType.U1)] bool is_followed, TownclockError* error);
 
+        [DllImport(__DllName, EntryPoint = "townclock_space_puppets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_space_puppets(TownclockTown* town, [MarshalAs(UnmanagedType.U1)] bool is_spaced, TownclockError* error);
+
         [DllImport(__DllName, EntryPoint = "townclock_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_hash(TownclockTown* town, ulong* hash, TownclockError* error);
 
@@ -402,6 +405,7 @@ namespace Townclock.Interop
         public byte* npc;
         public byte* meets;
         public byte* activity;
+        public double distance;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -574,6 +578,7 @@ namespace Townclock.Interop
         public TownclockFacing facing;
         [MarshalAs(UnmanagedType.U1)] public bool visible;
         public fixed byte reserved[7];
+        public fixed double offset[3];
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -828,6 +833,8 @@ namespace Townclock.Interop
         DayChanged = 15,
         Displaced = 16,
         FellBehind = 17,
+        Met = 18,
+        Parted = 19,
     }
 
     internal enum TownclockValueKind : uint

@@ -148,6 +148,13 @@ namespace Townclock
         /// <summary>An escort who was beside her leader is now far from her: she is too slow, or has had to take
         /// another way. It sets <c>Other</c>.</summary>
         FellBehind = 17,
+        /// <summary>Two puppets have come within the town's <c>meet_distance</c> of each other. A pair has one
+        /// event, whose id is the NPC's if only one is an NPC, and otherwise the id that sorts first. It sets
+        /// <c>Other</c>.</summary>
+        Met = 18,
+        /// <summary>Two puppets that had met are now a quarter farther apart than <c>meet_distance</c>, or one is
+        /// about to be despawned. It sets <c>Other</c>.</summary>
+        Parted = 19,
     }
 
     /// <summary>An entity at the present instant. While an NPC walks, the block is the one that she is going
@@ -306,6 +313,7 @@ namespace Townclock
             Facing = from->@facing != 0 ? (Facing)from->@facing : (Facing?)null;
             Animation = texts.Optional(from->@animation);
             Visible = from->@visible;
+            Offset = new Vector3d(from->@offset);
         }
 
         /// <summary>The entity's id.</summary>
@@ -335,6 +343,10 @@ namespace Townclock
         /// <summary>Whether it is seen. Hooks may hide it, and so does a ride.</summary>
         public bool Visible { get; internal set; }
 
+        /// <summary>What to add to its position when drawing it, so that it is not inside another. It is zero
+        /// unless the game has called <c>SpacePuppets</c>.</summary>
+        public Vector3d Offset { get; internal set; }
+
         /// <inheritdoc/>
         public override readonly string ToString() => Records.Show(
             "Puppet",
@@ -346,7 +358,8 @@ namespace Townclock
             (nameof(Heading), Heading),
             (nameof(Facing), Facing),
             (nameof(Animation), Animation),
-            (nameof(Visible), Visible));
+            (nameof(Visible), Visible),
+            (nameof(Offset), Offset));
     }
 
     /// <summary>A visible NPC who is in an overworld with no puppet.</summary>
@@ -842,7 +855,8 @@ namespace Townclock
         /// <summary>In <c>Held</c>: The hold's name. In <c>HoldExpired</c>: The hold's name.</summary>
         public string? Hold { get; internal set; }
 
-        /// <summary>In <c>FellBehind</c>: The other entity.</summary>
+        /// <summary>In <c>FellBehind</c>: The other entity. In <c>Met</c>: The other one's id. In <c>Parted</c>:
+        /// The other one's id.</summary>
         public string? Other { get; internal set; }
 
         /// <inheritdoc/>

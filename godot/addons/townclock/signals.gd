@@ -38,6 +38,11 @@ signal group_reset(group: String)
 signal displaced(id: String, world: String)
 ## An escort who was beside her leader is now far from her.
 signal fell_behind(npc: String, other: String)
+## Two puppets have come within the town's [code]meet_distance[/code] of each other. It comes once
+## for the pair. If only one is an NPC, as with the player's entity, she is [code]npc[/code].
+signal met(npc: String, other: String)
+## Two puppets that had met have moved apart, or one is about to be despawned.
+signal parted(npc: String, other: String)
 
 
 func _emit_signals_of(event: Dictionary) -> void:
@@ -74,3 +79,7 @@ func _emit_signals_of(event: Dictionary) -> void:
 			displaced.emit(event.id, event.world)
 		"fell-behind":
 			fell_behind.emit(event.id, event.other)
+		"met":
+			met.emit(event.id, event.other)
+		"parted":
+			parted.emit(event.id, event.other)

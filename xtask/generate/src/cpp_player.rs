@@ -96,6 +96,9 @@ fn members(protocol: &Protocol, fields: &[Field], indent: &str) -> Result<String
             (Type::Count, true) => format!("{from} >= 0 ? Json({from}) : Json()"),
             (Type::Moment, true) => format!("{from} ? line.written({from}) : Json()"),
             (Type::Moment, false) => format!("line.written({from})"),
+            (Type::Vector, _) if field.item.has("sparse") => {
+                format!("{from}[0] || {from}[1] || {from}[2] ? axes({from}, from.at.dimensions) : Json()")
+            }
             (Type::Vector, _) => format!("axes({from}, from.dimensions)"),
             (Type::List(_), _) => format!("townclock::Names({from}, {from} + from.{})", count_of(name)),
             _ => from,

@@ -142,13 +142,18 @@ pub fn json(protocol: &Protocol) -> Result<String> {
 
 /// The chain of `ObjectWriter` calls for some fields, each with the expression that reads it.
 fn members(fields: &[(&Field, String)]) -> String {
-    let dimensions =
-        fields.iter().find(|(field, _)| field.ty == Type::Dimensions).map_or("3", |(_, value)| value);
+    let value_of = |ty| fields.iter().find(|(field, _)| field.ty == ty).map(|(_, value)| value.clone());
+    let dimensions = value_of(Type::Dimensions)
+        .or_else(|| Some(value_of(Type::Coordinates)? + ".dimensions"))
+        .unwrap_or("3".into());
     let member = |(field, value): &(&Field, String)| {
         let (key, value) = (field.item.name_by("key"), crate::borrowed(value));
         match field.ty.inner() {
             Type::Coordinates if field.item.has("flatten") => format!(".coordinates({})", &value[1..]),
             _ if field.item.has("flatten") => format!(".flatten({value})"),
+            Type::Vector if field.item.has("sparse") => {
+                format!(".sparse_position({key:?}, {}, {dimensions})", &value[1..])
+            }
             Type::Vector => format!(".position({key:?}, {}, {dimensions})", &value[1..]),
             Type::List(inner) if **inner == Type::Vector => {
                 format!(".positions({key:?}, {value}, {dimensions})")

@@ -20,6 +20,7 @@ mod puppets;
 mod race;
 mod routes;
 mod shapes;
+mod spacing;
 mod table;
 mod tilings;
 mod timetables;
@@ -67,6 +68,8 @@ pub enum Rows {
     Seats,
     /// The city of 1,000,000 NPCs, from templates
     Million,
+    /// Offsets and meetings, for a crowd in one square
+    Spacing,
     /// A crowd of puppets in Godot
     Puppets,
     /// A crowd of puppets in C#, Bevy and JavaScript
@@ -96,6 +99,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Terrain => cliffs::terrain()?,
             Rows::Seats => cliffs::seats()?,
             Rows::Million => crowds::million()?,
+            Rows::Spacing => spacing::run()?,
             Rows::Puppets => puppets::run()?,
             Rows::Bindings => bindings::run()?,
             Rows::Proof => proof::run()?,

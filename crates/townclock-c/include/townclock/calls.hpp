@@ -240,6 +240,9 @@ public:
     Result<> follow(Text npc, bool is_followed = true) {
         return change(townclock_follow, npc.chars, is_followed);
     }
+    Result<> space_puppets(bool is_spaced) {
+        return change(townclock_space_puppets, is_spaced);
+    }
 
     // Saves.
     Result<uint64_t> hash() const {

@@ -24,6 +24,9 @@ pub struct Args {
     /// When the NPC is next at one place with this other
     #[arg(long, value_name = "NPC", group = "question", requires = "npc")]
     meets: Option<String>,
+    /// Count any time that the two are this near as a meeting, in cells or units, walking or standing
+    #[arg(long, value_name = "NUMBER", requires = "meets", conflicts_with_all = ["at", "staffed"], allow_negative_numbers = true)]
+    distance: Option<f64>,
     /// When anybody is at work in this world or at this place
     #[arg(long, value_name = "WORLD|PLACE", group = "question")]
     staffed: Option<String>,
@@ -41,7 +44,10 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let search = match (&args.npc, &args.at, &args.meets, &args.staffed) {
         (Some(npc), Some(at), ..) => Search::next_visit(npc, at),
-        (Some(npc), _, Some(other), _) => Search::next_meeting(npc, other),
+        (Some(npc), _, Some(other), _) => match args.distance {
+            Some(distance) => Search::next_meeting_within(npc, other, distance),
+            None => Search::next_meeting(npc, other),
+        },
         (_, Some(at), ..) => Search::visitors(at),
         (.., at) => Search::staffed(at.as_deref().unwrap_or_default(), args.activity.as_deref()),
     };
@@ -61,7 +67,16 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
             [&args.npc, &args.at, &args.meets, &args.staffed, &args.activity].map(Option::as_deref);
         return out.json(&ask(
             &town,
-            &Query::Find { npc, at, meets, staffed, activity, from: Some(from), to: Some(to) },
+            &Query::Find {
+                npc,
+                at,
+                meets,
+                distance: args.distance,
+                staffed,
+                activity,
+                from: Some(from),
+                to: Some(to),
+            },
         )?);
     }
     let found = town.find(search, from..to)?;

@@ -27,8 +27,14 @@ pub(super) struct Outbox {
 impl Outbox {
     /// Keeps what the game must still hear of a town that is being replaced, and has all its puppets go.
     pub fn close(&mut self, old: &Town) {
-        let is_kept = |event: &&Event| matches!(event.kind, EventKind::Spawn(_) | EventKind::Despawn);
+        let is_kept = |event: &&Event| {
+            matches!(
+                event.kind,
+                EventKind::Spawn(_) | EventKind::Despawn | EventKind::Met { .. } | EventKind::Parted { .. }
+            )
+        };
         self.ready.extend(waiting_events(old).filter(is_kept).map(full_event));
+        self.ready.extend(townclock::tools::partings(old).map(|event| full_event(&event)));
         self.ready.extend(old.puppets().map(|puppet| plain_event("despawn", old.now(), puppet.id)));
     }
 

@@ -113,10 +113,20 @@ impl TownclockTown {
         self.ask("find_next_visit", |town| find(town, search, to)).front().unwrap_or_default()
     }
 
-    /// The next spell that two NPCs will spend at one place, as [method find_next_visit] gives it.
+    /// The next spell that two NPCs will spend at one place, as [method find_next_visit] gives it. With a
+    /// `distance`, it is the next in which they are that near, walking or standing.
     #[func]
-    fn find_next_meeting(&self, npc: String, meets: String, #[opt(default = -1)] to: i64) -> VarDictionary {
-        let search = Search::next_meeting(&npc, &meets);
+    fn find_next_meeting(
+        &self,
+        npc: String,
+        meets: String,
+        #[opt(default = -1)] to: i64,
+        #[opt(default = 0.0)] distance: f64,
+    ) -> VarDictionary {
+        let search = match distance == 0.0 {
+            true => Search::next_meeting(&npc, &meets),
+            false => Search::next_meeting_within(&npc, &meets, distance),
+        };
         self.ask("find_next_meeting", |town| find(town, search, to)).front().unwrap_or_default()
     }
 }

@@ -62,6 +62,11 @@ pub struct TownclockTown {
     /// the order of their names. A folder that is not there has none.
     #[var]
     mod_search_folders: PackedStringArray,
+    /// Whether NPCs are drawn a little aside where they would otherwise be inside each other. It moves placed bodies
+    /// and [method puppet_positions], and changes no true position: see [method offset_of].
+    #[var(set = set_spaces_puppets)]
+    #[init(val = true)]
+    spaces_puppets: bool,
     pub(crate) town: Option<Town>,
     /// The folders of the running town's mods.
     running_mods: Vec<String>,
@@ -123,6 +128,13 @@ impl TownclockTown {
             };
             self.start_with_mods("reload", town, mods)
         })
+    }
+
+    /// Sets [member spaces_puppets].
+    #[func]
+    fn set_spaces_puppets(&mut self, is_spaced: bool) {
+        self.spaces_puppets = is_spaced;
+        self.town.iter_mut().for_each(|town| town.space_puppets(is_spaced));
     }
 
     /// Whether a town is running.
@@ -260,6 +272,7 @@ impl TownclockTown {
             self.outbox.close(old);
         }
         town.report_days(true);
+        town.space_puppets(self.spaces_puppets);
         // An edit may have taken a world or an NPC away, and the next may bring it back.
         self.views.iter().for_each(|(id, view)| _ = town.observe(id, view.observer()));
         self.followed.iter().for_each(|npc| _ = town.follow(npc, true));

@@ -80,10 +80,19 @@ impl TownclockTown {
         texts(self.puppets_in(&world).map(|puppet| puppet.id))
     }
 
-    /// Where those are, in the same order and the town's coordinates: all a frame needs to draw a crowd.
+    /// Where to draw those, in the same order and the town's coordinates: all a frame needs for a crowd. Each is
+    /// the true position plus [method offset_of].
     #[func]
     fn puppet_positions(&self, world: String) -> PackedVector3Array {
-        self.puppets_in(&world).map(|puppet| vector(puppet.at.position)).collect()
+        self.puppets_in(&world).map(|puppet| vector(puppet.drawn_position())).collect()
+    }
+
+    /// How far from its true position an entity's puppet is drawn, so that it is not inside another, in the town's
+    /// coordinates. It is zero if it has no puppet, or [member spaces_puppets] is off. A body that follows it must
+    /// take it off again before it gives its position to [method place] or [method resync].
+    #[func]
+    fn offset_of(&self, id: String) -> Vector3 {
+        self.ask("offset_of", |town| Ok(vector(town.offset(&id)?)))
     }
 
     /// The NPCs who are in an overworld with no puppet, for a map: `ids`, and `positions` in the same order.

@@ -12,6 +12,8 @@ pub(super) const SPOTS: u32 = 10_000;
 pub(super) const CELLS_A_RECORD: u64 = 64;
 /// Distance a game minute.
 pub(super) const SPEED: i64 = 1_000_000;
+/// Cells or units.
+pub(super) const MEET_DISTANCE: i64 = 1_000_000;
 /// Weekdays, and seasons.
 pub(super) const CALENDAR_NAMES: usize = 1_000;
 pub(super) const SEASON_DAYS: u32 = 100_000;

@@ -55,6 +55,8 @@ pub struct Content {
     pub(crate) seed: u64,
     /// The speed of NPCs that set none.
     pub(crate) speed: Speed,
+    /// Puppets that come this near to each other meet. It changes only presence, so no hash covers it.
+    pub(crate) meet_distance: Option<u64>,
     pub(crate) calendar: Calendar,
     /// Each day begins with everyone at her first place.
     pub(crate) resets_at_rollover: bool,
@@ -106,7 +108,7 @@ pub struct Content {
 stable_hash!(Content {
     seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, mods, inputs, patched });
+} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, mods, inputs, patched });
 
 /// What `author` keeps in order to read a town again with no files. Only it knows what that is.
 pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}

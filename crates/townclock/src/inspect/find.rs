@@ -9,7 +9,8 @@ use super::search::{HORIZON, Question, Search, Spell};
 use crate::Error;
 use crate::content::{Place, Source};
 use crate::live::Town;
-use crate::space::WorldId;
+use crate::plan::Stretch;
+use crate::space::{MAX_COORDINATE, UNIT, WorldId};
 use crate::state::EntityIx;
 use crate::text::Name;
 use crate::time::{DAY, Moment};
@@ -104,7 +105,10 @@ fn pieces(town: &Town, search: Search, window: &Range<Moment>) -> Result<Vec<Spe
     let entities = &town.state.entities;
     let (npcs, at): (Vec<EntityIx>, _) = match search.0 {
         Question::NextMeeting { npc, meets } => {
-            return meetings(town, [entities.npc_named(npc)?, entities.npc_named(meets)?], window);
+            return Ok(meetings(town, two_npcs(town, npc, meets)?, window));
+        }
+        Question::NextMeetingWithin { npc, meets, distance } => {
+            return times_within(town, two_npcs(town, npc, meets)?, f64::from_bits(distance), window);
         }
         Question::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
         Question::Visitors { at } | Question::Staffed { at, .. } => (entities.npcs().collect(), at),
@@ -135,10 +139,42 @@ fn pieces(town: &Town, search: Search, window: &Range<Moment>) -> Result<Vec<Spe
     Ok(found.collect())
 }
 
-fn meetings(town: &Town, npcs: [EntityIx; 2], window: &Range<Moment>) -> Result<Vec<Spell>, Error> {
+fn two_npcs(town: &Town, npc: &str, other: &str) -> Result<[EntityIx; 2], Error> {
+    let npcs = [town.state.entities.npc_named(npc)?, town.state.entities.npc_named(other)?];
     if npcs[0] == npcs[1] {
         return Err(Error::bad_value("a meeting takes two different NPCs"));
     }
+    Ok(npcs)
+}
+
+fn times_within(
+    town: &Town,
+    npcs: [EntityIx; 2],
+    distance: f64,
+    window: &Range<Moment>,
+) -> Result<Vec<Spell>, Error> {
+    if !(distance > 0.0 && distance <= MAX_COORDINATE as f64) {
+        return Err(Error::bad_value(format!(
+            "{distance} is not a distance: it must be above 0, and at most {MAX_COORDINATE}"
+        )));
+    }
+    let (distance, mut from, mut spells) =
+        ((distance * UNIT as f64).round() as u64, window.start, Vec::new());
+    while from < window.end {
+        let [one, other] = npcs.map(|npc| Stretch::new(&town.plans, town.context(), npc, from));
+        if let Some(world) = one.world()
+            && let Some(near) = one.time_within(&other, town.content.atlas.terrain(world), from, distance)
+            && near.start < window.end
+        {
+            let at = town.content.world(world).id.to_string();
+            spells.push(spell(town, near.start..near.end.min(window.end), at, &npcs));
+        }
+        from = one.during.end.min(other.during.end);
+    }
+    Ok(spells)
+}
+
+fn meetings(town: &Town, npcs: [EntityIx; 2], window: &Range<Moment>) -> Vec<Spell> {
     let [first, second] = npcs.map(|npc| town.world_intervals(npc, window));
     let pairs = first.iter().flat_map(|one| second.iter().map(move |other| (one, other)));
     let met = pairs.filter_map(|(one, other)| {
@@ -153,7 +189,7 @@ fn meetings(town: &Town, npcs: [EntityIx; 2], window: &Range<Moment>) -> Result<
             .then(|| hosts(one, other).or_else(|| hosts(other, one)).or_else(on_one_spot))??;
         Some(spell(town, during, at, &npcs))
     });
-    Ok(met.collect())
+    met.collect()
 }
 
 fn spell(town: &Town, during: Range<Moment>, at: String, npcs: &[EntityIx]) -> Spell {

@@ -13,10 +13,27 @@ pub struct Search<'a>(pub(super) Question<'a>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Question<'a> {
-    Visitors { at: &'a str },
-    NextVisit { npc: &'a str, at: &'a str },
-    NextMeeting { npc: &'a str, meets: &'a str },
-    Staffed { at: &'a str, activity: Option<&'a str> },
+    Visitors {
+        at: &'a str,
+    },
+    NextVisit {
+        npc: &'a str,
+        at: &'a str,
+    },
+    NextMeeting {
+        npc: &'a str,
+        meets: &'a str,
+    },
+    /// The distance is an `f64`'s bits, so that a search is `Eq`.
+    NextMeetingWithin {
+        npc: &'a str,
+        meets: &'a str,
+        distance: u64,
+    },
+    Staffed {
+        at: &'a str,
+        activity: Option<&'a str>,
+    },
 }
 
 impl<'a> Search<'a> {
@@ -35,6 +52,12 @@ impl<'a> Search<'a> {
         Self(Question::NextMeeting { npc, meets })
     }
 
+    /// The first spell in which two NPCs are within a distance of each other, in cells or units, walking or standing.
+    /// Its `at` is their world.
+    pub fn next_meeting_within(npc: &'a str, meets: &'a str, distance: f64) -> Self {
+        Self(Question::NextMeetingWithin { npc, meets, distance: distance.to_bits() })
+    }
+
     /// The spells in which anybody is there for a block with this `activity`. With none given, that is a
     /// block of the work source or one whose activity is `work`.
     pub fn staffed(at: &'a str, activity: Option<&'a str>) -> Self {
@@ -47,6 +70,9 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn wants_first(self) -> bool {
-        matches!(self.0, Question::NextVisit { .. } | Question::NextMeeting { .. })
+        matches!(
+            self.0,
+            Question::NextVisit { .. } | Question::NextMeeting { .. } | Question::NextMeetingWithin { .. }
+        )
     }
 }

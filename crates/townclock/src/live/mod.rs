@@ -121,9 +121,11 @@ impl Town {
         town.presence.observers = self.presence.observers.clone();
         town.presence.renumber_worlds(&self.content, &town.content);
         town.events = self.events.clone();
+        town.events.extend(self.presence.encounters.partings(self.now()));
         self.presence.puppets.values().for_each(|(id, _)| {
             town.events.push_back(Event { time: self.now(), id: id.clone(), kind: EventKind::Despawn });
         });
+        presence::spacing::space_puppets(&mut town, self.presence.spacing.is_on());
         town
     }
 

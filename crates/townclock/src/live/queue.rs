@@ -48,6 +48,18 @@ impl<K: Ord + Copy> EntityQueue<K> {
         self.heap.iter().map(|&(key, _)| key).filter(|&key| key <= limit).max()
     }
 
+    /// Lists everyone whose key is at most `limit`, in time proportional to their number.
+    pub fn list_until(&self, limit: K, list: &mut Vec<EntityIx>) {
+        self.list_from(0, limit, list);
+    }
+
+    fn list_from(&self, place: usize, limit: K, list: &mut Vec<EntityIx>) {
+        if let Some(&(_, ix)) = self.heap.get(place).filter(|&&(key, _)| key <= limit) {
+            list.push(ix);
+            (2 * place + 1..=2 * place + 2).for_each(|child| self.list_from(child, limit, list));
+        }
+    }
+
     /// Takes out everyone whose key is at most `limit`.
     pub fn take_due(&mut self, limit: K) -> impl Iterator<Item = EntityIx> {
         std::iter::from_fn(move || {

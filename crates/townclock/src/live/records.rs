@@ -136,6 +136,19 @@ pub enum EventKind {
         /// The other entity.
         other: Arc<str>,
     },
+    /// Two puppets have come within the town's `meet_distance` of each other. A pair has one event, whose id is the NPC's if
+    /// only one is an NPC, and otherwise the id that sorts first.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    Met {
+        /// The other one's id.
+        other: Arc<str>,
+    },
+    /// Two puppets that had met are now a quarter farther apart than `meet_distance`, or one is about to be despawned.
+    #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+    Parted {
+        /// The other one's id.
+        other: Arc<str>,
+    },
 }
 
 impl EventKind {
@@ -159,6 +172,8 @@ impl EventKind {
             Self::DayChanged => "day-changed",
             Self::Displaced { .. } => "displaced",
             Self::FellBehind { .. } => "fell-behind",
+            Self::Met { .. } => "met",
+            Self::Parted { .. } => "parted",
         }
     }
 }
@@ -233,6 +248,9 @@ pub struct Puppet<'a> {
     pub animation: Option<&'a str>,
     /// Whether it is seen. Hooks may hide it, and so does a ride.
     pub visible: bool,
+    /// What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has
+    /// called [`space_puppets`](crate::Town::space_puppets).
+    pub offset: [f64; 3],
 }
 
 /// A visible NPC who is in an overworld with no puppet.

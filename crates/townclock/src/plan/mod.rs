@@ -29,6 +29,7 @@ pub(crate) use day::motion::LinearMotion;
 pub(crate) use day::rounds::{Course, Rounds};
 pub(crate) use day::step::{Action, BlockProgress, Pose, RoamProgress, Step};
 pub(crate) use day::stops::{Stops, Visit};
+pub(crate) use day::stretch::Stretch;
 pub(crate) use day::strolls::Strolls;
 pub(crate) use day::trigger::{Trigger, TriggerKind};
 pub(crate) use day::walk::Walk;

@@ -19,15 +19,22 @@ pub(super) fn find(
     npc: Option<&str>,
     at: Option<&str>,
     meets: Option<&str>,
+    distance: Option<f64>,
     staffed: Option<&str>,
     activity: Option<&str>,
     from: Option<Moment>,
     to: Option<Moment>,
 ) -> Result<Vec<Spell>, Error> {
     let search = match (npc, at, meets, staffed, activity) {
+        _ if distance.is_some() && meets.is_none() => {
+            return Err(Error::bad_value("`find` takes a `distance` only with `meets`"));
+        }
         (None, Some(at), None, None, None) => Search::visitors(at),
         (Some(npc), Some(at), None, None, None) => Search::next_visit(npc, at),
-        (Some(npc), None, Some(other), None, None) => Search::next_meeting(npc, other),
+        (Some(npc), None, Some(other), None, None) => match distance {
+            Some(distance) => Search::next_meeting_within(npc, other, distance),
+            None => Search::next_meeting(npc, other),
+        },
         (None, None, None, Some(at), activity) => Search::staffed(at, activity),
         _ => {
             return Err(Error::bad_value(

@@ -120,6 +120,11 @@ impl<'c> ObjectWriter<'c> {
         self.with(key, position.into().map(|position| as_position(position, dimensions)).into())
     }
 
+    /// Leaves it out if it is zero.
+    pub fn sparse_position(self, key: &str, position: [f64; 3], dimensions: u8) -> Self {
+        if position == [0.0; 3] { self } else { self.position(key, position, dimensions) }
+    }
+
     /// The list is empty in a world with no geometry.
     pub fn positions(self, key: &str, positions: &[[f64; 3]], dimensions: u8) -> Self {
         let positions = positions.iter().filter(|_| dimensions > 0);

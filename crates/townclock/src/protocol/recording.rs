@@ -17,6 +17,9 @@ pub(super) fn start_recording(town: &mut Town) {
         town.record(&Command::Observe { id, world: &content.world(area.world).id, position, radius });
     }
     followed.iter().for_each(|npc| town.record(&Command::Follow { npc }));
+    if town.presence.spacing.is_on() {
+        town.record(&Command::SpacePuppets { is_spaced: true });
+    }
 }
 
 impl Town {

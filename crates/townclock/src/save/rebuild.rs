@@ -215,6 +215,7 @@ impl Town {
             .collect::<Vec<_>>()
         {
             self.presence.puppets.remove(row);
+            self.end_encounters(*row, id);
             self.emit(id, EventKind::Despawn);
         }
     }

@@ -4,6 +4,7 @@ mod atlas;
 mod cache;
 mod corridor;
 mod entrances;
+mod floor;
 mod grid;
 mod jump;
 mod length_cache;
@@ -27,6 +28,7 @@ mod tiling;
 mod units;
 
 pub(crate) use atlas::*;
+pub(crate) use floor::{Floor, OpenDisc};
 pub(crate) use grid::*;
 pub(crate) use mesh::{Mesh, MeshBuilder, MeshFault, OpenMesh};
 pub(crate) use network::*;

@@ -28,13 +28,21 @@ pub(crate) struct Network {
     nodes: Arc<[Point]>,
     edges: Vec<Edge>,
     index: OnceLock<NodeTree>,
+    is_y_up: bool,
 }
-stable_hash!(Network { nodes, edges } except { index });
+stable_hash!(Network { nodes, edges } except { index, is_y_up });
 
 impl Network {
     /// Ties between nodes go to the lower index, so pass them sorted by id.
     pub(crate) fn new(nodes: Vec<Point>, edges: Vec<Edge>) -> Network {
-        Network { nodes: nodes.into(), edges, index: OnceLock::new() }
+        let varies = |axis: fn(&Point) -> i64| nodes.iter().any(|node| axis(node) != axis(&nodes[0]));
+        let is_y_up = varies(|node| node.z) || !varies(|node| node.y);
+        Network { nodes: nodes.into(), edges, index: OnceLock::new(), is_y_up }
+    }
+
+    /// It is, unless the nodes are spread over x and y alone, as in a 2D game.
+    pub(super) fn is_y_up(&self) -> bool {
+        self.is_y_up
     }
 
     pub(crate) fn nodes(&self) -> &[Point] {

@@ -135,6 +135,12 @@ impl Route {
         self.legs.iter().filter_map(|leg| Some((leg.portal?, self.around(leg.begins.checked_sub(1)?).0.site)))
     }
 
+    /// Returns the length walked at which the present leg began, unless that is the first.
+    pub(crate) fn last_portal_at(&self, walked: Length) -> Option<Length> {
+        let begun = &self.legs[..self.legs.len() - self.legs_after(walked).len()];
+        begun.get(1..)?.last().map(|leg| leg.begins)
+    }
+
     /// A position from which another route starts exactly at `sample(walked)`.
     pub(crate) fn position_at(&self, atlas: &Atlas, walked: Length) -> Position {
         let Some((last, index, next)) = self.segments_after(walked).next() else {

@@ -69,6 +69,14 @@ impl Tiling {
         Point { x: scaled(x, across), y: scaled(y, down), z: 0 }
     }
 
+    /// The inverse of [`drawn`](Self::drawn).
+    pub(super) fn undrawn(self, point: Point) -> Point {
+        let [across, down] = self.spacing();
+        let unscaled = |value: i64, by: i64| value / by * UNIT + value % by * UNIT / by;
+        let [x, y] = self.off_lattice([unscaled(point.x, across), unscaled(point.y, down)], UNIT);
+        Point { x, y, z: 0 }
+    }
+
     /// The cell whose centre is nearest to a point.
     pub(crate) fn cell_at(self, point: Point) -> [i64; 2] {
         let [x, y] = self.to_lattice([point.x, point.y], UNIT).map(|axis| axis.div_euclid(UNIT));

@@ -90,6 +90,21 @@ impl Point {
         }
     }
 
+    #[inline]
+    pub(crate) fn plus(self, other: Point) -> Point {
+        Point { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+
+    /// Scales a short vector by `part / whole`.
+    #[inline]
+    pub(crate) fn times(self, part: i64, whole: i64) -> Point {
+        Point { x: self.x * part / whole, y: self.y * part / whole, z: self.z * part / whole }
+    }
+
+    pub(crate) fn dot(self, other: Point) -> i128 {
+        self.wide().into_iter().zip(other.wide()).map(|(own, theirs)| own * theirs).sum()
+    }
+
     /// The nearest point within the coordinate limit.
     pub(crate) fn clamped(self) -> Point {
         let axis = |value: i64| value.clamp(-MAX_COORDINATE * UNIT, MAX_COORDINATE * UNIT);

@@ -50,10 +50,20 @@ pub fn take_events_up_to(town: &mut Town, most: usize) -> impl ExactSizeIterator
     town.events.drain(..most.min(town.events.len()))
 }
 
-/// The puppets of which more than the position may have changed in the troupe's latest update, each with its index
-/// among them all. An adapter need convert only the positions of the others. After an update that returned true, it is all.
+/// The puppets of which more than the position and the offset may have changed in the troupe's latest update, each with its index
+/// among them all. An adapter need convert only those two of the others. After an update that returned true, it is all.
 pub fn renewed_puppets(troupe: &Troupe) -> impl Iterator<Item = (usize, Puppet<'_>)> {
     troupe.renewed()
+}
+
+/// Whether the game has asked for offsets, with [`Town::space_puppets`].
+pub fn are_puppets_spaced(town: &Town) -> bool {
+    town.presence.spacing.is_on()
+}
+
+/// The offsets that are not zero, as puppets would have had them at an earlier moment of the town's day.
+pub fn offsets_at(town: &Town, moment: Moment) -> impl Iterator<Item = (&str, [f64; 3])> {
+    town.offsets_at(moment).into_iter().map(|(npc, offset)| (&**town.state.entities[npc].id(), offset))
 }
 
 /// Sets facts, and keeps them so until the next load, whatever the host or a beat sets them to.
@@ -70,6 +80,11 @@ pub fn fix_facts<'a>(
 /// The events that are yet to be taken, oldest first.
 pub fn waiting_events(town: &Town) -> impl Iterator<Item = &Event> {
     town.events.iter()
+}
+
+/// The events that would part all puppets who have met, for a host that is about to drop the town.
+pub fn partings(town: &Town) -> impl Iterator<Item = Event> {
+    town.presence.encounters.partings(town.now())
 }
 
 /// A hash of what content means, with its patches.

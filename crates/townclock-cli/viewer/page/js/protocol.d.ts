@@ -98,6 +98,8 @@ export interface Puppet {
   animation: string | null;
   /** Whether it is seen. Hooks may hide it, and so does a ride. */
   visible: boolean;
+  /** What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has called `space_puppets`. */
+  offset?: number[];
 }
 
 /** A visible NPC who is in an overworld with no puppet. */
@@ -360,6 +362,8 @@ export type Event = { time: Moment; id: string } & (
   | { type: "day-changed" }
   | { type: "displaced"; world: string }
   | { type: "fell-behind"; other: string }
+  | { type: "met"; other: string }
+  | { type: "parted"; other: string }
 );
 
 export type Line = { expect?: object } & (
@@ -368,7 +372,7 @@ export type Line = { expect?: object } & (
   | { op: "where"; id: string }
   | { op: "day"; npc: string }
   | { op: "why"; npc: string; time?: Moment }
-  | { op: "find"; npc?: string; at?: string; meets?: string; staffed?: string; activity?: string; from?: Moment; to?: Moment }
+  | { op: "find"; npc?: string; at?: string; meets?: string; distance?: number; staffed?: string; activity?: string; from?: Moment; to?: Moment }
   | { op: "tags"; id?: string }
   | { op: "tagged"; tag: string }
   | { op: "worlds" }
@@ -404,6 +408,7 @@ export type Line = { expect?: object } & (
   | { op: "unobserve"; id: string }
   | { op: "follow"; npc: string }
   | { op: "unfollow"; npc: string }
+  | { op: "space_puppets"; is_spaced?: boolean }
   | { op: "puppets" }
   | { op: "save"; path?: string }
   | { op: "load"; path?: string; data?: string }
@@ -453,6 +458,7 @@ export interface Answers {
   unobserve: object;
   follow: object;
   unfollow: object;
+  space_puppets: object;
   puppets: Frame;
   save: Saved;
   load: LoadReport;

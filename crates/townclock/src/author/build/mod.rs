@@ -76,6 +76,11 @@ impl ContentBuilder {
         Self(self.0.set("speed", number(speed)))
     }
 
+    /// Has two puppets that come this near, in cells or units, give a [`Met`](crate::EventKind::Met) event.
+    pub fn meet_distance(self, distance: impl Into<f64>) -> Self {
+        Self(self.0.set("meet_distance", number(distance)))
+    }
+
     /// Replaces `Mon` to `Sun`.
     pub fn weekdays(self, names: impl IntoIterator<Item: AsRef<str>>) -> Self {
         Self(self.0.inside("calendar", |calendar| calendar.set("weekdays", texts(names))))

@@ -24,6 +24,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         name: report.text(json.given("name")).unwrap_or_default(),
         seed: seed.unwrap_or(0),
         speed: report.speed(json.given("speed")).unwrap_or(DEFAULT_SPEED),
+        meet_distance: report.positive(json.given("meet_distance"), limits::MEET_DISTANCE),
         calendar: json.given("calendar").map(|json| calendar(json, report)).unwrap_or_default(),
         resets_at_rollover: report
             .flag(json.given("calendar").and_then(|calendar| calendar.given("reset_at_rollover")))

@@ -73,6 +73,8 @@ field_sets! {
         "seed": whole_from(0),
         /// The pace of those who name none: 10 unless given. In distance (cells) a game minute.
         "speed": positive(limits::SPEED),
+        /// Two puppets that come this near, in cells or units, give a `met` event. There are none unless it is given.
+        "meet_distance": positive(limits::MEET_DISTANCE),
         /// Weekdays, seasons, and when a day begins.
         "calendar": object(&[CALENDAR]),
     }

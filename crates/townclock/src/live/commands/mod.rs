@@ -12,4 +12,5 @@ pub(super) mod snapshot;
 
 pub(crate) use super::clock::new_days::report_days;
 pub(crate) use super::clock::{advance, jump};
+pub(crate) use super::presence::spacing::space_puppets;
 pub(crate) use {cells::*, entities::*, facts::*, holds::*, observers::*, overrides::*, placing::*};

@@ -82,7 +82,7 @@ impl Town {
 
     pub(crate) fn take_over(&mut self, mut restored: Restored) {
         // The rest belong to a time that no longer is, but the host must still keep its puppets in step.
-        self.events.retain(|event| matches!(event.kind, EventKind::Spawn(_) | EventKind::Despawn));
+        self.events.retain(|event| event.is_about_puppets());
         let kept = self.events.len();
         self.events.extend(restored.effects.drain(..));
         let (day, jobs) =
@@ -138,10 +138,13 @@ fn rebuild_indexes(town: &mut Town) {
     town.shortcuts.spare_time.forget();
     town.presence.forget_appointments();
     let mut puppets = BTreeMap::new();
-    for (id, world) in std::mem::take(&mut town.presence.puppets).into_values() {
+    for (row, (id, world)) in std::mem::take(&mut town.presence.puppets) {
         match town.state.entities.find(&id) {
             Some(ix) => _ = puppets.insert(ix, (id, world)),
-            None => town.emit(&id, EventKind::Despawn),
+            None => {
+                town.end_encounters(row, &id);
+                town.emit(&id, EventKind::Despawn);
+            }
         }
     }
     town.presence.puppets = puppets;

@@ -29,6 +29,12 @@ pub struct Event {
 }
 
 impl Event {
+    /// Whether the host needs it to keep its puppets in step, whatever has become of the time in which it happened.
+    pub(crate) fn is_about_puppets(&self) -> bool {
+        use EventKind::{Despawn, Met, Parted, Spawn};
+        matches!(self.kind, Spawn(_) | Despawn | Met { .. } | Parted { .. })
+    }
+
     /// Whether it is a call that will never be made again.
     pub(crate) fn is_effect(&self) -> bool {
         matches!(&self.kind, EventKind::Hook(hook) if hook.once)
@@ -115,6 +121,7 @@ impl Town {
             .filter(|(kind, ..)| *kind == TriggerKind::Meet)
             .for_each(|hook| self.report_meeting(hook));
         self.despawn(to_watch.drain(..));
+        self.report_encounters();
         unplayed.drain(..).for_each(|(npc, _)| self.put_on_agenda(npc));
         to_watch.shrink_to(MOST_KEPT);
         unplayed.shrink_to(MOST_KEPT);

@@ -3,10 +3,14 @@
 //! Nobody is polled. Each entity has an appointment: the earliest instant at which her own walking
 //! could take her across an observer's edge, and the least that observers must move to do the same.
 
+mod encounters;
+pub(super) mod spacing;
 pub(super) mod troupe;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::encounters::Encounters;
+use self::spacing::Spacing;
 use super::queue::EntityQueue;
 use super::{EventKind, Spawn, Town};
 use crate::content::{Content, Placement};
@@ -45,6 +49,8 @@ pub(crate) struct PresenceTracker {
     by_travel: EntityQueue<u64>,
     /// How far all observers have moved in all.
     travelled: u64,
+    pub encounters: Encounters,
+    pub spacing: Spacing,
 }
 
 /// How an entity stands to the observers.
@@ -113,7 +119,7 @@ impl PresenceTracker {
     }
 
     pub fn next_appointment(&self) -> Option<Moment> {
-        self.by_time.next()
+        self.by_time.next().into_iter().chain(self.encounters.next_appointment()).min()
     }
 
     fn make_appointment(&mut self, ix: EntityIx, time: Option<Moment>, leeway: Option<u64>) {
@@ -124,6 +130,8 @@ impl PresenceTracker {
     pub fn forget_appointments(&mut self) {
         (self.by_time, self.by_travel, self.travelled) = Default::default();
         self.drifts.clear();
+        self.encounters.forget_courses();
+        self.spacing.forget();
     }
 
     pub fn drift(&self, npc: EntityIx) -> Option<Point> {
@@ -183,6 +191,7 @@ impl Town {
         self.spawn_covered(&mut leaving);
         self.despawn(leaving.drain(..));
         self.scratch.to_watch = leaving;
+        self.report_encounters();
         entities.iter().for_each(|&ix| self.put_on_agenda(ix));
     }
 
@@ -202,6 +211,8 @@ impl Town {
     pub(super) fn spawn_covered(&mut self, entities: &mut Vec<EntityIx>) {
         entities.sort_unstable();
         entities.dedup();
+        self.presence.spacing.touch(entities);
+        self.touch_encounters(entities);
         entities.retain(|&ix| {
             let shown_in = self.presence.puppets.get(&ix).map(|&(_, world)| world);
             let soonest = first_in_an_observed_world(self, ix);
@@ -231,6 +242,8 @@ impl Town {
         for ix in entities {
             if let Some((id, _)) = self.presence.puppets.remove(&ix) {
                 self.presence.forget_drift(ix);
+                self.presence.spacing.touch(&[ix]);
+                self.end_encounters(ix, &id);
                 self.emit(&id, EventKind::Despawn);
             }
         }

@@ -35,6 +35,8 @@ pub struct Troupe {
     cached: Vec<Option<CachedPuppet>>,
     /// Those whom the latest update read from their days, each as its index among the puppets and among `members`.
     renewed: Vec<(usize, usize)>,
+    /// One for each of `members`, or none if the town gives no offsets.
+    offsets: Vec<[f64; 3]>,
 }
 
 /// A [`Puppet`] that borrows nothing.
@@ -83,19 +85,29 @@ impl Troupe {
             self.renewed.clear();
             self.renewed.extend(present.map(|(member, _)| member).enumerate());
         }
+        self.offsets.clear();
+        if let Some(mut offsets) = town.offsets() {
+            self.offsets.extend(self.members.iter().map(|&(ix, _)| offsets.of(ix)));
+        }
         has_changed
     }
 
     /// What [`Town::puppets`] gave at the latest update.
     #[inline]
     pub fn puppets(&self) -> impl Iterator<Item = Puppet<'_>> {
-        self.members.iter().zip(&self.cached).filter_map(|((_, id), entry)| Some(entry.as_ref()?.puppet(id)))
+        let members = self.members.iter().zip(&self.cached).enumerate();
+        members.filter_map(|(member, ((_, id), entry))| Some(entry.as_ref()?.puppet(id, self.offset(member))))
+    }
+
+    #[inline]
+    fn offset(&self, member: usize) -> [f64; 3] {
+        self.offsets.get(member).copied().unwrap_or_default()
     }
 
     /// See [`crate::tools::renewed_puppets`].
     pub(crate) fn renewed(&self) -> impl Iterator<Item = (usize, Puppet<'_>)> {
         self.renewed.iter().filter_map(|&(index, member)| {
-            Some((index, self.cached[member].as_ref()?.puppet(&self.members[member].1)))
+            Some((index, self.cached[member].as_ref()?.puppet(&self.members[member].1, self.offset(member))))
         })
     }
 
@@ -126,10 +138,10 @@ impl Troupe {
 
 impl CachedPuppet {
     #[inline]
-    fn puppet<'a>(&'a self, id: &'a str) -> Puppet<'a> {
+    fn puppet<'a>(&'a self, id: &'a str, offset: [f64; 3]) -> Puppet<'a> {
         let Self { position, dimensions, state, heading, facing, visible, .. } = *self;
         let at = Coordinates { world: &self.world, position, dimensions };
-        Puppet { id, at, state, heading, facing, animation: self.animation.as_deref(), visible }
+        Puppet { id, at, state, heading, facing, animation: self.animation.as_deref(), visible, offset }
     }
 
     fn new(town: &Town, ix: EntityIx) -> Option<Self> {

@@ -45,7 +45,11 @@ impl Town {
     /// Every puppet as it is now: the one call that a frame needs. It does not allocate once the
     /// routes being walked are known.
     pub fn puppets(&self) -> impl Iterator<Item = Puppet<'_>> {
-        self.presence.puppets.keys().filter_map(|&ix| self.puppet(ix))
+        let mut offsets = self.offsets();
+        self.presence.puppets.keys().filter_map(move |&ix| {
+            let offset = offsets.as_mut().map_or([0.0; 3], |offsets| offsets.of(ix));
+            self.puppet(ix).map(|puppet| Puppet { offset, ..puppet })
+        })
     }
 
     /// The visible NPCs who are in an overworld with no puppet, and where: the dots for a map.
@@ -71,6 +75,7 @@ impl Town {
                 facing: None,
                 animation: None,
                 visible: true,
+                offset: [0.0; 3],
             });
         };
         let (context, now, plan) = (self.context(), self.now(), day.plan_around(self.now()));
@@ -99,6 +104,7 @@ impl Town {
             },
             animation: look.animation.as_deref(),
             visible: look.visible,
+            offset: [0.0; 3],
         })
     }
 
@@ -148,6 +154,14 @@ impl Town {
             position: to_floats(point),
             dimensions: self.content.dimensions(world),
         }
+    }
+}
+
+impl Puppet<'_> {
+    /// Where to draw it: its position plus its offset.
+    #[inline]
+    pub fn drawn_position(&self) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.at.position[axis] + self.offset[axis])
     }
 }
 

@@ -1,6 +1,7 @@
 //! A compiled day as it is stored, and the questions that can be asked of it in any form.
 
 pub(super) mod folded;
+mod foresight;
 pub(super) mod journey;
 pub(super) mod memory;
 pub(super) mod motion;
@@ -8,6 +9,7 @@ pub(super) mod rounds;
 pub(super) mod sample;
 pub(super) mod step;
 pub(super) mod stops;
+pub(super) mod stretch;
 pub(super) mod strolls;
 pub(super) mod trigger;
 pub(super) mod walk;

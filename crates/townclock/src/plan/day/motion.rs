@@ -46,6 +46,14 @@ impl LinearMotion {
         self.during.contains(&moment) && plans.stored(npc).is_some_and(|day| day.is_clone_of(&self.day))
     }
 
+    pub fn end(&self) -> Moment {
+        self.during.end
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.line.is_none()
+    }
+
     /// Returns her point, or `None` if she stands.
     #[inline]
     pub fn point(&self, moment: Moment) -> Option<Point> {

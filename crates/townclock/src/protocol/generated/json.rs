@@ -83,6 +83,7 @@ impl ToJson for Puppet<'_> {
             .field("facing", &self.facing)
             .field("animation", &self.animation)
             .field("visible", &self.visible)
+            .sparse_position("offset", self.offset, self.at.dimensions)
             .finish()
     }
 }
@@ -293,6 +294,8 @@ impl ToJson for EventKind {
             EventKind::DayChanged => object,
             EventKind::Displaced { world } => object.field("world", world),
             EventKind::FellBehind { other } => object.field("other", other),
+            EventKind::Met { other } => object.field("other", other),
+            EventKind::Parted { other } => object.field("other", other),
         }
         .finish()
     }

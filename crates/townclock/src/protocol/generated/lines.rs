@@ -52,6 +52,7 @@ impl<'a> Op<'a> {
         "unobserve",
         "follow",
         "unfollow",
+        "space_puppets",
         "puppets",
         "save",
         "load",
@@ -81,11 +82,12 @@ impl<'a> Op<'a> {
                 Self::Query(Query::Why { npc: line.get("npc")?, time: line.get("time")? })
             }
             "find" => {
-                line.allow(&["npc", "at", "meets", "staffed", "activity", "from", "to"])?;
+                line.allow(&["npc", "at", "meets", "distance", "staffed", "activity", "from", "to"])?;
                 Self::Query(Query::Find {
                     npc: line.get("npc")?,
                     at: line.get("at")?,
                     meets: line.get("meets")?,
+                    distance: line.get("distance")?,
                     staffed: line.get("staffed")?,
                     activity: line.get("activity")?,
                     from: line.get("from")?,
@@ -258,6 +260,10 @@ impl<'a> Op<'a> {
                 line.allow(&["npc"])?;
                 Self::Command(Command::Unfollow { npc: line.get("npc")? })
             }
+            "space_puppets" => {
+                line.allow(&["is_spaced"])?;
+                Self::Command(Command::SpacePuppets { is_spaced: line.get("is_spaced")? })
+            }
             "puppets" => {
                 line.allow(&[])?;
                 Self::Query(Query::Puppets)
@@ -289,14 +295,17 @@ impl ToJson for Op<'_> {
             Self::Query(Query::Where { id }) => line("where").sparse("id", id),
             Self::Query(Query::Day { npc }) => line("day").sparse("npc", npc),
             Self::Query(Query::Why { npc, time }) => line("why").sparse("npc", npc).sparse("time", time),
-            Self::Query(Query::Find { npc, at, meets, staffed, activity, from, to }) => line("find")
-                .sparse("npc", npc)
-                .sparse("at", at)
-                .sparse("meets", meets)
-                .sparse("staffed", staffed)
-                .sparse("activity", activity)
-                .sparse("from", from)
-                .sparse("to", to),
+            Self::Query(Query::Find { npc, at, meets, distance, staffed, activity, from, to }) => {
+                line("find")
+                    .sparse("npc", npc)
+                    .sparse("at", at)
+                    .sparse("meets", meets)
+                    .sparse("distance", distance)
+                    .sparse("staffed", staffed)
+                    .sparse("activity", activity)
+                    .sparse("from", from)
+                    .sparse("to", to)
+            }
             Self::Query(Query::Tags { id }) => line("tags").sparse("id", id),
             Self::Query(Query::Tagged { tag }) => line("tagged").sparse("tag", tag),
             Self::Query(Query::Worlds) => line("worlds"),
@@ -363,6 +372,9 @@ impl ToJson for Op<'_> {
             Self::Command(Command::Unobserve { id }) => line("unobserve").sparse("id", id),
             Self::Command(Command::Follow { npc }) => line("follow").sparse("npc", npc),
             Self::Command(Command::Unfollow { npc }) => line("unfollow").sparse("npc", npc),
+            Self::Command(Command::SpacePuppets { is_spaced }) => {
+                line("space_puppets").sparse("is_spaced", is_spaced)
+            }
             Self::Query(Query::Puppets) => line("puppets"),
             Self::Query(Query::Save { path }) => line("save").sparse("path", path),
             Self::Command(Command::Load { path, data }) => {

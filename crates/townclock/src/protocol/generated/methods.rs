@@ -474,6 +474,13 @@ impl Town {
         shorthands::follow(self, npc, is_followed)
     }
 
+    /// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at first.
+    ///
+    /// It changes no position and no hash.
+    pub fn space_puppets(&mut self, is_spaced: bool) {
+        _ = self.apply(&Command::SpacePuppets { is_spaced });
+    }
+
     /// A digest of the town's state. Peers that have made the same calls at the same game times agree on it.
     /// It costs only as much as has changed since the last.
     pub fn hash(&self) -> u64 {

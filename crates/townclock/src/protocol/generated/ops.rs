@@ -109,6 +109,9 @@ pub enum Command<'a> {
     Unfollow {
         npc: &'a str,
     },
+    SpacePuppets {
+        is_spaced: bool,
+    },
     Load {
         path: Option<&'a str>,
         data: Option<Cow<'a, [u8]>>,
@@ -215,6 +218,10 @@ impl Command<'_> {
                 handlers::unfollow(town, npc)?;
                 CommandAnswer::Done
             }
+            Self::SpacePuppets { is_spaced } => {
+                handlers::space_puppets(town, *is_spaced);
+                CommandAnswer::Done
+            }
             Self::Load { path, data } => CommandAnswer::Load(handlers::load(town, *path, data.as_deref())?),
         })
     }
@@ -236,6 +243,7 @@ pub enum Query<'a> {
         npc: Option<&'a str>,
         at: Option<&'a str>,
         meets: Option<&'a str>,
+        distance: Option<f64>,
         staffed: Option<&'a str>,
         activity: Option<&'a str>,
         from: Option<Moment>,
@@ -323,9 +331,9 @@ impl Query<'_> {
             Self::Where { id } => QueryAnswer::Where(handlers::whereabouts(town, id)?),
             Self::Day { npc } => QueryAnswer::Day(handlers::day(town, npc)?.collect()),
             Self::Why { npc, time } => QueryAnswer::Why(handlers::why(town, npc, *time)?),
-            Self::Find { npc, at, meets, staffed, activity, from, to } => {
-                QueryAnswer::Find(handlers::find(town, *npc, *at, *meets, *staffed, *activity, *from, *to)?)
-            }
+            Self::Find { npc, at, meets, distance, staffed, activity, from, to } => QueryAnswer::Find(
+                handlers::find(town, *npc, *at, *meets, *distance, *staffed, *activity, *from, *to)?,
+            ),
             Self::Tags { id } => QueryAnswer::Tags(handlers::tags(town, *id)?.collect()),
             Self::Tagged { tag } => QueryAnswer::Tagged(handlers::tagged(town, tag).collect()),
             Self::Worlds => QueryAnswer::Worlds(handlers::worlds(town).collect()),

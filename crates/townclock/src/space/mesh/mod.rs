@@ -13,10 +13,11 @@ mod lines;
 mod locating;
 mod obstacles;
 mod pieces;
-mod plan;
+pub(super) mod plan;
 mod seams;
 mod search;
 mod sight;
+mod surroundings;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::OnceLock;

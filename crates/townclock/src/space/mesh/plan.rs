@@ -10,12 +10,12 @@ pub(super) const STEP: i64 = 250_000;
 
 /// Twice the signed area of a triangle. It is above 0 if `c` lies to the left of the line from `a` to `b`.
 #[inline]
-pub(super) fn turn(a: Point, b: Point, c: Point) -> i128 {
+pub(in crate::space) fn turn(a: Point, b: Point, c: Point) -> i128 {
     i128::from(b.x - a.x) * i128::from(c.y - a.y) - i128::from(b.y - a.y) * i128::from(c.x - a.x)
 }
 
 /// The dot product of the lines from `origin` to `a` and to `b`.
-pub(super) fn dot(origin: Point, a: Point, b: Point) -> i128 {
+pub(in crate::space) fn dot(origin: Point, a: Point, b: Point) -> i128 {
     i128::from(a.x - origin.x) * i128::from(b.x - origin.x)
         + i128::from(a.y - origin.y) * i128::from(b.y - origin.y)
 }
@@ -24,7 +24,7 @@ pub(super) fn flat(point: Point) -> Point {
     Point { z: 0, ..point }
 }
 
-pub(super) fn distance(a: Point, b: Point) -> u64 {
+pub(in crate::space) fn distance(a: Point, b: Point) -> u64 {
     flat(a).distance(flat(b))
 }
 
@@ -50,7 +50,7 @@ pub(super) fn holds([a, b, c]: [Point; 3], point: Point) -> bool {
 }
 
 /// The point of an edge that is nearest to `point` in plan.
-pub(super) fn nearest_on([a, b]: [Point; 2], point: Point) -> Point {
+pub(in crate::space) fn nearest_on([a, b]: [Point; 2], point: Point) -> Point {
     a.towards_wide(b, dot(a, b, point), dot(a, b, b))
 }
 

@@ -35,8 +35,11 @@ pub(super) const MOVES: &[(usize, Move)] = &[
     (1, |pick| as_line!(pick, Query::Day { npc: pick.npc()? })),
     (1, |pick| as_line!(pick, Query::Why { npc: pick.npc()?, time: None })),
     (1, |pick| {
-        let (npc, meets, staffed, activity, from, to) = Default::default();
-        as_line!(pick, Query::Find { at: Some(&pick.location()?), npc, meets, staffed, activity, from, to })
+        let (npc, meets, distance, staffed, activity, from, to) = Default::default();
+        as_line!(
+            pick,
+            Query::Find { at: Some(&pick.location()?), npc, meets, distance, staffed, activity, from, to }
+        )
     }),
     (1, |pick| as_line!(pick, Query::Get { id: pick.maybe(2, Choices::npc) })),
     (1, |pick| {
@@ -135,6 +138,7 @@ pub(super) const MOVES: &[(usize, Move)] = &[
     (1, |pick| as_line!(pick, Command::Unobserve { id: pick.one_of(OBSERVERS)? })),
     (1, |pick| as_line!(pick, Command::Follow { npc: pick.npc()? })),
     (1, |pick| as_line!(pick, Command::Unfollow { npc: pick.npc()? })),
+    (1, |pick| as_line!(pick, Command::SpacePuppets { is_spaced: pick.one_of([true, true, false])? })),
     (1, |pick| as_line!(pick, Query::Puppets)),
     (1, create_thing),
     (1, create_npc),

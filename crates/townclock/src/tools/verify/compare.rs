@@ -96,6 +96,7 @@ fn promised_event(mut event: Event, way: Way) -> Option<Event> {
         | Kind::HoldExpired { .. }
         | Kind::DayChanged => true,
         Kind::Spawn(_) | Kind::Despawn | Kind::Block { .. } | Kind::Displaced { .. } => false,
+        Kind::Met { .. } | Kind::Parted { .. } => false,
         Kind::Hook(hook) => {
             // What a hook does to her body is reported only while she is watched.
             (hook.animation, hook.visible, hook.say) = (None, None, None);
