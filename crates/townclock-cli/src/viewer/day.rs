@@ -21,6 +21,9 @@ use super::person::Person;
 /// What a frame has for an NPC who is in no world.
 const NOWHERE: [f32; 4] = [-1.0, 0.0, 0.0, 0.0];
 
+/// Each frame's offsets are worked out afresh, which for more people would slow the page.
+const MOST_SPACED: usize = 2_000;
+
 pub struct Day {
     pub people: Vec<Person>,
     pub at_end: Cursor,
@@ -125,7 +128,7 @@ impl Day {
     }
 
     /// Packs each person's world index and three coordinates as little-endian floats. In a world with no geometry,
-    /// the first coordinate is the index of her place, or -1 while she walks.
+    /// the first coordinate is the index of her place, or -1 while she walks. Each person's offset follows, unless there are too many.
     pub fn frame(self: &Arc<Self>, loaded: &LoadedTown, moment: Moment) -> Vec<u8> {
         self.route_prefetch.call_once(|| self.prefetch_routes());
         let map = self.map_at(loaded, moment);
@@ -163,6 +166,11 @@ impl Day {
                 .filter(is_there)
                 .and_then(|cached| cached.at.or_else(|| Some(locate(&person.steps().nth(index)?, moment))));
             bytes.extend(at.unwrap_or(NOWHERE).into_iter().flat_map(f32::to_le_bytes));
+        }
+        if self.people.len() <= MOST_SPACED {
+            let offsets = HashMap::<_, _>::from_iter(tools::offsets_at(&self.at_end.town, moment));
+            let offset = |person: &Person| offsets.get(&*person.id).copied().unwrap_or_default();
+            bytes.extend(self.people.iter().flat_map(offset).flat_map(|part| (part as f32).to_le_bytes()));
         }
         bytes
     }

@@ -3,13 +3,13 @@
 /** @import { Findings, Instant, NpcDay, Opening } from "./types.js" */
 import { Day } from "./day.js";
 import { changeTest } from "./dom.js";
-import { nextFrame } from "./reel.js";
+import { nextFrame, unpackFrame } from "./reel.js";
 import { Query, status } from "./server.js";
 import { DAY, dayOf, setDayStart, sinceDawn } from "./time.js";
 import { Town } from "./town.js";
 import { change, passing, redraw, scenario, view } from "./view.js";
 
-/** @typedef {{town: Town, day: Day, time: number, positions: Float32Array}} Frame For each person: her world, x, y and z. */
+/** @typedef {{town: Town, day: Day, time: number, positions: Float32Array, offsets: Float32Array}} Frame For each person: her world, x, y and z; and the x, y and z that keep her out of others, unless the town is too large. */
 
 const OPENING_CLOCK = 9 * 3_600_000;
 /** While time moves, the words in the panel change no more often than this. */
@@ -85,7 +85,7 @@ export function refresh() {
     town: layout,
     day: today,
     time,
-    positions: new Float32Array(bytes),
+    ...unpackFrame(today, new Float32Array(bytes)),
   });
   if (!passing.playing) frame.want({ frames: { day: view.day, times: [time] } }, scenario(), read);
   keepReadingUp();

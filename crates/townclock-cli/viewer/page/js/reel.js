@@ -58,9 +58,18 @@ async function extend(own, town, day, times) {
   // It fails only if the town is reloaded or the server stops, and either brings a new day.
   const bytes = await ask({ frames: { day: day.number, times } }, scenario()).catch(() => undefined);
   if (!bytes) return;
-  const [numbers, size] = [new Float32Array(bytes), 4 * day.people.length];
-  own.ahead.push(
-    ...times.map((time, index) => ({ town, day, time, positions: numbers.subarray(index * size, (index + 1) * size) })),
-  );
+  const numbers = new Float32Array(bytes);
+  const size = numbers.length / times.length;
+  for (const [index, time] of times.entries())
+    own.ahead.push({ town, day, time, ...unpackFrame(day, numbers.subarray(index * size, (index + 1) * size)) });
   own.isAsking = false;
 }
+
+/**
+ * @param {Day} day
+ * @param {Float32Array} numbers Those of one frame.
+ */
+export const unpackFrame = ({ people }, numbers) => ({
+  positions: numbers.subarray(0, 4 * people.length),
+  offsets: numbers.subarray(4 * people.length),
+});

@@ -16,6 +16,8 @@ import { drawGlyph, stampCrowd } from "./glyphs.js";
 
 const MOST_NAMED = 40;
 const MOST_DRAWN_LARGE = 400;
+/** In pixels a unit. On a smaller map an offset would not show, so those on one spot are fanned out instead. */
+const LEAST_SCALE_FOR_OFFSETS = 12;
 
 /** @param {Figure[]} figures */
 export const isCrowd = (figures) => figures.length > MOST_DRAWN_LARGE;
@@ -47,6 +49,18 @@ export function flatPosition({ town, day, time, positions }, index) {
 }
 
 /**
+ * As `flatPosition`, with the offset that a game would draw her at.
+ * @param {Frame} frame
+ * @param {number} index
+ * @returns {Flat}
+ */
+function spacedPosition(frame, index) {
+  const world = frame.town.worlds[frame.positions[4 * index]];
+  if (world.isBare) return flatPosition(frame, index);
+  return world.flatten(pointOf(frame, index).map((part, axis) => part + frame.offsets[3 * index + axis]));
+}
+
+/**
  * @param {Pen} pen
  * @param {Frame} frame
  * @param {((at: Flat) => Flat)[]} spaces By world's index, for the worlds in sight: from its coordinates to the map's.
@@ -55,9 +69,11 @@ export function figuresOf(pen, frame, spaces) {
   /** @type {Figure[]} */
   const figures = [];
   const { town, day, time, positions } = frame;
+  const isSpaced = frame.offsets.length > 0 && !view.overview && pen.camera.scale >= LEAST_SCALE_FOR_OFFSETS;
+  const positionOf = isSpaced ? spacedPosition : flatPosition;
   for (let index = 0; index < day.people.length; index++) {
     const world = positions[4 * index];
-    const pixel = world >= 0 && spaces[world] && pen.toScreen(spaces[world](flatPosition(frame, index)));
+    const pixel = world >= 0 && spaces[world] && pen.toScreen(spaces[world](positionOf(frame, index)));
     if (!pixel || !pen.sees(pixel, 8)) continue;
     const offset = town.worlds[world].mesh ? floorOffset(town.worlds[world], pointOf(frame, index)) : 0;
     figures.push({ index, x: pixel[0], y: pixel[1], source: day.sourceAt(day.people[index], time), offset });
