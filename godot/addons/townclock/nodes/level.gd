@@ -24,6 +24,7 @@ signal door_refused(door: Node, body: Node, notice: String)
 ## [param outside], which is empty if no door led anywhere.
 signal world_removed(outside: String, position: Vector3)
 
+const Crowd := preload("../crowd/crowd.gd")
 const LevelSync := preload("../building/level_sync.gd")
 const Survey := preload("../bake/survey.gd")
 const Doorway := preload("doorway.gd")
@@ -72,6 +73,8 @@ const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 var _town: TownclockAutoload
 var _world := ""
 var _mover: TownclockMover
+## It is made for the first body that walks by itself.
+var _crowd: Crowd
 var _doorway: Doorway
 var _seating: Seating
 var _sync: LevelSync
@@ -224,6 +227,11 @@ func _stagger() -> Vector2:
 	return Vector2.ZERO
 
 
+## The length of a cell or a unit in the scene.
+func _unit() -> float:
+	return town_to_global().basis.x.length()
+
+
 func _to_global(position: Vector3) -> Vector3:
 	return town_to_global() * Space.shifted(position, _stagger())
 
@@ -285,6 +293,8 @@ func _stop() -> void:
 	remove_from_group(GROUP)
 	for link: Array in _links():
 		link[0].disconnect(link[1])
+	if _crowd:
+		_crowd.stop()
 	for id: String in _puppets.keys():
 		_despawn(id)
 	# A scene that is kept for later would come back with these beside its new puppets.
@@ -293,6 +303,7 @@ func _stop() -> void:
 			puppet_despawned.emit(left)
 			left._retire()
 	_just_left.clear()
+	_crowd = null
 	if _town.is_observing(_observer()):
 		_town.unobserve(_observer())
 	_town = null
@@ -360,10 +371,22 @@ func _spawn(id: String, in_world: String) -> void:
 	body.add_to_group(Survey.PUPPET_GROUP)
 	Space.put(body, _to_parent(status.position))
 	_puppets[id] = new_puppet
-	_mover.add(id, null if new_puppet.moves_itself() else body, new_puppet._show_look)
+	var is_placed := new_puppet.movement == TownclockPuppet.Movement.PLACED
+	_mover.add(id, body if is_placed else null, new_puppet._take_look)
 	body.tree_exiting.connect(_on_body_exiting.bind(id, new_puppet))
 	_parent().add_child(body)
+	_join_crowd(new_puppet)
 	puppet_spawned.emit(new_puppet)
+
+
+func _join_crowd(new_puppet: TownclockPuppet) -> void:
+	if new_puppet.body.is_in_group(TownclockPuppet._WALKER_GROUP) and new_puppet.body.is_inside_tree():
+		if _crowd == null:
+			_crowd = Crowd.new(self, _town)
+			add_child(_crowd, false, INTERNAL_MODE_BACK)
+		new_puppet._walker = _crowd.add(new_puppet)
+	elif _crowd:
+		_crowd.keep_off(new_puppet)
 
 
 func _despawn(id: String) -> void:

@@ -78,6 +78,12 @@ func _stagger() -> Vector2:
 	return Tiling.stagger_of(layer.tile_set) if layer and layer.tile_set else Vector2.ZERO
 
 
+func _unit() -> float:
+	var axes := town_to_global().basis
+	# With neither a layer nor a bake, the town's coordinates are pixels.
+	return minf(axes.x.length(), axes.y.length()) * (1.0 if grid_layer() or bakes else unit_size)
+
+
 func _distance(from: Vector3, to: Vector3) -> float:
 	var tiles := grid_layer().tile_set if grid_layer() else null
 	if tiles == null or tiles.tile_shape == TileSet.TILE_SHAPE_SQUARE:

@@ -18,7 +18,8 @@ signal look_changed
 signal said(line: String)
 
 enum Movement {
-	## [constant PHYSICS] for a rigid body, and otherwise [constant PLACED].
+	## An NPC's [TownclockBody2D] or [TownclockBody3D] walks by itself. A rigid body has [constant PHYSICS],
+	## and any other [constant PLACED].
 	AUTOMATIC,
 	## The level puts the body where the town has it.
 	PLACED,
@@ -31,6 +32,9 @@ enum Movement {
 }
 
 const Space := preload("space.gd")
+const Walker := preload("../crowd/walker.gd")
+## The bodies that walk by themselves are in this group.
+const _WALKER_GROUP := &"_townclock_walkers"
 const _ANIMATORS: Array[String] = ["AnimatedSprite2D", "AnimatedSprite3D", "AnimationPlayer"]
 ## In the town's coordinates. Smaller moves are not written back.
 const _LEAST_MOVE := 0.001
@@ -48,7 +52,8 @@ const _MOST_CATCH_UP := 1.0
 @export var animates := true
 ## The hooks' animations that take the place of [code]walk[/code]. Others wait until she stands.
 @export var walking_animations: PackedStringArray = ["run"]
-## Whether a placed 3D body is turned so that its front, -Z, points the way that it faces.
+## Whether a 3D body is turned so that its front, -Z, points the way that it faces. One that your script or
+## physics moves never is.
 @export var turns := true
 
 ## The entity's id. It is set before the scene enters the tree.
@@ -57,7 +62,7 @@ var id := ""
 var body: Node
 ## The level that spawned it.
 var level: TownclockLevel
-## As [member TownclockStatus.state].
+## As [member TownclockStatus.state]. A body that walks by itself is [code]walking[/code] just while it moves.
 var state := ""
 ## As [member TownclockStatus.facing].
 var facing := ""
@@ -69,6 +74,8 @@ var animation := ""
 var _town: TownclockAutoload
 var _world := ""
 var _agent: Node
+## Null unless the body walks by itself.
+var _walker: Walker
 var _playing := ""
 ## The animator's own speed while a stopped clock holds it in mid-stride, and otherwise NAN.
 var _held_speed := NAN
@@ -103,7 +110,10 @@ static func _attach(
 	puppet._content_version = town.content_version()
 	if puppet.animator == null:
 		puppet.animator = _first_of(root, _ANIMATORS)
-	if puppet.movement == Movement.AUTOMATIC:
+	var can_walk := (root is TownclockBody2D or root is TownclockBody3D) and town.is_npc(entity)
+	if puppet.movement == Movement.AUTOMATIC and can_walk:
+		root.add_to_group(_WALKER_GROUP)
+	elif puppet.movement == Movement.AUTOMATIC:
 		var is_rigid := root is RigidBody2D or root is RigidBody3D
 		puppet.movement = Movement.PHYSICS if is_rigid else Movement.PLACED
 	if puppet.movement == Movement.STEERED:
@@ -174,6 +184,9 @@ func target_3d() -> Vector3:
 
 ## Puts the body where the town has it.
 func snap() -> void:
+	if _walker:
+		level._crowd.put(_walker)
+		return
 	_agree()
 	if _agreed.is_finite():
 		Space.put(body, level._to_parent(_agreed))
@@ -186,6 +199,9 @@ func snap() -> void:
 ## Tells the town where the body stands: see [method TownclockTown.place]. A body that moves itself
 ## does so by itself.
 func write_back() -> void:
+	if _walker:
+		_walker.write_back()
+		return
 	_catch_up()
 	var sampled := _town.position_in(id, _world)
 	var here := level.position_of(body)
@@ -233,6 +249,13 @@ func animate() -> void:
 
 
 ## Takes the entity's new look. The level calls this.
+func _take_look(
+	new_state: String, new_facing: String, new_heading: Vector3, hooked: String, is_visible: bool
+) -> void:
+	var take := _walker.gait.take_look if _walker else _show_look
+	take.call(new_state, new_facing, new_heading, hooked, is_visible)
+
+
 func _show_look(
 	new_state: String, new_facing: String, new_heading: Vector3, hooked: String, is_visible: bool
 ) -> void:
@@ -253,6 +276,10 @@ func _retire() -> void:
 	if movement == Movement.PHYSICS and _town.position_in(id, _world) == _agreed:
 		write_back()
 	set_physics_process(false)
+	var walks_out := _walker != null and level._crowd.walks_out(_walker)
+	_walker = null
+	if walks_out:
+		return
 	body.hide()
 	body.queue_free()
 
@@ -317,6 +344,8 @@ func _is_built_over() -> bool:
 ## Puts the body in place if there has been a cut or a leap, and says whether there has. Physics runs
 ## before any signal comes, and a body that is left behind must not drag its entity back.
 func _catch_up() -> bool:
+	if _walker:
+		return level._crowd.catch_up()
 	if not _is_built_over() and _cuts == _town.cut_count() and not _has_leapt():
 		return false
 	_cuts = _town.cut_count()
@@ -343,7 +372,7 @@ func _tell_physics() -> void:
 
 ## Stops a walker's legs while the clock is stopped. The level calls this.
 func _hold_stride() -> void:
-	var holds := level._is_clock_stopped and state == "walking" and animates and not moves_itself()
+	var holds := level._is_clock_stopped and state == "walking" and animates and movement == Movement.PLACED
 	if holds != is_nan(_held_speed) or not is_instance_valid(animator) or "speed_scale" not in animator:
 		return
 	var speed: float = animator.speed_scale
