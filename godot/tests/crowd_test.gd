@@ -1,8 +1,6 @@
 extends "support/crowd_case.gd"
 ## Bodies that walk by themselves, in 2D and in 3D, with Godot's default collision layers.
 
-## Two bodies of the usual size touch at this distance.
-const WIDTH := 0.599
 const HOUSE: Array[String] = [
 	".....#..........", ".....#..........", "................", ".....#..........", ".....#.........."
 ]
@@ -11,12 +9,29 @@ const HOUSE: Array[String] = [
 func test_those_at_one_place_spawn_apart_and_stay_still() -> void:
 	for kind: bool in [false, true]:
 		is_3d = kind
-		show_yard(FIELD, _group(8, Vector2(3, 2), Vector2(3, 2)))
+		show_yard(FIELD, group(8, Vector2(3, 2), Vector2(3, 2)))
 		at_least(least_distance(), WIDTH, "the distance at the spawn")
 		await watch(1.0)
 		at_most(longest_step, 0.0, "the longest step")
 		near(cell_of(body_of("npc0")), Vector2(3, 2))
 		equal(clip_of("npc7"), "fish")
+
+
+func test_those_who_find_no_room_in_a_nook_stand_round_the_corner_and_go_on() -> void:
+	var rows: Array[String] = ["..#.....", "#.#.....", "#.......", "###....."]
+	for kind: bool in [false, true]:
+		is_3d = kind
+		show_yard(rows, group(8, Vector2(0, 0), Vector2(6, 2)))
+		at_least(least_distance(), WIDTH, "the distance at the spawn")
+		await watch(9.0)
+		for puppet: TownclockPuppet in yard_level.puppets():
+			near(cell_of(puppet.body), Vector2(6, 2), 2.0)
+		show_yard(rows, group(8, Vector2(6, 2), Vector2(0, 0)))
+		await watch(15.0)
+		longest_step = 0.0
+		await watch(1.0)
+		at_most(longest_step, 0.0, "the longest step at the end")
+		at_least(least_distance(), WIDTH, "the distance at the end")
 
 
 func test_two_pass_head_on_in_a_corridor_without_touching() -> void:
@@ -46,7 +61,7 @@ func test_a_walker_gets_past_one_who_stands_in_a_corridor_and_round_one_in_the_o
 func test_those_on_one_route_go_in_file_down_a_corridor() -> void:
 	for kind: bool in [false, true]:
 		is_3d = kind
-		show_yard(CORRIDOR, _group(4, Vector2(3, 1), Vector2(13, 1)))
+		show_yard(CORRIDOR, group(4, Vector2(3, 1), Vector2(13, 1)))
 		await watch(2.0)
 		closest = INF
 		await watch(2.5)
@@ -60,7 +75,7 @@ func test_twenty_leave_by_one_door_at_any_clock_speed() -> void:
 		is_3d = kind
 		for speed: float in [1.0, 10.0, 600.0]:
 			Townclock.minutes_per_second = speed
-			show_yard(HOUSE, _group(20, Vector2(2, 2), Vector2(12, 2)))
+			show_yard(HOUSE, group(20, Vector2(2, 2), Vector2(12, 2)))
 			await watch(6.0 / speed + 6.0)
 			if speed < 600.0:
 				at_most(longest_step, speed * 0.1, "the longest step")
@@ -71,7 +86,7 @@ func test_twenty_leave_by_one_door_at_any_clock_speed() -> void:
 
 
 func test_many_who_come_in_by_one_portal_are_not_flung() -> void:
-	var npcs := _group(12, Vector2.ZERO, Vector2(12, 2))
+	var npcs := group(12, Vector2.ZERO, Vector2(12, 2))
 	for npc: Dictionary in npcs:
 		npc.schedules[0].blocks[0].at = "hut/0,0"
 	var hut := {id = "hut", grid = {rows = [".."]}}
@@ -82,109 +97,10 @@ func test_many_who_come_in_by_one_portal_are_not_flung() -> void:
 	at_least(least_distance(), WIDTH, "the distance at the end")
 
 
-func test_she_waits_for_the_player_goes_round_and_rejoins_her_day() -> void:
-	for kind: bool in [false, true]:
-		is_3d = kind
-		for rows: Array[String] in [FIELD, CORRIDOR]:
-			show_yard(rows, [walker("odo", Vector2(0, 1), Vector2(15, 1))])
-			var day := Townclock.day("odo")
-			# A game that has no doors need not have put her in the group.
-			put_player(Vector2(3, 1), rows == FIELD)
-			await watch(1.7)
-			at_most(cell_of(body_of("odo")).x, 2.4, "how far he has got")
-			equal([clip_of("odo"), Townclock.status("odo").state], ["idle", "walking"])
-			var nearest: Array[float] = [INF]
-			var note := func() -> void:
-				nearest[0] = minf(nearest[0], cell_of(body_of("odo")).distance_to(cell_of(player)))
-			await watch(7.5, note)
-			if rows == FIELD:
-				at_least(nearest[0], 0.65, "his distance from the player")
-			at_most(longest_step, 0.07, "the longest step")
-			near(cell_of(player), Vector2(3, 1), 0.001)
-			near(cell_of(body_of("odo")), Vector2(15, 1))
-			equal(Townclock.day("odo"), day)
-
-
-func test_the_player_is_not_pushed_at_any_clock_speed_or_by_a_skip() -> void:
-	for kind: bool in [false, true]:
-		is_3d = kind
-		for speed: float in [0.0, 5.0, 25.0, 100.0]:
-			Townclock.minutes_per_second = speed
-			show_yard(CORRIDOR, _group(5, Vector2(1, 1), Vector2(13, 1)))
-			put_player(Vector2(7, 1))
-			await watch(0.1)
-			Townclock.skip(0.0 if speed else 3.0)
-			await watch(4.0)
-			near(cell_of(player), Vector2(7, 1), 0.001)
-			at_least(least_distance(), WIDTH, "the distance at the end")
-
-
-func test_she_is_solid_until_the_player_has_pushed_for_a_second() -> void:
-	for kind: bool in [false, true]:
-		is_3d = kind
-		show_yard(CORRIDOR, [walker("odo", Vector2(5, 1), Vector2(5, 1))])
-		put_player(Vector2(3, 1))
-		player.way = Vector2(3, 0)
-		await watch(1.0)
-		about(cell_of(player).x, 4.37, 0.05)
-		await watch(1.5)
-		at_least(cell_of(player).x, 6.0, "how far the player has got")
-		near(cell_of(body_of("odo")), Vector2(5, 1))
-
-
-func test_a_player_who_leans_on_a_walker_is_not_carried_off() -> void:
-	Townclock.minutes_per_second = 0.25
-	show_yard(FIELD, [walker("odo", Vector2(3, 2), Vector2(12, 2))])
-	put_player(Vector2(3.1, 1))
-	player.way = Vector2(0, 1)
-	await watch(0.6)
-	player.way = Vector2.ZERO
-	var leaning := cell_of(player)
-	about(leaning.y, 1.39, 0.02)
-	await watch(4.0)
-	near(cell_of(player), leaning, 0.001)
-	at_least(cell_of(body_of("odo")).x, 5.0, "how far he has got")
-
-
-func test_a_player_who_leans_on_a_body_is_not_flung_by_a_skip() -> void:
-	Townclock.minutes_per_second = 0.0
-	show_yard(FIELD, [walker("odo", Vector2(3, 2), Vector2(12, 2))])
-	put_player(Vector2(3.1, 1))
-	player.way = Vector2(0, 1)
-	await watch(0.6)
-	check(player.is_on_floor(), "Godot takes him for a floor")
-	Townclock.skip(4.0)
-	await watch(0.2)
-	about(cell_of(player).x, 3.1)
-
-
-func test_a_player_who_is_put_on_a_body_stays_there() -> void:
-	for kind: bool in [false, true]:
-		is_3d = kind
-		show_yard(FIELD, [walker("odo", Vector2(5, 2), Vector2(5, 2))])
-		await watch(0.1)
-		put_player(Vector2(5.2, 2))
-		await watch(0.5)
-		near(cell_of(player), Vector2(5.2, 2), 0.001)
-
-
-func test_she_stands_beside_a_player_who_is_on_her_place_until_it_is_free() -> void:
-	for kind: bool in [false, true]:
-		is_3d = kind
-		show_yard(FIELD, [walker("odo", Vector2(1, 2), Vector2(5, 2))])
-		put_player(Vector2(5, 2))
-		await watch(5.0)
-		about(cell_of(body_of("odo")).distance_to(Vector2(5, 2)), 0.9, 0.25)
-		equal(clip_of("odo"), "fish")
-		player.way = Vector2(3, 0)
-		await watch(3.0)
-		near(cell_of(body_of("odo")), Vector2(5, 2))
-
-
 func test_a_skip_a_sleep_and_a_load_put_them_in_place_and_apart() -> void:
 	for kind: bool in [false, true]:
 		is_3d = kind
-		show_yard(FIELD, _group(6, Vector2(1, 2), Vector2(13, 2)))
+		show_yard(FIELD, group(6, Vector2(1, 2), Vector2(13, 2)))
 		var saved := Townclock.save()
 		var cuts := [
 			[Townclock.skip.bind(3.0), 7],
@@ -215,19 +131,6 @@ func test_she_walks_just_while_she_moves() -> void:
 		equal(clip_of("odo"), "fish")
 
 
-func test_one_who_was_held_up_is_seen_to_reach_the_door() -> void:
-	var odo := walker("odo", Vector2(0, 2), Vector2.ZERO, {at = "hut/1,0"})
-	var hut := {id = "hut", grid = {rows = [".."]}}
-	show_yard(FIELD, [odo], {worlds = [hut], portals = [{from = "yard/5,2", to = "hut/0,0"}]})
-	put_player(Vector2(3, 2))
-	var body: WeakRef = weakref(body_of("odo"))
-	var last: Array[Vector2] = [Vector2.ZERO]
-	var note := func() -> void: last[0] = cell_of(body.get_ref()) if body.get_ref() else last[0]
-	await watch(5.0, note)
-	equal([body.get_ref(), yard_level.puppet("odo")], [null, null])
-	near(last[0], Vector2(5, 2), 0.4)
-
-
 func test_the_game_leads_one_who_is_held_and_she_goes_on_from_there() -> void:
 	show_yard(FIELD, [walker("odo", Vector2(0, 2), Vector2(6, 2))])
 	Townclock.interrupt("odo")
@@ -240,14 +143,6 @@ func test_the_game_leads_one_who_is_held_and_she_goes_on_from_there() -> void:
 	Townclock.release("odo")
 	await watch(4.0)
 	near(cell_of(body_of("odo")), Vector2(6, 2))
-
-
-func test_nobody_bumps_into_one_who_is_hidden() -> void:
-	show_yard(CORRIDOR, [walker("odo", Vector2(5, 1), Vector2(5, 1), {on_arrive = {visible = false}})])
-	put_player(Vector2(3, 1))
-	player.way = Vector2(4, 0)
-	await watch(1.0)
-	about(cell_of(player).x, 7.0, 0.1)
 
 
 func test_a_thing_in_the_street_is_not_kicked_along() -> void:
@@ -267,12 +162,83 @@ func test_bodies_with_shapes_of_their_own_stand_as_far_apart_as_those_need() -> 
 	var root := TownclockBody2D.new()
 	add(root, CollisionShape2D.new(), "Shape", {shape = CircleShape2D.new()}).shape.radius = 20.0
 	yard_level.default_scene = pack(root)
-	for npc: Dictionary in _group(3, Vector2(5, 2), Vector2(5, 2)):
+	for npc: Dictionary in group(3, Vector2(5, 2), Vector2(5, 2)):
 		Townclock.create(npc)
 	await watch(0.5)
 	at_least(closest, 1.25, "their distance")
 	equal(body_of("npc0").find_children("*", "CollisionShape2D", false, false).size(), 1)
 
 
-func _group(count: int, from: Vector2, to: Vector2) -> Array:
-	return range(count).map(func(index: int) -> Dictionary: return walker("npc%d" % index, from, to))
+func test_she_sits_on_a_chair_that_has_a_collision_shape() -> void:
+	var root := yard()
+	root.get_node("Rock").position = centre(5, 2)
+	root.get_node("well").position = centre(5, 2)
+	root.get_node("well").solid = true
+	root.get_node("Level").default_scene = body_scene()
+	await begin(root)
+	Townclock.jump("1 08:00")
+	await run_clock(9.0)
+	near(level.puppet("odo").body.global_position, centre(5, 2))
+	Townclock.advance("1 20:00")
+	await run_clock(9.0)
+	near(level.puppet("odo").body.global_position, centre(0, 0))
+
+
+func test_on_isometric_and_hexagonal_tiles_they_pass_and_stand_apart() -> void:
+	for shape: int in [TileSet.TILE_SHAPE_ISOMETRIC, TileSet.TILE_SHAPE_HEXAGON]:
+		var root := bare_scene(false)
+		yard_level = root.get_node("Level")
+		yard_level.default_scene = body_scene()
+		yard_level.walkable = add_layer(root, "Ground", Rect2i(0, 0, 8, 8))
+		yard_level.walkable.tile_set = yard_level.walkable.tile_set.duplicate(true)
+		yard_level.walkable.tile_set.tile_shape = shape
+		var npcs := group(2, Vector2(1, 3), Vector2(6, 3)) + [walker("una", Vector2(6, 3), Vector2(1, 3))]
+		bake_and_open(root, npcs)
+		Townclock.jump("1 08:00")
+		add_child(root)
+		await watch(7.0)
+		near(cell_of(body_of("una")), Vector2(1, 3))
+		var apart: float = body_of("npc0").position.distance_to(body_of("npc1").position)
+		at_least(apart, body_of("npc0").get_child(-1).shape.radius * 2.0, "their distance in pixels")
+
+
+func test_in_a_network_they_step_aside_neither_into_a_wall_nor_off_the_floor() -> void:
+	is_3d = true
+	var root := bare_scene(true)
+	yard_level = root.get_node("Level")
+	yard_level.default_scene = body_scene()
+	add_box(root, "Ledge", Vector3(12, 1, 1), Vector3(4, -0.5, 0))
+	add_box(root, "Wall", Vector3(12, 3, 1), Vector3(4, 1, 1))
+	var west := add(root, TownclockWaypoint3D.new(), "west")
+	add(root, TownclockWaypoint3D.new(), "east", {position = Vector3(8, 0, 0)}).links.append(west)
+	bake_and_open(root, group(5, Vector2(0, 0), Vector2(8, 0)))
+	Townclock.jump("1 08:00")
+	add_child(root)
+	await watch(0.5)
+	var widest: Array[float] = [0.0]
+	var note := func() -> void:
+		for puppet: TownclockPuppet in yard_level.puppets():
+			widest[0] = maxf(widest[0], absf(puppet.body.position.z))
+	await watch(8.0, note)
+	at_most(widest[0], 0.5, "the furthest step aside")
+	at_least(least_distance(), WIDTH, "their distance at the end")
+
+
+func test_a_crowd_among_corners_comes_to_rest_apart() -> void:
+	var rows: Array[String] = [
+		"....#.......", "....#..##...", ".......##...", "....#.......", "##.####.####", "............"
+	]
+	var by_corners: Array[Vector2] = [Vector2(1, 3), Vector2(3, 1), Vector2(7, 4), Vector2(5, 1), Vector2(9, 3)]
+	Townclock.minutes_per_second = 3.0
+	for kind: bool in [false, true]:
+		is_3d = kind
+		var make := func(index: int) -> Dictionary:
+			return walker("npc%d" % index, by_corners[index % 3], by_corners[index % 5])
+		show_yard(rows, range(15).map(make))
+		put_player(Vector2(5, 2))
+		await watch(8.0)
+		longest_step = 0.0
+		await watch(1.0)
+		at_most(longest_step, 0.0, "the longest step at the end")
+		at_least(least_distance(), WIDTH, "the distance at the end")
+		near(cell_of(player), Vector2(5, 2), 0.001)

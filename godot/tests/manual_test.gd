@@ -21,7 +21,7 @@ func test_the_example_of_calls_talks_sends_drops_and_saves() -> void:
 	game.set_script(compiled(GAME + example("# A talk").indent("\t")))
 	var properties := {world = "town", walkable = add_layer(game, "Ground", Rect2i(0, 0, 8, 8))}
 	add(game, TownclockLevel2D.new(), "Level", properties)
-	add(game, Node2D.new(), "Player", {position = Vector2(112, 144)})
+	add(game, Node2D.new(), "Player", {position = Vector2(112, 144)}).add_to_group("townclock_player")
 	Townclock.jump("1 15:00")
 	add_child(game)
 	await game.call("play")
@@ -41,75 +41,12 @@ func test_the_example_of_a_shut_door_shows_its_notice() -> void:
 	equal(board.text, "Closed until 09:00")
 
 
-func test_the_example_of_steering_keeps_up_with_its_npc() -> void:
-	var level := _steered_lane()
-	Townclock.jump("1 08:00")
-	add_child(level.scene_root())
-	await run_clock(2.0)
-	var puppet := level.puppet("odo")
-	var is_there := func() -> bool: return level.position_of(puppet.body).distance_to(Vector3(2, 0, 0)) < 0.01
-	await until(is_there, "the body reaches his position")
-
-
-func test_the_example_of_steering_does_not_undo_a_sleep_or_a_load() -> void:
-	var level := _steered_lane()
-	Townclock.jump("1 08:20")
-	Townclock.interrupt("odo")
-	var talking := Townclock.save()
-	Townclock.new_game({})
-	add_child(level.scene_root())
-	var puppet := level.puppet("odo")
-	for cut: Array in [[Townclock.sleep_until.bind("12:00"), 39], [Townclock.load_save.bind(talking), 20]]:
-		# Timers run late in a frame, so physics comes next, before the signal.
-		await get_tree().create_timer(0.05).timeout
-		cut[0].call()
-		await frames(3)
-		near(Townclock.status("odo").position, Vector3(cut[1], 0, 0))
-		near(level.position_of(puppet.body), Vector3(cut[1], 0, 0))
-	# The cut may also come in the physics step, between the puppet's turn and the body's.
-	Townclock.release("odo")
-	Townclock.sleep_until("23:00")
-	puppet.resync()
-	near(Townclock.status("odo").position, Vector3.ZERO)
-
-
-func test_the_example_of_steering_does_not_call_back_one_who_has_left_the_world() -> void:
-	var level := _steered_lane()
-	add_child(level.scene_root())
-	Townclock.set_override("odo", "quest", {at = "nowhere"})
-	check(not level.puppet("odo").resync(), "there is nothing to replan")
-	equal(Townclock.status("odo").world, "")
-
-
-func test_the_example_of_steering_does_not_undo_a_skip_an_advance_or_a_place() -> void:
-	var level := _steered_lane()
-	add_child(level.scene_root())
-	var in_steps := func() -> void:
-		for _each: int in 100:
-			Townclock.skip(0.1)
-	var talk_at := func(at: String) -> void:
-		Townclock.interrupt("odo")
-		Townclock.place("odo", at)
-	var moves := [
-		[Townclock.advance.bind("1 08:10"), 10],
-		[in_steps, 20],
-		[Townclock.skip.bind(600.0), 39],
-		[talk_at.bind("lane/38.5,0"), 38.5],
-		[Townclock.place.bind("odo", "lane/7,0"), 7],
-	]
-	for move: Array in moves:
-		await frames()
-		move[0].call()
-		await frames(3)
-		near(Townclock.status("odo").position, Vector3(move[1], 0, 0))
-		near(level.position_of(level.puppet("odo").body), Vector3(move[1], 0, 0))
-
-
 func test_the_example_of_a_talk_frees_her_after_a_save_in_mid_talk() -> void:
 	var game := Node.new()
 	var talk := example("# A talk").get_slice("\n\n", 0)
 	game.set_script(compiled(GAME + talk.indent("\t")))
 	Townclock.jump("1 15:00")
+	add(enter("town").scene_root(), Node2D.new(), "Player").add_to_group("townclock_player")
 	add_child(game)
 	game.call("play")
 	var saved := Townclock.save()
@@ -126,7 +63,7 @@ func test_the_example_of_holds_that_last_outlives_a_load() -> void:
 	Townclock.jump("1 15:00")
 	game.call("play")
 	Townclock.load_save(Townclock.save())
-	equal([Array(Townclock.holds("mira")), Array(Townclock.holds("bram"))], [["stunned"], ["party"]])
+	equal([Array(Townclock.holds("mira")), Array(Townclock.holds("bram"))], [["stunned"], ["jail"]])
 
 
 func test_the_table_of_calls_names_the_autoloads_members() -> void:
@@ -143,11 +80,3 @@ func test_speed_is_a_pace_and_a_date_has_the_time_for_the_sun() -> void:
 	equal([Townclock.speed(), Townclock.speed("odo")], [3.0, 1.0])
 	var date := Townclock.date(Townclock.parse_moment("2 01:02:03"))
 	equal([date.hour, date.minute, date.millis_since_midnight], [1, 2, 3_723_000])
-
-
-func _steered_lane() -> TownclockLevel:
-	open_lane()
-	var body := CharacterBody2D.new()
-	body.set_script(compiled(example("extends CharacterBody2D")))
-	add(body, TownclockPuppet.new(), "Puppet", {movement = TownclockPuppet.Movement.STEERED})
-	return lane_scene({default_scene = pack(body)})

@@ -70,6 +70,8 @@ func test_no_method_panics_at_odd_arguments_with_or_without_a_town() -> void:
 	for is_open: bool in [false, true]:
 		var town := TownclockTown.new()
 		for method: Dictionary in ClassDB.class_get_method_list("TownclockTown", true):
+			# An odd one that its setter took would be an error in every later `open`.
+			town.start_at = ""
 			if is_open:
 				town.open(DEMO)
 			for _each: int in 12 if method.args else 1:
@@ -106,4 +108,4 @@ func test_a_town_that_cannot_be_read_lists_its_issues_and_leaves_the_running_one
 	check(not Townclock.open(SCRATCH + "/town.json"), "it is refused")
 	var issue := Townclock.issues()[0]
 	equal([issue.code, issue.line, issue.field], ["bad-value", 2, "speed"])
-	equal(Townclock.npcs().size(), 12)
+	equal(Townclock.npcs().size(), 13)

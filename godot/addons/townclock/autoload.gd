@@ -28,6 +28,9 @@ signal reloaded(succeeded: bool)
 
 const Settings := preload("settings.gd")
 const GroupCalls := preload("group_calls.gd")
+const PlayerLink := preload("nodes/player_link.gd")
+## The name of the hold of [method start_talk].
+const TALK := "talk"
 const MILLIS_A_MINUTE := 60_000
 const MILLIS_A_DAY := 1440 * MILLIS_A_MINUTE
 const _SECONDS_BETWEEN_FILE_CHECKS := 0.5
@@ -67,6 +70,8 @@ var _has_had_level := false
 var _flowed := 0
 ## How many loads, rollbacks, reloads and new games have been signalled.
 var _loads := 0
+## As the latest level has it.
+var _player_id := "player"
 var _group_calls := GroupCalls.new()
 
 
@@ -145,6 +150,71 @@ func scene_of_world(world: String) -> String:
 	return TownclockLevel.Doorway.scene_of_world(world)
 
 
+## Changes to a world's scene, and puts the player's node at a position in the town's coordinates, as a door
+## does. The player is any node in the group [code]townclock_player[/code].
+func send_player(world: String, position: Vector3) -> bool:
+	if scene_of_world(world).is_empty():
+		push_error("Townclock.send_player: the world `%s` has no scene" % world)
+		return false
+	TownclockLevel.Doorway.send(get_tree(), {world = world, position = position})
+	return true
+
+
+## Stops an NPC and turns her to the player, until [method end_talk]. It is false, with no error, if her block
+## refuses, as for [method TownclockTown.interrupt], or if she is in a talk already.
+func start_talk(npc: String, priority: int = -1) -> bool:
+	var level := _level_of_player("start_talk")
+	if level == null or (is_npc(npc) and TALK in holds(npc)) or not interrupt(npc, TALK, priority):
+		return false
+	var puppet := level.puppet(npc)
+	if puppet and puppet._walker:
+		# Her body may be some way from where the town has her.
+		var way := level.position_of(level._player.node()) - level.position_of(puppet.body)
+		face(npc, puppet._walker.gait.facing_of(way))
+	elif status(npc).world == level.world_id():
+		face(npc, level._player.location())
+	return true
+
+
+## Lets an NPC go on with her day after [method start_talk].
+func end_talk(npc: String) -> bool:
+	return release(npc, TALK)
+
+
+## Has an NPC follow the player, through doors and saves, until [method dismiss]. She keeps within
+## [param distance], and walks up to [param top_speed] cells or units a real second at the clock's present
+## speed. It is an override in her [code]quest[/code] slot. The player gets an entity if she has none.
+func recruit(npc: String, distance: float = 1.5, top_speed: float = 8.0) -> bool:
+	var level := _level_of_player("recruit")
+	if level == null:
+		return false
+	if not is_npc(npc):
+		push_error("Townclock.recruit: there is no NPC `%s`" % npc)
+		return false
+	var player := level.player_id
+	if not (distance >= 0.0 and top_speed > 0.0 and is_finite(distance + top_speed)):
+		push_error("Townclock.recruit: the distance must be 0 or more, and the top speed above 0")
+		return false
+	if not has_entity(player):
+		create({id = player})
+	var what := {at = {"with": player, "distance": distance}, activity = "follow"}
+	if minutes_per_second > 0.0:
+		what.speed = top_speed * level.distance_scale / minutes_per_second
+	if status(npc).leader == player and status(npc).source == "quest":
+		dismiss(npc)
+	return place(player, level._player.location()) and set_override(npc, "quest", what)
+
+
+## Sends a companion back to her day. It clears her [code]quest[/code] slot, and is false if that was empty.
+func dismiss(npc: String) -> bool:
+	return clear_override(npc, "quest")
+
+
+## The ids of those who now follow the player, by [method recruit] or by a schedule.
+func companions() -> PackedStringArray:
+	return Array(npcs()).filter(func(npc: String) -> bool: return status(npc).leader == _player_id)
+
+
 ## Emits the signals for all that has happened, now rather than in the next frame.
 func deliver_events() -> void:
 	# One at a time, so that a handler's save holds the rest, and its load drops them.
@@ -154,6 +224,13 @@ func deliver_events() -> void:
 		event = take_event()
 	if is_open():
 		_announce_minute()
+
+
+func _level_of_player(caller: String) -> TownclockLevel:
+	var level := PlayerLink.level_in(get_tree())
+	if level == null:
+		push_error("Townclock.%s: no running level has a node in the group `townclock_player`" % caller)
+	return level
 
 
 func _deliver(event: Dictionary) -> void:

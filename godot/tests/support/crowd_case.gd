@@ -1,7 +1,9 @@
 extends "mesh_case.gd"
-## Tests of bodies, in a yard that is drawn as rows. Its walls have collision shapes. In 2D it is a grid, and in 3D
-## a mesh of the same squares. Positions are in cells, as seen from above.
+## Tests of bodies, in a yard that is drawn as rows. Its walls have collision shapes. In 2D it is a grid,
+## and in 3D a mesh of the same squares. Positions are in cells, as seen from above.
 
+## Two bodies of the usual size touch at this distance.
+const WIDTH := 0.599
 const CORRIDOR: Array[String] = ["################", "................", "################"]
 const FIELD: Array[String] = [
 	"................", "................", "................", "................", "................"
@@ -22,6 +24,10 @@ func walker(id: String, from: Vector2, to: Vector2, more: Dictionary = {}) -> Di
 		more.merged({from = "08:00", to = "24:00", at = location(to), activity = "fish"}),
 	]
 	return {id = id, speed = 2, schedules = [{id = "usual", blocks = blocks}]}
+
+
+func group(count: int, from: Vector2, to: Vector2) -> Array:
+	return range(count).map(func(index: int) -> Dictionary: return walker("npc%d" % index, from, to))
 
 
 func location(cell: Vector2) -> String:
@@ -104,7 +110,7 @@ func watch(seconds: float, each_frame: Callable = Callable()) -> void:
 			var cell := cell_of(puppet.body)
 			longest_step = maxf(longest_step, cell.distance_to(last.get(puppet, cell)))
 			last[puppet] = cell
-			if not Townclock.can_stand(location(cell)):
+			if not _is_on_ground(cell):
 				strays[puppet.id] = cell
 		closest = minf(closest, least_distance())
 		if each_frame:
@@ -119,6 +125,12 @@ func at_least(found: float, least: float, what: String) -> void:
 
 func at_most(found: float, most: float, what: String) -> void:
 	check(found <= most, "in %dD, %s is %.3f, over %.3f" % [3 if is_3d else 2, what, found, most])
+
+
+## A route on a mesh touches corners, and a body goes straight between the points of it that frames sample.
+func _is_on_ground(cell: Vector2) -> bool:
+	var points := Space.corners_of(Rect2(cell, Vector2.ZERO).grow(0.03 if is_3d else 0.0))
+	return Array(points).any(func(point: Vector2) -> bool: return Townclock.can_stand(location(point)))
 
 
 func _add_square(root: Node, cell: Vector2i, is_wall: bool) -> void:

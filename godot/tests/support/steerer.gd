@@ -1,5 +1,5 @@
 extends CharacterBody2D
-## A puppet that steers itself, as the manual has it.
+## A puppet that steers itself.
 
 var speed := 0.0
 

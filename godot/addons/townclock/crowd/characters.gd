@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Keeps track of those whom bodies make way for: the player, and every character body that is not one of them.
+## Keeps track of those whom bodies make way for: the player, and all other character bodies.
 
 ## One has come or gone.
 signal changed

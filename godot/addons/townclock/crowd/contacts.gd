@@ -31,6 +31,11 @@ func gap(other: Disc, from: Vector3) -> float:
 	return Disc.distance(from, other.position) - _disc.reach - other.reach
 
 
+## Whether there is nothing to [method update], or to [method follow_visibility] for.
+func is_idle() -> bool:
+	return _passing.is_empty() and _disc.node.visible == (_own_layers == -1)
+
+
 func is_passing(other: Disc) -> bool:
 	return other in _passing
 
@@ -59,6 +64,15 @@ func hide_velocity() -> void:
 	else:
 		var state := PhysicsServer3D.BODY_STATE_LINEAR_VELOCITY
 		PhysicsServer3D.body_set_state(_disc.node.get_rid(), state, Vector3.ZERO)
+
+
+## Physics on a thread of its own queues changes, and a character would move before them. A question waits for
+## the queue.
+func flush() -> void:
+	if _disc.node is Node2D:
+		PhysicsServer2D.body_get_mode(_disc.node.get_rid())
+	else:
+		PhysicsServer3D.body_get_mode(_disc.node.get_rid())
 
 
 ## Call it once a physics frame, before she moves.

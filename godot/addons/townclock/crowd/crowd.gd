@@ -8,6 +8,17 @@ const Ground := preload("ground.gd")
 const Walker := preload("walker.gd")
 ## A body minds those in its own square of this size, and in the eight round it.
 const _SQUARE := 4.0
+const _NEIGHBOURS: Array[Vector2i] = [
+	Vector2i(-1, -1),
+	Vector2i(0, -1),
+	Vector2i(1, -1),
+	Vector2i(-1, 0),
+	Vector2i(0, 0),
+	Vector2i(1, 0),
+	Vector2i(-1, 1),
+	Vector2i(0, 1),
+	Vector2i(1, 1),
+]
 ## One who leaves the world while her body is further behind than this is first seen to reach the door.
 const _LEAST_WALK_OUT := 0.3
 
@@ -52,10 +63,13 @@ func _physics_process(delta: float) -> void:
 	_land()
 	# A game's handler of a new look may add or free a body.
 	for walker: Walker in _walkers.duplicate():
-		if walker in _walkers and walker.node.can_process():
-			walker.step(_walkers_near(walker), _characters_near(walker), delta)
-			if walker.is_leaving and walker.trail.is_empty():
-				_free(walker)
+		if not is_instance_valid(walker.node) or walker.is_gone or not walker.node.can_process():
+			continue
+		var characters := _characters_near(walker)
+		if not walker.rests(delta) or characters:
+			walker.step(_walkers_near(walker), characters, delta)
+		if walker.is_leaving and walker.trail.is_empty():
+			_free(walker)
 
 
 ## Takes on a puppet whose body has entered the tree, and puts it on a clear spot.
@@ -134,12 +148,13 @@ func _notice_cuts() -> void:
 
 
 func _land() -> void:
-	_characters_by_square = _by_square(_characters.update())
-	_walkers_by_square = _by_square(_walkers)
+	var characters := _characters.update()
+	_characters_by_square = _by_square(characters, _NEIGHBOURS)
+	_walkers_by_square = _by_square(_walkers, [Vector2i.ZERO])
 	if _is_ray_stale:
 		_is_ray_stale = false
 		var bodies: Array[RID] = []
-		for disc: Disc in _walkers + _characters.update():
+		for disc: Disc in _walkers + characters:
 			if disc.is_physical():
 				bodies.append(disc.node.get_rid())
 		_ground.ignore(bodies)
@@ -156,44 +171,47 @@ func _guard_characters() -> void:
 	var discs: Array[Disc] = []
 	discs.assign(were_put)
 	for walker: Walker in _walkers:
+		if walker.was_put or not walker.is_still:
+			walker.contacts.hide_velocity()
 		walker.was_put = false
 		if discs:
 			walker.contacts.guard(discs, walker.position)
-		walker.contacts.hide_velocity()
 	for disc: Disc in characters:
 		disc.was_put = false
+	if _walkers and characters:
+		_walkers[0].contacts.flush()
 
 
 func _walkers_near(walker: Walker) -> Array[Walker]:
 	var near: Array[Walker] = []
-	for other: Walker in _near(_walkers_by_square, walker) if walker.node.visible else []:
-		if other != walker and other.node.visible and Disc.distance(walker.position, other.position) < INF:
-			near.append(other)
+	var square := _square_of(walker)
+	for step: Vector2i in _NEIGHBOURS if walker.node.visible else []:
+		for other: Walker in _walkers_by_square.get(square + step, []):
+			if other != walker and other.node.visible and _is_near(walker, other):
+				near.append(other)
 	return near
 
 
 func _characters_near(walker: Walker) -> Array[Disc]:
 	var near: Array[Disc] = []
-	for other: Disc in _near(_characters_by_square, walker) if walker.node.visible else []:
-		if is_instance_valid(other.node) and Disc.distance(walker.position, other.position) < INF:
+	for other: Disc in _characters_by_square.get(_square_of(walker), []):
+		if is_instance_valid(other.node) and walker.node.visible and _is_near(walker, other):
 			near.append(other)
 	return near
 
 
-func _near(by_square: Dictionary[Vector2i, Array], disc: Disc) -> Array:
-	var near := []
-	var square := _square_of(disc)
-	for x: int in range(square.x - 1, square.x + 2):
-		for y: int in range(square.y - 1, square.y + 2):
-			if Vector2i(x, y) in by_square:
-				near.append_array(by_square[Vector2i(x, y)])
-	return near
+## One who is looking for a spot minds all round her place, and not only those near her body.
+func _is_near(walker: Walker, other: Disc) -> bool:
+	var sight := INF if walker.is_leaping or walker.is_standing else _SQUARE
+	return Disc.distance(walker.position, other.position) < sight
 
 
-func _by_square(discs: Array) -> Dictionary[Vector2i, Array]:
+## Each disc is listed under the squares that are so many [param steps] from its own.
+func _by_square(discs: Array, steps: Array[Vector2i]) -> Dictionary[Vector2i, Array]:
 	var by_square: Dictionary[Vector2i, Array] = {}
 	for disc: Disc in discs:
-		by_square.get_or_add(_square_of(disc), []).append(disc)
+		for step: Vector2i in steps:
+			by_square.get_or_add(_square_of(disc) + step, []).append(disc)
 	return by_square
 
 
@@ -213,6 +231,7 @@ func _forget(body_id: int) -> void:
 			walker.contacts.clear()
 			# It stays in the physics world until it is freed.
 			walker.node.collision_layer = 0
+			walker.is_gone = true
 			_walkers.erase(walker)
 			for square: Array in _walkers_by_square.values():
 				square.erase(walker)

@@ -67,7 +67,7 @@ func _show() -> void:
 	if _motion and _motion.dot(_heading.normalized()) > _SAME_WAY:
 		look = ["walking", _facing, _heading]
 	elif _motion:
-		look = ["walking", _facing_of(_motion), _motion.snappedf(0.05)]
+		look = ["walking", facing_of(_motion), _motion.snappedf(0.05)]
 	elif state == "walking" or _is_behind:
 		look = ["idle", _puppet.facing if _puppet.facing else _facing, Vector3.ZERO]
 	# She is not hidden at her place before she has got there.
@@ -77,9 +77,9 @@ func _show() -> void:
 		_puppet._show_look.callv(look)
 
 
-## She keeps her facing on a diagonal, so that it does not flicker.
-func _facing_of(motion: Vector3) -> String:
-	var way := Vector2(motion.x, motion.z if _puppet.body is Node3D else motion.y).normalized()
+## The facing for a direction in the town's coordinates. She keeps her own on a diagonal, or it would flicker.
+func facing_of(direction: Vector3) -> String:
+	var way := Vector2(direction.x, direction.z if _puppet.body is Node3D else direction.y).normalized()
 	var best := _puppet.facing if _puppet.facing else "down"
 	if way.dot(_WAYS[best]) < _SAME_WAY:
 		for facing: String in _WAYS:

@@ -6,7 +6,7 @@ extends RefCounted
 
 const Space := preload("../nodes/space.gd")
 ## The distance between the points of a line that are tested.
-const _SAMPLE := 0.3
+const _SAMPLE := 0.25
 ## Walls are looked for at this height, and floors from this far above to this far below.
 const _KNEE := 0.5
 

@@ -18,7 +18,11 @@ const _COST_OF_CHANGING := 0.04
 const _COST_OF_THE_LEFT := 0.01
 ## The rings of spots round a place are this far apart, and end here.
 const _RING := 0.25
-const _FURTHEST_SPOT := 4.0
+const _FURTHEST_SPOT := 2.5
+const _CLEARANCE := 0.15
+## The search round corners takes steps of this length, and gives up after so many points.
+const _SEARCH_STEP := 0.5
+const _MOST_SEARCHED := 120
 
 var _ground: Ground
 var _disc: Disc
@@ -80,7 +84,7 @@ func spot(centre: Vector3, towards: Vector3) -> Vector3:
 	while least > 0.0 and distance <= _FURTHEST_SPOT:
 		for way: Vector3 in _ways(first, 8 * ceili(distance * 2.0)):
 			var overlap := _overlap_at(centre + way * distance, GAP)
-			if overlap < least and is_open(centre, way * distance):
+			if overlap < least and _is_wide_open(centre, way * distance):
 				least = overlap
 				best = way * distance
 			if least == 0.0:
@@ -89,9 +93,34 @@ func spot(centre: Vector3, towards: Vector3) -> Vector3:
 	return best
 
 
+## The way round corners to the nearest clear spot, from [param centre] itself. It is empty if none is near.
+func way_to_room(centre: Vector3) -> Array[Vector3]:
+	var came_from: Dictionary[Vector3i, Vector3i] = {Vector3i.ZERO: Vector3i.ZERO}
+	var queue: Array[Vector3i] = [Vector3i.ZERO]
+	while queue and came_from.size() < _MOST_SEARCHED:
+		var at: Vector3i = queue.pop_front()
+		if _overlap_at(centre + at * _SEARCH_STEP, GAP) == 0.0:
+			var way: Array[Vector3] = [centre + at * _SEARCH_STEP]
+			while at:
+				at = came_from[at]
+				way.push_front(centre + at * _SEARCH_STEP)
+			return way
+		for step: Vector3i in [Vector3i.RIGHT, Vector3i.LEFT, Vector3i.BACK, Vector3i.FORWARD]:
+			if at + step not in came_from and _is_wide_open(centre + at * _SEARCH_STEP, step * _SEARCH_STEP):
+				came_from[at + step] = at
+				queue.append(at + step)
+	return []
+
+
 ## She may brush a wall, as people do in a corridor.
 func is_open(from: Vector3, offset: Vector3) -> bool:
 	return _ground.is_open(_disc.node, from, offset, _disc.radius / 2.0)
+
+
+## A line that grazes a corner may test as open, and yet have a closed point on it.
+func _is_wide_open(from: Vector3, offset: Vector3) -> bool:
+	var aside := offset.normalized().cross(Vector3.UP) * _CLEARANCE
+	return is_open(from, offset) and is_open(from, offset + aside) and is_open(from, offset - aside)
 
 
 ## Directions round a circle, from the nearest to [param first]. The axes are among them, for corridors.

@@ -2,8 +2,8 @@
 extends "disc.gd"
 ## Moves one [TownclockBody2D] or [TownclockBody3D].
 ##
-## The body is at a point of her route, plus an offset that keeps it clear of others. The point falls behind the
-## town's while she waits, and then catches up. The offset and the delay both have limits, so she is never
+## The body is at a point of her route, plus an offset that keeps it clear of others. The point falls behind
+## the town's while she waits, and then catches up. The offset and the delay both have limits, so she is never
 ## flung or stuck, and her day need not change.
 
 const Contacts := preload("contacts.gd")
@@ -15,6 +15,8 @@ const Trail := preload("trail.gd")
 const Walker := preload("walker.gd")
 ## If the town moves her further than this in one physics frame, the body is put there.
 const LEAP := 1.0
+## One who is interrupted while further behind than this stops where her body is, and the town is told.
+const _LEAST_LAG := 0.1
 ## The furthest that she falls behind for the player, and for anything at all.
 const _MOST_WAIT := 4.0
 const _MOST_LAG := 12.0
@@ -32,6 +34,7 @@ const _STRIDES: Array[float] = [1.0, 1.0 / _HURRY, 0.3, 0.0]
 const _SECONDS_TO_STAND := 0.15
 const _SECONDS_BETWEEN_LANES := 0.06
 const _SECONDS_BETWEEN_SPOTS := 0.25
+const _SECONDS_BETWEEN_SEARCHES := 2.0
 
 var puppet: TownclockPuppet
 var gait: Gait
@@ -41,17 +44,21 @@ var trail := Trail.new()
 var is_leaping := true
 ## Whether she has left the world, and the body is walking the rest of its trail.
 var is_leaving := false
+var is_gone := false
 var is_standing := false
 ## The offset that she is making for.
 var aim := Vector3.ZERO
 var heading := Vector3.ZERO
 ## In units a second.
 var pace := _LEAST_PACE
-var is_held_up := false
+## Whether the body did not move in its last step.
+var is_still := true
 
 var _ground: Ground
 var _town: TownclockAutoload
 var _offset := Vector3.ZERO
+## The way from her place to where she stands, if she had to go round a corner to find room.
+var _detour: Array[Vector3] = []
 ## The town's position for her, in its own coordinates.
 var _sampled := Vector3.INF
 var _was_held := false
@@ -73,6 +80,7 @@ func _init(of: TownclockPuppet, ground: Ground) -> void:
 ## Notes where the town has her now.
 func follow_town(delta: float) -> void:
 	var at := _sampled if is_leaving else _town.position_in(puppet.id, puppet._world)
+	var was_behind := trail.length > _LEAST_LAG
 	_seconds_unmoved += delta
 	if at != _sampled and at.is_finite():
 		var moved := _ground.from_town(at).distance_to(_ground.from_town(_sampled))
@@ -80,12 +88,15 @@ func follow_town(delta: float) -> void:
 			leap()
 			return
 		_sampled = at
+		# Physics may take several steps to one of the clock's.
+		var seconds := _seconds_unmoved if _seconds_unmoved < _SECONDS_TO_STAND else delta
+		pace = lerpf(pace, moved / seconds, 0.25)
 		_seconds_unmoved = 0.0
-		pace = lerpf(pace, moved / delta, 0.25)
+		_end_detour()
 		trail.extend(_ground.from_town(at))
 	var is_held := gait.state == "interrupted" and not is_leaving and not is_leaping
-	var was_moved := _ground.point_of(node).distance_to(position) > 0.001
-	if is_held and (was_moved or (not _was_held and trail.length > LEAP)):
+	var was_moved := is_held and _ground.point_of(node).distance_to(position) > 0.001
+	if is_held and (was_moved or (was_behind and not _was_held)):
 		write_back()
 	_was_held = is_held
 
@@ -96,6 +107,7 @@ func leap() -> void:
 	if at.is_finite():
 		_sampled = at
 		trail.reset(_ground.from_town(at))
+		_detour.clear()
 		position = trail.start
 		is_leaping = true
 		is_standing = false
@@ -111,6 +123,11 @@ func land(walkers: Array[Walker], others: Array[Disc]) -> void:
 			spacing.avoid(other.position, radius + other.radius)
 	_avoid(others, spacing)
 	aim = spacing.spot(trail.start, _offset)
+	if not spacing.is_clear(trail.start + aim):
+		_detour = spacing.way_to_room(trail.start)
+	if _detour:
+		trail.reset(_detour[-1])
+		aim = Vector3.ZERO
 	_offset = aim
 	is_leaping = false
 	was_put = true
@@ -130,35 +147,51 @@ func write_back() -> void:
 		_town.place(puppet.id, puppet.level._location_at(_ground.to_town(here)))
 		_sampled = _town.position_in(puppet.id, puppet._world)
 		trail.reset(here)
+		_detour.clear()
+		_seconds_to_choose = 0.0
 		_offset = Vector3.ZERO
 		aim = Vector3.ZERO
+
+
+## Whether she stands with nothing to decide, so that this frame needs no [method step].
+func rests(delta: float) -> bool:
+	_seconds_to_choose -= delta
+	var is_settled := is_standing and _offset == aim and trail.is_empty() and puppet.state != "walking"
+	return is_settled and _seconds_to_choose > 0.0 and contacts.is_idle()
 
 
 ## Moves the body for one physics frame. [param others] are the player and other characters who are near.
 func step(walkers: Array[Walker], others: Array[Disc], delta: float) -> void:
 	var before := position
 	contacts.update(others, delta)
+	_let_leader_pass(others)
 	var stands := trail.is_empty() and (gait.state != "walking" or _seconds_unmoved > _SECONDS_TO_STAND)
 	var way := level(trail.point_at(0.2) - trail.start).normalized()
-	_seconds_to_choose -= delta
 	if stands != is_standing or (way and way.dot(heading) < 0.9):
 		_seconds_to_choose = 0.0
+	for other: Walker in walkers if stands and not is_standing else []:
+		# One who stands aside on her place must move at once.
+		other._seconds_to_choose = 0.0
 	is_standing = stands
 	heading = way if way else heading
-	var waits := _waits_for(others, delta)
+	# She stops for nobody while that would leave her standing in another.
+	var may_stop := not walkers.any(_stands_in)
+	var waits := _waits_for(others, delta) and may_stop
 	if _seconds_to_choose <= 0.0 and not waits:
 		_seconds_to_choose = _SECONDS_BETWEEN_SPOTS if stands else _SECONDS_BETWEEN_LANES
 		aim = _choose_spot(walkers, others) if stands else _choose_lane(walkers, others)
 	if not waits and (not trail.is_empty() or _offset != aim):
-		_move(walkers, others, delta)
+		_move(walkers.filter(_is_behind) if may_stop else [], others if may_stop else [], delta)
 	if trail.length > _MOST_LAG:
 		trail.advance(trail.length - _MOST_LAG)
 		_offset = _offset if _ground.is_open(node, trail.start, _offset, 0.0) else Vector3.ZERO
 	_put_body()
-	is_held_up = position == before and not trail.is_empty()
-	node.velocity = _ground.to_scene((position - before) / delta)
+	is_still = position == before
 	contacts.guard(others, before)
-	gait.take_step(_ground.to_town(position) - _ground.to_town(before), not trail.is_empty(), delta)
+	var moved := Vector3.ZERO if is_still else _ground.to_town(position) - _ground.to_town(before)
+	gait.take_step(moved, not trail.is_empty(), delta)
+	if not is_still or puppet.state != "walking":
+		node.velocity = _ground.to_scene((position - before) / delta)
 	contacts.follow_visibility(others)
 
 
@@ -175,14 +208,23 @@ func _waits_for(others: Array[Disc], delta: float) -> bool:
 	var is_in_the_way := false
 	for other: Disc in others if not trail.is_empty() or _offset != aim else []:
 		if _minds(other):
-			var gap := contacts.gap(other, position)
-			var gap_ahead := contacts.gap(other, position + heading * _DISTANCE_TO_WAIT)
-			is_in_the_way = is_in_the_way or minf(gap, gap if is_standing else gap_ahead) < Contacts.TOUCH
+			var way := (aim - _offset).normalized() if is_standing else heading
+			var ahead := position + way * _DISTANCE_TO_WAIT
+			var gap := minf(contacts.gap(other, position), contacts.gap(other, ahead))
+			is_in_the_way = is_in_the_way or gap < Contacts.TOUCH
 	if is_in_the_way:
 		_seconds_waited += delta
 	elif others.all(func(other: Disc) -> bool: return contacts.gap(other, position) > _DISTANCE_TO_WAIT * 2):
 		_seconds_waited = 0.0
 	return is_in_the_way and _seconds_waited < _SECONDS_TO_WAIT and trail.length < _MOST_WAIT
+
+
+## A companion is always at the player's heels, and must never be in her way.
+func _let_leader_pass(others: Array[Disc]) -> void:
+	for other: Disc in others:
+		if contacts.gap(other, position) < LEAP and other.node.is_in_group(Contacts.Survey.PLAYER_GROUP):
+			if _town.has_entity(puppet.id) and puppet.status().leader == puppet.level.player_id:
+				contacts.let_pass(other)
 
 
 func _minds(other: Disc) -> bool:
@@ -201,7 +243,7 @@ func _choose_lane(walkers: Array[Walker], others: Array[Disc]) -> Vector3:
 	var spacing := Spacing.new(_ground, self)
 	for other: Walker in walkers:
 		if not other._is_behind(self):
-			var is_moving := not other.is_standing and not other.is_held_up
+			var is_moving := not other.is_standing and not other.is_still
 			var velocity := other.heading * other.pace if is_moving else Vector3.ZERO
 			var point := other.trail.start + other.aim if is_moving else other.position
 			spacing.avoid(point, radius + other.radius, velocity)
@@ -218,36 +260,49 @@ func _choose_spot(walkers: Array[Walker], others: Array[Disc]) -> Vector3:
 	for other: Walker in walkers:
 		if other.is_standing:
 			everyone.avoid(other.trail.start + other.aim, radius + other.radius)
-			if not other.aim:
+			if not other.aim and not other._detour:
 				owners.avoid(other.trail.start, radius + other.radius)
-	if _offset:
+	if _offset or _detour:
 		_avoid(others, owners)
-	if owners.is_clear(trail.start):
+	if _was_held and everyone.is_clear(position):
+		return _offset
+	if owners.is_clear(_detour[0] if _detour else trail.start):
+		_end_detour()
 		return Vector3.ZERO
 	# She does not back away from a player who comes up to her.
 	if _offset != aim or not everyone.is_clear(position):
 		_avoid(others, everyone)
-	if aim and everyone.is_clear(trail.start + aim) and everyone.is_open(trail.start, aim):
+	if (aim or _detour) and everyone.is_clear(trail.start + aim) and everyone.is_open(trail.start, aim):
 		return aim
-	return everyone.spot(trail.start, _offset if _offset else -heading)
+	var nearest := everyone.spot(trail.start, _offset if _offset else -heading)
+	if everyone.is_clear(trail.start + nearest):
+		return nearest
+	var way := everyone.way_to_room(trail.start)
+	if way.is_empty():
+		_seconds_to_choose = _SECONDS_BETWEEN_SEARCHES
+		return nearest
+	way.slice(1).map(trail.extend)
+	_detour.append_array(way)
+	return Vector3.ZERO
 
 
-## Takes the longest step that keeps her on the ground, off the player, and behind those ahead.
-func _move(walkers: Array[Walker], others: Array[Disc], delta: float) -> void:
+func _end_detour() -> void:
+	while _detour:
+		trail.extend(_detour.pop_back())
+
+
+## Takes the longest step that keeps her on the ground, off [param others], and behind those [param ahead].
+func _move(ahead: Array, others: Array, delta: float) -> void:
 	var full := maxf(pace, _LEAST_PACE) * _HURRY * delta
 	var offset := _offset.move_toward(aim, full / _HURRY)
 	var is_patient := _seconds_waited < _SECONDS_TO_WAIT + _SECONDS_TO_GO_ROUND
 	var minded := others.filter(_minds) if is_patient and trail.length < _MOST_WAIT * 2.0 else []
-	var ahead := walkers.filter(_is_behind)
 	for stride: float in _STRIDES:
 		var point := trail.point_at(full * stride)
-		var is_too_near := func(other: Disc, least: float) -> bool:
-			var apart := distance(point + offset, other.position)
-			return apart < least and apart < distance(position, other.position)
-		if (
-			minded.any(func(o: Disc) -> bool: return is_too_near.call(o, reach + o.reach + Contacts.TOUCH))
-			or ahead.any(func(o: Disc) -> bool: return is_too_near.call(o, radius + o.radius + Spacing.GAP))
-		):
+		if minded and minded.any(_comes_up_to.bind(point + offset, Contacts.TOUCH)):
+			_seconds_waited += delta if stride == 0.0 else 0.0
+			continue
+		if ahead and ahead.any(_comes_up_to.bind(point + offset, Spacing.GAP)):
 			continue
 		if _ground.is_open(node, point, offset, 0.0):
 			trail.advance(full * stride)
@@ -255,9 +310,20 @@ func _move(walkers: Array[Walker], others: Array[Disc], delta: float) -> void:
 			return
 		if stride == 0.0:
 			_step_towards_route(full)
-		elif _offset == aim:
+		elif _offset == aim and not is_standing:
 			# Her lane ends at a wall.
 			aim = Vector3.ZERO
+
+
+## Whether a step [param to] a point brings her nearer to another, with less than [param gap] between them.
+func _comes_up_to(other: Disc, to: Vector3, gap: float) -> bool:
+	var apart := distance(to, other.position)
+	var least := radius + other.radius if other is Walker else reach + other.reach
+	return apart < least + gap and apart < distance(position, other.position)
+
+
+func _stands_in(other: Walker) -> bool:
+	return other.is_still and distance(position, other.position) < radius + other.radius
 
 
 ## For when a corner lies between her and where she is making for.

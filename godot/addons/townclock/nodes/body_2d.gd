@@ -6,9 +6,8 @@ extends CharacterBody2D
 ## Bodies stand apart and pass each other. One that finds the player in her way waits, goes round, and catches
 ## up with her day. She is solid, but never pushes the player.
 ## [br][br]
-## Add a sprite. With no collision shape of its own, it gets a circle 0.6 cells wide. The level moves it and sets
-## its [member CharacterBody2D.velocity], so do not call [method CharacterBody2D.move_and_slide] unless she
-## is interrupted.
+## Add a sprite. With no collision shape of its own, it gets a circle 0.6 cells wide. The level moves it and
+## sets its [member CharacterBody2D.velocity]. Move it yourself only while she is interrupted.
 
 
 func _init() -> void:

@@ -7,8 +7,8 @@ extends CharacterBody3D
 ## up with her day. She is solid, but never pushes the player.
 ## [br][br]
 ## Add a model, with its feet at the origin and its front to -Z. With no collision shape of its own, it gets a
-## capsule 0.6 m wide and 1.8 m tall. The level moves it and sets its [member CharacterBody3D.velocity], so do not
-## call [method CharacterBody3D.move_and_slide] unless she is interrupted.
+## capsule 0.6 m wide and 1.8 m tall. The level moves it and sets its [member CharacterBody3D.velocity].
+## Move it yourself only while she is interrupted.
 
 const _HEIGHT_IN_RADII := 6.0
 

@@ -101,6 +101,11 @@ static func send(tree: SceneTree, arrival: Dictionary) -> void:
 		tree.change_scene_to_file.call_deferred(scene)
 
 
+## Whether the player has left one scene, and has yet to be put in the next.
+static func is_carrying() -> bool:
+	return not _arrival.is_empty()
+
+
 static func _level_of(node: Node) -> TownclockLevel:
 	while node:
 		var level := TownclockLevel.of_scene(node)
@@ -146,7 +151,7 @@ func find_doors() -> void:
 	# A door that is built under the player, or that she is moved aside into, has not been walked into.
 	for id: int in _visits.keys().filter(is_instance_id_valid):
 		var visit := _visits[id]
-		visit.position = _feet_of(instance_from_id(id))
+		visit.position = feet_of(instance_from_id(id))
 		if not is_same(_door_at(visit.position), visit.door):
 			visit.door = _door_at(visit.position)
 			visit.erase("opens")
@@ -162,7 +167,7 @@ func watch() -> void:
 
 
 func _follow(body: Node, last: Dictionary) -> void:
-	var at := _feet_of(body)
+	var at := feet_of(body)
 	var door := _door_at(at)
 	var visit := {position = at, door = door}
 	_visits[body.get_instance_id()] = visit
@@ -181,7 +186,7 @@ func _follow(body: Node, last: Dictionary) -> void:
 		_knock(body, visit, last)
 
 
-func _feet_of(body: Node) -> Vector3:
+func feet_of(body: Node) -> Vector3:
 	var feet := Space.global_of(body).origin + Vector3.DOWN * _height_over_feet(body)
 	return _level._from_global(feet)
 

@@ -24,10 +24,12 @@ signal door_refused(door: Node, body: Node, notice: String)
 ## [param outside], which is empty if no door led anywhere.
 signal world_removed(outside: String, position: Vector3)
 
+const Appearances := preload("appearances.gd")
 const Crowd := preload("../crowd/crowd.gd")
 const LevelSync := preload("../building/level_sync.gd")
 const Survey := preload("../bake/survey.gd")
 const Doorway := preload("doorway.gd")
+const PlayerLink := preload("player_link.gd")
 const Seating := preload("seating.gd")
 const Space := preload("space.gd")
 const TownCheck := preload("../bake/town_check.gd")
@@ -62,12 +64,16 @@ const _SECONDS_TO_COUNT_AS_STOPPED := 0.1
 @export var focus: Node
 ## In cells or units.
 @export_range(0.0, 200.0, 0.5, "or_greater") var radius := 30.0
+## One who is about to appear where the camera looks, from nowhere or by an [code]appear[/code] block, is
+## held until it looks elsewhere.
+@export var hides_appearances := false
 
 @export_group("Player")
 ## A door that the player enters changes the scene. The player is any node in the group
 ## [code]townclock_player[/code]. Turn this off to do that yourself, on [signal door_entered].
 @export var carries_player := true
-## The id of the player's entity, if there is one. Its tags and fields are its rights at doors.
+## The id of the player's entity, if there is one. Its tags and fields are its rights at doors. If it has a
+## position, the level keeps it where the player's node is, and gives it no puppet.
 @export var player_id := "player"
 
 var _town: TownclockAutoload
@@ -76,6 +82,8 @@ var _mover: TownclockMover
 ## It is made for the first body that walks by itself.
 var _crowd: Crowd
 var _doorway: Doorway
+var _player: PlayerLink
+var _appearances: Appearances
 var _seating: Seating
 var _sync: LevelSync
 ## Whether [method update_world] was called before the level had started.
@@ -127,6 +135,8 @@ func _process(delta: float) -> void:
 		return
 	if _has_focus or is_instance_valid(focus):
 		_observe()
+	_player.report()
+	_appearances.watch()
 	_move_puppets()
 	_watch_clock(delta)
 	_doorway.watch()
@@ -265,6 +275,9 @@ func _start() -> void:
 	if _town == null:
 		push_error("%s needs the Townclock autoload: enable the plugin in Project Settings" % get_path())
 		return
+	_town._player_id = player_id
+	_player = PlayerLink.new(self, _town)
+	_appearances = Appearances.new(self, _town)
 	add_to_group(GROUP)
 	# A scene that is kept for later still shows what was last put in it.
 	if _sync == null:
@@ -283,6 +296,7 @@ func _start() -> void:
 	if _is_update_due:
 		_is_update_due = false
 		update_world()
+	_appearances.watch()
 	_town.deliver_events()
 	_spawn_missing()
 
@@ -306,11 +320,13 @@ func _stop() -> void:
 	_crowd = null
 	if _town.is_observing(_observer()):
 		_town.unobserve(_observer())
+	_appearances.release_all()
 	_town = null
 
 
 func _links() -> Array[Array]:
 	return [
+		[door_entered, _player.board],
 		[_town.spawned, _spawn],
 		[_town.despawned, _despawn],
 		[_town.said, _on_said],
@@ -363,6 +379,8 @@ func _spawn_missing() -> void:
 func _spawn(id: String, in_world: String) -> void:
 	# The event may be older than the clock, and she may have gone again.
 	if in_world != _world or id in _puppets or not _town.position_in(id, _world).is_finite():
+		return
+	if _player.stands_for(id):
 		return
 	var status := _town.status(id)
 	var body := _make_body(status)
@@ -467,6 +485,7 @@ func _on_event(event: Dictionary) -> void:
 
 
 func _on_cut() -> void:
+	_appearances.release_all()
 	_sync.follow_town()
 	for each: TownclockPuppet in puppets():
 		each._catch_up()
