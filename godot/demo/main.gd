@@ -6,7 +6,7 @@ const Hud := preload("hud.gd")
 const Site := preload("site.gd")
 const Talk := preload("talk.gd")
 const SAVE := "user://millbrook.save"
-## The player is an entity with no position: its fields and its inventory go into the town's save.
+## The player is an entity, so her position and her inventory go into the town's save.
 const PLAYER := "player"
 const REACH := 1.8
 const SPEEDS: Array[float] = [1.0, 5.0, 30.0]
@@ -24,7 +24,7 @@ var listener := ""
 
 func _ready() -> void:
 	if not Townclock.has_entity(PLAYER):
-		Townclock.create({id = PLAYER, state = {world = "town", x = 21.5, y = 23.0, z = 0.0}})
+		Townclock.create({id = PLAYER, at = "town/21.5,23"})
 	Townclock.story_fired.connect(func(_beat: String, line: String) -> void: hud.announce(line))
 	Townclock.said.connect(hud.bubble)
 	stage.refused.connect(hud.announce)
@@ -41,7 +41,7 @@ func _process(delta: float) -> void:
 			stage.show_world(status.world, status.position)
 	else:
 		stage.player.walk(direction, delta)
-	stage.player.show_figure(followed.is_empty())
+	stage.player.visible = followed.is_empty()
 	stage.is_walking = followed.is_empty()
 	_light_the_day()
 	hud.show_state(stage, followed, Townclock.inventory(PLAYER))
@@ -56,6 +56,8 @@ func _unhandled_key_input(event: InputEvent) -> void:
 	match event.physical_keycode:
 		KEY_E:
 			_talk_or_take()
+		KEY_C:
+			_recruit_or_dismiss()
 		KEY_Q:
 			_drop()
 		KEY_B, KEY_N:
@@ -94,7 +96,7 @@ func _talk_or_take() -> void:
 	if near.id not in Townclock.npcs():
 		Townclock.give(near.id, PLAYER)
 		hud.announce("You pick up the %s." % status.name.to_lower())
-	elif Townclock.interrupt(near.id, "talk", 0):
+	elif Townclock.start_talk(near.id, 0):
 		listener = near.id
 		hud.show_talk(status.name, Talk.with(status, PLAYER))
 	else:
@@ -102,9 +104,19 @@ func _talk_or_take() -> void:
 
 
 func _end_talk() -> void:
-	Townclock.release(listener, "talk")
+	Townclock.end_talk(listener)
 	listener = ""
 	hud.show_talk("", "")
+
+
+func _recruit_or_dismiss() -> void:
+	var companions := Townclock.companions()
+	var near := stage.nearest_puppet(REACH)
+	if companions:
+		Townclock.dismiss(companions[0])
+		hud.announce("%s goes back to the day's business." % Townclock.status(companions[0]).name)
+	elif near and Townclock.is_npc(near.id) and Townclock.recruit(near.id):
+		hud.announce("%s comes with you." % near.status().name)
 
 
 func _drop() -> void:
@@ -141,8 +153,7 @@ func _follow_next() -> void:
 
 
 func _save() -> void:
-	var at := stage.player_position()
-	Townclock.set_fields(PLAYER, {world = stage.level.world_id(), x = at.x, y = at.y, z = at.z})
+	Townclock.place(PLAYER, stage.level.location_of(stage.player))
 	# The last save stays whole until the new one is.
 	var file := FileAccess.open(SAVE + ".new", FileAccess.WRITE)
 	var is_saved := file != null and file.store_buffer(Townclock.save())
@@ -164,8 +175,8 @@ func _load() -> void:
 
 
 func _return_to_saved_spot() -> void:
-	var spot := Townclock.fields(PLAYER)
-	stage.show_world(spot.world, Vector3(spot.x, spot.y, spot.z))
+	var spot := Townclock.status(PLAYER)
+	stage.show_world(spot.world, spot.position)
 
 
 func _light_the_day() -> void:

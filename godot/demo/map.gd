@@ -42,7 +42,7 @@ func _draw() -> void:
 			"%s: %s" % [status.world.capitalize(), doing] if status.world else "away",
 			12
 		)
-		row.y += 43.0
+		row.y += size.y / Townclock.npcs().size()
 	var outdoors := dots()
 	for npc: String in outdoors:
 		_dot(

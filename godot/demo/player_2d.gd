@@ -1,4 +1,4 @@
-extends Node2D
+extends CharacterBody2D
 ## The player on a tile map, with the camera.
 
 const CELLS_A_SECOND := 5.5
@@ -31,12 +31,13 @@ func stand_at(at: Vector3) -> void:
 	position = _level.to_scene(at)
 
 
-func show_figure(is_shown: bool) -> void:
-	_sprite.visible = is_shown
-
-
 func walk(direction: Vector2, delta: float) -> void:
-	var stride := direction * CELLS_A_SECOND * 16.0 * minf(delta, 0.1)
+	# Physics stops the player at villagers, and the town's map at all else.
+	var from := position
+	velocity = direction * CELLS_A_SECOND * 16.0 * 0.1 / maxf(delta, 0.1)
+	move_and_slide()
+	var stride := position - from
+	position = from
 	# One axis at a time, so that the player slides along a wall.
 	for step: Vector2 in [Vector2(stride.x, 0.0), Vector2(0.0, stride.y)]:
 		if step and _is_clear(position + step + step.sign() * 3.0):

@@ -1,4 +1,4 @@
-extends Node3D
+extends CharacterBody3D
 ## The player in the mine, who keeps to its navigation mesh and its ladder, with the camera.
 
 const METRES_A_SECOND := 5.0
@@ -23,18 +23,20 @@ func stand_at(at: Vector3) -> void:
 	_is_climbing = false
 
 
-func show_figure(is_shown: bool) -> void:
-	_figure.visible = is_shown
-
-
 func walk(direction: Vector2, delta: float) -> void:
+	var way := Vector3(direction.x, 0.0, direction.y)
+	# Physics stops the player at villagers, and the mesh at all else.
+	var from := position
+	velocity = way * METRES_A_SECOND * 0.1 / maxf(delta, 0.1)
+	move_and_slide()
+	var slid := position - from
+	position = from
 	if direction.is_zero_approx():
 		return
-	var way := Vector3(direction.x, 0.0, direction.y)
 	var stride := METRES_A_SECOND * minf(delta, 0.1)
 	_figure.rotation.y = atan2(-way.x, -way.z)
 	if not _climb(way, stride):
-		_step(way * stride)
+		_step(slid)
 
 
 func toss(thing: Node) -> void:

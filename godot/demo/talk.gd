@@ -1,6 +1,7 @@
 extends RefCounted
 ## What villagers say, by the dialogue pool of their present block, and the quest of the lost locket.
 
+const DOG := "biscuit"
 const LINES := {
 	"at_home": "A day for staying in, I thought.",
 	"bakery": "Rye, barley or plain? They were all in the oven before you woke.",
@@ -28,6 +29,8 @@ const LINES := {
 
 
 static func with(villager: TownclockStatus, player: String) -> String:
+	if villager.id == DOG:
+		return "Woof!"
 	if "met_player" in Townclock.fields(villager.id):
 		Townclock.set_field(villager.id, "met_player", true)
 	if villager.id == "ines" and "locket" in Townclock.inventory(player):

@@ -96,6 +96,66 @@ func test_talking_stops_a_walker_until_the_talk_ends() -> void:
 	check(Townclock.status("bram").position != met, "he walks on")
 
 
+func test_a_companion_follows_into_the_bakery_outlives_a_load_and_goes_home() -> void:
+	await _recruit_bram()
+	_game.stage.show_world("town", Vector3(29, 19.5, 0))
+	await run_clock(6.0)
+	await _hold(KEY_W, "bakery")
+	await _hold_until(KEY_W, func() -> bool: return _game.stage.player_position().y < 5.0)
+	_press(KEY_F5)
+	Townclock.new_game({})
+	_press(KEY_F9)
+	await run_clock(2.0)
+	var bakery := _game.stage.level
+	near(bakery.position_of(bakery.puppet("bram").body), _game.stage.player_position(), 2.0)
+	_press(KEY_C)
+	Townclock.skip(90.0)
+	equal([Townclock.status("bram").world, Array(Townclock.companions())], ["mine", []])
+
+
+func test_a_companion_takes_the_ferry_with_the_player() -> void:
+	await _recruit_bram()
+	_game.stage.show_world("town", Vector3(21.5, 42, 0))
+	await _hold_until(KEY_D, func() -> bool: return _game.stage.player_position().x > 22.6)
+	var pier: Node = _game.stage.level.scene_root().find_child("ferry_pier")
+	Townclock.advance(pier.times().opens + 5000)
+	await until(func() -> bool: return _game.stage.level.world_id() == "isle", "the ferry leaves")
+	await frames(5)
+	near(Townclock.position_in("bram", "isle"), _game.stage.player_position(), 1.5)
+
+
+func test_the_dog_follows_pip_and_two_who_meet_face_each_other_and_speak() -> void:
+	Townclock.advance("1 07:50")
+	while Townclock.status("biscuit").world != "town":
+		Townclock.skip(1.0)
+	await run_clock(2.0)
+	var village := _game.stage.level
+	var dog := village.puppet("biscuit")
+	near(village.position_of(dog.body), village.position_of(village.puppet("pip").body), 2.0)
+	equal(dog.animator.sprite_frames.resource_path, "res://demo/art/dog.tres")
+	contains(dog.animator.animation, "walk_")
+	Townclock.advance("1 11:39")
+	await run_clock(2.0)
+	var facings := [village.puppet("greta").facing, village.puppet("anselm").facing]
+	facings.sort()
+	check(facings in [["left", "right"], ["down", "up"]], "they face each other: %s" % [facings])
+	var bubbles := _game.hud.find_children("*", "Label", true, false)
+	check(bubbles.any(func(label: Label) -> bool: return "my pot" in label.text), "Greta speaks")
+
+
+func test_a_villager_stops_the_player_in_the_village_and_in_the_mine() -> void:
+	Townclock.advance("1 10:00")
+	for npc: String in ["tobias", "bram"]:
+		var status := Townclock.status(npc)
+		_game.stage.show_world(status.world, status.position + Vector3(0.9, 0, 0))
+		await frames()
+		_send(KEY_A, true)
+		await frames(30)
+		_send(KEY_A, false)
+		var apart := _game.stage.player_position().distance_to(status.position)
+		check(apart > 0.55 and apart < 0.7, "%s is %f away" % [npc, apart])
+
+
 func test_a_dropped_item_is_found_again_after_a_nights_sleep_elsewhere() -> void:
 	_game.stage.show_world("town", Vector3(30, 6, 0))
 	_press(KEY_E)
@@ -168,6 +228,14 @@ func test_a_villager_works_in_a_new_barn_which_outlives_a_load_and_can_be_pulled
 	check(_game.stage.level.scene_root().has_node("barn"), "the barn stands in the village")
 	_press(KEY_N)
 	equal([Townclock.status("hester").world, Array(Townclock.patches())], ["town", []])
+
+
+func _recruit_bram() -> void:
+	Townclock.advance(mid_commute(Townclock))
+	_game.stage.show_world("town", Townclock.status("bram").position)
+	await frames()
+	_press(KEY_C)
+	equal(Array(Townclock.companions()), ["bram"])
 
 
 func _send(key: Key, is_pressed: bool) -> void:

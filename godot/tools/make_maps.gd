@@ -2,6 +2,7 @@ extends SceneTree
 ## Makes the demo's scenes anew from the maps of examples/millbrook, and bakes them:
 ## [code]godot --headless --path godot --script tools/make_maps.gd[/code]
 
+const DogArt := preload("dog_art.gd")
 const SpriteArt := preload("sprite_art.gd")
 const GridScene := preload("grid_scene.gd")
 const MeshScene := preload("mesh_scene.gd")
@@ -11,7 +12,8 @@ const ALIKE := {"dig": "work", "dig_up": "work_up", "write": "read", "drink": "e
 
 
 func _initialize() -> void:
-	_save(_people_frames(), "res://demo/art/people.tres")
+	_save(_frames("people", SpriteArt.POSES, ALIKE), "res://demo/art/people.tres")
+	_save(_frames("dog", DogArt.POSES, {}), "res://demo/art/dog.tres")
 	_save(
 		GridScene.tile_set(
 			_read("worlds/town.json").grid.costs.merged(_read("worlds/cottage.json").grid.costs)
@@ -83,11 +85,11 @@ func _timetable_of(portal: Dictionary) -> Dictionary:
 	return properties.merged({id = portal.id}) if properties else properties
 
 
-func _people_frames() -> SpriteFrames:
+func _frames(sheet: String, rows: Array[String], alike: Dictionary) -> SpriteFrames:
 	var frames := SpriteFrames.new()
 	frames.remove_animation("default")
-	var poses := ALIKE.duplicate()
-	for pose: String in SpriteArt.POSES:
+	var poses := alike.duplicate()
+	for pose: String in rows:
 		poses[pose] = pose
 		poses[pose.replace("walk", "idle")] = pose
 	var cuts: Dictionary[Vector2, AtlasTexture] = {}
@@ -95,9 +97,9 @@ func _people_frames() -> SpriteFrames:
 		frames.add_animation(animation)
 		frames.set_animation_speed(animation, 8.0 if animation.begins_with("walk") else 3.0)
 		for frame: int in 1 if animation.begins_with("idle") else 4:
-			var corner := Vector2(frame, SpriteArt.POSES.find(poses[animation])) * 24.0
+			var corner := Vector2(frame, rows.find(poses[animation])) * 24.0
 			var cut: AtlasTexture = cuts.get_or_add(corner, AtlasTexture.new())
-			cut.atlas = load("res://demo/art/people.png")
+			cut.atlas = load("res://demo/art/%s.png" % sheet)
 			cut.region = Rect2(corner, Vector2(24, 24))
 			frames.add_frame(animation, cut)
 	return frames

@@ -13,11 +13,21 @@ func _initialize() -> void:
 	_town.paused = true
 	await _shoot("map", "1 08:12", "bakery", Vector3(3, 5, 0))
 	await _shoot("mine", "1 09:30", "mine", Vector3(0.3, -6.3, -20.2))
+	await _shoot_company()
 	await _shoot("overlay", "1 13:06", "town", Vector3(27, 23, 0))
 	await _shoot("demo", "6 10:40", "town", Vector3(21.5, 19, 0))
 	_build()
 	await _shoot("building", "7 07:52", "town", Vector3(27, 7, 0))
 	quit()
+
+
+func _shoot_company() -> void:
+	_town.jump("1 11:20")
+	_game.stage.show_world("town", Vector3(36.5, 21, 0))
+	_town.recruit("pip")
+	_town.advance("1 11:41")
+	await _shoot("company", "1 11:41", "town", Vector3(36.5, 21, 0))
+	_town.dismiss("pip")
 
 
 func _build() -> void:

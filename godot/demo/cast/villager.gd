@@ -1,4 +1,4 @@
-extends Node2D
+extends TownclockBody2D
 ## A villager's puppet. The level moves and animates it; this only dresses it.
 
 const HAIR: Array[Color] = [

@@ -1,4 +1,4 @@
-extends Node3D
+extends TownclockBody3D
 ## A villager's puppet in the mine. The level moves, turns and animates it; this only dresses it.
 
 @onready var _puppet: TownclockPuppet = $Puppet
