@@ -208,3 +208,21 @@ test("ten thousand NPCs are all on the map, and any can be found", async ({ page
   await expect(viewer.answer).toContainText("Citizen 9876");
   await viewer.expectPositions([cli("where", file, "n9876", "--at", "11:05")]);
 });
+
+test("people on one route are drawn apart, as a game would draw them", async ({ viewer, serve }) => {
+  const blocks = [
+    { from: "08:00", at: "yard/20,3" },
+    { from: "20:00", at: "yard/0,3" },
+  ];
+  const town = {
+    format: 1,
+    speed: 1,
+    worlds: [{ id: "yard", grid: { rows: Array(7).fill(".".repeat(21)) } }],
+    npcs: ["ann", "bo", "cy", "di", "ed", "fay"].map((id) => ({ id, schedules: [{ blocks }] })),
+  };
+  await viewer.open((await serve(town)).url, { time: at("08:10") });
+  // They walk two abreast, and the last row is 1.44 behind their true position.
+  for (const place of ["10,3.32", "10,2.68", "8.56,3.32", "8.56,2.68"])
+    expect(await viewer.colourAt("map", `yard/${place}`)).toBe(await viewer.colour("routine"));
+  expect(await viewer.colourAt("map", "yard/10.6,3")).toBe("none");
+});

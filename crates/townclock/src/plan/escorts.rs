@@ -135,7 +135,7 @@ impl Plans {
     }
 
     /// Whether the host moves the NPC who is in this step, or a leader of hers.
-    pub(super) fn is_led_by_host<'a>(&'a self, context: Context, mut step: &'a Step, moment: Moment) -> bool {
+    pub fn is_led_by_host<'a>(&'a self, context: Context, mut step: &'a Step, moment: Moment) -> bool {
         for _ in 0..LONGEST_LINE {
             let Some(leader) =
                 step.escort().and_then(|escort| context.state.entities.carrier(&escort.leader))

@@ -344,3 +344,66 @@ fn offsets_follow_from_the_instant_and_the_days_and_change_no_state() {
     });
     assert!(compared.get() > 200, "{}", compared.get());
 }
+
+#[test]
+fn companions_of_the_player_keep_out_of_each_other_and_of_those_whom_they_pass() {
+    for world in [square(), corridor()] {
+        let y = world["places"]["west"][1].as_f64().unwrap();
+        let follower = |id| {
+            let mut npc = villager(id, [json!({"from": "00:00", "to": "24:00", "at": {"with": "player"}})]);
+            npc["speed"] = json!(2);
+            npc
+        };
+        let npcs = [
+            follower("cat"),
+            commuter("ann", "middle", "middle"),
+            follower("dog"),
+            commuter("bo", "east", "west"),
+        ];
+        let mut sample = town_of(world, npcs);
+        sample["entities"] = json!([{"id": "player", "at": "w/west"}]);
+        let (mut town, mut last, mut least) = (spaced(&sample), BTreeMap::new(), f64::INFINITY);
+        go_to(&mut town, "1 07:59");
+        for frame in 0..1_100 {
+            town.place("player", ("w", [3.0 + f64::from(frame) / 50.0, y])).unwrap();
+            town.advance(town.now().plus_millis(FRAME)).unwrap();
+            let drawn = |id| town.puppets().find(|puppet| puppet.id == id).unwrap().drawn_position();
+            for id in ["cat", "dog", "ann", "bo"] {
+                let step = last.insert(id, drawn(id)).map_or(0.0, |before| distance(before, drawn(id)));
+                assert!(step < LONGEST_MOVE, "{step} by {id} in frame {frame}");
+            }
+            if frame > 150 {
+                least =
+                    least.min(distance(drawn("cat"), drawn("dog"))).min(distance(drawn("cat"), drawn("ann")));
+            }
+            if frame % 100 == 0 {
+                let mut fresh = town.clone();
+                fresh.load(&town.save()).unwrap();
+                assert_eq!(offsets(&town), offsets(&fresh));
+            }
+        }
+        assert!(least > 0.25, "{least}");
+    }
+}
+
+#[test]
+fn escorts_who_take_their_leaders_walk_keep_apart() {
+    let follower = |id| villager(id, [json!({"from": "00:00", "to": "24:00", "at": {"with": "ann"}})]);
+    let mut town =
+        spaced(&town_of(square(), [commuter("ann", "west", "east"), follower("cat"), follower("dog")]));
+    go_to(&mut town, "1 07:58");
+    let mut last = BTreeMap::new();
+    for frame in 0..1_600 {
+        town.advance(town.now().plus_millis(FRAME)).unwrap();
+        for puppet in town.puppets() {
+            let drawn = puppet.drawn_position();
+            let step = last.insert(puppet.id.to_owned(), drawn).map_or(0.0, |before| distance(before, drawn));
+            assert!(step < LONGEST_MOVE, "{step} by {puppet:?} in {town:?}");
+        }
+        assert!(
+            !(400..1_200).contains(&frame) && frame < 1_500 || least_gap(&town) > 0.49,
+            "{:?} in {town:?}",
+            offsets(&town)
+        );
+    }
+}

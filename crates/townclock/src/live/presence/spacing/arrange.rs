@@ -96,7 +96,11 @@ impl Arranger {
     /// Of the walkers, or else of the others, files those who are in nobody's way and lists the rest.
     fn find_crowded(&mut self, crowded: &mut Vec<usize>, of_walkers: bool) {
         let Self { crowd, people, .. } = self;
-        let is_wanted = |sighting: &Sighting| matches!(sighting.manner, Manner::Walks { .. }) == of_walkers;
+        let is_wanted = |sighting: &Sighting| match sighting.manner {
+            Manner::Stands { .. } => !of_walkers,
+            Manner::Walks { .. } => of_walkers,
+            Manner::Companion => false,
+        };
         for index in 0..people.len() {
             let Some(track) = people[index].sighting.filter(is_wanted).map(|sighting| sighting.track())
             else {

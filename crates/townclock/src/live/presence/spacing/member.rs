@@ -4,7 +4,7 @@ use super::Shift;
 use super::sighting::Sighting;
 use crate::live::Town;
 use crate::plan::{Context, Plan, Stretch};
-use crate::space::{Floor, OpenDisc, Point};
+use crate::space::{Floor, OpenDisc, Point, WorldId};
 use crate::state::EntityIx;
 use crate::time::Moment;
 
@@ -65,6 +65,26 @@ impl Member {
             _ if self.shifts == [Shift::default(); 2] => Point::default(),
             _ => self.blended_offset(town, floor, part),
         }
+    }
+
+    /// Her true position, in her world's own coordinates, if she is in this one.
+    pub fn position_in(&mut self, world: WorldId, town: &Town) -> Option<Point> {
+        let (stretch, is_new) = stretch_at(&mut self.stretches[0], town, self.ix, town.now());
+        self.unbroken_since = self.unbroken_since.filter(|_| !is_new);
+        (stretch.world() == Some(world)).then(|| stretch.point(town.now()))
+    }
+
+    /// That position with her [`offset`](Self::offset), in plan.
+    pub fn drawn_in(&mut self, world: WorldId, town: &Town, floor: Floor, part: i64) -> Option<Point> {
+        let position = self.position_in(world, town)?;
+        Some(floor.terrain().in_plan(position.plus(self.offset(town, floor, part))))
+    }
+
+    /// How much the keys at which her sighting `counts` weigh in the blend, in the units of `part`.
+    pub fn share_of_keys(&self, part: i64, counts: impl Fn(&Sighting) -> bool) -> i64 {
+        let [first, second] =
+            self.sightings.each_ref().map(|seen| i64::from(seen.as_ref().is_some_and(&counts)));
+        first * ((1 << Self::PART_BITS) - part) + second * part
     }
 
     fn blended_offset(&mut self, town: &Town, floor: Floor, part: i64) -> Point {

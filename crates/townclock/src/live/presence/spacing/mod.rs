@@ -5,6 +5,7 @@
 //! in `member`. So an offset is continuous, whatever `arrange` decides, and follows from the instant and the days alone.
 
 mod arrange;
+mod companions;
 mod crowd;
 mod member;
 mod neighbourhood;

@@ -3,6 +3,7 @@
 //! They are the puppets, and all who are near to being one, so that an offset does not depend on where an observer's edge is.
 
 use super::arrange::Arranger;
+use super::companions::Companions;
 use super::member::Member;
 use super::sighting::Key;
 use crate::content::Speed;
@@ -31,6 +32,7 @@ pub(super) struct Neighbourhood {
     travelled: u64,
     found: Vec<EntityIx>,
     arranger: Arranger,
+    companions: Companions,
 }
 
 /// The milliseconds that a cell or a unit of a world takes to walk.
@@ -41,8 +43,8 @@ pub(super) fn key_interval(town: &Town, world: WorldId, pace: Speed) -> i64 {
 impl Neighbourhood {
     pub fn new(town: &Town, world: WorldId, pace: Speed) -> Self {
         let interval = key_interval(town, world, pace);
-        let (members, found, arranger) = Default::default();
-        Self { world, interval, key: None, members, travelled: 0, found, arranger }
+        let (members, found, arranger, companions) = Default::default();
+        Self { world, interval, key: None, members, travelled: 0, found, arranger, companions }
     }
 
     pub fn world(&self) -> WorldId {
@@ -70,6 +72,7 @@ impl Neighbourhood {
         let floor = Floor::new(&town.content.atlas, self.world, blocked);
         for (side, key) in keys.iter().enumerate().skip(first_unknown) {
             self.arranger.arrange(key, floor, &mut self.members, side);
+            self.companions.find(&self.members);
         }
     }
 
@@ -84,6 +87,7 @@ impl Neighbourhood {
         let floor = Floor::new(&town.content.atlas, self.world, blocked);
         for (side, key) in self.keys(town).1.iter().enumerate() {
             self.arranger.arrange(key, floor, &mut self.members, side);
+            self.companions.find(&self.members);
         }
     }
 
@@ -105,8 +109,16 @@ impl Neighbourhood {
     ) {
         let floor = Floor::new(&town.content.atlas, self.world, blocked);
         let part = ((town.now().0 % self.interval) << Member::PART_BITS) / self.interval;
-        for member in self.members.iter_mut().filter(|member| member.is_drawn) {
-            let offset = member.offset(town, floor, part);
+        self.companions.place(town, (self.world, floor), &mut self.members, part);
+        for (index, member) in self.members.iter_mut().enumerate().filter(|(_, member)| member.is_drawn) {
+            let mut offset = member.offset(town, floor, part);
+            if let Some(drawn) = self.companions.drawn(index)
+                && let Some(position) = member.position_in(self.world, town)
+                // A tiling's conversions round, which must not give an offset to someone who is alone.
+                && drawn != floor.terrain().in_plan(position.plus(offset))
+            {
+                offset = floor.terrain().out_of_plan(drawn).minus(position);
+            }
             if offset != Point::default() {
                 offsets.push((member.ix, to_floats(offset)));
             }

@@ -4,7 +4,7 @@
 
 use super::crowd::Track;
 use crate::live::Town;
-use crate::plan::{Action, Plan};
+use crate::plan::{Action, Plan, Step};
 use crate::space::{Point, Terrain, UNIT, WorldId};
 use crate::state::EntityIx;
 use crate::time::Moment;
@@ -31,6 +31,8 @@ pub(super) enum Manner {
         /// The milliseconds by which each row of her file lags.
         row_lag: i64,
     },
+    /// She follows a leader whom the game moves, in any world. She has no points.
+    Companion,
 }
 
 pub(super) struct Key<'a> {
@@ -68,6 +70,14 @@ impl<'a> Key<'a> {
         let is_visible = plan.steps[last_walk.unwrap_or(0).max(current)].look.visible;
         let is_yet_to_be_made = plan.steps[0].start > self.known && plan.steps[0].walk().is_none();
         (is_visible && !is_yet_to_be_made).then_some(())?;
+        let is_companion = |step: &Step| {
+            step.escort().is_some()
+                && !step.is_held()
+                && self.town.plans.is_led_by_host(self.town.context(), step, self.known)
+        };
+        if is_companion(&plan.steps[current]) || is_companion(step) {
+            return Some(Sighting { points: Default::default(), manner: Manner::Companion });
+        }
         let at = match &step.action {
             Action::Walk(walk) if self.time < walk.arrival() => {
                 let points = self.points(plan, current, self.time)?;
