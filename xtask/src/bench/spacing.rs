@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use serde_json::json;
-use townclock::{Content, EventKind, Observer, Town};
+use townclock::{Content, EventKind, Observer, Town, Troupe};
 
 use super::table::{self, Amount, Reach};
 use super::timed;
 
 /// People walk ten cells a game minute, so at 60 frames a second this is three cells a second.
 const FRAME_MILLIS: i64 = 300;
-const FRAMES: u32 = 1_200;
-const RUNS: usize = 5;
+const FRAMES: u32 = 60;
+/// Other programs can stall any one run, so the quickest counts.
+const RUNS: usize = 15;
 
 pub fn run() -> anyhow::Result<()> {
     let mut with_meetings = Vec::new();
@@ -29,17 +30,19 @@ pub fn run() -> anyhow::Result<()> {
             meeting.take_events().any(|event| matches!(event.kind, EventKind::Met { .. })),
             "nobody meets"
         );
-        let mut best = [Duration::MAX; 3];
+        let mut best = [Duration::MAX; 5];
         for _ in 0..RUNS {
-            for (best, town) in best.iter_mut().zip([&plain, &spaced, &meeting]) {
-                *best = frame(town.clone())?.min(*best);
+            let ways = [(&plain, false), (&spaced, false), (&meeting, true), (&plain, true), (&spaced, true)];
+            for (best, (town, keeps_troupe)) in best.iter_mut().zip(ways) {
+                *best = frame(town.clone(), keeps_troupe)?.min(*best);
             }
         }
         let work = format!("A frame with offsets, of {size} puppets in one square");
         table::row(&work, best[1], "with none", best[0], Reach::AtMost(2.0));
+        table::row("The same, through a `Troupe`", best[4], "with none", best[3], Reach::AtMost(2.0));
         with_meetings.push(Amount::Time(best[2]));
     }
-    let work = "A frame with `met` and `parted`, of 10,000 puppets in one square";
+    let work = "A frame through a `Troupe` with `met` and `parted`, of 10,000 puppets";
     table::row(work, with_meetings[1], "of 1,000", with_meetings[0], Reach::AtMost(15.0));
     Ok(())
 }
@@ -63,12 +66,19 @@ fn square(people: usize, side: usize, meet_distance: Option<f64>) -> anyhow::Res
 }
 
 /// The mean time to advance, take the events and read every puppet.
-fn frame(mut town: Town) -> anyhow::Result<Duration> {
+fn frame(mut town: Town, keeps_troupe: bool) -> anyhow::Result<Duration> {
+    let mut troupe = Troupe::default();
+    troupe.update(&town);
     let (played, time) = timed(|| {
         (0..FRAMES).try_for_each(|_| {
             town.advance(town.now().plus_millis(FRAME_MILLIS))?;
             town.take_events().for_each(|event| _ = black_box(event));
-            town.puppets().for_each(|puppet| _ = black_box(puppet));
+            if keeps_troupe {
+                troupe.update(&town);
+                troupe.puppets().for_each(|puppet| _ = black_box(puppet));
+            } else {
+                town.puppets().for_each(|puppet| _ = black_box(puppet));
+            }
             anyhow::Ok(())
         })
     });
