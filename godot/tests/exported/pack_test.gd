@@ -4,7 +4,7 @@ extends "../support/case.gd"
 
 func test_the_exported_game_runs_from_its_pack() -> void:
 	check(not FileAccess.file_exists("res://demo/main.tscn"), "no source file is in reach")
-	equal([Townclock.npcs().size(), Townclock.worlds().size()], [12, 14])
+	equal([Townclock.npcs().size(), Townclock.worlds().size()], [13, 14])
 	Townclock.new_game({start_at = 0})
 	Townclock.jump(mid_commute(Townclock))
 	var game: Node = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
