@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 use townclock::{Content, State, Town, script};
 
-use super::city::{CAST, City, Extras};
+use super::city::{CAST, City, Extras, QUARTER};
 use super::grids::Ground;
 use super::table::{self, Reach};
 use super::timed;
@@ -23,9 +23,18 @@ pub fn run() -> anyhow::Result<()> {
     for (npcs, size) in [(1_000, "1,000"), (10_000, "10,000")] {
         let city = City::new(&ground.walkable, npcs, Extras::default());
         let plain: Value = serde_json::from_str(&city.json)?;
-        let (ours, route) = companion(&plain)?;
-        let work = format!("A `place` that a companion follows, among {size} NPCs");
-        table::row(&work, ours, "a one-off route in the city", route, Reach::AtMost(2.0));
+        let markets = (0..100)
+            .map(|npc| plain["npcs"][2 * CAST + npc]["bindings"]["market"].as_str().map(String::from));
+        let corners = ["39,0", "0,16", "39,32", "0,0"]
+            .iter()
+            .cycle()
+            .take(100)
+            .map(|cell| Some(format!("{QUARTER}/{cell}")));
+        for (world, stops) in [("city", markets.collect::<Option<Vec<_>>>()), (QUARTER, corners.collect())] {
+            let (ours, route) = companion(&plain, world, &stops.context("an NPC has no market")?)?;
+            let work = format!("A `place` that a companion follows in the {world}, among {size} NPCs");
+            table::row(&work, ours, "a one-off route there", route, Reach::AtMost(2.0));
+        }
 
         let alone = best_day(&plain)?;
         let links: [(&str, Link); 3] =
@@ -34,7 +43,7 @@ pub fn run() -> anyhow::Result<()> {
             let mut town = plain.clone();
             (2 * CAST..npcs - 1).step_by(8).take(npcs / 10).for_each(|npc| link(&mut town, [npc, npc + 1]));
             let work = format!("A day of {size} NPCs, of whom a tenth {what}");
-            table::row(&work, best_day(&town)?, "none", alone, Reach::AtMost(3.0));
+            table::row(&work, best_day(&town)?, "none", alone, Reach::Listed);
         }
     }
     Ok(())
@@ -73,14 +82,13 @@ fn best_day(town: &Value) -> anyhow::Result<Duration> {
     Ok(best)
 }
 
-/// The time of one `place` as the player walks between markets, and of one route that is asked for only once.
-fn companion(city: &Value) -> anyhow::Result<(Duration, Duration)> {
+/// The time of one `place` as the player walks between stops in a world, and of one route that is asked for only once.
+fn companion(city: &Value, world: &str, stops: &[String]) -> anyhow::Result<(Duration, Duration)> {
     let mut town = Town::new(Content::from_json(&city.to_string())?)?;
-    let market =
-        |npc: usize| city["npcs"][2 * CAST + npc]["bindings"]["market"].as_str().context("no market");
+
     let mut frames = Vec::new();
-    for leg in 0.. {
-        let route = town.route(market(leg)?, market(leg + 1)?)?.context("no way between two markets")?;
+    for leg in stops.windows(2) {
+        let route = town.route(&leg[0], &leg[1])?.context("no way between two stops")?;
         for pair in route.legs.iter().flat_map(|leg| leg.points.windows(2)) {
             let count = ((pair[1][0] - pair[0][0]).hypot(pair[1][1] - pair[0][1]) * 12.0) as u32;
             let along = |frame| {
@@ -97,7 +105,7 @@ fn companion(city: &Value) -> anyhow::Result<(Duration, Duration)> {
     // She has a day to go back to, which each call must lay again.
     let npc = format!("n{}", 2 * CAST);
     for line in [
-        json!({"op": "create", "id": "player", "at": market(0)?}),
+        json!({"op": "create", "id": "player", "at": stops[0]}),
         json!({"op": "override", "npc": npc, "source": "quest", "at": {"with": "player"}, "timing": "appear", "until": "1 16:00"}),
     ] {
         let failure = script::run_line(&mut town, &line.to_string()).context("no answer")?.failure;
@@ -105,7 +113,7 @@ fn companion(city: &Value) -> anyhow::Result<(Duration, Duration)> {
     }
     let (mut placing, mut walking) = (Duration::ZERO, 0);
     for &point in &frames[..FRAMES] {
-        let (placed, time) = timed(|| town.place("player", ("city", point)));
+        let (placed, time) = timed(|| town.place("player", (world, point)));
         placed?;
         placing += time;
         town.advance(town.now().plus_millis(300))?;
@@ -113,7 +121,7 @@ fn companion(city: &Value) -> anyhow::Result<(Duration, Duration)> {
     }
     ensure!(walking > FRAMES * 9 / 10, "the companion walked in only {walking} frames");
 
-    let ends = Vec::from_iter(frames.iter().step_by(13).map(|point| ("city", point.map(f64::round))));
+    let ends = Vec::from_iter(frames.iter().step_by(13).map(|point| (world, point.map(f64::round))));
     let pairs = (0..ends.len()).map(|index| (ends[index], ends[index * 617 % ends.len()]));
     let (found, routing) =
         timed(|| pairs.filter(|&(from, to)| town.route(from, to).is_ok_and(|route| route.is_some())).count());

@@ -124,7 +124,7 @@ fn pieces(town: &Town, search: Search, window: &Range<Moment>) -> Result<Vec<Spe
     let counts = |interval: &WorldInterval| {
         let Question::Staffed { activity, .. } = search.0 else { return true };
         interval.instance.filter(|_| interval.place.is_some()).is_some_and(|instance| {
-            instance.block().activity.as_deref() == activity.or(Some("work"))
+            interval.activity == activity.or(Some("work"))
                 || activity.is_none() && instance.source() == Source::Work
         })
     };

@@ -20,6 +20,7 @@ pub(super) struct WorldInterval<'a> {
     /// The place of her block, once she has come to it. She may roam about it.
     pub place: Option<&'a Arc<Place>>,
     pub instance: Option<&'a BlockInstance>,
+    pub activity: Option<&'a str>,
 }
 
 impl Town {
@@ -41,7 +42,14 @@ impl Town {
                 } else {
                     None
                 };
-                world_intervals.push(WorldInterval { during: from..until, world, at, place, instance });
+                world_intervals.push(WorldInterval {
+                    during: from..until,
+                    world,
+                    at,
+                    place,
+                    instance,
+                    activity: step.activity().map(|activity| &**activity),
+                });
                 from = until;
             }
         }

@@ -89,3 +89,13 @@ fn a_chance_is_rolled_once_for_all_who_attend() {
     }
     assert!((1..20).contains(&held));
 }
+
+#[test]
+fn a_patch_can_call_a_meeting_and_move_one() {
+    let mut game = chat(&["ana", "bo"], json!({}));
+    let more = json!({"id": "tea", "npcs": ["ana", "cy"], "at": "lane/well", "from": "15:00", "to": "16:00"});
+    let content =
+        json!({"meetings": [more], "patch": [{"target": "meetings/chat", "set": {"at": "inn/bar"}}]});
+    game.run(json!({"op": "patch", "id": "news", "content": content}));
+    game.at("1 10:00").is("bo", "performing inn 3").at("1 15:00").is("cy", "performing lane 11");
+}

@@ -1,6 +1,7 @@
 //! Reading towns through the public API: what is refused, where, and what just works.
 
 mod builder;
+mod company;
 mod crowds;
 #[cfg(feature = "csv")]
 mod encodings;

@@ -1,0 +1,65 @@
+//! Slips in `with`, `facing`, `where` and meetings.
+
+use townclock::Content;
+
+/// The code and the sentence of the one error in a town where Bo has this schedule. `'` stands for `"`.
+#[track_caller]
+fn error(schedule: &str, more: &str) -> String {
+    let town = format!(
+        "{{'format': 1, 'worlds': [{{'id': 'lane', 'grid': {{'rows': ['.....']}}}}], 'entities': [{{'id': 'cart'}}], {more}
+          'npcs': [{{'id': 'ana', 'schedules': []}}, {{'id': 'bo', 'schedules': [{{'id': 'usual', {schedule}}}]}}]}}"
+    );
+    let issues = Vec::from_iter(Content::from_json(&town.replace('\'', "\"")).unwrap_err());
+    assert!(issues.len() == 1 && issues[0].line > 0, "{issues:#?}");
+    format!("{}: {}; {}", issues[0].code, issues[0].message, issues[0].help.clone().unwrap_or_default())
+}
+
+const AT_HOME: &str = "'blocks': [{'from': '00:00', 'at': 'lane/0,0'}]";
+
+#[test]
+fn a_slip_in_a_block_names_its_cause() {
+    for (fields, words) in [
+        ("'at': {'with': 'anna'}", "unknown-name: unknown NPC or entity `anna`; did you mean `ana`?"),
+        ("'at': {'with': 'player'}", "list it in `entities`"),
+        ("'at': {'with': 'bo'}", "circle: NPCs go round in a circle: `bo` follows `bo`"),
+        ("'at': {'distance': 2}", "needs `with`"),
+        ("'at': {'with': 'ana', 'distance': 0}", "bad-value"),
+        ("'at': {'with': 'ana'}, 'wander': 2", "has no `wander`"),
+        ("'at': {'with': 'ana'}, 'timing': 'arrive'", "write a meeting"),
+        ("'at': 'lane/0,0', 'facing': {'toward': 'crat'}", "did you mean `cart`?"),
+        ("'at': 'lane/0,0', 'facing': {'toward': '@home'}", "no binding `home`"),
+        ("'at': 'lane/0,0', 'pick': 'closest'", "nearest"),
+    ] {
+        let error = error(&format!("'blocks': [{{'from': '00:00', {fields}}}]"), "");
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_where_names_its_cause() {
+    for (fields, words) in [
+        ("'npc': 'ana', 'at': 'lnae'", "did you mean `lane`?"),
+        ("'npc': 'ana'", "needs `at`"),
+        ("'npc': 'ana', 'at': '@home'", "`ana` has no binding `home`"),
+        ("'npc': 'bo', 'at': 'lane'", "`bo` depends on where `bo` is"),
+    ] {
+        let error = error(&format!("'when': {{'where': {{{fields}}}}}, {AT_HOME}"), "");
+        assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_meeting_names_its_cause() {
+    for (fields, words) in [
+        ("'id': 'chat', 'npcs': ['ana']", "at least two"),
+        ("'id': 'chat', 'npcs': ['ana', 'ana']", "duplicate-id"),
+        ("'id': 'chat', 'npcs': ['ana', 'cart']", "not an NPC"),
+        ("'id': 'usual', 'npcs': ['ana', 'bo']", "has a schedule named `usual`"),
+        ("'id': 'chat', 'npcs': ['ana', 'bo'], 'when': {'tag': 'x'}", "for all or for none"),
+    ] {
+        let meetings =
+            format!("'meetings': [{{{fields}, 'at': 'lane/2,0', 'from': '10:00', 'to': '11:00'}}],");
+        let error = error(AT_HOME, &meetings);
+        assert!(error.contains(words), "{error}");
+    }
+}
