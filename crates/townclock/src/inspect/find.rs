@@ -185,8 +185,14 @@ fn meetings(town: &Town, npcs: [EntityIx; 2], window: &Range<Moment>) -> Vec<Spe
                 .map(|place| place.label.to_string())
         };
         let on_one_spot = || one.at.filter(|_| one.at == other.at).map(|at| town.content.label(at));
-        let at = (!during.is_empty())
-            .then(|| hosts(one, other).or_else(|| hosts(other, one)).or_else(on_one_spot))??;
+        let follows = |escort: &WorldInterval, leader: EntityIx| {
+            escort.leader == Some(town.state.entities[leader].id())
+        };
+        let are_together = one.world == other.world && (follows(one, npcs[1]) || follows(other, npcs[0]));
+        let in_company = || are_together.then(|| town.content.world(one.world).id.to_string());
+        let at = (!during.is_empty()).then(|| {
+            in_company().or_else(|| hosts(one, other)).or_else(|| hosts(other, one)).or_else(on_one_spot)
+        })??;
         Some(spell(town, during, at, &npcs))
     });
     met.collect()

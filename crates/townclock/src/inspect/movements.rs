@@ -21,6 +21,8 @@ pub(super) struct WorldInterval<'a> {
     pub place: Option<&'a Arc<Place>>,
     pub instance: Option<&'a BlockInstance>,
     pub activity: Option<&'a str>,
+    /// Whom she follows, if she is beside them.
+    pub leader: Option<&'a str>,
 }
 
 impl Town {
@@ -32,6 +34,10 @@ impl Town {
             let (mut from, to) = (step.start.max(window.start), end.min(window.end));
             let has_arrived = step.stage == BlockProgress::Arrived && step.pose() != Some(Pose::Held);
             let (place, instance) = (step.place.as_ref().filter(|_| has_arrived), step.instance.as_ref());
+            let is_beside = has_arrived
+                && !step.is_behind
+                && (step.walk().is_some() || step.pose() == Some(Pose::Performing));
+            let leader = step.escort().filter(|_| is_beside).map(|escort| &*escort.leader);
             while let Some((world, _)) = (from < to).then(|| self.context().point(step, from)).flatten() {
                 let until = step
                     .walk()
@@ -49,6 +55,7 @@ impl Town {
                     place,
                     instance,
                     activity: step.activity().map(|activity| &**activity),
+                    leader,
                 });
                 from = until;
             }
@@ -108,33 +115,31 @@ impl Town {
     /// If she is blocked, returns the locked doors on the route that she would take. If locks are not what stops her,
     /// it returns the timed portals on her route.
     pub(super) fn doors_in_her_way(&self, npc: EntityIx) -> Vec<PortalId> {
-        let step = current_step(self, npc);
-        let (Action::Stay(at, Pose::Blocked), Some(place)) = (&step.action, &step.place) else {
-            return Vec::new();
-        };
+        let Some((at, to)) = self.blocked_way(npc) else { return Vec::new() };
         let routing = &self.plans[npc].routing;
-        if let Some(best) = self.router.timed_links(at, &place.at, routing) {
+        if let Some(best) = self.router.timed_links(at, &to, routing) {
             return best.links.iter().map(|(link, _)| link.passage.portal).collect();
         }
         let closed = &routing.closed;
-        self.router
-            .portals(at, &place.at, &RoutingState::default())
-            .filter(|door| closed.contains(door))
-            .collect()
+        self.router.portals(at, &to, &RoutingState::default()).filter(|door| closed.contains(door)).collect()
+    }
+
+    /// If she is blocked: where she stands, and where she cannot get.
+    fn blocked_way(&self, npc: EntityIx) -> Option<(&Position, Position)> {
+        let step = current_step(self, npc);
+        let Action::Stay(at, Pose::Blocked) = &step.action else { return None };
+        Some((at, self.plans.goal_of(self.context(), &self.state.entities[npc], step, self.now())?))
     }
 
     /// If she is blocked, returns the standing walls on the route that she would take.
     pub(super) fn walls_in_her_way(&self, npc: EntityIx) -> Vec<&Wall> {
-        let step = current_step(self, npc);
-        let (Action::Stay(at, Pose::Blocked), Some(place)) = (&step.action, &step.place) else {
-            return Vec::new();
-        };
+        let Some((at, to)) = self.blocked_way(npc) else { return Vec::new() };
         let routing = &self.plans[npc].routing;
         let unwalled = RoutingState { closed: routing.closed.clone(), blocked: self.state.blocked.clone() };
-        let route = self.router.route(at, &place.at, &unwalled, RouteScope::Anywhere);
+        let route = self.router.route(at, &to, &unwalled, RouteScope::Anywhere);
         let scope = ConditionContext::of_town(&self.content, &self.state);
         let walls = route
-            .filter(|_| !self.router.reaches(at, &place.at, routing))
+            .filter(|_| !self.router.reaches(at, &to, routing))
             .map(|route| self.content.walls_on(&route));
         walls
             .into_iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Context, Plan, Plans, Pose, Step, candidate_blocks};
 use crate::content::{Block, Escort, Placement};
-use crate::space::{Point, WorldId};
+use crate::space::{Point, Position, WorldId};
 use crate::state::{Entity, EntityIx};
 use crate::text::Name;
 use crate::time::Moment;
@@ -131,6 +131,19 @@ impl Plans {
                 Placement::At(world, point) => Leader::At(world, point),
                 Placement::Nowhere | Placement::In(_) => Leader::Nowhere,
             },
+        }
+    }
+
+    /// Where a step leads her: to its place, or to where its leader is going.
+    pub fn goal_of(&self, context: Context, npc: &Entity, step: &Step, moment: Moment) -> Option<Position> {
+        let Some(escort) = step.escort() else { return Some(step.place.as_ref()?.at.clone()) };
+        match self.leader(context, npc, escort) {
+            Leader::Npc(plan) => match plan.step_at(moment).heading_for() {
+                Some((to, ..)) => Some(to.clone()),
+                None => Some(context.position(plan.step_at(moment), moment)?.site.into()),
+            },
+            Leader::At(world, point) => context.content.atlas.nearest(world, point),
+            Leader::Herself | Leader::Nowhere | Leader::Uncompiled => None,
         }
     }
 

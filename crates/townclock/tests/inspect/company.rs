@@ -81,6 +81,7 @@ fn a_door_that_is_shut_to_an_escort_alone_is_found() {
         issue.message.contains("no way to follow ana") && issue.message.contains("strict is true"),
         "{issue:?}"
     );
+    assert!(issue.help.unwrap().contains("`lane/4,0 > shop/0,0` is shut to dog"));
 }
 
 #[test]

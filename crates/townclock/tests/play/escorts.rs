@@ -118,7 +118,8 @@ fn an_escort_waits_at_a_door_that_is_shut_to_her_and_says_so() {
     game.at("1 08:10").is("dog", "walking lane 9");
     game.at("1 12:00").is("dog", "blocked lane 20");
     assert_eq!(game.heard(&["blocked"]), ["1 08:21 dog blocked"]);
-    assert!(game.town.why("dog").unwrap().summary.contains("no way to ana"));
+    let why = game.town.why("dog").unwrap();
+    assert!(why.summary.contains("no way to ana") && why.shut_portals.len() == 1, "{why}");
     game.at("1 17:16").is("ana", "walking lane 10").is("dog", "walking lane 11");
 }
 
@@ -228,4 +229,37 @@ fn the_leader_of_an_event_that_all_attend_keeps_her_own_day() {
     let parade = json!({"id": "parade", "blocks": [{"from": "07:00", "to": "12:00", "at": {"with": "ana"}}]});
     let mut game = Game::new(json!({"npcs": [ana("lane/shop"), npc("bo", [])], "events": [parade]}));
     game.at("1 09:00").is("ana", "performing lane 20").is("bo", "performing lane 19");
+}
+
+#[test]
+fn a_line_of_escorts_takes_a_ferry_and_a_door_with_hours_and_keeps_its_spacing() {
+    let pup = json!({"id": "pup", "speed": 5, "schedules": [{"blocks": [{"from": "00:00", "at": {"with": "dog"}}]}]});
+    for timetable in
+        [json!({"hours": "10:00-17:00"}), json!({"minutes": 20, "departures": ["10:00", "18:00"]})]
+    {
+        let mut portal = json!({"from": "lane/field", "to": "isle/0,0"});
+        portal.as_object_mut().unwrap().extend(timetable.as_object().cloned().unwrap());
+        let isle = json!({"id": "isle", "grid": {"rows": ["......"]}});
+        let mut game = Game::new(
+            json!({"worlds": [isle], "portals": [portal], "npcs": [pup, dog(json!({})), ana("isle/5,0")]}),
+        );
+        game.at("1 08:30").is("ana", "walking lane 30").is("dog", "walking lane 29");
+        game.at("1 12:00").is("dog", "performing isle 4").is("pup", "performing isle 3");
+        assert_eq!(game.at("2 00:00").heard(&["blocked", "fell-behind"]), NOTHING, "{timetable}");
+    }
+}
+
+#[test]
+fn a_companions_own_escort_is_not_behind_while_she_is_near_her() {
+    let mut game = companion();
+    game.run(json!({"op": "create", "id": "cy", "at": "lane/home", "schedules": [{"blocks": [{"from": "00:00", "at": {"with": "bo"}}]}]}));
+    game.at("1 08:00").run(json!({"op": "place", "id": "player", "at": "inn/chair"}));
+    game.at("1 09:00").is("bo", "performing inn 4").is("cy", "performing inn 3");
+    assert_eq!(game.heard(&["fell-behind"]), ["1 08:00 bo fell-behind"]);
+}
+
+#[test]
+fn find_counts_an_escort_as_meeting_her_leader() {
+    let mut game = Game::with([dog(json!({})), ana("lane/shop")]);
+    game.run(json!({"op": "find", "npc": "dog", "meets": "ana", "expect": {"found": [{"from": "1 00:00", "at": "lane"}]}}));
 }

@@ -6,7 +6,7 @@ use townclock::Content;
 #[track_caller]
 fn error(schedule: &str, more: &str) -> String {
     let town = format!(
-        "{{'format': 1, 'worlds': [{{'id': 'lane', 'grid': {{'rows': ['.....']}}}}], 'entities': [{{'id': 'cart'}}], {more}
+        "{{'format': 1, 'worlds': [{{'id': 'lane', 'grid': {{'rows': ['.....']}}, 'places': {{'well': [4, 0]}}}}], 'entities': [{{'id': 'cart'}}], {more}
           'npcs': [{{'id': 'ana', 'schedules': []}}, {{'id': 'bo', 'schedules': [{{'id': 'usual', {schedule}}}]}}]}}"
     );
     let issues = Vec::from_iter(Content::from_json(&town.replace('\'', "\"")).unwrap_err());
@@ -23,6 +23,9 @@ fn a_slip_in_a_block_names_its_cause() {
         ("'at': {'with': 'player'}", "list it in `entities`"),
         ("'at': {'with': 'bo'}", "circle: NPCs go round in a circle: `bo` follows `bo`"),
         ("'at': {'distance': 2}", "needs `with`"),
+        ("'at': 'ana'", r#""at": {"with": "ana"}"#),
+        ("'at': 'lane/0,0', 'facing': 'ana'", r#"{"toward": "ana"}"#),
+        ("'at': 'lane/0,0', 'facing': {'toward': 'well'}", "did you mean `lane/well`?"),
         ("'at': {'with': 'ana', 'distance': 0}", "bad-value"),
         ("'at': {'with': 'ana'}, 'wander': 2", "has no `wander`"),
         ("'at': {'with': 'ana'}, 'timing': 'arrive'", "write a meeting"),
@@ -40,6 +43,7 @@ fn a_slip_in_a_where_names_its_cause() {
     for (fields, words) in [
         ("'npc': 'ana', 'at': 'lnae'", "did you mean `lane`?"),
         ("'npc': 'ana'", "needs `at`"),
+        ("'npc': 'ana', 'at': 'well'", "did you mean `lane/well`?"),
         ("'npc': 'ana', 'at': '@home'", "`ana` has no binding `home`"),
         ("'npc': 'bo', 'at': 'lane'", "`bo` depends on where `bo` is"),
     ] {
@@ -62,4 +66,17 @@ fn a_slip_in_a_meeting_names_its_cause() {
         let error = error(AT_HOME, &meetings);
         assert!(error.contains(words), "{error}");
     }
+}
+
+#[test]
+fn a_misspelt_activity_in_a_where_is_warned_of() {
+    let town = r#"{"format": 1, "worlds": [{"id": "inn", "places": ["bar"]}],
+        "npcs": [{"id": "ana", "schedules": [{"blocks": [{"from": "00:00", "at": "inn/bar", "activity": "serve"}]}]}],
+        "story": [{"id": "open", "when": {"where": {"npc": "ana", "activity": "srve"}}}]}"#;
+    let content = Content::from_json(town).unwrap();
+    assert_eq!(
+        Vec::from_iter(content.warnings().iter().map(|issue| issue.help.as_deref())),
+        [Some("did you mean `serve`?")]
+    );
+    assert_eq!(Content::from_json(&town.replace("srve", "serve")).unwrap().warnings(), []);
 }

@@ -116,7 +116,7 @@ impl ContentReader<'_> {
     }
 
     fn destinations(&mut self, block: &Json, json: &Json) -> Vec<Location> {
-        if json.given("with").or(json.given("distance")).is_some() {
+        if ["with", "distance", "follow"].iter().any(|key| json.get(key).is_some()) {
             return Vec::from_iter(self.escort(block, json));
         }
         let listed = if json.is_object() {

@@ -8,11 +8,11 @@ use super::reader::ContentReader;
 use crate::author::report::Report;
 use crate::author::schema::fields;
 use crate::content::{
-    Area, CircleSearch, Condition, Content, Escort, FacingTarget, Location, SharedWhereTest, Subject, Timing,
-    WhereTest,
+    Area, CircleSearch, Condition, Content, Escort, Facing, FacingTarget, Location, SharedWhereTest, Subject,
+    Timing, WhereTest,
 };
 use crate::space::{MAX_COORDINATE, UNIT};
-use crate::text::{Code, Finding, Json, Name, Span, find_id_by};
+use crate::text::{Code, Finding, Json, Name, Span, find_id, find_id_by};
 
 impl ContentReader<'_> {
     /// Reads the `at` of a block that follows someone.
@@ -36,12 +36,18 @@ impl ContentReader<'_> {
             self.report.add(Finding::new(Code::BadValue, timing.span, message).help(help.to_owned()));
         }
         let distance = self.report.positive(at.given("distance"), MAX_COORDINATE).unwrap_or(UNIT as u64);
-        let leader = self.report.required(at, "an `at` with `distance`", "with")?;
+        let leader = self.report.required(at, "an `at` that follows someone", "with")?;
         self.has_reliances = true;
         Some(Location::With(Arc::new(Escort { leader: self.known_entity(leader)?, distance })))
     }
 
     pub(super) fn facing(&mut self, json: &Json) -> Option<FacingTarget> {
+        if let Some(id) = json.as_str().filter(|text| Facing::ALL.iter().all(|way| way.name() != *text))
+            && (id.contains('/') || self.entity_table.as_ref().is_some_and(|table| table.get(id).is_some()))
+        {
+            let finding = Finding::new(Code::BadValue, json.span, format!("`{id}` is not a direction"));
+            return self.report.fail(finding.help(format!(r#"write {{"toward": "{id}"}}"#)));
+        }
         if !json.is_object() {
             return self.report.facing(json).map(FacingTarget::Direction);
         }
@@ -77,6 +83,9 @@ impl ContentReader<'_> {
         let mut text = npc.to_string();
         text.extend(at.as_ref().map(|(_, words)| format!(" at {words}")));
         text.extend(activity.as_ref().map(|activity| format!(" doing {activity}")));
+        if let (Some(activity), Some(json)) = (&activity, json.given("activity")) {
+            self.asked_activities.push((npc.clone(), activity.clone(), json.span));
+        }
         self.has_reliances = true;
         let test = WhereTest { text: text.into(), npc, at: at.map(|(area, _)| area), activity };
         Some(is_true(Subject::Where(SharedWhereTest(test.into())), span))
@@ -86,6 +95,13 @@ impl ContentReader<'_> {
     fn area(&mut self, json: &Json, npc: Option<&str>) -> Option<(Area, Name)> {
         let text = self.report.filled_text(json)?;
         if !text.contains('/') && !text.starts_with('@') && &*text != "nowhere" {
+            if let Some(help) =
+                find_id(&self.town.world_ids, &text).is_none().then(|| self.place_suggestion(&text)).flatten()
+            {
+                return self.report.fail(
+                    Finding::new(Code::UnknownName, json.span, format!("unknown world `{text}`")).help(help),
+                );
+            }
             let world = self.world_id(&text, json.span)?;
             return Some((Area::World(world), self.town.world(world).id.clone()));
         }
@@ -112,7 +128,9 @@ impl ContentReader<'_> {
         let help = match self.report.near(&id, table.ids()) {
             _ if self.report.is_incomplete("NPC") => return None,
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!(r#"if the game moves it, list it in `entities`, as {{"id": "{id}"}}"#),
+            None => self.place_suggestion(&id).unwrap_or_else(|| {
+                format!(r#"if the game moves it, list it in `entities`, as {{"id": "{id}"}}"#)
+            }),
         };
         let message = format!("unknown NPC or entity `{id}`");
         self.report.fail(Finding::new(Code::UnknownName, json.span, message).help(help))
@@ -130,6 +148,34 @@ pub(super) fn check_circles(content: &Content, report: &mut Report) {
             let help =
                 "one of them must have a day of her own: send her to a place, or let a beat set a fact";
             report.add(Finding::new(Code::Circle, span, circle).help(help.to_owned()));
+        }
+    }
+}
+
+/// Warns of each activity that a `where` asks after and no block of its NPC has. An override in play may have any, so
+/// that is only if it looks like a slip.
+pub(super) fn check_activities(content: &Content, asked: &[(Name, Name, Span)], report: &mut Report) {
+    let defs = BTreeMap::from_iter(
+        content.entities.iter().take_while(|_| !asked.is_empty()).map(|def| (&def.id, def)),
+    );
+    for (id, activity, span) in asked {
+        let own = defs.get(id).into_iter().flat_map(|def| &def.npc).flat_map(|npc| npc.schedules.iter());
+        let scheduled =
+            own.chain(content.events.iter().map(|event| &event.schedule)).map(|schedule| &schedule.blocks);
+        let given = content.story.iter().flat_map(|beat| &beat.overrides).map(|given| &given.what.blocks);
+        let known = scheduled.chain(given).flat_map(|blocks| blocks.iter()).flat_map(|block| {
+            block.stops().iter().map(|stop| &stop.activity).chain([&block.activity]).flatten()
+        });
+        let known = Vec::from_iter(known.map(|activity| &**activity));
+        if !known.contains(&&**activity)
+            && let Some(near) = report.near(activity, known)
+        {
+            let finding = Finding::new(
+                Code::NearName,
+                *span,
+                format!("no block of `{id}` has the activity `{activity}`"),
+            );
+            report.add(finding.help(format!("did you mean `{near}`?")));
         }
     }
 }

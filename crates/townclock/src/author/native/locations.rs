@@ -126,13 +126,18 @@ impl<'a> ContentReader<'a> {
         Some((self.world_id(world, json.span)?, rest))
     }
 
-    /// Makes the help for a location with no `/`. Searching every world is slow, so only the first error
-    /// does.
+    /// Makes the help for a location with no `/`.
     fn completion(&self, text: &str) -> String {
-        let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds[..] };
-        match worlds.iter().find_map(|world| world.places.get(text)) {
-            Some(place) => format!("did you mean `{}`?", place.label),
-            None => "write `world/place`, `world/x,y`, `@binding` or `nowhere`".into(),
+        if self.entity_table.as_ref().is_some_and(|table| table.get(text).is_some()) {
+            return format!(r#"to have a block follow `{text}`, write "at": {{"with": "{text}"}}"#);
         }
+        self.place_suggestion(text)
+            .unwrap_or_else(|| "write `world/place`, `world/x,y`, `@binding` or `nowhere`".into())
+    }
+
+    /// Suggests the place of this name in any world. Searching them all is slow, so only the first error does.
+    pub(super) fn place_suggestion(&self, name: &str) -> Option<String> {
+        let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds[..] };
+        worlds.iter().find_map(|world| Some(format!("did you mean `{}`?", world.places.get(name)?.label)))
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());
     let (templates, mods) = (reader.templates.into_owned(), sections.mods);
 
-    let has_reliances = reader.has_reliances;
+    let (has_reliances, asked_activities) = (reader.has_reliances, reader.asked_activities);
     let quickest_ride = portals::quickest_ride(&doors, &portals);
     let atlas = Arc::new(Atlas::new(terrains, portals));
     let content = Content {
@@ -100,6 +100,7 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     };
     if has_reliances {
         company::check_circles(&content, report);
+        company::check_activities(&content, &asked_activities, report);
     }
     content
 }

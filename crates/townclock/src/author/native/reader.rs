@@ -40,6 +40,8 @@ pub(in crate::author) struct ContentReader<'a> {
     pub(super) meeting_schedules: BTreeMap<Name, Vec<Arc<Schedule>>>,
     /// Whether any `with` or `where` has been read.
     pub(super) has_reliances: bool,
+    /// The NPC and the activity of each `where` that has one, and where that is written.
+    pub(super) asked_activities: Vec<(Name, Name, Span)>,
     /// It is `None` while a town runs, since entities then come and go.
     pub(super) entity_table: Option<Rc<EntityTable>>,
 }
@@ -63,6 +65,7 @@ impl<'a> ContentReader<'a> {
             used_routines: BTreeSet::new(),
             meeting_schedules: BTreeMap::new(),
             has_reliances: false,
+            asked_activities: Vec::new(),
             entity_table: None,
         }
     }

@@ -89,20 +89,20 @@ impl Prover<'_> {
                     "move the meeting, narrow its `when`, or give it a higher `source`".into(),
                 )
             }
-            DayFaultKind::LeftBehind { from, at, is_blocked } => {
+            DayFaultKind::LeftBehind { from, at, is_blocked, portal } => {
                 let leader = fault.instance.as_ref().and_then(|instance| instance.block().escort());
                 let leader = leader
                     .and_then(|escort| self.logic.entities.find(&escort.leader))
                     .map_or("", |ix| self.name(ix));
-                let (what, help) = match is_blocked {
-                    true => (
-                        "has no way to follow",
-                        format!("open the way to {name}, or give {name} a block for that time"),
-                    ),
-                    false => (
-                        "falls behind",
-                        format!("give {name} or this block a `speed` no less than {leader}'s"),
-                    ),
+                let what = if *is_blocked { "has no way to follow" } else { "falls behind" };
+                let faster = format!("give {name} or this block a `speed` no less than {leader}'s");
+                let help = match (portal.map(|portal| self.portal_words(&[portal])), is_blocked) {
+                    (Some(portal), true) => {
+                        format!("{portal} is shut to {name}; open it, or give {name} a block for that time")
+                    }
+                    (None, true) => format!("open the way to {name}, or give {name} a block for that time"),
+                    (Some(portal), false) => format!("the way is by {portal}; {faster}"),
+                    (None, false) => faster,
                 };
                 (
                     format!(

@@ -27,6 +27,13 @@ enum Remedy {
 impl Prover<'_> {
     pub fn trip_help(&mut self, graph: &DayGraph, shown: &DayFault, trip: &TimedTrip) -> String {
         let Some(instance) = &shown.instance else { return String::new() };
+        if instance.block().meeting.is_some() {
+            let start = self.clock(trip.arrives + MINUTE - 1);
+            return format!(
+                "start the meeting at {start} or later, free {} sooner, or choose a nearer place",
+                self.name(graph.npc)
+            );
+        }
         let mut options = Vec::new();
         for remedy in [Remedy::LeaveSooner, Remedy::AllowLonger, Remedy::LowerJitter] {
             options.extend(self.with_own_budget(|prover| prover.proved_remedy(graph, instance, remedy)));

@@ -3,6 +3,7 @@
 use super::outcome::{DayFault, DayFaultKind};
 use super::simulator::Simulator;
 use crate::plan::{Step, Trigger, TriggerKind};
+use crate::space::{PortalId, RoutingState};
 use crate::state::{BlockInstance, EntityIx, Origin};
 
 impl Simulator<'_> {
@@ -38,7 +39,15 @@ impl Simulator<'_> {
                 |kind: &TriggerKind| matches!(kind, TriggerKind::Blocked | TriggerKind::FallBehind);
             let trouble = Trigger::between(before, step).map(|trigger| trigger.kind).find(is_trouble)?;
             let (from, at) = (self.context().position(step, step.start)?, self.time(step.start));
-            let kind = DayFaultKind::LeftBehind { from, at, is_blocked: trouble == TriggerKind::Blocked };
+            let goal = self.plans.goal_of(self.context(), &self.state.entities[npc], step, step.start);
+            let stops_her = |&portal: &PortalId| {
+                self.routing_at(npc, step.start).is_closed(portal)
+                    || self.content.door(portal).timetable.is_some()
+            };
+            let portal =
+                goal.and_then(|to| self.router.portals(&from, &to, &RoutingState::default()).find(stops_her));
+            let kind =
+                DayFaultKind::LeftBehind { from, at, is_blocked: trouble == TriggerKind::Blocked, portal };
             Some(DayFault { instance: step.instance.clone(), kind, is_excused: false })
         };
         self.plans[npc].steps.windows(2).filter_map(|pair| fault(&pair[0], &pair[1])).collect()

@@ -74,6 +74,8 @@ pub(crate) enum DayFaultKind {
         from: Position,
         at: Time,
         is_blocked: bool,
+        /// The first portal on her way that is shut to her or keeps a timetable.
+        portal: Option<PortalId>,
     },
     NoSchedule,
     Displaced {

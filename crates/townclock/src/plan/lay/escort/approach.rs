@@ -112,6 +112,7 @@ impl StepBuilder<'_> {
             self.moved_to.is_none()
                 && last.escort().is_some()
                 && walk.speed.0 <= speed.0
+                && !walk.is_ride()
                 && moment <= walk.arrival()
                 && self.may_take(walk, moment)
         })

@@ -133,6 +133,19 @@ impl StepBuilder<'_> {
         let (step, next) = (&leader.steps[index], leader.steps.get(index + 1));
         let until = next.map_or(Moment::NEVER, |next| next.start);
         let is_led_by_host = self.plans.is_some_and(|plans| plans.is_led_by_host(self.context, step, moment));
+        // A timetable waits for nobody. Unless her leader will wait at the portal, they must get there abreast.
+        let head_start = pursuit.speed.time_for(pursuit.distance + UNIT as u64);
+        let is_in_a_hurry = |index: usize| {
+            let Some(step) = leader.steps.get(index) else { return false };
+            let waits = |next: &Step| {
+                next.journey().is_some_and(|part| {
+                    next.walk().is_none() && part.ends >= next.start.plus_millis(head_start)
+                })
+            };
+            step.walk().zip(step.journey()).is_some_and(|(walk, part)| {
+                part.to != walk.to && !leader.steps.get(index + 1).is_some_and(waits)
+            })
+        };
         let decision = match &step.action {
             Action::Absent if step.start == moment && pursuit.has_arrived && !self.has_lost_her() => {
                 Decision::new(Action::Absent, Nearness::Between)
@@ -141,18 +154,27 @@ impl StepBuilder<'_> {
             // Her walks change with every frame, so it is better to make for where she will stop.
             _ if is_led_by_host => {
                 let rest = leader.steps[index..].iter().find(|step| !step.is_travelling()).unwrap_or(step);
-                match self.context.point(rest, moment) {
-                    Some((world, point)) => self.approach_point(world, point, pursuit),
+                match self.context.point(rest, moment).zip(self.context.position(step, moment)) {
+                    Some(((world, point), leader)) => {
+                        let decision = self.approach_point(world, point, pursuit);
+                        let gap = || self.length_from(&self.here(moment)?, &self.as_destination(&leader));
+                        let is_near = decision.nearness == Nearness::Far
+                            && gap().is_some_and(|gap| gap <= pursuit.distance + FAR);
+                        Decision {
+                            nearness: if is_near { Nearness::Between } else { decision.nearness },
+                            ..decision
+                        }
+                    }
                     None => self.idle(pursuit),
                 }
             }
-            Action::Walk(walk) => self.trail(walk, until, pursuit),
+            Action::Walk(walk) => self.trail(walk, until, is_in_a_hurry(index), pursuit),
             Action::Wait(at, _) => self.approach(at, Pursuit { distance: 0, ..pursuit }),
             Action::Stay(at, _) => {
-                // A ferry waits for nobody, so she steps right up to a leader who is about to make for one.
-                let head_start = pursuit.speed.time_for(pursuit.distance + UNIT as u64);
+                let is_crossing =
+                    next.is_some_and(|next| next.journey().is_some_and(|part| part.portal.is_some()));
                 let closes_up =
-                    next.filter(|next| next.journey().is_some()).map(|_| until.plus_millis(-head_start));
+                    (is_crossing || is_in_a_hurry(index + 1)).then(|| until.plus_millis(-head_start));
                 match closes_up {
                     Some(from) if from <= moment => self.approach(at, Pursuit { distance: 0, ..pursuit }),
                     from => self.approach(at, pursuit).until(from.unwrap_or(until)),

@@ -50,8 +50,14 @@ impl Walk {
 }
 
 impl StepBuilder<'_> {
-    /// Follows a walk that the leader is on until `until`.
-    pub(super) fn trail(&self, walk: &Arc<Walk>, until: Moment, pursuit: Pursuit) -> Decision {
+    /// Follows a walk that the leader is on until `until`. If they are `in_a_hurry`, she keeps abreast all the way.
+    pub(super) fn trail(
+        &self,
+        walk: &Arc<Walk>,
+        until: Moment,
+        in_a_hurry: bool,
+        pursuit: Pursuit,
+    ) -> Decision {
         let Some(route) = walk.route(self.context.router) else { return self.idle(pursuit) };
         let is_short = walk.journey.is_none() && walk.length <= pursuit.distance;
         if self.last().pose() == Some(Pose::Performing)
@@ -59,10 +65,18 @@ impl StepBuilder<'_> {
         {
             return Decision::beside(here);
         }
-        // Timetables let two through only if they come abreast.
-        let is_abreast =
-            walk.journey.as_ref().is_some_and(|part| part.portal.is_some() || part.to != walk.to);
-        let lag = if is_abreast { 0 } else { walk.speed.time_for(pursuit.distance) };
+        // A portal with a timetable lets two through only at the same moment.
+        let doorway = walk
+            .journey
+            .as_ref()
+            .and_then(|part| part.portal)
+            .map(|_| route.next_leg_at(0).unwrap_or(walk.length));
+        let through = doorway
+            .map(|length| walk.depart.plus_millis(walk.speed.time_for(length)))
+            .filter(|&through| through > pursuit.moment && !walk.is_ride());
+        let is_abreast = in_a_hurry || walk.is_ride() || through.is_some();
+        let pursuit = Pursuit { distance: if is_abreast { 0 } else { pursuit.distance }, ..pursuit };
+        let lag = walk.speed.time_for(pursuit.distance);
         let fastest = Speed(pursuit.speed.0.max(walk.speed.0));
         let trail = Trail {
             walk,
@@ -76,6 +90,7 @@ impl StepBuilder<'_> {
             .and_then(|walked| self.keep_up(&trail, walked, pursuit))
             .or_else(|| self.join(&trail, joined.is_none(), pursuit))
             .unwrap_or_else(|| self.wait_at_door(&trail, pursuit))
+            .until(through.unwrap_or(until))
     }
 
     /// How far along the trail she is, if she is on it and not well ahead of her leader.
@@ -154,8 +169,8 @@ impl StepBuilder<'_> {
                 (nearness, if order.is_lt() { is_far() } else { Moment::NEVER })
             }
         };
-        let goes_on = walk.journey.as_ref().is_some_and(|part| part.to != walk.to);
-        let decision = self.stop_short(own.into(), if goes_on { 0 } else { pursuit.distance }, moment);
+
+        let decision = self.stop_short(own.into(), pursuit.distance, moment);
         let is_walking = matches!(decision.action, Action::Walk(_));
         Some(if is_walking { Decision { nearness, ..decision }.until(until) } else { decision })
     }
