@@ -537,12 +537,12 @@ trait Observers {
     #[only(rust, c)]
     fn follow(&mut self, npc: &str, #[default = "true"] is_followed: bool) -> Result<(), Error>;
 
-    /// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at first.
+    /// Has each puppet come with an `offset` that keeps it out of the others. `is_spaced` is true unless it is given.
     ///
-    /// It changes no position and no hash.
+    /// Offsets are zero until this is called. They change no position and no hash.
     // Godot has a property for it.
     #[only(rust, script, c)]
-    fn space_puppets(&mut self, is_spaced: bool);
+    fn space_puppets(&mut self, #[default = "true"] is_spaced: bool);
 
     /// The entities that an observer covers, and the map's dots for distant NPCs who are visible.
     #[only(script)]

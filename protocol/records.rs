@@ -81,7 +81,7 @@ struct Puppet<'a> {
     /// Whether it is seen. Hooks may hide it, and so does a ride.
     visible: bool,
     /// What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has
-    /// called [`space_puppets`].
+    /// called [`space_puppets`]. A script leaves out one that is zero.
     #[sparse]
     offset: [f64; 3],
 }

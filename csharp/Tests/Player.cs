@@ -84,7 +84,8 @@ internal sealed class Player(Town town, JsonObject line)
         var arguments = method.GetParameters().Select(object? (parameter) =>
             parameter.ParameterType == typeof(Moment) ? Time(parameter.Name!)
             : parameter.ParameterType == typeof(At) ? (At)Text(parameter.Name!)!
-            : (object?)Text(parameter.Name!));
+            : line[Snake.ConvertName(parameter.Name!)]?.Deserialize(parameter.ParameterType)
+                ?? (parameter.HasDefaultValue ? parameter.DefaultValue : null));
         var answer = method.Invoke(town, BindingFlags.DoNotWrapExceptions, null, [.. arguments], null);
         return answer == null ? null : With(null, (op, answer));
     }

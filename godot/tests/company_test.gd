@@ -161,3 +161,18 @@ func _show_ghost() -> Node:
 	if is_3d:
 		return add(yard_level.scene_root(), Camera3D.new(), "Camera", {position = Vector3(5, 1, 9)})
 	return add(yard_level.scene_root(), Camera2D.new(), "Camera", {position = centre(5, 2)})
+
+
+func test_placed_puppets_are_drawn_apart_and_write_no_offset_back() -> void:
+	show_yard(FIELD, [])
+	yard_level.default_scene = pack(Node2D.new())
+	for npc: Dictionary in group(2, Vector2(4, 2), Vector2(4, 2)):
+		Townclock.create(npc.merged({at = location(Vector2(4, 2))}))
+	await watch(2.0)
+	at_least(cell_of(body_of("npc0")).distance_to(cell_of(body_of("npc1"))), 0.6, "the gap")
+	for id: String in ["npc0", "npc1"]:
+		yard_level.puppet(id).resync()
+		Townclock.interrupt(id)
+		await watch(0.2)
+		yard_level.puppet(id).write_back()
+		equal(Townclock.status(id).position, Vector3(4, 2, 0))

@@ -195,6 +195,18 @@ func test_saving_and_loading_in_mid_walk_restores_the_scene() -> void:
 	equal(_game.stage.level.puppet("bram").state, "walking")
 
 
+func test_a_save_with_the_player_in_fields_puts_her_where_she_was() -> void:
+	Townclock.new_game({})
+	Townclock.create({id = "player", state = {world = "tavern", x = 4.0, y = 6.0, z = 0.0}})
+	var file := FileAccess.open(_game.SAVE, FileAccess.WRITE)
+	file.store_buffer(Townclock.save())
+	file.close()
+	_press(KEY_F9)
+	await frames()
+	equal(_game.stage.level.world_id(), "tavern")
+	near(_game.stage.player_position(), Vector3(4, 6, 0))
+
+
 func test_a_fence_stops_the_player_and_outlives_a_load() -> void:
 	_game.stage.show_world("town", Vector3(29, 5, 0))
 	_press(KEY_B)

@@ -844,12 +844,12 @@ export abstract class Calls {
   }
 
   /**
-   * Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at
-   * first.
+   * Has each puppet come with an `offset` that keeps it out of the others. `is_spaced` is true unless it is
+   * given.
    *
-   * It changes no position and no hash.
+   * Offsets are zero until this is called. They change no position and no hash.
    */
-  spacePuppets(isSpaced: boolean): void {
+  spacePuppets(isSpaced: boolean = true): void {
     this.call("spacePuppets", isSpaced);
   }
 

@@ -79,11 +79,11 @@ function play(town, op, line) {
   const names = String(method)
     .match(/\((.*?)\)/)[1]
     .split(",")
-    .map((parameter) => parameter.trim());
+    .map((parameter) => parameter.split("=")[0].trim());
   return {
     [op]: method.apply(
       town,
-      names.map((name) => line[name]),
+      names.map((name) => line[snake(name)]),
     ),
   };
 }

@@ -95,7 +95,7 @@ pub fn compare(cases: &[[String; 2]], printed: &str) -> anyhow::Result<()> {
         }
     }
     ensure!(answers.next().is_none(), "the player gave more answers than there are lines");
-    ensure!(kinds.len() == 17, "the scripts no longer bring every kind of event, only {kinds:?}");
+    ensure!(kinds.len() == 18, "the scripts no longer bring every kind of event, only {kinds:?}");
     println!("{count} answers in {} scripts are the same", cases.len());
     Ok(())
 }

@@ -666,7 +666,7 @@ typedef struct {
     bool visible;
     uint8_t reserved[7];
     // What to add to its position when drawing it, so that it is not inside another. It is zero unless the
-    // game has called `townclock_space_puppets`.
+    // game has called `townclock_space_puppets`. A script leaves out one that is zero.
     double offset[3];
 } TownclockPuppet;
 
@@ -1240,10 +1240,10 @@ TownclockResult townclock_follow(TownclockTown *town,
                                  bool is_followed,
                                  TownclockError *error);
 
-// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at
-// first.
+// Has each puppet come with an `offset` that keeps it out of the others. `is_spaced` is true unless it is
+// given.
 //
-// It changes no position and no hash.
+// Offsets are zero until this is called. They change no position and no hash.
 TownclockResult townclock_space_puppets(TownclockTown *town, bool is_spaced, TownclockError *error);
 
 // A digest of the town's state. Peers that have made the same calls at the same game times agree on it. It

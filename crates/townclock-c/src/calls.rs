@@ -858,10 +858,10 @@ pub unsafe extern "C" fn townclock_follow(
     })
 }
 
-/// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at
-/// first.
+/// Has each puppet come with an `offset` that keeps it out of the others. `is_spaced` is true unless it is
+/// given.
 ///
-/// It changes no position and no hash.
+/// Offsets are zero until this is called. They change no position and no hash.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn townclock_space_puppets(
     town: *mut TownclockTown,

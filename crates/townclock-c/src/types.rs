@@ -409,7 +409,7 @@ pub struct TownclockPuppet {
     pub visible: bool,
     pub reserved: [u8; 7],
     /// What to add to its position when drawing it, so that it is not inside another. It is zero unless the
-    /// game has called `townclock_space_puppets`.
+    /// game has called `townclock_space_puppets`. A script leaves out one that is zero.
     pub offset: [f64; 3],
 }
 

@@ -234,7 +234,7 @@ inline Json play_declared(const Line &line) {
     if (line.op == "place") return answer(line.town.place(line.text("id"), line.text("at")), Json::object({{"id", line.text("id")}}));
     if (line.op == "give") return answer(line.town.give(line.text("id"), line.text("to")), Json::object({{"id", line.text("id")}}));
     if (line.op == "unobserve") return answer(line.town.unobserve(line.text("id")), Json::object({}));
-    if (line.op == "space_puppets") return answer(line.town.space_puppets(line.fields.value("is_spaced", false)), Json::object({}));
+    if (line.op == "space_puppets") return answer(line.town.space_puppets(line.fields.value("is_spaced", true)), Json::object({}));
     if (line.op == "hash") return answer_as("hash", line.town.hash(), hash_text);
     return nullptr;
 }

@@ -119,6 +119,8 @@ static Json release(const Line &line) {
     return answer(at ? line.town.release_at(npc, hold, at) : line.town.release(npc, hold));
 }
 
+static Json face(const Line &line) { return answer(line.town.face(line.text("npc"), line.text("toward"))); }
+
 static Json observe(const Line &line) {
     Observer observer = Observer::of(line.text("world"));
     if (line.fields.contains("radius")) {
@@ -181,7 +183,7 @@ static Json play(const Line &line) {
         {"why", why},         {"find", find},       {"override", set_override}, {"interrupt", interrupt},
         {"release", release}, {"observe", observe}, {"follow", follow},     {"unfollow", follow},
         {"puppets", puppets}, {"create", create},   {"place", place},       {"save", save},
-        {"load", load},       {"patch", patch}};
+        {"load", load},       {"patch", patch},     {"face", face}};
     const auto found = by_hand.find(line.op);
     return found == by_hand.end() ? play_declared(line) : found->second(line);
 }

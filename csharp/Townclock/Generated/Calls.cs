@@ -450,11 +450,11 @@ namespace Townclock
             call.Check(Native.townclock_follow(Pointer, call.Text(npc, nameof(npc)), isFollowed, call.Error));
         }
 
-        /// <summary>Has each puppet come with an <c>offset</c> that keeps it out of the others, or stops that. It
-        /// is off at first.
+        /// <summary>Has each puppet come with an <c>offset</c> that keeps it out of the others. <c>is_spaced</c> is
+        /// true unless it is given.
         ///
-        /// It changes no position and no hash.</summary>
-        public void SpacePuppets(bool isSpaced)
+        /// Offsets are zero until this is called. They change no position and no hash.</summary>
+        public void SpacePuppets(bool isSpaced = true)
         {
             using var call = handle.Begin();
             call.Check(Native.townclock_space_puppets(Pointer, isSpaced, call.Error));

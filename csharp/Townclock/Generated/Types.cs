@@ -344,7 +344,7 @@ namespace Townclock
         public bool Visible { get; internal set; }
 
         /// <summary>What to add to its position when drawing it, so that it is not inside another. It is zero
-        /// unless the game has called <c>SpacePuppets</c>.</summary>
+        /// unless the game has called <c>SpacePuppets</c>. A script leaves out one that is zero.</summary>
         public Vector3d Offset { get; internal set; }
 
         /// <inheritdoc/>

@@ -69,6 +69,10 @@ func _op_day(line: Dictionary) -> Dictionary:
 	return {steps = _with_moments_as_text(day(line.npc), ["start", "end"])}
 
 
+func _op_appearances(line: Dictionary) -> Dictionary:
+	return {appearances = _with_moments_as_text(appearances(line.minutes), ["time"])}
+
+
 func _op_route(line: Dictionary) -> Dictionary:
 	var leaves: int = parse_moment(line.time) if "time" in line else -1
 	return route(line.from, line.to, line.get("npc", ""), leaves).merged({legs = []})

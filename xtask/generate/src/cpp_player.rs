@@ -63,12 +63,12 @@ pub fn write(protocol: &Protocol) -> Result<String> {
     Ok(out + "    return nullptr;\n}\n")
 }
 
-fn argument(Field { item, ty, .. }: &Field) -> Result<String> {
+fn argument(field @ Field { item, ty, .. }: &Field) -> Result<String> {
     let name = &item.name;
     Ok(match ty.inner() {
         Type::Text | Type::Location => format!("line.text({name:?})"),
         Type::Moment => format!("line.moment({name:?})"),
-        Type::Bool => format!("line.fields.value({name:?}, false)"),
+        Type::Bool => format!("line.fields.value({name:?}, {})", field.is_true_by_default()),
         Type::Number | Type::Count => format!("line.fields[{name:?}]"),
         Type::Word(word) => format!("line.word({name:?}, townclock_{}_name)", word.to_snake_case()),
         other => bail!("the C++ player cannot read {other:?}"),

@@ -166,6 +166,10 @@ impl Field {
         self.ty.is_optional() || self.item.has("default")
     }
 
+    pub fn is_true_by_default(&self) -> bool {
+        self.ty == Type::Bool && self.item.get("default") == Some("true")
+    }
+
     /// Whether a script's line may leave it out.
     pub fn may_be_left_out(&self) -> bool {
         self.ty.is_optional() || self.ty == Type::Bool

@@ -138,13 +138,16 @@ pub fn lines(protocol: &Protocol) -> Result<String> {
         let (rest, named): (Vec<_>, Vec<_>) =
             call.arguments.iter().partition(|argument| argument.ty == Type::Object);
         let keys = format!("&{:?}", Vec::from_iter(named.iter().map(|argument| &argument.item.name)));
-        let mut fields =
-            Vec::from_iter(named.iter().map(|one| format!("{0}: line.get({0:?})?", one.item.name)));
+        let mut fields = Vec::from_iter(named.iter().map(|one| match one.is_true_by_default() {
+            true => format!("{0}: line.get::<Option<_>>({0:?})?.unwrap_or(true)", one.item.name),
+            false => format!("{0}: line.get({0:?})?", one.item.name),
+        }));
         fields.extend(rest.iter().map(|one| format!("{}: line.rest({keys})", one.item.name)));
         let check = if rest.is_empty() { format!("line.allow({keys})?;") } else { String::new() };
         writeln!(reads, "{op:?} => {{ {check} Self::{kind}({kind}::{variant}{}) }}", braces(&fields))?;
         let members =
-            call.arguments.iter().map(|Field { item: Item { name, .. }, ty, .. }| match ty.inner() {
+            call.arguments.iter().map(|one @ Field { item: Item { name, .. }, ty, .. }| match ty.inner() {
+                _ if one.is_true_by_default() => format!(".field({name:?}, {name})"),
                 Type::Object => format!(".flatten({name})"),
                 Type::Values => format!(".values({name:?}, {name})"),
                 Type::Bytes => format!(".bytes({name:?}, {name}.as_deref())"),

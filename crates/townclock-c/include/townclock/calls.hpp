@@ -240,7 +240,7 @@ public:
     Result<> follow(Text npc, bool is_followed = true) {
         return change(townclock_follow, npc.chars, is_followed);
     }
-    Result<> space_puppets(bool is_spaced) {
+    Result<> space_puppets(bool is_spaced = true) {
         return change(townclock_space_puppets, is_spaced);
     }
 

@@ -249,7 +249,7 @@ pub struct Puppet<'a> {
     /// Whether it is seen. Hooks may hide it, and so does a ride.
     pub visible: bool,
     /// What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has
-    /// called [`space_puppets`](crate::Town::space_puppets).
+    /// called [`space_puppets`](crate::Town::space_puppets). A script leaves out one that is zero.
     pub offset: [f64; 3],
 }
 

@@ -181,7 +181,7 @@ fn unknown_name() {
         (r#""at": "@home", "act"#, r#""at": »"@hom", "act"#, "routines[0].blocks[0].at", "likewise for `pell`"),
         (r#""else": "@home""#, r#""else": »"@hom""#, "npcs[0].schedules[3].blocks[0].else", "did you mean `home`"),
         (r#""who": {"tag": "miner"}"#, r#""who": {"not": {"tag": "guard"}}"#, "events[0].blocks[0].at", "`odo`"),
-        (r#""self.hearts""#, r#"»"self.heart""#, "portals[1].when.self.heart", "no NPC has a field"),
+        (r#""self.hearts""#, r#"»"self.heart""#, "portals[1].when.self.heart", "no NPC or entity has a field"),
         (r#""chance": 0.9"#, r#"»"self.wear": 1"#, "npcs[0].schedules[0].when.self.wear", "`mira` has no field"),
         (r#""weather": "rain""#, r#"»"wether": "rain""#, "npcs[0].schedules[2].when.wether", "`weather`"),
         (r#""weather": "rain""#, r#"»"weather": "snow""#, "npcs[0].schedules[2].when.weather", "`sun` or `rain`"),

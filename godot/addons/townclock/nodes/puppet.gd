@@ -206,7 +206,8 @@ func write_back() -> void:
 	var sampled := _town.position_in(id, _world)
 	var here := level.position_of(body)
 	# What has been picked up must not be dropped again by a puppet that is about to go.
-	if not sampled.is_finite() or (sampled == _agreed and here.distance_to(_reported) < _LEAST_MOVE):
+		var is_unmoved := sampled == _agreed and here.distance_to(_reported) < _LEAST_MOVE
+	if not sampled.is_finite() or is_unmoved or _is_as_placed():
 		_agree()
 		return
 	var location := level.location_of(body)
@@ -219,7 +220,7 @@ func write_back() -> void:
 ## Replans her walk from where the body stands, when it has been held up. Just after a skip, a
 ## jump or a load, it puts the body where the town has her instead.
 func resync() -> bool:
-	if _catch_up():
+	if _catch_up() or _is_as_placed():
 		return true
 	# She may have gone through a door that this body has yet to hear of.
 	var is_done := _town.position_in(id, _world).is_finite() and _town.resync(id, level.location_of(body))
@@ -313,6 +314,14 @@ func _agree() -> void:
 	_agreed = _town.position_in(id, _world)
 	_flowed = _town._flowed
 	_was_scheduled = _is_scheduled()
+
+
+## Whether the body is where the level put it. That has its offset, which the town must not be told of.
+func _is_as_placed() -> bool:
+	var sampled := _town.position_in(id, _world)
+	if movement != Movement.PLACED or not sampled.is_finite():
+		return false
+	return level.position_of(body).distance_to(sampled + _town.offset_of(id)) < _LEAST_MOVE
 
 
 func _is_scheduled() -> bool:

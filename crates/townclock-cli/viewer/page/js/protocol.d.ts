@@ -98,7 +98,7 @@ export interface Puppet {
   animation: string | null;
   /** Whether it is seen. Hooks may hide it, and so does a ride. */
   visible: boolean;
-  /** What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has called `space_puppets`. */
+  /** What to add to its position when drawing it, so that it is not inside another. It is zero unless the game has called `space_puppets`. A script leaves out one that is zero. */
   offset?: number[];
 }
 

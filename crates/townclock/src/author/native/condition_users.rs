@@ -13,8 +13,10 @@ use crate::text::{Code, Finding, Span};
 pub(super) enum ConditionUser<'a> {
     /// One known NPC, as in its own schedule.
     Npc(&'a EntityDeclaration),
-    /// Any NPC of the town, as for a portal or an event.
+    /// Any NPC of the town, as for an event.
     AnyNpc,
+    /// Any entity, since the player uses doors too.
+    Door,
     /// The NPCs that use a routine. Each is checked where it names the routine.
     LaterNpc,
     Beat,
@@ -32,7 +34,7 @@ impl ContentReader<'_> {
             let (span, fault) = match (leaf, user) {
                 (
                     Condition::Time(.., span),
-                    ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::LaterNpc | ConditionUser::Wall | ConditionUser::Meeting,
+                    ConditionUser::Npc(_) | ConditionUser::AnyNpc | ConditionUser::Door | ConditionUser::LaterNpc | ConditionUser::Wall | ConditionUser::Meeting,
 ) => (*span, "only a story beat's condition may read `time`; a block has `from` and `to`, and a portal has `hours`"),
                 (
                     Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span),
@@ -65,10 +67,13 @@ impl ContentReader<'_> {
         let entity_table = self.entity_table.clone();
         let variable = match (subject, user) {
             (Subject::OwnField(field), ConditionUser::Npc(npc)) => npc.field(field, span, self.report)?,
-            (Subject::OwnField(field), ConditionUser::AnyNpc) => {
-                let fields = &entity_table.as_ref()?.npc_fields;
+            (Subject::OwnField(field), ConditionUser::AnyNpc | ConditionUser::Door) => {
+                let (fields, who) = match user {
+                    ConditionUser::Door => (&entity_table.as_ref()?.all_fields, "NPC or entity"),
+                    _ => (&entity_table.as_ref()?.npc_fields, "NPC"),
+                };
                 let Some(signatures) = fields.get(field) else {
-                    let message = format!("no NPC has a field `{field}`");
+                    let message = format!("no {who} has a field `{field}`");
                     return (!self.report.is_incomplete("NPC"))
                         .then(|| self.report.not_among(span, message, field, keys(fields)))?;
                 };

@@ -34,6 +34,9 @@ pub(super) struct Bindings {
 /// A field's type, its allowed values and whether it is saved.
 type FieldSignature = (&'static str, Vec<Value>, bool);
 
+/// For each field name, one declaration of each signature that it is given.
+pub(super) type FieldSignatures = BTreeMap<Name, BTreeMap<FieldSignature, Variable>>;
+
 /// The declarations of all of a town's entities.
 pub(super) struct EntityTable {
     /// In authored order, with any whose id is taken.
@@ -42,8 +45,10 @@ pub(super) struct EntityTable {
     by_id: HashTable<u32>,
     /// Only suggestions need these.
     sorted_ids: OnceCell<Vec<Name>>,
-    /// For each field name, one declaration of each signature that NPCs give it.
-    pub npc_fields: BTreeMap<Name, BTreeMap<FieldSignature, Variable>>,
+    /// The fields that NPCs have.
+    pub npc_fields: FieldSignatures,
+    /// The fields that any entity has.
+    pub all_fields: FieldSignatures,
 }
 
 impl EntityTable {
@@ -54,16 +59,22 @@ impl EntityTable {
             by_id: HashTable::with_capacity(count),
             sorted_ids: OnceCell::new(),
             npc_fields: BTreeMap::new(),
+            all_fields: BTreeMap::new(),
         }
     }
 
     /// Returns whether its id is new.
     pub fn add(&mut self, declaration: EntityDeclaration) -> bool {
-        for field in declaration.fields.iter().flat_map(|fields| fields.iter()).filter(|_| declaration.is_npc)
-        {
-            let signature = (field.default.type_name(), field.one_of.clone(), field.saved);
-            let signatures = self.npc_fields.entry(field.name.clone()).or_default();
-            signatures.entry(signature).or_insert_with(|| field.clone());
+        for field in declaration.fields.iter().flat_map(|fields| fields.iter()) {
+            let tables = [Some(&mut self.all_fields), declaration.is_npc.then_some(&mut self.npc_fields)];
+            for table in tables.into_iter().flatten() {
+                let signature = (field.default.type_name(), field.one_of.clone(), field.saved);
+                table
+                    .entry(field.name.clone())
+                    .or_default()
+                    .entry(signature)
+                    .or_insert_with(|| field.clone());
+            }
         }
         let is_new = self.get(&declaration.id).is_none();
         if is_new {

@@ -76,7 +76,7 @@ impl ContentReader<'_> {
     }
 
     fn door(&mut self, id: Name, json: &Json) -> Door {
-        let when = self.condition(json.given("when"), ("portal", &id), ConditionUser::AnyNpc);
+        let when = self.condition(json.given("when"), ("portal", &id), ConditionUser::Door);
         Door { when, timetable: self.timetable(json, &id), id }
     }
 

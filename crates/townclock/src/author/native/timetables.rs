@@ -70,7 +70,7 @@ impl ContentReader<'_> {
 
     fn hours_entry(&mut self, json: &Json, id: &str) -> Option<Hours> {
         self.report.object(json, "an entry of `hours`", &[fields::HOURS])?;
-        let when = self.condition(json.given("when"), ("hours", id), ConditionUser::AnyNpc);
+        let when = self.condition(json.given("when"), ("hours", id), ConditionUser::Door);
         let (start, minutes) = match json.given("from").or(json.given("to")) {
             Some(_) => self.time_range(json, "an entry of `hours` with times")?,
             None => (0, DAY_MINUTES),

@@ -262,7 +262,9 @@ impl<'a> Op<'a> {
             }
             "space_puppets" => {
                 line.allow(&["is_spaced"])?;
-                Self::Command(Command::SpacePuppets { is_spaced: line.get("is_spaced")? })
+                Self::Command(Command::SpacePuppets {
+                    is_spaced: line.get::<Option<_>>("is_spaced")?.unwrap_or(true),
+                })
             }
             "puppets" => {
                 line.allow(&[])?;
@@ -373,7 +375,7 @@ impl ToJson for Op<'_> {
             Self::Command(Command::Follow { npc }) => line("follow").sparse("npc", npc),
             Self::Command(Command::Unfollow { npc }) => line("unfollow").sparse("npc", npc),
             Self::Command(Command::SpacePuppets { is_spaced }) => {
-                line("space_puppets").sparse("is_spaced", is_spaced)
+                line("space_puppets").field("is_spaced", is_spaced)
             }
             Self::Query(Query::Puppets) => line("puppets"),
             Self::Query(Query::Save { path }) => line("save").sparse("path", path),

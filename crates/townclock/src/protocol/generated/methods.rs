@@ -474,9 +474,9 @@ impl Town {
         shorthands::follow(self, npc, is_followed)
     }
 
-    /// Has each puppet come with an `offset` that keeps it out of the others, or stops that. It is off at first.
+    /// Has each puppet come with an `offset` that keeps it out of the others. `is_spaced` is true unless it is given.
     ///
-    /// It changes no position and no hash.
+    /// Offsets are zero until this is called. They change no position and no hash.
     pub fn space_puppets(&mut self, is_spaced: bool) {
         _ = self.apply(&Command::SpacePuppets { is_spaced });
     }
