@@ -85,7 +85,7 @@ fn a_misspelt_activity_in_a_where_is_warned_of() {
 fn a_door_may_read_a_field_that_only_the_player_has() {
     let town = r#"{"format": 1, "entities": [{"id": "player", "at": "lane/0,0", "state": {"has_key": true}}],
         "worlds": [{"id": "lane", "grid": {"rows": [".."]}}, {"id": "home", "grid": {"rows": [".."]}}],
-        "portals": [{"id": "door", "from": "lane/1,0", "to": "home/0,0", "when": "self.has_key"}],
+        "portals": [{"id": "door", "from": "lane/1,0", "to": "home/0,0", "when": {"self.has_key": true}}],
         "npcs": [{"id": "ana", "schedules": [{"blocks": [{"from": "00:00", "at": "lane/0,0"}]}]}]}"#;
     let town = townclock::Town::new(Content::from_json(town).unwrap()).unwrap();
     assert_eq!(["player", "ana"].map(|who| town.portal("door", Some(who)).unwrap().open), [true, false]);
