@@ -64,6 +64,7 @@ internal sealed class Player(Town town, JsonObject line)
         })),
         "release" when Text("at") is string at => Do(() => town.ReleaseAt(Npc, Text("hold") ?? "default", at)),
         "release" => Do(() => town.Release(Npc, Text("hold") ?? "default")),
+        "face" => Do(() => town.Face(Npc, Text("toward") ?? Text("facing")!)),
         "observe" => Do(() => town.Observe(Id, Eye())),
         "follow" or "unfollow" => Do(() => town.Follow(Npc, op == "follow")),
         "puppets" => With(null, ("puppets", town.Puppets().ToArray()), ("dots", town.Dots().ToArray())),

@@ -70,6 +70,7 @@ function play(town, op, line) {
     create: () => ({ id: town.create({ ...without("to"), ...(line.to && { in: line.to }) }) }),
     place: () => (town.place(id, at), { id, drift: drift() || null }),
     remove: () => (town.remove(id), { id }),
+    face: () => town.face(npc, line.toward ?? line.facing),
     give: () => (town.give(id, line.to), { id }),
     save: () => ({ data: Buffer.from(town.save()).toString("hex") }),
     load: () => town.load(Buffer.from(line.data, "hex")),

@@ -119,7 +119,9 @@ static Json release(const Line &line) {
     return answer(at ? line.town.release_at(npc, hold, at) : line.town.release(npc, hold));
 }
 
-static Json face(const Line &line) { return answer(line.town.face(line.text("npc"), line.text("toward"))); }
+static Json face(const Line &line) {
+    return answer(line.town.face(line.text("npc"), line.text(line.text("facing") ? "facing" : "toward")));
+}
 
 static Json observe(const Line &line) {
     Observer observer = Observer::of(line.text("world"));

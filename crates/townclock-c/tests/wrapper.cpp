@@ -160,7 +160,7 @@ static void options_and_values_are_taken(const Content &content) {
     EXPECT(town.fact("bridge_out").ok() && !town.fact("bridge").ok());
     town.interrupt("pip", Hold::named(std::string("chat"))).value();
     town.release("pip", "chat").value();
-    EXPECT(town.npcs()->size() == 12 && town.entities()->size() == 17);
+    EXPECT(town.npcs()->size() == 13 && town.entities()->size() == 18);
 
     Override errand;
     errand.at = "town/ford";

@@ -123,7 +123,7 @@ static void short_buffers(void) {
     EXPECT(count > 1 && one->id != NULL);
     free(one);
     FAILS(code, npcs, town, NULL, 0, &count);
-    EXPECT(count == 12);
+    EXPECT(count == 13);
     FAILS(code, day, town, "mira", NULL, sizeof(TownclockStep), 0, &count);
     FAILS(code, why, town, "mira", TOWNCLOCK_FORMAT_TEXT, NULL, 0, &count);
 

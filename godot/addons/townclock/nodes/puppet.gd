@@ -206,7 +206,7 @@ func write_back() -> void:
 	var sampled := _town.position_in(id, _world)
 	var here := level.position_of(body)
 	# What has been picked up must not be dropped again by a puppet that is about to go.
-		var is_unmoved := sampled == _agreed and here.distance_to(_reported) < _LEAST_MOVE
+	var is_unmoved := sampled == _agreed and here.distance_to(_reported) < _LEAST_MOVE
 	if not sampled.is_finite() or is_unmoved or _is_as_placed():
 		_agree()
 		return
