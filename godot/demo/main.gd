@@ -176,11 +176,12 @@ func _load() -> void:
 
 func _return_to_saved_spot() -> void:
 	var spot := Townclock.status(PLAYER)
-	if not spot.world:
-		# Saves of 0.1.0 have her position in her fields.
-		var fields := Townclock.fields(PLAYER)
-		spot = {world = fields.world, position = Vector3(fields.x, fields.y, fields.z)}
-	stage.show_world(spot.world, spot.position)
+	if spot.world:
+		stage.show_world(spot.world, spot.position)
+		return
+	# Saves of 0.1.0 have her position in her fields.
+	var fields := Townclock.fields(PLAYER)
+	stage.show_world(fields.world, Vector3(fields.x, fields.y, fields.z))
 
 
 func _light_the_day() -> void:
