@@ -1,6 +1,6 @@
 //! Something wrong with a town, before its span has been turned into a file, a line and a field.
 
-use super::{Name, Span};
+use super::{Affected, Fix, Name, Span};
 
 /// Whether an issue stops a town from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,7 +102,9 @@ pub(crate) struct Finding {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
+    pub fixes: Vec<Fix>,
     pub npc: Option<Name>,
+    pub also: Vec<Affected>,
     /// The field at fault, where the span can only show the object that should hold it.
     pub inner_field: Option<Name>,
     /// What tells it from other findings at the same place, such as those about two tiles of one layer.
@@ -112,7 +114,18 @@ pub(crate) struct Finding {
 impl Finding {
     pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         let (severity, message) = (code.describe().1, message.into());
-        Self { code, severity, span, message, help: None, npc: None, inner_field: None, subject: None }
+        Self {
+            code,
+            severity,
+            span,
+            message,
+            help: None,
+            fixes: Vec::new(),
+            npc: None,
+            also: Vec::new(),
+            inner_field: None,
+            subject: None,
+        }
     }
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {

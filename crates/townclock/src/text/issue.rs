@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::{Deref, Range};
 
-use super::{Example, Json, Severity};
+use super::{Example, Fix, Json, Severity};
 
 /// One thing that is wrong with a town, and where.
 ///
@@ -30,8 +30,12 @@ pub struct Issue {
     pub field: String,
     /// The NPC whom it concerns.
     pub npc: Option<String>,
+    /// The other NPCs and blocks that the same cause affects.
+    pub also: Vec<Affected>,
     /// How to mend it.
     pub help: Option<String>,
+    /// The changes that have been tried, any one of which mends it.
+    pub fixes: Vec<Fix>,
     /// A case in which it happens, for what the proof finds.
     pub example: Option<Example>,
     /// The line at fault.
@@ -41,6 +45,16 @@ pub struct Issue {
     pub mod_id: Option<String>,
     /// Whether the town would not have it without its mods, though it may be in the town's own files.
     pub is_brought_by_mods: bool,
+}
+
+/// Someone else whom an [`Issue`] concerns.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Affected {
+    /// The NPC's id.
+    pub npc: String,
+    /// The block or the schedule, such as `monday/lunch`, where the issue is about one.
+    pub block: Option<String>,
 }
 
 /// A line of a source file, for showing an [`Issue`] in place.
