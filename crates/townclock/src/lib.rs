@@ -34,7 +34,7 @@ pub use live::{
     TimedRoute, Town, Troupe,
 };
 pub use save::{LoadNote, LoadNoteKind, LoadReport};
-pub use text::{Affected, Example, Excerpt, Fix, Issue, Issues, Severity};
+pub use text::{Affected, Example, Excerpt, Fix, FixKind, Issue, Issues, Severity, TextEdit};
 pub use time::{Calendar, Date, Moment};
 
 #[cfg(doctest)]

@@ -46,7 +46,7 @@ fn canonical(path: &str) -> Option<PathBuf> {
     fs::canonicalize(if path.is_empty() { "." } else { path }).ok()
 }
 
-pub(super) struct Disk;
+pub(crate) struct Disk;
 
 impl Files for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {

@@ -14,10 +14,12 @@
 //! - `culprits` finds the mod that causes an error in the town's own files.
 //! - `reading` runs all that, for a town's files or again from their text. `rebuild` does so for a patch in play.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
+//! - `block_times` goes the other way: it finds the edits that give blocks new times.
 //! - `art` reads the maps again for the viewer, to say what their editors draw.
 
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
 mod art;
+mod block_times;
 pub mod build;
 mod culprits;
 #[cfg(feature = "fs")]
@@ -43,8 +45,11 @@ mod tests;
 mod values;
 mod worlds;
 
+pub(crate) use block_times::TimeWriter;
 pub(crate) use worlds::tiling_fields;
 
+#[cfg(feature = "fs")]
+pub(crate) use disk::Disk;
 pub use files::Files;
 pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;

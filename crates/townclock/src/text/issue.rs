@@ -106,6 +106,9 @@ impl Issue {
         if let Some(example) = &self.example {
             json.push("example", example.json.clone());
         }
+        if !self.fixes.is_empty() {
+            json.push("fixes", Json::from_iter(self.fixes.iter().map(Fix::json)));
+        }
         json
     }
 }

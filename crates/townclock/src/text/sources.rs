@@ -64,6 +64,10 @@ impl Sources {
         Arc::make_mut(&mut self.0[span.file as usize - 1]).owner = owner;
     }
 
+    pub fn is_sheet(&self, span: Span) -> bool {
+        self.file(span).is_some_and(|file| file.cells.is_some())
+    }
+
     pub fn owner(&self, span: Span) -> &Owner {
         self.file(span).map_or(&Owner::Town, |file| &file.owner)
     }

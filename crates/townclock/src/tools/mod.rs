@@ -4,6 +4,8 @@
 //! exact version of the library.
 
 pub mod describe;
+#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+pub mod editing;
 mod fetched;
 mod lines;
 mod random;

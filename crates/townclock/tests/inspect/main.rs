@@ -7,6 +7,7 @@ mod causes;
 mod codes;
 mod company;
 mod explaining;
+mod fixes;
 mod random;
 mod searching;
 mod symptoms;

@@ -21,6 +21,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use super::CheckProgress;
+use crate::author::TimeWriter;
 use crate::content::{BeatId, Block, Content, Roaming};
 use crate::space::{Position, RoutingState};
 use crate::state::EntityIx;
@@ -42,6 +43,7 @@ struct Prover<'a> {
     logic: Logic<'a>,
     simulator: Simulator<'a>,
     causes: Causes,
+    time_writer: TimeWriter<'a>,
     /// The beats that override each NPC, in authored order.
     overriding_beats: BTreeMap<Name, Vec<BeatId>>,
     /// The beats that some lock reads.
@@ -104,6 +106,7 @@ impl<'a> Prover<'a> {
             locks: Gate::all(content).flat_map(|gate| gate.locks(content, &logic.clock_facts)).collect(),
             applying_events: vec![false; content.events.len()],
             causes: Causes::default(),
+            time_writer: TimeWriter::new(content),
             known_invariants: BTreeMap::new(),
             regions: Vec::new(),
             tags: content.entities.iter().flat_map(|def| def.tags.iter()).map(|tag| &**tag).collect(),

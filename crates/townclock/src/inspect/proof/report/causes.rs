@@ -208,14 +208,15 @@ impl Prover<'_> {
         counterexample: Option<&Counterexample>,
         badness: Time,
     ) {
-        let (npc, (mut message, help)) = (graph.npc, self.describe(graph, fault));
+        let fixes = self.fixes(graph, fault);
+        let (npc, (mut message, help)) = (graph.npc, self.describe(graph, fault, &fixes));
         if let Some(instance) = fault.instance.as_ref().filter(|_| key.0 == Code::MissedMeeting) {
             message =
                 format!("{} cannot make it to meeting `{}`: {message}", self.name(npc), instance.block().id);
         }
         // One who never gets to a meeting is as much at fault as one who never gets to any other block.
         let severity = fault.kind.code().describe().1;
-        let finding = Finding { severity, ..Finding::new(key.0, self.span_of(npc, fault), message) };
+        let finding = Finding { severity, fixes, ..Finding::new(key.0, self.span_of(npc, fault), message) };
         let (finding, example) = self.with_case(finding, npc, set, counterexample);
         self.causes.tell(key, finding.help(help), example, badness);
     }

@@ -5,11 +5,12 @@ use crate::inspect::proof::Prover;
 use crate::inspect::proof::explore::day_graph::DayGraph;
 use crate::inspect::proof::simulate::missed::MissedTrip;
 use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, TimedTrip};
+use crate::text::Fix;
 use crate::time::MINUTE;
 
 impl Prover<'_> {
     /// Returns the message, without when it happens, and the help.
-    pub fn describe(&mut self, graph: &DayGraph, fault: &DayFault) -> (String, String) {
+    pub fn describe(&mut self, graph: &DayGraph, fault: &DayFault, fixes: &[Fix]) -> (String, String) {
         let name = self.name(graph.npc).to_owned();
         match &fault.kind {
             DayFaultKind::NoWay { from, to, routing } => {
@@ -44,11 +45,11 @@ impl Prover<'_> {
             ),
             DayFaultKind::Overtaken(trip) => (
                 format!("{name} {} before the block ends", self.trip_words(trip)),
-                self.trip_help(graph, fault, trip),
+                self.trip_help(graph, fault, trip, fixes),
             ),
             DayFaultKind::CutShort { trip, .. } => (
                 format!("{name} {} left by a higher block, so never arrives", self.trip_words(trip)),
-                self.trip_help(graph, fault, trip),
+                self.trip_help(graph, fault, trip, fixes),
             ),
             DayFaultKind::Late(trip) => (
                 format!(
@@ -56,7 +57,7 @@ impl Prover<'_> {
                     self.trip_words(trip),
                     minutes(trip.arrives - trip.deadline)
                 ),
-                self.trip_help(graph, fault, trip),
+                self.trip_help(graph, fault, trip, fixes),
             ),
             DayFaultKind::Teleport { from, to } => (
                 format!(

@@ -11,21 +11,26 @@ use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, Time, Tim
 use crate::inspect::proof::simulate::retiming::{Retimed, Retiming, is_timed};
 use crate::inspect::scenario::ClockFact;
 use crate::state::{BlockInstance, Origin};
-use crate::text::{Code, Span};
+use crate::text::{Code, Fix, FixKind, Span};
 use crate::time::MINUTE;
 
 /// How many times a change is taken further when it only uncovers another block in her way.
 const MOST_ROUNDS: usize = 4;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Remedy {
-    LeaveSooner,
-    AllowLonger,
-    LowerJitter,
-}
-
 impl Prover<'_> {
-    pub fn trip_help(&mut self, graph: &DayGraph, shown: &DayFault, trip: &TimedTrip) -> String {
+    /// Returns the changes that mend a walk with too little time. Other faults have none.
+    pub fn fixes(&mut self, graph: &DayGraph, shown: &DayFault) -> Vec<Fix> {
+        let instance = shown.kind.trip().and(shown.instance.as_ref());
+        let Some(instance) = instance.filter(|one| one.block().meeting.is_none()) else { return Vec::new() };
+        let tried = [FixKind::Earlier, FixKind::Later, FixKind::LessJitter].map(|kind| {
+            let fix = self.with_own_budget(|prover| prover.proved_fix(graph, instance, kind));
+            self.simulator.retiming = Retiming::default();
+            fix
+        });
+        tried.into_iter().flatten().collect()
+    }
+
+    pub fn trip_help(&self, graph: &DayGraph, shown: &DayFault, trip: &TimedTrip, fixes: &[Fix]) -> String {
         let Some(instance) = &shown.instance else { return String::new() };
         if instance.block().meeting.is_some() {
             let start = self.clock(trip.arrives + MINUTE - 1);
@@ -34,11 +39,7 @@ impl Prover<'_> {
                 self.name(graph.npc)
             );
         }
-        let mut options = Vec::new();
-        for remedy in [Remedy::LeaveSooner, Remedy::AllowLonger, Remedy::LowerJitter] {
-            options.extend(self.with_own_budget(|prover| prover.proved_remedy(graph, instance, remedy)));
-            self.simulator.retiming = Retiming::default();
-        }
+        let mut options = Vec::from_iter(fixes.iter().map(|fix| fix.description.clone()));
         if options.is_empty() {
             let more = counted(shortfall(&shown.kind, trip) as u64, "more minute");
             options.push(format!("find {more} for the walk"));
@@ -75,12 +76,7 @@ impl Prover<'_> {
         format!("{hindrances}{}; or choose a nearer place", options.join("; or "))
     }
 
-    fn proved_remedy(
-        &mut self,
-        graph: &DayGraph,
-        instance: &BlockInstance,
-        remedy: Remedy,
-    ) -> Option<String> {
+    fn proved_fix(&mut self, graph: &DayGraph, instance: &BlockInstance, kind: FixKind) -> Option<Fix> {
         let (span, known) = (instance.block().span, self.reported_faults(graph));
         // Where a higher source now and then takes the block from her already, it may go on doing so.
         let counts_excused = !trips_at(graph, span).any(|(fault, _)| fault.is_excused);
@@ -92,25 +88,38 @@ impl Prover<'_> {
         let (mut fault, mut trip) = worst(graph)?;
         for round in 0..MOST_ROUNDS {
             let short = shortfall(&fault.kind, &trip);
-            remedy.apply(&mut self.simulator.retiming, &fault, &trip, short)?;
+            kind.apply(&mut self.simulator.retiming, &fault, &trip, short)?;
             let mended = Some(self.explore(graph.npc)).filter(|mended| mended.is_complete)?;
             match worst(&mended) {
                 Some((left, _)) if left.kind == fault.kind => return None,
                 Some(left) => (fault, trip) = left,
                 None if !self.reported_faults(&mended).is_subset(&known) => return None,
                 None => {
-                    let edits =
-                        self.simulator.retiming.0.iter().flat_map(|one| self.edit_words(one, instance));
-                    let edits = listed(&edits.collect::<Vec<_>>(), "and");
-                    return Some(if remedy == Remedy::LeaveSooner && round == 0 && trip.leave_by.is_none() {
-                        format!("leave by {}: {edits}", self.clock(latest_departure(&fault.kind, &trip)))
-                    } else {
-                        edits
-                    });
+                    let leave_by = (kind == FixKind::Earlier && round == 0 && trip.leave_by.is_none())
+                        .then(|| latest_departure(&fault.kind, &trip));
+                    return self.fix_of_retiming(instance, kind, leave_by);
                 }
             }
         }
         None
+    }
+
+    /// Puts the retiming that has just been proved into words and edits. Returns `None` if no file can say it.
+    fn fix_of_retiming(
+        &mut self,
+        faulty: &BlockInstance,
+        kind: FixKind,
+        leave_by: Option<Time>,
+    ) -> Option<Fix> {
+        let lists = &self.simulator.retiming.0;
+        lists.iter().all(Retimed::can_be_written).then_some(())?;
+        let words = listed(&Vec::from_iter(lists.iter().flat_map(|one| self.edit_words(one, faulty))), "and");
+        let description = match leave_by {
+            Some(time) => format!("leave by {}: {words}", self.clock(time)),
+            None => words,
+        };
+        let edits = self.time_writer.edits(|writer| lists.iter().try_for_each(|one| one.write(writer)));
+        Some(Fix { description, kind, by_hand: edits.clone().err(), edits: edits.unwrap_or_default() })
     }
 
     /// The kind and the place of each fault of hers that is reported.
@@ -143,12 +152,12 @@ impl Prover<'_> {
     }
 }
 
-impl Remedy {
-    /// Retimes blocks to gain `short` minutes. Returns `None` if this remedy cannot do so.
+impl FixKind {
+    /// Retimes blocks to gain `short` minutes. Returns `None` if this kind of fix cannot do so.
     fn apply(self, retiming: &mut Retiming, fault: &DayFault, trip: &TimedTrip, short: i64) -> Option<()> {
         let (instance, is_late) = (fault.instance.as_ref()?, matches!(fault.kind, DayFaultKind::Late(_)));
         match (self, trip.higher_before(instance)) {
-            (Self::LeaveSooner, Some(higher_before)) => {
+            (Self::Earlier, Some(higher_before)) => {
                 let too_late = trip.due - (trip.leaves - short * MINUTE);
                 if !is_late && too_late > 0 {
                     retiming.move_start(instance, -whole_minutes(too_late))?;
@@ -156,16 +165,16 @@ impl Remedy {
                 retiming.move_end(higher_before, -short)
             }
             // She leaves for an `arrive` block as soon as she has got to the one before it.
-            (Self::LeaveSooner, None) if is_late || trip.leaves < trip.due => {
+            (Self::Earlier, None) if is_late || trip.leaves < trip.due => {
                 retiming.move_start(trip.before.as_ref()?, -short)
             }
-            (Self::LeaveSooner, None) => retiming.move_start(instance, -short),
-            (Self::AllowLonger, _) if is_late => retiming.move_start(instance, short),
-            (Self::AllowLonger, _) => match trip.higher_after(instance) {
+            (Self::Earlier, None) => retiming.move_start(instance, -short),
+            (Self::Later, _) if is_late => retiming.move_start(instance, short),
+            (Self::Later, _) => match trip.higher_after(instance) {
                 Some(higher_after) => retiming.move_start(higher_after, short),
                 None => retiming.move_end(instance, short),
             },
-            (Self::LowerJitter, _) => {
+            (Self::LessJitter, _) => {
                 let neighbour = if is_late { &trip.before } else { &trip.after };
                 let jittery = [instance].into_iter().chain(neighbour).find(|one| one.block().jitter > 0)?;
                 retiming.lower_jitter(jittery, short)

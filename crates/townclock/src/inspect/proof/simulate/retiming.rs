@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::author::TimeWriter;
 use crate::content::{BeatOverride, Block, OverrideDef, Schedule};
 use crate::state::{BlockInstance, Origin};
 use crate::time::{DAY_MINUTES, MINUTE};
@@ -15,6 +16,23 @@ pub(crate) struct Retimed {
     /// Holds the blocks as they are written.
     pub origin: Origin,
     pub blocks: Arc<[Block]>,
+}
+
+impl Retimed {
+    /// A command has no end of its own, so it must still last until the next.
+    pub fn can_be_written(&self) -> bool {
+        let meets_next = |block: &Block| self.blocks.iter().any(|next| room_between(block, next) == 0);
+        !self.origin.is_open_ended() || self.blocks.iter().all(meets_next)
+    }
+
+    /// Asks for the edits that make this change. An error says why it must be made by hand.
+    pub fn write(&self, writer: &mut TimeWriter) -> Result<(), String> {
+        match &self.origin {
+            Origin::Schedule(schedule) => writer.retime(Some(schedule.span), &schedule.blocks, &self.blocks),
+            origin if is_timed(origin) => writer.retime(None, origin.blocks(), &self.blocks),
+            _ => writer.set_number(self.blocks[0].span, "minutes", self.blocks[0].minutes),
+        }
+    }
 }
 
 impl Retiming {
