@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits;
-use crate::text::{Allowances, Code, Finding, Json, Name, Severity, Sources, Span, nearest};
+use crate::text::{Affected, Allowances, Code, Finding, Json, Name, Severity, Sources, Span, nearest};
 
 /// Any of a town's files may declare names of these kinds.
 const DECLARED_ANYWHERE: [&str; 7] = ["world", "fact", "condition", "routine", "template", "beat", "NPC"];
@@ -224,6 +224,7 @@ impl ReportEntry {
             let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
             self.finding.message += &format!(" (likewise for `{other}`{rest})");
         }
+        self.finding.also.extend(self.other_npcs.iter().map(|npc| Affected::new(npc, None)));
         self.finding
     }
 }

@@ -51,21 +51,19 @@ impl Report {
         Some(json)
     }
 
-    /// Notes the warnings that an object allows within itself.
+    /// Notes the findings that an object allows within itself.
     fn allow(&mut self, object: &Json) {
         for json in object.given("allow").map_or(&[][..], Json::one_or_many) {
             let Some(name) = self.text(json) else { continue };
             match Code::named(&name) {
-                Some(code) if code.describe().1 == crate::Severity::Warning => {
-                    self.allowances.add(code, object.span)
-                }
+                Some(code) if code.can_be_allowed() => self.allowances.add(code, object.span),
                 Some(_) => {
                     _ = self.bad_value::<()>(
                         json.span,
-                        format!("`{name}` is an error, and only warnings can be allowed"),
+                        format!("`{name}` stops a town from being read, so it cannot be allowed"),
                     )
                 }
-                None => _ = self.unknown::<()>(json.span, "warning", &name, Code::warnings()),
+                None => _ = self.unknown::<()>(json.span, "code", &name, Code::allowable()),
             }
         }
     }

@@ -100,6 +100,8 @@ pub struct Content {
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Issue>,
     pub(crate) allowances: Allowances,
+    /// The minutes of lateness that the proof forgives.
+    pub(crate) tolerance: u32,
     /// The ids of its mods, in the order in which they apply.
     pub(crate) mods: Vec<Name>,
     pub(crate) inputs: Arc<dyn ReaderInputs>,
@@ -108,7 +110,7 @@ pub struct Content {
 stable_hash!(Content {
     seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, mods, inputs, patched });
+} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, tolerance, mods, inputs, patched });
 
 /// What `author` keeps in order to read a town again with no files. Only it knows what that is.
 pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}

@@ -54,7 +54,9 @@ impl Content {
             let mut locator = content.sources.locator();
             let proved = super::proof::prove(content, budget, &mut progress).into_iter();
             let proved = proved.map(|(finding, example)| Issue { example, ..locator.issue(finding) });
-            Vec::from_iter(content.warnings.iter().cloned().chain(proved))
+            let mut warnings = content.warnings.clone();
+            super::proof::add_gap_examples(content, budget, &mut warnings);
+            Vec::from_iter(warnings.into_iter().chain(proved))
         };
         let mut issues = issues_of(self);
         if issues.iter().any(|issue| issue.mod_id.is_none())

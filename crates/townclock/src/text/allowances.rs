@@ -1,10 +1,10 @@
-//! The warnings that a town's files allow, and where.
+//! The findings that a town's files allow, and where.
 
 use std::collections::BTreeMap;
 
 use super::{Code, Span};
 
-/// Records which objects have an `allow` for which warnings.
+/// Records which objects have an `allow` for which codes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Allowances {
     /// Maps the file and start of each object to its end. Objects inside another are left out.

@@ -88,6 +88,18 @@ impl Code {
         Self::ALL.iter().copied().find(|code| code.describe().0 == name)
     }
 
+    /// Whether `allow` may name it. An error that stops a town from being read cannot be allowed.
+    pub fn can_be_allowed(self) -> bool {
+        use Code::{NeverArrives, Overbooked, StoryCycle, Unreachable};
+        self.describe().1 == Severity::Warning
+            || matches!(self, Unreachable | NeverArrives | Overbooked | StoryCycle)
+    }
+
+    /// The names of those that can be allowed.
+    pub fn allowable<'a>() -> impl Iterator<Item = &'a str> {
+        Self::ALL.iter().filter(|code| code.can_be_allowed()).map(|code| code.describe().0)
+    }
+
     /// The names of those that are usually warnings.
     pub fn warnings<'a>() -> impl Iterator<Item = &'a str> {
         let described = Self::ALL.iter().map(|code| code.describe());
@@ -104,7 +116,9 @@ pub(crate) struct Finding {
     pub help: Option<String>,
     pub fixes: Vec<Fix>,
     pub npc: Option<Name>,
+    pub block: Option<String>,
     pub also: Vec<Affected>,
+    pub time: Option<String>,
     /// The field at fault, where the span can only show the object that should hold it.
     pub inner_field: Option<Name>,
     /// What tells it from other findings at the same place, such as those about two tiles of one layer.
@@ -122,7 +136,9 @@ impl Finding {
             help: None,
             fixes: Vec::new(),
             npc: None,
+            block: None,
             also: Vec::new(),
+            time: None,
             inner_field: None,
             subject: None,
         }
@@ -130,6 +146,10 @@ impl Finding {
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    pub fn at_time(self, time: String) -> Self {
+        Self { time: Some(time), ..self }
     }
 
     pub fn within(self, field: &str) -> Self {

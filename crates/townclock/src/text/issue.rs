@@ -30,7 +30,9 @@ pub struct Issue {
     pub field: String,
     /// The NPC whom it concerns.
     pub npc: Option<String>,
-    /// The other NPCs and blocks that the same cause affects.
+    /// Her block or schedule, such as `monday/lunch`, for what the proof finds in one.
+    pub block: Option<String>,
+    /// All the other NPCs and blocks that the same cause affects, in order. The message may name only some.
     pub also: Vec<Affected>,
     /// How to mend it.
     pub help: Option<String>,
@@ -38,6 +40,8 @@ pub struct Issue {
     pub fixes: Vec<Fix>,
     /// A case in which it happens, for what the proof finds.
     pub example: Option<Example>,
+    /// The time of day at which it begins in the example, such as `09:40`.
+    pub time: Option<String>,
     /// The line at fault.
     pub excerpt: Option<Excerpt>,
     /// The id of the mod whose file it is in. If a town cannot be read, it is also that of the mod which causes an issue in
@@ -57,6 +61,17 @@ pub struct Affected {
     pub block: Option<String>,
 }
 
+impl Affected {
+    pub(crate) fn new(npc: &str, block: Option<String>) -> Self {
+        Self { npc: npc.into(), block }
+    }
+
+    fn json(&self) -> Json {
+        let block = self.block.iter().map(|block| ("block", block.as_str().into()));
+        Json::object([("npc", self.npc.as_str().into())].into_iter().chain(block))
+    }
+}
+
 /// A line of a source file, for showing an [`Issue`] in place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -74,8 +89,7 @@ pub struct Excerpt {
 pub struct Issues(pub(crate) Vec<Issue>);
 
 impl Issue {
-    /// One compact JSON object, with every field but `excerpt`. `npc`, `help`, `example`, `mod` and `brought_by_mods`
-    /// appear where they apply.
+    /// One compact JSON object, with every field but `excerpt`. Those that do not apply are left out.
     pub fn to_json(&self) -> String {
         self.json().to_string()
     }
@@ -95,10 +109,19 @@ impl Issue {
             ("column", self.column.into()),
             ("field", self.field.as_str().into()),
         ]);
-        for (key, text) in [("npc", &self.npc), ("help", &self.help), ("mod", &self.mod_id)] {
+        for (key, text) in [
+            ("npc", &self.npc),
+            ("block", &self.block),
+            ("time", &self.time),
+            ("help", &self.help),
+            ("mod", &self.mod_id),
+        ] {
             if let Some(text) = text {
                 json.push(key, text.as_str());
             }
+        }
+        if !self.also.is_empty() {
+            json.push("also", self.also.iter().map(Affected::json).collect::<Json>());
         }
         if self.is_brought_by_mods {
             json.push("brought_by_mods", true);

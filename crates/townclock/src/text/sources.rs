@@ -185,7 +185,7 @@ impl<'a> Locator<'a> {
     pub fn issue(&mut self, finding: Finding) -> Issue {
         let SourceLocation { file, line, column, field, excerpt } = self.origin(finding.span);
         let (field, mod_id) = (finding.field_under(field), self.mod_of(finding.span));
-        let Finding { code, severity, message, help, fixes, npc, also, .. } = finding;
+        let Finding { code, severity, message, help, fixes, npc, block, also, time, .. } = finding;
         let (code, npc) = (code.describe().0, npc.map(|npc| npc.to_string()));
         Issue {
             code,
@@ -196,10 +196,12 @@ impl<'a> Locator<'a> {
             column,
             field,
             npc,
+            block,
             also,
             help,
             fixes,
             example: None,
+            time,
             excerpt,
             is_brought_by_mods: mod_id.is_some(),
             mod_id,

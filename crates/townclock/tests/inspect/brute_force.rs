@@ -16,6 +16,8 @@ struct CheckedTown {
     content: Arc<Content>,
     issues: Vec<Issue>,
     codes: Vec<&'static str>,
+    /// The blocks that a barrier stops or a slow walk holds up, besides those that the issues point to.
+    others: BTreeSet<Symptom>,
 }
 
 fn checked_towns(
@@ -42,8 +44,9 @@ fn checked_towns(
         let mut issues =
             content.check_with(CheckOptions::new().budget(50 * CheckOptions::DEFAULT_BUDGET)).issues;
         assert!(issues.iter().all(|issue| issue.code != "unproved"), "seed {seed}");
+        let others = issues.iter().flat_map(other_symptoms).collect();
         issues.retain(|issue| codes.contains(&issue.code));
-        (seed, CheckedTown { sketch, content, issues, codes: codes.to_vec() })
+        (seed, CheckedTown { sketch, content, issues, codes: codes.to_vec(), others })
     })
 }
 
@@ -51,12 +54,20 @@ fn symptom(issue: &Issue) -> Symptom {
     (issue.code, if WALKS.contains(&issue.code) { issue.field.clone() } else { String::new() })
 }
 
+fn other_symptoms(issue: &Issue) -> Vec<Symptom> {
+    let codes = match issue.code {
+        "unreachable" => &WALKS[..1],
+        "never-arrives" => &WALKS[1..],
+        "late" | "cut-short" => &WALKS[2..],
+        _ => &[],
+    };
+    let blocks = issue.also.iter().filter_map(|other| other.block.as_ref()?.rsplit('/').next());
+    blocks.flat_map(|block| codes.iter().map(|&code| (code, block.to_owned()))).collect()
+}
+
 impl CheckedTown {
     fn proved(&self) -> BTreeSet<Symptom> {
-        // A barrier's message lists the other blocks that it stops, and their ids are their paths.
-        let barriers = self.issues.iter().filter(|issue| issue.code == "unreachable");
-        let quoted = barriers.flat_map(|issue| issue.message.split('`')).filter(|text| text.ends_with(']'));
-        self.issues.iter().map(symptom).chain(quoted.map(|block| ("unreachable", block.into()))).collect()
+        self.issues.iter().map(symptom).chain(self.others.iter().cloned()).collect()
     }
 
     fn seen(&self, log: &StepLog, day: u32) -> impl Iterator<Item = Symptom> {

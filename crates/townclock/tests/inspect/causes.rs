@@ -34,7 +34,7 @@ fn a_beat_that_has_no_part_in_a_fault_is_not_named() {
 fn visitors(old: &str, new: &str) -> Content {
     let npcs = [("ana", "tower", "home"), ("bo", "pier", "inn")].map(|(id, by_day, by_night)| {
         format!(
-            "{{'id': '{id}', 'tags': ['keeper'], 'schedules': [{{'blocks': [{{'id': 'out', 'from': '09:00', 'at': 'isle/{by_day}'}},
+            "{{'id': '{id}', 'tags': ['keeper'], 'schedules': [{{'id': 'day', 'blocks': [{{'id': 'out', 'from': '09:00', 'at': 'isle/{by_day}'}},
                                                      {{'id': 'in', 'from': '18:00', 'at': 'town/{by_night}'}}]}}]}}"
         )
     });
@@ -48,18 +48,23 @@ const LOCK: &str = "'when': {'bridge_out': false}";
 #[test]
 fn one_barrier_is_one_message_that_lists_the_blocks() {
     for (old, new, others, help) in [
-        (LOCK, LOCK, "bo's `out`", "portal `bridge` is shut"),
-        ("'town/dock', 'to': 'isle/pier'", "'town/dock', 'to': 'town/shop'", "bo's `out`", "nothing joins"),
+        (LOCK, LOCK, "bo's `day/out`", "portal `bridge` is shut"),
+        (
+            "'town/dock', 'to': 'isle/pier'",
+            "'town/dock', 'to': 'town/shop'",
+            "bo's `day/out`",
+            "nothing joins",
+        ),
         (
             LOCK,
             "'one_way': true",
-            "bo's `in`",
+            "bo's `day/in`",
             "portal `bridge` leads only the other way; take `one_way` off",
         ),
         (
             LOCK,
             "'when': {'tag': 'keper'}",
-            "bo's `out`",
+            "bo's `day/out`",
             "nobody has the tag `keper`; did you mean `keeper`?",
         ),
     ] {
@@ -133,7 +138,7 @@ fn a_schedule_that_a_higher_one_always_covers_is_shadowed() {
     assert!(
         only(&mira(&(ALL_DAY.to_owned() + &shift("{}", "12:00", "town/inn")), ""), "shadowed")
             .message
-            .ends_with("(likewise for mira's `home`)")
+            .ends_with("(likewise for `home`)")
     );
 }
 

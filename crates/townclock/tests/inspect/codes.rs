@@ -17,7 +17,10 @@ fn a_place_behind_a_door_that_can_shut_is_unreachable() {
     let block = "{'from': '09:00', 'to': '12:00', 'at': 'isle/tower'}";
     let issue = only(&work("{'weekday': 'Sun', 'season': 'winter'}", block), "unreachable");
     let case = "on any Sun in winter when bridge_out is true";
-    assert_eq!(issue.message, format!("Mira has no way from town/home to isle/tower, {case}"));
+    assert_eq!(
+        issue.message,
+        format!("Mira has no way from town/home to isle/tower, in schedule `job`, {case}")
+    );
     assert!(issue.help.unwrap().contains("`bridge`"));
     assert_eq!(issue.example.unwrap().to_json(), r#"{"day":91,"facts":{"bridge_out":true}}"#);
     assert_eq!((issue.npc.as_deref(), &*issue.field), (Some("mira"), "npcs[0].schedules[0].blocks[0]"));
@@ -50,7 +53,7 @@ fn an_arrive_block_that_cannot_be_made_is_late_by_so_much() {
     let issue = only(&due("08:20"), "late");
     assert_eq!(
         issue.message,
-        "Mira needs 25 minutes from town/inn to town/shop and has 15, so is 10 minutes late, on any day"
+        "Mira needs 25 minutes from town/inn to town/shop and has 15, so is 10 minutes late, in schedule `job`, on any day"
     );
     assert!(issue.help.unwrap().starts_with("leave by 07:55: start block `08:00` at 07:50; or "));
     assert_eq!(codes(&due("08:30")), NONE);
@@ -116,7 +119,7 @@ fn two_on_one_spot_at_once_share_it() {
     let issue = only(&sitters("", ["{'weekday': 'Sat'}", "{'day': 6}", "{'weekday': 'Mon'}"]), "shared-spot");
     assert_eq!(
         issue.message,
-        "n0 and n1 both stand at town/bench from 12:10 to 13:00, on day 6 of any season"
+        "n0 and n1 both stand at town/bench from 12:10 to 13:00, in n0's `schedule 1/12:00` and n1's `schedule 1/12:00`, on day 6 of any season"
     );
     assert_eq!(codes(&sitters("", ["{'weekday': 'Sat'}", "{'day': 5}", "{'weekday': 'Mon'}"])), NONE);
     assert_eq!(codes(&sitters("'reserve': 'shared'", ["{}", "{}", "{}"])), NONE);
@@ -282,7 +285,7 @@ fn a_warning_can_be_allowed_at_any_level_and_denied() {
         assert_eq!(codes(&allowing(level, "late").unwrap()), NONE, "level {level}");
         assert_eq!(codes(&allowing(level, "teleport").unwrap()), ["late"], "level {level}");
     }
-    assert_eq!(allowing(0, "unreachable").unwrap_err()[0].code, "bad-value");
+    assert_eq!(allowing(0, "overlap").unwrap_err()[0].code, "bad-value");
     assert_eq!(allowing(0, "lat").unwrap_err()[0].help.as_deref(), Some("did you mean `late`?"));
 
     let mut report = allowing(4, "late").unwrap().check();

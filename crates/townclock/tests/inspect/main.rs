@@ -1,5 +1,6 @@
 //! The proof, `why` and `find`, through the public API.
 
+mod accepting;
 mod advice;
 mod brute_force;
 mod cases;
@@ -9,6 +10,7 @@ mod company;
 mod explaining;
 mod fixes;
 mod random;
+mod scope;
 mod searching;
 mod symptoms;
 mod timetables;

@@ -166,6 +166,7 @@ impl ContentReader<'_> {
         let unit = if minutes == 1 { "minute" } else { "minutes" };
         let message = format!("no block covers {} ({minutes} {unit}) in {owner}", times.join(" or "));
         Finding::new(Code::Gap, span, message)
+            .at_time(self.clock(ranges.first().map_or(0, |gap| gap.start)).to_string())
             .help("add a block, or leave out a `to` so that its block runs to the next".to_owned())
     }
 }

@@ -8,7 +8,7 @@ use crate::author::schema::fields;
 use crate::content::Speed;
 use crate::space::UNIT;
 use crate::text::{Json, Name};
-use crate::time::{ClockTime, DAY, Season};
+use crate::time::{ClockTime, DAY, DAY_MINUTES, Season};
 use crate::{Calendar, Content};
 
 const DEFAULT_SPEED: Speed = Speed(10 * UNIT as u64);
@@ -48,6 +48,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         sources: Default::default(),
         warnings: Default::default(),
         allowances: Default::default(),
+        tolerance: tolerance(json.given("check"), report).unwrap_or(0),
         closed: Default::default(),
         unopened_grids: Default::default(),
         unnamed_sites: Default::default(),
@@ -57,6 +58,11 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         inputs: std::sync::Arc::new(()),
         patched: None,
     }
+}
+
+fn tolerance(check: Option<&Json>, report: &mut Report) -> Option<u32> {
+    let check = report.object(check, "`check`", &[fields::CHECK])?;
+    report.whole(check.given("tolerance"), 0..=DAY_MINUTES)
 }
 
 fn calendar(json: &Json, report: &mut Report) -> Calendar {

@@ -77,6 +77,13 @@ field_sets! {
         "meet_distance": positive(limits::MEET_DISTANCE),
         /// Weekdays, seasons, and when a day begins.
         "calendar": object(&[CALENDAR]),
+        /// Settings of `townclock check`, which change nothing in a game.
+        "check": object(&[CHECK]),
+    }
+
+    CHECK {
+        /// Lateness of up to so many minutes is not reported.
+        "tolerance": whole(0, DAY_MINUTES),
     }
 
     /// The town file and the files that it includes have these.

@@ -65,8 +65,8 @@ const NAMED_TYPES: FieldSet = field_set! {
     /// The way that she looks.
     "facing": values(Facing::ALL.map(Facing::name)),
     "value": of_types(["boolean", "number", "string"]),
-    /// Warnings that are intended here, and so are not reported.
-    "allow": one_or_many(values(Code::warnings())),
+    /// Warnings, and errors of the proof, that are intended here, and so are not reported.
+    "allow": one_or_many(values(Code::allowable())),
     /// Its default, or a declaration.
     "variable": any_of([named("value"), object(&[VARIABLE])]),
     /// A constant, a list of allowed constants, or comparisons.

@@ -20,6 +20,7 @@ const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part
     "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}},
         {"id": "e", "mesh": {"vertices": [[0, 0], [1, 0], [0, 1]], "polygons": [[0, 1, 2]], "links": [{}]}}],
     "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}, {"at": {"with": "f"}, "facing": {}}]}],
+    "check": {},
     "meetings": [{"when": {"where": {}}}],
     "story": [{"hook": {}, "overrides": [{}, {"blocks": []}]}]}"#;
 
@@ -60,11 +61,11 @@ fn each_kind_of_object_has_the_same_fields_in_both() {
 }
 
 #[test]
-fn the_schema_lists_every_warning_that_can_be_allowed() {
+fn the_schema_lists_every_code_that_can_be_allowed() {
     let schema = Json::parse(Content::SCHEMA).unwrap();
     let allow = schema.get("$defs").and_then(|kinds| kinds.get("allow")?.get("anyOf")).unwrap();
     for form in allow.one_or_many() {
         let listed = form.get("items").unwrap_or(form).get("enum").unwrap().one_or_many();
-        assert_eq!(BTreeSet::from_iter(listed.iter().filter_map(Json::as_str)), Code::warnings().collect());
+        assert_eq!(BTreeSet::from_iter(listed.iter().filter_map(Json::as_str)), Code::allowable().collect());
     }
 }

@@ -33,6 +33,7 @@ use checks::spots::Spots;
 use checks::stranding::{DoorEvent, Shutter};
 use explore::day_graph::DayGraph;
 use report::causes::Causes;
+pub(super) use report::gaps::add_gap_examples;
 use simulate::simulator::Simulator;
 
 /// The state of one proof.

@@ -51,7 +51,7 @@ impl Prover<'_> {
                 graph,
                 [winner, loser],
                 both,
-                Finding::new(Code::EventClash, second.span, message).help(help.to_owned()),
+                Finding::new(Code::EventClash, second.span, message).help(help.to_owned()).at_time(from),
             );
         }
     }
@@ -86,7 +86,9 @@ impl Prover<'_> {
                 graph,
                 [winner, loser],
                 both,
-                Finding::new(Code::DroppedSchedule, second.span, message).help(help),
+                Finding::new(Code::DroppedSchedule, second.span, message)
+                    .help(help)
+                    .at_time(self.start_of(second)),
             );
         }
         is_dropped
@@ -112,7 +114,13 @@ impl Prover<'_> {
             self.logic.sets.and(both, reachable),
             (finding.code, finding.span, Some(pair[0].schedule.id.clone())),
         );
-        if !both.is_empty() && self.causes.is_worst(&key, self.logic.entities[graph.npc].id(), 0) {
+        if both.is_empty() {
+            return false;
+        }
+        let (id, block) = (self.logic.entities[graph.npc].id(), Some(pair[1].schedule.id.to_string()));
+        self.causes.affect(&key, id, block.clone());
+        if self.causes.is_worst(&key, id, 0) {
+            let finding = Finding { block, ..finding };
             let counterexample = self.simplest_counterexample(
                 &[Participant { graph, days: (0..graph.days.len()).collect() }],
                 both,
@@ -120,7 +128,7 @@ impl Prover<'_> {
             let (finding, example) = self.with_case(finding, graph.npc, both, counterexample.as_ref());
             self.causes.tell(key, finding, example, 0);
         }
-        !both.is_empty()
+        true
     }
 }
 

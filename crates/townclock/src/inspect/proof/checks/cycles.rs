@@ -69,6 +69,10 @@ impl Prover<'_> {
     pub fn prove_cycle(&mut self, cycle: &BTreeSet<BeatId>) -> bool {
         self.logic.sets.grant(self.budget);
         let story = &self.content.story;
+        if cycle.iter().any(|id| self.content.allowances.covers(Code::StoryCycle, story[id.0 as usize].span))
+        {
+            return true;
+        }
         let (mut cases, mut minutes, mut leaves) = (vec![Set::ALL], BTreeSet::new(), Vec::new());
         for condition in with_prerequisites(self.content, cycle.clone())
             .iter()
@@ -149,7 +153,10 @@ impl Prover<'_> {
         let span = cycle.first().map(|id| self.content.story[id.0 as usize].span).unwrap_or_default();
         let help = "take `repeat` off one of them, or give it `days` so that it waits before it fires again";
         let finding = Finding::new(Code::StoryCycle, span, message).help(help.to_owned());
-        self.causes.add(finding, Some(Example::new(now.day(), json)));
+        self.causes.add(
+            finding.at_time(self.content.calendar.format_time(now)),
+            Some(Example::new(now.day(), json)),
+        );
     }
 }
 

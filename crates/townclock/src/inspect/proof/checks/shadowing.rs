@@ -14,7 +14,7 @@ use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::simulate::simulator::DayConfig;
 use crate::inspect::scenario::BeatStatus;
 use crate::text::{Code, Finding};
-use crate::time::DAY_MINUTES;
+use crate::time::{DAY_MINUTES, MINUTE};
 
 impl Prover<'_> {
     pub fn report_schedules(&mut self, graph: &DayGraph) {
@@ -78,7 +78,7 @@ impl Prover<'_> {
                 ),
             ),
         };
-        self.tell_shadowed((Code::Shadowed, schedule.span, None), graph, schedule, &reason, help);
+        self.tell_shadowed((Code::Shadowed, schedule.span, None), graph, candidate, &reason, help);
     }
 
     /// Reports a schedule if higher ones take every minute of it whenever it applies.
@@ -105,7 +105,7 @@ impl Prover<'_> {
             self.tell_shadowed(
                 (Code::Shadowed, highest.span, Some(highest.id.clone())),
                 graph,
-                schedule,
+                candidate,
                 &reason,
                 help.into(),
             );
@@ -116,21 +116,24 @@ impl Prover<'_> {
         &mut self,
         key: CauseKey,
         graph: &DayGraph,
-        schedule: &Schedule,
+        candidate: &ScheduleCases,
         reason: &str,
         help: String,
     ) {
+        let schedule = &candidate.schedule;
         if self.is_allowed(Code::Shadowed, schedule.span, graph.npc, None) {
             return;
         }
         let id = self.logic.entities[graph.npc].id();
-        self.causes.touch(&key, schedule.span, id, &schedule.id);
+        self.causes.touch(&key, schedule.span, id, schedule.id.to_string());
         if self.causes.is_worst(&key, id, 0) {
             let message =
                 format!("{}'s schedule `{}` never applies: {reason}", self.name(graph.npc), schedule.id);
             let finding = Finding::new(Code::Shadowed, schedule.span, message).help(Some(help));
-            let (finding, _) = self.with_case(finding, graph.npc, Set::NONE, None);
-            self.causes.tell(key, finding, None, 0);
+            let finding = Finding { npc: Some(id.clone()), block: Some(schedule.id.to_string()), ..finding };
+            // If its condition never holds, any day shows that.
+            let example = self.plainest_example(candidate.holds).or_else(|| self.plainest_example(Set::ALL));
+            self.causes.tell(key, finding.at_time(self.start_of(schedule)), example, 0);
         }
     }
 
@@ -146,7 +149,9 @@ impl Prover<'_> {
                 let help = "mend its `when` or its `who`; an NPC's own calendar schedules and earlier events come first";
                 let help =
                     self.missing_tag(event.who.iter().chain(&event.schedule.when)).unwrap_or(help.into());
-                self.causes.add(Finding::new(Code::Shadowed, span, message).help(help), None);
+                let finding = Finding::new(Code::Shadowed, span, message).help(help);
+                self.causes
+                    .add(finding.at_time(self.start_of(&event.schedule)), self.plainest_example(Set::ALL));
             }
         }
     }
@@ -166,7 +171,9 @@ impl Prover<'_> {
                     beat.span,
                     format!("beat `{}` never fires: {reason}", beat.id),
                 );
-                self.causes.add(finding.help("mend its `when`, or remove it".to_owned()), None);
+                let finding = finding.help("mend its `when`, or remove it".to_owned());
+                let time = self.clock(i64::from(beat.firing_minute()) * MINUTE);
+                self.causes.add(finding.at_time(time), self.plainest_example(Set::ALL));
             }
         }
     }

@@ -1,18 +1,26 @@
 //! Two NPCs on one spot at once, found by a sweep over the times at which each stands there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
+use crate::inspect::phrases::listed;
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::intersection::LazyIntersection;
 use crate::inspect::proof::cases::sets::Set;
-use crate::inspect::proof::counterexamples::trace::Participant;
+use crate::inspect::proof::counterexamples::trace::{Counterexample, Participant};
 use crate::inspect::proof::explore::day_graph::DayGraph;
+use crate::inspect::proof::report::causes::CauseKey;
+use crate::inspect::proof::report::words::block_label;
 use crate::inspect::proof::simulate::outcome::Occupancy;
 use crate::space::Position;
 use crate::state::EntityIx;
 use crate::text::{Code, Finding, Span};
+
+/// The most pairs that one message names: all those of eight NPCs. Its `also` has everyone.
+const MOST_PAIRS: usize = 28;
+/// The most graphs that are kept while one spot is proved.
+const MOST_GRAPHS: usize = 32;
 
 /// Everyone who ever stands on each spot.
 pub(crate) type Spots = BTreeMap<Position, Vec<Occupant>>;
@@ -53,16 +61,23 @@ impl Prover<'_> {
         }
     }
 
-    /// Reports the first two who meet on a spot. Returns whether the budget sufficed.
+    /// Reports all who meet on a spot, in one message. Returns whether the budget sufficed.
     pub fn prove_spot(&mut self, present: &mut [Occupant]) -> bool {
         if present.iter().all(|one| one.npc == present[0].npc) {
             return true;
         }
         self.logic.sets.grant(self.budget);
         present.sort_by_key(|one| one.occupancy.during.start);
+        let mut sharing = Sharing {
+            present,
+            key: None,
+            pairs: BTreeSet::new(),
+            named: BTreeSet::new(),
+            graphs: BTreeMap::new(),
+        };
         // Two who both reserve are kept apart by the compile, or have agreed to share.
         let (mut unreserved, mut reserved) = (Vec::<&Occupant>::new(), Vec::<&Occupant>::new());
-        for later in &*present {
+        for later in sharing.present {
             let is_there = |one: &&Occupant| one.occupancy.during.end > later.occupancy.during.start;
             unreserved.retain(is_there);
             let is_reserved = later.occupancy.is_reserved();
@@ -70,17 +85,14 @@ impl Prover<'_> {
                 reserved.retain(is_there);
             }
             for &earlier in unreserved.iter().chain(reserved.iter().take_while(|_| !is_reserved)) {
-                let both = if earlier.npc == later.npc {
-                    Set::NONE
-                } else {
-                    let [a, b] = [earlier, later]
-                        .map(|one| LazyIntersection::union(&mut self.logic.sets, one.sets.iter().copied()));
-                    self.logic.sets.and(a, b)
-                };
-                if !both.is_empty() && self.report_meeting(earlier, later, both) {
-                    return true;
-                } else if !self.logic.sets.spend(1) {
-                    return false;
+                if sharing.is_news([earlier, later]) {
+                    let both = self.cases_of_both([earlier, later]);
+                    if !both.is_empty() {
+                        self.report_meeting(&mut sharing, earlier, later, both);
+                    }
+                    if !self.logic.sets.spend(1) {
+                        return false;
+                    }
                 }
             }
             if is_reserved { &mut reserved } else { &mut unreserved }.push(later);
@@ -88,42 +100,124 @@ impl Prover<'_> {
         true
     }
 
-    /// Returns whether some play-through brings the two together.
-    fn report_meeting(&mut self, earlier: &Occupant, later: &Occupant, both: Set) -> bool {
+    fn cases_of_both(&mut self, pair: [&Occupant; 2]) -> Set {
+        let [a, b] = pair.map(|one| LazyIntersection::union(&mut self.logic.sets, one.sets.iter().copied()));
+        self.logic.sets.and(a, b)
+    }
+
+    /// Adds two occupants to the spot's message, if some play-through brings them together.
+    fn report_meeting(&mut self, sharing: &mut Sharing, earlier: &Occupant, later: &Occupant, both: Set) {
         // The one who reserves nothing is the one to mend.
-        let (blamed, other) = if later.occupancy.is_reserved() { (earlier, later) } else { (later, earlier) };
-        let key = (Code::SharedSpot, blamed.span, None);
-        if !self.causes.is_worst(&key, self.logic.entities[blamed.npc].id(), 0) {
-            return true;
-        }
+        let pair @ [blamed, other] =
+            if later.occupancy.is_reserved() { [earlier, later] } else { [later, earlier] };
         let work_left = self.logic.sets.work_left();
-        // Graphs are too large to keep for everyone, so these two are built again.
-        let graphs = [blamed, other].map(|one| (self.explore(one.npc), one.occupancy.identity()));
-        let participants = graphs.each_ref().map(|(graph, wanted)| {
+        let counterexample = self.meeting_counterexample(sharing, pair, both);
+        let is_real = counterexample.is_some() || self.logic.sets.is_spent();
+        let work: usize = pair.iter().map(|one| sharing.graphs[&one.npc].days.len() * 100).sum();
+        self.logic.sets.grant(if is_real { work_left } else { work_left.saturating_sub(work as u64) });
+        if !is_real {
+            return;
+        }
+        let is_first = sharing.key.is_none();
+        let key = sharing.key.get_or_insert((Code::SharedSpot, blamed.span, None)).clone();
+        let ids = pair.map(|one| self.logic.entities[one.npc].id().clone());
+        let is_shown = self.causes.is_worst(&key, &ids[0], 0);
+        self.causes.is_worst(&key, &ids[1], 0);
+        for (id, one) in ids.iter().zip(pair) {
+            self.causes.affect(&key, id, one.occupancy.instance.as_ref().map(block_label));
+            sharing.named.insert((one.npc, one.span));
+        }
+        let [from, to] =
+            [later.occupancy.during.start, later.occupancy.during.end.min(earlier.occupancy.during.end)]
+                .map(|time| self.clock(time));
+        let [one, another] = pair.map(|one| self.name(one.npc).to_owned());
+        let place = self.content.label(&later.occupancy.at);
+        if sharing.pairs.len() <= MOST_PAIRS && sharing.pairs.insert(npcs_of(pair)) {
+            // Through one shared block, a message may be about several spots.
+            let place = if is_first { format!(" at {place}") } else { String::new() };
+            let phrase = (!is_shown).then(|| match sharing.pairs.len() {
+                ..=MOST_PAIRS => format!("{one} with {another}{place} from {from}"),
+                _ => "further pairs".into(),
+            });
+            self.causes.mention(&key, ids.each_ref(), phrase);
+        }
+        if is_shown {
+            let origins = pair.iter().filter_map(|one| {
+                Some(format!("{}'s `{}`", self.name(one.npc), block_label(one.occupancy.instance.as_ref()?)))
+            });
+            let origins = listed(&Vec::from_iter(origins), "and");
+            let origins = if origins.is_empty() { origins } else { format!(", in {origins}") };
+            let message = format!("{one} and {another} both stand at {place} from {from} to {to}{origins}");
+            let help = r#"give the place `spots` and both blocks "reserve": "shared", or send one of them elsewhere"#;
+            let finding = Finding::new(key.0, key.1, message).help(help.to_owned()).at_time(from);
+            let finding = Finding { block: blamed.occupancy.instance.as_ref().map(block_label), ..finding };
+            let scope =
+                self.with_own_budget(|prover| prover.all_meetings(sharing.present, [blamed.npc, other.npc]));
+            let (finding, example) = self.with_case(finding, blamed.npc, scope, counterexample.as_ref());
+            self.causes.tell(key, finding, example, 0);
+        }
+    }
+
+    fn meeting_counterexample(
+        &mut self,
+        sharing: &mut Sharing,
+        pair: [&Occupant; 2],
+        both: Set,
+    ) -> Option<Counterexample> {
+        // Graphs are too large to keep for everyone, so these are built again.
+        if sharing.graphs.len() > MOST_GRAPHS {
+            sharing.graphs.retain(|npc, _| pair.iter().any(|one| one.npc == *npc));
+        }
+        for Occupant { npc, .. } in pair {
+            sharing.graphs.entry(*npc).or_insert_with(|| self.explore(*npc));
+        }
+        let participants = pair.map(|one| {
+            let (graph, wanted) = (&sharing.graphs[&one.npc], one.occupancy.identity());
             let has_it = |&day: &usize| {
-                graph.days[day].occupancies.iter().any(|occupancy| occupancy.identity() == *wanted)
+                graph.days[day].occupancies.iter().any(|occupancy| occupancy.identity() == wanted)
             };
             Participant { graph, days: (0..graph.days.len()).filter(has_it).collect() }
         });
-        let counterexample = self.simplest_counterexample(&participants, both);
-        if counterexample.is_none() && !self.logic.sets.is_spent() {
-            let work: usize = graphs.iter().map(|(graph, _)| graph.days.len() * 100).sum();
-            self.logic.sets.grant(work_left.saturating_sub(work as u64));
-            return false;
-        }
-        let message = format!(
-            "{} and {} both stand at {} from {} to {}",
-            self.name(blamed.npc),
-            self.name(other.npc),
-            self.content.label(&later.occupancy.at),
-            self.clock(later.occupancy.during.start),
-            self.clock(later.occupancy.during.end.min(earlier.occupancy.during.end)),
-        );
-        let help =
-            r#"give the place `spots` and both blocks "reserve": "shared", or send one of them elsewhere"#;
-        let finding = Finding::new(key.0, key.1, message).help(help.to_owned());
-        let (finding, example) = self.with_case(finding, blamed.npc, both, counterexample.as_ref());
-        self.causes.tell(key, finding, example, 0);
-        true
+        self.simplest_counterexample(&participants, both)
     }
+
+    /// Returns the cases in which two NPCs meet on the spot, by whichever of their blocks.
+    fn all_meetings(&mut self, present: &[Occupant], npcs: [EntityIx; 2]) -> Set {
+        let [hers, theirs] = npcs.map(|npc| Vec::from_iter(present.iter().filter(|one| one.npc == npc)));
+        let pairs = hers.iter().flat_map(|&one| theirs.iter().map(move |&other| [one, other]));
+        let meet = |[a, b]: [&Occupancy; 2]| {
+            a.during.start < b.during.end
+                && b.during.start < a.during.end
+                && !(a.is_reserved() && b.is_reserved())
+        };
+        pairs.filter(|pair| meet(pair.map(|one| &one.occupancy))).fold(Set::NONE, |all, pair| {
+            let both = self.cases_of_both(pair);
+            self.logic.sets.or(all, both)
+        })
+    }
+}
+
+/// What has been found on one spot so far.
+struct Sharing<'p> {
+    present: &'p [Occupant],
+    /// The cause of the first meeting, to which the rest are added.
+    key: Option<CauseKey>,
+    /// The pairs that the message names.
+    pairs: BTreeSet<[EntityIx; 2]>,
+    /// The NPCs and blocks that are known to meet somebody.
+    named: BTreeSet<(EntityIx, Span)>,
+    graphs: BTreeMap<EntityIx, DayGraph>,
+}
+
+impl Sharing<'_> {
+    /// Whether a meeting of these two would add to the finding.
+    fn is_news(&self, pair: [&Occupant; 2]) -> bool {
+        let is_new_pair = self.pairs.len() <= MOST_PAIRS && !self.pairs.contains(&npcs_of(pair));
+        pair[0].npc != pair[1].npc
+            && (is_new_pair || pair.iter().any(|one| !self.named.contains(&(one.npc, one.span))))
+    }
+}
+
+fn npcs_of([one, other]: [&Occupant; 2]) -> [EntityIx; 2] {
+    [one.npc.min(other.npc), one.npc.max(other.npc)]
 }

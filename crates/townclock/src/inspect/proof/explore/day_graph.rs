@@ -10,6 +10,7 @@ use super::selections::Selections;
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::intersection::LazyIntersection;
 use crate::inspect::proof::cases::sets::{FactChanges, Set, Sets};
+use crate::inspect::proof::report::knock_ons::KnockOn;
 use crate::inspect::proof::simulate::carryover::Carryover;
 use crate::inspect::proof::simulate::outcome::{Arrivals, ClaimedTime, DayFault, DayFaultKind, Occupancy};
 use crate::inspect::proof::simulate::simulator::DayConfig;
@@ -29,6 +30,7 @@ pub(crate) struct DayGraph {
     pub last_day: u32,
     /// Whether the search reached its fixed point within the budget.
     pub is_complete: bool,
+    pub knock_ons: Vec<KnockOn>,
     /// For each node, the cases in which she can reach it.
     reached: Vec<Set>,
 }
@@ -96,7 +98,7 @@ impl DayGraph {
         let mut arrivals = FxHashMap::default();
         for index in 0..self.days.len() {
             let mut faults = std::mem::take(&mut self.days[index].faults);
-            for DayFault { instance, kind, is_excused } in &mut faults {
+            for DayFault { instance, kind, is_excused, .. } in &mut faults {
                 let (Some(instance), DayFaultKind::CutShort { has_most: false, .. }) = (instance, kind)
                 else {
                     continue;
@@ -146,6 +148,7 @@ impl Prover<'_> {
             days: Vec::new(),
             last_day: 0,
             is_complete: true,
+            knock_ons: Vec::new(),
             reached: Vec::new(),
         };
         let (mut progress, mut cache) =
@@ -197,6 +200,7 @@ impl Prover<'_> {
         graph.is_complete &= !self.logic.sets.is_spent();
         graph.reached = reached;
         graph.excuse_cut_blocks();
+        self.excuse_knock_ons(&mut graph);
         graph
     }
 

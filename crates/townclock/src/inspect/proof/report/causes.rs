@@ -2,16 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::barriers::Barrier;
 use crate::inspect::phrases::listed;
-use crate::inspect::proof::Prover;
-use crate::inspect::proof::cases::intersection::LazyIntersection;
-use crate::inspect::proof::cases::sets::{FactChanges, Set};
-use crate::inspect::proof::counterexamples::trace::{Counterexample, Participant};
-use crate::inspect::proof::explore::day_graph::DayGraph;
-use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, Time};
-use crate::state::{BlockInstance, EntityIx, Origin};
-use crate::text::{Code, Example, Finding, Name, Span};
+use crate::inspect::proof::simulate::outcome::Time;
+use crate::text::{Affected, Code, Example, Finding, Name, Span};
 
 /// The most blocks that one message lists.
 const MOST_LISTED: usize = 30;
@@ -22,8 +15,7 @@ pub(crate) type CauseKey = (Code, Span, Option<Name>);
 #[derive(Default)]
 pub(crate) struct Causes {
     told: BTreeMap<CauseKey, Cause>,
-    /// The blocks or schedules that each cause affects, each with one of its NPCs and its own id.
-    touched: BTreeMap<CauseKey, BTreeMap<Span, (Name, Name)>>,
+    effects: BTreeMap<CauseKey, Effects>,
 }
 
 struct Cause {
@@ -31,6 +23,18 @@ struct Cause {
     example: Option<Example>,
     badness: Time,
     npcs: BTreeSet<Name>,
+}
+
+/// What one cause affects, besides the case that its message describes.
+#[derive(Default)]
+struct Effects {
+    /// The blocks or schedules that the message lists, each with one of its NPCs and its label.
+    listed: BTreeMap<Span, (Name, String)>,
+    /// Whatever else it lists, in words.
+    phrases: Vec<String>,
+    /// The NPCs whom it names in some other way.
+    named: BTreeSet<Name>,
+    all: BTreeSet<Affected>,
 }
 
 impl Causes {
@@ -58,9 +62,26 @@ impl Causes {
         }
     }
 
-    /// Adds a block or a schedule to those that a cause's message lists.
-    pub fn touch(&mut self, key: &CauseKey, span: Span, npc: &Name, id: &Name) {
-        self.touched.entry(key.clone()).or_default().entry(span).or_insert((npc.clone(), id.clone()));
+    /// Adds an NPC's block or schedule to a cause's `also`.
+    pub fn affect(&mut self, key: &CauseKey, npc: &Name, label: Option<String>) {
+        self.effects_of(key).all.insert(Affected::new(npc, label));
+    }
+
+    /// As [`affect`](Self::affect), and has the message list it too.
+    pub fn touch(&mut self, key: &CauseKey, span: Span, npc: &Name, label: String) {
+        self.affect(key, npc, Some(label.clone()));
+        self.effects_of(key).listed.entry(span).or_insert((npc.clone(), label));
+    }
+
+    /// Notes that a cause's message names these NPCs: in this phrase, which it is to list, or else already.
+    pub fn mention(&mut self, key: &CauseKey, npcs: [&Name; 2], phrase: Option<String>) {
+        let effects = self.effects_of(key);
+        effects.named.extend(npcs.map(Name::clone));
+        effects.phrases.extend(phrase.filter(|phrase| !effects.phrases.contains(phrase)));
+    }
+
+    fn effects_of(&mut self, key: &CauseKey) -> &mut Effects {
+        self.effects.entry(key.clone()).or_default()
     }
 
     pub fn has(&self, code: Code, span: Span) -> bool {
@@ -69,22 +90,13 @@ impl Causes {
 
     /// Returns the findings in the order of the files.
     pub fn finish(mut self) -> Vec<(Finding, Option<Example>)> {
-        let told = self.told.into_iter().map(|(key, Cause { mut finding, example, mut npcs, .. })| {
-            let mut blocks = self.touched.remove(&key).unwrap_or_default();
-            blocks.remove(&finding.span);
-            finding
-                .npc
-                .iter()
-                .chain(blocks.values().map(|(npc, _)| npc))
-                .for_each(|npc| _ = npcs.remove(npc));
-            let mut others: Vec<String> =
-                blocks.values().take(MOST_LISTED).map(|(npc, block)| format!("{npc}'s `{block}`")).collect();
-            others.extend(npcs.first().map(|npc| format!("`{npc}`")));
-            let more = blocks.len() + npcs.len() - others.len();
-            others.extend((more > 0).then(|| format!("{more} more")));
+        let told = self.told.into_iter().map(|(key, Cause { mut finding, example, npcs, .. })| {
+            let effects = self.effects.remove(&key).unwrap_or_default();
+            let others = effects.others_in_words(&finding, &npcs);
             if !others.is_empty() {
                 finding.message += &format!(" (likewise for {})", listed(&others, "and"));
             }
+            finding.also = effects.into_also(&finding, &npcs);
             (finding, example)
         });
         let mut findings: Vec<_> = told.collect();
@@ -93,146 +105,28 @@ impl Causes {
     }
 }
 
-impl Prover<'_> {
-    /// Whether the files allow a warning at `span`, for this NPC, or in the schedule of this block instance.
-    pub fn is_allowed(
-        &self,
-        code: Code,
-        span: Span,
-        npc: EntityIx,
-        instance: Option<&BlockInstance>,
-    ) -> bool {
-        let schedule = instance.and_then(|instance| {
-            if let Origin::Schedule(own) = &instance.origin { Some(own.span) } else { None }
+impl Effects {
+    fn others_in_words(&self, finding: &Finding, npcs: &BTreeSet<Name>) -> Vec<String> {
+        let blocks = self.listed.iter().filter(|(span, _)| **span != finding.span).map(|(_, block)| block);
+        let named =
+            BTreeSet::from_iter(blocks.clone().map(|(npc, _)| npc).chain(&finding.npc).chain(&self.named));
+        let unnamed = Vec::from_iter(npcs.iter().filter(|npc| !named.contains(npc)));
+        let count = blocks.clone().count() + self.phrases.len() + unnamed.len();
+        let blocks = blocks.map(|(npc, label)| match finding.npc.as_ref() == Some(npc) {
+            true => format!("`{label}`"),
+            false => format!("{npc}'s `{label}`"),
         });
-        let mut places = [span, self.logic.entities[npc].def.span].into_iter().chain(schedule);
-        places.any(|span| self.content.allowances.covers(code, span))
+        let mut others = Vec::from_iter(blocks.chain(self.phrases.iter().cloned()).take(MOST_LISTED));
+        others.extend(unnamed.first().map(|npc| format!("`{npc}`")));
+        others.extend((count > others.len()).then(|| format!("{} more", count - others.len())));
+        others
     }
 
-    pub fn span_of(&self, npc: EntityIx, fault: &DayFault) -> Span {
-        match (&fault.instance, &fault.kind) {
-            (Some(instance), _) => instance.block().span,
-            (_, DayFaultKind::Displaced { by, .. }) => self.content.story[by.0 as usize].span,
-            _ => self.logic.entities[npc].def.span,
-        }
-    }
-
-    /// Returns the span of the beat whose override is displaced, if the fault is of that kind.
-    fn displaced_span(&self, fault: &DayFault) -> Option<Span> {
-        let DayFaultKind::Displaced { first, .. } = &fault.kind else { return None };
-        Some(self.content.story[self.content.beat_ids[first].0 as usize].span)
-    }
-
-    pub fn is_fault_allowed(&self, npc: EntityIx, fault: &DayFault) -> bool {
-        let left = if let DayFaultKind::LongWait { left, .. } = fault.kind { left } else { None };
-        let mut spans = self.displaced_span(fault).into_iter().chain(left).chain([self.span_of(npc, fault)]);
-        spans.any(|span| self.is_allowed(fault.code(), span, npc, fault.instance.as_ref()))
-    }
-
-    /// Returns the cause of a fault, or `None` if the fault is excused or allowed.
-    pub fn key_of(&mut self, npc: EntityIx, fault: &DayFault) -> Option<CauseKey> {
-        if fault.is_excused || self.is_fault_allowed(npc, fault) {
-            return None;
-        }
-        let (code, span) = (fault.code(), self.span_of(npc, fault));
-        let named = |name: Name| (code, Span::default(), Some(name));
-        Some(match &fault.kind {
-            _ if code == Code::MissedMeeting => (code, span, Some(self.logic.entities[npc].id().clone())),
-            DayFaultKind::TurnedAway { from, .. } => named(from.label.clone()),
-            DayFaultKind::NoWay { from, to, routing } => {
-                match self.barrier(fault.instance.as_ref(), from, to, routing) {
-                    Barrier::Doors(doors) => named(self.content.doors[doors[0].0 as usize].id.clone()),
-                    // No portal's id starts with `/`.
-                    Barrier::Walls(walls) => named(format!("/{}", walls[0]).into()),
-                    Barrier::Ground([one, other]) => named(format!("/{one}/{other}").into()),
-                    Barrier::OwnMap => (code, span, None),
-                }
-            }
-            _ => (code, self.displaced_span(fault).map_or(span, |other| span.max(other)), None),
-        })
-    }
-
-    /// Adds a block that she has no way to, to those that its barrier's message lists.
-    pub fn note_stopped(&mut self, key: &CauseKey, npc: EntityIx, fault: &DayFault) {
-        if let (Some(instance), DayFaultKind::NoWay { .. }) = (&fault.instance, &fault.kind) {
-            self.causes.touch(
-                key,
-                instance.block().span,
-                self.logic.entities[npc].id(),
-                &instance.block().id,
-            );
-        }
-    }
-
-    /// Reports the faults that she has when she is compiled alone.
-    pub fn report_faults(&mut self, graph: &DayGraph) {
-        let mut by_cause: BTreeMap<CauseKey, Vec<(usize, &DayFault)>> = BTreeMap::new();
-        for (index, fault) in graph.faults() {
-            let Some(key) = self.key_of(graph.npc, fault) else { continue };
-            self.note_stopped(&key, graph.npc, fault);
-            by_cause.entry(key).or_default().push((index, fault));
-        }
-        let id = self.logic.entities[graph.npc].id().clone();
-        for (key, cases) in by_cause {
-            let worst = cases.iter().map(|(_, fault)| fault.kind.badness()).max().unwrap_or(0);
-            if !self.causes.is_worst(&key, &id, worst) {
-                continue;
-            }
-            let as_bad_as = |least| {
-                let days =
-                    cases.iter().filter(|(_, fault)| fault.kind.badness() >= least).map(|(day, _)| *day);
-                [Participant { graph, days: days.collect() }]
-            };
-            let counterexample =
-                [(worst, FactChanges::Steady), (Time::MIN, FactChanges::Steady), (worst, FactChanges::Free)]
-                    .into_iter()
-                    .find_map(|(least, facts)| self.counterexample(&as_bad_as(least), Set::ALL, facts));
-            let shown = counterexample.as_ref().and_then(|counterexample| {
-                let on_that_day = cases.iter().rev().filter(|(day, _)| *day == counterexample.chosen()[0]);
-                on_that_day.max_by_key(|(_, fault)| fault.kind.badness())
-            });
-            let (_, fault) = *shown.unwrap_or(&cases[0]);
-            let alike = cases.iter().filter(|(_, other)| other.kind.is_like(&fault.kind));
-            let set =
-                LazyIntersection::union(&mut self.logic.sets, alike.map(|(day, _)| graph.days[*day].occurs));
-            self.tell_fault(key, graph, fault, set, counterexample.as_ref(), worst);
-        }
-    }
-
-    pub fn tell_fault(
-        &mut self,
-        key: CauseKey,
-        graph: &DayGraph,
-        fault: &DayFault,
-        set: Set,
-        counterexample: Option<&Counterexample>,
-        badness: Time,
-    ) {
-        let fixes = self.fixes(graph, fault);
-        let (npc, (mut message, help)) = (graph.npc, self.describe(graph, fault, &fixes));
-        if let Some(instance) = fault.instance.as_ref().filter(|_| key.0 == Code::MissedMeeting) {
-            message =
-                format!("{} cannot make it to meeting `{}`: {message}", self.name(npc), instance.block().id);
-        }
-        // One who never gets to a meeting is as much at fault as one who never gets to any other block.
-        let severity = fault.kind.code().describe().1;
-        let finding = Finding { severity, fixes, ..Finding::new(key.0, self.span_of(npc, fault), message) };
-        let (finding, example) = self.with_case(finding, npc, set, counterexample);
-        self.causes.tell(key, finding.help(help), example, badness);
-    }
-
-    /// Ends the message with when it happens, and adds the example.
-    pub fn with_case(
-        &mut self,
-        mut finding: Finding,
-        npc: EntityIx,
-        set: Set,
-        counterexample: Option<&Counterexample>,
-    ) -> (Finding, Option<Example>) {
-        finding.npc = Some(self.logic.entities[npc].id().clone());
-        counterexample.inspect(|counterexample| {
-            finding.message += &format!(", {}", self.case_words(set, counterexample))
-        });
-        (finding, counterexample.map(|counterexample| self.example(counterexample)))
+    fn into_also(mut self, finding: &Finding, npcs: &BTreeSet<Name>) -> Vec<Affected> {
+        let known = BTreeSet::from_iter(self.all.iter().map(|one| one.npc.clone()));
+        let rest = npcs.iter().filter(|&npc| !known.contains(&**npc) && finding.npc.as_ref() != Some(npc));
+        self.all.extend(rest.map(|npc| Affected::new(npc, None)));
+        self.all.retain(|one| finding.npc.as_deref() != Some(&one.npc) || finding.block != one.block);
+        self.all.into_iter().collect()
     }
 }

@@ -2,6 +2,10 @@
 
 pub(super) mod barriers;
 pub(super) mod causes;
+pub(super) mod faults;
+pub(super) mod gaps;
+pub(super) mod knock_ons;
 pub(super) mod messages;
 pub(super) mod remedies;
+pub(super) mod scope;
 pub(super) mod words;

@@ -1,21 +1,12 @@
-//! Cases, places and times in a designer's words.
+//! NPCs, blocks and times in a designer's words.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::inspect::phrases::listed;
+use crate::content::Schedule;
 use crate::inspect::proof::Prover;
-use crate::inspect::proof::cases::logic::VarMeaning;
-use crate::inspect::proof::cases::sets::{Set, Values, Var};
-use crate::inspect::proof::counterexamples::trace::Counterexample;
 use crate::inspect::proof::simulate::outcome::Time;
-use crate::inspect::scenario::{BeatStatus, Roll};
-use crate::state::{EntityIx, VariableRef};
-use crate::time::{DAY, Date, MINUTE, Moment};
-
-/// More dates than this are not listed.
-const FEW: usize = 6;
-/// With more clauses than this, those that state a default are left out.
-const FEW_CLAUSES: usize = 3;
+use crate::state::{BlockInstance, EntityIx, Origin};
+use crate::time::{DAY, MINUTE, Moment};
 
 impl Prover<'_> {
     pub fn name(&self, npc: EntityIx) -> &str {
@@ -37,133 +28,40 @@ impl Prover<'_> {
         self.clock(time) + day
     }
 
-    /// Describes the part of `set` that is like the counterexample, as in `on Sun in winter when bridge_out is true`.
-    pub fn case_words(&mut self, set: Set, counterexample: &Counterexample) -> String {
-        let (values, rolls) = counterexample.today();
-        let (needed, days) = self.with_own_budget(|prover| prover.minimal_cause(set, counterexample));
-        let is_chance = |var: &Var| matches!(self.logic.meaning(*var), VarMeaning::Chance(_));
-        let (chances, mut needed): (Vec<Var>, Vec<Var>) = needed.into_iter().partition(is_chance);
-        if needed.len() > FEW_CLAUSES {
-            needed.retain(|var| values.contains_key(var));
-        }
-        let mut clauses: Vec<String> =
-            needed.into_iter().filter_map(|var| self.clause(var, values, "is")).collect();
-        if !chances.is_empty() || !rolls.0.is_empty() {
-            let is_jitter =
-                chances.is_empty() && rolls.0.keys().all(|roll| matches!(roll, Roll::Jitter { .. }));
-            clauses.push(if is_jitter { "jitter is at its worst" } else { "the dice fall that way" }.into());
-        }
-        let mut words = self.day_words(days, counterexample.day());
-        if !clauses.is_empty() {
-            words += &format!(" when {}", listed(&clauses, "and"));
-        }
-        let is_variable =
-            |var: &&Var| matches!(self.logic.meaning(**var), VarMeaning::Variable(_) | VarMeaning::Where(_));
-        let changed = counterexample.days.iter().rev().find_map(|(before, _)| {
-            let vars: BTreeSet<&Var> = before.keys().chain(values.keys()).filter(is_variable).collect();
-            let differing = vars.into_iter().filter(|var| before.get(var) != values.get(var));
-            Some(differing.filter_map(|&var| self.clause(var, before, "was")).collect::<Vec<_>>())
-                .filter(|all| !all.is_empty())
-        });
-        changed.iter().for_each(|clauses| words += &format!(", after a day when {}", listed(clauses, "and")));
-        words
+    /// The time at which a schedule's first block starts.
+    pub fn start_of(&self, schedule: &Schedule) -> String {
+        self.clock(schedule.blocks.first().map_or(0, |block| Time::from(block.start) * MINUTE))
     }
 
-    /// Returns a minimal set of the counterexample's variables that makes the finding happen, and the days on which
-    /// it does. It drops variables greedily. An unreachable case is not in `set`, but is no reason to keep one.
-    fn minimal_cause(&mut self, set: Set, counterexample: &Counterexample) -> (Vec<Var>, Set) {
-        let (values, sets) = (&counterexample.today().0, &self.logic.sets);
-        let (vars, days) = (sets.vars_along(set, values), sets.days_with(set, values));
-        let mut given: Values =
-            vars.iter().map(|&var| (var, values.get(&var).copied().unwrap_or(0))).collect();
-        // Defaults go first, and a beat goes after the facts that follow from it.
-        let mut order = vars.clone();
-        order.sort_by_key(|var| {
-            (values.contains_key(var), matches!(self.logic.meaning(*var), VarMeaning::Beat(_)))
-        });
-        let sets = &mut self.logic.sets;
-        let spared = sets.minus(counterexample.reachable, set);
-        for var in order {
-            let value = given.remove(&var).unwrap_or(0);
-            let spared_on = sets.days_given(spared, &given);
-            if !sets.and(spared_on, days).is_empty() {
-                given.insert(var, value);
+    /// Names the schedule, the event or the beat that a block of hers belongs to.
+    pub fn origin_words(&self, npc: EntityIx, instance: &BlockInstance) -> String {
+        let schedule = match &instance.origin {
+            Origin::Schedule(schedule) => schedule,
+            Origin::Override(active) => {
+                return format!("beat `{}`", active.beat.as_deref().unwrap_or_default());
             }
+        };
+        let own = self.logic.entities[npc].def.npc.as_ref().map_or(&[][..], |npc| &npc.schedules);
+        let has_its_blocks = |other: &&Arc<Schedule>| Arc::ptr_eq(&other.blocks, &schedule.blocks);
+        // Her schedules that `use` one routine are proved as one.
+        let is_shared = own.iter().filter(has_its_blocks).count() > 1;
+        match self.content.routines.values().filter(|_| is_shared).find(has_its_blocks) {
+            Some(routine) => format!("routine `{}`", routine.id),
+            None if schedule.is_meeting() => format!("meeting `{}`", schedule.id),
+            None if own.iter().any(|other| other.span == schedule.span) => {
+                format!("schedule `{}`", schedule.id)
+            }
+            None => format!("event `{}`", schedule.id),
         }
-        let [happens_on, spared_on] = [set, spared].map(|set| sets.days_given(set, &given));
-        let sure_on = sets.minus(happens_on, spared_on);
-        if sets.is_spent() {
-            return (vars, days);
-        }
-        (vars.into_iter().filter(|var| given.contains_key(var)).collect(), sure_on)
     }
+}
 
-    fn clause(&self, var: Var, values: &Values, verb: &str) -> Option<String> {
-        let value = values.get(&var).map_or(0, |&value| value as usize);
-        Some(match self.logic.meaning(var) {
-            &VarMeaning::Variable(var_ref) => {
-                let (name, value) = (&self.logic.variable(var_ref).name, &self.logic.choices(var)[value]);
-                match var_ref {
-                    VariableRef::Fact(_) => format!("{name} {verb} {value}"),
-                    VariableRef::Field(ix, _) => format!("{}'s {name} {verb} {value}", self.name(ix)),
-                }
-            }
-            VarMeaning::Beat(beat) => {
-                let words = match BeatStatus::ALL[value] {
-                    BeatStatus::Unfired => "has not fired",
-                    BeatStatus::Fires => "fires",
-                    BeatStatus::Active => "is active",
-                    BeatStatus::Ends => "ends",
-                    BeatStatus::Ended => "is over",
-                };
-                format!("beat `{}` {words}", self.content.story[beat.0 as usize].id)
-            }
-            VarMeaning::Where(test) => format!("`where {test}` {verb} {}", value > 0),
-            VarMeaning::Chance(_) => return None,
-        })
-    }
-
-    /// The shortest description that fits these days exactly, or else the date of one.
-    fn day_words(&self, days: Set, example: u32) -> String {
-        let (sets, calendar) = (&self.logic.sets, &self.content.calendar);
-        // Day 1 has no night before it, so it need not fit.
-        let dates = || {
-            (1..sets.timeline.day_classes())
-                .map(|day_class| (calendar.date(day_class + 1), sets.is_on(days, day_class)))
-        };
-        let (mut weekdays, mut seasons, mut numbers) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-        for (date, _) in dates().filter(|(_, is_in)| *is_in) {
-            weekdays.insert(date.weekday);
-            seasons.insert(date.season);
-            numbers.insert(date.day);
-        }
-        let fits = |&[by_weekday, by_season, by_number]: &[bool; 3]| {
-            let is_named = |date: Date| {
-                (!by_weekday || weekdays.contains(date.weekday))
-                    && (!by_season || seasons.contains(date.season))
-                    && (!by_number || numbers.contains(&date.day))
-            };
-            !weekdays.is_empty()
-                && (!by_number || numbers.len() <= FEW)
-                && dates().all(|(date, is_in)| is_named(date) == is_in)
-        };
-        let (no, yes) = (false, true);
-        let kinds =
-            [[no, no, no], [yes, no, no], [no, yes, no], [yes, yes, no], [no, no, yes], [no, yes, yes]];
-        let in_order = |names: &mut dyn Iterator<Item = &str>, chosen: &BTreeSet<&str>| {
-            listed(&names.filter(|name| chosen.contains(name)).collect::<Vec<_>>(), "or")
-        };
-        let weekday = in_order(&mut calendar.weekdays.iter().map(|name| &**name), &weekdays);
-        let season = in_order(&mut calendar.seasons.iter().map(|season| &*season.name), &seasons);
-        let number = listed(&Vec::from_iter(&numbers), "or");
-        match kinds.into_iter().find(fits) {
-            None => format!("on day {example} ({})", calendar.date(example)),
-            Some([false, false, false]) => "on any day".into(),
-            Some([true, false, _]) => format!("on any {weekday}"),
-            Some([true, true, _]) => format!("on any {weekday} in {season}"),
-            Some([false, true, false]) => format!("on any day in {season}"),
-            Some([false, false, true]) => format!("on day {number} of any season"),
-            Some([false, true, true]) => format!("on {season} {number}"),
-        }
-    }
+/// Names a block as `day` does, by its schedule or its beat and its own id.
+pub(crate) fn block_label(instance: &BlockInstance) -> String {
+    let owner = match &instance.origin {
+        Origin::Schedule(schedule) => Some(&schedule.id),
+        Origin::Override(active) => active.beat.as_ref(),
+    };
+    let id = Some(&instance.block().id).filter(|id| !id.is_empty() && instance.block().meeting.is_none());
+    Vec::from_iter(owner.into_iter().chain(id).map(|id| &**id)).join("/")
 }

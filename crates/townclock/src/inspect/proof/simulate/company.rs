@@ -26,7 +26,7 @@ impl Simulator<'_> {
             let arrival =
                 plan.steps.iter().find(|step| step.instance == instance && step.meeting().is_some());
             let kind = DayFaultKind::KeptAway { by, arrives: arrival.map(|step| self.time(step.start)) };
-            Some(DayFault { instance, kind, is_excused: false })
+            Some(DayFault { instance, kind, at: self.time(start), is_excused: false })
         });
         missed.collect()
     }
@@ -48,7 +48,7 @@ impl Simulator<'_> {
                 goal.and_then(|to| self.router.portals(&from, &to, &RoutingState::default()).find(stops_her));
             let kind =
                 DayFaultKind::LeftBehind { from, at, is_blocked: trouble == TriggerKind::Blocked, portal };
-            Some(DayFault { instance: step.instance.clone(), kind, is_excused: false })
+            Some(DayFault { instance: step.instance.clone(), kind, at, is_excused: false })
         };
         self.plans[npc].steps.windows(2).filter_map(|pair| fault(&pair[0], &pair[1])).collect()
     }

@@ -26,6 +26,8 @@ pub(crate) type Arrivals = SmallVec<[*const Block; 8]>;
 pub(crate) struct DayFault {
     pub instance: Option<BlockInstance>,
     pub kind: DayFaultKind,
+    /// The start of the step or the meeting that shows it.
+    pub at: Time,
     /// It happens, but her other days show that it is not worth a message.
     pub is_excused: bool,
 }
@@ -214,16 +216,22 @@ impl Simulator<'_> {
 
     pub fn faults(&self, npc: EntityIx) -> Vec<DayFault> {
         let (plan, mut faults) = (&self.plans[npc], Vec::new());
-        let mut note = |instance: &Option<BlockInstance>, kind: Option<DayFaultKind>| {
-            faults.extend(kind.map(|kind| DayFault { instance: instance.clone(), kind, is_excused: false }));
+        let mut note = |instance: &Option<BlockInstance>, at: Moment, kind: Option<DayFaultKind>| {
+            let at = self.time(at);
+            faults.extend(kind.map(|kind| DayFault {
+                instance: instance.clone(),
+                kind,
+                at,
+                is_excused: false,
+            }));
         };
         for (step, during) in self.todays_steps(npc) {
-            note(&step.instance, self.no_way(npc, step).filter(|_| step.round.is_none()));
-            note(&step.instance, self.turned_away(npc, step, during));
+            note(&step.instance, step.start, self.no_way(npc, step).filter(|_| step.round.is_none()));
+            note(&step.instance, step.start, self.turned_away(npc, step, during));
         }
         // A patrol may spend no time at a stop that it cannot reach.
         for step in plan.steps.iter().filter(|step| step.round.is_some() && step.start >= self.dawn()) {
-            note(&step.instance, self.no_way(npc, step));
+            note(&step.instance, step.start, self.no_way(npc, step));
         }
         for (index, pair) in plan.steps.windows(2).enumerate() {
             let [step, next] = pair else { continue };
@@ -232,22 +240,26 @@ impl Simulator<'_> {
             {
                 continue;
             }
-            note(&step.instance, self.too_slow(npc, &plan.steps, index));
-            note(&step.instance, self.missed_on_a_ride(npc, step, next));
-            note(&next.instance, self.teleport(npc, step, next));
+            note(&step.instance, step.start, self.too_slow(npc, &plan.steps, index));
+            note(&step.instance, step.start, self.missed_on_a_ride(npc, step, next));
+            note(&next.instance, next.start, self.teleport(npc, step, next));
         }
         for end in (1..=plan.steps.len()).filter(|_| self.router.has_timed_links()) {
-            note(&plan.steps[end - 1].instance, self.long_wait(npc, &plan.steps[..end]));
+            note(
+                &plan.steps[end - 1].instance,
+                plan.steps[end - 1].start,
+                self.long_wait(npc, &plan.steps[..end]),
+            );
         }
         for (instance, trip) in self.never_begun(npc) {
-            note(&Some(instance), Some(DayFaultKind::Overtaken(trip)));
+            note(&Some(instance.clone()), instance.start, Some(DayFaultKind::Overtaken(trip)));
         }
         let has_nothing = plan.picks.today.is_empty() && self.state.entities[npc].slots.is_empty();
-        note(&None, has_nothing.then_some(DayFaultKind::NoSchedule));
+        note(&None, self.dawn(), has_nothing.then_some(DayFaultKind::NoSchedule));
         for displacement in self.displacements.iter().filter(|displacement| displacement.npc == npc) {
             let (first, by, at) =
                 (displacement.displaced.beat.clone(), displacement.by, self.time(displacement.at));
-            note(&None, first.map(|first| DayFaultKind::Displaced { first, by, at }));
+            note(&None, displacement.at, first.map(|first| DayFaultKind::Displaced { first, by, at }));
         }
         faults.extend(self.missed_meetings(npc, &faults));
         faults.extend(self.left_behind(npc));
