@@ -23,6 +23,8 @@ pub enum Failure {
     Failed(String),
     /// The town could not be read.
     BadTown(Vec<Issue>),
+    /// These errors keep it from answering about an NPC.
+    BadNpc(String, Vec<Issue>),
     /// The command has already said what failed.
     Reported,
     /// Standard output would not take the answer.
@@ -57,6 +59,7 @@ impl Failure {
                 return code.into();
             }
             Self::WrongCall(message) | Self::Failed(message) => (message, Vec::new()),
+            Self::BadNpc(message, found) => (message, found),
             Self::BadTown(found) => {
                 (format!("the town has {}", count(issues::errors(&found), "error")), found)
             }

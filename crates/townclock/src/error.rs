@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{Issue, Issues, Severity, composed, nearest};
+use crate::text::{Issue, Issues, Severity, composed, suggestion};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Error {
 
     /// Names what was not found, and the nearest of the names that exist.
     pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let hint = nearest(name, known).map(|near| match composed(near) == composed(name) {
+        let hint = suggestion(name, known).map(|near| match composed(near) == composed(name) {
             true => "; one is spelt like it, but has its accents in Unicode's other normal form".into(),
             false => format!("; did you mean `{near}`?"),
         });

@@ -51,7 +51,9 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         (_, Some(at), ..) => Search::visitors(at),
         (.., at) => Search::staffed(at.as_deref().unwrap_or_default(), args.activity.as_deref()),
     };
-    let mut town = args.town.start(out)?;
+    let mut town = args
+        .town
+        .start_for(&Vec::from_iter([&args.npc, &args.meets].into_iter().flat_map(Option::as_deref)), out)?;
     let calendar = town.calendar().clone();
     let read = |name, text: &Option<String>| {
         text.as_ref().map(|text| moment(&calendar, text).map_err(Failure::of_argument(name))).transpose()

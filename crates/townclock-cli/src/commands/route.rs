@@ -3,11 +3,11 @@
 use townclock::TimedRoute;
 use townclock::tools::protocol::Query;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::style::{STRONG, plain};
 use crate::table::Table;
-use crate::town::{TownArgs, ask};
+use crate::town::{TownArgs, ask, moment};
 use crate::words::{self, MINUTE};
 
 /// How many corners a row of the table holds.
@@ -30,10 +30,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let town = match &args.at {
-        Some(at) => args.town.start_at(at, out)?,
-        None => args.town.start(out)?,
-    };
+    let mut town = args.town.start_for(args.npc.as_deref().as_slice(), out)?;
+    if let Some(at) = &args.at {
+        town.jump(moment(town.calendar(), at).map_err(Failure::of_argument("--at"))?)?;
+    }
     let (from, to, npc) = ((&args.from).into(), (&args.to).into(), args.npc.as_deref());
     if out.is_json() {
         return out.json(&ask(&town, &Query::Route { from, to, npc, time: None })?);

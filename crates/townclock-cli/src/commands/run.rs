@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let mut script = Script::open(&args.script)?;
-    let (mut town, name) = (args.town.start(out)?, plain(&script.name));
+    let (mut town, name) = (args.town.start_with(&args.town.content(out)?, &[])?, plain(&script.name));
     let is_stdin = args.script.as_os_str() == "-";
     if is_stdin && io::stdin().is_terminal() {
         out.note(r#"Type one JSON object a line, such as {"op": "advance", "to": "1 09:40"}."#);

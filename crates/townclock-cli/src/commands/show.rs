@@ -3,9 +3,11 @@
 use townclock::tools;
 
 use crate::failure::Outcome;
+use crate::issues;
 use crate::output::Output;
-use crate::style::plain;
+use crate::style::{WARNING, plain};
 use crate::town::TownFiles;
+use crate::words::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,7 +18,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let shown = tools::show(&*args.town.read()?, &args.target)?;
+    let content = args.town.read_in_part()?;
+    if let errors @ 1.. = issues::errors(content.warnings()) {
+        let (errors, check) = (count(errors, "error"), args.town.call("check", &[]));
+        out.note(format_args!("{WARNING}note{WARNING:#}: the town has {errors}; see them with: {check}"));
+    }
+    let shown = tools::show(&content, &args.target)?;
     if out.is_json() {
         return out.json_text(&shown.json);
     }

@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     let (viewer, mut listener) = (Arc::new(Viewer::default()), Some(listen(args.port)?));
     watch::forever(&args.town.files, out, |files, out| {
-        let loaded = load(&args.town, &viewer, files);
+        let loaded = load(&args.town, &viewer, files, out);
         match &loaded {
             Err(Failure::WrongCall(_)) if listener.is_some() => return loaded,
             Err(failure) => viewer.show_failure(failure),
@@ -46,8 +46,11 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     })
 }
 
-fn load(town: &TownArgs, viewer: &Viewer, files: &mut Vec<PathBuf>) -> Outcome {
-    let content = town.files.read()?;
+fn load(town: &TownArgs, viewer: &Viewer, files: &mut Vec<PathBuf>, out: &Output) -> Outcome {
+    let content = town.files.read_in_part()?;
+    if crate::issues::errors(content.warnings()) > 0 {
+        town.files.note_issues(&content, out);
+    }
     *files = content.files().map(PathBuf::from).collect();
     let options = town.options(&content, &[])?;
     Ok(viewer.show(content, options)?)

@@ -1,6 +1,7 @@
 //! `townclock where`.
 
 use serde_json::json;
+use townclock::tools::Unsound;
 use townclock::tools::protocol::Query;
 use townclock::{State, Status, Town};
 
@@ -8,7 +9,7 @@ use crate::failure::Outcome;
 use crate::output::Output;
 use crate::style::{STRONG, plain};
 use crate::table::Table;
-use crate::town::{TownArgs, ask};
+use crate::town::{MomentArgs, TownArgs, ask};
 use crate::words;
 
 #[derive(clap::Args)]
@@ -17,13 +18,12 @@ pub struct Args {
     town: TownArgs,
     /// An NPC's or entity's id; every NPC if left out
     npc: Option<String>,
-    /// A time on day 1 (09:40), or a day and a time ("3 09:40", "winter 12 09:40")
-    #[arg(long, value_name = "MOMENT")]
-    at: String,
+    #[command(flatten)]
+    moment: MomentArgs,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let town = args.town.start_at(&args.at, out)?;
+    let town = args.town.start_at(&args.moment, args.npc.as_deref().as_slice(), out)?;
     let time = town.calendar().format_moment(town.now());
     match (&args.npc, out.is_json()) {
         (Some(id), true) => {
@@ -32,8 +32,9 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
             out.json(&answer)
         }
         (None, true) => {
-            let npcs =
-                town.npcs().map(|id| Query::Where { id }.fields(&town)).collect::<Result<Vec<_>, _>>()?;
+            let npcs = sound_npcs(&town)
+                .map(|id| Query::Where { id }.fields(&town))
+                .collect::<Result<Vec<_>, _>>()?;
             out.json(&json!({"ok": true, "time": time, "npcs": npcs}))
         }
         (Some(id), false) => show_one(&town, id, out),
@@ -41,9 +42,14 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
     }
 }
 
+fn sound_npcs(town: &Town) -> impl Iterator<Item = &str> {
+    let unsound = Unsound::of(town.content());
+    town.npcs().filter(move |id| !unsound.has(id))
+}
+
 fn show_everyone(town: &Town, out: &mut Output) -> Outcome {
     let mut table = Table::new(&["NPC", "State", "Activity", "Place", "Position", "Source"]);
-    for id in town.npcs() {
+    for id in sound_npcs(town) {
         let status = town.status(id)?;
         let (place, position) = (words::destination(status.place, status.leader), position(&status));
         let (activity, source) =

@@ -5,7 +5,7 @@ use townclock::tools::protocol::Query;
 use crate::failure::Outcome;
 use crate::output::Output;
 use crate::style::plain;
-use crate::town::{TownArgs, ask};
+use crate::town::{MomentArgs, TownArgs, ask};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,15 +13,22 @@ pub struct Args {
     town: TownArgs,
     /// An NPC's id
     npc: String,
-    /// A time on day 1 (09:40), or a day and a time ("3 09:40", "winter 12 09:40")
-    #[arg(long, value_name = "MOMENT")]
-    at: String,
+    #[command(flatten)]
+    moment: MomentArgs,
+    /// List every schedule that lost, however many she has
+    #[arg(long)]
+    all: bool,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let town = args.town.start_at(&args.at, out)?;
+    let town = args.town.start_at(&args.moment, &[&args.npc], out)?;
     if out.is_json() {
         return out.json(&ask(&town, &Query::Why { npc: &args.npc, time: None })?);
     }
-    town.why(&args.npc)?.to_string().lines().try_for_each(|line| out.line(plain(line)))
+    let why = town.why(&args.npc)?;
+    let text = match why.is_long() && !args.all {
+        true => format!("{}\nAdd --all to list all {} contenders.", why.brief(), why.contenders.len()),
+        false => why.to_string(),
+    };
+    text.lines().try_for_each(|line| out.line(plain(line)))
 }

@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use serde_json::{Value, json};
+use townclock::tools::Unsound;
 use townclock::{CheckOptions, CheckProgress, Content, Issue, Options, Town};
 
 use super::cache::lock;
@@ -14,6 +16,8 @@ pub struct LoadedTown {
     pub options: Options,
     pub new_game: Town,
     pub map: TownMap,
+    /// If errors leave some of it out: how many there are, and whose days they spoil.
+    pub left_out: Value,
     check: OnceLock<Arc<Mutex<CheckState>>>,
 }
 
@@ -25,7 +29,10 @@ pub enum CheckState {
 
 impl LoadedTown {
     pub fn new(content: Arc<Content>, options: Options) -> Result<Self, townclock::Error> {
+        let (errors, npcs) =
+            (crate::issues::errors(content.warnings()), Vec::from_iter(Unsound::of(&content).npcs()));
         Ok(Self {
+            left_out: (errors > 0).then(|| json!({"errors": errors, "npcs": npcs})).into(),
             new_game: Town::with_options(content.clone(), &options)?,
             map: TownMap::new(content.clone()),
             content,

@@ -62,7 +62,7 @@ impl Viewer {
     /// Shows why the town cannot be read, over the last one that could.
     pub fn show_failure(&self, failure: &Failure) {
         lock(&self.last_load).errors = match failure {
-            Failure::BadTown(issues) => findings::errors(issues),
+            Failure::BadTown(issues) | Failure::BadNpc(_, issues) => findings::errors(issues),
             Failure::WrongCall(message) | Failure::Failed(message) => {
                 vec![json!({"severity": "error", "message": message})]
             }
@@ -76,7 +76,8 @@ impl Viewer {
 
     pub(super) fn status(&self) -> Value {
         let last = lock(&self.last_load);
-        json!({"revision": last.revision.as_ref().map(|revision| &revision.id), "errors": last.errors})
+        let (id, left_out) = last.revision.as_ref().map(|one| (&one.id, &one.loaded.left_out)).unzip();
+        json!({"revision": id, "errors": last.errors, "leftOut": left_out})
     }
 
     /// Keeps a save or a script in memory, and returns the key by which questions name it.

@@ -25,11 +25,20 @@ impl Content {
         path: impl AsRef<Path>,
         mods: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<Self, Issues> {
-        let path = path.as_ref();
-        let file = if path.is_dir() { path.join("town.json") } else { path.into() };
+        let file = town_file(path.as_ref());
         let mods = Vec::from_iter(mods.into_iter().map(|folder| as_text(folder.as_ref())));
         super::read_town(&Disk, &as_text(&file), read_file(&file), &mods)
     }
+}
+
+/// As [`read_with_errors`](super::read_with_errors), from the file system.
+pub(crate) fn open_with_errors(path: &Path, mods: &[PathBuf]) -> Result<Content, Issues> {
+    let (file, mods) = (town_file(path), Vec::from_iter(mods.iter().map(|folder| as_text(folder))));
+    super::read_with_errors(&Disk, &as_text(&file), read_file(&file), &mods)
+}
+
+fn town_file(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join("town.json") } else { path.into() }
 }
 
 /// Guesses the rules for the maps in a folder and those below it, for each editor whose files are there.

@@ -28,6 +28,8 @@ pub(super) const TEMPLATE_DEPTH: usize = 100;
 pub(super) const ISSUES_A_CODE: usize = 10_000;
 /// The names compared in search of suggestions, so that a large town full of typos is still refused quickly.
 pub(super) const NAMES_COMPARED: usize = 2_000_000;
+/// The bad cells for which the nearest walkable one is sought, since each search may cross a whole grid.
+pub(super) const CELLS_HELPED: usize = 1_000;
 /// As many as Excel has.
 #[cfg(feature = "csv")]
 pub(super) const SHEET_COLUMNS: usize = 16_384;

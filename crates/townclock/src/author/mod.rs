@@ -13,6 +13,7 @@
 //! - `native` reads those sections into a `Content`.
 //! - `culprits` finds the mod that causes an error in the town's own files.
 //! - `reading` runs all that, for a town's files or again from their text. `rebuild` does so for a patch in play.
+//! - `stand_ins` makes a town with errors in its blocks playable, for the tools.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
 //! - `block_times` goes the other way: it finds the edits that give blocks new times.
 //! - `art` reads the maps again for the viewer, to say what their editors draw.
@@ -40,6 +41,7 @@ mod report;
 mod schema;
 mod sections;
 mod show;
+mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -49,10 +51,11 @@ pub(crate) use block_times::TimeWriter;
 pub(crate) use worlds::tiling_fields;
 
 #[cfg(feature = "fs")]
-pub(crate) use disk::Disk;
+pub(crate) use disk::{Disk, open_with_errors};
 pub use files::Files;
 pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;
+pub(crate) use reading::read_with_errors;
 pub(crate) use rebuild::read_patch;
 pub use show::{Shown, show};
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]

@@ -12,7 +12,7 @@ use super::native;
 use super::report::Report;
 use super::sections::{Part, Sections};
 use super::worlds::{CellBudget, MapWorld};
-use crate::content::{Patch, ReaderInputs};
+use crate::content::{Patch, ReaderInputs, Unknown};
 use crate::text::{Finding, Name, Sources, Span};
 use crate::{Content, Issues};
 
@@ -49,6 +49,20 @@ pub(super) fn read_town(
     bytes: io::Result<Vec<u8>>,
     mods: &[String],
 ) -> Result<Content, Issues> {
+    read_with_errors(files, path, bytes, mods).and_then(refuse_errors)
+}
+
+fn refuse_errors(content: Content) -> Result<Content, Issues> {
+    if content.has_errors() { Err(Issues(content.warnings)) } else { Ok(content) }
+}
+
+/// Errors that concern only certain blocks come among the content's warnings, and those blocks are marked.
+pub(crate) fn read_with_errors(
+    files: &dyn Files,
+    path: &str,
+    bytes: io::Result<Vec<u8>>,
+    mods: &[String],
+) -> Result<Content, Issues> {
     let (mut loader, mut report, mut inputs) = (FileLoader::new(files), Report::default(), Inputs::default());
     let content = loader.gather(path, bytes, mods, &mut report).map(|mut sections| {
         inputs.parts = std::mem::take(&mut sections.parts);
@@ -61,21 +75,20 @@ pub(super) fn read_town(
     });
     inputs.grid_files = std::mem::take(&mut loader.named);
     let (inputs, sources) = (Arc::new(inputs), loader.sources.clone());
-    finish(content, loader, report, path)
-        .map(|content| Content { inputs: inputs.clone(), ..content })
-        .map_err(|mut issues| {
-            if !mods.is_empty() && !inputs.parts.is_empty() {
-                let owners =
-                    inputs.parts.iter().filter_map(|part| sources.mod_of(Span::new(part.file, 0..0)));
-                let mut mods = Vec::from_iter(owners.cloned());
-                mods.dedup();
-                culprits::name_mods(&mut issues.0, &mods, |mods| {
-                    let read = Reading::again(&inputs, &sources, Some(mods), &[]).finish();
-                    read.map_or_else(|issues| issues.0, |content| content.warnings)
-                });
-            }
-            issues
-        })
+    let has_culprits = report.has_errors() && !mods.is_empty() && !inputs.parts.is_empty();
+    let mut read =
+        finish(content, loader, report, path).map(|content| Content { inputs: inputs.clone(), ..content });
+    if has_culprits {
+        let owners = inputs.parts.iter().filter_map(|part| sources.mod_of(Span::new(part.file, 0..0)));
+        let mut mods = Vec::from_iter(owners.cloned());
+        mods.dedup();
+        let issues = read.as_mut().map_or_else(|issues| &mut issues.0, |content| &mut content.warnings);
+        culprits::name_mods(issues, &mods, |mods| {
+            let read = Reading::again(&inputs, &sources, Some(mods), &[]).finish();
+            read.map_or_else(|issues| issues.0, |content| content.warnings)
+        });
+    }
+    read
 }
 
 /// Turns findings into issues. Those that are in no file are put in the one at `path`.
@@ -85,14 +98,14 @@ fn finish(
     report: Report,
     path: &str,
 ) -> Result<Content, Issues> {
-    let (encoding, mut sources, is_valid) = (loader.encoding, loader.sources, !report.has_errors());
+    let (encoding, mut sources, is_usable) = (loader.encoding, loader.sources, !report.has_uncaught_errors());
     let (mut locator, allowances) = (sources.locator(), report.allowances.clone());
     let mut issues: Vec<_> = report.finish().into_iter().map(|finding| locator.issue(finding)).collect();
     for issue in issues.iter_mut().filter(|issue| issue.file.is_empty()) {
         issue.file = path.into();
     }
     match content {
-        Some(content) if is_valid => {
+        Some(content) if is_usable => {
             sources.compress();
             Ok(Content { encoding, sources, warnings: issues, allowances, ..content })
         }
@@ -124,6 +137,8 @@ impl Reading<'static> {
                 .iter()
                 .filter(|finding| is_wanted(finding.span))
                 .for_each(|finding| report.add(finding.clone()));
+            // The first reading has judged these.
+            report.catch_since(0, Unknown::Places);
         }
         for part in inputs.parts.iter().filter(|part| is_wanted(Span::new(part.file, 0..0))) {
             loader.take_part(*part, None, &mut sections, &mut report);
@@ -141,6 +156,10 @@ impl Reading<'static> {
     }
 
     pub fn finish(self) -> Result<Content, Issues> {
+        self.finish_with_errors().and_then(refuse_errors)
+    }
+
+    fn finish_with_errors(self) -> Result<Content, Issues> {
         let Self { sections, mut loader, mut report } = self;
         let content = native::read(sections, &mut loader, &mut report);
         finish(Some(content), loader, report, "")
@@ -148,8 +167,9 @@ impl Reading<'static> {
 }
 
 impl Content {
-    /// Returns `None` if it has no mods.
+    /// Reads it again in part, with no mods. Returns `None` if it has none.
     pub(crate) fn without_mods(&self) -> Option<Result<Self, Issues>> {
-        (!self.mods.is_empty()).then(|| Reading::of(self, false, self.patches()).finish())
+        let read = || Reading::of(self, false, self.patches()).finish_with_errors().map(Self::with_stand_ins);
+        (!self.mods.is_empty()).then(read)
     }
 }

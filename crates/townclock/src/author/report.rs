@@ -3,15 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits;
-use crate::text::{Affected, Allowances, Code, Finding, Json, Name, Severity, Sources, Span, nearest};
+use crate::content::{BlockError, Unknown};
+use crate::text::{
+    Affected, Allowances, Code, Finding, Json, Name, Severity, Sources, Span, nearest, suggestion,
+};
 
 /// Any of a town's files may declare names of these kinds.
 const DECLARED_ANYWHERE: [&str; 7] = ["world", "fact", "condition", "routine", "template", "beat", "NPC"];
 /// If no known name is near and there are at most this many, the help lists them all.
 const FEW_NAMES: usize = 8;
 
-/// The span of a placeholder. Findings there are dropped, since their cause has been reported.
-const PLACEHOLDER_SPAN: Span = Span { file: u32::MAX, start: 0, end: 0 };
+/// The most other blocks that one message names.
+const MOST_LISTED: usize = 30;
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -27,6 +30,12 @@ pub(super) struct Report {
     by_cause: BTreeMap<(Span, Code, Option<Name>), usize>,
     counts: BTreeMap<Code, usize>,
     has_errors: bool,
+    /// The errors that no block has taken over, repeats included. Any that is left keeps the whole town from being read.
+    uncaught: Vec<BlockError>,
+    /// The entry of each cell that nobody can stand on, by its location.
+    bad_cells: BTreeMap<String, usize>,
+    /// For the span of each error: the blocks that it affects, each with where it runs into the error.
+    affected: BTreeMap<Span, BTreeSet<(Span, Affected)>>,
     /// The kinds of name, such as `world`, of which some declaration could not be read. An unknown name of
     /// such a kind is not reported, since it may be the one that was lost.
     incomplete_kinds: BTreeSet<&'static str>,
@@ -36,14 +45,19 @@ pub(super) struct Report {
 struct ReportEntry {
     finding: Finding,
     other_npcs: BTreeSet<Name>,
+    /// Where else the same cell is named.
+    other_spans: BTreeSet<Span>,
 }
 
 impl Report {
     /// Adds a finding. One with the same place and code as an earlier one is merged into that, as when
     /// several NPCs share a routine with an error.
     pub fn add(&mut self, mut finding: Finding) {
-        if finding.span == PLACEHOLDER_SPAN && self.has_errors {
-            return;
+        let is_placeholder = finding.span.file > u32::MAX / 2;
+        if is_placeholder && self.has_errors {
+            return self.note_error(mirrored(finding.span), mirrored(finding.span));
+        } else if finding.severity == Severity::Error {
+            self.note_error(finding.span, finding.span);
         }
         finding.npc = finding.npc.or_else(|| self.npc.clone());
         self.has_errors |= finding.severity == Severity::Error;
@@ -61,14 +75,82 @@ impl Report {
         *count += 1;
         if *count <= limits::ISSUES_A_CODE || finding.severity > finding.code.describe().1 {
             self.by_cause.insert(cause, self.entries.len());
-            self.entries.push(ReportEntry { finding, other_npcs: BTreeSet::new() });
+            self.entries.push(ReportEntry {
+                finding,
+                other_npcs: BTreeSet::new(),
+                other_spans: BTreeSet::new(),
+            });
         }
     }
 
     /// A value that an importer puts in place of one that it could not read. Readers refuse it without a
     /// second message.
     pub fn placeholder() -> Json {
-        Json::from_iter([Json::NULL.at(PLACEHOLDER_SPAN)]).at(PLACEHOLDER_SPAN)
+        placeholder_for(Span::default())
+    }
+
+    /// Adds the finding that nobody can stand on a cell, unless that has been said. `finding` is told whether it may
+    /// search the grid for its help.
+    pub fn bad_cell<T>(
+        &mut self,
+        cell: String,
+        span: Span,
+        finding: impl FnOnce(bool) -> Finding,
+    ) -> Option<T> {
+        let Some(&index) = self.bad_cells.get(&cell) else {
+            let index = self.entries.len();
+            self.add(finding(self.bad_cells.len() < limits::CELLS_HELPED));
+            self.bad_cells.extend((index < self.entries.len()).then_some((cell, index)));
+            return None;
+        };
+        let ReportEntry { finding, other_npcs, other_spans } = &mut self.entries[index];
+        let first = finding.span;
+        other_spans.extend((span != first).then_some(span));
+        other_npcs.extend(self.npc.clone().filter(|_| finding.npc.is_some() && self.npc != finding.npc));
+        self.note_error(first, span);
+        None
+    }
+
+    fn note_error(&mut self, cause: Span, at: Span) {
+        self.uncaught.push(BlockError { cause, at, unknown: Unknown::Places });
+    }
+
+    /// A point from which errors can be caught.
+    pub fn mark(&self) -> usize {
+        self.uncaught.len()
+    }
+
+    /// Takes over the errors since a mark. The caller must keep whatever they spoil out of use.
+    pub fn catch_since(&mut self, mark: usize, least: Unknown) -> Vec<BlockError> {
+        self.uncaught
+            .drain(mark..)
+            .map(|error| BlockError { unknown: error.unknown.max(least), ..error })
+            .collect()
+    }
+
+    /// Takes over the errors since a mark as placeholders, each of which raises its error again where it is read.
+    pub fn placeholders_since(&mut self, mark: usize) -> impl Iterator<Item = Json> {
+        self.uncaught.drain(mark..).map(|error| placeholder_for(error.cause))
+    }
+
+    /// Gives up errors that were caught, with no second message.
+    pub fn raise(&mut self, errors: impl IntoIterator<Item = BlockError>) {
+        self.uncaught.extend(errors);
+    }
+
+    /// As [`raise`](Self::raise), for a use of the name that has these errors.
+    pub fn raise_at<T>(&mut self, at: Span, errors: &[BlockError]) -> Option<T> {
+        self.raise(errors.iter().map(|&error| BlockError { at, ..error }));
+        None
+    }
+
+    /// Whether some error concerns more than certain blocks.
+    pub fn has_uncaught_errors(&self) -> bool {
+        !self.uncaught.is_empty()
+    }
+
+    pub fn note_affected(&mut self, error: &BlockError, affected: Affected) {
+        self.affected.entry(error.cause).or_default().insert((error.at, affected));
     }
 
     /// Adds a finding, and returns `None` for the caller to pass on.
@@ -166,10 +248,16 @@ impl Report {
         }
         let known: Vec<&str> = known.into_iter().collect();
         self.names_compared += known.len();
-        match nearest(name, known.iter().copied()) {
+        match suggestion(name, known.iter().copied()) {
             Some(near) => Some(format!("did you mean `{near}`?")),
             None => (1..=FEW_NAMES).contains(&known.len()).then(|| choose(either(known))),
         }
+    }
+
+    /// The known name that an unknown one may stand for.
+    pub fn meant<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+        let is_affordable = self.names_compared <= limits::NAMES_COMPARED;
+        is_affordable.then(|| suggestion(name, known.into_iter().inspect(|_| self.names_compared += 1)))?
     }
 
     /// The known name that a name may be a typo for.
@@ -202,7 +290,12 @@ impl Report {
 
     /// Returns the findings in the order of the files, without the warnings that are allowed.
     pub fn finish(self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = self.entries.into_iter().map(ReportEntry::into_finding).collect();
+        let finding = |entry: ReportEntry| {
+            let is_error = entry.finding.severity == Severity::Error;
+            let affected = self.affected.get(&entry.finding.span).filter(|_| is_error);
+            entry.into_finding(affected.unwrap_or(&BTreeSet::new()))
+        };
+        let mut findings: Vec<Finding> = self.entries.into_iter().map(finding).collect();
         findings.retain(|finding| {
             finding.severity == Severity::Error || !self.allowances.covers(finding.code, finding.span)
         });
@@ -218,15 +311,48 @@ impl Report {
 }
 
 impl ReportEntry {
-    fn into_finding(mut self) -> Finding {
-        if let Some(other) = self.other_npcs.first() {
+    fn into_finding(mut self, affected: &BTreeSet<(Span, Affected)>) -> Finding {
+        let Finding { span, npc, .. } = &self.finding;
+        let is_other = |(at, one): &&(Span, Affected)| at != span || npc.as_deref() != Some(&one.npc);
+        let also = BTreeSet::from_iter(affected.iter().filter(is_other).map(|(_, one)| one.clone()));
+        let named = BTreeSet::from_iter(also.iter().map(|one| &*one.npc));
+        let unnamed = self.other_npcs.iter().filter(|npc| !named.contains(&***npc));
+        self.finding.also = also.iter().cloned().chain(unnamed.map(|npc| Affected::new(npc, None))).collect();
+        if !self.other_spans.is_empty() {
+            self.finding.message += &likewise(self.other_spans, affected);
+        } else if let Some(other) = self.other_npcs.first() {
             let more = self.other_npcs.len() - 1;
             let rest = if more > 0 { format!(" and {more} more") } else { String::new() };
             self.finding.message += &format!(" (likewise for `{other}`{rest})");
         }
-        self.finding.also.extend(self.other_npcs.iter().map(|npc| Affected::new(npc, None)));
         self.finding
     }
+}
+
+/// Names a block for each of the other places at which a cell is written.
+fn likewise(mut spans: BTreeSet<Span>, affected: &BTreeSet<(Span, Affected)>) -> String {
+    let firsts = affected.iter().filter(|(at, _)| spans.remove(at)).take(MOST_LISTED);
+    let name =
+        |(_, one): &(_, Affected)| format!("{}'s `{}`", one.npc, one.block.as_deref().unwrap_or_default());
+    let mut names = Vec::from_iter(firsts.map(name));
+    match (names.pop(), spans.len()) {
+        (None, 1) => " (it is named once more)".into(),
+        (None, more) => format!(" (it is named {more} more times)"),
+        (Some(only), 0) if names.is_empty() => format!(" (likewise for {only})"),
+        (Some(last), 0) => format!(" (likewise for {} and {last})", names.join(", ")),
+        (Some(last), more) => {
+            format!(" (likewise for {} and {more} more)", [names, vec![last]].concat().join(", "))
+        }
+    }
+}
+
+/// A placeholder's span is that of its error, with the file counted down from the greatest number.
+fn placeholder_for(cause: Span) -> Json {
+    Json::from_iter([Json::NULL.at(mirrored(cause))]).at(mirrored(cause))
+}
+
+fn mirrored(span: Span) -> Span {
+    Span { file: u32::MAX - span.file, ..span }
 }
 
 /// Names as alternatives: `` `a`, `b` or `c` ``.

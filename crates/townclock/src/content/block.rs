@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::hook::BoxedHook;
-use super::{Call, Escort, Facing, FacingTarget, Hook, Location, Meeting, Phase};
+use super::{BlockError, Call, Escort, Facing, FacingTarget, Hook, Location, Meeting, Phase};
 use crate::digest::stable_hash;
 use crate::space::Point;
 use crate::text::{Name, Span};
@@ -50,12 +50,14 @@ pub(crate) struct Block {
     pub on_start: BoxedHook,
     pub on_arrive: BoxedHook,
     pub on_end: BoxedHook,
+    /// Empty in any town that a game has.
+    pub errors: Box<[BlockError]>,
     pub span: Span,
 }
 stable_hash!(Block {
     id, start, minutes, at, walk_from, timing, speed, priority, interrupt, reserve, otherwise, jitter,
     picks_nearest, roaming, facing, meeting, activity, tag, behavior, interaction, dialogue, tags, on_start, on_arrive, on_end,
-} except { is_open, span });
+} except { is_open, errors, span });
 
 impl Block {
     /// Its id as it was written. The parts that another block cuts it into have one each, such as `work/2`.

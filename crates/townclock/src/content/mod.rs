@@ -6,6 +6,7 @@ mod company;
 mod condition;
 mod entity;
 mod hook;
+mod left_out;
 mod patch;
 mod reliance;
 mod schedule;
@@ -28,6 +29,7 @@ pub(crate) use closed_cells::ClosedCells;
 pub(crate) use company::{Area, Escort, FacingTarget, Meeting, SharedWhereTest, WhereTest};
 pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
 pub(crate) use entity::{EntityDef, EntityDetails, NpcDef, Placement};
+pub(crate) use left_out::{BlockError, Unknown};
 pub(crate) use patch::{Cell, CellEdit, Patch, Patched};
 pub(crate) use reliance::{CircleSearch, Reliance};
 
@@ -99,6 +101,8 @@ pub struct Content {
     /// The text that spans point into.
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<Issue>,
+    /// If it was read in part: the NPCs whose days cannot be told, sorted.
+    pub(crate) unsound: Vec<Name>,
     pub(crate) allowances: Allowances,
     /// The minutes of lateness that the proof forgives.
     pub(crate) tolerance: u32,
@@ -110,7 +114,7 @@ pub struct Content {
 stable_hash!(Content {
     seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, allowances, tolerance, mods, inputs, patched });
+} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, unsound, allowances, tolerance, mods, inputs, patched });
 
 /// What `author` keeps in order to read a town again with no files. Only it knows what that is.
 pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}
@@ -166,6 +170,14 @@ impl Content {
     pub(crate) fn fact_id(&self, name: &str) -> Option<FactId> {
         let index = self.facts.binary_search_by(|fact| (*fact.name).cmp(name)).ok()?;
         Some(FactId(index as u32))
+    }
+
+    /// Splits `npc.ID.FIELD`, unless a fact has that name. Both parts may hold dots, so a known id decides, and otherwise
+    /// the last dot.
+    pub(crate) fn field_path<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let path = name.strip_prefix("npc.").filter(|_| self.fact_id(name).is_none())?;
+        let mut splits = path.rmatch_indices('.').map(|(dot, _)| (&path[..dot], &path[dot + 1..]));
+        splits.find(|(id, _)| self.entities.iter().any(|def| *def.id == **id)).or(path.rsplit_once('.'))
     }
 
     pub(crate) fn world(&self, id: WorldId) -> &World {

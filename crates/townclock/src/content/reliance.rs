@@ -41,16 +41,8 @@ impl Content {
     /// Those of her schedules, and of the events that may apply to her.
     pub(crate) fn reliances(&self, def: &EntityDef) -> Vec<Reliance> {
         let Some(npc) = &def.npc else { return Vec::new() };
-        let may_hold = |condition: &Condition| {
-            let known = |leaf: &Condition| match leaf {
-                Condition::Tag(tag, _) => Some(def.tags.contains(tag)),
-                Condition::Id(id, _) => Some(*id == def.id),
-                _ => None,
-            };
-            condition.settled_by(&known) != Some(false)
-        };
         let mut all = Vec::from_iter(npc.schedules.iter().flat_map(|own| Reliance::of_schedule(own)));
-        for event in self.events.iter().filter(|event| event.conditions().all(may_hold)) {
+        for event in self.events.iter().filter(|event| event.conditions().all(|one| def.may_meet(one))) {
             // Whoever leads a parade may be among its guests, and leaves that block out.
             let theirs =
                 Reliance::of_schedule(&event.schedule).filter(|one| !one.follows || one.on != def.id);

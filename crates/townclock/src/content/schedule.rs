@@ -61,6 +61,11 @@ impl Rank {
 }
 
 impl Schedule {
+    /// A copy with other blocks.
+    pub fn with_blocks(&self, blocks: Arc<[Block]>) -> Self {
+        Self { id: self.id.clone(), when: self.when.clone(), blocks, ..*self }
+    }
+
     /// Whether it wins a minute that both cover.
     pub fn outranks(&self, other: &Self) -> bool {
         let lies_over = self.partial && self.rank < other.rank && !Arc::ptr_eq(&self.blocks, &other.blocks);

@@ -1,6 +1,6 @@
 //! Checking a town, and what a check reports.
 
-use super::CheckOptions;
+use super::{CheckOptions, LeftOut};
 use crate::Error;
 use crate::content::Content;
 use crate::text::{Code, Issue, Json, Severity, mark_brought_by_mods};
@@ -12,8 +12,10 @@ use crate::time::DAY_MINUTES;
 pub struct CheckReport {
     /// What reading found and then what the proof found, each in the order of the files.
     pub issues: Vec<Issue>,
-    /// A row for each schedule of each NPC.
+    /// A row for each schedule of each NPC, but for those that have errors.
     pub schedules: Vec<Coverage>,
+    /// What errors in the town's files keep from being proved. Only the command line checks a town that has any.
+    pub left_out: Vec<LeftOut>,
 }
 
 /// How much of a day one schedule covers.
@@ -68,18 +70,20 @@ impl Content {
             );
         }
         let schedules = self.entities.iter().flat_map(|def| {
-            def.npc.iter().flat_map(|npc| npc.schedules.iter()).map(|schedule| {
-                let covered_minutes = schedule.blocks.iter().map(|block| block.minutes).sum();
-                Coverage {
-                    npc: def.id.to_string(),
-                    schedule: schedule.id.to_string(),
-                    blocks: schedule.blocks.len(),
-                    covered_minutes,
-                    gap_minutes: DAY_MINUTES.saturating_sub(covered_minutes),
-                }
-            })
+            def.npc.iter().flat_map(|npc| npc.schedules.iter()).filter(|one| !one.is_left_out()).map(
+                |schedule| {
+                    let covered_minutes = schedule.blocks.iter().map(|block| block.minutes).sum();
+                    Coverage {
+                        npc: def.id.to_string(),
+                        schedule: schedule.id.to_string(),
+                        blocks: schedule.blocks.len(),
+                        covered_minutes,
+                        gap_minutes: DAY_MINUTES.saturating_sub(covered_minutes),
+                    }
+                },
+            )
         });
-        CheckReport { issues, schedules: schedules.collect() }
+        CheckReport { issues, schedules: schedules.collect(), left_out: self.left_out() }
     }
 }
 
@@ -102,7 +106,7 @@ impl CheckReport {
         Ok(())
     }
 
-    /// One compact JSON object, with `issues` and `schedules`.
+    /// One compact JSON object, with `issues`, `schedules` and, if there are any, those that are `left_out`.
     pub fn to_json(&self) -> String {
         let schedules = self.schedules.iter().map(|row| {
             Json::object([
@@ -113,17 +117,20 @@ impl CheckReport {
                 ("gap_minutes", row.gap_minutes.into()),
             ])
         });
-        Json::object([
+        let mut json = Json::object([
             ("issues", self.issues.iter().map(Issue::json).collect()),
             ("schedules", schedules.collect()),
-        ])
-        .to_string()
+        ]);
+        if !self.left_out.is_empty() {
+            json.push("left_out", Json::from_iter(self.left_out.iter().map(LeftOut::json)));
+        }
+        json.to_string()
     }
 }
 
 /// The report on a town that could not be read.
 impl FromIterator<Issue> for CheckReport {
     fn from_iter<I: IntoIterator<Item = Issue>>(issues: I) -> Self {
-        Self { issues: issues.into_iter().collect(), schedules: Vec::new() }
+        Self { issues: issues.into_iter().collect(), ..Self::default() }
     }
 }

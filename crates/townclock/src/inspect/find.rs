@@ -111,7 +111,10 @@ fn pieces(town: &Town, search: Search, window: &Range<Moment>) -> Result<Vec<Spe
             return times_within(town, two_npcs(town, npc, meets)?, f64::from_bits(distance), window);
         }
         Question::NextVisit { npc, at } => (vec![entities.npc_named(npc)?], at),
-        Question::Visitors { at } | Question::Staffed { at, .. } => (entities.npcs().collect(), at),
+        Question::Visitors { at } | Question::Staffed { at, .. } => {
+            let is_sound = |&npc: &EntityIx| town.content.unsound.binary_search(entities[npc].id()).is_err();
+            (entities.npcs().filter(is_sound).collect(), at)
+        }
     };
     let area =
         match at.contains('/') || at.starts_with('@') {

@@ -6,6 +6,7 @@ mod company;
 mod explain;
 mod failing;
 mod find;
+mod left_out;
 mod movements;
 mod phrases;
 mod proof;
@@ -16,5 +17,6 @@ mod why_forms;
 
 pub use check::{CheckReport, Coverage};
 pub use check_options::{CheckOptions, CheckProgress};
+pub use left_out::{LeftOut, Unsound};
 pub use search::{Search, Spell};
 pub use why::{Contender, Failing, Seat, ShutPortal, Standing, Wait, Walk, Why};

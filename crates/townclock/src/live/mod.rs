@@ -94,7 +94,7 @@ impl Town {
     pub fn with_options(content: impl Into<Arc<Content>>, options: &Options) -> Result<Self, Error> {
         let mut town = Self::unopened(content.into().base().clone(), options);
         town.dependencies = Arc::new(DependencyIndex::new(&town.content, &town.state.entities));
-        let writes = town.fact_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
+        let writes = town.named_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
         town.foresee_where_tests(&writes);
         let unfired = town.state.beats.clone();
         let settled = town.state.settle(&town.content, writes)?;

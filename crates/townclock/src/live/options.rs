@@ -29,7 +29,7 @@ impl Options {
         self
     }
 
-    /// Gives a fact another value from the very start.
+    /// Gives a fact another value from the very start. The name may also be `npc.ID.FIELD`, for an entity's field.
     pub fn fact(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.facts.push((name.into(), value.into()));
         self

@@ -271,6 +271,7 @@ impl Block {
             interaction: _,
             dialogue: _,
             tags: _,
+            errors: _,
             span: _,
         } = self;
         let (leaves_early, leaves_after, appears) = match timing {

@@ -230,6 +230,20 @@ impl Grid {
         best.map(|(_, node)| node)
     }
 
+    /// As [`nearest`](Self::nearest), by the distances that a tiling is drawn with.
+    pub(crate) fn nearest_as_drawn(&self, point: Point) -> Option<u32> {
+        let guess = self.nearest(point)?;
+        let Some(tiling) = self.tiling() else { return Some(guess) };
+        let away = |node| tiling.drawn(self.point(node)).distance(tiling.drawn(point));
+        let [min, max] = tiling.box_around(point, away(guess) as i64).map(|corner| cell_at(None, corner));
+        let within = |axis: usize, size: u32| {
+            let first = i64::from(self.origin[axis]);
+            min[axis].max(first)..=max[axis].min(first + i64::from(size) - 1)
+        };
+        let cells = within(1, self.height).flat_map(|y| within(0, self.width).map(move |x| [x, y]));
+        cells.filter_map(|cell| self.walkable(cell)).chain([guess]).min_by_key(|&node| (away(node), node))
+    }
+
     /// Picks a cell whose centre lies in the box. Returns `None` if it is a wall.
     pub(super) fn pick(&self, min: Point, max: Point, roll: u64) -> Option<u32> {
         let span = |low: i64, high: i64, origin: i32, size: u32| {

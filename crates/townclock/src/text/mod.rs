@@ -34,7 +34,7 @@ pub use issue::{Affected, Excerpt, Issue, Issues};
 pub(crate) use json::MAX_NESTING;
 pub(crate) use json::{Json, JsonKind, Member, parse_file, parse_town_file};
 pub(crate) use names::{composed, find_id, find_id_by, folded};
-pub(crate) use nearest::nearest;
+pub(crate) use nearest::{nearest, suggestion};
 pub(crate) use sources::{Locator, Owner, Sources};
 pub(crate) use span::Span;
 

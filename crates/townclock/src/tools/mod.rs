@@ -7,6 +7,7 @@ pub mod describe;
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
 pub mod editing;
 mod fetched;
+mod in_part;
 mod lines;
 mod random;
 mod steps;
@@ -15,6 +16,9 @@ mod tests;
 mod verify;
 
 pub use fetched::{FetchedFiles, Wanted};
+#[cfg(feature = "fs")]
+pub use in_part::open_in_part;
+pub use in_part::read_in_part;
 pub use lines::{byte_order_mark, lines};
 pub use random::RandomPlay;
 pub use steps::{is_same_walk, node, patrols};
@@ -25,6 +29,7 @@ pub use crate::author::{
     EditorGrid, Guess, GuessedMaps, MapArt, OpenImage, Picture, editor_grids, guess_maps, map_art,
 };
 pub use crate::author::{Shown, show};
+pub use crate::inspect::Unsound;
 pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;
 use crate::{Calendar, Error, Event, Moment, Puppet, Search, Town, Troupe, Value};
@@ -68,7 +73,16 @@ pub fn offsets_at(town: &Town, moment: Moment) -> impl Iterator<Item = (&str, [f
     town.offsets_at(moment).into_iter().map(|(npc, offset)| (&**town.state.entities[npc].id(), offset))
 }
 
-/// Sets facts, and keeps them so until the next load, whatever the host or a beat sets them to.
+/// The authored value of a fact, or of a field that is named as `npc.ID.FIELD`.
+pub fn authored_value<'c>(content: &'c crate::Content, name: &str) -> Option<&'c Value> {
+    let Some((id, field)) = content.field_path(name) else {
+        return Some(&content.facts[content.fact_id(name)?.0 as usize].default);
+    };
+    let def = content.entities.iter().find(|def| *def.id == *id)?;
+    Some(&def.fields[def.field_index(field)?].default)
+}
+
+/// Sets facts and fields, and keeps them so until the next load, whatever the host or a beat sets them to.
 ///
 /// # Errors
 /// As [`Town::set_facts`].

@@ -9,6 +9,7 @@ mod codes;
 mod company;
 mod explaining;
 mod fixes;
+mod left_out;
 mod random;
 mod scope;
 mod searching;

@@ -16,8 +16,12 @@ pub struct Reading {
 
 /// Fails only for a wrong call.
 pub fn read(town: &TownFiles) -> Outcome<Reading> {
-    match town.read() {
-        Ok(content) => Ok(Reading { content: Some(content), errors: Vec::new() }),
+    match town.read_in_part() {
+        Ok(content) => {
+            let is_refused = crate::issues::errors(content.warnings()) > 0;
+            let errors = if is_refused { content.warnings().to_vec() } else { Vec::new() };
+            Ok(Reading { content: Some(content), errors })
+        }
         Err(Failure::BadTown(errors)) => Ok(Reading { content: None, errors }),
         Err(other) => Err(other),
     }

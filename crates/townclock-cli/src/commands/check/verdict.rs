@@ -39,6 +39,13 @@ impl fmt::Display for Verdict<'_> {
         } else {
             write!(f, "{ADDED}ok{ADDED:#}: {schedules} proved, with no errors and no warnings")?;
         }
+        let in_part = self.report.left_out.iter().filter(|one| one.rests_on.is_some()).count();
+        if let whole @ 1.. = self.report.left_out.len() - in_part {
+            write!(f, "; errors keep {whole} more out of the proof")?;
+        }
+        if in_part > 0 {
+            write!(f, ", and leave {in_part} proved only in part")?;
+        }
         if self.accepted > 0 {
             write!(f, "; the baseline accepts {} more", self.accepted)?;
         }

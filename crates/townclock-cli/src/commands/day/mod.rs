@@ -26,7 +26,7 @@ pub struct Args {
     /// A day's number (3), or its date ("winter 12")
     #[arg(long, default_value = "1")]
     day: String,
-    /// Compare with another day (85), or with a fact changed (weather=rain); may be repeated
+    /// Compare with another day (85), or with a fact or a field changed (weather=rain, npc.ola.married=true); may be repeated
     #[arg(long, value_name = "DAY|FACT=VALUE")]
     diff: Vec<String>,
     /// Play the case in which `check` found an issue: its `example`, as JSON with double or single quotes
@@ -45,7 +45,7 @@ struct Day {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let content = args.town.content(out)?;
+    let content = args.town.content_for(&[&args.npc], out)?;
     let number = content.calendar().parse_day(&args.day).map_err(Failure::of_argument("--day"))?;
     let other = (!args.diff.is_empty()).then(|| read_diff(&args.diff, &content)).transpose()?;
     let day = Day::play(args, &content, number, Vec::new())?;

@@ -10,7 +10,8 @@ import { count, evidence, origin } from "./words.js";
 
 /** A shorter wait is not worth a word. */
 const PATIENCE = 400;
-const [errorsChanged, noteChanged] = [changeTest(), changeTest()];
+const MOST_NAMED = 10;
+const [errorsChanged, leftOutChanged, noteChanged] = [changeTest(), changeTest(), changeTest()];
 let timer = 0;
 
 export function drawNotices() {
@@ -19,6 +20,10 @@ export function drawNotices() {
     const shown = trouble(refusal);
     byId("errors").hidden = !shown;
     fill(byId("errors"), shown);
+  }
+  if (leftOutChanged(JSON.stringify(status.leftOut))) {
+    byId("left-out").hidden = !status.leftOut;
+    fill(byId("left-out"), status.leftOut && leftOut(status.leftOut));
   }
   const text = note();
   if (noteChanged(text)) {
@@ -29,6 +34,20 @@ export function drawNotices() {
       passing.picking && h("button", { class: "link", click: () => pickOnMap(null) }, "Done"),
     );
   }
+}
+
+/** @param {{errors: number, npcs: string[]}} what */
+function leftOut({ errors, npcs }) {
+  const more = npcs.length > MOST_NAMED ? ` and ${npcs.length - MOST_NAMED} more` : "";
+  return [
+    h(
+      "p",
+      {},
+      h("b", {}, `The town has ${count(errors, "error")}, so no game will load it.`),
+      npcs.length > 0 && ` Days that are left out, in part or in full: ${npcs.slice(0, MOST_NAMED).join(", ")}${more}.`,
+    ),
+    h("button", { click: () => go({ tab: "check" }) }, "See the errors"),
+  ];
 }
 
 /** @param {string | undefined} refusal */

@@ -14,6 +14,8 @@ export const status = {
   revision: null,
   /** @type {Issue[]} */
   errors: [],
+  /** @type {{errors: number, npcs: string[]} | null} Set if errors leave some of that town's schedules out. */
+  leftOut: null,
   isKnown: false,
   isGone: false,
 };

@@ -12,7 +12,7 @@ use super::{paths, search};
 use crate::author::limits;
 use crate::author::report::Report;
 use crate::text::{
-    Code, Finding, Json, Name, Owner, Severity, Sources, Span, nearest, parse_file, parse_town_file,
+    Code, Finding, Json, Name, Owner, Severity, Sources, Span, parse_file, parse_town_file, suggestion,
 };
 
 const MANIFEST: &str = "mod.json";
@@ -245,7 +245,7 @@ impl<'a> FileLoader<'a> {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let folder = paths::folder_of(path);
                 let names = self.files.list(folder).unwrap_or_default();
-                let near = nearest(&path[folder.len()..], names.iter().map(String::as_str));
+                let near = suggestion(&path[folder.len()..], names.iter().map(String::as_str));
                 Finding::new(Code::Unreadable, named_at, format!("there is no file `{path}`"))
                     .help(near.map(|near| format!("did you mean `{near}`?")))
             }

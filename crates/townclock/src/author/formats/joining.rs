@@ -7,6 +7,7 @@ use crate::Content;
 use crate::author::ids::id_of;
 use crate::author::limits;
 use crate::author::report::{Report, either, keys};
+use crate::author::worlds::UnreadableNames;
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, folded};
 use crate::time::Calendar;
 
@@ -180,7 +181,8 @@ impl<T> Spellings<T> {
 pub(in crate::author) struct KnownPlaces<'a> {
     pub town: &'a Content,
     pub sources: &'a crate::text::Sources,
-    /// Some world or place may have been lost to an error.
+    pub unreadable: &'a UnreadableNames,
+    /// Some world may have been lost to an error, and its places with it.
     pub has_lost_places: bool,
     /// Of places with one name, only those for which this is least count. It is given a location, and where that is named.
     pub remoteness: &'a dyn Fn(&str, Span) -> u8,
@@ -197,9 +199,15 @@ struct PlaceIndex<'a> {
 impl<'a> PlaceIndex<'a> {
     fn new(known: KnownPlaces<'a>) -> Self {
         let (mut places, mut labels) = (Spellings::default(), Spellings::default());
-        for (name, place) in known.town.worlds.iter().flat_map(|world| &world.places) {
-            places.add(name, place.label.clone());
-            labels.add(&place.label, ());
+        let sound = known.town.worlds.iter().flat_map(|world| &world.places);
+        let unreadable = known.unreadable.places.iter().flat_map(|(&id, places)| {
+            let world = known.town.world(id);
+            let names = places.keys().filter(|name| !world.places.contains_key(*name));
+            names.map(|name| (name, Name::from(format!("{}/{name}", world.id))))
+        });
+        for (name, label) in sound.map(|(name, place)| (name, place.label.clone())).chain(unreadable) {
+            labels.add(&label, ());
+            places.add(name, label);
         }
         Self { known, places, labels }
     }
@@ -208,7 +216,7 @@ impl<'a> PlaceIndex<'a> {
     /// refuse.
     fn complete(&self, at: &mut Json, bindings: &[Name], report: &mut Report) {
         let Some(text) = at.as_str() else { return };
-        let name = text.strip_prefix('@').unwrap_or(text);
+        let (name, mark) = (text.strip_prefix('@').unwrap_or(text), report.mark());
         let exact = bindings.iter().find(|binding| ***binding == *name);
         let any_case = || bindings.iter().find(|binding| folded(binding.trim()) == folded(name.trim()));
         let whole = if let Some(binding) = exact.or_else(any_case) {
@@ -221,7 +229,7 @@ impl<'a> PlaceIndex<'a> {
         } else if let Some(label) = self.only_place(at, name, bindings, report) {
             Json::from(label)
         } else {
-            return *at = Report::placeholder();
+            return *at = report.placeholders_since(mark).next().unwrap_or_else(Report::placeholder);
         };
         *at = whole.at(at.span);
     }

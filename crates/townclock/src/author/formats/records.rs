@@ -23,15 +23,19 @@ pub(in crate::author) fn read_definition(mut json: Json, report: &mut Report) ->
     let [id, npc, blocks] =
         ["ScheduleId", "NPCId", "Blocks"].map(|key| report.required(&json, DEFINITION, key));
     let npc = npc.filter(|npc| report.id(*npc).is_some());
-    let blocks = report.filled_list(blocks, "blocks").map_or_else(Report::placeholder, |blocks| {
-        blocks.iter().map(|json| block(json.clone(), report)).collect()
-    });
+    let mark = report.mark();
+    let listed = report.filled_list(blocks, "blocks");
+    let mut blocks: Vec<Json> = listed.map_or_else(
+        || vec![Report::placeholder()],
+        |listed| listed.iter().map(|json| block(json.clone(), report)).collect(),
+    );
+    blocks.extend(report.placeholders_since(mark));
     let pattern = json.get("DayPatternId").filter(|pattern| report.text(*pattern).is_some());
     let schedule = Json::object([
         ("id", id.cloned().into()),
         ("when", pattern.cloned().into()),
         ("full_day", json.get("bRequireFullDayCoverage").cloned().into()),
-        ("blocks", blocks),
+        ("blocks", blocks.into()),
     ]);
     report.npc = None;
     if npc.is_none() {

@@ -48,13 +48,16 @@ pub(in crate::author) fn assemble(
     (town.world_ids, town.closed) = (std::mem::take(&mut ground.ids), std::mem::take(&mut ground.closed));
 
     sections.npcs.iter_mut().chain(&mut sections.templates).for_each(respell_command_npc);
-    let has_lost_places = !ground.unreadable.worlds.is_empty()
-        || !ground.unreadable.places.is_empty()
-        || report.is_incomplete("world");
+    let has_lost_places = !ground.unreadable.worlds.is_empty() || report.is_incomplete("world");
     let loose = std::mem::take(&mut sections.loose_schedules);
     let remoteness = |label: &str, named_at| remoteness(label, named_at, &sections.worlds, &loader.sources);
-    let known =
-        KnownPlaces { town: &town, has_lost_places, remoteness: &remoteness, sources: &loader.sources };
+    let known = KnownPlaces {
+        town: &town,
+        unreadable: &ground.unreadable,
+        has_lost_places,
+        remoteness: &remoteness,
+        sources: &loader.sources,
+    };
     formats::join(loose, [&mut sections.npcs, &mut sections.templates], &sections.conditions, known, report);
     let templates = edit_people(&mut sections, &edits, &loader.sources, report);
     Assembled { town, sections, ground, templates }

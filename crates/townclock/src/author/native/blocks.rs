@@ -1,20 +1,24 @@
 //! Blocks and their hooks, in schedules and in overrides.
 
+use super::block_errors::marked;
 use super::block_layout::{BlockLayout, TimedBlock};
 use super::reader::ContentReader;
 use crate::author::ids::id_span;
 use crate::author::limits;
 use crate::author::report::Report;
 use crate::author::schema::fields;
-use crate::content::{Block, Call, Hook, Location, Once, OverrideDef, Reserve};
+use crate::content::{Block, Call, Hook, Location, Once, OverrideDef, Reserve, Unknown};
 use crate::text::{Code, Decimal, Finding, Json, JsonKind, Member, Name, Span};
 
 impl ContentReader<'_> {
     /// `span` is that of the schedule which holds the list.
     pub(super) fn blocks(&mut self, json: &Json, span: Span) -> BlockLayout {
-        let Some(listed) = self.report.list(json) else { return BlockLayout::default() };
-        let timed_blocks = listed.iter().map(|json| self.timed_block(json)).collect();
-        self.lay_out(timed_blocks, span)
+        let (layout, errors) = self.catch(Unknown::Times, |reader| {
+            let Some(listed) = reader.report.list(json) else { return BlockLayout::default() };
+            let timed_blocks = listed.iter().map(|json| reader.timed_block(json)).collect();
+            reader.lay_out(timed_blocks, span)
+        });
+        BlockLayout { blocks: marked(layout.blocks, errors), ..layout }
     }
 
     fn timed_block(&mut self, json: &Json) -> Option<TimedBlock> {
@@ -24,7 +28,12 @@ impl ContentReader<'_> {
         let to = json.given("to").map(|to| Some((self.report.time(to)?, to.span)));
         let id = self.report.id(json.given("id")).map(|id| (id, id_span(json)));
         let block = self.block(json, "a block");
-        self.with_times(block, id, from?, to.map_or(Some(None), |to| to.map(Some))?)
+        let (errors, to) = (block.errors.clone(), to.map_or(Some(None), |to| to.map(Some)));
+        let timed = from.zip(to).and_then(|(from, to)| self.with_times(block, id, from, to));
+        if timed.is_none() {
+            self.report.raise(errors);
+        }
+        timed
     }
 
     /// Reads an override. The caller reads `extra_keys` itself, and they are left out of what a save holds.
@@ -66,6 +75,7 @@ impl ContentReader<'_> {
 
     /// Reads all of a block but its id and its times.
     fn block(&mut self, json: &Json, what: &str) -> Block {
+        let mark = self.report.mark();
         let at =
             self.report.required(json, what, "at").map(|at| self.destinations(json, at)).unwrap_or_default();
         let facing = json.given("facing").and_then(|json| self.facing(json)).map(Box::new);
@@ -110,6 +120,7 @@ impl ContentReader<'_> {
             on_start,
             on_arrive,
             on_end,
+            errors: report.catch_since(mark, Unknown::Places).into(),
             span: json.span,
             ..Block::default()
         }

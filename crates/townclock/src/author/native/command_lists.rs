@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::block_errors::marked;
 use super::block_layout::TimedBlock;
 use super::comparisons::{is_true, joined};
 use super::reader::ContentReader;
@@ -11,7 +12,9 @@ use crate::author::formats::spelling::{find, is_same_name, respell};
 use crate::author::formats::{is_command_list, is_set, selector_words};
 use crate::author::report::{Report, keys};
 use crate::author::schema::fields;
-use crate::content::{Block, Call, Condition, Hook, Location, Once, Rank, Schedule, Source, Subject, Timing};
+use crate::content::{
+    Block, Call, Condition, Hook, Location, Once, Rank, Schedule, Source, Subject, Timing, Unknown,
+};
 use crate::space::WorldId;
 use crate::text::{Json, JsonKind, Name};
 use crate::time::ClockTime;
@@ -64,7 +67,7 @@ impl ContentReader<'_> {
     pub fn command_lists(&mut self, listed: &[&Json], taken: &mut BTreeSet<Name>) -> Vec<Arc<Schedule>> {
         let mut ranked = Vec::new();
         for &json in listed {
-            let mut json = json.clone();
+            let (mut json, mark) = (json.clone(), self.report.mark());
             respell(&mut json, &[fields::COMMAND_LIST, fields::COMMAND_SELECTORS]);
             for key in fields::COMMAND_SELECTORS {
                 if json.get(key).is_some_and(|value| !is_set(key, value)) {
@@ -78,7 +81,9 @@ impl ContentReader<'_> {
                 is_default,
             );
             let id = self.command_list_id(&json, taken);
-            ranked.push((Reverse(rank), Arc::new(self.command_list(&json, id))));
+            let mut list = self.command_list(&json, id);
+            list.blocks = marked(list.blocks, self.report.catch_since(mark, Unknown::Times));
+            ranked.push((Reverse(rank), Arc::new(list)));
         }
         ranked.sort_by(|(one, _), (other, _)| one.cmp(other));
         ranked.into_iter().map(|(_, schedule)| schedule).collect()
@@ -97,14 +102,19 @@ impl ContentReader<'_> {
     fn command_list(&mut self, json: &Json, id: Name) -> Schedule {
         let calendar =
             [("date", Subject::DayOfSeason), ("day_of_week", Subject::Weekday), ("season", Subject::Season)];
+        let mark = self.report.mark();
         let mut parts = Vec::from_iter(json.get("story_event").and_then(|json| self.story_event(json)));
+        parts.retain(|_| self.report.mark() == mark);
         for (key, subject) in calendar {
             parts.extend(json.get(key).and_then(|json| self.calendar_test(subject, json, json.span)));
         }
+        let errors = self.report.catch_since(mark, Unknown::Days);
+        self.report.raise(errors);
         let mut by_minute: BTreeMap<u32, TimedBlock> = BTreeMap::new();
         for json in self.report.list(json.get("commands")).unwrap_or_default() {
             let Some(mut timed) = self.command(json) else { continue };
             if let Some(TimedBlock { block: earlier, .. }) = by_minute.remove(&timed.block.start) {
+                timed.block.add_errors(earlier.errors.to_vec());
                 timed.block.on_start =
                     followed_by(&followed_by(&earlier.on_start, &earlier.on_arrive), &timed.block.on_start)
                         .into();
@@ -171,8 +181,12 @@ impl ContentReader<'_> {
             [fields::START_HOOK, fields::END_HOOK].map(|keys| hook(json, keys, report).into());
         let activity = report.text(json.get("activity"));
         let mut block = Block { on_start, on_arrive, activity, span: json.span, ..Block::default() };
-        self.set_destination(&mut block, command?, json);
-        self.with_times(block, None, ClockTime::from_minutes(hour? * 60 + minute?), None)
+        let command = command?;
+        let ((), errors) =
+            self.catch(Unknown::Places, |reader| reader.set_destination(&mut block, command, json));
+        let Some((hour, minute)) = hour.zip(minute) else { return self.report.raise_at(json.span, &errors) };
+        block.add_errors(errors);
+        self.with_times(block, None, ClockTime::from_minutes(hour * 60 + minute), None)
     }
 
     /// Sets a block's location and timing from its command.

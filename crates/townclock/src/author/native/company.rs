@@ -125,7 +125,7 @@ impl ContentReader<'_> {
         if let Some(known) = find_id_by(&id, |id| table.get(id)) {
             return Some(known.id.clone());
         }
-        let help = match self.report.near(&id, table.ids()) {
+        let help = match self.report.meant(&id, table.ids()) {
             _ if self.report.is_incomplete("NPC") => return None,
             Some(near) => format!("did you mean `{near}`?"),
             None => self.place_suggestion(&id).unwrap_or_else(|| {

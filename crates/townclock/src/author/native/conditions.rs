@@ -9,7 +9,7 @@ use crate::author::limits;
 use crate::author::report::keys;
 use crate::author::schema::fields;
 use crate::author::values::{OptionalJson, all};
-use crate::content::{Condition, Subject};
+use crate::content::{Condition, Subject, Unknown};
 use crate::space::UNIT;
 use crate::text::{Code, Finding, Json, Member, Name, Span, composed, find_id_by};
 
@@ -28,9 +28,11 @@ impl ContentReader<'_> {
             }
         }
         for Member { key, key_span, .. } in members {
-            if let Some(condition) = self.named(key, *key_span) {
-                self.check_user(&condition, ConditionUser::Unknown, *key_span);
-            }
+            // Each use of it meets its errors again.
+            self.catch(Unknown::Days, |reader| {
+                let condition = reader.named(key, *key_span);
+                condition.inspect(|condition| reader.check_user(condition, ConditionUser::Unknown, *key_span))
+            });
         }
     }
 
@@ -87,11 +89,19 @@ impl ContentReader<'_> {
     pub fn named(&mut self, name: &Name, span: Span) -> Option<Condition> {
         if let Some(json) = self.named_conditions.unread.remove(name) {
             self.named_conditions.being_read.push(name.clone());
-            match self.bounded_condition(&json, ("condition", name)) {
-                Some(condition) => drop(self.conditions.to_mut().insert(name.clone(), Arc::new(condition))),
-                None => drop(self.named_conditions.invalid.insert(name.clone())),
+            let (condition, mut errors) =
+                self.catch(Unknown::Days, |reader| reader.bounded_condition(&json, ("condition", name)));
+            if condition.is_none() || !errors.is_empty() {
+                // Names that double at each step would otherwise double these too.
+                errors.sort_unstable();
+                errors.dedup_by_key(|error| error.cause);
+                self.named_conditions.invalid.insert(name.clone(), errors);
             }
+            self.conditions.to_mut().extend(condition.map(|condition| (name.clone(), Arc::new(condition))));
             self.named_conditions.being_read.pop();
+        }
+        if let Some(errors) = self.named_conditions.invalid.get(name) {
+            self.report.raise_at::<()>(span, errors);
         }
         if let Some(condition) = self.conditions.get(name) {
             return Some(Condition::Named(name.clone(), condition.clone()));
@@ -102,7 +112,7 @@ impl ContentReader<'_> {
                 .report
                 .bad_value(span, format!("conditions go round in a circle: `{circle}` uses `{name}`"));
         }
-        if self.named_conditions.invalid.contains(name) {
+        if self.named_conditions.invalid.contains_key(name) {
             return None;
         }
         if self.town.fact_id(name).is_some() && !self.report.is_incomplete("condition") {

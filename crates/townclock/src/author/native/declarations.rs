@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use crate::author::report::Report;
-use crate::content::{Place, Value, Variable};
+use crate::content::{BlockError, Place, Value, Variable};
 use crate::text::{Name, Span};
 
 /// The parts of an entity that conditions and schedules may refer to.
@@ -27,8 +27,25 @@ pub(super) struct EntityDeclaration {
 pub(super) struct Bindings {
     /// Sorted.
     pub names: Arc<[Name]>,
-    /// The place of each name, or `None` if it could not be read.
-    pub places: Box<[Option<Arc<Place>>]>,
+    /// The place of each name, or why it could not be read.
+    pub places: Box<[BoundPlace]>,
+}
+
+type BoundPlace = Result<Arc<Place>, Box<[BlockError]>>;
+
+impl Bindings {
+    /// The names whose places could be read.
+    pub fn sound_names(&self) -> Arc<[Name]> {
+        if self.places.iter().all(Result::is_ok) {
+            return self.names.clone();
+        }
+        self.names
+            .iter()
+            .zip(&self.places)
+            .filter(|(_, place)| place.is_ok())
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
 }
 
 /// A field's type, its allowed values and whether it is saved.

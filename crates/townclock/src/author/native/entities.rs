@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::block_errors::{marked, unread_schedule};
 use super::declarations::{Bindings, EntityDeclaration, EntityTable};
 use super::reader::ContentReader;
 use super::variables;
 use crate::author::ids::id_span;
 use crate::author::inheritance;
 use crate::author::schema::fields;
-use crate::content::{Block, Condition, EntityDef, EntityDetails, NpcDef, Placement, Subject, Template};
+use crate::content::{
+    Block, Condition, EntityDef, EntityDetails, NpcDef, Placement, Rank, Schedule, Source, Subject, Template,
+    Unknown,
+};
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, composed};
 
 impl ContentReader<'_> {
@@ -54,7 +58,7 @@ impl ContentReader<'_> {
         let declaration = self.declaration(json, false)?;
         let (entity, town) = (self.entity(json, &declaration), self.town);
         if declaration.is_npc {
-            town.events.iter().for_each(|event| self.check_event_bindings(event, &declaration));
+            town.events.iter().for_each(|event| drop(self.check_event_bindings(event, &declaration)));
         }
         if declaration.is_npc && entity.fields.iter().any(|field| !field.saved) {
             let events = town.events.iter().flat_map(|event| [&event.who, &event.schedule.when]);
@@ -87,7 +91,8 @@ impl ContentReader<'_> {
     pub(super) fn complete_templates(&mut self) {
         for (id, template) in self.templates.0.clone() {
             let Template { json, def } = &*template;
-            json.given("routine").and_then(|name| self.routine(name, std::iter::empty()));
+            // Each NPC who inherits an unknown routine meets the error again.
+            self.catch(Unknown::Times, |reader| reader.routine(json.given("routine")?, std::iter::empty()));
             let npc = NpcDef {
                 speed: self.report.speed(json.given("speed")).unwrap_or(self.town.speed),
                 binding_names: Arc::default(),
@@ -165,7 +170,8 @@ impl ContentReader<'_> {
         let binding = |Member { key, key_span, value }: &Member| {
             self.report.check_id(key, *key_span);
             let name = if key.starts_with('@') { key.trim_start_matches('@').into() } else { key.clone() };
-            (name, self.place(value))
+            let (place, errors) = self.catch(Unknown::Places, |reader| reader.place(value));
+            (name, place.ok_or(errors.into()))
         };
         let (names, places): (Vec<_>, Vec<_>) =
             BTreeMap::from_iter(members.iter().map(binding)).into_iter().unzip();
@@ -211,23 +217,54 @@ impl ContentReader<'_> {
 
     fn npc(&mut self, json: &Json, declaration: &EntityDeclaration) -> Arc<NpcDef> {
         let template = self.template_of(declaration);
-        let schedules = self.schedules_of(json, template.as_deref(), declaration);
-        schedules.iter().for_each(|schedule| {
-            self.check_bindings(&schedule.blocks, declaration, ("schedule", &schedule.id))
-        });
-        let schedules = self.with_meetings(&declaration.id, schedules);
+        let mark = self.report.mark();
+        let mut schedules = self.schedules_of(json, template.as_deref(), declaration);
+        for index in 0..schedules.len() {
+            let own = &schedules[index];
+            if let Some(blocks) = self.check_bindings(&own.blocks, declaration, ("schedule", &own.id)) {
+                Arc::make_mut(&mut schedules)[index] = Arc::new(own.with_blocks(blocks));
+            }
+        }
+        let mut schedules = self.with_meetings(&declaration.id, schedules);
         let inherited = || Some(template?.def.npc.as_ref()?.speed);
         let speed = self.report.speed(json.given("speed")).or_else(inherited).unwrap_or(self.town.speed);
-        let binding_names = declaration.bindings.as_ref().map(|bindings| bindings.names.clone());
+        // An error such as a wrong speed spoils all that she does, at events too.
+        let errors = self.report.catch_since(mark, Unknown::Times);
+        if !errors.is_empty() {
+            let spoilt =
+                |own: &Arc<Schedule>| Arc::new(own.with_blocks(marked(own.blocks.clone(), errors.clone())));
+            let all_days = unread_schedule("all days".into(), json.span, errors.clone());
+            let all_days = Schedule { source: Source::Calendar, rank: Rank::of_meeting(0), ..all_days };
+            schedules = [Arc::new(all_days)].into_iter().chain(schedules.iter().map(spoilt)).collect();
+        }
+        let binding_names = declaration.bindings.as_ref().map(Bindings::sound_names);
         let npc = NpcDef { speed, binding_names: binding_names.unwrap_or_default(), schedules };
         if json.given("schedules").is_some() { npc.into() } else { self.shared.npc(npc) }
     }
 
-    /// `user` is the kind and the id of what holds the blocks.
-    pub(super) fn check_bindings(&mut self, blocks: &[Block], npc: &EntityDeclaration, user: (&str, &str)) {
-        let Some(bindings) = &npc.bindings else { return };
-        for (block, name) in blocks.iter().flat_map(|block| block.bindings().map(move |name| (block, name))) {
-            if bindings.names.binary_search(name).is_ok() {
+    /// `user` is the kind and the id of what holds the blocks. If some need a binding that she lacks or that has an error,
+    /// it returns a copy in which those are marked.
+    pub(super) fn check_bindings(
+        &mut self,
+        blocks: &[Block],
+        npc: &EntityDeclaration,
+        user: (&str, &str),
+    ) -> Option<Arc<[Block]>> {
+        let (bindings, mut copy) = (npc.bindings.as_ref()?, None);
+        for (index, block) in blocks.iter().enumerate() {
+            let ((), errors) = self
+                .catch(Unknown::Places, |reader| reader.check_block_bindings(block, &npc.id, bindings, user));
+            if !errors.is_empty() {
+                copy.get_or_insert_with(|| blocks.to_vec())[index].add_errors(errors);
+            }
+        }
+        copy.map(Arc::from)
+    }
+
+    fn check_block_bindings(&mut self, block: &Block, npc: &Name, bindings: &Bindings, user: (&str, &str)) {
+        for name in block.bindings() {
+            if let Ok(index) = bindings.names.binary_search(name) {
+                self.report.raise(bindings.places[index].as_ref().err().into_iter().flatten().copied());
                 continue;
             }
             let within = Span { end: 0, ..block.span }..Span { start: block.span.end, ..block.span };
@@ -236,8 +273,8 @@ impl ContentReader<'_> {
                 .range(within)
                 .find(|(_, used)| *used == name)
                 .map_or(block.span, |(span, _)| *span);
-            let message = format!("`{}` has no binding `{name}`, which {} `{}` uses", npc.id, user.0, user.1);
-            let outer = self.report.npc.replace(npc.id.clone());
+            let message = format!("`{npc}` has no binding `{name}`, which {} `{}` uses", user.0, user.1);
+            let outer = self.report.npc.replace(npc.clone());
             self.report.not_among::<()>(span, message, name, bindings.names.iter().map(|name| &**name));
             self.report.npc = outer;
         }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::block_errors::marked;
 use super::block_layout::BlockLayout;
 use super::reader::ContentReader;
 use crate::author::report::keys;
 use crate::author::schema::fields;
-use crate::content::Schedule;
+use crate::content::{Block, Schedule, Unknown};
 use crate::text::{Code, Finding, Json, Name};
 use crate::time::DAY_MINUTES;
 
@@ -52,12 +53,15 @@ impl ContentReader<'_> {
                 stack.push(index);
                 stack.extend(used.filter(|&other| !is_begun[other]));
             } else if found[index].is_none() {
+                let mark = self.report.mark();
                 let object = self.report.object(json, &what, &[fields::SCHEDULE, fields::OWN_SCHEDULE]);
                 let fragment =
                     |reader: &mut Self, name: &Json| reader.fragment(name, index, siblings, &found);
-                found[index] = Some(
-                    object.and_then(|json| self.block_source(json, &what, fragment)).unwrap_or_default(),
-                );
+                let mut source =
+                    object.and_then(|json| self.block_source(json, &what, fragment)).unwrap_or_default();
+                source.layout.blocks =
+                    marked(source.layout.blocks, self.report.catch_since(mark, Unknown::Times));
+                found[index] = Some(source);
             }
         }
         found.into_iter().flatten().collect()
@@ -81,16 +85,19 @@ impl ContentReader<'_> {
         if let ([only], [], 0) = (&used[..], &own[..], shift.unwrap_or(0)) {
             return Some(only.clone());
         }
+        // A block that could not be read may have had any minute, whatever lies over those that could.
+        let lists = used.iter().map(|one| &one.layout.blocks).chain([&own]);
+        let errors = lists.flat_map(|blocks| blocks.iter()).flat_map(|block: &Block| &block.errors);
+        let lost = Vec::from_iter(errors.filter(|error| error.unknown > Unknown::Places).copied());
         let routine = used[0].routine.clone().filter(|_| used.len() == 1);
         if used.len() > 1 {
             names.iter().zip(&used).for_each(|(name, one)| self.warn_of_unused_condition(name, one));
         }
         let below = used.iter().map(|one| self.shifted(&one.layout.blocks, shift.unwrap_or(0)));
         let mut layout = self.layered([own.to_vec()].into_iter().chain(below).collect(), json.span);
-        // A block that could not be read would show as a gap.
-        layout
-            .gap
-            .take_if(|_| json.given("blocks").is_some_and(|blocks| blocks.one_or_many().len() != own.len()));
+        // It would show as a gap, too.
+        layout.gap.take_if(|_| !lost.is_empty());
+        self.report.raise(lost);
         Some(BlockSource { layout, routine })
     }
 

@@ -49,7 +49,9 @@ impl<'a> ContentReader<'a> {
     /// Reads what follows the `/`.
     pub fn place_in(&mut self, world: WorldId, text: &str, span: Span) -> Option<Arc<Place>> {
         let geometry = self.geometry(world)?;
-        if let Some(place) = find_id(&geometry.world.places, text) {
+        if let Some(errors) = self.unreadable.places.get(&world).and_then(|places| find_id(places, text)) {
+            return self.report.raise_at(span, errors);
+        } else if let Some(place) = find_id(&geometry.world.places, text) {
             return Some(place.clone());
         }
         match coordinates(text) {
@@ -62,7 +64,6 @@ impl<'a> ContentReader<'a> {
                 needs_three_axes(span, self.report)
             }
             Some(point) => self.place_at(world, point, span),
-            None if self.unreadable.places.contains(&(world, text.into())) => None,
             None => {
                 let message = format!("unknown place `{text}` in `{}`", geometry.world.id);
                 self.report.not_among(span, message, text, keys(&geometry.world.places))

@@ -6,8 +6,9 @@ use super::condition_users::ConditionUser;
 use super::reader::ContentReader;
 use crate::author::ids::{declare, id_of};
 use crate::author::schema::fields;
-use crate::content::{Block, Hook, Location, Meeting, Rank, Reserve, Schedule, Source, Timing};
+use crate::content::{Block, Hook, Location, Meeting, Rank, Reserve, Schedule, Source, Timing, Unknown};
 use crate::text::{Json, Name};
+use crate::time::DAY_MINUTES;
 
 impl ContentReader<'_> {
     /// Fills `meeting_schedules`. Returns whether any meeting has a hook.
@@ -36,14 +37,17 @@ impl ContentReader<'_> {
     }
 
     fn meeting(&mut self, json: &Json, rank: Rank) -> Option<(Arc<Meeting>, Arc<Schedule>)> {
+        let mark = self.report.mark();
         self.report.object(json, "a meeting", &[fields::MEETING])?;
         let id = id_of(json);
         let [npcs, at, from, to] =
             ["npcs", "at", "from", "to"].map(|key| self.report.required(json, "a meeting", key));
-        let (npcs, place) = (npcs.and_then(|npcs| self.attendees(npcs)), at.and_then(|at| self.place(at)));
+        let (npcs, mut errors) = self.catch(Unknown::Places, |reader| reader.attendees(npcs?));
+        let (place, of_place) = self.catch(Unknown::Places, |reader| reader.place(at?));
+        errors.extend(of_place);
         let times = self.report.time(from).zip(self.report.time(to)).zip(to);
         let times = times.and_then(|((from, to), json)| self.part_of_day(from, to, json.span));
-        let when = self.condition(json.given("when"), ("meeting", &id), ConditionUser::Meeting);
+        let when = self.schedule_condition(json.given("when"), ("meeting", &id), ConditionUser::Meeting);
         let sources = Source::AUTHORED.map(|source| (source.name(), source));
         let source = self.report.choice(json.given("source"), &sources).unwrap_or(Source::Calendar);
         let activity = self.report.text(json.given("activity"));
@@ -52,20 +56,25 @@ impl ContentReader<'_> {
             let Hook { animation, visible, say, calls } = self.report.hook(json.given(key));
             (Hook { animation, visible, ..Hook::default() }, Hook { say, calls, ..Hook::default() })
         });
-        let (npcs, place, (start, minutes)) = (npcs?, place?, times?);
-        let has_seats = place.spots.len() >= npcs.len();
+        errors.extend(self.report.catch_since(mark, Unknown::Times));
+        // Whoever is known to attend has it left out. If nobody is, it may be anyone's.
+        let npcs =
+            npcs.filter(|npcs| !npcs.is_empty()).or_else(|| self.report.raise_at(json.span, &errors))?;
+        let (start, minutes) = times.unwrap_or((0, DAY_MINUTES));
+        let has_seats = place.as_ref().is_some_and(|place| place.spots.len() >= npcs.len());
         let meeting = Arc::new(Meeting { npcs, on_meet, on_part });
         let block = Block {
             id: id.clone(),
             start,
             minutes,
-            at: vec![Location::Place(place)],
+            at: Vec::from_iter(place.map(Location::Place)),
             timing: Timing::Arrive,
             reserve: if has_seats { Reserve::Exclusive } else { Reserve::None },
             meeting: Some(meeting.clone()),
             activity,
             on_arrive: on_arrive.into(),
             on_end: on_end.into(),
+            errors: errors.into(),
             span: json.span,
             ..Block::default()
         };
@@ -84,10 +93,11 @@ impl ContentReader<'_> {
         Some((meeting, Arc::new(schedule)))
     }
 
+    /// Returns those who could be read.
     fn attendees(&mut self, json: &Json) -> Option<Vec<Name>> {
         let (listed, table) = (self.report.list(json)?, self.entity_table.clone()?);
         if listed.len() < 2 {
-            return self.report.bad_value(json.span, "a meeting needs at least two NPCs");
+            self.report.bad_value::<()>(json.span, "a meeting needs at least two NPCs");
         }
         let mut npcs = Vec::new();
         for json in listed {
@@ -102,6 +112,6 @@ impl ContentReader<'_> {
                 None => {}
             }
         }
-        (npcs.len() == listed.len()).then_some(npcs)
+        Some(npcs)
     }
 }

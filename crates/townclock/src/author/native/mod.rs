@@ -1,6 +1,7 @@
 //! Reads and validates a town's sections, each after those that it may name.
 
 mod assembly;
+mod block_errors;
 mod block_layout;
 mod blocks;
 mod buildings;
@@ -44,7 +45,7 @@ use crate::content::BeatId;
 use crate::space::Atlas;
 use crate::text::{Json, Owner};
 
-/// The content is valid only if the report has no errors.
+/// The content is valid only if the report has no errors. If it has caught them all, the blocks that they spoil are marked.
 pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Report) -> Content {
     let Assembled { mut town, sections, ground, templates } = assemble(sections, loader, report);
     // Their trees are large, and would otherwise stay while the NPCs are read.
@@ -101,6 +102,9 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     if has_reliances {
         company::check_circles(&content, report);
         company::check_activities(&content, &asked_activities, report);
+    }
+    if report.has_errors() {
+        block_errors::note_affected(&content, report);
     }
     content
 }

@@ -11,7 +11,7 @@ use super::sharing::SharedParts;
 use crate::Content;
 use crate::author::report::Report;
 use crate::author::worlds::UnreadableNames;
-use crate::content::{Block, Condition, Place, Schedule, Templates};
+use crate::content::{Block, BlockError, Condition, Place, Schedule, Templates};
 use crate::space::{Point, Site, Terrain, WorldId};
 use crate::text::{Json, Name, Span};
 
@@ -80,7 +80,8 @@ impl<'a> ContentReader<'a> {
 pub(super) struct NamedConditions {
     pub unread: BTreeMap<Name, Json>,
     pub being_read: Vec<Name>,
-    pub invalid: BTreeSet<Name>,
+    /// Those that have errors.
+    pub invalid: BTreeMap<Name, Vec<BlockError>>,
     /// The nesting depth of the part being read, counted through named conditions too.
     pub depth: usize,
 }

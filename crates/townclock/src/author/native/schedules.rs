@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::block_errors::{marked, unread_schedule};
 use super::condition_users::ConditionUser;
 use super::declarations::EntityDeclaration;
 use super::fragments::{BlockSource, Siblings, uses};
@@ -11,7 +12,7 @@ use crate::author::formats::is_command_list;
 use crate::author::ids::{declare, id_of, id_span};
 use crate::author::inheritance;
 use crate::author::report::Report;
-use crate::content::{Rank, Schedule, Source, Template};
+use crate::content::{Rank, Schedule, Source, Template, Unknown};
 use crate::text::{Json, Name};
 
 /// Schedules in the order in which they are tried, each with the minutes that it leaves uncovered.
@@ -75,22 +76,25 @@ impl ContentReader<'_> {
         for schedule in inherited.iter() {
             if list[..own].iter().all(|(other, _)| other.id != schedule.id) {
                 let used_at = json.given("template").unwrap_or(json).span;
-                schedule.when.iter().for_each(|when| self.check_user(when, ConditionUser::Npc(npc), used_at));
-                list.push((schedule.clone(), self.layout_of(schedule).gap));
+                let gaps = self.layout_of(schedule).gap;
+                list.push((self.for_user(schedule.clone(), ConditionUser::Npc(npc), used_at), gaps));
             }
         }
-        if let Some(name) = json.given("routine").or_else(|| template?.json.given("routine"))
-            && let Some(BlockSource { layout, routine: Some(routine) }) =
-                self.routine(name, std::iter::empty())
-        {
-            if list.iter().all(|(other, _)| other.id != routine.id) {
-                routine
-                    .when
-                    .iter()
-                    .for_each(|when| self.check_user(when, ConditionUser::Npc(npc), name.span));
-                list.push((routine, layout.gap));
-            } else if json.given("routine").is_some() {
-                self.report.duplicate(name.span, "schedule of this NPC", &routine.id);
+        if let Some(name) = json.given("routine").or_else(|| template?.json.given("routine")) {
+            let (found, errors) =
+                self.catch(Unknown::Times, |reader| reader.routine(name, std::iter::empty()));
+            match found.and_then(|found| Some((found.routine?, found.layout.gap))) {
+                Some((routine, gaps)) if list.iter().all(|(other, _)| other.id != routine.id) => {
+                    list.push((self.for_user(routine, ConditionUser::Npc(npc), name.span), gaps));
+                }
+                Some((routine, _)) if json.given("routine").is_some() => {
+                    self.report.duplicate(name.span, "schedule of this NPC", &routine.id);
+                }
+                Some(_) => {}
+                None => {
+                    let id = name.as_name().cloned().unwrap_or_else(|| "routine".into());
+                    list.push((Arc::new(unread_schedule(id, name.span, errors)), None));
+                }
             }
         }
         let schedules: Arc<[_]> = list.iter().map(|(schedule, _)| schedule.clone()).collect();
@@ -116,17 +120,24 @@ impl ContentReader<'_> {
         user: ConditionUser,
         rank: fn(usize) -> Rank,
     ) -> ScheduleList {
-        let listed = self.report.list(json.given("schedules")).unwrap_or_default();
+        let (listed, errors) =
+            self.catch(Unknown::Days, |reader| reader.report.list(json.given("schedules")));
+        if !errors.is_empty() {
+            let unread = unread_schedule("schedules".into(), errors[0].at, errors);
+            return vec![(Arc::new(Schedule { source: Source::Calendar, rank: rank(0), ..unread }), None)];
+        }
+        let listed = listed.unwrap_or_default();
         let (commands, items): (Vec<&Json>, Vec<&Json>) =
             listed.iter().partition(|json| is_command_list(json));
         let (mut ids, mut in_order) = (BTreeMap::new(), Vec::new());
         for (index, json) in items.iter().enumerate() {
+            let mark = self.report.mark();
             let id =
                 self.report.id(json.given("id")).unwrap_or_else(|| format!("schedule {}", index + 1).into());
             if ids.insert(id.clone(), index).is_some() {
                 self.report.duplicate(id_span(json), "schedule of this NPC", &id);
             }
-            in_order.push(id);
+            in_order.push((id, self.report.catch_since(mark, Unknown::Places)));
         }
         let command_lists = self.command_lists(&commands, &mut ids.keys().cloned().collect());
         // A routine goes before a command list of the same name.
@@ -135,7 +146,10 @@ impl ContentReader<'_> {
         let siblings =
             Siblings { items: &items, ids, others: &Vec::from_iter(usable.cloned()), kind: "schedule" };
         let mut list = ScheduleList::new();
-        for ((json, id), block_source) in items.iter().zip(in_order).zip(self.block_sources(&siblings)) {
+        for ((json, (id, errors)), mut block_source) in
+            items.iter().zip(in_order).zip(self.block_sources(&siblings))
+        {
+            block_source.layout.blocks = marked(block_source.layout.blocks, errors);
             let (schedule, gaps) = self.schedule(json, id, block_source, user);
             list.push((Arc::new(Schedule { rank: rank(list.len()), ..schedule }), gaps));
         }
@@ -150,14 +164,14 @@ impl ContentReader<'_> {
         BlockSource { layout, routine }: BlockSource,
         user: ConditionUser,
     ) -> (Schedule, Option<Gaps>) {
-        let routine = routine.as_deref();
+        let (routine, mark) = (routine.as_deref(), self.report.mark());
         let sources = Source::AUTHORED.map(|source| (source.name(), source));
-        // An unreadable source is taken as `work`, which raises no warnings about gaps.
+        // An unreadable source is taken as the highest, so that no schedule shows in its place.
         let source =
-            json.given("source").map(|json| self.report.choice(json, &sources).unwrap_or(Source::Work));
+            json.given("source").map(|json| self.report.choice(json, &sources).unwrap_or(Source::Calendar));
         let when = self
-            .condition(json.given("when"), ("schedule", &id), user)
-            .or_else(|| routine?.when.clone().inspect(|when| self.check_user(when, user, json.span)));
+            .schedule_condition(json.given("when"), ("schedule", &id), user)
+            .or_else(|| self.inherited_condition(routine?, user, json.span));
         if let (Some(true), Some(gaps)) = (self.report.flag(json.given("full_day")), &layout.gap) {
             self.report_gaps(gaps, &id, None);
         }
@@ -173,7 +187,7 @@ impl ContentReader<'_> {
             at_dawn: decide(json, self.report).or(routine.map(|routine| routine.at_dawn)).unwrap_or(false),
             rank: Rank::LAST,
             open_ended: false,
-            blocks: layout.blocks,
+            blocks: marked(layout.blocks, self.report.catch_since(mark, Unknown::Times)),
             span: json.span,
         };
         (schedule, layout.gap)

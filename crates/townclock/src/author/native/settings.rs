@@ -47,6 +47,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         encoding: encoding_rs::UTF_8,
         sources: Default::default(),
         warnings: Default::default(),
+        unsound: Default::default(),
         allowances: Default::default(),
         tolerance: tolerance(json.given("check"), report).unwrap_or(0),
         closed: Default::default(),

@@ -77,7 +77,7 @@ impl ContentReader<'_> {
         beat: &str,
         filled: &mut BTreeSet<Name>,
     ) -> Option<BeatOverride> {
-        let what = self.override_def(json, fields::BEAT_OVERRIDE)?;
+        let mut what = self.override_def(json, fields::BEAT_OVERRIDE)?;
         let minutes = self.report.count(json.given("minutes"), 1, LAST_DAY * DAY_MINUTES);
         let named = self.report.required(json, "a beat's override", "npc")?;
         let (id, entity_table) = (self.report.text(named)?, self.entity_table.clone()?);
@@ -95,7 +95,7 @@ impl ContentReader<'_> {
             );
             return self.report.fail(finding.help("give one override a list of `blocks`".to_owned()));
         }
-        self.check_bindings(&what.blocks, npc, ("beat", beat));
+        what.blocks = self.check_bindings(&what.blocks, npc, ("beat", beat)).unwrap_or(what.blocks);
         Some(BeatOverride { npc: id, what: Arc::new(what), minutes })
     }
 }

@@ -69,7 +69,7 @@ fn spoil_bytes(bytes: &mut Vec<u8>, picker: &mut SeededPicker) {
 #[test]
 fn spoilt_files_are_refused_in_place_or_read_soundly() {
     let rounds = std::env::var("TOWNCLOCK_MUTATIONS").map_or(4_000, |rounds| rounds.parse().unwrap());
-    let (mut accepted, mut refused) = (0, 0);
+    let (mut accepted, mut refused, mut in_part) = (0, 0, 0);
     for seed in 0..rounds {
         let (mut picker, mut files) = (SeededPicker(seed), sample_files());
         let paths = [
@@ -89,7 +89,8 @@ fn spoilt_files_are_refused_in_place_or_read_soundly() {
                 &mut picker,
             );
         }
-        match Content::read(&files, if index < 5 { "town.json" } else { "tiled.json" }) {
+        let path = if index < 5 { "town.json" } else { "tiled.json" };
+        match Content::read(&files, path) {
             Ok(content) => {
                 assert_sound(&content);
                 accepted += 1;
@@ -103,11 +104,18 @@ fn spoilt_files_are_refused_in_place_or_read_soundly() {
                         "seed {seed}"
                     );
                 }
+                if let Ok(content) = crate::tools::read_in_part(&files, path, &[]) {
+                    assert_sound(&content);
+                    // A story may still go round in a circle.
+                    drop(crate::Town::new(content));
+                    in_part += 1;
+                }
                 refused += 1;
             }
         }
     }
     assert!(accepted > rounds / 20 && refused > rounds / 2, "{accepted} accepted, {refused} refused");
+    assert!(in_part > rounds / 50, "{in_part} read in part");
 }
 
 fn assert_sound(content: &Content) {
@@ -127,10 +135,8 @@ fn assert_sound(content: &Content) {
     }
     for (entity, npc) in content.entities.iter().filter_map(|entity| Some((entity, entity.npc.as_ref()?))) {
         assert!(npc.speed.0 > 0 && npc.binding_names.is_sorted_by(|one, next| one < next));
-        assert_eq!(
-            BTreeSet::from_iter(npc.schedules.iter().map(|schedule| &schedule.id)).len(),
-            npc.schedules.len()
-        );
+        let ids = Vec::from_iter(npc.schedules.iter().filter(|one| !one.is_left_out()).map(|one| &one.id));
+        assert_eq!(BTreeSet::from_iter(&ids).len(), ids.len());
         for schedule in npc.schedules.iter() {
             assert_blocks_sound(&schedule.blocks);
             for location in schedule.blocks.iter().flat_map(crate::content::Block::locations) {
@@ -151,6 +157,9 @@ fn assert_sound(content: &Content) {
     assert!(content.beat_ids.iter().all(|(id, beat)| content.story[beat.0 as usize].id == *id));
     for what in content.story.iter().flat_map(|beat| &beat.overrides).map(|given| &*given.what) {
         assert_blocks_sound(&what.blocks);
+        if what.blocks[0].is_left_out() {
+            continue;
+        }
         assert_eq!(
             of_value(&read_override(content, &Json::parse(&what.json).unwrap()).unwrap()),
             of_value(what)

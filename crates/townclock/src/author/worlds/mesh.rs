@@ -131,6 +131,10 @@ pub(in crate::author) fn needs_three_axes<T>(span: Span, report: &mut Report) ->
 
 /// Why nobody can stand at a point.
 pub(super) fn why_not_on(mesh: &Mesh, point: Point) -> String {
+    format!("that is off the mesh, whose nearest point is {}", nearest_text(mesh, point))
+}
+
+pub(super) fn nearest_text(mesh: &Mesh, point: Point) -> String {
     // Thousandths are near enough to be on the ground, and short enough to copy.
     let short = |axis: i64| (axis + 500).div_euclid(1_000) * 1_000;
     let Point { x, y, z } = mesh.nearest_point(point);
@@ -138,7 +142,7 @@ pub(super) fn why_not_on(mesh: &Mesh, point: Point) -> String {
     if mesh.dimensions() == 3 && short(z) == 0 {
         nearest.push_str(",0");
     }
-    format!("that is off the mesh, whose nearest point is {nearest}")
+    nearest
 }
 
 fn explain(fault: MeshFault, mesh: &Json, polygons: &[Json]) -> Finding {

@@ -32,7 +32,7 @@ use super::ids::id_span;
 use super::limits;
 use super::report::Report;
 use super::schema::fields;
-use crate::content::{ClosedCells, Facing, World};
+use crate::content::{BlockError, ClosedCells, Facing, Unknown, World};
 use crate::space::{Grid, MAX_SCALE, Shape, Site, Terrain, UNIT, WorldId};
 use crate::text::{Code, Finding, Json, Member, Name, Span};
 
@@ -71,7 +71,7 @@ pub(super) struct UnreadWall {
 #[derive(Default)]
 pub(super) struct UnreadableNames {
     pub worlds: BTreeSet<WorldId>,
-    pub places: BTreeSet<(WorldId, Name)>,
+    pub places: BTreeMap<WorldId, BTreeMap<Name, Vec<BlockError>>>,
 }
 
 /// A world that has not been added yet, and so has no places.
@@ -203,13 +203,17 @@ impl Worlds {
         for member @ Member { key, key_span, .. } in members {
             report.check_id(key, *key_span);
             let node = places.get(key).map(|node| node.at.clone());
-            match geometry.read_place(member, node.as_ref(), report) {
+            let mark = report.mark();
+            let place = geometry.read_place(member, node.as_ref(), report);
+            // Whatever names the place meets these again.
+            let errors = report.catch_since(mark, Unknown::Places);
+            match place.filter(|_| errors.is_empty()) {
                 // A place may share a node's name to give it spots or a facing, but not to move it.
                 Some(place) if !declared.insert(key) || node.is_some_and(|node| node != place.at) => {
                     report.duplicate(*key_span, "place in this world", key);
                 }
                 Some(place) => drop(places.insert(key.clone(), place)),
-                None => drop(self.unreadable.places.insert((id, key.clone()))),
+                None => drop(self.unreadable.places.entry(id).or_default().insert(key.clone(), errors)),
             }
         }
         Arc::make_mut(&mut self.worlds[id.0 as usize]).places.append(&mut places);

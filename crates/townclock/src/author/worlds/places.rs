@@ -120,21 +120,39 @@ impl WorldGeometry<'_> {
     /// Reports a point where nobody can stand.
     pub fn walkable_position(self, point: Point, span: Span, report: &mut Report) -> Option<Position> {
         self.terrain.locate(self.id, point).or_else(|| {
-            let message = format!(
-                "nobody can stand at `{}/{}`: {}",
-                self.world.id,
-                coordinates_text(point),
-                self.obstacle(point)
-            );
-            let is_in_furniture = |own: &Mesh| {
-                (UNIT as u64 / 4..2 * UNIT as u64).contains(&own.nearest_point(point).distance(point))
-            };
-            let may_be_a_seat = self.terrain.grid().is_some_and(|grid| is_on(grid, point))
-                || self.terrain.mesh().is_some_and(is_in_furniture);
-            let help = may_be_a_seat
-                .then(|| r#"for a chair or a bed, name a place there with "solid": true"#.to_owned());
-            report.fail(Finding::new(Code::OffWalkable, span, message).help(help))
+            let cell = self.terrain.grid().map(|grid| grid.cell_at(point));
+            let cell = cell.map_or(point, |[x, y]| Point { x: x * UNIT, y: y * UNIT, z: 0 });
+            let cell = format!("{}/{}", self.world.id, coordinates_text(cell));
+            report.bad_cell(cell, span, |may_search| self.off_walkable(point, span, may_search))
         })
+    }
+
+    fn off_walkable(self, point: Point, span: Span, may_search: bool) -> Finding {
+        let world = &self.world.id;
+        let cause =
+            if self.terrain.mesh().is_some() { "that is off the mesh".into() } else { self.obstacle(point) };
+        let message = format!("nobody can stand at `{world}/{}`: {cause}", coordinates_text(point));
+        let nearest = match &self.terrain.shape {
+            Shape::Grid(grid) if may_search => grid.nearest_as_drawn(point).map(|node| {
+                format!(
+                    "the nearest walkable cell is `{world}/{}`",
+                    coordinates_text(self.terrain.point(node))
+                )
+            }),
+            Shape::Mesh(own) => {
+                Some(format!("the nearest walkable point is `{world}/{}`", mesh::nearest_text(own, point)))
+            }
+            _ => None,
+        };
+        let is_in_furniture = |own: &Mesh| {
+            (UNIT as u64 / 4..2 * UNIT as u64).contains(&own.nearest_point(point).distance(point))
+        };
+        let may_be_a_seat = self.terrain.grid().is_some_and(|grid| is_on(grid, point))
+            || self.terrain.mesh().is_some_and(is_in_furniture);
+        let seat = may_be_a_seat
+            .then(|| r#"for a chair or a bed, name a place there with "solid": true"#.to_owned());
+        let help = nearest.into_iter().chain(seat).reduce(|one, other| format!("{one}; {other}"));
+        Finding::new(Code::OffWalkable, span, message).help(help)
     }
 
     /// Moves a point that lies one cell off a side of a grid onto its edge. Games put their exits there.

@@ -73,7 +73,7 @@ fn read_setup(town: &Town, json: &Json) -> Result<DaySetup, Error> {
     if let Some(stray) = json.members().iter().find(|member| !KEYS.contains(&&*member.key)) {
         return Err(Error::unknown("part of an example:", &stray.key, KEYS));
     }
-    let mut writes: Vec<Write> = town.fact_writes(values(json.given("facts"))?.into_iter())?;
+    let mut writes: Vec<Write> = town.named_writes(values(json.given("facts"))?.into_iter())?;
     for Member { key, value, .. } in table(json.given("fields"))? {
         let ix = town.state.entities.named(key)?;
         for (name, value) in values(Some(value))? {

@@ -118,7 +118,7 @@ impl Town {
         &mut self,
         values: impl Iterator<Item = (&'a str, Value)>,
     ) -> Result<(), Error> {
-        let (writes, before) = (self.fact_writes(values)?, self.state.scenario.clone());
+        let (writes, before) = (self.named_writes(values)?, self.state.scenario.clone());
         let running =
             before.as_deref().and_then(|scenario| (scenario as &dyn Any).downcast_ref::<Playback>());
         let mut playback = running.cloned().unwrap_or_default();

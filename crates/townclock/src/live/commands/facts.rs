@@ -28,6 +28,27 @@ impl Town {
         values.map(write).collect()
     }
 
+    /// As [`fact_writes`](Self::fact_writes), but a name may also be `npc.ID.FIELD`, as in a beat's `set`.
+    pub(crate) fn named_writes<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a str, Value)>,
+    ) -> Result<Vec<Write>, Error> {
+        let write = |(name, value): (&str, Value)| {
+            let (target, variable) = match self.content.field_path(name) {
+                Some((id, field)) => {
+                    let ix = self.state.entities.named(id)?;
+                    self.field_named(ix, field)
+                        .map(|(index, field)| (VariableRef::Field(ix, index), field))?
+                }
+                None => self
+                    .fact_named(name)
+                    .map(|id| (VariableRef::Fact(id), &self.content.facts[id.0 as usize]))?,
+            };
+            variable.accepts(&value).map(|()| (target, value))
+        };
+        values.map(write).collect()
+    }
+
     pub(crate) fn write(&mut self, writes: Vec<Write>) -> Result<(), Error> {
         let settled = self.state.settle(&self.content, writes)?;
         let mut jobs = Jobs::new();

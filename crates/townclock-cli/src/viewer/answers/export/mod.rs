@@ -7,7 +7,7 @@ use townclock::{Moment, Town};
 
 use super::context::AnswerContext;
 use crate::viewer::difference::{SAME_POSITION, missing};
-use crate::viewer::error::ViewResult;
+use crate::viewer::error::{Refusal, ViewResult};
 use crate::viewer::person::Person;
 use crate::viewer::segment::segments;
 use crate::viewer::walked::distance;
@@ -25,6 +25,9 @@ const MOST_EXPECTED: usize = 20;
 /// The script applies every input. It expects the selected NPC's status at the moment in view, and that of each NPC
 /// whom the what-ifs change at a moment when the change shows.
 pub fn script(context: &AnswerContext, time: i64, npc: Option<&str>) -> ViewResult<String> {
+    if !context.loaded.left_out.is_null() {
+        return Err(Refusal("no game can play a town that has errors; mend them, and export again".into()));
+    }
     let (playthrough, in_view) = (context.playthrough()?, context.town_at(time)?);
     let (mut writer, comment) = opening(context, &in_view)?;
     let mut expected = changed_people(context, in_view.now().day(), npc)?;

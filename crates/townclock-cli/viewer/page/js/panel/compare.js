@@ -1,7 +1,7 @@
 // The selected NPC's day against another day, other facts, or the same without the what-ifs.
 
 /** @import { Comparison, Diff, Page, Scenario } from "../types.js" */
-import { day, herDay, instant, isBeforeSave, lastDay, opensAt, town } from "../data.js";
+import { day, herDay, herInstant, instant, isBeforeSave, lastDay, opensAt, town } from "../data.js";
 import { h, part, prose } from "../dom.js";
 import { editInPlace } from "../field.js";
 import { Query, ask } from "../server.js";
@@ -20,6 +20,12 @@ const herDiff = () => (diff.value?.id === view.npc ? diff.value : undefined);
 const nextDay = () => (view.day < lastDay() ? view.day + 1 : view.day - 1);
 /** @returns {Comparison} */
 const comparison = () => view.compare ?? (view.changes.length ? { unchanged: true } : { day: nextDay() });
+
+/** The facts and her own fields, which are named as in conditions. */
+function values() {
+  const fields = Object.entries(herInstant()?.fields ?? {}).map(([name, value]) => [`npc.${view.npc}.${name}`, value]);
+  return { ...instant.value?.facts, ...Object.fromEntries(fields) };
+}
 
 /** Her walks on the other day, while that is on show. */
 export const comparedWalks = () => (view.tab === "compare" ? herDiff()?.other.walks : undefined);
@@ -40,7 +46,7 @@ export const comparePage = {
     const [answer, own] = [herDiff(), herDay()];
     heading.draw();
     controls.show(
-      [JSON.stringify([other, instant.value?.facts]), view.changes.length, answer?.date, isBeforeSave()],
+      [JSON.stringify([other, values()]), view.changes.length, answer?.date, isBeforeSave()],
       () => controlsFor(other, answer?.date),
     );
     stack.draw([answer, own], () => [
@@ -108,7 +114,7 @@ function controlsFor(other, date) {
         : h(
             "div",
             { class: "fields several card" },
-            valueControls({ ...instant.value?.facts, ...other.facts }, town.value?.facts ?? [], set),
+            valueControls({ ...values(), ...other.facts }, town.value?.facts ?? [], set),
           )),
   ];
 }

@@ -106,10 +106,11 @@ impl Sheet {
         let Some(index) = self.schedule_of(row, &cells, report) else { return };
         self.latest = Some(index);
         report.npc = self.schedules[index].npc.as_name().cloned();
+        let mark = report.mark();
         let is_shifted = self.check_width(row, report).is_none();
         let schedule = &mut self.schedules[index];
         if is_shifted {
-            return schedule.blocks.push(Report::placeholder());
+            return schedule.blocks.extend(report.placeholders_since(mark));
         }
         let (mut block, mut hook) =
             (Json::empty_object().at(row.span()), Json::empty_object().at(row.span()));
@@ -134,6 +135,7 @@ impl Sheet {
             block.push("on_arrive", hook);
         }
         schedule.blocks.push(block);
+        schedule.blocks.extend(report.placeholders_since(mark));
     }
 
     /// A text past the last heading is most often the end of a cell that was cut in two.

@@ -120,8 +120,9 @@ impl<'a> CostGrid<'a> {
             self.budget.spend(nodes.len() as u64 * limits::CELLS_A_RECORD, span, self.report)?;
             let spots = Vec::from_iter(nodes.into_iter().map(|node| self.level.cell(node)));
             let value = self.as_json(&place, &spots).unwrap_or_else(|| {
+                let mark = self.report.mark();
                 self.report.add(self.has_no_spot(&place));
-                Report::placeholder()
+                self.report.placeholders_since(mark).next().unwrap_or_else(Report::placeholder)
             });
             Some(Member { key: place.name.into(), key_span: span, value })
         };

@@ -117,6 +117,9 @@ impl Prover<'_> {
             if !self.logic.sets.spend(steps * WORK_A_STEP) {
                 break;
             }
+            if graphs[1..].iter().any(|leader| self.simulator.has_stand_in(leader.npc)) {
+                continue;
+            }
             // What she does wrong alone has been reported.
             let is_new =
                 |fault: &DayFault| graphs[0].days[days[0]].faults.iter().all(|own| own.kind != fault.kind);

@@ -20,7 +20,15 @@ impl Prover<'_> {
     pub fn report_schedules(&mut self, graph: &DayGraph) {
         let candidates = &graph.selections.candidates;
         let own = candidates.partition_point(|candidate| !candidate.is_event);
+        let left_out = Vec::from_iter(
+            candidates.iter().filter(|one| one.schedule.is_left_out() && !one.holds.is_empty()),
+        );
         for (index, candidate) in candidates.iter().enumerate() {
+            let schedule = &candidate.schedule;
+            if schedule.is_left_out() || left_out.iter().any(|one| one.schedule.may_hide(schedule)) {
+                index.checked_sub(own).into_iter().for_each(|event| self.applying_events[event] = true);
+                continue;
+            }
             let applies =
                 !candidate.wins.is_empty() || self.applies_after_a_change(candidate, &candidates[..index]);
             if candidate.is_event {

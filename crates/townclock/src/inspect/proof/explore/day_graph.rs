@@ -96,6 +96,8 @@ impl DayGraph {
     /// routine's block.
     fn excuse_cut_blocks(&mut self) {
         let mut arrivals = FxHashMap::default();
+        // That other day may be one that a stand-in holds.
+        let has_stand_in = self.selections.candidates.iter().any(|one| one.schedule.is_left_out());
         for index in 0..self.days.len() {
             let mut faults = std::mem::take(&mut self.days[index].faults);
             for DayFault { instance, kind, is_excused, .. } in &mut faults {
@@ -107,6 +109,7 @@ impl DayGraph {
                 let block = std::ptr::from_ref(instance.block());
                 let arrives = |day: &DayEdge| !day.occurs.is_empty() && day.arrivals.contains(&block);
                 *is_excused = !self.is_complete
+                    || has_stand_in
                     || *arrivals.entry(block).or_insert_with(|| self.days.iter().any(arrives));
             }
             self.days[index].faults = faults;

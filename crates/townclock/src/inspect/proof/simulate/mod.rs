@@ -10,3 +10,4 @@ pub(super) mod other_doors;
 pub(super) mod outcome;
 pub(super) mod retiming;
 pub(super) mod simulator;
+mod stand_ins;

@@ -263,6 +263,7 @@ impl Simulator<'_> {
         }
         faults.extend(self.missed_meetings(npc, &faults));
         faults.extend(self.left_behind(npc));
+        faults.retain(|fault| !self.may_be_a_stand_ins(npc, fault));
         faults
     }
 
@@ -465,6 +466,7 @@ impl Simulator<'_> {
                 Some(instance) => *pose == Pose::Performing && instance.block().roaming.is_none(),
                 None => idles_in_place,
             };
+            let counts = counts && !self.is_beside_a_stand_in(npc, step);
             (counts && step.look.visible && !Range::is_empty(&during)).then(|| Occupancy {
                 at: at.clone(),
                 during,
