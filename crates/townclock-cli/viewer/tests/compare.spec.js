@@ -17,6 +17,16 @@ test("a day is compared with another day, and with other facts", async ({ viewer
   await expect(viewer.panel.locator("tr.added")).toHaveText([/19:0226m/, /19:27/, /22:0027m/, /22:27/]);
 });
 
+test("a day is compared with one on which her own fields differ", async ({ viewer, serve }) => {
+  const town = ferry();
+  town.npcs[0].state = { retired: false };
+  town.npcs[0].schedules[0].when = { "self.retired": true };
+  await viewer.open((await serve(town)).url, { day: 2, npc: "odo", tab: "compare" });
+  await viewer.button("Other facts").click();
+  await viewer.panel.getByRole("switch", { name: "npc.odo.retired" }).click();
+  await expect(viewer.panel.locator("tr.removed", { hasText: "feast at bank/well" })).toHaveCount(1);
+});
+
 test("another fact holds, though a beat sets it", async ({ viewer, serve }) => {
   await viewer.open((await serve(ring())).url, { day: 2, time: at("10:00"), npc: "bo", tab: "compare" });
   await viewer.button("Other facts").click();

@@ -82,7 +82,7 @@ test("a saved file reloads, and a broken one shows its error over the last good 
     write("town/town.json", town);
   };
 
-  sendUnaTo("bank/wel");
+  write("town/town.json", { ...town, portals: [{ from: "bank/wel", to: "isle/landing" }] });
   await expect(errors).toContainText(/unknown place wel.*town\.json:\d+.*did you mean well/);
   await viewer.setClock("10:31");
   await expect(viewer.answer).toContainText("Una is at bank/mill");
@@ -99,6 +99,20 @@ test("a saved file reloads, and a broken one shows its error over the last good 
   expect((await viewer.positions()).odo.world).toBe("isle");
   await expect(viewer.world).toHaveValue("bank");
   expect(await viewer.colourAt("ground", "bank/10,2"), "her route goes with her").toBe(await viewer.colour("floor"));
+});
+
+test("a bad block leaves out only its schedule", async ({ page, viewer, serve, write }) => {
+  const town = ferry();
+  town.npcs[1].schedules[0].blocks[0].at = "bank/wel";
+  await viewer.open((await serve(town)).url, { time: at("04:00"), npc: "odo" });
+  await expect(page.locator("#left-out")).toContainText(/1 error, so no game will load it.*: una\./);
+  await expect(page.locator("#errors")).toBeHidden();
+  await expect(viewer.answer).toContainText("Odo is at isle/tower");
+  await viewer.button("See the errors").click();
+  await viewer.panel.getByRole("button", { name: /unknown place wel/ }).click();
+  await expect(viewer.panel).toContainText("did you mean well");
+  write("town/town.json", ferry());
+  await expect(page.locator("#left-out")).toBeHidden();
 });
 
 test("a town that is broken from the start appears once it is mended", async ({ page, viewer, serve, write }) => {

@@ -45,9 +45,8 @@ export const comparePage = {
     if (day.fresh) diff.want(question, scenario(), (answer) => ({ ...answer, id }));
     const [answer, own] = [herDiff(), herDay()];
     heading.draw();
-    controls.show(
-      [JSON.stringify([other, values()]), view.changes.length, answer?.date, isBeforeSave()],
-      () => controlsFor(other, answer?.date),
+    controls.show([JSON.stringify([other, values()]), view.changes.length, answer?.date, isBeforeSave()], () =>
+      controlsFor(other, answer?.date),
     );
     stack.draw([answer, own], () => [
       h("b", {}, "− Other"),

@@ -2,6 +2,7 @@
 
 use super::outcome::{DayFault, DayFaultKind, Time};
 use super::simulator::Simulator;
+use crate::content::Timing;
 use crate::plan::Step;
 use crate::state::{BlockInstance, EntityIx};
 use crate::time::MINUTE;
@@ -29,13 +30,20 @@ impl Simulator<'_> {
 
     fn begins_at_a_guess(&self, npc: EntityIx, fault: &DayFault) -> bool {
         let (Some(trip), plan) = (fault.kind.trip(), &self.plans[npc]) else { return false };
-        let ends = plan.steps.windows(2).filter(|pair| pair[0].instance.as_ref().is_some_and(is_stand_in));
+        let blocks =
+            plan.steps.iter().filter_map(|step| Some((self.time(step.start), step.instance.as_ref()?)));
+        let appearances = blocks.clone().zip(blocks.skip(1)).filter(|((_, before), _)| is_stand_in(before));
         let last_night = plan.picks.yesterday.iter().any(|schedule| schedule.is_left_out()).then_some(0);
-        let freed = ends.map(|pair| self.time(pair[1].start)).rfind(|&end| end <= trip.leaves).or(last_night);
+        let freed = appearances
+            .map(|(_, (time, _))| time)
+            .take_while(|&time| time <= trip.leaves)
+            .last()
+            .or(last_night);
         // If she has had the whole of the block before, in the same schedule, then either she gets there or that is at fault.
         let is_as_written = |freed| {
             trip.before.as_ref().zip(fault.instance.as_ref()).is_some_and(|(before, own)| {
-                self.time(before.start) >= freed && std::ptr::eq(before.origin.blocks(), own.origin.blocks())
+                let is_whole = self.time(before.start) >= freed && own.block().timing != Timing::Arrive;
+                is_whole && std::ptr::eq(before.origin.blocks(), own.origin.blocks())
             })
         };
         freed.is_some_and(|freed| trip.leaves - freed < LONGEST_WALK && !is_as_written(freed))
