@@ -157,6 +157,11 @@ fn the_examples_of_checking_are_true() {
 }
 
 #[test]
+fn the_examples_of_promises_are_true() {
+    follow("docs/promises.md", "street");
+}
+
+#[test]
 fn the_readme_s_town_does_what_the_readme_says() {
     let town = file("readme.json", &fenced("README.md", "jsonc")[0]);
     let mira =

@@ -59,6 +59,7 @@ pub(super) struct Sections {
     pub events: Vec<Json>,
     pub meetings: Vec<Json>,
     pub story: Vec<Json>,
+    pub promises: Vec<Json>,
     pub entities: Vec<Json>,
     pub edits: Vec<Edit>,
     pub cell_edits: Vec<CellEdit>,
@@ -281,6 +282,7 @@ impl Sections {
             ("events", "event", &mut self.events),
             ("meetings", "meeting", &mut self.meetings),
             ("story", "beat", &mut self.story),
+            ("promises", "promise", &mut self.promises),
             ("entities", "NPC", &mut self.entities),
         ] {
             match take(key) {

@@ -87,6 +87,7 @@ fn whole_section(Assembled { town, sections, ground, .. }: &Assembled, name: &st
         "entities" => &sections.entities,
         "events" => &sections.events,
         "meetings" => &sections.meetings,
+        "promises" => &sections.promises,
         _ => &sections.story,
     };
     list.clone().into()

@@ -8,6 +8,7 @@ mod entity;
 mod hook;
 mod left_out;
 mod patch;
+mod promise;
 mod reliance;
 mod schedule;
 mod story;
@@ -31,6 +32,7 @@ pub(crate) use condition::{Comparison, Condition, Scope, Subject, Test};
 pub(crate) use entity::{EntityDef, EntityDetails, NpcDef, Placement};
 pub(crate) use left_out::{BlockError, Unknown};
 pub(crate) use patch::{Cell, CellEdit, Patch, Patched};
+pub(crate) use promise::{Promise, PromiseRule};
 pub(crate) use reliance::{CircleSearch, Reliance};
 
 pub(crate) use hook::{Call, Hook, Once};
@@ -106,6 +108,7 @@ pub struct Content {
     pub(crate) allowances: Allowances,
     /// The minutes of lateness that the proof forgives.
     pub(crate) tolerance: u32,
+    pub(crate) promises: Arc<[Promise]>,
     /// The ids of its mods, in the order in which they apply.
     pub(crate) mods: Vec<Name>,
     pub(crate) inputs: Arc<dyn ReaderInputs>,
@@ -114,7 +117,7 @@ pub struct Content {
 stable_hash!(Content {
     seed, speed, calendar, resets_at_rollover, facts, worlds, doors, walls, atlas, routines, templates, entities, events, story,
     conditions,
-} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, unsound, allowances, tolerance, mods, inputs, patched });
+} except { name, meet_distance, quickest_ride, has_meeting_hooks, world_ids, beat_ids, closed, unopened_grids, unnamed_sites, mentioned, cell_count, encoding, sources, warnings, unsound, allowances, tolerance, promises, mods, inputs, patched });
 
 /// What `author` keeps in order to read a town again with no files. Only it knows what that is.
 pub(crate) trait ReaderInputs: Any + Debug + Send + Sync + RefUnwindSafe {}

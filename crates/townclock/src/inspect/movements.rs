@@ -1,4 +1,4 @@
-//! What `why` and `find` need to know of a compiled day. Nothing else there reads its steps.
+//! What `why`, `find` and promises need to know of a compiled day. Nothing else there reads its steps.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::why::{self, Seat};
 use crate::content::{Place, Wall};
 use crate::live::{Route, Town};
-use crate::plan::{Action, BlockProgress, DayRef, Pose, Step, Walk};
+use crate::plan::{Action, BlockProgress, Context, DayRef, Pose, Step, Walk};
 use crate::space::{PortalId, Position, RouteScope, RoutingState, UNIT, WorldId};
 use crate::state::{BlockInstance, ConditionContext, EntityIx};
 use crate::time::{MINUTE, Moment};
@@ -25,10 +25,10 @@ pub(super) struct WorldInterval<'a> {
     pub leader: Option<&'a str>,
 }
 
-impl Town {
-    /// Lists where she is during a window of today, in order.
-    pub(super) fn world_intervals(&self, npc: EntityIx, window: &Range<Moment>) -> Vec<WorldInterval<'_>> {
-        let (steps, mut world_intervals) = (&self.plans[npc].steps, Vec::new());
+impl<'a> WorldInterval<'a> {
+    /// Lists where a day's steps have her during a window of it, in order.
+    pub fn all(steps: &'a [Step], context: Context, window: &Range<Moment>) -> Vec<Self> {
+        let mut world_intervals = Vec::new();
         let ends = steps[1..].iter().map(|next| next.start).chain([window.end]);
         for (step, end) in steps.iter().zip(ends) {
             let (mut from, to) = (step.start.max(window.start), end.min(window.end));
@@ -38,10 +38,10 @@ impl Town {
                 && !step.is_behind
                 && (step.walk().is_some() || step.pose() == Some(Pose::Performing));
             let leader = step.escort().filter(|_| is_beside).map(|escort| &*escort.leader);
-            while let Some((world, _)) = (from < to).then(|| self.context().point(step, from)).flatten() {
+            while let Some((world, _)) = (from < to).then(|| context.point(step, from)).flatten() {
                 let until = step
                     .walk()
-                    .and_then(|walk| next_portal(self, walk, from))
+                    .and_then(|walk| next_portal(context, walk, from))
                     .map_or(to, |then| then.min(to));
                 let at = if let Action::Stay(at, _) | Action::Wait(at, _) = &step.action {
                     Some(at)
@@ -61,6 +61,12 @@ impl Town {
             }
         }
         world_intervals
+    }
+}
+
+impl Town {
+    pub(super) fn world_intervals(&self, npc: EntityIx, window: &Range<Moment>) -> Vec<WorldInterval<'_>> {
+        WorldInterval::all(&self.plans[npc].steps, self.context(), window)
     }
 
     pub(super) fn current_instance(&self, npc: EntityIx) -> Option<&BlockInstance> {
@@ -150,8 +156,8 @@ impl Town {
     }
 }
 
-fn next_portal(town: &Town, walk: &Walk, after: Moment) -> Option<Moment> {
-    let length = walk.route(&town.router)?.next_leg_at(walk.walked(after))?;
+fn next_portal(context: Context, walk: &Walk, after: Moment) -> Option<Moment> {
+    let length = walk.route(context.router)?.next_leg_at(walk.walked(after))?;
     Some(walk.depart.plus_millis(walk.speed.time_for(length)))
 }
 

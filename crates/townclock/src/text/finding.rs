@@ -79,6 +79,7 @@ codes! {
     EventClash "event-clash" Warning,
     DroppedSchedule "dropped-schedule" Warning,
     StoryCycle "story-cycle" Error,
+    BrokenPromise "broken-promise" Error,
     ModConflict "mod-conflict" Warning,
     Unproved "unproved" Warning,
 }
@@ -90,9 +91,9 @@ impl Code {
 
     /// Whether `allow` may name it. An error that stops a town from being read cannot be allowed.
     pub fn can_be_allowed(self) -> bool {
-        use Code::{NeverArrives, Overbooked, StoryCycle, Unreachable};
+        use Code::{BrokenPromise, NeverArrives, Overbooked, StoryCycle, Unreachable};
         self.describe().1 == Severity::Warning
-            || matches!(self, Unreachable | NeverArrives | Overbooked | StoryCycle)
+            || matches!(self, Unreachable | NeverArrives | Overbooked | StoryCycle | BrokenPromise)
     }
 
     /// The names of those that can be allowed.

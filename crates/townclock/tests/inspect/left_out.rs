@@ -341,3 +341,14 @@ fn a_spoilt_block_neither_brings_findings_nor_hides_those_of_others() {
     }
     assert!(wrong.is_empty() && kept > 10, "{wrong:?}");
 }
+
+#[test]
+fn an_error_breaks_no_promise_and_a_promise_s_error_stops_no_other() {
+    let town = street(&format!(
+        "'npcs': [{{'id': 'ola', 'schedules': [{{'source': 'work', 'blocks': [{{'from': '09:00', 'to': '17:00', 'at': 'town/shpo'}}]}}, {HOME}]}}],
+         'promises': [{{'id': 'till', 'staffed': 'town/shop', 'from': '10:00', 'to': '17:00'}}, {{'id': 'slip', 'staffed': 'town/in'}},
+           {{'id': 'work', 'who': {{}}, 'at': 'town/shop', 'from': '10:00', 'to': '17:00'}}, {{'id': 'late', 'staffed': 'town/shop', 'from': '16:00', 'to': '18:00'}}]"
+    ));
+    let fields = Vec::from_iter(town.check().issues.into_iter().map(|issue| issue.field));
+    assert_eq!(fields, ["npcs[0].schedules[0].blocks[0].at", "promises[1].staffed", "promises[3]"]);
+}

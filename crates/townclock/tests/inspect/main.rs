@@ -10,6 +10,8 @@ mod company;
 mod explaining;
 mod fixes;
 mod left_out;
+mod promises;
+mod promises_in_play;
 mod random;
 mod scope;
 mod searching;

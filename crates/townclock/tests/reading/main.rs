@@ -18,6 +18,7 @@ mod manual;
 mod map_rules;
 mod mods;
 mod patches;
+mod promises;
 mod records;
 mod sample;
 #[cfg(feature = "csv")]

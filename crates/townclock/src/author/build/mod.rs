@@ -30,6 +30,7 @@ mod hook;
 mod meeting;
 mod object;
 mod overrides;
+mod promise;
 mod schedule;
 mod story;
 mod world;
@@ -40,6 +41,7 @@ pub use entity::{Entity, Npc};
 pub use hook::Hook;
 pub use meeting::Meeting;
 pub use overrides::Override;
+pub use promise::Promise;
 pub use schedule::Schedule;
 pub use story::{Beat, CalendarEvent};
 pub use world::{Portal, World};
@@ -150,6 +152,16 @@ impl ContentBuilder {
     /// Adds a meeting. Where two want one NPC at once, the earlier wins.
     pub fn meeting(self, meeting: Meeting) -> Self {
         Self(self.0.add("meetings", meeting.0))
+    }
+
+    /// Adds a rule for [`Content::check`] to prove.
+    pub fn promise(self, promise: Promise) -> Self {
+        Self(self.0.add("promises", promise.0))
+    }
+
+    /// Has [`Content::check`] forgive lateness of up to so many minutes.
+    pub fn tolerance(self, minutes: u32) -> Self {
+        Self(self.0.set("check", JsonObject::new().set("tolerance", minutes)))
     }
 
     /// Adds a calendar event. Where two apply to one NPC, the earlier wins.

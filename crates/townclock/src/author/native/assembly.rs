@@ -101,7 +101,7 @@ fn edit_all_but_people(sections: &mut Sections, edits: &[Edit], sources: &Source
         list_warps(sections, |id| of_section(edits, "portals").any(|edit| edit.path.starts_with(id)));
     }
     let mut removed = BTreeSet::from_iter(sections.worlds.iter().map(id_of));
-    let Sections { worlds, portals, routines, events, meetings, story, .. } = sections;
+    let Sections { worlds, portals, routines, events, meetings, story, promises, .. } = sections;
     for (name, list) in [
         ("worlds", worlds),
         ("portals", portals),
@@ -109,6 +109,7 @@ fn edit_all_but_people(sections: &mut Sections, edits: &[Edit], sources: &Source
         ("events", events),
         ("meetings", meetings),
         ("story", story),
+        ("promises", promises),
     ] {
         edit_list(&mut editor, list, of_section(edits, name), |_, _| ());
     }

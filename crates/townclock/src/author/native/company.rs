@@ -92,7 +92,7 @@ impl ContentReader<'_> {
     }
 
     /// Reads a world or a location. Also returns it in one spelling.
-    fn area(&mut self, json: &Json, npc: Option<&str>) -> Option<(Area, Name)> {
+    pub(super) fn area(&mut self, json: &Json, npc: Option<&str>) -> Option<(Area, Name)> {
         let text = self.report.filled_text(json)?;
         if !text.contains('/') && !text.starts_with('@') && &*text != "nowhere" {
             if let Some(help) =

@@ -22,6 +22,8 @@ pub(super) enum ConditionUser<'a> {
     Beat,
     Wall,
     Meeting,
+    /// The `when` of a promise.
+    Promise,
     /// A named condition, which is checked again wherever it is used.
     Unknown,
 }
@@ -45,6 +47,10 @@ impl ContentReader<'_> {
                 }
                 (Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Meeting) => {
                     (*span, "a meeting is on for all or for none, so it cannot read `tag`, `id` or `self.FIELD`")
+                }
+                (Condition::Time(.., span), ConditionUser::Promise) => (*span, "a promise has `from` and `to`, so its `when` cannot read `time`"),
+                (Condition::Tag(_, span) | Condition::Id(_, span) | Condition::Test(Subject::OwnField(_), _, span), ConditionUser::Promise) => {
+                    (*span, "a promise's `when` is about the town, so `tag`, `id` and `self.FIELD` belong in its `who`")
                 }
                 (Condition::Test(subject, test, span), _) => {
                     self.check_field_test(subject, test, *span, user);

@@ -84,7 +84,7 @@ impl ContentReader<'_> {
 }
 
 /// Returns the condition's value for this NPC if its id, tags and missing fields decide that once and for all.
-fn settled(condition: &Condition, npc: &EntityDeclaration) -> Option<bool> {
+pub(super) fn settled(condition: &Condition, npc: &EntityDeclaration) -> Option<bool> {
     condition.settled_by(&|leaf| match leaf {
         Condition::Tag(tag, _) => Some(npc.tags.contains(tag)),
         Condition::Id(id, _) => Some(*id == npc.id),

@@ -18,6 +18,7 @@ mod layering;
 mod locations;
 mod meetings;
 mod portals;
+mod promises;
 mod reader;
 mod roaming;
 mod schedules;
@@ -76,6 +77,8 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     let story = reader.story(&sections.story);
 
     let unnamed_sites = BTreeSet::from_iter(reader.unnamed_sites()).into_iter().collect();
+    // Promises come after that, so that the cells which they name do not change what can be built in play.
+    let promises = reader.promises(&sections.promises, &loader.sources).into();
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());
     let (templates, mods) = (reader.templates.into_owned(), sections.mods);
 
@@ -93,6 +96,7 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
         events,
         has_meeting_hooks,
         story,
+        promises,
         conditions,
         mods,
         unnamed_sites,

@@ -50,6 +50,7 @@ pub(super) fn read(json: &Json, report: &mut Report) -> Content {
         unsound: Default::default(),
         allowances: Default::default(),
         tolerance: tolerance(json.given("check"), report).unwrap_or(0),
+        promises: Default::default(),
         closed: Default::default(),
         unopened_grids: Default::default(),
         unnamed_sites: Default::default(),

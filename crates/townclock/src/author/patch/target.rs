@@ -6,7 +6,7 @@ use crate::author::report::Report;
 use crate::text::{Code, Finding, Json, Span, composed};
 
 /// The sections that a target may begin with, each with what messages call one of its items.
-pub(in crate::author) const SECTIONS: [(&str, &str); 11] = [
+pub(in crate::author) const SECTIONS: [(&str, &str); 12] = [
     ("facts", "fact"),
     ("conditions", "condition"),
     ("worlds", "world"),
@@ -18,6 +18,7 @@ pub(in crate::author) const SECTIONS: [(&str, &str); 11] = [
     ("events", "event"),
     ("meetings", "meeting"),
     ("story", "beat"),
+    ("promises", "promise"),
 ];
 
 /// A part of a target that is not there.

@@ -112,6 +112,8 @@ field_sets! {
         "meetings": list(object(&[MEETING]).requires(["id", "npcs", "at", "from", "to"])),
         /// Beats, which fire by themselves when their conditions come true.
         "story": list(named("beat")),
+        /// Your own rules, which `townclock check` proves. They change nothing in a game.
+        "promises": list(object(&[PROMISE]).requires(["id"]).requires_any(["staffed", "at", "apart", "times_every"])),
         /// Things that no schedule moves.
         "entities": list(if_any_key(&["schedules", "routine", "template"], named("npc"), named("entity"))),
     }
@@ -591,6 +593,30 @@ field_sets! {
         "on_meet": named("hook"),
         /// When the first leaves.
         "on_part": named("hook"),
+        "allow": named("allow"),
+    }
+
+    /// It has one of `staffed`, `at`, `apart` and `times_every`.
+    PROMISE {
+        "id": named("id"),
+        /// Somebody is at work in this world or at this place.
+        "staffed": text(),
+        /// Each of `who` is in this world or at this location.
+        "at": text(),
+        /// No two of these NPCs are at one place, or in one interior, at once.
+        "apart": list(text()).with("minItems", 2),
+        /// Blocks start and end only at multiples of so many minutes.
+        "times_every": whole(1, DAY_MINUTES),
+        /// The NPCs whom it is about. With `staffed`, any of them counts, at work or not.
+        "who": named("condition"),
+        /// With `staffed`: only this activity counts.
+        "activity": text(),
+        /// Its first minute. With no `from` and `to`, it holds all day.
+        "from": named("time"),
+        /// The minute after its last.
+        "to": named("time"),
+        /// It is owed while this holds.
+        "when": named("condition"),
         "allow": named("allow"),
     }
 

@@ -20,7 +20,7 @@ const MORE: &str = r#"{"format": 1, "include": ["town.json", "smith.json", "part
     "worlds": [{"id": "a", "places": {"b": {}}, "walls": [{}]}, {"id": "c", "network": {"nodes": {"d": [0, 0]}, "edges": [{}]}},
         {"id": "e", "mesh": {"vertices": [[0, 0], [1, 0], [0, 1]], "polygons": [[0, 1, 2]], "links": [{}]}}],
     "routines": [{"blocks": [{"at": {}, "wander": {}, "patrol": [{}]}, {"at": {"with": "f"}, "facing": {}}]}],
-    "check": {},
+    "check": {}, "promises": [{}],
     "meetings": [{"when": {"where": {}}}],
     "story": [{"hook": {}, "overrides": [{}, {"blocks": []}]}]}"#;
 

@@ -162,6 +162,7 @@ impl<'a> Prover<'a> {
         if !timeline.is_cut_short {
             self.report_idle_beats();
         }
+        self.prove_promises(tell)?;
         self.report_misspelt_tags();
         let venues = self.venues(&claimants);
         for (done, demands) in venues.iter().enumerate() {

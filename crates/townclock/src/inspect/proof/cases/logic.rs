@@ -315,7 +315,12 @@ pub(crate) fn conditions(content: &Content) -> impl Iterator<Item = &Condition> 
     let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| npc.schedules.iter());
     let events = content.events.iter().flat_map(|event| event.schedule.when.iter().chain(&event.who));
     let story = content.story.iter().flat_map(|beat| beat.until.iter().chain([&beat.when]));
-    own.flat_map(|schedule| &schedule.when).chain(events).chain(story).chain(gate_conditions(content))
+    let promises = content.promises.iter().flat_map(|promise| promise.conditions());
+    own.flat_map(|schedule| &schedule.when)
+        .chain(events)
+        .chain(story)
+        .chain(gate_conditions(content))
+        .chain(promises)
 }
 
 /// The conditions of doors, of their hours and of walls.

@@ -3,6 +3,7 @@
 pub(super) mod clashes;
 pub(super) mod cycles;
 pub(super) mod escorts;
+pub(super) mod promises;
 pub(super) mod seats;
 pub(super) mod shadowing;
 pub(super) mod spots;

@@ -44,6 +44,7 @@ pub(crate) struct DawnNode {
     pub exits: Vec<(usize, Set)>,
 }
 
+#[derive(Clone)]
 pub(crate) struct DayEdge {
     pub from: usize,
     pub to: usize,
