@@ -28,6 +28,11 @@ impl Output {
         self.is_json
     }
 
+    /// As if `--json` had been given.
+    pub fn use_json(&mut self) {
+        self.is_json = true;
+    }
+
     /// Writes and flushes a line of the answer. Users' text in it must have been through `style::plain`.
     pub fn line(&mut self, text: impl Display) -> Outcome {
         let line = format!("{text}\n");

@@ -162,6 +162,14 @@ fn the_examples_of_promises_are_true() {
 }
 
 #[test]
+fn the_page_on_ci_can_be_followed() {
+    follow("docs/ci.md", "mill");
+    let written =
+        fs::read_to_string(Path::new(env!("CARGO_TARGET_TMPDIR")).join("manual-mill/baseline.json"));
+    assert_eq!(written.unwrap(), fenced("docs/ci.md", "text")[0]);
+}
+
+#[test]
 fn the_readme_s_town_does_what_the_readme_says() {
     let town = file("readme.json", &fenced("README.md", "jsonc")[0]);
     let mira =

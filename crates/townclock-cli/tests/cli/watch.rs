@@ -10,6 +10,7 @@ use std::time::Duration;
 use crate::support::command;
 
 const TOWN: &str = r#"{"format": 1, "include": ["npcs/*.json", "../shared/world.json"]}"#;
+const BASELINE: &str = r#"{"townclock_baseline": 1, "accepted": []}"#;
 const WORLD: &str = r#"{"worlds": [{"id": "inn", "places": ["bar"]}]}"#;
 
 fn npc(id: &str) -> String {
@@ -27,6 +28,10 @@ struct Watch {
 
 impl Watch {
     fn start(name: &str) -> Self {
+        Self::start_with(name, &[])
+    }
+
+    fn start_with(name: &str, options: &[&str]) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         _ = fs::remove_dir_all(&root);
         for (path, text) in
@@ -35,7 +40,12 @@ impl Watch {
             fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
             fs::write(root.join(path), text).unwrap();
         }
-        let mut child = command(&["check", "town", "--watch", "--json"]).current_dir(&root).spawn().unwrap();
+        fs::write(root.join("baseline"), BASELINE).unwrap();
+        let mut child = command(&["check", "town", "--watch", "--json"])
+            .args(options)
+            .current_dir(&root)
+            .spawn()
+            .unwrap();
         let (stdout, (sender, reports)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
             stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
@@ -110,4 +120,11 @@ fn a_file_or_a_folder_that_goes_and_comes_back_is_noticed() {
     watch.expect(r#"{"issues":[],"#);
     watch.write("town/npcs/b.json", &npc("bea"));
     watch.expect(r#""npc":"bea""#);
+}
+
+#[test]
+fn a_baseline_is_read_again_when_it_changes() {
+    let watch = Watch::start_with("watch-baseline", &["--baseline", "baseline"]);
+    watch.write("baseline", &BASELINE.replace("[]", r#"[{"code": "gap"}]"#));
+    watch.expect(r#""gone":[{"code":"gap"}]"#);
 }

@@ -3,6 +3,7 @@
 //! None of this is part of the API: any version may change it. The crates that use it ask for this
 //! exact version of the library.
 
+pub mod baseline;
 pub mod describe;
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
 pub mod editing;
@@ -101,6 +102,30 @@ pub fn waiting_events(town: &Town) -> impl Iterator<Item = &Event> {
 /// The events that would part all puppets who have met, for a host that is about to drop the town.
 pub fn partings(town: &Town) -> impl Iterator<Item = Event> {
     town.presence.encounters.partings(town.now())
+}
+
+/// Every issue's code, with its usual severity.
+pub fn codes() -> impl Iterator<Item = (&'static str, crate::Severity)> {
+    crate::text::Code::ALL.iter().map(|code| code.describe())
+}
+
+/// Checks that a name is among those of its kind.
+///
+/// # Errors
+/// If it is not. The message suggests the nearest.
+pub fn check_name(kind: &str, name: &str, known: &[&str]) -> Result<(), Error> {
+    if known.contains(&name) { Ok(()) } else { Err(Error::unknown(kind, name, known.iter().copied())) }
+}
+
+/// The id of every NPC of a town, in authored order.
+pub fn npc_ids(content: &crate::Content) -> impl Iterator<Item = &str> {
+    content.entities.iter().filter(|def| def.npc.is_some()).map(|def| &*def.id)
+}
+
+/// The id of the mod that a file of a town belongs to.
+pub fn mod_of_file<'c>(content: &'c crate::Content, path: &str) -> Option<&'c str> {
+    let (number, _) = (1..).zip(content.files()).find(|(_, own)| *own == path)?;
+    content.sources.mod_of(crate::text::Span::new(number, 0..0)).map(|id| &**id)
 }
 
 /// A hash of what content means, with its patches.

@@ -2,6 +2,7 @@
 
 mod accepting;
 mod advice;
+mod baselines;
 mod brute_force;
 mod cases;
 mod causes;
