@@ -157,3 +157,12 @@ fn nothing_is_written_if_a_file_cannot_be_or_the_town_has_errors() {
     folder.check("--fix --write-baseline b.json").says(0, "fixed: 2 findings in 2 files");
     assert!(!folder.text("b.json").contains("code"));
 }
+
+#[test]
+fn a_fix_that_would_break_a_promise_is_left() {
+    let sections =
+        format!("'promises': [{{'id': 'grid', 'times_every': 10}}], {}", npcs(&[npc("ada", &hurry(0, 0))]));
+    let folder = Folder::with_town("promise", &sections);
+    folder.check("--fix").says(1, "its fix would bring `broken-promise`");
+    assert_eq!(folder.text(TOWN), town(&sections));
+}

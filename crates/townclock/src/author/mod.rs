@@ -50,8 +50,10 @@ mod worlds;
 pub(crate) use block_times::TimeWriter;
 pub(crate) use worlds::tiling_fields;
 
+#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+pub(crate) use disk::Disk;
 #[cfg(feature = "fs")]
-pub(crate) use disk::{Disk, open_with_errors};
+pub(crate) use disk::open_with_errors;
 pub use files::Files;
 pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;

@@ -153,9 +153,9 @@ fn random_town(rng: &mut fastrand::Rng) -> Value {
         Value::from_iter((0..3).map(|_| {
             from += rng.u32(15..90);
             let place =
-                rng.choice(["town/home", "town/inn", "town/shop", "town/shop", "isle/tower"]).unwrap();
+                rng.choice(["town/home", "town/inn", "town/bench", "town/shop", "isle/tower"]).unwrap();
             let mut block = block(&format!("{:02}:{:02}", from / 60, from % 60), place);
-            let more = [("timing", "arrive"), ("colour", "red"), ("activity", "idle"), ("to", "")];
+            let more = [("timing", "arrive"), ("colour", "red"), ("reserve", "exclusive"), ("to", "")];
             match rng.choice(more).unwrap() {
                 ("to", _) => block["to"] = json!(format!("{:02}:{:02}", (from + 10) / 60, (from + 10) % 60)),
                 (key, value) => block[key] = json!(value),
@@ -197,7 +197,8 @@ fn the_order_of_npcs_schedules_and_blocks_does_not_change_the_file() {
         let after = baseline(&content(&town));
         assert!(before == after, "seed {seed}: {town}\n{}\n{}", before.to_text(), after.to_text());
     }
-    for code in ["gap", "late", "never-arrives", "shared-spot", "unknown-field", "unreachable"] {
+    for code in ["gap", "late", "never-arrives", "overbooked", "shared-spot", "unknown-field", "unreachable"]
+    {
         assert!(codes.contains(code), "{code}");
     }
 }

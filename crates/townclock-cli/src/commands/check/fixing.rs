@@ -1,14 +1,14 @@
 //! Finds the fixes that can be made together. It writes nothing.
 //!
 //! The proof has tried each fix only for its own NPC. Here the whole town is read and proved again with it, from memory.
-//! That is slow, so a round tries one fix for each NPC at once, and halves the batch only if that fails.
+//! That is slow, so a round tries one fix for each NPC at once, and splits the batch only if that fails.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use townclock::tools::baseline::{Baseline, Entry};
+use townclock::tools::baseline::{Baseline, Comparison, Entry};
 use townclock::tools::editing::Draft;
-use townclock::{CheckReport, Content, Fix, Issue, tools};
+use townclock::{CheckReport, Content, Fix, Issue, Severity, tools};
 
 use super::findings::{Selection, Standing, npcs_of};
 use super::proving::Prover;
@@ -151,50 +151,70 @@ struct Round<'t, 'r> {
     fixed: Option<Town>,
 }
 
+/// Why some fixes are not to be kept.
+struct Rejection {
+    reason: String,
+    /// The NPCs for whom something went wrong.
+    npcs: BTreeSet<String>,
+}
+
 impl<'t> Round<'t, '_> {
     fn try_to_keep(&mut self, batch: &[Candidate<'t>]) -> Outcome {
         let all = [&self.kept, batch].concat();
         match (self.town_with(&all)?, batch) {
             (Ok(town), _) => (self.kept, self.fixed) = (all, Some(town)),
-            (Err(reason), [only]) => _ = self.failures.insert(only.key(), reason),
-            (Err(_), _) => {
-                batch.chunks(batch.len().div_ceil(2)).try_for_each(|half| self.try_to_keep(half))?
+            (Err(rejection), [only]) => _ = self.failures.insert(only.key(), rejection.reason),
+            (Err(Rejection { npcs, .. }), _) => {
+                let is_suspect = |one: &Candidate| npcs_of(one.issue).iter().any(|&npc| npcs.contains(npc));
+                let (suspects, others): (Vec<_>, Vec<_>) = batch.iter().copied().partition(is_suspect);
+                let parts = match (suspects.is_empty(), others.is_empty()) {
+                    (false, false) => vec![&others[..], &suspects],
+                    (false, true) => suspects.chunks(1).collect(),
+                    (true, _) => others.chunks(others.len().div_ceil(2)).collect(),
+                };
+                parts.into_iter().try_for_each(|part| self.try_to_keep(part))?;
             }
         }
         Ok(())
     }
 
-    /// The inner error says why these fixes are not to be kept.
-    fn town_with(&mut self, fixes: &[Candidate]) -> Outcome<Result<Town, String>> {
+    fn town_with(&mut self, fixes: &[Candidate]) -> Outcome<Result<Town, Rejection>> {
         let Town { draft, content, .. } = self.town;
         let draft = draft.with_edits(content, fixes.iter().flat_map(|one| &one.fix.edits));
         let draft = draft.map_err(|error| Failure::Failed(format!("nothing is fixed: {error}")))?;
-        let brings = |issue: &Issue| format!("its fix would bring `{}`: {}", issue.code, issue.message);
         let content = match draft.read_again(content) {
             Ok(content) => Arc::new(content),
             Err(issues) => {
-                return Ok(Err(issues
-                    .iter()
-                    .rev()
-                    .max_by_key(|issue| issue.severity)
-                    .map(brings)
-                    .unwrap_or_default()));
+                let error = issues.iter().find(|issue| issue.severity == Severity::Error);
+                return Ok(Err(Rejection {
+                    reason: error.map(brings).unwrap_or_default(),
+                    npcs: BTreeSet::new(),
+                }));
             }
         };
         let report = self.prover.prove(&content);
-        let compared = self.known.compare(&content, &report.issues);
-        if let Some(index) = compared.findings.iter().position(|finding| !finding.new.is_empty()) {
-            return Ok(Err(brings(&report.issues[index])));
-        }
+        let Comparison { findings, gone } = self.known.compare(&content, &report.issues);
         // So each round that keeps a fix has fewer entries than the one before, and the rounds come to an end.
-        let is_mended = |one: &Candidate| {
+        let unmended = fixes.iter().flat_map(|one| {
             one.entries
                 .iter()
-                .all(|entry| entry.npc() != one.issue.npc.as_deref() || compared.gone.contains(entry))
+                .filter(|entry| entry.npc() == one.issue.npc.as_deref() && !gone.contains(entry))
+        });
+        let wrong = Vec::from_iter(findings.iter().flat_map(|finding| &finding.new).chain(unmended));
+        let reason = match report.issues.iter().zip(&findings).find(|(_, finding)| !finding.new.is_empty()) {
+            None if wrong.is_empty() => return Ok(Ok(Town { draft, content, report })),
+            None => "its fix does not mend it once the whole town is checked".into(),
+            Some((issue, finding)) if finding.accepted.is_empty() => brings(issue),
+            // The message may be about somebody who had it before.
+            Some((issue, finding)) => format!("its fix would bring `{}` for {}", issue.code, finding.new[0]),
         };
-        Ok(match fixes.iter().all(is_mended) {
-            true => Ok(Town { draft, content, report }),
-            false => Err("its fix does not mend it once the whole town is checked".into()),
-        })
+        Ok(Err(Rejection {
+            reason,
+            npcs: wrong.into_iter().filter_map(Entry::npc).map(String::from).collect(),
+        }))
     }
+}
+
+fn brings(issue: &Issue) -> String {
+    format!("its fix would bring `{}`: {}", issue.code, issue.message)
 }
