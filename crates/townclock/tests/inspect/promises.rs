@@ -265,14 +265,27 @@ fn a_curfew_holds_for_hundreds_who_want_the_same_seats_by_day() {
     assert!(issue.message.ends_with("owl is not at lane/hut from 22:00 to 23:20, on fall 9"), "{issue}");
 }
 
+/// Fourteen who want the bench when they are well, and one more who comes for these hours.
+fn queue(hours: [&str; 2], promised: &str) -> Content {
+    let sit = "'at': 'lane/bench', 'reserve': 'exclusive', 'else': 'lane/well'";
+    let sitter = |index| npc(&format!("n{index}"), &[job("{'self.ill': false}", ["09:00", "17:00"], sit)]);
+    let npcs = Vec::from_iter((0..14).map(sitter).chain([npc("zed", &[job("{}", hours, sit)])]));
+    lane(&npcs, &promise(&format!("{promised}, 'from': '10:00', 'to': '17:00'")))
+}
+
+#[test]
+fn a_post_is_staffed_whichever_of_its_staff_get_the_seats() {
+    assert_eq!(codes(&queue(["09:00", "17:00"], "'staffed': 'lane/bench'")), NONE);
+    assert!(
+        broken(&queue(["09:00", "16:00"], "'staffed': 'lane/bench'")).message.contains("from 16:00 to 17:00")
+    );
+    let only_he_counts = queue(["09:00", "17:00"], "'staffed': 'lane/bench', 'who': {'id': 'zed'}");
+    assert!(broken(&only_he_counts).message.contains("nobody staffs lane/bench from 10:00"));
+}
+
 #[test]
 fn a_promise_with_too_many_cases_is_not_called_proved() {
-    let queue = job(
-        "{'self.ill': false}",
-        ["09:00", "17:00"],
-        "'at': 'lane/bench', 'reserve': 'exclusive', 'else': 'lane/well'",
-    );
-    let npcs = Vec::from_iter((0..14).map(|index| npc(&format!("n{index}"), std::slice::from_ref(&queue))));
-    let rule = "'staffed': 'lane/bench', 'from': '10:00', 'to': '17:00', 'when': {'npc.n13.ill': false}";
-    assert!(only(&lane(&npcs, &promise(rule)), "unproved").message.starts_with("promise `p` is not proved"));
+    let first_served = "'who': {'id': 'n0', 'self.ill': false}, 'at': 'lane/bench'";
+    let issue = only(&queue(["09:00", "17:00"], first_served), "unproved");
+    assert!(issue.message.starts_with("promise `p` is not proved"), "{issue}");
 }

@@ -16,6 +16,8 @@ use crate::time::Date;
 const FEW: usize = 6;
 /// With more clauses than this, those that state a default are left out.
 const FEW_CLAUSES: usize = 3;
+/// More clauses than this are counted.
+const MOST_CLAUSES: usize = 6;
 
 impl Prover<'_> {
     /// Ends the message with when it happens, and adds the example.
@@ -61,6 +63,10 @@ impl Prover<'_> {
         }
         let mut clauses: Vec<String> =
             needed.into_iter().filter_map(|var| self.clause(var, values, "is")).collect();
+        if clauses.len() > MOST_CLAUSES {
+            let more = clauses.split_off(MOST_CLAUSES - 1).len();
+            clauses.push(format!("{more} more values are as in the example"));
+        }
         if !chances.is_empty() || !rolls.0.is_empty() {
             let is_jitter =
                 chances.is_empty() && rolls.0.keys().all(|roll| matches!(roll, Roll::Jitter { .. }));

@@ -241,7 +241,8 @@ fn joint_days(
         }
         if all.len() > limit {
             (has_all, limit) = (false, SAMPLE);
-            all = all.iter().step_by(all.len().div_ceil(SAMPLE)).cloned().collect();
+            // The first and the last have everyone on her first day or her last, where a breach is likeliest.
+            all = (0..SAMPLE).map(|index| all[index * (all.len() - 1) / (SAMPLE - 1)].clone()).collect();
         }
     }
     (all, has_all)

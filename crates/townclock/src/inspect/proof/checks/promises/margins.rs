@@ -10,7 +10,7 @@ use super::stays::{Stay, first_uncovered, overlap};
 use crate::content::{Place, Speed};
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::simulate::outcome::Time;
-use crate::space::{Position, RouteScope, WorldId};
+use crate::space::{Length, Position, RouteScope, RoutingState, Site, WorldId};
 use crate::state::EntityIx;
 use crate::time::DAY;
 
@@ -19,9 +19,11 @@ const UNBOUNDED: Time = 2 * DAY;
 
 /// Which stays of hers count against a promise.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Bound {
+pub(super) enum Bound<'p> {
     /// She must be somewhere, so only the stays that she is sure of count.
     Sure,
+    /// As `Sure`, but with her stays at this place as they are if she gets a seat there.
+    SureIfSeated(&'p Place),
     /// She must not be somewhere, so all that she may have count.
     Possible,
 }
@@ -60,17 +62,26 @@ impl Prover<'_> {
         // She may begin a day on another spot of her night's place.
         let ends = days.iter().filter_map(|day| margins.of(day.last()?));
         let offset = ends.map(|(_, spread)| spread).max().unwrap_or(0);
+        let passages = if bound == Bound::Possible { self.passages() } else { Vec::new() };
         for day in days {
-            let (sure, delay) = self.sure_stays(day, &margins, offset);
+            let (sure, delay) = self.sure_stays(day, &margins, offset, bound)?;
             // Otherwise the next day begins from who knows where.
             (delay <= offset && sure.last().is_some_and(|last| last.during.end == DAY)).then_some(())?;
-            *day = if bound == Bound::Sure { sure } else { self.possible_stays(day, sure, &margins) };
+            *day =
+                if bound == Bound::Possible { possible_stays(day, sure, &margins, &passages) } else { sure };
         }
         Some(group)
     }
 
-    /// Returns the stays that she has in any case, and by how much her next walk may then be off.
-    fn sure_stays(&self, day: &[Stay], margins: &Margins, offset: Time) -> (Vec<Stay>, Time) {
+    /// Returns the stays that she has in any case, and by how much her next walk may then be off. Returns `None` if
+    /// she is taken to get a seat, and even so is not sure to come.
+    fn sure_stays(
+        &self,
+        day: &[Stay],
+        margins: &Margins,
+        offset: Time,
+        bound: Bound,
+    ) -> Option<(Vec<Stay>, Time)> {
         let runs = Vec::from_iter(day.chunk_by(|one, other| one.block == other.block));
         let (mut sure, mut delay) = (Vec::new(), offset);
         for (index, run) in runs.iter().enumerate() {
@@ -85,14 +96,18 @@ impl Prover<'_> {
             let was_there = index == 0
                 && first.has_arrived
                 && first.block.as_ref().is_some_and(|block| block.is_carried_over);
+            let is_seated =
+                margins.of(first).is_some_and(|(contest, _)| bound == Bound::SureIfSeated(&contest.place));
+            let seated_delay = if was_there { 0 } else { delay + spread };
             delay = if was_there && !may_lose { 0 } else { delay + self.detour(first, origin, margins) };
             if delay > 0 && self.may_wait(origin, last) {
                 delay = UNBOUNDED;
             }
-            let until = last.during.end - early;
-            let is_kept = |stay: &&Stay| delay == 0 || stay.place.is_some() && !may_lose;
+            let (late, until) =
+                (if is_seated && delay < UNBOUNDED { seated_delay } else { delay }, last.during.end - early);
+            let is_kept = |stay: &&Stay| delay == 0 || stay.place.is_some() && (is_seated || !may_lose);
             let kept = run.iter().filter(is_kept).filter_map(|stay| {
-                let during = Some(stay.during.start + delay..stay.during.end.min(until))
+                let during = Some(stay.during.start + late..stay.during.end.min(until))
                     .filter(|own| !own.is_empty())?;
                 // On which spot she stands is not sure.
                 Some(Stay { during, at: stay.at.clone().filter(|_| spread == 0), ..stay.clone() })
@@ -100,51 +115,43 @@ impl Prover<'_> {
             let count = sure.len();
             sure.extend(kept);
             delay = match sure.len() > count {
-                true => spread,
-                // In a gap, or without a seat, she is no further off than was reckoned.
-                false if first.block.is_none() || may_lose && last.has_arrived => delay,
-                false => UNBOUNDED,
+                false if is_seated => return None,
+                true if !may_lose => spread,
+                // In a gap, or on her way to where she would be alone, she is no further off than was reckoned.
+                _ if first.block.is_none() || last.place.is_some() => delay,
+                _ => UNBOUNDED,
             };
         }
-        (sure, delay)
+        Some((sure, delay))
     }
 
-    /// Adds, for each time at which she is sure of nothing, every stay that she has near it or may have instead.
-    fn possible_stays(&self, day: &[Stay], sure: Vec<Stay>, margins: &Margins) -> Vec<Stay> {
-        let (mut possible, mut from) = (Vec::new(), 0);
-        while let Some(unsure) = first_uncovered(sure.iter().map(|stay| &stay.during), &(from..DAY)) {
-            let (near, during) = (unsure.start - 1..unsure.end + 1, || unsure.clone());
-            for stay in day.iter().filter(|stay| overlap(&stay.during, &near).is_some()) {
-                possible.push(Stay { during: during(), ..stay.clone() });
-                let Some((contest, _)) = margins.of(stay).filter(|(contest, _)| contest.may_lose) else {
-                    continue;
-                };
-                let elsewhere =
-                    contest.otherwise.iter().map(|place| (place.at.site.world, Some(place.clone())));
-                for (world, place) in elsewhere.chain(self.passages().map(|world| (world, None))) {
-                    possible.push(Stay {
-                        during: during(),
-                        world: Some(world),
-                        at: None,
-                        place,
-                        ..stay.clone()
-                    });
-                }
-            }
-            from = unsure.end;
-        }
-        possible.extend(sure);
-        possible
-    }
-
-    /// The interiors that a walk can go through.
-    fn passages(&self) -> impl Iterator<Item = WorldId> {
-        let ends =
-            self.content.atlas.portals().iter().flat_map(|portal| [portal.from.world, portal.to.world]);
-        let mut ends = Vec::from_iter(ends.filter(|&world| self.content.world(world).interior));
-        ends.sort_unstable();
-        let passages = ends.chunk_by(|one, other| one == other).filter(|doors| doors.len() > 1);
-        Vec::from_iter(passages.map(|doors| doors[0])).into_iter()
+    /// The interiors that a walk may go through: those with two doors between which that is a short way.
+    fn passages(&self) -> Vec<WorldId> {
+        let portals = self.content.atlas.portals().iter();
+        let doors = portals.flat_map(|portal| {
+            [(portal.from, portal.to, portal.length), (portal.to, portal.from, portal.length)]
+        });
+        let mut doors = Vec::from_iter(doors.filter(|(inner, ..)| self.content.world(inner.world).interior));
+        doors.sort_unstable_by_key(|(inner, ..)| inner.world);
+        let length = |from: Site, to: Site, routing: &RoutingState| {
+            let ends = (from.world == to.world).then(|| [from, to].map(Position::from))?;
+            self.simulator.router.length(&ends[0], &ends[1], routing, RouteScope::OwnWorld)
+        };
+        let is_passage = |doors: &&[(Site, Site, Length)]| {
+            let mut pairs = doors.iter().flat_map(|one| doors.iter().map(move |other| (one, other)));
+            pairs.any(|(one, other)| {
+                let through =
+                    length(one.0, other.0, &RoutingState::default()).map(|inside| inside + one.2 + other.2);
+                one.1 != other.1
+                    && length(one.1, other.1, &self.all_shut)
+                        .is_none_or(|round| through.is_none_or(|through| through <= round))
+            })
+        };
+        doors
+            .chunk_by(|one, other| one.0.world == other.0.world)
+            .filter(is_passage)
+            .map(|doors| doors[0].0.world)
+            .collect()
     }
 
     /// The most time by which rivals can lengthen the walks of a stay's block.
@@ -203,6 +210,29 @@ impl Margins {
         let spread = own.map(|(_, spread)| *spread).max()?;
         Some((worst, if is_one_place || !worst.may_lose { spread } else { UNBOUNDED }))
     }
+}
+
+/// Adds, for each time at which she is sure of nothing, every stay that she has near it or may have instead.
+fn possible_stays(day: &[Stay], sure: Vec<Stay>, margins: &Margins, passages: &[WorldId]) -> Vec<Stay> {
+    let (mut possible, mut from) = (Vec::new(), 0);
+    while let Some(unsure) = first_uncovered(sure.iter().map(|stay| &stay.during), &(from..DAY)) {
+        let near = unsure.start - 1..unsure.end + 1;
+        for stay in day.iter().filter(|stay| overlap(&stay.during, &near).is_some()) {
+            let otherwise = margins
+                .of(stay)
+                .filter(|(contest, _)| contest.may_lose)
+                .and_then(|(contest, _)| contest.otherwise.as_ref());
+            possible.push(Stay { during: unsure.clone(), ..stay.clone() });
+            possible
+                .extend(otherwise.map(|place| {
+                    Stay::about(unsure.clone(), Some(place.at.site.world), Some(place.clone()))
+                }));
+        }
+        possible.extend(passages.iter().map(|&world| Stay::about(unsure.clone(), Some(world), None)));
+        from = unsure.end;
+    }
+    possible.extend(sure);
+    possible
 }
 
 fn position_of(stay: &Stay) -> Option<&Position> {

@@ -10,6 +10,7 @@ mod breaches;
 mod groups;
 mod hours;
 mod margins;
+mod pools;
 mod rivals;
 mod staffing;
 mod stays;

@@ -23,13 +23,13 @@ pub(super) struct Rivalries {
     by_npc: BTreeMap<EntityIx, Vec<(Position, usize)>>,
 }
 
-struct Claim {
-    npc: EntityIx,
-    block: Span,
-    place: Arc<Place>,
+pub(super) struct Claim {
+    pub npc: EntityIx,
+    pub block: Span,
+    pub place: Arc<Place>,
     otherwise: Option<Arc<Place>>,
     is_exclusive: bool,
-    during: Range<Time>,
+    pub during: Range<Time>,
     set: Set,
 }
 
@@ -133,6 +133,13 @@ impl Prover<'_> {
 }
 
 impl Rivalries {
+    /// The claims on any of a place's spots.
+    pub fn claims_at(&self, place: &Place) -> impl Iterator<Item = &Claim> {
+        let venues =
+            self.by_venue.values().filter(|claims| claims.iter().any(|claim| *claim.place == *place));
+        venues.flatten()
+    }
+
     /// Each of her claims, with all those at its venue.
     fn claims_of(&self, npc: EntityIx) -> impl Iterator<Item = (&Claim, &[Claim])> {
         let own = self.by_npc.get(&npc).into_iter().flatten();

@@ -11,9 +11,11 @@ use super::breaches::{Breach, Verdict};
 use super::groups::{Group, Groups};
 use super::hours::{OwedDay, Period};
 use super::margins::Bound;
+use super::pools::narrow_to_common_hours;
 use super::stays::Stay;
 use crate::content::{Area, Block, Location, Promise, Source};
 use crate::inspect::proof::Prover;
+use crate::inspect::proof::cases::logic::ConditionScope;
 use crate::inspect::proof::cases::sets::{Set, Values};
 use crate::inspect::proof::counterexamples::trace::Counterexample;
 use crate::inspect::proof::simulate::outcome::Time;
@@ -124,10 +126,34 @@ impl Prover<'_> {
         if staff.iter().all(|&npc| self.contests(npc, groups).is_empty()) {
             return false;
         }
+        let seats =
+            if let Area::Location(Location::Place(place)) = post.area { Some(&**place) } else { None };
+        let mut bounds = [Bound::Sure].into_iter().chain(seats.map(Bound::SureIfSeated));
+        bounds.any(|bound| self.is_staffed_within(post, staff, bound, groups))
+    }
+
+    fn is_staffed_within(
+        &mut self,
+        post: &Post,
+        staff: &[EntityIx],
+        bound: Bound,
+        groups: &mut Groups,
+    ) -> bool {
         // Leaving somebody out can only make it fail.
-        let mut all =
-            Vec::from_iter(staff.iter().filter_map(|&npc| self.bounding_group(npc, Bound::Sure, groups)));
+        let mut all = Vec::from_iter(staff.iter().filter_map(|&npc| self.bounding_group(npc, bound, groups)));
         all.retain(|group| group.graph.is_complete);
+        if let (Bound::SureIfSeated(place), Some(rivalries)) = (bound, &groups.rivalries) {
+            let always_counts = |npc: &EntityIx| {
+                let scope =
+                    ConditionScope { who: Some(*npc), has_own_luck: true, ..ConditionScope::default() };
+                post.promise.who.as_ref().is_none_or(|who| self.logic.holds(who, scope) == Set::ALL)
+            };
+            let sure = BTreeSet::from_iter(staff.iter().copied().filter(always_counts));
+            let counts = |npc, stay: &Stay| {
+                sure.contains(&npc) && stay.place.as_deref() == Some(place) && post.is_work(stay)
+            };
+            narrow_to_common_hours(&mut all, rivalries, place, counts);
+        }
         self.logic.sets.grant(self.budget.saturating_mul(all.len() as u64));
         let periods = self.periods(post.promise);
         let is_staffed = |period: &Period| {

@@ -71,8 +71,9 @@ impl Stay {
         self.block.as_ref().map(|block| block.label.clone())
     }
 
-    fn absent(during: Range<Time>, block: Option<Arc<StayBlock>>) -> Self {
-        Self { during, world: None, at: None, place: None, has_arrived: false, activity: None, block }
+    /// A stay with no block and on no known spot.
+    pub fn about(during: Range<Time>, world: Option<WorldId>, place: Option<Arc<Place>>) -> Self {
+        Self { during, world, at: None, place, has_arrived: false, activity: None, block: None }
     }
 }
 
@@ -102,7 +103,10 @@ impl Simulator<'_> {
         let fill_up_to = |stays: &mut Vec<Stay>, time: Time| {
             let from = stays.last().map_or(0, |last| last.during.end);
             let instance = plan.step_at(dawn.plus_millis(from)).instance.as_ref();
-            stays.extend((from < time).then(|| Stay::absent(from..time, block_of(instance))));
+            stays.extend(
+                (from < time)
+                    .then(|| Stay { block: block_of(instance), ..Stay::about(from..time, None, None) }),
+            );
         };
         for interval in WorldInterval::all(&plan.steps, self.context(), &(dawn..dawn.next_rollover())) {
             let WorldInterval { during, world, at, place, instance, activity, leader } = interval;
