@@ -1,12 +1,13 @@
 //! Collects findings, so that one cause gives one message.
 
+mod catching;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::limits;
-use crate::content::{BlockError, Unknown};
-use crate::text::{
-    Affected, Allowances, Code, Finding, Json, Name, Severity, Sources, Span, nearest, suggestion,
-};
+use crate::content::BlockError;
+use crate::text::{Affected, Allowances, Code, Finding, Name, Severity, Sources, Span, nearest, suggestion};
+use catching::cause_of_placeholder;
 
 /// Any of a town's files may declare names of these kinds.
 const DECLARED_ANYWHERE: [&str; 7] = ["world", "fact", "condition", "routine", "template", "beat", "NPC"];
@@ -53,9 +54,8 @@ impl Report {
     /// Adds a finding. One with the same place and code as an earlier one is merged into that, as when
     /// several NPCs share a routine with an error.
     pub fn add(&mut self, mut finding: Finding) {
-        let is_placeholder = finding.span.file > u32::MAX / 2;
-        if is_placeholder && self.has_errors {
-            return self.note_error(mirrored(finding.span), mirrored(finding.span));
+        if let Some(cause) = cause_of_placeholder(finding.span).filter(|_| self.has_errors) {
+            return self.note_error(cause, cause);
         } else if finding.severity == Severity::Error {
             self.note_error(finding.span, finding.span);
         }
@@ -83,12 +83,6 @@ impl Report {
         }
     }
 
-    /// A value that an importer puts in place of one that it could not read. Readers refuse it without a
-    /// second message.
-    pub fn placeholder() -> Json {
-        placeholder_for(Span::default())
-    }
-
     /// Adds the finding that nobody can stand on a cell, unless that has been said. `finding` is told whether it may
     /// search the grid for its help.
     pub fn bad_cell<T>(
@@ -109,44 +103,6 @@ impl Report {
         other_npcs.extend(self.npc.clone().filter(|_| finding.npc.is_some() && self.npc != finding.npc));
         self.note_error(first, span);
         None
-    }
-
-    fn note_error(&mut self, cause: Span, at: Span) {
-        self.uncaught.push(BlockError { cause, at, unknown: Unknown::Places });
-    }
-
-    /// A point from which errors can be caught.
-    pub fn mark(&self) -> usize {
-        self.uncaught.len()
-    }
-
-    /// Takes over the errors since a mark. The caller must keep whatever they spoil out of use.
-    pub fn catch_since(&mut self, mark: usize, least: Unknown) -> Vec<BlockError> {
-        self.uncaught
-            .drain(mark..)
-            .map(|error| BlockError { unknown: error.unknown.max(least), ..error })
-            .collect()
-    }
-
-    /// Takes over the errors since a mark as placeholders, each of which raises its error again where it is read.
-    pub fn placeholders_since(&mut self, mark: usize) -> impl Iterator<Item = Json> {
-        self.uncaught.drain(mark..).map(|error| placeholder_for(error.cause))
-    }
-
-    /// Gives up errors that were caught, with no second message.
-    pub fn raise(&mut self, errors: impl IntoIterator<Item = BlockError>) {
-        self.uncaught.extend(errors);
-    }
-
-    /// As [`raise`](Self::raise), for a use of the name that has these errors.
-    pub fn raise_at<T>(&mut self, at: Span, errors: &[BlockError]) -> Option<T> {
-        self.raise(errors.iter().map(|&error| BlockError { at, ..error }));
-        None
-    }
-
-    /// Whether some error concerns more than certain blocks.
-    pub fn has_uncaught_errors(&self) -> bool {
-        !self.uncaught.is_empty()
     }
 
     pub fn note_affected(&mut self, error: &BlockError, affected: Affected) {
@@ -344,15 +300,6 @@ fn likewise(mut spans: BTreeSet<Span>, affected: &BTreeSet<(Span, Affected)>) ->
             format!(" (likewise for {} and {more} more)", [names, vec![last]].concat().join(", "))
         }
     }
-}
-
-/// A placeholder's span is that of its error, with the file counted down from the greatest number.
-fn placeholder_for(cause: Span) -> Json {
-    Json::from_iter([Json::NULL.at(mirrored(cause))]).at(mirrored(cause))
-}
-
-fn mirrored(span: Span) -> Span {
-    Span { file: u32::MAX - span.file, ..span }
 }
 
 /// Names as alternatives: `` `a`, `b` or `c` ``.
