@@ -104,7 +104,7 @@ impl SheetHeader {
             for row in SheetRows::new(file, delimiter).take(limits::SHEET_TITLE_ROWS + 1) {
                 match row {
                     Ok(row) => candidates.push(Self { row, delimiter }),
-                    Err(fault) => faults.push(fault),
+                    Err(fault) => faults.push(*fault),
                 }
             }
         }

@@ -34,7 +34,7 @@ pub(in crate::author) fn read_sheet(
     let mut has_am_or_pm = false;
     let columns = header.columns(report);
     for row in rows() {
-        let row = row.map_err(|finding| report.add(finding)).ok()?;
+        let row = row.map_err(|finding| report.add(*finding)).ok()?;
         names.rows.push((row.number, row.cells.iter().map(|cell| cell.span).collect()));
         let mut cells = filled(&row, columns.as_deref().unwrap_or_default());
         has_am_or_pm |=

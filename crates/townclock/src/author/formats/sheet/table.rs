@@ -51,12 +51,12 @@ impl<'f> SheetRows<'f> {
         }
     }
 
-    fn row(&mut self) -> Result<Option<SheetRow>, Finding> {
+    fn row(&mut self) -> Result<Option<SheetRow>, Box<Finding>> {
         let mut cells = Vec::new();
         while let Some((cell, ends_row)) = self.cell(cells.is_empty())? {
             if cells.len() == limits::SHEET_COLUMNS {
                 let message = format!("a row has at most {} cells", limits::SHEET_COLUMNS);
-                return Err(Finding::new(Code::Limit, cell.span, message));
+                return Err(Finding::new(Code::Limit, cell.span, message).into());
             }
             cells.push(cell);
             if ends_row {
@@ -72,7 +72,7 @@ impl<'f> SheetRows<'f> {
     }
 
     /// Also returns whether it is its row's last.
-    fn cell(&mut self, starts_row: bool) -> Result<Option<(SheetCell, bool)>, Finding> {
+    fn cell(&mut self, starts_row: bool) -> Result<Option<(SheetCell, bool)>, Box<Finding>> {
         let (text, from) = (&**self.file.text, self.taken);
         let (mut bytes, mut piece) = (Vec::new(), [0; 128]);
         let (ends_row, is_at_end) = loop {
@@ -94,7 +94,9 @@ impl<'f> SheetRows<'f> {
         let is_closed = raw.trim_end().ends_with('"') && raw.matches('"').count().is_multiple_of(2);
         if raw.starts_with('"') && !is_closed && (is_at_end || raw.contains(['\r', '\n', self.delimiter])) {
             let finding = Finding::new(Code::Syntax, span, "this cell's opening quote is never closed");
-            return Err(finding.help("end the cell with \", and write a quote within it as \"\"".to_owned()));
+            return Err(finding
+                .help("end the cell with \", and write a quote within it as \"\"".to_owned())
+                .into());
         }
         let cell = String::from_utf8_lossy(&bytes);
         // The reader takes a quote after a space as part of the text, but people mean it as a quote.
@@ -107,7 +109,7 @@ impl<'f> SheetRows<'f> {
 }
 
 impl Iterator for SheetRows<'_> {
-    type Item = Result<SheetRow, Finding>;
+    type Item = Result<SheetRow, Box<Finding>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let row = if self.has_failed { None } else { self.row().transpose() };

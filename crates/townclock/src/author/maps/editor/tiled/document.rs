@@ -11,7 +11,7 @@ pub(super) fn root(file: &File, kind: &str, report: &mut Report) -> Option<Eleme
     let root = if file.text.trim_start().starts_with(['{', '/']) {
         json::root(&file.json(report)?, kind)
     } else {
-        xml::root(file).map_err(|finding| report.add(finding)).ok()?.filter(|root| root.name == kind)
+        xml::root(file).map_err(|finding| report.add(*finding)).ok()?.filter(|root| root.name == kind)
     };
     root.or_else(|| {
         report.fail(Finding::new(Code::Syntax, file.span(0..0), format!("this is not a Tiled {kind}")))

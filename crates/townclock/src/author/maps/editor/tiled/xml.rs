@@ -7,7 +7,7 @@ use crate::author::files::File;
 use crate::text::{Code, Finding, MAX_NESTING, Span};
 
 /// The root element, or `None` if the file has none.
-pub(super) fn root(file: &File) -> Result<Option<Element>, Finding> {
+pub(super) fn root(file: &File) -> Result<Option<Element>, Box<Finding>> {
     // XML forbids blank lines before its declaration, but files that were edited by hand have them.
     let text = file.text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     if !text.starts_with('<') {
@@ -26,7 +26,8 @@ pub(super) fn root(file: &File) -> Result<Option<Element>, Finding> {
                 Code::Syntax,
                 span,
                 "Townclock does not read XML that declares entities",
-            ));
+            )
+            .into());
         }
         Err(Error::UnclosedRootNode | Error::UnexpectedEndOfStream) => {
             (text.trim_end().len(), "the file ends before its elements are closed".into())
@@ -39,7 +40,8 @@ pub(super) fn root(file: &File) -> Result<Option<Element>, Finding> {
         Code::Syntax,
         source.rest_of_tag(offset, offset),
         format!("this is not sound XML: {cause}"),
-    ))
+    )
+    .into())
 }
 
 struct XmlSource<'a> {
@@ -50,7 +52,7 @@ struct XmlSource<'a> {
 
 impl XmlSource<'_> {
     /// The element's span is that of its opening tag.
-    fn element(&self, node: Node, depth: usize) -> Result<Element, Finding> {
+    fn element(&self, node: Node, depth: usize) -> Result<Element, Box<Finding>> {
         let start = node.range().start;
         let span =
             self.rest_of_tag(start, node.attributes().next_back().map_or(start, |last| last.range().end));
@@ -59,7 +61,8 @@ impl XmlSource<'_> {
                 Code::Limit,
                 span,
                 format!("elements nest more than {MAX_NESTING} deep"),
-            ));
+            )
+            .into());
         }
         let children = node.children().filter(Node::is_element).map(|child| self.element(child, depth + 1));
         let children: Vec<Element> = children.collect::<Result<_, _>>()?;
