@@ -238,8 +238,8 @@ fn broken_in_play(content: &Arc<Content>, promises: &[Promise]) -> BTreeSet<usiz
 fn the_proof_finds_just_the_promises_that_play_breaks() {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(12, |count| count.parse().unwrap());
     let mut outcomes = BTreeSet::new();
-    // Of the rare ones, the first has only an escort at work. In the next, the way to another spot leads indoors.
-    for seed in (0..count).chain([147, 164]) {
+    // The rare ones: only an escort is at work; the way to another spot leads indoors; a seat comes free in mid-shift.
+    for seed in (0..count).chain([147, 164, 229]) {
         let (json, promises) = random_town(seed);
         let content = Arc::new(Content::from_json(&json).unwrap());
         let mut found = BTreeSet::new();

@@ -119,7 +119,8 @@ impl Simulator<'_> {
                 world: Some(world),
                 at: at.filter(|_| !wanders).cloned(),
                 place: place.filter(|_| !patrols && (wanders || at.is_some())).cloned(),
-                has_arrived: place.is_some() || leader.is_some() && at.is_some(),
+                // A walk from her `else` to a seat that has come free is not yet work.
+                has_arrived: patrols || wanders || at.is_some() && (place.is_some() || leader.is_some()),
                 activity: activity.map(Name::from),
                 block: block_of(instance),
             };
