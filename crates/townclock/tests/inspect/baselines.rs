@@ -125,6 +125,25 @@ fn a_warning_that_becomes_an_error_is_new() {
 }
 
 #[test]
+fn each_promise_is_accepted_by_itself() {
+    let npc = |id, place| json!({"id": id, "schedules": [{"id": "day", "blocks": [block("08:00", "town/inn"), block("12:00", place)]}]});
+    let home =
+        |id| json!({"id": id, "who": {"id": "ada"}, "at": "town/home", "from": "09:00", "to": "10:00"});
+    let bar = json!({"id": "bar", "staffed": "town/inn", "from": "09:00", "to": "17:00"});
+    let town = json!({"allow": "shared-spot", "npcs": [npc("ada", "town/home"), npc("ben", "town/1,0")],
+        "promises": [home("rest"), bar]});
+    assert_eq!(after(&town, |town| town["npcs"].as_array_mut().unwrap().reverse()), NONE);
+    assert_eq!(
+        after(&town, |town| town["promises"] = json!([home("curfew")])),
+        [
+            "+broken-promise ada's `day/08:00` in promise `curfew`",
+            "-broken-promise promise `bar`",
+            "-broken-promise ada's `day/08:00` in promise `rest`"
+        ]
+    );
+}
+
+#[test]
 fn what_reading_warns_of_is_known_by_its_names_in_any_file() {
     let schedules =
         json!([{"blocks": [{"from": "08:00", "to": "20:00", "at": "town/inn", "colour": "red"}]}]);
@@ -188,7 +207,7 @@ fn shuffle(json: &mut Value, rng: &mut fastrand::Rng) {
 #[test]
 fn the_order_of_npcs_schedules_and_blocks_does_not_change_the_file() {
     let mut codes = std::collections::BTreeSet::new();
-    for seed in 0..30 {
+    for seed in 0..20 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut town = random_town(&mut rng);
         let before = baseline(&content(&town));

@@ -22,6 +22,7 @@ pub struct Baseline(Vec<Entry>);
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     code: String,
+    promise: Option<String>,
     npc: Option<String>,
     /// The names that lead to it, such as a schedule's and a block's.
     path: Vec<String>,
@@ -75,9 +76,7 @@ impl Baseline {
     /// Errors that keep a game from reading the town are always new.
     pub fn compare(&self, content: &Content, issues: &[Issue]) -> Comparison {
         let mut unused = BTreeMap::<_, Vec<&Entry>>::new();
-        self.0
-            .iter()
-            .for_each(|entry| unused.entry((&*entry.code, entry.npc.as_deref())).or_default().push(entry));
+        self.0.iter().for_each(|entry| unused.entry(entry.group()).or_default().push(entry));
         let mut all = Namer::new(content).find_all(issues);
         all.sort_by(|one, other| one.entry.cmp(&other.entry));
 
@@ -86,11 +85,11 @@ impl Baseline {
         // The closest matches go first, so that a looser one does not take their entry.
         for matches in [Found::is_unchanged, Found::has_path_of, Found::is_renamed] {
             for (found, is_accepted) in all.iter().zip(&mut is_accepted).filter(|(_, done)| !**done) {
-                let Entry { code, npc, is_raised, .. } = &found.entry;
+                let is_raised = found.entry.is_raised;
                 let can_be = found.issues.iter().all(|&index| !refusals.contains(&issues[index].cause()));
-                if let Some(entries) = unused.get_mut(&(&**code, npc.as_deref())).filter(|_| can_be)
+                if let Some(entries) = unused.get_mut(&found.entry.group()).filter(|_| can_be)
                     && let Some(at) =
-                        entries.iter().position(|old| old.is_raised >= *is_raised && matches(found, old))
+                        entries.iter().position(|old| old.is_raised >= is_raised && matches(found, old))
                 {
                     entries.remove(at);
                     *is_accepted = true;
@@ -136,6 +135,11 @@ impl Found {
 }
 
 impl Entry {
+    /// What an entry must have in common with the one that accepts it.
+    fn group(&self) -> [Option<&str>; 3] {
+        [Some(&self.code), self.promise.as_deref(), self.npc.as_deref()]
+    }
+
     /// The finding's code.
     pub fn code(&self) -> &str {
         &self.code
@@ -150,11 +154,13 @@ impl Entry {
 /// Such as ``ana's `saturday/grind` ``, without the code.
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.npc, self.path.join("/")) {
-            (Some(npc), path) if path.is_empty() => f.write_str(npc),
-            (Some(npc), path) => write!(f, "{npc}'s `{path}`"),
-            (None, path) if path.is_empty() => f.write_str("the town"),
-            (None, path) => write!(f, "`{path}`"),
+        let path = (!self.path.is_empty()).then(|| format!("`{}`", self.path.join("/")));
+        let whose = Vec::from_iter(self.npc.clone().into_iter().chain(path)).join("'s ");
+        match (&*whose, &self.promise) {
+            ("", None) => f.write_str("the town"),
+            ("", Some(promise)) => write!(f, "promise `{promise}`"),
+            (whose, None) => f.write_str(whose),
+            (whose, Some(promise)) => write!(f, "{whose} in promise `{promise}`"),
         }
     }
 }

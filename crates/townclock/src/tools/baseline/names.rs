@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Entry;
-use crate::content::{Block, Content, EntityDef, Location, Schedule};
+use crate::content::{Block, Content, EntityDef, Location, PromiseRule, Schedule};
 use crate::text::{Code, Issue, Json, Locator, Severity, Span, parse_town_file};
 
 /// The names of all the items of a list. It is `None` for a key, which nobody renames.
@@ -63,22 +63,35 @@ impl<'a> Namer<'a> {
 
     /// Each finding has at least one. An NPC's block counts once for a code, however the proof groups it into findings.
     pub fn find_all(&mut self, issues: &'a [Issue]) -> Vec<Found> {
-        let (mut all, mut indexes) = (Vec::<Found>::new(), BTreeMap::new());
+        let (mut all, mut rows) = (Vec::<Found>::new(), BTreeMap::new());
         for (index, issue) in issues.iter().enumerate() {
-            let own = (issue.npc.as_deref(), issue.block.as_deref());
+            let at = self.offset_of(issue);
+            let promise =
+                self.content.promises.iter().find(|one| Some((one.span.file, one.span.start)) == at);
+            let own = match promise.map(|promise| &promise.rule) {
+                // Its NPC is only somebody who might fill the post.
+                Some(PromiseRule::Staffed { .. }) => (None, None),
+                _ => (issue.npc.as_deref(), issue.block.as_deref()),
+            };
             let others = issue.also.iter().map(|other| (Some(&*other.npc), other.block.as_deref()));
             let is_raised =
                 issue.severity == Severity::Error && Code::warnings().any(|code| code == issue.code);
+            // A finding that is about a promise, or one of her blocks, says nothing of where the others are.
+            let at = at.filter(|_| issue.block.is_none() && promise.is_none());
+            // One block may break several promises.
+            let cause =
+                (issue.code == Code::BrokenPromise.describe().0 || promise.is_some()).then_some(index);
             for (npc, label) in BTreeSet::from_iter(others.chain([own])) {
-                let (mut found, span) = self.find(issue, npc, label);
-                let key = span.map(|span| (issue.code, is_raised, npc, span));
-                let at = key.map_or(all.len(), |key| *indexes.entry(key).or_insert(all.len()));
-                if at == all.len() {
+                let (mut found, span) = self.find(issue, at, npc, label);
+                found.entry.promise = promise.map(|promise| promise.id.to_string());
+                let key = span.map(|span| (issue.code, is_raised, cause, npc, span));
+                let row = key.map_or(all.len(), |key| *rows.entry(key).or_insert(all.len()));
+                if row == all.len() {
                     let (code, mods) = (issue.code.into(), self.mods(issue, npc));
                     found.entry = Entry { code, npc: npc.map(String::from), is_raised, mods, ..found.entry };
                     all.push(found);
                 }
-                all[at].issues.insert(index);
+                all[row].issues.insert(index);
             }
         }
         all
@@ -96,11 +109,15 @@ impl<'a> Namer<'a> {
         }
     }
 
-    /// `label` is a block or a schedule as issues name it. With none, the finding's own place in the files says what it is.
+    /// `label` is a block or a schedule as issues name it. With none, the file and offset `at` say what it is.
     /// It also returns the span of that block or schedule, or no place if the finding is about the whole NPC.
-    fn find(&mut self, issue: &Issue, npc: Option<&'a str>, label: Option<&str>) -> (Found, Option<Span>) {
-        // A finding that is about one of her blocks says nothing of where the others are.
-        let at = self.offset_of(issue).filter(|_| issue.block.is_none());
+    fn find(
+        &mut self,
+        issue: &Issue,
+        at: Option<(u32, u32)>,
+        npc: Option<&'a str>,
+        label: Option<&str>,
+    ) -> (Found, Option<Span>) {
         let (lists, names) = npc.map(|npc| self.lists_of(npc)).unwrap_or_default();
         let span = match label {
             Some(label) => lists.iter().find_map(|list| list.span_of(label)),
