@@ -127,6 +127,10 @@ impl Block {
         let stops = self.stops().iter().map(|stop| &stop.at);
         self.at.iter().chain(&self.walk_from).chain(&self.otherwise).chain(stops)
     }
+
+    pub fn wanders(&self) -> bool {
+        matches!(self.roaming, Some(Roaming::Radius { .. } | Roaming::Box { .. }))
+    }
 }
 
 /// When an NPC sets off for a block.

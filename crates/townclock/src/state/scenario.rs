@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::{BlockInstance, EntityIx, GameState, Picks, StoryOutcome, VariableRef};
 use crate::content::{BeatId, Content, Value};
-use crate::space::{PortalId, RoutingState};
+use crate::space::{Point, PortalId, RoutingState};
 use crate::text::Name;
 use crate::time::Moment;
 
@@ -45,6 +45,11 @@ pub(crate) trait Scenario: Any + Debug + Send + Sync + RefUnwindSafe {
         None
     }
 
+    /// The next moment in mid-day at which it changes facts or beats, and so must run the story.
+    fn next_change(&self, _now: Moment) -> Option<Moment> {
+        None
+    }
+
     /// Is called whenever the clock would run the story, and may write to `state`. Returns the beats that end and
     /// fire at this instant, in place of those that the story's conditions would give, and the writes that days must follow.
     fn run_story(
@@ -65,7 +70,8 @@ pub(crate) struct HoursId {
     pub days_later: i64,
 }
 
-/// The outcome of every random choice. While dice are fixed nobody wanders, but patrols go on.
+/// The outcome of every random choice. While dice are fixed a wanderer takes only the stroll that they give her, but
+/// patrols go on.
 pub(crate) trait FixedDice {
     /// Whether a `chance` condition holds on `day`. `roller` is an NPC's id, or empty for the town.
     fn is_lucky(&self, now: Moment, day: i64, roller: &str, odds: u32, salt: u64) -> bool;
@@ -75,6 +81,9 @@ pub(crate) trait FixedDice {
 
     /// The minutes by which the start of a block moves on `day`.
     fn jitter(&self, now: Moment, day: u32, npc: &Name, block: &Name, range: RangeInclusive<i64>) -> i64;
+
+    /// Where she strolls to today in a block that wanders, and when she sets off.
+    fn stroll(&self, now: Moment, npc: &Name, block: &Name) -> Option<(Point, Moment)>;
 }
 
 /// What a scenario has done to a beat, for the town to report and act on.

@@ -5,7 +5,7 @@ use super::Json;
 /// A day, and a state of the town, in which an [`Issue`](super::Issue) happens.
 /// [`Town::from_example`](crate::Town::from_example) plays it.
 ///
-/// As JSON it has `day` and `facts` and, only where they matter, `fields`, `where`, `story`, `rolls` and `earlier`.
+/// As JSON it has `day` and `facts` and, only where they matter, `fields`, `where`, `story`, `rolls`, `earlier` and `later`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Example {
     day: u32,

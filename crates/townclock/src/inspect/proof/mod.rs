@@ -22,7 +22,7 @@ use std::ops::ControlFlow;
 
 use super::CheckProgress;
 use crate::author::TimeWriter;
-use crate::content::{BeatId, Block, Content, Roaming};
+use crate::content::{BeatId, Block, Content};
 use crate::space::{Position, RoutingState};
 use crate::state::EntityIx;
 use crate::text::{Code, Example, Finding, Name, Span};
@@ -30,11 +30,12 @@ use cases::locks::{Gate, Lock};
 use cases::logic::Logic;
 use cases::sets::{Set, Values};
 use checks::spots::Spots;
-use checks::stranding::{DoorEvent, Shutter};
+
 use explore::day_graph::DayGraph;
 use report::causes::Causes;
 pub(super) use report::gaps::add_gap_examples;
 use simulate::simulator::Simulator;
+use simulate::strolls::Areas;
 
 /// The state of one proof.
 struct Prover<'a> {
@@ -45,6 +46,7 @@ struct Prover<'a> {
     simulator: Simulator<'a>,
     causes: Causes,
     time_writer: TimeWriter<'a>,
+    areas: Areas,
     /// The beats that override each NPC, in authored order.
     overriding_beats: BTreeMap<Name, Vec<BeatId>>,
     /// The beats that some lock reads.
@@ -108,6 +110,7 @@ impl<'a> Prover<'a> {
             applying_events: vec![false; content.events.len()],
             causes: Causes::default(),
             time_writer: TimeWriter::new(content),
+            areas: Areas::default(),
             known_invariants: BTreeMap::new(),
             regions: Vec::new(),
             tags: content.entities.iter().flat_map(|def| def.tags.iter()).map(|tag| &**tag).collect(),
@@ -135,11 +138,10 @@ impl<'a> Prover<'a> {
         }
         let npcs: Vec<EntityIx> = self.logic.entities.npcs().collect();
         let (mut spots, mut claimants, mut is_complete) = (Spots::new(), Vec::new(), !timeline.is_cut_short);
-        let shutters = Shutter::all(self.content);
-        let door_events = self.door_events(&shutters);
+        let tightest = Gate::tightest_routing(self.content);
         for (done, &npc) in npcs.iter().enumerate() {
             tell("NPCs", done, npcs.len())?;
-            let mut graph = self.prove_npc(npc, &door_events, &mut spots);
+            let mut graph = self.prove_npc(npc, &tightest, &mut spots);
             is_complete &= graph.is_complete;
             if graph.days.iter().any(|day| !day.claims.is_empty()) {
                 graph.days.iter_mut().for_each(|day| day.occupancies = Vec::new());
@@ -202,12 +204,12 @@ impl<'a> Prover<'a> {
         ControlFlow::Continue(())
     }
 
-    fn prove_npc(&mut self, npc: EntityIx, door_events: &[DoorEvent], spots: &mut Spots) -> DayGraph {
+    fn prove_npc(&mut self, npc: EntityIx, tightest: &RoutingState, spots: &mut Spots) -> DayGraph {
         let mut graph = self.explore(npc);
         self.note_occupancies(&graph, spots);
         self.logic.sets.grant(self.budget);
         self.report_schedules(&graph);
-        door_events.iter().for_each(|event| self.report_stranding(&graph, event));
+        self.report_stranding(&graph, tightest);
         graph.is_complete &= !self.logic.sets.is_spent();
         self.report_faults(&graph);
         if !graph.is_complete {
@@ -260,7 +262,5 @@ fn blocks(content: &Content) -> impl Iterator<Item = &Block> {
 }
 
 fn rolls_dice(block: &Block) -> bool {
-    block.jitter > 0
-        || block.at.len() > 1
-        || matches!(block.roaming, Some(Roaming::Radius { .. } | Roaming::Box { .. }))
+    block.jitter > 0 || block.at.len() > 1 || block.wanders()
 }

@@ -12,7 +12,8 @@ use crate::state::{VariableRef, Write};
 use crate::text::{Example, Json, Member};
 use crate::time::{LAST_DAY, Moment};
 
-const KEYS: [&str; 7] = ["day", "facts", "fields", "where", "story", "rolls", "earlier"];
+const KEYS: [&str; 8] = ["day", "facts", "fields", "where", "story", "rolls", "earlier", "later"];
+const LATER_KEYS: [&str; 4] = ["time", "facts", "fields", "story"];
 
 impl Example {
     /// Reads what [`to_json`](Self::to_json) writes. The names in it are checked when it is played.
@@ -53,11 +54,14 @@ impl Town {
 fn read_playback(town: &Town, example: &Example) -> Result<Playback, Error> {
     let earlier = example.json.given("earlier").map_or(&[][..], Json::one_or_many);
     let mut setups: Vec<DaySetup> =
-        earlier.iter().chain([&example.json]).map(|json| read_setup(town, json)).collect::<Result<_, _>>()?;
-    if !setups.is_sorted_by(|a, b| a.first_day < b.first_day) {
+        earlier.iter().chain([&example.json]).map(|json| read_day(town, json)).collect::<Result<_, _>>()?;
+    if !setups.is_sorted_by(|a, b| a.from < b.from) {
         return Err(Error::bad_value("an example's `earlier` days come in order, before its own"));
     }
-    setups[0].first_day = 1;
+    if let Some(later) = example.json.given("later") {
+        setups.push(read_later(town, later, &setups[setups.len() - 1])?);
+    }
+    setups[0].from = Moment::START;
     // What one setup sets and the next leaves out goes back to its default.
     let mut defaults = BTreeMap::new();
     for setup in &mut setups {
@@ -69,9 +73,26 @@ fn read_playback(town: &Town, example: &Example) -> Result<Playback, Error> {
     Ok(Playback { setups, last_day: example.day(), fixed: Vec::new(), clock_facts })
 }
 
-fn read_setup(town: &Town, json: &Json) -> Result<DaySetup, Error> {
-    if let Some(stray) = json.members().iter().find(|member| !KEYS.contains(&&*member.key)) {
-        return Err(Error::unknown("part of an example:", &stray.key, KEYS));
+fn read_day(town: &Town, json: &Json) -> Result<DaySetup, Error> {
+    read_setup(town, json, &KEYS, Moment::start_of_day(Example::day_in(json)?))
+}
+
+/// The dice and the `where` tests stay as they are for the day.
+fn read_later(town: &Town, json: &Json, day: &DaySetup) -> Result<DaySetup, Error> {
+    let time = json.get("time").and_then(Json::as_str);
+    let from = time.and_then(|time| town.calendar().parse_moment(&format!("{} {time}", day.from.day())).ok());
+    let from = from.filter(|&from| from > day.from && from < day.from.next_rollover()).ok_or_else(|| {
+        Error::bad_value(
+            r#"an example's `later` needs a `time` after the start of its day, as in {"time": "14:00"}"#,
+        )
+    })?;
+    let DaySetup { writes, story, .. } = read_setup(town, json, &LATER_KEYS, from)?;
+    Ok(DaySetup { from, writes, story, ..day.clone() })
+}
+
+fn read_setup(town: &Town, json: &Json, keys: &[&str], from: Moment) -> Result<DaySetup, Error> {
+    if let Some(stray) = json.members().iter().find(|member| !keys.contains(&&*member.key)) {
+        return Err(Error::unknown("part of an example:", &stray.key, keys.iter().copied()));
     }
     let mut writes: Vec<Write> = town.named_writes(values(json.given("facts"))?.into_iter())?;
     for Member { key, value, .. } in table(json.given("fields"))? {
@@ -86,7 +107,7 @@ fn read_setup(town: &Town, json: &Json) -> Result<DaySetup, Error> {
         .given("rolls")
         .map(|rolls| rolls.one_or_many().iter().map(read_roll).collect::<Result<_, _>>().map(Rolls));
     Ok(DaySetup {
-        first_day: Example::day_in(json)?,
+        from,
         writes,
         holding_where: json
             .given("where")

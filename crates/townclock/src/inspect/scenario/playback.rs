@@ -8,8 +8,8 @@ use crate::Error;
 use crate::content::{BeatId, Content, Value};
 use crate::live::Town;
 use crate::state::{
-    BeatAtDayEnd, BeatState, ConditionContext, FixedDice, GameState, Scenario, ScriptedBeat, StoryOutcome,
-    VariableRef, Write,
+    BeatAtDayEnd, BeatChange, BeatState, ConditionContext, FixedDice, GameState, Scenario, ScriptedBeat,
+    StoryOutcome, VariableRef, Write,
 };
 use crate::text::Name;
 use crate::time::Moment;
@@ -26,10 +26,11 @@ pub(super) struct Playback {
     pub clock_facts: ClockFacts,
 }
 
-/// The facts, beats and dice of each day from `first_day` until the next setup.
+/// The facts, beats and dice from a moment until the next setup.
 #[derive(Clone, Debug)]
 pub(super) struct DaySetup {
-    pub first_day: u32,
+    /// It is the start of a day, except for an example's `later`.
+    pub from: Moment,
     pub writes: Vec<Write>,
     /// The texts of the `where` tests that hold all day. With none, they go by where people are.
     pub holding_where: Option<Vec<Name>>,
@@ -42,7 +43,7 @@ pub(super) struct DaySetup {
 impl Playback {
     /// Returns `None` once the example is over.
     fn setup(&self, now: Moment) -> Option<&DaySetup> {
-        let begun = self.setups.partition_point(|setup| setup.first_day <= now.day());
+        let begun = self.setups.partition_point(|setup| setup.from <= now);
         self.setups[..begun].last().filter(|_| now.day() <= self.last_day)
     }
 }
@@ -54,6 +55,10 @@ impl Scenario for Playback {
 
     fn where_holds(&self, now: Moment, test: &Name) -> Option<bool> {
         Some(self.setup(now)?.holding_where.as_ref()?.contains(test))
+    }
+
+    fn next_change(&self, now: Moment) -> Option<Moment> {
+        self.setups.last().map(|setup| setup.from).filter(|&from| from > now && from.minute_of_day() > 0)
     }
 
     fn fixed_value(&self, variable: VariableRef) -> Option<&Value> {
@@ -70,23 +75,41 @@ impl Scenario for Playback {
             state.scenario.take_if(|_| self.fixed.is_empty());
             return None;
         };
-        if state.now == Moment::start_of_day(setup.first_day) {
+        let mut written = StoryOutcome::default();
+        if state.now == setup.from {
             for (variable, value) in &setup.writes {
-                state.write(*variable, value.clone(), &mut StoryOutcome::default());
+                state.write(*variable, value.clone(), &mut written);
             }
         }
-        let story = setup.story.as_ref()?;
-        let mut written = StoryOutcome::default();
+        let is_mid_day = state.now == setup.from && state.now.minute_of_day() > 0;
+        let Some(story) = &setup.story else {
+            return is_mid_day.then(|| (Vec::new(), written));
+        };
         for (&id, fact) in &self.clock_facts.0 {
             let value = fact.value(state.now.day(), state.now.minute_of_day()).clone();
             state.write(VariableRef::Fact(id), value, &mut written);
         }
-        Some((set_beats(content, state, story), written))
+        let before = self.setup(state.now.plus_millis(-1)).and_then(|setup| setup.story.as_deref());
+        let turning = Vec::from_iter(before.filter(|_| is_mid_day).into_iter().flat_map(|before| {
+            (0..)
+                .map(BeatId)
+                .zip(before.iter().zip(story))
+                .filter(|(_, (old, new))| old != new)
+                .map(|(id, _)| id)
+        }));
+        written.beat_changes.extend(turning.iter().copied().map(BeatChange::Fired));
+        Some((set_beats(content, state, story, &turning), written))
     }
 }
 
-/// Gives each beat its status for the day. Returns the beats that end now, and then those that fire.
-fn set_beats(content: &Content, state: &mut GameState, story: &[BeatStatus]) -> Vec<ScriptedBeat> {
+/// Gives each beat its status for the day. Returns the beats that end now, and then those that fire. `turning` are those
+/// whose status changes now, in mid-day.
+fn set_beats(
+    content: &Content,
+    state: &mut GameState,
+    story: &[BeatStatus],
+    turning: &[BeatId],
+) -> Vec<ScriptedBeat> {
     let (now, mut ended, mut fired) = (state.now, Vec::new(), Vec::new());
     for ((id, beat), &status) in (0..).map(BeatId).zip(&content.story).zip(story) {
         let (scope, fires) = (ConditionContext::of_town(content, state), status == BeatStatus::Fires);
@@ -103,7 +126,7 @@ fn set_beats(content: &Content, state: &mut GameState, story: &[BeatStatus]) -> 
         }
         let fired_on = has_fired.then(|| beat_state.fired_on.filter(|_| !fires).unwrap_or(now.day()));
         *beat_state = BeatState { fired_on, active, held: has_fired, at_day_end };
-        if fires && beat.firing_minute() == now.minute_of_day() {
+        if fires && (beat.firing_minute() == now.minute_of_day() || turning.contains(&id)) {
             let times = beat.overrides.iter().filter(|_| active).map(|given| beat.override_time(given, now));
             fired.push(ScriptedBeat::Fired(id, times.collect()));
         }

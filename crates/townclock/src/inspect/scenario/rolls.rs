@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::space::UNIT;
+use crate::content::{Value, ValueKind};
+use crate::space::{Point, UNIT};
 use crate::state::{BlockInstance, FixedDice};
 use crate::text::{Json, Name};
 use crate::time::{DAY_MINUTES, Moment};
@@ -35,6 +36,9 @@ pub(crate) enum Roll {
     Jitter { npc: Name, block: Name, day: RelativeDay },
     /// Whether a `chance` holds, which is outcome 1. The town rolls under the empty name.
     Chance { roller: Name, salt: u64, day: RelativeDay },
+    /// The one stroll that a wanderer takes today. The outcome is when she sets off, in milliseconds since dawn, and is
+    /// never 0.
+    Stroll { npc: Name, block: Name, to: Point },
 }
 
 /// The outcomes of one day's rolls. A roll that is not listed has outcome 0.
@@ -69,14 +73,17 @@ impl Roll {
     }
 
     pub fn day(&self) -> RelativeDay {
-        let (Self::Choice { day, .. } | Self::Jitter { day, .. } | Self::Chance { day, .. }) = self;
-        *day
+        match self {
+            Self::Choice { day, .. } | Self::Jitter { day, .. } | Self::Chance { day, .. } => *day,
+            Self::Stroll { .. } => RelativeDay::Today,
+        }
     }
 
     /// The same roll, seen from another day.
     pub fn on(mut self, other: RelativeDay) -> Self {
-        let (Self::Choice { day, .. } | Self::Jitter { day, .. } | Self::Chance { day, .. }) = &mut self;
-        *day = other;
+        if let Self::Choice { day, .. } | Self::Jitter { day, .. } | Self::Chance { day, .. } = &mut self {
+            *day = other;
+        }
         self
     }
 
@@ -112,6 +119,15 @@ impl FixedDice for Rolls {
             shift => (i64::from(shift) - UNMOVED).max(low).min(high),
         }
     }
+
+    fn stroll(&self, now: Moment, npc: &Name, block: &Name) -> Option<(Point, Moment)> {
+        self.0.iter().find_map(|(roll, &leaves)| match roll {
+            Roll::Stroll { npc: who, block: within, to } if (who, within) == (npc, block) => {
+                Some((*to, Moment::start_of_day(now.day()).plus_millis(leaves.into())))
+            }
+            _ => None,
+        })
+    }
 }
 
 /// Rolls as JSON.
@@ -132,6 +148,15 @@ impl Roll {
                     shift => (i64::from(shift) - UNMOVED).into(),
                 };
                 Json::object([("npc", npc.into()), ("block", block.into()), ("jitter", how_far)])
+            }
+            Self::Stroll { npc, block, to } => {
+                let axes = [to.x, to.y, to.z].map(|axis| Json::from(&Value(ValueKind::Number(axis))));
+                Json::object([
+                    ("npc", npc.into()),
+                    ("block", block.into()),
+                    ("stroll", axes.into_iter().take(if to.z == 0 { 2 } else { 3 }).collect()),
+                    ("leaves_ms", outcome.into()),
+                ])
             }
             Self::Chance { roller, salt, .. } => Json::object(
                 [("npc", roller.into()), ("lucky", format!("{salt:016x}").into())]
@@ -157,6 +182,15 @@ impl Roll {
             return Some((Self::Chance { roller: name("npc").unwrap_or_default(), salt, day }, 1));
         }
         let (npc, block) = (name("npc")?, name("block")?);
+        if let Some(axes) = json.get("stroll") {
+            let axes = axes.as_list()?.iter().map(Json::as_millionths).collect::<Option<Vec<_>>>()?;
+            let to = match axes[..] {
+                [x, y] => Point { x, y, z: 0 },
+                [x, y, z] => Point { x, y, z },
+                _ => return None,
+            };
+            return Some((Self::Stroll { npc, block, to: to.clamped() }, number("leaves_ms")?));
+        }
         if let Some(how_far) = json.get("jitter") {
             let outcome = match how_far.as_str() {
                 Some("earliest") => EARLIEST,

@@ -98,7 +98,8 @@ impl Town {
     pub(super) fn run_to(&mut self, target: Moment) {
         loop {
             let now = self.now();
-            let story = self.dependencies.next_story_time(now);
+            let scripted = self.state.scenario.as_ref().and_then(|scenario| scenario.next_change(now));
+            let story = self.dependencies.next_story_time(now).min(scripted.unwrap_or(Moment::NEVER));
 
             let next = [self.clock.next_stop(), self.presence.next_appointment()]
                 .into_iter()
@@ -114,7 +115,9 @@ impl Town {
                 self.on_budget(roll_over);
                 continue;
             }
-            if next == story && self.dependencies.is_story_due(&self.content, &self.state) {
+            if Some(next) == scripted
+                || next == story && self.dependencies.is_story_due(&self.content, &self.state)
+            {
                 self.run_story_by_the_clock(&mut jobs);
             }
             self.compile_and_play(jobs, Start::BeforeSteps);

@@ -10,6 +10,9 @@ use crate::state::{BlockInstance, Dice};
 
 /// How many seeded picks are tried for where to stroll next. If all fail, she stays for another wait.
 const TRIES: u32 = 6;
+/// A survey of more sites than this takes a sample, on a lattice of so many steps each way.
+const MOST_SURVEYED: usize = 10_000;
+const LATTICE: i64 = 24;
 
 /// All that decides the strolls of one block instance round one position.
 #[derive(Debug)]
@@ -77,12 +80,46 @@ impl Strolls {
             .filter(move |to| to != here && self.area_holds(to))
     }
 
-    /// The first pick that she can walk to without leaving the area, and the length of that walk.
+    /// The first pick that she can walk to, and the length of that walk.
     pub fn stroll(&self, here: &Position, stop: u32, routing: &RoutingState) -> Option<(Position, Length)> {
-        self.picks(here, stop).find_map(|to| {
-            let length = self.router.length_within(here, &to, routing, |point| self.is_inside(point))?;
-            Some((to, length))
-        })
+        self.picks(here, stop).find_map(|to| self.length(here, &to, routing).map(|length| (to, length)))
+    }
+
+    /// Returns `None` if the walk would leave the area.
+    pub fn length(&self, from: &Position, to: &Position, routing: &RoutingState) -> Option<Length> {
+        self.router.length_within(from, to, routing, |point| self.is_inside(point))
+    }
+
+    /// The positions in the area round `base` that may be picked. Of a mesh or a vast area, these are an even sample
+    /// that includes its edge.
+    pub fn survey(&self, base: &Position) -> Vec<Position> {
+        let atlas = self.router.atlas();
+        let terrain = atlas.terrain(self.world);
+        let sites = terrain.mesh().is_none().then(|| terrain.sites_within(self.world, [self.min, self.max]));
+        let mut all = match sites.filter(|sites| sites.len() <= MOST_SURVEYED) {
+            Some(sites) => {
+                let standable = sites.into_iter().filter(|&site| !atlas.is_solid(site));
+                Vec::from_iter(standable.map(Position::from))
+            }
+            None => {
+                let centre = atlas.whereabouts(base).1;
+                let line =
+                    |min: i64, max: i64| (0..=LATTICE).map(move |step| min + (max - min) * step / LATTICE);
+                let points = line(self.min.x, self.max.x)
+                    .flat_map(|x| line(self.min.y, self.max.y).map(move |y| Point { x, y, ..centre }));
+                let pull_in = |point: Point| match self.circle {
+                    Some((middle, radius)) if !self.is_inside(point) => {
+                        centre.towards(point, radius.saturating_sub(2), middle.distance(terrain.drawn(point)))
+                    }
+                    _ => point,
+                };
+                Vec::from_iter(points.filter_map(|point| atlas.nearest(self.world, pull_in(point))))
+            }
+        };
+        all.retain(|at| self.area_holds(at));
+        all.sort();
+        all.dedup();
+        all
     }
 
     /// The stop that follows a stay at `from` in `round`, if that lies in the area.

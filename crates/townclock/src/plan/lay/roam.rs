@@ -6,7 +6,7 @@ use crate::plan::day::rounds::{Course, Rounds};
 use crate::plan::day::strolls::{Strolls, wait_at};
 use crate::plan::reserve::claim::Assignment;
 use crate::plan::{Action, BlockProgress, Pose, RoamProgress, Step};
-use crate::space::{Length, Position, RouteScope};
+use crate::space::{Length, Point, Position, RouteScope};
 use crate::state::BlockInstance;
 use crate::time::Moment;
 
@@ -46,11 +46,22 @@ impl StepBuilder<'_> {
     }
 
     pub(super) fn first_round(&self, instance: &BlockInstance, moment: Moment) -> Option<RoamProgress> {
-        let patrols = matches!(instance.block().roaming.as_ref()?, Roaming::Patrol(_));
-        if !patrols && self.context.state.fixed_dice().is_some() {
-            return None;
+        instance.block().roaming.as_ref()?;
+        let round = RoamProgress { stop: 0, lap_start: moment, leaves: None };
+        if self.has_fixed_strolls(instance) {
+            let (_, leaves) = self.fixed_stroll(instance).filter(|&(_, leaves)| leaves >= moment)?;
+            return Some(RoamProgress { leaves: Some(leaves), ..round });
         }
-        Some(self.reach_stop(instance, RoamProgress { stop: 0, lap_start: moment, leaves: None }, moment))
+        Some(self.reach_stop(instance, round, moment))
+    }
+
+    fn has_fixed_strolls(&self, instance: &BlockInstance) -> bool {
+        instance.block().wanders() && self.context.state.fixed_dice().is_some()
+    }
+
+    fn fixed_stroll(&self, instance: &BlockInstance) -> Option<(Point, Moment)> {
+        let state = self.context.state;
+        state.fixed_dice()?.stroll(state.now, self.npc.id(), &instance.block().id)
     }
 
     pub(super) fn roam(
@@ -178,6 +189,7 @@ impl StepBuilder<'_> {
 
     fn reach_stop(&self, instance: &BlockInstance, round: RoamProgress, moment: Moment) -> RoamProgress {
         let wait = match &instance.block().roaming {
+            _ if self.has_fixed_strolls(instance) => return RoamProgress { leaves: None, ..round },
             Some(Roaming::Radius { wait, .. } | Roaming::Box { wait, .. }) => {
                 wait_at(self.context.dice(self.npc, instance, "wait"), round.stop, *wait)
             }
@@ -193,6 +205,11 @@ impl StepBuilder<'_> {
             Some(Roaming::Patrol(_)) => {
                 let place = self.npc.place(&instance.block().stop(stop)?.at)?;
                 return Some(NextStop::anywhere(&place.at));
+            }
+            Some(_) if self.has_fixed_strolls(instance) => {
+                let (point, _) = self.fixed_stroll(instance).filter(|&(_, leaves)| leaves == moment)?;
+                let to = router.atlas().nearest(base.site.world, point)?;
+                return Some(NextStop { to, roam: RouteScope::OwnWorld, length: None });
             }
             Some(_) => Strolls::new(router, self.context.own_dice(self.npc), instance, base)?,
         };

@@ -63,6 +63,16 @@ impl Gate {
         minutes.iter().zip(ends).map(|(&from, &to)| Lock { gate: self, from, to }).collect()
     }
 
+    /// The routing state in which every door and wall is shut that can be for a whole day, by its lock or its hours.
+    pub fn tightest_routing(content: &Content) -> RoutingState {
+        Self::routing(content, BTreeSet::from_iter(Self::all(content).map(Self::whole_door)).into_iter())
+    }
+
+    /// The door, in place of an entry of its hours.
+    pub fn whole_door(self) -> Self {
+        if let Self::Hours(hours) = self { Self::Door(hours.portal) } else { self }
+    }
+
     /// The routing state in which just these gates, which are in order, are shut.
     pub fn routing(content: &Content, shut: impl Iterator<Item = Self>) -> RoutingState {
         let (mut closed, mut blocked) = (Vec::new(), Vec::new());
@@ -78,6 +88,15 @@ impl Gate {
 }
 
 impl Lock {
+    /// Makes one day of the locks that are shut before a minute, and those that are shut from then on.
+    pub fn joined_at(minute: u32, [before, after]: [&[Self]; 2]) -> Vec<Self> {
+        let before = before.iter().map(|lock| Self { to: lock.to.min(minute), ..*lock });
+        let after = after.iter().map(|lock| Self { from: lock.from.max(minute), ..*lock });
+        let mut all = Vec::from_iter(before.chain(after).filter(|lock| lock.from < lock.to));
+        all.sort();
+        all
+    }
+
     pub fn is_all_day(&self) -> bool {
         (self.from, self.to) == (0, DAY_MINUTES)
     }

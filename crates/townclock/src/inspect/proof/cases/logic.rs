@@ -284,7 +284,7 @@ impl<'a> Logic<'a> {
         )
     }
 
-    fn var(&mut self, meaning: VarMeaning) -> Var {
+    pub fn var(&mut self, meaning: VarMeaning) -> Var {
         if let Some(&var) = self.vars.get(&meaning) {
             return var;
         }

@@ -4,7 +4,7 @@
 //! hash-consed, so equal sets are one node, and operations are memoised, so NPCs with similar conditions share the
 //! work. Every operation is charged to a budget.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -69,6 +69,7 @@ enum SetOp {
     Or(Set),
     Minus(Set),
     NextDay(u32, FactChanges),
+    Eliminate(Var, Option<u32>),
 }
 
 pub(crate) struct Sets {
@@ -309,6 +310,42 @@ impl Sets {
             set = parts[values.get(var).copied().unwrap_or(0) as usize];
         }
         vars
+    }
+
+    /// Adds every variable that it tests.
+    pub fn note_vars(&mut self, set: Set, vars: &mut BTreeSet<Var>) {
+        let (mut seen, mut unread) = (FxHashSet::default(), vec![set]);
+        while let Some(set) = unread.pop().filter(|_| self.spend(1)) {
+            if let (true, DiagramNode::Split(var, parts)) = (seen.insert(set), &self.nodes[set.0 as usize]) {
+                vars.insert(*var);
+                unread.extend(parts);
+            }
+        }
+    }
+
+    /// The cases that are in it once these variables are given these values.
+    pub fn after(&mut self, set: Set, given: &Values) -> Set {
+        given.iter().fold(set, |set, (&var, &value)| self.eliminate(set, var, Some(value)))
+    }
+
+    /// The cases that are in it once these variables are given some values.
+    pub fn ignoring(&mut self, set: Set, vars: impl IntoIterator<Item = Var>) -> Set {
+        vars.into_iter().fold(set, |set, var| self.eliminate(set, var, None))
+    }
+
+    fn eliminate(&mut self, set: Set, var: Var, value: Option<u32>) -> Set {
+        let (own, parts) = match &self.nodes[set.0 as usize] {
+            DiagramNode::Split(own, parts) if self.rank(*own) <= self.rank(var) => (*own, parts.clone()),
+            _ => return set,
+        };
+        self.remembered((set, SetOp::Eliminate(var, value)), |sets| match value {
+            Some(value) if own == var => parts[value as usize],
+            None if own == var => sets.union(parts),
+            _ => {
+                let parts = parts.iter().map(|&part| sets.eliminate(part, var, value)).collect();
+                sets.split(own, parts)
+            }
+        })
     }
 
     /// Applies a binary operation by recursion on the first variable of either set, as in Bryant's `apply`.

@@ -45,6 +45,7 @@ struct DayBranch {
     closed: Vec<Lock>,
     open: Vec<Lock>,
     has_jittered: bool,
+    has_strolled: bool,
     knows_tomorrow: bool,
 }
 
@@ -100,6 +101,7 @@ impl Prover<'_> {
                 continue;
             }
             self.split_by_dice(npc, after.as_ref(), &mut branch, &mut branches);
+            self.split_by_strolls(graph, &branch, &mut branches);
             let (to, simulator) = (self.next_dawn(graph, cache), &self.simulator);
             let (faults, occupancies, claims) = (
                 simulator.faults(npc),
@@ -168,6 +170,7 @@ impl Prover<'_> {
             closed: Vec::new(),
             open: Vec::new(),
             has_jittered: false,
+            has_strolled: false,
             knows_tomorrow: false,
         };
         all.into_iter().map(branch).collect()
@@ -239,6 +242,19 @@ impl Prover<'_> {
                 (1..count).for_each(|choice| queue(branch, vec![(roll.clone(), choice)]));
                 branch.config.rolls.0.insert(roll, 0);
             }
+        }
+    }
+
+    /// Queues a copy of the branch for each stroll that matters. One at a time is enough, since the walk that follows a
+    /// stroll either ends where it would have anyway, or is a fault.
+    fn split_by_strolls(&mut self, graph: &DayGraph, branch: &DayBranch, branches: &mut VecDeque<DayBranch>) {
+        if self.has_dice && !branch.has_strolled {
+            for (roll, outcome) in self.simulator.strolls(graph.npc, &graph.selections, &mut self.areas) {
+                let mut other = DayBranch { has_strolled: true, ..branch.clone() };
+                other.config.rolls.0.insert(roll, outcome);
+                branches.push_back(other);
+            }
+            self.logic.sets.spend(self.areas.take_work());
         }
     }
 

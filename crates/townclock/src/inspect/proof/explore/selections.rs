@@ -124,7 +124,7 @@ impl Prover<'_> {
                 let (mut config, yesterday) =
                     (config.clone(), (!are_alike(last_night, night, alike)).then(|| night.clone()));
                 if yesterday.is_some() || !are_alike(&config.picks_at(minute).today, today, alike) {
-                    config.switches.push(Switch { minute, today: today.clone(), yesterday });
+                    config.switches.push(Switch { minute, today: today.clone(), yesterday, fires: None });
                 }
                 (config, night.clone())
             });

@@ -8,4 +8,5 @@ pub(super) mod knock_ons;
 pub(super) mod messages;
 pub(super) mod remedies;
 pub(super) mod scope;
+mod strandings;
 pub(super) mod words;

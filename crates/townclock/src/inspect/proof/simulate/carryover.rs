@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::simulator::{CompileInput, Simulator, TODAY};
 use crate::content::{Beat, BeatId, Block, Content, Reserve, Schedule, Source, Speed, Timing};
 use crate::inspect::scenario::{RelativeDay, Roll, Rolls};
-use crate::plan::{self, Action, JourneyPart, Plan, Step, Walk};
+use crate::plan::{self, Action, JourneyPart, Plan, RoamProgress, Step, Walk};
 use crate::space::{Position, RoutingState};
 use crate::state::{ActiveOverride, BlockInstance, Entity, EntityIx, Origin};
 use crate::text::{Code, Name};
@@ -106,7 +106,8 @@ impl Simulator<'_> {
             }),
             journey: step.journey().map(|part| (part.shifted(-rollover.0), set_off_in_time)),
             seat: (step.spot, step.turned_away),
-            round: step.round.map(|round| (round.stop, since(round.lap_start), round.leaves.map(since))),
+            round: patrol_round(step)
+                .map(|round| (round.stop, since(round.lap_start), round.leaves.map(since))),
             is_visible: step.own_look().visible,
             overrides: Vec::from_iter(self.lasting_overrides(npc).map(|active| {
                 (active.what.blocks.as_ptr(), (active.until != Moment::NEVER).then(|| since(active.until)))
@@ -141,7 +142,7 @@ impl Simulator<'_> {
     /// Whether she ends the day part-way through a patrol that fills the whole day.
     pub fn is_on_endless_patrol(&self, npc: EntityIx) -> bool {
         let step = self.plans[npc].step_at(self.state.now.next_rollover());
-        step.round.is_some()
+        patrol_round(step).is_some()
             && step.instance.as_ref().is_some_and(|instance| instance.block().is_round_the_clock())
     }
 
@@ -255,4 +256,9 @@ impl Simulator<'_> {
                 .collect(),
         )
     }
+}
+
+/// A wanderer takes only one stroll in the proof, so her round has no bearing on the next day.
+fn patrol_round(step: &Step) -> Option<RoamProgress> {
+    step.round.filter(|_| step.instance.as_ref().is_none_or(|instance| !instance.block().wanders()))
 }

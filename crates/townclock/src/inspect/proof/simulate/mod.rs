@@ -11,3 +11,4 @@ pub(super) mod outcome;
 pub(super) mod retiming;
 pub(super) mod simulator;
 mod stand_ins;
+pub(super) mod strolls;

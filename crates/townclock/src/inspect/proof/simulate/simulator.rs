@@ -40,6 +40,8 @@ pub(crate) struct Switch {
     pub today: Picked,
     /// It is `None` if they stay as they were.
     pub yesterday: Option<Picked>,
+    /// A beat that fires then, whatever its own `time` says.
+    pub fires: Option<BeatId>,
 }
 
 impl DayConfig {
@@ -183,6 +185,9 @@ impl<'a> Simulator<'a> {
                     .entry(self.content.story[beat.0 as usize].firing_minute())
                     .or_default()
                     .push((npc, beat));
+            }
+            for switch in &config.switches {
+                switch.fires.inspect(|&beat| firings.entry(switch.minute).or_default().push((npc, beat)));
             }
         }
         if inputs.len() > 1 {
