@@ -25,8 +25,8 @@ pub use author::{Files, build};
 pub use content::{Content, Facing, Interrupt, Phase, Reserve, Source, Timing, Value};
 pub use error::{Error, ErrorKind};
 pub use inspect::{
-    CheckOptions, CheckProgress, CheckReport, Contender, Coverage, Failing, LeftOut, Search, Seat,
-    ShutPortal, Spell, Standing, Wait, Walk, Why,
+    CheckMemory, CheckOptions, CheckProgress, CheckReport, Contender, Coverage, Failing, LeftOut, Search,
+    Seat, ShutPortal, Spell, Standing, Wait, Walk, Why,
 };
 pub use live::{
     Appearance, At, Coordinates, Event, EventKind, Hold, HookEvent, Leg, LocationInfo, Observer, Options,

@@ -74,7 +74,7 @@ pub enum Rows {
     Puppets,
     /// A crowd of puppets in C#, Bevy and JavaScript
     Bindings,
-    /// The proof of a large town
+    /// The proof of large towns, and after an edit
     Proof,
 }
 

@@ -1,4 +1,4 @@
-//! Times the proof of a large town beside loading it and compiling its first day.
+//! Times the proof: of a large town, of towns that grow along one axis, and after an edit.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use fastrand::Rng;
 use serde_json::{Value, json};
-use townclock::{Content, Town};
+use townclock::{CheckMemory, CheckOptions, Content, Town};
 
-use super::table::{self, Reach};
+use super::table::{self, Amount, Reach};
+use super::{heap, shapes, timed};
 
 const NPCS: usize = 2_400;
 const FACTS: usize = 40;
@@ -18,9 +19,62 @@ const GATES: usize = 6;
 const DISTRICTS: usize = GATES;
 const SIDE: usize = 64;
 const ROUNDS: usize = 3;
+const EDITS: u32 = 10;
 
 pub fn run() -> anyhow::Result<()> {
-    let text = town().to_string();
+    large_town()?;
+    let [few, many] = [20, 100].map(|facts| cost(&shapes::quests(facts)));
+    table::row(
+        "Check 10 NPCs with a schedule for each of 100 facts",
+        many?.0,
+        "20 facts",
+        few?.0,
+        Reach::AtMost(30.0),
+    );
+    let [few, many] = [50, 500].map(|npcs| cost(&shapes::tavern(npcs).town));
+    table::row("Check 500 NPCs who want one place", many?.0, "a tenth as many", few?.0, Reach::AtMost(20.0));
+    let (few, many) = (cost(&shapes::errands(100))?, cost(&shapes::errands(1_000))?);
+    table::row("Check 1,000 beats that override", many.0, "a tenth as many", few.0, Reach::AtMost(15.0));
+    table::row("Peak memory of that check", many.1, "a tenth as many", few.1, Reach::AtMost(15.0));
+    [(500, "500"), (2_400, "2,400")].into_iter().try_for_each(|(npcs, size)| one_edit(npcs, size))
+}
+
+/// The time and the memory that reading and checking a town take.
+fn cost(town: &Value) -> anyhow::Result<(Duration, Amount)> {
+    let (text, mut best, mut memory) = (town.to_string(), Duration::MAX, 0);
+    for _ in 0..ROUNDS {
+        let ((report, time), peak) =
+            heap::with_peak(|| timed(|| Content::from_json(&text).map(|content| content.check())));
+        ensure!(report?.issues.iter().all(|issue| issue.code != "unproved"), "something is left unproved");
+        (best, memory) = (best.min(time), peak);
+    }
+    Ok((best, Amount::Bytes(memory as f64)))
+}
+
+/// Each round moves the start of another NPC's block, as `--watch` would see it.
+fn one_edit(npcs: usize, size: &str) -> anyhow::Result<()> {
+    let (mut town, mut memory) = (town(npcs), CheckMemory::default());
+    let mut check = |town: &Value| {
+        let text = town.to_string();
+        let (report, time) = timed(|| {
+            Content::from_json(&text)
+                .map(|content| content.check_with(CheckOptions::new().memory(&mut memory)))
+        });
+        report.map(|_| time)
+    };
+    check(&town)?;
+    let mut edits = Duration::ZERO;
+    for npc in 0..EDITS {
+        town["npcs"][npc as usize * 7]["schedules"][1]["blocks"][2]["from"] = "17:30".into();
+        edits += check(&town)?;
+    }
+    let work = format!("Check again after an edit to one of {size} NPCs");
+    table::row(&work, edits / EDITS, "the whole check", cost(&town)?.0, Reach::AtMost(0.1));
+    Ok(())
+}
+
+fn large_town() -> anyhow::Result<()> {
+    let text = town(NPCS).to_string();
     let (mut loading, mut proving) = (Duration::MAX, Duration::MAX);
     for _ in 0..ROUNDS {
         let start = Instant::now();
@@ -38,7 +92,7 @@ pub fn run() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn town() -> Value {
+fn town(npcs: usize) -> Value {
     let mut rng = Rng::with_seed(1);
     // Houses of 4 by 4 cells, with streets between them.
     let is_house = |x: usize, y: usize| x % 8 >= 4 && y % 8 >= 4;
@@ -64,7 +118,7 @@ fn town() -> Value {
             spots
         })
         .collect();
-    let npcs: Vec<Value> = (0..NPCS).map(|index| npc(index, &mut free, &mut rng)).collect();
+    let npcs: Vec<Value> = (0..npcs).map(|index| npc(index, &mut free, &mut rng)).collect();
     let facts: serde_json::Map<_, _> = (0..FACTS).map(|index| (format!("f{index}"), false.into())).collect();
     let fair = json!({"id": "fair", "when": {"season": "fall", "day": 16}, "blocks": [{"from": "10:00", "to": "16:00", "at": "@stall"}]});
     json!({"format": 1, "facts": facts, "worlds": worlds, "portals": portals.collect::<Vec<_>>(), "npcs": npcs, "events": [fair]})

@@ -212,3 +212,31 @@ pub fn tavern(npcs: usize) -> Shape {
     }
     Shape { town, lines: vec![jump(1)] }
 }
+
+/// Ten NPCs, each with a schedule for each fact.
+pub fn quests(facts: usize) -> Value {
+    let mut square = Square::new(64);
+    let mut town = square.town(10);
+    town["facts"] = Value::from_iter((0..facts).map(|fact| (format!("f{fact}"), false)));
+    for npc in 0..10 {
+        let quests = (0..facts).map(|fact| {
+            let mut schedule = square.npc(npc, |square| json!({"at": square.cell()}))["schedules"][0].take();
+            schedule["when"] = json!({format!("f{fact}"): true});
+            schedule
+        });
+        let usual = town["npcs"][npc]["schedules"][0].take();
+        town["npcs"][npc]["schedules"] = quests.chain([usual]).collect();
+    }
+    town
+}
+
+/// Beats that each wait for a fact of their own, and call one of 50 NPCs away.
+pub fn errands(beats: usize) -> Value {
+    let mut town = Square::new(64).town(50);
+    town["facts"] = Value::from_iter((0..beats).map(|beat| (format!("f{beat}"), false)));
+    town["story"] = Value::from_iter((0..beats).map(|beat| {
+        json!({"id": format!("b{beat}"), "when": {format!("f{beat}"): true}, "days": 2,
+            "overrides": [{"npc": format!("n{}", beat % 50), "at": "t/a", "minutes": 60}]})
+    }));
+    town
+}

@@ -16,6 +16,8 @@ pub struct CheckReport {
     pub schedules: Vec<Coverage>,
     /// What errors in the town's files keep from being proved. Only the command line checks a town that has any.
     pub left_out: Vec<LeftOut>,
+    /// What this town uses that the proof does not cover, each in a few words.
+    pub outside: Vec<&'static str>,
 }
 
 /// How much of a day one schedule covers.
@@ -51,22 +53,29 @@ impl Content {
     }
 
     /// As [`check`](Self::check), with other [`CheckOptions`].
-    pub fn check_with(&self, CheckOptions { budget, mut progress }: CheckOptions) -> CheckReport {
-        let mut issues_of = |content: &Self| {
-            let mut locator = content.sources.locator();
-            let proved = super::proof::prove(content, budget, &mut progress).into_iter();
-            let proved = proved.map(|(finding, example)| Issue { example, ..locator.issue(finding) });
+    pub fn check_with(&self, CheckOptions { budget, mut progress, memory }: CheckOptions) -> CheckReport {
+        let (last, last_without_mods) =
+            memory.map(|memory| (&mut memory.town, &mut memory.without_mods)).unzip();
+        let mut issues_of = |content: &Self, last| {
+            let (proof, mut locator) =
+                (super::proof::prove(content, budget, last, &mut progress), content.sources.locator());
+            let proved = proof
+                .findings
+                .into_iter()
+                .map(|(finding, example)| Issue { example, ..locator.issue(finding) });
             let mut warnings = content.warnings.clone();
             super::proof::add_gap_examples(content, budget, &mut warnings);
-            Vec::from_iter(warnings.into_iter().chain(proved))
+            (Vec::from_iter(warnings.into_iter().chain(proved)), proof.is_whole)
         };
-        let mut issues = issues_of(self);
+        let (mut issues, is_whole) = issues_of(self, last);
+        let mut outside = super::proof::outside_the_proof(self);
+        outside.extend((!is_whole).then_some("what the budget did not reach"));
         if issues.iter().any(|issue| issue.mod_id.is_none())
             && let Some(plain) = self.without_mods()
         {
             mark_brought_by_mods(
                 &mut issues,
-                &plain.map_or_else(|issues| issues.0, |plain| issues_of(&plain)),
+                &plain.map_or_else(|issues| issues.0, |plain| issues_of(&plain, last_without_mods).0),
             );
         }
         let schedules = self.entities.iter().flat_map(|def| {
@@ -83,7 +92,7 @@ impl Content {
                 },
             )
         });
-        CheckReport { issues, schedules: schedules.collect(), left_out: self.left_out() }
+        CheckReport { issues, outside, schedules: schedules.collect(), left_out: self.left_out() }
     }
 }
 
@@ -106,7 +115,7 @@ impl CheckReport {
         Ok(())
     }
 
-    /// One compact JSON object, with `issues`, `schedules` and, if there are any, those that are `left_out`.
+    /// One compact JSON object, with `issues`, `schedules` and, if there are any, `left_out` and `outside`.
     pub fn to_json(&self) -> String {
         let schedules = self.schedules.iter().map(|row| {
             Json::object([
@@ -123,6 +132,9 @@ impl CheckReport {
         ]);
         if !self.left_out.is_empty() {
             json.push("left_out", Json::from_iter(self.left_out.iter().map(LeftOut::json)));
+        }
+        if !self.outside.is_empty() {
+            json.push("outside", Json::from_iter(self.outside.iter().copied()));
         }
         json.to_string()
     }

@@ -16,7 +16,8 @@ mod why;
 mod why_forms;
 
 pub use check::{CheckReport, Coverage};
-pub use check_options::{CheckOptions, CheckProgress};
+
+pub use check_options::{CheckMemory, CheckOptions, CheckProgress};
 pub use left_out::{LeftOut, Unsound};
 pub use search::{Search, Spell};
 pub use why::{Contender, Failing, Seat, ShutPortal, Standing, Wait, Walk, Why};

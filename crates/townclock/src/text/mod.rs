@@ -13,6 +13,7 @@ mod issue;
 mod json;
 mod names;
 mod nearest;
+mod revision;
 mod sources;
 mod span;
 mod stored_text;
@@ -35,6 +36,8 @@ pub(crate) use json::MAX_NESTING;
 pub(crate) use json::{Json, JsonKind, Member, parse_file, parse_town_file};
 pub(crate) use names::{composed, find_id, find_id_by, folded};
 pub(crate) use nearest::{nearest, suggestion};
+
+pub(crate) use revision::Revision;
 pub(crate) use sources::{Locator, Owner, Sources};
 pub(crate) use span::Span;
 

@@ -27,7 +27,7 @@ fn checked_towns(
 ) -> impl Iterator<Item = (u64, CheckedTown)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
     let rare: &[u64] = match flavour {
-        Flavour::Plain | Flavour::Partial | Flavour::Clock => &[],
+        Flavour::Plain | Flavour::Partial | Flavour::Clock | Flavour::Wander => &[],
         // Her block changes on a ferry, and ends at the rollover before she has walked to it.
         Flavour::Hours => &[46],
         // Yesterday's facts allow claims only one at a time, or only on some days.
@@ -183,6 +183,11 @@ fn the_proof_finds_just_the_seats_that_some_history_overbooks() {
 #[test]
 fn no_seed_shows_what_the_proof_missed() {
     agree(Flavour::Dice, WALKS, 25, |checked| checked.play_games(8));
+}
+
+#[test]
+fn no_stroll_shows_what_the_proof_missed() {
+    agree(Flavour::Wander, WALKS, 12, |checked| checked.play_games(4));
 }
 
 #[test]

@@ -18,6 +18,7 @@ pub enum Flavour {
     Hours,
     /// Beats on the clock set the fact `x`.
     Clock,
+    Wander,
 }
 
 pub struct RandomTown {
@@ -141,6 +142,7 @@ fn blocks(rng: &mut Rng, flavour: Flavour, path: &str, has_gaps: bool, arrivals:
             Flavour::Seats if rng.bool() => r#""at": "a/seats", "reserve": "exclusive""#.into(),
             Flavour::Dice if rng.u8(..6) == 0 => format!(r#""at": {{"one_of": [{first}, {second}]}}"#),
             Flavour::Dice if rng.u8(..4) == 0 => format!(r#""at": {first}, "jitter": 3"#),
+            Flavour::Wander if rng.bool() => format!(r#""at": {first}, "wander": {}"#, rng.u32(2..15)),
             _ => format!(r#""at": {first}"#),
         };
         let room = (starts[(index + 1) % starts.len()] + 1439 - start) % 1440 + 1;

@@ -52,6 +52,9 @@ impl fmt::Display for Verdict<'_> {
         if self.filtered_out > 0 {
             write!(f, "; the filters leave out {} more", self.filtered_out)?;
         }
+        if !self.report.outside.is_empty() {
+            write!(f, "; outside the proof: {}", self.report.outside.join(", "))?;
+        }
         Ok(())
     }
 }

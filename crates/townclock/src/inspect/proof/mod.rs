@@ -8,21 +8,25 @@
 //! from its steps.
 //!
 //! `checks` then looks for what no single edge shows, such as two NPCs who want one spot. `counterexamples` finds a
-//! play-through for each finding, and `report` keeps one message for each cause.
+//! play-through for each finding, and `report` keeps one message for each cause. `tasks` has the order of all this, and
+//! `memory` skips what an edit has not changed.
 
 mod cases;
 mod checks;
 mod counterexamples;
 mod explore;
+mod memory;
+mod outside;
 mod report;
 mod simulate;
+mod tasks;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use super::CheckProgress;
 use crate::author::TimeWriter;
-use crate::content::{BeatId, Block, Content};
+use crate::content::{BeatId, Block, Content, Schedule};
 use crate::space::{Position, RoutingState};
 use crate::state::EntityIx;
 use crate::text::{Code, Example, Finding, Name, Span};
@@ -31,11 +35,15 @@ use cases::logic::Logic;
 use cases::sets::{Set, Values};
 use checks::spots::Spots;
 
-use explore::day_graph::DayGraph;
-use report::causes::Causes;
+use crate::plan::Venues;
+use explore::graphs::Graphs;
+pub(super) use memory::LastProof;
+pub(super) use outside::outside_the_proof;
+use report::causes::{CauseKey, Causes};
 pub(super) use report::gaps::add_gap_examples;
 use simulate::simulator::Simulator;
 use simulate::strolls::Areas;
+use tasks::{ProgressCallback, Records, TaskRecord};
 
 /// The state of one proof.
 struct Prover<'a> {
@@ -45,6 +53,11 @@ struct Prover<'a> {
     logic: Logic<'a>,
     simulator: Simulator<'a>,
     causes: Causes,
+    /// The record of the task in hand.
+    record: TaskRecord,
+    graphs: Graphs,
+    spots: Spots,
+    venues: Venues,
     time_writer: TimeWriter<'a>,
     areas: Areas,
     /// The beats that override each NPC, in authored order.
@@ -57,8 +70,7 @@ struct Prover<'a> {
     all_shut: RoutingState,
     /// Caches `invariants`, by the beats that were asked about.
     known_invariants: BTreeMap<BTreeSet<BeatId>, (Set, Set)>,
-    /// For each event, whether it has applied to anyone yet.
-    applying_events: Vec<bool>,
+
     has_dice: bool,
     /// A position in each region that a finding has needed.
     regions: Vec<Position>,
@@ -68,26 +80,51 @@ struct Prover<'a> {
     told_tags: BTreeSet<Name>,
 }
 
-type ProgressCallback<'a> = &'a mut dyn FnMut(CheckProgress) -> ControlFlow<()>;
+type Findings = Vec<(CauseKey, Finding, Option<Example>)>;
 
+/// What a proof has found, in the order of the files.
+pub(super) struct Proof {
+    pub findings: Vec<(Finding, Option<Example>)>,
+    /// Whether it covers all that it set out to, whatever the town allows.
+    pub is_whole: bool,
+}
+
+/// With a place for the `last` proof, it builds on any that is there, and leaves this one.
 pub(super) fn prove(
     content: &Content,
     budget: u64,
+    last: Option<&mut Option<LastProof>>,
     callback: ProgressCallback,
-) -> Vec<(Finding, Option<Example>)> {
-    let mut prover = Prover::new(content, budget);
-    let mut last = CheckProgress { stage: "", done: 0, total: 0 };
-    let mut tell = |stage, done, total| {
-        last = CheckProgress { stage, done, total };
-        callback(last)
+) -> Proof {
+    let (mut prover, mut records) = (Prover::new(content, budget), Records::new());
+    let outcome = match last {
+        Some(last) => prover.run_after(last, &mut records, callback),
+        None => {
+            prover.run(&mut records, callback).map_continue(|()| std::mem::take(&mut prover.causes).finish())
+        }
     };
-    if prover.run(&mut tell).is_break() {
-        let CheckProgress { stage, done, total } = last;
-        let message =
-            format!("the check was stopped after {done} of {total} {stage}, so the rest is not proved");
-        prover.causes.add(Finding::new(Code::Unproved, Span::default(), message), None);
+    let is_whole = outcome.is_continue() && records.values().all(|record| !record.is_cut_short);
+    let mut findings = match outcome {
+        ControlFlow::Continue(findings) => findings,
+        ControlFlow::Break(CheckProgress { stage, done, total }) => {
+            let message =
+                format!("the check was stopped after {done} of {total} {stage}, so the rest is not proved");
+            prover.causes.add(Finding::new(Code::Unproved, Span::default(), message), None);
+            prover.causes.finish()
+        }
+    };
+    findings.sort_by(|(key, one, _), (other_key, other, _)| {
+        (one.span.file, one.span.start, one.code, key).cmp(&(
+            other.span.file,
+            other.span.start,
+            other.code,
+            other_key,
+        ))
+    });
+    Proof {
+        findings: findings.into_iter().map(|(_, finding, example)| (finding, example)).collect(),
+        is_whole,
     }
-    prover.causes.finish()
 }
 
 impl<'a> Prover<'a> {
@@ -107,7 +144,10 @@ impl<'a> Prover<'a> {
             has_dice: logic.has_chances || blocks(content).any(rolls_dice),
             all_shut: Gate::routing(content, Gate::all(content)),
             locks: Gate::all(content).flat_map(|gate| gate.locks(content, &logic.clock_facts)).collect(),
-            applying_events: vec![false; content.events.len()],
+            record: TaskRecord::default(),
+            graphs: Graphs::default(),
+            spots: Spots::default(),
+            venues: Venues::new(content),
             causes: Causes::default(),
             time_writer: TimeWriter::new(content),
             areas: Areas::default(),
@@ -122,102 +162,6 @@ impl<'a> Prover<'a> {
             overriding_beats,
             door_beats,
         }
-    }
-
-    fn run(
-        &mut self,
-        tell: &mut impl FnMut(&'static str, usize, usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let timeline = self.logic.sets.timeline;
-        if timeline.is_cut_short {
-            let message = format!(
-                "the calendar's conditions do not repeat within {0} days, so days after {0} are not proved",
-                timeline.last_day()
-            );
-            self.leave_unproved(Finding::new(Code::Unproved, Span::default(), message));
-        }
-        let npcs: Vec<EntityIx> = self.logic.entities.npcs().collect();
-        let (mut spots, mut claimants, mut is_complete) = (Spots::new(), Vec::new(), !timeline.is_cut_short);
-        let tightest = Gate::tightest_routing(self.content);
-        for (done, &npc) in npcs.iter().enumerate() {
-            tell("NPCs", done, npcs.len())?;
-            let mut graph = self.prove_npc(npc, &tightest, &mut spots);
-            is_complete &= graph.is_complete;
-            if graph.days.iter().any(|day| !day.claims.is_empty()) {
-                graph.days.iter_mut().for_each(|day| day.occupancies = Vec::new());
-                claimants.push(graph);
-            }
-        }
-        let escorts =
-            Vec::from_iter(npcs.iter().map(|&npc| self.with_leaders(npc)).filter(|all| all.len() > 1));
-        for (done, company) in escorts.iter().enumerate() {
-            tell("escorts", done, escorts.len())?;
-            if !self.prove_escort(company) {
-                let left =
-                    format!("whether {} keeps up with {}", self.name(company[0]), self.name(company[1]));
-                self.ran_out(self.logic.entities[company[0]].def.span, left, Some(company[0]));
-            }
-        }
-        if is_complete && !npcs.is_empty() {
-            self.report_unused_events();
-        }
-        if !timeline.is_cut_short {
-            self.report_idle_beats();
-        }
-        self.prove_promises(tell)?;
-        self.report_misspelt_tags();
-        let venues = self.venues(&claimants);
-        for (done, demands) in venues.iter().enumerate() {
-            tell("venues", done, venues.len())?;
-            if !self.prove_venue(demands) {
-                let claim = demands[0].claim;
-                self.ran_out(
-                    claim.instance.block().span,
-                    format!("who gets a spot at {}", claim.place.label),
-                    None,
-                );
-            }
-        }
-        let total = spots.len();
-        for (done, (at, mut present)) in spots.into_iter().enumerate() {
-            tell("spots", done, total)?;
-            if !self.prove_spot(&mut present) {
-                self.ran_out(
-                    present[0].span,
-                    format!("whether two NPCs stand at {} at once", self.content.label(&at)),
-                    None,
-                );
-            }
-        }
-        let beat_cycles = self.beat_cycles();
-        for (done, cycle) in beat_cycles.iter().enumerate() {
-            tell("story circles", done, beat_cycles.len())?;
-            if let (false, Some(first)) = (self.prove_cycle(cycle), cycle.first()) {
-                let beat = &self.content.story[first.0 as usize];
-                self.ran_out(
-                    beat.span,
-                    format!("whether beat `{}` can set itself off without end", beat.id),
-                    None,
-                );
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    fn prove_npc(&mut self, npc: EntityIx, tightest: &RoutingState, spots: &mut Spots) -> DayGraph {
-        let mut graph = self.explore(npc);
-        self.note_occupancies(&graph, spots);
-        self.logic.sets.grant(self.budget);
-        self.report_schedules(&graph);
-        self.report_stranding(&graph, tightest);
-        graph.is_complete &= !self.logic.sets.is_spent();
-        self.report_faults(&graph);
-        if !graph.is_complete {
-            let (name, day) = (self.name(npc), graph.last_day.max(1));
-            let left = format!("{name}'s days from day {day} on, after {} kinds of day", graph.days.len());
-            self.ran_out(self.logic.entities[npc].def.span, left, Some(npc));
-        }
-        graph
     }
 
     /// Runs `work` on a fresh budget, and then restores the one before.
@@ -236,6 +180,7 @@ impl<'a> Prover<'a> {
     }
 
     fn leave_unproved(&mut self, finding: Finding) {
+        self.record.is_cut_short = true;
         if !self.content.allowances.covers(Code::Unproved, finding.span) {
             let key = (finding.code, finding.span, Some(finding.message.as_str().into()));
             self.causes.tell(key, finding, None, 0);
@@ -252,11 +197,14 @@ impl<'a> Prover<'a> {
     }
 }
 
-fn blocks(content: &Content) -> impl Iterator<Item = &Block> {
+fn schedules(content: &Content) -> impl Iterator<Item = &Schedule> {
     let own = content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| npc.schedules.iter());
-    let schedules = own.chain(content.events.iter().map(|event| &event.schedule));
+    own.chain(content.events.iter().map(|event| &event.schedule)).map(|schedule| &**schedule)
+}
+
+fn blocks(content: &Content) -> impl Iterator<Item = &Block> {
     let overrides = content.story.iter().flat_map(|beat| &beat.overrides);
-    schedules
+    schedules(content)
         .flat_map(|schedule| schedule.blocks.iter())
         .chain(overrides.flat_map(|given| given.what.blocks.iter()))
 }

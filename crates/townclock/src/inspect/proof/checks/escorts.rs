@@ -4,6 +4,7 @@
 //! that her leaders can have in the same case.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use crate::content::Block;
 use crate::inspect::proof::Prover;
@@ -43,7 +44,7 @@ impl Prover<'_> {
 
     /// Reports the faults that the first of these NPCs has in the company of the rest. Returns whether the budget sufficed.
     pub fn prove_escort(&mut self, npcs: &[EntityIx]) -> bool {
-        let graphs = Vec::from_iter(npcs.iter().map(|&npc| self.explore(npc)));
+        let graphs = Vec::from_iter(npcs.iter().map(|&npc| self.graph_of(npc)));
         self.logic.sets.grant(self.budget);
         let mut found = BTreeMap::<CauseKey, Vec<(DayFault, JointDay)>>::new();
         for (days, set) in self.joint_days(&graphs) {
@@ -69,7 +70,7 @@ impl Prover<'_> {
     }
 
     /// Every way in which they can have a day together.
-    fn joint_days(&mut self, graphs: &[DayGraph]) -> Vec<JointDay> {
+    fn joint_days(&mut self, graphs: &[Rc<DayGraph>]) -> Vec<JointDay> {
         let (sets, mut all) = (&mut self.logic.sets, vec![(Vec::<usize>::new(), Set::ALL)]);
         for graph in graphs {
             for (chosen, set) in std::mem::take(&mut all) {
@@ -87,7 +88,7 @@ impl Prover<'_> {
     }
 
     /// Compiles one such day, again for each door that the escort turns out to use. Returns her faults and their cases.
-    fn joint_faults(&mut self, graphs: &[DayGraph], days: &[usize], set: Set) -> Vec<(DayFault, Set)> {
+    fn joint_faults(&mut self, graphs: &[Rc<DayGraph>], days: &[usize], set: Set) -> Vec<(DayFault, Set)> {
         let (escort, mut faults) = (graphs[0].npc, Vec::new());
         let mut branches = vec![(set, Vec::<Lock>::new())];
         while let Some((mut set, shut_to_her)) = branches.pop() {

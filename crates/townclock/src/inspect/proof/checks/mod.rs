@@ -3,6 +3,7 @@
 pub(super) mod clashes;
 pub(super) mod cycles;
 pub(super) mod escorts;
+mod hidden_overrides;
 pub(super) mod promises;
 pub(super) mod seats;
 pub(super) mod shadowing;

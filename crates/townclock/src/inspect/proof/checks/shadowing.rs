@@ -26,13 +26,13 @@ impl Prover<'_> {
         for (index, candidate) in candidates.iter().enumerate() {
             let schedule = &candidate.schedule;
             if schedule.is_left_out() || left_out.iter().any(|one| one.schedule.may_hide(schedule)) {
-                index.checked_sub(own).into_iter().for_each(|event| self.applying_events[event] = true);
+                self.record.events.extend(index.checked_sub(own));
                 continue;
             }
             let applies =
                 !candidate.wins.is_empty() || self.applies_after_a_change(candidate, &candidates[..index]);
             if candidate.is_event {
-                self.applying_events[index - own] |= applies;
+                self.record.events.extend(applies.then_some(index - own));
                 (own..index).for_each(|winner| self.report_clash(graph, [winner, index]));
             } else if !self.report_dropped(graph, index)
                 && graph.is_complete
@@ -146,8 +146,8 @@ impl Prover<'_> {
     }
 
     /// Reports the events that apply to nobody. Every NPC's graph must be complete.
-    pub fn report_unused_events(&mut self) {
-        for (event, applies) in self.content.events.iter().zip(std::mem::take(&mut self.applying_events)) {
+    pub fn report_unused_events(&mut self, applying: &BTreeSet<usize>) {
+        for (event, applies) in self.content.events.iter().zip((0..).map(|index| applying.contains(&index))) {
             let span = event.schedule.span;
             if !applies
                 && !self.content.allowances.covers(Code::Shadowed, span)

@@ -1,9 +1,11 @@
 //! Two NPCs on one spot at once, found by a sweep over the times at which each stands there.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::seats::stands::Crowd;
 use crate::inspect::phrases::listed;
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::intersection::LazyIntersection;
@@ -19,23 +21,30 @@ use crate::text::{Code, Finding, Span};
 
 /// The most pairs that one message names: all those of eight NPCs. Its `also` has everyone.
 const MOST_PAIRS: usize = 28;
-/// The most graphs that are kept while one spot is proved.
-const MOST_GRAPHS: usize = 32;
+/// How many crowds are tried, in vain, for one pair of blocks.
+const MOST_CROWDS: usize = 8;
 
 /// Everyone who ever stands on each spot.
-pub(crate) type Spots = BTreeMap<Position, Vec<Occupant>>;
+#[derive(Default)]
+pub(crate) struct Spots {
+    pub occupants: BTreeMap<Position, Vec<Occupant>>,
+    /// Those on which somebody stands without reserving them.
+    pub unreserved: BTreeSet<Position>,
+}
 
 /// One NPC on one spot for one time.
 pub(crate) struct Occupant {
-    npc: EntityIx,
+    pub npc: EntityIx,
     pub span: Span,
-    occupancy: Occupancy,
+    pub occupancy: Occupancy,
     /// The cases of each edge that has it. Most spots have one occupant, so the sets are joined only on demand.
-    sets: Vec<LazyIntersection>,
+    pub sets: Vec<LazyIntersection>,
+    /// It is set if she stands there only because of these rivals.
+    pub crowd: Option<Rc<Crowd>>,
 }
 
 impl Prover<'_> {
-    pub fn note_occupancies(&self, graph: &DayGraph, spots: &mut Spots) {
+    pub fn note_occupancies(&mut self, graph: &DayGraph) {
         let (mut rows, mut found) = (FxHashMap::default(), Vec::new());
         for day in graph.days.iter().filter(|day| !day.occurs.is_empty()) {
             for occupancy in &day.occupancies {
@@ -44,36 +53,49 @@ impl Prover<'_> {
                 found[row].1.push(day.occurs);
             }
         }
-        let npc = graph.npc;
-        for (occupancy, sets) in found {
-            let span = occupancy
-                .instance
-                .as_ref()
-                .map_or(self.logic.entities[npc].def.span, |instance| instance.block().span);
-            if !self.is_allowed(Code::SharedSpot, span, npc, occupancy.instance.as_ref()) {
-                spots.entry(occupancy.at.clone()).or_default().push(Occupant {
-                    npc,
-                    span,
-                    occupancy: occupancy.clone(),
-                    sets,
-                });
-            }
+        found
+            .into_iter()
+            .for_each(|(occupancy, sets)| self.add_occupant(graph.npc, occupancy.clone(), sets, None));
+    }
+
+    /// Leaves her out if the town allows her to share the spot.
+    pub fn add_occupant(
+        &mut self,
+        npc: EntityIx,
+        occupancy: Occupancy,
+        sets: Vec<LazyIntersection>,
+        crowd: Option<Rc<Crowd>>,
+    ) {
+        let instance = occupancy.instance.as_ref();
+        let span = instance.map_or(self.logic.entities[npc].def.span, |instance| instance.block().span);
+        if !self.is_allowed(Code::SharedSpot, span, npc, instance) {
+            *self.record.spots.entry(occupancy.at.clone()).or_default() |= !occupancy.is_reserved();
+            let present = self.spots.occupants.entry(occupancy.at.clone()).or_default();
+            present.push(Occupant { npc, span, occupancy, sets, crowd });
+        }
+    }
+
+    pub fn prove_spot(&mut self, at: &Position) {
+        let mut present = self.spots.occupants.remove(at).unwrap_or_default();
+        if !self.report_sharing(&mut present) {
+            let left = format!("whether two NPCs stand at {} at once", self.content.label(at));
+            self.ran_out(present[0].span, left, None);
         }
     }
 
     /// Reports all who meet on a spot, in one message. Returns whether the budget sufficed.
-    pub fn prove_spot(&mut self, present: &mut [Occupant]) -> bool {
+    fn report_sharing(&mut self, present: &mut [Occupant]) -> bool {
         if present.iter().all(|one| one.npc == present[0].npc) {
             return true;
         }
         self.logic.sets.grant(self.budget);
-        present.sort_by_key(|one| one.occupancy.during.start);
+        present.sort_by_key(|one| (one.occupancy.during.start, one.crowd.is_some(), one.npc));
         let mut sharing = Sharing {
             present,
             key: None,
             pairs: BTreeSet::new(),
             named: BTreeSet::new(),
-            graphs: BTreeMap::new(),
+            failures: BTreeMap::new(),
         };
         // Two who both reserve are kept apart by the compile, or have agreed to share.
         let (mut unreserved, mut reserved) = (Vec::<&Occupant>::new(), Vec::<&Occupant>::new());
@@ -111,11 +133,11 @@ impl Prover<'_> {
         let pair @ [blamed, other] =
             if later.occupancy.is_reserved() { [earlier, later] } else { [later, earlier] };
         let work_left = self.logic.sets.work_left();
-        let counterexample = self.meeting_counterexample(sharing, pair, both);
+        let (counterexample, work) = self.meeting_counterexample(pair, both);
         let is_real = counterexample.is_some() || self.logic.sets.is_spent();
-        let work: usize = pair.iter().map(|one| sharing.graphs[&one.npc].days.len() * 100).sum();
         self.logic.sets.grant(if is_real { work_left } else { work_left.saturating_sub(work as u64) });
         if !is_real {
+            *sharing.failures.entry(blocks_of(pair)).or_default() += 1;
             return;
         }
         let is_first = sharing.key.is_none();
@@ -148,7 +170,14 @@ impl Prover<'_> {
             let origins = listed(&Vec::from_iter(origins), "and");
             let origins = if origins.is_empty() { origins } else { format!(", in {origins}") };
             let message = format!("{one} and {another} both stand at {place} from {from} to {to}{origins}");
-            let help = r#"give the place `spots` and both blocks "reserve": "shared", or send one of them elsewhere"#;
+            let help = match blamed.occupancy.is_turned_away {
+                true => {
+                    "too many are turned away to this `else`; give it more `spots`, give the first choice more, or send some elsewhere"
+                }
+                false => {
+                    r#"give the place `spots` and both blocks "reserve": "shared", or send one of them elsewhere"#
+                }
+            };
             let finding = Finding::new(key.0, key.1, message).help(help.to_owned()).at_time(from);
             let finding = Finding { block: blamed.occupancy.instance.as_ref().map(block_label), ..finding };
             let scope =
@@ -158,42 +187,62 @@ impl Prover<'_> {
         }
     }
 
-    fn meeting_counterexample(
+    /// Returns the work that the search counts for too.
+    fn meeting_counterexample(&mut self, pair: [&Occupant; 2], both: Set) -> (Option<Counterexample>, usize) {
+        let crowds = Vec::from_iter(pair.iter().flat_map(|one| &one.crowd));
+        if let [one, other] = crowds[..]
+            && Rc::ptr_eq(one, other)
+            && let Some(played) = &one.played
+        {
+            return (Some(Counterexample::clone(played)), 0);
+        }
+        let rivals = crowds.iter().flat_map(|crowd| &crowd.members).map(|&(npc, day)| (npc, Some(day)));
+        let mut members = BTreeMap::from_iter(pair.iter().map(|one| (one.npc, None)).chain(rivals));
+        let members = Vec::from_iter(
+            pair.iter()
+                .filter_map(|one| members.remove_entry(&one.npc))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .chain(members),
+        );
+        let graphs = Vec::from_iter(members.iter().map(|&(npc, _)| self.graph_of(npc)));
+        let participants =
+            Vec::from_iter(graphs.iter().zip(&members).enumerate().map(|(index, (graph, (_, day)))| {
+                let alone = || days_with(graph, &pair[index].occupancy);
+                Participant { graph, days: day.map_or_else(alone, |day| vec![day]) }
+            }));
+        let found = self.simplest_counterexample(&participants, both);
+        let found = found.filter(|found| crowds.is_empty() || self.shows_meeting(&participants, found, pair));
+        (found, graphs.iter().take(2).map(|graph| graph.days.len() * 100).sum())
+    }
+
+    /// Whether the two are on the spot at once, when everyone plays the counterexample together.
+    fn shows_meeting(
         &mut self,
-        sharing: &mut Sharing,
+        participants: &[Participant],
+        counterexample: &Counterexample,
         pair: [&Occupant; 2],
-        both: Set,
-    ) -> Option<Counterexample> {
-        // Graphs are too large to keep for everyone, so these are built again.
-        if sharing.graphs.len() > MOST_GRAPHS {
-            sharing.graphs.retain(|npc, _| pair.iter().any(|one| one.npc == *npc));
-        }
-        for Occupant { npc, .. } in pair {
-            sharing.graphs.entry(*npc).or_insert_with(|| self.explore(*npc));
-        }
-        let participants = pair.map(|one| {
-            let (graph, wanted) = (&sharing.graphs[&one.npc], one.occupancy.identity());
-            let has_it = |&day: &usize| {
-                graph.days[day].occupancies.iter().any(|occupancy| occupancy.identity() == wanted)
-            };
-            Participant { graph, days: (0..graph.days.len()).filter(has_it).collect() }
+    ) -> bool {
+        self.play(participants, counterexample, |_, _| {});
+        let [hers, theirs] = pair.map(|one| {
+            let mut stands = self.simulator.occupancies(one.npc, one.occupancy.instance.is_none());
+            stands.retain(|stand| stand.at == one.occupancy.at);
+            stands
         });
-        self.simplest_counterexample(&participants, both)
+        hers.iter().any(|one| theirs.iter().any(|other| one.clashes_with(other)))
     }
 
     /// Returns the cases in which two NPCs meet on the spot, by whichever of their blocks.
     fn all_meetings(&mut self, present: &[Occupant], npcs: [EntityIx; 2]) -> Set {
         let [hers, theirs] = npcs.map(|npc| Vec::from_iter(present.iter().filter(|one| one.npc == npc)));
         let pairs = hers.iter().flat_map(|&one| theirs.iter().map(move |&other| [one, other]));
-        let meet = |[a, b]: [&Occupancy; 2]| {
-            a.during.start < b.during.end
-                && b.during.start < a.during.end
-                && !(a.is_reserved() && b.is_reserved())
-        };
-        pairs.filter(|pair| meet(pair.map(|one| &one.occupancy))).fold(Set::NONE, |all, pair| {
-            let both = self.cases_of_both(pair);
-            self.logic.sets.or(all, both)
-        })
+        pairs.filter(|&pair| may_meet(pair) && pair[0].occupancy.clashes_with(&pair[1].occupancy)).fold(
+            Set::NONE,
+            |all, pair| {
+                let both = self.cases_of_both(pair);
+                self.logic.sets.or(all, both)
+            },
+        )
     }
 }
 
@@ -206,18 +255,44 @@ struct Sharing<'p> {
     pairs: BTreeSet<[EntityIx; 2]>,
     /// The NPCs and blocks that are known to meet somebody.
     named: BTreeSet<(EntityIx, Span)>,
-    graphs: BTreeMap<EntityIx, DayGraph>,
+    /// How often no play-through has brought two blocks together.
+    failures: BTreeMap<[(EntityIx, Span); 2], usize>,
 }
 
 impl Sharing<'_> {
     /// Whether a meeting of these two would add to the finding.
     fn is_news(&self, pair: [&Occupant; 2]) -> bool {
-        let is_new_pair = self.pairs.len() <= MOST_PAIRS && !self.pairs.contains(&npcs_of(pair));
-        pair[0].npc != pair[1].npc
-            && (is_new_pair || pair.iter().any(|one| !self.named.contains(&(one.npc, one.span))))
+        let is_new_pair = || self.pairs.len() <= MOST_PAIRS && !self.pairs.contains(&npcs_of(pair));
+        let is_given_up = || {
+            pair.iter().any(|one| one.crowd.is_some())
+                && self.failures.get(&blocks_of(pair)) >= Some(&MOST_CROWDS)
+        };
+        may_meet(pair)
+            && (is_new_pair() || pair.iter().any(|one| !self.named.contains(&(one.npc, one.span))))
+            && !is_given_up()
     }
 }
 
 fn npcs_of([one, other]: [&Occupant; 2]) -> [EntityIx; 2] {
     [one.npc.min(other.npc), one.npc.max(other.npc)]
+}
+
+fn blocks_of(pair: [&Occupant; 2]) -> [(EntityIx, Span); 2] {
+    pair.map(|one| (one.npc, one.span))
+}
+
+/// Two crowds at one venue are different days.
+fn may_meet([one, other]: [&Occupant; 2]) -> bool {
+    let crowds = one.crowd.as_ref().zip(other.crowd.as_ref());
+    one.npc != other.npc
+        && crowds.is_none_or(|(one, other)| Rc::ptr_eq(one, other) || one.venue != other.venue)
+}
+
+/// The edges on which she has this occupancy.
+fn days_with(graph: &DayGraph, occupancy: &Occupancy) -> Vec<usize> {
+    let wanted = occupancy.identity();
+    let has_it = |&day: &usize| {
+        graph.days[day].occupancies.iter().any(|own| own.at == occupancy.at && own.identity() == wanted)
+    };
+    (0..graph.days.len()).filter(has_it).collect()
 }

@@ -30,6 +30,13 @@ struct Region {
     needed_by: Vec<usize>,
 }
 
+impl Region {
+    /// Whether a schedule sends her there with no regard to the doors. That has its message, and mending it comes first.
+    fn is_at_fault(&self) -> bool {
+        self.needed_by.len() < self.schedules.len()
+    }
+}
+
 /// What the search knows of one NPC.
 struct Search<'g> {
     graph: &'g DayGraph,
@@ -77,7 +84,7 @@ impl Prover<'_> {
         }
         let holding = [RelativeDay::Today, RelativeDay::Tomorrow].map(|day| self.holding(graph.npc, day));
         let (mut cuts, mut vars) = (Vec::new(), BTreeSet::new());
-        for from in &regions {
+        for from in regions.iter().filter(|from| !from.is_at_fault()) {
             for to in regions.iter().filter(|to| to.at != from.at && !to.needed_by.is_empty()) {
                 cuts.push((from, to, self.cut_off(graph.npc, [&from.at, &to.at])));
             }
@@ -119,8 +126,8 @@ impl Prover<'_> {
                 }
             }
         }
-        let (ends, all_open) =
-            (Vec::from_iter(regions.iter().map(|one| one.at.clone())), RoutingState::default());
+        let ends = Vec::from_iter(regions.iter().filter(|one| !one.is_at_fault()).map(|one| one.at.clone()));
+        let all_open = RoutingState::default();
         let pairs = ends
             .iter()
             .flat_map(|from| ends.iter().map(move |to| (from, to)))

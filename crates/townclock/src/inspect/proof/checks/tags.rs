@@ -12,6 +12,7 @@ impl Prover<'_> {
     pub fn missing_tag<'c>(&mut self, conditions: impl IntoIterator<Item = &'c Condition>) -> Option<String> {
         let (tag, _, near) = self.missing_tags(conditions).into_iter().next()?;
         let help = format!("nobody has the tag `{tag}`");
+        self.record.told_tags.insert(tag.clone());
         self.told_tags.insert(tag);
         Some(near.map_or_else(|| help.clone(), |near| format!("{help}; did you mean `{near}`?")))
     }

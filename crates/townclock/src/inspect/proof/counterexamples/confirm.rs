@@ -49,7 +49,23 @@ impl Prover<'_> {
         participants: &[Participant],
         counterexample: &Counterexample,
     ) -> Option<(u32, DayFault)> {
-        let (npc, mut carryovers, mut shown) = (participants[0].graph.npc, Vec::<Carryover>::new(), None);
+        let (npc, mut shown) = (participants[0].graph.npc, None);
+        self.play(participants, counterexample, |prover, day| {
+            let mut faults = prover.simulator.faults(npc).into_iter();
+            let like = faults.find(|fault| prover.key_of(npc, fault).as_ref() == Some(key));
+            shown = like.map(|fault| (day, fault)).or(shown.take());
+        });
+        shown
+    }
+
+    /// Compiles each day of a counterexample with all its participants, and has `read` look at it. The last stays compiled.
+    pub fn play(
+        &mut self,
+        participants: &[Participant],
+        counterexample: &Counterexample,
+        mut read: impl FnMut(&mut Self, u32),
+    ) {
+        let mut carryovers = Vec::<Carryover>::new();
         for (day, ((values, _), chosen)) in (1..).zip(counterexample.days.iter().zip(&counterexample.path)) {
             let day_class = self.logic.sets.timeline.class_of(day);
             let closed: Vec<_> = participants
@@ -68,10 +84,7 @@ impl Prover<'_> {
                 .iter()
                 .map(|participant| self.simulator.carryover(participant.graph.npc))
                 .collect();
-            let mut faults = self.simulator.faults(npc).into_iter();
-            let like = faults.find(|fault| self.key_of(npc, fault).as_ref() == Some(key));
-            shown = like.map(|fault| (day, fault)).or(shown);
+            read(self, day);
         }
-        shown
     }
 }

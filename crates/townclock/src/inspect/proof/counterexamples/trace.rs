@@ -20,6 +20,7 @@ pub(crate) struct Participant<'a> {
     pub days: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Counterexample {
     /// Each game day, from the first to the one on which it happens.
     pub days: Vec<(Values, Rolls)>,

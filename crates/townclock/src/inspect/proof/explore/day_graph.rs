@@ -157,6 +157,7 @@ impl Prover<'_> {
         };
         let (mut progress, mut cache) =
             (Vec::<NodeProgress>::new(), self.explore_cache(npc, &graph.selections));
+        let mut choices = FxHashMap::default();
         while !frontier.is_empty()
             && graph.last_day < timeline.last_day()
             && self.logic.sets.spend(frontier.len())
@@ -166,12 +167,15 @@ impl Prover<'_> {
             while progress.len() < graph.dawns.len()
                 && self.logic.sets.spend(timeline.day_classes() as usize / 16)
             {
-                let configs =
-                    Vec::from_iter(graph.selections.configs.iter().map(|(_, set)| *set).enumerate());
-                let nights =
-                    cache.nights.lists[graph.dawns[progress.len()].nights].iter().map(|(_, set)| *set);
-                let nights = Vec::from_iter(nights.enumerate());
-                let untried = self.product(&configs, &nights, |&config, &night| [config, night]);
+                let nights = graph.dawns[progress.len()].nights;
+                let untried = choices.entry(nights).or_insert_with(|| {
+                    let configs =
+                        Vec::from_iter(graph.selections.configs.iter().map(|(_, set)| *set).enumerate());
+                    let nights =
+                        Vec::from_iter(cache.nights.lists[nights].iter().map(|(_, set)| *set).enumerate());
+                    self.product(&configs, &nights, |&config, &night| [config, night])
+                });
+                let untried = untried.clone();
                 progress
                     .push(NodeProgress { seen: vec![Set::NONE; timeline.day_classes() as usize], untried });
             }
@@ -217,12 +221,12 @@ impl Prover<'_> {
     }
 }
 
-/// Adds cases to a node's entry.
+/// Adds cases to a node's entry. The entries are in order of their nodes.
 pub(crate) fn join(sets: &mut Sets, entries: &mut Vec<(usize, Set)>, dawn: usize, set: Set) {
-    match entries.iter_mut().find(|(other, _)| *other == dawn) {
-        Some((_, known)) => *known = sets.or(*known, set),
-        None if set.is_empty() => {}
-        None => entries.push((dawn, set)),
+    match entries.binary_search_by_key(&dawn, |&(other, _)| other) {
+        Ok(index) => entries[index].1 = sets.or(entries[index].1, set),
+        Err(_) if set.is_empty() => {}
+        Err(index) => entries.insert(index, (dawn, set)),
     }
 }
 

@@ -2,5 +2,6 @@
 
 pub(super) mod branches;
 pub(super) mod day_graph;
+pub(super) mod graphs;
 pub(super) mod nights;
 pub(super) mod selections;

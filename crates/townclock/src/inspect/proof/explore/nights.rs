@@ -18,6 +18,8 @@ use crate::state::EntityIx;
 pub(crate) struct Nights {
     /// For each of her schedules, the cases in which it holds for yesterday.
     holding: Vec<Set>,
+    /// For each of them, its plain night block and when that ends.
+    plain: Vec<Option<(PlainNight, u32)>>,
     /// Caches an index in `lists`, by the schedules picked at yesterday's dawn and her night block.
     known: Vec<(Picked, Option<PlainNight>, usize)>,
     pub lists: Vec<ScheduleLists>,
@@ -32,7 +34,10 @@ impl Prover<'_> {
         );
         let first_day = self.logic.sets.days([0]);
         let opening = self.lists(&listed, first_day, |one, other| give_same_day(content, one, other));
-        Nights { holding, known: Vec::new(), lists: vec![opening] }
+        let entity = &self.logic.entities[npc];
+        let plain =
+            selections.candidates.iter().map(|one| PlainNight::of(content, entity, &one.schedule)).collect();
+        Nights { holding, plain, known: Vec::new(), lists: vec![opening] }
     }
 
     /// Returns the index of the lists that can follow the day last compiled.
@@ -43,7 +48,12 @@ impl Prover<'_> {
         nights: &mut Nights,
         plain_night: Option<&PlainNight>,
     ) -> usize {
-        let decided = &self.simulator.plans[npc].picks.at_dawn;
+        // A night block that only one schedule has makes no two lists alike.
+        let is_shared = |own: &&PlainNight| {
+            nights.plain.iter().flatten().filter(|(other, _)| other == *own).nth(1).is_some()
+        };
+        let (decided, plain_night) =
+            (&self.simulator.plans[npc].picks.at_dawn, plain_night.filter(is_shared));
         let is_known = |(other, its_night, _): &&(Picked, Option<PlainNight>, usize)| {
             its_night.as_ref() == plain_night && are_alike(other, decided, |_, _| false)
         };

@@ -13,6 +13,7 @@ use crate::inspect::scenario::{BeatStatus, RelativeDay};
 use crate::plan::{self, Picked, Picks, ScheduleCandidate};
 use crate::state::EntityIx;
 use crate::text::Code;
+use crate::time::Moment;
 
 /// The most beats that override one NPC on one day, unless the calendar forces more.
 const MOST_FIRINGS: usize = 2;
@@ -80,7 +81,7 @@ impl Prover<'_> {
             candidate.wins = self.logic.sets.and(candidate.wins, possible);
         }
         let mut configs = self.configs(npc, &candidates, possible);
-        overriding_beats.into_iter().for_each(|beat| self.split_by_firing(&mut configs, beat));
+        overriding_beats.into_iter().rev().for_each(|beat| self.split_by_firing(npc, &mut configs, beat));
         Selections { configs, candidates, opening, possible }
     }
 
@@ -227,18 +228,40 @@ impl Prover<'_> {
         all
     }
 
-    fn split_by_firing(&mut self, configs: &mut Vec<(DayConfig, Set)>, beat: BeatId) {
+    /// Takes the beats from the last to the first. A firing that a later one hides changes nothing, and one too many is
+    /// ignored, so neither splits a configuration.
+    fn split_by_firing(&mut self, npc: EntityIx, configs: &mut Vec<(DayConfig, Set)>, beat: BeatId) {
         let fires = self.logic.beat_lasts(beat, |status| status == BeatStatus::Fires);
-        let sets = &mut self.logic.sets;
         for (config, set) in std::mem::take(configs) {
-            let (quiet, mut overridden) = (sets.minus(set, fires), sets.and(set, fires));
+            if config.firing.iter().any(|&later| self.hides(npc, later, beat)) {
+                configs.push((config, set));
+                continue;
+            }
+            let sets = &mut self.logic.sets;
+            let (mut quiet, mut overridden) = (sets.minus(set, fires), sets.and(set, fires));
             if config.firing.len() >= MOST_FIRINGS {
                 overridden = sets.minus(overridden, sets.days_of(quiet));
+                quiet = sets.minus(set, overridden);
             }
-            let firing = [&config.firing[..], &[beat]].concat();
+            let firing = [&[beat], &config.firing[..]].concat();
             let both = [(config.clone(), quiet), (DayConfig { firing, ..config }, overridden)];
             configs.extend(both.into_iter().filter(|(_, set)| !set.is_empty() && sets.spend(1)));
         }
+    }
+
+    /// Whether a later beat that fires on the same day takes all the time that an earlier one would override her for.
+    pub fn hides(&self, npc: EntityIx, later: BeatId, earlier: BeatId) -> bool {
+        let time = |id: BeatId| {
+            let beat = &self.content.story[id.0 as usize];
+            let given = beat.overrides.iter().find(|given| given.npc == *self.logic.entities[npc].id())?;
+            let retimed = self.simulator.retiming.beat_override(given);
+            let fires = Moment::START.plus_minutes(beat.firing_minute().into());
+            Some(beat.override_time(retimed.as_ref().unwrap_or(given), fires))
+        };
+        self.content.story[later.0 as usize].until.is_none()
+            && time(later)
+                .zip(time(earlier))
+                .is_some_and(|(over, under)| over.start == under.start && over.end >= under.end)
     }
 }
 

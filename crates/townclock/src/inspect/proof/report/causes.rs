@@ -16,6 +16,10 @@ pub(crate) type CauseKey = (Code, Span, Option<Name>);
 pub(crate) struct Causes {
     told: BTreeMap<CauseKey, Cause>,
     effects: BTreeMap<CauseKey, Effects>,
+    /// Those that the task in hand has had to do with.
+    touched: BTreeSet<CauseKey>,
+    /// Those of the tasks that an earlier proof has done.
+    known: BTreeSet<CauseKey>,
 }
 
 struct Cause {
@@ -42,6 +46,7 @@ impl Causes {
     /// replace it.
     pub fn is_worst(&mut self, key: &CauseKey, npc: &Name, badness: Time) -> bool {
         self.told.get_mut(key).is_none_or(|cause| {
+            self.touched.insert(key.clone());
             cause.npcs.insert(npc.clone());
             badness > cause.badness
         })
@@ -50,6 +55,7 @@ impl Causes {
     pub fn tell(&mut self, key: CauseKey, finding: Finding, example: Option<Example>, badness: Time) {
         let mut npcs = self.told.remove(&key).map(|cause| cause.npcs).unwrap_or_default();
         npcs.extend(finding.npc.clone());
+        self.touched.insert(key.clone());
         self.told.insert(key, Cause { finding, example, badness, npcs });
     }
 
@@ -81,15 +87,23 @@ impl Causes {
     }
 
     fn effects_of(&mut self, key: &CauseKey) -> &mut Effects {
+        self.touched.insert(key.clone());
         self.effects.entry(key.clone()).or_default()
     }
 
-    pub fn has(&self, code: Code, span: Span) -> bool {
-        self.told.keys().any(|key| (key.0, key.1) == (code, span))
+    pub fn take_touched(&mut self) -> BTreeSet<CauseKey> {
+        std::mem::take(&mut self.touched)
     }
 
-    /// Returns the findings in the order of the files.
-    pub fn finish(mut self) -> Vec<(Finding, Option<Example>)> {
+    pub fn set_known(&mut self, known: BTreeSet<CauseKey>) {
+        self.known = known;
+    }
+
+    pub fn has(&self, code: Code, span: Span) -> bool {
+        self.told.keys().chain(&self.known).any(|key| (key.0, key.1) == (code, span))
+    }
+
+    pub fn finish(mut self) -> Vec<(CauseKey, Finding, Option<Example>)> {
         let told = self.told.into_iter().map(|(key, Cause { mut finding, example, npcs, .. })| {
             let effects = self.effects.remove(&key).unwrap_or_default();
             let others = effects.others_in_words(&finding, &npcs);
@@ -97,11 +111,9 @@ impl Causes {
                 finding.message += &format!(" (likewise for {})", listed(&others, "and"));
             }
             finding.also = effects.into_also(&finding, &npcs);
-            (finding, example)
+            (key, finding, example)
         });
-        let mut findings: Vec<_> = told.collect();
-        findings.sort_by_key(|(finding, _)| (finding.span.file, finding.span.start, finding.code));
-        findings
+        told.collect()
     }
 }
 

@@ -67,11 +67,14 @@ impl Prover<'_> {
             let more = clauses.split_off(MOST_CLAUSES - 1).len();
             clauses.push(format!("{more} more values are as in the example"));
         }
-        if !chances.is_empty() || !rolls.0.is_empty() {
+        let (strolls, others): (Vec<_>, Vec<_>) =
+            rolls.0.keys().partition(|roll| matches!(roll, Roll::Stroll { .. }));
+        if !chances.is_empty() || !others.is_empty() {
             let is_jitter =
-                chances.is_empty() && rolls.0.keys().all(|roll| matches!(roll, Roll::Jitter { .. }));
+                chances.is_empty() && others.iter().all(|roll| matches!(roll, Roll::Jitter { .. }));
             clauses.push(if is_jitter { "jitter is at its worst" } else { "the dice fall that way" }.into());
         }
+        clauses.extend((!strolls.is_empty()).then(|| "the strolls fall that way".into()));
         let mut words = self.day_words(days, counterexample.day());
         if !clauses.is_empty() {
             words += &format!(" when {}", listed(&clauses, "and"));

@@ -1,5 +1,6 @@
 //! The message for a change in mid-day that strands an NPC.
 
+use super::words::block_label;
 use crate::content::BeatId;
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::changes::{ChangeCause, MidDayChange};
@@ -59,7 +60,8 @@ impl Prover<'_> {
             }
         };
         let span = beat_span.unwrap_or_else(|| self.block_span(npc, found.instance.as_ref()));
-        let finding = Finding { npc: Some(id), ..Finding::new(key.0, span, message).help(help.to_owned()) };
+        let finding = Finding::new(key.0, span, message).help(help.to_owned()).at_time(self.clock(time));
+        let finding = Finding { npc: Some(id), block: found.instance.as_ref().map(block_label), ..finding };
         let example = self.with_own_budget(|prover| prover.stranding_example(graph, change, found));
         self.causes.tell(key, finding, example, 0);
     }

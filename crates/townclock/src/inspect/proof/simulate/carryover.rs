@@ -44,8 +44,8 @@ pub(crate) struct CarryoverKey {
 /// the same bed, and this lets them share one node.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct PlainNight {
-    source: Source,
     place: Name,
+    source: Source,
     walk_style: (Timing, Option<Speed>),
     /// What each of its hooks does to her visibility.
     shows: [Option<bool>; 3],

@@ -105,6 +105,7 @@ impl Simulator<'_> {
                     .chain(last.place.iter().flat_map(|place| place.spots.iter().chain([&place.at])))
                     .collect()
             }
+            (Action::Walk(stroll), _) if last.round.is_some() => vec![&stroll.to],
             (Action::Stay(at, _), _) => {
                 // Where cost is length, opening a door makes no route longer.
                 let is_always_near = || {

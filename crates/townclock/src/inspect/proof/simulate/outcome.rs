@@ -135,6 +135,8 @@ pub(crate) struct Occupancy {
     pub at: Position,
     pub during: Range<Time>,
     pub instance: Option<BlockInstance>,
+    /// She has lost her seat, and stands at her `else`.
+    pub is_turned_away: bool,
 }
 
 /// A time for which she asks for a spot.
@@ -144,6 +146,8 @@ pub(crate) struct ClaimedTime {
     pub during: Range<Time>,
     pub instance: BlockInstance,
     pub due: Time,
+    /// The shortest of her stays before the claim, during it and after it. A detour that takes less does no harm.
+    pub slack: Time,
 }
 
 impl DayFault {
@@ -471,6 +475,7 @@ impl Simulator<'_> {
                 at: at.clone(),
                 during,
                 instance: step.instance.clone(),
+                is_turned_away: step.turned_away,
             })
         };
         let mut occupancies = Vec::with_capacity(self.plans[npc].steps.len());
@@ -497,8 +502,25 @@ impl Simulator<'_> {
             during: self.time(during.start)..self.time(during.end),
             instance: claim.instance.clone(),
             due: self.time(claim.instance.start),
+            slack: self.slack(npc, &claim.instance),
         };
         within_reach.map(claimed_time).collect()
+    }
+
+    fn slack(&self, npc: EntityIx, instance: &BlockInstance) -> Time {
+        let stays = self.todays_steps(npc).filter(|(step, _)| !step.is_travelling());
+        let stays =
+            Vec::from_iter(stays.map(|(step, during)| (step.instance.as_ref(), during.end - during.start)));
+        let is_its = |(own, _): &(Option<&BlockInstance>, Time)| *own == Some(instance);
+        let Some((first, last)) = stays.iter().position(is_its).zip(stays.iter().rposition(is_its)) else {
+            return 0;
+        };
+        // A gap gives her no time for the next walk.
+        let next = stays[last + 1..]
+            .iter()
+            .position(|(own, _)| own.is_some())
+            .map_or(last, |later| last + 1 + later);
+        stays[first.saturating_sub(1)..=next].iter().map(|&(_, time)| time).min().unwrap_or(0)
     }
 
     /// The `one_of`s that the day depends on, each with how many choices it has.
@@ -522,7 +544,15 @@ impl Occupancy {
         )
     }
 
+    /// For two on one spot. Two who both reserve are kept apart by the compile, or have agreed to share.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.during.start < other.during.end
+            && other.during.start < self.during.end
+            && !(self.is_reserved() && other.is_reserved())
+    }
+
     pub fn is_reserved(&self) -> bool {
-        self.instance.as_ref().is_some_and(|instance| instance.block().reserve != Reserve::None)
+        !self.is_turned_away
+            && self.instance.as_ref().is_some_and(|instance| instance.block().reserve != Reserve::None)
     }
 }

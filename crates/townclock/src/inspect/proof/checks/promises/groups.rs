@@ -41,10 +41,10 @@ pub(super) struct Member {
 
 /// The groups that have been built, by their members.
 #[derive(Default)]
-pub(super) struct Groups {
+pub(crate) struct Groups {
     kept: BTreeMap<Vec<EntityIx>, Group>,
     size: usize,
-    pub rivalries: Option<Rivalries>,
+    pub(super) rivalries: Option<Rivalries>,
 }
 
 /// How the members begin a day.
@@ -78,7 +78,7 @@ impl Group {
 
 impl Groups {
     /// Keeps a group for the next promise, if there is room.
-    pub fn keep(&mut self, mut group: Group) {
+    pub(super) fn keep(&mut self, mut group: Group) {
         group.remove_copies();
         if self.size + group.size() <= MOST_KEPT {
             self.size += group.size();

@@ -16,8 +16,6 @@ mod staffing;
 mod stays;
 mod times;
 
-use std::ops::ControlFlow;
-
 use crate::content::{Block, Condition, Promise, PromiseRule};
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::logic::ConditionScope;
@@ -26,33 +24,30 @@ use crate::inspect::proof::cases::story::note_beats;
 use crate::inspect::proof::report::causes::CauseKey;
 use crate::state::EntityIx;
 use crate::text::{Code, Finding};
-use groups::Groups;
+pub(crate) use groups::Groups;
 
-impl<'a> Prover<'a> {
-    pub fn prove_promises(
-        &mut self,
-        tell: &mut impl FnMut(&'static str, usize, usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+impl Prover<'_> {
+    /// The NPCs whom it may be about.
+    pub fn bound_by(&mut self, promise: &Promise) -> Vec<EntityIx> {
+        self.logic.sets.grant(u64::MAX);
+        let npcs = Vec::from_iter(self.logic.entities.npcs());
+        npcs.into_iter().filter(|&npc| self.may_hold(&promise.who, Some(npc))).collect()
+    }
+
+    /// `groups` are shared by all the town's promises.
+    pub fn prove_promise(&mut self, promise: &Promise, npcs: &[EntityIx], groups: &mut Groups) {
         let (content, door_beats) = (self.content, self.door_beats.clone());
         // Every graph follows these beats through their statuses, as it must those that a promise reads.
         let conditions = content.promises.iter().flat_map(Promise::conditions);
         conditions.for_each(|condition| note_beats(condition, &mut self.door_beats));
-        let mut groups = Groups::default();
-        let flow = content.promises.iter().enumerate().try_for_each(|(done, promise)| {
-            tell("promises", done, content.promises.len())?;
-            if !content.allowances.covers(Code::BrokenPromise, promise.span) {
-                self.prove_promise(promise, &mut groups);
-            }
-            ControlFlow::Continue(())
-        });
+        if !content.allowances.covers(Code::BrokenPromise, promise.span) {
+            self.prove_rule(promise, npcs, groups);
+        }
         self.door_beats = door_beats;
-        flow
     }
 
-    fn prove_promise(&mut self, promise: &Promise, groups: &mut Groups) {
+    fn prove_rule(&mut self, promise: &Promise, npcs: &[EntityIx], groups: &mut Groups) {
         self.logic.sets.grant(u64::MAX);
-        let npcs = Vec::from_iter(self.logic.entities.npcs());
-        let npcs = Vec::from_iter(npcs.into_iter().filter(|&npc| self.may_hold(&promise.who, Some(npc))));
         let is_decided = match &promise.rule {
             PromiseRule::At(_) | PromiseRule::TimesEvery(_) if npcs.is_empty() && promise.who.is_some() => {
                 return self.report_idle_promise(promise, "who", &promise.who);
@@ -61,11 +56,11 @@ impl<'a> Prover<'a> {
                 return self.report_idle_promise(promise, "when", &promise.when);
             }
             PromiseRule::Staffed { at, activity } => {
-                self.prove_staffing(promise, at, activity.as_ref(), &npcs, groups)
+                self.prove_staffing(promise, at, activity.as_ref(), npcs, groups)
             }
-            PromiseRule::At(area) => self.prove_attendance(promise, area, &npcs, groups),
+            PromiseRule::At(area) => self.prove_attendance(promise, area, npcs, groups),
             PromiseRule::Apart(ids) => self.prove_apart(promise, ids, groups),
-            &PromiseRule::TimesEvery(minutes) => return self.prove_times(promise, minutes, &npcs),
+            &PromiseRule::TimesEvery(minutes) => return self.prove_times(promise, minutes, npcs),
         };
         if !is_decided && !self.causes.has(Code::BrokenPromise, promise.span) {
             let message = format!("promise `{}` is not proved, since it has too many cases", promise.id);
