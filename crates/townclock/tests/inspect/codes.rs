@@ -24,14 +24,18 @@ fn a_place_behind_a_door_that_can_shut_is_unreachable() {
     assert!(issue.help.unwrap().contains("`bridge`"));
     assert_eq!(issue.example.unwrap().to_json(), r#"{"day":91,"facts":{"bridge_out":true}}"#);
     assert_eq!((issue.npc.as_deref(), &*issue.field), (Some("mira"), "npcs[0].schedules[0].blocks[0]"));
-    assert_eq!(codes(&work("{'bridge_out': false}", block)), NONE);
+    // The bridge may still go while she is over there.
+    assert_eq!(codes(&work("{'bridge_out': false}", block)), ["stranded"]);
+    assert_eq!(codes(&work("{'bridge_out': false}", &block.replace('}', ", 'allow': 'stranded'}"))), NONE);
 }
 
 #[test]
 fn a_stop_of_a_patrol_may_be_unreachable() {
     let block = "{'from': '09:00', 'to': '15:00', 'at': 'town/dock', 'patrol': ['isle/pier', 'town/dock']}";
     assert!(only(&work("{}", block), "unreachable").message.contains("to isle/pier"));
-    assert_eq!(codes(&work("{'bridge_out': false}", block)), NONE);
+    // The bridge may still go while she is over there.
+    assert_eq!(codes(&work("{'bridge_out': false}", block)), ["stranded"]);
+    assert_eq!(codes(&work("{'bridge_out': false}", &block.replace('}', ", 'allow': 'stranded'}"))), NONE);
 }
 
 #[test]

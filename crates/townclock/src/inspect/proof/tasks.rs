@@ -149,6 +149,7 @@ impl Prover<'_> {
         for (done, (task, npcs)) in tasks.into_iter().enumerate() {
             tell(CheckProgress { stage, done, total })?;
             work(self, &task, &npcs);
+            self.logic.sets.tidy();
             let record = std::mem::take(&mut self.record);
             records.insert(task, TaskRecord { npcs, causes: self.causes.take_touched(), ..record });
         }

@@ -10,6 +10,7 @@ use super::sets::{Set, Sets};
 #[derive(Clone, Copy)]
 pub(crate) struct LazyIntersection {
     own: Set,
+    /// The cases of her doors or, if there are none, any other set that would be costly to intersect with `own`.
     doors: Set,
 }
 
@@ -39,7 +40,18 @@ impl LazyIntersection {
         is_in(self.own) && is_in(self.doors)
     }
 
+    pub fn parts(self) -> [Set; 2] {
+        [self.own, self.doors]
+    }
+
     pub fn within(self, sets: &mut Sets, set: Set) -> Self {
+        if self.doors == Set::ALL && sets.is_deep(self.own) && sets.is_deep(set) {
+            return if sets.overlap(&[self.own, set], Set::ALL) {
+                Self { doors: set, ..self }
+            } else {
+                Set::NONE.into()
+            };
+        }
         let own = sets.and(self.own, set);
         Self::new(sets, own, self.doors)
     }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::timeline::Timeline;
 
@@ -15,6 +16,8 @@ use super::timeline::Timeline;
 const MOST_WORDS: usize = 1 << 26;
 /// The most variables along one path, which bounds the stack.
 const MOST_DEPTH: u32 = 1_000;
+const FEW_VARS: u32 = 12;
+const MOST_RESULTS_KEPT: usize = 40_000;
 
 /// A node of the diagram, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -202,6 +205,40 @@ impl Sets {
     pub fn is_on(&self, set: Set, day_class: u32) -> bool {
         let days = &self.nodes[self.days_of(set).0 as usize];
         matches!(days, DiagramNode::Days(bits) if bits[day_class as usize / 64] >> (day_class % 64) & 1 == 1)
+    }
+
+    /// Whether some case of these days is in all the sets. It stops at the first that it finds, and makes no new set.
+    pub fn overlap(&mut self, sets: &[Set], days: Set) -> bool {
+        let (mut seen, mut unread) = (FxHashSet::default(), vec![SmallVec::<[Set; 4]>::from_slice(sets)]);
+        while let Some(sets) = unread.pop().filter(|_| self.spend(1)) {
+            if sets.iter().fold(days, |days, &set| self.and(days, self.days_of(set))).is_empty() {
+                continue;
+            }
+            let splits = sets.iter().filter_map(|set| match &self.nodes[set.0 as usize] {
+                DiagramNode::Split(var, parts) => Some((*var, parts.len())),
+                DiagramNode::Days(_) => None,
+            });
+            let Some((var, count)) = splits.min_by_key(|&(var, _)| self.rank(var)) else { return true };
+            let parts =
+                (0..count).rev().map(|value| sets.iter().map(|&set| self.part(set, var, value)).collect());
+            unread.extend(
+                parts.filter(|part: &SmallVec<_>| !part.contains(&Set::NONE) && seen.insert(part.clone())),
+            );
+        }
+        false
+    }
+
+    /// Whether an operation on it is likely to make many new nodes.
+    pub fn is_deep(&self, set: Set) -> bool {
+        self.summaries[set.0 as usize].depth > FEW_VARS
+    }
+
+    /// Forgets the results of operations, if there are many. Few of one NPC's serve the next.
+    pub fn tidy(&mut self) {
+        if self.results.len() > MOST_RESULTS_KEPT {
+            self.words -= 3 * self.results.len();
+            self.results.clear();
+        }
     }
 
     pub fn classes_of(&self, set: Set) -> impl Iterator<Item = u32> + use<'_> {

@@ -1,11 +1,13 @@
 //! Two beats that override an NPC in the same minute, where the later hides the earlier altogether. Her graph has one
 //! edge for the later beat, whether or not the earlier fires, so their clash is found by sets alone.
 
+use crate::content::BeatId;
 use crate::inspect::proof::Prover;
-use crate::inspect::proof::counterexamples::trace::Participant;
+use crate::inspect::proof::cases::sets::{Set, Values};
+use crate::inspect::proof::counterexamples::trace::{Counterexample, Participant};
 use crate::inspect::proof::explore::day_graph::DayGraph;
 use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, Time};
-use crate::inspect::scenario::BeatStatus;
+use crate::inspect::scenario::{BeatStatus, Rolls};
 use crate::time::MINUTE;
 
 impl Prover<'_> {
@@ -32,24 +34,34 @@ impl Prover<'_> {
                 let fire = [by, earlier]
                     .map(|beat| self.logic.beat_lasts(beat, |status| status == BeatStatus::Fires));
                 let both = self.logic.sets.and(fire[0], fire[1]);
-                let set = self.logic.sets.and(both, graph.selections.possible);
-                // Either this beat is the one in force, or one after it that the calendar fires with it.
-                let on_top = |exactly: bool| {
-                    let fits = |&day: &usize| {
-                        graph.days[day].config.firing.iter().any(|&own| own == by || !exactly && own > by)
-                    };
-                    [Participant { graph, days: (0..graph.days.len()).filter(fits).collect() }]
-                };
                 let found = self.with_own_budget(|prover| {
-                    [true, false]
-                        .into_iter()
-                        .filter(|_| !set.is_empty())
-                        .find_map(|exactly| prover.simplest_counterexample(&on_top(exactly), set))
+                    prover
+                        .clash_on_day_one([by, earlier], both)
+                        .or_else(|| prover.later_clash(graph, by, both))
                 });
                 if let Some(counterexample) = found {
-                    self.tell_fault(key, graph, &fault, set, Some(&counterexample), 0);
+                    self.tell_fault(key, graph, &fault, both, Some(&counterexample), 0);
                 }
             }
         }
+    }
+
+    /// A new game has no past, so this needs no search through her graph.
+    fn clash_on_day_one(&mut self, beats: [BeatId; 2], both: Set) -> Option<Counterexample> {
+        let (reachable, opening) = self.invariants(beats.into());
+        let sets = &mut self.logic.sets;
+        let cases = [reachable, opening].into_iter().fold(both, |all, set| sets.and(all, set));
+        let (_, values) = sets.nearest(cases, 0, &Values::new())?;
+        Some(Counterexample { days: vec![(values, Rolls::default())], path: Vec::new(), reachable })
+    }
+
+    /// The beat in force is `by`, or else a later one that the calendar fires with it.
+    fn later_clash(&mut self, graph: &DayGraph, by: BeatId, both: Set) -> Option<Counterexample> {
+        let set = Some(self.logic.sets.and(both, graph.selections.possible)).filter(|set| !set.is_empty())?;
+        [by..=by, by..=BeatId(u32::MAX)].into_iter().find_map(|on_top| {
+            let fits = |&day: &usize| graph.days[day].config.firing.iter().any(|own| on_top.contains(own));
+            let days = (0..graph.days.len()).filter(fits).collect();
+            self.simplest_counterexample(&[Participant { graph, days }], set)
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Two NPCs on one spot at once, found by a sweep over the times at which each stands there.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -98,26 +99,33 @@ impl Prover<'_> {
             failures: BTreeMap::new(),
         };
         // Two who both reserve are kept apart by the compile, or have agreed to share.
-        let (mut unreserved, mut reserved) = (Vec::<&Occupant>::new(), Vec::<&Occupant>::new());
+        let (mut unreserved, mut reserved) = (Vec::new(), Vec::new());
         for later in sharing.present {
-            let is_there = |one: &&Occupant| one.occupancy.during.end > later.occupancy.during.start;
+            let is_there =
+                |(one, _): &(&Occupant, Cell<bool>)| one.occupancy.during.end > later.occupancy.during.start;
             unreserved.retain(is_there);
             let is_reserved = later.occupancy.is_reserved();
             if !is_reserved {
                 reserved.retain(is_there);
             }
-            for &earlier in unreserved.iter().chain(reserved.iter().take_while(|_| !is_reserved)) {
+            // Once the message is full, two who are both in it already add nothing.
+
+            let others = unreserved.iter().chain(reserved.iter().take_while(|_| !is_reserved));
+            let mut is_settled = sharing.is_done_with(later);
+            for (earlier, is_done) in others {
+                if is_settled && is_done.get() {
+                    continue;
+                }
                 if sharing.is_news([earlier, later]) {
-                    let both = self.cases_of_both([earlier, later]);
-                    if !both.is_empty() {
-                        self.report_meeting(&mut sharing, earlier, later, both);
-                    }
+                    self.report_meeting(&mut sharing, earlier, later);
                     if !self.logic.sets.spend(1) {
                         return false;
                     }
                 }
+                is_done.set(sharing.is_done_with(earlier));
+                is_settled = sharing.is_done_with(later);
             }
-            if is_reserved { &mut reserved } else { &mut unreserved }.push(later);
+            if is_reserved { &mut reserved } else { &mut unreserved }.push((later, Cell::new(is_settled)));
         }
         true
     }
@@ -128,17 +136,26 @@ impl Prover<'_> {
     }
 
     /// Adds two occupants to the spot's message, if some play-through brings them together.
-    fn report_meeting(&mut self, sharing: &mut Sharing, earlier: &Occupant, later: &Occupant, both: Set) {
+    fn report_meeting(&mut self, sharing: &mut Sharing, earlier: &Occupant, later: &Occupant) {
         // The one who reserves nothing is the one to mend.
         let pair @ [blamed, other] =
             if later.occupancy.is_reserved() { [earlier, later] } else { [later, earlier] };
-        let work_left = self.logic.sets.work_left();
-        let (counterexample, work) = self.meeting_counterexample(pair, both);
-        let is_real = counterexample.is_some() || self.logic.sets.is_spent();
-        self.logic.sets.grant(if is_real { work_left } else { work_left.saturating_sub(work as u64) });
-        if !is_real {
-            *sharing.failures.entry(blocks_of(pair)).or_default() += 1;
-            return;
+        let mut counterexample = None;
+        // Only the first pair needs an example.
+        if sharing.key.is_none() || !self.meet_on_day_one(pair) {
+            let both = self.cases_of_both(pair);
+            if both.is_empty() {
+                return;
+            }
+            let work_left = self.logic.sets.work_left();
+            let (found, work) = self.meeting_counterexample(pair, both);
+            if found.is_none() && !self.logic.sets.is_spent() {
+                self.logic.sets.grant(work_left.saturating_sub(work as u64));
+                *sharing.failures.entry(blocks_of(pair)).or_default() += 1;
+                return;
+            }
+            self.logic.sets.grant(work_left);
+            counterexample = found;
         }
         let is_first = sharing.key.is_none();
         let key = sharing.key.get_or_insert((Code::SharedSpot, blamed.span, None)).clone();
@@ -187,14 +204,26 @@ impl Prover<'_> {
         }
     }
 
+    /// A new game has no past, so any case that both have then is one in which they meet.
+    fn meet_on_day_one(&mut self, [one, other]: [&Occupant; 2]) -> bool {
+        let sets = &mut self.logic.sets;
+        let day_one = sets.days([0]);
+        let mut pairs =
+            one.sets.iter().flat_map(|hers| other.sets.iter().map(|theirs| [hers.parts(), theirs.parts()]));
+        one.crowd.is_none()
+            && other.crowd.is_none()
+            && pairs.any(|both| sets.overlap(both.as_flattened(), day_one))
+    }
+
     /// Returns the work that the search counts for too.
     fn meeting_counterexample(&mut self, pair: [&Occupant; 2], both: Set) -> (Option<Counterexample>, usize) {
         let crowds = Vec::from_iter(pair.iter().flat_map(|one| &one.crowd));
-        if let [one, other] = crowds[..]
-            && Rc::ptr_eq(one, other)
-            && let Some(played) = &one.played
+        let mut played = crowds.iter().flat_map(|crowd| &crowd.played);
+        if let Some(played) =
+            played.find(|played| pair.iter().all(|one| played.stands.contains_key(&one.npc)))
         {
-            return (Some(Counterexample::clone(played)), 0);
+            let stands = pair.map(|one| &played.stands[&one.npc][..]);
+            return (clash_at(&pair[0].occupancy.at, stands).then(|| played.counterexample.clone()), 0);
         }
         let rivals = crowds.iter().flat_map(|crowd| &crowd.members).map(|&(npc, day)| (npc, Some(day)));
         let mut members = BTreeMap::from_iter(pair.iter().map(|one| (one.npc, None)).chain(rivals));
@@ -224,12 +253,9 @@ impl Prover<'_> {
         pair: [&Occupant; 2],
     ) -> bool {
         self.play(participants, counterexample, |_, _| {});
-        let [hers, theirs] = pair.map(|one| {
-            let mut stands = self.simulator.occupancies(one.npc, one.occupancy.instance.is_none());
-            stands.retain(|stand| stand.at == one.occupancy.at);
-            stands
-        });
-        hers.iter().any(|one| theirs.iter().any(|other| one.clashes_with(other)))
+        let [hers, theirs] =
+            pair.map(|one| self.simulator.occupancies(one.npc, one.occupancy.instance.is_none()));
+        clash_at(&pair[0].occupancy.at, [&hers, &theirs])
     }
 
     /// Returns the cases in which two NPCs meet on the spot, by whichever of their blocks.
@@ -260,6 +286,10 @@ struct Sharing<'p> {
 }
 
 impl Sharing<'_> {
+    fn is_done_with(&self, one: &Occupant) -> bool {
+        self.pairs.len() > MOST_PAIRS && self.named.contains(&(one.npc, one.span))
+    }
+
     /// Whether a meeting of these two would add to the finding.
     fn is_news(&self, pair: [&Occupant; 2]) -> bool {
         let is_new_pair = || self.pairs.len() <= MOST_PAIRS && !self.pairs.contains(&npcs_of(pair));
@@ -295,4 +325,9 @@ fn days_with(graph: &DayGraph, occupancy: &Occupancy) -> Vec<usize> {
         graph.days[day].occupancies.iter().any(|own| own.at == occupancy.at && own.identity() == wanted)
     };
     (0..graph.days.len()).filter(has_it).collect()
+}
+
+fn clash_at(at: &Position, stands: [&[Occupancy]; 2]) -> bool {
+    let [hers, theirs] = stands.map(|stands| stands.iter().filter(|stand| stand.at == *at));
+    hers.into_iter().any(|one| theirs.clone().any(|other| one.clashes_with(other)))
 }

@@ -45,7 +45,8 @@ struct DayBranch {
     closed: Vec<Lock>,
     open: Vec<Lock>,
     has_jittered: bool,
-    has_strolled: bool,
+    /// The strolls that the branches before it have queued.
+    known_strolls: Vec<Roll>,
     knows_tomorrow: bool,
 }
 
@@ -170,7 +171,7 @@ impl Prover<'_> {
             closed: Vec::new(),
             open: Vec::new(),
             has_jittered: false,
-            has_strolled: false,
+            known_strolls: Vec::new(),
             knows_tomorrow: false,
         };
         all.into_iter().map(branch).collect()
@@ -245,17 +246,29 @@ impl Prover<'_> {
         }
     }
 
-    /// Queues a copy of the branch for each stroll that matters. One at a time is enough, since the walk that follows a
-    /// stroll either ends where it would have anyway, or is a fault.
+    /// Queues a copy of the branch for each stroll that matters. The walk after a stroll mostly ends where it would have
+    /// anyway, so a second stroll is added only if the first has changed where that can lead.
     fn split_by_strolls(&mut self, graph: &DayGraph, branch: &DayBranch, branches: &mut VecDeque<DayBranch>) {
-        if self.has_dice && !branch.has_strolled {
-            for (roll, outcome) in self.simulator.strolls(graph.npc, &graph.selections, &mut self.areas) {
-                let mut other = DayBranch { has_strolled: true, ..branch.clone() };
-                other.config.rolls.0.insert(roll, outcome);
-                branches.push_back(other);
-            }
-            self.logic.sets.spend(self.areas.take_work());
+        if !self.has_dice {
+            return;
         }
+        let mut strolls = self.simulator.strolls(graph.npc, &graph.selections, &mut self.areas);
+        strolls.retain(|(roll, leaves)| {
+            let comes_after = |(taken, left): (&Roll, &u32)| match (taken, roll) {
+                (Roll::Stroll { block, .. }, Roll::Stroll { block: own, .. }) => {
+                    block != own && left < leaves
+                }
+                _ => true,
+            };
+            !branch.known_strolls.contains(roll) && branch.config.rolls.0.iter().all(comes_after)
+        });
+        for (roll, leaves) in &strolls {
+            let mut other = branch.clone();
+            other.known_strolls.extend(strolls.iter().map(|(roll, _)| roll.clone()));
+            other.config.rolls.0.insert(roll.clone(), *leaves);
+            branches.push_back(other);
+        }
+        self.logic.sets.spend(self.areas.take_work());
     }
 
     /// Narrows the branch to the cases in which these locks are open, and queues the other cases.

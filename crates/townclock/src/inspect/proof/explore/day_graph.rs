@@ -214,7 +214,12 @@ impl Prover<'_> {
 
     fn is_possible(&mut self, set: Set, known: Set, day_class: u32) -> bool {
         let sets = &mut self.logic.sets;
-        sets.is_on(set, day_class) && {
+        if !sets.is_on(set, day_class) {
+            false
+        } else if sets.is_deep(set) && sets.is_deep(known) {
+            let day = sets.days([day_class]);
+            sets.overlap(&[set, known], day)
+        } else {
             let both = sets.and(set, known);
             sets.is_on(both, day_class)
         }

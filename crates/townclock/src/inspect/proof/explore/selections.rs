@@ -159,13 +159,15 @@ impl Prover<'_> {
     }
 
     /// Returns the cases that these beats leave possible on any day, and their possible statuses on day 1.
-    fn invariants(&mut self, beats: BTreeSet<BeatId>) -> (Set, Set) {
+    pub fn invariants(&mut self, beats: BTreeSet<BeatId>) -> (Set, Set) {
         if let Some(&known) = self.known_invariants.get(&beats) {
             return known;
         }
         let (mut possible, mut opening) = (Set::ALL, Set::ALL);
-        for beat in with_prerequisites(self.content, beats.clone()) {
-            let invariant = self.logic.invariant(beat);
+        let all = with_prerequisites(self.content, beats.clone());
+        let each = Vec::from_iter(all.into_iter().map(|beat| (beat, self.logic.invariant(beat))));
+        // From the last variables to the first, each adds only a few nodes at the top.
+        for (beat, invariant) in each.into_iter().rev() {
             let is_new =
                 self.logic.beat_is(beat, |status| matches!(status, BeatStatus::Unfired | BeatStatus::Fires));
             (possible, opening) =

@@ -5,6 +5,7 @@ use crate::inspect::proof::Prover;
 use crate::inspect::proof::explore::day_graph::DayGraph;
 use crate::inspect::proof::simulate::missed::MissedTrip;
 use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, TimedTrip};
+use crate::space::{Offsite, Position};
 use crate::text::Fix;
 use crate::time::MINUTE;
 
@@ -23,7 +24,7 @@ impl Prover<'_> {
             DayFaultKind::Missed(trip) => (
                 format!(
                     "{name} has no way from {} at {} that reaches {} before the block ends",
-                    self.content.label(&trip.from),
+                    self.start_label(&trip.from),
                     self.clock(trip.leaves),
                     trip.to.label
                 ),
@@ -130,6 +131,14 @@ impl Prover<'_> {
         }
     }
 
+    /// One who is part-way through a step is said to be where it ends, since she finishes it first.
+    fn start_label(&self, from: &Position) -> String {
+        match from.off.as_deref() {
+            Some(Offsite::Edge { .. }) => self.content.label(&from.site.into()).to_string(),
+            _ => self.content.label(from).to_string(),
+        }
+    }
+
     fn timetable_help(&self, name: &str, trip: &MissedTrip, otherwise: &str) -> String {
         let timetables = trip.portals.iter().map(|&portal| self.content.door(portal)).filter_map(|door| {
             Some(format!(
@@ -152,7 +161,7 @@ impl Prover<'_> {
         let waits = if trip.waits { ", with waits," } else { "" };
         format!(
             "needs {needs}{waits} from {} to {} and has {has}",
-            self.content.label(&trip.from),
+            self.start_label(&trip.from),
             trip.to.label
         )
     }

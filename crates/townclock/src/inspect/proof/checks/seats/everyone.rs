@@ -2,7 +2,6 @@
 //! compiling each claim with its own rivals would take time in the square of their number.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
 use super::counting::claims_at;
 use super::{Count, Demand, MOST_CROWDS, TriedCrowds};
@@ -102,12 +101,12 @@ impl Prover<'_> {
         let (case, work_left) = (self.logic.just(values, day_class), self.logic.sets.work_left());
         let counterexample = self.simplest_counterexample(&participants, case);
         self.logic.sets.grant(work_left);
-        let Some(counterexample) = counterexample.map(Rc::new) else { return BTreeSet::new() };
+        let Some(counterexample) = counterexample else { return BTreeSet::new() };
         self.play(&participants, &counterexample, |_, _| {});
         let set = members.iter().fold(Set::ALL, |all, &(graph, day)| {
             graph.days[day].occurs.within(&mut self.logic.sets, all).joined(&mut self.logic.sets)
         });
-        self.note_stands(venue, members, set, Some(counterexample.clone()));
+        self.note_stands(venue, members, set, Some(&counterexample));
         let mut faults = Vec::from_iter(members.iter().flat_map(|&(graph, day)| {
             self.new_faults(graph, day).into_iter().map(move |fault| (graph, fault))
         }));

@@ -135,8 +135,9 @@ impl Prover<'_> {
                                 is_tried_widely: false,
                             }
                         });
-                    let spread =
-                        *spreads.entry(&claim.place.label).or_insert_with(|| self.seat_spread(&claim.place.spots));
+                    let spread = *spreads
+                        .entry(&claim.place.label)
+                        .or_insert_with(|| self.seat_spread(&claim.place.spots));
                     let speed = self.simulator.context().speed(&entity, Some(block));
                     demand.minds_her_spot |=
                         spread.is_none_or(|spread| speed.time_for(2 * spread) >= claim.slack);

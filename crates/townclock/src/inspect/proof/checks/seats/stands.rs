@@ -1,6 +1,7 @@
 //! Where a crowd makes its members stand: at an `else`, or on a spot that somebody else uses without reserving it. The
 //! check of shared spots takes these with everyone's own.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::content::Reserve;
@@ -17,8 +18,13 @@ pub(crate) struct Crowd {
     pub venue: Position,
     /// Each NPC with her edge.
     pub members: Vec<(EntityIx, usize)>,
-    /// A play-through that is known to end in this very day.
-    pub played: Option<Rc<Counterexample>>,
+    pub played: Option<Played>,
+}
+
+/// A play-through that has been compiled to its end, with where each member stands on its last day.
+pub(crate) struct Played {
+    pub counterexample: Counterexample,
+    pub stands: BTreeMap<EntityIx, Vec<Occupancy>>,
 }
 
 impl Prover<'_> {
@@ -56,10 +62,16 @@ impl Prover<'_> {
         venue: &Position,
         members: &[(&DayGraph, usize)],
         set: Set,
-        played: Option<Rc<Counterexample>>,
+        played: Option<&Counterexample>,
     ) {
         let stands = self.stands(venue, members);
         if !stands.is_empty() && !set.is_empty() {
+            let played = played.map(|counterexample| {
+                let stands = members
+                    .iter()
+                    .map(|(graph, _)| (graph.npc, self.simulator.occupancies(graph.npc, false)));
+                Played { counterexample: counterexample.clone(), stands: stands.collect() }
+            });
             let members = members.iter().map(|(graph, day)| (graph.npc, *day)).collect();
             let crowd = Rc::new(Crowd { venue: venue.clone(), members, played });
             stands.into_iter().for_each(|(npc, stand)| {
