@@ -119,6 +119,7 @@ pub(crate) struct Finding {
     pub npc: Option<Name>,
     pub block: Option<String>,
     pub also: Vec<Affected>,
+    pub pairs: Vec<[String; 2]>,
     pub time: Option<String>,
     /// The field at fault, where the span can only show the object that should hold it.
     pub inner_field: Option<Name>,
@@ -139,6 +140,7 @@ impl Finding {
             npc: None,
             block: None,
             also: Vec::new(),
+            pairs: Vec::new(),
             time: None,
             inner_field: None,
             subject: None,

@@ -34,6 +34,8 @@ pub struct Issue {
     pub block: Option<String>,
     /// All the other NPCs and blocks that the same cause affects, in order. The message may name only some.
     pub also: Vec<Affected>,
+    /// Where it is about NPCs who meet: the ids of each such pair, unless there are too many for the message to name.
+    pub pairs: Vec<[String; 2]>,
     /// How to mend it.
     pub help: Option<String>,
     /// The changes that have been tried, any one of which mends it.
@@ -122,6 +124,10 @@ impl Issue {
         }
         if !self.also.is_empty() {
             json.push("also", self.also.iter().map(Affected::json).collect::<Json>());
+        }
+        if !self.pairs.is_empty() {
+            let pairs = self.pairs.iter().map(|pair| Json::from_iter(pair.iter().map(String::as_str)));
+            json.push("pairs", Json::from_iter(pairs));
         }
         if self.is_brought_by_mods {
             json.push("brought_by_mods", true);

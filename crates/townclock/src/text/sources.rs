@@ -185,7 +185,7 @@ impl<'a> Locator<'a> {
     pub fn issue(&mut self, finding: Finding) -> Issue {
         let SourceLocation { file, line, column, field, excerpt } = self.origin(finding.span);
         let (field, mod_id) = (finding.field_under(field), self.mod_of(finding.span));
-        let Finding { code, severity, message, help, fixes, npc, block, also, time, .. } = finding;
+        let Finding { code, severity, message, help, fixes, npc, block, also, pairs, time, .. } = finding;
         let (code, npc) = (code.describe().0, npc.map(|npc| npc.to_string()));
         Issue {
             code,
@@ -198,6 +198,7 @@ impl<'a> Locator<'a> {
             npc,
             block,
             also,
+            pairs,
             help,
             fixes,
             example: None,

@@ -115,6 +115,14 @@ fn one_more_pair_on_a_spot_is_new() {
 }
 
 #[test]
+fn a_new_pair_of_accepted_blocks_is_new() {
+    let npc = |id, home: u32, from, to| json!({"id": id, "schedules": [{"id": "day", "blocks": [block(from, "town/inn"), block(to, &format!("town/{home},0"))]}]});
+    let town = json!({"npcs": [npc("ada", 1, "08:00", "09:00"), npc("ben", 2, "08:00", "09:00"), npc("cy", 3, "12:00", "13:00"), npc("dot", 4, "12:00", "13:00")]});
+    let changes = after(&town, |town| town["npcs"][1]["schedules"][0]["blocks"][1]["from"] = json!("12:30"));
+    assert_eq!(changes, ["+shared-spot ben with cy", "+shared-spot ben with dot"]);
+}
+
+#[test]
 fn a_warning_that_becomes_an_error_is_new() {
     let npc = |id, place| json!({"id": id, "schedules": [{"blocks": [block("00:00", "town/inn"), block("07:00", place)]}]});
     let ben = json!({"id": "ben", "schedules": [{"blocks": [block("00:00", "town/3,0")]}]});

@@ -9,7 +9,7 @@ use crate::text::{Json, Owner, Sources, Span, parse_file};
 /// The key of the format's version, by which a baseline is also told from other files.
 const MARK: &str = "townclock_baseline";
 const VERSION: i32 = 1;
-const KEYS: [&str; 7] = ["code", "promise", "npc", "path", "place", "error", "mods"];
+const KEYS: [&str; 8] = ["code", "promise", "npc", "with", "path", "place", "error", "mods"];
 
 /// Whether a file is a baseline, perhaps a damaged one.
 pub fn is_baseline(bytes: &[u8]) -> bool {
@@ -76,6 +76,7 @@ impl Entry {
             self.code.as_str().into(),
             self.promise.as_deref().into(),
             self.npc.as_deref().into(),
+            self.with.as_deref().into(),
             list(&self.path),
             self.place.as_deref().into(),
             self.is_raised.then_some(true).into(),
@@ -92,11 +93,12 @@ impl Entry {
         let texts = |json: Option<&Json>| {
             json.map_or(&[][..], Json::one_or_many).iter().map(text).collect::<Parsed<_>>()
         };
-        let [code, promise, npc, path, place, error, mods] = KEYS.map(|key| json.given(key));
+        let [code, promise, npc, with, path, place, error, mods] = KEYS.map(|key| json.given(key));
         Ok(Self {
             code: text(code.ok_or_else(|| expected("an entry with a `code`", json))?)?,
             promise: promise.map(text).transpose()?,
             npc: npc.map(text).transpose()?,
+            with: with.map(text).transpose()?,
             path: texts(path)?,
             place: place.map(text).transpose()?,
             is_raised: error

@@ -24,6 +24,8 @@ pub struct Entry {
     code: String,
     promise: Option<String>,
     npc: Option<String>,
+    /// The other of a pair who meet. Such an entry has no path.
+    with: Option<String>,
     /// The names that lead to it, such as a schedule's and a block's.
     path: Vec<String>,
     /// Where the block sends her. It is recognised by this once it has another name.
@@ -104,6 +106,12 @@ impl Baseline {
                 if is_accepted { accepted } else { new }.push(found.entry.clone());
             }
         }
+        // A new NPC or block explains its new pairs.
+        for ComparedFinding { new, .. } in &mut findings {
+            if new.iter().any(|entry| entry.with.is_none()) {
+                new.retain(|entry| entry.with.is_none());
+            }
+        }
         let could_occur = |entry: &&Entry| {
             refusals.is_empty() && entry.mods.iter().all(|id| content.mods().any(|loaded| loaded == id))
         };
@@ -136,8 +144,8 @@ impl Found {
 
 impl Entry {
     /// What an entry must have in common with the one that accepts it.
-    fn group(&self) -> [Option<&str>; 3] {
-        [Some(&self.code), self.promise.as_deref(), self.npc.as_deref()]
+    fn group(&self) -> [Option<&str>; 4] {
+        [Some(&self.code), self.promise.as_deref(), self.npc.as_deref(), self.with.as_deref()]
     }
 
     /// The finding's code.
@@ -156,6 +164,7 @@ impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = (!self.path.is_empty()).then(|| format!("`{}`", self.path.join("/")));
         let whose = Vec::from_iter(self.npc.clone().into_iter().chain(path)).join("'s ");
+        let whose = Vec::from_iter([whose].into_iter().chain(self.with.clone())).join(" with ");
         match (&*whose, &self.promise) {
             ("", None) => f.write_str("the town"),
             ("", Some(promise)) => write!(f, "promise `{promise}`"),

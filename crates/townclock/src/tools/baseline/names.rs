@@ -93,6 +93,18 @@ impl<'a> Namer<'a> {
                 }
                 all[row].issues.insert(index);
             }
+            // Two NPCs can be only one pair.
+            for [npc, with] in issue.pairs.iter().filter(|_| issue.pairs.len() > 1) {
+                let entry = Entry {
+                    code: issue.code.into(),
+                    promise: promise.map(|promise| promise.id.to_string()),
+                    npc: Some(npc.clone()),
+                    with: Some(with.clone()),
+                    mods: self.mods(issue, Some(npc)),
+                    ..Entry::default()
+                };
+                all.push(Found { entry, issues: [index].into(), ..Found::default() });
+            }
         }
         all
     }

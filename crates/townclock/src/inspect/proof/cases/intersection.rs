@@ -4,13 +4,15 @@
 //! doors share one of the two, and all NPCs share the other. For an edge with no fault, the proof seldom needs to
 //! know more than that it has some case.
 
+use std::collections::BTreeMap;
+
 use super::sets::{Set, Sets};
 
 /// The cases that are in both sets. If there are none, `own` is empty.
 #[derive(Clone, Copy)]
 pub(crate) struct LazyIntersection {
     own: Set,
-    /// The cases of her doors or, if there are none, any other set that would be costly to intersect with `own`.
+    /// The cases of her doors, and of any set that is so deep that each `own` would need a copy of much of it.
     doors: Set,
 }
 
@@ -22,7 +24,9 @@ impl From<Set> for LazyIntersection {
 
 impl LazyIntersection {
     fn new(sets: &mut Sets, own: Set, doors: Set) -> Self {
-        if sets.may_share_a_var(own, doors) {
+        if sets.is_deep(doors) {
+            if sets.overlap(&[own, doors], Set::ALL) { Self { own, doors } } else { Set::NONE.into() }
+        } else if sets.may_share_a_var(own, doors) {
             sets.and(own, doors).into()
         } else if sets.and(sets.days_of(own), sets.days_of(doors)).is_empty() {
             Set::NONE.into()
@@ -45,12 +49,9 @@ impl LazyIntersection {
     }
 
     pub fn within(self, sets: &mut Sets, set: Set) -> Self {
-        if self.doors == Set::ALL && sets.is_deep(self.own) && sets.is_deep(set) {
-            return if sets.overlap(&[self.own, set], Set::ALL) {
-                Self { doors: set, ..self }
-            } else {
-                Set::NONE.into()
-            };
+        if sets.is_deep(set) {
+            let doors = sets.and(self.doors, set);
+            return Self::new(sets, self.own, doors);
         }
         let own = sets.and(self.own, set);
         Self::new(sets, own, self.doors)
@@ -67,8 +68,13 @@ impl LazyIntersection {
     }
 
     pub fn union(sets: &mut Sets, all: impl IntoIterator<Item = Self>) -> Set {
-        all.into_iter().fold(Set::NONE, |union, one| {
-            let one = one.joined(sets);
+        let mut by_doors = BTreeMap::new();
+        for Self { own, doors } in all {
+            let known = by_doors.entry(doors).or_insert(Set::NONE);
+            *known = sets.or(*known, own);
+        }
+        by_doors.into_iter().fold(Set::NONE, |union, (doors, own)| {
+            let one = sets.and(own, doors);
             sets.or(union, one)
         })
     }

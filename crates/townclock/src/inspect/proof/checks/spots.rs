@@ -13,15 +13,13 @@ use crate::inspect::proof::cases::intersection::LazyIntersection;
 use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::counterexamples::trace::{Counterexample, Participant};
 use crate::inspect::proof::explore::day_graph::DayGraph;
-use crate::inspect::proof::report::causes::CauseKey;
+use crate::inspect::proof::report::causes::{CauseKey, MOST_PAIRS};
 use crate::inspect::proof::report::words::block_label;
 use crate::inspect::proof::simulate::outcome::Occupancy;
 use crate::space::Position;
 use crate::state::EntityIx;
 use crate::text::{Code, Finding, Span};
 
-/// The most pairs that one message names: all those of eight NPCs. Its `also` has everyone.
-const MOST_PAIRS: usize = 28;
 /// How many crowds are tried, in vain, for one pair of blocks.
 const MOST_CROWDS: usize = 8;
 

@@ -54,7 +54,7 @@ pub(crate) struct Stranding {
     pub before: Values,
     pub after: Values,
     pub minute: u32,
-    /// The block that she is in at that minute.
+    /// The block that has sent her there.
     pub instance: Option<BlockInstance>,
     pub from: Position,
     pub to: Arc<Place>,
@@ -306,17 +306,25 @@ impl Prover<'_> {
     }
 
     /// For each step of the day last compiled, the first and the last minute at which the change would cut her off from
-    /// the goal. Stays come first, since they make the plainest message.
+    /// the goal, with the block that has sent her there. Stays come first, since they make the plainest message.
     fn minutes_cut_off(
         &self,
         npc: EntityIx,
         trial: &Trial,
         shut: &[Lock],
     ) -> Vec<(u32, Option<BlockInstance>)> {
-        let (simulator, mut found) = (&self.simulator, Vec::new());
+        let (simulator, mut found, mut sent_by) = (&self.simulator, Vec::new(), None);
         let doors = shut.iter().map(|lock| lock.gate.whole_door());
         let routing = Gate::routing(self.content, BTreeSet::from_iter(doors).into_iter());
         for (step, during) in simulator.todays_steps(npc) {
+            if step
+                .place
+                .as_ref()
+                .is_some_and(|place| !simulator.router.reaches(&place.at, trial.goal, &routing))
+            {
+                sent_by.clone_from(&step.instance);
+            }
+            let instance = sent_by.as_ref().or(step.instance.as_ref());
             let [first, end] = [during.start, during.end].map(|time| ((time + MINUTE - 1) / MINUTE) as u32);
             let minutes = first.max(*trial.change.minutes.start())..end.min(trial.change.minutes.end() + 1);
             let is_cut_off = |&minute: &u32| {
@@ -328,7 +336,7 @@ impl Prover<'_> {
                 continue;
             }
             let ends = [minutes.clone().find(is_cut_off), minutes.rev().find(is_cut_off)];
-            found.extend(ends.into_iter().flatten().map(|minute| (!is_still, minute, step.instance.clone())));
+            found.extend(ends.into_iter().flatten().map(|minute| (!is_still, minute, instance.cloned())));
         }
         found.sort_by_key(|&(is_moving, minute, _)| (is_moving, minute));
         found.dedup_by_key(|&mut (_, minute, _)| minute);

@@ -80,6 +80,10 @@ impl Prover<'_> {
         let mut config = graph.selections.configs[choice].0.clone();
         config.picks.yesterday.clone_from(&cache.nights.lists[graph.dawns[from].nights][night].0);
         let mut branches = self.first_branches(config, set, after.as_ref());
+        branches
+            .iter_mut()
+            .for_each(|one| one.set = one.set.within(&mut self.logic.sets, graph.selections.possible));
+        branches.retain(|one| !one.set.is_empty());
         let (first_day, mut last_compiled) = (graph.days.len(), None::<DayConfig>);
         while let Some(mut branch) = branches.pop_front() {
             let input =

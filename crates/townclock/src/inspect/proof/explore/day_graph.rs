@@ -40,7 +40,7 @@ pub(crate) struct DawnNode {
     pub carryover: Option<Carryover>,
     /// Its index in `Nights::lists`, which gives the schedules that may have applied yesterday.
     pub nights: usize,
-    /// The nodes that can come next, and in which cases.
+    /// The nodes that can come next, and in which of the possible cases.
     pub exits: Vec<(usize, Set)>,
 }
 
@@ -128,6 +128,7 @@ impl DayGraph {
     ) {
         next.clear();
         for &(dawn, known) in frontier {
+            let known = sets.and(known, self.selections.possible);
             for &(to, set) in &self.dawns[dawn].exits {
                 if sets.is_on(set, day_class) {
                     let today = sets.and(known, set);
@@ -183,8 +184,9 @@ impl Prover<'_> {
                 let Some(node) = progress.get_mut(*dawn) else { return false };
                 let seen = &mut node.seen[day_class as usize];
                 (*known, *seen) = (self.logic.sets.minus(*known, *seen), self.logic.sets.or(*known, *seen));
+                let possible = self.logic.sets.and(*known, graph.selections.possible);
                 node.untried.retain(|&(choice, set)| {
-                    let is_due = self.is_possible(set, *known, day_class);
+                    let is_due = self.is_possible(set, possible, day_class);
                     if is_due {
                         self.add_edges(&mut graph, &mut cache, *dawn, choice, set);
                     }
@@ -216,7 +218,7 @@ impl Prover<'_> {
         let sets = &mut self.logic.sets;
         if !sets.is_on(set, day_class) {
             false
-        } else if sets.is_deep(set) && sets.is_deep(known) {
+        } else if sets.is_deep(known) {
             let day = sets.days([day_class]);
             sets.overlap(&[set, known], day)
         } else {

@@ -26,7 +26,7 @@ pub(crate) type ScheduleLists = Vec<(Picked, Set)>;
 
 /// What can apply to one NPC, and in which cases.
 pub(crate) struct Selections {
-    /// Each combination with its cases. The sets partition the cases that can occur.
+    /// Each combination that can occur, with its cases. Within `possible`, the sets partition them.
     pub configs: Vec<(DayConfig, Set)>,
     /// Her own schedules, and then the events.
     pub candidates: Vec<ScheduleCases>,
@@ -80,8 +80,14 @@ impl Prover<'_> {
             candidate.holds = self.logic.sets.and(candidate.holds, possible);
             candidate.wins = self.logic.sets.and(candidate.wins, possible);
         }
-        let mut configs = self.configs(npc, &candidates, possible);
-        overriding_beats.into_iter().rev().for_each(|beat| self.split_by_firing(npc, &mut configs, beat));
+        // With many beats, each set would have a copy of most of `possible`.
+        let within = if self.logic.sets.is_deep(possible) { Set::ALL } else { possible };
+        let mut configs = self.configs(npc, &candidates, within);
+        overriding_beats
+            .into_iter()
+            .rev()
+            .for_each(|beat| self.split_by_firing(npc, &mut configs, beat, possible));
+        configs.retain(|&(_, set)| within == possible || self.logic.sets.overlap(&[set, possible], Set::ALL));
         Selections { configs, candidates, opening, possible }
     }
 
@@ -232,7 +238,13 @@ impl Prover<'_> {
 
     /// Takes the beats from the last to the first. A firing that a later one hides changes nothing, and one too many is
     /// ignored, so neither splits a configuration.
-    fn split_by_firing(&mut self, npc: EntityIx, configs: &mut Vec<(DayConfig, Set)>, beat: BeatId) {
+    fn split_by_firing(
+        &mut self,
+        npc: EntityIx,
+        configs: &mut Vec<(DayConfig, Set)>,
+        beat: BeatId,
+        possible: Set,
+    ) {
         let fires = self.logic.beat_lasts(beat, |status| status == BeatStatus::Fires);
         for (config, set) in std::mem::take(configs) {
             if config.firing.iter().any(|&later| self.hides(npc, later, beat)) {
@@ -242,7 +254,8 @@ impl Prover<'_> {
             let sets = &mut self.logic.sets;
             let (mut quiet, mut overridden) = (sets.minus(set, fires), sets.and(set, fires));
             if config.firing.len() >= MOST_FIRINGS {
-                overridden = sets.minus(overridden, sets.days_of(quiet));
+                let avoidable = sets.and(quiet, possible);
+                overridden = sets.minus(overridden, sets.days_of(avoidable));
                 quiet = sets.minus(set, overridden);
             }
             let firing = [&[beat], &config.firing[..]].concat();

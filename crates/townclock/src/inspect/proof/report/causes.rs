@@ -8,6 +8,8 @@ use crate::text::{Affected, Code, Example, Finding, Name, Span};
 
 /// The most blocks that one message lists.
 const MOST_LISTED: usize = 30;
+/// The most pairs that one message names: all those of eight NPCs. Its `also` has everyone.
+pub(crate) const MOST_PAIRS: usize = 28;
 
 /// Identifies a cause: by the span that its message points to, or by a name where that groups findings better.
 pub(crate) type CauseKey = (Code, Span, Option<Name>);
@@ -38,6 +40,7 @@ struct Effects {
     phrases: Vec<String>,
     /// The NPCs whom it names in some other way.
     named: BTreeSet<Name>,
+    pairs: BTreeSet<[String; 2]>,
     all: BTreeSet<Affected>,
 }
 
@@ -83,6 +86,7 @@ impl Causes {
     pub fn mention(&mut self, key: &CauseKey, npcs: [&Name; 2], phrase: Option<String>) {
         let effects = self.effects_of(key);
         effects.named.extend(npcs.map(Name::clone));
+        effects.pairs.insert([npcs[0].min(npcs[1]), npcs[0].max(npcs[1])].map(|id| id.to_string()));
         effects.phrases.extend(phrase.filter(|phrase| !effects.phrases.contains(phrase)));
     }
 
@@ -109,6 +113,9 @@ impl Causes {
             let others = effects.others_in_words(&finding, &npcs);
             if !others.is_empty() {
                 finding.message += &format!(" (likewise for {})", listed(&others, "and"));
+            }
+            if effects.pairs.len() <= MOST_PAIRS {
+                finding.pairs = effects.pairs.iter().cloned().collect();
             }
             finding.also = effects.into_also(&finding, &npcs);
             (key, finding, example)

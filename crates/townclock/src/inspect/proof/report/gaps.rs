@@ -66,6 +66,7 @@ impl Prover<'_> {
         let (selections, nights) = (self.selections(npc), self.holding(npc, RelativeDay::Yesterday));
         let (sets, mut idles, mut applies) = (&mut self.logic.sets, Set::NONE, Set::NONE);
         for (config, set) in &selections.configs {
+            let set = &sets.and(*set, selections.possible);
             let today = config.picks_at(minute).today;
             if today.iter().any(|one| Arc::ptr_eq(&one.blocks, &schedule.blocks)) {
                 applies = sets.or(applies, *set);

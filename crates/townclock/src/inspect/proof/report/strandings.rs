@@ -16,7 +16,7 @@ use crate::text::{Code, Example, Finding, Json, Span};
 use crate::time::MINUTE;
 
 impl Prover<'_> {
-    /// It may be allowed on the beat, or on the block that she is in.
+    /// It may be allowed on the beat, or on the block that has sent her there.
     pub fn is_stranding_allowed(
         &self,
         npc: EntityIx,

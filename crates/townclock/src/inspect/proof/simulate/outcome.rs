@@ -478,7 +478,8 @@ impl Simulator<'_> {
                 is_turned_away: step.turned_away,
             })
         };
-        let mut occupancies = Vec::with_capacity(self.plans[npc].steps.len());
+        // About every other step is a walk.
+        let mut occupancies = Vec::with_capacity(self.plans[npc].steps.len() / 2 + 1);
         occupancies.extend(self.todays_steps(npc).filter_map(occupancy));
         occupancies
     }
