@@ -25,7 +25,7 @@ impl From<Set> for LazyIntersection {
 impl LazyIntersection {
     fn new(sets: &mut Sets, own: Set, doors: Set) -> Self {
         if sets.is_deep(doors) {
-            if sets.overlap(&[own, doors], Set::ALL) { Self { own, doors } } else { Set::NONE.into() }
+            if sets.overlap([own, doors], Set::ALL) { Self { own, doors } } else { Set::NONE.into() }
         } else if sets.may_share_a_var(own, doors) {
             sets.and(own, doors).into()
         } else if sets.and(sets.days_of(own), sets.days_of(doors)).is_empty() {

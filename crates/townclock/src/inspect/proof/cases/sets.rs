@@ -8,7 +8,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
 use super::timeline::Timeline;
 
@@ -208,24 +207,32 @@ impl Sets {
     }
 
     /// Whether some case of these days is in all the sets. It stops at the first that it finds, and makes no new set.
-    pub fn overlap(&mut self, sets: &[Set], days: Set) -> bool {
-        let (mut seen, mut unread) = (FxHashSet::default(), vec![SmallVec::<[Set; 4]>::from_slice(sets)]);
-        while let Some(sets) = unread.pop().filter(|_| self.spend(1)) {
-            if sets.iter().fold(days, |days, &set| self.and(days, self.days_of(set))).is_empty() {
-                continue;
-            }
-            let splits = sets.iter().filter_map(|set| match &self.nodes[set.0 as usize] {
-                DiagramNode::Split(var, parts) => Some((*var, parts.len())),
-                DiagramNode::Days(_) => None,
-            });
-            let Some((var, count)) = splits.min_by_key(|&(var, _)| self.rank(var)) else { return true };
-            let parts =
-                (0..count).rev().map(|value| sets.iter().map(|&set| self.part(set, var, value)).collect());
-            unread.extend(
-                parts.filter(|part: &SmallVec<_>| !part.contains(&Set::NONE) && seen.insert(part.clone())),
-            );
+    pub fn overlap<const N: usize>(&mut self, sets: [Set; N], days: Set) -> bool {
+        self.overlap_unless(sets, days, &mut FxHashSet::default())
+    }
+
+    /// `apart` are known not to overlap.
+    fn overlap_unless<const N: usize>(
+        &mut self,
+        sets: [Set; N],
+        days: Set,
+        apart: &mut FxHashSet<[Set; N]>,
+    ) -> bool {
+        let common_days = sets.iter().fold(days, |days, &set| self.and(days, self.days_of(set)));
+        if common_days.is_empty() || apart.contains(&sets) || !self.spend(1) {
+            return false;
         }
-        false
+        let splits = sets.iter().filter_map(|set| match &self.nodes[set.0 as usize] {
+            DiagramNode::Split(var, parts) => Some((*var, parts.len())),
+            DiagramNode::Days(_) => None,
+        });
+        let Some((var, count)) = splits.min_by_key(|&(var, _)| self.rank(var)) else { return true };
+        let found = (0..count)
+            .any(|value| self.overlap_unless(sets.map(|set| self.part(set, var, value)), days, apart));
+        if !found {
+            apart.insert(sets);
+        }
+        found
     }
 
     /// Whether an operation on it is likely to make many new nodes.

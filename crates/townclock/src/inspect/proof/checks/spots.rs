@@ -210,7 +210,7 @@ impl Prover<'_> {
             one.sets.iter().flat_map(|hers| other.sets.iter().map(|theirs| [hers.parts(), theirs.parts()]));
         one.crowd.is_none()
             && other.crowd.is_none()
-            && pairs.any(|both| sets.overlap(both.as_flattened(), day_one))
+            && pairs.any(|[[a, b], [c, d]]| sets.overlap([a, b, c, d], day_one))
     }
 
     /// Returns the work that the search counts for too.

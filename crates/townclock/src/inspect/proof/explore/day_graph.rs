@@ -220,7 +220,7 @@ impl Prover<'_> {
             false
         } else if sets.is_deep(known) {
             let day = sets.days([day_class]);
-            sets.overlap(&[set, known], day)
+            sets.overlap([set, known], day)
         } else {
             let both = sets.and(set, known);
             sets.is_on(both, day_class)

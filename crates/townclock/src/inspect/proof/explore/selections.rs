@@ -87,7 +87,7 @@ impl Prover<'_> {
             .into_iter()
             .rev()
             .for_each(|beat| self.split_by_firing(npc, &mut configs, beat, possible));
-        configs.retain(|&(_, set)| within == possible || self.logic.sets.overlap(&[set, possible], Set::ALL));
+        configs.retain(|&(_, set)| within == possible || self.logic.sets.overlap([set, possible], Set::ALL));
         Selections { configs, candidates, opening, possible }
     }
 
