@@ -106,14 +106,12 @@ fn meeting(day: &Day, segments: &[Segment], minute: i64) -> i64 {
     arrivals.filter(|time| (minute..minute + MINUTE).contains(time)).max().unwrap_or(minute)
 }
 
-/// Reads the time from an issue's message, for the codes that mark no segment with a trouble.
+/// An issue's own time, for the codes that mark no segment with a trouble.
 fn stated_time(calendar: &Calendar, issue: &Issue) -> Option<i64> {
     if !matches!(issue.code, "gap" | "shared-spot" | "event-clash" | "stranded") {
         return None;
     }
-    let words: Vec<_> = words_of(issue).collect();
-    let mut times = words.windows(2).filter(|pair| matches!(pair[0], "covers" | "from" | "at"));
-    times.find_map(|pair| Some(calendar.parse_moment(&format!("1 {}", pair[1])).ok()?.millis() % DAY))
+    Some(calendar.parse_moment(&format!("1 {}", issue.time.as_ref()?)).ok()?.millis() % DAY)
 }
 
 /// Returns the last location in an issue's message. For a walk, that is its destination.
