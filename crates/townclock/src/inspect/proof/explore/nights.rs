@@ -32,8 +32,7 @@ impl Prover<'_> {
         let listed = Vec::from_iter(
             selections.candidates.iter().map(|one| &one.schedule).zip(holding.iter().copied()),
         );
-        let first_day = self.logic.sets.days([0]);
-        let opening = self.lists(&listed, first_day, |one, other| give_same_day(content, one, other));
+        let opening = self.lists(&listed, Set::ALL, |one, other| give_same_day(content, one, other));
         let entity = &self.logic.entities[npc];
         let plain =
             selections.candidates.iter().map(|one| PlainNight::of(content, entity, &one.schedule)).collect();

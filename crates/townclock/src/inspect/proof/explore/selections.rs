@@ -219,7 +219,7 @@ impl Prover<'_> {
         all
     }
 
-    /// Joins each pair whose sets intersect, and gives it that intersection.
+    /// Joins each pair whose sets intersect, and gives it that intersection. The sets of `other` must not overlap.
     pub fn product<A, B, C>(
         &mut self,
         one: &[(A, Set)],
@@ -227,10 +227,14 @@ impl Prover<'_> {
         join: impl Fn(&A, &B) -> C,
     ) -> Vec<(C, Set)> {
         let (sets, mut all) = (&mut self.logic.sets, Vec::new());
-        for ((a, its_set), (b, other_set)) in one.iter().flat_map(|a| other.iter().map(move |b| (a, b))) {
-            let both = sets.and(*its_set, *other_set);
-            if !both.is_empty() && sets.spend(1) {
-                all.push((join(a, b), both));
+        for (a, its_set) in one {
+            // A set that is one of the others meets no more of them.
+            let same = other.iter().find(|(_, set)| set == its_set);
+            for (b, other_set) in same.map_or(other, std::slice::from_ref) {
+                let both = sets.and(*its_set, *other_set);
+                if !both.is_empty() && sets.spend(1) {
+                    all.push((join(a, b), both));
+                }
             }
         }
         all

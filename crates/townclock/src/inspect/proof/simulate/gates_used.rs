@@ -12,6 +12,9 @@ use crate::time::Moment;
 impl Simulator<'_> {
     /// Returns the locks of those gates, and of `more`.
     pub fn locks_used(&self, npc: EntityIx, more: Vec<Gate>) -> Vec<Lock> {
+        if self.content.doors.is_empty() && self.content.walls.is_empty() {
+            return Vec::new();
+        }
         let mut gates = self.gates_used(npc);
         gates.extend(more);
         gates.extend(self.superseded.iter().filter(|old| old.npc == npc).flat_map(|old| &old.gates));
