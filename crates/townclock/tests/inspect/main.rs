@@ -13,6 +13,7 @@ mod explaining;
 mod fixes;
 mod left_out;
 mod memory;
+mod outside;
 mod promises;
 mod promises_in_play;
 mod random;

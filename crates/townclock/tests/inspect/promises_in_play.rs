@@ -140,7 +140,7 @@ fn random_town(seed: u64) -> (String, Vec<Promise>) {
         "worlds": [
             {"id": "a", "grid": {"rows": [".".repeat(30)]}, "places": {"p": [0, 0], "q": [12, 0], "seats": {"spots": [[20, 0], [26, 0]]}}},
             {"id": "b", "kind": "interior", "grid": {"rows": [".".repeat(10)]}, "places": {"desk": [4, 0], "p": [9, 0]}}],
-        "portals": [{"from": "a/29,0", "to": "b/0,0"}, {"from": "a/3,0", "to": "b/8,0", "when": When::random(&mut rng).json()}],
+        "portals": [{"from": "a/29,0", "to": "b/0,0", "minutes": (seed % 4 == 2).then_some(20)}, {"from": "a/3,0", "to": "b/8,0", "when": When::random(&mut rng).json()}],
         "npcs": npcs, "promises": Vec::from_iter(written)});
     (town.to_string(), promises)
 }

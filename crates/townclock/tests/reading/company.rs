@@ -90,3 +90,24 @@ fn a_door_may_read_a_field_that_only_the_player_has() {
     let town = townclock::Town::new(Content::from_json(town).unwrap()).unwrap();
     assert_eq!(["player", "ana"].map(|who| town.portal("door", Some(who)).unwrap().open), [true, false]);
 }
+
+#[test]
+fn a_field_or_a_place_that_lacks_its_prefix_is_suggested_with_it() {
+    let town = r#"{"format": 1, "worlds": [{"id": "lane", "places": ["till"]}],
+        "npcs": [{"id": "ana", "state": {"sick": false}, "schedules": [
+          {"when": {"sick": true}, "blocks": [{"from": "00:00", "at": "till"}]},
+          {"when": {"ana.sick": true}, "blocks": [{"from": "00:00", "at": "lane/till"}]}]}]}"#;
+    let issues = Content::from_json(town).unwrap_err();
+    let helps = Vec::from_iter(issues.iter().flat_map(|issue| issue.help.as_deref()));
+    assert_eq!(
+        helps,
+        ["self.sick", "lane/till", "npc.ana.sick"].map(|name| format!("did you mean `{name}`?"))
+    );
+    let sound = town
+        .replace(r#"{"sick": true}"#, "{}")
+        .replace(r#"{"ana.sick": true}"#, "{}")
+        .replace(r#": "till""#, r#": "lane/till""#);
+    let options = townclock::Options::new().fact("ana.sick", true);
+    let error = townclock::Town::with_options(Content::from_json(&sound).unwrap(), &options).unwrap_err();
+    assert!(error.to_string().contains("`npc.ana.sick`"), "{error}");
+}

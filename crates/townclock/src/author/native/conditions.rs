@@ -198,8 +198,22 @@ impl ContentReader<'_> {
         if let Some((entity, field)) = self.entity_and_field(key) {
             return Some(Subject::Field { entity, field });
         }
-        let facts = self.town.facts.iter().map(|fact| &*fact.name);
-        self.report.unknown(span, "fact", key, facts.chain(fields::CONDITION.iter().copied()))
+        let (facts, field) = (self.town.facts.iter().map(|fact| &*fact.name), self.with_field_prefix(key));
+        self.report.unknown(
+            span,
+            "fact",
+            key,
+            facts.chain(fields::CONDITION.iter().copied()).chain(field.as_deref()),
+        )
+    }
+
+    /// How a field is written, if this is one that lacks its `self.` or its `npc.`.
+    pub(super) fn with_field_prefix(&self, key: &str) -> Option<String> {
+        let (table, theirs) = (self.entity_table.as_ref()?, format!("npc.{key}"));
+        match self.entity_and_field(&theirs) {
+            Some((entity, _)) if table.get(&entity).is_some() => Some(theirs),
+            _ => table.all_fields.contains_key(key).then(|| format!("self.{key}")),
+        }
     }
 
     /// Splits `npc.ID.FIELD`. Both may hold dots, so a known id decides, and otherwise the last dot.

@@ -10,6 +10,8 @@ use crate::content::{Location, Place};
 use crate::space::{Point, WorldId};
 use crate::text::{Code, Finding, Json, Name, Span, find_id};
 
+const MANY_WORLDS: usize = 500;
+
 impl<'a> ContentReader<'a> {
     pub fn location<'j>(&mut self, json: impl OptionalJson<'j>) -> Option<Location> {
         let json = json.into()?;
@@ -136,9 +138,13 @@ impl<'a> ContentReader<'a> {
             .unwrap_or_else(|| "write `world/place`, `world/x,y`, `@binding` or `nowhere`".into())
     }
 
-    /// Suggests the place of this name in any world. Searching them all is slow, so only the first error does.
+    /// Suggests the place of this name in any world. Searching many is slow, so then only the first error does.
     pub(super) fn place_suggestion(&self, name: &str) -> Option<String> {
-        let worlds = if self.report.has_errors() { &[][..] } else { &self.town.worlds[..] };
+        let worlds = if self.town.worlds.len() > MANY_WORLDS && self.report.has_errors() {
+            &[][..]
+        } else {
+            &self.town.worlds[..]
+        };
         worlds.iter().find_map(|world| Some(format!("did you mean `{}`?", world.places.get(name)?.label)))
     }
 }

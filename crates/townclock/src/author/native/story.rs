@@ -60,7 +60,13 @@ impl ContentReader<'_> {
             return Some(BeatWrite::Fact(fact, self.report.value_for(&town.facts[fact.0 as usize], value)?));
         }
         let Some((entity, field)) = self.entity_and_field(key) else {
-            return self.report.unknown(*key_span, "fact", key, town.facts.iter().map(|fact| &*fact.name));
+            let field = self.with_field_prefix(key).filter(|field| field.starts_with("npc."));
+            return self.report.unknown(
+                *key_span,
+                "fact",
+                key,
+                town.facts.iter().map(|fact| &*fact.name).chain(field.as_deref()),
+            );
         };
         let variable = self.entity_table.as_ref()?.member(&entity, *key_span, self.report)?.field(
             &field,

@@ -37,6 +37,10 @@ pub(in crate::inspect) fn outside_the_proof(content: &Content) -> Vec<&'static s
         ("a `where` that changes in mid-day", conditions(content).any(asks_where)),
         ("leaders whom the game moves", any_block(&follows_the_game)),
         ("escorts overnight", any_block(&|block| block.escort().is_some() && block.lasts_to_dawn())),
+        (
+            "overrides that begin in mid-day",
+            content.story.iter().any(|beat| !beat.overrides.is_empty() && !beat.is_foreseen(&content.story)),
+        ),
         ("three overrides at once", overridden.windows(3).any(|three| three[0] == three[2])),
         (
             "many partial schedules at once",

@@ -30,10 +30,29 @@ impl BeatStatus {
 }
 
 impl Beat {
-    /// The first minute of a day at which its `time` lets it fire.
-    pub(crate) fn firing_minute(&self) -> u32 {
-        let may_hold = |&minute: &u32| by_the_clock(&self.when, minute) != Some(false);
-        turning_minutes(&self.when).into_iter().find(may_hold).unwrap_or(0)
+    /// The first minute of a day at which its `time` lets it fire. One that waits only for another beat fires with that.
+    pub(crate) fn firing_minute(&self, story: &[Beat]) -> u32 {
+        let when = &self.first_of_chain(story).when;
+        let may_hold = |&minute: &u32| by_the_clock(when, minute) != Some(false);
+        turning_minutes(when).into_iter().find(may_hold).unwrap_or(0)
+    }
+
+    /// Whether the calendar and the clock say at which minute it fires.
+    pub(crate) fn is_foreseen(&self, story: &[Beat]) -> bool {
+        self.first_of_chain(story).when.reads_only_the_time()
+    }
+
+    fn first_of_chain<'s>(&'s self, story: &'s [Beat]) -> &'s Self {
+        let set_off_by = |beat: &&Self| match &beat.when {
+            Condition::Test(Subject::BeatFired(other) | Subject::BeatActive(other), test, _)
+                if test.passes(&true.into()) =>
+            {
+                story.get(other.0 as usize)
+            }
+            _ => None,
+        };
+        // A chain may be a circle.
+        std::iter::successors(Some(self), set_off_by).take(story.len() + 1).last().unwrap_or(self)
     }
 
     /// Returns its `until`, if the result of that is the same all day. Where it holds, the beat ends in the instant
@@ -60,6 +79,13 @@ impl Beat {
         });
         let ends = by_minutes.into_iter().chain(by_days).chain(by_until.filter(|&end| end > from));
         from..ends.min().unwrap_or(Moment::NEVER)
+    }
+}
+
+impl Condition {
+    pub(crate) fn reads_only_the_time(&self) -> bool {
+        use Subject::{DayOfSeason, Season, Weekday, Year};
+        !self.has_leaf(|leaf| matches!(leaf, Condition::Test(subject, ..) if !matches!(subject, Season | Weekday | DayOfSeason | Year)))
     }
 }
 

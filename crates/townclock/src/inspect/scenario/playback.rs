@@ -126,7 +126,7 @@ fn set_beats(
         }
         let fired_on = has_fired.then(|| beat_state.fired_on.filter(|_| !fires).unwrap_or(now.day()));
         *beat_state = BeatState { fired_on, active, held: has_fired, at_day_end };
-        if fires && (beat.firing_minute() == now.minute_of_day() || turning.contains(&id)) {
+        if fires && (beat.firing_minute(&content.story) == now.minute_of_day() || turning.contains(&id)) {
             let times = beat.overrides.iter().filter(|_| active).map(|given| beat.override_time(given, now));
             fired.push(ScriptedBeat::Fired(id, times.collect()));
         }

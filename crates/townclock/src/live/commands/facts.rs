@@ -40,6 +40,9 @@ impl Town {
                     self.field_named(ix, field)
                         .map(|(index, field)| (VariableRef::Field(ix, index), field))?
                 }
+                None if self.content.fact_id(name).is_none() && self.is_bare_field_path(name) => {
+                    return Err(Error::unknown("fact", name, [&*format!("npc.{name}")]));
+                }
                 None => self
                     .fact_named(name)
                     .map(|id| (VariableRef::Fact(id), &self.content.facts[id.0 as usize]))?,
@@ -56,6 +59,11 @@ impl Town {
         self.find_affected(self.subjects_changed(&settled), &mut jobs);
         self.recompile(jobs);
         Ok(())
+    }
+
+    /// Whether it is `ID.FIELD`, with no `npc.` before it.
+    fn is_bare_field_path(&self, name: &str) -> bool {
+        name.rsplit_once('.').is_some_and(|(id, _)| self.state.entities.find(id).is_some())
     }
 
     pub(crate) fn fact_named(&self, name: &str) -> Result<FactId, Error> {

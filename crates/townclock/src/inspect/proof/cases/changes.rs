@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::logic::{Logic, VarMeaning};
 use super::sets::{Set, Values, Var};
-use crate::content::{BeatId, Condition, Subject};
+use crate::content::{BeatId, Condition};
 use crate::inspect::scenario::BeatStatus::{self, Active, Ended, Ends, Fires, Unfired};
 use crate::inspect::scenario::turning_minutes;
 use crate::state::VariableRef;
@@ -136,11 +136,8 @@ fn minutes_of(trigger: &Condition) -> RangeInclusive<u32> {
     };
     let turning = turning_minutes(trigger);
     let first = turning.iter().copied().find(|&minute| may_hold(minute)).unwrap_or(0);
-    let is_foreseen = !trigger.has_leaf(|leaf| {
-        use Subject::{DayOfSeason, Season, Weekday, Year};
-        matches!(leaf, Condition::Test(subject, ..) if !matches!(subject, Season | Weekday | DayOfSeason | Year))
-    });
+
     let ends = turning.iter().skip(1).chain([&DAY_MINUTES]);
     let last = turning.iter().zip(ends).filter(|(from, _)| may_hold(**from)).map(|(_, to)| to - 1).last();
-    first..=last.filter(|_| !is_foreseen).unwrap_or(first)
+    first..=last.filter(|_| !trigger.reads_only_the_time()).unwrap_or(first)
 }

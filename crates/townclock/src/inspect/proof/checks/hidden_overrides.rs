@@ -15,7 +15,8 @@ impl Prover<'_> {
         let (npc, id) = (graph.npc, self.logic.entities[graph.npc].id().clone());
         let beats = self.overriding_beats.get(&id).cloned().unwrap_or_default();
         for (index, &by) in beats.iter().enumerate() {
-            let at = Time::from(self.content.story[by.0 as usize].firing_minute()) * MINUTE;
+            let at =
+                Time::from(self.content.story[by.0 as usize].firing_minute(&self.content.story)) * MINUTE;
             for &earlier in beats[..index].iter().rev() {
                 let first = self.content.story[earlier.0 as usize].id.clone();
                 let fault = DayFault {

@@ -180,7 +180,7 @@ impl Prover<'_> {
                     format!("beat `{}` never fires: {reason}", beat.id),
                 );
                 let finding = finding.help("mend its `when`, or remove it".to_owned());
-                let time = self.clock(i64::from(beat.firing_minute()) * MINUTE);
+                let time = self.clock(i64::from(beat.firing_minute(&self.content.story)) * MINUTE);
                 self.causes.add(finding.at_time(time), self.plainest_example(Set::ALL));
             }
         }

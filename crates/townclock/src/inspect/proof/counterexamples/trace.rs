@@ -139,9 +139,11 @@ impl Prover<'_> {
                     let own = cases_of(sets, graph, trail, day, index);
                     let both = sets.and(agreed, own);
                     let Some((distance, _)) = sets.nearest(both, day_class, &like) else { continue };
-                    let rank = (distance, index, both);
+                    let rolls =
+                        graph.days[index].config.rolls.0.values().filter(|&&outcome| outcome > 0).count();
+                    let rank = ((distance, rolls), index, both);
                     best = best.filter(|best| *best < rank).or(Some(rank));
-                    if rank.0 == 0 {
+                    if rank.0 == (0, 0) {
                         break;
                     }
                 }

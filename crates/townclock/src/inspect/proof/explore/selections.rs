@@ -274,7 +274,7 @@ impl Prover<'_> {
             let beat = &self.content.story[id.0 as usize];
             let given = beat.overrides.iter().find(|given| given.npc == *self.logic.entities[npc].id())?;
             let retimed = self.simulator.retiming.beat_override(given);
-            let fires = Moment::START.plus_minutes(beat.firing_minute().into());
+            let fires = Moment::START.plus_minutes(beat.firing_minute(&self.content.story).into());
             Some(beat.override_time(retimed.as_ref().unwrap_or(given), fires))
         };
         self.content.story[later.0 as usize].until.is_none()

@@ -28,7 +28,7 @@ impl Prover<'_> {
                     self.clock(trip.leaves),
                     trip.to.label
                 ),
-                self.timetable_help(&name, trip, "add hours or departures, or a schedule for that case"),
+                self.timetable_help(&name, trip, self.last_resort(trip)),
             ),
             DayFaultKind::LongWait { trip, portal, since, .. } => (
                 format!(
@@ -136,6 +136,15 @@ impl Prover<'_> {
         match from.off.as_deref() {
             Some(Offsite::Edge { .. }) => self.content.label(&from.site.into()).to_string(),
             _ => self.content.label(from).to_string(),
+        }
+    }
+
+    /// A ride that leaves at any time cannot be given more hours.
+    fn last_resort(&self, trip: &MissedTrip) -> &'static str {
+        let mut timetables = trip.portals.iter().flat_map(|&portal| &self.content.door(portal).timetable);
+        match timetables.all(|timetable| timetable.hours.is_empty() && timetable.departures.is_empty()) {
+            true => "choose a nearer place",
+            false => "add hours or departures, or a schedule for that case",
         }
     }
 

@@ -85,9 +85,10 @@ impl Prover<'_> {
             let (fault, trip) = faults.max_by_key(|(fault, _)| fault.kind.badness())?;
             Some((fault.clone(), trip.clone()))
         };
+        let step = if kind == FixKind::LessJitter { 1 } else { self.time_step(graph.npc).into() };
         let (mut fault, mut trip) = worst(graph)?;
         for round in 0..MOST_ROUNDS {
-            let short = shortfall(&fault.kind, &trip);
+            let short = (shortfall(&fault.kind, &trip) + step - 1) / step * step;
             kind.apply(&mut self.simulator.retiming, &fault, &trip, short)?;
             let mended = Some(self.explore(graph.npc)).filter(|mended| mended.is_complete)?;
             match worst(&mended) {

@@ -56,7 +56,7 @@ impl Prover<'_> {
                 r#"add another way back, have it happen when nobody is there, or put `"allow": "stranded"` on the beat"#
             }
             None => {
-                r#"add another way back or, if the game never does that while anyone is there, put `"allow": "stranded"` on the block"#
+                r#"add another way back or, if the game never does that while anyone is there, put `"allow": "stranded"` on the schedule or the NPC"#
             }
         };
         let span = beat_span.unwrap_or_else(|| self.block_span(npc, found.instance.as_ref()));

@@ -182,7 +182,7 @@ impl<'a> Simulator<'a> {
             jobs.insert(npc, if after.is_some() { Job::Rollover } else { Job::NewGame });
             for &beat in &config.firing {
                 firings
-                    .entry(self.content.story[beat.0 as usize].firing_minute())
+                    .entry(self.content.story[beat.0 as usize].firing_minute(&self.content.story))
                     .or_default()
                     .push((npc, beat));
             }

@@ -99,8 +99,11 @@ impl Prover<'_> {
             let is_seated =
                 margins.of(first).is_some_and(|(contest, _)| bound == Bound::SureIfSeated(&contest.place));
             let seated_delay = if was_there { 0 } else { delay + spread };
+            let set_off_late = delay > 0;
             delay = if was_there && !may_lose { 0 } else { delay + self.detour(first, origin, margins) };
-            if delay > 0 && self.may_wait(origin, last) {
+            // A timetable makes a late start later still, and keeps her from setting off for where she would come too late.
+            let may_miss_it = set_off_late || delay >= last.during.end - last.during.start;
+            if delay > 0 && may_miss_it && self.may_wait(origin, last) {
                 delay = UNBOUNDED;
             }
             let (late, until) =
@@ -157,18 +160,19 @@ impl Prover<'_> {
     /// The most time by which rivals can lengthen the walks of a stay's block.
     fn detour(&self, stay: &Stay, origin: Option<&Stay>, margins: &Margins) -> Time {
         let Some((contest, spread)) = margins.of(stay) else { return 0 };
-        let origin = origin.and_then(position_of);
-        let (Some(origin), true) = (origin, contest.may_lose) else {
-            return if contest.may_lose { UNBOUNDED } else { spread };
-        };
-        // She may be anywhere on the ways between where she was, the seat, and her `else`.
         let seat = &contest.place.spots[0];
-        let others = contest
-            .otherwise
-            .iter()
-            .flat_map(|other| [[origin, &other.at], [&other.at, seat], [seat, &other.at]]);
-        let walks = others.chain([[origin, seat]]).map(|ends| self.longest_walk(ends, margins.slowest));
-        2 * spread + walks.sum::<Time>()
+        let walk = |ends| self.longest_walk(ends, margins.slowest);
+        match (&contest.otherwise, origin.and_then(position_of)) {
+            _ if !contest.may_lose => spread,
+            // Wherever she is on her way to the one, the other is no further than the walk between them.
+            (Some(other), _) => {
+                2 * (spread + self.spread(other, margins.slowest))
+                    + walk([&other.at, seat])
+                    + walk([seat, &other.at])
+            }
+            // She waits where she is.
+            (None, origin) => origin.map_or(UNBOUNDED, |origin| 2 * spread + walk([origin, seat])),
+        }
     }
 
     /// Whether a timetable may make a short delay between two stays a long one.

@@ -24,6 +24,7 @@ use crate::inspect::proof::cases::story::note_beats;
 use crate::inspect::proof::report::causes::CauseKey;
 use crate::state::EntityIx;
 use crate::text::{Code, Finding};
+use crate::time::DAY_MINUTES;
 pub(crate) use groups::Groups;
 
 impl Prover<'_> {
@@ -32,6 +33,19 @@ impl Prover<'_> {
         self.logic.sets.grant(u64::MAX);
         let npcs = Vec::from_iter(self.logic.entities.npcs());
         npcs.into_iter().filter(|&npc| self.may_hold(&promise.who, Some(npc))).collect()
+    }
+
+    /// The fewest minutes by which a time of hers can move, and keep every `times_every`.
+    pub fn time_step(&mut self, npc: EntityIx) -> u32 {
+        let content = self.content;
+        content.promises.iter().fold(1, |step, promise| match promise.rule {
+            PromiseRule::TimesEvery(minutes) if self.may_hold(&promise.who, Some(npc)) => (1..=minutes)
+                .map(|times| times * step)
+                .find(|both| both % minutes == 0)
+                .unwrap_or(step)
+                .min(DAY_MINUTES),
+            _ => step,
+        })
     }
 
     /// `groups` are shared by all the town's promises.
