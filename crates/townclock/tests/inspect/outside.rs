@@ -74,7 +74,7 @@ fn advice_keeps_to_the_promised_times() {
 fn a_curfew_is_proved_past_a_scramble_for_seats_beyond_a_lift() {
     let guests = (0..20).map(|index| {
         format!(
-            "{{'id': 'g{index}', 'schedules': [{{'blocks': [{{'from': '08:00', 'at': 'isle/tower', 'jitter': 5}},
+            "{{'id': 'g{index}', 'tags': ['guest'], 'schedules': [{{'blocks': [{{'from': '08:00', 'at': 'isle/tower', 'jitter': 5}},
                {{'from': '12:00', 'at': 'town/bench', 'reserve': 'exclusive', 'else': 'town/inn', 'jitter': 5}}, {{'from': '15:00', 'at': 'town/home'}}]}}]}}"
         )
     });
@@ -83,7 +83,7 @@ fn a_curfew_is_proved_past_a_scramble_for_seats_beyond_a_lift() {
           'worlds': [{{'id': 'isle', 'places': ['tower']}}, {{'id': 'town', 'grid': {{'rows': ['............']}},
                       'places': {{'home': [0, 0], 'inn': [5, 0], 'bench': {{'spots': [[10, 0], [11, 0]]}}}}}}],
           'portals': [{{'from': 'town/8,0', 'to': 'isle/tower', 'minutes': 8}}],
-          'promises': [{{'id': 'curfew', 'at': 'town/home', 'from': '22:00', 'to': '06:00'}}]}}",
+          'promises': [{{'id': 'curfew', 'who': {{'tag': 'guest'}}, 'at': 'town/home', 'from': '22:00', 'to': '06:00'}}]}}",
         Vec::from_iter(guests).join(",")
     );
     assert_eq!(Content::from_json(&town.replace('\'', "\"")).unwrap().check().issues, []);
