@@ -27,7 +27,9 @@ fn checked_towns(
 ) -> impl Iterator<Item = (u64, CheckedTown)> {
     let count = std::env::var("TOWNCLOCK_TOWNS").map_or(usual_count, |count| count.parse().unwrap());
     let rare: &[u64] = match flavour {
-        Flavour::Plain | Flavour::Partial | Flavour::Clock | Flavour::Wander => &[],
+        Flavour::Plain | Flavour::Partial | Flavour::Clock => &[],
+        // The worst stroll is not the farthest, but the farthest from which she still arrives.
+        Flavour::Wander => &[29],
         // Her block changes on a ferry, and ends at the rollover before she has walked to it.
         Flavour::Hours => &[46],
         // Yesterday's facts allow claims only one at a time, or only on some days.

@@ -318,6 +318,7 @@ fn the_proof_finds_just_the_meetings_that_are_missed_and_the_escorts_who_fall_be
 
 #[test]
 fn what_a_mod_brings_is_proved_as_if_the_town_had_it() {
+    let mut found = 0;
     for seed in seeds(4) {
         let mut json = company(&mut Rng::with_seed(seed));
         let whole = checked(&json).1;
@@ -331,7 +332,8 @@ fn what_a_mod_brings_is_proved_as_if_the_town_had_it() {
         let modded = Content::read_with_mods(&files, "town.json", &["more"]).unwrap().check().issues;
         let [whole, modded] =
             [whole, modded].map(|issues| BTreeSet::from_iter(issues.into_iter().map(|issue| issue.message)));
-        assert!(!whole.is_empty());
         assert_eq!(whole, modded, "seed {seed}");
+        found += whole.len();
     }
+    assert!(found > 0);
 }

@@ -48,7 +48,10 @@ fn a_walk_over_a_mesh_is_straight_from_any_point_to_any_other() {
     game.at("1 08:01").reload().has("ann", json!({"state": "walking", "position": [0.85, 1.8]}));
     game.at("1 08:05").has("ann", json!({"state": "performing", "position": [3.25, 5]}));
     assert_eq!(corners(&mut game, "park/1,4", "park/11,3"), json!([[1, 4], [4, 2], [8, 2], [11, 3]]));
-    game.refuses(json!({"op": "route", "from": "park/5,5", "to": "park/west"}), "nearest point is 4,5");
+    game.refuses(
+        json!({"op": "route", "from": "park/5,5", "to": "park/west"}),
+        "the nearest walkable point is `park/4,5`",
+    );
 }
 
 #[test]

@@ -22,8 +22,8 @@ const WORK_A_ROUTE: usize = 2;
 /// Caches what is known of wanderers' areas.
 #[derive(Default)]
 pub(crate) struct Areas {
-    /// The positions of an area, farthest first from the end of a walk.
-    ranked: FxHashMap<(Area, Position), Arc<[Position]>>,
+    /// The positions of an area, with the length of the way to the end of a walk, farthest first.
+    ranked: FxHashMap<(Area, Position), Ranking>,
     /// The length of the stroll from an area's centre to a position, less its last step.
     strolls: FxHashMap<(Area, Position), Option<Length>>,
     /// The routes that have been measured and not yet charged for.
@@ -33,6 +33,8 @@ pub(crate) struct Areas {
 /// A block that wanders, the position that it wanders round, and her doors.
 type Area = (*const Block, Position, Arc<RoutingState>);
 
+type Ranking = Arc<[(Length, Position)]>;
+
 /// A stay in a block that wanders.
 struct WanderStay<'a> {
     instance: &'a BlockInstance,
@@ -40,6 +42,8 @@ struct WanderStay<'a> {
     /// The first moment at which she may set off today.
     free_from: Moment,
     ends: Moment,
+    /// The block that follows, if that is known.
+    next: Option<&'a BlockInstance>,
 }
 
 impl Areas {
@@ -54,7 +58,7 @@ impl Simulator<'_> {
         let (steps, mut rolls) = (&self.plans[npc].steps, Vec::new());
         for (index, step) in steps.iter().enumerate() {
             let later = &steps[index + 1..];
-            let Some(stay) = self.wander_stay(step, later.first()) else { continue };
+            let Some(stay) = self.wander_stay(step, later) else { continue };
             let goals = match later.iter().find(|next| next.instance.is_some()) {
                 Some(next) => Vec::from_iter(destination(next).cloned()),
                 None => self.first_goals_of_tomorrow(npc, selections, stay.instance),
@@ -66,7 +70,7 @@ impl Simulator<'_> {
         rolls
     }
 
-    fn wander_stay<'s>(&self, step: &'s Step, next: Option<&Step>) -> Option<WanderStay<'s>> {
+    fn wander_stay<'s>(&self, step: &'s Step, later: &'s [Step]) -> Option<WanderStay<'s>> {
         let instance = step.instance.as_ref().filter(|_| step.round.is_none())?;
         let Action::Stay(at, Pose::Performing) = &step.action else { return None };
         let (Roaming::Radius { wait, .. } | Roaming::Box { wait, .. }) = instance.block().roaming.as_ref()?
@@ -74,8 +78,9 @@ impl Simulator<'_> {
             return None;
         };
         let free_from = step.start.plus_millis(wait / 2).max(self.dawn().plus_millis(1));
-        let ends = next.map_or(self.dawn().next_rollover(), |next| next.start);
-        (free_from < ends).then_some(WanderStay { instance, at, free_from, ends })
+        let next = later.iter().find_map(|next| next.instance.as_ref());
+        let ends = later.first().map_or(self.dawn().next_rollover(), |next| next.start);
+        (free_from < ends).then_some(WanderStay { instance, at, free_from, ends, next })
     }
 
     /// Where her schedules may send her first after a block that ends her day. If the block goes on for long, it is
@@ -97,7 +102,8 @@ impl Simulator<'_> {
         places.map(|place| place.at.clone()).collect()
     }
 
-    /// Of the strolls that she has time for, returns those that end farthest from `goal` and nearest to it.
+    /// Of the strolls that she has time for, returns those that end farthest from `goal` and nearest to it. If the farthest
+    /// leaves her too little time, it adds the farthest that does not, since that holds up the walk after it most.
     fn extreme_strolls(
         &self,
         npc: EntityIx,
@@ -113,15 +119,16 @@ impl Simulator<'_> {
         let routing = self.routing_at(npc, stay.ends.plus_millis(-1));
         let area: Area = (std::ptr::from_ref(block), stay.at.clone(), routing.clone());
         let ranked = areas.ranked.entry((area.clone(), goal.clone())).or_insert_with(|| {
-            let mut all = strolls.survey(stay.at);
+            let way = |from: Position| {
+                (self.router.length(&from, goal, routing, RouteScope::Anywhere).unwrap_or(Length::MAX), from)
+            };
+            let mut all = Vec::from_iter(strolls.survey(stay.at).into_iter().map(way));
             areas.routes += all.len();
-            all.sort_by_cached_key(|from| {
-                Reverse(self.router.length(from, goal, routing, RouteScope::Anywhere).unwrap_or(Length::MAX))
-            });
+            all.sort_by_key(|&(length, _)| Reverse(length));
             all.into()
         });
         let ranked = ranked.clone();
-        let mut roll = |to: &Position| {
+        let mut roll = |(_, to): &(Length, Position)| {
             let length = *areas.strolls.entry((area.clone(), to.clone())).or_insert_with(|| {
                 areas.routes += 1;
                 self.length_before_last_step(&strolls, [stay.at, to], routing)
@@ -134,11 +141,26 @@ impl Simulator<'_> {
                 self.time(leaves) as u32,
             ))
         };
-        let farthest = ranked.iter().filter(|to| *to != stay.at).find_map(&mut roll);
-        // She is nearest once the last step is behind her.
-        let nearest = ranked.iter().rev().take_while(|to| *to != stay.at).find_map(&mut roll);
-        let nearest = nearest.map(|(roll, _)| (roll, self.time(stay.free_from) as u32));
-        farthest.into_iter().chain(nearest).collect()
+        let is_elsewhere = |(_, to): &&(Length, Position)| to != stay.at;
+        let is_too_far = |&&(length, _): &&(Length, Position)| {
+            let arrives = |next: &BlockInstance| {
+                next.start
+                    .max(stay.ends)
+                    .0
+                    .saturating_add(context.speed(entity, Some(next.block())).time_for(length))
+            };
+            stay.next.is_some_and(|next| length == Length::MAX || arrives(next) >= next.end().0)
+        };
+        let farthest = ranked.iter().filter(is_elsewhere).find_map(&mut roll);
+        let has_any_too_far = ranked.first().is_some_and(|first| is_too_far(&first));
+        let mut in_time =
+            ranked.iter().skip_while(is_too_far).take_while(|one| has_any_too_far && is_elsewhere(one));
+        let in_time = in_time.find_map(&mut roll);
+        let nearest = ranked.iter().rev().take_while(is_elsewhere).find_map(&mut roll);
+        // For these two she has the last step behind her.
+        let ended =
+            in_time.into_iter().chain(nearest).map(|(roll, _)| (roll, self.time(stay.free_from) as u32));
+        farthest.into_iter().chain(ended).collect()
     }
 
     fn length_before_last_step(
