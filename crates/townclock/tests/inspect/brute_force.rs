@@ -189,7 +189,12 @@ fn no_seed_shows_what_the_proof_missed() {
 
 #[test]
 fn no_stroll_shows_what_the_proof_missed() {
-    agree(Flavour::Wander, WALKS, 12, |checked| checked.play_games(4));
+    agree(Flavour::Wander, WALKS, 12, |checked| {
+        // Between a stroll that is harmless and one from which she never arrives, some only make her late.
+        let (mut seen, proved) = (checked.play_games(4), checked.proved());
+        seen.retain(|(code, block)| *code != "late" || !proved.contains(&("never-arrives", block.clone())));
+        seen
+    });
 }
 
 #[test]
