@@ -36,6 +36,7 @@ fn the_report_names_just_what_the_town_uses_outside_the_proof() {
             mira(&block(", 'reserve': 'exclusive', 'to': '09:00'"), ""),
             vec!["what follows from a lost seat", "idling on a seat"],
         ),
+        (mira(&block(", 'wander': 2"), ""), vec!["strolls between their extremes"]),
         (mira("", &drill("{'fame': 3}")), vec!["overrides that begin in mid-day"]),
     ];
     for (content, outside) in cases {

@@ -26,6 +26,7 @@ pub(in crate::inspect) fn outside_the_proof(content: &Content) -> Vec<&'static s
     overridden.sort();
     let uses = [
         ("jitter between its extremes", any_block(&|block| block.jitter > 0)),
+        ("strolls between their extremes", any_block(&Block::wanders)),
         ("what follows from a lost seat", any_block(&|block| block.reserve == Reserve::Exclusive)),
         ("idling on a seat", schedules(content).any(idles_on_a_seat)),
         (
