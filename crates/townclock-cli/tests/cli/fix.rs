@@ -159,9 +159,16 @@ fn nothing_is_written_if_a_file_cannot_be_or_the_town_has_errors() {
 }
 
 #[test]
-fn a_fix_that_would_break_a_promise_is_left() {
+fn a_fix_keeps_to_promised_times() {
     let sections =
         format!("'promises': [{{'id': 'grid', 'times_every': 10}}], {}", npcs(&[npc("ada", &hurry(0, 0))]));
+    Folder::with_town("grid", &sections).check("--fix").says(0, "start block `00:20` at 00:40");
+}
+
+#[test]
+fn a_fix_that_would_break_a_promise_is_left() {
+    let promise = "{'id': 'back', 'who': {'id': 'ada'}, 'at': 'lane/0,0', 'from': '00:55', 'to': '02:00'}";
+    let sections = format!("'promises': [{promise}], {}", npcs(&[npc("ada", &hurry(0, 0))]));
     let folder = Folder::with_town("promise", &sections);
     folder.check("--fix").says(1, "its fix would bring `broken-promise`");
     assert_eq!(folder.text(TOWN), town(&sections));
