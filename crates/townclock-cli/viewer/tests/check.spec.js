@@ -123,14 +123,15 @@ test("an example says what it holds still, ends with its day, and loses no what-
   viewer,
   serve,
 }) => {
-  const town = { ...ferry(), facts: { ...ferry().facts, flood: false }, story: ring().story };
+  const town = { ...ferry(), facts: { ...ferry().facts, flood: false }, story: ring().story, crest: "owl" };
   const changes = [whatIf({ op: "set", values: { tide: 5 } })];
   await viewer.open((await serve(town)).url, { tab: "check", changes });
   const [example, chips] = [page.locator("#example"), page.locator("#chips")];
   const endings = [
     () => viewer.button("Leave the example").click(),
     () => viewer.button("The day after").click(),
-    () => viewer.panel.getByRole("button", { name: /no block covers/ }).click(),
+    // This finding has no example of its own.
+    () => viewer.panel.getByRole("button", { name: /no field/ }).click(),
   ];
   for (const end of endings) {
     await viewer.panel.getByRole("button", { name: /unreachable/ }).click();
