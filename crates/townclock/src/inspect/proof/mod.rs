@@ -191,7 +191,7 @@ impl<'a> Prover<'a> {
     fn closed_locks(&mut self, npc: EntityIx, values: &Values, day_class: u32) -> Vec<Lock> {
         let is_shut = |&lock: &Lock| {
             let open = self.logic.is_open(lock, npc);
-            !self.logic.sets.is_on(self.logic.sets.days_with(open, values), day_class)
+            !self.logic.sets.has_case(open, (values, day_class))
         };
         self.locks.iter().copied().filter(is_shut).collect()
     }

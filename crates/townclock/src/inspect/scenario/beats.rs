@@ -101,7 +101,7 @@ pub(crate) fn turning_minutes(condition: &Condition) -> BTreeSet<u32> {
 }
 
 /// Returns the condition's result at this minute, if its `time` tests alone decide it.
-fn by_the_clock(condition: &Condition, minute: u32) -> Option<bool> {
+pub(crate) fn by_the_clock(condition: &Condition, minute: u32) -> Option<bool> {
     condition.settled_by(&|leaf| match leaf {
         Condition::Time(from, to, _) => Some((*from..*to).contains(&minute)),
         _ => None,

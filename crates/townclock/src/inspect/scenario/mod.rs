@@ -8,7 +8,7 @@ mod fixed_day;
 mod playback;
 mod rolls;
 
-pub(super) use beats::{BeatStatus, turning_minutes};
+pub(super) use beats::{BeatStatus, by_the_clock, turning_minutes};
 pub(super) use clock_facts::{ClockFact, ClockFacts};
 pub(super) use fixed_day::FixedDay;
 pub(super) use rolls::{EARLIEST, LATEST, RelativeDay, Roll, Rolls};

@@ -7,7 +7,7 @@ use super::logic::{Logic, VarMeaning};
 use super::sets::{Set, Values, Var};
 use crate::content::{BeatId, Condition};
 use crate::inspect::scenario::BeatStatus::{self, Active, Ended, Ends, Fires, Unfired};
-use crate::inspect::scenario::turning_minutes;
+use crate::inspect::scenario::{by_the_clock, turning_minutes};
 use crate::state::VariableRef;
 use crate::time::DAY_MINUTES;
 
@@ -127,13 +127,7 @@ impl Logic<'_> {
 /// Returns the minutes at which a condition can come true. One that reads only the calendar and the clock does so at
 /// its first minute. Any other may at any minute that the clock allows.
 fn minutes_of(trigger: &Condition) -> RangeInclusive<u32> {
-    let may_hold = |minute: u32| {
-        let by_the_clock = |leaf: &Condition| match leaf {
-            Condition::Time(from, to, _) => Some((*from..*to).contains(&minute)),
-            _ => None,
-        };
-        trigger.settled_by(&by_the_clock) != Some(false)
-    };
+    let may_hold = |minute: u32| by_the_clock(trigger, minute) != Some(false);
     let turning = turning_minutes(trigger);
     let first = turning.iter().copied().find(|&minute| may_hold(minute)).unwrap_or(0);
 

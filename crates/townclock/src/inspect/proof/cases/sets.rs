@@ -252,6 +252,24 @@ impl Sets {
         (0..self.timeline.day_classes()).filter(move |&day_class| self.is_on(set, day_class))
     }
 
+    /// Whether it has the case with these values, in this day class.
+    pub fn has_case(&self, set: Set, (values, day_class): (&Values, u32)) -> bool {
+        self.is_on(self.days_with(set, values), day_class)
+    }
+
+    /// The case on its first day that is nearest to the defaults.
+    pub fn first_case(&self, set: Set) -> Option<(Values, u32)> {
+        let day_class = self.classes_of(set).next()?;
+        Some((self.nearest(set, day_class, &Values::new())?.1, day_class))
+    }
+
+    /// Like `first_case`, but a later day is preferred if it needs only the defaults.
+    pub fn plainest_case(&self, set: Set) -> Option<(Values, u32)> {
+        let defaults = Values::new();
+        let day_class = self.classes_of(self.days_with(set, &defaults)).chain(self.classes_of(set)).next()?;
+        Some((self.nearest(set, day_class, &defaults)?.1, day_class))
+    }
+
     /// The days on which it has these values.
     pub fn days_with(&self, mut set: Set, values: &Values) -> Set {
         while let DiagramNode::Split(var, parts) = &self.nodes[set.0 as usize] {

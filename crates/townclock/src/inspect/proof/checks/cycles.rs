@@ -96,8 +96,7 @@ impl Prover<'_> {
             cases.into_iter().flat_map(|case| minutes.iter().map(move |minute| (case, minute)))
         {
             let sets = &mut self.logic.sets;
-            let Some(day_class) = sets.classes_of(case).next() else { continue };
-            let Some((_, values)) = sets.nearest(case, day_class, &Values::new()) else { continue };
+            let Some((values, day_class)) = sets.first_case(case) else { continue };
             if !sets.spend(story.len() * 10 + fresh.entities.row_count() / 8) {
                 break;
             }

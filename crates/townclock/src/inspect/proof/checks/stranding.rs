@@ -232,8 +232,7 @@ impl Prover<'_> {
 
     fn try_change(&mut self, search: &Search, trial: &Trial) -> Option<Stranding> {
         let (graph, npc, change) = (search.graph, search.graph.npc, trial.change);
-        let day_class = self.logic.sets.classes_of(trial.cases).next()?;
-        let (_, before) = self.logic.sets.nearest(trial.cases, day_class, &Values::new())?;
+        let (before, day_class) = self.logic.sets.first_case(trial.cases)?;
         let mut after = before.clone();
         after.extend(&change.after);
         after.retain(|_, value| *value != 0);
@@ -295,7 +294,7 @@ impl Prover<'_> {
         let mut listed = self.holding_after(search, trial.change, 1);
         for (_, holds) in &mut listed {
             let sets = &self.logic.sets;
-            *holds = if sets.is_on(sets.days_with(*holds, values), day_class) { Set::ALL } else { Set::NONE };
+            *holds = if sets.has_case(*holds, (values, day_class)) { Set::ALL } else { Set::NONE };
         }
         let (picked, _) = self.lists(&listed, Set::ALL, |_, _| false).pop()?;
         let picks = Picks { today: picked, yesterday: today.picks_at(DAY_MINUTES).today, ..Picks::default() };

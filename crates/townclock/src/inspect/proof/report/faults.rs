@@ -166,7 +166,7 @@ impl Prover<'_> {
         let (sets, (values, _)) = (&self.logic.sets, counterexample.today());
         let day_class = sets.timeline.class_of(counterexample.day());
         let narrow = (alike, &counterexample.today().1);
-        let broad = match sets.is_on(sets.days_with(whatever_the_dice, values), day_class) {
+        let broad = match sets.has_case(whatever_the_dice, (values, day_class)) {
             true => (whatever_the_dice, &Rolls::default()),
             false => (all, narrow.1),
         };

@@ -3,7 +3,6 @@
 use crate::content::Timing;
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::locks::Gate;
-use crate::inspect::proof::cases::sets::Values;
 use crate::inspect::proof::explore::day_graph::DayGraph;
 use crate::inspect::proof::simulate::outcome::{DayFault, DayFaultKind, Time, TimedTrip};
 use crate::space::{RouteScope, RoutingState};
@@ -128,11 +127,7 @@ impl Prover<'_> {
     /// Her doors and walls at a time, in one case of an edge.
     fn routing_of(&mut self, graph: &DayGraph, index: usize, time: Time) -> RoutingState {
         let set = self.with_own_budget(|prover| graph.days[index].occurs.joined(&mut prover.logic.sets));
-        let sets = &self.logic.sets;
-        let case = sets
-            .classes_of(set)
-            .next()
-            .and_then(|class| Some((sets.nearest(set, class, &Values::new())?.1, class)));
+        let case = self.logic.sets.first_case(set);
         let closed =
             case.map(|(values, class)| self.closed_locks(graph.npc, &values, class)).unwrap_or_default();
         let minute = (time.clamp(0, DAY - 1) / MINUTE) as u32;

@@ -38,10 +38,7 @@ impl Prover<'_> {
     /// Returns the case of `set` with fewest changed values, as an example. It is for a finding that does not depend
     /// on the days before.
     pub fn plainest_example(&self, set: Set) -> Option<Example> {
-        let (sets, defaults) = (&self.logic.sets, Values::new());
-        let usual_days = sets.days_with(set, &defaults);
-        let day_class = sets.classes_of(usual_days).chain(sets.classes_of(set)).next()?;
-        let (_, values) = sets.nearest(set, day_class, &defaults)?;
+        let (values, day_class) = self.logic.sets.plainest_case(set)?;
         let (day, rolls) = (day_class + 1, Rolls::default());
         let rolls = Some(&rolls).filter(|_| self.has_dice);
         Some(Example::new(day, self.setup_json(day, &values, rolls, !self.content.story.is_empty())))

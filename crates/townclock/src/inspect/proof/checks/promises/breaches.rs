@@ -7,7 +7,7 @@ use super::hours::OwedDay;
 use super::key_of;
 use crate::content::{Area, Location, Promise};
 use crate::inspect::proof::Prover;
-use crate::inspect::proof::cases::sets::{Set, Values};
+use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::counterexamples::trace::{Counterexample, Participant};
 use crate::inspect::proof::simulate::outcome::Time;
 use crate::state::EntityIx;
@@ -57,11 +57,6 @@ impl Prover<'_> {
 
     pub(super) fn cases_of(&mut self, days: &[OwedDay]) -> Set {
         self.logic.sets.union(days.iter().map(|day| day.set))
-    }
-
-    /// Whether a set has the case with these values, in this day class.
-    pub(super) fn has_case(&self, set: Set, (values, day_class): (&Values, u32)) -> bool {
-        self.logic.sets.is_on(self.logic.sets.days_with(set, values), day_class)
     }
 
     pub(super) fn report_breach(

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::rivals::Rivalries;
 use super::stays::Stay;
 use crate::inspect::proof::Prover;
-use crate::inspect::proof::cases::sets::{Set, Sets, Values};
+use crate::inspect::proof::cases::sets::{Set, Sets};
 use crate::inspect::proof::explore::day_graph::{DawnNode, DayEdge, DayGraph, WORK_A_STEP, join};
 use crate::inspect::proof::simulate::carryover::{Carryover, CarryoverKey};
 use crate::inspect::proof::simulate::simulator::CompileInput;
@@ -173,8 +173,7 @@ impl Prover<'_> {
     fn add_joint_edges(&mut self, builder: &mut GroupBuilder, from: usize, days: &[usize], set: Set) {
         let (graphs, mut rest) = (builder.graphs, set);
         let edges = Vec::from_iter(graphs.iter().zip(days).map(|(graph, &day)| &graph.days[day]));
-        while let Some(day_class) = { self.logic.sets.classes_of(rest).next() } {
-            let Some((_, values)) = self.logic.sets.nearest(rest, day_class, &Values::new()) else { break };
+        while let Some((values, day_class)) = self.logic.sets.first_case(rest) {
             let closed =
                 Vec::from_iter(graphs.iter().map(|graph| self.closed_locks(graph.npc, &values, day_class)));
             let inputs = (0..graphs.len()).map(|index| CompileInput {

@@ -10,7 +10,6 @@ use crate::content::{Place, Reserve};
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::simulate::outcome::Time;
-use crate::plan::Venues;
 use crate::space::Position;
 use crate::state::EntityIx;
 use crate::text::Span;
@@ -89,10 +88,10 @@ impl Prover<'_> {
     fn rivalries_of<'g>(&mut self, npc: EntityIx, groups: &'g mut Groups) -> Option<&'g Rivalries> {
         self.reserves(npc).then_some(())?;
         let rivalries = groups.rivalries.get_or_insert_with(|| {
-            let (venues, mut rivalries) = (Venues::new(self.content), Rivalries::default());
+            let mut rivalries = Rivalries::default();
             for npc in Vec::from_iter(self.logic.entities.npcs().filter(|&npc| self.reserves(npc))) {
                 for claim in self.claims_alone(npc) {
-                    let venue = venues.of(&claim.place);
+                    let venue = self.venues.of(&claim.place);
                     let claims = rivalries.by_venue.entry(venue.clone()).or_default();
                     rivalries.by_npc.entry(npc).or_default().push((venue, claims.len()));
                     claims.push(claim);

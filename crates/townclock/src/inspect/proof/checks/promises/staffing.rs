@@ -16,7 +16,7 @@ use super::stays::Stay;
 use crate::content::{Area, Block, Location, Promise, Source};
 use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::logic::ConditionScope;
-use crate::inspect::proof::cases::sets::{Set, Values};
+use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::counterexamples::trace::Counterexample;
 use crate::inspect::proof::simulate::outcome::Time;
 use crate::state::EntityIx;
@@ -228,16 +228,13 @@ impl Prover<'_> {
     fn search_vacancy(&mut self, groups: &[Group], rotas: &[Rota], time: Time, mut untried: Set) -> Verdict {
         let mut is_decided = true;
         for _ in 0..MOST_SEARCHES {
-            let (sets, defaults) = (&self.logic.sets, Values::new());
-            let usual = sets.classes_of(sets.days_with(untried, &defaults));
-            let Some(day_class) = usual.chain(sets.classes_of(untried)).next() else { break };
-            let Some((_, values)) = sets.nearest(untried, day_class, &defaults) else { break };
+            let Some((values, day_class)) = self.logic.sets.plainest_case(untried) else { break };
             let (mut region, mut parts) = (untried, Vec::new());
             for (index, (group, rota)) in groups.iter().zip(rotas).enumerate() {
                 let mut present = Set::NONE;
                 for (day, shifts) in &rota.days {
                     for shift in shifts.iter().filter(|shift| shift.during.contains(&time)) {
-                        let counts = self.has_case(shift.counts, (&values, day_class));
+                        let counts = self.logic.sets.has_case(shift.counts, (&values, day_class));
                         let sets = &mut self.logic.sets;
                         region = if counts {
                             sets.and(region, shift.counts)
@@ -247,7 +244,7 @@ impl Prover<'_> {
                         present = sets.or(present, if counts { day.set } else { Set::NONE });
                     }
                 }
-                if index == 0 || self.has_case(present, (&values, day_class)) {
+                if index == 0 || self.logic.sets.has_case(present, (&values, day_class)) {
                     parts.push((group, self.days_away(rota, time)));
                 } else {
                     region = self.logic.sets.minus(region, present);
@@ -279,8 +276,9 @@ impl Prover<'_> {
         let case = (&counterexample.today().0, self.logic.sets.timeline.class_of(counterexample.day()));
         let days = || rotas.iter().flat_map(|rota| &rota.days);
         let of_that_day =
-            days().filter(|(day, _)| self.has_case(day.set, case)).flat_map(|(_, shifts)| shifts);
-        let of_that_day = Vec::from_iter(of_that_day.filter(|shift| self.has_case(shift.counts, case)));
+            days().filter(|(day, _)| self.logic.sets.has_case(day.set, case)).flat_map(|(_, shifts)| shifts);
+        let of_that_day =
+            Vec::from_iter(of_that_day.filter(|shift| self.logic.sets.has_case(shift.counts, case)));
         let next = of_that_day
             .iter()
             .filter(|shift| shift.during.start > rest.start && shift.during.start < rest.end);

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::content::{BeatId, Block, Promise, Schedule};
-use crate::inspect::proof::Prover;
 use crate::inspect::proof::cases::sets::Set;
 use crate::inspect::proof::report::causes::CauseKey;
 use crate::inspect::proof::simulate::outcome::Time;
+use crate::inspect::proof::{Prover, schedules};
 use crate::inspect::scenario::BeatStatus;
 use crate::state::EntityIx;
 use crate::text::{Code, Finding, Name};
@@ -50,9 +50,7 @@ impl Prover<'_> {
     }
 
     fn is_used(&self, routine: &Schedule) -> bool {
-        let own = self.content.entities.iter().flat_map(|def| &def.npc).flat_map(|npc| npc.schedules.iter());
-        own.chain(self.content.events.iter().map(|event| &event.schedule))
-            .any(|one| Arc::ptr_eq(&one.blocks, &routine.blocks))
+        schedules(self.content).any(|one| Arc::ptr_eq(&one.blocks, &routine.blocks))
     }
 
     fn report_schedule_times(&mut self, grid: Grid, npc: EntityIx, schedule: &Arc<Schedule>) {

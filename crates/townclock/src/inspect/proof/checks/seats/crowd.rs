@@ -33,9 +33,8 @@ impl Prover<'_> {
         let (npc, mut attempts) = (demand.graph.npc, vec![set]);
         while let Some(mut set) = attempts.pop().filter(|_| !self.logic.sets.is_spent()) {
             let sets = &self.logic.sets;
-            let Some(day_class) = sets.classes_of(set).next() else { continue };
-            let Some((_, values)) = sets.nearest(set, day_class, &Values::new()) else { continue };
-            let is_in = |set| sets.is_on(sets.days_with(set, &values), day_class);
+            let Some((values, day_class)) = sets.first_case(set) else { continue };
+            let is_in = |set| sets.has_case(set, (&values, day_class));
             let crowd = choose_crowd(demand, day, ahead, time, is_in);
             let members = Vec::from_iter(crowd.iter().map(|&(demand, day)| (demand.graph, day)));
             let closed = self.compile_together(&members, &values, day_class);

@@ -41,16 +41,11 @@ impl Prover<'_> {
             let (occurs, is_new_game) =
                 (graph.days[day].occurs.joined(&mut self.logic.sets), graph.days[day].from == 0);
             let sets = &self.logic.sets;
-            let case = sets
-                .classes_of(occurs)
-                .find_map(|class| Some((sets.nearest(occurs, class, &Values::new())?.1, class)));
-            let Some((values, day_class)) = case else { break };
+            let Some((values, day_class)) = sets.first_case(occurs) else { break };
             let members = Vec::from_iter(edges.values_mut().filter_map(|(graph, days)| {
                 let fits = |day: usize| {
                     (graph.days[day].from == 0) == is_new_game
-                        && graph.days[day]
-                            .occurs
-                            .has(|set| sets.is_on(sets.days_with(set, &values), day_class))
+                        && graph.days[day].occurs.has(|set| sets.has_case(set, (&values, day_class)))
                 };
                 let (&day, taken) =
                     days.iter_mut().filter(|(day, _)| fits(**day)).min_by_key(|(_, taken)| **taken)?;
