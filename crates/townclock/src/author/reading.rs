@@ -117,8 +117,7 @@ impl Reading<'static> {
     /// Begins to read content again, with these patches in place of its own.
     pub fn of(content: &Content, has_mods: bool, patches: &[Arc<Patch>]) -> Self {
         let base = content.patched.as_ref().map_or(content, |patched| &patched.base);
-        let inputs = (&*base.inputs as &dyn Any).downcast_ref().expect("all content comes from `read_town`");
-        let mut reading = Self::again(inputs, &base.sources, (!has_mods).then_some(&[]), patches);
+        let mut reading = Self::again(base.inputs(), &base.sources, (!has_mods).then_some(&[]), patches);
         reading.loader.encoding = base.encoding;
         reading
     }
@@ -167,6 +166,17 @@ impl Reading<'static> {
 }
 
 impl Content {
+    /// The path of its town file, and those of its mods' manifests in the order in which they were given.
+    pub(crate) fn read_from(&self) -> (&str, Vec<String>) {
+        let path = |file| self.sources.path(Span::new(file, 0..0));
+        let manifests = self.inputs().parts.iter().filter(|part| part.is_manifest()).map(|part| part.file);
+        (path(1), BTreeSet::from_iter(manifests).into_iter().map(|file| path(file).into()).collect())
+    }
+
+    fn inputs(&self) -> &Inputs {
+        (&*self.inputs as &dyn Any).downcast_ref().expect("all content comes from `read_town`")
+    }
+
     /// Reads it again in part, with no mods. Returns `None` if it has none.
     pub(crate) fn without_mods(&self) -> Option<Result<Self, Issues>> {
         let read = || Reading::of(self, false, self.patches()).finish_with_errors().map(Self::with_stand_ins);

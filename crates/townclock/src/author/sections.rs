@@ -36,6 +36,10 @@ enum PartKind {
 }
 
 impl Part {
+    pub fn is_manifest(self) -> bool {
+        self.kind == PartKind::Mod
+    }
+
     pub fn of_patch(file: File) -> Self {
         Self { file: file.number, kind: PartKind::Patch }
     }

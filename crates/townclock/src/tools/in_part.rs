@@ -21,6 +21,16 @@ pub fn open_in_part(path: &std::path::Path, mods: &[std::path::PathBuf]) -> Resu
     author::open_with_errors(path, mods).map(playable)
 }
 
+/// What [`read_in_part`] would now give for the town and the mods that `old` was read from. `changed` has each of
+/// [its files](Content::files) whose bytes may differ. No file may have been added or removed since.
+///
+/// # Errors
+/// As that has.
+pub fn read_changed(old: &Content, files: &dyn Files, _changed: &[&str]) -> Result<Content, Issues> {
+    let (path, mods) = old.read_from();
+    read_in_part(files, path, &mods)
+}
+
 fn playable(content: Content) -> Content {
     let content = content.with_stand_ins();
     let unsound = Unsound::of(&content).npcs().map(Into::into).collect();

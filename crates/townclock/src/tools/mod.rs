@@ -19,7 +19,7 @@ mod verify;
 pub use fetched::{FetchedFiles, Wanted};
 #[cfg(feature = "fs")]
 pub use in_part::open_in_part;
-pub use in_part::read_in_part;
+pub use in_part::{read_changed, read_in_part};
 pub use lines::{byte_order_mark, lines};
 pub use random::RandomPlay;
 pub use steps::{is_same_walk, node, patrols};
