@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Value, json};
 use townclock::tools::Unsound;
-use townclock::{CheckOptions, CheckProgress, Content, Issue, Options, Town};
+use townclock::{CheckMemory, CheckOptions, CheckProgress, Content, Issue, Options, Town};
 
 use super::cache::lock;
 use super::layout::TownMap;
@@ -19,6 +19,8 @@ pub struct LoadedTown {
     /// If errors leave some of it out: how many there are, and whose days they spoil.
     pub left_out: Value,
     check: OnceLock<Arc<Mutex<CheckState>>>,
+    /// Each version of the town leaves its proof here for the next.
+    proof: Arc<Mutex<CheckMemory>>,
 }
 
 #[derive(Clone)]
@@ -37,16 +39,21 @@ impl LoadedTown {
             map: TownMap::new(content.clone()),
             content,
             options,
-
             check: OnceLock::new(),
+            proof: Arc::default(),
         })
+    }
+
+    /// As [`new`](Self::new), but keeps the work of `old` that the edits since then cannot have changed.
+    pub fn after(old: &Self, content: Arc<Content>, options: Options) -> Result<Self, townclock::Error> {
+        Ok(Self { proof: old.proof.clone(), ..Self::new(content, options)? })
     }
 
     /// Returns how far the check is. The first call starts it on a thread, which stops if this town is dropped.
     pub fn check(&self) -> CheckState {
         let check = self.check.get_or_init(|| {
             let check = Arc::new(Mutex::new(CheckState::Running(None)));
-            let (content, weak) = (self.content.clone(), Arc::downgrade(&check));
+            let (content, proof, weak) = (self.content.clone(), self.proof.clone(), Arc::downgrade(&check));
             let publish = move |state| match weak.upgrade() {
                 Some(check) => {
                     *lock(&check) = state;
@@ -56,7 +63,9 @@ impl LoadedTown {
             };
             std::thread::spawn(move || {
                 let report = content.check_with(
-                    CheckOptions::new().progress(|progress| publish(CheckState::Running(Some(progress)))),
+                    CheckOptions::new()
+                        .memory(&mut lock(&proof))
+                        .progress(|progress| publish(CheckState::Running(Some(progress)))),
                 );
                 _ = publish(CheckState::Done(report.issues.into()));
             });

@@ -52,7 +52,10 @@ impl Viewer {
     pub fn show(&self, content: Arc<Content>, options: Options) -> Result<(), townclock::Error> {
         let revision = Revision {
             id: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string(),
-            loaded: LoadedTown::new(content, options)?,
+            loaded: match self.revision() {
+                Some(old) => LoadedTown::after(&old.loaded, content, options)?,
+                None => LoadedTown::new(content, options)?,
+            },
             playthroughs: Cache::new(PLAYTHROUGHS),
         };
         *lock(&self.last_load) = LastLoad { revision: Some(revision.into()), errors: Vec::new() };

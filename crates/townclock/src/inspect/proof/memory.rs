@@ -35,7 +35,7 @@ struct Digests {
 }
 
 impl Prover<'_> {
-    /// Fills `records`, and replaces the last proof with this one.
+    /// Fills `records`, and replaces the last proof with this one, unless it is stopped.
     pub(super) fn run_after(
         &mut self,
         last: &mut Option<LastProof>,
@@ -43,7 +43,7 @@ impl Prover<'_> {
         callback: ProgressCallback,
     ) -> ControlFlow<CheckProgress, Findings> {
         let (content, digests) = (self.content, self.digests());
-        let revised = last.take().and_then(|last| Some((self.edited_npcs(&last, &digests)?, last)));
+        let revised = last.as_ref().and_then(|last| Some((self.edited_npcs(last, &digests)?, last)));
         let findings = match revised {
             Some(((revision, edited), last)) => {
                 self.run_for_edit(last, &revision, &edited, records, callback)?
@@ -103,14 +103,14 @@ impl Prover<'_> {
 
     fn run_for_edit(
         &mut self,
-        last: LastProof,
+        last: &LastProof,
         revision: &Revision,
         edited: &BTreeSet<EntityIx>,
         records: &mut Records,
         callback: ProgressCallback,
     ) -> ControlFlow<CheckProgress, Findings> {
-        let LastProof { records: mut kept, findings: mut old_findings, router, regions, .. } = last;
-        (self.simulator.router, self.regions) = (router, regions);
+        let (mut kept, mut old_findings) = (last.records.clone(), last.findings.clone());
+        (self.simulator.router, self.regions) = (last.router.clone(), last.regions.clone());
         let moved = |(code, span, name): CauseKey| (code, revision.moved(span), name);
         for record in kept.values_mut() {
             record.causes = std::mem::take(&mut record.causes).into_iter().map(moved).collect();
