@@ -6,6 +6,7 @@ mod city;
 mod cliffs;
 mod company;
 mod crowds;
+mod editing;
 mod frames;
 mod grid_peers;
 mod grids;
@@ -76,6 +77,8 @@ pub enum Rows {
     Bindings,
     /// The proof of large towns, and after an edit
     Proof,
+    /// The day and the diagnostics that follow an edit
+    Editing,
 }
 
 pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
@@ -103,6 +106,7 @@ pub fn run(shared: Option<&Path>, only: &[Rows]) -> anyhow::Result<()> {
             Rows::Puppets => puppets::run()?,
             Rows::Bindings => bindings::run()?,
             Rows::Proof => proof::run()?,
+            Rows::Editing => editing::run()?,
         }
     }
     Ok(())

@@ -92,7 +92,7 @@ fn large_town() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn town(npcs: usize) -> Value {
+pub fn town(npcs: usize) -> Value {
     let mut rng = Rng::with_seed(1);
     // Houses of 4 by 4 cells, with streets between them.
     let is_house = |x: usize, y: usize| x % 8 >= 4 && y % 8 >= 4;
@@ -108,14 +108,14 @@ fn town(npcs: usize) -> Value {
             json!({"id": format!("road{index}"), "from": road.0, "to": road.1, "cost": 40}),
         ]
     });
-    // Everyone has spots of her own, so the town is clean.
+    // Everyone has spots of her own, so the town is clean, unless it is larger than `NPCS`.
     let mut free: Vec<Vec<String>> = (0..DISTRICTS)
         .map(|district| {
             let cells =
                 (0..SIDE * SIDE).map(|cell| (cell % SIDE, cell / SIDE)).filter(|&(x, y)| !is_house(x, y));
             let mut spots: Vec<String> = cells.map(|(x, y)| format!("d{district}/{x},{y}")).collect();
             rng.shuffle(&mut spots);
-            spots
+            vec![spots; npcs.div_ceil(NPCS)].concat()
         })
         .collect();
     let npcs: Vec<Value> = (0..npcs).map(|index| npc(index, &mut free, &mut rng)).collect();

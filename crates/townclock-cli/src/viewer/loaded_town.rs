@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use serde_json::{Value, json};
-use townclock::tools::Unsound;
-use townclock::{CheckMemory, CheckOptions, CheckProgress, Content, Issue, Options, Town};
+use townclock::tools::{NewGame, Unsound};
+use townclock::{CheckMemory, CheckOptions, CheckProgress, Content, Issue, Options};
 
 use super::cache::lock;
 use super::layout::TownMap;
@@ -14,7 +14,7 @@ pub struct LoadedTown {
     pub content: Arc<Content>,
     /// What `--set` and `--seed` ask for.
     pub options: Options,
-    pub new_game: Town,
+    pub new_game: NewGame,
     pub map: TownMap,
     /// If errors leave some of it out: how many there are, and whose days they spoil.
     pub left_out: Value,
@@ -31,22 +31,27 @@ pub enum CheckState {
 
 impl LoadedTown {
     pub fn new(content: Arc<Content>, options: Options) -> Result<Self, townclock::Error> {
-        let (errors, npcs) =
-            (crate::issues::errors(content.warnings()), Vec::from_iter(Unsound::of(&content).npcs()));
-        Ok(Self {
-            left_out: (errors > 0).then(|| json!({"errors": errors, "npcs": npcs})).into(),
-            new_game: Town::with_options(content.clone(), &options)?,
-            map: TownMap::new(content.clone()),
-            content,
-            options,
-            check: OnceLock::new(),
-            proof: Arc::default(),
-        })
+        Ok(Self::of(NewGame::new(content, &options)?, options, Arc::default()))
     }
 
     /// As [`new`](Self::new), but keeps the work of `old` that the edits since then cannot have changed.
     pub fn after(old: &Self, content: Arc<Content>, options: Options) -> Result<Self, townclock::Error> {
-        Ok(Self { proof: old.proof.clone(), ..Self::new(content, options)? })
+        Ok(Self::of(old.new_game.after_edit(content, &options)?, options, old.proof.clone()))
+    }
+
+    fn of(new_game: NewGame, options: Options, proof: Arc<Mutex<CheckMemory>>) -> Self {
+        let content = new_game.content().clone();
+        let (errors, npcs) =
+            (crate::issues::errors(content.warnings()), Vec::from_iter(Unsound::of(&content).npcs()));
+        Self {
+            left_out: (errors > 0).then(|| json!({"errors": errors, "npcs": npcs})).into(),
+            new_game,
+            map: TownMap::new(content.clone()),
+            content,
+            options,
+            check: OnceLock::new(),
+            proof,
+        }
     }
 
     /// Returns how far the check is. The first call starts it on a thread, which stops if this town is dropped.

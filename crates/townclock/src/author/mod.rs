@@ -13,6 +13,7 @@
 //! - `native` reads those sections into a `Content`.
 //! - `culprits` finds the mod that causes an error in the town's own files.
 //! - `reading` runs all that, for a town's files or again from their text. `rebuild` does so for a patch in play.
+//! - `rereading` is the tools' reading, which keeps what it needs to be quick after an edit.
 //! - `stand_ins` makes a town with errors in its blocks playable, for the tools.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
 //! - `block_times` goes the other way: it finds the edits that give blocks new times.
@@ -38,6 +39,7 @@ mod patch;
 mod reading;
 mod rebuild;
 mod report;
+mod rereading;
 mod schema;
 mod sections;
 mod show;
@@ -57,8 +59,8 @@ pub(crate) use disk::open_with_errors;
 pub use files::Files;
 pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;
-pub(crate) use reading::read_with_errors;
 pub(crate) use rebuild::read_patch;
+pub(crate) use rereading::{read_changed, read_with_errors, unchanged_npcs};
 pub use show::{Shown, show};
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
 pub use {

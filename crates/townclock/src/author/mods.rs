@@ -46,7 +46,7 @@ impl FileLoader<'_> {
 
     fn manifest(&mut self, folder: &str, report: &mut Report) -> Option<Manifest> {
         let file = self.load_manifest(folder, report)?;
-        let json = file.json(report)?;
+        let json = self.sections(&file, |_| false, report)?;
         if !json.is_object() {
             return report.expected(&json, "a mod, as an object");
         }

@@ -10,7 +10,7 @@ use super::mods::Manifest;
 use super::patch::{self, AnyEdit, Edit};
 use super::report::Report;
 use super::schema::fields::{ALLOW, ENTITY, MOD, NPC, PATCH, PREAMBLE, SECTIONS, SETTINGS};
-use super::worlds::{CellBudget, MapWorld, MapWorlds};
+use super::worlds::{CellBudget, DoorPoints, MapWorld, MapWorlds};
 use crate::content::CellEdit;
 use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span};
 
@@ -150,7 +150,7 @@ impl FileLoader<'_> {
             sections.loose_schedules.extend(self.sheet(&file, report)?);
             return Some(Vec::new());
         }
-        let mut json = parsed.or_else(|| file.sections(is_brief, report))?;
+        let mut json = parsed.or_else(|| self.sections(&file, is_brief, report))?;
         match part.kind {
             PartKind::Town => {
                 if json.is_object() {
@@ -224,6 +224,10 @@ impl Sections {
     }
 
     fn include_one(&mut self, mut json: Json, may_patch: bool, report: &mut Report) -> Vec<Json> {
+        if matches!(json.kind, JsonKind::Unparsed { .. }) {
+            self.npcs.push(json);
+            return Vec::new();
+        }
         let has = |keys: &[&str]| {
             json.members().iter().any(|member| keys.iter().any(|key| key.eq_ignore_ascii_case(&member.key)))
         };
@@ -307,6 +311,10 @@ impl Sections {
             }
         }
         take("include").map_or(Vec::new(), |includes| includes.one_or_many().to_vec())
+    }
+
+    pub fn door_points(&self) -> DoorPoints {
+        DoorPoints::new(&self.portals, self.map_worlds.by_id.values().flat_map(|map| &map.warps))
     }
 
     /// Lists maps among the worlds, with any places and walls that the town adds to them. `budget` has their cells.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::ids::id_of;
 use super::inheritance::{self, name_schedules};
-use super::native::{Assembled, assemble};
+use super::native::{Afresh, Assembled, assemble};
 use super::patch::{Missing, SECTIONS, find_child, section_of};
 use super::reading::Reading;
 use crate::content::CellEdit;
@@ -31,7 +31,7 @@ pub struct Shown {
 /// If there is no such thing.
 pub fn show(content: &Content, target: &str) -> Result<Shown, Error> {
     let Reading { sections, mut loader, mut report } = Reading::of(content, true, content.patches());
-    let town = assemble(sections, &mut loader, &mut report);
+    let town = assemble(sections, &mut loader, &mut report, &mut Afresh);
     let value = find(&town, target).map_err(|missing| {
         Error::new(ErrorKind::UnknownName, missing.finding(Span::default(), &mut report).sentence())
     })?;

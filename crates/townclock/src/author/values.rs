@@ -56,7 +56,7 @@ impl Report {
         for json in object.given("allow").map_or(&[][..], Json::one_or_many) {
             let Some(name) = self.text(json) else { continue };
             match Code::named(&name) {
-                Some(code) if code.can_be_allowed() => self.allowances.add(code, object.span),
+                Some(code) if code.can_be_allowed() => self.add_allowance(code, object.span),
                 Some(_) => {
                     _ = self.bad_value::<()>(
                         json.span,

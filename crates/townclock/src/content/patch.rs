@@ -17,7 +17,7 @@ pub(crate) struct Patch {
 }
 
 /// One `cells` of a patch.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CellEdit {
     pub world: Name,
     pub cells: Vec<([i32; 2], Cell)>,

@@ -33,6 +33,7 @@ pub use queries::{Step, TimedRoute};
 pub(crate) use recorder::Recorder;
 pub use records::*;
 
+pub use shortcuts::new_game::NewGame;
 pub use shortcuts::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
 
 use crate::Error;
@@ -93,20 +94,29 @@ impl Town {
     /// If a fact or its value is unknown, or story beats set each other off without end.
     pub fn with_options(content: impl Into<Arc<Content>>, options: &Options) -> Result<Self, Error> {
         let mut town = Self::unopened(content.into().base().clone(), options);
-        town.dependencies = Arc::new(DependencyIndex::new(&town.content, &town.state.entities));
-        let writes = town.named_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
-        town.foresee_where_tests(&writes);
-        let unfired = town.state.beats.clone();
-        let settled = town.state.settle(&town.content, writes)?;
-        town.state.note_day_end(&unfired);
-        town.tell_story(&settled, &mut BTreeMap::new());
+        town.begin_story(options)?;
         town.open_day_one();
         Ok(town)
     }
 
+    /// Sets a new game's facts, and fires the beats that it begins with.
+    fn begin_story(&mut self, options: &Options) -> Result<(), Error> {
+        self.dependencies = Arc::new(DependencyIndex::new(&self.content, &self.state.entities));
+        let writes = self.named_writes(options.facts.iter().map(|(name, value)| (&**name, value.clone())))?;
+        self.foresee_where_tests(&writes);
+        let unfired = self.state.beats.clone();
+        let settled = self.state.settle(&self.content, writes)?;
+        self.state.note_day_end(&unfired);
+        self.tell_story(&settled, &mut BTreeMap::new());
+        Ok(())
+    }
+
     /// A town with no day compiled yet. It must be opened, or loaded into.
     pub(crate) fn unopened(content: Arc<Content>, options: &Options) -> Self {
-        let router = options.router_for(&content);
+        Self::unopened_with(options.router_for(&content), content, options)
+    }
+
+    fn unopened_with(router: Arc<Router>, content: Arc<Content>, options: &Options) -> Self {
         let state = state::GameState::new(&content, options.seed.unwrap_or(content.seed));
         let plans = Plans::new(&content, options.takes_shortcuts);
         Self { options: Arc::new(options.clone()), ..Self::of_parts(content, router, state, plans) }
@@ -159,11 +169,15 @@ impl Town {
         }
     }
 
-    /// Everyone is where yesterday would have left her, so the state calls that go with that count only as catch-up.
     fn open_day_one(&mut self) {
         self.note_doors();
         let jobs = self.state.entities.npcs().map(|npc| (npc, Job::NewGame)).collect();
-        let mut compiled = self.compile(jobs, Start::BeforeSteps);
+        let compiled = self.compile(jobs, Start::BeforeSteps);
+        self.play_first_instant(compiled);
+    }
+
+    /// Everyone is where yesterday would have left her, so the state calls that go with that count only as catch-up.
+    fn play_first_instant(&mut self, mut compiled: Vec<(EntityIx, usize)>) {
         self.note_past_calls(&compiled);
         self.follow_where_tests(&mut compiled, Start::BeforeSteps);
         let story = self.events.len();

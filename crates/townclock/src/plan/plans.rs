@@ -222,13 +222,18 @@ impl Plans {
         self.seating.unlist_all();
         for (new, row) in (0..).map(EntityIx).zip(rows) {
             if let Some(day) = old.stored(row) {
-                self.seating.list(new, &day.read(&old.events).claims());
-                if let StoredDay::Open(plan) = day {
-                    self.escorts.note(new, plan);
-                }
-                self.put(new, day.clone());
+                self.put_and_list(new, day.clone());
             }
         }
+    }
+
+    /// Stores a day as it is, and lists its claims and its leaders.
+    pub(super) fn put_and_list(&mut self, npc: EntityIx, day: StoredDay) {
+        self.seating.list(npc, &day.read(&self.events).claims());
+        if let StoredDay::Open(plan) = &day {
+            self.escorts.note(npc, plan);
+        }
+        self.put(npc, day);
     }
 
     pub fn into_drop_queue(self) -> DropQueue {

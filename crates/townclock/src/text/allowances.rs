@@ -39,6 +39,16 @@ impl Allowances {
         self.everywhere = self.objects.keys().copied().filter(|&code| self.covers(code, object)).collect();
     }
 
+    /// Each object that allows a code, in order.
+    pub fn objects_with(&self, code: Code) -> impl Iterator<Item = Span> {
+        self.objects.get(&code).into_iter().flatten().map(|(&(file, start), &end)| Span { file, start, end })
+    }
+
+    /// Each object that a patch has changed, and where it was before.
+    pub fn moves(&self) -> impl Iterator<Item = [Span; 2]> {
+        self.earlier.iter().map(|(&now, &before)| [now, before])
+    }
+
     pub fn covers(&self, code: Code, span: Span) -> bool {
         let before =
             self.objects.get(&code).and_then(|objects| objects.range(..=(span.file, span.start)).next_back());

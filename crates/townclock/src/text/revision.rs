@@ -2,24 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use super::{Locator, Sources, Span, TextEdit};
+use super::{Json, JsonKind, Locator, Sources, Span, TextEdit};
+
+/// Texts are first compared by runs of so many bytes.
+const RUN: usize = 256;
 
 /// For each file that differs, the one stretch that holds all its changes: as it was, and as it is.
+#[derive(Clone, Default)]
 pub(crate) struct Revision(BTreeMap<u32, [Span; 2]>);
 
 impl Revision {
     /// Returns `None` unless both have the same files in the same order.
     pub fn between(old: &Sources, new: &Sources) -> Option<Self> {
         (old.paths().eq(new.paths()) && old.next_number() == new.next_number()).then_some(())?;
-        let changes = (1..new.next_number()).filter_map(|file| {
-            let texts = Some([old.text(file), new.text(file)]).filter(|[old, new]| old != new)?;
-            let [old, new] = texts.each_ref().map(|text| text.as_bytes());
-            let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-            let tail =
-                old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-            Some((file, [old, new].map(|text| Span::new(file, head..text.len() - tail))))
-        });
-        Some(Self(changes.collect()))
+        Some(Self::of_common_files(old, new))
+    }
+
+    /// It compares the files that have the same number.
+    pub fn of_common_files(old: &Sources, new: &Sources) -> Self {
+        let files = 1..old.next_number().min(new.next_number());
+        Self(
+            files
+                .filter_map(|file| Some((file, Self::change(file, &old.text(file), &new.text(file))?)))
+                .collect(),
+        )
+    }
+
+    /// The stretch that holds all the changes to one file, if it has any.
+    pub fn change(file: u32, old: &str, new: &str) -> Option<[Span; 2]> {
+        let (old, new) = Some((old.as_bytes(), new.as_bytes())).filter(|(old, new)| old != new)?;
+        let mut head = alike(old.chunks_exact(RUN), new.chunks_exact(RUN)) * RUN;
+        head += alike(old[head..].iter(), new[head..].iter());
+        let mut tail = alike(old[head..].rchunks_exact(RUN), new[head..].rchunks_exact(RUN)) * RUN;
+        tail += alike(old[head..].iter().rev().skip(tail), new[head..].iter().rev().skip(tail));
+        Some([old, new].map(|text| Span::new(file, head..text.len() - tail)))
     }
 
     pub fn changes(&self) -> impl Iterator<Item = [Span; 2]> {
@@ -41,6 +57,20 @@ impl Revision {
         }
     }
 
+    pub fn move_json(&self, json: &mut Json) {
+        json.span = self.moved(json.span);
+        match &mut json.kind {
+            JsonKind::List(items) => items.iter_mut().for_each(|item| self.move_json(item)),
+            JsonKind::Object(members) => {
+                for member in members {
+                    member.key_span = self.moved(member.key_span);
+                    self.move_json(&mut member.value);
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub fn move_edit(&self, edit: &mut TextEdit, new: &Sources, locator: &mut Locator) {
         let Some([changed, _]) = self.changes().find(|[old, _]| new.path(*old) == edit.file) else { return };
         let span = self.moved(Span::new(changed.file, edit.bytes.clone()));
@@ -48,4 +78,9 @@ impl Revision {
         (_, edit.line, edit.column) = locator.position(span);
         (_, edit.end_line, edit.end_column) = locator.position(Span { start: span.end, ..span });
     }
+}
+
+/// How many items the two begin with in common.
+fn alike<T: PartialEq>(one: impl Iterator<Item = T>, other: impl Iterator<Item = T>) -> usize {
+    one.zip(other).take_while(|(one, other)| one == other).count()
 }

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::stored_text::StoredText;
-use super::{CellNames, Excerpt, Finding, Issue, Json, Name, Span, parse_town_file};
+use super::{CellNames, Excerpt, Finding, Issue, Json, Name, ParseTownFile, Span, parse_town_file};
 
 /// The bytes between two remembered positions. It bounds the scan, even in a file of one line.
 const MARK_SPACING: usize = 256;
@@ -104,9 +104,23 @@ impl Sources {
         self.0.iter().filter(|file| file.owner != Owner::Patch).map(|file| &*file.path)
     }
 
+    /// Whether both have the same paths, in the same order and with the same owners.
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len()
+            && self
+                .0
+                .iter()
+                .zip(&other.0)
+                .all(|(own, other)| (&own.path, &own.owner) == (&other.path, &other.owner))
+    }
+
     /// Makes a locator. It indexes each file once, so reuse it for many spans.
     pub fn locator(&self) -> Locator<'_> {
-        Locator { sources: self, indexes: BTreeMap::new() }
+        self.locator_with(&parse_town_file)
+    }
+
+    pub fn locator_with<'a>(&'a self, parse: ParseTownFile<'a>) -> Locator<'a> {
+        Locator { sources: self, parse, indexes: BTreeMap::new() }
     }
 }
 
@@ -128,6 +142,7 @@ pub(crate) struct SourceLocation {
 
 pub(crate) struct Locator<'a> {
     sources: &'a Sources,
+    parse: ParseTownFile<'a>,
     indexes: BTreeMap<u32, LineIndex>,
 }
 
@@ -167,10 +182,10 @@ impl<'a> Locator<'a> {
         let Some(SourceFile { path, cells, .. }) = self.sources.file(span) else {
             return SourceLocation::default();
         };
-        let (_, line, column) = self.position(span);
+        let ((_, line, column), parse) = (self.position(span), self.parse);
         let LineIndex { text, tree, .. } = self.index(span);
         let start = text.floor_char_boundary(span.start as usize);
-        let tree = || tree.get_or_init(|| parse_town_file(text, span.file, |_| true, &mut Vec::new()));
+        let tree = || tree.get_or_init(|| parse(text, span.file, |_| true, &mut Vec::new()));
         let in_sheet = cells.as_ref().map(|cells| cells.name(span));
         let field = in_sheet.or_else(|| Some(tree().as_ref()?.field_at(span))).unwrap_or_default();
         SourceLocation {
@@ -220,13 +235,23 @@ impl LineIndex {
     }
 }
 
-fn advance(from: (u32, u32), text: &str, over: std::ops::Range<usize>) -> (u32, u32) {
-    let bytes = text.as_bytes();
-    over.fold(from, |(line, column), offset| match bytes[offset] {
-        b'\r' if bytes.get(offset + 1) == Some(&b'\n') => (line, column),
-        b'\n' | b'\r' => (line + 1, 1),
-        _ => (line, column + u32::from(text.is_char_boundary(offset))),
-    })
+/// `over` is at most [`MARK_SPACING`] bytes. They are counted and not stepped through, which is several times quicker.
+fn advance((line, column): (u32, u32), text: &str, over: std::ops::Range<usize>) -> (u32, u32) {
+    fn count(bytes: &[u8], is_counted: impl Fn(u8) -> bool) -> u32 {
+        bytes.iter().map(|&byte| u16::from(is_counted(byte))).sum::<u16>().into()
+    }
+    let (bytes, next) = (&text.as_bytes()[over.clone()], text.as_bytes().get(over.end));
+    let bytes = bytes.strip_suffix(b"\r").filter(|_| next == Some(&b'\n')).unwrap_or(bytes);
+    let letters = |bytes| count(bytes, |byte| byte & 0xc0 != 0x80);
+    let is_break = |byte| byte == b'\n' || byte == b'\r';
+    let breaks = count(bytes, is_break);
+    if breaks == 0 {
+        return (line, column + letters(bytes));
+    }
+    let pairs =
+        bytes.iter().zip(&bytes[1..]).map(|(&one, &next)| u16::from((one == b'\r') & (next == b'\n')));
+    let last_line = bytes.rsplit(|&byte| is_break(byte)).next().unwrap_or_default();
+    (line + breaks - u32::from(pairs.sum::<u16>()), 1 + letters(last_line))
 }
 
 fn excerpt(text: &str, start: usize, end: usize) -> Excerpt {

@@ -26,9 +26,8 @@ pub fn open_in_part(path: &std::path::Path, mods: &[std::path::PathBuf]) -> Resu
 ///
 /// # Errors
 /// As that has.
-pub fn read_changed(old: &Content, files: &dyn Files, _changed: &[&str]) -> Result<Content, Issues> {
-    let (path, mods) = old.read_from();
-    read_in_part(files, path, &mods)
+pub fn read_changed(old: &Content, files: &dyn Files, changed: &[&str]) -> Result<Content, Issues> {
+    author::read_changed(old, files, changed).map(playable)
 }
 
 fn playable(content: Content) -> Content {

@@ -3,6 +3,7 @@
 //! None of this is part of the API: any version may change it. The crates that use it ask for this
 //! exact version of the library.
 
+mod after_edit;
 pub mod baseline;
 pub mod describe;
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
@@ -16,6 +17,7 @@ mod steps;
 mod tests;
 mod verify;
 
+pub use after_edit::with_only_npc;
 pub use fetched::{FetchedFiles, Wanted};
 #[cfg(feature = "fs")]
 pub use in_part::open_in_part;
@@ -31,7 +33,7 @@ pub use crate::author::{
 };
 pub use crate::author::{Shown, show};
 pub use crate::inspect::Unsound;
-pub use crate::live::{ShortcutsTaken, shortcuts_taken, without_shortcuts};
+pub use crate::live::{NewGame, ShortcutsTaken, shortcuts_taken, without_shortcuts};
 pub use crate::save::show_save;
 use crate::{Calendar, Error, Event, Moment, Puppet, Search, Town, Troupe, Value};
 

@@ -60,11 +60,17 @@ fn mixed_encodings(bytes: &[u8], text: &str, used: &'static Encoding, file: u32)
 /// The encoding that a town file names for itself. It cannot be parsed before that is known, since half of
 /// a Japanese or Chinese letter may be a backslash. So each name that follows `"encoding"` is tried.
 pub(super) fn of_town_file(bytes: &[u8]) -> &'static Encoding {
+    if str::from_utf8(bytes).is_ok_and(|text| !text.contains("\"encoding\"")) {
+        return UTF_8;
+    }
     let (text, _) = text_of(bytes.into(), EncodingRule::Town(UTF_8), 0);
     let labels = text.split("\"encoding\"").skip(1).filter_map(|rest| rest.split('"').nth(1));
     let mut named: Vec<_> = labels.filter_map(by_label).collect();
     named.sort_by_key(|encoding| encoding.name());
     named.dedup();
+    if named == [UTF_8] {
+        return UTF_8;
+    }
     let is_confirmed = |&encoding: &&'static Encoding| {
         let (text, _) = text_of(bytes.into(), EncodingRule::Town(encoding), 0);
         let town = parse_town_file(&text.into(), 0, |_| true, &mut Vec::new());

@@ -10,9 +10,10 @@ use super::encoding::{self, EncodingRule};
 use super::provider::Files;
 use super::{paths, search};
 use crate::author::limits;
-use crate::author::report::Report;
+use crate::author::report::{LoadedFile, Report};
 use crate::text::{
-    Code, Finding, Json, Name, Owner, Severity, Sources, Span, parse_file, parse_town_file, suggestion,
+    Code, Finding, Json, Name, Owner, ParseTownFile, Severity, Sources, Span, parse_file, parse_town_file,
+    suggestion,
 };
 
 const MANIFEST: &str = "mod.json";
@@ -20,6 +21,7 @@ const MANIFEST: &str = "mod.json";
 /// Loads files, and keeps their text for spans to point into.
 pub(in crate::author) struct FileLoader<'a> {
     files: &'a dyn Files,
+    pub parse: ParseTownFile<'a>,
     pub encoding: &'static Encoding,
     pub sources: Sources,
     /// The files loaded so far, by path, each with its encoding issue if it has one.
@@ -40,6 +42,7 @@ impl<'a> FileLoader<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
         Self {
             files,
+            parse: &parse_town_file,
             encoding: UTF_8,
             sources: Sources::default(),
             loaded: BTreeMap::new(),
@@ -113,12 +116,22 @@ impl<'a> FileLoader<'a> {
             let file = self.load(&self.resolve(&report.filled_text(name)?, name.span), name.span, report)?;
             self.named.insert(name.span, file.number);
         }
-        self.named.get(&name.span).map(|&number| self.file(number))
+        let file = self.file(*self.named.get(&name.span)?);
+        report.log(|log| log.files.push((LoadedFile::Named(name.clone()), file.text.clone())));
+        Some(file)
     }
 
     /// A file that is among the sources already.
     pub fn file(&self, number: u32) -> File {
         File { number, text: self.sources.text(number) }
+    }
+
+    /// Parses a file of sections. The NPCs that `can_wait` are left unparsed.
+    pub fn sections(&self, file: &File, can_wait: fn(&Json) -> bool, report: &mut Report) -> Option<Json> {
+        let mut findings = Vec::new();
+        let json = (self.parse)(&file.text, file.number, can_wait, &mut findings);
+        findings.into_iter().for_each(|finding| report.add(finding));
+        json
     }
 
     /// The path of a file that is named in another, at `named_at`.
@@ -183,7 +196,18 @@ impl<'a> FileLoader<'a> {
     /// Loads a file that a map editor wrote.
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
     pub fn load_map(&mut self, path: &str, named_at: Span, report: &mut Report) -> Option<File> {
-        self.load_by(EncodingRule::Editor, path, named_at, report)
+        let file = self.load_by(EncodingRule::Editor, path, named_at, report)?;
+        report.log(|log| log.files.push((LoadedFile::Map(path.into(), named_at), file.text.clone())));
+        Some(file)
+    }
+
+    /// Loads a file as an earlier reading did.
+    pub fn load_again(&mut self, file: &LoadedFile, report: &mut Report) -> Option<File> {
+        match file {
+            LoadedFile::Named(name) => self.load_named(name, report),
+            #[cfg(any(feature = "ldtk", feature = "tiled"))]
+            LoadedFile::Map(path, named_at) => self.load_map(path, *named_at, report),
+        }
     }
 
     /// The files that match `pattern` in the nearest folder to have any, from that of the file at `start`
@@ -270,14 +294,6 @@ impl File {
     pub fn json(&self, report: &mut Report) -> Option<Json> {
         let mut findings = Vec::new();
         let json = parse_file(&self.text, self.number, &mut findings);
-        findings.into_iter().for_each(|finding| report.add(finding));
-        json
-    }
-
-    /// For a file of sections. The NPCs that `can_wait` are left unparsed.
-    pub fn sections(&self, can_wait: fn(&Json) -> bool, report: &mut Report) -> Option<Json> {
-        let mut findings = Vec::new();
-        let json = parse_town_file(&self.text, self.number, can_wait, &mut findings);
         findings.into_iter().for_each(|finding| report.add(finding));
         json
     }

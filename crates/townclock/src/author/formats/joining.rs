@@ -51,6 +51,7 @@ pub(in crate::author) fn join(
                 (false, npcs.len() - 1)
             });
         if !is_template {
+            report.log(|log| log.edited.push(npcs[index].span));
             npcs[index].parse_in_place();
         }
         let bindings = &binding_names(if is_template { &templates[index] } else { &npcs[index] }, templates);

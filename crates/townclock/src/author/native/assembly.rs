@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::command_lists::respell_command_npc;
 use super::settings;
+use super::steps::ReadingSteps;
 use crate::Content;
 use crate::author::files::FileLoader;
 use crate::author::formats::{self, KnownPlaces, item_id};
@@ -14,7 +15,7 @@ use crate::author::inheritance;
 use crate::author::patch::{Action, Edit, Editor};
 use crate::author::report::Report;
 use crate::author::sections::Sections;
-use crate::author::worlds::{DoorPoints, Worlds};
+use crate::author::worlds::Worlds;
 use crate::text::{Json, JsonKind, Name, Owner, Sources, Span, composed, find_id};
 
 pub(in crate::author) struct Assembled {
@@ -31,19 +32,14 @@ pub(in crate::author) fn assemble(
     mut sections: Sections,
     loader: &mut FileLoader,
     report: &mut Report,
+    steps: &mut dyn ReadingSteps,
 ) -> Assembled {
     let edits = std::mem::take(&mut sections.edits);
     let mut town = settings::read(&sections.settings, report);
     town.mentioned = Arc::new(mentioned(&sections, &edits));
     edit_all_but_people(&mut sections, &edits, &loader.sources, report);
 
-    let (budget, cell_edits) =
-        (sections.map_worlds.budget.clone(), sections.cell_edits.iter().cloned().collect());
-    let warps = sections.map_worlds.by_id.values().flat_map(|map| &map.warps);
-    let door_points = DoorPoints::new(&sections.portals, warps);
-    let mut ground = Worlds { budget, cell_edits, door_points, ..Worlds::default() };
-    sections.worlds.iter().for_each(|json| ground.read(json, sections.map_worlds.take(json), loader, report));
-    ground.report_unused_cell_edits(report);
+    let mut ground = steps.worlds(&mut sections, loader, report);
     (town.worlds, town.cell_count) = (std::mem::take(&mut ground.worlds), ground.budget.0);
     (town.world_ids, town.closed) = (std::mem::take(&mut ground.ids), std::mem::take(&mut ground.closed));
 
@@ -61,6 +57,15 @@ pub(in crate::author) fn assemble(
     formats::join(loose, [&mut sections.npcs, &mut sections.templates], &sections.conditions, known, report);
     let templates = edit_people(&mut sections, &edits, &loader.sources, report);
     Assembled { town, sections, ground, templates }
+}
+
+pub(super) fn read_worlds(sections: &mut Sections, loader: &mut FileLoader, report: &mut Report) -> Worlds {
+    let (budget, cell_edits) =
+        (sections.map_worlds.budget.clone(), sections.cell_edits.iter().cloned().collect());
+    let mut ground = Worlds { budget, cell_edits, door_points: sections.door_points(), ..Worlds::default() };
+    sections.worlds.iter().for_each(|json| ground.read(json, sections.map_worlds.take(json), loader, report));
+    ground.report_unused_cell_edits(report);
+    ground
 }
 
 /// See [`Content::mentioned`].

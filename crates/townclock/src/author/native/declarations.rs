@@ -1,6 +1,6 @@
 //! What is known of every entity before any condition or schedule is read.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -13,7 +13,8 @@ use crate::content::{BlockError, Place, Value, Variable};
 use crate::text::{Name, Span};
 
 /// The parts of an entity that conditions and schedules may refer to.
-pub(super) struct EntityDeclaration {
+#[derive(Clone)]
+pub(in crate::author) struct EntityDeclaration {
     pub id: Name,
     pub is_npc: bool,
     pub template: Option<Name>,
@@ -24,7 +25,8 @@ pub(super) struct EntityDeclaration {
     pub bindings: Option<Bindings>,
 }
 
-pub(super) struct Bindings {
+#[derive(Clone)]
+pub(in crate::author) struct Bindings {
     /// Sorted.
     pub names: Arc<[Name]>,
     /// The place of each name, or why it could not be read.
@@ -55,7 +57,7 @@ type FieldSignature = (&'static str, Vec<Value>, bool);
 pub(super) type FieldSignatures = BTreeMap<Name, BTreeMap<FieldSignature, Variable>>;
 
 /// The declarations of all of a town's entities.
-pub(super) struct EntityTable {
+pub(in crate::author) struct EntityTable {
     /// In authored order, with any whose id is taken.
     declarations: Vec<EntityDeclaration>,
     /// The index of the first to have each id.
@@ -66,6 +68,14 @@ pub(super) struct EntityTable {
     pub npc_fields: FieldSignatures,
     /// The fields that any entity has.
     pub all_fields: FieldSignatures,
+    /// While it is set, it notes what is looked up.
+    pub lookups: RefCell<Option<Lookups>>,
+}
+
+#[derive(Default)]
+pub(in crate::author) struct Lookups {
+    pub ids: Vec<Name>,
+    pub has_listed_all: bool,
 }
 
 impl EntityTable {
@@ -77,6 +87,7 @@ impl EntityTable {
             sorted_ids: OnceCell::new(),
             npc_fields: BTreeMap::new(),
             all_fields: BTreeMap::new(),
+            lookups: RefCell::default(),
         }
     }
 
@@ -107,11 +118,13 @@ impl EntityTable {
     }
 
     pub fn get(&self, id: &str) -> Option<&EntityDeclaration> {
+        self.lookups.borrow_mut().iter_mut().for_each(|lookups| lookups.ids.push(id.into()));
         let index = self.by_id.find(hash(id), |&index| *self.declarations[index as usize].id == *id)?;
         Some(&self.declarations[*index as usize])
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.lookups.borrow_mut().iter_mut().for_each(|lookups| lookups.has_listed_all = true);
         let sorted = || {
             let mut ids = Vec::from_iter(self.declarations.iter().map(|declaration| declaration.id.clone()));
             ids.sort_unstable();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::block_errors::{marked, unread_schedule};
 use super::declarations::{Bindings, EntityDeclaration, EntityTable};
 use super::reader::ContentReader;
+use super::steps::ReadingSteps;
 use super::variables;
 use crate::author::ids::id_span;
 use crate::author::inheritance;
@@ -19,14 +20,19 @@ use crate::text::{Code, Finding, Json, JsonKind, Member, Name, Span, composed};
 
 impl ContentReader<'_> {
     /// Reads each entity's id, tags, fields and bindings. Returns what is left to read of those that could be declared.
-    pub(super) fn declare_entities(&mut self, mut entries: Vec<Json>, others: Vec<Json>) -> Vec<Json> {
+    pub(super) fn declare_entities(
+        &mut self,
+        mut entries: Vec<Json>,
+        others: Vec<Json>,
+        steps: &mut dyn ReadingSteps,
+    ) -> Vec<Json> {
         let mut are_npcs = std::iter::repeat_n(true, entries.len());
         entries.reserve_exact(others.len());
         entries.extend(others);
         let mut entity_table = EntityTable::with_capacity(entries.len());
         entries.retain_mut(|json| {
-            json.parse_in_place();
-            let Some(declaration) = self.declaration(json, are_npcs.next().is_some()) else {
+            let Some(declaration) = steps.declaration(self, json, are_npcs.next().is_some(), &entity_table)
+            else {
                 self.report.mark_incomplete("NPC");
                 return false;
             };
@@ -43,11 +49,15 @@ impl ContentReader<'_> {
     }
 
     /// Each tree is dropped once it is read, so that a large town's entities reuse the memory of their trees.
-    pub(super) fn complete_entities(&mut self, declared: Vec<Json>) -> Arc<[Arc<EntityDef>]> {
+    pub(super) fn complete_entities(
+        &mut self,
+        declared: Vec<Json>,
+        steps: &mut dyn ReadingSteps,
+    ) -> Arc<[Arc<EntityDef>]> {
         let Some(table) = self.entity_table.clone() else { return Arc::default() };
         let entries = declared.into_iter().zip(table.declarations());
         let entities: Arc<[_]> =
-            entries.map(|(json, declaration)| Arc::new(self.entity(&json, declaration))).collect();
+            entries.map(|(json, declaration)| steps.entity(self, json, declaration)).collect();
         self.report.npc = None;
         self.check_inventories(&entities);
         entities
@@ -109,7 +119,7 @@ impl ContentReader<'_> {
         }
     }
 
-    fn declaration(&mut self, json: &Json, is_listed_npc: bool) -> Option<EntityDeclaration> {
+    pub(super) fn declaration(&mut self, json: &Json, is_listed_npc: bool) -> Option<EntityDeclaration> {
         let is_npc = is_listed_npc || is_npc(json);
         let (what, own_keys) =
             if is_npc { ("an NPC", fields::NPC) } else { ("an entity", fields::PLACEMENT) };
@@ -182,7 +192,7 @@ impl ContentReader<'_> {
         self.templates.0.get(declaration.template.as_ref()?).cloned()
     }
 
-    fn entity(&mut self, json: &Json, declaration: &EntityDeclaration) -> EntityDef {
+    pub(super) fn entity(&mut self, json: &Json, declaration: &EntityDeclaration) -> EntityDef {
         self.report.npc = declaration.is_npc.then(|| declaration.id.clone());
         let npc = declaration.is_npc.then(|| self.npc(json, declaration));
         let places = declaration.bindings.as_ref().map_or(&[][..], |bindings| &bindings.places);

@@ -1,5 +1,6 @@
 //! Locations: `world/place`, `world/x,y`, `@binding` and `nowhere`.
 
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::reader::ContentReader;
@@ -7,7 +8,7 @@ use crate::author::report::keys;
 use crate::author::values::{OptionalJson, coordinates, coordinates_text};
 use crate::author::worlds::{WorldGeometry, needs_three_axes};
 use crate::content::{Location, Place};
-use crate::space::{Point, WorldId};
+use crate::space::{Point, Terrain, WorldId};
 use crate::text::{Code, Finding, Json, Name, Span, find_id};
 
 const MANY_WORLDS: usize = 500;
@@ -29,13 +30,26 @@ impl<'a> ContentReader<'a> {
 
     /// A named place, or coordinates at which one can stand.
     pub fn place(&mut self, json: &Json) -> Option<Arc<Place>> {
-        if let Some(place) = json.as_name().and_then(|text| self.places_by_text.get(text)) {
-            return Some(place.clone());
+        let mut place = json.as_name().and_then(|text| self.places_by_text.get(text)).cloned();
+        if place.is_none() {
+            let (world, rest) = self.split(json)?;
+            place = self.place_in(world, rest, json.span);
+            self.places_by_text.insert(json.as_name()?.clone(), place.clone()?);
         }
-        let (world, rest) = self.split(json)?;
-        let place = self.place_in(world, rest, json.span)?;
-        self.places_by_text.insert(json.as_name()?.clone(), place.clone());
-        Some(place)
+        self.log_place(json.as_str()?, place.as_ref()?);
+        place
+    }
+
+    fn log_place(&mut self, text: &str, place: &Arc<Place>) {
+        let (town, terrains) = (self.town, self.terrains);
+        self.report.log(|log| {
+            let (site, (_, rest)) = (place.unmoved().at.site, text.split_once('/').unwrap_or_default());
+            if coordinates(rest).is_some() && find_id(&town.world(site.world).places, rest).is_none() {
+                log.unnamed_sites.push(site);
+                // A block may leave out an axis only if some binding has the same text.
+                log.is_unrepeatable |= lacks_an_axis(rest, &terrains[site.world.0 as usize]);
+            }
+        });
     }
 
     /// As [`place`](Self::place), but coordinates may lie one cell off a grid.
@@ -58,11 +72,7 @@ impl<'a> ContentReader<'a> {
         }
         match coordinates(text) {
             // A game's own coordinates come as text that leaves out a last 0, so only a town's files must give all three.
-            Some(_)
-                if self.entity_table.is_some()
-                    && text.matches(',').count() == 1
-                    && geometry.terrain.mesh().is_some_and(|mesh| mesh.dimensions() == 3) =>
-            {
+            Some(_) if self.entity_table.is_some() && lacks_an_axis(text, geometry.terrain) => {
                 needs_three_axes(span, self.report)
             }
             Some(point) => self.place_at(world, point, span),
@@ -76,13 +86,15 @@ impl<'a> ContentReader<'a> {
     pub fn place_at(&mut self, world: WorldId, point: Point, span: Span) -> Option<Arc<Place>> {
         let geometry = self.geometry(world)?;
         let point = geometry.terrain.grounded(point);
-        if let Some(place) = self.unnamed_places.get(&(world, point)) {
-            return Some(place.clone());
-        }
-        let at = geometry.walkable_position(self.report.bounded(point, span)?, span, self.report)?;
-        let place = geometry.place(&coordinates_text(point), at, Vec::new(), None);
-        self.unnamed_places.insert((world, point), place.clone());
-        Some(place)
+        let place = match self.unnamed_places.entry((world, point)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let at = geometry.walkable_position(self.report.bounded(point, span)?, span, self.report)?;
+                new.insert(geometry.place(&coordinates_text(point), at, Vec::new(), None))
+            }
+        };
+        self.report.log(|log| log.unnamed_sites.push(place.unmoved().at.site));
+        Some(place.clone())
     }
 
     /// A named place or coordinates, whether or not one can stand there.
@@ -147,4 +159,8 @@ impl<'a> ContentReader<'a> {
         };
         worlds.iter().find_map(|world| Some(format!("did you mean `{}`?", world.places.get(name)?.label)))
     }
+}
+
+fn lacks_an_axis(coordinates: &str, terrain: &Terrain) -> bool {
+    terrain.mesh().is_some_and(|mesh| mesh.dimensions() == 3) && coordinates.matches(',').count() == 1
 }

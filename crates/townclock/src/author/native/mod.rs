@@ -14,6 +14,7 @@ mod declarations;
 mod entities;
 mod events;
 mod fragments;
+mod kept_npcs;
 mod layering;
 mod locations;
 mod meetings;
@@ -24,6 +25,7 @@ mod roaming;
 mod schedules;
 mod settings;
 mod sharing;
+mod steps;
 mod story;
 mod timetables;
 mod variables;
@@ -33,8 +35,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) use assembly::{Assembled, assemble};
+pub(super) use declarations::{EntityDeclaration, EntityTable};
 pub(crate) use entities::is_npc;
-pub(super) use reader::ContentReader;
+pub(super) use kept_npcs::{KeptNpcs, NpcReuse, Skipper};
+pub(super) use reader::{ContentReader, UnnamedPlaces};
+pub(super) use steps::{Afresh, ReadingSteps};
 
 use super::files::FileLoader;
 use super::ids::declare;
@@ -47,8 +52,15 @@ use crate::space::Atlas;
 use crate::text::{Json, Owner};
 
 /// The content is valid only if the report has no errors. If it has caught them all, the blocks that they spoil are marked.
-pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Report) -> Content {
-    let Assembled { mut town, sections, ground, templates } = assemble(sections, loader, report);
+pub(super) fn read(
+    sections: Sections,
+    loader: &mut FileLoader,
+    report: &mut Report,
+    steps: &mut dyn ReadingSteps,
+) -> Content {
+    let assembled = assemble(sections, loader, report, steps);
+    steps.note_assembled(&assembled, report);
+    let Assembled { mut town, sections, ground, templates } = assembled;
     // Their trees are large, and would otherwise stay while the NPCs are read.
     drop(sections.worlds);
     let Worlds { terrains, unreadable, walls, warps, unopened_grids, .. } = ground;
@@ -58,9 +70,13 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
         .map(|(id, index)| (id, BeatId(index as u32)))
         .collect();
 
-    let mut reader = ContentReader { unreadable, ..ContentReader::new(&town, &terrains, report) };
+    let mut reader = ContentReader {
+        unreadable,
+        unnamed_places: steps.unnamed_places(),
+        ..ContentReader::new(&town, &terrains, report)
+    };
     reader.declare_templates(templates);
-    let declared = reader.declare_entities(sections.npcs, sections.entities);
+    let declared = reader.declare_entities(sections.npcs, sections.entities, steps);
     reader.named_conditions(&sections.conditions);
     let is_authored =
         |json: &Json| *loader.sources.owner(json.get("from").unwrap_or(json).span) != Owner::Patch;
@@ -71,12 +87,12 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     reader.routines(&sections.routines);
     reader.complete_templates();
     let has_meeting_hooks = reader.meetings(&sections.meetings);
-    let entities = reader.complete_entities(declared);
+    let entities = reader.complete_entities(declared, steps);
     reader.warn_of_gaps_in_unused_routines();
     let events = reader.events(&sections.events);
     let story = reader.story(&sections.story);
 
-    let unnamed_sites = BTreeSet::from_iter(reader.unnamed_sites()).into_iter().collect();
+    let unnamed_sites = BTreeSet::from_iter(steps.unnamed_sites(&mut reader)).into_iter().collect();
     // Promises come after that, so that the cells which they name do not change what can be built in play.
     let promises = reader.promises(&sections.promises, &loader.sources).into();
     let (conditions, routines) = (reader.conditions.into_owned(), reader.routines.into_owned());
@@ -110,5 +126,6 @@ pub(super) fn read(sections: Sections, loader: &mut FileLoader, report: &mut Rep
     if report.has_errors() {
         block_errors::note_affected(&content, report);
     }
+    steps.note_end(&loader.sources, report);
     content
 }

@@ -15,6 +15,9 @@ use crate::content::{Block, BlockError, Condition, Place, Schedule, Templates};
 use crate::space::{Point, Site, Terrain, WorldId};
 use crate::text::{Json, Name, Span};
 
+/// The places made for bare coordinates, so that equal coordinates share one.
+pub(in crate::author) type UnnamedPlaces = BTreeMap<(WorldId, Point), Arc<Place>>;
+
 /// Reads whatever refers to worlds, facts and the calendar: the later sections of a town, or a game's input.
 pub(in crate::author) struct ContentReader<'a> {
     /// While a town is read, this has only its settings, facts, worlds and the ids of its beats.
@@ -22,8 +25,7 @@ pub(in crate::author) struct ContentReader<'a> {
     pub report: &'a mut Report,
     pub(super) terrains: &'a [Terrain],
     pub(super) unreadable: UnreadableNames,
-    /// The places made for bare coordinates, so that equal coordinates share one.
-    pub(super) unnamed_places: BTreeMap<(WorldId, Point), Arc<Place>>,
+    pub(super) unnamed_places: UnnamedPlaces,
     /// The places found so far, as they were written. A crowd names each many times.
     pub(super) places_by_text: HashMap<Name, Arc<Place>>,
     /// Where each `@binding` is written.

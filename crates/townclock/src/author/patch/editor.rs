@@ -70,6 +70,7 @@ impl<'a> Editor<'a> {
             let applied = match found.or_else(|| find_child(section, &edit.path)) {
                 _ if first.is_empty() => self.act(section, edit.section, edit),
                 Some(found) => {
+                    self.report.log(|log| log.edited.push(child(section, found.0).span));
                     child(section, found.0).parse_in_place();
                     prepare(child(section, found.0), edit);
                     self.enter(section, edit.section, found, edit)

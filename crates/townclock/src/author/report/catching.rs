@@ -17,15 +17,19 @@ impl Report {
 
     /// Takes over the errors since a mark. The caller must keep whatever they spoil out of use.
     pub fn catch_since(&mut self, mark: usize, least: Unknown) -> Vec<BlockError> {
-        self.uncaught
-            .drain(mark..)
-            .map(|error| BlockError { unknown: error.unknown.max(least), ..error })
-            .collect()
+        self.take_since(mark).map(|error| BlockError { unknown: error.unknown.max(least), ..error }).collect()
+    }
+
+    fn take_since(&mut self, mark: usize) -> impl Iterator<Item = BlockError> {
+        if mark < self.mark() {
+            self.log(|log| log.is_unrepeatable = true);
+        }
+        self.uncaught.drain(mark..)
     }
 
     /// Takes over the errors since a mark as placeholders, each of which raises its error again where it is read.
     pub fn placeholders_since(&mut self, mark: usize) -> impl Iterator<Item = Json> {
-        self.uncaught.drain(mark..).map(|error| placeholder_for(error.cause))
+        self.take_since(mark).map(|error| placeholder_for(error.cause))
     }
 
     /// Gives up errors that were caught, with no second message.

@@ -1,6 +1,7 @@
 //! Collects findings, so that one cause gives one message.
 
 mod catching;
+mod log;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,6 +9,8 @@ use super::limits;
 use crate::content::BlockError;
 use crate::text::{Affected, Allowances, Code, Finding, Name, Severity, Sources, Span, nearest, suggestion};
 use catching::cause_of_placeholder;
+use log::Addition;
+pub(super) use log::{LoadedFile, StepLog};
 
 /// Any of a town's files may declare names of these kinds.
 const DECLARED_ANYWHERE: [&str; 7] = ["world", "fact", "condition", "routine", "template", "beat", "NPC"];
@@ -24,6 +27,8 @@ pub(super) struct Report {
     /// The keys that were warned of, and so ignored.
     pub unknown_fields: BTreeSet<Span>,
     pub allowances: Allowances,
+    /// Only the tools' readings have one.
+    pub log: Option<Box<StepLog>>,
     /// The keys of each kind of object met, for comparing with the schema.
     #[cfg(test)]
     pub known_fields: BTreeSet<BTreeSet<String>>,
@@ -60,6 +65,7 @@ impl Report {
             self.note_error(finding.span, finding.span);
         }
         finding.npc = finding.npc.or_else(|| self.npc.clone());
+        self.log(|log| log.additions.push(Addition::Finding(finding.clone())));
         self.has_errors |= finding.severity == Severity::Error;
         let cause = (finding.span, finding.code, finding.inner_field.clone().or(finding.subject.clone()));
         if let Some(&index) = self.by_cause.get(&cause) {
@@ -81,6 +87,23 @@ impl Report {
                 other_spans: BTreeSet::new(),
             });
         }
+    }
+
+    /// Adds a warning that would be noise after an error, unless there has been one.
+    #[cfg(any(feature = "ldtk", feature = "tiled"))]
+    pub fn add_hint(&mut self, finding: Finding) {
+        let log = self.log.take();
+        if !self.has_errors {
+            self.add(finding.clone());
+        }
+        self.log = log;
+        self.log(|log| log.additions.push(Addition::Hint(finding)));
+    }
+
+    /// Allows a code within an object.
+    pub fn add_allowance(&mut self, code: Code, object: Span) {
+        self.allowances.add(code, object);
+        self.log(|log| log.additions.push(Addition::Allowance(code, object)));
     }
 
     /// Adds the finding that nobody can stand on a cell, unless that has been said. `finding` is told whether it may

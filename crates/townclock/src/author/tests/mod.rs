@@ -4,6 +4,8 @@ mod builder;
 mod input;
 mod meaning;
 mod mutation;
+#[cfg(all(feature = "csv", feature = "tiled"))]
+mod rereading;
 #[cfg(feature = "tiled")]
 mod schema;
 

@@ -51,7 +51,7 @@ fn each_kind_of_object_has_the_same_fields_in_both() {
     for json in &sections.maps {
         crate::author::maps::read(json, &mut Default::default(), &mut loader, &mut report);
     }
-    native::read(sections, &mut loader, &mut report);
+    native::read(sections, &mut loader, &mut report, &mut native::Afresh);
     let read: BTreeSet<KeySet> = report.known_fields.into_iter().map(comparable).collect();
     let mut described = BTreeSet::new();
     closed_objects(&Json::parse(Content::SCHEMA).unwrap(), &mut described);

@@ -10,7 +10,7 @@ use crate::space::Point;
 use crate::text::{Json, Name, composed};
 
 /// The ends of portals that are given as coordinates, by their world's id.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(in crate::author) struct DoorPoints(BTreeMap<Name, Vec<Point>>);
 
 impl DoorPoints {

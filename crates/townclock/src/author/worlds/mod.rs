@@ -103,9 +103,18 @@ impl Worlds {
     ) {
         let world = WorldId(self.worlds.len() as u32);
         self.read_ground(json, map.as_mut().map(|map| map.grid.take()), loader, report);
-        if self.worlds.len() == world.0 as usize {
-            return;
+        if self.worlds.len() > world.0 as usize {
+            self.add_walls_and_warps(world, json, map, report);
         }
+    }
+
+    pub fn add_walls_and_warps(
+        &mut self,
+        world: WorldId,
+        json: &Json,
+        map: Option<MapWorld>,
+        report: &mut Report,
+    ) {
         let (walls, warps) = map.map(|map| (map.walls, map.warps)).unwrap_or_default();
         self.warps.extend(warps.into_iter().map(|warp| (world, warp)));
         let of_map = walls.into_iter().map(|wall| UnreadWall {

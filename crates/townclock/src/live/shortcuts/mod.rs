@@ -2,6 +2,7 @@
 
 pub(super) mod detours;
 pub(super) mod guessed_days;
+pub(super) mod new_game;
 pub(super) mod prepare;
 pub(super) mod skipped_days;
 

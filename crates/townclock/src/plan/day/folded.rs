@@ -15,7 +15,7 @@ pub(crate) struct FoldedPlan {
     /// The steps that are not in `rounds`. Those that are differ from the stay before them only in where she is.
     pub outline: Plan,
     /// Each with the index in the outline of the stay that it follows.
-    rounds: Box<[(usize, Rounds)]>,
+    rounds: Arc<[(usize, Rounds)]>,
     /// The whole day, once somebody has looked at it closely.
     pub(in crate::plan) opened: OnceLock<Box<Plan>>,
 }
@@ -48,6 +48,11 @@ impl FoldedPlan {
         steps.shrink_to_fit();
         let outline = with_steps(plan, steps);
         (!all.is_empty()).then(|| Self { outline, rounds: all.into(), opened: OnceLock::new() })
+    }
+
+    /// The same rounds, after the stays of an outline that has the same steps.
+    pub fn with_outline(&self, outline: Plan) -> Self {
+        Self { outline, rounds: self.rounds.clone(), opened: OnceLock::new() }
     }
 
     pub fn unfolded(&self) -> Plan {

@@ -2,6 +2,7 @@
 
 pub(super) mod convergence;
 pub(super) mod detour;
+mod kept_days;
 pub(super) mod packed;
 pub(super) mod prefetch;
 pub(super) mod unpack;

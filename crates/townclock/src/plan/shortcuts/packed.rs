@@ -42,7 +42,7 @@ pub(crate) struct Packed {
 pub(crate) type WalkSettings = (Arc<RoutingState>, Speed);
 
 /// The walk settings and looks that differ from the usual ones. They are numbered from 1, and 0 is the usual one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
     pub walk_settings: Vec<WalkSettings>,
     pub looks: Vec<Look>,

@@ -128,6 +128,17 @@ impl LocalRouter {
         self.worlds[..earlier.worlds.len()].clone_from_slice(&earlier.worlds);
     }
 
+    /// Takes over each prepared world that has the same number and the same ground.
+    pub(super) fn share_equal_worlds(&mut self, other: &LocalRouter) {
+        let terrains = self.atlas.worlds().iter().zip(other.atlas.worlds());
+        for ((own, others), (ground, other_ground)) in self.worlds.iter_mut().zip(&other.worlds).zip(terrains)
+        {
+            if ground == other_ground {
+                own.clone_from(others);
+            }
+        }
+    }
+
     pub(super) fn portal_index(&self) -> &PortalIndex {
         self.portal_index.get_or_init(|| PortalIndex::new(&self.atlas))
     }

@@ -126,6 +126,13 @@ impl Router {
         }
     }
 
+    /// Returns a router for any other atlas. It shares the tables of each world that is the same in both.
+    pub(crate) fn for_atlas(&self, atlas: Arc<Atlas>, cache_bytes: usize) -> Router {
+        let mut router = Router::new(atlas, cache_bytes);
+        router.local.share_equal_worlds(&self.local);
+        router
+    }
+
     /// Returns a router for an atlas that begins with this one's worlds and portals. It is `None` unless every route
     /// between the sites that both have is sure to be the same, ties included: so what is new must be a dead end.
     pub(crate) fn extended(&self, atlas: Arc<Atlas>, cache_bytes: usize) -> Option<Router> {

@@ -10,7 +10,7 @@ mod write;
 #[cfg(feature = "tiled")]
 pub(crate) use parse::MAX_NESTING;
 pub(crate) use parse::parse_file;
-pub(crate) use unparsed::parse_town_file;
+pub(crate) use unparsed::{ParseTownFile, parse_town_file, parse_town_file_skipping};
 
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ pub(crate) enum JsonKind {
     List(Vec<Json>),
     /// In written order. Parsed objects have unique keys.
     Object(Vec<Member>),
-    /// An object in `npcs`, whose span is in this text. Only [`parse_town_file`] makes one, and [`Json::parsed`] reads it.
+    /// An NPC, whose span is in this text. [`Json::parsed`] reads it.
     Unparsed {
         id: Name,
         text: Arc<String>,

@@ -38,46 +38,65 @@ impl Json {
 
 /// Reads on past missing commas and repeated keys, and gives up at any other error.
 pub(crate) fn parse_file(text: &str, file: u32, findings: &mut Vec<Finding>) -> Option<Json> {
-    parse_file_with(text, file, &|npc| npc, findings)
+    parse_file_with(text, file, &|npc| npc, &|_, _| None, findings)
 }
+
+/// It is given the start and the depth of each object that may be an NPC: a whole file, an item of a file that is a
+/// list, or an item of `npcs`. If it returns a value, that stands for the text of its span.
+pub(crate) type Skip<'a> = &'a dyn Fn(usize, usize) -> Option<Json>;
 
 /// As [`parse_file`], but each item of the file's `npcs` goes through `keep_npc` as soon as it is read.
 pub(super) fn parse_file_with(
     text: &str,
     file: u32,
     keep_npc: &dyn Fn(Json) -> Json,
+    skip: Skip,
     findings: &mut Vec<Finding>,
 ) -> Option<Json> {
-    let parsed = Parser { tokens: Tokens::of_file(text, file), keep_npc, findings }.document();
+    let parsed = Parser { tokens: Tokens::of_file(text, file), keep_npc, skip, findings }.document();
     parsed.map_err(|finding| findings.push(*finding)).ok()
 }
 
 /// Reads a value again. Its slips were reported the first time.
 pub(super) fn parse_at(text: &str, span: Span) -> Json {
-    let mut parser =
-        Parser { tokens: Tokens::at(text, span), keep_npc: &|npc| npc, findings: &mut Vec::new() };
+    let mut parser = Parser {
+        tokens: Tokens::at(text, span),
+        keep_npc: &|npc| npc,
+        skip: &|_, _| None,
+        findings: &mut Vec::new(),
+    };
     parser.value(0).unwrap_or_default()
 }
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
     keep_npc: &'a dyn Fn(Json) -> Json,
+    skip: Skip<'a>,
     findings: &'a mut Vec<Finding>,
 }
 
 impl Parser<'_> {
     fn document(&mut self) -> Parsed<Json> {
-        let json = self.value(0)?;
+        let json = self.value_or_skipped(0)?;
         match self.tokens.peek() {
             None => Ok(json),
             Some(_) => Err(self.tokens.unexpected("nothing after the value").into()),
         }
     }
 
+    fn value_or_skipped(&mut self, depth: usize) -> Parsed<Json> {
+        let Some(json) = (self.skip)(self.tokens.start(), depth) else { return self.value(depth) };
+        self.tokens.skip_to(json.span.end as usize);
+        Ok(json)
+    }
+
     fn value(&mut self, depth: usize) -> Parsed<Json> {
         let start = self.tokens.start();
         let kind = if self.tokens.eat(b'[') {
-            JsonKind::List(self.sequence(b']', depth, |parser| parser.value(depth + 1))?)
+            let item = |parser: &mut Self| {
+                if depth == 0 { parser.value_or_skipped(1) } else { parser.value(depth + 1) }
+            };
+            JsonKind::List(self.sequence(b']', depth, item)?)
         } else if self.tokens.eat(b'{') {
             let members = self.sequence(b'}', depth, |parser| parser.member(depth + 1))?;
             JsonKind::Object(self.without_repeats(members))
@@ -132,7 +151,8 @@ impl Parser<'_> {
         }
         let start = self.tokens.start();
         let value = if depth == 1 && &*key == "npcs" && self.tokens.eat(b'[') {
-            let npcs = self.sequence(b']', depth, |parser| parser.value(depth + 1).map(parser.keep_npc))?;
+            let npcs =
+                self.sequence(b']', depth, |parser| parser.value_or_skipped(depth + 1).map(parser.keep_npc))?;
             Json::from(npcs).at(self.tokens.span_from(start))
         } else {
             self.value(depth)?

@@ -93,6 +93,12 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// Passes all that lies before `offset`, where a token must end.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.restart_at(offset);
+        self.advance();
+    }
+
     fn restart_at(&mut self, offset: usize) {
         (self.scanner_offset, self.scanner) = (offset, Scanner::new(&self.text[offset..], &OPTIONS));
     }

@@ -3,9 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::parse::{parse_at, parse_file_with};
+use super::parse::{Skip, parse_at, parse_file_with};
 use super::{Json, JsonKind};
 use crate::text::{Finding, Name};
+
+/// [`parse_town_file`], or a quicker way to the same result.
+pub(crate) type ParseTownFile<'a> =
+    &'a dyn Fn(&Arc<String>, u32, fn(&Json) -> bool, &mut Vec<Finding>) -> Option<Json>;
 
 /// As [`parse_file`](super::parse_file), but each item of the file's `npcs` that has an id and `can_wait` is checked
 /// and then left as [`JsonKind::Unparsed`].
@@ -15,11 +19,21 @@ pub(crate) fn parse_town_file(
     can_wait: fn(&Json) -> bool,
     findings: &mut Vec<Finding>,
 ) -> Option<Json> {
+    parse_town_file_skipping(text, file, can_wait, &|_, _| None, findings)
+}
+
+pub(crate) fn parse_town_file_skipping(
+    text: &Arc<String>,
+    file: u32,
+    can_wait: fn(&Json) -> bool,
+    skip: Skip,
+    findings: &mut Vec<Finding>,
+) -> Option<Json> {
     let keep = |npc: Json| match npc.id().filter(|_| can_wait(&npc)) {
         Some(id) => Json { kind: JsonKind::Unparsed { id: id.clone(), text: text.clone() }, span: npc.span },
         None => npc,
     };
-    parse_file_with(text, file, &keep, findings)
+    parse_file_with(text, file, &keep, skip, findings)
 }
 
 impl Json {

@@ -231,7 +231,7 @@ impl CostGrid<'_> {
         }
         let message = if matches!(outline.figure, Figure::Line(_)) {
             let message = "a line covers no cell, so this one is left out";
-            return self.report.add(Finding::new(Code::UnusedField, object.span, message));
+            return self.report.add_hint(Finding::new(Code::UnusedField, object.span, message));
         } else if covered == 0 && self.level.node(lattice.middle_cell(outline)).is_some() {
             "this object holds the centre of no cell, so it is left out"
         } else if outline.is_slender() && 2 * outline.cells_crossed(&window).len() > covered {
@@ -240,7 +240,7 @@ impl CostGrid<'_> {
             return;
         };
         let help = "make it large enough to hold the centre of each cell that it should cover";
-        self.report.add(Finding::new(Code::LeftOut, object.span, message).help(help.to_owned()));
+        self.report.add_hint(Finding::new(Code::LeftOut, object.span, message).help(help.to_owned()));
     }
 
     fn report_warnings(&mut self, layer: &MapLayer) {
