@@ -1,6 +1,7 @@
 // Cargo moves the README when it packages the crate, and this variable follows it.
 #![doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 
+mod attach;
 mod author;
 mod chunks;
 mod content;

@@ -57,6 +57,7 @@ pub(crate) use disk::Disk;
 #[cfg(feature = "fs")]
 pub(crate) use disk::open_with_errors;
 pub use files::Files;
+pub(crate) use files::join;
 pub(crate) use input::{read_entity, read_override};
 pub(crate) use native::is_npc;
 pub(crate) use rebuild::read_patch;

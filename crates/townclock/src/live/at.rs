@@ -133,7 +133,7 @@ impl Town {
         }
     }
 
-    pub(super) fn point_in(&self, world: WorldId, position: [f64; 3]) -> Result<Point, Error> {
+    pub(crate) fn point_in(&self, world: WorldId, position: [f64; 3]) -> Result<Point, Error> {
         Ok(self.content.atlas.terrain(world).grounded(to_point(position)?))
     }
 }

@@ -6,7 +6,7 @@ mod clock;
 pub(crate) mod commands;
 mod events;
 mod hashed;
-
+pub(crate) mod listener;
 mod options;
 mod presence;
 pub(crate) mod queries;
@@ -73,6 +73,7 @@ pub struct Town {
     pub(crate) presence: PresenceTracker,
     pub(crate) events: VecDeque<Event>,
     pub(crate) recorder: Recorder,
+    pub(crate) listener: listener::ListenerSlot,
     shortcuts: Shortcuts,
     pub(crate) options: Arc<Options>,
     pub(crate) hashed: hashed::LastHash,
@@ -150,7 +151,7 @@ impl Town {
         Self { dependencies: self.dependencies.clone(), clock: self.clock.for_looking_ahead(), ..town }
     }
 
-    fn of_parts(content: Arc<Content>, router: Arc<Router>, state: state::GameState, plans: Plans) -> Self {
+    pub(crate) fn of_parts(content: Arc<Content>, router: Arc<Router>, state: state::GameState, plans: Plans) -> Self {
         Self {
             content,
             router,
@@ -162,6 +163,7 @@ impl Town {
             presence: PresenceTracker::default(),
             events: VecDeque::new(),
             recorder: Recorder::default(),
+            listener: Default::default(),
             shortcuts: Shortcuts::default(),
             options: Arc::default(),
             hashed: Default::default(),

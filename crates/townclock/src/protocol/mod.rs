@@ -37,9 +37,16 @@ pub enum Op<'a> {
 impl Town {
     /// Every command comes through here, from a method, a script or an adapter.
     pub(crate) fn apply(&mut self, command: &Command) -> Result<CommandAnswer, Error> {
-        let answer = command.run(self)?;
+        // A handler may put a clone in the town's place, and a clone has no listener.
+        let listener = std::mem::take(&mut self.listener);
+        let answer = command.run(self);
+        self.listener = listener;
+        let answer = answer?;
         if self.recorder.is_on() {
             self.record(command);
+        }
+        if self.listener.0.is_some() {
+            self.announce(command);
         }
         Ok(answer)
     }

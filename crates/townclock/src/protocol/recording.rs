@@ -2,6 +2,7 @@
 
 use super::output::ToJson;
 use super::{Command, Op, Query};
+use crate::live::listener::Change;
 use crate::live::{Town, to_floats};
 use crate::space::UNIT;
 use crate::text::Json;
@@ -36,16 +37,33 @@ impl Town {
 
     /// Logs a command that has been applied.
     pub(super) fn record(&mut self, command: &Command) {
-        let is_scheduled = |id| self.holds(id).is_ok_and(|mut holds| holds.next().is_none());
         if let Command::Advance { to } = *command {
             self.recorder.note_advance(to);
         } else if matches!(command, Command::Load { .. }) {
             // The file may be gone by the time of the replay.
             self.record_state();
-        } else if !matches!(command, Command::Place { id, .. } if is_scheduled(id)) {
+        } else if !matches!(command, Command::Place { id, .. } if self.is_scheduled(id)) {
             // A scheduled NPC's puppet may write back each frame, which changes nothing that a replay needs.
             write(self, Op::from(command.clone()).json(self.calendar()));
         }
+    }
+
+    /// Tells the listener of a command that has been applied.
+    pub(super) fn announce(&mut self, command: &Command) {
+        use Command::{Advance, Follow, Jump, Load, Observe, Place, SpacePuppets, Unfollow, Unobserve};
+        match *command {
+            Advance { .. } | Jump { .. } => self.tell_listener(Change::Clock),
+            Load { .. } => self.tell_listener(Change::State),
+            Place { id, .. } if self.is_scheduled(id) => self.tell_listener(Change::Drift(id)),
+            Observe { .. } | Unobserve { .. } | Follow { .. } | Unfollow { .. } | SpacePuppets { .. } => {
+                self.tell_listener(Change::Presence)
+            }
+            _ => self.tell_listener(Change::Call(&Op::from(command.clone()).json(self.calendar()))),
+        }
+    }
+
+    fn is_scheduled(&self, id: &str) -> bool {
+        self.holds(id).is_ok_and(|mut holds| holds.next().is_none())
     }
 
     /// Logs a load of the present state.

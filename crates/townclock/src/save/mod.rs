@@ -31,6 +31,7 @@ pub(crate) use disk::load_file;
 pub use report::{LoadNote, LoadNoteKind, LoadReport};
 
 use crate::content::Content;
+use crate::live::listener::Change;
 use crate::live::{Options, Town};
 use crate::text::Json;
 use crate::{Error, ErrorKind};
@@ -88,6 +89,8 @@ impl Town {
         let mut town = self.with_same_host(content.into().base().clone());
         let report = town.read_save(&self.save())?;
         town.record_state();
+        town.listener = std::mem::take(&mut self.listener);
+        town.tell_listener(Change::Content);
         *self = town;
         Ok(report)
     }

@@ -145,6 +145,20 @@ pub fn closures(town: &Town, npc: Option<&str>) -> Result<Object, Error> {
     ])))
 }
 
+/// The overrides that are in force: each one's `npc`, `source`, `beat`, `from`, `until` and `blocks`.
+pub fn overrides(town: &Town) -> Object {
+    let (mut describer, mut list) = (SourceDescriber { locator: town.content.sources.locator() }, Vec::new());
+    for npc in town.state.entities.npcs().map(|npc| &town.state.entities[npc]) {
+        for active in Source::ALL.into_iter().filter_map(|source| npc.override_in_force(source, town.now())) {
+            let mut json = describer.active_override(active, Moment::NEVER, town.now());
+            json.push("npc", npc.id());
+            json.push("source", active.source.name());
+            list.push(json);
+        }
+    }
+    Object(Json::object([("overrides", list.into_iter().collect())]))
+}
+
 /// What an NPC's day is compiled from: her `tags`, `bindings` and five `slots`.
 ///
 /// A slot has its `overrides` in the order in which they begin, and the `schedules` that could fill it, each with the

@@ -4,6 +4,7 @@
 //! exact version of the library.
 
 mod after_edit;
+pub mod attach;
 pub mod baseline;
 pub mod describe;
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]

@@ -8,8 +8,7 @@ mod search;
 
 pub(super) use encoding::read_encoding;
 pub(super) use loader::{File, FileLoader};
-#[cfg(feature = "fs")]
-pub(super) use paths::join;
+pub(crate) use paths::join;
 pub use provider::Files;
 pub(super) use provider::NoFiles;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]

@@ -17,7 +17,7 @@ fn is_absolute(path: &str) -> bool {
 }
 
 /// The path that `name` means within `folder`, with `.` and `..` worked out.
-pub(in crate::author) fn join(folder: &str, name: &str) -> String {
+pub(crate) fn join(folder: &str, name: &str) -> String {
     if is_absolute(name) {
         return name.replace('\\', "/");
     }

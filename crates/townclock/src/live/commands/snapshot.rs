@@ -8,6 +8,7 @@ use crate::live::replan::dependencies::DependencyIndex;
 
 use crate::Error;
 use crate::content::Content;
+use crate::live::listener::Change;
 use crate::live::{Event, EventKind, Town};
 use crate::plan::Plans;
 use crate::space::Router;
@@ -77,6 +78,7 @@ impl Town {
             jobs: None,
         });
         self.record_state();
+        self.tell_listener(Change::State);
         Ok(())
     }
 

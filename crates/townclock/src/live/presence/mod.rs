@@ -138,6 +138,11 @@ impl PresenceTracker {
         self.drifts.get(&npc).copied()
     }
 
+    #[allow(dead_code, reason = "a release build does not serve the viewer")]
+    pub fn drifts(&self) -> impl ExactSizeIterator<Item = (EntityIx, Point)> {
+        self.drifts.iter().map(|(&npc, &drift)| (npc, drift))
+    }
+
     pub fn note_drift(
         &mut self,
         npc: EntityIx,
