@@ -1,5 +1,6 @@
 //! The subcommands, a file each.
 
+mod attach;
 mod check;
 mod completions;
 mod day;

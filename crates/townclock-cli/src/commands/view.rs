@@ -18,6 +18,7 @@ use crate::watch;
 const USUAL_PORT: u16 = 7412;
 
 #[derive(clap::Args)]
+#[command(mut_arg("path", |town| town.default_value_if("attach", clap::builder::ArgPredicate::IsPresent, ".")))]
 pub struct Args {
     #[command(flatten)]
     town: TownArgs,
@@ -27,9 +28,19 @@ pub struct Args {
     /// Print the page's address, and start no browser
     #[arg(long)]
     no_open: bool,
+    /// Show the running game that serves on this port, in place of a TOWN [default: 7413]
+    #[arg(long, value_name = "PORT", conflicts_with_all = ["path", "mods", "settings", "seed"])]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    attach: Option<Option<u16>>,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
+    if let Some(game) = args.attach {
+        return super::attach::run(game, out, |viewer, shown, out| {
+            let port = serve(listen(args.port)?, viewer).map_err(Failure::Output)?;
+            announce(args, shown, &format!("http://{}:{port}/", Ipv4Addr::LOCALHOST), out)
+        });
+    }
     let (viewer, mut listener) = (Arc::new(Viewer::default()), Some(listen(args.port)?));
     watch::forever(&args.town.files, out, |files, out| {
         let loaded = load(&args.town, &viewer, files, out);
@@ -40,7 +51,12 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         }
         if let Some(listener) = listener.take() {
             let port = serve(listener, viewer.clone()).map_err(Failure::Output)?;
-            announce(args, &format!("http://{}:{port}/", Ipv4Addr::LOCALHOST), out)?;
+            announce(
+                args,
+                &plain(&args.town.files.path.to_string_lossy()),
+                &format!("http://{}:{port}/", Ipv4Addr::LOCALHOST),
+                out,
+            )?;
         }
         loaded
     })
@@ -68,11 +84,10 @@ fn listen(port: Option<u16>) -> Outcome<TcpListener> {
     })
 }
 
-fn announce(args: &Args, url: &str, out: &mut Output) -> Outcome {
+fn announce(args: &Args, town: &str, url: &str, out: &mut Output) -> Outcome {
     if out.is_json() {
         out.json(&json!({"ok": true, "url": url}))?;
     } else {
-        let town = plain(&args.town.files.path.to_string_lossy());
         out.line(format_args!("Showing {town} at {STRONG}{url}{STRONG:#}"))?;
     }
     if !args.no_open && open::that_detached(url).is_err() {

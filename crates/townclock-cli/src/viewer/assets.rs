@@ -7,6 +7,7 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = embedded![
+    "css/game.css",
     "css/layout.css",
     "css/panel.css",
     "css/theme.css",
@@ -23,6 +24,8 @@ const FILES: &[(&str, &str)] = embedded![
     "js/field.js",
     "js/files.js",
     "js/floating.js",
+    "js/game/clock.js",
+    "js/game/controls.js",
     "js/grid.js",
     "js/header.js",
     "js/keys.js",
@@ -32,6 +35,7 @@ const FILES: &[(&str, &str)] = embedded![
     "js/map/artwork.js",
     "js/map/bar.js",
     "js/map/cells.js",
+    "js/map/extras.js",
     "js/map/fixtures.js",
     "js/map/floors.js",
     "js/map/glyphs.js",
@@ -52,8 +56,10 @@ const FILES: &[(&str, &str)] = embedded![
     "js/panel/differences.js",
     "js/panel/findings.js",
     "js/panel/forms.js",
+    "js/panel/game.js",
     "js/panel/panel.js",
     "js/panel/place.js",
+    "js/panel/played.js",
     "js/panel/replay.js",
     "js/panel/welcome.js",
     "js/panel/whatif.js",

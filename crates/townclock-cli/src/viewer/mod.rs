@@ -16,26 +16,31 @@ mod heat;
 mod input;
 mod loaded_town;
 mod segment;
+mod summary;
 
 // These say what a game opens with, and how its results differ.
 mod difference;
 mod findings;
 mod overrides;
-mod recording;
 mod scenario;
 
 // The rest play a game and answer the page, each by way of the one before.
 mod cursor;
 
+mod checkpoints;
+
 mod day;
+mod recording;
 
 mod playthrough;
 
+mod game;
 mod state;
 
 mod answers;
 
 mod http;
 
+pub use game::{Link, watch as watch_game};
 pub use http::serve;
 pub use state::Viewer;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use townclock::{Coordinates, Moment, Step, Town};
 
+#[derive(Clone)]
 pub struct Person {
     pub id: String,
     /// The last state of the town on that day that has her in it.

@@ -1,41 +1,25 @@
-//! An opened save or script, as an opening town and inputs at their times.
+//! An opened save or script, or a running game, as an opening town and inputs at their times.
 
 use std::collections::HashMap;
 
-use serde::Serialize;
 use townclock::tools::protocol::{Command, CommandAnswer, Line, Op, Query};
 use townclock::{LoadReport, Moment, Town, tools};
 
+use super::checkpoints::Checkpoints;
 use super::error::{CancelFlag, Refusal, ViewResult};
-use super::input::{Input, check_skip};
+use super::input::{Input, Inputs, check_skip};
+use super::summary::Summary;
 
 const SAVE_MAGIC: &[u8] = b"TOWNCLK";
-/// The page lists at most this many inputs, and as many notes.
-const MOST_LISTED: usize = 2_000;
 
+#[derive(Clone)]
 pub struct Recording {
     pub opening: Town,
     pub opens_with_save: bool,
-    pub inputs: Vec<Input>,
-    pub summary: FileSummary,
-}
-
-/// What the page shows of an opened file. Times are in milliseconds.
-#[derive(Default, Serialize)]
-pub struct FileSummary {
-    is_save: bool,
-    end: i64,
-    marks: Vec<ListedInput>,
-    /// Lines that failed, and what in a save did not fit the town.
-    notes: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct ListedInput {
-    /// The number of its line in the script.
-    number: usize,
-    time: i64,
-    line: Line,
+    pub inputs: Inputs,
+    pub summary: Summary,
+    /// A running game has these from being played as it came. A file has none.
+    pub checkpoints: Checkpoints,
 }
 
 impl Recording {
@@ -43,8 +27,9 @@ impl Recording {
         let mut recording = Self {
             opening: new_game.clone(),
             opens_with_save: bytes.starts_with(SAVE_MAGIC),
-            inputs: Vec::new(),
-            summary: FileSummary::default(),
+            inputs: Inputs::default(),
+            summary: Summary::default(),
+            checkpoints: Checkpoints::default(),
         };
         if recording.opens_with_save {
             let report = recording.opening.load(bytes)?;
@@ -74,9 +59,9 @@ impl Recording {
                     played += 1;
                 }
                 Ok(_) if played == 0 => break,
-                Ok(_) => self.note(format!("Line {number}: it has no `op`")),
+                Ok(_) => self.summary.note(format!("Line {number}: it has no `op`")),
                 Err(_) if played == 0 && !text.contains("\"op\"") => break,
-                Err(cause) => self.note(format!("Line {number}: {cause}")),
+                Err(cause) => self.summary.note(format!("Line {number}: {cause}")),
             }
         }
         if played == 0 {
@@ -126,60 +111,43 @@ impl Recording {
             Err(error) => Err(error),
         };
         if let Some(cause) = line.failure(result, town) {
-            self.note(format!("Line {number}: {cause}"));
+            self.summary.note(format!("Line {number}: {cause}"));
         }
         let Some((command, answer)) = accepted else { return Ok(()) };
         if let CommandAnswer::Load(report) = answer {
             self.note_load(report);
         }
-        use Command::{Advance, Follow, Jump, Load, Observe, Unfollow, Unobserve};
         // An input has its own time, so the clock's moves are not kept.
-        if matches!(command, Advance { .. } | Jump { .. }) {
+        if matches!(command, Command::Advance { .. } | Command::Jump { .. }) {
             return Ok(());
-        }
-        let listed = if matches!(command, Load { .. }) {
+        } else if matches!(command, Command::Load { .. }) {
             self.drop_undone_inputs(number, before, town.now());
             if town.now() <= self.opening.now() || before == self.opening.now() {
-                (self.opening, self.inputs, self.summary.marks) = (town.clone(), Vec::new(), Vec::new());
-                self.opens_with_save = true;
+                (self.opening, self.inputs, self.opens_with_save) = (town.clone(), Inputs::default(), true);
+                self.summary.keep_latest_marks(0);
                 return Ok(());
             }
-            // The page has no use for the save's bytes.
-            Some(Line::of(&Load { path: None, data: None }.into(), town.calendar()))
-        } else {
-            // A recording has these in every frame.
-            let is_about_watching =
-                matches!(command, Observe { .. } | Unobserve { .. } | Follow { .. } | Unfollow { .. });
-            (!is_about_watching).then(|| line.without_expect())
-        };
-        if let Some(line) = listed.filter(|_| self.summary.marks.len() < MOST_LISTED) {
-            self.summary.marks.push(ListedInput { number, time: town.now().millis(), line });
         }
-        self.inputs.push(Input { at: town.now(), line: line.without_expect(), change: None });
+        self.summary.list(town, &command, Some(number));
+        self.inputs.push(Input::new(town.now(), line, None));
         Ok(())
     }
 
     /// Drops the inputs that a load undoes, if it takes the clock back from `before` to `now`.
     fn drop_undone_inputs(&mut self, number: usize, before: Moment, now: Moment) {
         if now < before {
-            self.note(format!(
+            self.summary.note(format!(
                 "Line {number} loads an earlier moment. The play that it undoes is not shown."
             ));
-            self.inputs.retain(|input| input.at <= now);
-            self.summary.marks.retain(|mark| mark.time <= now.millis());
+            self.inputs.drop_after(now);
+            self.summary.keep_marks(..=now);
         }
     }
 
     fn note_load(&mut self, report: LoadReport) {
         if report.content_changed {
-            self.note("The town's files have changed since this was saved.".into());
+            self.summary.note("The town's files have changed since this was saved.".into());
         }
-        report.notes.into_iter().for_each(|note| self.note(note.message));
-    }
-
-    fn note(&mut self, note: String) {
-        if self.summary.notes.len() < MOST_LISTED {
-            self.summary.notes.push(note);
-        }
+        report.notes.into_iter().for_each(|note| self.summary.note(note.message));
     }
 }

@@ -21,9 +21,20 @@ pub struct Scenario {
     pub example: Option<Map<String, Value>>,
     /// The key of an opened save or script, in place of a new game.
     pub file: Option<String>,
+    /// The running game, in place of a new one.
+    pub game: Option<GameKey>,
     pub changes: Vec<Change>,
     /// Facts that keep these values from the start, whatever a script, a beat or a what-if sets.
     pub fixed: Map<String, Value>,
+}
+
+/// Which state of the running game a page means.
+#[derive(Clone, Copy, Deserialize, PartialEq, Eq, Hash)]
+#[serde(deny_unknown_fields)]
+pub struct GameKey {
+    pub epoch: u64,
+    /// The version at which the page's what-ifs were made. It keeps them apart from the same ones made earlier.
+    pub version: u64,
 }
 
 /// One what-if.

@@ -1,7 +1,7 @@
 //! The state that all pages share. Each page keeps its own view, and sends it with every question.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
@@ -9,6 +9,7 @@ use townclock::{Content, Options};
 
 use super::cache::{Cache, lock};
 use super::findings;
+use super::game::Game;
 use super::loaded_town::LoadedTown;
 use super::playthrough::Playthrough;
 use super::scenario::Scenario;
@@ -23,6 +24,7 @@ pub struct Viewer {
     last_load: Mutex<LastLoad>,
     /// The bytes of each opened save or script, by their hash.
     pub(super) opened: Cache<String, Arc<[u8]>>,
+    game: OnceLock<Game>,
 }
 
 #[derive(Default)]
@@ -43,7 +45,7 @@ pub(super) struct Revision {
 
 impl Default for Viewer {
     fn default() -> Self {
-        Self { last_load: Mutex::default(), opened: Cache::new(OPENED_FILES) }
+        Self { last_load: Mutex::default(), opened: Cache::new(OPENED_FILES), game: OnceLock::new() }
     }
 }
 
@@ -73,14 +75,25 @@ impl Viewer {
         };
     }
 
+    /// Has the page show the game that serves on a port.
+    pub fn attach_to(&self, port: u16) -> &Game {
+        self.game.get_or_init(|| Game::new(port))
+    }
+
+    pub(super) fn game(&self) -> Option<&Game> {
+        self.game.get()
+    }
+
     pub(super) fn revision(&self) -> Option<Arc<Revision>> {
         lock(&self.last_load).revision.clone()
     }
 
     pub(super) fn status(&self) -> Value {
+        // A game takes its own lock before this one.
+        let game = self.game().map(Game::status);
         let last = lock(&self.last_load);
         let (id, left_out) = last.revision.as_ref().map(|one| (&one.id, &one.loaded.left_out)).unzip();
-        json!({"revision": id, "errors": last.errors, "leftOut": left_out})
+        json!({"revision": id, "errors": last.errors, "leftOut": left_out, "game": game})
     }
 
     /// Keeps a save or a script in memory, and returns the key by which questions name it.

@@ -105,7 +105,9 @@ impl<'a> Message<'a> {
                 writeln!(text, "{time} files {}", json!([folder, town, mods, texts, digest]))
             }
             Self::Load(state) => writeln!(text, "{time} load {}", json!([state.hash, state.lines])),
-            Self::Checkpoint(state) => writeln!(text, "{time} checkpoint {}", json!([state.hash, state.lines])),
+            Self::Checkpoint(state) => {
+                writeln!(text, "{time} checkpoint {}", json!([state.hash, state.lines]))
+            }
             Self::Bodies(bodies) => {
                 let one = |(id, body): &(String, Option<Body>)| match body {
                     None => json!([id, null]),

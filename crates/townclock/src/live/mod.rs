@@ -151,7 +151,12 @@ impl Town {
         Self { dependencies: self.dependencies.clone(), clock: self.clock.for_looking_ahead(), ..town }
     }
 
-    pub(crate) fn of_parts(content: Arc<Content>, router: Arc<Router>, state: state::GameState, plans: Plans) -> Self {
+    pub(crate) fn of_parts(
+        content: Arc<Content>,
+        router: Arc<Router>,
+        state: state::GameState,
+        plans: Plans,
+    ) -> Self {
         Self {
             content,
             router,

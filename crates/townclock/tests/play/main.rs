@@ -40,6 +40,8 @@ mod save_files;
 mod saves;
 mod seat_model;
 mod seats;
+#[cfg(any(debug_assertions, feature = "attach"))]
+mod serving;
 mod shortcuts;
 mod spacing;
 mod story;

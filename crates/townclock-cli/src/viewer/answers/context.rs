@@ -9,8 +9,9 @@ use townclock::{Content, Moment, Town};
 use crate::viewer::cache::Cache;
 use crate::viewer::day::Day;
 use crate::viewer::error::{CancelFlag, Refusal, ViewResult};
+use crate::viewer::game::Played;
 use crate::viewer::loaded_town::LoadedTown;
-use crate::viewer::playthrough::Playthrough;
+use crate::viewer::playthrough::{Playthrough, Source};
 use crate::viewer::scenario::Scenario;
 use crate::viewer::state::Viewer;
 use crate::words::DAY;
@@ -21,6 +22,8 @@ pub struct AnswerContext<'a> {
     pub viewer: &'a Viewer,
     pub loaded: &'a LoadedTown,
     pub playthroughs: &'a Cache<Scenario, Arc<Playthrough>>,
+    /// The running game, if the question is about that.
+    pub played: Option<&'a Played>,
     pub scenario: &'a Scenario,
     pub cancel: &'a CancelFlag,
 }
@@ -31,11 +34,19 @@ impl AnswerContext<'_> {
     }
 
     pub fn playthrough(&self) -> ViewResult<Arc<Playthrough>> {
-        self.playthroughs.get_or_build(self.scenario, || {
+        let played = self.played.filter(|_| self.scenario.game.is_some());
+        played.map_or(self.playthroughs, |played| &played.playthroughs).get_or_build(self.scenario, || {
             let opened = |key| self.viewer.opened.get(key).ok_or_else(|| Refusal(NO_LONGER_OPEN.into()));
             let file = self.scenario.file.as_ref().map(opened).transpose()?;
-            Playthrough::new(self.loaded, self.scenario, file.as_deref(), self.cancel).map(Arc::new)
+            let source =
+                file.as_deref().map(Source::File).or(played.map(|played| Source::Game(&played.recording)));
+            Playthrough::new(self.loaded, self.scenario, source, self.cancel).map(Arc::new)
         })
+    }
+
+    /// Whether it is of a save, a script or the running game.
+    pub fn is_played(&self) -> bool {
+        self.scenario.file.is_some() || self.played.is_some()
     }
 
     pub fn day(&self, number: u32) -> ViewResult<Arc<Day>> {

@@ -10,6 +10,7 @@ mod instant;
 mod locate;
 mod npc;
 mod occupancy;
+mod played;
 mod timeline;
 
 use serde::{Deserialize, Serialize};
@@ -19,9 +20,9 @@ use townclock::tools::protocol::Object;
 
 use super::error::{CancelFlag, ViewResult};
 use super::findings;
-use super::recording::FileSummary;
 use super::scenario::Scenario;
 use super::state::Viewer;
+use super::summary::Summary;
 use context::{AnswerContext, NO_LONGER_OPEN, values};
 
 #[derive(Deserialize)]
@@ -125,7 +126,7 @@ struct TownLayout {
 struct Opening<'a> {
     time: i64,
     facts: Value,
-    file: Option<&'a FileSummary>,
+    file: Option<&'a Summary>,
 }
 
 pub(super) fn answer(
@@ -140,11 +141,16 @@ pub(super) fn answer(
         // The page may have a copy to send again.
         return Ok(json!({"error": NO_LONGER_OPEN, "missing_file": key}).into());
     }
+    let played = match request.scenario.game.map(|key| viewer.game()?.played(key, &request.scenario)) {
+        Some(None) => return Ok(json!({"stale": true}).into()),
+        played => played.flatten(),
+    };
     let loaded = &revision.loaded;
     let context = AnswerContext {
         viewer,
         loaded,
         playthroughs: &revision.playthroughs,
+        played: played.as_deref(),
         scenario: &request.scenario,
         cancel,
     };

@@ -37,7 +37,7 @@ pub fn of_places(loaded: &LoadedTown, day: &Day) -> ViewResult<String> {
 impl<'a> PlaceIndex<'a> {
     fn of(loaded: &'a LoadedTown, day: &'a Day) -> Self {
         let mut places = HashMap::<_, Vec<String>>::new();
-        let maps = day.built.iter().map(|(_, map)| map).chain([&loaded.map]);
+        let maps = day.built().iter().map(|(_, map)| &**map).chain([&loaded.map]);
         for world in maps.flat_map(|map| &map.layout().worlds) {
             for place in &world.places {
                 for &spot in place.spots.iter().chain([&place.at]) {

@@ -83,7 +83,7 @@ pub fn of_everyone(context: &AnswerContext, number: u32) -> ViewResult<String> {
         words: words.list,
         refused: &day.at_end.refused,
         cut_short: &day.at_end.overrides.cut_short,
-        built: day.built.iter().map(|(since, _)| since.millis()).collect(),
+        built: day.built().iter().map(|(since, _)| since.millis()).collect(),
     };
     Ok(serde_json::to_string(&timeline)?)
 }

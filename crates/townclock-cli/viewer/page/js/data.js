@@ -1,15 +1,15 @@
 // The answers that most of the page shares, kept in step with the view.
 
-/** @import { Findings, Instant, NpcDay, Opening } from "./types.js" */
+/** @import { Extras, Findings, Instant, NpcDay, Opening } from "./types.js" */
 import { Day } from "./day.js";
 import { changeTest } from "./dom.js";
-import { nextFrame, unpackFrame } from "./reel.js";
+import { nextFrame, unpackFrames } from "./reel.js";
 import { Query, status } from "./server.js";
 import { DAY, dayOf, setDayStart, sinceDawn } from "./time.js";
 import { Town } from "./town.js";
 import { change, passing, redraw, scenario, view } from "./view.js";
 
-/** @typedef {{town: Town, day: Day, time: number, positions: Float32Array, offsets: Float32Array}} Frame For each person: her world, x, y and z; and the x, y and z that keep her out of others, unless the town is too large. */
+/** @typedef {{town: Town, day: Day, time: number, positions: Float32Array, offsets: Float32Array, extras?: Extras | null}} Frame For each person: her world, x, y and z; and the x, y and z that keep her out of others, unless the town is too large. */
 
 const OPENING_CLOCK = 9 * 3_600_000;
 /** While time moves, the words in the panel change no more often than this. */
@@ -46,8 +46,8 @@ export const dawn = () => (view.day - 1) * DAY;
 export const now = () => dawn() + timeOfDay();
 /** As `now`, but it changes slowly enough to read by. */
 export const readingTime = () => reading.time;
-/** When the user's own game opens, which is later than day 1 only for a save. */
-export const opensAt = () => (view.file !== null && opening.value?.file ? opening.value.time : 0);
+/** When the user's own game opens, which is later than day 1 only for a save or a running game. */
+export const opensAt = () => ((view.file !== null || scenario().game) && opening.value?.file ? opening.value.time : 0);
 /** A save holds its day's steps before its own moment, and nothing else of that time. */
 export const isBeforeSave = () => now() < opensAt();
 export const firstDay = () => dayOf(opensAt());
@@ -81,13 +81,11 @@ export function refresh() {
   const time = timeOfDay();
   const played = nextFrame(layout, today, time);
   if (played) frame.take(played);
-  const read = (/** @type {ArrayBuffer} */ bytes) => ({
-    town: layout,
-    day: today,
-    time,
-    ...unpackFrame(today, new Float32Array(bytes)),
-  });
-  if (!passing.playing) frame.want({ frames: { day: view.day, times: [time] } }, scenario(), read);
+  // A running game's day may be renewed while the time stands.
+  if (frame.fresh && frame.fresh.day !== today) frame.expire();
+  const game = scenario();
+  const read = (/** @type {ArrayBuffer} */ bytes) => unpackFrames(layout, today, [time], game, bytes)[0];
+  if (!passing.playing) frame.want({ frames: { day: view.day, times: [time] } }, game, read);
   keepReadingUp();
   const npc = selected()?.id;
   instant.want({ moment: { time: reading.time, npc } }, scenario());

@@ -4,6 +4,7 @@ import { pickOnMap, showDay, showMoment, toggleOverview, togglePlay } from "./ac
 import { now } from "./data.js";
 import { byId, fill, find, h, iconButton } from "./dom.js";
 import { showTip } from "./floating.js";
+import { toggleLive } from "./game/clock.js";
 import { fitMap, zoomBy } from "./map/map.js";
 import { offered } from "./panel/panel.js";
 import { HOUR, MINUTE } from "./time.js";
@@ -41,6 +42,7 @@ const KEYS = [
     () => (passing.picking ? pickOnMap(null) : go({ npc: null, place: null, follow: false })),
   ],
   [["t"], "Taller timeline", () => change({ tall: !view.tall })],
+  [["l"], "Follow an attached game's clock, or stop", toggleLive],
   [["a"], "The map's own art", () => change({ art: !view.art })],
   [["?"], "This list", () => dialog.showModal()],
 ];

@@ -5,6 +5,8 @@ import { refresh } from "./data.js";
 import { mark } from "./dom.js";
 import { drawExample, leaveExampleWithItsDay } from "./example.js";
 import { startFiles } from "./files.js";
+import { followGame } from "./game/clock.js";
+import { drawGameControls } from "./game/controls.js";
 import { drawHeader } from "./header.js";
 import { startKeys } from "./keys.js";
 import { drawMapBar, startMapBar } from "./map/bar.js";
@@ -33,10 +35,12 @@ for (const start of [
   start();
 }
 drawWith((now) => {
+  followGame(now);
   playOn(now);
   leaveExampleWithItsDay();
   refresh();
   followHer();
+  drawGameControls();
   for (const draw of [drawHeader, drawExample, drawPanel, drawTransport, drawLanes, drawMapBar, drawMap, drawNotices])
     draw();
   mark(document.body, "aria-busy", isWaiting() || isBehind());

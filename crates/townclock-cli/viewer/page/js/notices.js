@@ -102,5 +102,7 @@ function note() {
   const her = view.follow ? selected() : undefined;
   const isAway = her && frame.value && frame.value.positions[4 * frame.value.day.indexOf(her.id)] < 0;
   if (isAway) return `${her.name} is in no world now.`;
-  return isBeforeSave() ? "Before the save, only where people were is known." : undefined;
+  return isBeforeSave()
+    ? `Before the ${view.file === null ? "game's log begins" : "save"}, only where people were is known.`
+    : undefined;
 }

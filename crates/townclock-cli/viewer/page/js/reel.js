@@ -2,6 +2,7 @@
 
 /** @import { Frame } from "./data.js" */
 /** @import { Day } from "./day.js" */
+/** @import { Scenario } from "./types.js" */
 /** @import { Town } from "./town.js" */
 import { changeTest } from "./dom.js";
 import { ask } from "./server.js";
@@ -55,21 +56,39 @@ export function nextFrame(town, day, time) {
 async function extend(own, town, day, times) {
   if (!times.length) return;
   own.isAsking = true;
+  const game = scenario();
   // It fails only if the town is reloaded or the server stops, and either brings a new day.
-  const bytes = await ask({ frames: { day: day.number, times } }, scenario()).catch(() => undefined);
+  const bytes = await ask({ frames: { day: day.number, times } }, game).catch(() => undefined);
   if (!bytes) return;
-  const numbers = new Float32Array(bytes);
-  const size = numbers.length / times.length;
-  for (const [index, time] of times.entries())
-    own.ahead.push({ town, day, time, ...unpackFrame(day, numbers.subarray(index * size, (index + 1) * size)) });
+  own.ahead.push(...unpackFrames(town, day, times, game, bytes));
   own.isAsking = false;
 }
 
 /**
+ * @param {Town} town
  * @param {Day} day
- * @param {Float32Array} numbers Those of one frame.
+ * @param {number[]} times
+ * @param {Scenario} game
+ * @param {ArrayBuffer} bytes Those of a played game end with JSON, and then its length.
+ * @returns {Frame[]}
  */
-export const unpackFrame = ({ people }, numbers) => ({
-  positions: numbers.subarray(0, 4 * people.length),
-  offsets: numbers.subarray(4 * people.length),
-});
+export function unpackFrames(town, day, times, game, bytes) {
+  let [end, extras] = [bytes.byteLength, []];
+  if (game.file !== undefined || game.game) {
+    const length = new DataView(bytes).getUint32(end - 4, true);
+    end -= length + 4;
+    extras = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, end, length)));
+  }
+  const size = end / times.length;
+  return times.map((time, index) => {
+    const [numbers, count] = [new Float32Array(bytes, index * size, size / 4), 4 * day.people.length];
+    return {
+      town,
+      day,
+      time,
+      positions: numbers.subarray(0, count),
+      offsets: numbers.subarray(count),
+      extras: extras[index],
+    };
+  });
+}

@@ -1,10 +1,15 @@
 // Asking the server, which asks the library.
 
-/** @import { Issue, Scenario } from "./types.js" */
+/** @import { GameStatus, Issue, Scenario } from "./types.js" */
 import { copyOf, keepCopy } from "./copies.js";
 import { redraw } from "./view.js";
 
 const POLL_MILLIS = 600;
+const GAME_POLL_MILLIS = 100;
+/** As a game is played, a whole day is asked for again at most this often, and for a sixth of the time at most. */
+const [LEAST_RENEWAL_MILLIS, PAUSE_A_RENEWAL] = [1000, 5];
+/** A game's map stays the same within an epoch. */
+const MAP_QUESTIONS = ["town", "cells", "art"];
 const FILE_BYTES = 64 * 2 ** 20;
 const GONE = "The viewer has stopped. Start `townclock view` again, and this page will carry on.";
 
@@ -16,6 +21,8 @@ export const status = {
   errors: [],
   /** @type {{errors: number, npcs: string[]} | null} Set if errors leave some of that town's schedules out. */
   leftOut: null,
+  /** @type {GameStatus | null} Set if the viewer is attached to a game. */
+  game: null,
   isKnown: false,
   isGone: false,
 };
@@ -30,7 +37,7 @@ class Stale extends Error {}
 
 export async function watchStatus() {
   await readStatus();
-  setTimeout(watchStatus, POLL_MILLIS);
+  setTimeout(watchStatus, status.game && !status.isGone ? GAME_POLL_MILLIS : POLL_MILLIS);
 }
 
 async function readStatus() {
@@ -42,7 +49,7 @@ async function readStatus() {
   } catch {
     status.isGone = true;
   }
-  if (JSON.stringify(status) !== before) redraw();
+  if (JSON.stringify(status) !== before || status.game) redraw();
 }
 
 /**
@@ -144,6 +151,8 @@ export class Query {
   /** @type {AbortController | undefined} */
   #flight;
   #queues;
+  /** Of an answer about the game: the game's version, the answer's JSON, and when it may next be asked for. */
+  #played = { version: 0, json: "", renewsAt: 0 };
 
   /** @param {boolean} [queues] Lets an outdated question finish, so that one which changes every frame gets answers. */
   constructor(queues = false) {
@@ -172,7 +181,12 @@ export class Query {
     }
     if (this.error && this.#uploads !== uploads) this.expire();
     [this.#wanted, this.#uploads] = [body, uploads];
-    if (this.isLoading && !this.#flight) void this.#send(body, read);
+    const isPlayedOn = scenario?.game && !scenario.changes.length && !MAP_QUESTIONS.some((name) => name in question);
+    const version = isPlayedOn ? status.game?.play?.version : undefined;
+    // The last answer counts as fresh meanwhile, since it is only a moment old.
+    const isOutdated =
+      version !== undefined && version !== this.#played.version && performance.now() >= this.#played.renewsAt;
+    if ((this.isLoading || isOutdated) && !this.#flight) void this.#send(body, read, version);
     return this.fresh;
   }
 
@@ -193,15 +207,25 @@ export class Query {
   /**
    * @param {string} body
    * @param {(answer: any) => Answer} read
+   * @param {number} [version] That of the game, if the answer changes as it is played.
    */
-  async #send(body, read) {
-    const flight = (this.#flight = new AbortController());
+  async #send(body, read, version) {
+    const [flight, began] = [(this.#flight = new AbortController()), performance.now()];
     const outcome = await post("api/ask", body, flight.signal).then(
       (answer) => ({ answer }),
       (error) => ({ error }),
     );
     if (flight.signal.aborted) return;
     this.#flight = undefined;
+    if (version !== undefined) {
+      const json =
+        "answer" in outcome && !(outcome.answer instanceof ArrayBuffer) ? JSON.stringify(outcome.answer) : "";
+      const isSame = json !== "" && json === this.#played.json && body === this.#answered;
+      const pause = this.#queues ? 0 : Math.max(LEAST_RENEWAL_MILLIS, PAUSE_A_RENEWAL * (performance.now() - began));
+      this.#played = { version, json, renewsAt: performance.now() + pause };
+      // What shows the same value is not rebuilt under the pointer.
+      if (isSame) return;
+    }
     if ("answer" in outcome) [this.value, this.error] = [read(outcome.answer), undefined];
     else if (outcome.error instanceof Stale) return;
     else if (causeOf(outcome.error) !== GONE) [this.value, this.error] = [undefined, causeOf(outcome.error)];

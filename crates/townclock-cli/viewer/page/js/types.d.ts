@@ -20,6 +20,8 @@ export interface Example {
 export interface Scenario {
   example?: Example;
   file?: string;
+  /** The running game, and the version of it in which the what-ifs were made. */
+  game?: { epoch: number; version: number };
   changes: Change[];
   /** Facts that nothing changes. */
   fixed?: Values;
@@ -46,6 +48,8 @@ export interface View {
   day: number;
   /** Since the day began; none until the town says when that is. */
   time: number | null;
+  /** Whether it follows the clock of an attached game. */
+  live: boolean;
   speed: number;
   world: string | null;
   overview: boolean;
@@ -144,8 +148,34 @@ export interface Opening {
     is_save: boolean;
     end: number;
     notes: string[];
-    marks: { number: number; time: number; line: Line }[];
+    marks: { number: number | null; time: number; line: Line }[];
   } | null;
+}
+export interface GameStatus {
+  link: "waiting" | "attached" | "ended" | "refused";
+  cause?: string;
+  port: number;
+  /** The epoch changes with the indexes of people and worlds, and the version with anything but the time. */
+  play?: { epoch: number; version: number; now: number };
+}
+export interface Entity {
+  id: string;
+  name: string;
+  is_player: boolean;
+  world: string | null;
+  at: Point | null;
+  holder: string | null;
+}
+/** What a played game has beside its NPCs. */
+export interface Extras {
+  entities: Entity[];
+  /** How many entities are left out. */
+  more: number;
+  holds: Record<string, string[]>;
+  drifts: Record<string, Point>;
+}
+export interface Played extends Extras {
+  overrides: (Override & { npc: string; source: string })[];
 }
 export interface Season {
   day: number;
@@ -247,6 +277,7 @@ export interface Instant {
   shut_back?: number[];
   blocked?: Site[];
   walls?: Site[];
+  played?: Played;
   why?: Why;
   fields?: Values;
 }

@@ -2,6 +2,7 @@
 
 /** @import { Scenario, View } from "./types.js" */
 import { memo } from "./dom.js";
+import { status } from "./server.js";
 
 /** @typedef {{prompt: string, take: (location: string) => void}} Picking */
 
@@ -12,6 +13,7 @@ const URL_PAUSE = 350;
 const USUAL = {
   day: 1,
   time: null,
+  live: true,
   speed: 5,
   world: null,
   overview: false,
@@ -68,6 +70,7 @@ const TESTS = {
         (one.from === null || Number.isSafeInteger(one.from)) &&
         Object.keys(one).length === 2,
     ),
+  live: isFlag,
   art: isFlag,
   overview: isFlag,
   follow: isFlag,
@@ -146,15 +149,20 @@ const scenarioOf = memo(
     /** @type {View["example"]} */ example,
     /** @type {View["file"]} */ file,
     /** @type {View["changes"]} */ changes,
+    /** @type {number | undefined} */ epoch,
   ) => ({
     example: example ?? undefined,
     file: file ?? undefined,
+    game:
+      epoch === undefined || example || file !== null
+        ? undefined
+        : { epoch, version: (changes.length && status.game?.play?.version) || 0 },
     changes,
   }),
 );
 
 /** @returns {Scenario} */
-export const scenario = () => scenarioOf(view.example, view.file, view.changes);
+export const scenario = () => scenarioOf(view.example, view.file, view.changes, status.game?.play?.epoch);
 
 function url() {
   const parts = Object.entries(view).flatMap(([key, value]) => {

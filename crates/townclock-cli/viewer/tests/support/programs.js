@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 export const root = path.resolve(import.meta.dirname, "../../../../..");
 export const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 export const MILLBROOK = "examples/millbrook";
-const binary = process.env.TOWNCLOCK ?? path.join(target, "debug/townclock");
+export const binary = process.env.TOWNCLOCK ?? path.join(target, "debug/townclock");
 
 const onPath = (...names) =>
   process.env.PATH.split(path.delimiter)

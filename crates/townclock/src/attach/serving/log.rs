@@ -83,7 +83,8 @@ impl Log {
         });
         let gone = self.written.keys().filter(|id| !all.contains_key(*id)).map(|id| (id.to_string(), None));
         let moved = all.iter().filter(|&(id, body)| self.written.get(id) != Some(body));
-        let changes = Vec::from_iter(gone.chain(moved.map(|(id, body)| (id.to_string(), Some(body.clone())))));
+        let changes =
+            Vec::from_iter(gone.chain(moved.map(|(id, body)| (id.to_string(), Some(body.clone())))));
         if !changes.is_empty() {
             self.write(self.now, &Message::Bodies(changes));
         }
@@ -97,7 +98,9 @@ impl Log {
             Message::Files(files_of(content)).write(self.now, text);
             *bookmark = Bookmark { section: self.first, offset: 0 };
         }
-        for (number, section) in (self.first..).zip(&self.sections).skip((bookmark.section - self.first) as usize) {
+        for (number, section) in
+            (self.first..).zip(&self.sections).skip((bookmark.section - self.first) as usize)
+        {
             text.push_str(&section[if number == bookmark.section { bookmark.offset } else { 0 }..]);
             *bookmark = Bookmark { section: number, offset: section.len() };
             if text.len() > SECTION_BYTES {
@@ -107,7 +110,8 @@ impl Log {
     }
 
     pub fn ends_at(&self, Bookmark { section, offset }: Bookmark) -> bool {
-        section + 1 == self.first + self.sections.len() as u64 && self.sections.back().map(String::len) == Some(offset)
+        section + 1 == self.first + self.sections.len() as u64
+            && self.sections.back().map(String::len) == Some(offset)
     }
 
     fn begin_section(&mut self, cause: Cause, town: &Town) {
@@ -120,12 +124,16 @@ impl Log {
         }
         if cause == Cause::Start {
             self.first += self.sections.len() as u64 + 1;
-            (self.content, self.sections, self.bytes) = (Some(town.content.base().clone()), VecDeque::new(), 0);
+            (self.content, self.sections, self.bytes) =
+                (Some(town.content.base().clone()), VecDeque::new(), 0);
         }
         self.sections.back_mut().into_iter().for_each(String::shrink_to_fit);
         self.sections.push_back(String::new());
         let state = state_of(town);
-        self.write(town.now(), &if cause == Cause::Checkpoint { Message::Checkpoint(state) } else { Message::Load(state) });
+        self.write(
+            town.now(),
+            &if cause == Cause::Checkpoint { Message::Checkpoint(state) } else { Message::Load(state) },
+        );
     }
 
     fn write(&mut self, time: Moment, message: &Message) {
@@ -154,7 +162,8 @@ fn state_of(town: &Town) -> SentState {
 
 fn files_of(content: &Content) -> TownFiles {
     let (town, mods) = content.read_from();
-    let texts = (1..).zip(content.files()).map(|(file, path)| (path.into(), (*content.sources.text(file)).clone()));
+    let texts =
+        (1..).zip(content.files()).map(|(file, path)| (path.into(), (*content.sources.text(file)).clone()));
     let folder = std::env::current_dir().unwrap_or_default();
     TownFiles {
         folder: folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),

@@ -13,7 +13,9 @@ pub(super) fn start(town: &mut Town, port: u16) -> Result<u16, Error> {
     let server = server::Server::at(port).map_err(|error| {
         Error::refused(match error.kind() {
             std::io::ErrorKind::AddrInUse => {
-                format!("cannot serve the viewer on port {port}: another program has it, perhaps another game")
+                format!(
+                    "cannot serve the viewer on port {port}: another program has it, perhaps another game"
+                )
             }
             _ => format!("cannot serve the viewer on port {port}: {error}"),
         })

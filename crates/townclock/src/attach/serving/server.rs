@@ -50,7 +50,8 @@ impl Server {
         let (port, (notes, inbox)) = (listener.local_addr()?.port(), mpsc::channel());
         let is_stopping = Arc::new(AtomicBool::new(false));
         let flag = is_stopping.clone();
-        let thread = thread::Builder::new().name(THREAD_NAME.into()).spawn(move || run(&listener, &inbox, &flag))?;
+        let thread =
+            thread::Builder::new().name(THREAD_NAME.into()).spawn(move || run(&listener, &inbox, &flag))?;
         let server =
             Arc::new(Self { port, notes, latest_town: 0.into(), is_stopping, thread: Some(thread).into() });
         running().push(Arc::downgrade(&server));
@@ -168,7 +169,9 @@ impl Viewer {
             let mut bytes = [0; HELLO.len()];
             match unless_blocked(self.stream.read(&mut bytes[..self.unheard.len()]))? {
                 None if self.told.1.elapsed() < PATIENCE_FOR_HELLO => {}
-                Some(count @ 1..) if self.unheard.starts_with(&bytes[..count]) => self.unheard = &self.unheard[count..],
+                Some(count @ 1..) if self.unheard.starts_with(&bytes[..count]) => {
+                    self.unheard = &self.unheard[count..]
+                }
                 _ => return Err(ErrorKind::InvalidData.into()),
             }
         }

@@ -6,7 +6,7 @@ use townclock::{At, Moment, Town};
 
 use crate::viewer::answers::context::{query_json, values};
 use crate::viewer::error::ViewResult;
-use crate::viewer::input::Input;
+use crate::viewer::input::{Input, command_of};
 use crate::viewer::loaded_town::LoadedTown;
 
 const WHEREABOUTS: [&str; 7] = ["state", "world", "position", "place", "activity", "source", "schedule"];
@@ -44,10 +44,11 @@ impl<'a> ScriptWriter<'a> {
 
     pub fn apply(&mut self, input: &Input) {
         self.skip_to(input.at);
-        let Ok(command) = input.command(self.town.calendar()) else { return };
+        let line = input.line();
+        let Ok(command) = command_of(&line, self.town.calendar()) else { return };
         match input.change {
-            Some(_) => self.what_if(&input.line, &command),
-            None => _ = self.write(&input.line, &command),
+            Some(_) => self.what_if(&line, &command),
+            None => _ = self.write(&line, &command),
         }
     }
 

@@ -9,6 +9,7 @@ import { comparedWalks } from "../panel/compare.js";
 import { colours } from "../theme.js";
 import { change, redraw, view } from "../view.js";
 import { artOf, artPasses } from "./art.js";
+import { drawExtras, entityTargets } from "./extras.js";
 import { drawFixtures } from "./fixtures.js";
 import { drawHeat, drawHeatOnFixtures, heatOf } from "./heat.js";
 import { drawOverview, overviewOf } from "./overview.js";
@@ -130,7 +131,7 @@ export function targetsAt(pixel) {
   const person = frame.value && personAt(frame.value, figures, pixel, radius() + (view.overview ? 1 : 4));
   const distance = (/** @type {Target} */ { x, y, reach }) =>
     Math.max(Math.abs(x - pixel[0]) / reach[0], Math.abs(y - pixel[1]) / reach[1]);
-  const near = fixtures
+  const near = [...fixtures, ...entityTargets]
     .filter((target) => distance(target) <= 1)
     .sort((a, b) => Math.round(a.reach[0] / 20 - b.reach[0] / 20) || distance(a) - distance(b));
   // In a crowd, somebody is always near a door.
@@ -198,6 +199,7 @@ export function drawMap() {
   };
   const over = () => heat && drawHeatOnFixtures(top, heat);
   drawPeople(top, shown, figures, { radius: radius(), named: !view.overview, under, over });
+  drawExtras(top, shown, spaces, figures, radius());
 }
 
 /**

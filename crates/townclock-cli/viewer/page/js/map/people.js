@@ -9,6 +9,7 @@ import { clamp } from "../dom.js";
 import { colours } from "../theme.js";
 import { view } from "../view.js";
 import { doing, trouble } from "../words.js";
+import { playedLines } from "./extras.js";
 import { floorName, floorOffset } from "./floors.js";
 import { drawGlyph, stampCrowd } from "./glyphs.js";
 
@@ -168,6 +169,7 @@ export function personAt(frame, figures, [x, y], reach) {
     segment && `${doing(segment)} (${figure.source})`,
     segment && trouble(segment),
     world && floorName(world, pointOf(frame, figure.index)),
+    ...playedLines(frame.extras, person.id),
     "Click to see why",
   ];
   return {

@@ -41,8 +41,12 @@ export const notInSave = (what) =>
   h(
     "p",
     { class: "card" },
-    `The save holds the steps before ${dayAndClock(opensAt())}, but not ${what}. `,
-    h("button", { class: "link", click: () => showMoment(opensAt()) }, "Go to the moment of saving"),
+    `The ${view.file === null ? "game's log" : "save"} holds the steps before ${dayAndClock(opensAt())}, but not ${what}. `,
+    h(
+      "button",
+      { class: "link", click: () => showMoment(opensAt()) },
+      view.file === null ? "Go to its start" : "Go to the moment of saving",
+    ),
   );
 
 /** Tracks one above another, under the hours, with a needle at the present. A click on one goes to that time. */

@@ -2,11 +2,13 @@
 
 import { findings, selected } from "../data.js";
 import { byId, changeTest, fill, h, mark } from "../dom.js";
+import { isOfGame } from "../game/clock.js";
 import { status } from "../server.js";
 import { change, view } from "../view.js";
 import { comparePage } from "./compare.js";
 import { dayPage } from "./day.js";
 import { findingsPage } from "./findings.js";
+import { gamePage } from "./game.js";
 import { placePage } from "./place.js";
 import { replayPage } from "./replay.js";
 import { welcomePage } from "./welcome.js";
@@ -20,6 +22,7 @@ const TABS = [
   { id: "whatif", name: "What if", page: whatIfPage },
   { id: "check", name: "Check", page: findingsPage },
   { id: "replay", name: "Replay", page: replayPage, isOffered: () => view.file !== null },
+  { id: "game", name: "Game", page: gamePage, isOffered: isOfGame },
   { id: "place", name: "Place", page: placePage, isOffered: () => view.place !== null },
 ];
 const [tabsChanged, pageChanged] = [changeTest(), changeTest()];
@@ -50,7 +53,7 @@ function dropSecondClick(event) {
 
 export function drawPanel() {
   const [tab, issues] = [current(), status.errors.length ? status.errors : findings.value?.issues];
-  if (tabsChanged(tab, view.file, view.place === null, view.changes.length, issues)) {
+  if (tabsChanged(tab, isOfGame(), view.file, view.place === null, view.changes.length, issues)) {
     /** @type {Record<string, HTMLElement | false | undefined>} */
     const badges = {
       whatif: view.changes.length > 0 && h("span", { class: "badge accent" }, view.changes.length),

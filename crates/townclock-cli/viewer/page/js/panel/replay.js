@@ -1,43 +1,24 @@
-// An opened save or script: all of it on one slider, and each of its inputs.
+// An opened save or script: all of it on one slider, each of its inputs, and how its game stands.
 
 /** @import { Opening, Page } from "../types.js" */
 import { closeFile, showMoment } from "../actions.js";
-import { now, opening } from "../data.js";
-import { changeTest, h, mark, part, prose } from "../dom.js";
-import { MINUTE, dayAndClock } from "../time.js";
+import { opening } from "../data.js";
+import { h, part } from "../dom.js";
+import { dayAndClock } from "../time.js";
 import { view } from "../view.js";
-import { ending, input } from "../words.js";
+import { inputList, notesCard, playedState, wholeSlider } from "./played.js";
 
-const [head, marks, markChanged] = [part(), part(""), changeTest()];
-const slider = h("input", {
-  type: "range",
-  class: "whole",
-  "aria-label": "Moment in the script",
-  step: MINUTE,
-  input: () => showMoment(slider.valueAsNumber),
-});
+const [head, slider, inputs, state] = [part(), wholeSlider("Moment in the script"), inputList(false), playedState()];
 
 /** @type {Page} */
 export const replayPage = {
-  element: h("div", { class: "page" }, head.element, marks.element),
+  element: h("div", { class: "page" }, head.element, inputs.element, state.elements),
   draw() {
     const { time = 0, file = null } = opening.fresh ?? {};
     head.show([file, view.fileName], () => file && about(time, file));
-    marks.show([file], () =>
-      file?.marks.map((one) =>
-        h(
-          "button",
-          { class: "item step", title: `Line ${one.number}`, click: () => showMoment(one.time) },
-          h("span", { class: "time" }, dayAndClock(one.time)),
-          input(one.line) + ending(one.line),
-        ),
-      ),
-    );
-    slider.valueAsNumber = now();
-    mark(slider, "aria-valuetext", dayAndClock(now()));
-    const latest = file?.marks.findLast((one) => one.time <= now())?.time;
-    if (markChanged(file, latest))
-      file?.marks.forEach((one, index) => mark(marks.element.children[index], "aria-current", one.time === latest));
+    slider.draw(time, file?.end ?? time);
+    inputs.draw(file);
+    state.draw();
   },
 };
 
@@ -45,8 +26,7 @@ export const replayPage = {
  * @param {number} begins
  * @param {NonNullable<Opening["file"]>} file
  */
-function about(begins, { is_save: isSave, end, notes, marks: inputs }) {
-  Object.assign(slider, { min: begins, max: end });
+function about(begins, { is_save: isSave, end, notes }) {
   return [
     h("div", { class: "row" }, h("h2", { class: "grow" }, view.fileName), h("button", { click: closeFile }, "Close")),
     isSave
@@ -59,15 +39,9 @@ function about(begins, { is_save: isSave, end, notes, marks: inputs }) {
         )
       : [
           h("p", {}, "Drag through the whole script, or click one of its inputs."),
-          slider,
+          slider.element,
           h("p", { class: "row time" }, h("span", { class: "grow" }, dayAndClock(begins)), dayAndClock(end)),
         ],
-    notes.length > 0 &&
-      h(
-        "ul",
-        { class: "card bad stack", "aria-label": "Notes" },
-        notes.map((note) => h("li", {}, prose(note))),
-      ),
-    inputs.length > 0 && h("h3", {}, "Inputs"),
+    notesCard(notes),
   ];
 }

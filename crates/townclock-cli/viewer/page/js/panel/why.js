@@ -2,7 +2,8 @@
 
 /** @import { Contender, Failing, Page, Segment, Why } from "../types.js" */
 import { day, herInstant, instant, isBeforeSave, opensAt, selected } from "../data.js";
-import { h, part, prose } from "../dom.js";
+import { h, part, prose, write } from "../dom.js";
+import { playedLines } from "../map/extras.js";
 import { DAY, MINUTE, duration, span } from "../time.js";
 import { sourceName } from "../timeline/bars.js";
 import { count, origin, trouble } from "../words.js";
@@ -16,15 +17,16 @@ const STANDINGS = {
   "not-first": "not first",
   unmet: "not met",
 };
-const [heading, body] = [herHeading(), part("stack loose")];
+const [heading, played, body] = [herHeading(), h("p", { class: "card" }), part("stack loose")];
 
 /** @type {Page} */
 export const whyPage = {
-  element: h("div", { class: "page" }, heading.element, body.element),
+  element: h("div", { class: "page" }, heading.element, body.element, played),
   draw() {
     heading.draw();
     const [her, { why, time = 0, story = [] } = {}] = [selected(), herInstant()];
     const segment = her && day.value?.segmentAt(her, time % DAY);
+    write(played, playedLines(instant.value?.played, her?.id ?? "").join(". "));
     const isMissing = !!instant.fresh?.facts && !instant.fresh.why;
     body.show(
       [JSON.stringify([why && { ...why, time: 0 }, segment, story]), isBeforeSave() && opensAt(), isMissing],

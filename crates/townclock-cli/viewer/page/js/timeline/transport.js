@@ -4,6 +4,7 @@ import { showDay, showMoment, togglePlay } from "../actions.js";
 import { dawn, day, firstDay, lastDay, now, opening, timeOfDay } from "../data.js";
 import { byId, changeTest, fill, find, h, icon, mark, write } from "../dom.js";
 import { editInPlace } from "../field.js";
+import { isLive } from "../game/clock.js";
 import { DAY, MINUTE, clock, dayOf, dayStart, percent, readClock } from "../time.js";
 import { change, passing, redraw, view } from "../view.js";
 import { hourLabels } from "./bars.js";
@@ -72,9 +73,10 @@ export function drawTransport() {
     mark(scrub, "aria-valuetext", clock(time));
   }
   write(byId("date-text"), `Day ${view.day}${day.value?.number === view.day ? ` · ${day.value.date}` : ""}`);
-  if (playChanged(passing.playing, view.speed, view.day <= firstDay())) {
-    fill(byId("play"), icon(passing.playing ? "pause" : "play"));
-    mark(byId("play"), "aria-label", passing.playing ? "Pause" : "Play");
+  const isMoving = passing.playing !== 0 || isLive();
+  if (playChanged(isMoving, passing.playing, view.speed, view.day <= firstDay())) {
+    fill(byId("play"), icon(isMoving ? "pause" : "play"));
+    mark(byId("play"), "aria-label", isMoving ? "Pause" : "Play");
     mark(byId("rewind"), "aria-pressed", passing.playing < 0);
     // A button that is really disabled would keep the focus, and swallow the keys.
     mark(byId("day-before"), "aria-disabled", view.day <= firstDay());
