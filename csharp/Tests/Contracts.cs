@@ -1,3 +1,5 @@
+using System.Net;
+using System.Net.Sockets;
 using System.Reflection;
 using System.Text;
 
@@ -53,6 +55,24 @@ internal static class Contracts
         Expect(clone.Now == default && clone.Status("mira").Name == status.Name);
         snapshot.Dispose();
         Throws<ObjectDisposedException>(() => clone.Restore(snapshot));
+    }
+
+    public static void AServedTownGreetsAViewerUntilItIsDisposed()
+    {
+        using var town = Morning();
+        using var other = new TcpListener(IPAddress.Loopback, 0);
+        other.Start();
+        var port = (ushort)((IPEndPoint)other.LocalEndpoint).Port;
+        Refused(ErrorKind.Refused, "another program has it", () => town.ServeViewer(port));
+        other.Stop();
+        town.ServeViewer(port);
+        using var viewer = new TcpClient();
+        viewer.Connect(IPAddress.Loopback, port);
+        viewer.GetStream().Write("townclock viewer\n"u8);
+        using var heard = new StreamReader(viewer.GetStream());
+        Expect(heard.ReadLine()!.StartsWith("townclock game ", StringComparison.Ordinal));
+        town.Dispose();
+        Expect(heard.ReadToEnd().Contains("Millbrook", StringComparison.Ordinal));
     }
 
     public static void ADayOfFramesMakesNoGarbage()

@@ -102,5 +102,16 @@ namespace Townclock
             while (call.IsShort(1, Native.townclock_stop_recording(Pointer, (byte*)call.Items, call.Capacity(1), call.Count, call.Error))) { }
             return call.ReadText();
         }
+
+        /// <summary>
+        /// Lets <c>townclock view --attach</c> watch this town until it is disposed. It listens on 127.0.0.1, at
+        /// <paramref name="port"/> or else 7413. Call it again for each new town. Only a Debug build, or Unity's editor, has the
+        /// library that can serve. In any other it throws.
+        /// </summary>
+        public void ServeViewer(ushort port = 0)
+        {
+            using var call = handle.Begin();
+            call.Check(Native.townclock_serve_viewer(Pointer, port, call.Error));
+        }
     }
 }

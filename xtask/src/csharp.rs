@@ -39,18 +39,17 @@ impl Dotnet {
 
     /// Writes the NuGet package to `out`.
     fn pack(&self, builds: &[Build], out: &Path) -> anyhow::Result<()> {
-        let runtimes = files::empty_folder(out.join("runtimes"))?;
+        let native = files::empty_folder(out.join("native"))?;
         for build in builds {
             let name = &build.files(Part::C)[0];
-            files::copy(
-                &build.folder().join(name),
-                &runtimes.join(names(build.platform)[0]).join("native").join(name),
-            )?;
+            let path = format!("runtimes/{}/native/{name}", names(build.platform)[0]);
+            files::copy(&build.folder().join(name), &native.join(&path))?;
+            files::copy(&build.debug_folder().join(name), &native.join("debug").join(path))?;
         }
         let mut command = self.build("pack", &cargo::workspace().join("csharp/Townclock"));
-        command.arg(format!("-p:Version={VERSION}")).arg(format!("-p:Runtimes={}", runtimes.display()));
+        command.arg(format!("-p:Version={VERSION}")).arg(format!("-p:Native={}", native.display()));
         tools::succeed(command.arg("--output").arg(out))?;
-        Ok(std::fs::remove_dir_all(runtimes)?)
+        Ok(std::fs::remove_dir_all(native)?)
     }
 
     /// Packs this machine's library, and builds the tests against that package alone, outside the checkout.
@@ -119,14 +118,16 @@ fn pack_for_unity(builds: &[Build], out: &Path) -> anyhow::Result<PathBuf> {
     let mut importers = Vec::new();
     for build in builds {
         let ([folder, platform, system, cpu], name) = (names(build.platform), &build.files(Part::C)[0]);
-        if !platform.is_empty() {
-            let path = format!("Plugins/{folder}/{name}");
-            files::copy(&build.folder().join(name), &top.join(&path))?;
+        // The editor's library can serve the viewer, and no built game gets that one.
+        let uses = [("", build.folder(), ["0", "1"]), ("Editor/", build.debug_folder(), ["1", "0"])];
+        for (editor, built, [in_editor, in_player]) in uses.into_iter().filter(|_| !platform.is_empty()) {
+            let path = format!("Plugins/{editor}{folder}/{name}");
+            files::copy(&built.join(name), &top.join(&path))?;
             let importer = files::source("csharp/unity/plugin.meta")?;
-            importers.push((
-                path,
-                importer.replace("@PLATFORM@", platform).replace("@OS@", system).replace("@CPU@", cpu),
-            ));
+            let importer =
+                importer.replace("@PLATFORM@", platform).replace("@OS@", system).replace("@CPU@", cpu);
+            importers
+                .push((path, importer.replace("@IN_EDITOR@", in_editor).replace("@IN_PLAYER@", in_player)));
         }
     }
     // Unity ignores whatever in a package has no meta file. Ids follow from paths, so they last from release to release.
@@ -174,9 +175,34 @@ pub fn test() -> anyhow::Result<Outcome> {
             tools::succeed(dotnet.command(&home).arg("manual/built/Manual.dll"))
         })
     })?;
+    step("only a Debug build gets the debug library", || only_debug_gets_its_library(&dotnet, &home))?;
     step("the Unity package builds by itself", || unity_package_builds(&dotnet, &home))?;
     std::fs::remove_dir_all(home)?;
     Ok(Outcome::Passed)
+}
+
+/// The two libraries are alike in a test's package, so the installed debug one is marked.
+fn only_debug_gets_its_library(dotnet: &Dotnet, home: &Path) -> anyhow::Result<()> {
+    const MARK: &[u8] = b"the debug library";
+    let build = Build::of_host(Profile::Dev)?;
+    let path = format!("runtimes/{}/native/{}", names(build.platform)[0], build.files(Part::C)[0]);
+    let installed = home.join("packages/townclock").join(VERSION).join("debug").join(&path);
+    ensure!(installed.is_file(), "the package lacks debug/{path}");
+    files::write(&installed, MARK)?;
+    let built = [
+        "build",
+        "--configuration=Debug",
+        "--disable-build-servers",
+        "-p:NuGetAudit=false",
+        "--output=debug",
+    ];
+    tools::succeed(dotnet.command(&home.join("manual")).args(built))?;
+    let is_marked =
+        |folder: &str| anyhow::Ok(std::fs::read(home.join("manual").join(folder).join(&path))? == MARK);
+    ensure!(is_marked("debug")?, "a Debug build has the release library");
+    tools::succeed(dotnet.build("build", &home.join("manual")).arg("--output=release"))?;
+    ensure!(!is_marked("release")?, "a Release build has the debug library");
+    Ok(())
 }
 
 /// As Unity compiles it: C# 9 on .NET Standard 2.1, with none of the project file's settings.

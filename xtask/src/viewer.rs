@@ -24,6 +24,7 @@ pub fn test() -> anyhow::Result<Outcome> {
     install_packages(FOLDER)?;
     page_is_packaged()?;
     watch(npm(FOLDER).args(["run", "lint"]))?;
+    cargo::build("townclock-cli", "--example=scripted_game", Profile::Dev)?;
     watch(driving(npm(FOLDER).args(["exec", "--no", "playwright", "test"]), paths, Profile::Dev)?)?;
     Ok(Outcome::Passed)
 }

@@ -39,7 +39,12 @@ pub fn test() -> anyhow::Result<Outcome> {
         Ok(powershell) => powershell,
         Err(lack) => return Ok(Outcome::Skipped(lack)),
     };
-    let build = Build { platform: Platform::Windows, profile: Profile::Dev, is_portable: true };
+    let build = Build {
+        platform: Platform::Windows,
+        profile: Profile::Dev,
+        is_portable: true,
+        has_debug_libraries: false,
+    };
     build.make(&[Part::Cli, Part::C, Part::Godot])?;
     let suite = Suite { build, scratch: files::empty_folder(cargo::target().join("windows"))?, powershell };
     let outcome = suite.run();

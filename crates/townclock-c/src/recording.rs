@@ -1,4 +1,4 @@
-//! Recording a play-through as a script.
+//! Recording a play-through as a script, and serving it to the viewer.
 
 use std::ffi::c_char;
 
@@ -21,7 +21,18 @@ pub unsafe extern "C" fn townclock_stop_recording(
         buffer.put_text(
             script.ok_or_else(|| Failure(TownclockResult::Refused, "nothing is being recorded".into()))?,
         )?;
-        *town = stopped;
+        townclock::tools::attach::replace_with_clone(town, stopped);
         Ok(())
     })
+}
+
+/// Lets `townclock view --attach` watch this town until it is freed. It listens on 127.0.0.1, at `port` or with 0 at
+/// 7413. Call it again for each new town. The release library has no server, and answers TOWNCLOCK_REFUSED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn townclock_serve_viewer(
+    town: *mut TownclockTown,
+    port: u16,
+    error: *mut TownclockError,
+) -> TownclockResult {
+    change(town, error, |town, _| Ok(town.serve_viewer((port != 0).then_some(port)).map(drop)?))
 }

@@ -10,6 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
 #define check(...) @
 #define checkf(...) @
 #define verify(...) @
@@ -280,6 +284,34 @@ static void puppets_keep_up_with_every_change(const Content &content) {
     }
 }
 
+// The test is its own viewer, on a port that the system has just found free.
+static void a_served_town_is_heard_of_even_after_a_recording(const Content &content) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    address.sin_family = AF_INET;
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    const int finder = socket(AF_INET, SOCK_STREAM, 0), viewer = socket(AF_INET, SOCK_STREAM, 0);
+    auto *named = reinterpret_cast<sockaddr *>(&address);
+    EXPECT(bind(finder, named, size) == 0 && listen(finder, 1) == 0 && getsockname(finder, named, &size) == 0);
+    Town town = Town::new_game(content).value();
+    EXPECT(!town.serve_viewer(ntohs(address.sin_port)));
+    close(finder);
+    town.serve_viewer(ntohs(address.sin_port)).value();
+
+    town.start_recording().value();
+    town.stop_recording().value();
+    town.remove("kite").value();
+    std::string heard = "townclock viewer\n";
+    EXPECT(connect(viewer, named, size) == 0 && write(viewer, heard.data(), heard.size()) > 0);
+    while (heard.find(R"(call {"op":"remove","id":"kite"})") == std::string::npos) {
+        char bytes[1 << 16];
+        const ssize_t count = read(viewer, bytes, sizeof bytes);
+        EXPECT(count > 0);
+        heard.append(bytes, static_cast<size_t>(count));
+    }
+    close(viewer);
+}
+
 int main() {
     const Content content = Content::open(MILLBROOK).value();
     an_empty_town_refuses_every_call();
@@ -289,4 +321,5 @@ int main() {
     a_town_goes_back_in_time(content);
     spare_time_changes_no_answer(content);
     puppets_keep_up_with_every_change(content);
+    a_served_town_is_heard_of_even_after_a_recording(content);
 }

@@ -29,6 +29,7 @@ signal reloaded(succeeded: bool)
 const Settings := preload("settings.gd")
 const GroupCalls := preload("group_calls.gd")
 const PlayerLink := preload("nodes/player_link.gd")
+const ViewerLink := preload("debug/viewer_link.gd")
 ## The name of the hold of [method start_talk].
 const TALK := "talk"
 const MILLIS_A_MINUTE := 60_000
@@ -97,6 +98,7 @@ func _ready() -> void:
 	if OS.is_debug_build():
 		overlay = TownclockOverlay.new(self)
 		add_child(overlay)
+		add_child(ViewerLink.new(self))
 
 
 func _process(delta: float) -> void:

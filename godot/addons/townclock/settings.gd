@@ -17,6 +17,8 @@ const DEFAULTS: Dictionary[String, Variant] = {
 	"debug/errors_stop_play": true,
 	"debug/hot_reload": true,
 	"debug/overlay_key": "F3",
+	"debug/serve_viewer": false,
+	"debug/viewer_port": 7413,
 }
 
 

@@ -231,6 +231,87 @@ func test_the_project_is_set_to_play() -> void:
 	equal(ProjectSettings.save(), OK)
 
 
+func test_view_game_says_what_is_lacking() -> void:
+	var dock := _plugin().dock
+	_name_command("/no/such/townclock")
+	dock.view_button._pressed()
+	contains(dock.view_failure.text, "needs the `townclock` command")
+	await _shoot("lacking")
+	_name_command(OS.get_environment("TOWNCLOCK_CLI"))
+	var other := _prepare_game()
+	dock.view_button._pressed()
+	await until(func() -> bool: return dock.view_failure.visible, "the game answers")
+	contains(dock.view_failure.text, "another program has it")
+	other.stop()
+	EditorInterface.stop_playing_scene()
+
+
+func test_view_game_runs_the_game_and_the_viewer_goes_on_to_the_next() -> void:
+	var button := _plugin().dock.view_button
+	var pages: Array[String] = []
+	button.open_page = pages.append
+	button._pressed()
+	await until(func() -> bool: return pages.size() == 1, "the page is opened")
+	check(not _plugin().dock.view_failure.visible, "nothing is lacking")
+	var game := await _game_when(pages[0], "attached")
+	check(game.play.now >= (7 * 60 + 59) * 60_000, "the viewer has the game's clock")
+	EditorInterface.stop_playing_scene()
+	await _game_when(pages[0], "ended")
+	EditorInterface.play_main_scene()
+	await _game_when(pages[0], "attached")
+	button._pressed()
+	await until(func() -> bool: return pages.size() == 2, "the page is opened again")
+	equal(pages[1], pages[0])
+	EditorInterface.stop_playing_scene()
+	button.stop_viewer()
+
+
+func test_view_game_attaches_to_a_game_that_is_running() -> void:
+	var button := _plugin().dock.view_button
+	var pages: Array[String] = []
+	button.open_page = pages.append
+	await _settle()
+	EditorInterface.play_main_scene()
+	await until(func() -> bool: return not button.debugger._ready_sessions.is_empty(), "the game runs")
+	button._pressed()
+	await until(func() -> bool: return pages.size() == 1, "the page is opened")
+	await _game_when(pages[0], "attached")
+	EditorInterface.stop_playing_scene()
+	button.stop_viewer()
+	for setting: String in ["editor/run/main_run_args", "townclock/debug/viewer_port"]:
+		ProjectSettings.set_setting(setting, ProjectSettings.property_get_revert(setting))
+	equal(ProjectSettings.save(), OK)
+
+
+func _name_command(path: String) -> void:
+	EditorInterface.get_editor_settings().set_setting(_plugin().dock.view_button.COMMAND_SETTING, path)
+
+
+## Has games run with no window, and serve on the port that the returned server has for now.
+func _prepare_game() -> TCPServer:
+	var server := TCPServer.new()
+	server.listen(0, "127.0.0.1")
+	ProjectSettings.set_setting("townclock/debug/viewer_port", server.get_local_port())
+	# The editor's own path may be a loader's, so the engine is named as it was started.
+	write("user://headless.sh", 'shift\nexec "$GODOT" --headless --quiet "$@" 2>/dev/null\n')
+	var script := ProjectSettings.globalize_path("user://headless.sh")
+	ProjectSettings.set_setting("editor/run/main_run_args", "/bin/sh %s %%command%%" % script)
+	return server
+
+
+## What the viewer's page is told of the game, once its link is as wanted.
+func _game_when(page: String, link: String) -> Dictionary:
+	var request := HTTPRequest.new()
+	add_child(request)
+	var game := {}
+	var deadline := Time.get_ticks_msec() + 30_000
+	while game.get("link") != link and Time.get_ticks_msec() < deadline:
+		request.request(page.get_slice("#", 0) + "api/status")
+		game = JSON.parse_string((await request.request_completed)[3].get_string_from_utf8()).game
+	equal(game.get("link"), link)
+	return game
+
+
 func _plugin() -> Plugin:
 	var is_ours := func(node: Node) -> bool: return node.get_script() == Plugin
 	return get_parent().get_parent().get_children().filter(is_ours)[0]

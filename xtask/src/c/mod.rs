@@ -30,6 +30,7 @@ pub fn lay_out(build: &Build, prefix: &Path) -> anyhow::Result<()> {
         let is_dll = index == 0 && build.platform == Platform::Windows;
         places.push(format!("{}/{name}", if is_dll { "bin" } else { "lib" }));
         files::copy(&build.folder().join(name), &prefix.join(&places[index]))?;
+        files::copy(&build.debug_folder().join(name), &prefix.join("debug").join(&places[index]))?;
     }
     let system = system_libraries(build)?;
     for (place, name) in PACKAGE_FILES {

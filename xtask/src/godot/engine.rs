@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::ensure;
 
+use crate::cargo::Profile;
 use crate::tools::{cache, can_install, named_in, on_path, python_programs, turn_to_install};
 
 pub const HOW_TO_GET: &str = "there is no Godot: put Godot 4.6 on PATH as `godot`, or name it in GODOT. \
@@ -36,13 +37,14 @@ impl Engine {
         command
     }
 
-    /// With no window, and with settings and saves apart from the user's own.
+    /// With no window, and with settings and saves apart from the user's own. Tests are told where it and the command line are.
     pub fn headless(&self, folder: &Path) -> Command {
         let mut command = self.windowed(folder);
         for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
             command.env(variable, super::scratch().join("test/home").join(variable));
         }
-        command.arg("--headless");
+        let cli = Profile::Dev.folder().join("townclock").with_extension(std::env::consts::EXE_EXTENSION);
+        command.env("TOWNCLOCK_CLI", cli).env("GODOT", &self.0).arg("--headless");
         command
     }
 }

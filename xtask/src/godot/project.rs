@@ -17,9 +17,10 @@ pub fn folder() -> PathBuf {
     cargo::workspace().join("godot")
 }
 
-/// Where the addon looks for its extension, within a project.
-pub fn extension() -> anyhow::Result<PathBuf> {
-    Ok(Path::new(ADDON).join(&libraries(&Build::of_host(Profile::Dev)?)[0].1))
+/// Where the addon looks for its extension, within a project: in a release export, and in the editor or a debug export.
+pub fn extensions() -> anyhow::Result<[PathBuf; 2]> {
+    let libraries = libraries(&Build::of_host(Profile::Dev)?);
+    Ok([0, 1].map(|index| Path::new(ADDON).join(&libraries[index].1)))
 }
 
 /// Makes the project ready to run, and gives what importing it printed.
@@ -38,7 +39,9 @@ pub fn import(engine: &Engine, project: &Path) -> anyhow::Result<Output> {
 
 fn install_extension(profile: Profile) -> anyhow::Result<()> {
     cargo::build("townclock-godot", "--lib", profile)?;
-    copy(&libraries(&Build::of_host(profile)?)[0].0, &folder().join(extension()?))
+    libraries(&Build::of_host(profile)?)
+        .iter()
+        .try_for_each(|(built, name)| copy(built, &folder().join(ADDON).join(name)))
 }
 
 /// With `addons` at its top, which is how Godot's Asset Library installs a zip.
@@ -57,8 +60,13 @@ fn libraries(build: &Build) -> Vec<(PathBuf, String)> {
         Platform::Ios => "godot.ios",
         Platform::LinuxX86_64 | Platform::Windows | Platform::Macos | Platform::Web => "godot",
     };
-    let place = |name: String| (build.folder().join(&name), format!("bin/{}", name.replace("godot", mark)));
-    build.files(Part::Godot).into_iter().map(place).collect()
+    let mut kinds = vec![(build.folder(), mark.to_owned())];
+    kinds.extend(build.platform.is_desktop().then(|| (build.debug_folder(), format!("{mark}.debug"))));
+    let names = build.files(Part::Godot);
+    let places = kinds.iter().flat_map(|(folder, mark)| {
+        names.iter().map(move |name| (folder.join(name), format!("bin/{}", name.replace("godot", mark))))
+    });
+    places.collect()
 }
 
 /// The demo's town is the example's, but for its maps and doors, which are baked from scenes.
@@ -80,7 +88,12 @@ fn copy_schedules() -> anyhow::Result<()> {
 
 #[test]
 fn the_gdextension_file_names_each_library_and_no_other() {
-    let build = |&platform| Build { platform, profile: Profile::Release, is_portable: true };
+    let build = |&platform| Build {
+        platform,
+        profile: Profile::Release,
+        is_portable: true,
+        has_debug_libraries: true,
+    };
     let builds = <Platform as clap::ValueEnum>::value_variants().iter().map(build);
     let built = Vec::from_iter(builds.flat_map(|build| libraries(&build)).map(|(_, name)| name));
     let text = fs::read_to_string(folder().join(ADDON).join("townclock.gdextension")).unwrap();

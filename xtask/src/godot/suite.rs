@@ -1,6 +1,5 @@
 //! The tests that run in the real engine. One build of the extension serves them all.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
 
@@ -51,6 +50,7 @@ pub fn test() -> anyhow::Result<Outcome> {
         "an export for a system whose library is missing says so",
         tutorial.fail_for_missing_libraries(),
     );
+    tally.record("only a debug export has the viewer's server", tutorial.export_without_server());
     tally.finish().map(|()| Outcome::Passed)
 }
 
@@ -60,9 +60,8 @@ fn lint() -> anyhow::Result<()> {
 
 /// Frames come as fast as they can, each a sixtieth of a second long to the game.
 fn tests(engine: &Engine, folder: &Path) -> Command {
-    let cli = super::scratch().with_file_name("debug").join(format!("townclock{}", env::consts::EXE_SUFFIX));
     let mut command = engine.headless(folder);
-    command.env("TOWNCLOCK_CLI", cli).args(["--fixed-fps", "60", "--script", "res://tests/run.gd", "--"]);
+    command.args(["--fixed-fps", "60", "--script", "res://tests/run.gd", "--"]);
     command
 }
 
@@ -73,7 +72,9 @@ fn exported(
     export: impl FnOnce(&Path) -> anyhow::Result<Output>,
     tests: &str,
 ) -> anyhow::Result<Output> {
-    files::copy(&project::folder().join(project::extension()?), &folder.join(project::extension()?))?;
+    // The engine that runs the pack is a debug build.
+    let [_, extension] = project::extensions()?;
+    files::copy(&project::folder().join(&extension), &folder.join(extension))?;
     let pack = folder.join("game.pck");
     quiet(&export(&pack)?)?;
     let mut game = engine.headless(folder);

@@ -10,7 +10,7 @@ use super::project;
 use super::tally::quiet;
 use crate::cargo::{self, Profile};
 use crate::files;
-use crate::platform::Build;
+use crate::platform::{Build, Part, binaries};
 use crate::tools::{self, Output};
 
 /// A project as the project manager makes it, but for the plugin that plays the reader of the tutorial.
@@ -133,6 +133,41 @@ impl Tutorial<'_> {
             let run = self.export(&preset, &self.folder.with_extension("pck"))?;
             let has_all = causes.iter().chain(&["exit status: 1"]).all(|cause| run.text.contains(cause));
             ensure!(has_all, "{platform}: {}", run.text);
+        }
+        Ok(())
+    }
+
+    /// There are no export templates, so the command line stands in for one. Godot copies it, and puts the extension beside it.
+    pub fn export_without_server(&self) -> anyhow::Result<()> {
+        // Debug assertions decide it, as in a release, but this is built in a fraction of the time.
+        let settings = ["debug-assertions=false", "opt-level=0", "debug=false"]
+            .map(|setting| format!("--config=profile.dev.package.townclock.{setting}"));
+        let build = ["build", "--package=townclock-godot", "--package=xtask", "--lib"];
+        cargo::run(&[&build[..], &settings.each_ref().map(String::as_str)].concat())?;
+        let (build, [release, _]) = (Build::of_host(Profile::Dev)?, project::extensions()?);
+        files::copy(&build.folder().join(&build.files(Part::Godot)[0]), &self.folder.join(release))?;
+
+        let template = self.folder.with_extension("template");
+        files::copy(&build.folder().join(&build.files(Part::Cli)[0]), &template)?;
+        for (kind, is_wanted) in [("release", false), ("debug", true)] {
+            let preset = format!("{SELECTED_PRESET}custom_template/{kind}={template:?}\n");
+            fs::write(self.folder.join("export_presets.cfg"), preset)?;
+            let out = files::empty_folder(self.folder.with_extension(kind))?;
+            let mut export = self.engine.headless(&self.folder);
+            quiet(&tools::run(
+                export.args([&format!("--export-{kind}"), "Linux"]).arg(out.join("game.x86_64")),
+            )?)?;
+            let mut shipped = files::files_in(&out)?;
+            shipped.retain(|file| file != "game.x86_64");
+            ensure!(
+                shipped.iter().filter(|file| file.ends_with(".so")).count() == 1,
+                "the {kind} export has {shipped:?}"
+            );
+            let found = shipped.iter().map(|file| binaries::has_server(&out.join(file)));
+            ensure!(
+                found.collect::<anyhow::Result<Vec<_>>>()?.contains(&true) == is_wanted,
+                "the {kind} export is wrong"
+            );
         }
         Ok(())
     }

@@ -30,6 +30,12 @@ pub fn join_cpus(parts: impl Iterator<Item = PathBuf>, path: &Path) -> anyhow::R
     Ok(universal.write_to_file(path)?)
 }
 
+/// Whether a library can serve the viewer. Only the server has this text, which is the name of its thread.
+pub fn has_server(path: &Path) -> anyhow::Result<bool> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(String::from_utf8_lossy(&bytes).contains("townclock-viewer-server"))
+}
+
 /// Says what the file needs of its system, or fails if that is too much or it lacks its entry point.
 pub fn check(path: &Path, platform: Platform, part: Part) -> anyhow::Result<String> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;

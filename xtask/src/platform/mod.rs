@@ -56,6 +56,8 @@ pub struct Build {
     pub profile: Profile,
     /// Whether it is for other machines than this one, and so is built to need as little of them as can be.
     pub is_portable: bool,
+    /// Whether its libraries are built a second time, with the viewer's server. If not, one library stands for both.
+    pub has_debug_libraries: bool,
 }
 
 impl Targets {
@@ -68,12 +70,17 @@ impl Targets {
                 || self.desktop && [LinuxX86_64, LinuxArm64, Windows, Macos].contains(platform)
         };
         let asked = Platform::value_variants().iter().filter(is_asked);
-        let mut builds =
-            Vec::from_iter(asked.map(|&platform| Build { platform, profile, is_portable: true }));
+        let of = |platform: Platform, is_portable| Build {
+            platform,
+            profile,
+            is_portable,
+            has_debug_libraries: !self.debug && platform.is_desktop(),
+        };
+        let mut builds = Vec::from_iter(asked.map(|&platform| of(platform, true)));
         if builds.is_empty() {
             let platform = Platform::host()?;
             // Godot offers one library to every Mac, so it must have both CPUs.
-            builds.push(Build { platform, profile, is_portable: platform == Macos });
+            builds.push(of(platform, platform == Macos));
         }
         for Build { platform, .. } in &builds {
             ensure!(
@@ -104,7 +111,7 @@ impl Platform {
         self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
     }
 
-    fn is_desktop(self) -> bool {
+    pub fn is_desktop(self) -> bool {
         !matches!(self, Self::Web | Self::Android | Self::Ios)
     }
 
@@ -127,7 +134,7 @@ impl Platform {
 impl Build {
     /// What plain `cargo build` makes.
     pub fn of_host(profile: Profile) -> anyhow::Result<Self> {
-        Ok(Self { platform: Platform::host()?, profile, is_portable: false })
+        Ok(Self { platform: Platform::host()?, profile, is_portable: false, has_debug_libraries: false })
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -135,6 +142,11 @@ impl Build {
             true => cargo::target().join("built").join(self.profile.name()).join(self.platform.name()),
             false => self.profile.folder(),
         }
+    }
+
+    /// Where the libraries for a game's debug builds are. They are as optimised as the others.
+    pub fn debug_folder(&self) -> PathBuf {
+        self.folder().join(if self.has_debug_libraries { "with-server" } else { "" })
     }
 
     /// Whether its static library is for MinGW, and not for Microsoft's linker.
@@ -160,7 +172,31 @@ impl Build {
     }
 
     pub fn make(&self, parts: &[Part]) -> anyhow::Result<()> {
-        let mut arguments = vec!["--locked", "--lib", "--profile", self.profile.name()];
+        if !self.has_debug_libraries {
+            return self.compile(parts, &[]);
+        }
+        let libraries = Vec::from_iter(parts.iter().copied().filter(|&part| part != Part::Cli));
+        let names = Vec::from_iter(libraries.iter().flat_map(|&part| self.files(part)));
+        self.compile(&libraries, &["--features=townclock/attach"])?;
+        for name in &names {
+            files::copy(&self.folder().join(name), &self.debug_folder().join(name))?;
+        }
+        self.compile(parts, &[])?;
+        for name in libraries.iter().map(|&part| self.files(part).remove(0)) {
+            ensure!(
+                binaries::has_server(&self.debug_folder().join(&name))?,
+                "the debug {name} cannot serve the viewer"
+            );
+            ensure!(
+                !binaries::has_server(&self.folder().join(&name))?,
+                "the release {name} has the viewer's server"
+            );
+        }
+        Ok(())
+    }
+
+    fn compile(&self, parts: &[Part], flags: &[&str]) -> anyhow::Result<()> {
+        let mut arguments = [&["--locked", "--lib", "--profile", self.profile.name()], flags].concat();
         for part in parts {
             arguments.extend(match part {
                 Part::Cli => ["--package=townclock-cli", "--bins"].as_slice(),

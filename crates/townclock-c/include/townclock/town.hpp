@@ -120,6 +120,7 @@ public:
         Result<> outcome = fill(script, [this](auto... buffer) { return change(townclock_stop_recording, buffer...); });
         return {std::move(outcome), std::move(script)};
     }
+    Result<> serve_viewer(uint16_t port = 0) { return change(townclock_serve_viewer, port); }
 
     // These give texts, which would be freed before they are read: keep the town in a variable.
     void date(Moment) const && = delete;

@@ -10,6 +10,7 @@ mod overrides;
 mod presence;
 mod queries;
 mod saves;
+mod viewer;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -80,6 +81,7 @@ pub struct TownclockTown {
     /// The host's side of the town, which a reopened one must be told again.
     views: BTreeMap<String, View>,
     followed: BTreeSet<String>,
+    viewer_port: Option<u16>,
     outbox: Outbox,
     unreleased: Unreleased,
     last_error: RefCell<String>,
@@ -276,6 +278,9 @@ impl TownclockTown {
         // An edit may have taken a world or an NPC away, and the next may bring it back.
         self.views.iter().for_each(|(id, view)| _ = town.observe(id, view.observer()));
         self.followed.iter().for_each(|npc| _ = town.follow(npc, true));
+        if self.viewer_port.is_some() {
+            self.answer(call, town.serve_viewer(self.viewer_port).map_err(Into::into));
+        }
         let holds_before = self.all_holds();
         self.town = Some(town);
         self.outbox.end_holds(holds_before, self.town.as_ref());

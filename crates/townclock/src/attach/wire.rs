@@ -50,14 +50,8 @@ pub struct TownFiles {
     pub digest: u64,
 }
 
-/// A town's state.
-#[derive(Debug, PartialEq)]
-pub struct SentState {
-    /// Its hash.
-    pub hash: u64,
-    /// The lines of a script that bring it about: a `load`, and a `set` for any fields that saves leave out.
-    pub lines: Vec<String>,
-}
+/// The lines of a script that bring a state about: a `load`, and a `set` for any fields that saves leave out.
+pub type SentState = Vec<String>;
 
 /// Where a game has a body.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +67,7 @@ impl<'a> Message<'a> {
     pub fn read(line: &'a str) -> Option<(Moment, Self)> {
         let (time, rest) = line.split_once(' ')?;
         let (word, json) = rest.split_once(' ').unwrap_or((rest, ""));
-        let state = || serde_json::from_str(json).ok().map(|(hash, lines)| SentState { hash, lines });
+        let state = || serde_json::from_str(json).ok();
         let message = match word {
             "clock" => Self::Clock,
             "call" => Self::Call(json),
@@ -104,9 +98,9 @@ impl<'a> Message<'a> {
             Self::Files(TownFiles { folder, town, mods, texts, digest }) => {
                 writeln!(text, "{time} files {}", json!([folder, town, mods, texts, digest]))
             }
-            Self::Load(state) => writeln!(text, "{time} load {}", json!([state.hash, state.lines])),
+            Self::Load(state) => writeln!(text, "{time} load {}", json!(state)),
             Self::Checkpoint(state) => {
-                writeln!(text, "{time} checkpoint {}", json!([state.hash, state.lines]))
+                writeln!(text, "{time} checkpoint {}", json!(state))
             }
             Self::Bodies(bodies) => {
                 let one = |(id, body): &(String, Option<Body>)| match body {

@@ -72,6 +72,15 @@ func _physics_process(delta: float) -> void:
 			_free(walker)
 
 
+## By id, where each NPC's body is, in the town's coordinates.
+func positions() -> Dictionary[String, Vector3]:
+	var found: Dictionary[String, Vector3] = {}
+	for walker: Walker in _walkers:
+		if is_instance_valid(walker.node) and not walker.is_leaving and _town.is_npc(walker.puppet.id):
+			found[walker.puppet.id] = _ground.to_town(_ground.point_of(walker.node))
+	return found
+
+
 ## Takes on a puppet whose body has entered the tree, and puts it on a clear spot.
 func add(puppet: TownclockPuppet) -> Walker:
 	if Disc.shapes_of(puppet.body).is_empty():

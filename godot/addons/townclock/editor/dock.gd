@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## The editor's dock: what the check finds, and a time slider for the open scene.
+## The editor's dock: what the check finds, a time slider for the open scene, and the way to the viewer.
 
 signal preview_changed
 
@@ -8,6 +8,7 @@ const Settings := preload("../settings.gd")
 const DayText := preload("../debug/day_text.gd")
 const TownCheck := preload("../bake/town_check.gd")
 const CsvKeeper := preload("csv_keeper.gd")
+const ViewButton := preload("view_button.gd")
 const OBSERVER := "editor"
 const MINUTES_A_DAY := 1440
 
@@ -16,6 +17,9 @@ var town := TownclockTown.new()
 var findings := Tree.new()
 var day := SpinBox.new()
 var slider := HSlider.new()
+var view_button := ViewButton.new()
+## Why the viewer did not open.
+var view_failure := Label.new()
 
 ## By scene, what its last bake found.
 var _bake_issues: Dictionary[String, Array] = {}
@@ -185,8 +189,19 @@ func _build_toolbar() -> void:
 	# A label that changed its width would move the slider under the mouse.
 	_summary.custom_minimum_size.x = 160.0 * EditorInterface.get_editor_scale()
 	_clock.custom_minimum_size.x = 210.0 * EditorInterface.get_editor_scale()
-	for control: Control in [bake, _summary, VSeparator.new(), _shows, day, slider, _clock]:
+	for control: Control in [bake, view_button, _summary, VSeparator.new(), _shows, day, slider, _clock]:
 		bar.add_child(control)
+	view_failure.visible = false
+	view_failure.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	var warning := EditorInterface.get_editor_theme().get_color("warning_color", "Editor")
+	view_failure.add_theme_color_override("font_color", warning)
+	view_button.failed.connect(_show_view_failure)
+	add_child(view_failure)
+
+
+func _show_view_failure(cause: String) -> void:
+	view_failure.text = cause
+	view_failure.visible = not cause.is_empty()
 
 
 func _after_bake(baker: TownclockBaker) -> void:

@@ -45,6 +45,7 @@ func _enter_tree() -> void:
 	dock = Dock.new()
 	dock.preview_changed.connect(update_overlays)
 	add_control_to_bottom_panel(dock, "Townclock")
+	add_debugger_plugin(dock.view_button.debugger)
 	_export_plugin = ExportPlugin.new()
 	add_export_plugin(_export_plugin)
 	EditorInterface.get_resource_filesystem().resources_reimporting.connect(CsvKeeper.before_import)
@@ -56,6 +57,8 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	EditorInterface.get_resource_filesystem().resources_reimporting.disconnect(CsvKeeper.before_import)
 	remove_export_plugin(_export_plugin)
+	remove_debugger_plugin(dock.view_button.debugger)
+	dock.view_button.stop_viewer()
 	remove_control_from_bottom_panel(dock)
 	dock.free()
 

@@ -349,6 +349,16 @@ func _observe() -> void:
 	_has_world = _town.observe(_observer(), _world, centre, radius if _has_focus else -1.0)
 
 
+## By id, where the player and the bodies that walk by themselves are, in the town's coordinates.
+func _bodies() -> Dictionary[String, Vector3]:
+	var bodies: Dictionary[String, Vector3] = {}
+	if _crowd:
+		bodies = _crowd.positions()
+	if _player.node() and not _town.is_npc(player_id):
+		bodies[player_id] = _doorway.feet_of(_player.node())
+	return bodies
+
+
 func _parent() -> Node:
 	return puppet_parent if is_instance_valid(puppet_parent) else scene_root()
 

@@ -49,7 +49,7 @@ impl Session {
     /// `town` is any town of the game's content.
     pub fn open(mut town: Town, state: &SentState) -> ViewResult<Self> {
         tools::keep_whole_days(&mut town);
-        for text in &state.lines {
+        for text in state {
             command_of(&parse(text)?, town.calendar())?.play(&mut town)?;
         }
         town.take_events().for_each(drop);
@@ -102,7 +102,7 @@ impl Session {
         self.bodies.end_at(moment);
         let mut is_renumbered = self.last_renumbered > Some(moment);
         self.last_renumbered = self.last_renumbered.min(Some(moment));
-        for text in &state.lines {
+        for text in state {
             is_renumbered |= self.call(text)?;
         }
         Ok(is_renumbered)
@@ -111,7 +111,13 @@ impl Session {
     /// Compares the replay with the game's own state at the present moment, and takes that state if they differ.
     pub fn check(&mut self, state: &SentState) -> ViewResult<bool> {
         self.checkpoints.run_to(&mut self.head, &self.inputs, self.now)?;
-        if self.head.town.hash() == state.hash {
+        // Hashes would differ, since the replay remembers more of the day's past than the game does.
+        let (replayed, real) = (&self.head.town, Self::open(self.head.town.clone(), state)?.head.town);
+        let is_alike = |id| replayed.status(id) == real.status(id);
+        if replayed.facts().eq(real.facts())
+            && replayed.entities().eq(real.entities())
+            && real.entities().all(is_alike)
+        {
             return Ok(false);
         }
         let time = self.head.town.calendar().format_moment(self.now);

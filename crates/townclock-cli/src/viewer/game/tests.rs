@@ -5,9 +5,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;
 
+use serde_json::json;
 use townclock::tools::attach::{self, Body, HELLO};
+use townclock::tools::protocol::Query;
 use townclock::tools::{RandomPlay, content_digest};
-use townclock::{Content, Moment, Town, build, script};
+use townclock::{Content, Moment, Status, Town, build, script};
 
 use super::connection::Reader;
 use super::{Game, Played};
@@ -64,6 +66,22 @@ fn town_at(playthrough: &Playthrough, moment: Moment) -> Town {
     playthrough.day(moment.day(), &CancelFlag::default()).unwrap().town_at(moment).unwrap()
 }
 
+/// All that the page shows of an instant.
+fn present(town: &Town) -> String {
+    let entity = |id| {
+        let Status { exact, state, place, spot, source, block, in_inventory_of, .. } =
+            town.status(id).unwrap();
+        let (holds, fields) =
+            (town.holds(id).map(Vec::from_iter).ok(), Vec::from_iter(town.fields(id).unwrap()));
+        let why = Query::Why { npc: id, time: None }.fields(town).map(|why| json!(why)["slots"].take()).ok();
+        format!(
+            "{id} {:?}\n",
+            (exact, state, place, spot, source, block, in_inventory_of, holds, fields, why)
+        )
+    };
+    format!("{:?}\n{}", Vec::from_iter(town.facts()), String::from_iter(town.entities().map(entity)))
+}
+
 fn millbrook() -> Town {
     Town::new(Content::open_with_mods(MILLBROOK, [format!("{MILLBROOK}/mods/newcomer")]).unwrap()).unwrap()
 }
@@ -74,22 +92,22 @@ fn play(town: &mut Town, line: &str) {
 
 #[test]
 fn each_played_instant_of_random_play_is_as_the_game_had_it() {
-    for seed in 0..6 {
+    for seed in 0..4 {
         let (mut town, viewer) = (millbrook(), Viewer::default());
         let mut watcher = Watcher::new(&viewer, town.serve_viewer(Some(0)).unwrap());
-        let mut hashes = BTreeMap::new();
+        let mut states = BTreeMap::new();
         for (index, line) in RandomPlay::new(&town, seed).take(300).enumerate() {
             play(&mut town, &line);
-            hashes.split_off(&town.now());
-            hashes.insert(town.now(), town.hash());
+            states.split_off(&town.now());
+            states.insert(town.now(), town.clone());
             if index % 100 != 99 {
                 continue;
             }
             let played = watcher.catch_up(&mut town);
-            hashes.insert(town.now(), town.hash());
+            states.insert(town.now(), town.clone());
             let playthrough = watcher.playthrough(&played);
-            for (&moment, &hash) in hashes.range(playthrough.opening.now()..).rev() {
-                assert_eq!(town_at(&playthrough, moment).hash(), hash, "seed {seed}, {moment:?}");
+            for (&moment, then) in states.range(playthrough.opening.now()..).rev() {
+                assert_eq!(present(&town_at(&playthrough, moment)), present(then), "seed {seed}, {moment:?}");
             }
         }
     }

@@ -157,7 +157,7 @@ fn state_of(town: &Town) -> SentState {
         commands.extend((!values.is_empty()).then(|| Command::Set { values, id: Some(entity.id()) }));
     }
     let line = |command| Op::Command(command).to_line(town.calendar()).to_string();
-    SentState { hash: town.hash(), lines: commands.into_iter().map(line).collect() }
+    commands.into_iter().map(line).collect()
 }
 
 fn files_of(content: &Content) -> TownFiles {

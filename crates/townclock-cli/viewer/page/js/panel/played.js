@@ -1,7 +1,6 @@
 // How a played game stands at the moment in view, and the inputs that led to it. The Game and Replay tabs share these.
 
 /** @import { Entity, Opening, Played, Values } from "../types.js" */
-/** @import { Child } from "../dom.js" */
 import { select, showMoment, showWorld } from "../actions.js";
 import { day, instant, now } from "../data.js";
 import { changeTest, h, mark, part, prose, write } from "../dom.js";
@@ -84,10 +83,7 @@ function entityRow({ id, name, world, at, holder }) {
   return { id, name, text, click: world === null ? undefined : show };
 }
 
-/**
- * @param {string[]} notes
- * @returns {Child}
- */
+/** @param {string[]} notes */
 export const notesCard = (notes) =>
   notes.length > 0 &&
   h(
