@@ -29,7 +29,12 @@ func test_the_player_and_a_body_that_she_holds_up_are_reported() -> void:
 			var behind := cell_of(body_of("odo")).x - Townclock.status("odo").position.x
 			var bodies := _bodies()
 			var is_there: bool = bodies.get("player") != null and bodies.player[1][0] == 3.0
-			return is_there and bodies.get("odo") != null and behind < -0.5 and absf(bodies.odo[0] - behind) < 0.02
+			return (
+				is_there
+				and bodies.get("odo") != null
+				and behind < -0.5
+				and absf(bodies.odo[0] - behind) < 0.02
+			)
 		await until(is_told, "the viewer hears of both")
 		equal([Townclock.drift("odo"), Townclock.has_entity("player")], [Vector3.ZERO, false])
 

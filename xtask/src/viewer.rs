@@ -29,13 +29,25 @@ pub fn test() -> anyhow::Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-/// Prints a table of frame times. Without `shared`, it leaves out The Mana World.
+/// Prints a table of frame times, and one of what an attached game costs. Without `shared`, it leaves out The Mana World.
 pub fn bench(shared: Option<&Path>) -> anyhow::Result<()> {
     let paths = programs(&[CHROMIUM])?;
     install_packages(FOLDER)?;
     let mut node = Command::new("node");
     node.current_dir(folder()).arg("bench/frames.js").args(shared.map(std::path::absolute).transpose()?);
-    watch(driving(&mut node, paths, Profile::Release)?)
+    watch(driving(&mut node, paths.clone(), Profile::Release)?)?;
+    cargo::run(&[
+        "build",
+        "--release",
+        "--package=townclock-cli",
+        "--example=scripted_game",
+        "--features=townclock/attach",
+    ])?;
+    watch(driving(
+        Command::new("node").current_dir(folder()).arg("bench/attach.js"),
+        paths,
+        Profile::Release,
+    )?)
 }
 
 /// A crate that lacked one of the page's files would not build for whoever installs it.

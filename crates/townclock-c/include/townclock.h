@@ -1318,6 +1318,12 @@ TownclockResult townclock_stop_recording(TownclockTown *town,
                                          size_t *length,
                                          TownclockError *error);
 
+// Lets `townclock view --attach` watch this town until it is freed. It listens on 127.0.0.1, at `port` or with 0 at
+// 7413. Call it again for each new town. The release library has no server, and answers TOWNCLOCK_REFUSED.
+TownclockResult townclock_serve_viewer(TownclockTown *town,
+                                       uint16_t port,
+                                       TownclockError *error);
+
 // Measures the way that a walker would take who left now. `npc` gives her pace, her rights at doors and her
 // bindings; NULL is a walker with none.
 TownclockResult townclock_route(const TownclockTown *town,

@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         match &*line? {
             "new" => town = start(port)?.0,
             line => script::run_line(&mut town, line)
-                .map_or(Ok(()), |reply| writeln!(std::io::stdout(), "{}", reply.text))?,
+                .map_or(Ok(()), |reply| writeln!(std::io::stdout(), "{}", reply.json))?,
         }
     }
     Ok(())

@@ -256,6 +256,9 @@ namespace Townclock.Interop
         [DllImport(__DllName, EntryPoint = "townclock_stop_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_stop_recording(TownclockTown* town, byte* text, nuint capacity, nuint* length, TownclockError* error);
 
+        [DllImport(__DllName, EntryPoint = "townclock_serve_viewer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern TownclockResult townclock_serve_viewer(TownclockTown* town, ushort port, TownclockError* error);
+
         [DllImport(__DllName, EntryPoint = "townclock_report_issues", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern TownclockResult townclock_report_issues(TownclockReport* report, TownclockIssue* issues, nuint item_size, nuint capacity, nuint* count, TownclockError* error);
 

@@ -189,7 +189,7 @@ impl<'f> Reading<'f> {
 
 impl Content {
     /// The path of its town file, and those of its mods' manifests in the order in which they were given.
-    pub(super) fn read_from(&self) -> (&str, Vec<String>) {
+    pub(crate) fn read_from(&self) -> (&str, Vec<String>) {
         let path = |file| self.sources.path(Span::new(file, 0..0));
         let manifests = self.inputs().parts.iter().filter(|part| part.is_manifest()).map(|part| part.file);
         (path(1), BTreeSet::from_iter(manifests).into_iter().map(|file| path(file).into()).collect())

@@ -1,6 +1,6 @@
 @tool
 extends Button
-## The dock's View Game button. It runs the game if need be, has it serve its town, and opens the viewer on that.
+## The dock's View Game button. It runs the game if need be, and opens the viewer on it.
 
 ## What is lacking, in a sentence or two. It is empty when nothing is any more.
 signal failed(cause: String)
@@ -15,7 +15,7 @@ var debugger := GameDebugger.new()
 ## It is given the page's address.
 var open_page: Callable = OS.shell_open
 
-## As [method OS.execute_with_pipe] gives it. The viewer outlives each game, so that its page can go on to the next.
+## As [method OS.execute_with_pipe] gives it. It outlives each game, so that its page can show the next.
 var _viewer := {}
 var _viewer_port := 0
 var _printed := ""
@@ -40,7 +40,12 @@ func _init() -> void:
 func _pressed() -> void:
 	failed.emit("")
 	if _command().is_empty():
-		_fail("View Game needs the `townclock` command. Put it on PATH, or name it in Editor Settings under %s." % COMMAND_SETTING)
+		_fail(
+			(
+				"View Game needs the `townclock` command. Put it on PATH, or name it in Editor Settings under %s."
+				% COMMAND_SETTING
+			)
+		)
 		return
 	_is_page_wanted = true
 	_deadline = Time.get_ticks_msec() + _MILLIS_FOR_A_GAME
@@ -59,7 +64,12 @@ func _process(_delta: float) -> void:
 		_fail("The game has not started. Mend any errors that are listed here or in the Output panel.")
 	elif _deadline != 0 and Time.get_ticks_msec() > _deadline:
 		_deadline = 0
-		failed.emit("The game has not answered yet. It needs the Townclock autoload, a town that opens, and no breakpoint.")
+		(
+			failed
+			. emit(
+				"The game has not answered yet. It needs the Townclock autoload, a town that opens, and no breakpoint."
+			)
+		)
 	if _viewer:
 		_read_viewer()
 
@@ -106,7 +116,12 @@ func _read_viewer() -> void:
 	_url = answer.get("url", "")
 	if not is_running:
 		if _url.is_empty():
-			_fail("`%s` did not start the viewer: %s. Is it of the addon's version?" % [_command(), answer.get("error", "it gave no cause")])
+			_fail(
+				(
+					"`%s` did not start the viewer: %s. Is it of the addon's version?"
+					% [_command(), answer.get("error", "it gave no cause")]
+				)
+			)
 		stop_viewer()
 	elif _url and _is_page_wanted and _deadline == 0:
 		_is_page_wanted = false
@@ -119,7 +134,7 @@ func _fail(cause: String) -> void:
 	failed.emit(cause)
 
 
-## The path of the command line, or an empty string. An editor that was started from a desktop may lack Cargo's folder on its PATH.
+## The path of the command line, or an empty string. A desktop's PATH may lack Cargo's folder.
 func _command() -> String:
 	var named: String = EditorInterface.get_editor_settings().get_setting(COMMAND_SETTING)
 	if named:

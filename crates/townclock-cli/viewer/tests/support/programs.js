@@ -47,7 +47,7 @@ export async function startViewer(town, ...args) {
     await ended;
     if (said.includes("panicked")) throw new Error(said);
   };
-  return { url, stop };
+  return { url, stop, pid: child.pid };
 }
 
 /** The address of a view. */
