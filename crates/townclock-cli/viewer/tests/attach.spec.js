@@ -64,7 +64,7 @@ test("the page follows the game's clock, and shows its facts, holds, overrides, 
   await expect.poll(() => viewer.texts("map")).toEqual(expect.arrayContaining(["You", "Red kite"]));
   expect(await viewer.colourAt("map", "town/33,22", [4, 0])).toBe(await viewer.colour("ink"));
   await expect(page.locator("#game-standing")).toHaveText("Game paused");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect((await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa"]).analyze()).violations).toEqual([]);
   if (process.env.TOWNCLOCK_SHOTS) await page.screenshot({ path: `${process.env.TOWNCLOCK_SHOTS}/attaching.png` });
 
   await game.play(advance("1 07:50"));

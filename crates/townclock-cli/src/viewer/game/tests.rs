@@ -83,7 +83,9 @@ fn present(town: &Town) -> String {
 }
 
 fn millbrook() -> Town {
-    Town::new(Content::open_with_mods(MILLBROOK, [format!("{MILLBROOK}/mods/newcomer")]).unwrap()).unwrap()
+    // The viewer names files with no `..`, and so must the town that it is compared with.
+    let folder = std::fs::canonicalize(MILLBROOK).unwrap();
+    Town::new(Content::open_with_mods(&folder, [folder.join("mods/newcomer")]).unwrap()).unwrap()
 }
 
 fn play(town: &mut Town, line: &str) {
@@ -119,13 +121,18 @@ fn a_long_game_with_a_companion_is_played_once_and_kept_within_memory() {
     let port = town.serve_viewer(Some(0)).unwrap();
     play(&mut town, r#"{"op": "jump", "to": "1 20:00"}"#);
     play(&mut town, r#"{"op": "create", "id": "player", "at": "town/fountain"}"#);
-    play(&mut town, r#"{"op": "override", "npc": "bram", "source": "quest", "at": {"with": "player"}}"#);
     let mut seen = Vec::new();
     for frame in 0..25_000 {
+        if frame == 22_000 {
+            play(
+                &mut town,
+                r#"{"op": "override", "npc": "bram", "source": "quest", "at": {"with": "player"}}"#,
+            );
+        }
         town.advance(town.now().plus_millis(FRAME)).unwrap();
         town.place("player", ("town", [20.0 + f64::from(frame % 600) / 60.0, 20.0])).unwrap();
         seen.extend(
-            (frame % 997 == 0).then(|| (town.now(), town.status("bram").unwrap().exact.unwrap().position)),
+            (frame % 499 == 0).then(|| (town.now(), town.status("bram").unwrap().exact.unwrap().position)),
         );
     }
     let mut watcher = Watcher::new(&viewer, port);

@@ -2,7 +2,7 @@
 
 /** @import { Entity, Opening, Played, Values } from "../types.js" */
 import { select, showMoment, showWorld } from "../actions.js";
-import { day, instant, now } from "../data.js";
+import { day, instant, now, town } from "../data.js";
 import { changeTest, h, mark, part, prose, write } from "../dom.js";
 import { driftLength } from "../map/extras.js";
 import { MINUTE, dayAndClock } from "../time.js";
@@ -75,7 +75,8 @@ function override({ source, beat, until, blocks }) {
 /** @param {Entity} entity */
 function entityRow({ id, name, world, at, holder }) {
   const point = at?.slice(0, at[2] ? 3 : 2).map((number) => Number(number.toFixed(1)));
-  const text = world !== null ? `${world}/${point}` : holder !== null ? `held by ${holder}` : "nowhere";
+  const place = world !== null && (town.value?.world(world)?.isBare ? `in ${world}` : `${world}/${point}`);
+  const text = place || (holder === null ? "nowhere" : `held by ${holder}`);
   const show = () => {
     const latest = instant.value?.played?.entities.find((one) => one.id === id)?.world;
     if (latest) showWorld(latest);
