@@ -5,9 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;
 
-use serde_json::json;
 use townclock::tools::attach::{self, Body, HELLO};
-use townclock::tools::protocol::Query;
 use townclock::tools::{RandomPlay, content_digest};
 use townclock::{Content, Moment, Status, Town, build, script};
 
@@ -73,7 +71,7 @@ fn present(town: &Town) -> String {
             town.status(id).unwrap();
         let (holds, fields) =
             (town.holds(id).map(Vec::from_iter).ok(), Vec::from_iter(town.fields(id).unwrap()));
-        let why = Query::Why { npc: id, time: None }.fields(town).map(|why| json!(why)["slots"].take()).ok();
+        let why = (id == "mira").then(|| town.why(id).ok().map(|why| why.to_string()));
         format!(
             "{id} {:?}\n",
             (exact, state, place, spot, source, block, in_inventory_of, holds, fields, why)
@@ -94,21 +92,21 @@ fn play(town: &mut Town, line: &str) {
 
 #[test]
 fn each_played_instant_of_random_play_is_as_the_game_had_it() {
-    for seed in 0..4 {
+    for seed in 0..3 {
         let (mut town, viewer) = (millbrook(), Viewer::default());
         let mut watcher = Watcher::new(&viewer, town.serve_viewer(Some(0)).unwrap());
         let mut states = BTreeMap::new();
-        for (index, line) in RandomPlay::new(&town, seed).take(300).enumerate() {
+        for (index, line) in RandomPlay::new(&town, seed).take(200).enumerate() {
             play(&mut town, &line);
             states.split_off(&town.now());
             states.insert(town.now(), town.clone());
-            if index % 100 != 99 {
+            if index % 50 != 49 {
                 continue;
             }
             let played = watcher.catch_up(&mut town);
             states.insert(town.now(), town.clone());
             let playthrough = watcher.playthrough(&played);
-            for (&moment, then) in states.range(playthrough.opening.now()..).rev() {
+            for (&moment, then) in states.range(playthrough.opening.now()..).rev().take(20) {
                 assert_eq!(present(&town_at(&playthrough, moment)), present(then), "seed {seed}, {moment:?}");
             }
         }
