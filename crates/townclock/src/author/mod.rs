@@ -16,7 +16,7 @@
 //! - `rereading` is the tools' reading, which keeps what it needs to be quick after an edit.
 //! - `stand_ins` makes a town with errors in its blocks playable, for the tools.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
-//! - `block_times` goes the other way: it finds the edits that give blocks new times.
+//! - `block_times` goes the other way: it finds the edits that give blocks new times. `written` serves other edits.
 //! - `art` reads the maps again for the viewer, to say what their editors draw.
 
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
@@ -48,12 +48,14 @@ mod stand_ins;
 mod tests;
 mod values;
 mod worlds;
+#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+mod written;
 
 pub(crate) use block_times::TimeWriter;
 pub(crate) use worlds::tiling_fields;
 
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
-pub(crate) use disk::Disk;
+pub(crate) use {disk::Disk, written::{Written, WrittenTown}};
 #[cfg(feature = "fs")]
 pub(crate) use disk::open_with_errors;
 pub use files::Files;

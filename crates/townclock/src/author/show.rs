@@ -63,7 +63,7 @@ fn find(town: &Assembled, target: &str) -> Result<Json, Missing> {
     Ok(node)
 }
 
-fn whole_section(Assembled { town, sections, ground, .. }: &Assembled, name: &str) -> Json {
+pub(super) fn whole_section(Assembled { town, sections, ground, .. }: &Assembled, name: &str) -> Json {
     let list = match name {
         "facts" => return JsonKind::Object(sections.facts.clone()).into(),
         "conditions" => return JsonKind::Object(sections.conditions.clone()).into(),

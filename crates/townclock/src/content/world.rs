@@ -57,6 +57,17 @@ pub(crate) enum Location {
 }
 stable_hash!(enum Location { 0 Place(place), 1 Binding(name), 2 Nowhere, 3 With(escort) });
 
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Place(place) => f.write_str(&place.label),
+            Self::Binding(name) => write!(f, "@{name}"),
+            Self::Nowhere => f.write_str("nowhere"),
+            Self::With(escort) => write!(f, "with {}", escort.leader),
+        }
+    }
+}
+
 /// A portal's name, lock and timetable.
 #[derive(Clone, Debug)]
 pub(crate) struct Door {

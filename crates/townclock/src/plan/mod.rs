@@ -43,7 +43,7 @@ pub(crate) use plans::{DropQueue, Plans};
 pub(crate) use reserve::claim::{Assignment, Claim, Request, SpotGrant};
 pub(crate) use reserve::venues::Venues;
 pub(crate) use resolve::opening::PastHook;
-pub(crate) use resolve::picks::{ScheduleCandidate, candidate_blocks, candidates};
+pub(crate) use resolve::picks::{ScheduleCandidate, candidate_blocks, candidates, picked_on};
 pub(crate) use shortcuts::convergence::{ConvergenceCheck, RouteBounds};
 pub(crate) use shortcuts::detour::Detour;
 pub(crate) use travel::{ANY_TIME, Crossing, LONG_WAIT, Traveller, Way};

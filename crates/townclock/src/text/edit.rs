@@ -97,22 +97,27 @@ pub(crate) fn set_member(
     let colon = if colon.trim_matches(' ') == ":" { colon } else { ": " };
     let member = format!("{}{colon}{value}", Json::from(key));
 
-    let end = neighbour.span.end as usize;
-    let rest_of_line = text[end..].split(['\r', '\n']).next().unwrap_or_default();
-    let after_comma = rest_of_line.trim_start().strip_prefix(',').map(str::trim_start);
-    let (at, new_text) = match (line_break_before(&text[..key_span.start as usize]), after_comma) {
-        // A comment stays on the line of the member that it is about.
-        (Some(line_break), Some(rest)) if rest.is_empty() || rest.starts_with("//") => {
-            (end + rest_of_line.len(), format!("{line_break}{member},"))
-        }
-        (Some(line_break), None) if rest_of_line.trim().is_empty() => (end, format!(",{line_break}{member}")),
-        _ => (end, format!(",{}{member}", if colon.ends_with(' ') { " " } else { "" })),
-    };
+    let space = if colon.ends_with(' ') { " " } else { "" };
+    let (at, new_text) = insertion_after(text, key_span.start as usize..neighbour.span.end as usize, &member, space);
     Some((at..at, new_text))
 }
 
+/// Where and with what text an entry of a list or an object goes after another. `space` follows a comma within a line.
+pub(crate) fn insertion_after(text: &str, Range { start, end }: Range<usize>, entry: &str, space: &str) -> (usize, String) {
+    let rest_of_line = text[end..].split(['\r', '\n']).next().unwrap_or_default();
+    let after_comma = rest_of_line.trim_start().strip_prefix(',').map(str::trim_start);
+    match (line_break_before(&text[..start]), after_comma) {
+        // A comment stays on the line of the entry that it is about.
+        (Some(line_break), Some(rest)) if rest.is_empty() || rest.starts_with("//") => {
+            (end + rest_of_line.len(), format!("{line_break}{entry},"))
+        }
+        (Some(line_break), None) if rest_of_line.trim().is_empty() => (end, format!(",{line_break}{entry}")),
+        _ => (end, format!(",{space}{entry}")),
+    }
+}
+
 /// The line end and the indentation that a text ends with, if it does.
-fn line_break_before(text: &str) -> Option<&str> {
+pub(crate) fn line_break_before(text: &str) -> Option<&str> {
     let line = text.trim_end_matches([' ', '\t']);
     let before = line.strip_suffix("\r\n").or_else(|| line.strip_suffix(['\r', '\n']))?;
     Some(&text[before.len()..])

@@ -24,6 +24,8 @@ pub(crate) use decimal::Decimal;
 pub(crate) use decode::{Decoder, Undecodable};
 pub use edit::TextEdit;
 pub(crate) use edit::set_member;
+#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+pub(crate) use edit::{insertion_after, line_break_before};
 pub use example::Example;
 pub use finding::Severity;
 pub(crate) use finding::{Code, Finding};

@@ -13,4 +13,13 @@ impl Span {
     pub fn new(file: u32, bytes: std::ops::Range<usize>) -> Self {
         Self { file, start: bytes.start as u32, end: bytes.end as u32 }
     }
+
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether another lies within it.
+    pub fn holds(self, other: Self) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
 }

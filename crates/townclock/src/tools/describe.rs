@@ -20,14 +20,17 @@
 use std::sync::Arc;
 
 use crate::author::tiling_fields;
-use crate::content::{Block, Content, Location, Source, World};
+use crate::content::{Block, Content,  Source, World};
 use crate::live::{Object, Town};
-use crate::plan::candidates;
+use crate::plan::{candidates, picked_on};
 use crate::space::{Edge, Mesh, Point, Portal, PortalId, Shape, Site, Terrain, UNIT};
-use crate::state::ActiveOverride;
+use crate::state::{ActiveOverride, ConditionContext};
 use crate::text::{Decimal, Json, Locator, Span};
-use crate::time::{LAST_DAY, Moment};
+use crate::time::{DAY_MINUTES, LAST_DAY, Moment};
 use crate::{Error, Leg};
+
+/// A longer year is cut into parts of this many days.
+const MOST_DAYS: u32 = 1_000;
 
 /// The town's `name`, `calendar`, `facts`, `worlds` and `doors`.
 ///
@@ -203,6 +206,30 @@ pub fn npc(town: &Town, id: &str) -> Result<Object, Error> {
     Ok(Object(Json::object([("tags", tags), ("bindings", bindings), ("slots", slots.into_iter().collect())])))
 }
 
+/// For each day of the year that a town is in, the schedules that take any of an NPC's minutes, highest first.
+/// Facts and beats stay as they are now.
+///
+/// # Errors
+/// If she is unknown.
+pub fn winners(town: &Town, id: &str) -> Result<Vec<(u32, Vec<String>)>, Error> {
+    let npc = &town.state.entities[town.state.entities.npc_named(id)?];
+    let (today, year) = (town.now().day(), town.content.calendar.days_in_year());
+    let first = today - (today - 1) % year % MOST_DAYS;
+    let length = MOST_DAYS.min(year - (first - 1) % year);
+    let of_day = |day: u32| {
+        let scope = ConditionContext::of_npc(&town.content, &town.state, npc);
+        let mut picked = picked_on(scope.days_later(i64::from(day) - i64::from(today))).to_vec();
+        picked.sort_by_key(|schedule| schedule.source);
+        let mut is_taken = [false; DAY_MINUTES as usize];
+        picked.retain(|schedule| {
+            let minutes = schedule.blocks.iter().flat_map(|block| block.start..block.start + block.minutes);
+            minutes.filter(|minute| !std::mem::replace(&mut is_taken[(minute % DAY_MINUTES) as usize], true)).count() > 0
+        });
+        (day, picked.iter().map(|schedule| schedule.id.to_string()).collect())
+    };
+    Ok((first..first.saturating_add(length)).map(of_day).collect())
+}
+
 fn world(content: &Content, world: &World, terrain: &Terrain) -> Json {
     let places = world.places.iter().map(|(id, place)| {
         let at = |position| point(content.atlas.whereabouts(position).1);
@@ -320,18 +347,13 @@ impl SourceDescriber<'_> {
     }
 
     fn blocks(&mut self, blocks: &[Block]) -> Json {
-        let name = |location: &Location| match location {
-            Location::Place(place) => place.label.to_string(),
-            Location::Binding(name) => format!("@{name}"),
-            Location::Nowhere => "nowhere".into(),
-            Location::With(escort) => format!("with {}", escort.leader),
-        };
+        
         let block = |block: &Block| {
             let mut json = self.origin(block.span);
             json.push("id", &block.id);
             json.push("start", block.start);
             json.push("minutes", block.minutes);
-            json.push("at", block.at.iter().map(name).collect::<Json>());
+            json.push("at", block.at.iter().map(ToString::to_string).collect::<Json>());
             json.push("activity", block.activity.as_ref());
             json
         };

@@ -96,7 +96,7 @@ impl Picks {
 }
 
 /// Picks the schedules of a day whose dawn is not played, by the facts as they are now.
-pub(super) fn picked_on(scope: ConditionContext) -> Picked {
+pub(crate) fn picked_on(scope: ConditionContext) -> Picked {
     pick(scope, |candidate| candidate.holds(scope))
 }
 

@@ -26,6 +26,12 @@ impl Json {
         Err(Error::bad_value(format!("{line}column {column}: {}", first.sentence())))
     }
 
+    /// Reads the value that starts at a span of a file which has been read before.
+    #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+    pub fn parse_at(text: &str, span: Span) -> Self {
+        parse_at(text, span)
+    }
+
     /// As [`parse`](Self::parse), for a text that must be an object.
     pub fn parse_object(text: &str) -> Result<Self, Error> {
         let json = Self::parse(text)?;

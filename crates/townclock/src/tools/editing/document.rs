@@ -3,6 +3,7 @@
 //! Edits are spliced into the bytes. Encoding the whole text again could change other bytes, since a code page may have
 //! two spellings of one letter.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -27,11 +28,11 @@ impl Document {
         &self.bytes
     }
 
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Arc<str> {
         &self.text
     }
 
-    /// An edit that is given twice is made once. New lines get the file's own line ends.
+    /// An edit that is given twice is made once.
     pub fn with_edits(&self, mut edits: Vec<&TextEdit>) -> Result<Self, String> {
         edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
         edits.dedup_by_key(|edit| (&edit.bytes, &edit.new_text));
@@ -46,14 +47,19 @@ impl Document {
         {
             return Err(format!("line {} does not have the text that an edit replaces", edit.line));
         }
-        let offsets = self.byte_offsets(edits.iter().flat_map(|edit| [edit.bytes.start, edit.bytes.end]));
+        self.with_splices(&Vec::from_iter(edits.iter().map(|edit| (edit.bytes.clone(), edit.new_text.clone()))))
+    }
+
+    /// Replaces stretches of the text, which must be in order. New lines get the file's own line ends.
+    pub fn with_splices(&self, splices: &[(Range<usize>, String)]) -> Result<Self, String> {
+        let offsets = self.byte_offsets(splices.iter().flat_map(|(old, _)| [old.start, old.end]));
         let (mut bytes, mut text, mut copied) = (Vec::new(), String::new(), (0, 0));
-        for (edit, offsets) in edits.iter().zip(offsets.chunks(2)) {
-            let new_text = edit.new_text.replace("\r\n", "\n").replace('\n', self.line_end());
+        for ((old, new_text), offsets) in splices.iter().zip(offsets.chunks(2)) {
+            let new_text = new_text.replace("\r\n", "\n").replace('\n', self.line_end());
             bytes.extend(&self.bytes[copied.0..offsets[0]]);
             bytes.extend(self.encode(&new_text)?);
-            text.extend([&self.text[copied.1..edit.bytes.start], &new_text]);
-            copied = (offsets[1], edit.bytes.end);
+            text.extend([&self.text[copied.1..old.start], &new_text]);
+            copied = (offsets[1], old.end);
         }
         bytes.extend(&self.bytes[copied.0..]);
         text += &self.text[copied.1..];

@@ -1,9 +1,13 @@
-use std::fs;
+use std::collections::BTreeMap;
+use std::{fs, io};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::writing::Replacement;
 use super::*;
+use crate::text::Span;
+use crate::{Content, Error, TextEdit};
 
 /// A new folder, which goes when this is dropped.
 struct Folder(PathBuf);
@@ -206,8 +210,8 @@ fn a_rename_that_fails_takes_back_those_before_it() {
         let files = before.iter().map(|(name, old)| Replacement {
             path: name.display().to_string(),
             real: folder.0.join(name),
-            old: old[..].into(),
-            new: b"new"[..].into(),
+            old: Some(old[..].into()),
+ new: Some(b"new"[..].into()),
         });
         let mut count = 0;
         let result = writing::replace_all_by(files.collect(), |file| {

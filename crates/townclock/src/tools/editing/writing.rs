@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::{changed_meanwhile, unreadable};
+
 use crate::{Error, ErrorKind};
 
 pub(super) struct Replacement {
@@ -15,8 +15,9 @@ pub(super) struct Replacement {
     pub path: String,
     /// With its links followed, so that a link stays a link.
     pub real: PathBuf,
-    pub old: Arc<[u8]>,
-    pub new: Arc<[u8]>,
+    /// These are `None` where there is no such file.
+    pub old: Option<Arc<[u8]>>,
+    pub new: Option<Arc<[u8]>>,
 }
 
 /// Takes back what was written.
@@ -29,6 +30,16 @@ impl Undo {
     /// If any of the files has changed since, or cannot be written. No file is then changed.
     pub fn apply(&self) -> Result<Self, Error> {
         replace_all(self.0.iter().map(Replacement::reversed).collect())
+    }
+
+    /// The paths of the files that it changes, as the town names them.
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|file| &*file.path)
+    }
+
+    /// How many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.0.iter().flat_map(|file| [&file.old, &file.new]).flatten().map(|bytes| bytes.len()).sum()
     }
 }
 
@@ -51,12 +62,12 @@ pub(super) fn replace_all_by(
 ) -> Result<Undo, Error> {
     let staged = files.iter().map(|file| {
         file.check_unchanged()?;
-        stage(&file.real, &file.new).map_err(|error| file.unwritable(&error))
+        file.new.as_ref().map(|new| stage(&file.real, new)).transpose().map_err(|error| file.unwritable(&error))
     });
     let staged = staged.collect::<Result<Vec<_>, _>>()?;
     for (done, (file, new)) in files.iter().zip(staged).enumerate() {
-        let renamed =
-            file.check_unchanged().and_then(|()| rename(new).map_err(|error| file.unwritable(&error)));
+        let put_in_place = |()| new.map_or_else(|| fs::remove_file(&file.real), &mut rename).map_err(|error| file.unwritable(&error));
+        let renamed = file.check_unchanged().and_then(put_in_place);
         // A rename may have been done though the folder then failed to sync, so this file is restored too.
         renamed.map_err(|error| restore(&files[..=done], error))?;
     }
@@ -65,8 +76,9 @@ pub(super) fn replace_all_by(
 
 /// Puts back the files that hold what was written, and adds to `error` any that it cannot.
 fn restore(files: &[Replacement], error: Error) -> Error {
-    let written = files.iter().filter(|file| fs::read(&file.real).is_ok_and(|bytes| *bytes == *file.new));
-    let failed = written.filter(|file| replace_file(&file.real, &file.old).is_err());
+    let written = files.iter().filter(|file| fs::read(&file.real).ok().as_deref() == file.new.as_deref());
+    let put_back = |file: &Replacement| file.old.as_ref().map_or_else(|| fs::remove_file(&file.real), |old| replace_file(&file.real, old));
+    let failed = written.filter(|file| put_back(file).is_err());
     failed.fold(error, |error, file| {
         Error::new(ErrorKind::File, format!("{error}; {} is changed, and could not be restored", file.path))
     })
@@ -97,11 +109,34 @@ impl Replacement {
     }
 
     fn check_unchanged(&self) -> Result<(), Error> {
-        let bytes = fs::read(&self.real).map_err(|error| unreadable(&self.path, &error))?;
-        if *bytes == *self.old { Ok(()) } else { Err(changed_meanwhile(&self.path)) }
+        let bytes = match fs::read(&self.real) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound && self.old.is_none() => None,
+            read => Some(read.map_err(|error| unreadable(&self.path, &error))?),
+        };
+        // A link may have been put on the way to it since.
+        let is_same = bytes.as_deref() == self.old.as_deref() && real_path(&self.real)? == self.real;
+        if is_same { Ok(()) } else { Err(changed_meanwhile(&self.path)) }
     }
 
     fn unwritable(&self, error: &io::Error) -> Error {
         Error::new(ErrorKind::File, format!("cannot write {}: {error}", self.path))
     }
+}
+
+/// A path with its links followed. The file need not be there, but its folder must.
+pub(super) fn real_path(path: impl AsRef<Path>) -> Result<PathBuf, Error> {
+    let whole = Path::new(".").join(&path);
+    let of_new_file = |error| match (whole.parent(), whole.file_name()) {
+        (Some(folder), Some(name)) if whole.symlink_metadata().is_err() => Ok(folder.canonicalize()?.join(name)),
+        _ => Err(error),
+    };
+    whole.canonicalize().or_else(of_new_file).map_err(|error| unreadable(&path.as_ref().to_string_lossy(), &error))
+}
+
+pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
+    Error::new(ErrorKind::File, format!("cannot read {path}: {error}"))
+}
+
+pub(super) fn changed_meanwhile(path: &str) -> Error {
+    Error::new(ErrorKind::File, format!("{path} has changed since it was read"))
 }

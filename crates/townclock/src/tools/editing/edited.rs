@@ -1,0 +1,196 @@
+//! Makes a change in memory, and reads the town with it. A change that brings an error is refused whole.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::blocks::in_usual_order;
+use super::change::{Change, Kind, ScheduleChange};
+use super::destination::Destination;
+use super::draft::Draft;
+use super::editor::Editor;
+use super::map_changes::{paint, set_place};
+use super::own_copy::{has_same_days, list_as_own, make_own};
+use super::schedule_changes::{add_schedule, change_schedule, retime_other_format};
+use super::schedules::{Npc, NpcSchedule, Shared, section};
+use crate::author::WrittenTown;
+use crate::text::{Json, Name};
+use crate::{Content, Error, Issue, Severity, TextEdit};
+
+/// A town with changes that are yet to be [written](Draft::write).
+#[derive(Clone)]
+pub struct Edited {
+    /// The files that differ from those on disk.
+    pub draft: Draft,
+    /// The town as it is read with them, [in part](crate::tools::read_in_part).
+    pub content: Arc<Content>,
+    mod_id: Option<Name>,
+}
+
+impl Edited {
+    /// Begins with no change. Changes go to the mod that is named, or else to the town's own files.
+    ///
+    /// # Errors
+    /// If the town has no such mod.
+    pub fn new(content: Arc<Content>, mod_id: Option<&str>) -> Result<Self, Error> {
+        if let Some(id) = mod_id.filter(|&id| content.mods().all(|own| own != id)) {
+            return Err(Error::unknown("mod", id, content.mods()));
+        }
+        Ok(Self { draft: Draft::confined(), content, mod_id: mod_id.map(Name::from) })
+    }
+
+    /// What a change would edit that other NPCs may have too.
+    ///
+    /// # Errors
+    /// If it names what is not there.
+    pub fn shared_by(&self, change: &Change) -> Result<Option<Shared>, Error> {
+        let Kind::OfSchedule { npc, schedule, change } = &change.0 else { return Ok(None) };
+        self.look(|into| {
+            let npc = Npc::find(into, npc)?;
+            let schedule = npc.schedule(*schedule)?;
+            
+            let layer = schedule.layer_changed_by(change)?.filter(|layer| match change {
+                ScheduleChange::GoBefore { .. } => false,
+                ScheduleChange::Remove => section(&layer.owner) != "routines",
+                _ => true,
+            });
+            let can_be_copied = schedule.is_hers() && !matches!(change, ScheduleChange::Remove);
+            Ok(layer.and_then(|layer| layer.shared(into.content, can_be_copied)))
+        })
+    }
+
+    /// Returns the town with one more change. With `for_her_only`, she first gets her own copy of what she shares.
+    ///
+    /// # Errors
+    /// If it cannot be made in these files, or the town would have an error that it does not have now.
+    pub fn with(&self, change: &Change, for_her_only: bool) -> Result<Self, Error> {
+        match &change.0 {
+            Kind::OfSchedule { npc, schedule, change: of_schedule } => {
+                let needs_copy = for_her_only && self.shared_by(change)?.is_some_and(|shared| shared.can_be_copied);
+                self.with_schedule_change(npc, *schedule, of_schedule, needs_copy)
+            }
+            Kind::AddSchedule { npc, values } => self.edit(|editor| add_schedule(editor, &Npc::find(editor.into, npc)?, values)),
+            Kind::AddNpc { values } => self.with_npc(&in_usual_order(values.clone())),
+            Kind::SetNpc { npc, values } => self.edit(|editor| editor.set(&Npc::find(editor.into, npc)?.written, values)),
+            Kind::SetPlace { world, name, value } => self.edit(|editor| set_place(editor, world, name, value)),
+            Kind::Paint { world, cells, letter } => self.edit(|editor| paint(editor, world, cells, *letter)),
+            Kind::AddPortal { values } => self.edit(|editor| editor.add_to_section("portals", values)),
+            Kind::SetPortal { id, values } => self.edit(|editor| editor.set(&editor.into.written.find(&format!("portals/{id}"))?, values)),
+            Kind::RemovePortal { id } => self.edit(|editor| editor.remove(&editor.into.written.find(&format!("portals/{id}"))?)),
+        }
+    }
+
+    fn with_schedule_change(&self, id: &str, index: usize, change: &ScheduleChange, needs_copy: bool) -> Result<Self, Error> {
+        let name_of = |index| self.look(|into| Ok::<_, Error>(Npc::find(into, id)?.schedule(index)?.schedule.id.clone()));
+        match *change {
+            ScheduleChange::GoBefore { other } => {
+                let names = [name_of(other)?, name_of(index)?];
+                let listed = self.rewrite(id, &names[0], list_as_own)?.rewrite(id, &names[1], list_as_own)?;
+                listed.edit(|editor| {
+                    let npc = Npc::find(editor.into, id)?;
+                    let [other, index] = names.each_ref().map(|name| npc.index_of(name));
+                    change_schedule(editor, &npc, index.max(other), &ScheduleChange::GoBefore { other: index.min(other) })
+                })
+            }
+            _ if needs_copy => {
+                let name = name_of(index)?;
+                let copied = self.with_own_copy(id, &name)?;
+                let index = copied.look(|into| Npc::find(into, id).map(|npc| npc.index_of(&name)))?;
+                copied.with_schedule_change(id, index, change, false)
+            }
+            _ => {
+                let mut text_edits = None;
+                let edited = self.edit(|editor| {
+                    let npc = Npc::find(editor.into, id)?;
+                    match (change, npc.schedule(index)?) {
+                        (&ScheduleChange::Retime { block, by }, own) if !is_native(editor, own, block) => {
+                            retime_other_format(editor, own, block, by).map(|edits| text_edits = Some(edits))
+                        }
+                        _ => change_schedule(editor, &npc, index, change),
+                    }
+                })?;
+                text_edits.map_or(Ok(edited), |edits| self.with_text_edits(&edits))
+            }
+        }
+    }
+
+    pub(super) fn with_own_copy(&self, id: &str, schedule: &str) -> Result<Self, Error> {
+        self.rewrite(id, schedule, make_own)
+    }
+
+    /// Has one of her schedules written in another way, which must not change her days.
+    fn rewrite(&self, id: &str, name: &str, how: fn(&mut Editor, &Npc, usize) -> Result<(), Error>) -> Result<Self, Error> {
+        let rewritten = self.edit(|editor| {
+            let npc = Npc::find(editor.into, id)?;
+            let index = npc.index_of(name);
+            if npc.schedule(index)?.is_hers() { how(editor, &npc, index) } else { Ok(()) }
+        })?;
+        match has_same_days(id, [&self.content, &rewritten.content]) {
+            true => Ok(rewritten),
+            false => Err(Error::refused(format!("`{id}` cannot have `{name}` as her own without a change to her other days"))),
+        }
+    }
+
+    /// She gets a file of her own if the last NPC has one, and a pattern in `include` takes it in.
+    fn with_npc(&self, npc: &Json) -> Result<Self, Error> {
+        let is_plain = |id: &&Name| id.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
+        let in_own_file = npc.id().filter(is_plain).and_then(|id| {
+            let draft = self.look(|into| {
+                let spans = into.content.entities.iter().filter(|def| def.npc.is_some()).map(|def| def.span);
+                self.draft.with_file_like(into.content, spans.filter(|&span| into.owns(span)).next_back()?, id, npc)
+            })?;
+            let has_her = |edited: &Self| edited.content.files().count() > self.content.files().count();
+            Some(self.read(draft)).filter(|read| read.as_ref().map_or(true, has_her))
+        });
+        in_own_file.unwrap_or_else(|| self.edit(|editor| editor.add_to_section("npcs", npc)))
+    }
+
+    pub(super) fn with_text_edits(&self, edits: &[TextEdit]) -> Result<Self, Error> {
+        self.read(self.draft.with_edits(&self.content, edits)?)
+    }
+
+    pub(super) fn look<T>(&self, work: impl FnOnce(Destination) -> T) -> T {
+        let written = WrittenTown::new(&self.content);
+        work(Destination { content: &self.content, written: &written, mod_id: self.mod_id.as_deref() })
+    }
+
+    pub(super) fn edit(&self, work: impl FnOnce(&mut Editor) -> Result<(), Error>) -> Result<Self, Error> {
+        self.read(self.look(|into| {
+            let mut editor = Editor::new(into, &self.draft);
+            work(&mut editor)?;
+            editor.finish()
+        })?)
+    }
+
+    fn read(&self, draft: Draft) -> Result<Self, Error> {
+        let refusal = |issues: &[Issue]| {
+            let Issue { message, help, .. } = new_error(self.content.warnings(), issues)?;
+            Some(Error::refused(help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}"))))
+        };
+        match draft.read_after(&self.draft, &self.content) {
+            None => Ok(self.clone()),
+            Some(Ok(content)) => match refusal(content.warnings()) {
+                None => Ok(Self { draft, content: content.into(), mod_id: self.mod_id.clone() }),
+                Some(error) => Err(error),
+            },
+            Some(Err(issues)) => Err(refusal(&issues).unwrap_or_else(|| Error::refused(issues.to_string()))),
+        }
+    }
+}
+
+
+
+fn is_native(editor: &Editor, schedule: &NpcSchedule, block: usize) -> bool {
+    let origin = schedule.schedule.blocks.get(block).and_then(|block| schedule.origin(block));
+    origin.is_some_and(|(layer, index)| editor.into.obstacle(&schedule.layers[layer].blocks[index].json).is_none())
+}
+
+/// An error's words may change as its block moves, so errors are counted by their code and their NPC.
+fn new_error<'i>(old: &[Issue], new: &'i [Issue]) -> Option<&'i Issue> {
+    let (is_error, kind) = (|issue: &&Issue| issue.severity == Severity::Error, |issue: &Issue| (issue.code, issue.npc.clone()));
+    let mut surplus = BTreeMap::<_, isize>::new();
+    for (issues, count) in [(old, -1), (new, 1)] {
+        issues.iter().filter(is_error).for_each(|issue| *surplus.entry(kind(issue)).or_default() += count);
+    }
+    let brought = new.iter().filter(is_error).filter(|issue| surplus[&kind(issue)] > 0);
+    brought.min_by_key(|issue| old.iter().any(|known| known.message == issue.message))
+}
