@@ -42,7 +42,7 @@ fn the_projects_towns_are_valid() {
     let folders = [
         "examples/millbrook",
         "conformance",
-        "crates/townclock-cli/src/commands/init/starter",
+        "crates/townclock-cli/src/starter",
         "crates/townclock/tests/reading/editors",
     ];
     let paths = folders.iter().flat_map(|folder| json_files(&root().join(folder)));

@@ -8,6 +8,7 @@ mod rows;
 mod script;
 mod shell;
 mod spinner;
+mod starter;
 mod style;
 mod table;
 mod town;

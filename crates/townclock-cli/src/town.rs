@@ -20,7 +20,7 @@ use crate::words::count;
 const MOST_NAMED: usize = 10;
 
 /// `TOWN` and `--mod`, for `#[command(flatten)]`.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct TownFiles {
     /// A folder with a town.json, or that file
     #[arg(value_name = "TOWN")]

@@ -11,14 +11,14 @@ use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::style::{STRONG, plain};
 use crate::town::TownArgs;
-use crate::viewer::{Viewer, serve};
-use crate::watch;
+use crate::viewer::{Editor, Viewer, serve};
+use crate::{starter, watch};
 
 /// The same from one run to the next, so that bookmarks keep working.
 const USUAL_PORT: u16 = 7412;
 
 #[derive(clap::Args)]
-#[command(mut_arg("path", |town| town.default_value_if("attach", clap::builder::ArgPredicate::IsPresent, ".")))]
+#[command(mut_arg("path", |town| town.required(false).default_value(".")))]
 pub struct Args {
     #[command(flatten)]
     town: TownArgs,
@@ -32,16 +32,22 @@ pub struct Args {
     #[arg(long, value_name = "PORT", conflicts_with_all = ["path", "mods", "settings", "seed"])]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     attach: Option<Option<u16>>,
+    /// Write no file: the page only shows the town
+    #[arg(long)]
+    read_only: bool,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
     if let Some(game) = args.attach {
         return super::attach::run(game, out, |viewer, shown, out| {
-            let port = serve(listen(args.port)?, viewer).map_err(Failure::Output)?;
-            announce(args, shown, &format!("http://{}:{port}/", Ipv4Addr::LOCALHOST), out)
+            let port = serve(listen(args.port)?, viewer.clone()).map_err(Failure::Output)?;
+            announce(args, &viewer, shown, port, out)
         });
     }
     let (viewer, mut listener) = (Arc::new(Viewer::default()), Some(listen(args.port)?));
+    if !args.read_only {
+        _ = viewer.editor.set(Editor::new(args.town.files.clone()).map_err(no_randomness)?);
+    }
     watch::forever(&args.town.files, out, |files, out| {
         let loaded = load(&args.town, &viewer, files, out);
         match &loaded {
@@ -51,25 +57,25 @@ pub fn run(args: &Args, out: &mut Output) -> Outcome {
         }
         if let Some(listener) = listener.take() {
             let port = serve(listener, viewer.clone()).map_err(Failure::Output)?;
-            announce(
-                args,
-                &plain(&args.town.files.path.to_string_lossy()),
-                &format!("http://{}:{port}/", Ipv4Addr::LOCALHOST),
-                out,
-            )?;
+            announce(args, &viewer, &plain(&args.town.files.path.to_string_lossy()), port, out)?;
         }
         loaded
     })
 }
 
 fn load(town: &TownArgs, viewer: &Viewer, files: &mut Vec<PathBuf>, out: &Output) -> Outcome {
+    let paused = viewer.editor.get().map(Editor::pause);
+    if paused.is_some() && starter::is_empty(&town.files.path) && !viewer.has_town() {
+        out.note("The folder is empty. The page offers a starter town.");
+        return Ok(());
+    }
     let content = town.files.read_in_part()?;
     if crate::issues::errors(content.warnings()) > 0 {
         town.files.note_issues(&content, out);
     }
     *files = content.files().map(PathBuf::from).collect();
     let options = town.options(&content, &[])?;
-    Ok(viewer.show(content, options)?)
+    Ok(viewer.show_if_changed(content, options)?)
 }
 
 fn listen(port: Option<u16>) -> Outcome<TcpListener> {
@@ -84,14 +90,25 @@ fn listen(port: Option<u16>) -> Outcome<TcpListener> {
     })
 }
 
-fn announce(args: &Args, town: &str, url: &str, out: &mut Output) -> Outcome {
+fn announce(args: &Args, viewer: &Viewer, town: &str, port: u16, out: &mut Output) -> Outcome {
+    let (url, access) =
+        (format!("http://{}:{port}/", Ipv4Addr::LOCALHOST), viewer.editor.get().map(|editor| &editor.access));
+    let with_key = |key: Option<&str>| key.map_or(url.clone(), |key| format!("{url}#key={key}"));
+    let edit_url = with_key(access.map(|access| &*access.token));
     if out.is_json() {
-        out.json(&json!({"ok": true, "url": url}))?;
+        out.json(&json!({"ok": true, "url": url, "edit_url": access.map(|_| &edit_url)}))?;
     } else {
-        out.line(format_args!("Showing {town} at {STRONG}{url}{STRONG:#}"))?;
+        out.line(format_args!("Showing {town} at {STRONG}{edit_url}{STRONG:#}"))?;
     }
-    if !args.no_open && open::that_detached(url).is_err() {
-        out.note("No browser would start. Open that address in one.");
+    if !args.no_open {
+        let ticket = access.map(|access| access.new_ticket()).transpose().map_err(no_randomness)?;
+        if open::that_detached(with_key(ticket.as_deref())).is_err() {
+            out.note("No browser would start. Open that address in one.");
+        }
     }
     Ok(())
+}
+
+fn no_randomness(error: getrandom::Error) -> Failure {
+    Failure::Failed(format!("cannot make a token for editing: {error}; try --read-only"))
 }

@@ -12,13 +12,16 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::answers::{self, ResponseBody};
 use super::assets;
-use super::error::{CancelFlag, Refusal};
+use super::editor::Editor;
+use super::error::{CancelFlag, Refusal, ViewResult};
 use super::state::Viewer;
 
+const TOKEN_HEADER: &str = "townclock-token";
 const HEADER_BYTES: usize = 64 << 10;
 const QUESTION_BYTES: usize = 256 << 10;
 const FILE_BYTES: usize = 64 << 20;
@@ -75,7 +78,25 @@ async fn route(request: Request<Incoming>, port: u16, viewer: Arc<Viewer>) -> Re
         (&Method::POST, "/api/open") => {
             json!({"file": viewer.keep(&body(request, FILE_BYTES).await?)}).into()
         }
-        (&Method::POST, "/api/ask") => ask(&body(request, QUESTION_BYTES).await?, viewer).await?,
+        (&Method::POST, "/api/ask") => {
+            let question = body(request, QUESTION_BYTES).await?;
+            ask(&question, move |request, cancel| answers::answer(&viewer, request, cancel)).await?
+        }
+        (&Method::POST, "/api/unlock") => {
+            let key = body(request, HEADER_BYTES).await?;
+            json!({"token": editor(&viewer)?.access.unlock(&key)}).into()
+        }
+        (&Method::POST, "/api/edit") => {
+            let token = request.headers().get(TOKEN_HEADER).map_or(&[][..], HeaderValue::as_bytes);
+            if !editor(&viewer)?.access.is_token(token) {
+                return Err((
+                    StatusCode::FORBIDDEN,
+                    "only the page that `townclock view` opened may edit".into(),
+                ));
+            }
+            let edit = body(request, QUESTION_BYTES).await?;
+            ask(&edit, move |request, cancel| viewer.editor.wait().answer(&viewer, request, cancel)).await?
+        }
         (&Method::GET | &Method::HEAD, path) => {
             let (kind, bytes) =
                 assets::find(path).ok_or((StatusCode::NOT_FOUND, "there is no such page".into()))?;
@@ -87,6 +108,10 @@ async fn route(request: Request<Incoming>, port: u16, viewer: Arc<Viewer>) -> Re
         ResponseBody::Json(text) => respond(StatusCode::OK, "application/json", text),
         ResponseBody::Bytes(bytes) => respond(StatusCode::OK, "application/octet-stream", bytes),
     })
+}
+
+fn editor(viewer: &Viewer) -> Result<&Editor, Rejection> {
+    viewer.editor.get().ok_or((StatusCode::FORBIDDEN, "this viewer is read-only".into()))
 }
 
 /// Refuses cross-site requests and DNS rebinding, by which another site could reach a loopback port.
@@ -124,7 +149,10 @@ async fn body(request: Request<Incoming>, limit: usize) -> Result<Bytes, Rejecti
 }
 
 /// What the library refuses is an answer like any other. Only a malformed question is an HTTP error.
-async fn ask(body: &[u8], viewer: Arc<Viewer>) -> Result<ResponseBody, Rejection> {
+async fn ask<R: DeserializeOwned + Send + 'static>(
+    body: &[u8],
+    answer: impl FnOnce(R, &CancelFlag) -> ViewResult<ResponseBody> + Send + 'static,
+) -> Result<ResponseBody, Rejection> {
     /// When the page hangs up, hyper drops the future that holds this.
     struct CancelOnDrop(CancelFlag);
     impl Drop for CancelOnDrop {
@@ -136,7 +164,7 @@ async fn ask(body: &[u8], viewer: Arc<Viewer>) -> Result<ResponseBody, Rejection
         serde_json::from_slice(body).map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?;
     let guard = CancelOnDrop(CancelFlag::default());
     let cancel = guard.0.clone();
-    let answer = tokio::task::spawn_blocking(move || answers::answer(&viewer, request, &cancel)).await;
+    let answer = tokio::task::spawn_blocking(move || answer(request, &cancel)).await;
     let answer = answer.map_err(|_| {
         (StatusCode::INTERNAL_SERVER_ERROR, "Townclock failed; please report what its terminal says".into())
     })?;

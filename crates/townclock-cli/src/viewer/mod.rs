@@ -39,8 +39,11 @@ mod state;
 
 mod answers;
 
+mod editor;
+
 mod http;
 
+pub use editor::Editor;
 pub use game::{Link, watch as watch_game};
 pub use http::serve;
 pub use state::Viewer;

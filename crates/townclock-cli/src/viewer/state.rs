@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 use serde_json::{Value, json};
-use townclock::{Content, Options};
+use townclock::{Content, Options, tools};
 
 use super::cache::{Cache, lock};
+use super::editor::Editor;
 use super::findings;
 use super::game::Game;
 use super::loaded_town::LoadedTown;
@@ -22,6 +23,8 @@ const PLAYTHROUGHS: usize = 4;
 
 pub struct Viewer {
     last_load: Mutex<LastLoad>,
+    /// Without one, nothing is written.
+    pub editor: OnceLock<Editor>,
     /// The bytes of each opened save or script, by their hash.
     pub(super) opened: Cache<String, Arc<[u8]>>,
     game: OnceLock<Game>,
@@ -45,23 +48,53 @@ pub(super) struct Revision {
 
 impl Default for Viewer {
     fn default() -> Self {
-        Self { last_load: Mutex::default(), opened: Cache::new(OPENED_FILES), game: OnceLock::new() }
+        Self {
+            last_load: Mutex::default(),
+            editor: OnceLock::new(),
+            opened: Cache::new(OPENED_FILES),
+            game: OnceLock::new(),
+        }
     }
 }
 
 impl Viewer {
     /// Replaces the town that is shown, unless no game can start in the new one.
     pub fn show(&self, content: Arc<Content>, options: Options) -> Result<(), townclock::Error> {
-        let revision = Revision {
+        self.next_revision(content, options).map(|revision| self.publish(revision))
+    }
+
+    /// As [`show`](Self::show), for files that the watcher has read. It sees the page's own edits too, which are shown already.
+    pub fn show_if_changed(&self, content: Arc<Content>, options: Options) -> Result<(), townclock::Error> {
+        let is_shown =
+            self.revision().is_some_and(|shown| tools::have_same_files(&shown.loaded.content, &content));
+        if is_shown && !self.has_errors() { Ok(()) } else { self.show(content, options) }
+    }
+
+    pub(super) fn next_revision(
+        &self,
+        content: Arc<Content>,
+        options: Options,
+    ) -> Result<Revision, townclock::Error> {
+        Ok(Revision {
             id: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string(),
             loaded: match self.revision() {
                 Some(old) => LoadedTown::after(&old.loaded, content, options)?,
                 None => LoadedTown::new(content, options)?,
             },
             playthroughs: Cache::new(PLAYTHROUGHS),
-        };
+        })
+    }
+
+    pub(super) fn publish(&self, revision: Revision) {
         *lock(&self.last_load) = LastLoad { revision: Some(revision.into()), errors: Vec::new() };
-        Ok(())
+    }
+
+    pub fn has_town(&self) -> bool {
+        self.revision().is_some()
+    }
+
+    pub(super) fn has_errors(&self) -> bool {
+        !lock(&self.last_load).errors.is_empty()
     }
 
     /// Shows why the town cannot be read, over the last one that could.
@@ -93,7 +126,8 @@ impl Viewer {
         let game = self.game().map(Game::status);
         let last = lock(&self.last_load);
         let (id, left_out) = last.revision.as_ref().map(|one| (&one.id, &one.loaded.left_out)).unzip();
-        json!({"revision": id, "errors": last.errors, "leftOut": left_out, "game": game})
+        let editing = self.editor.get().map(|editor| editor.status(last.revision.as_deref()));
+        json!({"revision": id, "errors": last.errors, "leftOut": left_out, "game": game, "editing": editing})
     }
 
     /// Keeps a save or a script in memory, and returns the key by which questions name it.

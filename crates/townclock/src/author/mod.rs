@@ -54,8 +54,6 @@ mod written;
 pub(crate) use block_times::TimeWriter;
 pub(crate) use worlds::tiling_fields;
 
-#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
-pub(crate) use {disk::Disk, written::{Written, WrittenTown}};
 #[cfg(feature = "fs")]
 pub(crate) use disk::open_with_errors;
 pub use files::Files;
@@ -71,6 +69,11 @@ pub use {
     disk::guess_maps,
     maps::art::{EditorGrid, MapArt, OpenImage, Picture},
     maps::guess::{Guess, GuessedMaps},
+};
+#[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
+pub(crate) use {
+    disk::Disk,
+    written::{Written, WrittenTown},
 };
 
 use crate::{Content, Issues};

@@ -58,7 +58,8 @@ impl Written {
     }
 
     fn nth(&self, index: usize, name: &str) -> Self {
-        let json = self.json.as_list().map_or_else(|| &self.json.members()[index].value, |items| &items[index]);
+        let json =
+            self.json.as_list().map_or_else(|| &self.json.members()[index].value, |items| &items[index]);
         Self { target: format!("{}/{name}", self.target), json: json.parsed().into_owned() }
     }
 }
@@ -72,7 +73,9 @@ impl<'c> WrittenTown<'c> {
     pub fn item(&self, section: &'static str, id: &str) -> Option<Written> {
         let mut item = match self.as_in_its_file(section, id) {
             Some(json) => Written { target: format!("{section}/{id}"), json },
-            None => Written { target: section.into(), json: whole_section(&self.whole().0, section) }.child(id)?,
+            None => {
+                Written { target: section.into(), json: whole_section(&self.whole().0, section) }.child(id)?
+            }
         };
         match section {
             "templates" => name_template_schedules(&mut item.json),
@@ -83,20 +86,28 @@ impl<'c> WrittenTown<'c> {
 
     /// Every item of a section.
     pub fn section(&self, name: &'static str) -> Vec<Written> {
-        whole_section(&self.whole().0, name).one_or_many().iter().map(|item| Written::item(name, item)).collect()
+        whole_section(&self.whole().0, name)
+            .one_or_many()
+            .iter()
+            .map(|item| Written::item(name, item))
+            .collect()
     }
 
     /// # Errors
     /// If there is no such thing.
     pub fn find(&self, target: &str) -> Result<Written, Error> {
         let unknown = |missing: Missing| {
-            Error::new(ErrorKind::UnknownName, missing.finding(Span::default(), &mut Report::default()).sentence())
+            Error::new(
+                ErrorKind::UnknownName,
+                missing.finding(Span::default(), &mut Report::default()).sentence(),
+            )
         };
         let (section, mut rest) = section_of(target).map_err(unknown)?;
         let mut node = Written { target: section.into(), json: whole_section(&self.whole().0, section) };
         while !rest.is_empty() {
             let found = find_child(&node.json, rest);
-            let (index, name, after) = found.ok_or_else(|| unknown(Missing::new(&node.json, &node.target, rest)))?;
+            let (index, name, after) =
+                found.ok_or_else(|| unknown(Missing::new(&node.json, &node.target, rest)))?;
             (node, rest) = (node.nth(index, &name), after);
         }
         Ok(node)
@@ -121,7 +132,8 @@ impl<'c> WrittenTown<'c> {
             "events" => content.events.iter().find(|event| *event.schedule.id == *id)?.schedule.span,
             _ => return None,
         };
-        let json = (!content.sources.is_sheet(span)).then(|| Json::parse_at(&content.sources.text(span.file), span))?;
+        let json = (!content.sources.is_sheet(span))
+            .then(|| Json::parse_at(&content.sources.text(span.file), span))?;
         json.id().is_some_and(|own| **own == *id).then_some(json)
     }
 

@@ -98,12 +98,18 @@ pub(crate) fn set_member(
     let member = format!("{}{colon}{value}", Json::from(key));
 
     let space = if colon.ends_with(' ') { " " } else { "" };
-    let (at, new_text) = insertion_after(text, key_span.start as usize..neighbour.span.end as usize, &member, space);
+    let (at, new_text) =
+        insertion_after(text, key_span.start as usize..neighbour.span.end as usize, &member, space);
     Some((at..at, new_text))
 }
 
 /// Where and with what text an entry of a list or an object goes after another. `space` follows a comma within a line.
-pub(crate) fn insertion_after(text: &str, Range { start, end }: Range<usize>, entry: &str, space: &str) -> (usize, String) {
+pub(crate) fn insertion_after(
+    text: &str,
+    Range { start, end }: Range<usize>,
+    entry: &str,
+    space: &str,
+) -> (usize, String) {
     let rest_of_line = text[end..].split(['\r', '\n']).next().unwrap_or_default();
     let after_comma = rest_of_line.trim_start().strip_prefix(',').map(str::trim_start);
     match (line_break_before(&text[..start]), after_comma) {

@@ -20,7 +20,7 @@
 use std::sync::Arc;
 
 use crate::author::tiling_fields;
-use crate::content::{Block, Content,  Source, World};
+use crate::content::{Block, Content, Source, World};
 use crate::live::{Object, Town};
 use crate::plan::{candidates, picked_on};
 use crate::space::{Edge, Mesh, Point, Portal, PortalId, Shape, Site, Terrain, UNIT};
@@ -223,7 +223,10 @@ pub fn winners(town: &Town, id: &str) -> Result<Vec<(u32, Vec<String>)>, Error> 
         let mut is_taken = [false; DAY_MINUTES as usize];
         picked.retain(|schedule| {
             let minutes = schedule.blocks.iter().flat_map(|block| block.start..block.start + block.minutes);
-            minutes.filter(|minute| !std::mem::replace(&mut is_taken[(minute % DAY_MINUTES) as usize], true)).count() > 0
+            minutes
+                .filter(|minute| !std::mem::replace(&mut is_taken[(minute % DAY_MINUTES) as usize], true))
+                .count()
+                > 0
         });
         (day, picked.iter().map(|schedule| schedule.id.to_string()).collect())
     };
@@ -347,7 +350,6 @@ impl SourceDescriber<'_> {
     }
 
     fn blocks(&mut self, blocks: &[Block]) -> Json {
-        
         let block = |block: &Block| {
             let mut json = self.origin(block.span);
             json.push("id", &block.id);

@@ -133,7 +133,8 @@ pub fn mod_of_file<'c>(content: &'c crate::Content, path: &str) -> Option<&'c st
 
 /// Whether two contents were read from the same files, with the same text.
 pub fn have_same_files(one: &crate::Content, other: &crate::Content) -> bool {
-    crate::text::Revision::between(&one.sources, &other.sources).is_some_and(|revision| revision.changes().next().is_none())
+    crate::text::Revision::between(&one.sources, &other.sources)
+        .is_some_and(|revision| revision.changes().next().is_none())
 }
 
 /// A hash of what content means, with its patches.

@@ -2,30 +2,20 @@
 
 mod from_maps;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use townclock::Content;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::shell;
+use crate::starter::{self, SCHEMA, TOWN};
 use crate::town::TownFiles;
 
 /// It stands in the starter mod for the id.
 const MOD_ID: &str = r#""starter""#;
 
 const MOD: &str = include_str!("mod.json");
-const SCHEMA: (&str, &str) = ("townclock.schema.json", Content::SCHEMA);
-const TOWN: [(&str, &str); 5] = [
-    ("town.json", include_str!("starter/town.json")),
-    ("worlds/green.json", include_str!("starter/worlds/green.json")),
-    ("worlds/bakery.json", include_str!("starter/worlds/bakery.json")),
-    ("npcs/ada.json", include_str!("starter/npcs/ada.json")),
-    SCHEMA,
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,17 +38,7 @@ pub fn run(Args { dir, from, is_mod }: &Args, out: &mut Output) -> Outcome {
     };
     let own = [(if *is_mod { "mod.json" } else { "town.json" }, &*text), SCHEMA];
     let files = if *is_mod || from.is_some() { &own[..] } else { &TOWN };
-    let paths = Vec::from_iter(files.iter().map(|(name, _)| dir.join(name)));
-    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Failure::Failed(format!("{} is already there, so nothing was written", taken.display())));
-    }
-    for (index, (path, (_, text))) in paths.iter().zip(files).enumerate() {
-        if let Err(error) = write_new(path, text) {
-            // Half a town would stop the next try.
-            paths[..index].iter().for_each(|written| drop(fs::remove_file(written)));
-            return Err(Failure::Failed(format!("cannot write {}: {error}", path.display())));
-        }
-    }
+    let paths = starter::write(dir, files).map_err(Failure::Failed)?;
     if out.is_json() {
         return out.json(&json!({"ok": true, "files": Vec::from_iter(paths.iter().map(|path| path.display().to_string()))}));
     }
@@ -82,9 +62,4 @@ fn mod_id(dir: &Path) -> String {
     let whole = std::path::absolute(dir).unwrap_or_else(|_| dir.into());
     let name = whole.file_name().unwrap_or_default().to_string_lossy().replace(['@', ','], "");
     if name.is_empty() { "mod".into() } else { name }
-}
-
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))
 }

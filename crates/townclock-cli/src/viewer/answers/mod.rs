@@ -10,6 +10,7 @@ mod instant;
 mod locate;
 mod npc;
 mod occupancy;
+mod outline;
 mod played;
 mod timeline;
 
@@ -21,7 +22,7 @@ use townclock::tools::protocol::Object;
 use super::error::{CancelFlag, ViewResult};
 use super::findings;
 use super::scenario::Scenario;
-use super::state::Viewer;
+use super::state::{Revision, Viewer};
 use super::summary::Summary;
 use context::{AnswerContext, NO_LONGER_OPEN, values};
 
@@ -29,7 +30,7 @@ use context::{AnswerContext, NO_LONGER_OPEN, values};
 #[serde(deny_unknown_fields)]
 pub struct QuestionRequest {
     /// The revision of the town that the page has. The page's indexes mean nothing in another.
-    revision: String,
+    pub revision: String,
     #[serde(default)]
     scenario: Scenario,
     question: Question,
@@ -102,6 +103,20 @@ enum Question {
         time: i64,
         npc: Option<String>,
     },
+    /// These are for the editor. `into` is the mod that its edits go to.
+    NpcOutline {
+        npc: String,
+        into: Option<String>,
+    },
+    WorldOutline {
+        world: String,
+        into: Option<String>,
+    },
+    Names {},
+    Year {
+        time: i64,
+        npc: String,
+    },
 }
 
 pub enum ResponseBody {
@@ -137,6 +152,15 @@ pub(super) fn answer(
     let Some(revision) = viewer.revision().filter(|revision| revision.id == request.revision) else {
         return Ok(json!({"stale": true}).into());
     };
+    answer_from(viewer, &revision, request, cancel)
+}
+
+pub(super) fn answer_from(
+    viewer: &Viewer,
+    revision: &Revision,
+    request: QuestionRequest,
+    cancel: &CancelFlag,
+) -> ViewResult<ResponseBody> {
     if let Some(key) = request.scenario.file.as_ref().filter(|key| viewer.opened.get(key).is_none()) {
         // The page may have a copy to send again.
         return Ok(json!({"error": NO_LONGER_OPEN, "missing_file": key}).into());
@@ -192,6 +216,14 @@ pub(super) fn answer(
         }
         Question::Heat { day, days, world } => heat::of_world(&context, day, days, &world)?.into(),
         Question::Occupancy { day } => ResponseBody::Json(occupancy::of_places(loaded, &*context.day(day)?)?),
+        Question::NpcOutline { npc, into } => {
+            ResponseBody::Json(outline::editable(&context, into.as_deref())?.npc_outline(&npc)?.to_string())
+        }
+        Question::WorldOutline { world, into } => ResponseBody::Json(
+            outline::editable(&context, into.as_deref())?.world_outline(&world)?.to_string(),
+        ),
+        Question::Names {} => ResponseBody::Json(outline::editable(&context, None)?.names().to_string()),
+        Question::Year { time, npc } => outline::year(&context, time, &npc)?.into(),
         Question::Findings {} => findings::list(loaded).into(),
         Question::Finding { index } => locate::of_finding(&context, index)?.into(),
         Question::Export { time, npc } => {

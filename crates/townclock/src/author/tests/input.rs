@@ -17,7 +17,7 @@ fn assert_refused<T>(result: Result<T, Error>, kind: ErrorKind, words: &str) {
 #[test]
 fn a_hosts_locations_read_as_those_in_files() {
     let content = sample();
-    assert_eq!(label(&content.location("town/ 1.0, 01").unwrap()), "town/1,1");
+    assert_eq!(content.location("town/ 1.0, 01").unwrap().to_string(), "town/1,1");
     assert_eq!(content.world_point("town/2,0"), Ok((content.world_id("town").unwrap(), Point::cell(2, 0))));
     assert_eq!(content.world_point("town/step").unwrap().1.x, 250_000);
     assert_refused(content.location("town/2,0"), ErrorKind::BadValue, "nobody can stand at `town/2,0`");

@@ -233,7 +233,7 @@ fn commands_become_blocks_and_the_last_of_a_minute_stands() {
     assert_eq!(outline(&usual.blocks), ["08:15 135+585 town/bench", "18:00 720+855 town/-2,0"]);
     assert_eq!(outline(&winter.blocks), ["06:00 0+1440 nowhere"]);
     assert_eq!(outline(&sunday.blocks), ["09:05 185+1440 town/1,2"]);
-    assert_eq!(sunday.blocks[0].walk_from.as_ref().map(label).as_deref(), Some("town/1,0"));
+    assert_eq!(sunday.blocks[0].walk_from.as_ref().map(Location::to_string).as_deref(), Some("town/1,0"));
     let [spawn, walk] = &*usual.blocks else { panic!() };
     assert_eq!(
         (spawn.timing, walk.timing, walk.on_arrive.visible),

@@ -34,19 +34,10 @@ fn schedules<'a>(content: &'a Content, npc: &str) -> &'a [Arc<Schedule>] {
     &entity.npc.as_ref().unwrap().schedules
 }
 
-fn label(location: &Location) -> String {
-    match location {
-        Location::Place(place) => place.label.to_string(),
-        Location::Binding(name) => format!("@{name}"),
-        Location::Nowhere => "nowhere".into(),
-        Location::With(escort) => format!("with {}", escort.leader),
-    }
-}
-
 /// Each block's id, start, length and first location.
 fn outline(blocks: &[Block]) -> Vec<String> {
     blocks
         .iter()
-        .map(|block| format!("{} {}+{} {}", block.id, block.start, block.minutes, label(&block.at[0])))
+        .map(|block| format!("{} {}+{} {}", block.id, block.start, block.minutes, block.at[0]))
         .collect()
 }

@@ -308,15 +308,7 @@ fn unnamed_schedule(json: &Json) -> Option<String> {
 
 /// Where a block sends her, with a number if an earlier block of its list does too.
 fn place_of(block: &Block, list: &[Block]) -> String {
-    let words = |block: &Block| {
-        let labels = block.at.iter().map(|at| match at {
-            Location::Place(place) => place.label.to_string(),
-            Location::Binding(name) => format!("@{name}"),
-            Location::With(escort) => format!("with {}", escort.leader),
-            Location::Nowhere => "nowhere".into(),
-        });
-        Vec::from_iter(labels).join(" or ")
-    };
+    let words = |block: &Block| Vec::from_iter(block.at.iter().map(Location::to_string)).join(" or ");
     let place = words(block);
     match list.iter().filter(|other| other.start < block.start && words(other) == place).count() {
         0 => place,

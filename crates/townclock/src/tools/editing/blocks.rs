@@ -57,7 +57,8 @@ impl<'a> BlockList<'a> {
         let (into, layer) = (editor.into, &schedule.layers[layer]);
         let day_start = into.content.calendar.day_start.0 / MINUTE;
         let timed = layer.blocks.iter().map(|block| {
-            let start = time_of(&block.json, "from").ok_or_else(|| Error::refused(into.where_to_edit(block.json.span)))?;
+            let start = time_of(&block.json, "from")
+                .ok_or_else(|| Error::refused(into.where_to_edit(block.json.span)))?;
             let (start, minutes) = match time_of(&block.json, "to") {
                 Some(DAY) if start == 0 => (day_start, DAY),
                 Some(end) => (start, (end - start - 1).rem_euclid(DAY) + 1),
@@ -70,9 +71,13 @@ impl<'a> BlockList<'a> {
         for index in 0..old.len() {
             let Timed { start, minutes: 0, ref json } = old[index] else { continue };
             // Among several layers, the last block ends where one beneath it starts.
-            let end_of = |part: &Block| (i64::from(part.start + part.minutes) + day_start - layer.shift - start - 1).rem_euclid(DAY) + 1;
+            let end_of = |part: &Block| {
+                (i64::from(part.start + part.minutes) + day_start - layer.shift - start - 1).rem_euclid(DAY)
+                    + 1
+            };
             let parts = schedule.schedule.blocks.iter().filter(|part| part.span == json.span && part.is_open);
-            let laid = parts.map(end_of).max().filter(|_| Some((start - day_start).rem_euclid(DAY)) == last_start);
+            let laid =
+                parts.map(end_of).max().filter(|_| Some((start - day_start).rem_euclid(DAY)) == last_start);
             old[index].minutes = laid.unwrap_or(DAY).min(minutes_to_next(&old, start));
         }
         Ok(Self { layer, day_start, new: old.clone(), old })
@@ -87,11 +92,16 @@ impl<'a> BlockList<'a> {
         }
         for other in (0..self.new.len()).filter(|&other| other != index) {
             let Timed { start, minutes, .. } = self.new[other];
-            let pushed = |gap: i64, by: i64| if gap.rem_euclid(DAY) == 0 { by } else { (by - gap.rem_euclid(DAY)).max(0) };
-            let (at_end, at_start) = (pushed(block.start - start - minutes, -start_by), pushed(start - block.end(), end_by));
-            (self.new[other].start, self.new[other].minutes) = (self.moved(start, at_start), minutes - at_end - at_start);
+            let pushed = |gap: i64, by: i64| {
+                if gap.rem_euclid(DAY) == 0 { by } else { (by - gap.rem_euclid(DAY)).max(0) }
+            };
+            let (at_end, at_start) =
+                (pushed(block.start - start - minutes, -start_by), pushed(start - block.end(), end_by));
+            (self.new[other].start, self.new[other].minutes) =
+                (self.moved(start, at_start), minutes - at_end - at_start);
         }
-        (self.new[index].start, self.new[index].minutes) = (self.moved(block.start, start_by), block.minutes - start_by + end_by);
+        (self.new[index].start, self.new[index].minutes) =
+            (self.moved(block.start, start_by), block.minutes - start_by + end_by);
     }
 
     /// Adds a block, which takes its minutes from any that had them. `start` is in minutes since her day began.
@@ -133,11 +143,22 @@ impl<'a> BlockList<'a> {
     fn split_after(&mut self, index: usize, minutes: i64) {
         let block = self.new[index].clone();
         let mut json = part_of(&block.json, false, true);
-        if let Some(id) = json.remove("id").filter(|id| id.as_str().is_some_and(|id| id.parse::<ClockTime>().is_err())) {
-            json.push("id", free_name(id.as_str().unwrap_or_default(), |id| self.new.iter().any(|other| other.name() == id)));
+        if let Some(id) =
+            json.remove("id").filter(|id| id.as_str().is_some_and(|id| id.parse::<ClockTime>().is_err()))
+        {
+            json.push(
+                "id",
+                free_name(id.as_str().unwrap_or_default(), |id| {
+                    self.new.iter().any(|other| other.name() == id)
+                }),
+            );
         }
         self.new[index] = Timed { json: part_of(&block.json, true, false), start: block.start, minutes };
-        self.new.push(Timed { json, start: self.moved(block.start, minutes), minutes: block.minutes - minutes });
+        self.new.push(Timed {
+            json,
+            start: self.moved(block.start, minutes),
+            minutes: block.minutes - minutes,
+        });
     }
 
     pub fn write(self, editor: &mut Editor) -> Result<(), Error> {
@@ -147,7 +168,8 @@ impl<'a> BlockList<'a> {
         }
         for (index, written) in self.layer.blocks.iter().enumerate() {
             let mut values = self.with_times(index);
-            let gone = written.json.members().iter().filter(|old| self.new[index].json.get(&old.key).is_none());
+            let gone =
+                written.json.members().iter().filter(|old| self.new[index].json.get(&old.key).is_none());
             gone.for_each(|old| values.push(old.key.clone(), Json::NULL));
             editor.set(written, &values)?;
         }
@@ -159,7 +181,8 @@ impl<'a> BlockList<'a> {
         }
         let order = |block: &Timed| (block.start - self.day_start).rem_euclid(DAY);
         added.sort_by_key(|&index| order(&self.new[index]));
-        let earlier = (0..self.old.len()).filter(|&index| order(&self.new[index]) < order(&self.new[added[0]]));
+        let earlier =
+            (0..self.old.len()).filter(|&index| order(&self.new[index]) < order(&self.new[added[0]]));
         let last = earlier.max_by_key(|&index| order(&self.new[index]));
         let position = last.map_or(Position::First, |index| Position::After(&self.layer.blocks[index]));
         let items = added.into_iter().map(|index| self.new_item(index, editor)).collect();
@@ -170,7 +193,8 @@ impl<'a> BlockList<'a> {
         let (mut json, name) = (self.with_times(index), self.new[index].name());
         // A block that a mod has moved still goes by its old start.
         let is_taken = |id: &str| {
-            let keeps_name = |old: &&Timed| old.json.id().is_some() || editor.into.obstacle_in_place(&old.json).is_some();
+            let keeps_name =
+                |old: &&Timed| old.json.id().is_some() || editor.into.obstacle_in_place(&old.json).is_some();
             self.old.iter().filter(keeps_name).any(|old| old.name() == id)
         };
         if is_taken(&name) {
@@ -187,14 +211,19 @@ impl<'a> BlockList<'a> {
         let is_same = ends_as_before && old.is_some_and(|old| old.start == *start);
         let was_whole_day = old.is_some_and(|old| Some(old.start) != time_of(&old.json, "from"));
         if old.is_none_or(|old| old.start != *start) || was_whole_day && !is_same {
-            let is_short = json.get("from").and_then(Json::as_str).is_some_and(|text| text.find(':') == Some(1));
-            let text = if is_short { format!("{}:{:02}", start / 60, start % 60).into() } else { time_text(*start) };
+            let is_short =
+                json.get("from").and_then(Json::as_str).is_some_and(|text| text.find(':') == Some(1));
+            let text =
+                if is_short { format!("{}:{:02}", start / 60, start % 60).into() } else { time_text(*start) };
             json.put(Member::new("from", text));
         }
         let next = start + minutes_to_next(&self.new, *start);
-        let has_same_next = old.is_some_and(|old| (old.start + minutes_to_next(&self.old, old.start) - next) % DAY == 0);
+        let has_same_next =
+            old.is_some_and(|old| (old.start + minutes_to_next(&self.old, old.start) - next) % DAY == 0);
         let needs_end = match written_end {
-            Some(_) => !is_same && (!ends_as_before || was_whole_day || old.is_some_and(|old| old.minutes == DAY)),
+            Some(_) => {
+                !is_same && (!ends_as_before || was_whole_day || old.is_some_and(|old| old.minutes == DAY))
+            }
             None => next != start + minutes && !(ends_as_before && has_same_next),
         };
         if needs_end {
@@ -205,14 +234,19 @@ impl<'a> BlockList<'a> {
 
     /// An end goes past `24:00` only if it must, or was written so.
     fn end_text(&self, start: i64, minutes: i64, written: Option<i64>) -> i64 {
-        let (end, runs_on) = (start + minutes, start >= DAY || minutes == DAY || written.is_some_and(|end| end > DAY));
+        let (end, runs_on) =
+            (start + minutes, start >= DAY || minutes == DAY || written.is_some_and(|end| end > DAY));
         if end <= DAY || runs_on && end < 2 * DAY { end } else { end % DAY }
     }
 
     /// A start that is pushed over midnight stays in its own day's night.
     fn moved(&self, start: i64, by: i64) -> i64 {
         let may_pass_midnight = start >= DAY || self.day_start == 0 && self.old.len() > 1;
-        (start + by).rem_euclid(if may_pass_midnight && start + by >= 0 && by < DAY / 2 { 2 * DAY } else { DAY })
+        (start + by).rem_euclid(if may_pass_midnight && start + by >= 0 && by < DAY / 2 {
+            2 * DAY
+        } else {
+            DAY
+        })
     }
 
     fn as_written(&self, since_day_start: i64) -> i64 {
@@ -224,7 +258,9 @@ impl<'a> BlockList<'a> {
 pub(super) fn part_of(block: &Json, is_first: bool, is_last: bool) -> Json {
     let mut part = block.clone();
     for (key, has_effects) in [("on_start", is_first), ("on_arrive", is_first), ("on_end", is_last)] {
-        let Some(hook) = part.get_mut(key).filter(|hook| !has_effects && hook.given("call").is_some()) else { continue };
+        let Some(hook) = part.get_mut(key).filter(|hook| !has_effects && hook.given("call").is_some()) else {
+            continue;
+        };
         let calls = hook.given("call").map_or(&[][..], Json::one_or_many);
         let is_state = |call: &&Json| call.given("once").is_none_or(|once| once.as_bool() == Some(false));
         match Vec::from_iter(calls.iter().filter(is_state).cloned()) {

@@ -9,31 +9,77 @@ pub struct Change(pub(super) Kind);
 
 pub(super) enum Kind {
     /// `schedule` counts among those of her outline.
-    OfSchedule { npc: Name, schedule: usize, change: ScheduleChange },
-    AddSchedule { npc: Name, values: Json },
-    AddNpc { values: Json },
-    SetNpc { npc: Name, values: Json },
-    SetPlace { world: Name, name: Name, value: Json },
-    Paint { world: Name, cells: Vec<[i32; 2]>, letter: char },
-    AddPortal { values: Json },
-    SetPortal { id: Name, values: Json },
-    RemovePortal { id: Name },
+    OfSchedule {
+        npc: Name,
+        schedule: usize,
+        change: ScheduleChange,
+    },
+    AddSchedule {
+        npc: Name,
+        values: Json,
+    },
+    AddNpc {
+        values: Json,
+    },
+    SetNpc {
+        npc: Name,
+        values: Json,
+    },
+    SetPlace {
+        world: Name,
+        name: Name,
+        value: Json,
+    },
+    Paint {
+        world: Name,
+        cells: Vec<[i32; 2]>,
+        letter: char,
+    },
+    AddPortal {
+        values: Json,
+    },
+    SetPortal {
+        id: Name,
+        values: Json,
+    },
+    RemovePortal {
+        id: Name,
+    },
 }
 
 /// `block` counts among the schedule's blocks as they are laid out. Times are in minutes since her day began, and those in
 /// `values` are as she has them, after any `shift`.
 pub(super) enum ScheduleChange {
     /// Moves the start and the end by so many minutes.
-    Retime { block: usize, by: [i64; 2] },
-    SetBlock { block: usize, values: Json },
-    AddBlock { start: i64, minutes: i64, values: Json },
-    Split { block: usize, at: i64 },
-    RemoveBlock { block: usize },
-    Set { values: Json },
+    Retime {
+        block: usize,
+        by: [i64; 2],
+    },
+    SetBlock {
+        block: usize,
+        values: Json,
+    },
+    AddBlock {
+        start: i64,
+        minutes: i64,
+        values: Json,
+    },
+    Split {
+        block: usize,
+        at: i64,
+    },
+    RemoveBlock {
+        block: usize,
+    },
+    Set {
+        values: Json,
+    },
     Copy,
     Remove,
     /// Changes places with an earlier schedule.
-    GoBefore { other: usize },
+    GoBefore {
+        other: usize,
+    },
 }
 
 impl Change {
@@ -45,9 +91,16 @@ impl Change {
         let fields = Fields(Json::parse_object(text)?);
         let (values, block) = (|| fields.object("values"), || fields.index("block"));
         let change = match &*fields.text("op")? {
-            "retime" => ScheduleChange::Retime { block: block()?, by: [fields.minutes("start_by")?, fields.minutes("end_by")?] },
+            "retime" => ScheduleChange::Retime {
+                block: block()?,
+                by: [fields.minutes("start_by")?, fields.minutes("end_by")?],
+            },
             "set_block" => ScheduleChange::SetBlock { block: block()?, values: values()? },
-            "add_block" => ScheduleChange::AddBlock { start: fields.minutes("start")?, minutes: fields.minutes("minutes")?, values: values()? },
+            "add_block" => ScheduleChange::AddBlock {
+                start: fields.minutes("start")?,
+                minutes: fields.minutes("minutes")?,
+                values: values()?,
+            },
             "split" => ScheduleChange::Split { block: block()?, at: fields.minutes("at")? },
             "remove_block" => ScheduleChange::RemoveBlock { block: block()? },
             "set_schedule" => ScheduleChange::Set { values: values()? },
@@ -76,7 +129,9 @@ impl Fields {
             },
             "paint" => Kind::Paint {
                 world: self.text("world")?,
-                cells: self.read("cells", "a list of cells", |json| json.as_list().filter(|all| !all.is_empty())?.iter().map(cell).collect())?,
+                cells: self.read("cells", "a list of cells", |json| {
+                    json.as_list().filter(|all| !all.is_empty())?.iter().map(cell).collect()
+                })?,
                 letter: self.read("letter", "one letter", |json| json.as_str()?.parse().ok())?,
             },
             "add_portal" => Kind::AddPortal { values: values()? },
@@ -87,7 +142,10 @@ impl Fields {
     }
 
     fn read<T>(&self, key: &str, what: &str, read: impl Fn(&Json) -> Option<T>) -> Result<T, Error> {
-        self.0.get(key).and_then(read).ok_or_else(|| Error::bad_value(format!("a change's `{key}` must be {what}")))
+        self.0
+            .get(key)
+            .and_then(read)
+            .ok_or_else(|| Error::bad_value(format!("a change's `{key}` must be {what}")))
     }
 
     fn text(&self, key: &str) -> Result<Name, Error> {
@@ -103,7 +161,9 @@ impl Fields {
     }
 
     fn minutes(&self, key: &str) -> Result<i64, Error> {
-        self.read(key, "minutes within a day", |json| json.as_integer()?.try_into().ok().filter(|minutes| (-DAY..=DAY).contains(minutes)))
+        self.read(key, "minutes within a day", |json| {
+            json.as_integer()?.try_into().ok().filter(|minutes| (-DAY..=DAY).contains(minutes))
+        })
     }
 }
 

@@ -63,9 +63,11 @@ impl Destination<'_> {
         if span.file == 0 || !self.owns(span) || sources.edited_in(span.file).is_some() {
             return Vec::new();
         }
-        let (mut node, mut found) = (Json::parse_at(&sources.text(span.file), Span::new(span.file, 0..0)), Vec::new());
+        let (mut node, mut found) =
+            (Json::parse_at(&sources.text(span.file), Span::new(span.file, 0..0)), Vec::new());
         while node.span != span {
-            let children = node.as_list().unwrap_or_default().iter().chain(node.members().iter().map(|one| &one.value));
+            let children =
+                node.as_list().unwrap_or_default().iter().chain(node.members().iter().map(|one| &one.value));
             let child = children.into_iter().find(|child| child.span.holds(span)).cloned();
             // A key is in its object, and in none of the values.
             found.push(std::mem::replace(&mut node, child.unwrap_or_else(|| Json::NULL.at(span))));
@@ -88,4 +90,3 @@ impl Destination<'_> {
 pub(super) fn set_by_mod(id: &str) -> String {
     format!("the mod `{id}` decides this; have edits go to that mod")
 }
-

@@ -47,7 +47,9 @@ impl Document {
         {
             return Err(format!("line {} does not have the text that an edit replaces", edit.line));
         }
-        self.with_splices(&Vec::from_iter(edits.iter().map(|edit| (edit.bytes.clone(), edit.new_text.clone()))))
+        self.with_splices(&Vec::from_iter(
+            edits.iter().map(|edit| (edit.bytes.clone(), edit.new_text.clone())),
+        ))
     }
 
     /// Replaces stretches of the text, which must be in order. New lines get the file's own line ends.

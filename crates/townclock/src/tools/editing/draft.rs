@@ -80,15 +80,25 @@ impl Draft {
         }
         let real = real_path(path)?;
         if self.is_confined && leaves_by_a_link(path, &real, content.sources.path(root_of(content, number))) {
-            return Err(Error::refused(format!("a link leads from {path} to {}, so it is not written", real.display())));
+            return Err(Error::refused(format!(
+                "a link leads from {path} to {}, so it is not written",
+                real.display()
+            )));
         }
         if !self.files.contains_key(&real) {
             let bytes = Disk.read(path).map_err(|error| unreadable(path, &error))?;
             let document = Document::new(bytes, encoding_of(content, number));
-            self.files.insert(real.clone(), DraftFile { path: path.into(), on_disk: Some(document.clone()), edited: document });
+            self.files.insert(
+                real.clone(),
+                DraftFile { path: path.into(), on_disk: Some(document.clone()), edited: document },
+            );
         }
         let document = &self.files[&real].edited;
-        if **document.text() == **content.sources.text(number) { Ok(document.clone()) } else { Err(changed_meanwhile(path)) }
+        if **document.text() == **content.sources.text(number) {
+            Ok(document.clone())
+        } else {
+            Err(changed_meanwhile(path))
+        }
     }
 
     /// Takes back what [`document`](Self::document) gave, with edits.
@@ -99,19 +109,36 @@ impl Draft {
 
     /// Returns the draft with a new file beside that of `like`, in its encoding and its style. It is `None` unless `like`
     /// is all of its file, and the name is free.
-    pub(super) fn with_file_like(&self, content: &Content, like: Span, name: &str, json: &Json) -> Option<Self> {
+    pub(super) fn with_file_like(
+        &self,
+        content: &Content,
+        like: Span,
+        name: &str,
+        json: &Json,
+    ) -> Option<Self> {
         let mut draft = self.clone();
-        let (beside, model) = (Path::new(content.sources.path(like)), draft.document(content, like.file).ok()?);
-        let whole = Some(Json::parse_at(model.text(), Span::new(like.file, 0..0))).filter(|whole| whole.span == like)?;
+        let (beside, model) =
+            (Path::new(content.sources.path(like)), draft.document(content, like.file).ok()?);
+        let whole = Some(Json::parse_at(model.text(), Span::new(like.file, 0..0)))
+            .filter(|whole| whole.span == like)?;
         let folder = beside.to_str()?.strip_suffix(beside.file_name()?.to_str()?)?;
         let path = format!("{folder}{name}.{}", beside.extension()?.to_str()?);
         // Another system may not tell letter case apart.
-        if self.list(folder).ok()?.iter().any(|taken| format!("{folder}{taken}").to_lowercase() == path.to_lowercase()) {
+        if self
+            .list(folder)
+            .ok()?
+            .iter()
+            .any(|taken| format!("{folder}{taken}").to_lowercase() == path.to_lowercase())
+        {
             return None;
         }
-        let real = real_path(&path).ok().filter(|real| !leaves_by_a_link(&path, real, content.sources.path(root_of(content, like.file))))?;
+        let real = real_path(&path).ok().filter(|real| {
+            !leaves_by_a_link(&path, real, content.sources.path(root_of(content, like.file)))
+        })?;
         let schema = whole.members().iter().filter(|member| &*member.key == "$schema");
-        let json = Json::object(schema.chain(json.members()).map(|member| (member.key.clone(), member.value.clone())));
+        let json = Json::object(
+            schema.chain(json.members()).map(|member| (member.key.clone(), member.value.clone())),
+        );
         let text = Style(model.text()).write(&json, Some(&whole), "") + "\n";
         let edited = model.with_splices(&[(0..model.text().len(), text)]).ok()?;
         draft.files.insert(real, DraftFile { path, on_disk: None, edited });
@@ -165,7 +192,9 @@ impl Draft {
     }
 
     fn changed(&self) -> impl Iterator<Item = (&PathBuf, &DraftFile)> {
-        self.files.iter().filter(|(_, file)| file.on_disk.as_ref().map(Document::bytes) != Some(file.edited.bytes()))
+        self.files
+            .iter()
+            .filter(|(_, file)| file.on_disk.as_ref().map(Document::bytes) != Some(file.edited.bytes()))
     }
 }
 
@@ -178,7 +207,10 @@ impl Files for Draft {
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         let (mut names, real) = (Disk.list(folder)?, Disk.real_path(folder).map(PathBuf::from));
-        let new = self.files.iter().filter(|(path, file)| file.on_disk.is_none() && path.parent() == real.as_deref());
+        let new = self
+            .files
+            .iter()
+            .filter(|(path, file)| file.on_disk.is_none() && path.parent() == real.as_deref());
         names.extend(new.filter_map(|(path, _)| Some(path.file_name()?.to_str()?.to_owned())));
         Ok(names)
     }
@@ -190,7 +222,8 @@ impl Files for Draft {
     fn real_path(&self, path: &str) -> Option<String> {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let is_new = || self.files.values().any(|file| file.on_disk.is_none() && file.path == path);
-        Disk.real_path(path).or_else(|| Disk.real_path(folder).filter(|_| is_new()).map(|folder| format!("{folder}/{name}")))
+        Disk.real_path(path)
+            .or_else(|| Disk.real_path(folder).filter(|_| is_new()).map(|folder| format!("{folder}/{name}")))
     }
 }
 
@@ -198,7 +231,8 @@ impl Files for Draft {
 fn leaves_by_a_link(path: &str, real: &Path, root: &str) -> bool {
     let folder = Path::new(root).parent().unwrap_or(Path::new(""));
     let is_inside = Path::new(".").join(folder).canonicalize().is_ok_and(|folder| real.starts_with(folder));
-    !is_inside && Path::new(path).ancestors().take_while(|step| !folder.starts_with(step)).any(Path::is_symlink)
+    !is_inside
+        && Path::new(path).ancestors().take_while(|step| !folder.starts_with(step)).any(Path::is_symlink)
 }
 
 /// The town file, or the `mod.json` of the mod that a file belongs to. Each is the first of its owner's files.
@@ -214,5 +248,8 @@ fn encoding_of(content: &Content, number: u32) -> &'static Encoding {
         return content.encoding;
     }
     let manifest = Json::parse_at(&content.sources.text(root.file), root);
-    manifest.get("encoding").and_then(|label| Encoding::for_label(label.as_str()?.as_bytes())).unwrap_or(UTF_8)
+    manifest
+        .get("encoding")
+        .and_then(|label| Encoding::for_label(label.as_str()?.as_bytes()))
+        .unwrap_or(UTF_8)
 }

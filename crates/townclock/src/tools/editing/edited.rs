@@ -47,7 +47,7 @@ impl Edited {
         self.look(|into| {
             let npc = Npc::find(into, npc)?;
             let schedule = npc.schedule(*schedule)?;
-            
+
             let layer = schedule.layer_changed_by(change)?.filter(|layer| match change {
                 ScheduleChange::GoBefore { .. } => false,
                 ScheduleChange::Remove => section(&layer.owner) != "routines",
@@ -65,22 +65,41 @@ impl Edited {
     pub fn with(&self, change: &Change, for_her_only: bool) -> Result<Self, Error> {
         match &change.0 {
             Kind::OfSchedule { npc, schedule, change: of_schedule } => {
-                let needs_copy = for_her_only && self.shared_by(change)?.is_some_and(|shared| shared.can_be_copied);
+                let needs_copy =
+                    for_her_only && self.shared_by(change)?.is_some_and(|shared| shared.can_be_copied);
                 self.with_schedule_change(npc, *schedule, of_schedule, needs_copy)
             }
-            Kind::AddSchedule { npc, values } => self.edit(|editor| add_schedule(editor, &Npc::find(editor.into, npc)?, values)),
+            Kind::AddSchedule { npc, values } => {
+                self.edit(|editor| add_schedule(editor, &Npc::find(editor.into, npc)?, values))
+            }
             Kind::AddNpc { values } => self.with_npc(&in_usual_order(values.clone())),
-            Kind::SetNpc { npc, values } => self.edit(|editor| editor.set(&Npc::find(editor.into, npc)?.written, values)),
-            Kind::SetPlace { world, name, value } => self.edit(|editor| set_place(editor, world, name, value)),
+            Kind::SetNpc { npc, values } => {
+                self.edit(|editor| editor.set(&Npc::find(editor.into, npc)?.written, values))
+            }
+            Kind::SetPlace { world, name, value } => {
+                self.edit(|editor| set_place(editor, world, name, value))
+            }
             Kind::Paint { world, cells, letter } => self.edit(|editor| paint(editor, world, cells, *letter)),
             Kind::AddPortal { values } => self.edit(|editor| editor.add_to_section("portals", values)),
-            Kind::SetPortal { id, values } => self.edit(|editor| editor.set(&editor.into.written.find(&format!("portals/{id}"))?, values)),
-            Kind::RemovePortal { id } => self.edit(|editor| editor.remove(&editor.into.written.find(&format!("portals/{id}"))?)),
+            Kind::SetPortal { id, values } => {
+                self.edit(|editor| editor.set(&editor.into.written.find(&format!("portals/{id}"))?, values))
+            }
+            Kind::RemovePortal { id } => {
+                self.edit(|editor| editor.remove(&editor.into.written.find(&format!("portals/{id}"))?))
+            }
         }
     }
 
-    fn with_schedule_change(&self, id: &str, index: usize, change: &ScheduleChange, needs_copy: bool) -> Result<Self, Error> {
-        let name_of = |index| self.look(|into| Ok::<_, Error>(Npc::find(into, id)?.schedule(index)?.schedule.id.clone()));
+    fn with_schedule_change(
+        &self,
+        id: &str,
+        index: usize,
+        change: &ScheduleChange,
+        needs_copy: bool,
+    ) -> Result<Self, Error> {
+        let name_of = |index| {
+            self.look(|into| Ok::<_, Error>(Npc::find(into, id)?.schedule(index)?.schedule.id.clone()))
+        };
         match *change {
             ScheduleChange::GoBefore { other } => {
                 let names = [name_of(other)?, name_of(index)?];
@@ -88,7 +107,12 @@ impl Edited {
                 listed.edit(|editor| {
                     let npc = Npc::find(editor.into, id)?;
                     let [other, index] = names.each_ref().map(|name| npc.index_of(name));
-                    change_schedule(editor, &npc, index.max(other), &ScheduleChange::GoBefore { other: index.min(other) })
+                    change_schedule(
+                        editor,
+                        &npc,
+                        index.max(other),
+                        &ScheduleChange::GoBefore { other: index.min(other) },
+                    )
                 })
             }
             _ if needs_copy => {
@@ -118,7 +142,12 @@ impl Edited {
     }
 
     /// Has one of her schedules written in another way, which must not change her days.
-    fn rewrite(&self, id: &str, name: &str, how: fn(&mut Editor, &Npc, usize) -> Result<(), Error>) -> Result<Self, Error> {
+    fn rewrite(
+        &self,
+        id: &str,
+        name: &str,
+        how: fn(&mut Editor, &Npc, usize) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
         let rewritten = self.edit(|editor| {
             let npc = Npc::find(editor.into, id)?;
             let index = npc.index_of(name);
@@ -126,17 +155,25 @@ impl Edited {
         })?;
         match has_same_days(id, [&self.content, &rewritten.content]) {
             true => Ok(rewritten),
-            false => Err(Error::refused(format!("`{id}` cannot have `{name}` as her own without a change to her other days"))),
+            false => Err(Error::refused(format!(
+                "`{id}` cannot have `{name}` as her own without a change to her other days"
+            ))),
         }
     }
 
     /// She gets a file of her own if the last NPC has one, and a pattern in `include` takes it in.
     fn with_npc(&self, npc: &Json) -> Result<Self, Error> {
-        let is_plain = |id: &&Name| id.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
+        let is_plain =
+            |id: &&Name| id.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
         let in_own_file = npc.id().filter(is_plain).and_then(|id| {
             let draft = self.look(|into| {
                 let spans = into.content.entities.iter().filter(|def| def.npc.is_some()).map(|def| def.span);
-                self.draft.with_file_like(into.content, spans.filter(|&span| into.owns(span)).next_back()?, id, npc)
+                self.draft.with_file_like(
+                    into.content,
+                    spans.filter(|&span| into.owns(span)).next_back()?,
+                    id,
+                    npc,
+                )
             })?;
             let has_her = |edited: &Self| edited.content.files().count() > self.content.files().count();
             Some(self.read(draft)).filter(|read| read.as_ref().map_or(true, has_her))
@@ -164,7 +201,9 @@ impl Edited {
     fn read(&self, draft: Draft) -> Result<Self, Error> {
         let refusal = |issues: &[Issue]| {
             let Issue { message, help, .. } = new_error(self.content.warnings(), issues)?;
-            Some(Error::refused(help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}"))))
+            Some(Error::refused(
+                help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}")),
+            ))
         };
         match draft.read_after(&self.draft, &self.content) {
             None => Ok(self.clone()),
@@ -177,16 +216,17 @@ impl Edited {
     }
 }
 
-
-
 fn is_native(editor: &Editor, schedule: &NpcSchedule, block: usize) -> bool {
     let origin = schedule.schedule.blocks.get(block).and_then(|block| schedule.origin(block));
-    origin.is_some_and(|(layer, index)| editor.into.obstacle(&schedule.layers[layer].blocks[index].json).is_none())
+    origin.is_some_and(|(layer, index)| {
+        editor.into.obstacle(&schedule.layers[layer].blocks[index].json).is_none()
+    })
 }
 
 /// An error's words may change as its block moves, so errors are counted by their code and their NPC.
 fn new_error<'i>(old: &[Issue], new: &'i [Issue]) -> Option<&'i Issue> {
-    let (is_error, kind) = (|issue: &&Issue| issue.severity == Severity::Error, |issue: &Issue| (issue.code, issue.npc.clone()));
+    let (is_error, kind) =
+        (|issue: &&Issue| issue.severity == Severity::Error, |issue: &Issue| (issue.code, issue.npc.clone()));
     let mut surplus = BTreeMap::<_, isize>::new();
     for (issues, count) in [(old, -1), (new, 1)] {
         issues.iter().filter(is_error).for_each(|issue| *surplus.entry(kind(issue)).or_default() += count);

@@ -3,9 +3,9 @@
 use super::destination::{Destination, set_by_mod};
 use super::draft::Draft;
 use super::text_writer::TextWriter;
+use crate::Error;
 use crate::author::Written;
 use crate::text::{Json, Member, Span};
-use crate::Error;
 
 pub(super) struct Editor<'a> {
     pub into: Destination<'a>,
@@ -42,9 +42,15 @@ impl<'a> Editor<'a> {
                 return Err(Error::refused(set_by_mod(id)));
             }
             match (self.home_of_key(object, old_span, obstacle.is_none()), &obstacle) {
-                (Some((home, is_patch)), _) => self.writer.set(home, key, (is_patch || !value.is_null()).then_some(value))?,
+                (Some((home, is_patch)), _) => {
+                    self.writer.set(home, key, (is_patch || !value.is_null()).then_some(value))?
+                }
                 (None, _) if self.into.mod_id.is_some() => patched.put(member.clone()),
-                (None, _) => return Err(Error::refused(self.into.where_to_edit(old_span.unwrap_or(object.json.span)))),
+                (None, _) => {
+                    return Err(Error::refused(
+                        self.into.where_to_edit(old_span.unwrap_or(object.json.span)),
+                    ));
+                }
             }
         }
         if !patched.members().is_empty() {
@@ -61,14 +67,21 @@ impl<'a> Editor<'a> {
         }
         if into.mod_id.is_none() {
             // The town may add places to a map.
-            return into.ancestors(old?).pop().filter(|parent| parent.members().iter().any(|own| Some(own.key_span) == old)).map(|parent| (parent.span, false));
+            return into
+                .ancestors(old?)
+                .pop()
+                .filter(|parent| parent.members().iter().any(|own| Some(own.key_span) == old))
+                .map(|parent| (parent.span, false));
         }
         let own_edits = into.written.patch_edits().iter().filter(|edit| into.owns(edit.span));
         let earlier = own_edits.filter(|edit| edit.target == object.target).next_back()?.set?;
         // An edit to something within the value would apply after this one.
-        let is_within = |target: &str| target.strip_prefix(&object.target).is_some_and(|rest| rest.starts_with('/'));
-        let is_refined = into.written.patch_edits().iter().any(|edit| edit.span > earlier && is_within(&edit.target));
-        (!is_refined && old.is_none_or(|key| earlier.holds(key) || !into.owns(key))).then_some((earlier, true))
+        let is_within =
+            |target: &str| target.strip_prefix(&object.target).is_some_and(|rest| rest.starts_with('/'));
+        let is_refined =
+            into.written.patch_edits().iter().any(|edit| edit.span > earlier && is_within(&edit.target));
+        (!is_refined && old.is_none_or(|key| earlier.holds(key) || !into.owns(key)))
+            .then_some((earlier, true))
     }
 
     /// Sets keys of the object that `owner` has, or may have, under a key.
@@ -80,12 +93,19 @@ impl<'a> Editor<'a> {
     }
 
     /// Adds items to the list that `owner` has, or may have, under a key.
-    pub fn add(&mut self, owner: &Written, key: &str, items: Vec<Json>, position: Position) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        owner: &Written,
+        key: &str,
+        items: Vec<Json>,
+        position: Position,
+    ) -> Result<(), Error> {
         let list = owner.json.given(key);
         match (self.into.obstacle_in_place(list.unwrap_or(&owner.json)), list) {
             (None, None) => self.writer.set(owner.json.span, key, Some(&items.into())),
             (None, Some(list)) => {
-                let mut own = list.one_or_many().iter().map(|item| item.span).filter(|&span| list.span.holds(span));
+                let mut own =
+                    list.one_or_many().iter().map(|item| item.span).filter(|&span| list.span.holds(span));
                 let before = match position {
                     Position::Before(next) => Some(next.json.span),
                     Position::After(last) => own.skip_while(|&span| span != last.json.span).nth(1),
@@ -104,7 +124,10 @@ impl<'a> Editor<'a> {
                     Position::Last => last.map(|last| ("after", last.name().into())),
                 };
                 let added = if let [only] = &items[..] { only.clone() } else { items.into() };
-                self.add_patch_edit(&format!("{}/{key}", owner.target), anchor.into_iter().chain([("add", added)]));
+                self.add_patch_edit(
+                    &format!("{}/{key}", owner.target),
+                    anchor.into_iter().chain([("add", added)]),
+                );
                 Ok(())
             }
         }
@@ -139,7 +162,8 @@ impl<'a> Editor<'a> {
 
     /// Has two items of the list under a key change places. `first` is the earlier.
     pub fn swap(&mut self, owner: &Written, key: &str, [first, second]: [&Written; 2]) -> Result<(), Error> {
-        let (list, spans) = (owner.json.given(key).unwrap_or(&owner.json), [first.json.span, second.json.span]);
+        let (list, spans) =
+            (owner.json.given(key).unwrap_or(&owner.json), [first.json.span, second.json.span]);
         match self.into.obstacle_in_place(list) {
             None if spans.iter().all(|&span| list.span.holds(span)) => self.writer.swap(list.span, spans),
             obstacle if self.into.mod_id.is_none() => {
@@ -157,7 +181,8 @@ impl<'a> Editor<'a> {
 
     /// Writes an item's id into its text, if it has only been going by that.
     pub fn pin_id(&mut self, item: &Written) -> Result<(), Error> {
-        let is_implied = item.json.members().iter().any(|own| &*own.key == "id" && own.key_span == item.json.span);
+        let is_implied =
+            item.json.members().iter().any(|own| &*own.key == "id" && own.key_span == item.json.span);
         match is_implied && self.into.obstacle_in_place(&item.json).is_none() {
             true => self.writer.set(item.json.span, "id", item.json.get("id")),
             false => Ok(()),
@@ -186,16 +211,25 @@ impl<'a> Editor<'a> {
         items: &[Json],
     ) -> Result<(), Error> {
         let (into, mut last_file) = (self.into, 0);
-        let mut lists = others.rev().filter(|span| std::mem::replace(&mut last_file, span.file) != span.file).filter_map(|span| {
-            let mut ancestors = into.ancestors(span);
-            ancestors.truncate(ancestors.len().checked_sub(depth)?);
-            // It is a section, or a file that is a list, and not the `add` of an edit.
-            (ancestors.len() <= 2).then(|| ancestors.pop())?.filter(|list| list.as_list().is_some())
-        });
+        let mut lists = others
+            .rev()
+            .filter(|span| std::mem::replace(&mut last_file, span.file) != span.file)
+            .filter_map(|span| {
+                let mut ancestors = into.ancestors(span);
+                ancestors.truncate(ancestors.len().checked_sub(depth)?);
+                // It is a section, or a file that is a list, and not the `add` of an edit.
+                (ancestors.len() <= 2).then(|| ancestors.pop())?.filter(|list| list.as_list().is_some())
+            });
         let list = lists.next().or_else(|| into.root().given(key).cloned());
         match list {
-            Some(list) if list.as_list().is_some() => items.iter().try_for_each(|item| self.writer.insert(list.span, item, None)),
-            only => self.writer.set(into.root().span, key, Some(&only.into_iter().chain(items.iter().cloned()).collect())),
+            Some(list) if list.as_list().is_some() => {
+                items.iter().try_for_each(|item| self.writer.insert(list.span, item, None))
+            }
+            only => self.writer.set(
+                into.root().span,
+                key,
+                Some(&only.into_iter().chain(items.iter().cloned()).collect()),
+            ),
         }
     }
 }

@@ -17,10 +17,15 @@ impl Edited {
     /// As that has.
     pub fn shared_by_fix(&self, issue: &Issue, fix: &Fix) -> Result<Option<Shared>, Error> {
         self.look(|into| {
-            let Some(npc) = issue.npc.as_deref().and_then(|id| Npc::find(into, id).ok()) else { return Ok(None) };
+            let Some(npc) = issue.npc.as_deref().and_then(|id| Npc::find(into, id).ok()) else {
+                return Ok(None);
+            };
             for (index, change) in block_changes(into.content, &npc, fix).unwrap_or_default() {
                 let schedule = npc.schedule(index)?;
-                if let Some(shared) = schedule.layer_changed_by(&change)?.and_then(|layer| layer.shared(into.content, schedule.is_hers())) {
+                if let Some(shared) = schedule
+                    .layer_changed_by(&change)?
+                    .and_then(|layer| layer.shared(into.content, schedule.is_hers()))
+                {
                     return Ok(Some(shared));
                 }
             }
@@ -37,31 +42,48 @@ impl Edited {
             return Err(Error::refused(reason));
         }
         let foreign = self.look(|into| {
-            fix.edits.iter().map(|edit| span_of(into.content, edit)).find(|&span| !into.owns(span)).map(|span| into.where_to_edit(span))
+            fix.edits
+                .iter()
+                .map(|edit| span_of(into.content, edit))
+                .find(|&span| !into.owns(span))
+                .map(|span| into.where_to_edit(span))
         });
         if foreign.is_none() && !for_her_only {
             return self.with_text_edits(&fix.edits);
         }
         let id = issue.npc.as_deref().unwrap_or_default();
-        let (changes, names) = self.look(|into| {
-            let npc = Npc::find(into, id).ok()?;
-            let changes = block_changes(into.content, &npc, fix)?;
-            let names = Vec::from_iter(changes.iter().map(|(index, _)| npc.schedules[*index].schedule.id.clone()));
-            Some((changes, names))
-        }).ok_or_else(|| Error::refused(foreign.unwrap_or_else(|| format!("this fix is not to a block of `{id}`"))))?;
-        let copied = names.iter().filter(|_| for_her_only).try_fold(self.clone(), |town, name| town.with_own_copy(id, name))?;
+        let (changes, names) = self
+            .look(|into| {
+                let npc = Npc::find(into, id).ok()?;
+                let changes = block_changes(into.content, &npc, fix)?;
+                let names = Vec::from_iter(
+                    changes.iter().map(|(index, _)| npc.schedules[*index].schedule.id.clone()),
+                );
+                Some((changes, names))
+            })
+            .ok_or_else(|| {
+                Error::refused(foreign.unwrap_or_else(|| format!("this fix is not to a block of `{id}`")))
+            })?;
+        let copied = names
+            .iter()
+            .filter(|_| for_her_only)
+            .try_fold(self.clone(), |town, name| town.with_own_copy(id, name))?;
         // The blocks change together, since one alone might overlap its neighbour.
         copied.edit(|editor| {
             let npc = Npc::find(editor.into, id)?;
-            names.iter().zip(&changes).try_for_each(|(name, (_, change))| change_schedule(editor, &npc, npc.index_of(name), change))
+            names
+                .iter()
+                .zip(&changes)
+                .try_for_each(|(name, (_, change))| change_schedule(editor, &npc, npc.index_of(name), change))
         })
     }
 }
 
-
-
 fn span_of(content: &Content, edit: &TextEdit) -> Span {
-    Span::new(content.files().position(|path| path == edit.file).map_or(0, |index| index as u32 + 1), edit.bytes.clone())
+    Span::new(
+        content.files().position(|path| path == edit.file).map_or(0, |index| index as u32 + 1),
+        edit.bytes.clone(),
+    )
 }
 
 /// Returns `None` if any of its edits is to something else than a block of hers.
@@ -75,12 +97,15 @@ fn block_changes(content: &Content, npc: &Npc, fix: &Fix) -> Option<BlockChanges
             }
             let mut text = content.sources.text(block.span.file)[block.span.bytes()].to_owned();
             let (old, start) = (Json::parse(&text).ok()?, block.span.start as usize);
-            edits.iter().rev().for_each(|edit| text.replace_range(edit.bytes.start - start..edit.bytes.end - start, &edit.new_text));
+            edits.iter().rev().for_each(|edit| {
+                text.replace_range(edit.bytes.start - start..edit.bytes.end - start, &edit.new_text)
+            });
             let new = Json::parse(&text).ok()?;
             let changed = new.members().iter().filter(|member| old.get(&member.key) != Some(&member.value));
             let values = Json::object(changed.map(|member| (member.key.clone(), member.value.clone())));
             let shift = schedule.layers[schedule.origin(block)?.0].shift;
-            changes.push((index, ScheduleChange::SetBlock { block: number, values: shifted(&values, shift) }));
+            changes
+                .push((index, ScheduleChange::SetBlock { block: number, values: shifted(&values, shift) }));
         }
     }
     left.is_empty().then_some(changes)

@@ -29,26 +29,35 @@ pub(super) fn list_as_own(editor: &mut Editor, npc: &Npc, index: usize) -> Resul
     let is_written_out = editor.into.obstacle_in_place(&npc.written.json).is_some();
     match section(inherited.owner(editor.into)?) {
         "npcs" => Ok(()),
-        "templates" if is_written_out => put_in_her_list(editor, npc, index, inherited.layers[0].owner.json.clone()),
+        "templates" if is_written_out => {
+            put_in_her_list(editor, npc, index, inherited.layers[0].owner.json.clone())
+        }
         _ => put_in_her_list(editor, npc, index, reference_to(inherited)),
     }
 }
 
 fn put_in_her_list(editor: &mut Editor, npc: &Npc, index: usize, replacement: Json) -> Result<(), Error> {
     let (replaced, her) = (&npc.schedules[index], &npc.written);
-    let is_listed = |other: &&NpcSchedule| other.layers.first().is_some_and(|top| matches!(section(&top.owner), "npcs" | "templates"));
+    let is_listed = |other: &&NpcSchedule| {
+        other.layers.first().is_some_and(|top| matches!(section(&top.owner), "npcs" | "templates"))
+    };
     let earlier = npc.schedules[..index].iter().filter(is_listed);
     let is_routine = section(replaced.owner(editor.into)?) == "routines";
     let no_routine = Json::object([("routine", Json::NULL)]);
     if editor.into.mod_id.is_some() && editor.into.obstacle_in_place(&her.json).is_some() {
         // A patch finds her template's schedules in her own list.
         let last = earlier.last().map(|other| ("after", other.layers[0].owner.name().into()));
-        editor.add_patch_edit(&format!("{}/schedules", her.target), last.into_iter().chain([("add", replacement)]));
+        editor.add_patch_edit(
+            &format!("{}/schedules", her.target),
+            last.into_iter().chain([("add", replacement)]),
+        );
         is_routine.then(|| editor.add_patch_edit(&her.target, [("set", no_routine)]));
         return Ok(());
     }
     // Her own schedules go before her template's, so those that went before this one become hers too.
-    let goes_before = |other: &&NpcSchedule| other.schedule.source == replaced.schedule.source && section(&other.layers[0].owner) == "templates";
+    let goes_before = |other: &&NpcSchedule| {
+        other.schedule.source == replaced.schedule.source && section(&other.layers[0].owner) == "templates"
+    };
     let items = earlier.filter(goes_before).map(reference_to).chain([replacement]).collect();
     editor.add(her, "schedules", items, Position::Last)?;
     if is_routine { editor.set(her, &no_routine) } else { Ok(()) }
@@ -89,7 +98,10 @@ fn settings(NpcSchedule { schedule, layers }: &NpcSchedule) -> Json {
         ("id", Some((&schedule.id).into())),
         ("source", (schedule.source != Source::Routine).then(|| schedule.source.name().into())),
         ("when", written("when").filter(|_| schedule.when.is_some())),
-        ("partial", (schedule.partial != (schedule.source == Source::Calendar)).then(|| schedule.partial.into())),
+        (
+            "partial",
+            (schedule.partial != (schedule.source == Source::Calendar)).then(|| schedule.partial.into()),
+        ),
         ("decide", schedule.at_dawn.then(|| "dawn".into())),
         ("full_day", written("full_day").filter(|_| has_one_list)),
         ("allow", written("allow")),
@@ -102,21 +114,28 @@ fn laid_out(editor: &Editor, shared: &NpcSchedule) -> Result<Vec<Json>, Error> {
     let (blocks, day_start) = (&shared.schedule.blocks, editor.into.content.calendar.day_start.0 / MINUTE);
     let mut list = Vec::<Json>::new();
     for block in blocks.iter() {
-        let (layer, index) = shared.origin(block).ok_or_else(|| Error::refused(editor.into.where_to_edit(block.span)))?;
+        let (layer, index) =
+            shared.origin(block).ok_or_else(|| Error::refused(editor.into.where_to_edit(block.span)))?;
         let Written { json, .. } = &shared.layers[layer].blocks[index];
         let parts = blocks.iter().filter(|other| other.span == block.span).count();
         let number = block.id.rsplit_once('/').map_or(1, |(_, number)| number.parse().unwrap_or(1));
         let mut part = part_of(json, number == 1 || parts == 1, number >= parts);
         part.remove("id");
         if block.written_id().parse::<ClockTime>().is_err() {
-            let is_taken = |id: &str| id != &*block.id && blocks.iter().any(|other| *other.id == *id) || list.iter().any(|other| other.id().is_some_and(|own| **own == *id));
+            let is_taken = |id: &str| {
+                id != &*block.id && blocks.iter().any(|other| *other.id == *id)
+                    || list.iter().any(|other| other.id().is_some_and(|own| **own == *id))
+            };
             part.push("id", free_name(block.written_id(), is_taken));
         }
         let start = i64::from(block.start) + day_start;
         let start = if i64::from(block.start) < DAY { start % DAY } else { start };
         let end = start + i64::from(block.minutes);
         part.put(Member::new("from", time_text(start)));
-        part.put(Member::new("to", time_text(if end > DAY && block.minutes < DAY as u32 { end % DAY } else { end })));
+        part.put(Member::new(
+            "to",
+            time_text(if end > DAY && block.minutes < DAY as u32 { end % DAY } else { end }),
+        ));
         list.push(in_usual_order(part));
     }
     Ok(list)
@@ -129,7 +148,10 @@ pub(super) fn has_same_days(npc: &str, contents: [&Content; 2]) -> bool {
         let mut schedules = Vec::from_iter(def.iter().flat_map(|def| def.schedules.iter()));
         schedules.sort_by_key(|schedule| schedule.source);
         Vec::from_iter(schedules.into_iter().map(|own| {
-            let blocks = own.blocks.iter().map(|block| (block.start, block.minutes, crate::digest::of_value(&block.at)));
+            let blocks = own
+                .blocks
+                .iter()
+                .map(|block| (block.start, block.minutes, crate::digest::of_value(&block.at)));
             (own.id.clone(), own.source, own.partial, own.at_dawn, own.when.is_some(), Vec::from_iter(blocks))
         }))
     });

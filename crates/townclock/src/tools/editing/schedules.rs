@@ -48,16 +48,27 @@ impl<'a> Npc<'a> {
         let listed = listed_schedules(into, &written);
         let of_own = def.schedules.iter().map(|schedule| {
             let own = || listed.iter().find(|one| one.json.id() == Some(&schedule.id)).cloned();
-            let routine = || into.content.routines.get(&schedule.id).filter(|routine| routine.span == schedule.span);
+            let routine =
+                || into.content.routines.get(&schedule.id).filter(|routine| routine.span == schedule.span);
             match schedule.is_meeting() {
                 true => (schedule, into.written.item("meetings", &schedule.id)),
-                false => (schedule, own().or_else(|| routine().and_then(|_| into.written.item("routines", &schedule.id)))),
+                false => (
+                    schedule,
+                    own().or_else(|| routine().and_then(|_| into.written.item("routines", &schedule.id))),
+                ),
             }
         });
-        let events = into.content.events.iter().map(|event| (&event.schedule, into.written.item("events", &event.schedule.id)));
+        let events = into
+            .content
+            .events
+            .iter()
+            .map(|event| (&event.schedule, into.written.item("events", &event.schedule.id)));
         let schedules = of_own.chain(events).map(|(schedule, owner)| {
             let mut layers = Vec::new();
-            owner.filter(|_| !schedule.open_ended).into_iter().for_each(|owner| add_layers(into, &listed, owner, 0, &mut layers));
+            owner
+                .filter(|_| !schedule.open_ended)
+                .into_iter()
+                .for_each(|owner| add_layers(into, &listed, owner, 0, &mut layers));
             NpcSchedule { schedule, layers }
         });
         Ok(Self { id, schedules: schedules.collect(), written })
@@ -69,7 +80,9 @@ impl<'a> Npc<'a> {
     }
 
     pub fn schedule(&self, index: usize) -> Result<&NpcSchedule<'a>, Error> {
-        self.schedules.get(index).ok_or_else(|| Error::bad_value(format!("`{}` has no schedule number {index}", self.id)))
+        self.schedules
+            .get(index)
+            .ok_or_else(|| Error::bad_value(format!("`{}` has no schedule number {index}", self.id)))
     }
 }
 
@@ -79,9 +92,17 @@ fn listed_schedules(into: Destination, npc: &Written) -> Vec<Written> {
     let mut listed = npc.items("schedules");
     if !into.content.mods.is_empty() {
         // A mod that edits her has her template's schedules written out for her.
-        let all = into.content.templates.0.keys().filter_map(|id| template(id)).flat_map(|one| one.items("schedules"));
+        let all = into
+            .content
+            .templates
+            .0
+            .keys()
+            .filter_map(|id| template(id))
+            .flat_map(|one| one.items("schedules"));
         for inherited in all {
-            let is_it = |own: &&mut Written| own.json.span == inherited.json.span && (into.mod_id.is_none() || own.json == inherited.json);
+            let is_it = |own: &&mut Written| {
+                own.json.span == inherited.json.span && (into.mod_id.is_none() || own.json == inherited.json)
+            };
             listed.iter_mut().find(is_it).into_iter().for_each(|own| *own = inherited.clone());
         }
     }
@@ -94,7 +115,9 @@ fn listed_schedules(into: Destination, npc: &Written) -> Vec<Written> {
 fn add_layers(into: Destination, listed: &[Written], owner: Written, shift: i64, layers: &mut Vec<Layer>) {
     let blocks = if section(&owner) == "meetings" { vec![owner.clone()] } else { owner.items("blocks") };
     let siblings = if matches!(section(&owner), "npcs" | "templates") { listed } else { &[] };
-    let names = Vec::from_iter(owner.json.given("use").into_iter().flat_map(Json::one_or_many).filter_map(Json::as_name).cloned());
+    let names = Vec::from_iter(
+        owner.json.given("use").into_iter().flat_map(Json::one_or_many).filter_map(Json::as_name).cloned(),
+    );
     let below = shift + owner.json.given("shift").and_then(Json::as_integer).unwrap_or(0) as i64;
     layers.push(Layer { owner, blocks, shift });
     for name in names {
@@ -129,7 +152,8 @@ impl NpcSchedule<'_> {
     }
 
     pub fn owner(&self, into: Destination) -> Result<&Written, Error> {
-        let top = self.layers.first().ok_or_else(|| Error::refused(into.where_to_edit(self.schedule.span)))?;
+        let top =
+            self.layers.first().ok_or_else(|| Error::refused(into.where_to_edit(self.schedule.span)))?;
         Ok(&top.owner)
     }
 }
@@ -150,10 +174,15 @@ impl Layer {
     pub fn shared(&self, content: &Content, can_be_copied: bool) -> Option<Shared> {
         let spans = BTreeSet::from_iter(self.blocks.iter().map(|block| block.json.span));
         let has_it = |schedule: &Schedule| {
-            schedule.span == self.owner.json.span || schedule.blocks.iter().any(|block| spans.contains(&block.span))
+            schedule.span == self.owner.json.span
+                || schedule.blocks.iter().any(|block| spans.contains(&block.span))
         };
-        let users = content.entities.iter().filter(|def| def.npc.iter().flat_map(|npc| npc.schedules.iter()).any(|own| has_it(own)));
-        let is_an_events = section(&self.owner) == "events" || content.events.iter().any(|event| has_it(&event.schedule));
+        let users = content
+            .entities
+            .iter()
+            .filter(|def| def.npc.iter().flat_map(|npc| npc.schedules.iter()).any(|own| has_it(own)));
+        let is_an_events =
+            section(&self.owner) == "events" || content.events.iter().any(|event| has_it(&event.schedule));
         Some(Shared {
             what: self.shared_name()?,
             npcs: (!is_an_events).then(|| users.map(|def| def.id.to_string()).collect()),

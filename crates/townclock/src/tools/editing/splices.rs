@@ -21,7 +21,8 @@ impl<'t> Container<'t> {
     /// `json` must have been parsed from `text`.
     pub fn new(text: &'t str, json: &Json) -> Self {
         let items = json.as_list().unwrap_or_default();
-        let members = json.members().iter().map(|one| one.key_span.start as usize..one.value.span.end as usize);
+        let members =
+            json.members().iter().map(|one| one.key_span.start as usize..one.value.span.end as usize);
         Self {
             text,
             whole: json.span.bytes(),
@@ -39,7 +40,8 @@ impl<'t> Container<'t> {
                 return Some(own.into());
             }
         }
-        (is_object && self.entries.is_empty()).then(|| format!("\n{}{unit}", indentation(self.text, self.whole.start)))
+        (is_object && self.entries.is_empty())
+            .then(|| format!("\n{}{unit}", indentation(self.text, self.whole.start)))
     }
 
     /// Puts `entry` before the one that has `index` now, on a line of its own if there is a `line_break`.
@@ -48,7 +50,9 @@ impl<'t> Container<'t> {
         let space = if self.is_spaced() { " " } else { "" };
         let Some(before) = index.checked_sub(1).map(|index| &self.entries[index]) else {
             return vec![match self.entries.first() {
-                Some(_) => at(self.start_with_comments(0), format!("{entry},{}", line_break.unwrap_or(space))),
+                Some(_) => {
+                    at(self.start_with_comments(0), format!("{entry},{}", line_break.unwrap_or(space)))
+                }
                 None => at(self.whole.start + 1, format!("{}{entry}", line_break.unwrap_or_default())),
             }];
         };
@@ -81,7 +85,8 @@ impl<'t> Container<'t> {
             return vec![(inside, String::new())];
         }
         let (rest, end_of_line) = self.rest_of_line(end);
-        let (spaces_before, spaces_after) = (text[..start].trim_end().len(), end_of_line - rest.trim_start().len());
+        let (spaces_before, spaces_after) =
+            (text[..start].trim_end().len(), end_of_line - rest.trim_start().len());
         let gap_start = index.checked_sub(1).map_or(inside.start, |index| self.entries[index].end);
         let follows_comment = text[gap_start..start].contains("//");
         let gone = match line_break_before(&text[..start]) {
@@ -97,7 +102,8 @@ impl<'t> Container<'t> {
 
     /// Each takes along the comments above it and at the end of its last line.
     pub fn swap(&self, first: usize, second: usize) -> Vec<Splice> {
-        let [one, other] = [first, second].map(|index| self.start_with_comments(index)..self.entries[index].end);
+        let [one, other] =
+            [first, second].map(|index| self.start_with_comments(index)..self.entries[index].end);
         let mut pairs = vec![[one.clone(), other.clone()]];
         if let [Some(one), Some(other)] = [one.end, other.end].map(|end| self.comment_at_end(end)) {
             pairs.push([one, other]);
@@ -123,7 +129,8 @@ impl<'t> Container<'t> {
         while let Some(line_break) = line_break_before(&self.text[..start]) {
             let above = &self.text[..start - line_break.len()];
             let line = above.rsplit(['\r', '\n']).next().unwrap_or_default().trim_start();
-            let is_comment = line.starts_with("//") || line.starts_with("/*") && line.trim_end().ends_with("*/");
+            let is_comment =
+                line.starts_with("//") || line.starts_with("/*") && line.trim_end().ends_with("*/");
             if !is_comment || above.len() - line.len() < limit {
                 break;
             }

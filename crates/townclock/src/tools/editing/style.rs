@@ -33,15 +33,26 @@ impl<'t> Style<'t> {
             JsonKind::Object(members) if !members.is_empty() => {
                 let indent_within = if is_spread { &inner } else { indent };
                 let entries = Vec::from_iter(members.iter().map(|member| {
-                    let value = self.write(&member.value, like.and_then(|like| like.get(&member.key)), indent_within);
+                    let value =
+                        self.write(&member.value, like.and_then(|like| like.get(&member.key)), indent_within);
                     format!("{}: {value}", Json::from(&member.key))
                 }));
-                if is_spread { format!("{{{}\n{indent}}}", lines(entries)) } else { format!("{{{}}}", entries.join(", ")) }
+                if is_spread {
+                    format!("{{{}\n{indent}}}", lines(entries))
+                } else {
+                    format!("{{{}}}", entries.join(", "))
+                }
             }
-            JsonKind::List(items) if !items.is_empty() && is_spread || items.iter().any(has_a_time_or_blocks) => {
+            JsonKind::List(items)
+                if !items.is_empty() && is_spread || items.iter().any(has_a_time_or_blocks) =>
+            {
                 let model = like.and_then(|like| like.as_list()?.first());
                 let entries = lines(items.iter().map(|item| self.write(item, model, &inner)).collect());
-                if like.is_some_and(|like| self.closes_alone(like)) { format!("[{entries}\n{indent}]") } else { format!("[{entries}]") }
+                if like.is_some_and(|like| self.closes_alone(like)) {
+                    format!("[{entries}\n{indent}]")
+                } else {
+                    format!("[{entries}]")
+                }
             }
             _ => value.one_line(),
         }
@@ -60,5 +71,10 @@ impl<'t> Style<'t> {
 
 /// Blocks and schedules have a line each.
 fn has_a_time_or_blocks(item: &Json) -> bool {
-    item.get("from").and(item.get("at")).or(item.get("blocks")).or(item.get("use")).or(item.get("target")).is_some()
+    item.get("from")
+        .and(item.get("at"))
+        .or(item.get("blocks"))
+        .or(item.get("use"))
+        .or(item.get("target"))
+        .is_some()
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
-use std::{fs, io};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use encoding_rs::{Encoding, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -211,7 +211,7 @@ fn a_rename_that_fails_takes_back_those_before_it() {
             path: name.display().to_string(),
             real: folder.0.join(name),
             old: Some(old[..].into()),
- new: Some(b"new"[..].into()),
+            new: Some(b"new"[..].into()),
         });
         let mut count = 0;
         let result = writing::replace_all_by(files.collect(), |file| {

@@ -28,7 +28,8 @@ struct OpenFile {
 
 impl<'a> TextWriter<'a> {
     /// `content` must have been read with `draft`.
-    pub fn new(content: &'a Content, draft: &Draft) -> Self { Self { content, draft: draft.clone(), files: BTreeMap::new() }
+    pub fn new(content: &'a Content, draft: &Draft) -> Self {
+        Self { content, draft: draft.clone(), files: BTreeMap::new() }
     }
 
     /// Gives a key of an object a value, or with `None` removes it.
@@ -41,7 +42,11 @@ impl<'a> TextWriter<'a> {
     pub fn insert(&mut self, list: Span, item: &Json, before: Option<Span>) -> Result<(), Error> {
         let file = self.file(list)?;
         let list = file.value_at(file.start_of(list));
-        file.insert(&list, before.and_then(|span| file.index_in(&list, span)).unwrap_or(list.one_or_many().len()), item)
+        file.insert(
+            &list,
+            before.and_then(|span| file.index_in(&list, span)).unwrap_or(list.one_or_many().len()),
+            item,
+        )
     }
 
     pub fn remove(&mut self, list: Span, item: Span) -> Result<(), Error> {
@@ -70,7 +75,8 @@ impl<'a> TextWriter<'a> {
         if indexes.contains(&None) {
             return Err(Error::refused(format!("that is not written in one list of {}", file.path)));
         }
-        let splices = change(&Container::new(file.document.text(), &list), indexes.map(Option::unwrap_or_default));
+        let splices =
+            change(&Container::new(file.document.text(), &list), indexes.map(Option::unwrap_or_default));
         file.splice(splices)
     }
 
@@ -116,7 +122,10 @@ impl OpenFile {
             (Some(index), Some(value)) => self.replace(&members[index].value, value),
             (Some(index), None) => self.splice(container.remove(index)),
             (None, Some(value)) => {
-                let index = members.iter().rposition(|other| rank(&other.key) <= rank(key)).map_or(0, |last| last + 1);
+                let index = members
+                    .iter()
+                    .rposition(|other| rank(&other.key) <= rank(key))
+                    .map_or(0, |last| last + 1);
                 let line_break = container.line_break(false, Style(&text).unit());
                 let indent = indent_of_entry(line_break.as_deref(), &text, object_start);
                 let entry = format!("{}: {}", Json::from(key), Style(&text).write(value, None, indent));
@@ -142,12 +151,17 @@ impl OpenFile {
             _ if old.canonical() == new.canonical() => Ok(()),
             (JsonKind::Object(olds), JsonKind::Object(news)) => {
                 news.iter().try_for_each(|member| self.set(start, &member.key, Some(&member.value)))?;
-                olds.iter().filter(|old| new.get(&old.key).is_none()).try_for_each(|old| self.set(start, &old.key, None))
+                olds.iter()
+                    .filter(|old| new.get(&old.key).is_none())
+                    .try_for_each(|old| self.set(start, &old.key, None))
             }
             (JsonKind::List(olds), JsonKind::List(news)) => self.replace_items(start, olds, news),
             _ => {
                 let text = self.text();
-                self.splice(vec![(old.span.bytes(), Style(&text).write(new, None, indentation(&text, start)))])
+                self.splice(vec![(
+                    old.span.bytes(),
+                    Style(&text).write(new, None, indentation(&text, start)),
+                )])
             }
         }
     }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 
-
 use crate::{Error, ErrorKind};
 
 pub(super) struct Replacement {
@@ -30,11 +29,6 @@ impl Undo {
     /// If any of the files has changed since, or cannot be written. No file is then changed.
     pub fn apply(&self) -> Result<Self, Error> {
         replace_all(self.0.iter().map(Replacement::reversed).collect())
-    }
-
-    /// The paths of the files that it changes, as the town names them.
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|file| &*file.path)
     }
 
     /// How many bytes it holds.
@@ -62,11 +56,18 @@ pub(super) fn replace_all_by(
 ) -> Result<Undo, Error> {
     let staged = files.iter().map(|file| {
         file.check_unchanged()?;
-        file.new.as_ref().map(|new| stage(&file.real, new)).transpose().map_err(|error| file.unwritable(&error))
+        file.new
+            .as_ref()
+            .map(|new| stage(&file.real, new))
+            .transpose()
+            .map_err(|error| file.unwritable(&error))
     });
     let staged = staged.collect::<Result<Vec<_>, _>>()?;
     for (done, (file, new)) in files.iter().zip(staged).enumerate() {
-        let put_in_place = |()| new.map_or_else(|| fs::remove_file(&file.real), &mut rename).map_err(|error| file.unwritable(&error));
+        let put_in_place = |()| {
+            new.map_or_else(|| fs::remove_file(&file.real), &mut rename)
+                .map_err(|error| file.unwritable(&error))
+        };
         let renamed = file.check_unchanged().and_then(put_in_place);
         // A rename may have been done though the folder then failed to sync, so this file is restored too.
         renamed.map_err(|error| restore(&files[..=done], error))?;
@@ -77,7 +78,9 @@ pub(super) fn replace_all_by(
 /// Puts back the files that hold what was written, and adds to `error` any that it cannot.
 fn restore(files: &[Replacement], error: Error) -> Error {
     let written = files.iter().filter(|file| fs::read(&file.real).ok().as_deref() == file.new.as_deref());
-    let put_back = |file: &Replacement| file.old.as_ref().map_or_else(|| fs::remove_file(&file.real), |old| replace_file(&file.real, old));
+    let put_back = |file: &Replacement| {
+        file.old.as_ref().map_or_else(|| fs::remove_file(&file.real), |old| replace_file(&file.real, old))
+    };
     let failed = written.filter(|file| put_back(file).is_err());
     failed.fold(error, |error, file| {
         Error::new(ErrorKind::File, format!("{error}; {} is changed, and could not be restored", file.path))
@@ -127,10 +130,15 @@ impl Replacement {
 pub(super) fn real_path(path: impl AsRef<Path>) -> Result<PathBuf, Error> {
     let whole = Path::new(".").join(&path);
     let of_new_file = |error| match (whole.parent(), whole.file_name()) {
-        (Some(folder), Some(name)) if whole.symlink_metadata().is_err() => Ok(folder.canonicalize()?.join(name)),
+        (Some(folder), Some(name)) if whole.symlink_metadata().is_err() => {
+            Ok(folder.canonicalize()?.join(name))
+        }
         _ => Err(error),
     };
-    whole.canonicalize().or_else(of_new_file).map_err(|error| unreadable(&path.as_ref().to_string_lossy(), &error))
+    whole
+        .canonicalize()
+        .or_else(of_new_file)
+        .map_err(|error| unreadable(&path.as_ref().to_string_lossy(), &error))
 }
 
 pub(super) fn unreadable(path: &str, error: &io::Error) -> Error {
