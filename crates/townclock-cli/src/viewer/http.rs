@@ -84,7 +84,8 @@ async fn route(request: Request<Incoming>, port: u16, viewer: Arc<Viewer>) -> Re
         }
         (&Method::POST, "/api/unlock") => {
             let key = body(request, HEADER_BYTES).await?;
-            json!({"token": editor(&viewer)?.access.unlock(&key)}).into()
+            let access = viewer.editor.get().map(|editor| &editor.access);
+            json!({"token": access.and_then(|own| own.unlock(&key)), "session": access.map(|own| &own.session)}).into()
         }
         (&Method::POST, "/api/edit") => {
             let token = request.headers().get(TOKEN_HEADER).map_or(&[][..], HeaderValue::as_bytes);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::formats::item_id;
 use super::inheritance::{name_schedules, name_template_schedules};
-use super::native::{Assembled, assemble};
+use super::native::{Afresh, Assembled, assemble};
 use super::patch::{Action, Missing, find_child, section_of};
 use super::reading::Reading;
 use super::report::Report;
@@ -149,7 +149,7 @@ impl<'c> WrittenTown<'c> {
                 },
             });
             let edits = edits.collect();
-            (assemble(sections, &mut loader, &mut report), edits)
+            (assemble(sections, &mut loader, &mut report, &mut Afresh), edits)
         })
     }
 }

@@ -7,7 +7,7 @@ import { ask } from "./server.js";
 import { DAY, dayOf, split } from "./time.js";
 import { change, go, passing, redraw, scenario, view } from "./view.js";
 
-const TABS_ABOUT_HER = ["why", "day", "compare", "whatif"];
+const TABS_ABOUT_HER = ["why", "day", "compare", "whatif", "edit"];
 
 /**
  * Selects an NPC, and has the map follow her.

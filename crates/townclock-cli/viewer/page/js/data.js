@@ -14,7 +14,7 @@ import { change, passing, redraw, scenario, view } from "./view.js";
 const OPENING_CLOCK = 9 * 3_600_000;
 /** While time moves, the words in the panel change no more often than this. */
 const READING_MILLIS = 200;
-const CHECK_POLL_MILLIS = 400;
+const CHECK_POLL_MILLIS = 100;
 /** The check of a larger town would slow the map for a while, so it waits to be asked for. */
 const CHECKED_UNASKED = 1000;
 
@@ -29,7 +29,7 @@ export const frame = new Query(true);
 /** @type {Query<Instant>} */
 export const instant = new Query(true);
 /** @type {Query<NpcDay & {id: string}>} */
-const npcDay = new Query();
+export const npcDay = new Query();
 /** @type {Query<Findings>} */
 export const findings = new Query(true);
 
@@ -62,7 +62,8 @@ export function shutDoors() {
   const { shut_portals: forwards, shut_back: back = [] } = instant.value ?? { shut_portals: [] };
   return forwards && [...forwards, ...back.map((index) => ~index)];
 }
-export const herDay = () => (selected() && npcDay.value?.id === view.npc ? npcDay.value : undefined);
+export const herDay = () =>
+  selected() && npcDay.value?.id === view.npc ? (passing.triedDay ?? npcDay.value) : undefined;
 
 export function refresh() {
   const since = day.value?.number === view.day ? day.value.builtAt(now()) : undefined;
@@ -90,7 +91,7 @@ export function refresh() {
   const npc = selected()?.id;
   instant.want({ moment: { time: reading.time, npc } }, scenario());
   if (npc !== undefined) npcDay.want({ npc: { day: view.day, npc } }, scenario(), (answer) => ({ ...answer, id: npc }));
-  if (view.tab === "check" || today.people.length <= CHECKED_UNASKED)
+  if (view.tab === "check" || view.editing || today.people.length <= CHECKED_UNASKED)
     findings.want({ findings: {} }, undefined, pollUntilDone);
 }
 

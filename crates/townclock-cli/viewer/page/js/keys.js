@@ -3,6 +3,7 @@
 import { pickOnMap, showDay, showMoment, toggleOverview, togglePlay } from "./actions.js";
 import { now } from "./data.js";
 import { byId, fill, find, h, iconButton } from "./dom.js";
+import { EDITOR_KEYS } from "./edit/editor.js";
 import { showTip } from "./floating.js";
 import { toggleLive } from "./game/clock.js";
 import { fitMap, zoomBy } from "./map/map.js";
@@ -31,7 +32,7 @@ const KEYS = [
   [["f"], "Follow the selected NPC", () => change({ follow: !view.follow })],
   [["d"], "This world's doors", () => byId("doors").click()],
   [
-    ["1", "2", "3", "4", "5", "6", "7"],
+    ["1", "2", "3", "4", "5", "6", "7", "8"],
     "The panel's tabs",
     (index) => change({ tab: offered()[index]?.id ?? view.tab }),
   ],
@@ -44,11 +45,13 @@ const KEYS = [
   [["t"], "Taller timeline", () => change({ tall: !view.tall })],
   [["l"], "Follow an attached game's clock, or stop", toggleLive],
   [["a"], "The map's own art", () => change({ art: !view.art })],
+  ...EDITOR_KEYS,
   [["?"], "This list", () => dialog.showModal()],
 ];
 
 export function startKeys() {
-  const name = (/** @type {string} */ key) => ({ " ": "Space", Escape: "Esc" })[key] ?? key.toUpperCase();
+  const name = (/** @type {string} */ key) =>
+    ({ " ": "Space", Escape: "Esc" })[key] ?? key[0].toUpperCase() + key.slice(1);
   fill(
     dialog,
     h(

@@ -3,6 +3,8 @@
 import { startCalendar } from "./calendar.js";
 import { refresh } from "./data.js";
 import { mark } from "./dom.js";
+import { drawEditor, startEditor } from "./edit/editor.js";
+import { refreshEditor } from "./edit/state.js";
 import { drawExample, leaveExampleWithItsDay } from "./example.js";
 import { startFiles } from "./files.js";
 import { followGame } from "./game/clock.js";
@@ -30,6 +32,7 @@ for (const start of [
   startLanes,
   startPanel,
   startFiles,
+  startEditor,
   startKeys,
 ]) {
   start();
@@ -39,9 +42,20 @@ drawWith((now) => {
   playOn(now);
   leaveExampleWithItsDay();
   refresh();
+  refreshEditor();
   followHer();
-  drawGameControls();
-  for (const draw of [drawHeader, drawExample, drawPanel, drawTransport, drawLanes, drawMapBar, drawMap, drawNotices])
+  for (const draw of [
+    drawGameControls,
+    drawHeader,
+    drawExample,
+    drawPanel,
+    drawTransport,
+    drawLanes,
+    drawMapBar,
+    drawMap,
+    drawEditor,
+    drawNotices,
+  ])
     draw();
   mark(document.body, "aria-busy", isWaiting() || isBehind());
 });

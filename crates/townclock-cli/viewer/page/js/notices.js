@@ -3,6 +3,7 @@
 import { pickOnMap } from "./actions.js";
 import { day, frame, isBeforeSave, opening, selected, town } from "./data.js";
 import { byId, changeTest, fill, h, prose } from "./dom.js";
+import { canWrite, writeStarter } from "./edit/session.js";
 import { heat } from "./map/heat.js";
 import { status } from "./server.js";
 import { go, passing, redraw, view } from "./view.js";
@@ -16,9 +17,10 @@ let timer = 0;
 
 export function drawNotices() {
   const refusal = opening.error ?? day.error;
-  if (errorsChanged(status.errors, status.isGone, !town.value, refusal)) {
+  if (errorsChanged(status.errors, status.isGone, !town.value, refusal, status.editing?.isEmptyFolder, canWrite())) {
     const shown = trouble(refusal);
     byId("errors").hidden = !shown;
+    byId("errors").classList.toggle("offer", !!status.editing?.isEmptyFolder);
     fill(byId("errors"), shown);
   }
   if (leftOutChanged(JSON.stringify(status.leftOut))) {
@@ -56,6 +58,22 @@ function trouble(refusal) {
     return [
       h("h2", {}, "The viewer has stopped"),
       h("p", {}, prose("Start `townclock view` again, and this page will carry on.")),
+    ];
+  } else if (status.editing?.isEmptyFolder) {
+    return [
+      h("h2", {}, "This folder is empty"),
+      h("p", {}, "Begin with a small town: a green, a bakery, and a baker with three schedules."),
+      canWrite()
+        ? h(
+            "p",
+            {},
+            h(
+              "button",
+              { class: "primary", click: () => writeStarter().then(() => go({ editing: true, tab: "edit" })) },
+              "Create a starter town",
+            ),
+          )
+        : h("p", {}, prose("To create it, open the address that `townclock view` printed in its terminal.")),
     ];
   } else if (status.errors.length) {
     return [

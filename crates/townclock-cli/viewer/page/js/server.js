@@ -23,12 +23,17 @@ export const status = {
   leftOut: null,
   /** @type {GameStatus | null} Set if the viewer is attached to a game. */
   game: null,
+  /** @type {{session: string, undo: string | null, redo: string | null, mods: string[], isEmptyFolder: boolean} | null} Unless it is read-only. */
+  editing: null,
   isKnown: false,
   isGone: false,
 };
 
 /** How many files have been opened. A question that was refused may have an answer after another is. */
 let uploads = 0;
+let editsMade = 0;
+/** How often the town has changed by other means than this page's edits, which leave the maps of editors alone. */
+export let readings = 0;
 let waiting = 0;
 export const isWaiting = () => waiting > 0 || !status.isKnown;
 
@@ -41,15 +46,33 @@ export async function watchStatus() {
 }
 
 async function readStatus() {
-  const before = JSON.stringify(status);
+  const [before, edits] = [JSON.stringify(status), editsMade];
   try {
     const answer = await (await fetch("api/status")).json();
-    if (JSON.stringify(answer.errors) === JSON.stringify(status.errors)) delete answer.errors;
-    Object.assign(status, answer, { isKnown: true, isGone: false });
+    // It may be from before an edit that has been answered meanwhile.
+    if (edits !== editsMade) return;
+    if (answer.revision !== status.revision) readings++;
+    assignStatus(answer);
   } catch {
     status.isGone = true;
   }
   if (JSON.stringify(status) !== before || status.game) redraw();
+}
+
+/** @param {Partial<typeof status>} answer */
+function assignStatus(answer) {
+  if (JSON.stringify(answer.errors) === JSON.stringify(status.errors)) delete answer.errors;
+  Object.assign(status, answer, { isKnown: true, isGone: false });
+}
+
+/**
+ * Takes the status that an edit has led to.
+ * @param {Partial<typeof status>} answer
+ */
+export function takeStatus(answer) {
+  editsMade++;
+  assignStatus(answer);
+  return true;
 }
 
 /**
@@ -71,19 +94,21 @@ export async function whileWaiting(work) {
 /**
  * @param {string} path
  * @param {BodyInit} body
- * @param {AbortSignal} [signal]
+ * @param {RequestInit} [options]
  * @param {boolean} [isSecondTry]
  * @returns {Promise<any>} JSON, or an `ArrayBuffer`.
  */
-function post(path, body, signal, isSecondTry = false) {
+export function post(path, body, options, isSecondTry = false) {
   return whileWaiting(async () => {
-    const response = await fetch(path, { method: "POST", body, signal }).catch(() => Promise.reject(new Error(GONE)));
+    const response = await fetch(path, { method: "POST", body, ...options }).catch(() =>
+      Promise.reject(new Error(GONE)),
+    );
     if (!response.ok) throw new Error(await response.text());
     if (response.headers.get("Content-Type") !== "application/json") return response.arrayBuffer();
     const answer = await response.json();
     if (answer.stale) throw await readStatus().then(() => new Stale("The town has just been reloaded. Try again."));
     if (answer.missing_file && !isSecondTry && (await sendAgain(answer.missing_file)))
-      return post(path, body, signal, true);
+      return post(path, body, options, true);
     if (answer.error) throw new Error(answer.error);
     return answer;
   });
@@ -211,7 +236,7 @@ export class Query {
    */
   async #send(body, read, version) {
     const [flight, began] = [(this.#flight = new AbortController()), performance.now()];
-    const outcome = await post("api/ask", body, flight.signal).then(
+    const outcome = await post("api/ask", body, { signal: flight.signal }).then(
       (answer) => ({ answer }),
       (error) => ({ error }),
     );

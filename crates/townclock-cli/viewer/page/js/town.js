@@ -3,6 +3,7 @@
 /** @import { Bounds, CellShape, Flat, Layout, MapQuestion, Point, Site, WorldLayout } from "./types.js" */
 import { Grid } from "./grid.js";
 import { Mesh } from "./mesh.js";
+import { readings } from "./server.js";
 
 /** @typedef {{id: string, label: string, point: Point, at: Flat, height: number, spots: Flat[], isSolid: boolean}} Place */
 /** @typedef {{world: World, point: number[], at: Flat, label: string, area?: number}} Spot */
@@ -25,6 +26,8 @@ export class World {
    */
   constructor({ id, interior, places, grid, network, mesh }, index, asked, editorGrid) {
     this.asked = asked;
+    /** It is the same after the page's own edits. */
+    this.reading = readings;
     this.id = id;
     this.index = index;
     this.interior = interior;

@@ -67,6 +67,7 @@ export interface View {
   only: string;
   search: string;
   tall: boolean;
+  editing: boolean;
   compare: Comparison | null;
   finding: number | null;
   example: Example | null;
@@ -328,6 +329,8 @@ export interface Issue extends Partial<Origin> {
   help?: string;
   example?: Example;
   excerpt?: [string, string, string];
+  also?: { npc?: string }[];
+  fixes?: { description: string; by_hand?: string }[];
 }
 export interface Findings {
   issues?: Issue[];

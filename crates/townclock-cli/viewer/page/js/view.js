@@ -1,6 +1,6 @@
 // The view: all that decides what the page shows. It is kept in the URL.
 
-/** @import { Scenario, View } from "./types.js" */
+/** @import { NpcDay, Scenario, View } from "./types.js" */
 import { memo } from "./dom.js";
 import { status } from "./server.js";
 
@@ -29,6 +29,7 @@ const USUAL = {
   only: "all",
   search: "",
   tall: false,
+  editing: false,
   compare: null,
   finding: null,
   example: null,
@@ -75,6 +76,7 @@ const TESTS = {
   overview: isFlag,
   follow: isFlag,
   tall: isFlag,
+  editing: isFlag,
 };
 
 /** @type {Readonly<View>} */
@@ -86,6 +88,10 @@ export const passing = {
   playing: 0,
   /** @type {Picking | null} While a click on the map names a location. */
   picking: null,
+  /** Whether an edit is being dragged into shape. */
+  isDragging: false,
+  /** @type {NpcDay | null} The selected NPC's day as that edit would make it. */
+  triedDay: null,
 };
 
 /** @type {(now: number) => void} */

@@ -40,14 +40,14 @@ export async function startViewer(town, ...args) {
   child.stderr.on("data", (text) => (said += text));
   const ended = once(child, "exit");
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
-  const { url } = JSON.parse(line) ?? {};
+  const { url, edit_url: editUrl } = JSON.parse(line) ?? {};
   if (!url) throw new Error(`the viewer did not start: ${line} ${said}`);
   const stop = async () => {
     child.kill();
     await ended;
     if (said.includes("panicked")) throw new Error(said);
   };
-  return { url, stop, pid: child.pid };
+  return { url, editUrl, stop, pid: child.pid };
 }
 
 /** The address of a view. */

@@ -115,6 +115,13 @@ impl Edited {
                     )
                 })
             }
+            ScheduleChange::Copy => {
+                let name = name_of(index)?;
+                self.rewrite(id, &name, list_as_own)?.edit(|editor| {
+                    let npc = Npc::find(editor.into, id)?;
+                    change_schedule(editor, &npc, npc.index_of(&name), change)
+                })
+            }
             _ if needs_copy => {
                 let name = name_of(index)?;
                 let copied = self.with_own_copy(id, &name)?;

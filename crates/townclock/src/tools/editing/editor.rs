@@ -171,7 +171,10 @@ impl<'a> Editor<'a> {
                 Err(Error::refused(obstacle.unwrap_or_else(|| self.into.where_to_edit(moved))))
             }
             _ => {
-                self.add_patch_edit(&second.target, [("remove", true.into())]);
+                self.add_patch_edit(
+                    &format!("{}/{key}/{}", owner.target, second.name()),
+                    [("remove", true.into())],
+                );
                 let fields = [("before", first.name().into()), ("add", second.json.clone())];
                 self.add_patch_edit(&format!("{}/{key}", owner.target), fields);
                 Ok(())

@@ -26,14 +26,17 @@ pub(super) fn make_own(editor: &mut Editor, npc: &Npc, index: usize) -> Result<(
 /// Puts a schedule that she inherits in her own list, where it can be moved. It still has the blocks that others have.
 pub(super) fn list_as_own(editor: &mut Editor, npc: &Npc, index: usize) -> Result<(), Error> {
     let inherited = npc.schedule(index)?;
-    let is_written_out = editor.into.obstacle_in_place(&npc.written.json).is_some();
+
     match section(inherited.owner(editor.into)?) {
         "npcs" => Ok(()),
-        "templates" if is_written_out => {
-            put_in_her_list(editor, npc, index, inherited.layers[0].owner.json.clone())
-        }
+        "templates" if is_patched(editor, npc) => Ok(()),
         _ => put_in_her_list(editor, npc, index, reference_to(inherited)),
     }
+}
+
+/// Whether her edits are a mod's patch, which finds her template's schedules in her own list.
+fn is_patched(editor: &Editor, npc: &Npc) -> bool {
+    editor.into.mod_id.is_some() && editor.into.obstacle_in_place(&npc.written.json).is_some()
 }
 
 fn put_in_her_list(editor: &mut Editor, npc: &Npc, index: usize, replacement: Json) -> Result<(), Error> {
@@ -44,8 +47,7 @@ fn put_in_her_list(editor: &mut Editor, npc: &Npc, index: usize, replacement: Js
     let earlier = npc.schedules[..index].iter().filter(is_listed);
     let is_routine = section(replaced.owner(editor.into)?) == "routines";
     let no_routine = Json::object([("routine", Json::NULL)]);
-    if editor.into.mod_id.is_some() && editor.into.obstacle_in_place(&her.json).is_some() {
-        // A patch finds her template's schedules in her own list.
+    if is_patched(editor, npc) {
         let last = earlier.last().map(|other| ("after", other.layers[0].owner.name().into()));
         editor.add_patch_edit(
             &format!("{}/schedules", her.target),

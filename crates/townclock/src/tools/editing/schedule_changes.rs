@@ -105,15 +105,17 @@ pub(super) fn add_schedule(editor: &mut Editor, npc: &Npc, values: &Json) -> Res
     editor.add(&npc.written, "schedules", vec![with_free_id(npc, values.clone(), "")], Position::First)
 }
 
+/// The copy goes just before the original, so her days stay as they are until it is changed.
 fn copy(editor: &mut Editor, npc: &Npc, schedule: &NpcSchedule) -> Result<(), Error> {
     let (owner, her) = (schedule.owner(editor.into)?, &npc.written);
-    let (json, position) = match section(owner) {
-        "npcs" => (owner.json.clone(), Position::Before(owner)),
-        "meetings" => return Err(Error::refused("a meeting is not one NPC's, so she cannot have a copy")),
-        _ => (copy_of(editor, schedule)?, Position::Last),
-    };
+    if !schedule.is_hers() {
+        return Err(Error::refused("events and meetings are the town's, so one NPC cannot have a copy"));
+    }
+    // One that uses what has its own name only stands for that.
+    let is_own = section(owner) == "npcs" && owner.json.given("use") != owner.json.get("id");
+    let json = if is_own { owner.json.clone() } else { copy_of(editor, schedule)? };
     keep_ids(editor, her)?;
-    editor.add(her, "schedules", vec![with_free_id(npc, json, "_copy")], position)
+    editor.add(her, "schedules", vec![with_free_id(npc, json, "_copy")], Position::Before(owner))
 }
 
 fn with_free_id(npc: &Npc, mut json: Json, suffix: &str) -> Json {
@@ -147,7 +149,7 @@ fn remove(editor: &mut Editor, npc: &Npc, schedule: &Written) -> Result<(), Erro
 
 fn swap(editor: &mut Editor, npc: &Npc, pair: [&NpcSchedule; 2]) -> Result<(), Error> {
     let [first, second] = [pair[0].owner(editor.into)?, pair[1].owner(editor.into)?];
-    if [first, second].iter().any(|one| section(one) != "npcs") {
+    if !pair.iter().all(|one| one.is_hers()) {
         return Err(Error::refused("meetings go before an NPC's own schedules, and events after them"));
     }
     keep_ids(editor, &npc.written)?;

@@ -15,7 +15,7 @@ import { readArtwork } from "./artwork.js";
 const WORLDS_KEPT = 3;
 const MOST_NOTES = 50;
 
-/** @type {Map<World, Art>} The last shown is last. */
+/** @type {Map<World | string, Art>} The last shown is last. */
 const kept = new Map();
 const notesChanged = changeTest();
 /** It grows while the art is incomplete, so that the map knows to draw again. */
@@ -29,9 +29,10 @@ export let artPasses = 0;
 export function artOf(world) {
   if (!view.art) kept.clear();
   if (!view.art || view.overview || !world.hasArt) return undefined;
-  const art = kept.get(world) ?? load(world);
-  kept.delete(world);
-  kept.set(world, art);
+  const key = world.asked.time === undefined ? `${world.reading} ${world.id}` : world;
+  const art = kept.get(key) ?? load(world);
+  kept.delete(key);
+  kept.set(key, art);
   if (kept.size > WORLDS_KEPT) kept.delete([...kept.keys()][0]);
   return art;
 }

@@ -77,7 +77,7 @@ function onKey(event) {
  * @param {Flat} pixel
  * @returns {Pick<Target, "tip" | "location" | "act"> | undefined}
  */
-function groundAt(pixel) {
+export function groundAt(pixel) {
   const [world, flat] = [view.overview ? undefined : shownWorld(), top.toWorld(pixel)];
   if (world?.mesh) {
     const ground = world.mesh.groundSeen(flat, topFloor(world));

@@ -7,6 +7,7 @@
 /** @import { Spot, World } from "../town.js" */
 /** @import { Pen } from "./pen.js" */
 import { clamp } from "../dom.js";
+import { shownWorld } from "../data.js";
 import { ask } from "../server.js";
 import { channels, colours, faint, mix } from "../theme.js";
 import { ROOM } from "../town.js";
@@ -21,16 +22,21 @@ const [OVER_ART, OVER_ART_OPACITY] = ["rgb(255, 0, 64)", 0.36];
 
 /** @type {WeakMap<World, {costs?: Uint32Array, sheet?: Sheet, walls?: Sheet, theme?: object}>} */
 const grids = new WeakMap();
+/** @type {{world: World, costs?: Uint32Array} | undefined} */
+let last;
 /** How many grids have come, so that the map knows to draw again. */
 export let gridsLoaded = 0;
 
 /** @param {World} world */
 function gridOf(world) {
-  const known = grids.get(world) ?? {};
+  // Until its cells come, it has those from before an edit, or the map would flicker.
+  const isLikeLast = last && last.world.id === world.id && String(last.world.grid?.size) === String(world.grid?.size);
+  const known = grids.get(world) ?? { costs: isLikeLast ? last?.costs : undefined };
   if (!grids.has(world)) {
     grids.set(world, known);
     const keep = (/** @type {ArrayBuffer} */ bytes) => {
-      known.costs = new Uint32Array(bytes);
+      Object.assign(known, { costs: new Uint32Array(bytes), sheet: undefined, walls: undefined, theme: undefined });
+      if (world === shownWorld()) last = { world, costs: known.costs };
       gridsLoaded++;
     };
     // It fails only if the town is reloaded or the server stops, and either brings new worlds.

@@ -4,6 +4,8 @@
 import { select, sightOf } from "../actions.js";
 import { day, findings } from "../data.js";
 import { h, part, prose } from "../dom.js";
+import { fixButtons } from "../edit/fixes.js";
+import { canWrite } from "../edit/session.js";
 import { withExample, withoutExample } from "../example.js";
 import { toast } from "../floating.js";
 import { ask, causeOf, status } from "../server.js";
@@ -21,7 +23,9 @@ export const findingsPage = {
   element: h("div", { class: "page" }, body.element),
   draw() {
     keepChoice(findings.value?.issues);
-    body.show([findings.value, view.finding, listed, status.errors, day.value], () => list(findings.value ?? {}));
+    body.show([findings.value, view.finding, listed, status.errors, day.value, canWrite()], () =>
+      list(findings.value ?? {}),
+    );
   },
 };
 
@@ -100,6 +104,7 @@ function finding(issue, index) {
       ),
       h("span", {}, !message.includes(name) && `${name}: `, prose(message)),
     ),
+    fixButtons(issue),
     index === view.finding &&
       h(
         "div",

@@ -2,6 +2,7 @@
 
 import { findings, selected } from "../data.js";
 import { byId, changeTest, fill, h, mark } from "../dom.js";
+import { editPage } from "../edit/page.js";
 import { isOfGame } from "../game/clock.js";
 import { status } from "../server.js";
 import { change, view } from "../view.js";
@@ -21,6 +22,7 @@ const TABS = [
   { id: "compare", name: "Compare", page: comparePage, isAboutHer: true, isWide: true },
   { id: "whatif", name: "What if", page: whatIfPage },
   { id: "check", name: "Check", page: findingsPage },
+  { id: "edit", name: "Edit", page: editPage, isOffered: () => view.editing && !!status.editing },
   { id: "replay", name: "Replay", page: replayPage, isOffered: () => view.file !== null },
   { id: "game", name: "Game", page: gamePage, isOffered: isOfGame },
   { id: "place", name: "Place", page: placePage, isOffered: () => view.place !== null },
@@ -53,7 +55,7 @@ function dropSecondClick(event) {
 
 export function drawPanel() {
   const [tab, issues] = [current(), status.errors.length ? status.errors : findings.value?.issues];
-  if (tabsChanged(tab, isOfGame(), view.file, view.place === null, view.changes.length, issues)) {
+  if (tabsChanged(tab, offered().length, view.file, view.place === null, view.changes.length, issues)) {
     /** @type {Record<string, HTMLElement | false | undefined>} */
     const badges = {
       whatif: view.changes.length > 0 && h("span", { class: "badge accent" }, view.changes.length),

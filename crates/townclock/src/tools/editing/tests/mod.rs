@@ -1,3 +1,5 @@
+mod changes;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -35,8 +37,16 @@ impl Folder {
 
     /// Every file's name and bytes, so that a temporary file that is left shows too.
     fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());
-        paths.map(|path| (path.file_name().unwrap().into(), fs::read(path).unwrap())).collect()
+        let (mut files, mut pending) = (BTreeMap::new(), vec![self.0.clone()]);
+        while let Some(path) = pending.pop() {
+            match fs::read_dir(&path) {
+                Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => {
+                    _ = files.insert(path.strip_prefix(&self.0).unwrap().into(), fs::read(&path).unwrap())
+                }
+            }
+        }
+        files
     }
 }
 
