@@ -25,12 +25,13 @@ type Replacement = [&'static str; 2];
 
 const NEW_TIME: Replacement = ["\"08:30\"", "\"8:45\""];
 const KEYSTROKES: [(&str, Replacement); 3] = [
-    ("A keystroke in a time", ["\"08:30\"", "\"8:30\""]),
+    ("A keystroke in a time", ["\"22:00\"", "\"22:05\""]),
     ("A keystroke that misspells a place", ["\"@work\"", "\"@wor\""]),
     ("A keystroke that leaves a syntax error", ["\"@work\"", "\"@work"]),
 ];
 
 pub fn run() -> anyhow::Result<()> {
+    city()?;
     for (npcs, size) in [(500, "500"), (5_000, "5,000")] {
         for (has_file_each, layout) in [(false, "in one file"), (true, "with a file each")] {
             let mut folder = Folder::new(proof::town(npcs), has_file_each, format!("{size} NPCs {layout}"))?;
@@ -45,6 +46,11 @@ pub fn run() -> anyhow::Result<()> {
             }
         }
     }
+    Ok(())
+}
+
+/// Its NPCs have templates and share seats, and it has a large map.
+fn city() -> anyhow::Result<()> {
     let city = City::new(&Ground::city().walkable, 500, Extras { has_templates: true, ..Extras::default() });
     let mut folder = Folder::new(serde_json::from_str(&city.json)?, false, "the city of 500".into())?;
     let edit = ["\"template\"", "\"speed\": 25, \"template\""];

@@ -84,7 +84,14 @@ impl Block {
         Phase::ALL.into_iter().flat_map(|phase| self.calls_on(phase))
     }
 
-    /// Those of them that are delivered as calls of one phase.
+    /// Whether it has any [`calls`](Self::calls). It is many times quicker to ask.
+    pub fn has_calls(&self) -> bool {
+        let of_stops = self.stops().iter().map(|stop| &*stop.on_arrive);
+        let of_meeting = self.meeting.iter().flat_map(|meeting| [&meeting.on_meet, &meeting.on_part]);
+        self.hooks().into_iter().chain(of_stops).chain(of_meeting).any(|hook| !hook.calls.is_empty())
+    }
+
+    /// Those of its calls that are delivered as calls of one phase.
     pub fn calls_on(&self, phase: Phase) -> impl Iterator<Item = &Call> {
         let stops = self.stops().iter().filter(move |_| phase == Phase::Arrive).map(|stop| &*stop.on_arrive);
         let meeting = self.meeting.as_ref().and_then(|meeting| match phase {

@@ -36,7 +36,7 @@ pub use issue::{Affected, Excerpt, Issue, Issues};
 #[cfg(feature = "tiled")]
 pub(crate) use json::MAX_NESTING;
 pub(crate) use json::{
-    Json, JsonKind, Member, ParseTownFile, parse_file, parse_town_file, parse_town_file_skipping,
+    Json, JsonKind, Member, ParseTownFile, Skip, parse_file, parse_town_file, parse_town_file_skipping,
 };
 pub(crate) use names::{composed, find_id, find_id_by, folded};
 pub(crate) use nearest::{nearest, suggestion};

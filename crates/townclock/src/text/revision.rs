@@ -1,8 +1,9 @@
 //! How a town's files differ between two readings, and where a place in the old text is in the new.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use super::{Json, JsonKind, Locator, Sources, Span, TextEdit};
+use super::{Json, Locator, Sources, Span, TextEdit};
 
 /// Texts are first compared by runs of so many bytes.
 const RUN: usize = 256;
@@ -38,6 +39,15 @@ impl Revision {
         Some([old, new].map(|text| Span::new(file, head..text.len() - tail)))
     }
 
+    /// The stretch of the old text that the new text repeats from `start` on. It is empty within the change.
+    pub fn unchanged_from(start: u32, change: Option<[Span; 2]>) -> Range<u32> {
+        match change {
+            None => start..u32::MAX,
+            Some([old, new]) if start >= new.end => start - new.end + old.end..u32::MAX,
+            Some([old, _]) => start..old.start,
+        }
+    }
+
     pub fn changes(&self) -> impl Iterator<Item = [Span; 2]> {
         self.0.values().copied()
     }
@@ -58,17 +68,7 @@ impl Revision {
     }
 
     pub fn move_json(&self, json: &mut Json) {
-        json.span = self.moved(json.span);
-        match &mut json.kind {
-            JsonKind::List(items) => items.iter_mut().for_each(|item| self.move_json(item)),
-            JsonKind::Object(members) => {
-                for member in members {
-                    member.key_span = self.moved(member.key_span);
-                    self.move_json(&mut member.value);
-                }
-            }
-            _ => {}
-        }
+        json.move_spans(&|span| self.moved(span));
     }
 
     pub fn move_edit(&self, edit: &mut TextEdit, new: &Sources, locator: &mut Locator) {

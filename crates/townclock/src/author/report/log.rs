@@ -85,7 +85,9 @@ impl Report {
 
     /// Returns the step's log, if it can be repeated.
     pub fn end_step(&mut self, StepStart { outer, mark, names_compared }: StepStart) -> Option<StepLog> {
-        let own = *std::mem::replace(&mut self.log, outer)?;
+        let mut own = *std::mem::replace(&mut self.log, outer)?;
+        own.unnamed_sites.sort_unstable();
+        own.unnamed_sites.dedup();
         self.log(|log| log.unnamed_sites.extend(&own.unnamed_sites));
         (!own.is_unrepeatable && self.mark() == mark)
             .then_some(StepLog { names_compared: self.names_compared - names_compared, ..own })

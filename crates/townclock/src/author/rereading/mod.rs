@@ -1,13 +1,14 @@
 //! The tools' reading of a town, which keeps what it needs to read the town again quickly after an edit.
 //!
-//! A second reading runs the same code as the first. Only its slow steps are replaced: the disk, the import of maps, the
-//! worlds, and the parsing and reading of each NPC. A step's result is taken over if all that the step read is as it was.
+//! A second reading runs the same code as the first. Only its slow steps are replaced: the disk, parsing, the import of
+//! maps, the worlds, and the reading of each NPC. A step's result is taken over if all that the step read is as it was.
 //! In any doubt the town is read afresh.
 
 mod ground;
 mod outline;
 mod reuse;
 mod seen_files;
+mod trees;
 
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::ground::{self, KeptMaps, KeptWorlds};
 use super::outline::Outline;
+use super::trees::{KeptTrees, TreeCache};
 use crate::author::files::FileLoader;
 use crate::author::native::{
     Assembled, ContentReader, EntityDeclaration, EntityTable, KeptNpcs, NpcReuse, ReadingSteps, Skipper,
@@ -22,6 +23,7 @@ use crate::text::{Code, Json, ParseTownFile, Revision, Sources, Span};
 #[derive(Default)]
 pub(super) struct Kept {
     sources: Sources,
+    trees: KeptTrees,
     maps: Option<KeptMaps>,
     worlds: Option<KeptWorlds>,
     /// The sections that reading an NPC depends on, besides the worlds.
@@ -37,15 +39,23 @@ pub(super) fn read_after<T>(
 ) -> (T, Option<Kept>) {
     let mut edited = BTreeSet::new();
     loop {
-        let skipper = Skipper::new(earlier.map(|earlier| (&earlier.npcs, &earlier.sources)), &edited);
+        let skipper = Skipper::new(earlier.map(|earlier| &earlier.npcs), &edited);
+        let trees = TreeCache::new(earlier.map(|earlier| &earlier.trees));
         let (revision, kept, outcome) = Default::default();
         let mut steps =
             Reuse { earlier, skipper: &skipper, npcs: NpcReuse::new(&skipper), revision, kept, outcome };
-        let result =
-            read(&|text, file, can_wait, findings| skipper.parse(text, file, can_wait, findings), &mut steps);
+        let parse: ParseTownFile = &|text, file, can_wait, findings| {
+            let change =
+                earlier.and_then(|earlier| Revision::change(file, &earlier.sources.text(file), text));
+            let known = |start, depth| trees.at(Span::new(file, start..start), depth, change);
+            skipper.parse(text, file, change, can_wait, &known, findings).inspect(|json| trees.keep(json))
+        };
+        let result = read(parse, &mut steps);
         match steps.outcome {
             Outcome::Unusable => return (result, None),
-            Outcome::Usable => return (result, Some(Kept { npcs: steps.npcs.kept, ..steps.kept })),
+            Outcome::Usable => {
+                return (result, Some(Kept { trees: trees.into_kept(), npcs: steps.npcs.kept, ..steps.kept }));
+            }
             Outcome::SkippedEdited(npcs) if edited.is_empty() => edited = npcs,
             Outcome::SkippedEdited(_) | Outcome::InDoubt => earlier = None,
         }

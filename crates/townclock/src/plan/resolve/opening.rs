@@ -99,7 +99,7 @@ impl Context<'_> {
     }
 
     pub fn may_call(&self, npc: &Entity) -> bool {
-        candidate_blocks(self.content, npc).flat_map(Block::calls).next().is_some()
+        candidate_blocks(self.content, npc).any(Block::has_calls)
     }
 
     /// Returns the hooks with state calls that would have fired before now, had she always been here. Those are

@@ -9,7 +9,7 @@ mod write;
 
 #[cfg(feature = "tiled")]
 pub(crate) use parse::MAX_NESTING;
-pub(crate) use parse::parse_file;
+pub(crate) use parse::{Skip, parse_file};
 pub(crate) use unparsed::{ParseTownFile, parse_town_file, parse_town_file_skipping};
 
 use std::sync::Arc;
@@ -85,6 +85,20 @@ impl Json {
     /// Returns the same value with another span, where its issues are then reported.
     pub fn at(self, span: Span) -> Self {
         Self { span, ..self }
+    }
+
+    pub fn move_spans(&mut self, moved: &impl Fn(Span) -> Span) {
+        self.span = moved(self.span);
+        match &mut self.kind {
+            JsonKind::List(items) => items.iter_mut().for_each(|item| item.move_spans(moved)),
+            JsonKind::Object(members) => {
+                for member in members {
+                    member.key_span = moved(member.key_span);
+                    member.value.move_spans(moved);
+                }
+            }
+            _ => {}
+        }
     }
 
     pub fn is_null(&self) -> bool {

@@ -47,8 +47,8 @@ pub(crate) fn parse_file(text: &str, file: u32, findings: &mut Vec<Finding>) -> 
     parse_file_with(text, file, &|npc| npc, &|_, _| None, findings)
 }
 
-/// It is given the start and the depth of each object that may be an NPC: a whole file, an item of a file that is a
-/// list, or an item of `npcs`. If it returns a value, that stands for the text of its span.
+/// It is given the start and the depth of a file's value, of each value right inside that, and of each item of `npcs`.
+/// If it returns a value, that stands for the text of its span.
 pub(crate) type Skip<'a> = &'a dyn Fn(usize, usize) -> Option<Json>;
 
 /// As [`parse_file`], but each item of the file's `npcs` goes through `keep_npc` as soon as it is read.
@@ -160,6 +160,8 @@ impl Parser<'_> {
             let npcs =
                 self.sequence(b']', depth, |parser| parser.value_or_skipped(depth + 1).map(parser.keep_npc))?;
             Json::from(npcs).at(self.tokens.span_from(start))
+        } else if depth == 1 {
+            self.value_or_skipped(depth)?
         } else {
             self.value(depth)?
         };

@@ -155,6 +155,7 @@ impl<'a> NpcReuse<'a> {
         declaration: &EntityDeclaration,
     ) -> Arc<EntityDef> {
         if self.kept.shared.is_none() {
+            self.kept.npcs.reserve(self.declared.len().min(MOST_KEPT));
             self.compare_shared(reader);
         }
         let Declared { kept, to_keep } = self.declared.pop_front().unwrap_or_default();
@@ -221,7 +222,9 @@ impl<'a> NpcReuse<'a> {
         sites.sort_unstable();
         sites.dedup();
         self.kept.unnamed_places = reader.unnamed_places.clone();
-        self.kept.unnamed_places.retain(|_, place| sites.binary_search(&place.unmoved().at.site).is_ok());
+        if self.kept.unnamed_places.len() > 2 * sites.len() {
+            self.kept.unnamed_places.retain(|_, place| sites.binary_search(&place.unmoved().at.site).is_ok());
+        }
         self.kept.npcs.sort_unstable_by_key(|kept| kept.def.span);
         sites
     }

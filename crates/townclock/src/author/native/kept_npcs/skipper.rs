@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use super::{KeptNpc, KeptNpcs};
 use crate::author::native::command_lists::respell_command_npc;
 use crate::author::schema::fields::PREAMBLE;
-use crate::text::{Finding, Json, JsonKind, Revision, Sources, Span, parse_town_file_skipping};
+use crate::text::{Finding, Json, JsonKind, Revision, Skip, Span, parse_town_file_skipping};
 
 /// The depth of an item of `npcs`. An NPC at a lesser one is a file, or an item of a file that is a list.
 const LISTED: usize = 2;
 
 pub(in crate::author) struct Skipper<'a> {
-    earlier: Option<(&'a KeptNpcs, &'a Sources)>,
+    earlier: Option<&'a KeptNpcs>,
     /// The NPCs that must be parsed all the same.
     edited: &'a BTreeSet<Span>,
     /// By file and start: each value that may be an NPC, in the files that could be parsed.
@@ -30,19 +30,21 @@ pub(super) struct Entry<'a> {
 }
 
 impl<'a> Skipper<'a> {
-    pub fn new(earlier: Option<(&'a KeptNpcs, &'a Sources)>, edited: &'a BTreeSet<Span>) -> Self {
+    pub fn new(earlier: Option<&'a KeptNpcs>, edited: &'a BTreeSet<Span>) -> Self {
         Self { earlier, edited, entries: RefCell::default() }
     }
 
-    /// As [`parse_town_file`](crate::text::parse_town_file). Those who are passed over are left unparsed.
+    /// As [`parse_town_file`](crate::text::parse_town_file). Those who are passed over are left unparsed. `change` is
+    /// the file's since the earlier reading.
     pub fn parse(
         &self,
         text: &Arc<String>,
         file: u32,
+        change: Option<[Span; 2]>,
         can_wait: fn(&Json) -> bool,
+        skip_other: Skip,
         findings: &mut Vec<Finding>,
     ) -> Option<Json> {
-        let change = self.earlier.and_then(|(_, sources)| Revision::change(file, &sources.text(file), text));
         let entries = RefCell::new(Vec::new());
         let skip = |start: usize, depth| {
             let found = self.unchanged_at(Span::new(file, start..start), change);
@@ -50,7 +52,7 @@ impl<'a> Skipper<'a> {
             entries
                 .borrow_mut()
                 .push(((file, start as u32), Entry { depth, kept: found.map(|(kept, _)| kept) }));
-            let (kept, span) = found?;
+            let Some((kept, span)) = found else { return skip_other(start, depth) };
             Some(Json { kind: JsonKind::Unparsed { id: kept.written_id.clone(), text: text.clone() }, span })
         };
         let json = parse_town_file_skipping(text, file, can_wait, &skip, findings)?;
@@ -60,14 +62,10 @@ impl<'a> Skipper<'a> {
 
     /// The NPC whose whole text is as it was and now begins here, and her new span.
     fn unchanged_at(&self, at: Span, change: Option<[Span; 2]>) -> Option<(&'a KeptNpc, Span)> {
-        let (old_start, limit) = match change {
-            None => (at.start, u32::MAX),
-            Some([old, new]) if at.start >= new.end => (at.start - new.end + old.end, u32::MAX),
-            Some([old, _]) => (at.start, old.start),
-        };
-        let kept =
-            self.earlier?.0.starting_at(at.file, old_start).filter(|kept| kept.def.span.end <= limit)?;
-        Some((kept, Span { end: at.start + (kept.def.span.end - old_start), ..at }))
+        let unchanged = Revision::unchanged_from(at.start, change);
+        let kept = self.earlier?.starting_at(at.file, unchanged.start)?;
+        let span = Span { end: at.start + (kept.def.span.end - unchanged.start), ..at };
+        (kept.def.span.end <= unchanged.end).then_some((kept, span))
     }
 
     pub(super) fn entry(&self, span: Span) -> Option<Entry<'a>> {

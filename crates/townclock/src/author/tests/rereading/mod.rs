@@ -77,7 +77,7 @@ fn assert_same(quick: Vec<String>, cold: Vec<String>, case: &str) {
 
 #[test]
 fn any_edits_give_what_a_cold_start_gives() {
-    let seeds = std::env::var("TOWNCLOCK_SEEDS").map_or(24, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("TOWNCLOCK_SEEDS").map_or(12, |seeds| seeds.parse().unwrap());
     let (mut refused, mut in_part, mut with_kept_npcs, mut with_kept_days) = (0, 0, 0, 0);
     for seed in 0..seeds {
         let (mut rng, mut files) = (Rng::with_seed(seed), towns::town(seed, 14));

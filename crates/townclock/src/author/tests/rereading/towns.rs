@@ -123,13 +123,14 @@ pub fn town(seed: u64, count: usize) -> TownFiles {
         }
         layout => {
             files.insert("cast.json".into(), if layout == 2 { list } else { format!("{{'npcs': {list}}}") });
-            "'include': ['cast.json', 'rota.csv']".into()
+            "'include': ['cast.json', 'rota.csv', 'barn.json']".into()
         }
     };
     let mut parts = ["'format': 1, 'speed': 1, 'facts': {'rain': false}", GROUND, SHARED, &cast];
     rng.shuffle(&mut parts);
     let others = [
         ("town.json", &*format!("{{{}}}", parts.join(",\n "))),
+        ("barn.json", "{'id': 'barn', 'grid': {'rows': ['.....#......']}, 'places': {'well': [3, 0]}}"),
         ("rota.csv", "npc,source,from,to,at\nn6,work,13:00,14:00,gate\n"),
         ("maps/field.map", include_str!("../../../../tests/reading/town/maps/field.map")),
         ("maps/yard.tmx", include_str!("../../../../tests/reading/town/maps/yard.tmx")),
