@@ -103,7 +103,7 @@ impl Content {
         all
     }
 
-    /// For each input, what depends on it directly.
+    /// For each input that an error in a schedule may reach, what depends on it directly.
     fn readers(&self) -> BTreeMap<Input, BTreeSet<Input>> {
         let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
         let mut link =
@@ -120,6 +120,8 @@ impl Content {
             let overridden = beat.overrides.iter().map(|given| Input::Npc(given.npc.clone()));
             written.chain(overridden).for_each(|reader| link(id.clone(), &reader));
         }
+        // An error reaches a fact, a beat or a door only through a `where` of a beat or a door.
+        let reaches_the_town = readers.keys().any(|input| matches!(input, Input::Npc(_)));
         for def in self.entities.iter().filter(|def| def.npc.is_some()) {
             let guests = self.events.iter().filter(|event| event.conditions().all(|one| def.may_meet(one)));
             let conditions = self.schedules_of(def).flat_map(|schedule| &schedule.when);
@@ -128,7 +130,8 @@ impl Content {
             let reader = Input::Npc(def.id.clone());
             read.chain(leaders.map(|one| Input::Npc(one.on)))
                 .chain([Input::Ways])
-                .for_each(|input| link(input, &reader));
+                .filter(|input| reaches_the_town || matches!(input, Input::Npc(_)))
+                .for_each(|input| _ = readers.entry(input).or_default().insert(reader.clone()));
         }
         readers
     }

@@ -180,12 +180,12 @@ impl Town {
         self.note_doors();
         let jobs = self.state.entities.npcs().map(|npc| (npc, Job::NewGame)).collect();
         let compiled = self.compile(jobs, Start::BeforeSteps);
+        self.note_past_calls(&compiled);
         self.play_first_instant(compiled);
     }
 
     /// Everyone is where yesterday would have left her, so the state calls that go with that count only as catch-up.
     fn play_first_instant(&mut self, mut compiled: Vec<(EntityIx, usize)>) {
-        self.note_past_calls(&compiled);
         self.follow_where_tests(&mut compiled, Start::BeforeSteps);
         let story = self.events.len();
         self.play_instant(compiled, Start::BeforeSteps);

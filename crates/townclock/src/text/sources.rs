@@ -148,7 +148,7 @@ pub(crate) struct Locator<'a> {
 
 struct LineIndex {
     text: Arc<String>,
-    /// The line and column at each multiple of [`MARK_SPACING`].
+    /// The line and column at each multiple of [`MARK_SPACING`], as far as anyone has asked.
     marks: Vec<(u32, u32)>,
     /// Parsed only for those who ask for a field.
     tree: OnceCell<Option<Json>>,
@@ -165,6 +165,9 @@ impl<'a> Locator<'a> {
         let LineIndex { text, marks, .. } = self.index(span);
         let start = text.floor_char_boundary(span.start as usize);
         let mark = start / MARK_SPACING;
+        for last in marks.len() - 1..mark {
+            marks.push(advance(marks[last], text, last * MARK_SPACING..(last + 1) * MARK_SPACING));
+        }
         let (line, column) = advance(marks[mark], text, mark * MARK_SPACING..start);
         (path, line, column)
     }
@@ -174,7 +177,7 @@ impl<'a> Locator<'a> {
         self.index(span).text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
-    fn index(&mut self, span: Span) -> &LineIndex {
+    fn index(&mut self, span: Span) -> &mut LineIndex {
         self.indexes.entry(span.file).or_insert_with(|| LineIndex::new(self.sources.text(span.file)))
     }
 
@@ -183,7 +186,7 @@ impl<'a> Locator<'a> {
             return SourceLocation::default();
         };
         let ((_, line, column), parse) = (self.position(span), self.parse);
-        let LineIndex { text, tree, .. } = self.index(span);
+        let LineIndex { text, tree, .. } = &*self.index(span);
         let start = text.floor_char_boundary(span.start as usize);
         let tree = || tree.get_or_init(|| parse(text, span.file, |_| true, &mut Vec::new()));
         let in_sheet = cells.as_ref().map(|cells| cells.name(span));
@@ -227,11 +230,7 @@ impl<'a> Locator<'a> {
 
 impl LineIndex {
     fn new(text: Arc<String>) -> Self {
-        let mut marks = vec![(1, 1)];
-        for mark in 0..text.len() / MARK_SPACING {
-            marks.push(advance(marks[mark], &text, mark * MARK_SPACING..(mark + 1) * MARK_SPACING));
-        }
-        Self { text, marks, tree: OnceCell::new() }
+        Self { text, marks: vec![(1, 1)], tree: OnceCell::new() }
     }
 }
 
@@ -289,6 +288,28 @@ impl Json {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn counting_gives_the_position_that_stepping_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let pieces = (0..9_000).map(|_| ["a", "é", "😀", "\n", "\r", "\r\n"][rng.usize(..6)]);
+        let text = String::from_iter(pieces) + &"é".repeat(MARK_SPACING);
+        let mut sources = Sources::default();
+        let file = sources.add("a.json", text.clone().into(), Owner::Town);
+        let (mut locator, mut line, mut column) = (sources.locator(), 1, 1);
+        for (start, letter) in text.char_indices() {
+            assert_eq!(
+                locator.position(Span::new(file, start..start)),
+                ("a.json", line, column),
+                "at {start}"
+            );
+            (line, column) = match letter {
+                '\r' if text[start..].starts_with("\r\n") => (line, column),
+                '\n' | '\r' => (line + 1, 1),
+                _ => (line, column + 1),
+            };
+        }
+    }
 
     #[test]
     fn spans_become_lines_columns_and_fields_whatever_the_line_ends() {

@@ -23,9 +23,9 @@ pub(in crate::author) struct StepLog {
 
 #[derive(Clone)]
 pub(super) enum Addition {
-    Finding(Finding),
+    Finding(Box<Finding>),
     #[cfg(any(feature = "ldtk", feature = "tiled"))]
-    Hint(Finding),
+    Hint(Box<Finding>),
     Allowance(Code, Span),
 }
 
@@ -43,7 +43,8 @@ impl StepLog {
         let mut log = self.clone();
         for addition in &mut log.additions {
             let span = match addition {
-                Addition::Finding(Finding { span, .. }) | Addition::Allowance(_, span) => span,
+                Addition::Allowance(_, span) => span,
+                Addition::Finding(finding) => &mut finding.span,
                 #[cfg(any(feature = "ldtk", feature = "tiled"))]
                 Addition::Hint(finding) => &mut finding.span,
             };
@@ -98,9 +99,9 @@ impl Report {
         let (npc, log) = (self.npc.take(), self.log.take());
         for addition in step.additions.iter().cloned() {
             match addition {
-                Addition::Finding(finding) => self.add(finding),
+                Addition::Finding(finding) => self.add(*finding),
                 #[cfg(any(feature = "ldtk", feature = "tiled"))]
-                Addition::Hint(finding) => self.add_hint(finding),
+                Addition::Hint(finding) => self.add_hint(*finding),
                 Addition::Allowance(code, object) => self.add_allowance(code, object),
             }
         }

@@ -65,7 +65,7 @@ impl Report {
             self.note_error(finding.span, finding.span);
         }
         finding.npc = finding.npc.or_else(|| self.npc.clone());
-        self.log(|log| log.additions.push(Addition::Finding(finding.clone())));
+        self.log(|log| log.additions.push(Addition::Finding(finding.clone().into())));
         self.has_errors |= finding.severity == Severity::Error;
         let cause = (finding.span, finding.code, finding.inner_field.clone().or(finding.subject.clone()));
         if let Some(&index) = self.by_cause.get(&cause) {
@@ -97,7 +97,7 @@ impl Report {
             self.add(finding.clone());
         }
         self.log = log;
-        self.log(|log| log.additions.push(Addition::Hint(finding)));
+        self.log(|log| log.additions.push(Addition::Hint(finding.into())));
     }
 
     /// Allows a code within an object.

@@ -54,7 +54,10 @@ pub(super) fn read_after<T>(
         match steps.outcome {
             Outcome::Unusable => return (result, None),
             Outcome::Usable => {
-                return (result, Some(Kept { trees: trees.into_kept(), npcs: steps.npcs.kept, ..steps.kept }));
+                return (
+                    result,
+                    Some(Kept { trees: trees.into_kept(), npcs: steps.npcs.kept, ..steps.kept }),
+                );
             }
             Outcome::SkippedEdited(npcs) if edited.is_empty() => edited = npcs,
             Outcome::SkippedEdited(_) | Outcome::InDoubt => earlier = None,

@@ -87,14 +87,26 @@ impl Town {
     /// For NPCs who are new to the town, or whose hooks may have changed: the state calls that they would have made stand, where no others do.
     /// The effects that they would have delivered never are.
     pub(crate) fn note_past_calls(&mut self, compiled: &[(EntityIx, usize)]) {
+        self.note_calls_of(compiled, &Self::past_hooks);
+    }
+
+    /// Returns `None` if she makes no calls at all.
+    pub(in crate::live) fn past_hooks(&self, npc: EntityIx) -> Option<Vec<PastHook>> {
+        let (entity, day) = (&self.state.entities[npc], self.plans.day(npc)?);
+        self.context().may_call(entity).then(|| self.context().past_hooks(entity, &day.plan()))
+    }
+
+    /// As [`note_past_calls`](Self::note_past_calls), for a caller who knows their [`past_hooks`](Self::past_hooks).
+    pub(in crate::live) fn note_calls_of(
+        &mut self,
+        compiled: &[(EntityIx, usize)],
+        past_hooks: &dyn Fn(&Self, EntityIx) -> Option<Vec<PastHook>>,
+    ) {
         let mut past = Vec::<(PastHook, EntityIx)>::new();
         for &(npc, played) in compiled {
-            let (entity, Some(day)) = (&self.state.entities[npc], self.plans.day(npc)) else { continue };
-            if !self.context().may_call(entity) {
-                continue;
-            }
+            let Some((hooks, day)) = past_hooks(self, npc).zip(self.plans.day(npc)) else { continue };
+            past.extend(hooks.into_iter().map(|hook| (hook, npc)));
             let plan = day.plan();
-            past.extend(self.context().past_hooks(entity, &plan).into_iter().map(|hook| (hook, npc)));
             let triggers =
                 plan.steps[..played].windows(2).flat_map(|pair| Trigger::between(&pair[0], &pair[1]));
             let missed = Vec::from_iter(triggers.flat_map(|trigger| trigger.effects()));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::content::{Content, EntityDef};
 use crate::live::{Options, Town};
-use crate::plan::{Job, Links, Plans, Start};
+use crate::plan::{Job, Links, PastHook, Plans, Start};
 use crate::state::EntityIx;
 use crate::text::Name;
 use crate::{Error, digest};
@@ -19,6 +19,8 @@ pub struct NewGame {
     holding_where: Arc<BTreeSet<Name>>,
     /// By row: the index of her first step that was not yet played, unless she had an override or is no NPC.
     played: Vec<Option<usize>>,
+    /// By row: the hooks that she would have fired before the game began.
+    past_hooks: Vec<Option<Vec<PastHook>>>,
     /// Of what every day may depend on, besides the ground.
     shared_digest: u64,
     kept_days: usize,
@@ -63,9 +65,17 @@ impl NewGame {
         for &(npc, first) in compiled.iter().filter(|(npc, _)| town.state.entities[*npc].slots.is_empty()) {
             played[npc.row()] = Some(first);
         }
+        let mut past_hooks = vec![None; played.len()];
+        for (index, &(npc, _)) in compiled.iter().enumerate() {
+            past_hooks[npc.row()] = match old.filter(|_| index < kept_days) {
+                Some((old, _)) => old.past_hooks[npc.row()].clone(),
+                None => town.past_hooks(npc),
+            };
+        }
+        town.note_calls_of(&compiled, &|_, npc| past_hooks[npc.row()].clone());
         let (plans, holding_where) = (town.plans.clone(), town.state.holding_where.clone());
         town.play_first_instant(compiled);
-        Ok(Self { town, plans, holding_where, played, shared_digest, kept_days })
+        Ok(Self { town, plans, holding_where, played, past_hooks, shared_digest, kept_days })
     }
 
     /// Whether the other has the state and the ground that this one had at its first compile.
