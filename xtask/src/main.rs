@@ -9,6 +9,7 @@ mod conformance;
 mod cross;
 mod csharp;
 mod dist;
+mod editors;
 mod files;
 mod godot;
 mod js;

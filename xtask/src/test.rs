@@ -15,6 +15,8 @@ pub enum Suite {
     Godot,
     /// The viewer's page, in Chromium and Firefox
     Viewer,
+    /// The language server in Neovim, and the extension for VS Code
+    Editors,
     /// The NuGet package, under .NET
     Csharp,
     /// The npm package, in Node.js and Chromium
@@ -46,6 +48,7 @@ pub fn run(only: &[Suite]) -> anyhow::Result<()> {
             Suite::C => crate::c::test(),
             Suite::Godot => crate::godot::test(),
             Suite::Viewer => crate::viewer::test(),
+            Suite::Editors => crate::editors::test(),
             Suite::Csharp => crate::csharp::test(),
             Suite::Js => crate::js::test(),
             Suite::Bevy => crate::bevy::test(),

@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod issues;
+mod lsp;
 mod output;
 mod rows;
 mod script;

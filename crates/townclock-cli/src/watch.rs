@@ -19,7 +19,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// An editor may save in several steps, so the job waits until nothing has changed for this long.
 const QUIET_TIME: Duration = Duration::from_millis(300);
 /// The kinds of file that a pattern in `include` or `maps` may come to match.
-const EXTENSIONS: [&str; 9] = ["json", "jsonc", "csv", "tsv", "tmx", "tmj", "world", "ldtk", "map"];
+pub const EXTENSIONS: [&str; 9] = ["json", "jsonc", "csv", "tsv", "tmx", "tmj", "world", "ldtk", "map"];
 
 /// `work` lists the files that it read. The loop ends if the first run is a wrong call, or if the output is closed.
 pub fn forever(
@@ -152,7 +152,7 @@ impl WatchedPaths {
 }
 
 /// Makes a path absolute and follows its symbolic links, as far as it exists.
-fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);
     let resolved = path.ancestors().find_map(|existing| {
         let rest = path.strip_prefix(existing).ok()?;

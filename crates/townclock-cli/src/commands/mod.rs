@@ -6,6 +6,7 @@ mod completions;
 mod day;
 mod find;
 mod init;
+mod lsp;
 mod route;
 mod run;
 mod save;
@@ -46,6 +47,8 @@ pub enum Command {
     Save(save::Command),
     /// Write a starter town, a mod, or a town for your maps, overwriting nothing
     Init(init::Args),
+    /// Serve a text editor: diagnostics as you type, completion, hover and rename
+    Lsp(lsp::Args),
     /// Print the JSON Schema of town files, for completion in editors
     Schema,
     /// Print a script that makes a shell complete commands and options
@@ -66,6 +69,7 @@ impl Command {
             Self::Run(args) => run::run(&args, out),
             Self::Verify(args) => verify::run(&args, out),
             Self::Init(args) => init::run(&args, out),
+            Self::Lsp(args) => lsp::run(args, out),
             Self::Schema => schema::run(out),
             Self::Completions(args) => completions::run(&args, out),
             Self::Save(command) => save::run(&command, out),

@@ -9,6 +9,7 @@ mod fix;
 mod folder;
 mod inspect;
 mod left_out;
+mod lsp;
 mod millbrook;
 mod mods;
 mod pasting;

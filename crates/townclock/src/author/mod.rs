@@ -17,6 +17,7 @@
 //! - `stand_ins` makes a town with errors in its blocks playable, for the tools.
 //! - `input`, `show`, `disk` and `build` serve a running town, the command line, the file system and Rust code.
 //! - `block_times` goes the other way: it finds the edits that give blocks new times. `written` serves other edits.
+//! - `outline` tells the language server which texts are names, even in a file that cannot be read.
 //! - `art` reads the maps again for the viewer, to say what their editors draw.
 
 #[cfg(all(feature = "fs", feature = "ldtk", feature = "tiled"))]
@@ -35,6 +36,7 @@ mod limits;
 mod maps;
 mod mods;
 mod native;
+pub(crate) mod outline;
 mod patch;
 mod reading;
 mod rebuild;

@@ -11,6 +11,7 @@ pub mod describe;
 pub mod editing;
 mod fetched;
 mod in_part;
+pub mod language;
 mod lines;
 mod random;
 mod steps;

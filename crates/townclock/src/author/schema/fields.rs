@@ -91,9 +91,9 @@ field_sets! {
         /// Other files: paths relative to this one, with `*`, `?` and `**/`.
         "include": one_or_many(text()),
         /// State of the whole town, by name.
-        "facts": table(named("variable")),
+        "facts": table(named("variable")).keys("factName"),
         /// Conditions by name, for use in any `when`.
-        "conditions": table(named("condition")),
+        "conditions": table(named("condition")).keys("conditionName"),
         /// Grids, networks and plain sets of places.
         "worlds": list(named("world")),
         /// Worlds from Tiled or LDtk.
@@ -128,9 +128,9 @@ field_sets! {
         /// The encoding of the mod's files that have no byte-order mark: `utf-8` unless given.
         "encoding": text(),
         /// The ids of mods that must be loaded too. It applies after them.
-        "needs": one_or_many(text()),
+        "needs": one_or_many(named("modId")),
         /// The ids of mods that it applies after, if they are loaded.
-        "after": one_or_many(text()),
+        "after": one_or_many(named("modId")),
     }
     /// A mod's files have this besides their sections.
     PATCH {
@@ -140,13 +140,13 @@ field_sets! {
     /// An item of `patch`. It has one of `add`, `set`, `remove` and `cells`.
     EDIT {
         /// A path of sections, ids and keys, such as `npcs/ola/schedules/usual/blocks/lunch`.
-        "target": text(),
+        "target": named("target"),
         /// An item for the list at `target`. A schedule goes first, and anything else last.
         "add": anything(),
         /// With `add`: the id of the item that it goes before.
-        "before": text(),
+        "before": named("itemId"),
         /// With `add`: the id of the item that it goes after.
-        "after": text(),
+        "after": named("itemId"),
         /// Keys for the object at `target`. `null` removes one.
         "set": anything(),
         /// Removes what is at `target`.
@@ -232,9 +232,9 @@ field_sets! {
 
     WHERE {
         /// An NPC, or an entity such as the player.
-        "npc": text(),
+        "npc": named("entityId"),
         /// A world or a location. A binding is one of hers.
-        "at": text(),
+        "at": named("area"),
         /// She has arrived at a block or a stop with this activity.
         "activity": text(),
     }
@@ -254,7 +254,8 @@ field_sets! {
         /// Places by name. A world with no geometry may just list their names.
         "places": any_of([
             list(named("id")),
-            table(any_of([named("position"), of_type("null"), object(&[PLACE]), object(&[BARE_PLACE])])),
+            table(any_of([named("position"), of_type("null"), object(&[PLACE]), object(&[BARE_PLACE])]))
+                .keys("placeName"),
         ]),
         /// Cells or nodes that nobody can enter while a condition holds.
         "walls": list(object(&[WALL]).requires_one(["cells", "box"])),
@@ -313,16 +314,16 @@ field_sets! {
 
     NETWORK {
         /// Waypoints by name. They are places too.
-        "nodes": table(named("point")),
+        "nodes": table(named("point")).keys("placeName"),
         /// Pairs of nodes that one can walk between.
-        "edges": list(any_of([short_list(text(), 2, 2), object(&[EDGE]).requires(["from", "to"])])),
+        "edges": list(any_of([short_list(named("placeName"), 2, 2), object(&[EDGE]).requires(["from", "to"])])),
     }
 
     EDGE {
         /// A node.
-        "from": text(),
+        "from": named("placeName"),
         /// A node.
-        "to": text(),
+        "to": named("placeName"),
         /// It leads only from `from` to `to`.
         "one_way": boolean(),
         /// Multiplies its length.
@@ -511,31 +512,31 @@ field_sets! {
         /// The name that players see.
         "name": text(),
         /// Words that conditions can read.
-        "tags": one_or_many(text()),
+        "tags": one_or_many(named("tagName")),
         /// Your own data, passed through.
         "meta": anything(),
         /// Its fields, by name.
-        "state": table(named("variable")),
+        "state": table(named("variable")).keys("fieldName"),
     }
 
     /// Where an entity that is not an NPC starts.
     PLACEMENT {
         "at": named("location"),
         /// The entity whose inventory holds it.
-        "in": text(),
+        "in": named("entityId"),
     }
 
     NPC {
         /// The template that gives her whatever she does not have herself.
-        "template": text(),
+        "template": named("templateId"),
         /// Her pace. In distance (cells) a game minute.
         "speed": positive(limits::SPEED),
         /// What each `@name` in her schedules points to.
-        "bindings": table(named("location")),
+        "bindings": table(named("location")).keys("bindingName"),
         /// Within a source, the first whose condition holds applies.
         "schedules": list(if_any_key(&["commands"], named("commandList"), named("schedule"))),
         /// A routine, as her last schedule.
-        "routine": text(),
+        "routine": named("routineId"),
         "allow": named("allow"),
     }
 
@@ -551,7 +552,7 @@ field_sets! {
         /// In any order. They may not overlap.
         "blocks": list(named("block")),
         /// Others of her schedules, or routines. Her own `blocks` lie over them, and an earlier one over a later.
-        "use": one_or_many(text()),
+        "use": one_or_many(named("fragmentId")),
         /// Moves the blocks that `use` brings by so many minutes, later or earlier.
         "shift": of_type("integer").with("minimum", -1439).with("maximum", 1439),
         "allow": named("allow"),
@@ -576,7 +577,7 @@ field_sets! {
     MEETING {
         "id": named("id"),
         /// Those who come. The first says the hooks' lines.
-        "npcs": list(text()).with("minItems", 2),
+        "npcs": list(named("entityId")).with("minItems", 2),
         /// They take its spots if it has enough, and otherwise stand round it.
         "at": named("location"),
         /// Each is there by this minute.
@@ -600,11 +601,11 @@ field_sets! {
     PROMISE {
         "id": named("id"),
         /// Somebody is at work in this world or at this place.
-        "staffed": text(),
+        "staffed": named("area"),
         /// Each of `who` is in this world or at this location.
-        "at": text(),
+        "at": named("area"),
         /// No two of these NPCs are at one place, or in one interior, at once.
-        "apart": list(text()).with("minItems", 2),
+        "apart": list(named("entityId")).with("minItems", 2),
         /// Blocks start and end only at multiples of so many minutes.
         "times_every": whole(1, DAY_MINUTES),
         /// The NPCs whom it is about. With `staffed`, any of them counts, at work or not.
@@ -680,14 +681,14 @@ field_sets! {
 
     ESCORT {
         /// The NPC or the entity that she keeps beside.
-        "with": text(),
+        "with": named("entityId"),
         /// How near she keeps: 1 unless given.
         "distance": positive(MAX_COORDINATE),
     }
 
     TOWARD {
         /// The id of an NPC or an entity, or a location.
-        "toward": text(),
+        "toward": named("entityOrLocation"),
     }
 
     WANDER {
@@ -745,7 +746,7 @@ field_sets! {
         /// The days that it stays active, counting the first.
         "days": whole(1, LAST_DAY),
         /// Facts and `npc.ID.FIELD`s, with their new values.
-        "set": table(named("value")),
+        "set": table(named("value")).keys("stateName"),
         /// What NPCs do while it is active.
         "overrides": list(if_any_key(
             &["blocks"],
@@ -764,7 +765,7 @@ field_sets! {
 
     BEAT_OVERRIDE {
         /// Whose story slot it fills.
-        "npc": text(),
+        "npc": named("entityId"),
         /// How long it lasts: as long as the beat unless given.
         "minutes": whole_from(1),
     }
@@ -793,7 +794,7 @@ field_sets! {
     /// These say when a command list applies. The reader relies on their order: the most specific is first.
     COMMAND_SELECTORS {
         /// An active beat, or a true fact.
-        "story_event": text(),
+        "story_event": named("beatOrFact"),
         /// The day of the season.
         "date": named("test"),
         /// The weekday's name.
@@ -810,11 +811,11 @@ field_sets! {
         /// The minute of that hour.
         "start_minute": whole(0, 59),
         /// The world.
-        "map_name": text(),
+        "map_name": named("worldId"),
         /// As it starts: a place's name, or `[x, y]`.
-        "start_location": of_types(["string", "array", "object"]),
+        "start_location": any_of([named("placeName"), of_types(["array", "object"])]),
         /// On arrival: a place's name, or `[x, y]`.
-        "end_location": of_types(["string", "array", "object"]),
+        "end_location": any_of([named("placeName"), of_types(["array", "object"])]),
         /// In place of `map_name` and both locations: where she goes, from wherever she is.
         "at": named("location"),
         /// What she does, for your game to read.
@@ -855,7 +856,7 @@ field_sets! {
         "ScheduleId": named("id"),
         "NPCId": named("id"),
         /// A name from `conditions`. Empty is always.
-        "DayPatternId": text(),
+        "DayPatternId": named("conditionName"),
         /// Makes an uncovered minute an error.
         "bRequireFullDayCoverage": boolean(),
         /// They may not overlap.
@@ -872,7 +873,7 @@ field_sets! {
         /// A finer name for the activity. A text, or {"TagName": ...}.
         "ActivityTag": of_types(["string", "object"]),
         /// A binding, a location, or a place that only one world has.
-        "LocationId": text(),
+        "LocationId": named("area"),
         /// The behaviour to run. A text, or {"TagName": ...}.
         "BehaviorTag": of_types(["string", "object"]),
         /// What talking to her offers. A text, or {"TagName": ...}.

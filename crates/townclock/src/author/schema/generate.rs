@@ -58,10 +58,33 @@ const NAMED_TYPES: FieldSet = field_set! {
     "time": matching("^([0-3]?[0-9]|4[0-7]):[0-5][0-9](:00)?$"),
     /// `world/place`, `world/x,y`, `@binding` or `nowhere`.
     "location": matching("^(nowhere|@[^/]+|[^/]+/.+)$"),
+    // The language server knows by these types which texts are names, and of what: see `tools/language/slots.rs`.
+    /// A world or a location.
+    "area": text(),
+    "worldId": text(),
+    "placeName": text(),
+    "factName": text(),
+    "conditionName": text(),
+    "routineId": text(),
+    "templateId": text(),
+    "entityId": text(),
+    "bindingName": text(),
+    "fieldName": text(),
+    "tagName": text(),
+    "modId": text(),
+    /// A fact, `self.FIELD` or `npc.ID.FIELD`.
+    "stateName": text(),
+    /// A schedule or a routine.
+    "fragmentId": text(),
+    "entityOrLocation": text(),
+    "beatOrFact": text(),
+    "target": text(),
+    /// An item of the list at `target`.
+    "itemId": text(),
     /// `[x, y]` or `[x, y, z]`.
     "point": short_list(of_type("number"), 2, 3),
     /// Coordinates, or in a network a node's name.
-    "position": any_of([named("point"), text()]),
+    "position": any_of([named("point"), named("placeName")]),
     /// The way that she looks.
     "facing": values(Facing::ALL.map(Facing::name)),
     "value": of_types(["boolean", "number", "string"]),
@@ -78,7 +101,7 @@ const NAMED_TYPES: FieldSet = field_set! {
     ]),
     /// A name from `conditions`, or an object whose keys must all hold. Other keys are facts, `self.FIELD`
     /// and `npc.ID.FIELD`.
-    "condition": any_of([text(), table(named("test")).with_fields(&[CONDITION])]),
+    "condition": any_of([named("conditionName"), table(named("test")).keys("stateName").with_fields(&[CONDITION])]),
     /// A world has a `grid`, a `network`, or neither.
     "world": object(&[PREAMBLE, WORLD]).requires(["id"]),
     "traits": table(one_or_many(named("value"))).not_empty(),

@@ -56,6 +56,11 @@ impl Schema {
         self.with("anyOf", each_required(&keys))
     }
 
+    /// Names the type of a table's keys.
+    pub fn keys(self, name: &str) -> Self {
+        self.with("propertyNames", named(name))
+    }
+
     /// Requires an object to have some member.
     pub fn not_empty(self) -> Self {
         self.with("minProperties", 1)
