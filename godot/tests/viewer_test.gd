@@ -24,7 +24,7 @@ func test_the_player_and_a_body_that_she_holds_up_are_reported() -> void:
 		show_yard(CORRIDOR, [walker("odo", Vector2(0, 1), Vector2(15, 1))])
 		put_player(Vector2(3, 1))
 		await watch(1.7)
-		Townclock.paused = true
+		get_tree().paused = true
 		var is_told := func() -> bool:
 			var behind := cell_of(body_of("odo")).x - Townclock.status("odo").position.x
 			var bodies := _bodies()
@@ -36,6 +36,7 @@ func test_the_player_and_a_body_that_she_holds_up_are_reported() -> void:
 				and absf(bodies.odo[0] - behind) < 0.02
 			)
 		await until(is_told, "the viewer hears of both")
+		get_tree().paused = false
 		equal([Townclock.drift("odo"), Townclock.has_entity("player")], [Vector3.ZERO, false])
 
 

@@ -238,7 +238,7 @@ func test_view_game_says_what_is_lacking() -> void:
 	contains(dock.view_failure.text, "needs the `townclock` command")
 	await _shoot("lacking")
 	_name_command(OS.get_environment("TOWNCLOCK_CLI"))
-	var other := _prepare_game()
+	var other := await _prepare_game()
 	dock.view_button._pressed()
 	await until(func() -> bool: return dock.view_failure.visible, "the game answers")
 	contains(dock.view_failure.text, "another program has it")
@@ -292,10 +292,13 @@ func _prepare_game() -> TCPServer:
 	var server := TCPServer.new()
 	server.listen(0, "127.0.0.1")
 	ProjectSettings.set_setting("townclock/debug/viewer_port", server.get_local_port())
-	# The editor's own path may be a loader's, so the engine is named as it was started.
-	write("user://headless.sh", 'shift\nexec "$GODOT" --headless --quiet "$@" 2>/dev/null\n')
-	var script := ProjectSettings.globalize_path("user://headless.sh")
-	ProjectSettings.set_setting("editor/run/main_run_args", "/bin/sh %s %%command%%" % script)
+	# An editor that was started through a loader runs games by that loader, which needs its arguments again.
+	var bytes := FileAccess.open("/proc/self/cmdline", FileAccess.READ).get_buffer(4096)
+	var spaced := PackedByteArray(Array(bytes).map(func(byte: int) -> int: return byte if byte else 32))
+	var loader := spaced.get_string_from_utf8().get_slice(" --headless", 0).get_slice(" --editor", 0)
+	var before := loader + " %command% " if " " in loader else ""
+	ProjectSettings.set_setting("editor/run/main_run_args", before + "--headless --quiet")
+	await _settle()
 	return server
 
 

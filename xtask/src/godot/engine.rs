@@ -37,14 +37,14 @@ impl Engine {
         command
     }
 
-    /// With no window, and with settings and saves apart from the user's own. Tests are told where it and the command line are.
+    /// With no window, and with settings and saves apart from the user's own. Tests are told where the command line is.
     pub fn headless(&self, folder: &Path) -> Command {
         let mut command = self.windowed(folder);
         for variable in ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"] {
             command.env(variable, super::scratch().join("test/home").join(variable));
         }
         let cli = Profile::Dev.folder().join("townclock").with_extension(std::env::consts::EXE_EXTENSION);
-        command.env("TOWNCLOCK_CLI", cli).env("GODOT", &self.0).arg("--headless");
+        command.env("TOWNCLOCK_CLI", cli).arg("--headless");
         command
     }
 }
