@@ -57,12 +57,15 @@ impl Checkpoints {
     /// When there are too many, the one that saves the least play makes room.
     pub fn add(&mut self, cursor: Arc<Cursor>) {
         let most = (NPC_DAYS_KEPT / cursor.town.npcs().count().max(1)).clamp(32, 512);
+        // A running game's day is built again from its start with each input, so that one stays.
+        let today = Moment::start_of_day(cursor.town.now().day());
         self.0.push(cursor);
         if self.0.len() > most {
             let progress = |index: usize| {
                 self.0[index].inputs_applied + self.0[index].town.now().day() as usize * INPUTS_BETWEEN
             };
             let spare = (1..self.0.len() - LATEST_KEPT)
+                .filter(|&index| self.0[index].town.now() != today || self.0[index + 1].town.now() == today)
                 .min_by_key(|&index| progress(index + 1) - progress(index - 1));
             self.0.remove(spare.unwrap_or(1));
         }

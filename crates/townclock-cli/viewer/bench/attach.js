@@ -1,4 +1,5 @@
-// What a long game costs an attached viewer. The player moves in every frame, at 60 a second, and has a companion.
+// What a long game costs an attached viewer. The player moves in every frame, at 60 a second. In the last
+// minute she has a companion, who replans each time.
 //
 // Run it with `cargo xtask bench-viewer`, which builds the game.
 
@@ -10,7 +11,7 @@ import { setTimeout } from "node:timers/promises";
 import { startGame } from "../tests/support/game.js";
 import { MILLBROOK, root, startViewer } from "../tests/support/programs.js";
 
-const [FRAMES_A_MINUTE, DAY, POLLS] = [3600, 86_400_000, 100];
+const [FRAMES_A_MINUTE, DAY, POLLS] = [3600, 86_400_000, 40];
 
 /** Millbrook with its cast so many times over. The copies walk between its places. */
 function town(folder, times) {
@@ -47,13 +48,12 @@ const mebibytes = (pid) => Math.round(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/
 
 async function measure(folder, minutes) {
   const game = await startGame(folder);
-  await game.play(
-    { op: "create", id: "player", at: "town/30,20" },
-    { op: "override", npc: "bram", source: "quest", at: { with: "player" } },
-  );
+  await game.play({ op: "create", id: "player", at: "town/30,20" });
   let played = 0;
   const play = (count) => game.play(...Array.from({ length: count }, () => frame(++played)).flat());
-  for (let minute = 0; minute < minutes; minute++) await play(FRAMES_A_MINUTE);
+  for (let minute = 1; minute < minutes; minute++) await play(FRAMES_A_MINUTE);
+  await game.play({ op: "override", npc: "bram", source: "quest", at: { with: "player" } });
+  await play(FRAMES_A_MINUTE);
 
   const viewer = await startViewer(`--attach=${game.port}`);
   let status;

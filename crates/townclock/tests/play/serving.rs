@@ -56,7 +56,7 @@ fn a_browsers_request_gets_not_one_byte() {
         let mut answer = Vec::new();
         // The connection may be reset, since the rest of the request is left unread.
         _ = connect(port, &request).read_to_end(&mut answer);
-        assert_eq!(answer, []);
+        assert_eq!(answer, b"");
     }
 }
 
