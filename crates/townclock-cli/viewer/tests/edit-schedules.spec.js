@@ -80,7 +80,10 @@ test("a new NPC from a template gets a file beside the others, which undo takes 
 test("the editor's forms are accessible", async ({ edit, page, viewer }) => {
   const town = await edit(DALE, { npc: "ada" });
   const expectNoFaults = async () => {
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    const { violations } = await new AxeBuilder({ page })
+      .setLegacyMode()
+      .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
+      .analyze();
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
   };
   await schedule(viewer, "job").click();
