@@ -27,6 +27,8 @@ pub(crate) struct PatchEdit {
     pub span: Span,
     /// Where the values are, if it sets keys.
     pub set: Option<Span>,
+    /// The target of the item that it adds next to.
+    pub anchor: Option<String>,
 }
 
 pub(crate) struct WrittenTown<'c> {
@@ -145,6 +147,10 @@ impl<'c> WrittenTown<'c> {
                 span: edit.span,
                 set: match &edit.action {
                     Action::Set(values) if values.is_object() => Some(values.span),
+                    _ => None,
+                },
+                anchor: match &edit.action {
+                    Action::Add(_, Some(next)) => next.id.as_str().map(|id| format!("{}/{}/{id}", edit.section, edit.path)),
                     _ => None,
                 },
             });

@@ -116,12 +116,13 @@ impl<'a> Editor<'a> {
             }
             (Some(obstacle), _) if self.into.mod_id.is_none() => Err(Error::refused(obstacle)),
             _ => {
-                let last = owner.items(key).pop().filter(|_| key == "schedules");
                 let anchor = match position {
+                    // The order of blocks does not matter, and their names change as they move.
+                    _ if key != "schedules" => None,
                     Position::Before(next) => Some(("before", next.name().into())),
                     Position::After(last) => Some(("after", last.name().into())),
                     Position::First => None,
-                    Position::Last => last.map(|last| ("after", last.name().into())),
+                    Position::Last => owner.items(key).pop().map(|last| ("after", last.name().into())),
                 };
                 let added = if let [only] = &items[..] { only.clone() } else { items.into() };
                 self.add_patch_edit(
@@ -142,7 +143,11 @@ impl<'a> Editor<'a> {
     /// Removes an item of a list.
     pub fn remove(&mut self, item: &Written) -> Result<(), Error> {
         let obstacle = self.into.obstacle_in_place(&item.json);
-        let mut ancestors = if obstacle.is_none() { self.into.ancestors(item.json.span) } else { Vec::new() };
+        let is_named = |target: &str| target.strip_prefix(&item.target).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let edits = self.into.written.patch_edits().iter().filter(|edit| self.into.owns(edit.span));
+        // The mod's other edits may need it to be there.
+        let is_needed = edits.flat_map(|edit| edit.anchor.iter().chain([&edit.target])).any(|target| is_named(target));
+        let mut ancestors = if obstacle.is_none() && !is_needed { self.into.ancestors(item.json.span) } else { Vec::new() };
         let mut gone = item.json.span;
         // What a mod's edit adds goes with that edit.
         if let Some(edit) = ancestors.pop_if(|parent| parent.get("add").is_some()) {
