@@ -121,24 +121,23 @@ impl Folder {
         }
         fs::write(path.join("town.json"), laid_out(&town, 0))?;
         let game = NewGame::new(tools::open_in_part(&path, &[])?.into(), &Options::new())?;
-        let mut folder = Self { name, path, game, cold: Duration::ZERO };
-        folder.cold = folder.median(|folder, _| {
-            let (town, time) = timed(|| anyhow::Ok(Town::new(Content::open(&folder.path)?)?));
-            town.map(|_| time)
-        })?;
-        Ok(folder)
+        Ok(Self { name, path, game, cold: Duration::ZERO })
     }
 
-    /// The NPCs are spread evenly through the cast.
+    /// The NPCs are spread evenly through the cast. The work takes turns with a cold start, whose median it leaves in `cold`.
     fn median(
         &mut self,
         mut work: impl FnMut(&mut Self, &str) -> anyhow::Result<Duration>,
     ) -> anyhow::Result<Duration> {
-        let count = self.game.npcs().count();
-        let times = (0..ROUNDS).map(|round| work(self, &format!("n{}", round * count / ROUNDS)));
-        let mut times = times.collect::<anyhow::Result<Vec<_>>>()?;
-        times.sort();
-        Ok(times[ROUNDS / 2])
+        let (count, mut times, mut colds) = (self.game.npcs().count(), Vec::new(), Vec::new());
+        for round in 0..ROUNDS {
+            let (town, cold) = timed(|| anyhow::Ok(Town::new(Content::open(&self.path)?)?));
+            drop(town?);
+            colds.push(cold);
+            times.push(work(self, &format!("n{}", round * count / ROUNDS))?);
+        }
+        self.cold = *colds.select_nth_unstable(ROUNDS / 2).1;
+        Ok(*times.select_nth_unstable(ROUNDS / 2).1)
     }
 
     fn row(&self, work: &str, time: Duration, reach: Reach) {

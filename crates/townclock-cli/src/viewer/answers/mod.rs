@@ -36,6 +36,15 @@ pub struct QuestionRequest {
     question: Question,
 }
 
+impl QuestionRequest {
+    /// The NPC whose day it asks for, if that is in a new game where nothing is done but to fix facts.
+    pub fn only_npc(&self) -> Option<&str> {
+        let Question::Npc { npc, .. } = &self.question else { return None };
+        (self.scenario == Scenario { fixed: self.scenario.fixed.clone(), ..Scenario::default() })
+            .then_some(npc)
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Question {

@@ -103,8 +103,11 @@ impl Editor {
                 };
                 let (town, change) =
                     (Edited::new(now.loaded.content.clone(), into.as_deref())?, Change::parse(change.get())?);
-                let tried =
-                    viewer.next_revision(town.with(&change, false)?.content, now.loaded.options.clone())?;
+                let mut content = town.with(&change, false)?.content;
+                if let Some(npc) = ask.only_npc() {
+                    content = townclock::tools::with_only_npc(&content, npc).into();
+                }
+                let tried = viewer.next_revision(content, now.loaded.options.clone())?;
                 return answers::answer_from(viewer, &tried, ask, cancel);
             }
             EditRequest::Edit(edit) => {
