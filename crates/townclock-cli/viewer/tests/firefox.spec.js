@@ -1,11 +1,14 @@
 // The page in Firefox. Playwright drives only a Firefox of its own making, so Puppeteer does it, over WebDriver BiDi.
 
+import { readFileSync } from "node:fs";
+
 import puppeteer from "puppeteer-core";
 
+import { DALE } from "./support/editor.js";
 import { expect, test as base } from "./support/fixtures.js";
 import { layoutFaults } from "./support/layout.js";
 import { MapPage } from "./support/map.js";
-import { MILLBROOK, address, at, cli, firefox, scriptOf } from "./support/programs.js";
+import { MILLBROOK, address, at, cli, firefox, scriptOf, startViewer } from "./support/programs.js";
 
 class FirefoxPage extends MapPage {
   async click(selector) {
@@ -40,13 +43,13 @@ const test = base.extend({
     { scope: "worker", timeout: 120_000 },
   ],
 
-  /** Opens a view of Millbrook. The test fails if the page logs an error or throws. */
+  /** Opens a view of Millbrook, or of another viewer. The test fails if the page logs an error or throws. */
   open: async ({ firefoxBrowser, millbrook }, use) => {
     const [page, complaints] = [await firefoxBrowser.newPage(), []];
     page.on("console", (message) => ["error", "warn"].includes(message.type()) && complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(String(error)));
-    await use(async (view) => {
-      await page.goto(address(millbrook, view));
+    await use(async (view, url = millbrook) => {
+      await page.goto(address(url, view));
       const viewer = new FirefoxPage(page);
       await viewer.settle();
       return viewer;
@@ -101,4 +104,26 @@ test("Firefox plays a what-if and an opened script as the library does", async (
   await expect.poll(() => viewer.read("#chips")).toBe("talk.jsonlWhat if: bridge_out = true");
   await viewer.settle();
   expect(await viewer.read(".lane[data-id=bram]")).toContain("interrupted");
+});
+
+test("Firefox drags a block, types in its form, and undoes both", async ({ open, write }) => {
+  const [town, ada] = Object.entries(DALE).map(([name, text]) => write(name, text));
+  const server = await startViewer(town);
+  const viewer = await open({ npc: "ada", editing: true, tab: "edit", key: server.editUrl.split("=")[1] }, server.url);
+  const { page } = viewer;
+  const { x, y, width } = await (await page.waitForSelector("#block-0-0")).boundingBox();
+  await page.mouse.move(Math.round(x + width / 2), Math.round(y + 10));
+  await page.mouse.down();
+  await page.mouse.move(Math.round(x + width / 2) + Math.round(width / 3), Math.round(y + 10), { steps: 3 });
+  await page.mouse.up();
+  await viewer.settle();
+  await viewer.click('[data-key="block/activity"]');
+  await viewer.type("mill\n");
+  const edited = '"from": "10:00", "to": "13:00", "at": "lane/mill", "timing": "arrive", "activity": "mill"';
+  await expect.poll(() => readFileSync(ada, "utf8")).toContain(edited);
+  expect(await page.evaluate(layoutFaults)).toEqual([]);
+  for (let edits = 2; edits; edits--) await viewer.click("#undo");
+  await expect.poll(() => readFileSync(ada, "utf8")).toBe(DALE["npcs/ada.json"]);
+  await page.goto("about:blank");
+  await server.stop();
 });

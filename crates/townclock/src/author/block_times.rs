@@ -244,8 +244,7 @@ impl<'a> TimeWriter<'a> {
 impl BlockList<'_> {
     /// Whether the schedule has this block through `use`.
     fn is_used(&self, Block { span, .. }: &Block) -> bool {
-        let is_outside = |own: Span| own.file != span.file || span.start < own.start || own.end < span.end;
-        self.user.as_ref().is_some_and(|user| is_outside(user.span))
+        self.user.as_ref().is_some_and(|user| !user.span.holds(*span))
     }
 
     /// The minutes by which the schedule moves the blocks that it uses.

@@ -75,7 +75,7 @@ pub use {
 #[cfg(all(feature = "fs", not(all(target_family = "wasm", target_os = "unknown"))))]
 pub(crate) use {
     disk::Disk,
-    written::{Written, WrittenTown},
+    written::{PatchEdit, Written, WrittenTown},
 };
 
 use crate::{Content, Issues};

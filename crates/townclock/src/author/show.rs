@@ -187,10 +187,7 @@ impl Writer<'_> {
     }
 
     fn template_of(&self, span: Span) -> Option<&Name> {
-        let holds = |(whole, _): &&(Span, Name)| {
-            whole.file == span.file && whole.start <= span.start && span.end <= whole.end
-        };
-        self.templates.iter().find(holds).map(|(_, id)| id)
+        self.templates.iter().find(|(whole, _)| whole.holds(span)).map(|(_, id)| id)
     }
 
     /// Lists where a piece came from, and returns that as a comment.

@@ -150,7 +150,9 @@ impl<'c> WrittenTown<'c> {
                     _ => None,
                 },
                 anchor: match &edit.action {
-                    Action::Add(_, Some(next)) => next.id.as_str().map(|id| format!("{}/{}/{id}", edit.section, edit.path)),
+                    Action::Add(_, Some(next)) => {
+                        next.id.as_str().map(|id| format!("{}/{}/{id}", edit.section, edit.path))
+                    }
                     _ => None,
                 },
             });

@@ -53,7 +53,7 @@ impl Locator<'_> {
     pub fn replace(&mut self, span: Span, new_text: String) -> TextEdit {
         let (file, line, column) = self.position(span);
         let (_, end_line, end_column) = self.position(Span { start: span.end, ..span });
-        let (old_text, bytes) = (self.text(span).into(), span.start as usize..span.end as usize);
+        let (old_text, bytes) = (self.text(span).into(), span.bytes());
         TextEdit { file: file.into(), line, column, end_line, end_column, old_text, new_text, bytes }
     }
 }
@@ -88,7 +88,7 @@ pub(crate) fn set_member(
     after: &str,
 ) -> Option<(Range<usize>, String)> {
     if let Some(old) = object.get(key) {
-        return Some((old.span.start as usize..old.span.end as usize, value.into()));
+        return Some((old.span.bytes(), value.into()));
     }
     let members = object.members();
     let Member { key_span, value: neighbour, .. } =

@@ -74,7 +74,7 @@ impl Revision {
     pub fn move_edit(&self, edit: &mut TextEdit, new: &Sources, locator: &mut Locator) {
         let Some([changed, _]) = self.changes().find(|[old, _]| new.path(*old) == edit.file) else { return };
         let span = self.moved(Span::new(changed.file, edit.bytes.clone()));
-        edit.bytes = span.start as usize..span.end as usize;
+        edit.bytes = span.bytes();
         (_, edit.line, edit.column) = locator.position(span);
         (_, edit.end_line, edit.end_column) = locator.position(Span { start: span.end, ..span });
     }

@@ -174,7 +174,7 @@ impl<'a> Locator<'a> {
 
     /// What is written at a span, or nothing.
     pub fn text(&mut self, span: Span) -> &str {
-        self.index(span).text.get(span.start as usize..span.end as usize).unwrap_or_default()
+        self.index(span).text.get(span.bytes()).unwrap_or_default()
     }
 
     fn index(&mut self, span: Span) -> &mut LineIndex {

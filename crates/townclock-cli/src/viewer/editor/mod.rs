@@ -37,7 +37,7 @@ pub enum EditRequest {
     Preview {
         change: Box<RawValue>,
         into: Option<String>,
-        ask: QuestionRequest,
+        ask: Box<QuestionRequest>,
     },
     Step(Direction),
     Starter {},
@@ -108,7 +108,7 @@ impl Editor {
                     content = townclock::tools::with_only_npc(&content, npc).into();
                 }
                 let tried = viewer.next_revision(content, now.loaded.options.clone())?;
-                return answers::answer_from(viewer, &tried, ask, cancel);
+                return answers::answer_from(viewer, &tried, *ask, cancel);
             }
             EditRequest::Edit(edit) => {
                 let _turn = self.pause();
@@ -144,7 +144,7 @@ impl Editor {
         }
         let town = Edited::new(now.loaded.content.clone(), edit.into.as_deref())?;
         let must_ask = |shared: &Shared| {
-            !(edit.for_her_only && shared.can_be_copied) && !edit.for_everyone.contains(&shared.what)
+            !(edit.for_her_only && shared.can_be_copied || edit.for_everyone.contains(&shared.what))
         };
         let edited = match &edit.what {
             What::Change(change) => {

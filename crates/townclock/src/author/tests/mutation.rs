@@ -51,10 +51,7 @@ fn swap_a_value(bytes: &mut Vec<u8>, picker: &mut SeededPicker) {
         |json: &&Json| std::mem::discriminant::<JsonKind>(&json.kind) == std::mem::discriminant(&target.kind);
     own.retain(is_alike);
     let pool = if picker.below(2) == 0 { own } else { odd.one_or_many().iter().collect() };
-    bytes.splice(
-        target.span.start as usize..target.span.end as usize,
-        pool[picker.below(pool.len())].to_string().into_bytes(),
-    );
+    bytes.splice(target.span.bytes(), pool[picker.below(pool.len())].to_string().into_bytes());
 }
 
 fn spoil_bytes(bytes: &mut Vec<u8>, picker: &mut SeededPicker) {

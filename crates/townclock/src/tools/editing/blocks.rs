@@ -134,10 +134,12 @@ impl<'a> BlockList<'a> {
     /// Cuts a block in two. `at` is in minutes since her day began.
     pub fn split(&mut self, index: usize, at: i64) -> Result<(), Error> {
         let (block, at) = (&self.old[index], self.as_written(at));
-        match (at - block.start).rem_euclid(DAY) {
-            minutes if 0 < minutes && minutes < block.minutes => Ok(self.split_after(index, minutes)),
-            _ => Err(Error::refused(format!("that time is not within the block `{}`", block.name()))),
+        let minutes = (at - block.start).rem_euclid(DAY);
+        if minutes == 0 || minutes >= block.minutes {
+            return Err(Error::refused(format!("that time is not within the block `{}`", block.name())));
         }
+        self.split_after(index, minutes);
+        Ok(())
     }
 
     fn split_after(&mut self, index: usize, minutes: i64) {

@@ -174,13 +174,9 @@ impl Edited {
             |id: &&Name| id.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
         let in_own_file = npc.id().filter(is_plain).and_then(|id| {
             let draft = self.look(|into| {
-                let spans = into.content.entities.iter().filter(|def| def.npc.is_some()).map(|def| def.span);
-                self.draft.with_file_like(
-                    into.content,
-                    spans.filter(|&span| into.owns(span)).next_back()?,
-                    id,
-                    npc,
-                )
+                let mut spans =
+                    into.content.entities.iter().filter(|def| def.npc.is_some()).map(|def| def.span);
+                self.draft.with_file_like(into.content, spans.rfind(|&span| into.owns(span))?, id, npc)
             })?;
             let has_her = |edited: &Self| edited.content.files().count() > self.content.files().count();
             Some(self.read(draft)).filter(|read| read.as_ref().map_or(true, has_her))

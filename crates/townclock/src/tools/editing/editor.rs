@@ -4,7 +4,7 @@ use super::destination::{Destination, set_by_mod};
 use super::draft::Draft;
 use super::text_writer::TextWriter;
 use crate::Error;
-use crate::author::Written;
+use crate::author::{PatchEdit, Written};
 use crate::text::{Json, Member, Span};
 
 pub(super) struct Editor<'a> {
@@ -73,8 +73,8 @@ impl<'a> Editor<'a> {
                 .filter(|parent| parent.members().iter().any(|own| Some(own.key_span) == old))
                 .map(|parent| (parent.span, false));
         }
-        let own_edits = into.written.patch_edits().iter().filter(|edit| into.owns(edit.span));
-        let earlier = own_edits.filter(|edit| edit.target == object.target).next_back()?.set?;
+        let is_same_target = |edit: &&PatchEdit| into.owns(edit.span) && edit.target == object.target;
+        let earlier = into.written.patch_edits().iter().rfind(is_same_target)?.set?;
         // An edit to something within the value would apply after this one.
         let is_within =
             |target: &str| target.strip_prefix(&object.target).is_some_and(|rest| rest.starts_with('/'));
@@ -143,11 +143,15 @@ impl<'a> Editor<'a> {
     /// Removes an item of a list.
     pub fn remove(&mut self, item: &Written) -> Result<(), Error> {
         let obstacle = self.into.obstacle_in_place(&item.json);
-        let is_named = |target: &str| target.strip_prefix(&item.target).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+        let is_named = |target: &str| {
+            target.strip_prefix(&item.target).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
         let edits = self.into.written.patch_edits().iter().filter(|edit| self.into.owns(edit.span));
         // The mod's other edits may need it to be there.
-        let is_needed = edits.flat_map(|edit| edit.anchor.iter().chain([&edit.target])).any(|target| is_named(target));
-        let mut ancestors = if obstacle.is_none() && !is_needed { self.into.ancestors(item.json.span) } else { Vec::new() };
+        let is_needed =
+            edits.flat_map(|edit| edit.anchor.iter().chain([&edit.target])).any(|target| is_named(target));
+        let mut ancestors =
+            if obstacle.is_none() && !is_needed { self.into.ancestors(item.json.span) } else { Vec::new() };
         let mut gone = item.json.span;
         // What a mod's edit adds goes with that edit.
         if let Some(edit) = ancestors.pop_if(|parent| parent.get("add").is_some()) {

@@ -35,10 +35,10 @@ pub(super) fn set_place(editor: &mut Editor, world: &str, name: &str, value: &Js
         return editor.set_within(&world, "places", &values);
     }
     // A map is its editor's, but the town may list more places for it.
-    let listed = places.iter().flat_map(|places| places.json.members()).filter_map(|member| {
+    let mut listed = places.iter().flat_map(|places| places.json.members()).filter_map(|member| {
         into.ancestors(member.key_span).pop().filter(|table| table.get(&member.key).is_some())
     });
-    match listed.last() {
+    match listed.next_back() {
         Some(json) => editor.set(&Written { target: format!("{}/places", world.target), json }, &values),
         None => {
             editor.add_to_section("worlds", &Json::object([("id", world.name().into()), ("places", values)]))
@@ -111,7 +111,8 @@ pub(super) fn paint(editor: &mut Editor, world: &str, cells: &[[i32; 2]], letter
             let blank = (origin[1]..=extreme(1).max().unwrap_or(0)).map(|_| "");
             let fields =
                 [("origin", Json::from_iter(origin)), ("rows", painted(blank, origin, cells, letter, '?'))];
-            Ok(editor.add_patch_edit(&written.target, [("cells", Json::object(fields))]))
+            editor.add_patch_edit(&written.target, [("cells", Json::object(fields))]);
+            Ok(())
         }
     }
 }

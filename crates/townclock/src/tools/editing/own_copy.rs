@@ -44,16 +44,18 @@ fn put_in_her_list(editor: &mut Editor, npc: &Npc, index: usize, replacement: Js
     let is_listed = |other: &&NpcSchedule| {
         other.layers.first().is_some_and(|top| matches!(section(&top.owner), "npcs" | "templates"))
     };
-    let earlier = npc.schedules[..index].iter().filter(is_listed);
+    let mut earlier = npc.schedules[..index].iter().filter(is_listed);
     let is_routine = section(replaced.owner(editor.into)?) == "routines";
     let no_routine = Json::object([("routine", Json::NULL)]);
     if is_patched(editor, npc) {
-        let last = earlier.last().map(|other| ("after", other.layers[0].owner.name().into()));
+        let last = earlier.next_back().map(|other| ("after", other.layers[0].owner.name().into()));
         editor.add_patch_edit(
             &format!("{}/schedules", her.target),
             last.into_iter().chain([("add", replacement)]),
         );
-        is_routine.then(|| editor.add_patch_edit(&her.target, [("set", no_routine)]));
+        if is_routine {
+            editor.add_patch_edit(&her.target, [("set", no_routine)]);
+        }
         return Ok(());
     }
     // Her own schedules go before her template's, so those that went before this one become hers too.

@@ -138,7 +138,8 @@ fn remove(editor: &mut Editor, npc: &Npc, schedule: &Written) -> Result<(), Erro
     match npc.written.json.given("routine") {
         Some(_) => editor.set(&npc.written, &no_routine),
         None if editor.into.mod_id.is_some() => {
-            Ok(editor.add_patch_edit(&npc.written.target, [("set", no_routine)]))
+            editor.add_patch_edit(&npc.written.target, [("set", no_routine)]);
+            Ok(())
         }
         None => Err(Error::refused(format!(
             "the template of `{}` names this routine; a schedule above it can take its days",

@@ -35,10 +35,9 @@ impl<'t> Container<'t> {
     pub fn line_break(&self, is_object: bool, unit: &str) -> Option<String> {
         let breaks = |entry: &Range<usize>| line_break_before(&self.text[..entry.start]);
         let later = self.entries.get(1..).filter(|later| !later.is_empty()).unwrap_or(&self.entries);
-        if self.has_objects || later.iter().all(|entry| breaks(entry).is_some()) {
-            if let Some(own) = later.iter().rev().find_map(breaks) {
-                return Some(own.into());
-            }
+        let has_a_line_each = self.has_objects || later.iter().all(|entry| breaks(entry).is_some());
+        if let Some(own) = later.iter().rev().find_map(breaks).filter(|_| has_a_line_each) {
+            return Some(own.into());
         }
         (is_object && self.entries.is_empty())
             .then(|| format!("\n{}{unit}", indentation(self.text, self.whole.start)))

@@ -116,6 +116,6 @@ fn declaration(index: &NameIndex, mention: &Mention) -> Option<String> {
         return None;
     };
     let span = member?.value.span;
-    let written = at.source.text.get(span.start as usize..span.end as usize)?;
+    let written = at.source.text.get(span.bytes())?;
     (written.len() <= LONGEST_QUOTED).then(|| format!("```jsonc\n{written}\n```"))
 }

@@ -171,7 +171,7 @@ impl Analysis {
                 block.map(|block| block.span).or(schedule.map(|schedule| schedule.span)).unwrap_or(def.span);
             let words =
                 also.block.as_ref().map_or(also.npc.clone(), |block| format!("{}'s `{block}`", also.npc));
-            Some((words, content.sources.path(span).into(), span.start as usize..span.end as usize))
+            Some((words, content.sources.path(span).into(), span.bytes()))
         };
         issue.also.iter().take(most).filter_map(find).collect()
     }
