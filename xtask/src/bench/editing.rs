@@ -6,7 +6,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
+use townclock::tools::editing::{Change, Edited};
 use townclock::tools::{self, NewGame};
 use townclock::{CheckMemory, CheckOptions, Content, Files, Moment, Options, Town};
 
@@ -36,7 +37,9 @@ pub fn run() -> anyhow::Result<()> {
         for (has_file_each, layout) in [(false, "in one file"), (true, "with a file each")] {
             let mut folder = Folder::new(proof::town(npcs), has_file_each, format!("{size} NPCs {layout}"))?;
             let time = folder.median(|folder, npc| folder.show_edit(npc, NEW_TIME, 1, Shown::HerDay))?;
-            folder.row("An edit and her new day", time, TARGET);
+            folder.row("A saved file and her new day", time, TARGET);
+            let time = folder.median(Folder::drag)?;
+            folder.row("A dragged block, written, and her new day", time, TARGET);
             for (name, replacement) in KEYSTROKES {
                 let time = folder.median(|folder, npc| folder.diagnose(npc, replacement))?;
                 folder.row(name, time, TARGET);
@@ -55,7 +58,7 @@ fn city() -> anyhow::Result<()> {
     let mut folder = Folder::new(serde_json::from_str(&city.json)?, false, "the city of 500".into())?;
     let edit = ["\"template\"", "\"speed\": 25, \"template\""];
     let time = folder.median(|folder, npc| folder.show_edit(npc, edit, 1, Shown::HerDay))?;
-    folder.row("An edit and her new day", time, TARGET);
+    folder.row("A saved file and her new day", time, TARGET);
     let time = folder.median(|folder, _| {
         folder.show_edit("early", ["\"jitter\": 15", "\"jitter\": 5"], 1, Shown::AllDays)
     })?;
@@ -185,6 +188,28 @@ impl Folder {
                 self.game.after_edit(tools::open_in_part(&self.path, &[])?.into(), &Options::new())?;
         }
         ensure!(self.game.hash() == cold.hash(), "a cold start has another hash");
+        Ok(time)
+    }
+
+    /// From the page's request to her steps, with the file written on the way.
+    fn drag(&mut self, npc: &str) -> anyhow::Result<Duration> {
+        let request =
+            json!({"op": "retime", "npc": npc, "schedule": 0, "block": 0, "start_by": 0, "end_by": 30});
+        let before = steps(&self.game, 1, Some(npc))?;
+        let (after, time) = timed(|| {
+            let (town, change) =
+                (Edited::new(self.game.content().clone(), None)?, Change::parse(&request.to_string())?);
+            ensure!(town.shared_by(&change)?.is_none(), "the block is not her own");
+            let edited = town.with(&change, false)?;
+            self.game = self.game.after_edit(edited.content, &Options::new())?;
+            edited.draft.write()?;
+            steps(&self.game, 1, Some(npc))
+        });
+        ensure!(after? != before, "the drag has not changed her day");
+        ensure!(
+            self.game.hash() == Town::new(Content::open(&self.path)?)?.hash(),
+            "a cold start has another hash"
+        );
         Ok(time)
     }
 
