@@ -2,6 +2,7 @@
 
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { setTimeout } from "node:timers/promises";
 
 import AxeBuilder from "@axe-core/playwright";
 
@@ -103,6 +104,28 @@ test("scrubbing back stops following and tells why, and L goes live again", asyn
   await expect(page.locator("#game-standing")).toHaveText("Not played yet");
   await viewer.button("Live").click();
   await expect(viewer.clock).toHaveValue("06:00");
+});
+
+test("it stays live while the game runs over midnight, and people can be picked", async ({ running, viewer, page }) => {
+  const game = await attach(running, viewer, {}, advance("1 23:57"), { op: "create", id: "player" });
+  await expect(viewer.clock).toHaveValue("23:57");
+  let isRunning = true;
+  const frames = (async () => {
+    for (let second = at("23:57") / 1000; isRunning; second++) {
+      const to = `${second < 86_400 ? 1 : 2} ${new Date(second * 1000).toISOString().slice(11, 19)}`;
+      await game.play(advance(to), { op: "place", id: "player", at: `town/${20 + (second % 100) / 10},20` });
+      await setTimeout(16);
+    }
+  })();
+  await expect(page.locator("#game-standing")).toHaveText("Game running");
+  await expect(viewer.date).toContainText("Day 2");
+  await viewer.panel.getByRole("button", { name: /Bram/ }).click();
+  await expect(viewer.answer).toContainText("sleep");
+  const shown = await viewer.clock.inputValue();
+  await expect(viewer.clock).not.toHaveValue(shown);
+  await expect(viewer.button("Live")).toHaveAttribute("aria-pressed", "true");
+  isRunning = false;
+  await frames;
 });
 
 test("a what-if is tried on what was played, and leaves the game alone", async ({ running, viewer, page, write }) => {
