@@ -76,8 +76,9 @@ impl Cursor {
 
     pub fn move_clock(&mut self, to: Moment) -> ViewResult<()> {
         let (day, to) = (self.town.now().day(), to.max(self.town.now()));
-        // A jump is quicker, but does not report the end of an override.
-        if self.overrides.has_any_in_force() { self.town.advance(to) } else { self.town.jump(to) }?;
+        // A jump is quicker over days, but ends by looking at everyone, and does not report the end of an override.
+        let may_jump = to.day() != day && !self.overrides.has_any_in_force();
+        if may_jump { self.town.jump(to) } else { self.town.advance(to) }?;
         self.town.take_events().for_each(|event| self.overrides.note_event(&event));
         if to.day() != day {
             self.begin_day();
