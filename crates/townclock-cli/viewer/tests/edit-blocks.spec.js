@@ -166,3 +166,14 @@ test("a sheet is not rewritten, and the page says where to edit it", async ({ ed
   await expect(town.field("Where")).toBeDisabled();
   await town.expectChanges();
 });
+
+test("a typed time moves a block as a drag would", async ({ edit }) => {
+  const town = await edit(DALE, { npc: "ada" });
+  await town.clickBlock("job", "10:00");
+  await town.type("From", "2pm");
+  const job = ['"from": "09:00", "to": "12:00"', '"from": "14:00", "to": "17:00"'];
+  await town.expectChanges({ [ADA]: [job] });
+  await town.clickBlock("usual", "10:00");
+  await town.type("To", "19:30");
+  await town.expectChanges({ [ADA]: [job, ['"18:00"', '"19:30"']] });
+});

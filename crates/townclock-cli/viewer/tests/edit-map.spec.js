@@ -22,7 +22,7 @@ test("places and spots are added and moved", async ({ edit, viewer }) => {
     inTown(["[[4, 2], [5, 2]]}}", '[[7, 1], [8, 1]]}, "oak": {"at": [16, 0], "spots": [[16, 0], [17, 1]]}}']),
   );
   await town.press("Delete place");
-  await expect(viewer.toast).toContainText(/Not changed.*bench/);
+  await expect(viewer.toast).toContainText(/it is still used.* at .*town\.json:\d+/);
 });
 
 test("two worlds are joined by a door, which is given hours", async ({ edit, viewer }) => {
@@ -37,7 +37,7 @@ test("two worlds are joined by a door, which is given hours", async ({ edit, vie
   await town.pick("Add a test: When", "weekend");
   const door =
     '{"id": "lane_to_inn", "from": "lane/13,2", "to": "inn/door", "hours": [{"when": "weekend", "from": "09:00", "to": "22:00"}]}';
-  await town.expectChanges(inTown(['"idler"}]\n', `"idler"}],\n  "portals": [${door}]\n`]));
+  await town.expectChanges(inTown(['"idler"}]\n', `"idler"}],\n  "portals": [\n    ${door}]\n`]));
   await viewer.world.selectOption("lane");
   await viewer.clickMap("lane/13,2");
   await town.press("Delete door");
@@ -85,6 +85,6 @@ test("a Tiled map is not rewritten, but the town can give it more places", async
   }
   await town.drag(await viewer.pixelOf("yard/pump"), await viewer.pixelOf("yard/3,1"));
   await town.expectChanges(
-    inTown(["}]}]}", '}]}], "worlds": [{"id": "yard", "places": {"pump": [3, 1], "shed": [5, 0]}}]}']),
+    inTown(["}]}]}", '}]}], "worlds": [\n  {"id": "yard", "places": {"pump": [3, 1], "shed": [5, 0]}}]}']),
   );
 });

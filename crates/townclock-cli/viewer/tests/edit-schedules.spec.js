@@ -75,6 +75,14 @@ test("a new NPC from a template gets a file beside the others, which undo takes 
   await town.press("Undo");
   await expect(viewer.lanes).toHaveCount(3);
   expect(existsSync(`${town.folder}/npcs/dóra_vik.json`)).toBe(false);
+
+  await viewer.lane("cy").click();
+  await viewer.panel.getByText("Name, speed and bindings").click();
+  await town.press("Delete NPC");
+  await expect(viewer.lanes).toHaveCount(2);
+  expect(existsSync(`${town.folder}/npcs/cy.json`)).toBe(false);
+  await town.press("Undo");
+  await town.expectChanges();
 });
 
 test("the editor's forms are accessible", async ({ edit, page, viewer }) => {

@@ -79,8 +79,14 @@ pub(super) fn name_schedules(schedules: &mut Json, prefix: &str) {
 
 /// Returns an NPC or a template with all that it inherits written out, and so with no `template`.
 pub(super) fn merged(own: &Json, template: &Json) -> Json {
-    let is_inherited =
-        |member: &&Member| !NOT_INHERITED.contains(&&*member.key) && own.get(&member.key).is_none();
+    // A schedule of her own replaces the template's routine of the same id too.
+    let own_ids = || own.given("schedules").into_iter().flat_map(Json::one_or_many).filter_map(Json::id);
+    let is_replaced = |Member { key, value, .. }: &Member| {
+        &**key == "routine" && own_ids().any(|id| Some(id) == value.as_name())
+    };
+    let is_inherited = |member: &&Member| {
+        !NOT_INHERITED.contains(&&*member.key) && own.get(&member.key).is_none() && !is_replaced(member)
+    };
     let members = own.members().iter().filter(|member| &*member.key != "template");
     let members = members.chain(template.members().iter().filter(is_inherited)).filter_map(|member| {
         Some(Member {

@@ -120,6 +120,7 @@ impl<'c> WrittenTown<'c> {
         if self.content.mods.is_empty() { &[] } else { &self.whole().1 }
     }
 
+    /// In the order in which they apply.
     pub fn cell_edits(&self) -> &[CellEdit] {
         &self.whole().0.sections.cell_edits
     }

@@ -40,12 +40,15 @@ impl History {
         self.0[direction as usize].back().map(|step| &*step.label)
     }
 
-    /// A step that is refused stays, since its file may come back to how the step left it.
+    /// A step whose file has since been changed by other means is dropped, so that it does not bar those before it.
     pub fn go(&mut self, direction: Direction) -> ViewResult<()> {
         let (from, verb) = (direction as usize, ["undo", "redo"][direction as usize]);
         let step = self.0[from].back().ok_or_else(|| Refusal(format!("there is nothing to {verb}")))?;
-        let undo =
-            step.undo.apply().map_err(|error| Refusal(format!("cannot {verb} “{}”: {error}", step.label)))?;
+        let (applied, refusal) = (step.undo.apply(), format!("cannot {verb} “{}”", step.label));
+        if applied.is_err() && !step.undo.is_possible() {
+            self.0[from].pop_back();
+        }
+        let undo = applied.map_err(|error| Refusal(format!("{refusal}: {error}")))?;
         let done = self.0[from].pop_back().map(|step| Step { undo, ..step });
         self.0[1 - from].extend(done);
         Ok(())

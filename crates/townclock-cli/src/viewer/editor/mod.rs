@@ -165,6 +165,7 @@ impl Editor {
                 town.with_fix(issue, fix, edit.for_her_only)?
             }
         };
+        let edited = edited.tidied();
         if edited.draft.changes().next().is_some() {
             // Nothing is written unless a game can start in it.
             let next = viewer.next_revision(edited.content, now.loaded.options.clone())?;

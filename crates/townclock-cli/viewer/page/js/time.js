@@ -48,19 +48,21 @@ export function scriptMoment(moment) {
 }
 
 /**
- * Reads `9`, `940`, `9:40` or `09:40:30`. As in a town file, `24:30` is in the night that follows.
+ * Reads `9`, `940`, `9:40`, `9:40 pm` or `09:40:30`. As in a town file, `24:30` is in the night that follows.
  * @param {string} text
  * @returns {number} Since the day began. It may lie in the next day.
  * @throws If the text is no time.
  */
 export function readClock(text) {
-  const parts = /^(\d{1,2})(?:[:.]?(\d\d)(?::(\d\d))?)?$/.exec(text.trim());
+  const parts = /^(\d{1,2})(?:[:.]?(\d\d)(?::(\d\d))?)?(?: ?([ap])m)?$/i.exec(text.trim());
   const [hours, minutes, seconds] = [1, 2, 3].map((index) => Number(parts?.[index] ?? 0));
   const refusal = (/** @type {string} */ cause) => new Error(`“${text.trim()}” is not a time: ${cause}.`);
   if (!parts) throw refusal("write hours and minutes, such as 09:40");
   if (hours > LAST_HOUR) throw refusal(`hours run to ${LAST_HOUR}`);
   if (minutes > 59 || seconds > 59) throw refusal("minutes and seconds run to 59");
-  return sinceDawn(hours * HOUR + minutes * MINUTE + seconds * 1000);
+  if (parts[4] && (hours < 1 || hours > 12)) throw refusal("with am or pm, hours run from 1 to 12");
+  const hour = parts[4] ? (hours % 12) + (parts[4].toLowerCase() === "p" ? 12 : 0) : hours;
+  return sinceDawn(hour * HOUR + minutes * MINUTE + seconds * 1000);
 }
 
 /** @param {number} millis */

@@ -21,6 +21,9 @@ pub(super) enum Kind {
     AddNpc {
         values: Json,
     },
+    RemoveNpc {
+        npc: Name,
+    },
     SetNpc {
         npc: Name,
         values: Json,
@@ -121,6 +124,7 @@ impl Fields {
         Ok(match op {
             "add_schedule" => Kind::AddSchedule { npc: self.text("npc")?, values: values()? },
             "add_npc" => Kind::AddNpc { values: values()? },
+            "remove_npc" => Kind::RemoveNpc { npc: self.text("npc")? },
             "set_npc" => Kind::SetNpc { npc: self.text("npc")?, values: values()? },
             "set_place" => Kind::SetPlace {
                 world: self.text("world")?,

@@ -1,8 +1,8 @@
 //! Where edits go, and what can be edited there.
 
-use crate::Content;
 use crate::author::WrittenTown;
 use crate::text::{Json, JsonKind, Name, Span};
+use crate::{Content, Error};
 
 /// The town's own files, or one mod's.
 #[derive(Clone, Copy)]
@@ -16,7 +16,10 @@ impl Destination<'_> {
     /// Why an object's or a list's own text cannot be edited, if it cannot.
     pub fn obstacle_in_place(&self, json: &Json) -> Option<String> {
         let (sources, span) = (&self.content.sources, json.span);
-        if span.file == 0 || !self.owns(span) || sources.edited_in(span.file).is_some() {
+        if span.file == 0 {
+            // An NPC whom only a sheet names is written nowhere but in her rows.
+            return Some(self.where_to_edit(find_span(json, &|span| span.file > 0).unwrap_or(span)));
+        } else if !self.owns(span) || sources.edited_in(span.file).is_some() {
             return Some(self.where_to_edit(span));
         }
         let is_a_mods_set = self.written.patch_edits().iter().any(|edit| edit.set == Some(span));
@@ -80,6 +83,12 @@ impl Destination<'_> {
         format!("{file}:{line}")
     }
 
+    /// Refuses a copy of what a later mod has given, which would then stay when that mod is gone.
+    pub fn check_copy(&self, json: &Json) -> Result<(), Error> {
+        let foreign = find_span(json, &|span| self.later_mod(span).is_some());
+        foreign.map_or(Ok(()), |span| Err(Error::refused(self.where_to_edit(span))))
+    }
+
     /// The mod that a span is in, if that applies after the destination.
     pub fn later_mod(&self, span: Span) -> Option<&Name> {
         let turn = |id: Option<&str>| self.content.mods().position(|own| Some(own) == id);
@@ -89,4 +98,11 @@ impl Destination<'_> {
 
 pub(super) fn set_by_mod(id: &str) -> String {
     format!("the mod `{id}` decides this; have edits go to that mod")
+}
+
+/// The first span within a value that passes a test.
+fn find_span(json: &Json, test: &impl Fn(Span) -> bool) -> Option<Span> {
+    let mut children =
+        json.as_list().unwrap_or_default().iter().chain(json.members().iter().map(|member| &member.value));
+    Some(json.span).filter(|&span| test(span)).or_else(|| children.find_map(|child| find_span(child, test)))
 }

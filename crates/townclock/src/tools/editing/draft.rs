@@ -30,6 +30,7 @@ struct DraftFile {
     /// It is `None` for a new file.
     on_disk: Option<Document>,
     edited: Document,
+    is_deleted: bool,
 }
 
 /// A file's text before and after a draft's edits.
@@ -90,7 +91,12 @@ impl Draft {
             let document = Document::new(bytes, encoding_of(content, number));
             self.files.insert(
                 real.clone(),
-                DraftFile { path: path.into(), on_disk: Some(document.clone()), edited: document },
+                DraftFile {
+                    path: path.into(),
+                    on_disk: Some(document.clone()),
+                    edited: document,
+                    is_deleted: false,
+                },
             );
         }
         let document = &self.files[&real].edited;
@@ -141,8 +147,18 @@ impl Draft {
         );
         let text = Style(model.text()).write(&json, Some(&whole), "") + "\n";
         let edited = model.with_splices(&[(0..model.text().len(), text)]).ok()?;
-        draft.files.insert(real, DraftFile { path, on_disk: None, edited });
+        draft.files.insert(real, DraftFile { path, on_disk: None, edited, is_deleted: false });
         Some(draft)
+    }
+
+    pub(super) fn without_file(&self, content: &Content, number: u32) -> Result<Self, Error> {
+        let (mut draft, path) = (self.clone(), content.sources.path(Span::new(number, 0..0)));
+        draft.document(content, number)?;
+        if Path::new(path).is_symlink() {
+            return Err(Error::refused(format!("{path} is a link; delete it yourself")));
+        }
+        draft.files.entry(real_path(path)?).and_modify(|file| file.is_deleted = true);
+        Ok(draft)
     }
 
     /// Reads a town and its mods again, as they are with this draft's edits.
@@ -162,7 +178,8 @@ impl Draft {
         };
         let changed = Vec::from_iter(self.files.iter().filter(differs).map(|(_, file)| &*file.path));
         let (path, mods) = content.read_from();
-        match changed.iter().all(|changed| content.files().any(|own| own == *changed)) {
+        let deletes = self.files.values().any(|file| file.is_deleted);
+        match !deletes && changed.iter().all(|changed| content.files().any(|own| own == *changed)) {
             true => (!changed.is_empty()).then(|| read_changed(content, self, &changed)),
             false => Some(read_in_part(self, path, &mods)),
         }
@@ -170,10 +187,10 @@ impl Draft {
 
     /// The files that writing it would change.
     pub fn changes(&self) -> impl Iterator<Item = ChangedFile<'_>> {
-        self.changed().map(|(_, DraftFile { path, on_disk, edited })| ChangedFile {
+        self.changed().map(|(_, DraftFile { path, on_disk, edited, is_deleted })| ChangedFile {
             path,
             old_text: on_disk.as_ref().map_or("", |document| document.text()),
-            new_text: edited.text(),
+            new_text: if *is_deleted { "" } else { edited.text() },
         })
     }
 
@@ -186,15 +203,15 @@ impl Draft {
             path: file.path.clone(),
             real: real.clone(),
             old: file.on_disk.as_ref().map(|document| document.bytes().clone()),
-            new: Some(file.edited.bytes().clone()),
+            new: (!file.is_deleted).then(|| file.edited.bytes().clone()),
         });
         writing::replace_all(replacements.collect())
     }
 
     fn changed(&self) -> impl Iterator<Item = (&PathBuf, &DraftFile)> {
-        self.files
-            .iter()
-            .filter(|(_, file)| file.on_disk.as_ref().map(Document::bytes) != Some(file.edited.bytes()))
+        self.files.iter().filter(|(_, file)| {
+            file.is_deleted || file.on_disk.as_ref().map(Document::bytes) != Some(file.edited.bytes())
+        })
     }
 }
 
@@ -202,16 +219,20 @@ impl Draft {
 impl Files for Draft {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let file = real_path(path).ok().and_then(|real| self.files.get(&real));
-        file.map_or_else(|| Disk.read(path), |file| Ok(file.edited.bytes().to_vec()))
+        match file {
+            Some(file) if file.is_deleted => Err(io::ErrorKind::NotFound.into()),
+            Some(file) => Ok(file.edited.bytes().to_vec()),
+            None => Disk.read(path),
+        }
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         let (mut names, real) = (Disk.list(folder)?, Disk.real_path(folder).map(PathBuf::from));
-        let new = self
-            .files
-            .iter()
-            .filter(|(path, file)| file.on_disk.is_none() && path.parent() == real.as_deref());
-        names.extend(new.filter_map(|(path, _)| Some(path.file_name()?.to_str()?.to_owned())));
+        for (path, file) in self.files.iter().filter(|(path, _)| path.parent() == real.as_deref()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            names.retain(|other| *other != name || !file.is_deleted);
+            names.extend(file.on_disk.is_none().then(|| name.into()));
+        }
         Ok(names)
     }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::blocks::in_usual_order;
 use super::change::{Change, Kind, ScheduleChange};
 use super::destination::Destination;
@@ -11,10 +13,10 @@ use super::editor::Editor;
 use super::map_changes::{paint, set_place};
 use super::own_copy::{has_same_days, list_as_own, make_own};
 use super::schedule_changes::{add_schedule, change_schedule, retime_other_format};
-use super::schedules::{Npc, NpcSchedule, Shared, section};
+use super::schedules::{Layer, Npc, NpcSchedule, Shared, section};
 use crate::author::WrittenTown;
 use crate::text::{Json, Name};
-use crate::{Content, Error, Issue, Severity, TextEdit};
+use crate::{Content, Error, Issue, Issues, Severity, TextEdit};
 
 /// A town with changes that are yet to be [written](Draft::write).
 #[derive(Clone)]
@@ -24,6 +26,8 @@ pub struct Edited {
     /// The town as it is read with them, [in part](crate::tools::read_in_part).
     pub content: Arc<Content>,
     mod_id: Option<Name>,
+    /// The targets of all that has been changed.
+    pub(super) touched: Vec<String>,
 }
 
 impl Edited {
@@ -35,7 +39,7 @@ impl Edited {
         if let Some(id) = mod_id.filter(|&id| content.mods().all(|own| own != id)) {
             return Err(Error::unknown("mod", id, content.mods()));
         }
-        Ok(Self { draft: Draft::confined(), content, mod_id: mod_id.map(Name::from) })
+        Ok(Self { draft: Draft::confined(), content, mod_id: mod_id.map(Name::from), touched: Vec::new() })
     }
 
     /// What a change would edit that other NPCs may have too.
@@ -54,8 +58,18 @@ impl Edited {
                 _ => true,
             });
             let can_be_copied = schedule.is_hers() && !matches!(change, ScheduleChange::Remove);
-            Ok(layer.and_then(|layer| layer.shared(into.content, can_be_copied)))
+            Ok(layer.and_then(|layer| self.shared(layer, can_be_copied)))
         })
+    }
+
+    /// Those who have it only without the mods count too.
+    pub(super) fn shared(&self, layer: &Layer, can_be_copied: bool) -> Option<Shared> {
+        let what = layer.shared_name()?;
+        let unmodded = self.unmodded().and_then(Result::ok).and_then(|alone| layer.users(&alone));
+        let npcs = layer.users(&self.content).map(|npcs| {
+            IndexSet::<String>::from_iter(npcs.into_iter().chain(unmodded.into_iter().flatten()))
+        });
+        Some(Shared { what, npcs: npcs.map(Vec::from_iter), can_be_copied })
     }
 
     /// Returns the town with one more change. With `for_her_only`, she first gets her own copy of what she shares.
@@ -76,9 +90,11 @@ impl Edited {
             Kind::SetNpc { npc, values } => {
                 self.edit(|editor| editor.set(&Npc::find(editor.into, npc)?.written, values))
             }
-            Kind::SetPlace { world, name, value } => {
-                self.edit(|editor| set_place(editor, world, name, value))
-            }
+            Kind::RemoveNpc { npc } => self.without_npc(npc),
+            Kind::SetPlace { world, name, value } => self.edit_or(
+                |editor| set_place(editor, world, name, value),
+                if value.is_null() { use_text } else { error_text },
+            ),
             Kind::Paint { world, cells, letter } => self.edit(|editor| paint(editor, world, cells, *letter)),
             Kind::AddPortal { values } => self.edit(|editor| editor.add_to_section("portals", values)),
             Kind::SetPortal { id, values } => {
@@ -160,7 +176,11 @@ impl Edited {
             let index = npc.index_of(name);
             if npc.schedule(index)?.is_hers() { how(editor, &npc, index) } else { Ok(()) }
         })?;
-        match has_same_days(id, [&self.content, &rewritten.content]) {
+        let is_same_unmodded = match [self, &rewritten].map(Self::unmodded) {
+            [Some(Ok(before)), Some(Ok(after))] => has_same_days(id, [&before, &after]),
+            _ => true,
+        };
+        match is_same_unmodded && has_same_days(id, [&self.content, &rewritten.content]) {
             true => Ok(rewritten),
             false => Err(Error::refused(format!(
                 "`{id}` cannot have `{name}` as her own without a change to her other days"
@@ -168,24 +188,39 @@ impl Edited {
         }
     }
 
-    /// She gets a file of her own if the last NPC has one, and a pattern in `include` takes it in.
+    /// She gets a file of her own if another NPC has one, and a pattern in `include` takes it in.
     fn with_npc(&self, npc: &Json) -> Result<Self, Error> {
         let is_plain =
             |id: &&Name| id.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
         let in_own_file = npc.id().filter(is_plain).and_then(|id| {
             let draft = self.look(|into| {
-                let mut spans =
-                    into.content.entities.iter().filter(|def| def.npc.is_some()).map(|def| def.span);
-                self.draft.with_file_like(into.content, spans.rfind(|&span| into.owns(span))?, id, npc)
+                let npcs = into.content.entities.iter().filter(|def| def.npc.is_some() && def.span.file > 0);
+                let one_of_each_file = BTreeMap::from_iter(npcs.map(|def| (def.span.file, def.span)));
+                let mut models = one_of_each_file.into_values().rev().filter(|&span| into.owns(span));
+                models.find_map(|model| self.draft.with_file_like(into.content, model, id, npc))
             })?;
             let has_her = |edited: &Self| edited.content.files().count() > self.content.files().count();
-            Some(self.read(draft)).filter(|read| read.as_ref().map_or(true, has_her))
+            Some(self.read(draft, error_text)).filter(|read| read.as_ref().map_or(true, has_her))
         });
         in_own_file.unwrap_or_else(|| self.edit(|editor| editor.add_to_section("npcs", npc)))
     }
 
+    /// A file that holds only her goes with her.
+    fn without_npc(&self, id: &str) -> Result<Self, Error> {
+        let own_file = self.look(|into| {
+            let json = Npc::find(into, id)?.written.json;
+            let is_whole_file =
+                into.obstacle_in_place(&json).is_none() && into.ancestors(json.span).is_empty();
+            Ok::<_, Error>(is_whole_file.then_some(json.span.file))
+        })?;
+        match own_file {
+            Some(file) => self.read(self.draft.without_file(&self.content, file)?, use_text),
+            None => self.edit_or(|editor| editor.remove(&Npc::find(editor.into, id)?.written), use_text),
+        }
+    }
+
     pub(super) fn with_text_edits(&self, edits: &[TextEdit]) -> Result<Self, Error> {
-        self.read(self.draft.with_edits(&self.content, edits)?)
+        self.read(self.draft.with_edits(&self.content, edits)?, error_text)
     }
 
     pub(super) fn look<T>(&self, work: impl FnOnce(Destination) -> T) -> T {
@@ -194,29 +229,61 @@ impl Edited {
     }
 
     pub(super) fn edit(&self, work: impl FnOnce(&mut Editor) -> Result<(), Error>) -> Result<Self, Error> {
-        self.read(self.look(|into| {
+        self.edit_or(work, error_text)
+    }
+
+    /// `explain` words an error that the edit would bring.
+    fn edit_or(
+        &self,
+        work: impl FnOnce(&mut Editor) -> Result<(), Error>,
+        explain: fn(&Issue) -> String,
+    ) -> Result<Self, Error> {
+        let (draft, touched) = self.look(|into| {
             let mut editor = Editor::new(into, &self.draft);
             work(&mut editor)?;
             editor.finish()
-        })?)
+        })?;
+        Ok(Self { touched: [&self.touched[..], &touched].concat(), ..self.read(draft, explain)? })
     }
 
-    fn read(&self, draft: Draft) -> Result<Self, Error> {
-        let refusal = |issues: &[Issue]| {
-            let Issue { message, help, .. } = new_error(self.content.warnings(), issues)?;
-            Some(Error::refused(
-                help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}")),
-            ))
-        };
-        match draft.read_after(&self.draft, &self.content) {
-            None => Ok(self.clone()),
-            Some(Ok(content)) => match refusal(content.warnings()) {
-                None => Ok(Self { draft, content: content.into(), mod_id: self.mod_id.clone() }),
-                Some(error) => Err(error),
-            },
-            Some(Err(issues)) => Err(refusal(&issues).unwrap_or_else(|| Error::refused(issues.to_string()))),
+    fn read(&self, draft: Draft, explain: fn(&Issue) -> String) -> Result<Self, Error> {
+        let Some(read) = draft.read_after(&self.draft, &self.content) else { return Ok(self.clone()) };
+        if let Some(error) = new_error(self.content.warnings(), issues_of(&read)) {
+            return Err(Error::refused(explain(error)));
         }
+        let content = read.map_err(|issues| Error::refused(issues.to_string()))?.into();
+        let edited = Self { draft, content, ..self.clone() };
+        if let [Some(before), Some(after)] = [self, &edited].map(Self::unmodded)
+            && let Some(error) = new_error(issues_of(&before), issues_of(&after))
+        {
+            return Err(Error::refused(format!(
+                "the town must work without its mods, and would not: {}",
+                explain(error)
+            )));
+        }
+        Ok(edited)
     }
+
+    /// The town alone, if it has mods and the changes go to its own files.
+    fn unmodded(&self) -> Option<Result<Content, Issues>> {
+        self.mod_id.is_none().then(|| self.content.without_mods())?
+    }
+}
+
+fn issues_of(read: &Result<Content, Issues>) -> &[Issue] {
+    read.as_ref().map_or_else(|issues| &**issues, Content::warnings)
+}
+
+fn error_text(Issue { message, help, .. }: &Issue) -> String {
+    help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}"))
+}
+
+/// For an error that comes of deleting something.
+fn use_text(Issue { npc, file, line, .. }: &Issue) -> String {
+    format!(
+        "it is still used{} at {file}:{line}",
+        npc.as_ref().map_or(String::new(), |npc| format!(" by `{npc}`"))
+    )
 }
 
 fn is_native(editor: &Editor, schedule: &NpcSchedule, block: usize) -> bool {

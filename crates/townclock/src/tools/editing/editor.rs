@@ -12,6 +12,8 @@ pub(super) struct Editor<'a> {
     writer: TextWriter<'a>,
     /// These go at the end of the mod's `patch`.
     patch: Vec<Json>,
+    /// The targets of what has been changed.
+    touched: Vec<String>,
 }
 
 /// Where a new item goes in its list.
@@ -25,7 +27,7 @@ pub(super) enum Position<'a> {
 
 impl<'a> Editor<'a> {
     pub fn new(into: Destination<'a>, draft: &Draft) -> Self {
-        Self { into, writer: TextWriter::new(into.content, draft), patch: Vec::new() }
+        Self { into, writer: TextWriter::new(into.content, draft), patch: Vec::new(), touched: Vec::new() }
     }
 
     /// Sets keys of an object. `null` removes one.
@@ -37,6 +39,8 @@ impl<'a> Editor<'a> {
             if old.map_or(value.is_null(), |old| old.value.canonical() == value.canonical()) {
                 continue;
             }
+            self.into.check_copy(value)?;
+            self.touched.push(object.target.clone());
             let old_span = old.map(|old| old.key_span);
             if let Some(id) = old_span.and_then(|span| self.into.later_mod(span)) {
                 return Err(Error::refused(set_by_mod(id)));
@@ -76,10 +80,9 @@ impl<'a> Editor<'a> {
         let is_same_target = |edit: &&PatchEdit| into.owns(edit.span) && edit.target == object.target;
         let earlier = into.written.patch_edits().iter().rfind(is_same_target)?.set?;
         // An edit to something within the value would apply after this one.
-        let is_within =
-            |target: &str| target.strip_prefix(&object.target).is_some_and(|rest| rest.starts_with('/'));
+        let refines = |target: &str| target != object.target && is_within(target, &object.target);
         let is_refined =
-            into.written.patch_edits().iter().any(|edit| edit.span > earlier && is_within(&edit.target));
+            into.written.patch_edits().iter().any(|edit| edit.span > earlier && refines(&edit.target));
         (!is_refined && old.is_none_or(|key| earlier.holds(key) || !into.owns(key)))
             .then_some((earlier, true))
     }
@@ -100,6 +103,7 @@ impl<'a> Editor<'a> {
         items: Vec<Json>,
         position: Position,
     ) -> Result<(), Error> {
+        items.iter().try_for_each(|item| self.into.check_copy(item))?;
         let list = owner.json.given(key);
         match (self.into.obstacle_in_place(list.unwrap_or(&owner.json)), list) {
             (None, None) => self.writer.set(owner.json.span, key, Some(&items.into())),
@@ -143,13 +147,12 @@ impl<'a> Editor<'a> {
     /// Removes an item of a list.
     pub fn remove(&mut self, item: &Written) -> Result<(), Error> {
         let obstacle = self.into.obstacle_in_place(&item.json);
-        let is_named = |target: &str| {
-            target.strip_prefix(&item.target).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
+
         let edits = self.into.written.patch_edits().iter().filter(|edit| self.into.owns(edit.span));
         // The mod's other edits may need it to be there.
-        let is_needed =
-            edits.flat_map(|edit| edit.anchor.iter().chain([&edit.target])).any(|target| is_named(target));
+        let is_needed = edits
+            .flat_map(|edit| edit.anchor.iter().chain([&edit.target]))
+            .any(|target| is_within(target, &item.target));
         let mut ancestors =
             if obstacle.is_none() && !is_needed { self.into.ancestors(item.json.span) } else { Vec::new() };
         let mut gone = item.json.span;
@@ -184,7 +187,12 @@ impl<'a> Editor<'a> {
                     &format!("{}/{key}/{}", owner.target, second.name()),
                     [("remove", true.into())],
                 );
-                let fields = [("before", first.name().into()), ("add", second.json.clone())];
+                self.into.check_copy(&second.json)?;
+                let given = second.json.members().iter().filter(|own| !own.value.is_null());
+                let fields = [
+                    ("before", first.name().into()),
+                    ("add", Json::object(given.map(|own| (own.key.clone(), own.value.clone())))),
+                ];
                 self.add_patch_edit(&format!("{}/{key}", owner.target), fields);
                 Ok(())
             }
@@ -202,16 +210,26 @@ impl<'a> Editor<'a> {
     }
 
     pub fn add_patch_edit(&mut self, target: &str, fields: impl IntoIterator<Item = (&'static str, Json)>) {
+        self.touched.push(target.into());
         self.patch.push(Json::object([("target", target.into())].into_iter().chain(fields)));
     }
 
-    pub fn finish(mut self) -> Result<Draft, Error> {
+    /// Takes an edit out of the mod's `patch`. `target` is where its target is written.
+    pub fn remove_patch_edit(&mut self, target: Span) -> Result<(), Error> {
+        match &self.into.ancestors(target)[..] {
+            [.., list, edit] if list.as_list().is_some() => self.writer.remove(list.span, edit.span),
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the draft, and the targets of what has been changed.
+    pub fn finish(mut self) -> Result<(Draft, Vec<String>), Error> {
         let patch = std::mem::take(&mut self.patch);
         if !patch.is_empty() {
             let written = self.into.written;
             self.append("patch", written.patch_edits().iter().map(|edit| edit.span), 1, &patch)?;
         }
-        self.writer.finish()
+        Ok((self.writer.finish()?, self.touched))
     }
 
     /// `others` are within the items that the list under `key` has in any file, `depth` levels down.
@@ -244,4 +262,9 @@ impl<'a> Editor<'a> {
             ),
         }
     }
+}
+
+/// Whether a target is another, or names something in that.
+pub(super) fn is_within(target: &str, outer: &str) -> bool {
+    target.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -24,7 +24,7 @@ impl Edited {
                 let schedule = npc.schedule(index)?;
                 if let Some(shared) = schedule
                     .layer_changed_by(&change)?
-                    .and_then(|layer| layer.shared(into.content, schedule.is_hers()))
+                    .and_then(|layer| self.shared(layer, schedule.is_hers()))
                 {
                     return Ok(Some(shared));
                 }

@@ -32,6 +32,7 @@ mod schedules;
 mod edited;
 mod fixes;
 mod outline;
+mod tidying;
 
 #[cfg(test)]
 mod tests;

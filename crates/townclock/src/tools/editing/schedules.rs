@@ -171,7 +171,8 @@ impl Layer {
         })
     }
 
-    pub fn shared(&self, content: &Content, can_be_copied: bool) -> Option<Shared> {
+    /// See [`Shared::npcs`].
+    pub fn users(&self, content: &Content) -> Option<Vec<String>> {
         let spans = BTreeSet::from_iter(self.blocks.iter().map(|block| block.json.span));
         let has_it = |schedule: &Schedule| {
             schedule.span == self.owner.json.span
@@ -183,11 +184,7 @@ impl Layer {
             .filter(|def| def.npc.iter().flat_map(|npc| npc.schedules.iter()).any(|own| has_it(own)));
         let is_an_events =
             section(&self.owner) == "events" || content.events.iter().any(|event| has_it(&event.schedule));
-        Some(Shared {
-            what: self.shared_name()?,
-            npcs: (!is_an_events).then(|| users.map(|def| def.id.to_string()).collect()),
-            can_be_copied,
-        })
+        (!is_an_events).then(|| users.map(|def| def.id.to_string()).collect())
     }
 }
 

@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::text::{Json, insertion_after, line_break_before};
 
+/// After an object of more bytes than this, the next begins a line.
+const LONG_ENTRY: usize = 60;
+
 /// Bytes of a text, and what replaces them.
 pub(super) type Splice = (Range<usize>, String);
 
@@ -39,7 +42,8 @@ impl<'t> Container<'t> {
         if let Some(own) = later.iter().rev().find_map(breaks).filter(|_| has_a_line_each) {
             return Some(own.into());
         }
-        (is_object && self.entries.is_empty())
+        let is_long = |last: &Range<usize>| self.has_objects && last.len() > LONG_ENTRY;
+        (is_object && self.entries.last().is_none_or(is_long))
             .then(|| format!("\n{}{unit}", indentation(self.text, self.whole.start)))
     }
 
@@ -165,6 +169,28 @@ impl<'t> Container<'t> {
     }
 }
 
+/// The comments among some whole tokens, in a form that can stand anywhere in a line.
+pub(super) fn comments_in(mut text: &str) -> String {
+    let mut comments = String::new();
+    while let Some(start) = text.find(['"', '/']) {
+        let (comment, rest) = match text[start..].split_at_checked(2).unwrap_or_default() {
+            ("//", rest) => rest.split_once(['\r', '\n']).unwrap_or((rest, "")),
+            ("/*", rest) => rest.split_once("*/").unwrap_or((rest, "")),
+            _ => {
+                let mut strings =
+                    serde_json::Deserializer::from_str(&text[start..]).into_iter::<serde::de::IgnoredAny>();
+                strings.next();
+                ("", &text[start + strings.byte_offset().max(1)..])
+            }
+        };
+        if !comment.trim().is_empty() {
+            comments += &format!(" /* {} */ ", comment.trim().replace("*/", "* /"));
+        }
+        text = rest;
+    }
+    comments.replace("  ", " ")
+}
+
 /// The indentation of the line that an offset is in.
 pub(super) fn indentation(text: &str, offset: usize) -> &str {
     let line = text[..offset].rsplit(['\r', '\n']).next().unwrap_or_default();
@@ -219,6 +245,11 @@ mod tests {
             let insert = |list: &Container| list.insert(index, "{}", list.line_break(true, "  ").as_deref());
             assert_eq!(edited(before, insert), after);
         }
+    }
+
+    #[test]
+    fn comments_are_told_from_texts_that_look_like_them() {
+        assert_eq!(comments_in("[\"a//\\\"/*\", /* b */ 07, // c */\n \"\"]"), " /* b */ /* c * / */ ");
     }
 
     #[test]

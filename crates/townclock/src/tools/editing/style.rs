@@ -43,9 +43,7 @@ impl<'t> Style<'t> {
                     format!("{{{}}}", entries.join(", "))
                 }
             }
-            JsonKind::List(items)
-                if !items.is_empty() && is_spread || items.iter().any(has_a_time_or_blocks) =>
-            {
+            JsonKind::List(items) if !items.is_empty() && is_spread || items.iter().any(needs_a_line) => {
                 let model = like.and_then(|like| like.as_list()?.first());
                 let entries = lines(items.iter().map(|item| self.write(item, model, &inner)).collect());
                 if like.is_some_and(|like| self.closes_alone(like)) {
@@ -69,12 +67,8 @@ impl<'t> Style<'t> {
     }
 }
 
-/// Blocks and schedules have a line each.
-fn has_a_time_or_blocks(item: &Json) -> bool {
-    item.get("from")
-        .and(item.get("at"))
-        .or(item.get("blocks"))
-        .or(item.get("use"))
-        .or(item.get("target"))
-        .is_some()
+/// Blocks, edits and whatever has an id.
+fn needs_a_line(item: &Json) -> bool {
+    item.get("from").and(item.get("at")).is_some()
+        || ["id", "blocks", "use", "target"].iter().any(|key| item.get(key).is_some())
 }

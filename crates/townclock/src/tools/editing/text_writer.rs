@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::document::Document;
 use super::draft::Draft;
-use super::splices::{Container, Splice, indentation};
+use super::splices::{Container, Splice, comments_in, indentation};
 use super::style::{Style, rank};
 use crate::text::{Json, JsonKind, Span};
 use crate::{Content, Error};
@@ -120,7 +120,7 @@ impl OpenFile {
         let (members, container) = (object.members(), Container::new(&text, &object));
         match (members.iter().position(|member| &*member.key == key), value) {
             (Some(index), Some(value)) => self.replace(&members[index].value, value),
-            (Some(index), None) => self.splice(container.remove(index)),
+            (Some(index), None) => self.splice_around_comments(container.remove(index)),
             (None, Some(value)) => {
                 let index = members
                     .iter()
@@ -158,7 +158,7 @@ impl OpenFile {
             (JsonKind::List(olds), JsonKind::List(news)) => self.replace_items(start, olds, news),
             _ => {
                 let text = self.text();
-                self.splice(vec![(
+                self.splice_around_comments(vec![(
                     old.span.bytes(),
                     Style(&text).write(new, None, indentation(&text, start)),
                 )])
@@ -172,12 +172,22 @@ impl OpenFile {
         let tail = pairs.take_while(|(old, new)| old.canonical() == new.canonical()).count();
         let (olds, news) = (&olds[..olds.len() - tail], &news[..news.len() - tail]);
         for index in (news.len()..olds.len()).rev() {
-            self.splice(Container::new(&self.text(), &self.value_at(list_start)).remove(index))?;
+            self.splice_around_comments(
+                Container::new(&self.text(), &self.value_at(list_start)).remove(index),
+            )?;
         }
         for (index, item) in news.iter().enumerate().skip(olds.len()) {
             self.insert(&self.value_at(list_start), index, item)?;
         }
         olds.iter().zip(news).rev().try_for_each(|(old, new)| self.replace(old, new))
+    }
+
+    /// A value that takes another form, as a condition may, leaves its comments where it was.
+    fn splice_around_comments(&mut self, mut splices: Vec<Splice>) -> Result<(), Error> {
+        for (old, new) in &mut splices {
+            new.insert_str(0, &comments_in(&self.document.text()[old.clone()]));
+        }
+        self.splice(splices)
     }
 
     fn splice(&mut self, splices: Vec<Splice>) -> Result<(), Error> {

@@ -31,6 +31,11 @@ impl Undo {
         replace_all(self.0.iter().map(Replacement::reversed).collect())
     }
 
+    /// Whether its files are as it left them.
+    pub fn is_possible(&self) -> bool {
+        self.0.iter().all(|file| file.reversed().check_unchanged().is_ok())
+    }
+
     /// How many bytes it holds.
     pub fn size(&self) -> usize {
         self.0.iter().flat_map(|file| [&file.old, &file.new]).flatten().map(|bytes| bytes.len()).sum()

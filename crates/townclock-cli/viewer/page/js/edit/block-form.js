@@ -6,7 +6,7 @@ import { day } from "../data.js";
 import { h, prose } from "../dom.js";
 import { MINUTE, readClock } from "../time.js";
 import { origin } from "../words.js";
-import { captionOf, clockAt, removeBlock, split, wrapped } from "./blocks.js";
+import { captionOf, clockAt, removeBlock, setting, split, wrapped } from "./blocks.js";
 import * as form from "./controls.js";
 import { choice, converted, list, location, member, number, object, text, texts, time, word } from "./controls.js";
 import { locationOf } from "./locations.js";
@@ -138,7 +138,7 @@ export function blockForm(selection, block, isMeeting) {
     saveTo(
       `Set ${Object.keys(values)} of ${nameOfNpc(selection.npc)}'s ${captionOf(block)}`,
       selection,
-      { op: "set_block", values },
+      (now) => setting(now, values),
       () => {
         if (values.from) selection.start = wrapped(readClock(values.from) / MINUTE);
       },

@@ -1,11 +1,11 @@
 // What can be done to a schedule's blocks, by pointer or by key. Times are in minutes since the day began.
 
-/** @import { OutlineBlock, OutlineSchedule, Selection } from "./types.js" */
+/** @import { OutlineBlock, OutlineSchedule, Selection, Written } from "./types.js" */
 import { pickOnMap } from "../actions.js";
 import { timeOfDay, town } from "../data.js";
 import { clamp } from "../dom.js";
 import { toast } from "../floating.js";
-import { MINUTE, clock } from "../time.js";
+import { MINUTE, clock, readClock } from "../time.js";
 import { locationOf } from "./locations.js";
 import { nameOfNpc } from "./sharing.js";
 import { choose, chosen, herOutline, locate, saveTo } from "./state.js";
@@ -64,6 +64,20 @@ export function limited({ blocks }, block, edge, by) {
 
 /** @param {[number, number]} by */
 export const retiming = ([start, end]) => ({ op: "retime", start_by: start, end_by: end });
+
+/**
+ * A typed time moves an edge as a drag would, but an earlier end leaves a gap. A start after the end moves the whole block.
+ * @param {OutlineBlock} block
+ * @param {Written} values
+ */
+export function setting({ start, minutes }, values) {
+  const typed = values.from ?? values.to;
+  const later = typed && parseInt(typed) < 24 ? wrapped(readClock(typed) / MINUTE - start) : 0;
+  if (values.to && later > minutes) return retiming([0, later - minutes]);
+  if (!values.from || !later) return { op: "set_block", values };
+  if (later < minutes) return retiming([later, 0]);
+  return retiming(later - minutes < DAY_MINUTES - later ? [later, later] : [later - DAY_MINUTES, 0]);
+}
 
 /**
  * @param {Selection} selection

@@ -115,9 +115,14 @@ const anyOf = (options) => (slot, label) => {
       ),
       label,
     );
-  const isOn = (/** @type {unknown} */ option) => [slot.get()].flat().some((written) => isSame(written, option));
+  const listed = () => [slot.get()].flat();
+  const isOn = (/** @type {unknown} */ option) => listed().some((written) => isSame(written, option));
   const toggle = (/** @type {unknown} */ option) =>
-    slot.set(typeof option === "boolean" ? option : alone(options.filter((one) => isOn(one) !== (one === option))));
+    slot.set(
+      typeof option === "boolean"
+        ? option
+        : alone(isOn(option) ? listed().filter((one) => !isSame(one, option)) : [...listed(), option]),
+    );
   return h(
     "div",
     { class: "row wraps" },

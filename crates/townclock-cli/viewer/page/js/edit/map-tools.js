@@ -1,6 +1,6 @@
 // Editing on the map itself: dragging places and spots, choosing doors, and painting cells.
 
-/** @import { World } from "../town.js" */
+/** @import { Place, World } from "../town.js" */
 /** @import { Flat } from "../types.js" */
 /** @import { Picking } from "../view.js" */
 /** @import { TownChange } from "./types.js" */
@@ -137,11 +137,17 @@ function stroke(world, first, letter) {
     show({ cells: [...cells.values()] });
     void preview(painting(world, pending.cells, letter));
   };
-  return { move, end: () => cells.size && paint(world, [...cells.values()], letter) };
+  return {
+    move,
+    end: () =>
+      cells.size
+        ? paint(world, [...cells.values()], letter)
+        : toast("That is off the grid. Its size is set in its file."),
+  };
 }
 
 /**
- * Takes hold of a spot of the chosen place, of a place, or of a door.
+ * Takes hold of a spot, of a place, or of a door.
  * @param {World} world
  * @param {Flat} pixel
  * @returns {Gesture | undefined}
@@ -154,9 +160,15 @@ function grab(world, pixel) {
       .map(distance)
       .reduce((best, own, index, all) => (own <= REACH && (best < 0 || own < all[best]) ? index : best), -1);
   const { thing } = chosen;
-  const held = thing?.kind === "place" ? world.named.get(thing.id) : undefined;
-  const spot = held && held.spots.length > 1 ? nearest(held.spots) : -1;
-  const place = spot >= 0 ? held : world.places[nearest(world.places.map(({ at }) => at))];
+  const dot = world.places[nearest(world.places.map(({ at }) => at))];
+  // A place's dot often lies on its first spot, which is meant only once the place is chosen.
+  const canBeHeld = (/** @type {Place} */ one) =>
+    one.spots.length > 1 &&
+    ((thing?.kind === "place" && thing.id === one.id) ||
+      !dot ||
+      one.spots.some((at) => distance(at) < distance(dot.at) - 1));
+  const held = world.places.find((one) => canBeHeld(one) && nearest(one.spots) >= 0);
+  const [spot, place] = held ? [nearest(held.spots), held] : [-1, dot];
   const door = spot < 0 && world.doors[nearest(world.doors.map(({ at }) => at))];
   const outline = askWorld(world.id);
   outline.catch(() => {});

@@ -4,7 +4,7 @@
 import { select } from "../actions.js";
 import { town } from "../data.js";
 import { h } from "../dom.js";
-import { redraw } from "../view.js";
+import { go, redraw } from "../view.js";
 import * as form from "./controls.js";
 import { save } from "./session.js";
 import { nameOfNpc } from "./sharing.js";
@@ -50,6 +50,13 @@ export function npcForm({ id: npc, value, bindings, locked }) {
         { class: "form" },
         h("span", {}, "New binding"),
         h("span", { class: "row" }, adder, form.pickButton("the new binding", bind)),
+      ),
+      h(
+        "p",
+        {},
+        form.button("Delete NPC", () =>
+          save(`Delete ${nameOfNpc(npc)}`, { op: "remove_npc", npc }, () => go({ npc: null, follow: false })),
+        ),
       ),
     ),
   );

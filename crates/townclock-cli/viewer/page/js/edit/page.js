@@ -144,7 +144,9 @@ function problems(her) {
   if (!all) return !status.errors.length && h("p", { class: "soft", role: "status" }, "Checking…");
   const isHers = (/** @type {Issue} */ { npc, also }) =>
     npc === her?.id || also?.some((other) => other.npc === her?.id);
-  const own = her ? all.filter(isHers) : all;
+  const own = (her ? all.filter(isHers) : all).toSorted(
+    (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
+  );
   const listed = own
     .slice(0, MOST_FINDINGS)
     .map((issue) =>
@@ -152,7 +154,7 @@ function problems(her) {
         "div",
         { class: `card stack${issue.severity === "error" ? " bad" : ""}` },
         h("p", {}, h("b", {}, issue.code), " ", prose(issue.message)),
-        fixButtons(issue),
+        fixButtons(issue) || (issue.help && h("p", { class: "soft" }, prose(issue.help))),
       ),
     );
   const more = all.length - listed.length;

@@ -3,14 +3,14 @@
 /** @import { NpcOutline, OutlineSchedule, Selection } from "./types.js" */
 import { glyph, h, iconButton, prose } from "../dom.js";
 import { view } from "../view.js";
-import { SOURCES, origin } from "../words.js";
+import { origin } from "../words.js";
 import { addAtPlayhead, addition, clockAt, playhead } from "./blocks.js";
 import { describe } from "./condition-tree.js";
 import { condition } from "./conditions.js";
 import * as form from "./controls.js";
 import { save } from "./session.js";
 import { nameOfNpc } from "./sharing.js";
-import { choose, chosen, herYear, saveTo, todaysSchedules } from "./state.js";
+import { choose, chosen, herYear, inOrderTried, saveTo, todaysSchedules } from "./state.js";
 
 /** @param {OutlineSchedule} schedule */
 const isHers = ({ section }) => section !== "events" && section !== "meetings";
@@ -33,9 +33,9 @@ function freeId({ schedules }, name) {
 export function scheduleList(outline) {
   const [npc, name] = [outline.id, nameOfNpc(outline.id)];
   const seen = new Set(herYear()?.days.flatMap((one) => one.schedules));
-  const listed = outline.schedules
-    .filter(({ id, section }) => section !== "events" || seen.has(id) || id === chosen.selection?.schedule)
-    .toSorted((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source));
+  const listed = inOrderTried(outline.schedules).filter(
+    ({ id, section }) => section !== "events" || seen.has(id) || id === chosen.selection?.schedule,
+  );
   const selectionOf = (/** @type {string} */ schedule) => ({ npc, schedule, start: null });
   const rows = listed.map((schedule, index) => {
     const { id, source, value, inherited_when: inherited } = schedule;

@@ -1,10 +1,11 @@
 // What is chosen in the editor, and the answers that it is drawn from.
 
-/** @import { Names, NpcOutline, Selection, TownChange, WorldOutline, Year } from "./types.js" */
+/** @import { Names, NpcOutline, OutlineBlock, OutlineSchedule, Selection, TownChange, WorldOutline, Year } from "./types.js" */
 import { day, herDay, npcDay, readingTime, selected, shownWorld } from "../data.js";
 import { changeTest } from "../dom.js";
 import { Query, ask, isWaiting, status } from "../server.js";
 import { change, passing, redraw, scenario, view } from "../view.js";
+import { SOURCES } from "../words.js";
 import { canWrite, into, save, send } from "./session.js";
 
 /** @typedef {{kind: "place" | "door", id: string} | {kind: "new-place", at: unknown}} Thing */
@@ -36,6 +37,9 @@ export const herYear = () => (year.value?.npc === view.npc ? year.value : undefi
 export const mapOutline = () => (worldOutline.value?.id === shownWorld()?.id ? worldOutline.value : undefined);
 /** The ids of the schedules that she follows on the day in view. */
 export const todaysSchedules = () => herYear()?.days.find((one) => one.day === view.day)?.schedules ?? [];
+/** @param {OutlineSchedule[]} schedules */
+export const inOrderTried = (schedules) =>
+  schedules.toSorted((a, b) => SOURCES.indexOf(a.source) - SOURCES.indexOf(b.source));
 /** Whether what is drawn is of the files as they are now. */
 export const isCurrent = () => !npcOutline.isLoading && !worldOutline.isLoading;
 
@@ -87,14 +91,15 @@ export function addressOf(outline, selection) {
  * Saves a change to a schedule or a block, wherever earlier edits have put that by then.
  * @param {string} label
  * @param {Selection} selection
- * @param {TownChange} own
+ * @param {TownChange | ((block: OutlineBlock) => TownChange)} own A function is given the block as it is by then.
  * @param {() => void} [then]
  */
 export function saveTo(label, selection, own, then) {
-  const addressed = async () => ({
-    ...addressOf(await ask({ npc_outline: { npc: selection.npc, into: into() } }), selection),
-    ...own,
-  });
+  const addressed = async () => {
+    const outline = await ask({ npc_outline: { npc: selection.npc, into: into() } });
+    const [address, { block }] = [addressOf(outline, selection), locate(outline, selection)];
+    return { ...address, ...(typeof own === "function" ? own(/** @type {OutlineBlock} */ (block)) : own) };
+  };
   return save(label, addressed, then);
 }
 

@@ -3,10 +3,10 @@
 /** @import { NpcOutline, OutlineBlock, OutlineSchedule, Selection } from "./types.js" */
 import { byId, clamp } from "../dom.js";
 import { showTipsIn } from "../timeline/bars.js";
-import { passing, redraw } from "../view.js";
+import { passing, redraw, view } from "../view.js";
 import * as blocks from "./blocks.js";
 import { DAY_MINUTES, wrapped } from "./blocks.js";
-import { addressOf, choose, chosen, herOutline, locate, preview, todaysSchedules } from "./state.js";
+import { addressOf, choose, chosen, herOutline, inOrderTried, locate, preview, todaysSchedules } from "./state.js";
 
 /** @typedef {"start" | "end" | "both"} Edge */
 /** @typedef {{selection: Selection, edge: Edge, by: [number, number]} | {selection: Selection, from: number, to: number}} Drag */
@@ -32,9 +32,17 @@ export function startStripInput() {
   rows.addEventListener("blur", () => keyTimer && endDrag());
 }
 
-/** Those that apply today, and the chosen one. */
-export const shownSchedules = () =>
-  herOutline()?.schedules.filter(({ id }) => todaysSchedules().includes(id) || id === chosen.selection?.schedule) ?? [];
+/** @type {{key: string, ids: Set<string>}} Those that have been chosen, for one NPC and day. */
+let opened = { key: "", ids: new Set() };
+
+/** Those that apply today, and those that have been chosen. They stay, or the rows would move under the pointer. */
+export function shownSchedules() {
+  const key = `${view.day} ${view.npc}`;
+  if (opened.key !== key) opened = { key, ids: new Set() };
+  if (chosen.selection) opened.ids.add(chosen.selection.schedule);
+  const shown = herOutline()?.schedules.filter(({ id }) => todaysSchedules().includes(id) || opened.ids.has(id));
+  return inOrderTried(shown ?? []);
+}
 
 /** Drops a drag whose edit has come back as a new outline. */
 export function forgetFinishedDrag() {

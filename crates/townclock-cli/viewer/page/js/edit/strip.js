@@ -5,6 +5,7 @@ import { herDay, timeOfDay } from "../data.js";
 import { byId, changeTest, clamp, fill, glyph, h, write } from "../dom.js";
 import { MINUTE, percent } from "../time.js";
 import { barsOf, extent } from "../timeline/bars.js";
+import { view } from "../view.js";
 import { trouble } from "../words.js";
 import { DAY_MINUTES, captionOf, clockAt, wrapped } from "./blocks.js";
 import { chosen, herOutline, locate, todaysSchedules } from "./state.js";
@@ -20,7 +21,7 @@ export function drawStrip() {
   forgetFinishedDrag();
   if (!outline) return;
   const { schedule, block } = locate(outline, chosen.selection);
-  if (rowsChanged(outline, schedule, block, drag, String(todaysSchedules()))) {
+  if (rowsChanged(outline, schedule, block, drag, String(todaysSchedules()), view.day)) {
     const shown = shownSchedules();
     fill(
       rows,

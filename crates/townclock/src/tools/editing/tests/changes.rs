@@ -102,7 +102,9 @@ impl Session {
     }
 
     fn write(&mut self, edited: Edited) {
-        let before = self.folder.files();
+        let (before, digest) = (self.folder.files(), edited.content.digest());
+        let edited = edited.tidied();
+        assert_eq!(edited.content.digest(), digest);
         self.undos.push((edited.draft.write().unwrap(), before));
         self.content = edited.content;
         assert_eq!(self.content.digest(), read(&self.folder, self.mod_id).digest());
@@ -197,6 +199,7 @@ fn random_change(session: &Session, rng: &mut Rng) -> (&'static str, String, Str
         16 => format!(
             r#"{{"op": "set_portal", "id": "door{n}", "values": {{"hours": [{{"from": "0{x}:00", "to": "17:00"}}]}}}}"#
         ),
+        _ if by < -60 => format!(r#"{{"op": "remove_npc", "npc": "new{n}"}}"#),
         _ => format!(r#"{{"op": "add_npc", "values": {{"id": "new{n}", "template": "local"}}}}"#),
     };
     (npc, id(schedule), change)
@@ -392,4 +395,69 @@ fn a_fix_can_go_to_a_mod_or_be_for_one_npc() {
         assert_eq!(days(&after.content, "near") == days(&before.content, "near"), for_her_only);
         assert!(after.draft.changes().all(|file| file.path.ends_with("mod.json") == mod_id.is_some()));
     }
+}
+
+#[test]
+fn what_is_changed_and_changed_back_leaves_nothing_in_a_mod() {
+    let mut session = Session::new("tidy", 0, Some("extra"));
+    for change in [
+        r#"{"op": "retime", $, "block": 0, "start_by": 30, "end_by": 30}"#,
+        r##"{"op": "paint", "world": "lane", "cells": [[2, 1]], "letter": "#"}"##,
+        r#"{"op": "set_place", "world": "lane", "name": "nook", "value": [1, 1]}"#,
+        r#"{"op": "retime", $, "block": 0, "start_by": -30, "end_by": -30}"#,
+        r#"{"op": "paint", "world": "lane", "cells": [[2, 1]], "letter": "."}"#,
+        r#"{"op": "set_place", "world": "lane", "name": "nook", "value": null}"#,
+    ] {
+        session.write(session.try_change(("cy", "idler"), change, false).unwrap());
+    }
+    assert_eq!(*session.content.sources.text(3), r#"{"id": "extra", "patch": []}"#);
+}
+
+#[test]
+fn the_towns_own_files_never_come_to_depend_on_a_mod() {
+    let mut session = Session::new("apart", 0, Some("extra"));
+    for change in [
+        r#"{"op": "set_block", $, "block": 1, "values": {"activity": "snore"}}"#,
+        r#"{"op": "set_place", "world": "lane", "name": "nook", "value": [1, 1]}"#,
+    ] {
+        session.write(session.try_change(("cy", "idler"), change, false).unwrap());
+    }
+    session.mod_id = None;
+    let at = |place: &str| format!(r#"{{"op": "set_block", $, "block": 0, "values": {{"at": "{place}"}}}}"#);
+    assert_refused(
+        session.try_change(("cy", "idler"), &at("lane/well"), true),
+        "the mod `extra` decides this",
+    );
+    assert_refused(
+        session.try_change(("cy", "idler"), &at("lane/nook"), false),
+        "must work without its mods",
+    );
+    assert!(session.try_change(("cy", "idler"), &at("lane/well"), false).is_ok());
+}
+
+#[test]
+fn a_mod_can_edit_an_npc_whose_own_schedule_replaces_her_templates_routine() {
+    let mut session = Session::new("replaced", 0, Some("extra"));
+    let later = r#"{"op": "retime", $, "block": 0, "start_by": 30, "end_by": 0}"#;
+    session.mod_id = None;
+    let own = session.try_change(("bo", "idler"), later, true).unwrap();
+    own.draft.write().unwrap();
+    session.content = own.content;
+    session.mod_id = Some("extra");
+    let twice = session.try_change(("bo", "idler"), later, true).unwrap();
+    assert!(days(&twice.content, "bo").iter().any(|schedule| schedule.starts_with("idler: [\"540+")));
+}
+
+#[test]
+fn a_condition_that_takes_another_form_keeps_its_comments() {
+    let town = br#"{"format": 1, "worlds": [{"id": "inn", "places": ["bar"]}], "npcs": [{"id": "odo", "schedules": [
+      {"when": {"weekday": ["Sat", /* half day */ "Mon"]}, "blocks": [{"from": "08:00", "at": "inn/bar"}]}]}]}"#;
+    let folder = Folder::with("reshaped", &[("town.json", town)]);
+    let change = r#"{"op": "set_schedule", "npc": "odo", "schedule": 0, "values": {"when": {"not": {"weekday": ["Sat", "Mon"]}}}}"#;
+    let edited = Edited::new(read(&folder, None).into(), None)
+        .unwrap()
+        .with(&Change::parse(change).unwrap(), false)
+        .unwrap();
+    let text = edited.draft.changes().next().unwrap().new_text;
+    assert!(text.contains(r#""when": { /* half day */ "not": {"weekday": ["Sat", "Mon"]}}"#), "{text}");
 }
