@@ -122,9 +122,26 @@ pub(super) fn field<'j>(own: &'j Json, template: &'j Json, key: &str) -> Option<
                 .one_or_many()
                 .iter()
                 .filter(|json| item_id(json).is_none_or(|id| !ids.contains(&id)));
-            JsonKind::List(listed.iter().chain(kept).cloned().collect())
+            let own = listed.iter().map(|json| with_replaced_blocks(json, inherited.one_or_many()));
+            JsonKind::List(own.chain(kept.cloned()).collect())
         }
         _ => return Some(Cow::Borrowed(own)),
     };
     Some(Cow::Owned(Json::from(kind).at(own.span)))
+}
+
+/// A schedule that only uses the one that it replaces is given that one's blocks, since the two cannot both be listed.
+fn with_replaced_blocks(own: &Json, inherited: &[Json]) -> Json {
+    let uses_only_itself =
+        own.given("use") == own.get("id") && ["blocks", "shift"].iter().all(|key| own.given(key).is_none());
+    let mut schedule = own.clone();
+    if let Some(replaced) =
+        inherited.iter().find(|other| uses_only_itself && other.id().is_some() && other.id() == own.id())
+    {
+        schedule.remove("use");
+        let parts =
+            replaced.members().iter().filter(|member| ["blocks", "use", "shift"].contains(&&*member.key));
+        parts.for_each(|member| schedule.put(member.clone()));
+    }
+    schedule
 }

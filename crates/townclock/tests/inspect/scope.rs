@@ -89,6 +89,19 @@ fn one_message_names_every_pair_on_a_spot() {
 }
 
 #[test]
+fn a_shared_spot_does_not_give_one_block_the_days_of_another() {
+    let blocks = "[{'from': '10:00', 'at': 'town/9,0'}, {'from': '12:00', 'at': 'town/1,0'}]";
+    let ben = format!(
+        "{{'id': 'ben', 'schedules': [{{'when': {{'weekday': 'Mon'}}, 'blocks': {blocks}}}, {{'blocks': {blocks}}}]}}"
+    );
+    let issue = only(
+        &town_of(&[walker("ada", "{'day': {'>=': 1}}", &[("10:00", 9, ""), ("12:00", 0, "")]), ben]),
+        "shared-spot",
+    );
+    assert!(issue.message.contains("or in their other blocks, on any day"), "{issue}");
+}
+
+#[test]
 fn a_crowd_on_one_spot_is_abridged_only_in_the_message() {
     let crowd = Vec::from_iter((10..50).map(|index| visitor(&format!("n{index}"), "{}", index)));
     let issue = only(&town_of(&crowd), "shared-spot");

@@ -142,7 +142,10 @@ export function placeForm(world, { id, value, locked, ...written }) {
   // A place with no spots has one where it is, which it should keep.
   const addSpot = () =>
     pickPosition(world, `Click where ${id} gets another spot.`, (spot) =>
-      slot("spots").set([...(slot("spots").get() ?? [slot("at").get() ?? id]), spot]),
+      savePlace("Add a spot to", world.id, id, (now) => {
+        const place = spelledOut(now);
+        return { ...place, spots: [...(place.spots ?? [place.at ?? id]), spot] };
+      }),
     );
   const remove = () =>
     savePlace(

@@ -136,7 +136,7 @@ impl Prover<'_> {
     /// Adds two occupants to the spot's message, if some play-through brings them together.
     fn report_meeting(&mut self, sharing: &mut Sharing, earlier: &Occupant, later: &Occupant) {
         // The one who reserves nothing is the one to mend.
-        let pair @ [blamed, other] =
+        let pair @ [blamed, _] =
             if later.occupancy.is_reserved() { [earlier, later] } else { [later, earlier] };
         let mut counterexample = None;
         // Only the first pair needs an example.
@@ -183,7 +183,17 @@ impl Prover<'_> {
                 Some(format!("{}'s `{}`", self.name(one.npc), block_label(one.occupancy.instance.as_ref()?)))
             });
             let origins = listed(&Vec::from_iter(origins), "and");
-            let origins = if origins.is_empty() { origins } else { format!(", in {origins}") };
+            let by_anyone =
+                pair.map(|shown| Vec::from_iter(sharing.present.iter().filter(|one| one.npc == shown.npc)));
+            let by_these = [0, 1].map(|side| {
+                Vec::from_iter(by_anyone[side].iter().copied().filter(|one| one.span == pair[side].span))
+            });
+            let scope = self.with_own_budget(|prover| prover.all_meetings(&by_anyone));
+            // The days that it names are those of all their meetings here.
+            let has_more_days = by_these.iter().zip(&by_anyone).any(|(these, all)| these.len() < all.len())
+                && scope != self.with_own_budget(|prover| prover.all_meetings(&by_these));
+            let others = if has_more_days { " or in their other blocks" } else { "" };
+            let origins = if origins.is_empty() { origins } else { format!(", in {origins}{others}") };
             let message = format!("{one} and {another} both stand at {place} from {from} to {to}{origins}");
             let help = match blamed.occupancy.is_turned_away {
                 true => {
@@ -195,8 +205,7 @@ impl Prover<'_> {
             };
             let finding = Finding::new(key.0, key.1, message).help(help.to_owned()).at_time(from);
             let finding = Finding { block: blamed.occupancy.instance.as_ref().map(block_label), ..finding };
-            let scope =
-                self.with_own_budget(|prover| prover.all_meetings(sharing.present, [blamed.npc, other.npc]));
+
             let (finding, example) = self.with_case(finding, blamed.npc, scope, counterexample.as_ref());
             self.causes.tell(key, finding, example, 0);
         }
@@ -256,9 +265,8 @@ impl Prover<'_> {
         clash_at(&pair[0].occupancy.at, [&hers, &theirs])
     }
 
-    /// Returns the cases in which two NPCs meet on the spot, by whichever of their blocks.
-    fn all_meetings(&mut self, present: &[Occupant], npcs: [EntityIx; 2]) -> Set {
-        let [hers, theirs] = npcs.map(|npc| Vec::from_iter(present.iter().filter(|one| one.npc == npc)));
+    /// Returns the cases in which two NPCs meet on the spot, by any of these stays of each.
+    fn all_meetings(&mut self, [hers, theirs]: &[Vec<&Occupant>; 2]) -> Set {
         let pairs = hers.iter().flat_map(|&one| theirs.iter().map(move |&other| [one, other]));
         pairs.filter(|&pair| may_meet(pair) && pair[0].occupancy.clashes_with(&pair[1].occupancy)).fold(
             Set::NONE,
