@@ -147,3 +147,29 @@ fn a_mods_sheet_puts_its_schedules_first_in_its_own_order() {
         );
     assert_eq!(stays(&town.town(), "una").last().unwrap(), "00:00 inn/bar");
 }
+
+#[test]
+fn an_id_that_is_also_the_name_of_a_field_is_only_an_id() {
+    for id in ["hours", "blocks", "tags", "use", "schedules", "places", "state"] {
+        let routine = |more: &str| {
+            format!(r#"{{"id": "{id}", "blocks": [{{"id": "b", "from": "06:00", "at": "w/a"{more}}}]}}"#)
+        };
+        let town = |more| {
+            format!(
+                r#"{{"format": 1, "worlds": [{{"id": "w", "places": ["a"]}}], "routines": [{}]}}"#,
+                routine(more)
+            )
+        };
+        let edit = format!(
+            r#"{{"id": "m", "patch": [{{"target": "routines/{id}/blocks/b", "set": {{"activity": "x"}}}}]}}"#
+        );
+        let files = std::collections::BTreeMap::from([("town.json", town("")), ("m/mod.json", edit)]);
+        let patched = townclock::Content::read_with_mods(&files, "town.json", ["m"]).unwrap();
+        let by_hand = townclock::Content::from_json(&town(r#", "activity": "x""#)).unwrap();
+        assert_eq!(
+            townclock::tools::content_digest(&patched),
+            townclock::tools::content_digest(&by_hand),
+            "{id}"
+        );
+    }
+}

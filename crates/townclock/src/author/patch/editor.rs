@@ -119,7 +119,8 @@ impl<'a> Editor<'a> {
         }
         let is_item = parent.as_list().is_some();
         let node = child(parent, index);
-        write_out(node, &path, rest, edit);
+        // An item's id is the user's own word, even if a field has the same.
+        write_out(node, if is_item { "" } else { &path }, rest, edit);
         if !rest.is_empty() {
             let found = find_child(node, rest).ok_or_else(|| missing_in(node, &path, rest))?;
             return self.enter(node, &path, found, edit).map_err(|missing| explain(missing, node, &path));
