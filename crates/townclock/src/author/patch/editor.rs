@@ -285,7 +285,12 @@ fn write_out(node: &mut Json, path: &str, rest: &str, edit: &Edit) {
             listed.iter().filter_map(|one| Some((one.as_name()?.clone(), Json::empty_object().at(one.span)))),
         )
         .at(span);
-    } else if parent == "places" && !node.is_object() && (sets_keys || !rest.is_empty()) && !node.is_null() {
+    } else if parent == "places"
+        && names.count() == 2
+        && !node.is_object()
+        && (sets_keys || !rest.is_empty())
+        && !node.is_null()
+    {
         *node = Json::object([("at", node.clone())]).at(span);
     } else if LISTS.contains(&name)
         && !is_table(parent)
