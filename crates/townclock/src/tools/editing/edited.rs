@@ -1,6 +1,5 @@
 //! Makes a change in memory, and reads the town with it. A change that brings an error is refused whole.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -10,13 +9,14 @@ use super::change::{Change, Kind, ScheduleChange};
 use super::destination::Destination;
 use super::draft::Draft;
 use super::editor::Editor;
+use super::errors::{error_text, issues_of, new_error, use_text};
 use super::map_changes::{paint, set_place};
 use super::own_copy::{has_same_days, list_as_own, make_own};
 use super::schedule_changes::{add_schedule, change_schedule, retime_other_format};
 use super::schedules::{Layer, Npc, NpcSchedule, Shared, section};
 use crate::author::WrittenTown;
-use crate::text::{Json, Name};
-use crate::{Content, Error, Issue, Issues, Severity, TextEdit};
+use crate::text::Name;
+use crate::{Content, Error, Issue, Issues, TextEdit};
 
 /// A town with changes that are yet to be [written](Draft::write).
 #[derive(Clone)]
@@ -188,37 +188,6 @@ impl Edited {
         }
     }
 
-    /// She gets a file of her own if another NPC has one, and a pattern in `include` takes it in.
-    fn with_npc(&self, npc: &Json) -> Result<Self, Error> {
-        let is_plain =
-            |id: &&Name| id.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
-        let in_own_file = npc.id().filter(is_plain).and_then(|id| {
-            let draft = self.look(|into| {
-                let npcs = into.content.entities.iter().filter(|def| def.npc.is_some() && def.span.file > 0);
-                let one_of_each_file = BTreeMap::from_iter(npcs.map(|def| (def.span.file, def.span)));
-                let mut models = one_of_each_file.into_values().rev().filter(|&span| into.owns(span));
-                models.find_map(|model| self.draft.with_file_like(into.content, model, id, npc))
-            })?;
-            let has_her = |edited: &Self| edited.content.files().count() > self.content.files().count();
-            Some(self.read(draft, error_text)).filter(|read| read.as_ref().map_or(true, has_her))
-        });
-        in_own_file.unwrap_or_else(|| self.edit(|editor| editor.add_to_section("npcs", npc)))
-    }
-
-    /// A file that holds only her goes with her.
-    fn without_npc(&self, id: &str) -> Result<Self, Error> {
-        let own_file = self.look(|into| {
-            let json = Npc::find(into, id)?.written.json;
-            let is_whole_file =
-                into.obstacle_in_place(&json).is_none() && into.ancestors(json.span).is_empty();
-            Ok::<_, Error>(is_whole_file.then_some(json.span.file))
-        })?;
-        match own_file {
-            Some(file) => self.read(self.draft.without_file(&self.content, file)?, use_text),
-            None => self.edit_or(|editor| editor.remove(&Npc::find(editor.into, id)?.written), use_text),
-        }
-    }
-
     pub(super) fn with_text_edits(&self, edits: &[TextEdit]) -> Result<Self, Error> {
         self.read(self.draft.with_edits(&self.content, edits)?, error_text)
     }
@@ -233,7 +202,7 @@ impl Edited {
     }
 
     /// `explain` words an error that the edit would bring.
-    fn edit_or(
+    pub(super) fn edit_or(
         &self,
         work: impl FnOnce(&mut Editor) -> Result<(), Error>,
         explain: fn(&Issue) -> String,
@@ -246,7 +215,7 @@ impl Edited {
         Ok(Self { touched: [&self.touched[..], &touched].concat(), ..self.read(draft, explain)? })
     }
 
-    fn read(&self, draft: Draft, explain: fn(&Issue) -> String) -> Result<Self, Error> {
+    pub(super) fn read(&self, draft: Draft, explain: fn(&Issue) -> String) -> Result<Self, Error> {
         let Some(read) = draft.read_after(&self.draft, &self.content) else { return Ok(self.clone()) };
         if let Some(error) = new_error(self.content.warnings(), issues_of(&read)) {
             return Err(Error::refused(explain(error)));
@@ -270,37 +239,9 @@ impl Edited {
     }
 }
 
-fn issues_of(read: &Result<Content, Issues>) -> &[Issue] {
-    read.as_ref().map_or_else(|issues| &**issues, Content::warnings)
-}
-
-fn error_text(Issue { message, help, .. }: &Issue) -> String {
-    help.as_ref().map_or_else(|| message.clone(), |help| format!("{message}; {help}"))
-}
-
-/// For an error that comes of deleting something.
-fn use_text(Issue { npc, file, line, .. }: &Issue) -> String {
-    format!(
-        "it is still used{} at {file}:{line}",
-        npc.as_ref().map_or(String::new(), |npc| format!(" by `{npc}`"))
-    )
-}
-
 fn is_native(editor: &Editor, schedule: &NpcSchedule, block: usize) -> bool {
     let origin = schedule.schedule.blocks.get(block).and_then(|block| schedule.origin(block));
     origin.is_some_and(|(layer, index)| {
         editor.into.obstacle(&schedule.layers[layer].blocks[index].json).is_none()
     })
-}
-
-/// An error's words may change as its block moves, so errors are counted by their code and their NPC.
-fn new_error<'i>(old: &[Issue], new: &'i [Issue]) -> Option<&'i Issue> {
-    let (is_error, kind) =
-        (|issue: &&Issue| issue.severity == Severity::Error, |issue: &Issue| (issue.code, issue.npc.clone()));
-    let mut surplus = BTreeMap::<_, isize>::new();
-    for (issues, count) in [(old, -1), (new, 1)] {
-        issues.iter().filter(is_error).for_each(|issue| *surplus.entry(kind(issue)).or_default() += count);
-    }
-    let brought = new.iter().filter(is_error).filter(|issue| surplus[&kind(issue)] > 0);
-    brought.min_by_key(|issue| old.iter().any(|known| known.message == issue.message))
 }

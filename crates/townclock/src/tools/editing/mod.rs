@@ -30,7 +30,9 @@ mod schedules;
 
 // Doing that, and showing what it can be done to.
 mod edited;
+mod errors;
 mod fixes;
+mod npcs;
 mod outline;
 mod tidying;
 
