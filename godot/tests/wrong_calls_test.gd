@@ -50,6 +50,7 @@ const ODD_VALUES := {
 	TYPE_DICTIONARY: [{}, {1: 2}, {"at": [null]}, {"facts": 3, "from": -1}, {"blocks": [{}]}],
 	TYPE_PACKED_STRING_ARRAY: [[], [""], ["res://", "..", "user://nowhere/"]],
 	TYPE_PACKED_BYTE_ARRAY: [[], [0, 255]],
+	TYPE_PACKED_VECTOR3_ARRAY: [[], [Vector3.ZERO], [Vector3.INF, Vector3.ZERO]],
 	TYPE_OBJECT: [null],
 	TYPE_NIL: [null, "", -1, NAN, [], 9223372036854775807],
 }
