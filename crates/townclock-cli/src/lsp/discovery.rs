@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,11 @@ const MOD_FILE: &str = "mod.json";
 /// The search of a workspace ends after so many folders. The nearest to its roots come first.
 const MOST_FOLDERS: usize = 20_000;
 const SKIPPED_FOLDERS: [&str; 2] = ["node_modules", "target"];
+/// A folder with one of these is a project's.
+const PROJECT_MARKERS: [&str; 4] = ["project.godot", ".git", "Cargo.toml", "package.json"];
+const ANY_DEPTH: usize = usize::MAX;
+/// With no project, the folder above a town's is searched this deep, which reaches `mods/inn`.
+const DEPTH_BESIDE: usize = 2;
 
 /// From the command line, or from the editor's `initializationOptions`.
 #[derive(Clone, Default, serde::Deserialize)]
@@ -37,7 +43,8 @@ pub struct Setup {
 }
 
 pub struct Discovery {
-    roots: Vec<PathBuf>,
+    /// The folders to search, each with how deep.
+    roots: Vec<(PathBuf, usize)>,
     /// Its paths are absolute, and its town is a file.
     settings: Settings,
     found: OnceCell<Found>,
@@ -92,13 +99,40 @@ impl Discovery {
         let mods = mods.into_iter().map(|path| file_at(path, MOD_FILE).map(|file| file.with_file_name("")));
         let town = town.map(|path| file_at(path, TOWN_FILE)).transpose()?;
         let settings = Settings { mods: mods.collect::<Result<_, _>>()?, town };
+        let roots = roots.into_iter().map(|root| (root, ANY_DEPTH)).collect();
         Ok(Self { roots, settings, found: OnceCell::new(), files: BTreeMap::new() })
     }
 
-    /// Has a folder searched too, unless it is already.
-    pub fn add_root(&mut self, folder: &Path) {
-        if !self.roots.iter().any(|root| folder.starts_with(root)) {
-            self.roots.push(folder.into());
+    /// Has a town's folder and its project searched too, since the editor's root may leave out the mods.
+    pub fn add_town(&mut self, folder: &Path) {
+        self.add_root(folder, ANY_DEPTH);
+        if !self.add_project_of(folder)
+            && let Some(above) = folder.parent()
+        {
+            self.add_root(above, DEPTH_BESIDE);
+        }
+    }
+
+    /// Returns whether the folder is in a project.
+    fn add_project_of(&mut self, folder: &Path) -> bool {
+        // A `.git` in the home folder is for its settings.
+        let home = std::env::home_dir();
+        let mut above = folder.ancestors().take_while(|above| Some(*above) != home.as_deref());
+        let is_project = |above: &&Path| PROJECT_MARKERS.iter().any(|name| above.join(name).exists());
+        let Some(project) = above.find(is_project) else { return false };
+        // What lies in its `target` or the like is no part of it.
+        if !folder.iter().skip(project.iter().count()).any(is_skipped) {
+            self.add_root(project, ANY_DEPTH);
+        }
+        true
+    }
+
+    fn add_root(&mut self, folder: &Path, depth: usize) {
+        let covers = |(root, reach): &(PathBuf, usize)| {
+            (*reach == ANY_DEPTH && folder.starts_with(root)) || (root == folder && *reach == depth)
+        };
+        if !self.roots.iter().any(covers) {
+            self.roots.push((folder.into(), depth));
             self.found.take();
         }
     }
@@ -110,7 +144,12 @@ impl Discovery {
     }
 
     /// The towns and mods in the folders above a file, the nearest first.
-    pub fn around(&self, file: &Path, documents: &Documents) -> Vec<Setup> {
+    pub fn around(&mut self, file: &Path, documents: &Documents) -> Vec<Setup> {
+        // A mod may be a repository of its own, so its town's project is above it.
+        let own_mod = file.ancestors().skip(1).find(|folder| ids_of_mod(folder, documents).is_some());
+        if let Some(above) = own_mod.and_then(Path::parent) {
+            self.add_project_of(above);
+        }
         let in_folder = |folder: &Path| {
             let town_file = Some(folder.join(TOWN_FILE)).filter(|file| is_town(file, documents));
             town_file
@@ -206,10 +245,16 @@ impl Discovery {
     fn found(&self) -> &Found {
         self.found.get_or_init(|| {
             let (mut found, mut folders, mut next) = (Found::default(), self.roots.clone(), 0);
-            while let Some(folder) = folders.get(next).filter(|_| next < MOST_FOLDERS).cloned() {
-                found.town_files.extend(Some(folder.join(TOWN_FILE)).filter(|file| file.is_file()));
-                found.mod_folders.extend(folder.join(MOD_FILE).is_file().then(|| folder.clone()));
-                folders.extend(subfolders(&folder));
+            let mut seen = BTreeSet::new();
+            while let Some((folder, depth)) = folders.get(next).filter(|_| next < MOST_FOLDERS).cloned() {
+                // One root may lie in another.
+                if seen.insert(folder.clone()) {
+                    found.town_files.extend(Some(folder.join(TOWN_FILE)).filter(|file| file.is_file()));
+                    found.mod_folders.extend(folder.join(MOD_FILE).is_file().then(|| folder.clone()));
+                }
+                if depth > 0 {
+                    folders.extend(subfolders(&folder).into_iter().map(|inner| (inner, depth - 1)));
+                }
                 next += 1;
             }
             found
@@ -241,11 +286,13 @@ fn beside(folder: &Path) -> Vec<PathBuf> {
 /// It follows no link, since one may lead in a circle.
 fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let is_searched = |entry: &fs::DirEntry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        entry.file_type().is_ok_and(|kind| kind.is_dir())
-            && !name.starts_with('.')
-            && !SKIPPED_FOLDERS.contains(&&*name)
+        entry.file_type().is_ok_and(|kind| kind.is_dir()) && !is_skipped(&entry.file_name())
     };
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     BTreeSet::from_iter(entries.filter(is_searched).map(|entry| entry.path())).into_iter().collect()
+}
+
+fn is_skipped(name: &OsStr) -> bool {
+    let name = name.to_string_lossy();
+    name.starts_with('.') || SKIPPED_FOLDERS.contains(&&*name)
 }

@@ -1,7 +1,7 @@
 //! Quick fixes: the changes that the proof has tried, and the names that an issue's help offers.
 
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, Location, TextEdit, WorkspaceEdit};
-use townclock::tools::language::{Analysis, suggestions};
+use townclock::tools::language::{Analysis, suggestions, suggestions_in_cell};
 
 use super::diagnostics::Problem;
 use super::places::{Places, path_of_uri};
@@ -56,10 +56,11 @@ fn fixes(
             .map(|edit| (places.file(analysis, &edit.file).location(&edit.bytes), edit.new_text.clone()));
         found.push((fix.description.clone(), workspace_edit(edits)));
     }
-    if !analysis.is_edited_elsewhere(&issue.file) {
+    let is_sheet = analysis.is_sheet(&issue.file);
+    if is_sheet || !analysis.is_edited_elsewhere(&issue.file) {
+        let suggest = if is_sheet { suggestions_in_cell } else { suggestions };
         let file = places.file(analysis, &issue.file);
-        for (name, part, text) in suggestions(issue, file.text.body().get(bytes.clone()).unwrap_or_default())
-        {
+        for (name, part, text) in suggest(issue, file.text.body().get(bytes.clone()).unwrap_or_default()) {
             let location = file.location(&(bytes.start + part.start..bytes.start + part.end));
             found.push((format!("Change to `{name}`"), workspace_edit([(location, text)].into_iter())));
         }

@@ -142,7 +142,7 @@ impl Workspace {
         }
         for mut project in plain.map(|plain| read(plain, self.projects.len())).into_iter().chain([project]) {
             project.report(&self.documents, self.units);
-            project.setup.town_file.parent().inspect(|folder| self.discovery.add_root(folder));
+            project.setup.town_file.parent().inspect(|folder| self.discovery.add_town(folder));
             self.projects.push(project);
         }
         true

@@ -67,9 +67,9 @@ impl Inputs {
         Arc::make_mut(&mut self.chunks[chunk]).push(input);
     }
 
-    pub fn drop_after(&mut self, moment: Moment) {
+    pub fn truncate(&mut self, len: usize) {
         while let Some(last) =
-            self.len.checked_sub(1).and_then(|last| self.get(last)).filter(|last| last.at > moment)
+            self.len.checked_sub(1).filter(|&last| last >= len).and_then(|last| self.get(last))
         {
             (self.bytes, self.len) = (self.bytes - last.bytes(), self.len - 1);
             Arc::make_mut(&mut self.chunks[self.len / INPUTS_A_CHUNK]).pop();

@@ -22,6 +22,7 @@ mod summary;
 mod difference;
 mod findings;
 mod overrides;
+mod rewind;
 mod scenario;
 
 // The rest play a game and answer the page, each by way of the one before.

@@ -1,13 +1,16 @@
 //! An opened save or script, or a running game, as an opening town and inputs at their times.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use townclock::tools::protocol::{Command, CommandAnswer, Line, Op, Query};
-use townclock::{LoadReport, Moment, Town, tools};
+use townclock::{LoadReport, Town, tools};
 
 use super::checkpoints::Checkpoints;
+use super::cursor::Cursor;
 use super::error::{CancelFlag, Refusal, ViewResult};
 use super::input::{Input, Inputs, check_skip};
+use super::rewind::{field_changes, rewind};
 use super::summary::Summary;
 
 const SAVE_MAGIC: &[u8] = b"TOWNCLK";
@@ -18,7 +21,7 @@ pub struct Recording {
     pub opens_with_save: bool,
     pub inputs: Inputs,
     pub summary: Summary,
-    /// A running game has these from being played as it came. A file has none.
+    /// A running game has these from being played as it came. A file has them only while it is read.
     pub checkpoints: Checkpoints,
 }
 
@@ -45,6 +48,7 @@ impl Recording {
 
     fn play(&mut self, bytes: &[u8], cancel: &CancelFlag) -> ViewResult<()> {
         let (mut town, mut saves, mut played) = (self.opening.clone(), HashMap::new(), 0);
+        self.open_with(&town);
         for (number, text) in (1..).zip(tools::lines(bytes, self.opening.content())) {
             cancel.check()?;
             let text = match text.map_err(|error| Refusal(error.to_string()))? {
@@ -68,7 +72,7 @@ impl Recording {
             let cause = self.summary.notes.first().map_or("no line of it has an `op`", String::as_str);
             return Err(Refusal(format!("it is neither a Townclock save nor a script ({cause})")));
         }
-        self.summary.end = town.now().millis();
+        (self.summary.end, self.checkpoints) = (town.now().millis(), Checkpoints::default());
         Ok(())
     }
 
@@ -121,27 +125,40 @@ impl Recording {
         if matches!(command, Command::Advance { .. } | Command::Jump { .. }) {
             return Ok(());
         } else if matches!(command, Command::Load { .. }) {
-            self.drop_undone_inputs(number, before, town.now());
+            if town.now() < before {
+                self.summary.note(format!(
+                    "Line {number} loads an earlier moment. The play that it undoes is not shown."
+                ));
+            }
             if town.now() <= self.opening.now() || before == self.opening.now() {
-                (self.opening, self.inputs, self.opens_with_save) = (town.clone(), Inputs::default(), true);
-                self.summary.keep_latest_marks(0);
+                self.open_with(town);
+                self.opens_with_save = true;
                 return Ok(());
             }
+            if town.now() <= before {
+                let played = rewind(&mut self.checkpoints, &mut self.inputs, &mut self.summary, town)?.town;
+                if played.hash() == town.hash() {
+                    for change in field_changes(&played, town) {
+                        self.push(town, &change, &Line::of(&change.clone().into(), town.calendar()), number);
+                    }
+                    return Ok(());
+                }
+            }
         }
-        self.summary.list(town, &command, Some(number));
-        self.inputs.push(Input::new(town.now(), line, None));
+        self.push(town, &command, line, number);
         Ok(())
     }
 
-    /// Drops the inputs that a load undoes, if it takes the clock back from `before` to `now`.
-    fn drop_undone_inputs(&mut self, number: usize, before: Moment, now: Moment) {
-        if now < before {
-            self.summary.note(format!(
-                "Line {number} loads an earlier moment. The play that it undoes is not shown."
-            ));
-            self.inputs.drop_after(now);
-            self.summary.keep_marks(..=now);
-        }
+    fn push(&mut self, town: &Town, command: &Command, line: &Line, number: usize) {
+        self.summary.list(town, command, self.inputs.len(), Some(number));
+        self.inputs.push(Input::new(town.now(), line, None));
+    }
+
+    /// Drops all that has been played.
+    fn open_with(&mut self, town: &Town) {
+        self.summary.drop_earliest(self.inputs.len());
+        (self.opening, self.inputs) = (town.clone(), Inputs::default());
+        self.checkpoints = Checkpoints::starting_at(Cursor::new(town.clone(), Arc::default()));
     }
 
     fn note_load(&mut self, report: LoadReport) {

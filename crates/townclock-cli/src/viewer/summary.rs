@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use townclock::tools::protocol::{Command, Line};
-use townclock::{Moment, Town};
+use townclock::{Calendar, Moment, Town};
 
+use super::input::{Inputs, command_of};
 use crate::words::MINUTE;
 
 /// It lists at most this many inputs, and as many notes.
 const MOST_LISTED: usize = 2_000;
-/// A game may place an entity in every frame. Only the first such call after a pause as long as this is listed.
+/// A game may place an entity in every frame. Such calls are listed as one, until a pause as long as this.
 const PAUSE_BETWEEN_MOVES: i64 = 10 * MINUTE;
 
 #[derive(Clone, Default, Serialize)]
@@ -20,8 +21,9 @@ pub struct Summary {
     marks: Vec<ListedInput>,
     /// Lines that failed, and what in a save did not fit the town.
     pub notes: Vec<String>,
+    /// When each entity was last placed, and the index of the input that began that run of moves.
     #[serde(skip)]
-    last_placed: HashMap<String, Moment>,
+    last_placed: HashMap<String, (Moment, usize)>,
 }
 
 #[derive(Clone, Serialize)]
@@ -30,18 +32,30 @@ struct ListedInput {
     number: Option<usize>,
     time: i64,
     line: Line,
+    /// How many calls it stands for.
+    calls: usize,
+    /// The indexes of the first and the last of them among the inputs.
+    #[serde(skip)]
+    inputs: (usize, usize),
 }
 
 impl Summary {
     /// Lists a command that the town has just accepted, unless it is one that a game makes in every frame.
-    pub fn list(&mut self, town: &Town, command: &Command, number: Option<usize>) {
+    /// `index` is its place among the inputs.
+    pub fn list(&mut self, town: &Town, command: &Command, index: usize, number: Option<usize>) {
         use Command::{Follow, Load, Observe, Place, Remove, Unfollow, Unobserve};
         let (now, mut listed) = (town.now(), command.clone());
         match *command {
             Observe { .. } | Unobserve { .. } | Follow { .. } | Unfollow { .. } => return,
             Place { id, .. } => {
-                let last = self.last_placed.insert(id.into(), now);
-                if last.is_some_and(|last| now.millis() - last.millis() < PAUSE_BETWEEN_MOVES) {
+                let run = self.last_placed.get(id).copied();
+                let run = run.filter(|(last, _)| now.millis() - last.millis() < PAUSE_BETWEEN_MOVES);
+                self.last_placed.insert(id.into(), (now, run.map_or(index, |(_, first)| first)));
+                if let Some((_, first)) = run {
+                    if let Ok(at) = self.marks.binary_search_by_key(&first, |mark| mark.inputs.0) {
+                        let mark = &mut self.marks[at];
+                        (mark.calls, mark.inputs.1) = (mark.calls + 1, index);
+                    }
                     return;
                 }
             }
@@ -55,12 +69,37 @@ impl Summary {
                 number,
                 time: now.millis(),
                 line: Line::of(&listed.into(), town.calendar()),
+                calls: 1,
+                inputs: (index, index),
             });
         }
     }
 
-    pub fn keep_marks(&mut self, during: impl std::ops::RangeBounds<Moment>) {
-        self.marks.retain(|mark| during.contains(&Moment::from_millis(mark.time)));
+    /// Takes out all but the first `kept` of the inputs.
+    pub fn undo(&mut self, inputs: &Inputs, kept: usize, calendar: &Calendar) {
+        self.last_placed.clear();
+        self.marks.retain(|mark| mark.inputs.0 < kept);
+        let placed = |line: &Line| match command_of(line, calendar) {
+            Ok(Command::Place { id, .. }) => Some(id.to_owned()),
+            _ => None,
+        };
+        let runs = self.marks.iter_mut().filter(|mark| mark.inputs.1 >= kept);
+        let mut runs = HashMap::<_, _>::from_iter(runs.filter_map(|mark| Some((placed(&mark.line)?, mark))));
+        let end = runs.values().map(|mark| mark.inputs.1 + 1).max().unwrap_or(kept);
+        for index in kept..end {
+            let run = inputs.get(index).and_then(|input| runs.get_mut(&placed(&input.line())?));
+            run.into_iter().filter(|mark| index <= mark.inputs.1).for_each(|mark| mark.calls -= 1);
+        }
+        runs.into_values().for_each(|mark| mark.inputs.1 = kept - 1);
+    }
+
+    /// Takes out the first `count` of the inputs, and counts the rest from there.
+    pub fn drop_earliest(&mut self, count: usize) {
+        self.last_placed.clear();
+        self.marks.retain(|mark| mark.inputs.0 >= count);
+        for ListedInput { inputs: (first, last), .. } in &mut self.marks {
+            (*first, *last) = (*first - count, *last - count);
+        }
     }
 
     pub fn keep_latest_marks(&mut self, count: usize) {

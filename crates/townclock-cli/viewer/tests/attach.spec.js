@@ -134,6 +134,7 @@ test("a what-if is tried on what was played, and leaves the game alone", async (
   const { hash } = await game.play({ op: "hash" });
   const script = write("played.jsonl", `${await viewer.exportScript()}${scriptOf({ op: "hash", expect: { hash } })}`);
   expect(call(["run", MILLBROOK, script]).status).toBe(0);
+  expect(await viewer.exportScript()).toMatch(/^\/\/ A game from/);
 
   await viewer.tab("What if");
   await page.getByRole("switch", { name: "bridge_out" }).check();
@@ -156,9 +157,11 @@ test("a load, new NPCs and buildings, a new game, quitting and starting again", 
 
   await game.play({ op: "load", data });
   await expect(viewer.clock).toHaveValue("09:00");
-  await expect(viewer.panel.locator(".step")).toHaveText([/09:00load/, /08:00remove kite/]);
+  await expect(viewer.panel.locator(".step")).toHaveText([/08:00remove kite/]);
   await expect.poll(async () => Object.keys(await viewer.positions())).not.toContain("cat");
 
+  await viewer.setClock("08:30");
+  await expect(viewer.button("Live")).toHaveAttribute("aria-pressed", "false");
   await game.newGame();
   await expect(viewer.clock).toHaveValue("00:00");
   await expect(viewer.panel.locator(".step")).toHaveCount(0);
@@ -219,6 +222,7 @@ test("an opened recording shows the player and a held NPC where they were", asyn
   await viewer.open(millbrook);
   await viewer.openFile(write("walk.jsonl", scriptOf(...opening, ...walk)));
   await expect(viewer.panel.locator(".step")).toHaveCount(4);
+  await expect(viewer.panel.locator(".step").last()).toHaveText(/place jory at town\/33,20, and 2 more moves$/);
   await viewer.setClock("09:01");
   expect((await extras(page)).entities[0]).toMatchObject({ id: "player", is_player: true, at: [31, 20, 0] });
   await viewer.expectPositions([{ id: "jory", world: "town", position: [34, 20] }]);

@@ -90,10 +90,14 @@ test("a script's queries are not listed, and its end of transient holds is", asy
   );
   await viewer.open((await serve(ferry())).url, { npc: "odo" });
   await viewer.openFile(write("talk.jsonl", script));
-  await expect(viewer.panel.locator(".step")).toHaveText([/interrupt odo$/, /11:00end transient holds$/]);
+  await expect(viewer.panel.locator(".step")).toHaveText([
+    /interrupt odo \(talk\)$/,
+    /11:00end all holds that do not outlast a load$/,
+  ]);
   await viewer.tab("Why");
   await viewer.setClock("10:00");
   await expect(viewer.panel).toContainText(/Odo is held/i);
+  await expect(viewer.answer).toContainText("Because of the hold. Without it,");
   await viewer.setClock("12:00");
   await expect(viewer.panel).toContainText(/Odo is (?!held)/i);
 });

@@ -120,6 +120,7 @@ impl<'a> Reader<'a> {
             self.viewer.show(content, Options::new())?;
         }
         (shown.session, shown.epoch, self.shown) = (Some(session), shown.epoch + 1, Some(files));
+        shown.games += 1;
         Ok(())
     }
 

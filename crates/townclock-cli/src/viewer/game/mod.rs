@@ -33,6 +33,8 @@ struct Shown {
     link: Link,
     /// It stays when the game has ended, until another begins.
     session: Option<Session>,
+    /// How many games have been shown.
+    games: u64,
     /// It goes up when the page's indexes of people and worlds may no longer hold.
     epoch: u64,
     /// It goes up with anything new but the time.
@@ -62,8 +64,7 @@ impl Game {
         let mut status = json!(shown.link);
         status["port"] = self.port.into();
         if let Some(session) = &shown.session {
-            status["play"] =
-                json!({"epoch": shown.epoch, "version": shown.version, "now": session.now.millis()});
+            status["play"] = json!({"number": shown.games, "epoch": shown.epoch, "version": shown.version, "now": session.now.millis()});
         }
         status
     }

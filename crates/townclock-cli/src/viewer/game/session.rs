@@ -15,6 +15,7 @@ use crate::viewer::error::{Refusal, ViewResult};
 use crate::viewer::input::{Input, Inputs, check_skip, command_of};
 use crate::viewer::playthrough::Playthrough;
 use crate::viewer::recording::Recording;
+use crate::viewer::rewind::{field_changes, rewind};
 use crate::viewer::scenario::Scenario;
 use crate::viewer::summary::Summary;
 
@@ -76,7 +77,7 @@ impl Session {
         self.played = None;
         self.inputs.push(Input::new(self.now, &line, None));
         self.checkpoints.run_to(&mut self.head, &self.inputs, self.now)?;
-        self.summary.list(&self.head.town, &command, None);
+        self.summary.list(&self.head.town, &command, self.inputs.len() - 1, None);
         self.summary.keep_latest_marks(LATEST_LISTED);
         let town = &self.head.town;
         let is_renumbered = before.is_some_and(|before| {
@@ -90,22 +91,27 @@ impl Session {
 
     /// A load of a moment that has been played undoes what came after it. Any other begins the session anew.
     pub fn load(&mut self, moment: Moment, state: &SentState) -> ViewResult<bool> {
-        let Some(earlier) = self.checkpoints.latest_by(moment).filter(|_| moment <= self.now) else {
-            *self = Self::open(self.head.town.clone(), state)?;
+        let anew = Self::open(self.head.town.clone(), state)?;
+        if !(self.checkpoints.first().town.now()..=self.now).contains(&moment) {
+            *self = anew;
             return Ok(true);
-        };
-        (self.head, self.now) = (earlier.clone(), moment);
-        self.inputs.drop_after(moment);
-        self.checkpoints.drop_after(moment);
-        self.checkpoints.run_to(&mut self.head, &self.inputs, moment)?;
-        self.summary.keep_marks(..=moment);
-        self.bodies.end_at(moment);
-        let mut is_renumbered = self.last_renumbered > Some(moment);
-        self.last_renumbered = self.last_renumbered.min(Some(moment));
-        for text in state {
-            is_renumbered |= self.call(text)?;
         }
-        Ok(is_renumbered)
+        let loaded = &anew.head.town;
+        self.head = rewind(&mut self.checkpoints, &mut self.inputs, &mut self.summary, loaded)?;
+        (self.now, self.played) = (moment, None);
+        self.bodies.end_at(moment);
+        let is_renumbered = self.last_renumbered >= Some(moment);
+        self.last_renumbered = self.last_renumbered.min(Some(moment));
+        if self.head.town.hash() != loaded.hash() {
+            return Ok(self.call_all(state)? || is_renumbered);
+        }
+        let text = |command: Command| Line::of(&command.into(), loaded.calendar()).to_object().to_string();
+        let changes = Vec::from_iter(field_changes(&self.head.town, loaded).into_iter().map(text));
+        Ok(self.call_all(&changes)? || is_renumbered)
+    }
+
+    fn call_all(&mut self, texts: &[String]) -> ViewResult<bool> {
+        texts.iter().try_fold(false, |is_renumbered, text| Ok(self.call(text)? || is_renumbered))
     }
 
     /// Compares the replay with the game's own state at the present moment, and takes that state if they differ.
@@ -124,7 +130,7 @@ impl Session {
         self.summary.note(format!(
             "By {time} the viewer's replay had gone astray, and it took the game's state. That is a fault in Townclock: please report it."
         ));
-        self.load(self.now, state)
+        self.call_all(state)
     }
 
     pub fn played(&mut self) -> Arc<Played> {
@@ -148,7 +154,7 @@ impl Session {
         let dropped = self.checkpoints.drop_before(self.inputs.len() / 2);
         self.inputs = self.inputs.iter().skip(dropped).cloned().collect();
         self.head.inputs_applied -= dropped;
-        self.summary.keep_marks(self.inputs.get(0).map_or(self.now, |first| first.at)..);
+        self.summary.drop_earliest(dropped);
         true
     }
 }

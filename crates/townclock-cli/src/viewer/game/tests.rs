@@ -14,6 +14,7 @@ use super::{Game, Played};
 use crate::viewer::cache::lock;
 use crate::viewer::error::CancelFlag;
 use crate::viewer::playthrough::{Playthrough, Source};
+use crate::viewer::recording::Recording;
 use crate::viewer::scenario::Scenario;
 use crate::viewer::state::Viewer;
 
@@ -241,4 +242,52 @@ fn bodies_are_known_for_each_moment_that_was_played() {
         [before, then, town.now()].map(|moment| watcher.game.bodies_at(moment)),
         [vec![], wanted.into(), vec![]]
     );
+}
+
+#[test]
+fn a_load_of_a_played_state_drops_what_it_undoes_and_leaves_what_ifs_in_force() {
+    for undone_until in ["1 09:30", "1 09:40"] {
+        let (mut town, viewer) = (millbrook(), Viewer::default());
+        let mut watcher = Watcher::new(&viewer, town.serve_viewer(Some(0)).unwrap());
+        town.start_recording();
+        play(&mut town, r#"{"op": "advance", "to": "1 09:30"}"#);
+        (0..3).for_each(|x| town.place("kite", ("town", [f64::from(x), 20.0])).unwrap());
+        let save = town.save();
+        town.place("kite", ("town", [9.0, 20.0])).unwrap();
+        town.set_fact("weather", "storm").unwrap();
+        play(&mut town, &format!(r#"{{"op": "advance", "to": "{undone_until}"}}"#));
+        town.load(&save).unwrap();
+        play(&mut town, r#"{"op": "advance", "to": "1 09:50"}"#);
+        let (played, cancel) = (watcher.catch_up(&mut town), CancelFlag::default());
+        let script = town.stop_recording().unwrap();
+        let opened = Recording::read(&millbrook(), script.as_bytes(), &cancel).unwrap();
+
+        let what_if = r#"{"changes": [{"line": {"op": "set", "values": {"bridge_out": true}}}]}"#;
+        let (scenario, revision) = (serde_json::from_str(what_if).unwrap(), viewer.revision().unwrap());
+        for recording in [&played.recording, &opened] {
+            let summary = serde_json::json!(recording.summary);
+            let marks = summary["marks"].as_array().unwrap().iter();
+            let listed =
+                marks.map(|mark| format!("{} {}", mark["line"]["op"].as_str().unwrap(), mark["calls"]));
+            assert_eq!(Vec::from_iter(listed), ["place 3", "create 1", "remove 1"]);
+            let source = Some(Source::Game(recording));
+            let tried =
+                town_at(&Playthrough::new(&revision.loaded, &scenario, source, &cancel).unwrap(), town.now());
+            assert_eq!(tried.fact("bridge_out").unwrap().as_bool(), Some(true));
+            assert_eq!(town_at(&watcher.playthrough(&played), town.now()).hash(), town.hash());
+        }
+    }
+}
+
+#[test]
+fn a_load_resets_the_fields_that_no_save_holds() {
+    let text = r#"{"format": 1, "entities": [{"id": "lamp", "state": {"lit": {"default": false, "saved": false}}}]}"#;
+    let (mut town, viewer) = (Town::new(Content::from_json(text).unwrap()).unwrap(), Viewer::default());
+    let mut watcher = Watcher::new(&viewer, town.serve_viewer(Some(0)).unwrap());
+    town.set_field("lamp", "lit", true).unwrap();
+    play(&mut town, r#"{"op": "advance", "to": "1 09:30"}"#);
+    town.load(&town.save()).unwrap();
+    let played = watcher.catch_up(&mut town);
+    let shown = town_at(&watcher.playthrough(&played), town.now());
+    assert_eq!(shown.field("lamp", "lit").unwrap().as_bool(), Some(false));
 }

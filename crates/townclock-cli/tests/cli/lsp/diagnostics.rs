@@ -209,3 +209,17 @@ fn a_mod_is_checked_against_the_town_that_it_fits_with_the_mods_that_it_needs() 
         editor.wait_for(&misfit);
     }
 }
+
+#[test]
+fn a_misspelt_name_in_a_sheet_has_a_quick_fix() {
+    const SHEET: &str = "town/days.csv";
+    for cell in ["lane/wel", "'lane/wel'"] {
+        let folder = super::assistance::imported("sheet");
+        let mended =
+            folder.text(SHEET).replace("lane/well", &cell.replace("wel", "well")).replace('\'', "\"");
+        folder.edit(SHEET, "lane/well", cell);
+        let mut editor = Editor::start(&folder);
+        let fixes = quick_fixes(&mut editor, SHEET, "lane/w|el");
+        assert_eq!(editor.after(&fixes[0]["edit"])[SHEET], mended);
+    }
+}

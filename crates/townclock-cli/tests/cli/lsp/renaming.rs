@@ -5,7 +5,8 @@ use townclock::{Content, Moment, Town};
 
 use super::assistance::imported;
 use super::client::Editor;
-use super::{ANA, LANE, TOWN, dale, empty, files_under};
+use super::{ANA, DALE, LANE, TOWN, dale, empty, files_under};
+use crate::folder::Folder;
 use crate::support::MILLBROOK;
 
 const SUFFIX: &str = "_RENAMED";
@@ -133,6 +134,8 @@ fn a_rename_that_cannot_be_complete_is_refused_with_the_reason() {
         (LANE, "'h|ut'", "a/b", "holds a `/`"),
         (LANE, "'h|ut'", "3,4", "reads as coordinates"),
         (LANE, "'h|ut'", "", "cannot be empty"),
+        (LANE, "'h|ut'", "shed ", "begin or end with a space"),
+        (LANE, "'h|ut'", " shed", "begin or end with a space"),
         (LANE, "'h|ut'", "gate", "would bring an issue: 2 places are called `gate`"),
         (TOWN, "'rai|ning'", "season", "would bring an issue"),
         (ANA, "'activity': 'w|ell'", "pump", "no name"),
@@ -147,4 +150,33 @@ fn a_rename_that_cannot_be_complete_is_refused_with_the_reason() {
     );
     editor.replace(ANA, "'meta': {", "'meta': {{");
     assert!(rename(&mut editor, LANE, "'h|ut'", "shed").unwrap_err().starts_with("Mend this first"));
+}
+
+#[test]
+fn a_rename_reaches_the_town_and_its_mods_whatever_the_editors_root() {
+    // It is outside the repository, which would be its project.
+    let outside = std::env::temp_dir().join(format!("townclock-roots-{}", std::process::id()));
+    for (marker, town, mods) in
+        [("project.godot", "data/maps/", "extra/more/mods"), ("notes.txt", "", "mods")]
+    {
+        let folder = Folder(outside.join(marker));
+        folder.put(marker, "");
+        DALE.iter().for_each(|(path, text)| folder.put(&format!("{town}{path}"), text));
+        let [lane, ana] = [LANE, ANA].map(|path| format!("{town}{path}"));
+        let [inn, pub_] = ["inn", "pub"].map(|id| {
+            let path = format!("{mods}/{id}/mod.json");
+            let patch = "{'target': 'worlds/lane/places', 'set': {'well': [29, 0]}}";
+            folder.put(&path, &format!("{{'id': '{id}', 'patch': {patch}}}"));
+            path
+        });
+        for opened in [&lane, &inn] {
+            let mut editor = Editor::uninitialized(&folder, &[]);
+            let root = editor.uri(opened.rsplit_once('/').unwrap().0);
+            editor.ask("initialize", json!({"rootUri": root})).unwrap();
+            editor.tell("initialized", json!({}));
+            let renamed = rename(&mut editor, opened, "'w|ell'", "pump").unwrap();
+            assert_eq!(BTreeSet::from_iter(renamed.keys()), [&lane, &ana, &inn, &pub_].into(), "{opened}");
+        }
+    }
+    _ = std::fs::remove_dir_all(outside);
 }

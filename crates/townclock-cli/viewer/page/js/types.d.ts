@@ -149,15 +149,15 @@ export interface Opening {
     is_save: boolean;
     end: number;
     notes: string[];
-    marks: { number: number | null; time: number; line: Line }[];
+    marks: { number: number | null; time: number; line: Line; calls: number }[];
   } | null;
 }
 export interface GameStatus {
   link: "waiting" | "attached" | "ended" | "refused";
   cause?: string;
   port: number;
-  /** The epoch changes with the indexes of people and worlds, and the version with anything but the time. */
-  play?: { epoch: number; version: number; now: number };
+  /** The number changes with each new game, the epoch with the indexes of people and worlds, and the version with all but the time. */
+  play?: { number: number; epoch: number; version: number; now: number };
 }
 export interface Entity {
   id: string;

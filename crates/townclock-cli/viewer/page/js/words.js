@@ -110,10 +110,12 @@ export function input(line) {
     case "unblock":
       return `${line.op} ${line.at ?? ""}`;
     case "end_transient_holds":
-      return "end transient holds";
+      return "end all holds that do not outlast a load";
     default: {
-      const { op, npc, id, world, source, at, to } = /** @type {Record<string, unknown>} */ (line);
-      return [op, npc, id, world, source, at && `at ${at}`, to && `to ${to}`].filter(Boolean).join(" ");
+      const { op, npc, id, hold, world, source, at, to } = /** @type {Record<string, unknown>} */ (line);
+      return [op, npc, id, hold && `(${hold})`, world, source, at && `at ${at}`, to && `to ${to}`]
+        .filter(Boolean)
+        .join(" ");
     }
   }
 }

@@ -46,8 +46,10 @@ impl Outline {
                 (json, earlier) = (&items[index], &items[..index]);
             } else if json.is_object() {
                 let (object, members) = (position.object(json, earlier), json.members());
-                let on_key = members.iter().find(|member| touches(member.key_span));
-                let member = on_key.or_else(|| members.iter().find(|member| holds(&member.value)));
+                // A value whose quote is still open may end right where the next key begins.
+                let in_value = members.iter().find(|member| holds(&member.value));
+                let on_key = members.iter().find(|member| in_value.is_none() && touches(member.key_span));
+                let member = on_key.or(in_value);
                 let is_block = ["blocks", "commands", "Blocks", "meetings"].contains(&position.field)
                     || position.field.is_empty() && position.of_type.resolved().name == "block";
                 if is_block {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use crate::author::outline::{NameKind, SourceText};
 pub use completion::{Completion, CompletionKind, Completions};
 pub use index::{Mention, NameIndex, Symbol};
-pub use suggestions::suggestions;
+pub use suggestions::{suggestions, suggestions_in_cell};
 
 use super::NewGame;
 use crate::author::outline::{Outline, gather_sources, map_outlines, parse_tolerantly, target_sections};
@@ -131,6 +131,12 @@ impl Analysis {
     pub fn is_edited_elsewhere(&self, path: &str) -> bool {
         let sources = self.last_good.as_ref().map(|content| &content.sources);
         sources.and_then(|sources| sources.edited_in(file_number(sources, path)?)).is_some()
+    }
+
+    /// Whether a file is a spreadsheet.
+    pub fn is_sheet(&self, path: &str) -> bool {
+        let Some(sources) = self.last_good.as_ref().map(|content| &content.sources) else { return false };
+        file_number(sources, path).is_some_and(|file| sources.is_sheet(crate::text::Span::new(file, 0..0)))
     }
 
     /// Its names. They are found when they are first asked for.

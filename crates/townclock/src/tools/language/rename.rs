@@ -49,6 +49,8 @@ impl Analysis {
         let renamed = Symbol { name: composed(name).into(), ..symbol.clone() };
         if let Some(fault) = id_fault(name) {
             return Err(format!("That is no name: {fault}."));
+        } else if name.trim() != name {
+            return Err("A name cannot begin or end with a space.".into());
         } else if encoding.encode(name).2 {
             return Err(format!("`{name}` cannot be written in {}, the town's `encoding`.", encoding.name()));
         } else if let Some(other) = index.mentions_of(&renamed).iter().min_by_key(|one| !one.is_declaration)

@@ -35,6 +35,16 @@ pub fn suggestions(issue: &Issue, written: &str) -> Vec<(String, Range<usize>, S
     offered.into_iter().flat_map(|names| names.split('`').skip(1).step_by(2)).filter_map(edit).collect()
 }
 
+/// As [`suggestions`], for a cell of a sheet. It leaves out names that a cell would have to quote.
+pub fn suggestions_in_cell(issue: &Issue, written: &str) -> Vec<(String, Range<usize>, String)> {
+    let quote = if written.starts_with('"') { "" } else { "\"" };
+    let found = suggestions(issue, &format!("{quote}{written}{quote}")).into_iter();
+    found
+        .filter(|(name, ..)| !name.contains([',', ';', '"', '\t', '\r', '\n']))
+        .map(|(name, part, _)| (name.clone(), part.start - quote.len()..part.end - quote.len(), name))
+        .collect()
+}
+
 /// The texts that are written, and their parts between the marks of locations and fields.
 fn parts(written: &str) -> Vec<Range<usize>> {
     let quotes = Vec::from_iter(written.match_indices('"').map(|(at, _)| at));

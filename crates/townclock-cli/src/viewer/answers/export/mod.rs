@@ -15,6 +15,8 @@ use crate::words::MINUTE;
 use writer::ScriptWriter;
 
 const HEADING: &str = "// What-ifs from `townclock view`. Play them with `townclock run TOWN SCRIPT`.";
+const HEADING_WITHOUT_WHAT_IFS: &str =
+    "// A game from `townclock view`. Play it with `townclock run TOWN SCRIPT`.";
 const WHY_A_SAVE: &str =
     "// A new game with these facts set would differ, so this opens with a save of the game as it began.";
 const MAY_DIFFER: &str =
@@ -43,7 +45,8 @@ pub fn script(context: &AnswerContext, time: i64, npc: Option<&str>) -> ViewResu
     }
     inputs.for_each(|input| writer.apply(input));
     writer.skip_to(in_view.now());
-    let comments = [HEADING].into_iter().chain(comment).map(String::from);
+    let heading = if context.scenario.changes.is_empty() { HEADING_WITHOUT_WHAT_IFS } else { HEADING };
+    let comments = [heading].into_iter().chain(comment).map(String::from);
     let mark = townclock::tools::byte_order_mark(in_view.content()).to_owned();
     Ok(comments.chain(writer.lines).fold(mark, |script, line| script + &line + "\n"))
 }

@@ -17,6 +17,8 @@ const playerMoved = changeTest();
 let glide = { from: 0, to: -1, since: 0, lasts: 0 };
 /** @type {number | undefined} The moment that following last put in view. */
 let followed;
+/** @type {number | undefined} */
+let gameNumber;
 
 /** Whether the view is of the game, and not of an opened file or an example. */
 export const isOfGame = () => !!status.game?.play && view.file === null && !view.example;
@@ -41,6 +43,7 @@ export const toggleLive = () => (isLive() ? stopFollowing() : goLive());
 export function followGame(realTime) {
   const present = status.game?.play?.now;
   if (present === undefined) return;
+  meetNewGame();
   if (present !== glide.to) {
     const isStep = present > glide.to && present - glide.to < LONGEST_STEP;
     const lasts = Math.min(realTime - glide.since, LONGEST_GLIDE);
@@ -57,6 +60,13 @@ export function followGame(realTime) {
   if (followed !== now() || view.time === null) change(split(followed));
   if (followed !== present) redraw();
   followPlayer();
+}
+
+/** A time that was scrubbed to in the last game means nothing in a new one. What-ifs are work, so they stay in view. */
+function meetNewGame() {
+  const [before, number] = [gameNumber, status.game?.play?.number];
+  gameNumber = number;
+  if (before !== undefined && before !== number && isOfGame() && !view.live && view.changes.length === 0) goLive();
 }
 
 /** The map goes through doors with the player, unless it follows an NPC. */

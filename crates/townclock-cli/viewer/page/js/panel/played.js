@@ -110,6 +110,7 @@ export function inputList(isLatestFirst) {
           { class: "item step", title: one.number && `Line ${one.number}`, click: () => showMoment(one.time) },
           h("span", { class: "time" }, dayAndClock(one.time)),
           input(one.line) + ending(one.line),
+          one.calls > 1 && `, and ${count(one.calls - 1, "more move")}`,
         ),
       ),
     ]);

@@ -60,6 +60,15 @@ const clockOf = (moment) => /\d+:\d\d/.exec(moment)?.[0];
 const saysItsKind = ({ id, kind }) => id.replace(/ \d+$/, "") === kind;
 
 /**
+ * @param {Contender} winner
+ * @param {boolean} isHeld
+ */
+function because(winner, isHeld) {
+  const name = `${saysItsKind(winner) ? "" : `${winner.kind} `}\`${winner.id}\``;
+  return `${isHeld ? `Because of the hold. Without it, ${name} wins` : `Because ${name} won`}: ${winner.reason}.`;
+}
+
+/**
  * @param {Why} why
  * @param {Segment | undefined} segment
  */
@@ -69,12 +78,7 @@ function answer({ summary, source, slots }, segment) {
     "div",
     { class: "card answer stack", "data-source": source ?? "gap", "data-testid": "answer" },
     h("p", {}, prose(`${summary}.`)),
-    winner &&
-      h(
-        "p",
-        {},
-        prose(`Because ${saysItsKind(winner) ? "" : `${winner.kind} `}\`${winner.id}\` won: ${winner.reason}.`),
-      ),
+    winner && h("p", {}, prose(because(winner, segment?.state === "interrupted"))),
     h(
       "p",
       { class: "row" },
