@@ -1,6 +1,7 @@
 //! Questions that only Godot has, or asks in its own way.
 
 use godot::prelude::*;
+use townclock::tools;
 
 use super::TownclockTown;
 use crate::convert::{unless_empty, vector};
@@ -12,20 +13,21 @@ impl TownclockTown {
     /// entity is in that world.
     #[func]
     fn position_in(&self, id: String, world: String) -> Vector3 {
-        let at = self.town.as_ref().and_then(|town| town.status(&id).ok()?.exact);
+        let town = self.town.as_ref().filter(|town| tools::is_npc(town, &id).is_some());
+        let at = town.and_then(|town| town.status(&id).ok()?.exact);
         at.filter(|at| at.world == world).map_or(Vector3::INF, |at| vector(at.position))
     }
 
     /// Whether there is an entity or an NPC of that id.
     #[func]
     fn has_entity(&self, id: String) -> bool {
-        self.ask("has_entity", |town| Ok(town.status(&id).is_ok()))
+        self.ask("has_entity", |town| Ok(tools::is_npc(town, &id).is_some()))
     }
 
     /// Whether there is an NPC of that id.
     #[func]
     fn is_npc(&self, id: String) -> bool {
-        self.ask("is_npc", |town| Ok(town.holds(&id).is_ok()))
+        self.ask("is_npc", |town| Ok(tools::is_npc(town, &id) == Some(true)))
     }
 
     /// The way between two locations for one who leaves now, or at a `moment` to come: `cost`, `length`, `minutes`

@@ -121,6 +121,12 @@ pub fn check_name(kind: &str, name: &str, known: &[&str]) -> Result<(), Error> {
     if known.contains(&name) { Ok(()) } else { Err(Error::unknown(kind, name, known.iter().copied())) }
 }
 
+/// Whether an entity is an NPC, or `None` if there is none of that id. A query that fails would search for a like name,
+/// which is too slow for every frame.
+pub fn is_npc(town: &Town, id: &str) -> Option<bool> {
+    town.state.entities.find(id).map(|entity| town.state.entities[entity].is_npc())
+}
+
 /// The id of every NPC of a town, in authored order.
 pub fn npc_ids(content: &crate::Content) -> impl Iterator<Item = &str> {
     content.entities.iter().filter(|def| def.npc.is_some()).map(|def| &*def.id)
