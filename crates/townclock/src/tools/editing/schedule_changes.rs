@@ -112,8 +112,8 @@ fn copy(editor: &mut Editor, npc: &Npc, schedule: &NpcSchedule) -> Result<(), Er
         return Err(Error::refused("events and meetings are the town's, so one NPC cannot have a copy"));
     }
     // One that uses what has its own name only stands for that.
-    let is_own = section(owner) == "npcs" && owner.json.given("use") != owner.json.get("id");
-    let json = if is_own { owner.json.clone() } else { copy_of(editor, schedule)? };
+    let is_written_out = section(owner) != "routines" && owner.json.given("use") != owner.json.get("id");
+    let json = if is_written_out { owner.json.clone() } else { copy_of(editor, schedule)? };
     keep_ids(editor, her)?;
     editor.add(her, "schedules", vec![with_free_id(npc, json, "_copy")], Position::Before(owner))
 }
