@@ -84,8 +84,9 @@ fn a_diagnostic_points_to_the_other_places_that_it_concerns() {
     editor.wait_for(&["town/npcs/bo.json duplicate-id 'ana'"]);
     assert_eq!(related(&editor, "town/npcs/bo.json"), ["town/npcs/ana.json:1 ana"]);
     editor.replace("town/npcs/bo.json", "'ana'", "'bo'");
-    editor.replace(LANE, "'well': [30, 0]", "'well': [30, 0], 'pond': [9, 9]");
+    // The place comes last, or its error could be reported before anyone uses it.
     editor.replace(TOWN, "'@home'", "'lane/pond'");
+    editor.replace(LANE, "'well': [30, 0]", "'well': [30, 0], 'pond': [9, 9]");
     editor.wait_for(&["town/lane.json off-walkable [9, 9]"]);
     assert_eq!(
         related(&editor, LANE),
